@@ -1,0 +1,63 @@
+//! What every written object must satisfy.
+
+use serde_json::Value;
+
+use super::{secret, workload};
+use crate::{
+    ExtraDefault,
+    address::Address,
+    json::{at, fields},
+    kind::Kind,
+    refusal::{Refusal, require},
+};
+
+const COMMON_FIELDS: [&str; 4] = ["kind", "name", "description", "tags"];
+const LONGEST_DESCRIPTION: usize = 250;
+
+/// `body` must already be without the fields that the server owns.
+pub(super) fn check(address: &Address, body: &Value, extra_defaults: &[ExtraDefault]) -> Result<(), Refusal> {
+    let Address { kind, name, .. } = address;
+    let traits = kind.traits();
+    let absent_or = |field: &str, valid: &dyn Fn(&Value) -> bool| body[field].is_null() || valid(&body[field]);
+
+    require(absent_or("kind", &|given| given == traits.name), || format!("\"kind\" must be {}", traits.name))?;
+    require(absent_or("name", &|given| given == name), || format!("\"name\" must be {name}, as in the URL"))?;
+    require(traits.naming.allows(name), || format!("'{name}' is not a valid {} name", traits.name))?;
+    for (field, _) in fields(body) {
+        let known = COMMON_FIELDS.contains(&field)
+            || traits.fields.contains(&field)
+            || extra_defaults.iter().any(|extra| extra.introduces(*kind, field));
+        require(known, || format!("\"{field}\" is not allowed"))?;
+    }
+    require(absent_or("description", &is_description), || {
+        format!("\"description\" must be a string of at most {LONGEST_DESCRIPTION} characters")
+    })?;
+    for block in ["tags", "spec"] {
+        require(absent_or(block, &Value::is_object), || format!("\"{block}\" must be an object"))?;
+    }
+    for (tag, value) in fields(&body["tags"]) {
+        require(!value.is_object() && !value.is_array(), || {
+            format!("tag \"{tag}\" must be a string, a number or a boolean")
+        })?;
+    }
+    for path in traits.required {
+        require(!at(body, path).is_null(), || format!("\"{path}\" is required"))?;
+    }
+    match kind {
+        Kind::Secret => secret::check(body),
+        Kind::Workload => workload::check(name, &body["spec"]),
+        _ => Ok(()),
+    }
+}
+
+/// Both objects must have their defaults, so that omitting a field counts as asking for its default.
+pub(super) fn check_immutable(kind: Kind, previous: &Value, next: &Value) -> Result<(), Refusal> {
+    match kind.traits().immutable.iter().find(|(field, _)| at(previous, field) != at(next, field)) {
+        Some(&(field, status)) => Err(Refusal::Immutable { field, status }),
+        None => Ok(()),
+    }
+}
+
+fn is_description(value: &Value) -> bool {
+    value.as_str().is_some_and(|text| text.chars().count() <= LONGEST_DESCRIPTION)
+}

@@ -1,0 +1,70 @@
+//! Links: those in the `links` list, and the long form in which references are stored.
+
+use serde_json::{Value, json};
+
+use crate::{address::Address, kind::Kind};
+
+/// Fields that hold links although their names do not end in `Link` or `Links`.
+const OTHER_LINK_FIELDS: [&str; 9] = [
+    "image",
+    "inboundAllowWorkload",
+    "ipSet",
+    "link",
+    "location",
+    "secrets",
+    "sshPublicKeySecret",
+    "sshPublicKeySecrets",
+    "userDataSecret",
+];
+
+pub(crate) fn standard_links(address: &Address) -> Vec<Value> {
+    let mut links = vec![("self", address.to_string())];
+    if address.kind != Kind::Org {
+        links.push(("org", Address::of_org(&address.org).to_string()));
+    }
+    links.extend(address.parent_gvc().map(|gvc| ("gvc", gvc.to_string())));
+    match address.kind {
+        Kind::Gvc => links.extend(Kind::in_gvcs().map(|kind| (kind.name(), address.children(kind).to_string()))),
+        Kind::Secret => links.push(("reveal", format!("{address}/-reveal"))),
+        Kind::Workload => links.push(("deployment", format!("{address}/deployment"))),
+        _ => {}
+    }
+    links.into_iter().map(|(rel, href)| json!({ "rel": rel, "href": href })).collect()
+}
+
+/// Rewrites `//kind/name` as `/org/ORG/kind/name` in an object or a patch. What a link names need not exist.
+pub(crate) fn lengthen_links(owner: &Address, object: &mut Value) {
+    // The keys of a dictionary secret are the user's, whatever they are called.
+    if owner.kind != Kind::Secret {
+        lengthen(owner, "", object);
+    }
+}
+
+fn lengthen(owner: &Address, field: &str, value: &mut Value) {
+    match value {
+        Value::Object(_) if field == "tags" => {}
+        Value::Object(fields) => {
+            for (key, child) in fields {
+                let field = key.split_once('/').filter(|_| key.starts_with('$')).map_or(key.as_str(), |(_, own)| own);
+                lengthen(owner, field, child);
+            }
+        }
+        Value::Array(items) => items.iter_mut().for_each(|item| lengthen(owner, field, item)),
+        Value::String(link) if holds_links(owner.kind, field) => {
+            let Some(short) = link.strip_prefix("//") else { return };
+            *link = match owner.parent_gvc() {
+                Some(gvc) if field == "identityLink" && short.starts_with("identity/") => format!("{gvc}/{short}"),
+                _ => format!("/org/{}/{short}", owner.org),
+            };
+        }
+        _ => {}
+    }
+}
+
+fn holds_links(kind: Kind, field: &str) -> bool {
+    field.ends_with("Link")
+        || field.ends_with("Links")
+        || OTHER_LINK_FIELDS.contains(&field)
+        // An IP set names each of its locations by link.
+        || (kind == Kind::IpSet && field == "name")
+}

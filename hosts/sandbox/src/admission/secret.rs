@@ -1,0 +1,85 @@
+//! The shape of each type of secret. No message here quotes a value.
+
+use base64::{Engine, engine::general_purpose::STANDARD};
+use serde_json::{Value, json};
+
+use crate::{
+    json::{fields, fill, items, text},
+    refusal::{Refusal, require},
+};
+
+enum Shape {
+    /// An object with these required and these optional fields.
+    Record(&'static [&'static str], &'static [&'static str]),
+    Dictionary,
+    /// A string that holds a JSON object.
+    JsonText,
+}
+
+/// Each type, its shape, and the tag that the server adds to it.
+static TYPES: [(&str, Shape, Option<&str>); 12] = [
+    ("aws", Shape::Record(&["accessKey", "secretKey"], &["roleArn", "externalId"]), Some("cpln/aws")),
+    ("azure-connector", Shape::Record(&["url", "code"], &[]), Some("cpln/azure")),
+    ("azure-sdk", Shape::JsonText, Some("cpln/azure")),
+    ("dictionary", Shape::Dictionary, None),
+    ("docker", Shape::JsonText, Some("cpln/docker")),
+    ("ecr", Shape::Record(&["accessKey", "secretKey", "repos"], &["roleArn", "externalId"]), Some("cpln/aws")),
+    ("gcp", Shape::JsonText, Some("cpln/gcp")),
+    ("keypair", Shape::Record(&["secretKey"], &["publicKey", "passphrase"]), None),
+    ("nats-account", Shape::Record(&["accountId", "privateKey"], &[]), None),
+    ("opaque", Shape::Record(&["payload"], &["encoding"]), None),
+    ("tls", Shape::Record(&["cert"], &["key", "chain"]), Some("cpln/tls")),
+    ("userpass", Shape::Record(&["username", "password"], &["encoding"]), None),
+];
+
+pub(super) fn check(secret: &Value) -> Result<(), Refusal> {
+    let Some((name, shape, _)) = TYPES.iter().find(|(name, ..)| secret["type"] == *name) else {
+        let names: Vec<_> = TYPES.iter().map(|(name, ..)| *name).collect();
+        return Err(Refusal::Invalid(format!("\"type\" must be one of {}", names.join(", "))));
+    };
+    let data = &secret["data"];
+    let is_object = || require(data.is_object(), || format!("\"data\" must be an object for type {name}"));
+    match shape {
+        Shape::Record(required, optional) => is_object().and_then(|()| check_record(data, required, optional)),
+        Shape::Dictionary => is_object().and_then(|()| check_dictionary(data)),
+        Shape::JsonText => require(serde_json::from_str::<Value>(text(data)).is_ok_and(|it| it.is_object()), || {
+            format!("\"data\" must be a string that holds a JSON object for type {name}")
+        }),
+    }
+}
+
+pub(super) fn add_tag(secret: &mut Value) {
+    if let Some((_, _, Some(tag))) = TYPES.iter().find(|(name, ..)| secret["type"] == *name) {
+        fill(secret, "tags", &json!({ *tag: "true" }));
+    }
+}
+
+fn check_record(data: &Value, required: &[&str], optional: &[&str]) -> Result<(), Refusal> {
+    for field in required {
+        require(!data[field].is_null(), || format!("\"data.{field}\" is required"))?;
+    }
+    for (field, value) in fields(data) {
+        require(required.contains(&field) || optional.contains(&field), || format!("\"data.{field}\" is not allowed"))?;
+        let (valid, expected) = match field {
+            "encoding" => (matches!(text(value), "plain" | "base64"), "plain or base64"),
+            "repos" => (!items(value).is_empty() && items(value).iter().all(Value::is_string), "a list of strings"),
+            "payload" if data["encoding"] == "base64" => (value.as_str().is_some_and(is_base64), "valid base64"),
+            _ => (value.is_string(), "a string"),
+        };
+        require(valid, || format!("\"data.{field}\" must be {expected}"))?;
+    }
+    Ok(())
+}
+
+fn check_dictionary(data: &Value) -> Result<(), Refusal> {
+    fields(data).try_for_each(|(key, value)| {
+        let valid_key = !key.is_empty() && key.chars().all(|it| it.is_ascii_alphanumeric() || "-._".contains(it));
+        require(valid_key, || format!("\"data.{key}\" is not a valid key"))?;
+        require(value.is_string(), || format!("\"data.{key}\" must be a string"))
+    })
+}
+
+/// Line breaks are allowed, since YAML block scalars and the `base64` command add them.
+fn is_base64(text: &str) -> bool {
+    STANDARD.decode(text.split_ascii_whitespace().collect::<String>()).is_ok()
+}

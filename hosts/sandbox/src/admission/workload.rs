@@ -1,0 +1,85 @@
+//! A workload's own checks, the fields that its type drops, and the defaults that depend on other fields.
+
+use serde_json::{Value, json};
+
+use crate::{
+    json::{fill, items, take, text, visit},
+    refusal::{Refusal, require},
+};
+
+const TYPES: [&str; 5] = ["serverless", "standard", "stateful", "cron", "vm"];
+const MOST_CONTAINERS: usize = 8;
+
+/// The type of workload, a block, and the field that is silently dropped from it.
+const DROPPED: [(&str, &str, &str); 5] = [
+    ("cron", "containers.*", "livenessProbe"),
+    ("cron", "containers.*", "readinessProbe"),
+    ("cron", "defaultOptions", "autoscaling"),
+    ("cron", "localOptions.*", "autoscaling"),
+    ("stateful", "rolloutOptions", "maxUnavailableReplicas"),
+];
+
+pub(super) fn check(name: &str, spec: &Value) -> Result<(), Refusal> {
+    require(!name.ends_with("-headless"), || "a workload's name must not end in -headless".to_owned())?;
+    require(spec["type"].is_null() || TYPES.contains(&text(&spec["type"])), || {
+        format!("\"spec.type\" must be one of {}", TYPES.join(", "))
+    })?;
+    let containers = items(&spec["containers"]);
+    require((1..=MOST_CONTAINERS).contains(&containers.len()), || {
+        format!("\"spec.containers\" must be a list of 1 to {MOST_CONTAINERS} containers")
+    })?;
+    match containers.iter().position(|container| text(&container["name"]).is_empty()) {
+        Some(index) => Err(Refusal::Invalid(format!("\"spec.containers[{index}].name\" is required"))),
+        None => Ok(()),
+    }
+}
+
+/// `spec` must already have its type.
+pub(super) fn complete(spec: &mut Value) {
+    let workload_type = text(&spec["type"]).to_owned();
+    for (_, block, field) in DROPPED.iter().filter(|(own, ..)| *own == workload_type) {
+        visit(spec, block, &mut |block| drop(take(block, field)));
+    }
+    visit(spec, "containers.*", &mut complete_probes);
+    for block in ["defaultOptions", "localOptions.*"] {
+        visit(spec, block, &mut |options| complete_options(&workload_type, options));
+    }
+}
+
+fn complete_probes(container: &mut Value) {
+    let first_port = container["ports"][0]["number"].as_u64().or(container["port"].as_u64());
+    for (probe, initial_delay) in [("readinessProbe", 10), ("livenessProbe", 60)] {
+        let Some(probe) = container.get_mut(probe) else { continue };
+        let timing = json!({
+            "initialDelaySeconds": initial_delay, "periodSeconds": 10, "timeoutSeconds": 1,
+            "successThreshold": 1, "failureThreshold": 3,
+        });
+        fill(probe, "", &timing);
+        fill(probe, "httpGet", &json!({ "path": "/", "scheme": "HTTP" }));
+        if let Some(port) = first_port {
+            fill(probe, "httpGet", &json!({ "port": port }));
+        }
+    }
+}
+
+fn complete_options(workload_type: &str, options: &mut Value) {
+    let keeps_state = matches!(workload_type, "stateful" | "vm");
+    let multi = !options["autoscaling"]["multi"].is_null();
+    let capacity_ai = !(keeps_state || multi || options["autoscaling"]["metric"] == "cpu");
+    fill(options, "", &json!({ "timeoutSeconds": 5, "debug": false, "suspend": false, "capacityAI": capacity_ai }));
+
+    let scale = json!({ "minScale": 1, "maxScale": 5, "scaleToZeroDelay": 300, "maxConcurrency": 0 });
+    fill(options, "autoscaling", &scale);
+    if multi {
+        return;
+    }
+    let metric = match workload_type {
+        "serverless" => "concurrency",
+        "standard" if options["capacityAI"] == true => "disabled",
+        _ => "cpu",
+    };
+    fill(options, "autoscaling", &json!({ "metric": metric }));
+    if options["autoscaling"]["metric"] != "keda" {
+        fill(options, "autoscaling", &json!({ "target": 95 }));
+    }
+}

@@ -1,0 +1,71 @@
+//! DELETE, and what blocks it.
+
+use axum::http::StatusCode;
+
+use super::{Api, Reply, timers::Event};
+use crate::{
+    address::Address,
+    kind::Kind,
+    refusal::{Refusal, require},
+};
+
+impl Api {
+    pub(super) fn delete(&mut self, address: &Address, dry_run: bool) -> Result<Reply, Refusal> {
+        self.check_deletable(address)?;
+        if dry_run {
+            return Ok(Reply::empty(StatusCode::ACCEPTED));
+        }
+        match self.store.get_mut(address) {
+            Some(resource) if address.kind.traits().deletes_slowly => {
+                resource.departing = true;
+                self.schedule(address, Event::Disappear, self.options.delete_after);
+            }
+            _ => self.remove(address),
+        }
+        Ok(Reply::empty(StatusCode::ACCEPTED))
+    }
+
+    /// Removes a resource now, and a GVC with all that is in it.
+    pub(super) fn remove(&mut self, address: &Address) {
+        match address.kind {
+            Kind::Gvc => {
+                for kind in Kind::in_gvcs() {
+                    self.store.addresses(&address.children(kind)).iter().for_each(|child| self.remove(child));
+                }
+            }
+            Kind::Workload => self.changed_workloads.push(address.clone()),
+            _ => {}
+        }
+        self.timers.cancel(address);
+        self.store.remove(address);
+    }
+
+    fn check_deletable(&self, address: &Address) -> Result<(), Refusal> {
+        let resource = self.find(address)?;
+        if resource.departing {
+            return Err(Refusal::NotFound(address.to_string()));
+        }
+        if !address.kind.traits().deletion.admits(&resource.object) {
+            return Err(Refusal::NotAllowed(format!("{address} cannot be deleted")));
+        }
+        require(!resource.is_built_in(), || format!("{address} is built in and cannot be deleted"))?;
+        let protection = &resource.object["tags"]["cpln/protected"];
+        let protected = *protection == true || protection == "true";
+        require(!protected, || format!("{address} is tagged cpln/protected and cannot be deleted"))?;
+        match address.kind {
+            Kind::VolumeSet => self.check_unmounted(address),
+            Kind::Gvc => {
+                let volume_sets = self.store.addresses(&address.children(Kind::VolumeSet));
+                volume_sets.iter().try_for_each(|volume_set| self.check_unmounted(volume_set))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn check_unmounted(&self, volume_set: &Address) -> Result<(), Refusal> {
+        match self.store.workloads_mounting(volume_set).next() {
+            Some(workload) => Err(Refusal::Invalid(format!("{volume_set} is in use by {workload}"))),
+            None => Ok(()),
+        }
+    }
+}

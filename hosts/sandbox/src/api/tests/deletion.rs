@@ -1,0 +1,60 @@
+use super::*;
+
+const VOLUME_SET: &str = "~/gvc/g/volumeset/v";
+
+#[test]
+fn a_deleted_workload_lingers() {
+    let mut api = Fixture::new();
+    api.put(WORKLOAD, workload(json!({})));
+    assert_eq!([api.delete(WORKLOAD), api.delete(WORKLOAD)], [202, 404]);
+    assert_eq!(api.status("PUT", WORKLOAD, workload(json!({}))), 409);
+    api.wait(99);
+    assert!(api.exists(WORKLOAD));
+    api.wait(1);
+    assert!(!api.exists(WORKLOAD));
+}
+
+#[test]
+fn a_mounted_volume_set_blocks_its_own_deletion_and_its_gvcs() {
+    let mut api = Fixture::new();
+    api.put(WORKLOAD, mounting("v"));
+    api.put(VOLUME_SET, json!({ "spec": {} }));
+    assert_eq!([api.delete(VOLUME_SET), api.delete("~/gvc/g")], [400, 400]);
+    api.put(WORKLOAD, mounting("other"));
+    assert_eq!([api.delete(VOLUME_SET), api.delete("~/gvc/g")], [202, 202]);
+    assert!(api.0.links().is_empty());
+}
+
+#[test]
+fn a_timer_does_not_outlive_its_resource() {
+    let mut api = Fixture::new();
+    api.put(VOLUME_SET, json!({ "spec": {} }));
+    assert_eq!([api.delete(VOLUME_SET), api.delete("~/gvc/g")], [202, 202]);
+    api.put("~/gvc/g", json!({}));
+    api.put(VOLUME_SET, json!({ "spec": {} }));
+    api.wait(1000);
+    assert!(api.exists(VOLUME_SET));
+}
+
+#[test]
+fn some_resources_cannot_be_deleted() {
+    let mut api = Fixture::new();
+    api.put("~/gvc/a", json!({ "tags": { "cpln/protected": true } }));
+    api.put("~/gvc/b", json!({ "tags": { "cpln/protected": "true" } }));
+    api.put("~/auditctx/a", json!({}));
+    api.put("~/location/mine", json!({ "provider": "byok" }));
+    let cases = [
+        ("~", 405),
+        ("~/auditctx/a", 405),
+        ("~/location/aws-us-east-2", 405),
+        ("~/group/superusers", 400),
+        ("~/policy/viewers-org", 400),
+        ("~/gvc/a", 400),
+        ("~/gvc/b", 400),
+        ("~/gvc/missing", 404),
+        ("~/location/mine", 202),
+    ];
+    for (target, expected) in cases {
+        assert_eq!(api.delete(target), expected, "{target}");
+    }
+}

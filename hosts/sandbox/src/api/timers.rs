@@ -1,0 +1,67 @@
+//! What happens some time after a write: a rollout settles, or a deleted resource disappears.
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    time::{Duration, Instant},
+};
+
+use super::Api;
+use crate::address::Address;
+
+#[derive(Clone, Copy)]
+pub(super) enum Event {
+    Settle,
+    Disappear,
+}
+
+/// At most one timer per resource, so a later write or deletion supersedes what an earlier one set off.
+#[derive(Default)]
+pub(super) struct Timers {
+    queue: BTreeMap<(Instant, Address), Event>,
+    deadlines: HashMap<Address, Instant>,
+}
+
+impl Timers {
+    pub(super) fn cancel(&mut self, address: &Address) {
+        if let Some(deadline) = self.deadlines.remove(address) {
+            self.queue.remove(&(deadline, address.clone()));
+        }
+    }
+
+    fn pop_due(&mut self, now: Instant) -> Option<(Address, Event)> {
+        let ((_, address), event) = self.queue.first_entry().filter(|first| first.key().0 <= now)?.remove_entry();
+        self.deadlines.remove(&address);
+        Some((address, event))
+    }
+}
+
+impl Api {
+    /// Moves the clock and does whatever has fallen due.
+    pub(crate) fn advance(&mut self, now: Instant) {
+        self.now = now;
+        while let Some((address, event)) = self.timers.pop_due(now) {
+            match event {
+                Event::Disappear => self.remove(&address),
+                Event::Settle => {
+                    if let Some(workload) = self.store.get_mut(&address) {
+                        workload.rollout.settle();
+                        self.changed_workloads.push(address);
+                    }
+                }
+            }
+        }
+    }
+
+    pub(crate) fn next_deadline(&self) -> Option<Instant> {
+        self.timers.queue.first_key_value().map(|((deadline, _), _)| *deadline)
+    }
+
+    pub(super) fn schedule(&mut self, address: &Address, event: Event, delay: Duration) {
+        self.timers.cancel(address);
+        // A delay too long for the clock never ends.
+        if let Some(deadline) = self.now.checked_add(delay) {
+            self.timers.deadlines.insert(address.clone(), deadline);
+            self.timers.queue.insert((deadline, address.clone()), event);
+        }
+    }
+}

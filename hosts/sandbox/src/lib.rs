@@ -1,0 +1,141 @@
+//! A simulator of the Control Plane API that listens on loopback. It keeps resources in memory and runs no containers.
+//!
+//! ```text
+//! server      HTTP, tokens, latency, faults, the request log and the status socket
+//!   api       routes and verbs, as a synchronous function of a request and the time
+//!     admission   what a written object must satisfy, and how the server rewrites it
+//!     store       resources, indexes and timers
+//!     status      what workloads and volume sets report
+//! ```
+//!
+//! The crate shares nothing with Aileron's engine, so that a mistake in one is not repeated in the other.
+
+mod address;
+mod admission;
+mod api;
+mod extra_default;
+mod json;
+mod kind;
+mod options;
+mod refusal;
+mod server;
+mod stamp;
+mod status;
+mod store;
+
+use std::{io, net::SocketAddr, path::PathBuf, sync::Arc};
+
+use serde_json::Value;
+use tokio::{net::TcpListener, sync::watch};
+
+pub use extra_default::{ExtraDefault, ExtraDefaultError};
+pub use options::Options;
+use server::{Shared, lock};
+pub use server::{
+    fault::{Fault, FaultError},
+    request_log::LoggedRequest,
+};
+
+/// Why a sandbox did not start.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// Other machines could reach the address.
+    #[error("{0} is not a loopback address; the sandbox listens only on one such as 127.0.0.1:0")]
+    NotLoopback(SocketAddr),
+    /// No list could ever advance.
+    #[error("the page size must be at least 1")]
+    EmptyPages,
+    /// The API would refuse the name of the org or of a GVC.
+    #[error("'{0}' is not a valid name for an org or a GVC")]
+    InvalidName(String),
+    /// The address could not be bound.
+    #[error("cannot listen on {address}")]
+    Listen {
+        /// The address asked for.
+        address: SocketAddr,
+        /// What the system said.
+        source: io::Error,
+    },
+    /// The request log could not be opened.
+    #[error("cannot open the request log {}", path.display())]
+    RequestLog {
+        /// The file asked for.
+        path: PathBuf,
+        /// What the system said.
+        source: io::Error,
+    },
+}
+
+/// A running simulator. Dropping it closes its listener and its connections.
+pub struct Sandbox {
+    address: SocketAddr,
+    shared: Arc<Shared>,
+    /// Every task of the server ends when this channel closes.
+    _running: watch::Sender<()>,
+}
+
+impl Sandbox {
+    /// Starts serving on the current Tokio runtime. Connections are accepted as soon as this returns.
+    pub async fn start(options: Options) -> Result<Sandbox, Error> {
+        if !options.listen.ip().is_loopback() {
+            return Err(Error::NotLoopback(options.listen));
+        }
+        let cannot_listen = |source| Error::Listen { address: options.listen, source };
+        let listener = TcpListener::bind(options.listen).await.map_err(cannot_listen)?;
+        let address = listener.local_addr().map_err(cannot_listen)?;
+        let (running, stop) = watch::channel(());
+        let shared = Arc::new(Shared::new(options, format!("http://{address}"), stop)?);
+        server::spawn(listener, &shared);
+        Ok(Sandbox { address, shared, _running: running })
+    }
+
+    /// The base URL of the API, without a trailing slash.
+    pub fn url(&self) -> String {
+        format!("http://{}", self.address)
+    }
+
+    /// The URL of the WebSocket that announces changes to deployments.
+    pub fn status_socket_url(&self) -> String {
+        format!("ws://{}{}", self.address, server::STATUS_SOCKET_PATH)
+    }
+
+    /// The latest 100,000 requests, in order of completion. Each is here before its reply is sent.
+    pub fn requests(&self) -> Vec<LoggedRequest> {
+        lock(&self.shared.log).entries()
+    }
+
+    /// Empties the log in memory. The log file keeps its lines.
+    pub fn clear_requests(&self) {
+        lock(&self.shared.log).clear();
+    }
+
+    /// Adds a fault after the existing ones. A request suffers only the first that strikes.
+    pub fn add_fault(&self, fault: Fault) {
+        lock(&self.shared.faults).add(fault);
+    }
+
+    /// Removes every fault, those from the options included.
+    pub fn clear_faults(&self) {
+        lock(&self.shared.faults).clear();
+    }
+
+    /// Changes the only accepted token; `None` accepts any. Open status sockets stay open.
+    pub fn set_token(&self, token: Option<String>) {
+        *lock(&self.shared.token) = token;
+    }
+
+    /// What a GET of a long link would return, with a secret's data. It is neither logged nor delayed.
+    pub fn stored(&self, link: &str) -> Option<Value> {
+        self.shared.with_api(|api| api.stored(link))
+    }
+
+    /// The sorted long links of everything stored, except orgs and what they start with.
+    pub fn links(&self) -> Vec<String> {
+        self.shared.with_api(|api| api.links())
+    }
+
+    /// How many status sockets are connected.
+    pub fn open_sockets(&self) -> usize {
+        lock(&self.shared.watchers).count()
+    }
+}

@@ -1,0 +1,106 @@
+//! The settings of a sandbox, which are also its command-line flags.
+
+use std::{
+    net::{Ipv4Addr, SocketAddr},
+    path::PathBuf,
+    time::Duration,
+};
+
+use humantime::parse_duration;
+
+use crate::{ExtraDefault, Fault};
+
+/// How the sandbox listens and behaves.
+#[derive(clap::Args, Clone, Debug)]
+pub struct Options {
+    /// Loopback address to listen on; port 0 picks a free one
+    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:0")]
+    pub listen: SocketAddr,
+
+    /// Org in which the GVCs of --gvc are made; every org exists on first use
+    #[arg(long, default_value = "demo")]
+    pub org: String,
+
+    /// A GVC that exists from the start (repeatable)
+    #[arg(long = "gvc", value_name = "NAME")]
+    pub gvcs: Vec<String>,
+
+    /// The only accepted token; without this flag any is
+    #[arg(long)]
+    pub token: Option<String>,
+
+    /// Time added to every API request, such as 50ms
+    #[arg(long, value_name = "DURATION", default_value = "0s", value_parser = parse_duration)]
+    pub latency: Duration,
+
+    /// Items in a page of a list or a query result
+    #[arg(long, value_name = "N", default_value = "100")]
+    pub page_size: usize,
+
+    /// Time until a workload's new version is ready
+    #[arg(long, value_name = "DURATION", default_value = "300ms", value_parser = parse_duration)]
+    pub ready_after: Duration,
+
+    /// Time for which a deleted workload or volume set stays readable
+    #[arg(long, value_name = "DURATION", default_value = "100ms", value_parser = parse_duration)]
+    pub delete_after: Duration,
+
+    /// A default that no client knows, such as 'workload:spec.containers.*.newField=true' (repeatable)
+    #[arg(long = "extra-default", value_name = "KIND:PATH=JSON")]
+    pub extra_defaults: Vec<ExtraDefault>,
+
+    /// Let a PUT keep the tags that it omits
+    #[arg(long)]
+    pub merge_tags: bool,
+
+    /// A failure to inject, such as 'method=PUT,times=2,status=503' (repeatable)
+    #[arg(long = "fault", value_name = "SPEC")]
+    pub faults: Vec<Fault>,
+
+    /// Seed for the faults that have a rate
+    #[arg(long, value_name = "N", default_value = "0")]
+    pub seed: u64,
+
+    /// File to which one JSON line is appended per request
+    #[arg(long, value_name = "FILE")]
+    pub request_log: Option<PathBuf>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            listen: (Ipv4Addr::LOCALHOST, 0).into(),
+            org: "demo".to_owned(),
+            gvcs: Vec::new(),
+            token: None,
+            latency: Duration::ZERO,
+            page_size: 100,
+            ready_after: Duration::from_millis(300),
+            delete_after: Duration::from_millis(100),
+            extra_defaults: Vec::new(),
+            merge_tags: false,
+            faults: Vec::new(),
+            seed: 0,
+            request_log: None,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::Options;
+
+    #[derive(Parser)]
+    struct Command {
+        #[command(flatten)]
+        options: Options,
+    }
+
+    #[test]
+    fn default_equals_the_defaults_of_the_flags() {
+        let parsed = Command::parse_from(["sandbox"]).options;
+        assert_eq!(format!("{parsed:?}"), format!("{:?}", Options::default()));
+    }
+}

@@ -1,0 +1,44 @@
+//! The paths through which scripts read the log and set faults. They need no token and are not logged or delayed.
+
+use std::sync::Arc;
+
+use axum::{
+    Json, Router,
+    extract::State,
+    http::StatusCode,
+    response::{IntoResponse, Response},
+    routing::{get, post},
+};
+
+use super::{Shared, lock};
+use crate::{Fault, LoggedRequest, api::Reply, refusal::Refusal};
+
+pub(super) fn routes() -> Router<Arc<Shared>> {
+    Router::new()
+        .route("/-sandbox/requests", get(requests).delete(clear_requests))
+        .route("/-sandbox/faults", post(add_fault).delete(clear_faults))
+}
+
+async fn requests(State(shared): State<Arc<Shared>>) -> Json<Vec<LoggedRequest>> {
+    Json(lock(&shared.log).entries())
+}
+
+async fn clear_requests(State(shared): State<Arc<Shared>>) -> StatusCode {
+    lock(&shared.log).clear();
+    StatusCode::NO_CONTENT
+}
+
+async fn add_fault(State(shared): State<Arc<Shared>>, spec: String) -> Response {
+    match spec.parse::<Fault>() {
+        Ok(fault) => {
+            lock(&shared.faults).add(fault);
+            StatusCode::NO_CONTENT.into_response()
+        }
+        Err(error) => Reply::from(Refusal::Invalid(error.to_string())).into_response(),
+    }
+}
+
+async fn clear_faults(State(shared): State<Arc<Shared>>) -> StatusCode {
+    lock(&shared.faults).clear();
+    StatusCode::NO_CONTENT
+}

@@ -1,0 +1,112 @@
+//! One request, in order: latency, fault, token, answer, log.
+
+use std::sync::Arc;
+
+use axum::{
+    Json,
+    body::{Bytes, to_bytes},
+    extract::{ConnectInfo, FromRequestParts, Request, State, WebSocketUpgrade},
+    http::{
+        HeaderValue, StatusCode,
+        header::{AUTHORIZATION, LOCATION, RETRY_AFTER},
+        request::Parts,
+    },
+    response::{IntoResponse, Response},
+};
+use tokio::time::sleep;
+
+use super::{STATUS_SOCKET_PATH, Shared, connection::Cutter, fault::Effect, lock, socket};
+use crate::{
+    LoggedRequest,
+    api::{self, Reply},
+    refusal::Refusal,
+};
+
+const LARGEST_BODY: usize = 16 << 20;
+
+pub(super) async fn handle(
+    State(shared): State<Arc<Shared>>,
+    ConnectInfo(connection): ConnectInfo<Cutter>,
+    request: Request,
+) -> Response {
+    let (head, body) = request.into_parts();
+    let body = to_bytes(body, LARGEST_BODY).await.ok();
+    // In a task of its own, a request takes effect even if its client stops waiting, as on a real server.
+    let task = tokio::spawn(async move {
+        tokio::select! {
+            biased;
+            () = shared.stopped() => None,
+            response = exchange(&shared, head, body) => response,
+        }
+    });
+    task.await.ok().flatten().unwrap_or_else(|| {
+        connection.cut();
+        StatusCode::SERVICE_UNAVAILABLE.into_response()
+    })
+}
+
+/// `None` is a lost reply.
+async fn exchange(shared: &Arc<Shared>, mut head: Parts, body: Option<Bytes>) -> Option<Response> {
+    let (method, uri) = (head.method.clone(), head.uri.clone());
+    let request = api::Request {
+        method: &method,
+        path: uri.path(),
+        query: uri.query().unwrap_or_default(),
+        body: body.as_deref().unwrap_or_default(),
+    };
+    let (fault_delay, effect) = lock(&shared.faults).strike(&request).unwrap_or_default();
+    let delay = shared.latency.saturating_add(fault_delay);
+    if !delay.is_zero() {
+        sleep(delay).await;
+    }
+
+    let response = match &effect {
+        Effect::Refuse { status, message, retry_after } => {
+            let mut response = refuse(Refusal::Injected { status: *status, message: message.clone() });
+            response.headers_mut().extend(retry_after.map(|seconds| (RETRY_AFTER, HeaderValue::from(seconds))));
+            response
+        }
+        _ if request.path != "/discovery" && !shared.accepts(token(&head)) => refuse(Refusal::Unauthorized),
+        _ if body.is_none() => refuse(Refusal::UnreadableBody),
+        _ if request.path == STATUS_SOCKET_PATH => open_socket(shared, &mut head).await,
+        _ => shared.with_api(|api| api.handle(&request)).into_response(),
+    };
+    lock(&shared.log).record(LoggedRequest {
+        method: method.to_string(),
+        path: request.path.to_owned(),
+        dry_run: request.is_dry_run(),
+        status: response.status().as_u16(),
+    });
+    (effect != Effect::LoseReply).then_some(response)
+}
+
+/// The API takes a token with or without its scheme.
+fn token(head: &Parts) -> &str {
+    let header = head.headers.get(AUTHORIZATION).and_then(|value| value.to_str().ok()).unwrap_or_default();
+    let (scheme, token) = header.split_once(' ').unwrap_or((header, ""));
+    if scheme.eq_ignore_ascii_case("bearer") { token.trim() } else { header }
+}
+
+async fn open_socket(shared: &Arc<Shared>, head: &mut Parts) -> Response {
+    match WebSocketUpgrade::from_request_parts(head, &()).await {
+        Ok(upgrade) => {
+            let shared = Arc::clone(shared);
+            upgrade.on_upgrade(|socket| socket::serve(shared, socket))
+        }
+        Err(rejection) => refuse(Refusal::Invalid(rejection.body_text())),
+    }
+}
+
+fn refuse(refusal: Refusal) -> Response {
+    Reply::from(refusal).into_response()
+}
+
+impl IntoResponse for Reply {
+    fn into_response(self) -> Response {
+        let location = self.location.map(|link| [(LOCATION, link)]);
+        match self.body {
+            Some(body) => (self.status, location, Json(body)).into_response(),
+            None => (self.status, location, ()).into_response(),
+        }
+    }
+}
