@@ -1,0 +1,191 @@
+//! Parser events to trees: aliases, merge keys, duplicate keys and the limits.
+
+use std::collections::{HashMap, HashSet};
+
+use saphyr_parser::{Event, Marker, Parser, ScalarStyle, StrInput, Tag};
+
+use super::{Cause, Content, DocumentError, Entry, MAX_ALIAS_BYTES, MAX_DEPTH, MAX_NODES, Node, Position};
+
+/// Reads `text`, which starts at `start` in its file.
+pub fn build(text: &str, start: Position, each: &mut impl FnMut(Node)) -> Result<(), DocumentError> {
+    let parser = Parser::new_from_str(text);
+    let mut builder = Builder { parser, start, anchors: HashMap::new(), nodes: 0, alias_bytes: 0 };
+    loop {
+        match builder.next()? {
+            (Event::StreamEnd, _) => return Ok(()),
+            (Event::StreamStart | Event::DocumentEnd, _) => {}
+            (Event::DocumentStart(_), _) => builder.nodes = 0,
+            (event, position) => {
+                let document = builder.node(event, position, 0)?;
+                if !document.is_null() {
+                    each(document);
+                }
+            }
+        }
+    }
+}
+
+struct Builder<'a> {
+    parser: Parser<'a, StrInput<'a>>,
+    start: Position,
+    anchors: HashMap<usize, (Node, Size)>,
+    nodes: usize,
+    alias_bytes: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Size {
+    bytes: usize,
+    depth: usize,
+}
+
+impl<'a> Builder<'a> {
+    fn next(&mut self) -> Result<(Event<'a>, Position), DocumentError> {
+        match self.parser.next_event() {
+            Some(Ok((event, span))) => Ok((event, self.position(span.start))),
+            Some(Err(error)) => Err(syntax(error.info()).at(self.position(*error.marker()))),
+            None => Ok((Event::StreamEnd, self.start)),
+        }
+    }
+
+    fn position(&self, marker: Marker) -> Position {
+        let (lines, columns) = (marker.line().saturating_sub(1) as u32, marker.col() as u32);
+        Position { line: self.start.line + lines, column: columns + if lines == 0 { self.start.column } else { 1 } }
+    }
+
+    fn node(&mut self, event: Event<'a>, position: Position, depth: usize) -> Result<Node, DocumentError> {
+        self.nodes += 1;
+        if self.nodes > MAX_NODES {
+            return Err(Cause::TooManyNodes.at(position));
+        }
+        if depth > MAX_DEPTH {
+            return Err(Cause::TooDeep.at(position));
+        }
+        let (content, anchor, tag) = match event {
+            Event::Alias(anchor) => return self.alias(anchor, position, depth),
+            Event::Scalar(text, style, anchor, tag) => {
+                let is_text = match tag.as_deref() {
+                    Some(tag) => tag.suffix == "str" || !tag.is_yaml_core_schema(),
+                    None => style != ScalarStyle::Plain,
+                };
+                (if is_text { Content::Quoted(text.into()) } else { Content::Plain(text.into()) }, anchor, tag)
+            }
+            Event::SequenceStart(anchor, tag) => (Content::List(self.list(depth)?), anchor, tag),
+            Event::MappingStart(anchor, tag) => (Content::Map(self.map(depth)?), anchor, tag),
+            _ => return Err(syntax("a value is missing").at(position)),
+        };
+        if tag.as_deref().is_some_and(|tag| !is_supported(tag)) {
+            return Err(Cause::UnknownTag.at(position));
+        }
+        let node = Node { position, content };
+        if anchor != 0 {
+            let size = measure(&node);
+            self.spend(size, position)?;
+            self.anchors.insert(anchor, (node.clone(), size));
+        }
+        Ok(node)
+    }
+
+    fn alias(&mut self, anchor: usize, position: Position, depth: usize) -> Result<Node, DocumentError> {
+        let (node, size) = self.anchors.get(&anchor).cloned().ok_or(Cause::RecursiveAlias.at(position))?;
+        if depth + size.depth > MAX_DEPTH {
+            return Err(Cause::TooDeep.at(position));
+        }
+        self.spend(size, position)?;
+        Ok(Node { position, ..node })
+    }
+
+    fn spend(&mut self, size: Size, position: Position) -> Result<(), DocumentError> {
+        self.alias_bytes += size.bytes;
+        if self.alias_bytes > MAX_ALIAS_BYTES { Err(Cause::AliasExpansion.at(position)) } else { Ok(()) }
+    }
+
+    fn list(&mut self, depth: usize) -> Result<Vec<Node>, DocumentError> {
+        let mut items = Vec::new();
+        loop {
+            match self.next()? {
+                (Event::SequenceEnd, _) => return Ok(items),
+                (event, position) => items.push(self.node(event, position, depth + 1)?),
+            }
+        }
+    }
+
+    fn map(&mut self, depth: usize) -> Result<Vec<Entry>, DocumentError> {
+        let (mut entries, mut merged) = (Vec::new(), Vec::new());
+        loop {
+            let key = match self.next()? {
+                (Event::MappingEnd, _) => break,
+                (event, position) => self.node(event, position, depth + 1)?,
+            };
+            let (event, position) = self.next()?;
+            let value = self.node(event, position, depth + 1)?;
+            match key.content {
+                Content::Plain(text) if text == "<<" => merged.extend(entries_to_merge(value)?),
+                Content::Plain(text) | Content::Quoted(text) => {
+                    entries.push(Entry { key: text, position: key.position, value });
+                }
+                _ => return Err(Cause::ComplexKey.at(key.position)),
+            }
+        }
+        refuse_duplicates(&entries)?;
+        if !merged.is_empty() {
+            // The map's own keys win over merged ones, and an earlier merged map over a later one.
+            let mut taken: HashSet<String> = entries.iter().map(|entry| entry.key.clone()).collect();
+            merged.retain(|entry| taken.insert(entry.key.clone()));
+            entries.splice(..0, merged);
+        }
+        Ok(entries)
+    }
+}
+
+fn syntax(parser_message: &str) -> Cause {
+    match parser_message {
+        "recursion limit exceeded" => Cause::TooDeep,
+        // What follows a backtick is quoted from the file.
+        _ => Cause::Syntax(parser_message.split('`').next().unwrap_or_default().trim_end_matches([' ', ':']).into()),
+    }
+}
+
+fn is_supported(tag: &Tag) -> bool {
+    tag.is_yaml_core_schema()
+        && matches!(tag.suffix.as_str(), "str" | "int" | "float" | "bool" | "null" | "seq" | "map" | "merge")
+}
+
+fn entries_to_merge(value: Node) -> Result<Vec<Entry>, DocumentError> {
+    let maps = match value.content {
+        Content::List(maps) => maps,
+        _ => vec![value],
+    };
+    maps.into_iter().try_fold(Vec::new(), |mut all, map| match map.content {
+        Content::Map(entries) => {
+            all.extend(entries);
+            Ok(all)
+        }
+        _ => Err(Cause::BadMerge.at(map.position)),
+    })
+}
+
+fn refuse_duplicates(entries: &[Entry]) -> Result<(), DocumentError> {
+    let mut sorted: Vec<&Entry> = entries.iter().collect();
+    sorted.sort_by(|a, b| a.key.cmp(&b.key));
+    let repeats = sorted.windows(2).filter(|pair| pair[0].key == pair[1].key);
+    match repeats.min_by_key(|pair| pair[1].position.line) {
+        Some([first, second]) => {
+            Err(Cause::DuplicateKey { key: second.key.clone(), first_line: first.position.line }.at(second.position))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn measure(node: &Node) -> Size {
+    let leaf = |bytes| Size { bytes: bytes + size_of::<Entry>(), depth: 0 };
+    let add = |total: Size, child: Size, key: usize| Size {
+        bytes: total.bytes + child.bytes + key,
+        depth: total.depth.max(child.depth + 1),
+    };
+    match &node.content {
+        Content::Plain(text) | Content::Quoted(text) => leaf(text.len()),
+        Content::List(items) => items.iter().fold(leaf(0), |total, item| add(total, measure(item), 0)),
+        Content::Map(entries) => entries.iter().fold(leaf(0), |total, it| add(total, measure(&it.value), it.key.len())),
+    }
+}

@@ -1,0 +1,164 @@
+//! The fields of each kind. `docs/schemas.md` describes the files that they are read from.
+
+mod parse;
+
+use std::sync::LazyLock;
+
+use serde_json::Value;
+
+use crate::Object;
+pub use parse::{SchemaError, parse};
+
+/// One field, or the items of a list or map.
+#[derive(Clone, Debug, Default)]
+pub struct Field {
+    /// Its key in the enclosing object.
+    pub name: &'static str,
+    /// One line on what it is for.
+    pub description: &'static str,
+    /// Its type.
+    pub shape: Shape,
+    /// It must be present.
+    pub required: bool,
+    /// What the server always fills in when the enclosing object is present.
+    pub default: Option<Value>,
+    /// A default that is conditional or unverified, so comparing never relies on it.
+    pub usually: Option<Value>,
+    /// The values allowed; empty allows any.
+    pub allowed: Vec<&'static str>,
+    /// Limits on a number.
+    pub range: Bounds,
+    /// Limits on a string's length.
+    pub length: Bounds,
+    /// Limits on the number of items.
+    pub count: Bounds,
+    /// A regular expression that a string must match.
+    pub pattern: Option<&'static str>,
+    /// The field that identifies each item of this list.
+    pub key: Option<&'static str>,
+    /// Order and repeats mean nothing in this list.
+    pub set: bool,
+    /// It cannot change once the resource exists.
+    pub immutable: bool,
+    /// The server owns it, so it is never sent or compared.
+    pub server: bool,
+    /// It holds a credential.
+    pub sensitive: bool,
+    /// It still works, but has a successor.
+    pub deprecated: bool,
+    /// The server stores it in lower case.
+    pub lowercase: bool,
+    /// It may hold a `cpln://` URI.
+    pub uri: bool,
+    /// A link that only grants access, so its target need not exist first.
+    pub weak: bool,
+}
+
+/// Inclusive limits, either of which may be open.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Bounds {
+    /// The least allowed.
+    pub min: Option<f64>,
+    /// The most allowed.
+    pub max: Option<f64>,
+}
+
+/// The type of a field.
+#[derive(Clone, Debug, Default)]
+pub enum Shape {
+    /// Anything: passed through as written.
+    #[default]
+    Any,
+    /// A string.
+    Text(Format),
+    /// A whole number.
+    Int,
+    /// Any number.
+    Number,
+    /// True or false.
+    Bool,
+    /// A string, number or boolean.
+    Scalar,
+    /// Named fields. Others are passed through.
+    Object(Vec<Field>),
+    /// A list of these.
+    List(Box<Field>),
+    /// Any keys, each with one of these.
+    Map(Box<Field>),
+    /// One of several shapes.
+    Variants {
+        /// The sibling field whose value picks one.
+        by: &'static str,
+        /// Each shape, named by that value.
+        variants: Vec<Field>,
+    },
+}
+
+/// What a string holds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// Text.
+    Plain,
+    /// A CPU quantity.
+    Cpu,
+    /// A memory quantity.
+    Memory,
+    /// A registry reference or a link to an image.
+    Image,
+    /// A link to one of these kinds, or to any if there are none.
+    Link(Vec<&'static str>),
+}
+
+impl Field {
+    /// Stands in for a field that no schema knows.
+    pub fn any() -> &'static Field {
+        static ANY: LazyLock<Field> = LazyLock::new(Field::default);
+        &ANY
+    }
+
+    /// The named fields of an object; none for other shapes.
+    pub fn fields(&self) -> &[Field] {
+        match &self.shape {
+            Shape::Object(fields) => fields,
+            _ => &[],
+        }
+    }
+
+    /// The field under this key of an object or map, if it is known.
+    pub fn known(&self, name: &str) -> Option<&Field> {
+        match &self.shape {
+            Shape::Map(item) => Some(item),
+            _ => self.fields().iter().find(|field| field.name == name),
+        }
+    }
+
+    /// The field under this key, with its variant picked by looking up a sibling's value.
+    pub fn child_by<'a>(&self, name: &str, sibling: impl FnOnce(&str) -> Option<&'a str>) -> &Field {
+        let field = self.known(name).unwrap_or(Field::any());
+        let Shape::Variants { by, variants } = &field.shape else { return field };
+        let picked = sibling(by).and_then(|value| variants.iter().find(|it| it.name.eq_ignore_ascii_case(value)));
+        picked.unwrap_or(field)
+    }
+
+    /// The field under this key of `object`.
+    pub fn child(&self, name: &str, object: &Object) -> &Field {
+        self.child_by(name, |sibling| object.get(sibling)?.as_str())
+    }
+
+    /// The items of a list.
+    pub fn item(&self) -> &Field {
+        match &self.shape {
+            Shape::List(item) => item,
+            _ => Field::any(),
+        }
+    }
+
+    /// What identifies `item` in this list, as text.
+    pub fn key_of(&self, item: &Value) -> Option<String> {
+        match item.get(self.key?)? {
+            Value::String(text) => Some(text.clone()),
+            Value::Number(number) => Some(number.to_string()),
+            _ => None,
+        }
+    }
+}
