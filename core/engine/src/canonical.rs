@@ -1,0 +1,83 @@
+//! One form for all the ways of writing the same resource, so that comparing is plain equality.
+//!
+//! A canonical form is only ever compared and shown. What is sent is the user's own text.
+
+use aileron_model::link::ResourceId;
+use aileron_model::schema::{Field, Format, Shape};
+use aileron_model::{Object, quantity, typing};
+use serde_json::Value;
+
+/// The canonical form of a manifest's fields, or of what the API returned for the resource `id`.
+///
+/// Links are long, quantities have one spelling, sets are sorted and known defaults are filled in. What the server
+/// owns is gone, and so are nulls and empty lists, which mean the same as absence.
+pub fn canonical(resource: &Object, id: &ResourceId) -> Object {
+    let mut form = object(resource, id.kind.schema(), id);
+    form.retain(|key, _| !matches!(key.as_str(), "kind" | "name" | "gvc" | "org"));
+    if form.get("description").is_none_or(|description| description == "") {
+        form.insert("description".to_owned(), id.name.as_str().into());
+    }
+    form
+}
+
+fn object(written: &Object, schema: &Field, id: &ResourceId) -> Object {
+    let mut form = Object::new();
+    for (key, written_value) in written {
+        let field = schema.child(key, written);
+        let is_unset = |value: &Value| match (value, &field.shape) {
+            (Value::Null, _) => true,
+            (Value::Array(items), Shape::List(_)) => items.is_empty(),
+            (Value::Object(entries), Shape::Map(_)) => entries.is_empty(),
+            _ => false,
+        };
+        let value = Some(written_value).filter(|_| !field.server).map(|it| value(it, field, id));
+        form.extend(value.filter(|value| !is_unset(value)).map(|value| (key.clone(), value)));
+    }
+    for field in schema.fields().iter().filter(|field| !field.server) {
+        if let Some(default) = &field.default {
+            form.entry(field.name).or_insert_with(|| value(default, field, id));
+        }
+    }
+    form
+}
+
+fn value(written: &Value, field: &Field, id: &ResourceId) -> Value {
+    match (written, &field.shape) {
+        (Value::Object(entries), _) => object(entries, field, id).into(),
+        (Value::Array(items), _) => list(items, field, id).into(),
+        (Value::String(text), Shape::Text(format)) => string(text, format, field, id).into(),
+        // The API matches `true` and "true" alike, and annotations can only hold the latter.
+        (Value::Bool(_) | Value::Number(_), Shape::Scalar) => written.to_string().into(),
+        (Value::Number(number), Shape::Text(format @ (Format::Cpu | Format::Memory))) => {
+            string(&number.to_string(), format, field, id).into()
+        }
+        (Value::Number(number), _) => typing::whole(number).unwrap_or_else(|| number.clone()).into(),
+        _ => written.clone(),
+    }
+}
+
+fn list(items: &[Value], field: &Field, id: &ResourceId) -> Vec<Value> {
+    let mut items: Vec<Value> = items.iter().map(|item| value(item, field.item(), id)).collect();
+    if field.set {
+        // Items with the same key keep their order: of two env entries with one name, the order decides.
+        items.sort_by_cached_key(|item| field.key_of(item).unwrap_or_else(|| sorted_json(item)));
+        items.dedup();
+    }
+    items
+}
+
+fn sorted_json(value: &Value) -> String {
+    let mut sorted = value.clone();
+    sorted.sort_all_objects();
+    sorted.to_string()
+}
+
+fn string(text: &str, format: &Format, field: &Field, id: &ResourceId) -> String {
+    match format {
+        Format::Cpu => quantity::canonical_cpu(text),
+        Format::Memory => quantity::canonical_memory(text),
+        Format::Link(_) | Format::Image => Some(id.expand(text)),
+        Format::Plain => field.lowercase.then(|| text.to_ascii_lowercase()),
+    }
+    .unwrap_or_else(|| text.to_owned())
+}

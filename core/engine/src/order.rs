@@ -1,0 +1,103 @@
+//! What waits for what, from the references between resources.
+
+use std::collections::{BTreeSet, HashMap};
+
+use aileron_model::link::ResourceId;
+use aileron_model::schema::{Field, Format, Shape};
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
+use serde_json::Value;
+
+use crate::resource::Resource;
+
+/// Whether resources are being written or deleted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    /// What is referred to goes first.
+    Write,
+    /// What refers goes first.
+    Delete,
+}
+
+/// For each resource, the indices of those that must be done before it. There is no cycle among them.
+///
+/// Within a cycle of references, such as an IP set and its workload, the table of kinds and then the order of the
+/// input decide.
+pub fn prerequisites(resources: &[Resource], direction: Direction) -> Vec<Vec<usize>> {
+    let needs = needs(resources);
+    let mut graph = DiGraph::<(), ()>::new();
+    let nodes: Vec<NodeIndex> = resources.iter().map(|_| graph.add_node(())).collect();
+    graph.extend_with_edges(needs.iter().map(|&(from, to)| (nodes[from], nodes[to])));
+    let mut cycle_of = vec![0; resources.len()];
+    for (cycle, members) in kosaraju_scc(&graph).iter().enumerate() {
+        members.iter().for_each(|member| cycle_of[member.index()] = cycle);
+    }
+
+    let place = |index: usize| {
+        let kind = resources[index].id.kind;
+        let is_deleted_last = direction == Direction::Delete && kind.held_by_target;
+        (!is_deleted_last, kind.rank(), index)
+    };
+    let mut before = vec![Vec::new(); resources.len()];
+    for (from, to) in needs.into_iter().filter(|&(from, to)| cycle_of[from] != cycle_of[to] || place(to) < place(from))
+    {
+        match direction {
+            Direction::Write => before[from].push(to),
+            Direction::Delete => before[to].push(from),
+        }
+    }
+    before
+}
+
+/// Pairs of a resource and one that it needs.
+fn needs(resources: &[Resource]) -> BTreeSet<(usize, usize)> {
+    let index_of: HashMap<&ResourceId, usize> = resources.iter().enumerate().map(|(at, it)| (&it.id, at)).collect();
+    let references: Vec<Vec<ResourceId>> = resources.iter().map(references).collect();
+    let mut policies_of: HashMap<&ResourceId, Vec<usize>> = HashMap::new();
+    for (index, targets) in references.iter().enumerate().filter(|(at, _)| resources[*at].id.kind.name == "policy") {
+        for identity in targets.iter().filter(|target| target.kind.name == "identity") {
+            policies_of.entry(identity).or_default().push(index);
+        }
+    }
+    let mut needs = BTreeSet::new();
+    for (from, targets) in references.iter().enumerate() {
+        for target in targets {
+            needs.extend(index_of.get(target).map(|&to| (from, to)));
+            // A workload reads its secrets as it starts, so what its identity is granted must be there by then.
+            if resources[from].id.kind.has_deployments {
+                needs.extend(policies_of.get(target).into_iter().flatten().map(|&policy| (from, policy)));
+            }
+        }
+    }
+    needs
+}
+
+/// Everything that a resource needs to exist, whether or not it is among the input.
+pub fn references(resource: &Resource) -> Vec<ResourceId> {
+    let id = &resource.id;
+    let mut found: Vec<ResourceId> = id.parent().into_iter().collect();
+    if id.kind.nests_by_name {
+        let parents = id.name.match_indices('.').map(|(dot, _)| id.name[dot + 1..].to_owned());
+        found.extend(parents.map(|name| ResourceId { name, ..id.clone() }));
+    }
+    for (key, value) in &resource.fields {
+        collect(value, id.kind.schema().child(key, &resource.fields), id, &mut found);
+    }
+    found
+}
+
+fn collect(value: &Value, field: &Field, id: &ResourceId, found: &mut Vec<ResourceId>) {
+    match value {
+        _ if field.weak || field.server || field.sensitive => {}
+        Value::Object(entries) => {
+            entries.iter().for_each(|(key, it)| collect(it, field.child(key, entries), id, found))
+        }
+        Value::Array(items) => items.iter().for_each(|item| collect(item, field.item(), id, found)),
+        // In a field that we don't know, what reads as a link is taken for one.
+        Value::String(text) if matches!(field.shape, Shape::Text(Format::Link(_)) | Shape::Any) => {
+            found.extend(id.resolve(text));
+        }
+        Value::String(text) if field.uri && text.starts_with("cpln://") => found.extend(id.resolve(text)),
+        _ => {}
+    }
+}

@@ -1,0 +1,53 @@
+//! What is reported about input files.
+
+use std::fmt::Display;
+
+use aileron_model::document::Position;
+use serde::{Deserialize, Serialize};
+
+/// A place in an input file.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Origin {
+    /// The file, as the user named it.
+    pub file: String,
+    /// The place in it.
+    pub position: Position,
+}
+
+/// How much a problem matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    /// Nothing may be printed or written.
+    Error,
+    /// Work goes on, but may not do what was meant.
+    Warning,
+    /// A document that is not a Control Plane resource was left out.
+    Skipped,
+}
+
+/// One thing to tell the user about their input. It never quotes a secret's value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    /// How much it matters.
+    pub severity: Severity,
+    /// Where it is.
+    pub origin: Origin,
+    /// The cause and, where there is one, the remedy.
+    pub message: String,
+}
+
+impl Origin {
+    pub(crate) fn new(file: &str, position: Position) -> Origin {
+        Origin { file: file.to_owned(), position }
+    }
+
+    pub(crate) fn report(&self, severity: Severity, message: impl Display) -> Problem {
+        Problem { severity, origin: self.clone(), message: message.to_string() }
+    }
+}
+
+impl Display for Origin {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}:{}", self.file, self.position.line)
+    }
+}

@@ -1,0 +1,198 @@
+//! The reconciler: one pure function from a task and the replies so far to the next request, or an outcome.
+//!
+//! ```text
+//! host:  replies = []
+//!        loop { match decide(task, replies) { Send(request) => replies.push(send(request)), Done(outcome) => break } }
+//! ```
+//!
+//! Each call runs the same straight-line code from the top. Its requests are answered from `replies` in order, and
+//! the first one without an answer suspends it. So no state lives in the engine, any instance can take any step,
+//! and a host that dies between two steps starts again with no replies.
+
+mod api;
+mod failure;
+mod remove;
+mod request_body;
+mod write;
+
+use aileron_model::Object;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::diff::Change;
+use crate::health::{Health, health};
+use crate::redact::redact;
+use crate::resource::Resource;
+use crate::tags::Owner;
+pub(crate) use api::Answer;
+use api::{Api, Stop};
+pub use api::{Method, Reply, Request};
+pub use failure::Failure;
+
+/// A container without probes looks ready until it first crashes, so one good reading is not enough.
+const READY_READINGS: u32 = 3;
+const READY_POLL_MS: u32 = 1000;
+
+/// What is wanted of one resource.
+#[derive(Clone, Debug)]
+pub struct Task {
+    /// The resource.
+    pub resource: Resource,
+    /// The state to bring it to.
+    pub goal: Goal,
+    /// Only say what would be done.
+    pub preview: bool,
+    /// Who is acting.
+    pub owner: Option<Owner>,
+    /// Act on it even if it carries another owner's tag.
+    pub take_over: bool,
+    /// In a preview of deleting, the links of the resources that would be gone by now.
+    pub assumed_gone: Vec<String>,
+    /// From the last outcome of this task.
+    pub memory: Memory,
+}
+
+/// The state to bring a resource to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    /// It exists, as its manifest says.
+    Present,
+    /// Its current version is up.
+    Ready,
+    /// It is gone, because the user named it.
+    Absent,
+    /// It is gone, provided that it carries the owner's tag.
+    Pruned,
+}
+
+/// What one attempt at a task hands to the next.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Memory {
+    /// How many attempts have ended in waiting.
+    pub waits: u32,
+    /// How many readings in a row were ready.
+    pub ready_readings: u32,
+    /// The server's `id` of the resource, once its deletion has been accepted.
+    pub deleting: Option<String>,
+    /// A create was refused as a duplicate. It may have been our own, whose reply was lost.
+    pub create_conflicted: bool,
+    /// The same, of an update that was refused as stale.
+    pub update_conflicted: bool,
+}
+
+/// What the host does next.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Step {
+    /// Send this, and call again with its reply added.
+    Send(Request),
+    /// This attempt is over.
+    Done(Box<Outcome>),
+}
+
+/// How an attempt ended.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outcome {
+    /// What happened or, in a preview, would.
+    pub verdict: Verdict,
+    /// The fields written.
+    pub changes: Vec<Change>,
+    /// What the user should know besides.
+    pub warnings: Vec<String>,
+    /// A value that the server will never return again. It is secret, and the host must store it.
+    pub returned_once: Option<Value>,
+    /// For the next attempt.
+    pub memory: Memory,
+}
+
+/// What happened.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Verdict {
+    /// It already was as wanted.
+    Unchanged,
+    /// It was created.
+    Created,
+    /// It was changed.
+    Updated,
+    /// It was deleted, and is gone.
+    Deleted,
+    /// There was nothing to delete.
+    Absent,
+    /// It was rightly not deleted, for this reason.
+    Kept(String),
+    /// It is up.
+    Ready,
+    /// It is not meant to run anywhere.
+    Suspended,
+    /// Try again later.
+    Waiting {
+        /// What for.
+        reason: String,
+        /// When, in milliseconds.
+        after_ms: u32,
+    },
+    /// Trying again would not help.
+    Failed(Failure),
+}
+
+/// The next step of `task`, given the replies to the requests that it has asked for so far.
+pub fn decide(task: &Task, replies: &[Reply]) -> Step {
+    let mut attempt = Attempt {
+        task,
+        api: Api::new(replies),
+        changes: Vec::new(),
+        warnings: Vec::new(),
+        returned_once: None,
+        memory: task.memory.clone(),
+    };
+    let result = match task.goal {
+        Goal::Present => attempt.write(),
+        Goal::Ready => attempt.check_ready(),
+        Goal::Absent | Goal::Pruned => attempt.remove(),
+    };
+    let Attempt { changes, warnings, returned_once, mut memory, .. } = attempt;
+    let clean = |text: &str| redact(text, &task.resource.fields, task.resource.id.kind);
+    let verdict = match result {
+        Err(Stop::Send(request)) => return Step::Send(request),
+        Err(Stop::Fail(failure)) => Verdict::Failed(failure.with_server_text(clean)),
+        Ok(verdict) => verdict,
+    };
+    memory.waits += u32::from(matches!(verdict, Verdict::Waiting { .. }));
+    Step::Done(Box::new(Outcome { verdict, changes, warnings, returned_once, memory }))
+}
+
+/// One run through a task.
+struct Attempt<'a> {
+    task: &'a Task,
+    api: Api<'a>,
+    changes: Vec<Change>,
+    warnings: Vec<String>,
+    returned_once: Option<Value>,
+    memory: Memory,
+}
+
+impl Attempt<'_> {
+    fn check_ready(&mut self) -> Result<Verdict, Stop> {
+        let id = &self.task.resource.id;
+        if !id.kind.has_deployments {
+            return Ok(Verdict::Unchanged);
+        }
+        let workload: Object = self.api.get(id.path())?.ok_or(Failure::Vanished)?;
+        let deployments = self.api.list(format!("{}/deployment", id.path()))?;
+        let (readings, reason) = match health(id, &workload, &deployments) {
+            Health::Suspended => return Ok(Verdict::Suspended),
+            Health::NotReady(reason) => (0, reason),
+            Health::Ready => (self.memory.ready_readings + 1, "it is up; making sure that it stays up".to_owned()),
+        };
+        self.memory.ready_readings = readings;
+        Ok(if readings >= READY_READINGS {
+            Verdict::Ready
+        } else {
+            Verdict::Waiting { reason, after_ms: READY_POLL_MS }
+        })
+    }
+
+    /// Waits briefly at first, since most things settle at once, and then for longer.
+    fn wait(&self, reason: impl Into<String>) -> Verdict {
+        Verdict::Waiting { reason: reason.into(), after_ms: 100 << self.memory.waits.min(5) }
+    }
+}

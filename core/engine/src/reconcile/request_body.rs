@@ -1,0 +1,55 @@
+//! What is sent for a resource: its manifest, plus what must survive from the live resource.
+
+use aileron_model::Object;
+use aileron_model::schema::{Field, Shape};
+use serde_json::Value;
+
+use super::{Failure, Task};
+use crate::resource::{identity, object_at};
+use crate::{ignore, tags};
+
+/// The body that creates the resource or, given the live one, replaces it.
+pub(super) fn request_body(task: &Task, live: Option<&Object>) -> Result<Object, Failure> {
+    let resource = &task.resource;
+    let schema = resource.id.kind.schema();
+    let mut body = identity(&resource.id);
+    body.extend(resource.fields.clone());
+    let mut carried = Object::new();
+    if let Some(live) = live {
+        ignore::leave_as_live(&tags::ignored_fields(&resource.fields)?, schema, &mut body, live);
+        // A PUT replaces, so a secret's manifest without data must not blank the live data.
+        if resource.id.kind.has_secret_data && body.get("data").is_none_or(Value::is_null) {
+            body.extend(live.get("data").map(|data| ("data".to_owned(), data.clone())));
+        }
+        let is_taken_over = |key: &str| task.take_over && task.owner.is_some() && tags::is_other_tools_mark(key);
+        let survives = |key: &str| key == tags::OWNER || tags::is_bookkeeping(key) && !is_taken_over(key);
+        carried.extend(tags::of(live).filter(|(key, _)| survives(key)).map(|(key, it)| (key.clone(), it.clone())));
+    }
+    carried.extend(task.owner.as_ref().map(|owner| (tags::OWNER.to_owned(), owner.tag().into())));
+
+    if let Some(own) = object_at(&mut body, "tags") {
+        // Directives are for Aileron alone, and an owner tag in a dumped manifest is no claim.
+        own.retain(|key, value| !key.starts_with(tags::PREFIX) && !value.is_null());
+        for (key, value) in carried {
+            own.entry(key).or_insert(value);
+        }
+    }
+    drop_unsendable(&mut body, schema);
+    Ok(body)
+}
+
+/// Removes the known fields that are the server's, or are null: YAML's way of leaving a field empty.
+fn drop_unsendable(object: &mut Object, schema: &Field) {
+    if matches!(schema.shape, Shape::Object(_)) {
+        object.retain(|key, value| schema.known(key).is_none_or(|field| !field.server && !value.is_null()));
+    }
+    for (key, value) in object {
+        match (value, schema.known(key)) {
+            (Value::Object(inner), Some(field)) => drop_unsendable(inner, field),
+            (Value::Array(items), Some(field)) => {
+                items.iter_mut().filter_map(Value::as_object_mut).for_each(|it| drop_unsendable(it, field.item()));
+            }
+            _ => {}
+        }
+    }
+}

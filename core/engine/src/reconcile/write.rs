@@ -1,0 +1,211 @@
+//! Making a resource match its manifest: read, compare, ask the server, and only then write.
+
+use aileron_model::Object;
+use aileron_model::schema::Shape;
+use serde_json::{Value, json};
+
+use super::api::{Answer, Method, Request, Stop};
+use super::request_body::request_body;
+use super::{Attempt, Failure, Verdict};
+use crate::canonical::canonical;
+use crate::diff::{Change, Side, diff};
+use crate::resource::object_at;
+use crate::tags;
+
+/// How often a write may lose a race with another writer before it gives up.
+const MOST_CONFLICTS: u32 = 6;
+
+impl Attempt<'_> {
+    pub(super) fn write(&mut self) -> Result<Verdict, Stop> {
+        match self.read_live()? {
+            Some(live) => self.update(&live),
+            None => self.create(),
+        }
+    }
+
+    fn read_live(&mut self) -> Result<Option<Object>, Stop> {
+        let id = &self.task.resource.id;
+        if id.kind.has_secret_data {
+            let revealed = self.api.send(Request::new(Method::Get, format!("{}/-reveal", id.path()), None))?;
+            if revealed.status != 403 {
+                return Ok(revealed.resource()?);
+            }
+            let live = self.api.get(id.path())?;
+            if live.is_some() {
+                self.warnings.push("the token may not reveal it, so its data counts as changed".to_owned());
+                // Without the live data, neither ignored keys nor absent data could be kept as they are.
+                let fields = &self.task.resource.fields;
+                if tags::get(fields, tags::IGNORE_FIELDS).is_some() || fields.get("data").is_none_or(Value::is_null) {
+                    revealed.accepted()?;
+                }
+            }
+            return Ok(live);
+        }
+        self.api.get(id.path())
+    }
+
+    fn create(&mut self) -> Result<Verdict, Stop> {
+        let id = &self.task.resource.id;
+        if !id.kind.creatable {
+            return Err(Failure::NotCreatable.into());
+        }
+        let body = request_body(self.task, None)?;
+        if id.kind.has_secret_data && !body.contains_key("data") {
+            return Err(Failure::NoData.into());
+        }
+        let mut shown = body.clone();
+        shown.retain(|key, value| !matches!(key.as_str(), "kind" | "name") && *value != json!({}));
+        self.changes = diff(&Object::new(), &shown, id.kind);
+        if self.task.preview {
+            return Ok(Verdict::Created);
+        }
+        // POST, where PUT would overwrite a resource that someone made since we looked.
+        let request = Request::new(Method::Post, id.collection_path(), Some(body.into()));
+        let answer = self.api.send(Request { returns_once: id.kind.returned_once.is_some(), ..request })?;
+        if let (true, Some(gvc)) = (answer.is_not_found(), id.parent())
+            && self.api.get(gvc.path())?.is_none()
+        {
+            return Err(Failure::NoGvc(gvc.name).into());
+        }
+        if answer.status == 409 {
+            self.memory.create_conflicted = true;
+            return self.conflict(&answer);
+        }
+        let created = Value::from(answer.accepted()?.unwrap_or_default());
+        self.returned_once = id.kind.returned_once.and_then(|pointer| created.pointer(pointer)).cloned();
+        Ok(self.created())
+    }
+
+    fn created(&mut self) -> Verdict {
+        if let (Some(pointer), None) = (self.task.resource.id.kind.returned_once, &self.returned_once) {
+            let field = pointer.rsplit('/').next().unwrap_or_default();
+            self.warnings
+                .push(format!("its {field} is only returned once, and did not arrive; recreate it to get one"));
+        }
+        Verdict::Created
+    }
+
+    fn update(&mut self, live: &Object) -> Result<Verdict, Stop> {
+        let task = self.task;
+        let other_owner = tags::other_owner(live, &task.resource.fields, task.owner.as_ref());
+        if let (Some(other), Some(_), false) = (&other_owner, &task.owner, task.take_over) {
+            return Err(Failure::OtherOwner(other.clone()).into());
+        }
+        let mut body = request_body(task, Some(live))?;
+        self.changes = self.compare(live, &body);
+        let mut lingering_tags = Object::new();
+        if !self.changes.is_empty() {
+            match self.dry_run(&body, live)? {
+                Ok(Some(mut stored)) => {
+                    lingering_tags = take_lingering_tags(&mut stored, &body);
+                    self.changes = self.compare(live, &stored);
+                }
+                Ok(None) => {}
+                Err(failure) => return Err(self.immutable_change().unwrap_or(failure).into()),
+            }
+        }
+        if let Some(failure) = self.immutable_change() {
+            return Err(failure.into());
+        }
+        if self.changes.is_empty() {
+            return Ok(match (self.memory.create_conflicted, self.memory.update_conflicted) {
+                (true, _) => self.created(),
+                (_, true) => Verdict::Updated,
+                _ => Verdict::Unchanged,
+            });
+        }
+        if let (Some(other), None) = (other_owner, &task.owner) {
+            self.warnings.push(format!("it belongs to {other}, which may undo this change"));
+        }
+        if task.preview {
+            return Ok(Verdict::Updated);
+        }
+        // The version locks out a write since our read, whose ignored fields or owner tag we would undo.
+        body.extend(live.get("version").map(|version| ("version".to_owned(), version.clone())));
+        let path = task.resource.id.path();
+        let answer = self.api.send(Request::new(Method::Put, path.clone(), Some(body.into())))?;
+        if answer.status == 409 {
+            self.memory.update_conflicted = true;
+            return self.conflict(&answer);
+        }
+        answer.accepted()?;
+        if !lingering_tags.is_empty() {
+            self.api.send(Request::new(Method::Patch, path, Some(json!({ "tags": lingering_tags }))))?.accepted()?;
+        }
+        Ok(Verdict::Updated)
+    }
+
+    /// What the server would store for `body`. `None` if it won't say, which leaves our own comparison standing.
+    fn dry_run(&mut self, body: &Object, live: &Object) -> Result<Result<Option<Object>, Failure>, Stop> {
+        let id = &self.task.resource.id;
+        let request = Request::new(Method::Put, format!("{}?dryRun=true", id.path()), Some(body.clone().into()));
+        let answer = self.api.send(request)?;
+        if answer.status == 403 && self.task.preview {
+            let warning = "the token may not try a dry run, so defaults that Aileron doesn't know show as changes";
+            self.warnings.push(warning.to_owned());
+            return Ok(Ok(None));
+        }
+        let mut stored = answer.accepted().map(|stored| stored.filter(|stored| stored.contains_key("name")));
+        if let (Ok(Some(stored)), true) = (&mut stored, id.kind.has_secret_data) {
+            stored.extend(self.secret_data_as_stored(body, live).map(|data| ("data".to_owned(), data)));
+        }
+        Ok(stored)
+    }
+
+    /// A dry run does not reveal data. So a live key that neither the manifest nor our schema has is taken to be a
+    /// default of the server's, except in a dictionary, whose keys are all the user's.
+    fn secret_data_as_stored(&self, body: &Object, live: &Object) -> Option<Value> {
+        let mut data = body.get("data")?.clone();
+        let schema = self.task.resource.id.kind.schema().child("data", body);
+        if let (Value::Object(keys), Some(Value::Object(live_keys)), Shape::Object(_)) =
+            (&mut data, live.get("data").filter(|_| live.get("type") == body.get("type")), &schema.shape)
+        {
+            for (key, value) in live_keys.iter().filter(|(key, _)| schema.known(key).is_none()) {
+                keys.entry(key).or_insert_with(|| value.clone());
+            }
+        }
+        Some(data)
+    }
+
+    /// Tags that the server or a tool adds count only where the manifest sets them.
+    fn compare(&self, live: &Object, wanted: &Object) -> Vec<Change> {
+        let resource = &self.task.resource;
+        let [before, after] = [live, wanted].map(|side| {
+            let mut form = canonical(side, &resource.id);
+            if let Some(own) = object_at(&mut form, "tags") {
+                own.retain(|key, _| !tags::is_bookkeeping(key) || tags::get(&resource.fields, key).is_some());
+            }
+            form
+        });
+        diff(&before, &after, resource.id.kind)
+    }
+
+    fn immutable_change(&self) -> Option<Failure> {
+        let change = self.changes.iter().find(|change| change.immutable)?;
+        Some(Failure::Immutable(match (&change.before, &change.after) {
+            (Side::Value(before), Side::Value(after)) => format!("`{}` (from {before} to {after})", change.path),
+            _ => format!("`{}`", change.path),
+        }))
+    }
+
+    fn conflict(&self, answer: &Answer) -> Result<Verdict, Stop> {
+        if self.memory.waits >= MOST_CONFLICTS {
+            return Err(Failure::Contended(answer.message()).into());
+        }
+        Ok(self.wait("it changed while being written"))
+    }
+}
+
+/// Whether a PUT drops the tags that it omits is unverified. Those that a dry run shows surviving are taken out of
+/// `stored`, and returned as the nulls of a PATCH. A surviving `cpln/` tag is the server's own.
+fn take_lingering_tags(stored: &mut Object, body: &Object) -> Object {
+    let mut nulls = Object::new();
+    if let Some(Value::Object(stored_tags)) = stored.get_mut("tags") {
+        stored_tags.retain(|key, _| {
+            let lingers = tags::get(body, key).is_none() && !key.starts_with("cpln/");
+            nulls.extend(lingers.then(|| (key.clone(), Value::Null)));
+            !lingers
+        });
+    }
+    nulls
+}

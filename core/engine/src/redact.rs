@@ -1,0 +1,75 @@
+//! Keeps secret values out of messages. The server quotes what it refuses.
+
+use aileron_model::Object;
+use aileron_model::kind::Kind;
+use aileron_model::schema::Field;
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use serde_json::Value;
+
+const MASK: &str = "(sensitive)";
+/// A run this long that a message shares with a secret is masked, so a value that was cut short is caught too.
+const SHORTEST_FRAGMENT: usize = 8;
+
+/// The secret texts in `value`. A field that picks from a known list, such as `encoding`, gives nothing away.
+pub(crate) fn secret_values(value: &Value, field: &Field, inside_secret: bool) -> Vec<String> {
+    let sensitive = inside_secret || field.sensitive;
+    match value {
+        Value::Object(entries) => {
+            entries.iter().flat_map(|(key, it)| secret_values(it, field.child(key, entries), sensitive)).collect()
+        }
+        Value::Array(items) => items.iter().flat_map(|item| secret_values(item, field.item(), sensitive)).collect(),
+        Value::String(text) if sensitive && !field.allowed.contains(&text.as_str()) => vec![text.clone()],
+        Value::Number(number) if sensitive => vec![number.to_string()],
+        _ => Vec::new(),
+    }
+}
+
+/// `message` without the secret values of `resource`, whether plain, JSON-escaped or in base64.
+pub(crate) fn redact(message: &str, resource: &Object, kind: &Kind) -> String {
+    let schema = kind.schema();
+    let secrets = resource.iter().flat_map(|(key, value)| {
+        secret_values(value, schema.child(key, resource), kind.has_secret_data && schema.known(key).is_none())
+    });
+    let mut masked = vec![false; message.len()];
+    for secret in secrets.filter(|secret| !secret.is_empty()) {
+        let quoted = Value::from(secret.as_str()).to_string();
+        for spelling in [&BASE64_STANDARD.encode(&secret), &quoted[1..quoted.len() - 1], &secret] {
+            mark(message, spelling, &mut masked);
+        }
+    }
+    let mut clean = String::new();
+    for (index, c) in message.char_indices() {
+        match masked[index] {
+            false => clean.push(c),
+            true if !clean.ends_with(MASK) => clean.push_str(MASK),
+            true => {}
+        }
+    }
+    clean
+}
+
+fn mark(message: &str, secret: &str, masked: &mut [bool]) {
+    let width = secret.len().min(SHORTEST_FRAGMENT);
+    let mut starts: std::collections::HashMap<&[u8], Vec<usize>> = std::collections::HashMap::new();
+    message.as_bytes().windows(width).enumerate().for_each(|(at, run)| starts.entry(run).or_default().push(at));
+    for run in secret.as_bytes().windows(width) {
+        starts.remove(run).into_iter().flatten().for_each(|at| masked[at..at + width].fill(true));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn whole_cut_escaped_and_encoded_values_are_masked() {
+        let secret = json!({"type": "opaque", "data": {"payload": "hunter2\n-and-the-rest", "encoding": "plain"}});
+        let clean = |message| redact(message, secret.as_object().unwrap(), Kind::named("secret").unwrap());
+        assert_eq!(clean(r#"bad value "hunter2\n-and-the-rest" in plain"#), r#"bad value "(sensitive)" in plain"#);
+        assert_eq!(clean("bad value 'hunter2\n-a...'"), "bad value '(sensitive)...'");
+        assert_eq!(clean("got aHVudGVyMgotYW5kLXRoZS1yZXN0"), "got (sensitive)");
+    }
+}

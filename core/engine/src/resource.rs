@@ -1,0 +1,62 @@
+//! A resource, whichever form it was written in.
+
+use aileron_model::Object;
+use aileron_model::link::ResourceId;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::problem::Origin;
+
+/// What the user asks for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Resource {
+    /// Which resource it is.
+    pub id: ResourceId,
+    /// Its API fields other than `kind`, `name` and `gvc`, as written. Directives are among its `tags`.
+    pub fields: Object,
+    /// What only its Kubernetes object holds, if it was read from one.
+    pub kubernetes: Option<KubernetesMeta>,
+    /// Where it is defined.
+    pub origin: Origin,
+}
+
+/// The parts of a Kubernetes object that say nothing about the Control Plane resource.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct KubernetesMeta {
+    /// The object's name.
+    pub name: String,
+    /// Its namespace.
+    pub namespace: Option<String>,
+    /// Its labels.
+    pub labels: Object,
+    /// The annotations that are for other tools.
+    pub annotations: Object,
+    /// A Secret's `type`. It cannot change in a cluster, and pods may rely on its keys.
+    pub secret_type: Option<String>,
+    /// A Secret's `immutable`.
+    pub immutable: bool,
+}
+
+impl Resource {
+    /// The `cpln` form.
+    pub fn manifest(&self) -> Object {
+        let mut manifest = identity(&self.id);
+        manifest.extend(self.id.gvc.as_deref().map(|gvc| ("gvc".to_owned(), gvc.into())));
+        manifest.extend(self.fields.clone());
+        manifest
+    }
+}
+
+/// The `kind` and `name` that every request body starts with.
+pub(crate) fn identity(id: &ResourceId) -> Object {
+    Object::from_iter([("kind".to_owned(), id.kind.name.into()), ("name".to_owned(), id.name.as_str().into())])
+}
+
+/// The object under `key`, made if it is absent or null. `None` if something else is there.
+pub(crate) fn object_at<'a>(parent: &'a mut Object, key: &str) -> Option<&'a mut Object> {
+    let slot = parent.entry(key).or_insert(Value::Null);
+    if slot.is_null() {
+        *slot = Object::new().into();
+    }
+    slot.as_object_mut()
+}

@@ -1,0 +1,149 @@
+//! Tags with a meaning: directives to Aileron, marks of ownership, and the server's own.
+
+use aileron_model::Object;
+use aileron_model::path::{FieldPath, PathError};
+use serde_json::Value;
+
+/// The prefix of Aileron's annotations and tags.
+pub const PREFIX: &str = "aileron.cpln.io/";
+/// `keep` stops a resource from being deleted.
+pub const RESOURCE_POLICY: &str = "cpln.io/resource-policy";
+/// Fields to leave as they are live.
+pub const IGNORE_FIELDS: &str = "aileron.cpln.io/ignore-fields";
+/// Who manages a resource. The value starts with the version of its format.
+pub const OWNER: &str = "aileron.cpln.io/owner";
+/// The org of a v1 Secret.
+pub const ORG: &str = "cpln.io/org";
+/// The name in the API, where the Kubernetes object has another.
+pub const NAME_REPLACEMENT: &str = "cpln.io/name-replacement";
+/// Written as annotations in the `crd` form and as tags in the `cpln` form.
+pub const DIRECTIVES: [&str; 2] = [RESOURCE_POLICY, IGNORE_FIELDS];
+
+const HELM_RESOURCE_POLICY: &str = "helm.sh/resource-policy";
+/// The tags by which other tools mark what they manage.
+const OTHER_TOOLS: [(&str, &str); 2] = [("cpln/release", "`cpln helm`"), ("cpln/managedByTerraform", "Terraform")];
+/// Prefixes of tags that the server or a tool adds. The upstream operator copies two annotations of a Secret.
+const BOOKKEEPING: [&str; 15] = [
+    "cpln/deployTimestamp",
+    "cpln/aws",
+    "cpln/azure",
+    "cpln/docker",
+    "cpln/gcp",
+    "cpln/tls",
+    "cpln/city",
+    "cpln/state",
+    "cpln/country",
+    "cpln/continent",
+    "cpln/terraformProviderVersion",
+    "cpln/managedByTerraform",
+    "cpln/release",
+    ORG,
+    NAME_REPLACEMENT,
+];
+
+/// A directive that cannot be followed. Guessing could delete or overwrite something, so it stops the action.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs)]
+pub enum DirectiveError {
+    #[error("`{key}` is {value}, but the only value it takes is `keep`; correct it or remove it")]
+    UnknownPolicy { key: &'static str, value: String },
+    #[error("`{0}` means nothing to this version of Aileron; check its spelling")]
+    UnknownKey(String),
+    #[error("`{IGNORE_FIELDS}` must be text, such as `spec.containers[main].image`")]
+    PathsNotText,
+    #[error("`{IGNORE_FIELDS}` is not a list of field paths: {0}")]
+    BadPath(#[from] PathError),
+    #[error(
+        "`{IGNORE_FIELDS}` names `{0}`, which is neither a known field nor in this manifest. A path looks \
+         like `spec.containers[main].image`"
+    )]
+    UnknownField(FieldPath),
+}
+
+impl DirectiveError {
+    /// The annotation or tag at fault.
+    pub fn key(&self) -> &str {
+        match self {
+            DirectiveError::UnknownPolicy { key, .. } => key,
+            DirectiveError::UnknownKey(key) => key,
+            _ => IGNORE_FIELDS,
+        }
+    }
+}
+
+/// The tags of a manifest or live resource.
+pub fn of(resource: &Object) -> impl Iterator<Item = (&String, &Value)> {
+    resource.get("tags").and_then(Value::as_object).into_iter().flatten()
+}
+
+/// One tag, unless it is absent or null.
+pub fn get<'a>(resource: &'a Object, key: &str) -> Option<&'a Value> {
+    resource.get("tags")?.get(key).filter(|value| !value.is_null())
+}
+
+/// Whether the server or a tool adds this tag, so that a manifest without it does not ask for its removal.
+pub fn is_bookkeeping(key: &str) -> bool {
+    BOOKKEEPING.iter().any(|prefix| key.starts_with(prefix))
+}
+
+/// Whether the resource must outlive its manifest.
+pub fn is_kept(resource: &Object) -> Result<bool, DirectiveError> {
+    [RESOURCE_POLICY, HELM_RESOURCE_POLICY].into_iter().try_fold(false, |kept, key| match get(resource, key) {
+        None => Ok(kept),
+        Some(value) if value == "keep" => Ok(true),
+        Some(value) => Err(DirectiveError::UnknownPolicy { key, value: value.to_string() }),
+    })
+}
+
+/// The fields to leave as they are live.
+pub fn ignored_fields(resource: &Object) -> Result<Vec<FieldPath>, DirectiveError> {
+    match get(resource, IGNORE_FIELDS) {
+        None => Ok(Vec::new()),
+        Some(paths) => Ok(FieldPath::parse_list(paths.as_str().ok_or(DirectiveError::PathsNotText)?)?),
+    }
+}
+
+/// Refuses a misspelt directive, which would otherwise be an ordinary tag that protects nothing.
+pub fn refuse_unknown_directives(resource: &Object) -> Result<(), DirectiveError> {
+    let is_unknown = |key: &&String| key.starts_with(PREFIX) && *key != OWNER && !DIRECTIVES.contains(&key.as_str());
+    of(resource).map(|(key, _)| key).find(is_unknown).map_or(Ok(()), |key| Err(DirectiveError::UnknownKey(key.clone())))
+}
+
+/// Who is acting, and marks what they write as theirs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Owner {
+    /// `--release NAME`.
+    Release(String),
+}
+
+impl Owner {
+    /// The value of the [`OWNER`] tag.
+    pub fn tag(&self) -> String {
+        match self {
+            Owner::Release(name) => format!("v1/release/{name}"),
+        }
+    }
+
+    /// Whether `live` carries this owner's tag.
+    pub fn owns(&self, live: &Object) -> bool {
+        get(live, OWNER).is_some_and(|tag| *tag == self.tag())
+    }
+}
+
+/// Who else manages `live`, in words. Another tool's tag does not count when the manifest carries it too.
+pub fn other_owner(live: &Object, manifest: &Object, us: Option<&Owner>) -> Option<String> {
+    if let Some(tag) = get(live, OWNER) {
+        let described = match tag.as_str().and_then(|tag| tag.strip_prefix("v1/release/")) {
+            Some(release) => format!("release {release}"),
+            None => format!("the owner {tag}"),
+        };
+        return Some(described).filter(|_| !us.is_some_and(|us| us.owns(live)));
+    }
+    let marked = OTHER_TOOLS.iter().find(|(key, _)| get(live, key).is_some() && get(manifest, key).is_none());
+    marked.map(|(_, tool)| (*tool).to_owned())
+}
+
+/// Whether another tool marks what it manages with this tag.
+pub fn is_other_tools_mark(key: &str) -> bool {
+    OTHER_TOOLS.iter().any(|(mark, _)| *mark == key)
+}

@@ -1,0 +1,52 @@
+//! Every kind but secrets, as a `cpln.io/v1` object.
+
+use aileron_model::Object;
+use aileron_model::document::Node;
+
+use super::{API_VERSION, Draft, ObjectName, Translation, Written, known_kind, metadata, object, optional, skipped};
+use crate::read::error::{Located, ReadError};
+use crate::resource::Resource;
+use crate::tags;
+
+/// Kinds in `cpln.io` that only mirror something: a secret's status, a workload's deployments and so on.
+const READ_ONLY_KINDS: [&str; 9] = [
+    "containerstatus",
+    "deployment",
+    "deploymentversion",
+    "image",
+    "jobexecutionstatus",
+    "persistentvolumestatus",
+    "secret",
+    "user",
+    "volumesetstatuslocation",
+];
+
+pub(super) fn read(node: &Node, kind: Written) -> Result<Translation, Located> {
+    let is_read_only = READ_ONLY_KINDS.iter().any(|name| name.eq_ignore_ascii_case(&kind.text));
+    if is_read_only && node.get("data").is_none() {
+        return Ok(skipped(node, "objects of this kind only report status"));
+    }
+    let (name, mut meta) = metadata::read(node)?;
+    if let Some(field) = optional(node, &["name"], "name")?.filter(|field| field.text != name.text) {
+        return Err(ReadError::TwoNames { field: field.text, metadata: name.text }.at(field.position));
+    }
+    let mut draft = Draft::from_top_level(node, known_kind(kind)?, name)?;
+    // A misspelt directive comes along, so that it is refused instead of ignored.
+    let is_directive = |key: &str| key == tags::RESOURCE_POLICY || key.starts_with(tags::PREFIX);
+    metadata::annotations_to_tags(node, &mut meta.annotations, &mut draft.fields, is_directive)?;
+    Ok(Draft { kubernetes: Some(meta), ..draft }.into())
+}
+
+pub(super) fn write(resource: &Resource, at: &ObjectName) -> Object {
+    let mut fields = resource.fields.clone();
+    let annotations = metadata::tags_to_annotations(&mut fields, |key| tags::DIRECTIVES.contains(&key));
+    let mut written = object([
+        ("apiVersion", API_VERSION.into()),
+        ("kind", resource.id.kind.crd_kind.into()),
+        ("metadata", metadata::write(resource, at, Object::new(), annotations)),
+        ("org", resource.id.org.as_str().into()),
+    ]);
+    written.extend(resource.id.gvc.as_deref().map(|gvc| ("gvc".to_owned(), gvc.into())));
+    written.extend(fields);
+    written
+}

@@ -1,0 +1,149 @@
+//! Between the two forms of a resource. `docs/manifests.md` gives the mapping.
+
+mod custom_resource;
+mod metadata;
+pub(crate) mod names;
+mod secret;
+mod secret_data;
+
+use aileron_model::document::{Content, Node, Position};
+use aileron_model::kind::{Kind, Scope};
+use aileron_model::{Object, typing};
+use serde_json::Value;
+
+use crate::read::error::{Located, ReadError};
+use crate::resource::{KubernetesMeta, Resource};
+pub(crate) use metadata::ObjectName;
+pub(crate) use secret_data::UnfitSecret;
+
+const API_VERSION: &str = "cpln.io/v1";
+/// Keys that say which resource this is, rather than what it should be.
+const IDENTITY_KEYS: [&str; 6] = ["apiVersion", "kind", "metadata", "name", "org", "gvc"];
+/// What a dump from `cpln get` or `kubectl get` records about one moment of a live resource.
+const SNAPSHOT_KEYS: [&str; 7] = ["id", "version", "created", "lastModified", "links", "status", "health"];
+
+/// A resource whose org and GVC are not settled yet.
+pub(crate) struct Draft {
+    pub kind: &'static Kind,
+    pub name: Written,
+    pub org: Option<Written>,
+    pub gvc: Option<Written>,
+    pub fields: Object,
+    pub kubernetes: Option<KubernetesMeta>,
+    pub position: Position,
+}
+
+/// A name and where it stands.
+#[derive(Clone)]
+pub(crate) struct Written {
+    pub text: String,
+    pub position: Position,
+}
+
+pub(crate) enum Translation {
+    Resource(Box<Draft>),
+    /// Not a Control Plane resource, for this reason.
+    Skipped(String),
+}
+
+/// Reads one document in either form.
+pub(crate) fn from_document(node: &Node) -> Result<Translation, Located> {
+    if !matches!(node.content, Content::Map(_)) {
+        return Err(ReadError::NotAResource.at(node.position));
+    }
+    let kind = required(node, &["kind"], "kind")?;
+    let Some(version) = optional(node, &["apiVersion"], "apiVersion")? else {
+        if let Some(metadata) = node.entries().iter().find(|entry| entry.key == "metadata") {
+            return Err(ReadError::MetadataWithoutVersion.at(metadata.position));
+        }
+        return Ok(Draft::from_top_level(node, known_kind(kind)?, required(node, &["name"], "name")?)?.into());
+    };
+    match version.text.to_ascii_lowercase().as_str() {
+        API_VERSION => custom_resource::read(node, kind),
+        "v1" if kind.text.eq_ignore_ascii_case("secret") => secret::read(node),
+        // Skipping a resource over a slip in its apiVersion would get it pruned.
+        other if other.starts_with("cpln") || is_ours_by_shape(node, &kind) => {
+            Err(ReadError::UnknownVersion(version.text).at(version.position))
+        }
+        _ => Ok(skipped(node, "it is not a Control Plane resource")),
+    }
+}
+
+/// The `crd` form.
+pub(crate) fn to_kubernetes(resource: &Resource, name: &ObjectName) -> Result<Object, UnfitSecret> {
+    if resource.id.kind.has_secret_data {
+        secret::write(resource, name)
+    } else {
+        Ok(custom_resource::write(resource, name))
+    }
+}
+
+impl Draft {
+    /// Both forms keep `org`, `gvc` and the API's fields at the top level.
+    fn from_top_level(node: &Node, kind: &'static Kind, name: Written) -> Result<Draft, Located> {
+        let Value::Object(mut fields) = typing::to_value(node, kind.schema())? else {
+            return Err(ReadError::NotAResource.at(node.position));
+        };
+        fields.retain(|key, _| !IDENTITY_KEYS.contains(&key.as_str()) && !SNAPSHOT_KEYS.contains(&key.as_str()));
+        if node.get("tags").is_some_and(|tags| !matches!(tags.content, Content::Map(_))) {
+            return Err(ReadError::WrongType("tags", "a map").at(node.locate(&["tags"])));
+        }
+        let org = optional(node, &["org"], "org")?;
+        let gvc = optional(node, &["gvc"], "gvc")?.filter(|_| kind.scope == Scope::Gvc);
+        Ok(Draft { kind, name, org, gvc, fields, kubernetes: None, position: node.position })
+    }
+
+    /// How a message names it.
+    pub fn subject(&self) -> String {
+        format!("{} {}", self.kind.name, self.name.text)
+    }
+}
+
+impl From<Draft> for Translation {
+    fn from(draft: Draft) -> Translation {
+        Translation::Resource(Box::new(draft))
+    }
+}
+
+fn is_ours_by_shape(node: &Node, kind: &Written) -> bool {
+    Kind::named(&kind.text).is_some() && ["org", "gvc", "name"].iter().any(|key| node.get(key).is_some())
+}
+
+fn known_kind(kind: Written) -> Result<&'static Kind, Located> {
+    Kind::named(&kind.text).ok_or_else(|| ReadError::UnknownKind(kind.text).at(kind.position))
+}
+
+fn skipped(node: &Node, reason: &str) -> Translation {
+    let words = [&["kind"][..], &["metadata", "name"]].map(|keys| node.find(keys).and_then(Node::text));
+    Translation::Skipped(format!("{}: {reason}", words.into_iter().flatten().collect::<Vec<_>>().join(" ")))
+}
+
+/// The text under `keys`. An empty one counts as absent, as it does in `cpln`.
+fn optional(node: &Node, keys: &[&str], label: &'static str) -> Result<Option<Written>, Located> {
+    let Some(found) = node.find(keys) else { return Ok(None) };
+    let text = found.text().ok_or(ReadError::WrongType(label, "text").at(found.position))?;
+    Ok((!text.is_empty()).then(|| Written { text: text.to_owned(), position: found.position }))
+}
+
+fn required(node: &Node, keys: &[&str], label: &'static str) -> Result<Written, Located> {
+    optional(node, keys, label)?.ok_or_else(|| ReadError::Missing(label).at(node.locate(keys)))
+}
+
+/// A map of strings, such as labels or a Secret's data. A key with no value holds the empty string, as in Kubernetes.
+fn text_map(node: &Node, keys: &[&str], label: &'static str) -> Result<Vec<(String, Written)>, Located> {
+    let wrong = |node: &Node| ReadError::WrongType(label, "a map of strings").at(node.position);
+    let entries = match node.find(keys) {
+        None => return Ok(Vec::new()),
+        Some(Node { content: Content::Map(entries), .. }) => entries,
+        Some(other) => return Err(wrong(other)),
+    };
+    let text = |value: &Node| -> Result<Written, Located> {
+        let text = if value.is_null() { "" } else { value.text().ok_or_else(|| wrong(value))? };
+        Ok(Written { text: text.to_owned(), position: value.position })
+    };
+    entries.iter().map(|entry| Ok((entry.key.clone(), text(&entry.value)?))).collect()
+}
+
+fn object<const N: usize>(entries: [(&str, Value); N]) -> Object {
+    entries.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
+}

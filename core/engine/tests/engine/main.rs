@@ -1,0 +1,61 @@
+//! The engine, natively and through its public interface.
+#![allow(clippy::unwrap_used, clippy::panic)]
+
+mod comparing;
+mod deleting;
+mod ordering;
+mod properties;
+mod readiness;
+mod reading;
+mod script;
+mod translating;
+mod writing;
+
+use aileron_engine::read::{Defaults, Reading, Setting, Source, read};
+use aileron_engine::render::{Form, Syntax, render};
+use aileron_engine::resource::Resource;
+use aileron_model::Object;
+use serde_json::Value;
+
+const CRD: Form = Form::Crd { namespace: None };
+
+fn variable(value: &str) -> Option<Setting> {
+    Some(Setting { value: value.to_owned(), from_flag: false })
+}
+
+fn read_with(text: &str, defaults: &Defaults) -> Reading {
+    read([Source { name: "in.yaml".into(), bytes: text.into() }], defaults)
+}
+
+/// In org `o` and GVC `g`, unless it says otherwise.
+fn reading(text: &str) -> Reading {
+    read_with(text, &Defaults { org: variable("o"), gvc: variable("g"), org_optional: false })
+}
+
+fn resources(text: &str) -> Vec<Resource> {
+    let reading = reading(text);
+    assert_eq!(reading.problems, []);
+    reading.resources
+}
+
+fn resource(text: &str) -> Resource {
+    resources(text).remove(0)
+}
+
+/// Each problem as `LINE:COLUMN message`.
+fn problems(reading: &Reading) -> Vec<String> {
+    let position = |problem: &aileron_engine::problem::Problem| problem.origin.position;
+    reading.problems.iter().map(|it| format!("{}:{} {}", position(it).line, position(it).column, it.message)).collect()
+}
+
+fn rendered(text: &str, form: &Form) -> Value {
+    serde_json::from_str(&render(&resources(text), form, Syntax::Json).text).unwrap()
+}
+
+fn yaml(text: &str) -> Value {
+    serde_yaml::from_str(text).unwrap()
+}
+
+fn object(text: &str) -> Object {
+    serde_yaml::from_str(text).unwrap()
+}

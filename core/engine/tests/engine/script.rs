@@ -1,0 +1,64 @@
+//! Plays the API's side of one attempt, asserting each call.
+
+use aileron_engine::diff::Side;
+use aileron_engine::reconcile::{Goal, Memory, Outcome, Reply, Step, Task, Verdict, decide};
+use serde_json::Value;
+
+use crate::{resource, yaml};
+
+pub const NOT_FOUND: &str = "{status: 404, message: not found}";
+
+pub fn task(goal: Goal, manifest: &str) -> Task {
+    let (resource, memory) = (resource(manifest), Memory::default());
+    Task { resource, goal, preview: false, owner: None, take_over: false, assumed_gone: Vec::new(), memory }
+}
+
+pub struct Played {
+    pub outcome: Outcome,
+    /// The body of each call, or null.
+    pub bodies: Vec<Value>,
+}
+
+/// Each call is `METHOD path`, the status, and the reply's body as YAML. Status 0 is no reply.
+pub fn play(task: &Task, calls: &[(&str, u16, &str)]) -> Played {
+    let (mut replies, mut bodies) = (Vec::new(), Vec::new());
+    for (call, status, body) in calls {
+        let request = match decide(task, &replies) {
+            Step::Send(request) => request,
+            Step::Done(outcome) => panic!("ended before {call}: {outcome:?}"),
+        };
+        assert_eq!(format!("{} {}", format!("{:?}", request.method).to_uppercase(), request.path), *call);
+        bodies.push(request.body.unwrap_or_default());
+        replies.push(match (*status, *body) {
+            (0, reason) => Reply::Unanswered(reason.to_owned()),
+            (status, "") => Reply::Answered { status, body: Vec::new() },
+            (status, body) => Reply::Answered { status, body: yaml(body).to_string().into() },
+        });
+    }
+    match decide(task, &replies) {
+        Step::Done(outcome) => Played { outcome: *outcome, bodies },
+        Step::Send(request) => panic!("one call too many: {request:?}"),
+    }
+}
+
+impl Played {
+    pub fn failure(&self) -> String {
+        match &self.outcome.verdict {
+            Verdict::Failed(failure) => failure.to_string(),
+            other => panic!("did not fail: {other:?}"),
+        }
+    }
+
+    pub fn changes(&self) -> Vec<String> {
+        self.outcome.changes.iter().map(describe).collect()
+    }
+}
+
+pub fn describe(change: &aileron_engine::diff::Change) -> String {
+    let side = |side: &Side| match side {
+        Side::Absent => "-".to_owned(),
+        Side::Hidden => "***".to_owned(),
+        Side::Value(value) => value.to_string(),
+    };
+    format!("{}: {} > {}", change.path, side(&change.before), side(&change.after))
+}
