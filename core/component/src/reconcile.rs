@@ -1,0 +1,124 @@
+//! The `reconcile` interface.
+
+use aileron_engine::diff::{Change, Side};
+use aileron_engine::prune::{Leftover, Search};
+use aileron_engine::reconcile::{Failure, Goal, Method, Outcome, Reply, Request, Step, Task, Verdict, decide};
+use aileron_engine::tags::Owner;
+
+use crate::Component;
+use crate::bindings::exports::aileron::engine::reconcile as wit;
+use crate::manifests::{lift, lower};
+
+impl wit::Guest for Component {
+    fn decide(tasks: Vec<wit::Task>) -> Result<Vec<wit::Step>, wit::Misuse> {
+        tasks.into_iter().map(decide_one).collect()
+    }
+
+    fn search_requests(search: wit::Search) -> Result<Vec<wit::Request>, wit::Misuse> {
+        Ok(lift_search(search)?.requests().into_iter().map(lower_request).collect())
+    }
+
+    fn leftovers(
+        search: wit::Search,
+        replies: Vec<wit::Reply>,
+    ) -> Result<Result<Vec<wit::Leftover>, String>, wit::Misuse> {
+        let lower_one = |Leftover { resource, held }| Ok(wit::Leftover { resource: lower(resource)?, held });
+        match lift_search(search)?.leftovers(&lift_replies(replies)) {
+            Ok(found) => found.into_iter().map(lower_one).collect::<Result<_, _>>().map(Ok),
+            Err(error) => Ok(Err(error.to_string())),
+        }
+    }
+}
+
+fn decide_one(task: wit::Task) -> Result<wit::Step, wit::Misuse> {
+    let wit::Task { resource, settings, assumed_gone, memory, replies } = task;
+    let goal = match settings.goal {
+        wit::Goal::Present => Goal::Present,
+        wit::Goal::Ready => Goal::Ready,
+        wit::Goal::Absent => Goal::Absent,
+        wit::Goal::Pruned => Goal::Pruned,
+    };
+    let task = Task {
+        resource: lift(resource)?,
+        goal,
+        preview: settings.preview,
+        owner: settings.owner.map(lift_owner),
+        take_over: settings.take_over,
+        assumed_gone,
+        memory: memory.and_then(|memory| serde_json::from_str(&memory).ok()).unwrap_or_default(),
+    };
+    Ok(match decide(&task, &lift_replies(replies)) {
+        Step::Send(request) => wit::Step::Send(lower_request(request)),
+        Step::Done(outcome) => wit::Step::Done(lower_outcome(*outcome)),
+    })
+}
+
+fn lift_owner(wit::Owner::Release(name): wit::Owner) -> Owner {
+    Owner::Release(name)
+}
+
+fn lift_search(wit::Search { owner, members, default_gvc, include_data }: wit::Search) -> Result<Search, wit::Misuse> {
+    let members = members.into_iter().map(|member| lift(member).map(|it| it.id)).collect::<Result<_, _>>()?;
+    Ok(Search { owner: lift_owner(owner), members, default_gvc, include_data })
+}
+
+fn lift_replies(replies: Vec<wit::Reply>) -> Vec<Reply> {
+    let lift_one = |reply| match reply {
+        wit::Reply::Answered(wit::Answer { status, body }) => Reply::Answered { status, body },
+        wit::Reply::Unanswered(reason) => Reply::Unanswered(reason),
+    };
+    replies.into_iter().map(lift_one).collect()
+}
+
+fn lower_request(Request { method, path, body, paged, returns_once }: Request) -> wit::Request {
+    let method = match method {
+        Method::Get => wit::Method::Get,
+        Method::Post => wit::Method::Post,
+        Method::Put => wit::Method::Put,
+        Method::Patch => wit::Method::Patch,
+        Method::Delete => wit::Method::Delete,
+    };
+    wit::Request { method, path, body: body.map(|body| body.to_string()), paged, returns_once }
+}
+
+fn lower_outcome(Outcome { verdict, changes, warnings, returned_once, memory }: Outcome) -> wit::Outcome {
+    wit::Outcome {
+        verdict: lower_verdict(verdict),
+        changes: changes.into_iter().map(lower_change).collect(),
+        warnings,
+        returned_once: returned_once.map(|value| value.to_string()),
+        memory: serde_json::json!(memory).to_string(),
+    }
+}
+
+fn lower_verdict(verdict: Verdict) -> wit::Verdict {
+    match verdict {
+        Verdict::Unchanged => wit::Verdict::Unchanged,
+        Verdict::Created => wit::Verdict::Created,
+        Verdict::Updated => wit::Verdict::Updated,
+        Verdict::Deleted => wit::Verdict::Deleted,
+        Verdict::Absent => wit::Verdict::Absent,
+        Verdict::Kept(reason) => wit::Verdict::Kept(reason),
+        Verdict::Ready => wit::Verdict::Ready,
+        Verdict::Suspended => wit::Verdict::Suspended,
+        Verdict::Waiting { reason, after_ms } => wit::Verdict::Waiting(wit::Wait { reason, after_ms }),
+        Verdict::Failed(failure) => {
+            let kind = match failure {
+                Failure::OtherOwner(_) => wit::FailureKind::OtherOwner,
+                Failure::Refused { status: 401, .. } => wit::FailureKind::Unauthorized,
+                Failure::Unreachable(_) => wit::FailureKind::Unreachable,
+                _ => wit::FailureKind::Other,
+            };
+            wit::Verdict::Failed(wit::Failure { kind, message: failure.to_string() })
+        }
+    }
+}
+
+fn lower_change(Change { path, before, after, .. }: Change) -> wit::Change {
+    let side = |side| match side {
+        Side::Absent => wit::Side::Absent,
+        Side::Hidden => wit::Side::Hidden,
+        Side::Value(value) => wit::Side::Value(value.to_string()),
+    };
+    wit::Change { path: path.to_string(), before: side(before), after: side(after) }
+}

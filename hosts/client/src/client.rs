@@ -1,0 +1,216 @@
+//! Requests, retried and paged.
+
+use std::collections::HashSet;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, SystemTime};
+
+use reqwest::{Method, header};
+use serde_json::{Value, json};
+use tokio::sync::Mutex;
+use url::{Host, Url};
+
+use crate::retry::parse_retry_after;
+use crate::{Credentials, Error, Retry, SettingsError, Token};
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+const LARGEST_REPLY_MIB: usize = 64;
+const MOST_PAGES: usize = 10_000;
+
+/// Where to connect, and how.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// The API. Credentials go to its origin and nowhere else.
+    pub endpoint: Url,
+    /// As whom.
+    pub credentials: Credentials,
+    /// Accept any TLS certificate from the endpoint.
+    pub insecure: bool,
+    /// For one request, from connecting to the last byte.
+    pub timeout: Duration,
+    /// When to send again.
+    pub retry: Retry,
+}
+
+impl Options {
+    /// The usual [`Options::timeout`].
+    pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
+}
+
+/// A reply of any status.
+#[derive(Debug)]
+pub struct Response {
+    /// The HTTP status.
+    pub status: u16,
+    /// The body, which may be empty.
+    pub body: Vec<u8>,
+    pub(crate) retry_after: Option<Duration>,
+}
+
+/// A pool of connections to one API.
+pub struct Client {
+    http: reqwest::Client,
+    options: Options,
+    /// A login's current token, or why it has none. Requests queue here while it is renewed.
+    renewed: Mutex<Option<Result<Token, String>>>,
+    answered: AtomicBool,
+}
+
+impl Client {
+    /// Makes no connection yet.
+    pub fn new(options: Options) -> Result<Client, SettingsError> {
+        let http = http_client(&options.endpoint, options.insecure, options.timeout)?;
+        Ok(Client { http, options, renewed: Mutex::new(None), answered: AtomicBool::new(false) })
+    }
+
+    /// Whether any request has had a reply.
+    pub fn has_been_answered(&self) -> bool {
+        self.answered.load(Ordering::Relaxed)
+    }
+
+    /// Sends a JSON body to a path, which may have a query.
+    pub async fn send(&self, method: Method, path: &str, body: Option<&str>) -> Result<Response, Error> {
+        self.authorised(method, &self.url(path)?, body).await
+    }
+
+    /// Follows a list's pages, and replies with one `items`. A page that fails is the reply, so no list is partial.
+    pub async fn list(&self, method: Method, path: &str, body: Option<&str>) -> Result<Response, Error> {
+        let (mut items, mut visited) = (Vec::new(), HashSet::new());
+        let mut response = self.send(method, path, body).await?;
+        while (200..300).contains(&response.status) {
+            let mut page: Value = serde_json::from_slice(&response.body).map_err(|_| Error::NotAList)?;
+            items.append(page.get_mut("items").and_then(Value::as_array_mut).ok_or(Error::NotAList)?);
+            let next = page["links"].as_array().and_then(|links| links.iter().find(|link| link["rel"] == "next"));
+            let Some(next) = next else {
+                return Ok(Response { body: json!({ "items": items }).to_string().into_bytes(), ..response });
+            };
+            let url = self.url(next["href"].as_str().ok_or(Error::NotAList)?)?;
+            if !visited.insert(url.clone()) || visited.len() > MOST_PAGES {
+                return Err(Error::EndlessList);
+            }
+            response = self.authorised(Method::GET, &url, None).await?;
+            // Otherwise an expired cursor would read as "there is no such collection".
+            if response.status == 404 {
+                return Err(Error::NotAList);
+            }
+        }
+        Ok(response)
+    }
+
+    /// A path goes below the endpoint's own. Whatever the link, the result is on the endpoint's origin.
+    fn url(&self, link: &str) -> Result<Url, Error> {
+        let endpoint = &self.options.endpoint;
+        let is_path = link.starts_with('/') && !link.starts_with("//");
+        let prefix = if is_path { endpoint.path().trim_end_matches('/') } else { "" };
+        let url = endpoint.join(&format!("{prefix}{link}")).ok().filter(|url| url.origin() == endpoint.origin());
+        url.ok_or_else(|| Error::ForeignLink(endpoint.origin().ascii_serialization()))
+    }
+
+    async fn authorised(&self, method: Method, url: &Url, body: Option<&str>) -> Result<Response, Error> {
+        let token = self.token().await?;
+        let request = || {
+            let request = self.http.request(method.clone(), url.clone()).bearer_auth(token.expose());
+            match body {
+                Some(body) => request.header(header::CONTENT_TYPE, "application/json").body(body.to_owned()),
+                None => request,
+            }
+        };
+        let mut response = self.retried(url, request).await?;
+        self.answered.store(true, Ordering::Relaxed);
+        if response.status >= 300 {
+            response.body = without_token(&response.body, &token);
+        }
+        Ok(response)
+    }
+
+    async fn retried(&self, url: &Url, request: impl Fn() -> reqwest::RequestBuilder) -> Result<Response, Error> {
+        let mut pauses = self.options.retry.pauses();
+        loop {
+            let result = exchange(url, request()).await;
+            match pauses.next().and_then(|backoff| self.options.retry.pause_after(&result, backoff)) {
+                Some(pause) => tokio::time::sleep(pause).await,
+                None => return result,
+            }
+        }
+    }
+
+    async fn token(&self) -> Result<Token, Error> {
+        let (access, refresh, refresh_url) = match &self.options.credentials {
+            Credentials::Fixed(token) => return Ok(token.clone()),
+            Credentials::Login { access, refresh, refresh_url } => (access, refresh, refresh_url),
+        };
+        let mut renewed = self.renewed.lock().await;
+        let current = renewed.get_or_insert_with(|| Ok(access.clone()));
+        if current.as_ref().is_ok_and(|token| token.renewal_time().is_some_and(|time| time < SystemTime::now())) {
+            *current = self.renew(refresh, refresh_url).await;
+        }
+        current.clone().map_err(Error::Refresh)
+    }
+
+    async fn renew(&self, refresh: &Token, refresh_url: &Url) -> Result<Token, String> {
+        let text_at = |result: Result<Response, Error>, pointer: &str| {
+            let response = result.map_err(|error| error.to_string())?;
+            let body: Value = serde_json::from_slice(&response.body).unwrap_or_default();
+            let text = body.pointer(pointer).and_then(Value::as_str).map(str::to_owned);
+            text.ok_or_else(|| format!("a reply with status {} has no `{}`", response.status, &pointer[1..]))
+        };
+        let discovery = self.url("/discovery").map_err(|error| error.to_string())?;
+        let key = text_at(self.retried(&discovery, || self.http.get(discovery.clone())).await, "/firebase/apiKey")?;
+
+        let mut url = refresh_url.clone();
+        url.query_pairs_mut().append_pair("key", &key);
+        // A client of its own: the profile's `insecure` is about the API, not about where the refresh token goes.
+        let http = http_client(&url, false, self.options.timeout).map_err(|error| error.to_string())?;
+        let grant = json!({"grant_type": "refresh_token", "refresh_token": refresh.expose()});
+        let access = text_at(self.retried(&url, || http.post(url.clone()).json(&grant)).await, "/access_token")?;
+        Token::new(&access).map_err(|error| error.to_string())
+    }
+}
+
+fn http_client(url: &Url, insecure: bool, timeout: Duration) -> Result<reqwest::Client, SettingsError> {
+    let mut builder = reqwest::Client::builder()
+        .user_agent(concat!("aileron/", env!("CARGO_PKG_VERSION")))
+        // A redirect would take a secret's body wherever it points.
+        .redirect(reqwest::redirect::Policy::none())
+        .connect_timeout(CONNECT_TIMEOUT)
+        .timeout(timeout)
+        .tls_danger_accept_invalid_certs(insecure);
+    if is_loopback(url) {
+        builder = builder.no_proxy();
+    }
+    if url.scheme() == "http" {
+        // Loading the system's certificates takes time, and fails in an image that has none.
+        builder = builder.tls_certs_only([]);
+    }
+    builder.build().map_err(|error| SettingsError::Tls(error.to_string()))
+}
+
+fn is_loopback(url: &Url) -> bool {
+    url.host().is_some_and(|host| match host {
+        Host::Domain(name) => name == "localhost",
+        Host::Ipv4(address) => address.is_loopback(),
+        Host::Ipv6(address) => address.is_loopback(),
+    })
+}
+
+async fn exchange(url: &Url, request: reqwest::RequestBuilder) -> Result<Response, Error> {
+    let mut response = request.send().await.map_err(|error| Error::transport(url, &error))?;
+    let retry_after = response.headers().get(header::RETRY_AFTER).and_then(|it| parse_retry_after(it.to_str().ok()?));
+    let mut body = Vec::new();
+    while let Some(chunk) = response.chunk().await.map_err(|error| Error::transport(url, &error))? {
+        body.extend_from_slice(&chunk);
+        if body.len() > LARGEST_REPLY_MIB << 20 {
+            return Err(Error::TooLarge(LARGEST_REPLY_MIB));
+        }
+    }
+    Ok(Response { status: response.status().as_u16(), body, retry_after })
+}
+
+/// An error's message may quote the token that it refuses.
+fn without_token(body: &[u8], token: &Token) -> Vec<u8> {
+    /// Shorter ones are placeholders for the sandbox, and would match ordinary words.
+    const SHORTEST_REAL_TOKEN: usize = 12;
+    match token.expose() {
+        token if token.len() < SHORTEST_REAL_TOKEN => body.to_vec(),
+        token => String::from_utf8_lossy(body).replace(token, "(token)").into_bytes(),
+    }
+}

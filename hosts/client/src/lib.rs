@@ -1,0 +1,15 @@
+//! A client for the Control Plane API. It moves bytes: what they mean is the engine's business.
+
+mod client;
+mod error;
+mod profile;
+mod retry;
+mod settings;
+mod token;
+
+pub use client::{Client, Options, Response};
+pub use error::{Error, SettingsError};
+pub use reqwest::Method;
+pub use retry::Retry;
+pub use settings::{Flags, Setting, Settings};
+pub use token::{Credentials, Token};

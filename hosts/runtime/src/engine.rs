@@ -1,0 +1,223 @@
+//! The engine component in its sandbox.
+
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use wasmtime::component::{Component, Linker};
+use wasmtime::{ResourceLimiter, Store, Trap};
+
+use crate::wit;
+
+static COMPILED: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/engine.cwasm"));
+
+/// How often the time limit is checked.
+const TICK: Duration = Duration::from_millis(100);
+
+/// What the engine may use. What the host allocates for arguments and results is not counted.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// Linear memory, in bytes. The default is 2 GiB.
+    pub memory: usize,
+    /// The time for one call. The default is 60 seconds.
+    pub time: Duration,
+}
+
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits { memory: 2 << 30, time: Duration::from_secs(60) }
+    }
+}
+
+/// Why a call into the engine gave no result. The engine can be called again after any of these.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum EngineError {
+    /// wasmtime cannot run here.
+    #[error("the engine cannot start: {0}")]
+    Start(String),
+    /// The call needed more than [`Limits::memory`].
+    #[error("the engine ran out of its {} MiB of memory; work on fewer files at a time", .0 >> 20)]
+    Memory(usize),
+    /// The call took longer than [`Limits::time`].
+    #[error("the engine was stopped after {0:?}; work on fewer files at a time")]
+    Time(Duration),
+    /// The engine crashed, or was called wrongly.
+    #[error("the engine failed, which is a bug in Aileron: {0}")]
+    Bug(String),
+}
+
+/// The engine. Calls take turns on one warm instance, and none depends on what an earlier one left there.
+pub struct Engine {
+    linked: wit::EnginePre<MemoryCap>,
+    limits: Limits,
+    warm: Mutex<Option<Instance>>,
+}
+
+struct Instance {
+    store: Store<MemoryCap>,
+    exports: wit::Engine,
+}
+
+impl Engine {
+    /// Loads the machine code that the build embedded.
+    pub fn new(limits: Limits) -> Result<Engine, EngineError> {
+        let start = || -> wasmtime::Result<_> {
+            let engine = wasmtime::Engine::new(&crate::config::config())?;
+            // SAFETY: these bytes are `precompile_component`'s output, from this build and this wasmtime.
+            #[allow(unsafe_code)]
+            let component = unsafe { Component::deserialize(&engine, COMPILED) }?;
+            // The linker is empty, so an engine that imported anything would not link.
+            let linked = wit::EnginePre::new(Linker::new(&engine).instantiate_pre(&component)?)?;
+            let weak = engine.weak();
+            std::thread::Builder::new().name("engine-clock".to_owned()).spawn(move || {
+                while weak.upgrade().inspect(wasmtime::Engine::increment_epoch).is_some() {
+                    std::thread::sleep(TICK);
+                }
+            })?;
+            Ok(linked)
+        };
+        let linked = start().map_err(|error| EngineError::Start(format!("{error:#}")))?;
+        Ok(Engine { linked, limits, warm: Mutex::new(None) })
+    }
+
+    /// Files to resources.
+    pub fn read(&self, sources: &[wit::Source], defaults: &wit::Defaults) -> Result<wit::Reading, EngineError> {
+        self.call(|exports, store| exports.aileron_engine_manifests().call_read(store, sources, defaults))
+    }
+
+    /// Resources to text.
+    pub fn render(
+        &self,
+        resources: &[wit::Resource],
+        form: &wit::Form,
+        syntax: wit::Syntax,
+    ) -> Result<wit::Rendering, EngineError> {
+        self.call(|exports, store| exports.aileron_engine_manifests().call_render(store, resources, form, syntax))
+    }
+
+    /// For each resource, the indices of those that must be done before it.
+    pub fn prerequisites(
+        &self,
+        resources: &[wit::Resource],
+        direction: wit::Direction,
+    ) -> Result<Vec<Vec<u32>>, EngineError> {
+        self.call(|exports, store| exports.aileron_engine_manifests().call_prerequisites(store, resources, direction))
+    }
+
+    /// The next step of a task.
+    pub fn decide(&self, task: &wit::Task) -> Result<wit::Step, EngineError> {
+        let tasks = std::slice::from_ref(task);
+        let mut steps = self.call(|exports, store| exports.aileron_engine_reconcile().call_decide(store, tasks))?;
+        steps.pop().ok_or_else(|| EngineError::Bug("a task got no step".to_owned()))
+    }
+
+    /// The queries that find what carries an owner's tag.
+    pub fn search_requests(&self, search: &wit::Search) -> Result<Vec<wit::Request>, EngineError> {
+        self.call(|exports, store| exports.aileron_engine_reconcile().call_search_requests(store, search))
+    }
+
+    /// What left an owner's set, or why the replies cannot tell.
+    pub fn leftovers(
+        &self,
+        search: &wit::Search,
+        replies: &[wit::Reply],
+    ) -> Result<Result<Vec<wit::Leftover>, String>, EngineError> {
+        self.call(|exports, store| exports.aileron_engine_reconcile().call_leftovers(store, search, replies))
+    }
+
+    fn call<T>(
+        &self,
+        export: impl FnOnce(&wit::Engine, &mut Store<MemoryCap>) -> wasmtime::Result<Result<T, String>>,
+    ) -> Result<T, EngineError> {
+        let mut warm = self.warm.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut instance = warm.take().map_or_else(|| self.instantiate(), Ok).map_err(|it| self.classify(&it))?;
+        instance.store.set_epoch_deadline(self.ticks());
+        // A trap leaves the guest's heap in any state, so the instance is only put back after a clean return.
+        let result = export(&instance.exports, &mut instance.store).map_err(|error| self.classify(&error))?;
+        *warm = Some(instance);
+        result.map_err(EngineError::Bug)
+    }
+
+    fn instantiate(&self) -> wasmtime::Result<Instance> {
+        let mut store = Store::new(self.linked.engine(), MemoryCap(self.limits.memory));
+        store.limiter(|cap| cap);
+        // A result cannot be larger than the memory that it is copied from, and that has its own limit.
+        store.set_hostcall_fuel(usize::MAX);
+        store.set_epoch_deadline(self.ticks());
+        let exports = self.linked.instantiate(&mut store)?;
+        Ok(Instance { store, exports })
+    }
+
+    /// One more than fits, since the first tick may come at once.
+    fn ticks(&self) -> u64 {
+        self.limits.time.div_duration_f64(TICK).ceil() as u64 + 1
+    }
+
+    fn classify(&self, error: &wasmtime::Error) -> EngineError {
+        match (error.downcast_ref::<EngineError>(), error.downcast_ref::<Trap>()) {
+            (Some(ours), _) => ours.clone(),
+            (_, Some(Trap::Interrupt)) => EngineError::Time(self.limits.time),
+            _ => EngineError::Bug(format!("{error:#}")),
+        }
+    }
+}
+
+/// Traps with a typed error, where a refused allocation would look like any other crash.
+struct MemoryCap(usize);
+
+impl ResourceLimiter for MemoryCap {
+    fn memory_growing(&mut self, _current: usize, desired: usize, _maximum: Option<usize>) -> wasmtime::Result<bool> {
+        if desired > self.0 { Err(EngineError::Memory(self.0).into()) } else { Ok(true) }
+    }
+
+    fn table_growing(&mut self, _current: usize, _desired: usize, _maximum: Option<usize>) -> wasmtime::Result<bool> {
+        Ok(true)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(engine: &Engine, files: usize, secrets: usize) -> Result<usize, EngineError> {
+        let file = |file| {
+            let secret = |n| format!("---\nkind: secret\nname: s{file}-{n}\ntype: opaque\ndata: {{payload: x}}\n");
+            wit::Source { name: "in.yaml".into(), bytes: (0..secrets).map(secret).collect::<String>().into() }
+        };
+        let defaults = wit::Defaults { org: None, gvc: None, org_optional: true };
+        Ok(engine.read(&(0..files).map(file).collect::<Vec<_>>(), &defaults)?.resources.len())
+    }
+
+    #[test]
+    fn the_component_imports_nothing() {
+        let engine = Engine::new(Limits::default()).unwrap();
+        let component = engine.linked.instance_pre().component();
+        assert_eq!(component.component_type().imports(engine.linked.engine()).count(), 0);
+        assert_eq!(component.component_type().exports(engine.linked.engine()).count(), 2);
+    }
+
+    #[test]
+    fn after_running_out_of_memory_the_next_call_works() {
+        let engine = Engine::new(Limits { memory: 4 << 20, ..Limits::default() }).unwrap();
+        assert_eq!(read(&engine, 1, 20_000), Err(EngineError::Memory(4 << 20)));
+        assert_eq!(read(&engine, 1, 2), Ok(2));
+    }
+
+    #[test]
+    fn after_running_out_of_time_the_next_call_works() {
+        let mut engine = Engine::new(Limits { time: Duration::ZERO, ..Limits::default() }).unwrap();
+        assert_eq!(read(&engine, 10, 100_000), Err(EngineError::Time(Duration::ZERO)));
+        engine.limits = Limits::default();
+        assert_eq!(read(&engine, 1, 2), Ok(2));
+    }
+
+    #[test]
+    fn a_damaged_document_is_an_error_and_not_a_crash() {
+        let engine = Engine::new(Limits::default()).unwrap();
+        let source = wit::Source { name: "in.yaml".into(), bytes: b"{kind: gvc, name: g}".into() };
+        let defaults = wit::Defaults { org: None, gvc: None, org_optional: true };
+        let mut resources = engine.read(&[source], &defaults).unwrap().resources;
+        resources[0].document.pop();
+        let error = engine.render(&resources, &wit::Form::Cpln, wit::Syntax::Yaml).unwrap_err();
+        assert_eq!(error, EngineError::Bug("the document of gvc g is damaged".into()));
+    }
+}

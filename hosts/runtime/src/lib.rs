@@ -1,0 +1,27 @@
+//! Runs the embedded engine, and carries out what it decides.
+//!
+//! [`Engine`] is the component in its sandbox. [`Runner`] is the one pipeline from resources to the API: it asks the
+//! engine what to send, sends it, and knows nothing of what any kind means.
+
+mod config;
+mod engine;
+mod runner;
+mod schedule;
+
+pub use engine::{Engine, EngineError, Limits};
+pub use runner::{Ending, Observer, Report, Runner, SearchError, Vault};
+
+/// The types that cross into and out of the engine, from `wit/engine`.
+#[allow(missing_docs)]
+pub mod wit {
+    wasmtime::component::bindgen!({ path: "../../wit/engine", world: "engine", additional_derives: [PartialEq] });
+
+    pub use exports::aileron::engine::manifests::{
+        Defaults, Direction, Form, Identity, Origin, Problem, Reading, Rendering, Resource, Setting, Severity, Source,
+        Syntax,
+    };
+    pub use exports::aileron::engine::reconcile::{
+        Answer, Change, Failure, FailureKind, Goal, Leftover, Method, Outcome, Owner, Reply, Request, Search, Settings,
+        Side, Step, Task, Verdict,
+    };
+}
