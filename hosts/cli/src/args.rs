@@ -1,0 +1,210 @@
+//! The command line.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+/// Manage Control Plane resources from Git.
+#[derive(Parser)]
+#[command(name = "aileron", version, max_term_width = 100)]
+#[command(after_help = "Try it without an account: aileron sandbox -- aileron apply PATH")]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Print manifests as cpln manifests or as Kubernetes objects
+    Render(Render),
+    /// Show what apply would change
+    Plan(Plan),
+    /// Create and update resources until they match their manifests
+    Apply(Apply),
+    /// Delete the resources that the manifests name
+    Delete(Delete),
+    /// Simulate the Control Plane API on this machine
+    Sandbox(Sandbox),
+    /// Print a shell's completion script
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args)]
+pub struct Render {
+    #[command(flatten)]
+    pub input: Input,
+    /// The form to print
+    #[arg(long, value_enum, default_value_t = Form::Cpln)]
+    pub to: Form,
+    /// The syntax to print
+    #[arg(short, long, value_enum, default_value_t = Syntax::Yaml)]
+    pub output: Syntax,
+    /// The namespace of Kubernetes objects that have none
+    #[arg(short, long)]
+    pub namespace: Option<String>,
+    #[command(flatten)]
+    pub context: Context,
+}
+
+#[derive(Args)]
+pub struct Plan {
+    #[command(flatten)]
+    pub input: Input,
+    /// How to print the plan
+    #[arg(short, long, value_enum, default_value_t = Format::Text)]
+    pub output: Format,
+    /// Exit with 1 if anything would change
+    #[arg(long)]
+    pub exit_code: bool,
+    #[command(flatten)]
+    pub ownership: Ownership,
+    #[command(flatten)]
+    pub pruning: Pruning,
+    #[command(flatten)]
+    pub remote: Remote,
+}
+
+#[derive(Args)]
+pub struct Apply {
+    #[command(flatten)]
+    pub input: Input,
+    /// How to print the result
+    #[arg(short, long, value_enum, default_value_t = Format::Text)]
+    pub output: Format,
+    /// Wait until the new version of every workload is up
+    #[arg(long)]
+    pub ready: bool,
+    /// Where to save secret values that the API returns only once, such as an agent's bootstrap token
+    #[arg(long, value_name = "FOLDER", default_value = ".aileron/outputs")]
+    pub outputs: PathBuf,
+    #[command(flatten)]
+    pub ownership: Ownership,
+    #[command(flatten)]
+    pub pruning: Pruning,
+    #[command(flatten)]
+    pub remote: Remote,
+}
+
+#[derive(Args)]
+pub struct Delete {
+    #[command(flatten)]
+    pub input: Input,
+    /// How to print the result
+    #[arg(short, long, value_enum, default_value_t = Format::Text)]
+    pub output: Format,
+    /// Only show what would be deleted
+    #[arg(long)]
+    pub dry_run: bool,
+    #[command(flatten)]
+    pub ownership: Ownership,
+    #[command(flatten)]
+    pub remote: Remote,
+}
+
+#[derive(Args)]
+pub struct Sandbox {
+    #[command(flatten)]
+    pub options: aileron_sandbox::Options,
+    /// A command to run against the sandbox, which ends with it
+    #[arg(last = true)]
+    pub command: Vec<OsString>,
+}
+
+#[derive(Args)]
+#[group(required = true, multiple = true)]
+pub struct Input {
+    /// A file, a folder (read recursively), or - for standard input
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// The same as PATH, as in `cpln apply`
+    #[arg(short, long, value_name = "PATH")]
+    pub file: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Context")]
+pub struct Context {
+    /// The org [default: CPLN_ORG, then the profile's]
+    #[arg(long)]
+    pub org: Option<String>,
+    /// The GVC [default: the one that the file defines, then CPLN_GVC, then the profile's]
+    #[arg(long)]
+    pub gvc: Option<String>,
+    /// The cpln profile [default: CPLN_PROFILE, then the default one]
+    #[arg(long)]
+    pub profile: Option<String>,
+    /// The API's URL [default: CPLN_ENDPOINT, then the profile's, then Control Plane's]
+    #[arg(long, value_name = "URL")]
+    pub endpoint: Option<String>,
+    /// The token; CPLN_TOKEN keeps it out of process lists [default: CPLN_TOKEN, then the profile's]
+    #[arg(long)]
+    pub token: Option<String>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Pace")]
+pub struct Remote {
+    /// How many resources to work on at once
+    #[arg(long, value_name = "N", default_value_t = 16, value_parser = clap::value_parser!(u16).range(1..=256))]
+    pub concurrency: u16,
+    /// How long to wait for one resource to be ready, or gone
+    #[arg(long, value_name = "DURATION", default_value = "5m", value_parser = humantime::parse_duration)]
+    pub timeout: Duration,
+    #[command(flatten)]
+    pub context: Context,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Ownership")]
+pub struct Ownership {
+    /// Act as this release, which tags what it applies. The name is org-wide
+    #[arg(long, value_name = "NAME", value_parser = release_name)]
+    pub release: Option<String>,
+    /// Act on resources that carry another owner's tag
+    #[arg(long)]
+    pub take_over: bool,
+}
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Ownership")]
+pub struct Pruning {
+    /// Delete what carries the release's tag but is no longer in the input
+    #[arg(long, requires = "release")]
+    pub prune: bool,
+    /// Prune volume sets too, and their data with them
+    #[arg(long, requires = "prune")]
+    pub prune_volume_sets: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Form {
+    /// Manifests for `cpln apply`
+    Cpln,
+    /// Custom resources and Secrets for kubectl
+    Crd,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Syntax {
+    Yaml,
+    Json,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+    Markdown,
+}
+
+/// An empty name is usually an unset variable, and would make every such pipeline one release.
+fn release_name(text: &str) -> Result<String, &'static str> {
+    let is_valid =
+        (1..=63).contains(&text.len()) && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
+    is_valid.then(|| text.to_owned()).ok_or("use 1 to 63 letters, digits, `-`, `_` and `.`")
+}

@@ -1,0 +1,45 @@
+//! One module per command.
+
+mod reconcile;
+mod render;
+mod sandbox;
+
+use std::process::ExitCode;
+
+use clap::CommandFactory;
+
+use crate::args::{Cli, Command};
+use crate::error::Error;
+use crate::terminal;
+
+pub fn run(command: Command) -> Result<ExitCode, Error> {
+    match command {
+        Command::Render(args) => render::run(args).map(|()| ExitCode::SUCCESS),
+        Command::Plan(args) => block_on(reconcile::plan(args)),
+        Command::Apply(args) => block_on(reconcile::apply(args)),
+        Command::Delete(args) => block_on(reconcile::delete(args)),
+        Command::Sandbox(args) => block_on(sandbox::run(args)),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "aileron", &mut script);
+            terminal::print(&String::from_utf8_lossy(&script)).map(|()| ExitCode::SUCCESS)
+        }
+    }
+}
+
+/// Only the commands that use the network pay for starting threads.
+fn block_on(command: impl Future<Output = Result<ExitCode, Error>>) -> Result<ExitCode, Error> {
+    let runtime = tokio::runtime::Runtime::new().map_err(|cause| Error::Start { what: "threads".to_owned(), cause })?;
+    runtime.block_on(command)
+}
+
+/// Resolves on Ctrl-C, or on the SIGTERM with which CI cancels a job.
+async fn stop_signal() {
+    #[cfg(unix)]
+    if let Ok(mut terminate) = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate()) {
+        return tokio::select! { _ = terminate.recv() => {}, Ok(()) = tokio::signal::ctrl_c() => {} };
+    }
+    if tokio::signal::ctrl_c().await.is_err() {
+        std::future::pending().await
+    }
+}

@@ -1,0 +1,162 @@
+//! `aileron plan`, `apply` and `delete`: the same run, with different goals.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use aileron_client::Client;
+use aileron_runtime::wit::{self, Goal};
+use aileron_runtime::{Ending, Report, Runner};
+use tokio::sync::watch;
+
+use super::stop_signal;
+use crate::args::{Apply, Delete, Format, Input, Ownership, Plan, Pruning, Remote};
+use crate::error::{COULD_NOT_RUN, Error};
+use crate::progress::Progress;
+use crate::report::{self, Entry, Tense};
+use crate::session::{Org, Session};
+use crate::{terminal, vault};
+
+/// What a command asks for.
+struct Job {
+    input: Input,
+    output: Format,
+    ownership: Ownership,
+    remote: Remote,
+    goal: Goal,
+    tense: Tense,
+    pruning: Pruning,
+    wait_until_ready: bool,
+    fail_on_changes: bool,
+    outputs: PathBuf,
+}
+
+impl Job {
+    fn new(goal: Goal, tense: Tense, input: Input, output: Format, ownership: Ownership, remote: Remote) -> Job {
+        let (pruning, outputs) = (Pruning::default(), PathBuf::new());
+        Job {
+            input,
+            output,
+            ownership,
+            remote,
+            goal,
+            tense,
+            pruning,
+            wait_until_ready: false,
+            fail_on_changes: false,
+            outputs,
+        }
+    }
+}
+
+pub async fn plan(Plan { input, output, exit_code, ownership, pruning, remote }: Plan) -> Result<ExitCode, Error> {
+    let job = Job::new(Goal::Present, Tense::Planned, input, output, ownership, remote);
+    run(Job { pruning, fail_on_changes: exit_code, ..job }).await
+}
+
+pub async fn apply(args: Apply) -> Result<ExitCode, Error> {
+    let Apply { input, output, ready, outputs, ownership, pruning, remote } = args;
+    let job = Job::new(Goal::Present, Tense::Done, input, output, ownership, remote);
+    run(Job { pruning, wait_until_ready: ready, outputs, ..job }).await
+}
+
+pub async fn delete(Delete { input, output, dry_run, ownership, remote }: Delete) -> Result<ExitCode, Error> {
+    let tense = if dry_run { Tense::Planned } else { Tense::Done };
+    run(Job::new(Goal::Absent, tense, input, output, ownership, remote)).await
+}
+
+async fn run(job: Job) -> Result<ExitCode, Error> {
+    let session = Session::open(&job.input, job.remote.context, Org::Required)?;
+    let runner = Runner {
+        engine: &session.engine,
+        client: &Client::new(session.settings.connection()?)?,
+        vault: &vault::Folder(job.outputs),
+        concurrency: job.remote.concurrency.into(),
+        timeout: job.remote.timeout,
+        interrupted: interruptions(),
+    };
+    let settings = wit::Settings {
+        goal: job.goal,
+        preview: job.tense == Tense::Planned,
+        owner: job.ownership.release.map(wit::Owner::Release),
+        take_over: job.ownership.take_over,
+    };
+    let reports = stage(&runner, &session.resources, &settings).await?;
+    let could_not_run = reports.iter().all(|it| !it.succeeded()) && reports.iter().any(Report::could_not_connect);
+    let mut entries: Vec<Entry> = reports.into_iter().map(Entry::from).collect();
+
+    if job.wait_until_ready {
+        let links: HashSet<&String> = entries.iter().filter(|it| it.succeeded()).map(|it| &it.link).collect();
+        let applied: Vec<_> = session.resources.iter().filter(|it| links.contains(&it.id.link)).cloned().collect();
+        let readiness = stage(&runner, &applied, &wit::Settings { goal: Goal::Ready, ..settings.clone() }).await?;
+        report::add_readiness(&mut entries, readiness);
+    }
+    let mut succeeded = entries.iter().all(Entry::succeeded);
+    if let (true, Some(owner)) = (job.pruning.prune, settings.owner.clone()) {
+        let default_gvc = session.settings.gvc.as_ref().map(|gvc| gvc.value.clone());
+        let (members, include_data) = (session.resources.clone(), job.pruning.prune_volume_sets);
+        // What left the release may be all that still works if its successor failed.
+        let pruned = match succeeded {
+            true => prune(&runner, &wit::Search { owner, members, default_gvc, include_data }, &settings).await,
+            false => Err("not every resource succeeded".into()),
+        };
+        match pruned {
+            Ok(reports) => entries.extend(reports.into_iter().map(Entry::from)),
+            Err(error) => {
+                terminal::error(format_args!("nothing is pruned: {error}"));
+                succeeded = false;
+            }
+        }
+    }
+
+    report::print(&entries, job.output, job.tense)?;
+    let is_wanting = |entry: &Entry| !entry.succeeded() || job.fail_on_changes && entry.action.is_change();
+    Ok(match (could_not_run, succeeded && !entries.iter().any(is_wanting)) {
+        (true, _) => ExitCode::from(COULD_NOT_RUN),
+        (false, true) => ExitCode::SUCCESS,
+        (false, false) => ExitCode::FAILURE,
+    })
+}
+
+async fn stage(
+    runner: &Runner<'_>,
+    resources: &[wit::Resource],
+    settings: &wit::Settings,
+) -> Result<Vec<Report>, Error> {
+    let activity = match settings.goal {
+        _ if settings.preview => "Planning",
+        Goal::Present => "Applying",
+        Goal::Ready => "Waiting",
+        Goal::Absent | Goal::Pruned => "Deleting",
+    };
+    Ok(runner.run(resources, settings, &Progress::new(activity, resources.len())).await?)
+}
+
+async fn prune(
+    runner: &Runner<'_>,
+    search: &wit::Search,
+    settings: &wit::Settings,
+) -> Result<Vec<Report>, Box<dyn std::error::Error>> {
+    let (mut doomed, mut held) = (Vec::new(), Vec::new());
+    for leftover in runner.leftovers(search).await? {
+        match leftover.held {
+            Some(reason) => held.push(Report::new(&leftover.resource, Ending::Decided(wit::Verdict::Kept(reason)))),
+            None => doomed.push(leftover.resource),
+        }
+    }
+    let pruned = stage(runner, &doomed, &wit::Settings { goal: Goal::Pruned, ..settings.clone() }).await?;
+    Ok([pruned, held].concat())
+}
+
+/// The first signal lets requests under way finish, and the summary print. The second does not wait.
+fn interruptions() -> watch::Receiver<bool> {
+    let (sender, receiver) = watch::channel(false);
+    tokio::spawn(async move {
+        stop_signal().await;
+        terminal::say("Stopping once the requests under way are done. Interrupt again to stop now.");
+        sender.send_replace(true);
+        stop_signal().await;
+        std::process::exit(1);
+    });
+    receiver
+}

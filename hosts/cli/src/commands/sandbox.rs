@@ -1,0 +1,66 @@
+//! `aileron sandbox`.
+
+use std::ffi::OsString;
+use std::process::{ExitCode, ExitStatus};
+
+use aileron_sandbox::Sandbox;
+use tokio::process::Command;
+
+use super::stop_signal;
+use crate::error::Error;
+use crate::{args, terminal};
+
+pub async fn run(args: args::Sandbox) -> Result<ExitCode, Error> {
+    let (org, token) = (args.options.org.clone(), args.options.token.clone().unwrap_or_else(|| "sandbox".to_owned()));
+    let gvc = args.options.gvcs.first().cloned().unwrap_or_default();
+    let sandbox = Sandbox::start(args.options).await?;
+    // An empty folder of profiles, so that nothing run here can pick up a real login.
+    let home = tempfile::tempdir().map_err(|cause| Error::Start { what: "a temporary folder".to_owned(), cause })?;
+    let variables = [
+        ("CPLN_ENDPOINT", sandbox.url()),
+        ("CPLN_API_URL", sandbox.url()),
+        ("CPLN_WORKLOAD_STATUS_URL", sandbox.status_socket_url()),
+        ("CPLN_TOKEN", token),
+        ("CPLN_ORG", org),
+        ("CPLN_GVC", gvc),
+        ("CPLN_PROFILE", String::new()),
+        ("CPLN_HOME", home.path().display().to_string()),
+        ("CPLN_SKIP_UPDATE_CHECK", "1".to_owned()),
+        ("SKIP_K8S_CONVERTER_LOGGING", "true".to_owned()),
+    ];
+    terminal::say(format_args!(
+        "The sandbox at {} simulates the Control Plane API. It runs no containers.",
+        sandbox.url()
+    ));
+    match args.command.split_first() {
+        Some((program, arguments)) => run_command(program, arguments, &variables).await,
+        None => {
+            let export = |(name, value): &(&str, String)| format!("export {name}='{}'\n", value.replace('\'', r"'\''"));
+            terminal::print(&variables.iter().map(export).collect::<String>())?;
+            stop_signal().await;
+            Ok(ExitCode::SUCCESS)
+        }
+    }
+}
+
+async fn run_command(
+    program: &OsString,
+    arguments: &[OsString],
+    variables: &[(&str, String)],
+) -> Result<ExitCode, Error> {
+    let failed = |cause| Error::Start { what: format!("`{}`", program.display()), cause };
+    let mut child = Command::new(program).args(arguments).envs(variables.iter().cloned()).spawn().map_err(failed)?;
+    // Ctrl-C reaches the command too, and it may need the API to finish. A second signal ends it.
+    let second_signal = async {
+        stop_signal().await;
+        stop_signal().await;
+    };
+    tokio::select! {
+        status = child.wait() => status.map(exit_code).map_err(failed),
+        () = second_signal => child.kill().await.map(|()| ExitCode::FAILURE).map_err(failed),
+    }
+}
+
+fn exit_code(status: ExitStatus) -> ExitCode {
+    status.code().and_then(|code| u8::try_from(code).ok()).map_or(ExitCode::FAILURE, ExitCode::from)
+}

@@ -1,0 +1,28 @@
+//! The `aileron` command.
+
+mod args;
+mod commands;
+mod error;
+mod input;
+mod progress;
+mod report;
+mod session;
+mod terminal;
+mod vault;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::error::Error;
+
+fn main() -> ExitCode {
+    match commands::run(args::Cli::parse().command) {
+        Ok(code) => code,
+        Err(Error::Reported) => ExitCode::from(error::COULD_NOT_RUN),
+        Err(error) => {
+            terminal::error(&error);
+            ExitCode::from(error::COULD_NOT_RUN)
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! The report as a pull-request comment. Text from manifests and servers only ever stands inside code.
+
+use super::lines::{Mark, lines};
+use super::{Action, Entry, Tense, summary};
+use crate::terminal::printable;
+
+pub fn report(entries: &[Entry], tense: Tense) -> String {
+    let label = if tense == Tense::Planned { "plan" } else { "result" };
+    let mut out = format!("### Aileron {label}: {}\n", summary(entries, tense));
+    out.extend(entries.iter().filter(|it| it.is_noteworthy()).map(|it| entry(it, tense)));
+    out
+}
+
+fn entry(entry: &Entry, tense: Tense) -> String {
+    let explanation = entry.explanation().map(|text| format!(": {}", code(&text))).unwrap_or_default();
+    let mut out = format!("\n{} **{}**{explanation}\n", code(&entry.title), entry.verb(tense));
+    out.extend(entry.warnings.iter().map(|warning| format!("\n> {}\n", code(warning))));
+    match entry.action {
+        Action::Update => out + &diff_block(entry),
+        Action::Create => out + &format!("\n<details><summary>Fields</summary>\n{}\n</details>\n", diff_block(entry)),
+        _ => out,
+    }
+}
+
+fn diff_block(entry: &Entry) -> String {
+    // Diff highlighting knows `!` for a changed line, but not `~`.
+    let line =
+        |(mark, text): (Mark, String)| format!("{} {text}\n", if mark == Mark::Changed { '!' } else { mark.symbol() });
+    let body: String = entry.changes.iter().flat_map(lines).map(line).collect();
+    let fence = fence(&body, 3);
+    format!("\n{fence}diff\n{body}{fence}\n")
+}
+
+fn code(text: &str) -> String {
+    let (text, fence) = (printable(text), fence(text, 1));
+    if text.contains('`') { format!("{fence} {text} {fence}") } else { format!("`{text}`") }
+}
+
+/// More backticks than any run in `text`, so that it cannot close its own code.
+fn fence(text: &str, at_least: usize) -> String {
+    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or_default();
+    "`".repeat(at_least.max(longest_run + 1))
+}

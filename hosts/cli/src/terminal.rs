@@ -1,0 +1,73 @@
+//! Standard output and error. Colour is dropped unless they are terminals, and `NO_COLOR` holds.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use aileron_runtime::wit::{Problem, Severity};
+use anstyle::{AnsiColor, Style};
+
+use crate::error::Error;
+
+pub const GREEN: Style = AnsiColor::Green.on_default();
+pub const YELLOW: Style = AnsiColor::Yellow.on_default();
+pub const RED: Style = AnsiColor::Red.on_default();
+pub const FAINT: Style = Style::new().dimmed();
+
+/// Prints a result that has colours.
+pub fn print_styled(text: &str) -> Result<(), Error> {
+    write_result(anstream::stdout(), text)
+}
+
+/// Prints a result byte for byte.
+pub fn print(text: &str) -> Result<(), Error> {
+    write_result(io::stdout(), text)
+}
+
+/// A reader that has seen enough, such as `head`, is no failure.
+fn write_result(mut out: impl Write, text: &str) -> Result<(), Error> {
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::Write(error)),
+        _ => Ok(()),
+    }
+}
+
+/// One line on standard error. If that is closed, there is nobody to tell.
+pub fn say(line: impl Display) {
+    _ = writeln!(anstream::stderr(), "{line}");
+}
+
+pub fn error(message: impl Display) {
+    labelled(RED, "error", message);
+}
+
+fn labelled(colour: Style, label: &str, message: impl Display) {
+    let style = colour.bold();
+    say(format_args!("{style}{label}:{style:#} {}", printable(&message.to_string())));
+}
+
+/// Tells of every problem, and fails if one is an error.
+pub fn problems(problems: &[Problem]) -> Result<(), Error> {
+    for Problem { severity, origin, message } in problems {
+        let (colour, label) = match severity {
+            Severity::Error => (RED, "error"),
+            Severity::Warning => (YELLOW, "warning"),
+            Severity::Skipped => (FAINT, "skipped"),
+        };
+        match origin.line {
+            0 => labelled(colour, label, message),
+            line => labelled(colour, label, format_args!("{}:{line}:{}: {message}", origin.file, origin.column)),
+        }
+    }
+    if problems.iter().any(|problem| problem.severity == Severity::Error) { Err(Error::Reported) } else { Ok(()) }
+}
+
+/// Text from a file or a server, made unable to move the cursor, reverse the line or start a new one.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let is_unsafe =
+        |c: char| c.is_control() && c != '\t' || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if !text.contains(is_unsafe) {
+        return text.into();
+    }
+    text.chars().map(|c| if is_unsafe(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
