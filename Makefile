@@ -1,0 +1,29 @@
+# Everything is built with the release profile and for the whole workspace, so that wasmtime is compiled once.
+CARGO := scripts/with-rust cargo
+BUILD := --release --workspace --locked
+BIN := $(abspath $(or $(CARGO_TARGET_DIR),target))/release
+
+.PHONY: build install demo test lint bench
+
+build:
+	$(CARGO) build $(BUILD)
+
+PREFIX ?= $(HOME)/.local
+install: build
+	mkdir -p "$(PREFIX)/bin"
+	cp "$(BIN)/aileron" "$(PREFIX)/bin/"
+
+demo: build
+	@PATH="$(BIN):$$PATH" aileron sandbox -- scripts/demo
+
+test: build
+	scripts/with-test-programs $(CARGO) test $(BUILD) --no-fail-fast
+
+lint:
+	$(CARGO) fmt --all --check
+	$(CARGO) clippy $(BUILD) --all-targets -- -D warnings
+	$(CARGO) clippy --locked --package aileron-component --target wasm32-unknown-unknown -- -D warnings
+	shellcheck --external-sources .ci/run scripts/*
+
+bench: build
+	scripts/with-test-programs "$(BIN)/aileron-bench"

@@ -1,0 +1,24 @@
+# shellcheck shell=bash
+# The folder, outside the checkout, for what the build and the tests fetch.
+
+cache=${AILERON_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/aileron}
+
+# fetch_once NAME COMMAND...: runs COMMAND, which fills $cache/NAME, unless it has succeeded before.
+fetch_once() {
+  local name=$1
+  shift
+  [ -e "$cache/$name/.complete" ] && return
+  echo "Fetching $name into $cache" >&2
+  rm -rf "${cache:?}/$name"
+  mkdir -p "$cache"
+  "$@" >&2 && touch "$cache/$name/.complete"
+}
+
+# conda_packages NAME PACKAGE...: installs from conda-forge into $cache/NAME.
+conda_packages() {
+  local name=$1 conda
+  shift
+  [ -e "$cache/$name/.complete" ] && return
+  conda=$(command -v micromamba || command -v mamba || command -v conda) || return
+  fetch_once "$name" "$conda" create --quiet --yes --prefix "$cache/$name" --override-channels --channel conda-forge "$@"
+}

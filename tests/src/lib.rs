@@ -1,0 +1,8 @@
+//! What the end-to-end tests and the benchmarks share: the binaries, a sandbox, and the real programs.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic, missing_docs)]
+
+mod process;
+mod world;
+
+pub use process::{Ran, binary, program, run, test_data};
+pub use world::World;

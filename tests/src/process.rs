@@ -1,0 +1,75 @@
+//! Finding and running programs.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::{env, fs};
+
+use serde_json::Value;
+
+/// One of the workspace's binaries, from the build that this program is part of.
+pub fn binary(name: &str) -> PathBuf {
+    let this = env::current_exe().unwrap();
+    let found = this.ancestors().skip(1).take(2).map(|folder| folder.join(name)).find(|path| path.is_file());
+    found.unwrap_or_else(|| panic!("{name} is not built; run `make test`"))
+}
+
+/// A program on PATH. Without it the test fails or, under `make test`, is listed as skipped.
+pub fn program(name: &str) -> Option<PathBuf> {
+    let path = env::var_os("PATH").unwrap_or_default();
+    let found = env::split_paths(&path).map(|folder| folder.join(name)).find(|path| path.is_file());
+    found.or_else(|| skip(&format!("{name} is not on PATH")))
+}
+
+/// A file or folder below `AILERON_TEST_DATA`, with the same rule.
+pub fn test_data(name: &str) -> Option<PathBuf> {
+    let found = env::var_os("AILERON_TEST_DATA").map(|folder| PathBuf::from(folder).join(name));
+    found.filter(|path| path.exists()).or_else(|| skip(&format!("AILERON_TEST_DATA names no folder with {name}")))
+}
+
+fn skip<T>(reason: &str) -> Option<T> {
+    let log = env::var_os("AILERON_SKIP_LOG").unwrap_or_else(|| panic!("{reason}; `make test` would skip this test"));
+    let line = format!("{}: {reason}\n", std::thread::current().name().unwrap_or_default());
+    fs::OpenOptions::new().append(true).open(log).unwrap().write_all(line.as_bytes()).unwrap();
+    None
+}
+
+/// A finished process.
+#[derive(Debug)]
+pub struct Ran {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+/// Runs a command to its end, with this standard input.
+pub fn run(command: &mut Command, input: &str) -> Ran {
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut stdin = child.stdin.take().unwrap();
+    let output = std::thread::scope(|scope| {
+        scope.spawn(move || stdin.write_all(input.as_bytes()));
+        child.wait_with_output().unwrap()
+    });
+    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    Ran { code: output.status.code().unwrap_or(-1), stdout, stderr }
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Ran {
+        assert_eq!(self.code, code, "\nstdout:\n{}\nstderr:\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn says(self, text: &str) -> Ran {
+        let said = self.stdout.contains(text) || self.stderr.contains(text);
+        assert!(said, "expected {text:?}\nstdout:\n{}\nstderr:\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:?}"))
+    }
+}

@@ -1,0 +1,93 @@
+//! A sandbox and an empty folder, with commands that can reach nothing else.
+
+use std::ffi::OsStr;
+use std::path::Path;
+use std::process::Command;
+
+use aileron_sandbox::{Options, Sandbox};
+use serde_json::Value;
+use tempfile::TempDir;
+use tokio::runtime::{Builder, Runtime};
+
+use crate::{Ran, binary, run};
+
+pub struct World {
+    pub sandbox: Sandbox,
+    /// The default org and GVC. The GVC exists from the start.
+    org: String,
+    gvc: String,
+    folder: TempDir,
+    runtime: Runtime,
+}
+
+impl Default for World {
+    fn default() -> World {
+        World::with(Options::default())
+    }
+}
+
+impl World {
+    /// With org `o` and GVC `g`.
+    pub fn with(options: Options) -> World {
+        World::named("o", "g", options)
+    }
+
+    pub fn named(org: &str, gvc: &str, options: Options) -> World {
+        let (org, gvc) = (org.to_owned(), gvc.to_owned());
+        let runtime = Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
+        let options = Options { org: org.clone(), gvcs: vec![gvc.clone()], ..options };
+        let sandbox = runtime.block_on(Sandbox::start(options)).unwrap();
+        World { sandbox, org, gvc, folder: tempfile::tempdir().unwrap(), runtime }
+    }
+
+    /// The working folder and the home of every command.
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        let path = self.folder().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, content).unwrap();
+    }
+
+    /// No variable is inherited but PATH, and every default that points at a real host is overridden.
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.env_clear().current_dir(self.folder()).envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+        command.env("HOME", self.folder()).env("CPLN_HOME", self.folder().join(".cpln"));
+        command.env("CPLN_ENDPOINT", self.sandbox.url()).env("CPLN_TOKEN", "a-token-for-the-sandbox");
+        command.env("CPLN_ORG", &self.org).env("CPLN_GVC", &self.gvc);
+        command.env("CPLN_SKIP_UPDATE_CHECK", "1").env("SKIP_K8S_CONVERTER_LOGGING", "true");
+        command
+    }
+
+    /// Runs `aileron` with these words as arguments, and this standard input.
+    pub fn aileron(&self, arguments: &str, input: &str) -> Ran {
+        run(self.command(binary("aileron")).args(arguments.split_whitespace()), input)
+    }
+
+    /// The writes since the last call, as `METHOD path`, with the org left out.
+    pub fn take_writes(&self) -> Vec<String> {
+        let writes = self.sandbox.requests().into_iter().filter(|request| request.is_write());
+        self.sandbox.clear_requests();
+        writes.map(|it| format!("{} {}", it.method, it.path.replace(&format!("/org/{}/", self.org), ""))).collect()
+    }
+
+    /// What the sandbox holds at a path below the org, or null.
+    pub fn stored(&self, path: &str) -> Value {
+        self.sandbox.stored(&format!("/org/{}/{path}", self.org)).unwrap_or_default()
+    }
+
+    pub fn fault(&self, spec: &str) {
+        self.sandbox.add_fault(spec.parse().unwrap());
+    }
+
+    /// Calls the API as someone in the console would.
+    pub fn console(&self, method: &str, path: &str, body: Value) {
+        let url = format!("{}/org/{}/{path}", self.sandbox.url(), self.org);
+        let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
+        let request = client.request(method.parse().unwrap(), url).bearer_auth("console").json(&body);
+        self.runtime.block_on(async { request.send().await.unwrap().error_for_status().unwrap() });
+    }
+}
