@@ -2,6 +2,7 @@
 #![cfg(target_arch = "wasm32")]
 
 mod manifests;
+mod operate;
 mod reconcile;
 
 struct Component;

@@ -14,7 +14,9 @@ impl wit::Guest for Component {
         let defaults = read::Defaults { org: org.map(setting), gvc: gvc.map(setting), org_optional };
         let sources = sources.into_iter().map(|wit::Source { name, bytes }| read::Source { name, bytes });
         let reading = read::read(sources, &defaults);
+        let read::Gaps { empty_files, skipped_secrets } = reading.gaps;
         Ok(wit::Reading {
+            gaps: wit::Gaps { empty_files, skipped_secrets },
             resources: reading.resources.into_iter().map(lower).collect::<Result<_, _>>()?,
             problems: reading.problems.into_iter().map(problem).collect(),
         })
@@ -52,7 +54,7 @@ pub fn lift(resource: wit::Resource) -> Result<Resource, wit::Misuse> {
     serde_json::from_slice(&resource.document).map_err(|_| format!("the document of {} is damaged", resource.id.title))
 }
 
-fn lift_all(resources: Vec<wit::Resource>) -> Result<Vec<Resource>, wit::Misuse> {
+pub fn lift_all(resources: Vec<wit::Resource>) -> Result<Vec<Resource>, wit::Misuse> {
     resources.into_iter().map(lift).collect()
 }
 

@@ -2,12 +2,13 @@
 
 use aileron_engine::diff::{Change, Side};
 use aileron_engine::prune::{Leftover, Search};
+use aileron_engine::read::Gaps;
 use aileron_engine::reconcile::{Failure, Goal, Method, Outcome, Reply, Request, Step, Task, Verdict, decide};
 use aileron_engine::tags::Owner;
 
 use crate::Component;
 use crate::bindings::exports::aileron::engine::reconcile as wit;
-use crate::manifests::{lift, lower};
+use crate::manifests::{lift, lift_all, lower};
 
 impl wit::Guest for Component {
     fn decide(tasks: Vec<wit::Task>) -> Result<Vec<wit::Step>, wit::Misuse> {
@@ -39,13 +40,12 @@ fn decide_one(task: wit::Task) -> Result<wit::Step, wit::Misuse> {
         wit::Goal::Pruned => Goal::Pruned,
     };
     let task = Task {
-        resource: lift(resource)?,
-        goal,
         preview: settings.preview,
         owner: settings.owner.map(lift_owner),
         take_over: settings.take_over,
         assumed_gone,
         memory: memory.and_then(|memory| serde_json::from_str(&memory).ok()).unwrap_or_default(),
+        ..Task::new(lift(resource)?, goal)
     };
     Ok(match decide(&task, &lift_replies(replies)) {
         Step::Send(request) => wit::Step::Send(lower_request(request)),
@@ -57,12 +57,14 @@ fn lift_owner(wit::Owner::Release(name): wit::Owner) -> Owner {
     Owner::Release(name)
 }
 
-fn lift_search(wit::Search { owner, members, default_gvc, include_data }: wit::Search) -> Result<Search, wit::Misuse> {
-    let members = members.into_iter().map(|member| lift(member).map(|it| it.id)).collect::<Result<_, _>>()?;
-    Ok(Search { owner: lift_owner(owner), members, default_gvc, include_data })
+fn lift_search(search: wit::Search) -> Result<Search, wit::Misuse> {
+    let wit::Search { owner, members, gaps: wit::Gaps { empty_files, skipped_secrets }, default_gvc, include_data } =
+        search;
+    let gaps = Gaps { empty_files, skipped_secrets };
+    Ok(Search { owner: lift_owner(owner), members: lift_all(members)?, gaps, default_gvc, include_data })
 }
 
-fn lift_replies(replies: Vec<wit::Reply>) -> Vec<Reply> {
+pub fn lift_replies(replies: Vec<wit::Reply>) -> Vec<Reply> {
     let lift_one = |reply| match reply {
         wit::Reply::Answered(wit::Answer { status, body }) => Reply::Answered { status, body },
         wit::Reply::Unanswered(reason) => Reply::Unanswered(reason),
@@ -70,7 +72,7 @@ fn lift_replies(replies: Vec<wit::Reply>) -> Vec<Reply> {
     replies.into_iter().map(lift_one).collect()
 }
 
-fn lower_request(Request { method, path, body, paged, returns_once }: Request) -> wit::Request {
+pub fn lower_request(Request { method, path, body, paged, returns_once }: Request) -> wit::Request {
     let method = match method {
         Method::Get => wit::Method::Get,
         Method::Post => wit::Method::Post,
@@ -81,7 +83,7 @@ fn lower_request(Request { method, path, body, paged, returns_once }: Request) -
     wit::Request { method, path, body: body.map(|body| body.to_string()), paged, returns_once }
 }
 
-fn lower_outcome(Outcome { verdict, changes, warnings, returned_once, memory }: Outcome) -> wit::Outcome {
+fn lower_outcome(Outcome { verdict, changes, warnings, returned_once, memory, .. }: Outcome) -> wit::Outcome {
     wit::Outcome {
         verdict: lower_verdict(verdict),
         changes: changes.into_iter().map(lower_change).collect(),

@@ -10,7 +10,7 @@ use serde_json::Value;
 /// The canonical form of a manifest's fields, or of what the API returned for the resource `id`.
 ///
 /// Links are long, quantities have one spelling, sets are sorted and known defaults are filled in. What the server
-/// owns is gone, and so are nulls and empty lists, which mean the same as absence.
+/// owns is gone, and so are nulls and, unless they override a default, empty lists, which mean the same as absence.
 pub fn canonical(resource: &Object, id: &ResourceId) -> Object {
     let mut form = object(resource, id.kind.schema(), id);
     form.retain(|key, _| !matches!(key.as_str(), "kind" | "name" | "gvc" | "org"));
@@ -26,7 +26,7 @@ fn object(written: &Object, schema: &Field, id: &ResourceId) -> Object {
         let field = schema.child(key, written);
         let is_unset = |value: &Value| match (value, &field.shape) {
             (Value::Null, _) => true,
-            (Value::Array(items), Shape::List(_)) => items.is_empty(),
+            (Value::Array(items), Shape::List(_)) => items.is_empty() && field.default.is_none(),
             (Value::Object(entries), Shape::Map(_)) => entries.is_empty(),
             _ => false,
         };

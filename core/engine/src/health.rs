@@ -13,6 +13,8 @@ pub enum Health {
     Suspended,
     /// Not yet, for these reasons.
     NotReady(String),
+    /// The same, and a container has crashed or a location has failed to sync.
+    Failing(String),
 }
 
 /// Judges a live workload by its deployments, one per location.
@@ -29,7 +31,11 @@ pub fn health(id: &ResourceId, workload: &Object, deployments: &[Value]) -> Heal
         .filter_map(|it| Some(format!("{}: {}", text(&it["name"]), why_not_ready(&it["status"], version)?)))
         .collect();
     let is_up = if spec["type"] == "cron" { reasons.len() < running.len() } else { reasons.is_empty() };
-    if is_up { Health::Ready } else { Health::NotReady(reasons.join("; ")) }
+    match (is_up, running.iter().any(|it| is_failing(&it["status"]))) {
+        (true, _) => Health::Ready,
+        (false, true) => Health::Failing(reasons.join("; ")),
+        (false, false) => Health::NotReady(reasons.join("; ")),
+    }
 }
 
 const NO_DEPLOYMENT: &str = "it has no deployment yet; its GVC needs at least one location";
@@ -40,6 +46,14 @@ fn is_parked(id: &ResourceId, spec: &Value, location: &str) -> bool {
     let local = list(&spec["localOptions"]).iter().find(|options| id.expand(text(&options["location"])) == link);
     let options = local.unwrap_or(&spec["defaultOptions"]);
     options["suspend"] == true || options["autoscaling"]["minScale"] == 0 && options["autoscaling"]["maxScale"] == 0
+}
+
+/// Of the version that the location is to run.
+fn is_failing(status: &Value) -> bool {
+    let expected = list(&status["versions"]).iter().filter(|it| it["workload"] == status["expectedDeploymentVersion"]);
+    let mut containers = expected.filter_map(|entry| entry["containers"].as_object()).flat_map(Object::values);
+    let has_crashed = |it: &Value| it["ready"] != true && it["restarts"]["count"].as_u64() > Some(0);
+    status["internal"]["syncFailed"] == true || containers.any(has_crashed)
 }
 
 fn why_not_ready(status: &Value, version: u64) -> Option<String> {
@@ -76,10 +90,10 @@ fn container_trouble(name: &str, container: &Value) -> Option<String> {
     (container["ready"] != true && !trouble.is_empty()).then(|| format!("container {name}: {trouble}"))
 }
 
-fn text(value: &Value) -> &str {
+pub(crate) fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default().trim()
 }
 
-fn list(value: &Value) -> &[Value] {
+pub(crate) fn list(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }

@@ -4,12 +4,17 @@
 //! files ──read──▶ Resource ──render──▶ text
 //!                    ├──order──▶ what waits for what
 //!                    └──reconcile──▶ the next request, or an outcome
+//!                           ▲
+//! Kubernetes object ──operate──▶ the next request, or what to do in the cluster
 //! ```
 
 pub mod canonical;
+pub mod crds;
 pub mod diff;
+mod digest;
 pub mod health;
 mod ignore;
+pub mod operate;
 pub mod order;
 pub mod problem;
 pub mod prune;

@@ -1,13 +1,15 @@
 //! Finding what left a release. The owner tags on live resources are its only record.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use aileron_model::Object;
 use aileron_model::kind::{KINDS, Kind};
 use aileron_model::link::{ResourceId, collection_path};
 use serde_json::{Value, json};
 
+use crate::order::references;
 use crate::problem::Origin;
+use crate::read::Gaps;
 use crate::reconcile::{Answer, Failure, Method, Reply, Request};
 use crate::resource::Resource;
 use crate::tags::{self, Owner};
@@ -18,8 +20,10 @@ pub struct Search {
     /// The release.
     pub owner: Owner,
     /// What it holds now. With nothing here, nothing is searched.
-    pub members: Vec<ResourceId>,
-    /// The default GVC, which counts as one that the input speaks for.
+    pub members: Vec<Resource>,
+    /// From reading them.
+    pub gaps: Gaps,
+    /// The default GVC.
     pub default_gvc: Option<String>,
     /// Kinds that store data may be pruned.
     pub include_data: bool,
@@ -36,10 +40,12 @@ pub struct Leftover {
 
 /// Why the search failed. Nothing is pruned then.
 #[derive(Debug, thiserror::Error)]
-#[error("could not list the kind {kind}: {failure}")]
-pub struct SearchError {
-    kind: &'static str,
-    failure: Failure,
+#[allow(missing_docs)]
+pub enum SearchError {
+    #[error("could not list the kind {kind}: {failure}")]
+    Query { kind: &'static str, failure: Failure },
+    #[error("{0} is empty, as a failed step would leave it; remove the file, or put a comment in it")]
+    EmptyFile(String),
 }
 
 impl Search {
@@ -56,10 +62,13 @@ impl Search {
 
     /// The leftovers in the replies to [`Search::requests`].
     pub fn leftovers(&self, replies: &[Reply]) -> Result<Vec<Leftover>, SearchError> {
-        let mut seen: HashSet<ResourceId> = self.members.iter().cloned().collect();
+        if let Some(file) = self.gaps.empty_files.first() {
+            return Err(SearchError::EmptyFile(file.clone()));
+        }
+        let mut seen: HashSet<ResourceId> = self.members.iter().map(|member| member.id.clone()).collect();
         let mut found = Vec::new();
         for ((org, kind), reply) in self.collections().into_iter().zip(replies) {
-            let failed = |failure| SearchError { kind: kind.name, failure };
+            let failed = |failure| SearchError::Query { kind: kind.name, failure };
             for item in Answer::of(reply).and_then(Answer::items).map_err(failed)? {
                 // The tag is checked again, so that nothing rests on the server honouring the query.
                 let Value::Object(fields) = item else { continue };
@@ -72,30 +81,56 @@ impl Search {
                 }
             }
         }
-        let gvcs_of = |id: &ResourceId| if id.kind.cascades { Some(id.name.clone()) } else { id.gvc.clone() };
-        let mut gvcs: HashSet<String> =
-            self.members.iter().filter_map(gvcs_of).chain(self.default_gvc.clone()).collect();
-        gvcs.extend(found.iter().filter(|it| it.id.kind.cascades).map(|it| it.id.name.clone()));
-        Ok(found.into_iter().map(|resource| Leftover { held: self.hold(&resource.id, &gvcs), resource }).collect())
+        let (gvcs, users) = (self.gvcs(&found), self.users());
+        let judge = |resource: Resource| Leftover { held: self.hold(&resource.id, &gvcs, &users), resource };
+        Ok(found.into_iter().map(judge).collect())
     }
 
-    fn hold(&self, id: &ResourceId, gvcs: &HashSet<String>) -> Option<String> {
-        // One release name used for staging and for production must not let either prune the other.
-        if let Some(gvc) = id.gvc.as_ref().filter(|gvc| !gvcs.contains(*gvc)) {
-            return Some(format!(
-                "the input says nothing of GVC `{gvc}`; if it has left that GVC, use `aileron delete`"
-            ));
+    /// The GVCs that the input speaks for. One release name used for both staging and production must not let either
+    /// prune the other, so others count only once the input uses no GVC at all.
+    fn gvcs(&self, found: &[Resource]) -> HashSet<String> {
+        let used: HashSet<String> = self.members.iter().filter_map(|member| gvc_of(&member.id)).cloned().collect();
+        let owned = found.iter().filter(|it| it.id.kind.cascades).map(|it| it.id.name.clone());
+        if used.is_empty() { owned.chain(self.default_gvc.clone()).collect() } else { used }
+    }
+
+    /// For each resource that a member needs, one such member. A policy only grants, and needs nothing.
+    fn users(&self) -> HashMap<ResourceId, &ResourceId> {
+        let needy = self.members.iter().filter(|member| member.id.kind.name != "policy");
+        needy.flat_map(|member| references(member).into_iter().map(|needed| (needed, &member.id))).collect()
+    }
+
+    fn hold(
+        &self,
+        id: &ResourceId,
+        gvcs: &HashSet<String>,
+        users: &HashMap<ResourceId, &ResourceId>,
+    ) -> Option<String> {
+        if let Some(gvc) = gvc_of(id).filter(|gvc| !gvcs.contains(*gvc)) {
+            Some(format!("the input says nothing of GVC `{gvc}`; if the release has left it, use `aileron delete`"))
+        } else if let Some(user) = users.get(id) {
+            Some(format!("{user} still needs it"))
+        } else if id.kind.has_secret_data && self.gaps.skipped_secrets.contains(&id.name) {
+            Some("the input has a Secret of its name, which was skipped".to_owned())
+        } else {
+            (id.kind.stores_data && !self.include_data)
+                .then(|| "it stores data; --prune-volume-sets deletes it".to_owned())
         }
-        (id.kind.stores_data && !self.include_data).then(|| "it stores data; --prune-volume-sets deletes it".to_owned())
     }
 
     fn collections(&self) -> Vec<(&str, &'static Kind)> {
-        let orgs: BTreeSet<&str> = self.members.iter().map(|id| id.org.as_str()).collect();
+        let orgs: BTreeSet<&str> = self.members.iter().map(|member| member.id.org.as_str()).collect();
         orgs.into_iter().flat_map(|org| KINDS.iter().filter(|it| it.deletable).map(move |kind| (org, kind))).collect()
     }
 }
 
-fn self_link(live: &Object) -> Option<ResourceId> {
+/// The GVC that a resource is in, or is.
+fn gvc_of(id: &ResourceId) -> Option<&String> {
+    if id.kind.cascades { Some(&id.name) } else { id.gvc.as_ref() }
+}
+
+/// Which resource a live one is.
+pub(crate) fn self_link(live: &Object) -> Option<ResourceId> {
     let link = live.get("links")?.as_array()?.iter().find(|link| link["rel"] == "self")?;
     ResourceId::from_long_link(link["href"].as_str()?)
 }

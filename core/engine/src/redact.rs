@@ -1,5 +1,7 @@
 //! Keeps secret values out of messages. The server quotes what it refuses.
 
+use std::collections::HashMap;
+
 use aileron_model::Object;
 use aileron_model::kind::Kind;
 use aileron_model::schema::Field;
@@ -50,8 +52,17 @@ pub(crate) fn redact(message: &str, resource: &Object, kind: &Kind) -> String {
 }
 
 fn mark(message: &str, secret: &str, masked: &mut [bool]) {
-    let width = secret.len().min(SHORTEST_FRAGMENT);
-    let mut starts: std::collections::HashMap<&[u8], Vec<usize>> = std::collections::HashMap::new();
+    // Masking a short value inside words would garble the message, and the gaps would spell the value.
+    if secret.len() < SHORTEST_FRAGMENT {
+        let stands_alone = |at: &usize| {
+            !message[..*at].ends_with(char::is_alphanumeric)
+                && !message[at + secret.len()..].starts_with(char::is_alphanumeric)
+        };
+        let starts = message.match_indices(secret).map(|(at, _)| at);
+        return starts.filter(stands_alone).for_each(|at| masked[at..at + secret.len()].fill(true));
+    }
+    let width = SHORTEST_FRAGMENT;
+    let mut starts: HashMap<&[u8], Vec<usize>> = HashMap::new();
     message.as_bytes().windows(width).enumerate().for_each(|(at, run)| starts.entry(run).or_default().push(at));
     for run in secret.as_bytes().windows(width) {
         starts.remove(run).into_iter().flatten().for_each(|at| masked[at..at + width].fill(true));
@@ -71,5 +82,12 @@ mod tests {
         assert_eq!(clean(r#"bad value "hunter2\n-and-the-rest" in plain"#), r#"bad value "(sensitive)" in plain"#);
         assert_eq!(clean("bad value 'hunter2\n-a...'"), "bad value '(sensitive)...'");
         assert_eq!(clean("got aHVudGVyMgotYW5kLXRoZS1yZXN0"), "got (sensitive)");
+    }
+
+    #[test]
+    fn a_short_value_is_masked_only_where_it_stands_alone() {
+        let secret = json!({"type": "dictionary", "data": {"key": "e"}});
+        let clean = redact("the value \"e\" is refused", secret.as_object().unwrap(), Kind::named("secret").unwrap());
+        assert_eq!(clean, "the value \"(sensitive)\" is refused");
     }
 }

@@ -46,7 +46,7 @@ pub fn render(resources: &[Resource], form: &Form, syntax: Syntax) -> Rendering 
     };
     let text = match syntax {
         _ if problems.iter().any(|problem| problem.severity == Severity::Error) => String::new(),
-        Syntax::Yaml => documents.iter().flat_map(|it| ["---\n".to_owned(), yaml::to_string(it)]).collect(),
+        Syntax::Yaml => yaml::documents(&documents),
         Syntax::Json => format!("{:#}\n", Value::from(documents)),
     };
     Rendering { text, problems }

@@ -10,6 +10,8 @@ pub const PREFIX: &str = "aileron.cpln.io/";
 pub const RESOURCE_POLICY: &str = "cpln.io/resource-policy";
 /// Fields to leave as they are live.
 pub const IGNORE_FIELDS: &str = "aileron.cpln.io/ignore-fields";
+/// `true` lets the operator take a resource from another owner, once.
+pub const TAKE_OVER: &str = "aileron.cpln.io/take-over";
 /// Who manages a resource. The value starts with the version of its format.
 pub const OWNER: &str = "aileron.cpln.io/owner";
 /// The org of a v1 Secret.
@@ -17,7 +19,9 @@ pub const ORG: &str = "cpln.io/org";
 /// The name in the API, where the Kubernetes object has another.
 pub const NAME_REPLACEMENT: &str = "cpln.io/name-replacement";
 /// Written as annotations in the `crd` form and as tags in the `cpln` form.
-pub const DIRECTIVES: [&str; 2] = [RESOURCE_POLICY, IGNORE_FIELDS];
+pub const DIRECTIVES: [&str; 4] = [RESOURCE_POLICY, HELM_RESOURCE_POLICY, IGNORE_FIELDS, TAKE_OVER];
+/// The two ways of saying `keep`.
+pub const RESOURCE_POLICIES: [&str; 2] = [RESOURCE_POLICY, HELM_RESOURCE_POLICY];
 
 const HELM_RESOURCE_POLICY: &str = "helm.sh/resource-policy";
 /// The tags by which other tools mark what they manage.
@@ -47,6 +51,8 @@ const BOOKKEEPING: [&str; 15] = [
 pub enum DirectiveError {
     #[error("`{key}` is {value}, but the only value it takes is `keep`; correct it or remove it")]
     UnknownPolicy { key: &'static str, value: String },
+    #[error("`{TAKE_OVER}` is {0}, but must be `true` or `false`")]
+    NotABoolean(String),
     #[error("`{0}` means nothing to this version of Aileron; check its spelling")]
     UnknownKey(String),
     #[error("`{IGNORE_FIELDS}` must be text, such as `spec.containers[main].image`")]
@@ -66,6 +72,7 @@ impl DirectiveError {
         match self {
             DirectiveError::UnknownPolicy { key, .. } => key,
             DirectiveError::UnknownKey(key) => key,
+            DirectiveError::NotABoolean(_) => TAKE_OVER,
             _ => IGNORE_FIELDS,
         }
     }
@@ -88,11 +95,18 @@ pub fn is_bookkeeping(key: &str) -> bool {
 
 /// Whether the resource must outlive its manifest.
 pub fn is_kept(resource: &Object) -> Result<bool, DirectiveError> {
-    [RESOURCE_POLICY, HELM_RESOURCE_POLICY].into_iter().try_fold(false, |kept, key| match get(resource, key) {
+    RESOURCE_POLICIES.into_iter().try_fold(false, |kept, key| match get(resource, key) {
         None => Ok(kept),
         Some(value) if value == "keep" => Ok(true),
         Some(value) => Err(DirectiveError::UnknownPolicy { key, value: value.to_string() }),
     })
+}
+
+/// Whether the manifest asks to take the resource from another owner.
+pub fn takes_over(resource: &Object) -> Result<bool, DirectiveError> {
+    let Some(value) = get(resource, TAKE_OVER) else { return Ok(false) };
+    let parsed = value.as_bool().or_else(|| value.as_str()?.parse().ok());
+    parsed.ok_or_else(|| DirectiveError::NotABoolean(value.to_string()))
 }
 
 /// The fields to leave as they are live.
@@ -103,9 +117,18 @@ pub fn ignored_fields(resource: &Object) -> Result<Vec<FieldPath>, DirectiveErro
     }
 }
 
+/// Whether this key is a directive, or was surely meant as one.
+pub fn looks_like_directive(key: &str) -> bool {
+    const SLIPS: usize = 2;
+    let is_near = |policy: &&str| {
+        key.len().abs_diff(policy.len()) <= SLIPS && strsim::osa_distance(&key.to_ascii_lowercase(), policy) <= SLIPS
+    };
+    key.starts_with(PREFIX) || RESOURCE_POLICIES.iter().any(is_near)
+}
+
 /// Refuses a misspelt directive, which would otherwise be an ordinary tag that protects nothing.
 pub fn refuse_unknown_directives(resource: &Object) -> Result<(), DirectiveError> {
-    let is_unknown = |key: &&String| key.starts_with(PREFIX) && *key != OWNER && !DIRECTIVES.contains(&key.as_str());
+    let is_unknown = |key: &&String| looks_like_directive(key) && *key != OWNER && !DIRECTIVES.contains(&key.as_str());
     of(resource).map(|(key, _)| key).find(is_unknown).map_or(Ok(()), |key| Err(DirectiveError::UnknownKey(key.clone())))
 }
 
@@ -114,6 +137,13 @@ pub fn refuse_unknown_directives(resource: &Object) -> Result<(), DirectiveError
 pub enum Owner {
     /// `--release NAME`.
     Release(String),
+    /// A Kubernetes object. It goes by name, so that deleting and applying it again makes no new owner.
+    Object {
+        /// The cluster's id.
+        cluster: String,
+        /// `NAMESPACE/NAME`.
+        object: String,
+    },
 }
 
 impl Owner {
@@ -121,6 +151,18 @@ impl Owner {
     pub fn tag(&self) -> String {
         match self {
             Owner::Release(name) => format!("v1/release/{name}"),
+            Owner::Object { cluster, object } => format!("v1/cluster/{cluster}/{object}"),
+        }
+    }
+
+    fn from_tag(tag: &Value) -> Option<Owner> {
+        match tag.as_str()?.strip_prefix("v1/")?.split_once('/')? {
+            ("release", name) => Some(Owner::Release(name.to_owned())),
+            ("cluster", rest) => {
+                let (cluster, object) = rest.split_once('/')?;
+                Some(Owner::Object { cluster: cluster.to_owned(), object: object.to_owned() })
+            }
+            _ => None,
         }
     }
 
@@ -133,11 +175,16 @@ impl Owner {
 /// Who else manages `live`, in words. Another tool's tag does not count when the manifest carries it too.
 pub fn other_owner(live: &Object, manifest: &Object, us: Option<&Owner>) -> Option<String> {
     if let Some(tag) = get(live, OWNER) {
-        let described = match tag.as_str().and_then(|tag| tag.strip_prefix("v1/release/")) {
-            Some(release) => format!("release {release}"),
-            None => format!("the owner {tag}"),
+        return match (Owner::from_tag(tag), us) {
+            (Some(tagged), Some(us)) if tagged == *us => None,
+            // Within a cluster the objects settle it among themselves, and the one tagged may be long gone.
+            (Some(Owner::Object { cluster, .. }), Some(Owner::Object { cluster: ours, .. })) if cluster == *ours => {
+                None
+            }
+            (Some(Owner::Object { cluster, object }), _) => Some(format!("the object {object} in cluster {cluster}")),
+            (Some(Owner::Release(name)), _) => Some(format!("release {name}")),
+            (None, _) => Some(format!("the owner {tag}")),
         };
-        return Some(described).filter(|_| !us.is_some_and(|us| us.owns(live)));
     }
     let marked = OTHER_TOOLS.iter().find(|(key, _)| get(live, key).is_some() && get(manifest, key).is_none());
     marked.map(|(_, tool)| (*tool).to_owned())
@@ -146,4 +193,10 @@ pub fn other_owner(live: &Object, manifest: &Object, us: Option<&Owner>) -> Opti
 /// Whether another tool marks what it manages with this tag.
 pub fn is_other_tools_mark(key: &str) -> bool {
     OTHER_TOOLS.iter().any(|(mark, _)| *mark == key)
+}
+
+/// Whether this tag is surely one that a user or a tool set. Any other under `cpln/` may be the server's.
+pub fn is_removable(key: &str) -> bool {
+    const SWITCHES: [&str; 3] = ["cpln/relax", "cpln/timeoutSecondsOverride", "cpln/routeLimitOverride"];
+    !key.starts_with("cpln/") || is_other_tools_mark(key) || SWITCHES.iter().any(|switch| key.starts_with(switch))
 }

@@ -24,6 +24,8 @@ pub struct Kind {
     pub name: &'static str,
     /// The `kind` of its custom resource.
     pub crd_kind: &'static str,
+    /// The plural of its custom resource.
+    pub crd_plural: &'static str,
     /// Where it lives.
     pub scope: Scope,
     /// Whether the API can create one.
@@ -53,6 +55,7 @@ macro_rules! kind {
         let mut kind = Kind {
             name: $name,
             crd_kind: $name,
+            crd_plural: concat!($name, "s"),
             scope: Scope::Org,
             creatable: true,
             deletable: true,
@@ -73,18 +76,18 @@ macro_rules! kind {
 /// Every kind. Where references form a cycle, the kind listed first is written first.
 pub static KINDS: [Kind; 16] = [
     kind!("org", scope: Scope::Platform, creatable: false, deletable: false),
-    kind!("auditctx", deletable: false),
+    kind!("auditctx", crd_plural: "auditcontexts", deletable: false),
     kind!("location"),
     kind!("agent", returned_once: Some("/status/bootstrapConfig")),
     kind!("secret", has_secret_data: true),
     kind!("cloudaccount"),
     kind!("serviceaccount"),
     kind!("group"),
-    kind!("mk8s", crd_kind: "mk8scluster"),
+    kind!("mk8s", crd_kind: "mk8scluster", crd_plural: "mk8sclusters"),
     kind!("gvc", cascades: true),
-    kind!("identity", scope: Scope::Gvc),
+    kind!("identity", crd_plural: "identities", scope: Scope::Gvc),
     kind!("volumeset", scope: Scope::Gvc, stores_data: true),
-    kind!("policy"),
+    kind!("policy", crd_plural: "policies"),
     kind!("workload", scope: Scope::Gvc, has_deployments: true),
     kind!("ipset", held_by_target: true),
     kind!("domain", nests_by_name: true),

@@ -18,6 +18,11 @@ pub fn to_string(value: &Value) -> String {
     out
 }
 
+/// A stream of documents, each after a `---`.
+pub fn documents(values: &[Value]) -> String {
+    values.iter().flat_map(|value| ["---\n".to_owned(), to_string(value)]).collect()
+}
+
 /// Writes from the current column. Further lines are indented by `indent`.
 fn write_value(out: &mut String, value: &Value, indent: usize) {
     match value {

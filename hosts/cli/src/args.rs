@@ -25,6 +25,8 @@ pub enum Command {
     Apply(Apply),
     /// Delete the resources that the manifests name
     Delete(Delete),
+    /// Print the CustomResourceDefinitions that the operator serves
+    Crds,
     /// Simulate the Control Plane API on this machine
     Sandbox(Sandbox),
     /// Print a shell's completion script

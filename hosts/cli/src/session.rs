@@ -12,6 +12,7 @@ pub struct Session {
     pub engine: Engine,
     pub settings: Settings,
     pub resources: Vec<wit::Resource>,
+    pub gaps: wit::Gaps,
 }
 
 /// Whether every resource must have an org.
@@ -35,8 +36,8 @@ impl Session {
             wit::Defaults { org: lower(&settings.org), gvc: lower(&settings.gvc), org_optional: need == Org::Optional };
         let sources = input::sources(input)?;
         let engine = Engine::new(Limits::default())?;
-        let wit::Reading { resources, problems } = engine.read(&sources, &defaults)?;
+        let wit::Reading { resources, problems, gaps } = engine.read(&sources, &defaults)?;
         terminal::problems(&problems)?;
-        if resources.is_empty() { Err(Error::NoResources) } else { Ok(Session { engine, settings, resources }) }
+        if resources.is_empty() { Err(Error::NoResources) } else { Ok(Session { engine, settings, resources, gaps }) }
     }
 }

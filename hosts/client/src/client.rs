@@ -74,15 +74,27 @@ impl Client {
 
     /// Follows a list's pages, and replies with one `items`. A page that fails is the reply, so no list is partial.
     pub async fn list(&self, method: Method, path: &str, body: Option<&str>) -> Result<Response, Error> {
-        let (mut items, mut visited) = (Vec::new(), HashSet::new());
+        let mut items = Vec::new();
+        let last = self.pages(method, path, body, |page| items.extend(page)).await?;
+        let is_whole = (200..300).contains(&last.status);
+        Ok(if is_whole { Response { body: json!({ "items": items }).to_string().into_bytes(), ..last } } else { last })
+    }
+
+    /// Hands each page's items to `each`. The reply is the last page's, or that of the one that failed.
+    pub async fn pages(
+        &self,
+        method: Method,
+        path: &str,
+        body: Option<&str>,
+        mut each: impl FnMut(Vec<Value>),
+    ) -> Result<Response, Error> {
+        let mut visited = HashSet::new();
         let mut response = self.send(method, path, body).await?;
         while (200..300).contains(&response.status) {
             let mut page: Value = serde_json::from_slice(&response.body).map_err(|_| Error::NotAList)?;
-            items.append(page.get_mut("items").and_then(Value::as_array_mut).ok_or(Error::NotAList)?);
+            each(std::mem::take(page.get_mut("items").and_then(Value::as_array_mut).ok_or(Error::NotAList)?));
             let next = page["links"].as_array().and_then(|links| links.iter().find(|link| link["rel"] == "next"));
-            let Some(next) = next else {
-                return Ok(Response { body: json!({ "items": items }).to_string().into_bytes(), ..response });
-            };
+            let Some(next) = next else { break };
             let url = self.url(next["href"].as_str().ok_or(Error::NotAList)?)?;
             if !visited.insert(url.clone()) || visited.len() > MOST_PAGES {
                 return Err(Error::EndlessList);

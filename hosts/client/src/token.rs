@@ -40,7 +40,8 @@ impl Token {
         is_valid.then(|| Token(token.to_owned())).ok_or(SettingsError::BadToken)
     }
 
-    pub(crate) fn expose(&self) -> &str {
+    /// The token itself, for putting in a request.
+    pub fn expose(&self) -> &str {
         &self.0
     }
 

@@ -124,6 +124,36 @@ impl Engine {
         self.call(|exports, store| exports.aileron_engine_reconcile().call_leftovers(store, search, replies))
     }
 
+    /// Every kind in the group `cpln.io`.
+    pub fn kinds(&self) -> Result<Vec<wit::CrdKind>, EngineError> {
+        self.call(|exports, store| exports.aileron_engine_operate().call_kinds(store))
+    }
+
+    /// Their CustomResourceDefinitions, as YAML.
+    pub fn definitions(&self) -> Result<String, EngineError> {
+        self.call(|exports, store| exports.aileron_engine_operate().call_definitions(store))
+    }
+
+    /// A Kubernetes object in brief.
+    pub fn survey(&self, subject: &wit::Subject) -> Result<wit::Summary, EngineError> {
+        self.call(|exports, store| exports.aileron_engine_operate().call_survey(store, subject))
+    }
+
+    /// The resources in one page of a list.
+    pub fn sightings(&self, items: &str, socket_up: bool) -> Result<Vec<wit::Sighting>, EngineError> {
+        self.call(|exports, store| exports.aileron_engine_operate().call_sightings(store, &items.to_owned(), socket_up))
+    }
+
+    /// The next move for a Kubernetes object.
+    pub fn operate(
+        &self,
+        subject: &wit::Subject,
+        situation: &wit::Situation,
+        replies: &[wit::Reply],
+    ) -> Result<wit::Move, EngineError> {
+        self.call(|exports, store| exports.aileron_engine_operate().call_operate(store, subject, situation, replies))
+    }
+
     fn call<T>(
         &self,
         export: impl FnOnce(&wit::Engine, &mut Store<MemoryCap>) -> wasmtime::Result<Result<T, String>>,
@@ -192,7 +222,7 @@ mod tests {
         let engine = Engine::new(Limits::default()).unwrap();
         let component = engine.linked.instance_pre().component();
         assert_eq!(component.component_type().imports(engine.linked.engine()).count(), 0);
-        assert_eq!(component.component_type().exports(engine.linked.engine()).count(), 2);
+        assert_eq!(component.component_type().exports(engine.linked.engine()).count(), 3);
     }
 
     #[test]

@@ -7,9 +7,13 @@ mod config;
 mod engine;
 mod runner;
 mod schedule;
+mod signal;
+mod transport;
 
 pub use engine::{Engine, EngineError, Limits};
 pub use runner::{Ending, Observer, Report, Runner, SearchError, Vault};
+pub use signal::stop_signal;
+pub use transport::{http_method, send};
 
 /// The types that cross into and out of the engine, from `wit/engine`.
 #[allow(missing_docs)]
@@ -17,8 +21,11 @@ pub mod wit {
     wasmtime::component::bindgen!({ path: "../../wit/engine", world: "engine", additional_derives: [PartialEq] });
 
     pub use exports::aileron::engine::manifests::{
-        Defaults, Direction, Form, Identity, Origin, Problem, Reading, Rendering, Resource, Setting, Severity, Source,
-        Syntax,
+        Defaults, Direction, Form, Gaps, Identity, Origin, Problem, Reading, Rendering, Resource, Setting, Severity,
+        Source, Syntax,
+    };
+    pub use exports::aileron::engine::operate::{
+        Action, Child, CrdKind, Event, Move, Plan, Role, Sighting, Situation, Subject, Summary,
     };
     pub use exports::aileron::engine::reconcile::{
         Answer, Change, Failure, FailureKind, Goal, Leftover, Method, Outcome, Owner, Reply, Request, Search, Settings,

@@ -9,7 +9,7 @@ use tokio::sync::{Semaphore, watch};
 use tokio::time::Instant;
 
 use crate::schedule::Schedule;
-use crate::{Engine, EngineError, wit};
+use crate::{Engine, EngineError, send, wit};
 
 /// What became of one resource.
 #[derive(Clone, Debug)]
@@ -104,7 +104,7 @@ pub struct Runner<'a> {
     pub concurrency: usize,
     /// How long one resource may be waited for.
     pub timeout: Duration,
-    /// Turns true to stop. What is being written is finished first, so that no reply is lost.
+    /// Turns true to stop. No request starts after that, and those under way get a few seconds.
     pub interrupted: watch::Receiver<bool>,
 }
 
@@ -138,13 +138,17 @@ impl Runner<'_> {
             while let Some(index) = schedule.next() {
                 let before = prerequisites[index].iter().filter_map(|&it| reports[it as usize].as_ref());
                 let (blocked, resource, run) = (before.clone().find_map(Report::blocks), &resources[index], &run);
+                let kept = before.clone().find(|it| matches!(it.ending, Ending::Decided(wit::Verdict::Kept(_))));
+                let warning = kept.map(|kept| format!("{} is kept, and refers to it", kept.id.title));
                 let gone = before.filter(|it| settings.preview && it.ending == Ending::Decided(wit::Verdict::Deleted));
                 let assumed_gone = gone.map(|report| report.id.link.clone()).collect();
                 running.push(async move {
-                    match blocked {
-                        Some(reason) => (index, Report::new(resource, Ending::Skipped(reason))),
-                        None => (index, self.pursue(resource, assumed_gone, run).await),
-                    }
+                    let mut report = match blocked {
+                        Some(reason) => Report::new(resource, Ending::Skipped(reason)),
+                        None => self.pursue(resource, assumed_gone, run).await,
+                    };
+                    report.warnings.extend(warning.filter(|_| report.ending == Ending::Decided(wit::Verdict::Deleted)));
+                    (index, report)
                 });
             }
             let Some((index, report)) = running.next().await else { break };
@@ -158,7 +162,8 @@ impl Runner<'_> {
     /// The live resources that carry the owner's tag but are not among its members.
     pub async fn leftovers(&self, search: &wit::Search) -> Result<Vec<wit::Leftover>, SearchError> {
         let requests = futures_util::stream::iter(self.engine.search_requests(search)?);
-        let replies: Vec<_> = requests.map(|request| self.send(request)).buffered(self.concurrency).collect().await;
+        let replies: Vec<_> =
+            requests.map(|request| send(self.client, request)).buffered(self.concurrency).collect().await;
         self.engine.leftovers(search, &replies)?.map_err(SearchError::Query)
     }
 
@@ -174,7 +179,8 @@ impl Runner<'_> {
             }
             let started = *first_attempt.get_or_insert_with(Instant::now);
             let outcome = match self.attempt(&mut task).await {
-                Ok(outcome) => outcome,
+                Ok(Some(outcome)) => outcome,
+                Ok(None) => return Report::new(resource, Ending::Skipped("interrupted".to_owned())),
                 Err(message) => {
                     let failure = wit::Failure { kind: wit::FailureKind::Other, message };
                     return Report::new(resource, Ending::Decided(wit::Verdict::Failed(failure)));
@@ -204,11 +210,13 @@ impl Runner<'_> {
         }
     }
 
-    async fn attempt(&self, task: &mut wit::Task) -> Result<wit::Outcome, String> {
+    /// `None` if it was interrupted.
+    async fn attempt(&self, task: &mut wit::Task) -> Result<Option<wit::Outcome>, String> {
         task.replies.clear();
         let mut outcome = loop {
             match self.engine.decide(task).map_err(|error| error.to_string())? {
                 wit::Step::Done(outcome) => break outcome,
+                wit::Step::Send(_) if *self.interrupted.borrow() => return Ok(None),
                 wit::Step::Send(request) => {
                     if request.returns_once {
                         self.vault.prepare().map_err(|error| {
@@ -217,7 +225,10 @@ impl Runner<'_> {
                             )
                         })?;
                     }
-                    task.replies.push(self.send(request).await);
+                    tokio::select! {
+                        reply = send(self.client, request) => task.replies.push(reply),
+                        () = self.grace_over() => return Ok(None),
+                    }
                 }
             }
         };
@@ -227,24 +238,15 @@ impl Runner<'_> {
             })?;
             outcome.warnings.push(format!("a secret value that is returned only once was saved in {place}"));
         }
-        Ok(outcome)
+        Ok(Some(outcome))
     }
 
-    async fn send(&self, request: wit::Request) -> wit::Reply {
-        let method = match request.method {
-            wit::Method::Get => aileron_client::Method::GET,
-            wit::Method::Post => aileron_client::Method::POST,
-            wit::Method::Put => aileron_client::Method::PUT,
-            wit::Method::Patch => aileron_client::Method::PATCH,
-            wit::Method::Delete => aileron_client::Method::DELETE,
-        };
-        let response = match request.paged {
-            true => self.client.list(method, &request.path, request.body.as_deref()).await,
-            false => self.client.send(method, &request.path, request.body.as_deref()).await,
-        };
-        match response {
-            Ok(response) => wit::Reply::Answered(wit::Answer { status: response.status, body: response.body }),
-            Err(error) => wit::Reply::Unanswered(error.to_string()),
+    /// Resolves a little after an interrupt: long enough for a reply, but not for a round of retries.
+    async fn grace_over(&self) {
+        const GRACE: Duration = Duration::from_secs(5);
+        match self.interrupted.clone().wait_for(|stop| *stop).await.is_ok() {
+            true => tokio::time::sleep(GRACE).await,
+            false => std::future::pending().await,
         }
     }
 }

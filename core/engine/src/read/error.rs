@@ -26,6 +26,14 @@ pub(crate) enum ReadError {
     MetadataWithoutVersion,
     #[error("`name` is `{field}`, but `metadata` names the resource `{metadata}`; remove one, or make them agree")]
     TwoNames { field: String, metadata: String },
+    #[error("`{0}` belongs {1}")]
+    Misplaced(String, &'static str),
+    #[error(
+        "a Secret has no field `{0}`; its org, description and tags go in annotations, and an encrypted one must be decrypted first"
+    )]
+    UnknownSecretField(String),
+    #[error("this key of a secret has no value; if it is part of a value, quote that value")]
+    StraySecretKey,
     #[error("`{0}` is both an annotation and a tag, with different values; remove one")]
     TwoDirectives(String),
     #[error("the {what} {name:?} cannot be used: it is empty, starts with `.` or `-`, or holds `/` or a control code")]

@@ -32,13 +32,25 @@ pub struct Reading {
     pub resources: Vec<Resource>,
     /// The problems, by file and line.
     pub problems: Vec<Problem>,
+    /// Signs that the input is not all that was meant.
+    pub gaps: Gaps,
+}
+
+/// What pruning must not mistake for a resource having left.
+#[derive(Clone, Debug, Default)]
+pub struct Gaps {
+    /// Files with nothing in them, as a failed `command > file` leaves.
+    pub empty_files: Vec<String>,
+    /// The names of the Secrets that were skipped, perhaps only for a lost label.
+    pub skipped_secrets: Vec<String>,
 }
 
 /// Reads both forms, mixed freely.
 pub fn read(sources: impl IntoIterator<Item = Source>, defaults: &Defaults) -> Reading {
     let mut reading = Reading::default();
     for source in sources {
-        let mut file = File { name: &source.name, drafts: Vec::new(), problems: Vec::new() };
+        reading.gaps.empty_files.extend(source.bytes.trim_ascii().is_empty().then(|| source.name.clone()));
+        let mut file = File { name: &source.name, drafts: Vec::new(), problems: Vec::new(), gaps: &mut reading.gaps };
         if let Err(error) = document::read(&source.bytes, |document| file.take(&document)) {
             file.problems.push(Origin::new(file.name, error.position).report(Severity::Error, error));
         }
@@ -58,9 +70,31 @@ pub fn read(sources: impl IntoIterator<Item = Source>, defaults: &Defaults) -> R
     reading
 }
 
+/// Reads one object from a cluster, where there are no defaults. The error says what is wrong with it.
+pub(crate) fn read_object(json: &[u8]) -> Result<Resource, String> {
+    let mut nodes = Vec::new();
+    document::read(json, |node| nodes.push(node)).map_err(|error| error.to_string())?;
+    let describe = |Located(_, error)| match error {
+        ReadError::NoOrg { .. } => {
+            format!("it names no org: set `org` or, on a Secret, the annotation `{}`", tags::ORG)
+        }
+        ReadError::NoGvc { .. } => "it names no GVC: set `gvc`".to_owned(),
+        other => other.to_string(),
+    };
+    let node = nodes.first().ok_or_else(|| ReadError::NotAResource.to_string())?;
+    match translate::from_document(node).map_err(describe)? {
+        Translation::Skipped(reason) => Err(reason),
+        Translation::Resource(draft) => {
+            check_directives(&draft, node).map_err(describe)?;
+            place::place(vec![*draft], &Defaults::default(), "").remove(0).map_err(describe)
+        }
+    }
+}
+
 struct File<'a> {
     name: &'a str,
     drafts: Vec<Draft>,
+    gaps: &'a mut Gaps,
     problems: Vec<Problem>,
 }
 
@@ -75,6 +109,12 @@ impl File<'_> {
                 Err(error) => self.refuse(error),
             },
             Ok(Translation::Skipped(reason)) => {
+                if node.get("kind").and_then(Node::text) == Some("Secret") {
+                    let name = node
+                        .find(&["metadata", "annotations", tags::NAME_REPLACEMENT])
+                        .or(node.find(&["metadata", "name"]));
+                    self.gaps.skipped_secrets.extend(name.and_then(Node::text).map(str::to_owned));
+                }
                 self.problems.push(Origin::new(self.name, node.position).report(Severity::Skipped, reason));
             }
             Err(error) => self.refuse(error),
@@ -103,6 +143,7 @@ fn list_items(node: &Node) -> Option<&[Node]> {
 fn check_directives(draft: &Draft, node: &Node) -> Result<(), Located> {
     let check = || {
         tags::is_kept(&draft.fields)?;
+        tags::takes_over(&draft.fields)?;
         tags::refuse_unknown_directives(&draft.fields)?;
         ignore::check(&tags::ignored_fields(&draft.fields)?, draft.kind.schema(), &draft.fields)
     };

@@ -49,7 +49,7 @@ pub enum Reply {
 }
 
 /// Why the reconciler cannot go on.
-pub(super) enum Stop {
+pub(crate) enum Stop {
     Send(Request),
     Fail(Failure),
 }
@@ -115,7 +115,7 @@ impl Answer {
     }
 }
 
-pub(super) struct Api<'a>(std::slice::Iter<'a, Reply>);
+pub(crate) struct Api<'a>(std::slice::Iter<'a, Reply>);
 
 impl Api<'_> {
     pub fn new(replies: &[Reply]) -> Api<'_> {

@@ -16,12 +16,16 @@ pub enum Failure {
     NotCreatable,
     #[error("it has no data")]
     NoData,
+    #[error("it was created, but its {0} is returned only once and did not arrive; delete it and apply it again")]
+    OutputLost(&'static str),
     #[error("it no longer exists")]
     Vanished,
     #[error("{0} cannot change once the resource exists; nothing is deleted to be recreated")]
     Immutable(String),
     #[error("it belongs to {0}")]
     OtherOwner(String),
+    #[error("it exists already, and adopting is turned off")]
+    Unowned,
     #[error("deleting it would also delete {0}")]
     Occupied(String),
     #[error("something else keeps changing it: {0}")]

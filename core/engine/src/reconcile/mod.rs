@@ -24,8 +24,7 @@ use crate::health::{Health, health};
 use crate::redact::redact;
 use crate::resource::Resource;
 use crate::tags::Owner;
-pub(crate) use api::Answer;
-use api::{Api, Stop};
+pub(crate) use api::{Answer, Api, Stop};
 pub use api::{Method, Reply, Request};
 pub use failure::Failure;
 
@@ -46,10 +45,37 @@ pub struct Task {
     pub owner: Option<Owner>,
     /// Act on it even if it carries another owner's tag.
     pub take_over: bool,
+    /// Manage a resource that exists already and has no owner.
+    pub adopt: bool,
+    /// The server's `id` of the resource that the owner has been managing, which is as good as its tag.
+    pub recorded_id: Option<String>,
     /// In a preview of deleting, the links of the resources that would be gone by now.
     pub assumed_gone: Vec<String>,
     /// From the last outcome of this task.
     pub memory: Memory,
+}
+
+impl Task {
+    /// A task that writes, for no owner, with nothing remembered.
+    pub fn new(resource: Resource, goal: Goal) -> Task {
+        Task {
+            resource,
+            goal,
+            preview: false,
+            owner: None,
+            take_over: false,
+            adopt: true,
+            recorded_id: None,
+            assumed_gone: Vec::new(),
+            memory: Memory::default(),
+        }
+    }
+
+    /// Whether the owner can prove that `live` is its own.
+    pub(crate) fn is_ours(&self, live: &Object) -> bool {
+        let is_recorded = self.recorded_id.as_deref().is_some_and(|id| live.get("id").is_some_and(|it| it == id));
+        is_recorded || self.owner.as_ref().is_some_and(|owner| owner.owns(live))
+    }
 }
 
 /// The state to bring a resource to.
@@ -61,7 +87,7 @@ pub enum Goal {
     Ready,
     /// It is gone, because the user named it.
     Absent,
-    /// It is gone, provided that it carries the owner's tag.
+    /// It is gone, provided that it is provably the owner's.
     Pruned,
 }
 
@@ -100,6 +126,10 @@ pub struct Outcome {
     pub warnings: Vec<String>,
     /// A value that the server will never return again. It is secret, and the host must store it.
     pub returned_once: Option<Value>,
+    /// The resource as it was read before any write, without a secret's data.
+    pub live: Option<Object>,
+    /// A secret's live data could not be revealed, so it was not compared.
+    pub data_unseen: bool,
     /// For the next attempt.
     pub memory: Memory,
 }
@@ -136,12 +166,22 @@ pub enum Verdict {
 
 /// The next step of `task`, given the replies to the requests that it has asked for so far.
 pub fn decide(task: &Task, replies: &[Reply]) -> Step {
+    match attempt(task, &mut Api::new(replies)) {
+        Ok(outcome) => Step::Done(Box::new(outcome)),
+        Err(request) => Step::Send(request),
+    }
+}
+
+/// One run through a task, or the first request that `api` has no answer to.
+pub(crate) fn attempt(task: &Task, api: &mut Api<'_>) -> Result<Outcome, Request> {
     let mut attempt = Attempt {
         task,
-        api: Api::new(replies),
+        api,
         changes: Vec::new(),
         warnings: Vec::new(),
         returned_once: None,
+        live: None,
+        data_unseen: false,
         memory: task.memory.clone(),
     };
     let result = match task.goal {
@@ -149,28 +189,36 @@ pub fn decide(task: &Task, replies: &[Reply]) -> Step {
         Goal::Ready => attempt.check_ready(),
         Goal::Absent | Goal::Pruned => attempt.remove(),
     };
-    let Attempt { changes, warnings, returned_once, mut memory, .. } = attempt;
-    let clean = |text: &str| redact(text, &task.resource.fields, task.resource.id.kind);
+    let Attempt { changes, warnings, returned_once, mut live, data_unseen, mut memory, .. } = attempt;
+    let clean = |text: &str| {
+        let holders = live.iter().chain([&task.resource.fields]);
+        holders.fold(text.to_owned(), |text, holder| redact(&text, holder, task.resource.id.kind))
+    };
     let verdict = match result {
-        Err(Stop::Send(request)) => return Step::Send(request),
+        Err(Stop::Send(request)) => return Err(request),
         Err(Stop::Fail(failure)) => Verdict::Failed(failure.with_server_text(clean)),
         Ok(verdict) => verdict,
     };
+    if let (Some(live), true) = (&mut live, task.resource.id.kind.has_secret_data) {
+        live.shift_remove("data");
+    }
     memory.waits += u32::from(matches!(verdict, Verdict::Waiting { .. }));
-    Step::Done(Box::new(Outcome { verdict, changes, warnings, returned_once, memory }))
+    Ok(Outcome { verdict, changes, warnings, returned_once, live, data_unseen, memory })
 }
 
-/// One run through a task.
-struct Attempt<'a> {
+/// What a run through a task gathers for its [`Outcome`].
+struct Attempt<'a, 'r> {
     task: &'a Task,
-    api: Api<'a>,
+    api: &'a mut Api<'r>,
     changes: Vec<Change>,
     warnings: Vec<String>,
     returned_once: Option<Value>,
+    live: Option<Object>,
+    data_unseen: bool,
     memory: Memory,
 }
 
-impl Attempt<'_> {
+impl Attempt<'_, '_> {
     fn check_ready(&mut self) -> Result<Verdict, Stop> {
         let id = &self.task.resource.id;
         if !id.kind.has_deployments {
@@ -180,7 +228,7 @@ impl Attempt<'_> {
         let deployments = self.api.list(format!("{}/deployment", id.path()))?;
         let (readings, reason) = match health(id, &workload, &deployments) {
             Health::Suspended => return Ok(Verdict::Suspended),
-            Health::NotReady(reason) => (0, reason),
+            Health::NotReady(reason) | Health::Failing(reason) => (0, reason),
             Health::Ready => (self.memory.ready_readings + 1, "it is up; making sure that it stays up".to_owned()),
         };
         self.memory.ready_readings = readings;

@@ -7,12 +7,12 @@ use serde_json::Value;
 
 use super::api::{Method, Request, Stop};
 use super::{Attempt, Failure, Goal, Verdict};
-use crate::tags;
+use crate::tags::{self, Owner};
 
 /// How many of a GVC's resources a message lists.
 const MOST_NAMED: usize = 5;
 
-impl Attempt<'_> {
+impl Attempt<'_, '_> {
     pub(super) fn remove(&mut self) -> Result<Verdict, Stop> {
         let task = self.task;
         let id = &task.resource.id;
@@ -53,15 +53,14 @@ impl Attempt<'_> {
 
     fn reason_to_keep(&mut self, live: &Object) -> Result<Option<String>, Stop> {
         let task = self.task;
-        let is_ours = task.owner.as_ref().is_some_and(|owner| owner.owns(live));
         let reason = if tags::is_kept(live).map_err(Failure::from)? {
             "it was applied with the resource policy `keep`; apply it without that first"
         } else if is_built_in(live) {
             "it is built in"
         } else if tags::get(live, "cpln/protected").is_some_and(|tag| tag == true || tag == "true") {
             "it is tagged `cpln/protected`"
-        } else if task.goal == Goal::Pruned && !is_ours {
-            "it no longer carries the owner's tag"
+        } else if task.goal == Goal::Pruned && !task.is_ours(live) {
+            "nothing proves that it is ours"
         } else {
             return match tags::other_owner(live, &task.resource.fields, task.owner.as_ref()) {
                 Some(other) if !task.take_over => Err(Failure::OtherOwner(other).into()),
@@ -91,6 +90,8 @@ impl Attempt<'_> {
         let contents = names.join(", ") + &if more > 0 { format!(" and {more} more") } else { String::new() };
         match names.is_empty() {
             true => Ok(None),
+            // An object can wait for its GVC to empty, where a command has to end.
+            false if matches!(self.task.owner, Some(Owner::Object { .. })) => Err(Failure::Occupied(contents).into()),
             false if all_kept || self.task.goal == Goal::Pruned => Ok(Some(format!("it still holds {contents}"))),
             false => Err(Failure::Occupied(contents).into()),
         }

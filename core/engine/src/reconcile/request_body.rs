@@ -20,6 +20,7 @@ pub(super) fn request_body(task: &Task, live: Option<&Object>) -> Result<Object,
         // A PUT replaces, so a secret's manifest without data must not blank the live data.
         if resource.id.kind.has_secret_data && body.get("data").is_none_or(Value::is_null) {
             body.extend(live.get("data").map(|data| ("data".to_owned(), data.clone())));
+            body.entry("type").or_insert(live.get("type").cloned().unwrap_or_default());
         }
         let is_taken_over = |key: &str| task.take_over && task.owner.is_some() && tags::is_other_tools_mark(key);
         let survives = |key: &str| key == tags::OWNER || tags::is_bookkeeping(key) && !is_taken_over(key);
@@ -30,6 +31,9 @@ pub(super) fn request_body(task: &Task, live: Option<&Object>) -> Result<Object,
     if let Some(own) = object_at(&mut body, "tags") {
         // Directives are for Aileron alone, and an owner tag in a dumped manifest is no claim.
         own.retain(|key, value| !key.starts_with(tags::PREFIX) && !value.is_null());
+        // Not even ignoring every tag cancels `keep`.
+        let policies = tags::of(&resource.fields).filter(|(key, _)| tags::RESOURCE_POLICIES.contains(&key.as_str()));
+        own.extend(policies.filter(|(_, value)| !value.is_null()).map(|(key, value)| (key.clone(), value.clone())));
         for (key, value) in carried {
             own.entry(key).or_insert(value);
         }

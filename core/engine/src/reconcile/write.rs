@@ -1,6 +1,7 @@
 //! Making a resource match its manifest: read, compare, ask the server, and only then write.
 
 use aileron_model::Object;
+use aileron_model::link::ResourceId;
 use aileron_model::schema::Shape;
 use serde_json::{Value, json};
 
@@ -10,14 +11,15 @@ use super::{Attempt, Failure, Verdict};
 use crate::canonical::canonical;
 use crate::diff::{Change, Side, diff};
 use crate::resource::object_at;
-use crate::tags;
+use crate::tags::{self, Owner};
 
 /// How often a write may lose a race with another writer before it gives up.
 const MOST_CONFLICTS: u32 = 6;
 
-impl Attempt<'_> {
+impl Attempt<'_, '_> {
     pub(super) fn write(&mut self) -> Result<Verdict, Stop> {
-        match self.read_live()? {
+        self.live = self.read_live()?;
+        match self.live.clone() {
             Some(live) => self.update(&live),
             None => self.create(),
         }
@@ -31,7 +33,8 @@ impl Attempt<'_> {
                 return Ok(revealed.resource()?);
             }
             let live = self.api.get(id.path())?;
-            if live.is_some() {
+            self.data_unseen = live.is_some();
+            if self.data_unseen {
                 self.warnings.push("the token may not reveal it, so its data counts as changed".to_owned());
                 // Without the live data, neither ignored keys nor absent data could be kept as they are.
                 let fields = &self.task.resource.fields;
@@ -73,16 +76,14 @@ impl Attempt<'_> {
         }
         let created = Value::from(answer.accepted()?.unwrap_or_default());
         self.returned_once = id.kind.returned_once.and_then(|pointer| created.pointer(pointer)).cloned();
-        Ok(self.created())
+        self.created()
     }
 
-    fn created(&mut self) -> Verdict {
-        if let (Some(pointer), None) = (self.task.resource.id.kind.returned_once, &self.returned_once) {
-            let field = pointer.rsplit('/').next().unwrap_or_default();
-            self.warnings
-                .push(format!("its {field} is only returned once, and did not arrive; recreate it to get one"));
+    fn created(&self) -> Result<Verdict, Stop> {
+        match (self.task.resource.id.kind.returned_once, &self.returned_once) {
+            (Some(pointer), None) => Err(Failure::OutputLost(pointer.rsplit('/').next().unwrap_or_default()).into()),
+            _ => Ok(Verdict::Created),
         }
-        Verdict::Created
     }
 
     fn update(&mut self, live: &Object) -> Result<Verdict, Stop> {
@@ -91,13 +92,16 @@ impl Attempt<'_> {
         if let (Some(other), Some(_), false) = (&other_owner, &task.owner, task.take_over) {
             return Err(Failure::OtherOwner(other.clone()).into());
         }
+        if !task.adopt && !task.take_over && !task.is_ours(live) {
+            return Err(Failure::Unowned.into());
+        }
         let mut body = request_body(task, Some(live))?;
         self.changes = self.compare(live, &body);
         let mut lingering_tags = Object::new();
         if !self.changes.is_empty() {
             match self.dry_run(&body, live)? {
                 Ok(Some(mut stored)) => {
-                    lingering_tags = take_lingering_tags(&mut stored, &body);
+                    lingering_tags = self.take_lingering_tags(&mut stored, &body)?;
                     self.changes = self.compare(live, &stored);
                 }
                 Ok(None) => {}
@@ -109,7 +113,7 @@ impl Attempt<'_> {
         }
         if self.changes.is_empty() {
             return Ok(match (self.memory.create_conflicted, self.memory.update_conflicted) {
-                (true, _) => self.created(),
+                (true, _) => self.created()?,
                 (_, true) => Verdict::Updated,
                 _ => Verdict::Unchanged,
             });
@@ -152,6 +156,24 @@ impl Attempt<'_> {
         Ok(stored)
     }
 
+    /// Whether a PUT drops the tags that it omits is unverified. Those that a dry run shows surviving are taken out of
+    /// `stored`, and returned as the nulls of a PATCH.
+    fn take_lingering_tags(&mut self, stored: &mut Object, body: &Object) -> Result<Object, Stop> {
+        let omitted = tags::of(stored).filter(|(key, _)| tags::get(body, key).is_none() && tags::is_removable(key));
+        let mut nulls: Object = omitted.map(|(key, _)| (key.clone(), Value::Null)).collect();
+        if !nulls.is_empty() {
+            // A tag that a new resource would get as well is a default, and removing it would never end.
+            let id = ResourceId { name: "aileron-dry-run".to_owned(), ..self.task.resource.id.clone() };
+            let mut twin = body.clone();
+            twin.insert("name".to_owned(), id.name.as_str().into());
+            let request = Request::new(Method::Put, format!("{}?dryRun=true", id.path()), Some(twin.into()));
+            let fresh = self.api.send(request)?.accepted().ok().flatten().unwrap_or_default();
+            nulls.retain(|key, _| tags::get(&fresh, key).is_none());
+        }
+        object_at(stored, "tags").into_iter().for_each(|own| own.retain(|key, _| !nulls.contains_key(key)));
+        Ok(nulls)
+    }
+
     /// A dry run does not reveal data. So a live key that neither the manifest nor our schema has is taken to be a
     /// default of the server's, except in a dictionary, whose keys are all the user's.
     fn secret_data_as_stored(&self, body: &Object, live: &Object) -> Option<Value> {
@@ -167,17 +189,26 @@ impl Attempt<'_> {
         Some(data)
     }
 
-    /// Tags that the server or a tool adds count only where the manifest sets them.
     fn compare(&self, live: &Object, wanted: &Object) -> Vec<Change> {
         let resource = &self.task.resource;
         let [before, after] = [live, wanted].map(|side| {
             let mut form = canonical(side, &resource.id);
             if let Some(own) = object_at(&mut form, "tags") {
-                own.retain(|key, _| !tags::is_bookkeeping(key) || tags::get(&resource.fields, key).is_some());
+                own.retain(|key, _| self.tag_counts(key, live));
             }
             form
         });
         diff(&before, &after, resource.id.kind)
+    }
+
+    /// Whether a difference in this tag is worth a write.
+    fn tag_counts(&self, key: &str, live: &Object) -> bool {
+        match (key, &self.task.owner) {
+            // An object records what it owns and keeps, so its marks only ride on writes that are needed anyway.
+            (tags::OWNER, Some(Owner::Object { .. })) => self.task.take_over,
+            (_, Some(Owner::Object { .. })) if tags::RESOURCE_POLICIES.contains(&key) => tags::get(live, key).is_some(),
+            _ => !tags::is_bookkeeping(key) || tags::get(&self.task.resource.fields, key).is_some(),
+        }
     }
 
     fn immutable_change(&self) -> Option<Failure> {
@@ -194,18 +225,4 @@ impl Attempt<'_> {
         }
         Ok(self.wait("it changed while being written"))
     }
-}
-
-/// Whether a PUT drops the tags that it omits is unverified. Those that a dry run shows surviving are taken out of
-/// `stored`, and returned as the nulls of a PATCH. A surviving `cpln/` tag is the server's own.
-fn take_lingering_tags(stored: &mut Object, body: &Object) -> Object {
-    let mut nulls = Object::new();
-    if let Some(Value::Object(stored_tags)) = stored.get_mut("tags") {
-        stored_tags.retain(|key, _| {
-            let lingers = tags::get(body, key).is_none() && !key.starts_with("cpln/");
-            nulls.extend(lingers.then(|| (key.clone(), Value::Null)));
-            !lingers
-        });
-    }
-    nulls
 }

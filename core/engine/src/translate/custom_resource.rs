@@ -4,26 +4,14 @@ use aileron_model::Object;
 use aileron_model::document::Node;
 
 use super::{API_VERSION, Draft, ObjectName, Translation, Written, known_kind, metadata, object, optional, skipped};
+use crate::crds::{self, Role};
 use crate::read::error::{Located, ReadError};
 use crate::resource::Resource;
 use crate::tags;
 
-/// Kinds in `cpln.io` that only mirror something: a secret's status, a workload's deployments and so on.
-const READ_ONLY_KINDS: [&str; 9] = [
-    "containerstatus",
-    "deployment",
-    "deploymentversion",
-    "image",
-    "jobexecutionstatus",
-    "persistentvolumestatus",
-    "secret",
-    "user",
-    "volumesetstatuslocation",
-];
-
 pub(super) fn read(node: &Node, kind: Written) -> Result<Translation, Located> {
-    let is_read_only = READ_ONLY_KINDS.iter().any(|name| name.eq_ignore_ascii_case(&kind.text));
-    if is_read_only && node.get("data").is_none() {
+    let is_read_only = crds::kinds().any(|it| it.role != Role::Managed && it.kind.eq_ignore_ascii_case(&kind.text));
+    if is_read_only && node.get("data").or(node.get("stringData")).is_none() {
         return Ok(skipped(node, "objects of this kind only report status"));
     }
     let (name, mut meta) = metadata::read(node)?;
@@ -32,9 +20,9 @@ pub(super) fn read(node: &Node, kind: Written) -> Result<Translation, Located> {
     }
     let mut draft = Draft::from_top_level(node, known_kind(kind)?, name)?;
     // A misspelt directive comes along, so that it is refused instead of ignored.
-    let is_directive = |key: &str| key == tags::RESOURCE_POLICY || key.starts_with(tags::PREFIX);
-    metadata::annotations_to_tags(node, &mut meta.annotations, &mut draft.fields, is_directive)?;
-    Ok(Draft { kubernetes: Some(meta), ..draft }.into())
+    metadata::annotations_to_tags(node, &mut meta.annotations, &mut draft.fields, tags::looks_like_directive)?;
+    let org = draft.org.or(optional(node, &["metadata", "annotations", tags::ORG], tags::ORG)?);
+    Ok(Draft { kubernetes: Some(meta), org, ..draft }.into())
 }
 
 pub(super) fn write(resource: &Resource, at: &ObjectName) -> Object {

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::{Written, object, optional, required, text_map};
 use crate::read::error::{Located, ReadError};
 use crate::resource::{KubernetesMeta, Resource, object_at};
-use crate::tags::NAME_REPLACEMENT;
+use crate::tags::{DIRECTIVES, NAME_REPLACEMENT};
 
 /// Holds a copy of the whole object, a Secret's data included.
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
@@ -26,6 +26,17 @@ pub(super) fn read(node: &Node) -> Result<(Written, KubernetesMeta), Located> {
         let wanted = entries.filter(|(key, _)| key != LAST_APPLIED && key != NAME_REPLACEMENT);
         Ok(wanted.map(|(key, value)| (key, value.text.into())).collect())
     };
+    for key in ["org", "gvc"] {
+        if let Some(misplaced) = node.find(&["metadata", key]) {
+            return Err(
+                ReadError::Misplaced(key.to_owned(), "at the top level, not in `metadata`").at(misplaced.position)
+            );
+        }
+    }
+    let labels = node.find(&["metadata", "labels"]).map_or(&[][..], Node::entries);
+    if let Some(label) = labels.iter().find(|label| DIRECTIVES.contains(&label.key.as_str())) {
+        return Err(ReadError::Misplaced(label.key.clone(), "in `annotations`, not in `labels`").at(label.position));
+    }
     let object_name = required(node, &["metadata", "name"], "metadata.name")?;
     let meta = KubernetesMeta {
         name: object_name.text.clone(),

@@ -13,10 +13,11 @@ use serde_json::Value;
 
 use crate::read::error::{Located, ReadError};
 use crate::resource::{KubernetesMeta, Resource};
+use crate::tags;
 pub(crate) use metadata::ObjectName;
 pub(crate) use secret_data::UnfitSecret;
 
-const API_VERSION: &str = "cpln.io/v1";
+pub(crate) const API_VERSION: &str = "cpln.io/v1";
 /// Keys that say which resource this is, rather than what it should be.
 const IDENTITY_KEYS: [&str; 6] = ["apiVersion", "kind", "metadata", "name", "org", "gvc"];
 /// What a dump from `cpln get` or `kubectl get` records about one moment of a live resource.
@@ -60,8 +61,12 @@ pub(crate) fn from_document(node: &Node) -> Result<Translation, Located> {
     };
     match version.text.to_ascii_lowercase().as_str() {
         API_VERSION => custom_resource::read(node, kind),
-        "v1" if kind.text.eq_ignore_ascii_case("secret") => secret::read(node),
-        // Skipping a resource over a slip in its apiVersion would get it pruned.
+        "v1" if kind.text.eq_ignore_ascii_case("secret") && node.get("name").is_none() => secret::read(node),
+        _ if kind.text.eq_ignore_ascii_case("list") => Err(ReadError::Missing("items").at(node.position)),
+        // Skipping a resource over a slip in its kind or apiVersion would get it pruned.
+        "v1" if node.find(&["metadata", "annotations", tags::ORG]).is_some() && node.get("type").is_some() => {
+            Err(ReadError::WrongType("kind", "`Secret`").at(kind.position))
+        }
         other if other.starts_with("cpln") || is_ours_by_shape(node, &kind) => {
             Err(ReadError::UnknownVersion(version.text).at(version.position))
         }
@@ -88,6 +93,14 @@ impl Draft {
         if node.get("tags").is_some_and(|tags| !matches!(tags.content, Content::Map(_))) {
             return Err(ReadError::WrongType("tags", "a map").at(node.locate(&["tags"])));
         }
+        if kind.has_secret_data {
+            secret_data::refuse_stray_keys(node)?;
+            if let Some(misplaced) = node.get("stringData") {
+                return Err(
+                    ReadError::Misplaced("stringData".to_owned(), "to a v1 Secret; use `data`").at(misplaced.position)
+                );
+            }
+        }
         let org = optional(node, &["org"], "org")?;
         let gvc = optional(node, &["gvc"], "gvc")?.filter(|_| kind.scope == Scope::Gvc);
         Ok(Draft { kind, name, org, gvc, fields, kubernetes: None, position: node.position })
@@ -105,8 +118,10 @@ impl From<Draft> for Translation {
     }
 }
 
+/// Other groups' kinds start with a capital, and keep their name in `metadata`.
 fn is_ours_by_shape(node: &Node, kind: &Written) -> bool {
-    Kind::named(&kind.text).is_some() && ["org", "gvc", "name"].iter().any(|key| node.get(key).is_some())
+    let has_our_keys = ["org", "gvc", "name"].iter().any(|key| node.get(key).is_some());
+    Kind::named(&kind.text).is_some_and(|ours| ours.crd_kind == kind.text || has_our_keys)
 }
 
 fn known_kind(kind: Written) -> Result<&'static Kind, Located> {

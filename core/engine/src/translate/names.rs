@@ -2,8 +2,6 @@
 
 use std::collections::HashMap;
 
-use sha2::{Digest, Sha256};
-
 use super::ObjectName;
 use crate::resource::Resource;
 
@@ -52,7 +50,8 @@ pub(crate) fn sharing_a_name(resources: &[Resource], namings: &[Naming]) -> Vec<
     (0..keys.len()).filter(|&index| counts[&keys[index]] > 1).collect()
 }
 
-fn legal(name: &str, identity: &str) -> String {
+/// `name` if Kubernetes takes it, or else what can be kept of it with a digest of `identity`.
+pub(crate) fn legal(name: &str, identity: &str) -> String {
     if name.len() <= LONGEST_NAME && name.split('.').all(is_lowercase_word) {
         name.to_owned()
     } else {
@@ -65,7 +64,7 @@ fn digested(name: &str, identity: &str) -> String {
     let words: Vec<&str> = lowered.split(|c: char| !c.is_ascii_alphanumeric()).filter(|it| !it.is_empty()).collect();
     let mut stem = words.join("-");
     stem.truncate(LONGEST_LABEL - 9);
-    let digest: String = Sha256::digest(identity).iter().take(4).map(|byte| format!("{byte:02x}")).collect();
+    let digest = &crate::digest::digest(identity)[..8];
     format!("{stem}-{digest}").trim_start_matches('-').to_owned()
 }
 

@@ -15,6 +15,7 @@ use crate::tags;
 const MANAGED_BY: (&str, &str) = ("app.kubernetes.io/managed-by", "cpln-operator");
 /// Labelled Secrets here hold the orgs' tokens.
 pub(crate) const TOKEN_NAMESPACE: &str = "controlplane";
+const SECRET_FIELDS: [&str; 7] = ["apiVersion", "kind", "metadata", "type", "data", "stringData", "immutable"];
 const DESCRIPTION: &str = "aileron.cpln.io/description";
 /// JSON: the tags that cannot be annotations of their own.
 const TAGS: &str = "aileron.cpln.io/tags";
@@ -32,6 +33,10 @@ pub(super) fn read(node: &Node) -> Result<Translation, Located> {
     if meta.namespace.as_deref() == Some(TOKEN_NAMESPACE) {
         return Ok(skipped(node, &format!("Secrets in the namespace `{TOKEN_NAMESPACE}` hold the operator's tokens")));
     }
+    if let Some(unknown) = node.entries().iter().find(|entry| !SECRET_FIELDS.contains(&entry.key.as_str())) {
+        return Err(ReadError::UnknownSecretField(unknown.key.clone()).at(unknown.position));
+    }
+    secret_data::refuse_stray_keys(node)?;
     let kind = known_kind(required(node, &["kind"], "kind")?)?;
     let mut take = |key| meta.annotations.shift_remove(key);
     let json_object = |key: &str, text: Value| {
@@ -55,7 +60,7 @@ pub(super) fn read(node: &Node) -> Result<Translation, Located> {
         fields.extend(others);
     }
     take(tags::ORG);
-    let is_tag = |key: &str| key.starts_with("cpln.io/") || key.starts_with(tags::PREFIX);
+    let is_tag = |key: &str| key.starts_with("cpln.io/") || tags::looks_like_directive(key);
     metadata::annotations_to_tags(node, &mut meta.annotations, &mut fields, is_tag)?;
 
     let org = optional(node, &["metadata", "annotations", tags::ORG], tags::ORG)?;

@@ -92,7 +92,8 @@ pub(super) fn read(node: &Node, kind: &Kind, declared: &str, json_keys: &[&str])
 
     let mut fields = object([("type", secret_type.as_str().into())]);
     if node.get("data").or(node.get("stringData")).is_none() {
-        return Ok(fields);
+        // Without keys, Opaque could be either type, so the live secret's stands.
+        return Ok(if declared == "Opaque" { Object::new() } else { fields });
     }
     let schema = kind.schema().child("data", &fields);
     let typed = entries.into_iter().map(|entry| typed(entry, schema, json_keys));
@@ -106,6 +107,21 @@ pub(super) fn read(node: &Node, kind: &Kind, declared: &str, json_keys: &[&str])
     };
     fields.insert("data".to_owned(), data);
     Ok(fields)
+}
+
+/// In `{password: a,b}` and `{password:ab}`, YAML reads the password's text as a key, and keys are shown.
+pub(super) fn refuse_stray_keys(node: &Node) -> Result<(), Located> {
+    for entries in ["data", "stringData"].iter().filter_map(|key| node.get(key)).map(Node::entries) {
+        let follows_on_its_line = |at: usize| at > 0 && entries[at - 1].position.line == entries[at].position.line;
+        let mut empty =
+            entries.iter().enumerate().filter(|(_, it)| it.value.is_null() && it.value.text() != Some("null"));
+        if let Some((_, stray)) =
+            empty.find(|(at, entry)| follows_on_its_line(*at) || !names::is_secret_key(&entry.key))
+        {
+            return Err(ReadError::StraySecretKey.at(stray.position));
+        }
+    }
+    Ok(())
 }
 
 /// `data` decoded, with `stringData` laid over it as the API server does.
@@ -156,6 +172,7 @@ pub(super) fn take(fields: &mut Object, declared: Option<&str>) -> Result<Encode
     let schema = Kind::named("secret").map_or(Field::any(), |kind| kind.schema().child("data", fields));
     let cpln_type = match fields.shift_remove("type") {
         Some(Value::String(name)) if !name.is_empty() && !name.contains('/') => name.to_ascii_lowercase(),
+        None if declared.is_some() => String::new(),
         _ => return Err(UnfitSecret::NoType),
     };
     let entries = match (fields.shift_remove("data"), &schema.shape) {

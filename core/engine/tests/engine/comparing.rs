@@ -44,6 +44,12 @@ fn a_new_items_key_is_shown_in_the_path_alone() {
 }
 
 #[test]
+fn an_empty_list_differs_from_a_default_one() {
+    let change = changes("workload", "spec: {requestRetryPolicy: {}}", "spec: {requestRetryPolicy: {retryOn: []}}");
+    assert!(change[0].starts_with("spec.requestRetryPolicy.retryOn: [\"") && change[0].ends_with("> []"), "{change:?}");
+}
+
+#[test]
 fn an_empty_block_switches_a_feature_on() {
     let change = changes("mk8s", "spec: {addOns: {}}", "spec: {addOns: {dashboard: {}}}");
     assert_eq!(change, ["spec.addOns.dashboard: - > {}"]);

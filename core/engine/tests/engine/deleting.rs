@@ -1,9 +1,10 @@
 use aileron_engine::prune::Search;
+use aileron_engine::read::Reading;
 use aileron_engine::reconcile::{Goal, Reply, Task, Verdict};
 use aileron_engine::tags::Owner;
 use serde_json::{Value, json};
 
-use crate::resources;
+use crate::reading;
 use crate::script::{NOT_FOUND, play, task};
 
 const GET: &str = "GET /org/o/gvc/g/volumeset/v";
@@ -73,8 +74,8 @@ fn a_gvc_stays_unless_it_is_seen_to_be_empty() {
 }
 
 fn search(members: &str) -> Search {
-    let members = resources(members).into_iter().map(|resource| resource.id).collect();
-    Search { owner: Owner::Release("r".into()), members, default_gvc: None, include_data: false }
+    let Reading { resources: members, gaps, .. } = reading(members);
+    Search { owner: Owner::Release("r".into()), members, gaps, default_gvc: Some("stale".into()), include_data: false }
 }
 
 /// Replies from a server that ignores the query's terms.
@@ -100,6 +101,32 @@ fn leftovers_are_ours_no_longer_wanted_and_in_a_gvc_that_the_input_speaks_for() 
     let found = search.leftovers(&replies(&search, &live)).unwrap();
     let found: Vec<_> = found.iter().map(|it| format!("{} {}", it.resource.id, it.held.is_some())).collect();
     assert_eq!(found, ["volumeset g/data true", "workload g/left false", "workload prod/stays true"]);
+}
+
+/// Why each of these live resources of the release is held, or "" if it is to be pruned.
+fn holds(members: &str, links: &[&str]) -> Vec<String> {
+    let (search, live) = (search(members), links.iter().map(|link| (*link, "v1/release/r")).collect::<Vec<_>>());
+    search.leftovers(&replies(&search, &live)).unwrap().into_iter().map(|it| it.held.unwrap_or_default()).collect()
+}
+
+#[test]
+fn one_environment_never_prunes_another_under_the_same_release_name() {
+    let others = ["/org/o/gvc/prod", "/org/o/gvc/prod/workload/w", "/org/o/gvc/stale/workload/w"];
+    assert!(
+        holds("{kind: gvc, name: staging}", &others).iter().all(|why| why.starts_with("the input says nothing of"))
+    );
+    assert_eq!(holds("{kind: agent, name: in-no-gvc}", &others), ["", "", ""]);
+}
+
+#[test]
+fn what_is_still_needed_or_was_only_skipped_is_held() {
+    let members = "- {kind: gvc, name: g, spec: {pullSecretLinks: [//secret/needed]}}
+- {kind: policy, name: p, targetLinks: [//secret/granted]}
+- {apiVersion: v1, kind: Secret, metadata: {name: unlabelled}}";
+    assert_eq!(
+        holds(members, &["/org/o/secret/needed", "/org/o/secret/granted", "/org/o/secret/unlabelled"]),
+        ["gvc g still needs it", "", "the input has a Secret of its name, which was skipped"]
+    );
 }
 
 #[test]

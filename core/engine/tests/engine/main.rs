@@ -3,6 +3,7 @@
 
 mod comparing;
 mod deleting;
+mod operating;
 mod ordering;
 mod properties;
 mod readiness;

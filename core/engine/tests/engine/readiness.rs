@@ -22,7 +22,7 @@ fn every_location_must_be_up_but_one_will_do_for_cron() {
     assert!(matches!(judge("{}", &[]), Health::NotReady(_)));
     assert!(matches!(
         judge("{}", &[&UP.replace("{ready", "{internal: {syncFailed: true}, ready")]),
-        Health::NotReady(_)
+        Health::Failing(_)
     ));
 }
 
@@ -32,7 +32,7 @@ fn the_old_version_being_up_is_not_enough_and_the_reason_is_the_new_ones() {
         {workload: 1, ready: true, message: old},
         {workload: 2, containers: {app: {message: crashed, restarts: {count: 3, exitCode: 137, reason: OOMKilled}}}}]}";
     let reason = "l0: container app: crashed, restarted 3 times, last with exit code 137 OOMKilled";
-    assert_eq!(judge("{}", &[rolling]), Health::NotReady(reason.into()));
+    assert_eq!(judge("{}", &[rolling]), Health::Failing(reason.into()));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Plays the API's side of one attempt, asserting each call.
 
 use aileron_engine::diff::Side;
-use aileron_engine::reconcile::{Goal, Memory, Outcome, Reply, Step, Task, Verdict, decide};
+use aileron_engine::reconcile::{Goal, Outcome, Reply, Request, Step, Task, Verdict, decide};
 use serde_json::Value;
 
 use crate::{resource, yaml};
@@ -9,8 +9,7 @@ use crate::{resource, yaml};
 pub const NOT_FOUND: &str = "{status: 404, message: not found}";
 
 pub fn task(goal: Goal, manifest: &str) -> Task {
-    let (resource, memory) = (resource(manifest), Memory::default());
-    Task { resource, goal, preview: false, owner: None, take_over: false, assumed_gone: Vec::new(), memory }
+    Task::new(resource(manifest), goal)
 }
 
 pub struct Played {
@@ -27,17 +26,25 @@ pub fn play(task: &Task, calls: &[(&str, u16, &str)]) -> Played {
             Step::Send(request) => request,
             Step::Done(outcome) => panic!("ended before {call}: {outcome:?}"),
         };
-        assert_eq!(format!("{} {}", format!("{:?}", request.method).to_uppercase(), request.path), *call);
+        assert_eq!(describe_request(&request), *call);
         bodies.push(request.body.unwrap_or_default());
-        replies.push(match (*status, *body) {
-            (0, reason) => Reply::Unanswered(reason.to_owned()),
-            (status, "") => Reply::Answered { status, body: Vec::new() },
-            (status, body) => Reply::Answered { status, body: yaml(body).to_string().into() },
-        });
+        replies.push(reply(*status, body));
     }
     match decide(task, &replies) {
         Step::Done(outcome) => Played { outcome: *outcome, bodies },
         Step::Send(request) => panic!("one call too many: {request:?}"),
+    }
+}
+
+pub fn describe_request(request: &Request) -> String {
+    format!("{} {}", format!("{:?}", request.method).to_uppercase(), request.path)
+}
+
+pub fn reply(status: u16, body: &str) -> Reply {
+    match (status, body) {
+        (0, reason) => Reply::Unanswered(reason.to_owned()),
+        (_, "") => Reply::Answered { status, body: Vec::new() },
+        _ => Reply::Answered { status, body: yaml(body).to_string().into() },
     }
 }
 

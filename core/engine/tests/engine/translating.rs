@@ -23,6 +23,13 @@ fn a_manifest_becomes_upstreams_custom_resource() {
 }
 
 #[test]
+fn helms_resource_policy_is_honoured_as_an_annotation() {
+    let object =
+        "{apiVersion: cpln.io/v1, kind: gvc, metadata: {name: a, annotations: {helm.sh/resource-policy: keep}}}";
+    assert_eq!(aileron_engine::tags::is_kept(&resources(object)[0].fields), Ok(true));
+}
+
+#[test]
 fn a_kubectl_dump_loses_only_what_the_cluster_added() {
     let dump = "{apiVersion: v1, kind: List, items: [{apiVersion: cpln.io/v1, kind: identity, org: o, gvc: g,
         id: x, version: 3, links: [], status: {phase: Ready},
@@ -76,6 +83,8 @@ fn secrets_of_every_kubernetes_type_map() {
             "type: kubernetes.io/tls\nstringData: {tls.crt: c, tls.key: k, ca.crt: a}",
             "{type: tls, data: {cert: c, key: k, chain: a}}",
         ),
+        ("stringData:\n  a: x\n  empty:", "{type: dictionary, data: {a: x, empty: ''}}"),
+        ("type: Opaque", "{}"),
         ("type: dictionary", "{type: dictionary}"),
     ] {
         assert_eq!(Value::from(resources(&secret(written)).remove(0).fields), yaml(expected), "{written}");
@@ -104,6 +113,9 @@ fn bad_secrets_are_refused_without_their_values() {
     for (written, expected) in [
         ("data: {a: hunter2!}", "4:11 the value of key `a` is not base64"),
         ("data: {a: /w==}", "4:11 the value of key `a` is binary"),
+        ("stringdata: {a: hunter2}", "4:1 a Secret has no field `stringdata`"),
+        ("stringData: {a: 'ENC[hunter2]'}\nsops: {}", "5:1 a Secret has no field `sops`"),
+        ("stringData: {a: abc,hunter2}", "4:21 this key of a secret has no value"),
         ("data: hunter2", "4:7 `data` must be a map of strings"),
         ("type: docker\nstringData: {auths: hunter2}", "4:7 a Secret of type `docker` has exactly one key, `value`"),
         ("type: ecr\nstringData: {repos: '[hunter2'}", "5:21 key `repos` must hold JSON"),

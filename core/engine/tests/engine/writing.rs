@@ -169,11 +169,26 @@ fn a_refusal_does_not_repeat_the_secret() {
 }
 
 #[test]
+fn a_refusal_does_not_repeat_live_data_that_was_sent_back() {
+    let live = "{name: s, type: opaque, data: {payload: live-hunter2}}";
+    let calls = [(REVEAL, 200, live), (SECRET_DRY_RUN, 400, "{message: bad live-hunter2}")];
+    assert_eq!(play(&secret("description: new"), &calls).failure(), "the API answered 400: bad (sensitive)");
+}
+
+#[test]
+fn ignoring_every_tag_does_not_cancel_keep() {
+    let task = workload("tags: {aileron.cpln.io/ignore-fields: tags, cpln.io/resource-policy: keep}");
+    assert_eq!(
+        body_over(&task, "{name: w, tags: {a: b}}")["tags"],
+        json!({"a": "b", "cpln.io/resource-policy": "keep"})
+    );
+}
+
+#[test]
 fn an_agent_whose_reply_was_lost_says_that_its_token_is_gone() {
     let mut task = task(Goal::Present, "{kind: agent, name: a}");
     task.memory =
         play(&task, &[("GET /org/o/agent/a", 404, NOT_FOUND), ("POST /org/o/agent", 409, "{}")]).outcome.memory;
-    let outcome = play(&task, &[("GET /org/o/agent/a", 200, "{name: a}")]).outcome;
-    assert_eq!(outcome.verdict, Verdict::Created);
-    assert!(outcome.warnings[0].starts_with("its bootstrapConfig is only returned once"));
+    let failure = play(&task, &[("GET /org/o/agent/a", 200, "{name: a}")]).failure();
+    assert!(failure.starts_with("it was created, but its bootstrapConfig is returned only once"), "{failure}");
 }

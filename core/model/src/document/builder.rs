@@ -111,7 +111,7 @@ impl<'a> Builder<'a> {
     }
 
     fn map(&mut self, depth: usize) -> Result<Vec<Entry>, DocumentError> {
-        let (mut entries, mut merged) = (Vec::new(), Vec::new());
+        let (mut entries, mut merged, mut merge_line) = (Vec::new(), Vec::new(), None);
         loop {
             let key = match self.next()? {
                 (Event::MappingEnd, _) => break,
@@ -120,7 +120,11 @@ impl<'a> Builder<'a> {
             let (event, position) = self.next()?;
             let value = self.node(event, position, depth + 1)?;
             match key.content {
-                Content::Plain(text) if text == "<<" => merged.extend(entries_to_merge(value)?),
+                Content::Plain(text) if text == "<<" => match merge_line.replace(key.position.line) {
+                    // Readers disagree on which of two would win.
+                    Some(first_line) => return Err(Cause::DuplicateKey { key: text, first_line }.at(key.position)),
+                    None => merged = entries_to_merge(value)?,
+                },
                 Content::Plain(text) | Content::Quoted(text) => {
                     entries.push(Entry { key: text, position: key.position, value });
                 }

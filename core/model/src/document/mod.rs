@@ -131,6 +131,8 @@ pub enum Cause {
     Encoding,
     #[error("invalid YAML or JSON: {0}")]
     Syntax(String),
+    #[error("this is a no-break space, which YAML does not take for a space; retype it")]
+    NoBreakSpace,
     #[error("duplicate key `{key}`, first on line {first_line}")]
     DuplicateKey { key: String, first_line: u32 },
     #[error("a key must be text, not a map or list; if this is a `{{{{ template }}}}`, render it first")]
@@ -161,8 +163,17 @@ pub fn read(bytes: &[u8], mut each: impl FnMut(Node)) -> Result<(), DocumentErro
         return Err(Cause::TooLarge.at(Position::START));
     }
     let text = encoding::decode(bytes)?;
-    match json::values(&text) {
+    let built = match json::values(&text) {
         Some(values) => values.iter().try_for_each(|(start, value)| builder::build(value, *start, &mut each)),
         None => builder::build(&text, Position::START, &mut each),
-    }
+    };
+    built.map_err(|error| blame_no_break_space(&text, &error).unwrap_or(error))
+}
+
+/// Text pasted from a web page looks right, and fails on the line of the odd space or the next.
+fn blame_no_break_space(text: &str, error: &DocumentError) -> Option<DocumentError> {
+    let nearby = text.lines().zip(1..).skip(error.position.line.saturating_sub(2) as usize).take(2);
+    let mut spaces =
+        nearby.filter_map(|(text, line)| Some(Position { line, column: 1 }.after(text.split_once('\u{a0}')?.0)));
+    spaces.next().filter(|_| matches!(error.cause, Cause::Syntax(_))).map(|position| Cause::NoBreakSpace.at(position))
 }

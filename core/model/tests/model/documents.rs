@@ -50,6 +50,8 @@ fn duplicate_keys_name_both_lines() {
 #[test]
 fn what_would_be_misread_is_refused() {
     assert_eq!(refusal("a: {{ .Values.a }}").2, Cause::ComplexKey);
+    assert_eq!(refusal("a:\u{a0}1\nb: 2"), (1, 3, Cause::NoBreakSpace));
+    assert_eq!(refusal("<<: {a: 1}\n<<: {a: 2}").2, Cause::DuplicateKey { key: "<<".into(), first_line: 1 });
     assert_eq!(refusal("a: !vault abc").2, Cause::UnknownTag);
     assert_eq!(refusal("a: &a [*a]").2, Cause::RecursiveAlias);
     assert_eq!(values("a: !!str 1\nb: !!int '2'"), [json!({"a": "1", "b": 2})]);

@@ -6,6 +6,7 @@ mod sandbox;
 
 use std::process::ExitCode;
 
+use aileron_runtime::{Engine, Limits};
 use clap::CommandFactory;
 
 use crate::args::{Cli, Command};
@@ -19,6 +20,7 @@ pub fn run(command: Command) -> Result<ExitCode, Error> {
         Command::Apply(args) => block_on(reconcile::apply(args)),
         Command::Delete(args) => block_on(reconcile::delete(args)),
         Command::Sandbox(args) => block_on(sandbox::run(args)),
+        Command::Crds => terminal::print(&Engine::new(Limits::default())?.definitions()?).map(|()| ExitCode::SUCCESS),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "aileron", &mut script);
@@ -31,15 +33,4 @@ pub fn run(command: Command) -> Result<ExitCode, Error> {
 fn block_on(command: impl Future<Output = Result<ExitCode, Error>>) -> Result<ExitCode, Error> {
     let runtime = tokio::runtime::Runtime::new().map_err(|cause| Error::Start { what: "threads".to_owned(), cause })?;
     runtime.block_on(command)
-}
-
-/// Resolves on Ctrl-C, or on the SIGTERM with which CI cancels a job.
-async fn stop_signal() {
-    #[cfg(unix)]
-    if let Ok(mut terminate) = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate()) {
-        return tokio::select! { _ = terminate.recv() => {}, Ok(()) = tokio::signal::ctrl_c() => {} };
-    }
-    if tokio::signal::ctrl_c().await.is_err() {
-        std::future::pending().await
-    }
 }

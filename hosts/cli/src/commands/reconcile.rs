@@ -6,10 +6,9 @@ use std::process::ExitCode;
 
 use aileron_client::Client;
 use aileron_runtime::wit::{self, Goal};
-use aileron_runtime::{Ending, Report, Runner};
+use aileron_runtime::{Ending, Report, Runner, stop_signal};
 use tokio::sync::watch;
 
-use super::stop_signal;
 use crate::args::{Apply, Delete, Format, Input, Ownership, Plan, Pruning, Remote};
 use crate::error::{COULD_NOT_RUN, Error};
 use crate::progress::Progress;
@@ -94,10 +93,10 @@ async fn run(job: Job) -> Result<ExitCode, Error> {
     let mut succeeded = entries.iter().all(Entry::succeeded);
     if let (true, Some(owner)) = (job.pruning.prune, settings.owner.clone()) {
         let default_gvc = session.settings.gvc.as_ref().map(|gvc| gvc.value.clone());
-        let (members, include_data) = (session.resources.clone(), job.pruning.prune_volume_sets);
+        let (members, gaps, include_data) = (session.resources, session.gaps, job.pruning.prune_volume_sets);
         // What left the release may be all that still works if its successor failed.
         let pruned = match succeeded {
-            true => prune(&runner, &wit::Search { owner, members, default_gvc, include_data }, &settings).await,
+            true => prune(&runner, &wit::Search { owner, members, gaps, default_gvc, include_data }, &settings).await,
             false => Err("not every resource succeeded".into()),
         };
         match pruned {

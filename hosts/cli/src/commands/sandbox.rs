@@ -3,10 +3,10 @@
 use std::ffi::OsString;
 use std::process::{ExitCode, ExitStatus};
 
+use aileron_runtime::stop_signal;
 use aileron_sandbox::Sandbox;
 use tokio::process::Command;
 
-use super::stop_signal;
 use crate::error::Error;
 use crate::{args, terminal};
 

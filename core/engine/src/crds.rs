@@ -1,0 +1,173 @@
+//! The CustomResourceDefinitions, under the upstream operator's names.
+//!
+//! They give types and descriptions, but no enums, ranges or required fields, and they keep unknown fields at every
+//! level. The platform changes faster than a cluster's CRDs, and it is the judge of what is valid.
+
+use aileron_model::kind::{KINDS, Kind, Scope};
+use aileron_model::schema::{Field, Format, Shape};
+use aileron_model::{Object, yaml};
+use serde_json::{Value, json};
+
+const KEEP_UNKNOWN: &str = "x-kubernetes-preserve-unknown-fields";
+
+/// What the operator does with the objects of a kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Reconciles them.
+    Managed,
+    /// Writes one beside each labelled Secret, to hold its status.
+    Companion,
+    /// Writes them to mirror part of another object's live state.
+    Child,
+    /// Nothing. They exist so that upstream's objects stay valid.
+    Inert,
+}
+
+/// One kind in the group `cpln.io`.
+#[derive(Clone, Copy, Debug)]
+pub struct CrdKind {
+    /// Its `kind`.
+    pub kind: &'static str,
+    /// Its plural.
+    pub plural: &'static str,
+    /// What it is for.
+    pub role: Role,
+    description: &'static str,
+}
+
+const fn other(kind: &'static str, plural: &'static str, role: Role, description: &'static str) -> CrdKind {
+    CrdKind { kind, plural, role, description }
+}
+
+const OTHER_KINDS: [CrdKind; 8] = [
+    other("deployment", "deployments", Role::Child, "A workload in one location. Read-only."),
+    other("deploymentversion", "deploymentversions", Role::Child, "One version of a deployment. Read-only."),
+    other("jobexecutionstatus", "jobexecutionstatuses", Role::Child, "One run of a cron workload. Read-only."),
+    other("containerstatus", "containerstatuses", Role::Child, "One container of a version or a run. Read-only."),
+    other(
+        "volumesetstatuslocation",
+        "volumesetstatuslocations",
+        Role::Child,
+        "A volume set in one location. Read-only.",
+    ),
+    other("persistentvolumestatus", "persistentvolumestatuses", Role::Child, "One volume of a volume set. Read-only."),
+    other("image", "images", Role::Inert, "An image in the org's registry. The operator does not act on it."),
+    other("user", "users", Role::Inert, "A member of the org. The operator does not act on it."),
+];
+
+/// All 24 kinds.
+pub fn kinds() -> impl Iterator<Item = CrdKind> {
+    let of_resource = |kind: &Kind| match kind.has_secret_data {
+        true => other(kind.crd_kind, kind.crd_plural, Role::Companion, "The status of the Secret of this name."),
+        false => other(kind.crd_kind, kind.crd_plural, Role::Managed, "A Control Plane resource, kept as written."),
+    };
+    KINDS.iter().map(of_resource).chain(OTHER_KINDS)
+}
+
+/// Every definition, as YAML.
+pub fn definitions() -> String {
+    yaml::documents(&kinds().map(definition).collect::<Vec<_>>())
+}
+
+fn definition(crd: CrdKind) -> Value {
+    let resource = Kind::named(crd.kind).filter(|_| crd.role == Role::Managed);
+    let is_in_gvc = resource.is_some_and(|kind| kind.scope == Scope::Gvc);
+    let text = |description: &str| json!({"description": description, "type": "string"});
+
+    let mut properties = Object::from_iter([("org".to_owned(), text("The org that it is in."))]);
+    properties.extend(is_in_gvc.then(|| ("gvc".to_owned(), text("The GVC that it is in."))));
+    let fields = resource.into_iter().flat_map(|kind| kind.schema().fields());
+    let writable = fields.filter(|field| !field.server && !matches!(field.name, "kind" | "name"));
+    properties.extend(writable.map(|field| (field.name.to_owned(), property(field))));
+    properties.insert("status".to_owned(), status(crd.role));
+
+    let schema =
+        json!({"description": crd.description, "type": "object", KEEP_UNKNOWN: true, "properties": properties});
+    json!({
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {
+            "name": format!("{}.cpln.io", crd.plural),
+            // Deleting a definition deletes every object of its kind.
+            "annotations": {"helm.sh/resource-policy": "keep", "argocd.argoproj.io/sync-options": "Prune=false,Delete=false"},
+        },
+        "spec": {
+            "group": "cpln.io",
+            "scope": "Namespaced",
+            "names": {"kind": crd.kind, "plural": crd.plural, "categories": ["cpln"]},
+            "versions": [{
+                "name": "v1",
+                "served": true,
+                "storage": true,
+                "subresources": {"status": {}},
+                "additionalPrinterColumns": columns(is_in_gvc, resource.is_some_and(|kind| kind.has_deployments)),
+                "schema": {"openAPIV3Schema": schema},
+            }],
+        },
+    })
+}
+
+fn columns(is_in_gvc: bool, has_endpoint: bool) -> Vec<Value> {
+    let ready = |field| format!(".status.conditions[?(@.type==\"Ready\")].{field}");
+    let column =
+        |name, path: &str, priority| json!({"name": name, "type": "string", "jsonPath": path, "priority": priority});
+    let mut columns = vec![column("Org", ".org", 0)];
+    columns.extend(is_in_gvc.then(|| column("GVC", ".gvc", 0)));
+    columns.extend([column("Ready", &ready("status"), 0), column("Reason", &ready("reason"), 0)]);
+    columns.push(json!({"name": "Age", "type": "date", "jsonPath": ".metadata.creationTimestamp"}));
+    columns.extend(has_endpoint.then(|| column("Endpoint", ".status.endpoint", 1)));
+    columns.push(column("Message", &ready("message"), 1));
+    columns
+}
+
+fn status(role: Role) -> Value {
+    let open = |description: &str| json!({"description": description, "type": "object", KEEP_UNKNOWN: true});
+    let mut status = open("How the last reconcile went, beside the platform's own status fields.");
+    // kstatus takes an object without a status for ready. This says that nothing has looked at it yet.
+    if role != Role::Inert {
+        status["default"] = json!({"observedGeneration": -1});
+    }
+    status["properties"] = json!({
+        "observedGeneration": {"description": "The generation that this describes; -1 before the first.", "type": "integer"},
+        "phase": {"description": "Ready, Pending, Unhealthy or Suspended.", "type": "string"},
+        "conditions": {"description": "Ready, with Reconciling or Stalled while it is false.", "type": "array", "items": open("One condition.")},
+        "operator": open("The same news in the upstream operator's fields."),
+        "aileron": open("What the operator remembers of the remote resource."),
+    });
+    status
+}
+
+fn property(field: &Field) -> Value {
+    let mut schema = match &field.shape {
+        // A quantity may be written as a number.
+        Shape::Any | Shape::Scalar | Shape::Variants { .. } | Shape::Text(Format::Cpu | Format::Memory) => {
+            json!({KEEP_UNKNOWN: true})
+        }
+        Shape::Text(_) => json!({"type": "string"}),
+        // Upstream has no integers.
+        Shape::Int | Shape::Number => json!({"type": "number"}),
+        Shape::Bool => json!({"type": "boolean"}),
+        Shape::List(item) => json!({"type": "array", "items": property(item)}),
+        Shape::Map(_) => json!({"type": "object", KEEP_UNKNOWN: true}),
+        Shape::Object(fields) if fields.is_empty() => json!({"type": "object", KEEP_UNKNOWN: true}),
+        Shape::Object(fields) => {
+            let properties: Object = fields.iter().map(|field| (field.name.to_owned(), property(field))).collect();
+            json!({"type": "object", KEEP_UNKNOWN: true, "properties": properties})
+        }
+    };
+    if !field.description.is_empty() {
+        schema["description"] = describe(field).into();
+    }
+    schema
+}
+
+fn describe(field: &Field) -> String {
+    let allowed = if field.allowed.is_empty() { &field.item().allowed } else { &field.allowed };
+    let notes = [
+        (!allowed.is_empty()).then(|| format!("One of: {}.", allowed.join(", "))),
+        field.default.as_ref().map(|default| format!("Default: {default}.")),
+        field.immutable.then(|| "Cannot change.".to_owned()),
+        field.deprecated.then(|| "Deprecated.".to_owned()),
+    ];
+    notes.into_iter().flatten().fold(field.description.to_owned(), |text, note| text + " " + &note)
+}

@@ -1,0 +1,29 @@
+//! Which of several objects in one cluster owns the resource that they all name.
+
+use std::cmp::Reverse;
+
+use serde::{Deserialize, Serialize};
+
+/// One object's standing.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Claim {
+    pub(super) taking_over: bool,
+    pub(super) holds: bool,
+    pub(super) taken_over_at: Option<u64>,
+    pub(super) created: String,
+    /// `NAMESPACE/NAME`.
+    pub(super) object: String,
+    pub(super) terminating: bool,
+}
+
+impl Claim {
+    /// The rival that has the better claim, if any: one taking over, then the holder, then the oldest.
+    pub(super) fn beaten_by<'a>(&self, rivals: &'a [Claim]) -> Option<&'a Claim> {
+        rivals.iter().max_by_key(|rival| rival.rank()).filter(|best| best.rank() > self.rank())
+    }
+
+    fn rank(&self) -> impl Ord {
+        let taken_over_at = self.taken_over_at.filter(|_| self.holds);
+        (self.taking_over, self.holds, taken_over_at, Reverse((&self.created, &self.object)))
+    }
+}

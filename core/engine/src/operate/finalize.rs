@@ -1,0 +1,103 @@
+//! What becomes of the remote resource when its object is deleted. In any doubt, it stays.
+
+use aileron_model::link::ResourceId;
+use serde_json::json;
+
+use super::status::{Report, State};
+use super::{Ending, Pass};
+use crate::reconcile::{Failure, Goal, Method, Request, Stop, Verdict, attempt};
+use crate::resource::Resource;
+use crate::tags;
+
+const WAY_OUT: &str = ". The annotation `cpln.io/resource-policy: keep` lets the object go and leaves the resource";
+
+impl Pass<'_> {
+    pub(super) fn finalize(&mut self) -> Result<Ending, Request> {
+        let (subject, situation) = (self.subject, self.situation);
+        let Some(id) = subject.place(&self.record).filter(|_| subject.is_protected()) else {
+            return Ok(Ending::Release("Released"));
+        };
+        // Removing a CRD, as people do to upgrade, deletes every object of its kind. That is no wish to delete data.
+        if situation.definition_terminating {
+            return Ok(self.leave(&id, "Orphaned", "its CustomResourceDefinition is being deleted"));
+        }
+        // Moving an object to another namespace or name must not take its resource down in between.
+        let heir = situation.rivals.iter().find(|rival| !rival.terminating);
+        if let Some(rival) = subject.claim(&self.record).beaten_by(&situation.rivals).or(heir) {
+            return Ok(self.leave(&id, "Orphaned", &format!("the object {} names it too", rival.object)));
+        }
+        if subject.is_kept() {
+            return self.keep(&id, "its resource policy is `keep`");
+        }
+        let resource = match &subject.resource {
+            Ok(resource) => Resource { id: id.clone(), ..resource.clone() },
+            Err(cause) => {
+                let message = format!("nothing is deleted while the object is invalid: {cause}{WAY_OUT}");
+                return Ok(Ending::Report(Report::new(State::Blocked { stalled: true }, "Invalid", message)));
+            }
+        };
+        if !situation.has_token {
+            return Ok(Ending::Report(Report::token_missing(&id.org, WAY_OUT)));
+        }
+        self.delete(resource)
+    }
+
+    fn delete(&mut self, resource: Resource) -> Result<Ending, Request> {
+        let task = self.task(resource, Goal::Pruned);
+        let (id, outcome) = (&task.resource.id, attempt(&task, &mut self.api)?);
+        let link = id.path();
+        if outcome.memory.deleting.is_some() && task.memory.deleting.is_none() {
+            self.event(false, "Deleting", format!("deleting {link}, because its object was deleted"));
+        }
+        self.memory = outcome.memory;
+        let report = match outcome.verdict {
+            Verdict::Kept(reason) => return self.keep(id, &reason),
+            Verdict::Failed(Failure::OtherOwner(other)) => {
+                return Ok(self.leave(id, "Orphaned", &format!("it belongs to {other}")));
+            }
+            Verdict::Waiting { reason, after_ms } => {
+                Report::new(State::Waiting { after_ms: Some(after_ms) }, "Deleting", reason)
+            }
+            // What is in the way is usually being deleted too.
+            Verdict::Failed(failure @ (Failure::Occupied(_) | Failure::Refused { status: 400, .. })) => {
+                Report::new(State::Waiting { after_ms: None }, "DeletionBlocked", format!("{failure}{WAY_OUT}"))
+            }
+            Verdict::Failed(failure) => {
+                let report = Report::of_failure(&failure);
+                Report::new(report.state, report.reason, report.message + WAY_OUT)
+            }
+            _ => {
+                self.event(false, "Deleted", format!("{link} is gone"));
+                return Ok(Ending::Release("Deleted"));
+            }
+        };
+        Ok(Ending::Report(report))
+    }
+
+    /// Takes the owner tag off, so that anyone may adopt the resource. Keeping does not depend on that working.
+    fn keep(&mut self, id: &ResourceId, why: &str) -> Result<Ending, Request> {
+        if self.situation.has_token {
+            match self.untag(id) {
+                Err(Stop::Send(request)) => return Err(request),
+                Err(Stop::Fail(failure)) => {
+                    self.event(true, "Incomplete", format!("the owner tag may still be on {}: {failure}", id.path()));
+                }
+                Ok(()) => {}
+            }
+        }
+        Ok(self.leave(id, "Kept", why))
+    }
+
+    fn untag(&mut self, id: &ResourceId) -> Result<(), Stop> {
+        if let Some(live) = self.api.get(id.path())?.filter(|live| self.subject.owner.owns(live)) {
+            let patch = json!({"version": live.get("version"), "tags": {tags::OWNER: null}});
+            self.api.send(Request::new(Method::Patch, id.path(), Some(patch)))?.accepted()?;
+        }
+        Ok(())
+    }
+
+    fn leave(&mut self, id: &ResourceId, reason: &'static str, why: &str) -> Ending {
+        self.event(false, reason, format!("left {} as it is: {why}", id.path()));
+        Ending::Release(reason)
+    }
+}

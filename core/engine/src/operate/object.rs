@@ -1,0 +1,191 @@
+//! A Kubernetes object as the operator sees it.
+
+use std::time::{Duration, SystemTime};
+
+use aileron_model::Object;
+use aileron_model::kind::Kind;
+use aileron_model::link::ResourceId;
+use serde_json::{Value, json};
+
+use super::claim::Claim;
+use super::record::Record;
+use super::status::Report;
+use crate::digest::digest_of;
+use crate::health::{list, text};
+use crate::read::read_object;
+use crate::resource::Resource;
+use crate::tags::{self, Owner};
+use crate::translate::API_VERSION;
+
+/// Holds an object until its remote resource is dealt with. It is the upstream operator's too.
+pub const FINALIZER: &str = "cpln.io/sync-protection";
+/// On a companion, for the upstream operator's Argo CD health check.
+const HEALTH_STATUS: &str = "cpln.io/sync-health-status";
+const HEALTH_MESSAGE: &str = "cpln.io/sync-health-message";
+
+/// A custom resource, or a labelled Secret with the companion that holds its status.
+#[derive(Debug)]
+pub struct Subject {
+    /// Null when only a companion is left.
+    pub(super) object: Value,
+    pub(super) companion: Option<Value>,
+    /// What it asks for, or what is wrong with it.
+    pub(super) resource: Result<Resource, String>,
+    pub(super) owner: Owner,
+}
+
+impl Subject {
+    /// From JSON as the API server sends it, in the cluster with this id.
+    pub fn new(object: Option<&[u8]>, companion: Option<&[u8]>, cluster: &str) -> Subject {
+        let parse = |json: &[u8]| serde_json::from_slice::<Value>(json).ok();
+        let resource = read_object(object.unwrap_or_default());
+        let object = object.and_then(parse).unwrap_or_default();
+        let name = format!("{}/{}", text(&object["metadata"]["namespace"]), text(&object["metadata"]["name"]));
+        let owner = Owner::Object { cluster: cluster.to_owned(), object: name };
+        Subject { object, companion: companion.and_then(parse), resource, owner }
+    }
+
+    fn is_secret(&self) -> bool {
+        self.object["apiVersion"] == "v1"
+    }
+
+    fn status_holder(&self) -> &Value {
+        if self.is_secret() { self.companion.as_ref().unwrap_or(&Value::Null) } else { &self.object }
+    }
+
+    pub(super) fn status(&self) -> &Value {
+        &self.status_holder()["status"]
+    }
+
+    /// Of the object that holds the status. A companion that is still to be made will have 1.
+    pub(super) fn generation(&self) -> u64 {
+        self.status_holder()["metadata"]["generation"].as_u64().unwrap_or(1)
+    }
+
+    /// As the upstream operator counts: a Secret has no generation, so its resource version stands in.
+    pub(super) fn upstream_generation(&self) -> u64 {
+        if self.is_secret() { self.resource_version().parse().unwrap_or(1) } else { self.generation() }
+    }
+
+    fn resource_version(&self) -> &str {
+        text(&self.object["metadata"]["resourceVersion"])
+    }
+
+    /// Changes whenever what is asked for does. A digest of a Secret's data could be guessed from, so it gets none.
+    pub(super) fn revision(&self, resource: &Resource) -> String {
+        if self.is_secret() { self.resource_version().to_owned() } else { digest_of(resource.manifest().into()) }
+    }
+
+    pub(super) fn record(&self) -> Record {
+        Record::read(&self.status()["aileron"], &self.owner)
+    }
+
+    /// The resource that it answers for: where it first synced to, or else where it says.
+    pub(super) fn place(&self, record: &Record) -> Option<ResourceId> {
+        record.place.clone().or_else(|| Some(self.resource.as_ref().ok()?.id.clone()))
+    }
+
+    pub(super) fn is_terminating(&self) -> bool {
+        self.object["metadata"]["deletionTimestamp"].is_string()
+    }
+
+    pub(super) fn is_protected(&self) -> bool {
+        has_finalizer(&self.object)
+    }
+
+    /// Read from the annotation too, so that it holds for an object that is otherwise invalid.
+    pub(super) fn is_kept(&self) -> bool {
+        self.object["metadata"]["annotations"][tags::RESOURCE_POLICY] == "keep"
+            || self.resource.as_ref().is_ok_and(|resource| tags::is_kept(&resource.fields) == Ok(true))
+    }
+
+    pub(super) fn was_synced_by_upstream(&self) -> bool {
+        self.status()["aileron"].is_null() && self.status()["operator"]["lastSyncedGeneration"].is_number()
+    }
+
+    pub(super) fn asks_to_take_over(&self) -> bool {
+        self.resource.as_ref().is_ok_and(|resource| tags::takes_over(&resource.fields) == Ok(true))
+    }
+
+    pub(super) fn claim(&self, record: &Record) -> Claim {
+        let metadata = &self.object["metadata"];
+        Claim {
+            taking_over: self.asks_to_take_over() && record.taken_over_at.is_none(),
+            holds: record.id.is_some(),
+            taken_over_at: record.taken_over_at,
+            created: text(&metadata["creationTimestamp"]).to_owned(),
+            object: format!("{}/{}", text(&metadata["namespace"]), text(&metadata["name"])),
+            terminating: self.is_terminating(),
+        }
+    }
+
+    /// The uid of the Secret that the companion was made for.
+    pub(super) fn companion_owner(&self) -> Option<&Value> {
+        let owners = list(&self.companion.as_ref()?["metadata"]["ownerReferences"]);
+        owners.iter().find(|owner| owner["kind"] == "Secret").map(|owner| &owner["uid"])
+    }
+
+    pub(super) fn companion_deleted_at(&self) -> Option<u64> {
+        let time =
+            humantime::parse_rfc3339(self.companion.as_ref()?["metadata"]["deletionTimestamp"].as_str()?).ok()?;
+        time.duration_since(SystemTime::UNIX_EPOCH).ok().as_ref().map(Duration::as_secs)
+    }
+
+    /// The companion that a Secret should have, unless it has that already.
+    pub(super) fn companion_to_apply(&self, report: &Report) -> Option<Value> {
+        let (metadata, current) = (&self.object["metadata"], self.status_holder());
+        let (health, message) = if report.is_trouble() { ("Degraded", &*report.message) } else { ("Healthy", "") };
+        let org = text(&metadata["annotations"][tags::ORG]);
+        let annotations = &current["metadata"]["annotations"];
+        let is_current = annotations[HEALTH_STATUS] == health
+            && text(&annotations[HEALTH_MESSAGE]) == message.trim()
+            && current["org"] == org
+            && has_finalizer(current);
+        let owner = json!({"apiVersion": "v1", "kind": "Secret", "name": metadata["name"], "uid": metadata["uid"]});
+        (self.is_secret() && !is_current).then(|| {
+            json!({
+                "apiVersion": API_VERSION,
+                "kind": "secret",
+                "metadata": {
+                    "name": metadata["name"],
+                    "namespace": metadata["namespace"],
+                    "ownerReferences": [owner],
+                    "finalizers": [FINALIZER],
+                    "annotations": {HEALTH_STATUS: health, HEALTH_MESSAGE: message},
+                },
+                "org": org,
+            })
+        })
+    }
+
+    pub(super) fn returned_once_in_status(&self) -> Option<&Value> {
+        self.object.pointer(Kind::named(text(&self.object["kind"]))?.returned_once?)
+    }
+
+    pub(super) fn secret_prefix(&self) -> String {
+        format!("{}-bootstrap-", text(&self.object["metadata"]["name"]))
+    }
+
+    /// It gets a name of its own, so that no Secret is overwritten, and no owner, since its resource may be kept.
+    pub(super) fn secret_holding(&self, value: &Value) -> Value {
+        let metadata = &self.object["metadata"];
+        let fields = value.as_object().into_iter().flatten().filter(|(_, value)| value.is_string());
+        let mut data: Object = fields.map(|(key, value)| (key.clone(), value.clone())).collect();
+        data.insert("bootstrapConfig.json".to_owned(), value.to_string().into());
+        json!({
+            "apiVersion": "v1",
+            "kind": "Secret",
+            "metadata": {
+                "generateName": self.secret_prefix(),
+                "namespace": metadata["namespace"],
+                "labels": {"aileron.cpln.io/output-of": metadata["uid"]},
+            },
+            "type": "aileron.cpln.io/output-v1",
+            "stringData": data,
+        })
+    }
+}
+
+fn has_finalizer(object: &Value) -> bool {
+    list(&object["metadata"]["finalizers"]).iter().any(|finalizer| finalizer == FINALIZER)
+}

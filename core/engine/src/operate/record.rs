@@ -1,0 +1,78 @@
+//! `status.aileron`: what the operator remembers of a remote resource. It is a stored format.
+
+use aileron_model::Object;
+use aileron_model::link::ResourceId;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::digest::digest_of;
+use crate::tags::Owner;
+
+const FORMAT_VERSION: u32 = 1;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Record {
+    format_version: u32,
+    /// Whose record it is. A copy of the object elsewhere, status and all, proves nothing with it.
+    owner: String,
+    /// Where the object first synced to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub place: Option<ResourceId>,
+    /// The server's `id`, which proves that the resource is this object's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    /// This `version` of the resource matches this `revision` of the object, so neither need be compared again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub revision: Option<String>,
+    /// The [`fingerprint`] of the resource, while there is nothing to do but watch for it to change.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seen: Option<String>,
+    /// The [`health_fingerprint`] of a workload when its deployments were last read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub health: Option<String>,
+    /// When the take-over annotation was acted on. It is not again, or two owners with it would fight.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub taken_over_at: Option<u64>,
+}
+
+impl Record {
+    /// Anything but this owner's record in this format counts as none, which at worst adopts the resource again.
+    pub fn read(stored: &Value, owner: &Owner) -> Record {
+        let empty = Record { format_version: FORMAT_VERSION, owner: owner.tag(), ..Record::default() };
+        let is_ours = |record: &Record| record.format_version == FORMAT_VERSION && record.owner == empty.owner;
+        Record::deserialize(stored).ok().filter(is_ours).unwrap_or(empty)
+    }
+
+    /// Whether `live` is the very version that was found to match.
+    pub fn is_of(&self, live: &Object) -> bool {
+        self.version.is_some() && (self.id.as_deref(), self.version) == identify(live)
+    }
+
+    pub fn remember(&mut self, place: &ResourceId, live: &Object, revision: Option<String>) {
+        let (id, version) = identify(live);
+        (self.place, self.id) = (Some(place.clone()), id.map(str::to_owned));
+        (self.version, self.revision) = (version.filter(|_| revision.is_some()), revision);
+    }
+
+    /// The resource is another owner's now.
+    pub fn disown(&mut self) {
+        let Record { format_version, owner, taken_over_at, .. } = std::mem::take(self);
+        *self = Record { format_version, owner, taken_over_at, ..Record::default() };
+    }
+}
+
+fn identify(live: &Object) -> (Option<&str>, Option<u64>) {
+    (live.get("id").and_then(Value::as_str), live.get("version").and_then(Value::as_u64))
+}
+
+/// Changes whenever anything that the operator acts on or reports does. A list shows the same as a read.
+pub(super) fn fingerprint(live: &Object) -> String {
+    digest_of(json!(["id", "version", "status", "health"].map(|key| live.get(key))))
+}
+
+pub(super) fn health_fingerprint(live: &Object) -> String {
+    digest_of(json!(["id", "version", "health"].map(|key| live.get(key))))
+}

@@ -1,0 +1,81 @@
+//! What a host must know to schedule objects and to find drift, without knowing any kind.
+
+use aileron_model::kind::Scope;
+use aileron_model::link::{ResourceId, collection_path};
+use serde_json::{Value, json};
+
+use super::claim::Claim;
+use super::object::Subject;
+use super::record::fingerprint;
+use super::status::ready_condition;
+use crate::order::references;
+use crate::prune::self_link;
+
+/// An object in brief.
+#[derive(Debug, Default, PartialEq)]
+pub struct Summary {
+    /// Its org; empty if it names none.
+    pub org: String,
+    /// The link of the resource that it answers for.
+    pub link: Option<String>,
+    /// Its standing among the objects with that link.
+    pub claim: Claim,
+    /// It manages a resource that exists.
+    pub synced: bool,
+    /// Until then, the links of what it refers to.
+    pub needs: Vec<String>,
+    /// There is nothing to do until its resource is sighted with another fingerprint than this.
+    pub settled: Option<String>,
+    /// The list in which its resource can be sighted.
+    pub collection: Option<String>,
+    /// What to register on the status socket to hear of it.
+    pub interest: Option<Value>,
+}
+
+/// One item of a list.
+#[derive(Debug, PartialEq)]
+pub struct Sighting {
+    /// Its link.
+    pub link: String,
+    /// To compare with [`Summary::settled`]. `None` when the list cannot show all that may have changed.
+    pub fingerprint: Option<String>,
+    /// For [`super::Situation::seen`].
+    pub item: Value,
+}
+
+/// Sums up an object.
+pub fn survey(subject: &Subject) -> Summary {
+    let record = subject.record();
+    let Some(id) = subject.place(&record) else { return Summary::default() };
+    let resource = subject.resource.as_ref().ok();
+    let is_current = resource.is_some_and(|it| it.id == id && record.revision == Some(subject.revision(it)))
+        && subject.status()["observedGeneration"] == subject.generation()
+        && ready_condition(subject.status())["status"] == "True"
+        && subject.is_protected()
+        && !subject.is_terminating()
+        && subject.companion_deleted_at().is_none();
+    let synced = record.id.is_some();
+    let needs = resource.filter(|_| !synced).map(references).unwrap_or_default();
+    Summary {
+        link: Some(id.path()),
+        claim: subject.claim(&record),
+        synced,
+        needs: needs.iter().filter(|needed| **needed != id).map(ResourceId::path).collect(),
+        settled: record.seen.filter(|_| is_current),
+        collection: (id.kind.scope != Scope::Platform).then(|| collection_path(id.kind, &id.org, None)),
+        interest: (synced && id.kind.has_deployments)
+            .then(|| json!({"org": id.org, "gvc": id.gvc, "workload": id.name})),
+        org: id.org,
+    }
+}
+
+/// The resources among the items of a list.
+pub fn sightings(items: Vec<Value>, socket_up: bool) -> Vec<Sighting> {
+    let sight = |item: Value| {
+        let live = item.as_object()?;
+        let id = self_link(live)?;
+        let is_blind = id.kind.has_deployments && !live.contains_key("health") && !socket_up;
+        Some(Sighting { link: id.path(), fingerprint: (!is_blind).then(|| fingerprint(live)), item })
+    };
+    items.into_iter().filter_map(sight).collect()
+}

@@ -1,0 +1,227 @@
+//! Keeping a living object's resource as the object says.
+
+use aileron_model::Object;
+use serde_json::Value;
+
+use super::record::{fingerprint, health_fingerprint};
+use super::status::{Report, State, ready_condition};
+use super::{Action, Ending, Pass, children};
+use crate::health::{Health, health};
+use crate::reconcile::{Failure, Goal, Outcome, Request, Stop, Task, Verdict, attempt};
+use crate::resource::Resource;
+use crate::tags;
+
+/// How many of the fields written an event names.
+const MOST_NAMED: usize = 5;
+
+/// Why a sync ends early.
+enum Halt {
+    Send(Request),
+    Fail(Failure),
+    Report(Report),
+}
+
+impl From<Stop> for Halt {
+    fn from(stop: Stop) -> Halt {
+        match stop {
+            Stop::Send(request) => Halt::Send(request),
+            Stop::Fail(failure) => Halt::Fail(failure),
+        }
+    }
+}
+
+impl Pass<'_> {
+    pub(super) fn sync(&mut self) -> Result<Ending, Request> {
+        let resource = match self.admit() {
+            Ok(resource) => resource,
+            Err(report) => return Ok(Ending::Report(report)),
+        };
+        if !self.subject.is_protected() {
+            return Ok(Ending::Protect);
+        }
+        Ok(Ending::Report(match self.converge(&resource).and_then(|live| self.observe(&resource, live)) {
+            Ok(report) => Report { synced: true, ..report },
+            Err(Halt::Send(request)) => return Err(request),
+            Err(Halt::Report(report)) => report,
+            Err(Halt::Fail(failure)) => self.explain(&failure),
+        }))
+    }
+
+    /// The guards that need no request.
+    fn admit(&mut self) -> Result<Resource, Report> {
+        let stalled = |reason, message| Report::new(State::Blocked { stalled: true }, reason, message);
+        let resource = self.subject.resource.clone().map_err(|cause| stalled("Invalid", cause))?;
+        let id = &resource.id;
+        if id.kind.has_secret_data && !resource.fields.contains_key("data") {
+            return Err(stalled("Invalid", "the Secret has no data".to_owned()));
+        }
+        if let Some(place) = self.record.place.as_ref().filter(|place| *place != id) {
+            let (from, to) = (place.path(), id.path());
+            let message =
+                format!("it has synced to {from}, so it cannot become {to}; undo that, and add another object");
+            return Err(stalled("Moved", message));
+        }
+        if !self.subject.asks_to_take_over() {
+            self.record.taken_over_at = None;
+        }
+        if let Some(rival) = self.subject.claim(&self.record).beaten_by(&self.situation.rivals) {
+            self.record.disown();
+            let conflict = Report::of_failure(&Failure::OtherOwner(format!("the object {}", rival.object)));
+            return Err(Report { state: State::Blocked { stalled: true }, ..conflict });
+        }
+        if self.situation.has_token { Ok(resource) } else { Err(Report::token_missing(&id.org, "")) }
+    }
+
+    /// The live resource, once it matches.
+    fn converge(&mut self, resource: &Resource) -> Result<Object, Halt> {
+        let revision = self.subject.revision(resource);
+        if self.record.revision.as_ref() == Some(&revision) {
+            let live = match &self.situation.seen {
+                Some(seen) => Some(seen.clone()),
+                None => self.api.get(resource.id.path())?,
+            };
+            if let Some(live) = live.filter(|live| self.record.is_of(live)) {
+                return Ok(live);
+            }
+        }
+        self.require_gvc(resource)?;
+        let take_over = self.subject.claim(&self.record).taking_over;
+        // What the upstream operator has synced is this object's already.
+        let adopt = self.situation.adopt || self.subject.was_synced_by_upstream();
+        let task = Task { take_over, adopt, ..self.task(resource.clone(), Goal::Present) };
+        let first = self.run(&task)?;
+        self.announce(&task, &first, &revision);
+        if take_over {
+            self.record.taken_over_at = Some(self.situation.now);
+        }
+        let last = match first.verdict {
+            Verdict::Unchanged => first,
+            // Reading back is not enough: the record must name a version that is known to match.
+            _ => self.run(&Task { preview: true, adopt: true, ..task })?,
+        };
+        let live = last.live.ok_or(Halt::Fail(Failure::Vanished))?;
+        let matches = last.changes.iter().all(|it| last.data_unseen && it.path.0[0].name() == Some("data"));
+        self.record.remember(&resource.id, &live, matches.then_some(revision));
+        if !matches {
+            // Once may be a console edit in that very moment.
+            let stalled = ready_condition(self.subject.status())["reason"] == "NotConverging";
+            let message = format!("the server does not keep what is written to {}", field_names(&last.changes));
+            return Err(Halt::Report(Report::new(State::Failed { stalled }, "NotConverging", message)));
+        }
+        Ok(live)
+    }
+
+    /// Looks before writing when the GVC is known to be in doubt, so that waiting costs no failed writes.
+    fn require_gvc(&mut self, resource: &Resource) -> Result<(), Halt> {
+        let Some(gvc) = resource.id.parent() else { return Ok(()) };
+        let was_waiting = ready_condition(self.subject.status())["reason"] == "WaitingForGvc";
+        if (was_waiting || self.situation.pending.contains(&gvc.path())) && self.api.get(gvc.path())?.is_none() {
+            return Err(Halt::Fail(Failure::NoGvc(gvc.name)));
+        }
+        Ok(())
+    }
+
+    fn run(&mut self, task: &Task) -> Result<Outcome, Halt> {
+        let mut outcome = attempt(task, &mut self.api).map_err(Halt::Send)?;
+        if let Some(value) = outcome.returned_once.take() {
+            self.save(value);
+        }
+        // Even if it cannot be made to match, a resource that carries our tag is ours.
+        if let Some(live) =
+            outcome.live.as_ref().filter(|live| self.subject.owner.owns(live) && !self.record.is_of(live))
+        {
+            self.record.remember(&task.resource.id, live, None);
+        }
+        match outcome.verdict {
+            Verdict::Failed(failure) => Err(Halt::Fail(failure)),
+            Verdict::Waiting { reason, after_ms } => {
+                self.memory = outcome.memory;
+                Err(Halt::Report(Report::new(State::Waiting { after_ms: Some(after_ms) }, "Progressing", reason)))
+            }
+            _ => Ok(outcome),
+        }
+    }
+
+    fn announce(&mut self, task: &Task, outcome: &Outcome, revision: &str) {
+        let link = task.resource.id.path();
+        if let Some(live) = outcome.live.as_ref().filter(|live| task.take_over || !task.is_ours(live)) {
+            match tags::other_owner(live, &task.resource.fields, task.owner.as_ref()) {
+                Some(other) => self.event(false, "TakenOver", format!("took {link} over from {other}")),
+                None if task.is_ours(live) => {}
+                None => self.event(false, "Adopted", format!("adopted {link}, which existed already")),
+            }
+        }
+        let is_drift = self.subject.record().revision.as_deref() == Some(revision);
+        let fields = field_names(&outcome.changes);
+        match outcome.verdict {
+            Verdict::Created if task.recorded_id.is_some() => {
+                self.event(true, "Recreated", format!("created {link} again, because something else deleted it"));
+            }
+            Verdict::Created => self.event(false, "Created", format!("created {link}")),
+            Verdict::Updated if is_drift => self.event(false, "DriftCorrected", format!("restored {fields} of {link}")),
+            Verdict::Updated => self.event(false, "Updated", format!("updated {fields} of {link}")),
+            _ => {}
+        }
+        outcome.warnings.iter().for_each(|warning| self.event(true, "Incomplete", warning.clone()));
+    }
+
+    /// Mirrors the live resource's status, and judges whether it is up.
+    fn observe(&mut self, resource: &Resource, mut live: Object) -> Result<Report, Halt> {
+        let id = &resource.id;
+        let was_settled = self.record.seen.is_some();
+        let is_blind = !live.contains_key("health") && !self.situation.socket_up;
+        let has_news = self.situation.nudged || is_blind || self.record.health != Some(health_fingerprint(&live));
+        let judged = if !id.kind.has_deployments {
+            Health::Ready
+        } else if was_settled && !has_news {
+            if self.subject.status()["phase"] == "Suspended" { Health::Suspended } else { Health::Ready }
+        } else {
+            let deployments = self.api.list(format!("{}/deployment", id.path()))?;
+            self.actions.push(Action::Children(children::of_workload(self.subject, &id.org, &deployments)));
+            let judged = health(id, &live, &deployments);
+            // It may have come up since it was read, and the next poll would take that for news.
+            if judged == Health::Ready && !was_settled {
+                live = self.api.get(id.path())?.filter(|again| self.record.is_of(again)).unwrap_or(live);
+            }
+            self.record.health = Some(health_fingerprint(&live));
+            judged
+        };
+        self.record.seen = Some(fingerprint(&live));
+        let status = live.remove("status").unwrap_or_default();
+        if id.kind.stores_data {
+            self.actions.push(Action::Children(children::of_volume_set(self.subject, &id.org, &status)));
+        }
+        self.platform_status = Some(if let Value::Object(status) = status { status } else { Object::new() });
+        Ok(match judged {
+            Health::Ready => Report::new(State::Ready, "Synced", "it matches the object"),
+            Health::Suspended => Report::new(State::Suspended, "Suspended", "it is suspended in every location"),
+            Health::NotReady(why) => Report::new(State::Waiting { after_ms: None }, "Progressing", why),
+            Health::Failing(why) => Report::new(State::Unhealthy, "Unhealthy", why),
+        })
+    }
+
+    fn explain(&mut self, failure: &Failure) -> Report {
+        match (failure, self.situation.pending.first()) {
+            // A refusal may only mean that what it refers to is not there yet.
+            (Failure::Refused { status: 400 | 404, .. }, Some(link)) => Report::new(
+                State::Waiting { after_ms: None },
+                "WaitingForDependency",
+                format!("waiting for {link}: {failure}"),
+            ),
+            (Failure::OtherOwner(_) | Failure::Unowned, _) => {
+                self.record.disown();
+                Report::of_failure(failure)
+            }
+            _ => Report::of_failure(failure),
+        }
+    }
+}
+
+fn field_names(changes: &[crate::diff::Change]) -> String {
+    let names: Vec<String> = changes.iter().take(MOST_NAMED).map(|change| change.path.to_string()).collect();
+    match changes.len() - names.len() {
+        _ if names.is_empty() => "fields".to_owned(),
+        0 => names.join(", "),
+        more => format!("{} and {more} more", names.join(", ")),
+    }
+}

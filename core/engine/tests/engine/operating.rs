@@ -1,0 +1,148 @@
+//! The operator's decisions in the cases that a real cluster and the sandbox do not readily produce.
+
+use aileron_engine::operate::{Action, Move, Plan, Situation, Subject, operate, survey};
+use serde_json::{Value, json};
+
+use crate::script::{NOT_FOUND, describe_request, reply};
+use crate::{object, yaml};
+
+const GET: &str = "GET /org/o/group/a";
+const DRY_RUN: &str = "PUT /org/o/group/a?dryRun=true";
+const PUT: &str = "PUT /org/o/group/a";
+const LIVE: &str = "{name: a, id: x, version: 3, description: git}";
+const STALE: &str = "{name: a, id: x, version: 4, description: other}";
+
+/// `status.aileron` in format 1. Every later release must read it.
+const RECORD: &str =
+    "{formatVersion: 1, owner: v1/cluster/c/n/a, place: {kind: group, org: o, gvc: null, name: a}, id: x,
+    version: 3, revision: '01848da1406ecef8', seen: 'c7324df28de3ac94'}";
+
+fn group(status: Value) -> Value {
+    let mut group = yaml(
+        "{apiVersion: cpln.io/v1, kind: group, org: o, description: git,
+          metadata: {name: a, namespace: n, uid: u, generation: 1, finalizers: [cpln.io/sync-protection]}}",
+    );
+    group["status"] = status;
+    group
+}
+
+fn terminating(mut object: Value) -> Value {
+    object["metadata"]["deletionTimestamp"] = "1970-01-01T00:00:00Z".into();
+    object
+}
+
+fn subject(object: &Value) -> Subject {
+    Subject::new(Some(object.to_string().as_bytes()), None, "c")
+}
+
+fn situation() -> Situation {
+    Situation { interval_ms: 30_000, adopt: true, has_token: true, ..Situation::default() }
+}
+
+fn play(subject: &Subject, situation: &Situation, calls: &[(&str, u16, &str)]) -> Plan {
+    let mut replies = Vec::new();
+    for (call, status, body) in calls {
+        let Move::Send(request) = operate(subject, situation, &replies) else { panic!("ended before {call}") };
+        assert_eq!(describe_request(&request), *call);
+        replies.push(reply(*status, body));
+    }
+    match operate(subject, situation, &replies) {
+        Move::Done(plan) => plan,
+        other => panic!("not done: {other:?}"),
+    }
+}
+
+fn status_in(plan: &Plan) -> Value {
+    plan.actions
+        .iter()
+        .find_map(|it| if let Action::Status(status) = it { Some(status.clone()) } else { None })
+        .unwrap()
+}
+
+fn synced() -> Value {
+    group(status_in(&play(&subject(&group(Value::Null)), &situation(), &[(GET, 200, LIVE)])))
+}
+
+#[test]
+fn the_record_is_stored_in_format_1() {
+    assert_eq!(synced()["status"]["aileron"], yaml(RECORD));
+}
+
+#[test]
+fn the_finalizer_comes_before_any_request() {
+    let mut unprotected = group(Value::Null);
+    unprotected["metadata"]["finalizers"] = json!([]);
+    assert_eq!(operate(&subject(&unprotected), &situation(), &[]), Move::Protect);
+}
+
+#[test]
+fn a_version_that_is_known_to_match_costs_no_request_and_no_write() {
+    let later = Situation { now: 1_000_000, seen: Some(object(LIVE)), ..situation() };
+    let plan = play(&subject(&synced()), &later, &[]);
+    assert_eq!((plan.actions, plan.again_after_ms), (vec![], None));
+    assert!(survey(&subject(&synced())).settled.is_some());
+}
+
+#[test]
+fn a_stale_list_is_never_what_a_write_is_decided_on() {
+    let stale = Situation { seen: Some(object(STALE)), ..situation() };
+    assert_eq!(play(&subject(&synced()), &stale, &[(GET, 200, LIVE)]).actions, []);
+}
+
+#[test]
+fn a_server_that_does_not_keep_a_write_stalls_the_object_and_is_asked_less_and_less() {
+    let calls = [(GET, 200, STALE), (DRY_RUN, 200, LIVE), (PUT, 200, ""), (GET, 200, STALE), (DRY_RUN, 200, LIVE)];
+    let mut group = group(Value::Null);
+    let pauses = [(); 11].map(|()| {
+        let plan = play(&subject(&group), &situation(), &calls);
+        group["status"] = status_in(&plan);
+        plan.again_after_ms.unwrap() / 1000
+    });
+    assert_eq!(pauses, [1, 2, 4, 8, 16, 32, 64, 128, 256, 300, 300]);
+    let stalled = &group["status"]["conditions"][1];
+    assert_eq!([&stalled["type"], &stalled["reason"]], ["Stalled", "NotConverging"]);
+}
+
+#[test]
+fn a_refusal_is_a_wait_while_what_it_refers_to_is_on_its_way() {
+    let calls = [(GET, 404, NOT_FOUND), ("POST /org/o/group", 400, "{message: no such member}")];
+    let waiting = Situation { pending: vec!["/org/o/serviceaccount/ci".into()], ..situation() };
+    assert_eq!(play(&subject(&group(Value::Null)), &waiting, &calls).reason, "WaitingForDependency");
+    assert_eq!(play(&subject(&group(Value::Null)), &situation(), &calls).reason, "Rejected");
+}
+
+#[test]
+fn only_the_recorded_resource_is_deleted() {
+    let deleted = terminating(synced());
+    let calls = [(GET, 200, LIVE), ("DELETE /org/o/group/a", 202, ""), (GET, 404, NOT_FOUND)];
+    assert_eq!(play(&subject(&deleted), &situation(), &calls).reason, "Deleted");
+
+    let namesake = [(GET, 200, "{name: a, id: another}"); 2];
+    assert_eq!(play(&subject(&deleted), &situation(), &namesake).reason, "Kept");
+    let restored_elsewhere = Subject::new(Some(deleted.to_string().as_bytes()), None, "another-cluster");
+    assert_eq!(play(&restored_elsewhere, &situation(), &[(GET, 200, LIVE); 2]).reason, "Kept");
+}
+
+#[test]
+fn a_failed_read_holds_the_finalizer() {
+    let plan = play(&subject(&terminating(synced())), &situation(), &[(GET, 503, "")]);
+    assert!(plan.reason == "ApiError" && !plan.actions.contains(&Action::Release));
+}
+
+#[test]
+fn a_token_that_upstream_left_in_an_agents_status_is_saved_before_that_is_replaced() {
+    let mut agent = group(json!({"bootstrapConfig": {"registrationToken": "hunter2"}}));
+    agent["kind"] = "agent".into();
+    let plan = play(&subject(&agent), &Situation { has_token: false, ..situation() }, &[]);
+    assert!(matches!(&plan.actions[0], Action::Save(secret) if secret["stringData"]["registrationToken"] == "hunter2"));
+    assert!(!format!("{:?}", &plan.actions[1..]).contains("hunter2"));
+}
+
+#[test]
+fn a_companion_that_someone_deleted_goes_only_after_its_secret_had_time_to_follow() {
+    let secret = "{apiVersion: v1, kind: Secret, metadata: {name: s, namespace: n, uid: u}}";
+    let companion = terminating(yaml("metadata: {ownerReferences: [{kind: Secret, uid: u}]}")).to_string();
+    let subject = Subject::new(Some(yaml(secret).to_string().as_bytes()), Some(companion.as_bytes()), "c");
+    let drops = |now| play(&subject, &Situation { now, ..situation() }, &[]).actions.contains(&Action::DropCompanion);
+    assert_eq!([drops(5), drops(60)], [false, true]);
+}

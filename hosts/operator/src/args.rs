@@ -1,0 +1,169 @@
+//! Flags and variables. The upstream operator's keep their names and meaning.
+
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::time::Duration;
+
+use aileron_runtime::wit::{CrdKind, Role};
+use clap::builder::BoolishValueParser;
+use clap::{ArgAction, Args, Parser, Subcommand, value_parser};
+use url::Url;
+
+use crate::error::Error;
+
+const DEFAULT_API: &str = "https://api.cpln.io/";
+const DEFAULT_SOCKET: &str = "wss://workload-status.cpln.io/register";
+
+/// Keep Control Plane resources as the objects in a Kubernetes cluster say.
+#[derive(Parser)]
+#[command(name = "aileron-operator", version, max_term_width = 100, args_conflicts_with_subcommands = true)]
+#[command(args_override_self = true)]
+pub struct Cli {
+    #[command(flatten)]
+    pub settings: Settings,
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Remove the operator's finalizers, touching nothing in Control Plane. Stop the operator first
+    Release(Release),
+}
+
+#[derive(Args)]
+pub struct Release {
+    /// Only these kinds
+    #[arg(long, value_delimiter = ',')]
+    pub kinds: Vec<String>,
+    /// Only this namespace
+    #[arg(short, long)]
+    pub namespace: Option<String>,
+    /// Only list what would be released
+    #[arg(long)]
+    pub dry_run: bool,
+}
+
+#[derive(Args)]
+pub struct Settings {
+    /// The Control Plane API
+    #[arg(long, env = "CPLN_API_URL", default_value = DEFAULT_API, value_parser = |text: &str| url(text, DEFAULT_API, "http"))]
+    pub api_url: Url,
+    /// The status socket. The default one is only dialled beside the default API
+    #[arg(long, env = "CPLN_WORKLOAD_STATUS_URL", default_value = DEFAULT_SOCKET)]
+    #[arg(value_parser = |text: &str| url(text, DEFAULT_SOCKET, "ws"))]
+    workload_status_url: Url,
+    /// Seconds between looks for drift
+    #[arg(long, env = "RECONCILE_INTERVAL_SECONDS", default_value_t = 30, value_parser = value_parser!(u32).range(1..=86_400))]
+    interval_seconds: u32,
+    /// Only reconcile these kinds; `secret` is labelled Secrets
+    #[arg(long, env = "MANAGE_KINDS", value_delimiter = ',')]
+    pub manage_kinds: Vec<String>,
+    /// With false, only serve the probes and metrics
+    #[arg(long, env = "CONTROLLER_ENABLED", default_value_t = true, action = ArgAction::Set, value_parser = BoolishValueParser::new())]
+    pub controller_enabled: bool,
+    /// This cluster's name in owner tags [default: the uid of the namespace kube-system]
+    #[arg(long, env = "AILERON_CLUSTER_ID", value_parser = cluster_id)]
+    pub cluster_id: Option<String>,
+    /// Manage resources that exist already and have no owner
+    #[arg(long, env = "AILERON_ADOPT", default_value_t = true, action = ArgAction::Set, value_parser = BoolishValueParser::new())]
+    pub adopt: bool,
+    /// How many objects of one org to reconcile at once
+    #[arg(long, env = "AILERON_CONCURRENCY", default_value_t = 8, value_parser = value_parser!(u16).range(1..=256))]
+    pub concurrency: u16,
+    /// Where to serve /metrics; 0 for nowhere
+    #[arg(long, default_value = ":8080", value_name = "ADDRESS", value_parser = address)]
+    pub metrics_bind_address: Address,
+    /// Where to serve /healthz and /readyz; 0 for nowhere
+    #[arg(long, default_value = ":8081", value_name = "ADDRESS", value_parser = address)]
+    pub health_probe_bind_address: Address,
+    /// Only reconcile while holding the Lease aileron-operator
+    #[arg(long, default_value_t = false, num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    #[arg(action = ArgAction::Set, value_parser = BoolishValueParser::new())]
+    pub leader_elect: bool,
+    /// How long a leader that has stopped renewing is waited for
+    #[arg(long, default_value_t = 15, value_parser = value_parser!(u16).range(2..))]
+    pub lease_seconds: u16,
+    /// The Lease's namespace
+    #[arg(long, env = "POD_NAMESPACE", default_value = "controlplane")]
+    pub lease_namespace: String,
+    /// This replica's name in the Lease and in events
+    #[arg(long, env = "POD_NAME", default_value = "aileron-operator")]
+    pub replica_name: String,
+    /// The least level to log: error, warn, info or debug
+    #[arg(long, env = "AILERON_LOG", default_value = "info")]
+    pub log: tracing::Level,
+}
+
+pub type Address = Option<SocketAddr>;
+
+impl Settings {
+    pub fn interval(&self) -> Duration {
+        Duration::from_secs(self.interval_seconds.into())
+    }
+
+    /// A token for some other API must not be sent to Control Plane's own socket.
+    pub fn socket_url(&self) -> Option<&Url> {
+        let is_foreign = self.workload_status_url.as_str() == DEFAULT_SOCKET && self.api_url.as_str() != DEFAULT_API;
+        (!is_foreign).then_some(&self.workload_status_url)
+    }
+}
+
+/// The kinds that can hold a finalizer, narrowed to those named, if any are. A mistyped name is an error.
+pub fn chosen_kinds(all: &[CrdKind], names: &[String]) -> Result<Vec<CrdKind>, Error> {
+    let names: Vec<&str> = names.iter().map(|name| name.trim()).filter(|name| !name.is_empty()).collect();
+    let is_named = |kind: &CrdKind, name: &str| kind.kind.eq_ignore_ascii_case(name) || kind.plural == name;
+    let candidates = all.iter().filter(|kind| matches!(kind.role, Role::Managed | Role::Companion));
+    if let Some(unknown) = names.iter().find(|name| !all.iter().any(|kind| is_named(kind, name))) {
+        let known: Vec<&str> = candidates.map(|kind| kind.kind.as_str()).collect();
+        return Err(Error::UnknownKind((*unknown).to_owned(), known.join(", ")));
+    }
+    Ok(candidates.filter(|kind| names.is_empty() || names.iter().any(|name| is_named(kind, name))).cloned().collect())
+}
+
+/// As upstream, an empty variable means the default.
+fn url(text: &str, default: &str, scheme: &str) -> Result<Url, String> {
+    let parsed = Url::parse(if text.is_empty() { default } else { text }).ok();
+    let fits = |url: &Url| url.scheme().trim_end_matches('s') == scheme.trim_end_matches('s');
+    parsed.filter(fits).ok_or_else(|| format!("expected a URL that starts with {scheme}:// or {scheme}s://"))
+}
+
+fn address(text: &str) -> Result<Address, String> {
+    if text.is_empty() || text == "0" {
+        return Ok(None);
+    }
+    let full = if text.starts_with(':') { format!("0.0.0.0{text}") } else { text.to_owned() };
+    full.to_socket_addrs().map(|mut found| found.next()).map_err(|_| "expected HOST:PORT, :PORT or 0".to_owned())
+}
+
+fn cluster_id(text: &str) -> Result<String, &'static str> {
+    let is_valid =
+        (1..=63).contains(&text.len()) && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
+    is_valid.then(|| text.to_owned()).ok_or("use 1 to 63 letters, digits, `-`, `_` and `.`")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn settings(arguments: &str) -> Settings {
+        Cli::try_parse_from(format!("aileron-operator {arguments}").split_whitespace()).unwrap().settings
+    }
+
+    #[test]
+    fn the_default_socket_is_only_for_the_default_api() {
+        let socket =
+            |api, socket| settings(&format!("--api-url={api} --workload-status-url={socket}")).socket_url().is_some();
+        assert!(socket("https://api.cpln.io", DEFAULT_SOCKET));
+        assert!(!socket("http://127.0.0.1:1", DEFAULT_SOCKET));
+        assert!(!socket("http://127.0.0.1:1", ""));
+        assert!(socket("http://127.0.0.1:1", "ws://127.0.0.1:1/register"));
+    }
+
+    #[test]
+    fn upstreams_flags_are_read_as_go_spells_them() {
+        let parsed = settings("--leader-elect --metrics-bind-address=0 --health-probe-bind-address :9");
+        assert_eq!((parsed.leader_elect, parsed.metrics_bind_address), (true, None));
+        assert_eq!(parsed.health_probe_bind_address, "0.0.0.0:9".parse().ok());
+        assert!(!settings("--leader-elect=false").leader_elect);
+    }
+}

@@ -1,0 +1,159 @@
+//! The Kubernetes API, as far as the operator uses it.
+
+use std::time::Duration;
+
+use aileron_runtime::wit::{CrdKind, Role};
+use axum::http::{Method, Request, header};
+use kube::api::{Api, ApiResource, DynamicObject};
+use serde_json::{Value, json};
+
+use crate::error::{Error, unless_gone};
+
+pub const NAME: &str = "aileron-operator";
+pub const FINALIZER: &str = "cpln.io/sync-protection";
+/// The only Secrets that are ever read.
+pub const SECRET_SELECTOR: &str = "app.kubernetes.io/managed-by=cpln-operator";
+pub const TOKEN_NAMESPACE: &str = "controlplane";
+const TIMEOUT: Duration = Duration::from_secs(30);
+
+/// All the objects of one Kubernetes kind.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Collection(pub ApiResource);
+
+impl Collection {
+    pub fn custom(kind: &CrdKind) -> Collection {
+        let gvk = kube::api::GroupVersionKind::gvk("cpln.io", "v1", &kind.kind);
+        Collection(ApiResource::from_gvk_with_plural(&gvk, &kind.plural))
+    }
+
+    pub fn secrets() -> Collection {
+        Collection(ApiResource::erase::<k8s_openapi::api::core::v1::Secret>(&()))
+    }
+
+    /// The objects that users write for a kind.
+    pub fn written_by_users(kind: &CrdKind) -> Collection {
+        if kind.role == Role::Companion { Collection::secrets() } else { Collection::custom(kind) }
+    }
+
+    pub fn selector(&self) -> Option<&'static str> {
+        self.0.group.is_empty().then_some(SECRET_SELECTOR)
+    }
+
+    fn list_path(&self, namespace: &str) -> String {
+        let root = if self.0.group.is_empty() { "api" } else { "apis" };
+        format!("/{root}/{}/namespaces/{namespace}/{}", self.0.api_version, self.0.plural)
+    }
+
+    pub fn path(&self, namespace: &str, name: &str) -> String {
+        format!("{}/{name}", self.list_path(namespace))
+    }
+}
+
+#[derive(Clone)]
+pub struct Cluster {
+    pub client: kube::Client,
+}
+
+impl Cluster {
+    /// From KUBECONFIG, or from the pod's service account.
+    pub async fn connect() -> Result<Cluster, Error> {
+        Ok(Cluster { client: kube::Client::try_default().await.map_err(|error| Error::NoCluster(error.to_string()))? })
+    }
+
+    pub fn api(&self, collection: &Collection, namespace: Option<&str>) -> Api<DynamicObject> {
+        match namespace {
+            Some(namespace) => Api::namespaced_with(self.client.clone(), namespace, &collection.0),
+            None => Api::all_with(self.client.clone(), &collection.0),
+        }
+    }
+
+    /// It lives as long as the cluster does.
+    pub async fn id(&self) -> Result<String, Error> {
+        let namespace = self.metadata(Method::GET, "/api/v1/namespaces/kube-system", None).await;
+        Ok(namespace.map_err(|error| Error::NoClusterId(Box::new(error)))?.metadata.uid.unwrap_or_default())
+    }
+
+    /// Asks the server, since a cache could be behind at just the wrong moment.
+    pub async fn is_definition_terminating(&self, kind: &CrdKind) -> Result<bool, Error> {
+        let path = format!("/apis/apiextensions.k8s.io/v1/customresourcedefinitions/{}.cpln.io", kind.plural);
+        let definition = unless_gone(self.metadata(Method::GET, &path, None).await)?;
+        Ok(definition.is_none_or(|definition| definition.metadata.deletion_timestamp.is_some()))
+    }
+
+    /// Adds or removes our finalizer, unless the object has changed since it was read.
+    pub async fn set_finalizer(
+        &self,
+        path: &str,
+        meta: &kube::api::ObjectMeta,
+        wanted: bool,
+    ) -> Result<DynamicObject, Error> {
+        let others = meta.finalizers.iter().flatten().map(String::as_str).filter(|it| *it != FINALIZER);
+        let finalizers: Vec<&str> = others.chain(wanted.then_some(FINALIZER)).collect();
+        let patch = json!({"metadata": {"resourceVersion": meta.resource_version, "finalizers": finalizers}});
+        self.send(Method::PATCH, path, Some(("merge-patch+json", &patch)), "application/json").await
+    }
+
+    /// The same for a Secret that has lost its label, which therefore is not read.
+    pub async fn release_unseen_secret(&self, namespace: &str, name: &str) -> Result<(), Error> {
+        let patch = json!({"metadata": {"$deleteFromPrimitiveList/finalizers": [FINALIZER]}});
+        let (path, body) = (Collection::secrets().path(namespace, name), ("strategic-merge-patch+json", &patch));
+        unless_gone(self.metadata(Method::PATCH, &path, Some(body)).await).map(drop)
+    }
+
+    /// Creates an object that is wholly ours, or brings it up to date.
+    pub async fn apply(&self, path: &str, object: &Value) -> Result<DynamicObject, Error> {
+        let path = format!("{path}?force=true");
+        self.send(Method::PATCH, &path, Some(("apply-patch+yaml", object)), "application/json").await
+    }
+
+    /// Replaces the status, unless the object has changed since it was read.
+    pub async fn set_status(
+        &self,
+        of: &Collection,
+        meta: &kube::api::ObjectMeta,
+        status: Value,
+    ) -> Result<DynamicObject, Error> {
+        let [namespace, name] = [&meta.namespace, &meta.name].map(|it| it.as_deref().unwrap_or_default());
+        let metadata = json!({"name": name, "namespace": namespace, "resourceVersion": meta.resource_version});
+        let body = json!({"apiVersion": of.0.api_version, "kind": of.0.kind, "metadata": metadata, "status": status});
+        let path = format!("{}/status", of.path(namespace, name));
+        self.send(Method::PUT, &path, Some(("json", &body)), "application/json").await
+    }
+
+    pub async fn create_secret(&self, namespace: &str, secret: &Value, dry_run: bool) -> Result<(), Error> {
+        let path = Collection::secrets().list_path(namespace) + if dry_run { "?dryRun=All" } else { "" };
+        self.metadata(Method::POST, &path, Some(("json", secret))).await.map(drop)
+    }
+
+    /// Deletes this very object, and not a later one of its name.
+    pub async fn delete(&self, path: &str, uid: &str) -> Result<(), Error> {
+        let options = json!({"preconditions": {"uid": uid}});
+        unless_gone(self.send::<Value>(Method::DELETE, path, Some(("json", &options)), "application/json").await)
+            .map(drop)
+    }
+
+    /// A request whose reply holds the object's metadata alone.
+    async fn metadata(&self, method: Method, path: &str, body: Option<(&str, &Value)>) -> Result<DynamicObject, Error> {
+        self.send(method, path, body, "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1").await
+    }
+
+    async fn send<T: serde::de::DeserializeOwned>(
+        &self,
+        method: Method,
+        path: &str,
+        body: Option<(&str, &Value)>,
+        accept: &str,
+    ) -> Result<T, Error> {
+        let uri = format!("{path}{}fieldManager={NAME}", if path.contains('?') { '&' } else { '?' });
+        let (format, bytes) = body.map_or(("json", Vec::new()), |(format, body)| (format, body.to_string().into()));
+        let request = Request::builder().method(method).uri(uri).header(header::ACCEPT, accept);
+        let request = request.header(header::CONTENT_TYPE, format!("application/{format}")).body(bytes);
+        let request = request.map_err(|error| Error::Unreachable(error.to_string()))?;
+        in_time(self.client.request(request)).await
+    }
+}
+
+/// kube sets no time limit of its own, for the sake of watches.
+pub async fn in_time<T>(request: impl Future<Output = kube::Result<T>>) -> Result<T, Error> {
+    Ok(tokio::time::timeout(TIMEOUT, request).await.map_err(|_| Error::Unreachable("timed out".to_owned()))??)
+}

@@ -1,0 +1,59 @@
+//! `aileron-operator`: runs the engine in a Kubernetes cluster.
+//!
+//! ```text
+//! watch ──▶ store ──wakes──▶ tend (one task per object) ──a slot of its org──▶ reconcile ──▶ API, cluster
+//!             ▲
+//!     poll, socket (one of each per org)
+//! ```
+//!
+//! The engine decides everything about an object. This binary caches, schedules and carries out.
+
+mod args;
+mod children;
+mod cluster;
+mod error;
+mod leader;
+mod metrics;
+mod operator;
+mod org;
+mod poll;
+mod reconcile;
+mod release;
+mod run;
+mod socket;
+mod store;
+mod tend;
+mod watch;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+
+use crate::args::{Cli, Command};
+use crate::error::Error;
+
+#[tokio::main]
+async fn main() -> ExitCode {
+    let cli = Cli::parse();
+    // Only our own lines: the libraries log bodies, and those hold secrets.
+    let ours = Targets::new().with_target(env!("CARGO_CRATE_NAME"), cli.settings.log);
+    let lines = tracing_subscriber::fmt::layer().json().flatten_event(true).with_target(false);
+    tracing_subscriber::registry()
+        .with(lines.with_writer(std::io::stderr).log_internal_errors(false))
+        .with(ours)
+        .init();
+
+    let result = match cli.command {
+        Some(Command::Release(args)) => release::run(args).await,
+        None => run::run(cli.settings).await,
+    };
+    result.map_or_else(
+        |error| {
+            tracing::error!("{error}");
+            ExitCode::from(if matches!(error, Error::LeaseLost | Error::NotReleased(_)) { 1 } else { 2 })
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}

@@ -1,0 +1,149 @@
+//! What every task shares.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use aileron_runtime::Engine;
+use aileron_runtime::wit::CrdKind;
+use kube::runtime::events::{Recorder, Reporter};
+use tokio::sync::{RwLock, watch};
+
+use crate::args::Settings;
+use crate::children::Children;
+use crate::cluster::{self, Cluster};
+use crate::metrics::Metrics;
+use crate::org::Org;
+use crate::store::{Key, Slot, Store, Stored, version};
+use crate::{poll, socket, tend};
+
+pub struct Operator {
+    pub settings: Settings,
+    pub engine: Engine,
+    pub kinds: Vec<Arc<CrdKind>>,
+    pub cluster: Cluster,
+    pub cluster_id: String,
+    pub recorder: Recorder,
+    pub metrics: Arc<Metrics>,
+    /// True once every cache is full. Before that, a rival or a token could be missed.
+    pub started: watch::Sender<bool>,
+    /// Each reconcile holds this for reading, so taking it for writing waits for them and starts no more.
+    pub work: RwLock<()>,
+    store: Mutex<Store>,
+    children: Mutex<Children>,
+    orgs: Mutex<HashMap<String, Arc<Org>>>,
+}
+
+/// Where news of an object comes from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Source {
+    /// A fresh list, which is right even if its versions went back, as after a restore.
+    List,
+    Watch,
+    /// The reply to our own write, which comes before or after the watch's news of it.
+    Reply,
+}
+
+impl Operator {
+    pub fn new(
+        settings: Settings,
+        engine: Engine,
+        kinds: Vec<CrdKind>,
+        cluster: Cluster,
+        cluster_id: String,
+        metrics: Arc<Metrics>,
+    ) -> Operator {
+        let reporter = Reporter { controller: cluster::NAME.to_owned(), instance: Some(settings.replica_name.clone()) };
+        Operator {
+            recorder: Recorder::new(cluster.client.clone(), reporter),
+            kinds: kinds.into_iter().map(Arc::new).collect(),
+            started: watch::Sender::new(false),
+            work: RwLock::default(),
+            store: Mutex::default(),
+            children: Mutex::default(),
+            orgs: Mutex::default(),
+            settings,
+            engine,
+            cluster,
+            cluster_id,
+            metrics,
+        }
+    }
+
+    pub fn store(&self) -> MutexGuard<'_, Store> {
+        lock(&self.store)
+    }
+
+    pub fn children(&self) -> MutexGuard<'_, Children> {
+        lock(&self.children)
+    }
+
+    pub async fn wait_for_start(&self) {
+        _ = self.started.subscribe().wait_for(|started| *started).await;
+    }
+
+    /// The org of this name, whose poll and socket start with its first use.
+    pub fn org(self: &Arc<Self>, name: &str) -> Arc<Org> {
+        let start = || {
+            let org = Arc::new(Org::new(name, self.settings.concurrency.into()));
+            tokio::spawn(poll::run(self.clone(), org.clone()));
+            tokio::spawn(socket::run(self.clone(), org.clone()));
+            org
+        };
+        lock(&self.orgs).entry(name.to_owned()).or_insert_with(start).clone()
+    }
+
+    pub fn orgs(&self) -> Vec<Arc<Org>> {
+        lock(&self.orgs).values().cloned().collect()
+    }
+
+    /// Caches an object, unless a later version is there already.
+    pub fn remember(self: &Arc<Self>, key: &Key, slot: Slot, stored: Arc<Stored>, source: Source) {
+        self.change(key, slot, source, |cached| match (source, cached) {
+            (Source::List, _) => Some(Some(stored)),
+            (_, Some(cached)) if version(&cached.meta) >= version(&stored.meta) => None,
+            // The watch has seen it go since.
+            (Source::Reply, None) if slot == Slot::Object => None,
+            _ => Some(Some(stored)),
+        });
+    }
+
+    /// Drops an object from the cache, unless another has taken its name.
+    pub fn forget(self: &Arc<Self>, key: &Key, slot: Slot, uid: Option<&str>) {
+        self.change(key, slot, Source::Watch, |cached| (cached?.meta.uid.as_deref() == uid).then_some(None));
+    }
+
+    /// `replace` gives the slot's new content, or `None` to leave it.
+    fn change(
+        self: &Arc<Self>,
+        key: &Key,
+        slot: Slot,
+        source: Source,
+        replace: impl FnOnce(Option<&Arc<Stored>>) -> Option<Option<Arc<Stored>>>,
+    ) {
+        let mut store = self.store();
+        let mut objects = store.get(key).map(|entry| entry.objects.clone()).unwrap_or_default();
+        let Some(replacement) = replace(objects.get(slot)) else { return };
+        objects.set(slot, replacement);
+        // The lock is held throughout, so that the two objects of a Secret cannot overtake one another.
+        let summary = match self.engine.survey(&objects.subject(&self.cluster_id)) {
+            Ok(summary) => summary,
+            Err(error) => return tracing::error!(object = %key, "{error}"),
+        };
+        let before = store.get(key).map(|entry| &entry.summary);
+        if before.and_then(|it| it.interest.as_ref()) != summary.interest.as_ref() {
+            before.into_iter().chain([&summary]).for_each(|it| self.org(&it.org).interests_changed.notify_one());
+        }
+        self.org(&summary.org);
+        if let Some(inbox) = store.set(key, objects, summary) {
+            tokio::spawn(tend::run(self.clone(), key.clone(), inbox));
+        }
+        if let Some(entry) = store.get(key).filter(|_| source != Source::Reply) {
+            entry.wake(|wake| (wake.changed, wake.urgent) = (true, true));
+        }
+    }
+}
+
+/// Nothing here panics, so a poisoned lock is as good as any.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

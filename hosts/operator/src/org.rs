@@ -1,0 +1,114 @@
+//! One org: its token, and its own share of work and backoff, so that a hung org delays no other.
+
+use std::hash::{BuildHasher, RandomState};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use aileron_client::{Client, Credentials, Options, Retry, SettingsError, Token};
+use tokio::sync::{AcquireError, MutexGuard, Notify, Semaphore, SemaphorePermit, watch};
+use tokio::time::Instant;
+use url::Url;
+
+use crate::operator::lock;
+
+/// Enough that two different resources seldom wait for one another.
+const LINK_LOCKS: usize = 251;
+const LONGEST_PAUSE: Duration = Duration::from_secs(30);
+
+pub struct Org {
+    pub name: String,
+    pub login: watch::Sender<Option<Arc<Login>>>,
+    pub socket_up: AtomicBool,
+    pub interests_changed: Notify,
+    /// The socket spoke, but not of any workload that we could make out.
+    pub unclear_news: Notify,
+    slots: Semaphore,
+    /// Half of the slots. Routine work needs one of these first, so an edit never queues behind much of it.
+    routine_slots: Semaphore,
+    link_locks: (RandomState, Vec<tokio::sync::Mutex<()>>),
+    backoff: Mutex<Option<Backoff>>,
+}
+
+pub struct Login {
+    pub token: Token,
+    pub client: Client,
+}
+
+#[derive(Clone, Copy)]
+struct Backoff {
+    pause: Duration,
+    until: Instant,
+}
+
+/// The right to reconcile one object.
+pub struct Permit<'a>(#[allow(dead_code)] [Option<Result<SemaphorePermit<'a>, AcquireError>>; 2]);
+
+impl Org {
+    pub fn new(name: &str, concurrency: usize) -> Org {
+        Org {
+            name: name.to_owned(),
+            login: watch::Sender::new(None),
+            socket_up: AtomicBool::new(false),
+            interests_changed: Notify::new(),
+            unclear_news: Notify::new(),
+            slots: Semaphore::new(concurrency),
+            routine_slots: Semaphore::new(concurrency.div_ceil(2)),
+            link_locks: (RandomState::new(), (0..LINK_LOCKS).map(|_| tokio::sync::Mutex::default()).collect()),
+            backoff: Mutex::default(),
+        }
+    }
+
+    pub fn current_login(&self) -> Option<Arc<Login>> {
+        self.login.borrow().clone()
+    }
+
+    /// Whether that changed anything.
+    pub fn set_token(&self, token: Option<Token>, endpoint: &Url) -> Result<bool, SettingsError> {
+        if self.current_login().map(|login| login.token.clone()) == token {
+            return Ok(false);
+        }
+        // Few retries here: an object that fails gives up its slot, and comes back with its own backoff.
+        let retry = Retry { times: 1, ..Retry::default() };
+        let log_in = |token: Token| {
+            let (endpoint, credentials) = (endpoint.clone(), Credentials::Fixed(token.clone()));
+            let options = Options { endpoint, credentials, insecure: false, timeout: Options::DEFAULT_TIMEOUT, retry };
+            Client::new(options).map(|client| Arc::new(Login { token, client }))
+        };
+        self.login.send_replace(token.map(log_in).transpose()?);
+        Ok(true)
+    }
+
+    pub async fn admit(&self, urgent: bool) -> Permit<'_> {
+        let routine = if urgent { None } else { Some(self.routine_slots.acquire().await) };
+        Permit([routine, Some(self.slots.acquire().await)])
+    }
+
+    /// Keeps two objects that name one resource from working on it at once.
+    pub async fn lock_link(&self, link: &str) -> MutexGuard<'_, ()> {
+        let (hasher, locks) = &self.link_locks;
+        locks[hasher.hash_one(link) as usize % LINK_LOCKS].lock().await
+    }
+
+    /// Waits while the whole org is backing off.
+    pub async fn wait_out_backoff(&self) {
+        let backoff = *lock(&self.backoff);
+        if let Some(Backoff { until, .. }) = backoff {
+            tokio::time::sleep_until(until).await;
+        }
+    }
+
+    /// Notes a reply's status, or that there was none. A rate limit or silence is about the org, where any other
+    /// failure may be about one resource.
+    pub fn note_reply(&self, status: Option<u16>) {
+        let (mut backoff, now) = (lock(&self.backoff), Instant::now());
+        *backoff = match (*backoff, status) {
+            (Some(current), _) if now < current.until => Some(current),
+            (last, None | Some(429)) => {
+                let pause = last.map_or(Duration::from_millis(500), |last| (last.pause * 2).min(LONGEST_PAUSE));
+                Some(Backoff { pause, until: now + pause.mul_f64(1.0 + fastrand::f64() / 4.0) })
+            }
+            _ => None,
+        };
+    }
+}

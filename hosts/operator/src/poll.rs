@@ -1,0 +1,113 @@
+//! Finds drift in one org, with a paged list per kind. It only wakes objects whose resource changed: what is
+//! written or deleted is always decided on a fresh read, so a stale or partial list can do no harm.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use aileron_client::Method;
+use aileron_runtime::wit;
+use serde_json::Value;
+use tokio::time::{Instant, sleep, sleep_until};
+
+use crate::operator::Operator;
+use crate::org::Org;
+use crate::store::Key;
+
+/// The least time between lists that unclear news from the socket asks for.
+const NEWS_PAUSE: Duration = Duration::from_secs(2);
+
+/// Settled objects by link, each with its fingerprint when the list began.
+type Watched = HashMap<String, (Key, String)>;
+
+pub async fn run(operator: Arc<Operator>, org: Arc<Org>) {
+    operator.wait_for_start().await;
+    let interval = operator.settings.interval();
+    // Orgs start at different moments, and drift further apart with every round.
+    let mut due = Instant::now() + interval.mul_f64(fastrand::f64());
+    let mut pages = HashMap::new();
+    loop {
+        let only_with_interest = tokio::select! {
+            () = sleep_until(due) => false,
+            () = org.unclear_news.notified() => true,
+        };
+        for (collection, watched) in settled(&operator, &org, only_with_interest) {
+            poll(&operator, &org, collection, watched, &mut pages).await;
+        }
+        match only_with_interest {
+            true => sleep(NEWS_PAUSE).await,
+            false => due = Instant::now() + interval.mul_f64(0.9 + fastrand::f64() / 5.0),
+        }
+    }
+}
+
+/// By collection. Objects that are not settled have timers of their own.
+fn settled(operator: &Operator, org: &Org, only_with_interest: bool) -> BTreeMap<Option<String>, Watched> {
+    let mut groups: BTreeMap<_, Watched> = BTreeMap::new();
+    for (key, entry) in operator.store().entries() {
+        let summary = &entry.summary;
+        let is_wanted = summary.org == org.name && (!only_with_interest || summary.interest.is_some());
+        if let (true, Some(link), Some(fingerprint)) = (is_wanted, &summary.link, &summary.settled) {
+            groups
+                .entry(summary.collection.clone())
+                .or_default()
+                .insert(link.clone(), (key.clone(), fingerprint.clone()));
+        }
+    }
+    groups
+}
+
+/// `pages` holds what each list cost last time.
+async fn poll(
+    operator: &Operator,
+    org: &Org,
+    collection: Option<String>,
+    mut watched: Watched,
+    pages: &mut HashMap<String, usize>,
+) {
+    let is_cheaper = |collection: &String| pages.get(collection).copied().unwrap_or(1) < watched.len();
+    if let (Some(collection), Some(login)) = (collection.filter(is_cheaper), org.current_login()) {
+        org.wait_out_backoff().await;
+        let mut count = 0;
+        let each_page = |items| {
+            count += 1;
+            operator.metrics.requested(&org.name, wit::Method::Get, Some(200));
+            compare(operator, org, items, &mut watched);
+        };
+        let reply = login.client.pages(Method::GET, &collection, None, each_page).await;
+        let status = reply.as_ref().ok().map(|response| response.status);
+        org.note_reply(status);
+        if let Some(200..300) = status {
+            pages.insert(collection, count);
+        } else {
+            operator.metrics.requested(&org.name, wit::Method::Get, status);
+            let cause = reply.map_or_else(|error| error.to_string(), |it| format!("the API answered {}", it.status));
+            tracing::warn!(org = org.name, collection, "cannot look for drift: {cause}");
+            // A token that may not list may still read, and if not, each object will say so.
+            if !matches!(status, Some(401 | 403 | 404)) {
+                return;
+            }
+        }
+    }
+    watched.into_values().for_each(|(key, fingerprint)| wake(operator, &key, &fingerprint, None));
+}
+
+/// Takes what this page shows out of `watched`.
+fn compare(operator: &Operator, org: &Org, items: Vec<Value>, watched: &mut Watched) {
+    let sightings = operator.engine.sightings(&Value::from(items).to_string(), org.socket_up.load(Ordering::Relaxed));
+    for sighting in sightings.inspect_err(|error| tracing::error!(org = org.name, "{error}")).unwrap_or_default() {
+        if let Some((key, fingerprint)) = watched.remove(&sighting.link)
+            && sighting.fingerprint.as_ref() != Some(&fingerprint)
+        {
+            wake(operator, &key, &fingerprint, Some(sighting.item));
+        }
+    }
+}
+
+/// An object that has been reconciled since the list began knows better than the list.
+fn wake(operator: &Operator, key: &Key, fingerprint: &str, seen: Option<String>) {
+    if let Some(entry) = operator.store().get(key).filter(|it| it.summary.settled.as_deref() == Some(fingerprint)) {
+        entry.wake(|wake| (wake.forced, wake.seen) = (true, seen));
+    }
+}

@@ -1,0 +1,96 @@
+//! Starting, serving probes and metrics, and stopping.
+
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use aileron_runtime::{Engine, Limits, stop_signal};
+use axum::Router;
+use axum::http::{StatusCode, header};
+use axum::routing::get;
+use futures_util::FutureExt;
+
+use crate::args::{Address, Settings, chosen_kinds};
+use crate::cluster::Cluster;
+use crate::error::Error;
+use crate::leader::Election;
+use crate::metrics::Metrics;
+use crate::operator::Operator;
+use crate::watch;
+
+/// How long reconciles under way get to finish. Kubernetes kills a pod after 30 seconds.
+const DRAIN: Duration = Duration::from_secs(20);
+const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+
+/// Set when this replica starts to lead.
+type Leading = Arc<OnceLock<Arc<Operator>>>;
+
+pub async fn run(settings: Settings) -> Result<(), Error> {
+    // One listener for the whole run, so that a signal between two phases is not missed.
+    let stop = tokio::spawn(stop_signal()).map(drop).shared();
+    let engine = Engine::new(Limits::default())?;
+    let kinds = engine.kinds()?;
+    let managed = chosen_kinds(&kinds, &settings.manage_kinds)?;
+    let (metrics, leading) = (Arc::new(Metrics::default()), Leading::default());
+    serve("probes", settings.health_probe_bind_address, probes(leading.clone())).await?;
+    serve("metrics", settings.metrics_bind_address, exporter(metrics.clone(), leading.clone())).await?;
+    if !settings.controller_enabled {
+        tracing::info!("reconciling is turned off");
+        stop.await;
+        return Ok(());
+    }
+
+    let cluster = Cluster::connect().await?;
+    let cluster_id = match settings.cluster_id.clone() {
+        Some(id) => id,
+        None => cluster.id().await?,
+    };
+    let mut election = settings.leader_elect.then(|| Election::new(&cluster, &settings));
+    let operator = Arc::new(Operator::new(settings, engine, kinds, cluster, cluster_id, metrics));
+    let lead = async {
+        _ = leading.set(operator.clone());
+        operator.metrics.leading.set(1);
+        tokio::select! {
+            () = watch::start(&operator, &managed) => {
+                tracing::info!(cluster = operator.cluster_id, objects = operator.store().entries().count(), "started");
+                operator.started.send_replace(true);
+                stop.clone().await;
+            }
+            () = stop.clone() => {}
+        }
+        tracing::info!("stopping");
+        // Never unlocked, so that nothing starts between here and the end of the process.
+        std::mem::forget(tokio::time::timeout(DRAIN, operator.work.write()).await);
+    };
+    let Some(election) = &mut election else {
+        lead.await;
+        return Ok(());
+    };
+    tracing::info!("waiting for the lease");
+    let won = tokio::select! { won = election.win() => won, () = stop.clone() => return Ok(()) };
+    tokio::select! {
+        lost = election.hold(won) => Err(lost),
+        () = lead => election.resign().await.or(Ok(())),
+    }
+}
+
+/// A replica that waits for the lease is ready: it is doing all that it should.
+fn probes(leading: Leading) -> Router {
+    let ready = async move || match leading.get() {
+        Some(operator) if !*operator.started.borrow() => (StatusCode::SERVICE_UNAVAILABLE, "the caches are filling\n"),
+        _ => (StatusCode::OK, "ok\n"),
+    };
+    Router::new().route("/healthz", get("ok\n")).route("/readyz", get(ready))
+}
+
+fn exporter(metrics: Arc<Metrics>, leading: Leading) -> Router {
+    let render = async move || ([(header::CONTENT_TYPE, OPEN_METRICS)], metrics.render(leading.get().map(Arc::as_ref)));
+    Router::new().route("/metrics", get(render))
+}
+
+async fn serve(what: &str, address: Address, router: Router) -> Result<(), Error> {
+    let Some(address) = address else { return Ok(()) };
+    let listener = tokio::net::TcpListener::bind(address).await.map_err(|cause| Error::Listen { address, cause })?;
+    tracing::info!(address = %listener.local_addr().unwrap_or(address), "serving {what}");
+    tokio::spawn(axum::serve(listener, router).into_future());
+    Ok(())
+}

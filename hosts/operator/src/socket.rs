@@ -1,0 +1,126 @@
+//! One org's connection to the status socket, which says when a workload's deployments change.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use aileron_client::Token;
+use futures_util::{SinkExt, StreamExt};
+use serde_json::{Value, json};
+use tokio::time::{Instant, sleep, sleep_until, timeout};
+use tokio_tungstenite::tungstenite::client::IntoClientRequest;
+use tokio_tungstenite::tungstenite::{self, Message};
+use url::Url;
+
+use crate::operator::Operator;
+use crate::org::Org;
+use crate::store::{Key, Wake};
+
+const PATIENCE: Duration = Duration::from_secs(30);
+/// Workloads come in bursts, and each change sends the whole list.
+const REGISTER_DELAY: Duration = Duration::from_millis(200);
+const LONGEST_PAUSE: Duration = Duration::from_secs(60);
+
+#[derive(Debug, thiserror::Error)]
+enum Error {
+    #[error("it does not answer")]
+    Silent,
+    #[error("it was closed")]
+    Closed,
+    #[error("{0}")]
+    Socket(#[from] tungstenite::Error),
+}
+
+/// Each interest, as JSON, with its object.
+type Interests = BTreeMap<String, Key>;
+
+pub async fn run(operator: Arc<Operator>, org: Arc<Org>) {
+    let Some(url) = operator.settings.socket_url() else { return };
+    operator.wait_for_start().await;
+    let (mut logins, mut pause) = (org.login.subscribe(), Duration::from_secs(1));
+    loop {
+        let login = logins.borrow_and_update().clone();
+        let connection = async {
+            match login.filter(|_| !interests(&operator, &org).is_empty()) {
+                Some(login) => listen(&operator, &org, url, &login.token).await,
+                None => {
+                    org.interests_changed.notified().await;
+                    Ok(())
+                }
+            }
+        };
+        let started = Instant::now();
+        // A new token gets a new connection.
+        let ended = tokio::select! { ended = connection => ended, _ = logins.changed() => Ok(()) };
+        org.socket_up.store(false, Ordering::Relaxed);
+        if let Err(error) = ended {
+            tracing::warn!(org = org.name, "the status socket is down, so health is polled: {error}");
+            pause =
+                if started.elapsed() > LONGEST_PAUSE { Duration::from_secs(1) } else { (pause * 2).min(LONGEST_PAUSE) };
+            _ = timeout(pause.mul_f64(0.5 + fastrand::f64() / 2.0), logins.changed()).await;
+        }
+    }
+}
+
+/// Returns when no workload is left to hear of.
+async fn listen(operator: &Operator, org: &Org, url: &Url, token: &Token) -> Result<(), Error> {
+    let mut request = url.as_str().into_client_request()?;
+    let bearer = format!("Bearer {}", token.expose()).parse().map_err(tungstenite::Error::from)?;
+    request.headers_mut().insert("authorization", bearer);
+    let (mut socket, _) =
+        timeout(PATIENCE, tokio_tungstenite::connect_async(request)).await.map_err(|_| Error::Silent)??;
+    org.socket_up.store(true, Ordering::Relaxed);
+
+    let (mut registered, mut is_stale) = (Interests::new(), true);
+    let (mut ping_at, mut is_answered) = (Instant::now() + PATIENCE, true);
+    loop {
+        if std::mem::take(&mut is_stale) {
+            registered = interests(operator, org);
+            if registered.is_empty() {
+                return Ok(());
+            }
+            let list: Vec<Value> = registered.keys().filter_map(|it| serde_json::from_str(it).ok()).collect();
+            let message = Message::text(json!({"token": token.expose(), "interests": list}).to_string());
+            timeout(PATIENCE, socket.send(message)).await.map_err(|_| Error::Silent)??;
+        }
+        tokio::select! {
+            () = org.interests_changed.notified() => {
+                sleep(REGISTER_DELAY).await;
+                is_stale = true;
+            }
+            () = sleep_until(ping_at) => {
+                if !std::mem::take(&mut is_answered) {
+                    return Err(Error::Silent);
+                }
+                ping_at += PATIENCE;
+                timeout(PATIENCE, socket.send(Message::Ping(Vec::new().into()))).await.map_err(|_| Error::Silent)??;
+            }
+            message = socket.next() => {
+                is_answered = true;
+                match message.ok_or(Error::Closed)?? {
+                    message @ (Message::Text(_) | Message::Binary(_)) => hear(operator, org, &registered, &message.into_data()),
+                    Message::Close(_) => return Err(Error::Closed),
+                    _ => {}
+                }
+            }
+        }
+    }
+}
+
+fn interests(operator: &Operator, org: &Org) -> Interests {
+    let store = operator.store();
+    let own = store.entries().filter(|(_, entry)| entry.summary.org == org.name);
+    own.filter_map(|(key, entry)| Some((entry.summary.interest.clone()?, key.clone()))).collect()
+}
+
+/// The format of messages is unverified. One that does not echo an interest has the org's workloads listed instead.
+fn hear(operator: &Operator, org: &Org, registered: &Interests, message: &[u8]) {
+    let said: Value = serde_json::from_slice(message).unwrap_or_default();
+    let echoed = json!({"org": said["org"], "gvc": said["gvc"], "workload": said["workload"]});
+    let nudge = |wake: &mut Wake| (wake.forced, wake.nudged, wake.seen) = (true, true, None);
+    match registered.get(&echoed.to_string()) {
+        Some(key) => operator.store().get(key).into_iter().for_each(|entry| entry.wake(nudge)),
+        None => org.unclear_news.notify_one(),
+    }
+}

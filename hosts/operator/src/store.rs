@@ -1,0 +1,228 @@
+//! The cache of users' objects, with the indexes that tell whom a change concerns.
+
+use std::collections::{HashMap, HashSet};
+use std::fmt;
+use std::sync::Arc;
+
+use aileron_runtime::wit::{CrdKind, Subject, Summary};
+use kube::api::{DynamicObject, ObjectMeta, TypeMeta};
+use tokio::sync::watch;
+
+use crate::cluster::Collection;
+
+/// One custom resource, or one Secret with its companion.
+#[derive(Clone, Debug)]
+pub struct Key {
+    pub kind: Arc<CrdKind>,
+    pub namespace: String,
+    pub name: String,
+}
+
+/// Which of a key's two objects.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Slot {
+    Object,
+    Companion,
+}
+
+/// An object as text, which takes a fraction of the memory of a tree.
+#[derive(Debug)]
+pub struct Stored {
+    pub json: String,
+    /// Without labels and annotations.
+    pub meta: ObjectMeta,
+}
+
+/// Both objects of a key.
+#[derive(Clone, Debug, Default)]
+pub struct Objects([Option<Arc<Stored>>; 2]);
+
+/// Why an object's task should look at it.
+#[derive(Clone, Debug, Default)]
+pub struct Wake {
+    /// It changed, perhaps only by our own write.
+    pub changed: bool,
+    /// Something around it did.
+    pub forced: bool,
+    /// Someone is waiting for the result, so it goes ahead of routine work.
+    pub urgent: bool,
+    pub nudged: bool,
+    pub seen: Option<String>,
+}
+
+pub struct Entry {
+    pub objects: Objects,
+    pub summary: Summary,
+    inbox: watch::Sender<Wake>,
+}
+
+#[derive(Default)]
+pub struct Store {
+    entries: HashMap<Key, Entry>,
+    by_link: Index,
+    by_need: Index,
+}
+
+#[derive(Default)]
+struct Index(HashMap<String, HashSet<Key>>);
+
+impl Store {
+    pub fn get(&self, key: &Key) -> Option<&Entry> {
+        self.entries.get(key)
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = (&Key, &Entry)> {
+        self.entries.iter()
+    }
+
+    /// Those that answer for this link.
+    pub fn claimants(&self, link: &str) -> impl Iterator<Item = (&Key, &Entry)> {
+        self.by_link.get(link).filter_map(|key| self.entries.get_key_value(key))
+    }
+
+    /// Replaces a key's objects, and wakes the others that this matters to. For a new key, gives its inbox.
+    pub fn set(&mut self, key: &Key, objects: Objects, summary: Summary) -> Option<watch::Receiver<Wake>> {
+        let old = self.entries.remove(key);
+        let before = old.as_ref().map(|entry| &entry.summary);
+        let after = (!objects.is_empty()).then_some(&summary);
+        if let Some(before) = before {
+            self.by_link.remove(&before.link, key);
+            self.by_need.remove(&before.needs, key);
+        }
+        let standing = |summary: Option<&Summary>| summary.map(|it| (it.link.clone(), it.claim.clone()));
+        if standing(before) != standing(after) {
+            let links = before.into_iter().chain(after).filter_map(|summary| summary.link.as_ref());
+            links.flat_map(|link| self.claimants(link)).for_each(|(_, rival)| rival.force());
+        }
+        if summary.synced && !before.is_some_and(|before| before.synced) {
+            let waiting = summary.link.iter().flat_map(|link| self.by_need.get(link));
+            waiting.filter_map(|key| self.entries.get(key)).for_each(Entry::force);
+        }
+        after?;
+        self.by_link.insert(&summary.link, key);
+        self.by_need.insert(&summary.needs, key);
+        let is_new = old.is_none();
+        let inbox = old.map_or_else(|| watch::Sender::new(Wake::default()), |entry| entry.inbox);
+        let receiver = is_new.then(|| inbox.subscribe());
+        self.entries.insert(key.clone(), Entry { objects, summary, inbox });
+        receiver
+    }
+}
+
+impl Entry {
+    pub fn wake(&self, with: impl FnOnce(&mut Wake)) {
+        self.inbox.send_modify(with);
+    }
+
+    /// Has it looked at again, ahead of routine work.
+    pub fn force(&self) {
+        self.wake(|wake| (wake.forced, wake.urgent) = (true, true));
+    }
+
+    pub fn take_wake(&self) -> Wake {
+        self.inbox.send_replace(Wake::default())
+    }
+}
+
+impl Index {
+    fn get(&self, link: &str) -> impl Iterator<Item = &Key> + use<'_> {
+        self.0.get(link).into_iter().flatten()
+    }
+
+    fn insert<'a>(&mut self, links: impl IntoIterator<Item = &'a String>, key: &Key) {
+        for link in links {
+            self.0.entry(link.clone()).or_default().insert(key.clone());
+        }
+    }
+
+    fn remove<'a>(&mut self, links: impl IntoIterator<Item = &'a String>, key: &Key) {
+        for link in links {
+            if self.0.get_mut(link).is_some_and(|keys| keys.remove(key) && keys.is_empty()) {
+                self.0.remove(link);
+            }
+        }
+    }
+}
+
+impl Objects {
+    pub fn get(&self, slot: Slot) -> Option<&Arc<Stored>> {
+        self.0[slot as usize].as_ref()
+    }
+
+    pub fn set(&mut self, slot: Slot, stored: Option<Arc<Stored>>) {
+        self.0[slot as usize] = stored;
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.iter().all(Option::is_none)
+    }
+
+    pub fn versions(&self) -> [Option<u64>; 2] {
+        self.0.each_ref().map(|stored| stored.as_ref().map(|stored| version(&stored.meta)))
+    }
+
+    pub fn subject(&self, cluster: &str) -> Subject {
+        let [object, companion] = self.0.each_ref().map(|stored| stored.as_ref().map(|stored| stored.json.clone()));
+        Subject { object, companion, cluster: cluster.to_owned() }
+    }
+}
+
+impl Stored {
+    pub fn new(mut object: DynamicObject, of: &Collection) -> Arc<Stored> {
+        // The items of a list of Secrets do not say what they are.
+        object.types = Some(TypeMeta { api_version: of.0.api_version.clone(), kind: of.0.kind.clone() });
+        object.metadata.managed_fields = None;
+        if let Some(annotations) = &mut object.metadata.annotations {
+            annotations.remove("kubectl.kubernetes.io/last-applied-configuration");
+        }
+        let json = serde_json::to_string(&object).unwrap_or_default();
+        Arc::new(Stored { json, meta: ObjectMeta { labels: None, annotations: None, ..object.metadata } })
+    }
+}
+
+/// Resource versions of one kind are numbers that only grow.
+pub fn version(meta: &ObjectMeta) -> u64 {
+    meta.resource_version.as_ref().and_then(|text| text.parse().ok()).unwrap_or_default()
+}
+
+impl Key {
+    pub fn new(kind: &Arc<CrdKind>, meta: &ObjectMeta) -> Key {
+        let [namespace, name] = [&meta.namespace, &meta.name].map(|text| text.clone().unwrap_or_default());
+        Key { kind: kind.clone(), namespace, name }
+    }
+
+    pub fn collection(&self, slot: Slot) -> Collection {
+        match slot {
+            Slot::Object => Collection::written_by_users(&self.kind),
+            Slot::Companion => Collection::custom(&self.kind),
+        }
+    }
+
+    pub fn path(&self, slot: Slot) -> String {
+        self.collection(slot).path(&self.namespace, &self.name)
+    }
+
+    fn parts(&self) -> [&str; 3] {
+        [&self.kind.kind, &self.namespace, &self.name]
+    }
+}
+
+impl PartialEq for Key {
+    fn eq(&self, other: &Key) -> bool {
+        self.parts() == other.parts()
+    }
+}
+
+impl Eq for Key {}
+
+impl std::hash::Hash for Key {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.parts().hash(state);
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}/{}", self.kind.kind, self.namespace, self.name)
+    }
+}

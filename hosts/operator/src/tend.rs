@@ -1,0 +1,109 @@
+//! One object's task: sleeps until there is reason to look, waits its turn, and reconciles.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::watch;
+use tokio::time::{Instant, sleep_until};
+
+use crate::operator::Operator;
+use crate::reconcile::Reconcile;
+use crate::store::{Entry, Key, Wake};
+
+const LONGEST_RETRY: Duration = Duration::from_secs(30);
+
+/// What the task carries from one reconcile to the next.
+#[derive(Default)]
+struct Carried {
+    /// The versions of its objects after our own last write, whose echo from the watch is no news.
+    handled: Option<[Option<u64>; 2]>,
+    due: Option<Instant>,
+    memory: Option<String>,
+    /// Failures in a row to carry out a plan in the cluster.
+    failures: u32,
+}
+
+/// Ends when the object leaves the store.
+pub async fn run(operator: Arc<Operator>, key: Key, mut inbox: watch::Receiver<Wake>) {
+    operator.wait_for_start().await;
+    let mut carried = Carried::default();
+    loop {
+        tokio::select! {
+            woken = inbox.wait_for(|wake| wake.changed || wake.forced) => if woken.is_err() { return },
+            () = sleep_until(carried.due.unwrap_or_else(Instant::now)), if carried.due.is_some() => {}
+        }
+        // Boxed, so that the thousands of sleeping tasks stay small.
+        if Box::pin(turn(&operator, &key, &mut inbox, &mut carried)).await.is_none() {
+            return;
+        }
+    }
+}
+
+async fn turn(
+    operator: &Arc<Operator>,
+    key: &Key,
+    inbox: &mut watch::Receiver<Wake>,
+    carried: &mut Carried,
+) -> Option<()> {
+    let (org, link) = {
+        let store = operator.store();
+        let entry = store.get(key)?;
+        let is_forced = inbox.borrow().forced;
+        if !is_forced && !has_work(entry, carried) {
+            entry.take_wake();
+            return Some(());
+        }
+        (operator.org(&entry.summary.org), entry.summary.link.clone())
+    };
+    // An edit that comes while routine work is queued takes the object out of that queue.
+    let routine = tokio::select! {
+        biased;
+        () = async { _ = inbox.wait_for(|wake| wake.urgent).await } => None,
+        permit = org.admit(false) => Some(permit),
+    };
+    let _permit = match routine {
+        Some(permit) => permit,
+        None => org.admit(true).await,
+    };
+    let _link = org.lock_link(link.as_deref().unwrap_or_default()).await;
+    let _work = operator.work.read().await;
+    inbox.has_changed().ok()?;
+
+    let mut reconcile = {
+        let store = operator.store();
+        let entry = store.get(key)?;
+        // An edit while it waited has moved it to another org or resource, whose turn this is not.
+        if entry.summary.link != link {
+            entry.force();
+            return Some(());
+        }
+        let mut wake = entry.take_wake();
+        wake.nudged |= carried.failures > 0;
+        Reconcile::new(operator, &org, key, entry, &store, wake, carried.memory.take())
+    };
+    let started = Instant::now();
+    let (reason, pause) = match reconcile.run().await {
+        Ok(plan) => {
+            (carried.failures, carried.memory) = (0, Some(plan.memory));
+            (plan.reason, plan.again_after_ms.map(|ms| Duration::from_millis(ms.into())))
+        }
+        Err(error) => {
+            // A conflict only means that the object changed under us.
+            if !error.has_code(409) {
+                tracing::warn!(object = %key, "{error}");
+            }
+            carried.failures += 1;
+            ("ClusterError".to_owned(), Some(Duration::from_millis(50 << carried.failures.min(10)).min(LONGEST_RETRY)))
+        }
+    };
+    tracing::debug!(object = %key, reason, "reconciled");
+    operator.metrics.reconciled(&key.kind.kind, &reason, started.elapsed());
+    carried.handled = Some(reconcile.objects.versions());
+    carried.due = pause.map(|pause| Instant::now() + pause.mul_f64(1.0 + fastrand::f64() / 10.0));
+    Some(())
+}
+
+fn has_work(entry: &Entry, carried: &Carried) -> bool {
+    let is_due = carried.due.is_some_and(|due| due <= Instant::now());
+    is_due || entry.summary.settled.is_none() && carried.handled != Some(entry.objects.versions())
+}

@@ -1,0 +1,163 @@
+//! Watches, feeding the caches of objects, children and tokens.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use aileron_client::Token;
+use aileron_runtime::wit::{CrdKind, Role};
+use futures_util::StreamExt;
+use k8s_openapi::ByteString;
+use kube::api::DynamicObject;
+use kube::runtime::WatchStreamExt;
+use kube::runtime::watcher::{self, Event};
+use serde::Deserialize;
+use tokio::sync::oneshot;
+
+use crate::cluster::{Collection, TOKEN_NAMESPACE};
+use crate::operator::{Operator, Source};
+use crate::store::{Key, Slot, Stored};
+
+/// What one watch feeds.
+enum Feed {
+    Objects(Arc<CrdKind>, Slot),
+    Children(Arc<CrdKind>),
+    Tokens,
+}
+
+/// Starts every watch, and returns when each has listed what there is.
+pub async fn start(operator: &Arc<Operator>, managed: &[CrdKind]) {
+    let mut feeds = vec![Feed::Tokens];
+    for kind in &operator.kinds {
+        match kind.role {
+            Role::Child => feeds.push(Feed::Children(kind.clone())),
+            _ if !managed.contains(kind) => {}
+            Role::Companion => feeds.extend([Slot::Object, Slot::Companion].map(|it| Feed::Objects(kind.clone(), it))),
+            _ => feeds.push(Feed::Objects(kind.clone(), Slot::Object)),
+        }
+    }
+    let spawn = |feed: Feed| {
+        let (listed, when_listed) = oneshot::channel();
+        tokio::spawn(feed.follow(operator.clone(), listed));
+        when_listed
+    };
+    futures_util::future::join_all(feeds.into_iter().map(spawn)).await;
+}
+
+impl Feed {
+    fn collection(&self) -> Collection {
+        match self {
+            Feed::Objects(kind, Slot::Object) => Collection::written_by_users(kind),
+            Feed::Objects(kind, Slot::Companion) | Feed::Children(kind) => Collection::custom(kind),
+            Feed::Tokens => Collection::secrets(),
+        }
+    }
+
+    async fn follow(self, operator: Arc<Operator>, listed: oneshot::Sender<()>) {
+        let collection = self.collection();
+        let is_tokens = matches!(self, Feed::Tokens);
+        let outside_tokens = format!("metadata.namespace!={TOKEN_NAMESPACE}");
+        let config = watcher::Config {
+            label_selector: collection.selector().map(str::to_owned),
+            field_selector: (collection.selector().is_some() && !is_tokens).then_some(outside_tokens),
+            ..watcher::Config::default()
+        };
+        let api = operator.cluster.api(&collection, is_tokens.then_some(TOKEN_NAMESPACE));
+        let mut events = std::pin::pin!(watcher::watcher(api, config).default_backoff());
+        let (mut listed, mut names) = (Some(listed), HashSet::new());
+        while let Some(event) = events.next().await {
+            match event {
+                Ok(Event::Init) => names.clear(),
+                Ok(Event::InitApply(object)) => {
+                    names.insert(
+                        [&object.metadata.namespace, &object.metadata.name].map(|it| it.clone().unwrap_or_default()),
+                    );
+                    self.apply(&operator, object, Source::List);
+                }
+                Ok(Event::InitDone) => {
+                    self.keep_only(&operator, &std::mem::take(&mut names));
+                    listed.take().map(|listed| listed.send(()));
+                }
+                Ok(Event::Apply(object)) => self.apply(&operator, object, Source::Watch),
+                Ok(Event::Delete(object)) => self.delete(&operator, &object),
+                Err(error) => tracing::warn!(kind = collection.0.plural, "cannot watch: {}", describe(error)),
+            }
+        }
+    }
+
+    fn apply(&self, operator: &Arc<Operator>, object: DynamicObject, source: Source) {
+        match self {
+            Feed::Objects(kind, slot) => {
+                let key = Key::new(kind, &object.metadata);
+                operator.remember(&key, *slot, Stored::new(object, &self.collection()), source);
+            }
+            Feed::Children(kind) => operator.children().remember(kind, &object),
+            Feed::Tokens => set_token(operator, object.metadata.name.as_deref().unwrap_or_default(), token_in(&object)),
+        }
+    }
+
+    fn delete(&self, operator: &Arc<Operator>, DynamicObject { metadata, .. }: &DynamicObject) {
+        match self {
+            Feed::Objects(kind, slot) => operator.forget(&Key::new(kind, metadata), *slot, metadata.uid.as_deref()),
+            Feed::Children(kind) => operator.children().forget(&Key::new(kind, metadata)),
+            Feed::Tokens => set_token(operator, metadata.name.as_deref().unwrap_or_default(), None),
+        }
+    }
+
+    /// After a fresh list, drops from the cache what went while the watch was broken.
+    fn keep_only(&self, operator: &Arc<Operator>, listed: &HashSet<[String; 2]>) {
+        let is_gone = |namespace: &str, name: &str| !listed.contains(&[namespace.to_owned(), name.to_owned()]);
+        match self {
+            Feed::Objects(kind, slot) => {
+                let store = operator.store();
+                let gone = store.entries().filter(|(key, _)| key.kind == *kind && is_gone(&key.namespace, &key.name));
+                let gone: Vec<_> =
+                    gone.filter_map(|(key, it)| Some((key.clone(), it.objects.get(*slot)?.clone()))).collect();
+                drop(store);
+                gone.iter().for_each(|(key, stored)| operator.forget(key, *slot, stored.meta.uid.as_deref()));
+            }
+            Feed::Children(kind) => {
+                let mut children = operator.children();
+                let cached = children.of_kind(kind);
+                cached.iter().filter(|key| is_gone(&key.namespace, &key.name)).for_each(|key| children.forget(key));
+            }
+            Feed::Tokens => {
+                let orgs = operator.orgs();
+                orgs.iter()
+                    .filter(|it| is_gone(TOKEN_NAMESPACE, &it.name))
+                    .for_each(|it| set_token(operator, &it.name, None));
+            }
+        }
+    }
+}
+
+fn token_in(secret: &DynamicObject) -> Option<Token> {
+    let ByteString(bytes) = ByteString::deserialize(&secret.data["data"]["token"]).ok()?;
+    Token::new(str::from_utf8(&bytes).ok()?).ok()
+}
+
+/// What was waiting for a token, or failing with the old one, is looked at again at once.
+fn set_token(operator: &Arc<Operator>, org: &str, token: Option<Token>) {
+    match operator.org(org).set_token(token, &operator.settings.api_url) {
+        Ok(false) => {}
+        Ok(true) => {
+            tracing::info!(org, "the token changed");
+            let store = operator.store();
+            let unsettled = store.entries().filter(|(_, it)| it.summary.org == org && it.summary.settled.is_none());
+            unsettled.for_each(|(_, entry)| entry.force());
+        }
+        Err(error) => tracing::error!(org, "{error}"),
+    }
+}
+
+fn describe(error: watcher::Error) -> String {
+    use watcher::Error::{InitialListFailed, WatchFailed, WatchStartFailed};
+    match error {
+        InitialListFailed(cause) | WatchStartFailed(cause) | WatchFailed(cause) => {
+            match crate::error::Error::from(cause) {
+                error if error.has_code(404) => "its CRD is not installed; `aileron crds` prints them".to_owned(),
+                error => error.to_string(),
+            }
+        }
+        other => other.to_string(),
+    }
+}
