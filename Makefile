@@ -3,7 +3,7 @@ CARGO := scripts/with-rust cargo
 BUILD := --release --workspace --locked
 BIN := $(abspath $(or $(CARGO_TARGET_DIR),target))/release
 
-.PHONY: build install demo test lint bench
+.PHONY: build install demo test lint bench generate
 
 build:
 	$(CARGO) build $(BUILD)
@@ -11,7 +11,7 @@ build:
 PREFIX ?= $(HOME)/.local
 install: build
 	mkdir -p "$(PREFIX)/bin"
-	cp "$(BIN)/aileron" "$(PREFIX)/bin/"
+	cp "$(BIN)/aileron" "$(BIN)/aileron-operator" "$(PREFIX)/bin/"
 
 demo: build
 	@PATH="$(BIN):$$PATH" aileron sandbox -- scripts/demo
@@ -27,3 +27,6 @@ lint:
 
 bench: build
 	scripts/with-test-programs "$(BIN)/aileron-bench"
+
+generate: build
+	"$(BIN)/aileron" crds > charts/aileron-operator/crds.yaml

@@ -39,7 +39,12 @@ fn only_what_differs_is_written_and_what_was_removed_is_unset() {
     for merge_tags in [false, true] {
         let world = World::with(Options { merge_tags, ..Options::default() });
         let manifests = |fields| format!("{}---\n{{kind: gvc, name: g, {fields}}}", secret("s", "x"));
-        world.aileron("apply -", &manifests("tags: {a: b}, spec: {env: [{name: A, value: b}]}")).exits(0);
+        world
+            .aileron(
+                "apply -",
+                &manifests("tags: {a: b, cpln/relaxGracePeriodMax: true}, spec: {env: [{name: A, value: b}]}"),
+            )
+            .exits(0);
         world.take_writes();
         world.aileron("apply -", &manifests("spec: {}")).exits(0).says("1 updated, 1 unchanged");
         assert_eq!(world.take_writes(), ["PUT gvc/g", "PATCH gvc/g"][..1 + usize::from(merge_tags)]);

@@ -79,7 +79,12 @@ fn every_file_applies_and_a_second_apply_writes_nothing() {
 
 #[test]
 fn the_same_holds_under_defaults_that_the_engine_has_never_heard_of() {
-    let defaults = ["*:newTopLevel={\"a\": [1]}", "*:spec.newField=true", "workload:spec.containers.*.newField=\"x\""];
+    let defaults = [
+        "*:newTopLevel={\"a\": [1]}",
+        "*:spec.newField=true",
+        "*:tags.tier=\"std\"",
+        "workload:spec.containers.*.newField=\"x\"",
+    ];
     let extra_defaults = defaults.iter().map(|default| default.parse().unwrap()).collect();
     assert_ne!(apply_each_twice(&Options { extra_defaults, ..Options::default() }), Some(0));
 }

@@ -5,16 +5,13 @@ mod apply;
 mod corpus;
 mod delete;
 mod input;
+mod operator;
 mod peers;
 mod plan;
 mod release;
 mod sandbox;
 
-use std::path::{Path, PathBuf};
-
-fn repository(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
-}
+use aileron_tests::repository;
 
 /// A YAML document for a workload with one container.
 fn workload(name: &str, image: &str, more_spec: &str) -> String {

@@ -1,8 +1,12 @@
 //! What the end-to-end tests and the benchmarks share: the binaries, a sandbox, and the real programs.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic, missing_docs)]
 
+mod cluster;
+mod operator;
 mod process;
 mod world;
 
-pub use process::{Ran, binary, program, run, test_data};
+pub use cluster::Cluster;
+pub use operator::Operator;
+pub use process::{Ran, binary, eventually, program, repository, run, test_data};
 pub use world::World;

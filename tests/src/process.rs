@@ -1,8 +1,9 @@
 //! Finding and running programs.
 
 use std::io::Write;
-use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
 use std::{env, fs};
 
 use serde_json::Value;
@@ -12,6 +13,11 @@ pub fn binary(name: &str) -> PathBuf {
     let this = env::current_exe().unwrap();
     let found = this.ancestors().skip(1).take(2).map(|folder| folder.join(name)).find(|path| path.is_file());
     found.unwrap_or_else(|| panic!("{name} is not built; run `make test`"))
+}
+
+/// A path in the repository.
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
 }
 
 /// A program on PATH. Without it the test fails or, under `make test`, is listed as skipped.
@@ -32,6 +38,33 @@ fn skip<T>(reason: &str) -> Option<T> {
     let line = format!("{}: {reason}\n", std::thread::current().name().unwrap_or_default());
     fs::OpenOptions::new().append(true).open(log).unwrap().write_all(line.as_bytes()).unwrap();
     None
+}
+
+/// Waits until `check` holds. The limit is generous, since it only ends a test that has failed.
+#[track_caller]
+pub fn eventually(what: &str, mut check: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !check() {
+        assert!(started.elapsed() < Duration::from_secs(180), "gave up waiting until {what}");
+        std::thread::sleep(started.elapsed().div_f32(5.0).clamp(Duration::from_millis(50), Duration::from_secs(2)));
+    }
+}
+
+/// A process that we started, and that ends with this value.
+pub struct Daemon(pub Child);
+
+impl Daemon {
+    pub fn start(command: &mut Command, log: &Path) -> Daemon {
+        let log = fs::File::create(log).unwrap();
+        Daemon(command.stdin(Stdio::null()).stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap())
+    }
+}
+
+impl Drop for Daemon {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
 }
 
 /// A finished process.

@@ -83,11 +83,22 @@ impl World {
         self.sandbox.add_fault(spec.parse().unwrap());
     }
 
+    /// A plain GET on loopback, as the status and the body.
+    pub fn fetch(&self, url: &str) -> (u16, String) {
+        self.runtime.block_on(async {
+            let response = loopback_client().get(url).send().await.unwrap();
+            (response.status().as_u16(), response.text().await.unwrap())
+        })
+    }
+
     /// Calls the API as someone in the console would.
     pub fn console(&self, method: &str, path: &str, body: Value) {
         let url = format!("{}/org/{}/{path}", self.sandbox.url(), self.org);
-        let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
-        let request = client.request(method.parse().unwrap(), url).bearer_auth("console").json(&body);
+        let request = loopback_client().request(method.parse().unwrap(), url).bearer_auth("console").json(&body);
         self.runtime.block_on(async { request.send().await.unwrap().error_for_status().unwrap() });
     }
+}
+
+fn loopback_client() -> reqwest::Client {
+    reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap()
 }

@@ -1,0 +1,45 @@
+{{/*
+Object names are fixed, not derived from the release. Two releases would reconcile the same objects, so Helm should
+refuse the second.
+*/}}
+
+{{- define "aileron-operator.selector" -}}
+app.kubernetes.io/name: aileron-operator
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+{{- end }}
+
+{{- define "aileron-operator.labels" -}}
+{{ include "aileron-operator.selector" . }}
+app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
+app.kubernetes.io/managed-by: {{ .Release.Service | quote }}
+{{- end }}
+
+{{- define "aileron-operator.image" -}}
+{{ .Values.image | default (printf "aileron-operator:%s" .Chart.AppVersion) }}
+{{- end }}
+
+{{/* The container's variables: the pod's identity, then `env`, then `extraEnv`. */}}
+{{- define "aileron-operator.env" -}}
+- name: POD_NAME
+  valueFrom:
+    fieldRef:
+      fieldPath: metadata.name
+- name: POD_NAMESPACE
+  valueFrom:
+    fieldRef:
+      fieldPath: metadata.namespace
+{{- $replaced := list }}
+{{- range .Values.extraEnv }}
+{{- $replaced = append $replaced .name }}
+{{- end }}
+{{- range $name, $value := .Values.env }}
+{{- if not (or (kindIs "invalid" $value) (has $name $replaced)) }}
+- name: {{ toJson $name }}
+  {{- /* Helm reads numbers as floats, which `quote` alone would print as 1e+06. */}}
+  value: {{ ternary $value (toJson $value) (kindIs "string" $value) | toJson }}
+{{- end }}
+{{- end }}
+{{- with .Values.extraEnv }}
+{{ toYaml . }}
+{{- end }}
+{{- end }}

@@ -1,0 +1,57 @@
+# The whole image reference. Empty means aileron-operator:<appVersion>. No image is published: build the Dockerfile,
+# and push the result to where your cluster can pull it.
+image: ""
+imagePullPolicy: IfNotPresent
+imagePullSecrets: []
+
+# The operator's variables, as a map; docs/operator.md lists them. cpln-operator's WEBHOOK_PORT and TLS_* are accepted
+# and have no effect.
+env: {}
+#  RECONCILE_INTERVAL_SECONDS: 30
+#  MANAGE_KINDS: gvc,workload,secret
+#  AILERON_CLUSTER_ID: production
+
+# Variables in the form that a container takes, for valueFrom. One here replaces its namesake in `env`.
+extraEnv: []
+
+crds:
+  # Install and upgrade the CRDs with the release. Neither uninstalling nor turning this off deletes them.
+  install: true
+
+# One replica holds the Lease and works; the others stand by.
+replicas: 1
+
+resources:
+  requests:
+    cpu: 50m
+    memory: 128Mi
+  limits:
+    memory: 512Mi
+
+metrics:
+  service:
+    enabled: true
+    annotations: {}
+
+podAnnotations: {}
+# The chart's own labels cannot be replaced.
+podLabels: {}
+
+# With these two, the pod meets the restricted Pod Security Standard. Set a key to null to leave it to the cluster.
+podSecurityContext:
+  runAsNonRoot: true
+  runAsUser: 65532
+  runAsGroup: 65532
+  seccompProfile:
+    type: RuntimeDefault
+securityContext:
+  allowPrivilegeEscalation: false
+  readOnlyRootFilesystem: true
+  capabilities:
+    drop: [ALL]
+
+nodeSelector: {}
+tolerations: []
+affinity: {}
+topologySpreadConstraints: []
+priorityClassName: ""

@@ -1,0 +1,74 @@
+use std::time::Duration;
+
+use aileron_tests::eventually;
+
+use super::{SPEC, Stage, TOKEN, labelled_secret, object, token_secret};
+use crate::corpus;
+
+const INTERVAL: Duration = Duration::from_secs(3);
+
+/// Waits until this many objects that users write, or companions, are all Ready.
+fn expect_all_ready(stage: &Stage, count: usize) {
+    let ready = "jsonpath={.items[*].status.conditions[0].status}";
+    eventually("all are ready", || {
+        let statuses =
+            stage.kubectl(&format!("get gvcs,identities,policies,volumesets,workloads,secrets.cpln.io -A -o {ready}"));
+        statuses.split_whitespace().filter(|status| *status == "True").count() == count
+    });
+}
+
+#[test]
+fn the_whole_corpus_becomes_ready_and_then_causes_no_write() {
+    let files = corpus::files();
+    let Some(stage) = (!files.is_empty()).then(Stage::new).flatten() else { return };
+    let renderer = corpus::world(aileron_sandbox::Options::default());
+    let (mut objects, mut count) = (String::new(), 0);
+    // The files reuse one another's names, so each gets an org and a namespace.
+    for (index, (_, text)) in files.iter().enumerate() {
+        let name = format!("set-{index}");
+        let render =
+            |text| renderer.aileron(&format!("render - --to crd --org {name} -n {name}"), text).exits(0).stdout;
+        let gvc =
+            if text.contains("\nname: test-gvc\n") { String::new() } else { render("{kind: gvc, name: test-gvc}") };
+        let set = render(text) + &gvc;
+        count += set.lines().filter(|line| *line == "---").count();
+        objects += &format!(
+            "---\n{{apiVersion: v1, kind: Namespace, metadata: {{name: {name}}}}}\n{}{set}",
+            token_secret(&name, TOKEN)
+        );
+    }
+    let _operator = stage.start("--interval-seconds=3");
+    stage.cluster.kubectl("create -f -", &objects);
+    expect_all_ready(&stage, count);
+    stage.idle_requests(INTERVAL);
+}
+
+#[test]
+fn a_thousand_idle_resources_cost_a_few_lists_and_a_restart_costs_no_more() {
+    let Some(stage) = Stage::new() else { return };
+    let four = |n| {
+        let name = format!("r{n}");
+        let policy = object("policy", &name, "targetKind: secret, target: all");
+        object("workload", &name, SPEC)
+            + &object("identity", &name, "")
+            + &policy
+            + &labelled_secret(&name, "stringData: {a: b}")
+    };
+    stage.cluster.kubectl("create -f -", &(0..250).map(four).collect::<String>());
+    let operator = stage.start("--interval-seconds=3");
+    expect_all_ready(&stage, 1000);
+    let requests = stage.idle_requests(INTERVAL);
+    println!("{} requests in three intervals", requests.len());
+    assert!(requests.len() <= 3 * 40, "{} requests in three intervals", requests.len());
+
+    drop(operator);
+    stage.world.sandbox.clear_requests();
+    let _restarted = stage.start("--interval-seconds=3");
+    let lists = ["/org/o/workload", "/org/o/identity", "/org/o/policy", "/org/o/secret"];
+    let paths = || {
+        stage.world.sandbox.requests().into_iter().map(|it| it.path).filter(|it| it != "/register").collect::<Vec<_>>()
+    };
+    // Three pages of each kind.
+    eventually("a round is over", || paths().len() >= 12);
+    assert!(paths().iter().all(|path| lists.contains(&path.as_str())), "{:?}", paths());
+}

@@ -1,0 +1,145 @@
+//! A throwaway Kubernetes control plane on loopback, with no nodes.
+
+use std::fs;
+use std::net::TcpListener;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::process::Daemon;
+use crate::{Ran, eventually, program, repository, run};
+
+const ADMIN_TOKEN: &str = "admin";
+const OPERATOR_USER: &str = "system:serviceaccount:controlplane:aileron-operator";
+
+pub struct Cluster {
+    /// Newest first, which is the order to end them in.
+    daemons: Vec<Daemon>,
+    url: String,
+    folder: TempDir,
+}
+
+impl Cluster {
+    /// etcd and the API server. `None` if a program is missing.
+    pub fn start() -> Option<Cluster> {
+        for name in ["etcd", "kube-apiserver", "kube-controller-manager", "kubectl", "helm", "openssl"] {
+            program(name)?;
+        }
+        let ports = [(); 3].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
+        let [client, peer, api] = ports.map(|listener| listener.local_addr().unwrap().port());
+        let (client, peer) = (format!("http://127.0.0.1:{client}"), format!("http://127.0.0.1:{peer}"));
+        let mut cluster = Cluster {
+            daemons: Vec::new(),
+            url: format!("https://127.0.0.1:{api}"),
+            folder: tempfile::tempdir().unwrap(),
+        };
+
+        let audit = json!({"apiVersion": "audit.k8s.io/v1", "kind": "Policy", "omitStages": ["RequestReceived"],
+            "rules": [{"level": "Metadata", "users": [OPERATOR_USER]}]});
+        fs::write(cluster.path("audit.json"), audit.to_string()).unwrap();
+        fs::write(cluster.path("tokens.csv"), format!("{ADMIN_TOKEN},admin,admin,system:masters\n")).unwrap();
+        cluster.write_kubeconfig("admin", ADMIN_TOKEN);
+        cluster.run("openssl ecparam -name prime256v1 -genkey -noout -out signing.key", "").exits(0);
+        cluster.spawn(&format!(
+            "etcd --data-dir=etcd --listen-client-urls={client} --advertise-client-urls={client} \
+             --listen-peer-urls={peer} --initial-advertise-peer-urls={peer} --initial-cluster=default={peer}"
+        ));
+        // With aggregator routing, a webhook's Service is looked up among endpoints, and its cluster IP is not dialled.
+        cluster.spawn(&format!(
+            "kube-apiserver --etcd-servers={client} --bind-address=127.0.0.1 --advertise-address=127.0.0.1 \
+             --secure-port={api} --cert-dir=certs --endpoint-reconciler-type=none --enable-aggregator-routing=true \
+             --token-auth-file=tokens.csv --authorization-mode=RBAC --service-account-issuer={} \
+             --service-account-key-file=signing.key --service-account-signing-key-file=signing.key \
+             --audit-policy-file=audit.json --audit-log-path=audit.log",
+            cluster.url
+        ));
+        eventually("the API server is ready", || cluster.run("kubectl get --raw /readyz", "").code == 0);
+        Some(cluster)
+    }
+
+    /// Installs the operator's chart as the docs say, and starts collecting garbage and namespaces.
+    pub fn with_chart() -> Option<Cluster> {
+        let mut cluster = Cluster::start()?;
+        let mut helm = cluster.command("helm install aileron-operator -n controlplane --create-namespace");
+        run(helm.arg(repository("charts/aileron-operator")), "").exits(0);
+        cluster.kubectl("wait crd --all --for=condition=Established --timeout=2m", "");
+        // After the CRDs, which it would otherwise take half a minute to notice.
+        cluster.spawn(
+            "kube-controller-manager --kubeconfig=admin.kubeconfig --secure-port=0 --leader-elect=false \
+             --controllers=garbage-collector-controller,namespace-controller",
+        );
+        Some(cluster)
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// These words as a command that sees this cluster, as its admin, and no other.
+    pub fn command(&self, words: &str) -> Command {
+        let mut words = words.split_whitespace();
+        let mut command = Command::new(words.next().unwrap());
+        command.args(words).current_dir(self.folder.path()).env_clear().env("PATH", std::env::var_os("PATH").unwrap());
+        command.env("HOME", self.folder.path()).env("TMPDIR", self.folder.path());
+        command.env("KUBECONFIG", self.path("admin.kubeconfig"));
+        command
+    }
+
+    pub fn run(&self, words: &str, input: &str) -> Ran {
+        run(&mut self.command(words), input)
+    }
+
+    #[track_caller]
+    pub fn kubectl(&self, arguments: &str, input: &str) -> Ran {
+        self.run(&format!("kubectl {arguments}"), input).exits(0)
+    }
+
+    /// What `kubectl get` gives for these arguments, or null if it is not found.
+    #[track_caller]
+    pub fn get(&self, arguments: &str) -> Value {
+        serde_json::from_str(&self.kubectl(&format!("get {arguments} --ignore-not-found -o json"), "").stdout)
+            .unwrap_or_default()
+    }
+
+    /// The items of a list.
+    #[track_caller]
+    pub fn list(&self, arguments: &str) -> Vec<Value> {
+        self.get(arguments)["items"].as_array().cloned().unwrap_or_default()
+    }
+
+    /// A kubeconfig for the chart's service account.
+    pub fn operator_kubeconfig(&self) -> PathBuf {
+        self.write_kubeconfig(
+            "operator",
+            self.kubectl("create token aileron-operator -n controlplane", "").stdout.trim(),
+        )
+    }
+
+    /// Each request of that account so far, as `VERB URI CODE`.
+    pub fn operator_requests(&self) -> Vec<String> {
+        let log = fs::read_to_string(self.path("audit.log")).unwrap_or_default();
+        let events = log.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
+        let text = |value: &Value| value.as_str().unwrap().to_owned();
+        events
+            .map(|it| format!("{} {} {}", text(&it["verb"]), text(&it["requestURI"]), it["responseStatus"]["code"]))
+            .collect()
+    }
+
+    fn write_kubeconfig(&self, user: &str, token: &str) -> PathBuf {
+        let config = json!({"apiVersion": "v1", "kind": "Config", "current-context": "test",
+            "clusters": [{"name": "test", "cluster": {"server": self.url, "certificate-authority": self.path("certs/apiserver.crt")}}],
+            "users": [{"name": "test", "user": {"token": token}}],
+            "contexts": [{"name": "test", "context": {"cluster": "test", "user": "test"}}]});
+        let path = self.path(&format!("{user}.kubeconfig"));
+        fs::write(&path, config.to_string()).unwrap();
+        path
+    }
+
+    fn spawn(&mut self, words: &str) {
+        let mut command = self.command(words);
+        let log = self.path(&format!("{}.log", Path::new(command.get_program()).display()));
+        self.daemons.insert(0, Daemon::start(&mut command, &log));
+    }
+}
