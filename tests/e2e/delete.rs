@@ -1,13 +1,10 @@
 use aileron_sandbox::Options;
 use aileron_tests::World;
 
-use crate::{DATABASE, NO_WRITES, workload};
+use crate::{DATABASE, NO_WRITES, applied, workload};
 
 fn with_database(manifests: &str) -> World {
-    let world = World::with(Options { page_size: 1, ..Options::default() });
-    world.aileron("apply -", manifests).exits(0);
-    world.take_writes();
-    world
+    applied("apply -", manifests)
 }
 
 #[test]

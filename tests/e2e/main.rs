@@ -11,7 +11,16 @@ mod plan;
 mod release;
 mod sandbox;
 
-use aileron_tests::repository;
+use aileron_sandbox::Options;
+use aileron_tests::{World, repository};
+
+/// A world in which `command` has run on these manifests. Its pages hold one item, so that every list is paged.
+fn applied(command: &str, manifests: &str) -> World {
+    let world = World::with(Options { page_size: 1, ..Options::default() });
+    world.aileron(command, manifests).exits(0);
+    world.take_writes();
+    world
+}
 
 /// A YAML document for a workload with one container.
 fn workload(name: &str, image: &str, more_spec: &str) -> String {

@@ -1,15 +1,11 @@
-use aileron_sandbox::Options;
 use aileron_tests::World;
 
-use crate::{DATABASE, NO_WRITES, secret, workload};
+use crate::{DATABASE, NO_WRITES, applied, secret, workload};
 
 const PRUNE: &str = "apply - --release r --prune";
 
 fn released(manifests: &str) -> World {
-    let world = World::with(Options { page_size: 1, ..Options::default() });
-    world.aileron("apply - --release r", manifests).exits(0);
-    world.take_writes();
-    world
+    applied("apply - --release r", manifests)
 }
 
 #[test]

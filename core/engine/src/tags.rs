@@ -14,6 +14,8 @@ pub const IGNORE_FIELDS: &str = "aileron.cpln.io/ignore-fields";
 pub const TAKE_OVER: &str = "aileron.cpln.io/take-over";
 /// Who manages a resource. The value starts with the version of its format.
 pub const OWNER: &str = "aileron.cpln.io/owner";
+/// Set to the time, to force a redeploy.
+pub const DEPLOY_TIMESTAMP: &str = "cpln/deployTimestamp";
 /// The org of a v1 Secret.
 pub const ORG: &str = "cpln.io/org";
 /// The name in the API, where the Kubernetes object has another.
@@ -28,7 +30,7 @@ const HELM_RESOURCE_POLICY: &str = "helm.sh/resource-policy";
 const OTHER_TOOLS: [(&str, &str); 2] = [("cpln/release", "`cpln helm`"), ("cpln/managedByTerraform", "Terraform")];
 /// Prefixes of tags that the server or a tool adds. The upstream operator copies two annotations of a Secret.
 const BOOKKEEPING: [&str; 15] = [
-    "cpln/deployTimestamp",
+    DEPLOY_TIMESTAMP,
     "cpln/aws",
     "cpln/azure",
     "cpln/docker",

@@ -17,6 +17,8 @@ pub enum Error {
     UnknownKind(String, String),
     #[error("cannot listen on {address}: {cause}")]
     Listen { address: SocketAddr, cause: io::Error },
+    #[error("the finalizer does not stay on the object; does an admission webhook remove it?")]
+    FinalizerDropped,
     #[error("the lease could not be renewed, and another replica may be leading")]
     LeaseLost,
     #[error("{0} objects could not be released")]

@@ -65,10 +65,11 @@ impl<'a> Reconcile<'a> {
             self.situation.definition_terminating =
                 self.operator.cluster.is_definition_terminating(&self.key.kind).await?;
         }
-        let mut replies = Vec::new();
+        let (mut replies, mut is_protected) = (Vec::new(), false);
         let mut plan = loop {
             let subject = self.objects.subject(&self.operator.cluster_id);
             match self.operator.engine.operate(&subject, &self.situation, &replies)? {
+                Move::Protect if std::mem::replace(&mut is_protected, true) => return Err(Error::FinalizerDropped),
                 Move::Protect => self.set_finalizer(Slot::Object, true).await?,
                 Move::Send(request) => replies.push(self.send(request).await),
                 Move::Done(plan) => break plan,

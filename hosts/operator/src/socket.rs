@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use aileron_client::Token;
 use futures_util::{SinkExt, StreamExt};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::{self, Message};
@@ -117,7 +117,9 @@ fn interests(operator: &Operator, org: &Org) -> Interests {
 /// The format of messages is unverified. One that does not echo an interest has the org's workloads listed instead.
 fn hear(operator: &Operator, org: &Org, registered: &Interests, message: &[u8]) {
     let said: Value = serde_json::from_slice(message).unwrap_or_default();
-    let echoed = json!({"org": said["org"], "gvc": said["gvc"], "workload": said["workload"]});
+    let sample: Map<String, Value> =
+        registered.keys().next().and_then(|it| serde_json::from_str(it).ok()).unwrap_or_default();
+    let echoed: Value = sample.keys().map(|field| (field, said[field].clone())).collect();
     let nudge = |wake: &mut Wake| (wake.forced, wake.nudged, wake.seen) = (true, true, None);
     match registered.get(&echoed.to_string()) {
         Some(key) => operator.store().get(key).into_iter().for_each(|entry| entry.wake(nudge)),

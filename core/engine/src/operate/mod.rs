@@ -206,8 +206,11 @@ impl Pass<'_> {
             State::Ready | State::Suspended | State::Blocked { .. } => None,
             State::Waiting { after_ms: Some(after_ms) } => Some(after_ms),
             State::Waiting { after_ms: None } | State::Unhealthy => {
-                self.memory.waits = situation.memory.waits.saturating_add(1);
-                Some(backoff(situation.memory.waits.into(), situation.interval_ms))
+                let last = subject.status();
+                let is_same_wait = status::ready_condition(last)["reason"] == report.reason
+                    && last["observedGeneration"] == subject.generation();
+                self.memory.looks = if is_same_wait { situation.memory.looks.saturating_add(1) } else { 0 };
+                Some(backoff(self.memory.looks.into(), situation.interval_ms))
             }
             State::Contested => Some(situation.interval_ms),
             State::Failed { stalled: false } => Some(backoff(retries, situation.interval_ms)),

@@ -96,6 +96,8 @@ pub enum Goal {
 pub struct Memory {
     /// How many attempts have ended in waiting.
     pub waits: u32,
+    /// How often the operator has looked, and found the same thing to wait for.
+    pub looks: u32,
     /// How many readings in a row were ready.
     pub ready_readings: u32,
     /// The server's `id` of the resource, once its deletion has been accepted.

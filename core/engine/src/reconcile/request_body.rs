@@ -35,6 +35,10 @@ pub(super) fn request_body(task: &Task, live: Option<&Object>) -> Result<Object,
         let policies = tags::of(&resource.fields).filter(|(key, _)| tags::RESOURCE_POLICIES.contains(&key.as_str()));
         own.extend(policies.filter(|(_, value)| !value.is_null()).map(|(key, value)| (key.clone(), value.clone())));
         for (key, value) in carried {
+            // A dumped manifest holds the last forced redeploy, and must not undo a later one with yet another.
+            if key == tags::DEPLOY_TIMESTAMP && own.get(&key).is_some_and(|written| written.as_str() < value.as_str()) {
+                own.shift_remove(&key);
+            }
             own.entry(key).or_insert(value);
         }
     }

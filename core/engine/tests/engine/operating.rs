@@ -112,6 +112,23 @@ fn a_refusal_is_a_wait_while_what_it_refers_to_is_on_its_way() {
 }
 
 #[test]
+fn a_long_wait_slows_down_and_an_edit_starts_it_afresh() {
+    let calls = [(GET, 404, NOT_FOUND), ("POST /org/o/group", 400, "{}")];
+    let mut waiting = Situation { pending: vec!["/org/o/serviceaccount/ci".into()], ..situation() };
+    let mut group = group(Value::Null);
+    let pauses = [1, 1, 1, 2].map(|generation| {
+        group["metadata"]["generation"] = generation.into();
+        let plan = play(&subject(&group), &waiting, &calls);
+        if !plan.actions.is_empty() {
+            group["status"] = status_in(&plan);
+        }
+        waiting.memory = plan.memory;
+        plan.again_after_ms.unwrap()
+    });
+    assert_eq!(pauses, [1000, 2000, 4000, 1000]);
+}
+
+#[test]
 fn only_the_recorded_resource_is_deleted() {
     let deleted = terminating(synced());
     let calls = [(GET, 200, LIVE), ("DELETE /org/o/group/a", 202, ""), (GET, 404, NOT_FOUND)];

@@ -46,6 +46,15 @@ fn an_equal_resource_costs_one_read() {
 }
 
 #[test]
+fn of_two_forced_redeploys_the_later_one_stands() {
+    let live = "{name: w, tags: {cpln/deployTimestamp: '2026-02-01'}}";
+    let older = workload("tags: {cpln/deployTimestamp: '2026-01-01'}");
+    assert_eq!(play(&older, &[(GET, 200, live)]).outcome.verdict, Verdict::Unchanged);
+    let newer = workload("tags: {cpln/deployTimestamp: '2026-03-01'}");
+    assert_eq!(body_over(&newer, live)["tags"], json!({"cpln/deployTimestamp": "2026-03-01"}));
+}
+
+#[test]
 fn the_dry_run_decides() {
     let live = "{name: w, spec: {unknownDefault: 1}}";
     let played = play(&workload("spec: {}"), &[(GET, 200, live), (DRY_RUN, 200, live)]);
