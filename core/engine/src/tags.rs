@@ -16,6 +16,8 @@ pub const TAKE_OVER: &str = "aileron.cpln.io/take-over";
 pub const OWNER: &str = "aileron.cpln.io/owner";
 /// Set to the time, to force a redeploy.
 pub const DEPLOY_TIMESTAMP: &str = "cpln/deployTimestamp";
+/// The platform's own guard against deletion. Only a manifest that sets it to false lifts it.
+pub const PROTECTED: &str = "cpln/protected";
 /// The org of a v1 Secret.
 pub const ORG: &str = "cpln.io/org";
 /// The name in the API, where the Kubernetes object has another.
@@ -28,9 +30,10 @@ pub const RESOURCE_POLICIES: [&str; 2] = [RESOURCE_POLICY, HELM_RESOURCE_POLICY]
 const HELM_RESOURCE_POLICY: &str = "helm.sh/resource-policy";
 /// The tags by which other tools mark what they manage.
 const OTHER_TOOLS: [(&str, &str); 2] = [("cpln/release", "`cpln helm`"), ("cpln/managedByTerraform", "Terraform")];
-/// Prefixes of tags that the server or a tool adds. The upstream operator copies two annotations of a Secret.
-const BOOKKEEPING: [&str; 15] = [
+/// Prefixes of tags that the server, a tool or a careful person adds. The upstream operator copies two annotations of a Secret.
+const BOOKKEEPING: [&str; 16] = [
     DEPLOY_TIMESTAMP,
+    PROTECTED,
     "cpln/aws",
     "cpln/azure",
     "cpln/docker",

@@ -99,6 +99,11 @@ impl Kind {
         KINDS.iter().find(|kind| kind.name.eq_ignore_ascii_case(name) || kind.crd_kind.eq_ignore_ascii_case(name))
     }
 
+    /// The name of the field that [`Kind::returned_once`] points to; empty if there is none.
+    pub fn returned_once_field(&self) -> &'static str {
+        self.returned_once.and_then(|pointer| pointer.rsplit('/').next()).unwrap_or_default()
+    }
+
     /// Its place in [`KINDS`].
     pub fn rank(&self) -> usize {
         KINDS.iter().position(|kind| kind == self).unwrap_or_default()

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use aileron_runtime::wit::{CrdKind, Role};
 use clap::builder::BoolishValueParser;
-use clap::{ArgAction, Args, Parser, Subcommand, value_parser};
+use clap::{Arg, ArgAction, Args, CommandFactory, FromArgMatches, Parser, Subcommand, value_parser};
 use url::Url;
 
 use crate::error::Error;
@@ -46,11 +46,11 @@ pub struct Release {
 #[derive(Args)]
 pub struct Settings {
     /// The Control Plane API
-    #[arg(long, env = "CPLN_API_URL", default_value = DEFAULT_API, value_parser = |text: &str| url(text, DEFAULT_API, "http"))]
+    #[arg(long, env = "CPLN_API_URL", default_value = DEFAULT_API, value_parser = |text: &str| url(text, "http"))]
     pub api_url: Url,
     /// The status socket. The default one is only dialled beside the default API
     #[arg(long, env = "CPLN_WORKLOAD_STATUS_URL", default_value = DEFAULT_SOCKET)]
-    #[arg(value_parser = |text: &str| url(text, DEFAULT_SOCKET, "ws"))]
+    #[arg(value_parser = |text: &str| url(text, "ws"))]
     workload_status_url: Url,
     /// Seconds between looks for drift
     #[arg(long, env = "RECONCILE_INTERVAL_SECONDS", default_value_t = 30, value_parser = value_parser!(u32).range(1..=86_400))]
@@ -96,6 +96,15 @@ pub struct Settings {
 
 pub type Address = Option<SocketAddr>;
 
+impl Cli {
+    /// As upstream, a variable that is empty counts as unset.
+    pub fn from_process() -> Cli {
+        let is_empty = |arg: &Arg| arg.get_env().and_then(std::env::var_os).is_some_and(|value| value.is_empty());
+        let command = Cli::command().mut_args(|arg| if is_empty(&arg) { arg.env(None) } else { arg });
+        Cli::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit())
+    }
+}
+
 impl Settings {
     pub fn interval(&self) -> Duration {
         Duration::from_secs(self.interval_seconds.into())
@@ -120,9 +129,8 @@ pub fn chosen_kinds(all: &[CrdKind], names: &[String]) -> Result<Vec<CrdKind>, E
     Ok(candidates.filter(|kind| names.is_empty() || names.iter().any(|name| is_named(kind, name))).cloned().collect())
 }
 
-/// As upstream, an empty variable means the default.
-fn url(text: &str, default: &str, scheme: &str) -> Result<Url, String> {
-    let parsed = Url::parse(if text.is_empty() { default } else { text }).ok();
+fn url(text: &str, scheme: &str) -> Result<Url, String> {
+    let parsed = Url::parse(text).ok();
     let fits = |url: &Url| url.scheme().trim_end_matches('s') == scheme.trim_end_matches('s');
     parsed.filter(fits).ok_or_else(|| format!("expected a URL that starts with {scheme}:// or {scheme}s://"))
 }
@@ -155,7 +163,6 @@ mod tests {
             |api, socket| settings(&format!("--api-url={api} --workload-status-url={socket}")).socket_url().is_some();
         assert!(socket("https://api.cpln.io", DEFAULT_SOCKET));
         assert!(!socket("http://127.0.0.1:1", DEFAULT_SOCKET));
-        assert!(!socket("http://127.0.0.1:1", ""));
         assert!(socket("http://127.0.0.1:1", "ws://127.0.0.1:1/register"));
     }
 

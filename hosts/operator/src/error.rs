@@ -17,6 +17,8 @@ pub enum Error {
     UnknownKind(String, String),
     #[error("cannot listen on {address}: {cause}")]
     Listen { address: SocketAddr, cause: io::Error },
+    #[error("the object changed in the meantime")]
+    Changed,
     #[error("the finalizer does not stay on the object; does an admission webhook remove it?")]
     FinalizerDropped,
     #[error("the lease could not be renewed, and another replica may be leading")]
@@ -28,6 +30,11 @@ pub enum Error {
 }
 
 impl Error {
+    /// Someone else wrote first, which is no fault.
+    pub fn is_conflict(&self) -> bool {
+        self.has_code(409) || matches!(self, Error::Changed)
+    }
+
     pub fn has_code(&self, wanted: u16) -> bool {
         matches!(self, Error::Refused { code, .. } if *code == wanted)
     }

@@ -37,7 +37,7 @@ impl Election {
             let asked = Instant::now();
             match self.try_to_hold().await {
                 Ok(true) => return asked,
-                Err(error) if !error.has_code(409) => tracing::warn!("cannot take the lease: {error}"),
+                Err(error) if !error.is_conflict() => tracing::warn!("cannot take the lease: {error}"),
                 _ => {}
             }
             sleep(self.duration() / 7).await;

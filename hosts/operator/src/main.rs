@@ -27,7 +27,6 @@ mod watch;
 
 use std::process::ExitCode;
 
-use clap::Parser;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
@@ -36,7 +35,7 @@ use crate::error::Error;
 
 #[tokio::main]
 async fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::from_process();
     // Only our own lines: the libraries log bodies, and those hold secrets.
     let ours = Targets::new().with_target(env!("CARGO_CRATE_NAME"), cli.settings.log);
     let lines = tracing_subscriber::fmt::layer().json().flatten_event(true).with_target(false);

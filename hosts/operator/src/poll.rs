@@ -26,14 +26,22 @@ pub async fn run(operator: Arc<Operator>, org: Arc<Org>) {
     let interval = operator.settings.interval();
     // Orgs start at different moments, and drift further apart with every round.
     let mut due = Instant::now() + interval.mul_f64(fastrand::f64());
-    let mut pages = HashMap::new();
+    let (mut pages, mut is_in_doubt) = (HashMap::new(), false);
     loop {
         let only_with_interest = tokio::select! {
+            biased;
             () = sleep_until(due) => false,
             () = org.unclear_news.notified() => true,
         };
         for (collection, watched) in settled(&operator, &org, only_with_interest) {
             poll(&operator, &org, collection, watched, &mut pages).await;
+        }
+        // A list does not show every change to a deployment, so unclear news has them all read, once an interval.
+        if std::mem::replace(&mut is_in_doubt, only_with_interest) && !only_with_interest {
+            let store = operator.store();
+            let registered =
+                store.entries().filter(|(_, it)| it.summary.org == org.name && it.summary.interest.is_some());
+            registered.for_each(|(_, entry)| entry.wake(|wake| (wake.forced, wake.nudged) = (true, true)));
         }
         match only_with_interest {
             true => sleep(NEWS_PAUSE).await,

@@ -15,10 +15,13 @@ use crate::cluster::{FINALIZER, in_time};
 use crate::error::{Error, unless_gone};
 use crate::operator::{Operator, Source};
 use crate::org::{Login, Org};
-use crate::store::{Entry, Key, Objects, Slot, Store, Stored, Wake};
+use crate::store::{Entry, Key, Objects, Slot, Store, Stored, Wake, version};
 
 /// How often to try to save a value that will never be returned again, a second apart.
 const SAVE_TRIES: u32 = 30;
+
+/// How often to look for the watch to bring an edit that a write ran into.
+const CATCH_UP_TRIES: u32 = 20;
 
 pub struct Reconcile<'a> {
     operator: &'a Arc<Operator>,
@@ -71,7 +74,7 @@ impl<'a> Reconcile<'a> {
             match self.operator.engine.operate(&subject, &self.situation, &replies)? {
                 Move::Protect if std::mem::replace(&mut is_protected, true) => return Err(Error::FinalizerDropped),
                 Move::Protect => self.set_finalizer(Slot::Object, true).await?,
-                Move::Send(request) => replies.push(self.send(request).await),
+                Move::Send(request) => replies.push(self.send(request).await?),
                 Move::Done(plan) => break plan,
             }
         };
@@ -90,17 +93,21 @@ impl<'a> Reconcile<'a> {
         children.map(|()| plan)
     }
 
-    async fn send(&self, request: wit::Request) -> wit::Reply {
-        let Some(login) = &self.login else { return wit::Reply::Unanswered("there is no token".to_owned()) };
+    async fn send(&self, request: wit::Request) -> Result<wit::Reply, Error> {
+        let Some(login) = &self.login else { return Ok(wit::Reply::Unanswered("there is no token".to_owned())) };
         if request.returns_once {
             let probe = json!({"metadata": {"generateName": "probe-"}});
             if let Err(error) = self.operator.cluster.create_secret(&self.key.namespace, &probe, true).await {
-                return wit::Reply::Unanswered(format!(
+                return Ok(wit::Reply::Unanswered(format!(
                     "what is returned only once could not be saved in a Secret: {error}"
-                ));
+                )));
             }
         }
         self.org.wait_out_backoff().await;
+        // It may have been given `keep` since the decision began.
+        if request.method == wit::Method::Delete && self.newer(Slot::Object).is_some() {
+            return Err(Error::Changed);
+        }
         let method = request.method;
         let reply = aileron_runtime::send(&login.client, request).await;
         let status = match &reply {
@@ -109,7 +116,14 @@ impl<'a> Reconcile<'a> {
         };
         self.org.note_reply(status);
         self.operator.metrics.requested(&self.org.name, method, status);
-        reply
+        Ok(reply)
+    }
+
+    /// The same object, if it has changed since we read or wrote it.
+    fn newer(&self, slot: Slot) -> Option<Arc<Stored>> {
+        let ours = &self.objects.get(slot)?.meta;
+        let cached = self.operator.store().get(self.key)?.objects.get(slot)?.clone();
+        (cached.meta.uid == ours.uid && version(&cached.meta) > version(ours)).then_some(cached)
     }
 
     /// Takes in the reply to a write. An object that is gone leaves the cache, whatever the watch has said so far.
@@ -135,8 +149,22 @@ impl<'a> Reconcile<'a> {
     async fn set_status(&mut self, status: Value) -> Result<(), Error> {
         let slot = if self.key.kind.role == Role::Companion { Slot::Companion } else { Slot::Object };
         let Some(holder) = self.objects.get(slot) else { return Ok(()) };
-        let reply = self.operator.cluster.set_status(&self.key.collection(slot), &holder.meta, status).await;
-        self.written(slot, reply)
+        let (cluster, collection) = (&self.operator.cluster, self.key.collection(slot));
+        let reply = cluster.set_status(&collection, &holder.meta, status.clone()).await;
+        if !reply.as_ref().is_err_and(Error::is_conflict) {
+            return self.written(slot, reply);
+        }
+        // An edit came in between. The status still records what was created, so it goes onto the edited object.
+        for _ in 0..CATCH_UP_TRIES {
+            if let Some(edited) = self.newer(slot) {
+                match cluster.set_status(&collection, &edited.meta, status.clone()).await {
+                    Err(error) if error.is_conflict() => {}
+                    reply => return self.written(slot, reply).and(Err(Error::Changed)),
+                }
+            }
+            tokio::time::sleep(Duration::from_millis(50)).await;
+        }
+        Err(Error::Changed)
     }
 
     async fn apply_companion(&mut self, companion: &Value) -> Result<(), Error> {

@@ -24,9 +24,16 @@ pub async fn run(args: Release) -> Result<(), Error> {
                 true => Ok(None),
                 false => unless_gone(cluster.set_finalizer(&collection.path(namespace, name), &meta, false).await),
             };
+            // A companion is the only trace of a Secret that lost its label, and kept its finalizer.
+            let released = match released {
+                Ok(Some(_)) if meta.owner_references.iter().flatten().any(|owner| owner.kind == "Secret") => {
+                    cluster.release_unseen_secret(namespace, name).await
+                }
+                other => other.map(drop),
+            };
             let verb = if args.dry_run { "would release" } else { "released" };
             match released {
-                Ok(_) => _ = writeln!(std::io::stdout(), "{verb} {} {namespace}/{name}", collection.0.kind),
+                Ok(()) => _ = writeln!(std::io::stdout(), "{verb} {} {namespace}/{name}", collection.0.kind),
                 Err(error) => {
                     tracing::error!(object = format!("{} {namespace}/{name}", collection.0.kind), "{error}");
                     failures += 1;

@@ -1,13 +1,13 @@
 //! One org's connection to the status socket, which says when a workload's deployments change.
 
-use std::collections::BTreeMap;
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use aileron_client::Token;
 use futures_util::{SinkExt, StreamExt};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::{self, Message};
@@ -15,7 +15,7 @@ use url::Url;
 
 use crate::operator::Operator;
 use crate::org::Org;
-use crate::store::{Key, Wake};
+use crate::store::Key;
 
 const PATIENCE: Duration = Duration::from_secs(30);
 /// Workloads come in bursts, and each change sends the whole list.
@@ -32,8 +32,8 @@ enum Error {
     Socket(#[from] tungstenite::Error),
 }
 
-/// Each interest, as JSON, with its object.
-type Interests = BTreeMap<String, Key>;
+/// Each interest, with its object.
+type Interests = Vec<(Value, Key)>;
 
 pub async fn run(operator: Arc<Operator>, org: Arc<Org>) {
     let Some(url) = operator.settings.socket_url() else { return };
@@ -80,7 +80,7 @@ async fn listen(operator: &Operator, org: &Org, url: &Url, token: &Token) -> Res
             if registered.is_empty() {
                 return Ok(());
             }
-            let list: Vec<Value> = registered.keys().filter_map(|it| serde_json::from_str(it).ok()).collect();
+            let list: Vec<&Value> = registered.iter().map(|(interest, _)| interest).collect();
             let message = Message::text(json!({"token": token.expose(), "interests": list}).to_string());
             timeout(PATIENCE, socket.send(message)).await.map_err(|_| Error::Silent)??;
         }
@@ -111,18 +111,24 @@ async fn listen(operator: &Operator, org: &Org, url: &Url, token: &Token) -> Res
 fn interests(operator: &Operator, org: &Org) -> Interests {
     let store = operator.store();
     let own = store.entries().filter(|(_, entry)| entry.summary.org == org.name);
-    own.filter_map(|(key, entry)| Some((entry.summary.interest.clone()?, key.clone()))).collect()
+    own.filter_map(|(key, entry)| Some((serde_json::from_str(entry.summary.interest.as_ref()?).ok()?, key.clone())))
+        .collect()
 }
 
-/// The format of messages is unverified. One that does not echo an interest has the org's workloads listed instead.
+/// The format of messages is unverified, so one is taken to be about each workload whose org, GVC and name are all
+/// among its words. One that names none is left to the poll.
 fn hear(operator: &Operator, org: &Org, registered: &Interests, message: &[u8]) {
-    let said: Value = serde_json::from_slice(message).unwrap_or_default();
-    let sample: Map<String, Value> =
-        registered.keys().next().and_then(|it| serde_json::from_str(it).ok()).unwrap_or_default();
-    let echoed: Value = sample.keys().map(|field| (field, said[field].clone())).collect();
-    let nudge = |wake: &mut Wake| (wake.forced, wake.nudged, wake.seen) = (true, true, None);
-    match registered.get(&echoed.to_string()) {
-        Some(key) => operator.store().get(key).into_iter().for_each(|entry| entry.wake(nudge)),
-        None => org.unclear_news.notify_one(),
+    let text = String::from_utf8_lossy(message);
+    let words: HashSet<&str> = text.split(|c: char| !c.is_alphanumeric() && c != '-').collect();
+    let is_named = |interest: &Value| {
+        interest.as_object().into_iter().flatten().all(|(_, name)| name.as_str().is_some_and(|it| words.contains(it)))
+    };
+    let named: Vec<&Key> = registered.iter().filter(|(interest, _)| is_named(interest)).map(|(_, key)| key).collect();
+    if named.is_empty() {
+        org.unclear_news.notify_one();
+    }
+    let store = operator.store();
+    for entry in named.into_iter().filter_map(|key| store.get(key)) {
+        entry.wake(|wake| (wake.forced, wake.nudged, wake.seen) = (true, true, None));
     }
 }

@@ -88,8 +88,7 @@ async fn turn(
             (plan.reason, plan.again_after_ms.map(|ms| Duration::from_millis(ms.into())))
         }
         Err(error) => {
-            // A conflict only means that the object changed under us.
-            if !error.has_code(409) {
+            if !error.is_conflict() {
                 tracing::warn!(object = %key, "{error}");
             }
             carried.failures += 1;

@@ -81,12 +81,10 @@ fn removing_the_crds_or_the_chart_and_releasing_touch_nothing_remote() {
         command.env_clear().env("KUBECONFIG", stage.cluster.path("admin.kubeconfig"));
         run(command.arg("release").args(flags.split_whitespace()), "")
     };
+    stage.kubectl("label secret s app.kubernetes.io/managed-by-");
     release("--kinds gcv").exits(2).says("`gcv` is not a kind");
     assert_eq!(release("--dry-run --kinds gvc").exits(0).stdout, "would release gvc default/own\n");
-    assert_eq!(
-        release("").exits(0).stdout,
-        "released Secret default/s\nreleased gvc default/own\nreleased secret default/s\n"
-    );
+    assert_eq!(release("").exits(0).stdout, "released gvc default/own\nreleased secret default/s\n");
     stage.kubectl("delete gvc/own secret/s secrets.cpln.io/s --ignore-not-found --timeout=1m");
     assert_eq!(stage.world.take_writes(), NO_WRITES);
 }

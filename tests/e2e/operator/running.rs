@@ -134,3 +134,31 @@ fn the_chart_meets_the_restricted_profile_and_takes_upstreams_values() {
     assert_eq!(stage.world.fetch(&format!("{}/readyz", off.url("probes"))).0, 200);
     assert_eq!(stage.cluster.operator_requests(), [""; 0]);
 }
+
+#[test]
+fn an_edit_in_the_middle_of_a_reconcile_is_heeded() {
+    let Some(stage) = Stage::new() else { return };
+    let _operator = stage.start("--interval-seconds=3600");
+    stage.world.fault("method=POST,delay=5s,times=1");
+    stage.apply(&object("group", "first", ""));
+    eventually("it is being created", || !stage.world.sandbox.requests().is_empty());
+    stage.kubectl("annotate groups.cpln.io first cpln.io/name-replacement=second");
+    stage.expect("groups.cpln.io first", "Moved");
+    assert_eq!(stage.world.take_writes(), ["POST group"]);
+
+    stage.world.fault("method=GET,delay=5s,times=1");
+    stage.kubectl("delete groups.cpln.io first --wait=false");
+    stage.kubectl("annotate groups.cpln.io first cpln.io/resource-policy=keep");
+    stage.expect_gone("groups.cpln.io first");
+    assert_eq!(stage.world.stored("group/first")["tags"], json!({"cpln.io/resource-policy": "keep"}));
+}
+
+#[test]
+fn empty_variables_mean_the_defaults() {
+    let mut command = std::process::Command::new(aileron_tests::binary("aileron-operator"));
+    command
+        .env_clear()
+        .envs(["RECONCILE_INTERVAL_SECONDS", "CONTROLLER_ENABLED", "AILERON_CLUSTER_ID"].map(|it| (it, "")));
+    command.args(["--api-url=http://127.0.0.1:1", "--manage-kinds=nope"]);
+    aileron_tests::run(&mut command, "").exits(2).says("`nope` is not a kind");
+}

@@ -59,6 +59,7 @@ fn a_labelled_secret_syncs_is_revealed_only_when_it_moved_and_leaks_nowhere() {
 
     stage.kubectl("label secret tls app.kubernetes.io/managed-by-");
     stage.expect_gone("secrets.cpln.io tls");
+    stage.expect_event("tls", "Orphaned");
     assert_eq!(stage.cluster.get("secret tls")["metadata"].get("finalizers"), None);
     assert_eq!(stage.world.stored("secret/tls")["name"], "tls");
 }

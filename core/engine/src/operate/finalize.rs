@@ -11,6 +11,9 @@ use crate::tags;
 
 const WAY_OUT: &str = ". The annotation `cpln.io/resource-policy: keep` lets the object go and leaves the resource";
 
+/// How many quick looks a deletion gets before it counts as blocked.
+const QUICK_TRIES: u32 = 8;
+
 impl Pass<'_> {
     pub(super) fn finalize(&mut self) -> Result<Ending, Request> {
         let (subject, situation) = (self.subject, self.situation);
@@ -21,13 +24,13 @@ impl Pass<'_> {
         if situation.definition_terminating {
             return Ok(self.leave(&id, "Orphaned", "its CustomResourceDefinition is being deleted"));
         }
+        if subject.is_kept() {
+            return self.keep(&id, "its resource policy is `keep`");
+        }
         // Moving an object to another namespace or name must not take its resource down in between.
         let heir = situation.rivals.iter().find(|rival| !rival.terminating);
         if let Some(rival) = subject.claim(&self.record).beaten_by(&situation.rivals).or(heir) {
             return Ok(self.leave(&id, "Orphaned", &format!("the object {} names it too", rival.object)));
-        }
-        if subject.is_kept() {
-            return self.keep(&id, "its resource policy is `keep`");
         }
         let resource = match &subject.resource {
             Ok(resource) => Resource { id: id.clone(), ..resource.clone() },
@@ -55,12 +58,15 @@ impl Pass<'_> {
             Verdict::Failed(Failure::OtherOwner(other)) => {
                 return Ok(self.leave(id, "Orphaned", &format!("it belongs to {other}")));
             }
+            Verdict::Waiting { reason, .. } if self.memory.waits > QUICK_TRIES => {
+                Report::new(State::Obstructed, "DeletionBlocked", reason + WAY_OUT)
+            }
             Verdict::Waiting { reason, after_ms } => {
                 Report::new(State::Waiting { after_ms: Some(after_ms) }, "Deleting", reason)
             }
             // What is in the way is usually being deleted too.
             Verdict::Failed(failure @ (Failure::Occupied(_) | Failure::Refused { status: 400, .. })) => {
-                Report::new(State::Waiting { after_ms: None }, "DeletionBlocked", format!("{failure}{WAY_OUT}"))
+                Report::new(State::Obstructed, "DeletionBlocked", format!("{failure}{WAY_OUT}"))
             }
             Verdict::Failed(failure) => {
                 let report = Report::of_failure(&failure);
@@ -90,14 +96,18 @@ impl Pass<'_> {
 
     fn untag(&mut self, id: &ResourceId) -> Result<(), Stop> {
         if let Some(live) = self.api.get(id.path())?.filter(|live| self.subject.owner.owns(live)) {
-            let patch = json!({"version": live.get("version"), "tags": {tags::OWNER: null}});
+            let mut patch = json!({"version": live.get("version"), "tags": {tags::OWNER: null}});
+            if self.subject.is_kept() {
+                patch["tags"][tags::RESOURCE_POLICY] = "keep".into();
+            }
             self.api.send(Request::new(Method::Patch, id.path(), Some(patch)))?.accepted()?;
         }
         Ok(())
     }
 
     fn leave(&mut self, id: &ResourceId, reason: &'static str, why: &str) -> Ending {
-        self.event(false, reason, format!("left {} as it is: {why}", id.path()));
+        // Unless it was asked for, a resource that outlives its object comes as a surprise.
+        self.event(!self.subject.is_kept(), reason, format!("left {} as it is: {why}", id.path()));
         Ending::Release(reason)
     }
 }

@@ -138,8 +138,17 @@ pub fn operate(subject: &Subject, situation: &Situation, replies: &[Reply]) -> M
 /// Clears away a companion whose Secret is gone, unlabelled or replaced, or that someone has deleted.
 fn tidy_companion(subject: &Subject, now: u64) -> Option<Plan> {
     let actions = match subject.companion_owner() {
-        None if subject.object.is_null() => Vec::new(),
-        Some(_) if subject.object.is_null() => vec![Action::Release, Action::DropCompanion],
+        // One that is not ours is left alone until someone deletes it.
+        None if subject.object.is_null() => {
+            Vec::from_iter(subject.companion_deleted_at().map(|_| Action::DropCompanion))
+        }
+        Some(_) if subject.object.is_null() => {
+            let event = subject.abandoned_place().map(|id| {
+                let message = format!("{} is no longer managed: its Secret has lost its label, or is gone", id.path());
+                Action::Event(Event { warning: true, reason: "Orphaned", message })
+            });
+            event.into_iter().chain([Action::Release, Action::DropCompanion]).collect()
+        }
         Some(owner) if *owner != subject.object["metadata"]["uid"] => vec![Action::DropCompanion],
         _ if !subject.is_terminating() && subject.companion_deleted_at()? + COMPANION_GRACE_SECONDS <= now => {
             vec![Action::DropCompanion]
@@ -174,6 +183,7 @@ impl Pass<'_> {
         Task {
             owner: Some(self.subject.owner.clone()),
             recorded_id: self.record.id.clone(),
+            lifts_keep: self.record.kept,
             memory: self.situation.memory.clone(),
             ..Task::new(resource, goal)
         }
@@ -205,7 +215,7 @@ impl Pass<'_> {
         let again_after_ms = match report.state {
             State::Ready | State::Suspended | State::Blocked { .. } => None,
             State::Waiting { after_ms: Some(after_ms) } => Some(after_ms),
-            State::Waiting { after_ms: None } | State::Unhealthy => {
+            State::Waiting { after_ms: None } | State::Obstructed | State::Unhealthy => {
                 let last = subject.status();
                 let is_same_wait = status::ready_condition(last)["reason"] == report.reason
                     && last["observedGeneration"] == subject.generation();

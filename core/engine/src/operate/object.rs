@@ -5,6 +5,7 @@ use std::time::{Duration, SystemTime};
 use aileron_model::Object;
 use aileron_model::kind::Kind;
 use aileron_model::link::ResourceId;
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::claim::Claim;
@@ -77,7 +78,9 @@ impl Subject {
     }
 
     pub(super) fn record(&self) -> Record {
-        Record::read(&self.status()["aileron"], &self.owner)
+        let (status, mut record) = (self.status(), Record::read(&self.status()["aileron"], &self.owner));
+        record.inherited |= status["aileron"].is_null() && status["operator"]["lastSyncedGeneration"].is_number();
+        record
     }
 
     /// The resource that it answers for: where it first synced to, or else where it says.
@@ -97,10 +100,6 @@ impl Subject {
     pub(super) fn is_kept(&self) -> bool {
         self.object["metadata"]["annotations"][tags::RESOURCE_POLICY] == "keep"
             || self.resource.as_ref().is_ok_and(|resource| tags::is_kept(&resource.fields) == Ok(true))
-    }
-
-    pub(super) fn was_synced_by_upstream(&self) -> bool {
-        self.status()["aileron"].is_null() && self.status()["operator"]["lastSyncedGeneration"].is_number()
     }
 
     pub(super) fn asks_to_take_over(&self) -> bool {
@@ -123,6 +122,12 @@ impl Subject {
     pub(super) fn companion_owner(&self) -> Option<&Value> {
         let owners = list(&self.companion.as_ref()?["metadata"]["ownerReferences"]);
         owners.iter().find(|owner| owner["kind"] == "Secret").map(|owner| &owner["uid"])
+    }
+
+    /// The resource that a companion left without its Secret was still recording.
+    pub(super) fn abandoned_place(&self) -> Option<ResourceId> {
+        let companion = self.companion.as_ref().filter(|companion| has_finalizer(companion))?;
+        ResourceId::deserialize(&companion["status"]["aileron"]["place"]).ok()
     }
 
     pub(super) fn companion_deleted_at(&self) -> Option<u64> {

@@ -1,5 +1,7 @@
 //! `status.aileron`: what the operator remembers of a remote resource. It is a stored format.
 
+use std::ops::Not;
+
 use aileron_model::Object;
 use aileron_model::link::ResourceId;
 use serde::{Deserialize, Serialize};
@@ -36,6 +38,15 @@ pub(super) struct Record {
     /// When the take-over annotation was acted on. It is not again, or two owners with it would fight.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub taken_over_at: Option<u64>,
+    /// The object said `keep` when it last synced, so a live `keep` is its own to remove.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub kept: bool,
+    /// The upstream operator had synced the object, so its resource is no stranger's.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub inherited: bool,
+    /// What creating the resource returned once did not arrive.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub output_lost: bool,
 }
 
 impl Record {

@@ -33,6 +33,8 @@ pub(super) enum State {
     Waiting {
         after_ms: Option<u32>,
     },
+    /// The same, but someone may have to clear the way.
+    Obstructed,
     /// A workload that crashes. It is not stalled, since many do until their database is up.
     Unhealthy,
     /// Only a change in the cluster helps, so there is no retry.
@@ -61,6 +63,7 @@ impl Report {
                 return Report::new(State::Contested, "Conflict", message);
             }
             Failure::NoGvc(_) => (State::Waiting { after_ms: None }, "WaitingForGvc"),
+            Failure::OutputLost(_) => (State::Blocked { stalled: true }, "OutputLost"),
             Failure::Immutable(_) => (State::Failed { stalled: true }, "Immutable"),
             Failure::Refused { status: 401 | 403, .. } => (State::Failed { stalled: true }, "Unauthorized"),
             Failure::Refused { status: 429, message } if message.to_lowercase().contains("quota") => {

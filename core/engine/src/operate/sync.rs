@@ -61,6 +61,9 @@ impl Pass<'_> {
                 format!("it has synced to {from}, so it cannot become {to}; undo that, and add another object");
             return Err(stalled("Moved", message));
         }
+        if self.record.output_lost {
+            return Err(Report::of_failure(&Failure::OutputLost(id.kind.returned_once_field())));
+        }
         if !self.subject.asks_to_take_over() {
             self.record.taken_over_at = None;
         }
@@ -86,13 +89,23 @@ impl Pass<'_> {
         }
         self.require_gvc(resource)?;
         let take_over = self.subject.claim(&self.record).taking_over;
-        // What the upstream operator has synced is this object's already.
-        let adopt = self.situation.adopt || self.subject.was_synced_by_upstream();
+        let adopt = self.situation.adopt || self.record.inherited;
         let task = Task { take_over, adopt, ..self.task(resource.clone(), Goal::Present) };
         let first = self.run(&task)?;
         self.announce(&task, &first, &revision);
         if take_over {
             self.record.taken_over_at = Some(self.situation.now);
+        }
+        self.record.kept = self.subject.is_kept();
+        self.record.place = Some(resource.id.clone());
+        if let Some(value) = first.returned_once {
+            // Before any other request, which might hang until the process is killed.
+            self.save(value);
+            return Err(Halt::Report(Report::new(
+                State::Waiting { after_ms: Some(0) },
+                "Progressing",
+                "it was created",
+            )));
         }
         let last = match first.verdict {
             Verdict::Unchanged => first,
@@ -122,10 +135,7 @@ impl Pass<'_> {
     }
 
     fn run(&mut self, task: &Task) -> Result<Outcome, Halt> {
-        let mut outcome = attempt(task, &mut self.api).map_err(Halt::Send)?;
-        if let Some(value) = outcome.returned_once.take() {
-            self.save(value);
-        }
+        let outcome = attempt(task, &mut self.api).map_err(Halt::Send)?;
         // Even if it cannot be made to match, a resource that carries our tag is ours.
         if let Some(live) =
             outcome.live.as_ref().filter(|live| self.subject.owner.owns(live) && !self.record.is_of(live))
@@ -133,7 +143,14 @@ impl Pass<'_> {
             self.record.remember(&task.resource.id, live, None);
         }
         match outcome.verdict {
-            Verdict::Failed(failure) => Err(Halt::Fail(failure)),
+            Verdict::Failed(failure) => {
+                self.record.output_lost = matches!(failure, Failure::OutputLost(_));
+                // Otherwise each retry would start another round of quick tries.
+                if matches!(failure, Failure::Contended(_)) {
+                    self.memory = outcome.memory;
+                }
+                Err(Halt::Fail(failure))
+            }
             Verdict::Waiting { reason, after_ms } => {
                 self.memory = outcome.memory;
                 Err(Halt::Report(Report::new(State::Waiting { after_ms: Some(after_ms) }, "Progressing", reason)))
@@ -150,6 +167,12 @@ impl Pass<'_> {
                 None if task.is_ours(live) => {}
                 None => self.event(false, "Adopted", format!("adopted {link}, which existed already")),
             }
+        }
+        let is_found_again = outcome.live.as_ref().is_some_and(|live| self.subject.owner.owns(live));
+        if is_found_again && task.resource.id.kind.returned_once.is_some() && self.subject.record().place.is_none() {
+            let (field, prefix) = (task.resource.id.kind.returned_once_field(), self.subject.secret_prefix());
+            let message = format!("{link} was created earlier; if no Secret {prefix}* holds its {field}, that is lost");
+            self.event(true, "Incomplete", message);
         }
         let is_drift = self.subject.record().revision.as_deref() == Some(revision);
         let fields = field_names(&outcome.changes);

@@ -47,6 +47,8 @@ pub struct Task {
     pub take_over: bool,
     /// Manage a resource that exists already and has no owner.
     pub adopt: bool,
+    /// A live `keep` that the manifest lacks is removed. Not when it is someone else's.
+    pub lifts_keep: bool,
     /// The server's `id` of the resource that the owner has been managing, which is as good as its tag.
     pub recorded_id: Option<String>,
     /// In a preview of deleting, the links of the resources that would be gone by now.
@@ -65,6 +67,7 @@ impl Task {
             owner: None,
             take_over: false,
             adopt: true,
+            lifts_keep: true,
             recorded_id: None,
             assumed_gone: Vec::new(),
             memory: Memory::default(),

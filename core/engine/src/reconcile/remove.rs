@@ -54,10 +54,10 @@ impl Attempt<'_, '_> {
     fn reason_to_keep(&mut self, live: &Object) -> Result<Option<String>, Stop> {
         let task = self.task;
         let reason = if tags::is_kept(live).map_err(Failure::from)? {
-            "it was applied with the resource policy `keep`; apply it without that first"
+            "the live resource has the resource policy `keep`"
         } else if is_built_in(live) {
             "it is built in"
-        } else if tags::get(live, "cpln/protected").is_some_and(|tag| tag == true || tag == "true") {
+        } else if tags::get(live, tags::PROTECTED).is_some_and(|tag| tag == true || tag == "true") {
             "it is tagged `cpln/protected`"
         } else if task.goal == Goal::Pruned && !task.is_ours(live) {
             "nothing proves that it is ours"

@@ -23,7 +23,9 @@ pub(super) fn request_body(task: &Task, live: Option<&Object>) -> Result<Object,
             body.entry("type").or_insert(live.get("type").cloned().unwrap_or_default());
         }
         let is_taken_over = |key: &str| task.take_over && task.owner.is_some() && tags::is_other_tools_mark(key);
-        let survives = |key: &str| key == tags::OWNER || tags::is_bookkeeping(key) && !is_taken_over(key);
+        let stays_kept = |key: &str| !task.lifts_keep && tags::RESOURCE_POLICIES.contains(&key);
+        let survives =
+            |key: &str| key == tags::OWNER || stays_kept(key) || tags::is_bookkeeping(key) && !is_taken_over(key);
         carried.extend(tags::of(live).filter(|(key, _)| survives(key)).map(|(key, it)| (key.clone(), it.clone())));
     }
     carried.extend(task.owner.as_ref().map(|owner| (tags::OWNER.to_owned(), owner.tag().into())));

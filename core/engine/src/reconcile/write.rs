@@ -80,8 +80,9 @@ impl Attempt<'_, '_> {
     }
 
     fn created(&self) -> Result<Verdict, Stop> {
-        match (self.task.resource.id.kind.returned_once, &self.returned_once) {
-            (Some(pointer), None) => Err(Failure::OutputLost(pointer.rsplit('/').next().unwrap_or_default()).into()),
+        let kind = self.task.resource.id.kind;
+        match (kind.returned_once, &self.returned_once) {
+            (Some(_), None) => Err(Failure::OutputLost(kind.returned_once_field()).into()),
             _ => Ok(Verdict::Created),
         }
     }
@@ -92,7 +93,7 @@ impl Attempt<'_, '_> {
         if let (Some(other), Some(_), false) = (&other_owner, &task.owner, task.take_over) {
             return Err(Failure::OtherOwner(other.clone()).into());
         }
-        if !task.adopt && !task.take_over && !task.is_ours(live) {
+        if !task.adopt && !task.take_over && !task.is_ours(live) && tags::get(live, tags::OWNER).is_none() {
             return Err(Failure::Unowned.into());
         }
         let mut body = request_body(task, Some(live))?;

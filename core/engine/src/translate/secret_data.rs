@@ -1,5 +1,7 @@
 //! A secret's `type` and `data`, to and from a v1 Secret's.
 
+use std::collections::HashSet;
+
 use aileron_model::Object;
 use aileron_model::document::{Node, Position};
 use aileron_model::kind::Kind;
@@ -127,14 +129,16 @@ pub(super) fn refuse_stray_keys(node: &Node) -> Result<(), Located> {
 /// `data` decoded, with `stringData` laid over it as the API server does.
 fn entries(node: &Node) -> Result<Vec<Entry>, Located> {
     let mut entries = Vec::new();
+    let plain = text_map(node, &["stringData"], "stringData")?;
+    let overridden: HashSet<&String> = plain.iter().map(|(key, _)| key).collect();
     for (key, value) in text_map(node, &["data"], "data")? {
-        if node.find(&["stringData", &key]).is_none() {
+        if !overridden.contains(&key) {
             let decoded = BASE64_STANDARD.decode(value.text.replace(['\r', '\n'], ""));
             let bytes = decoded.map_err(|_| ReadError::NotBase64(key.clone()).at(value.position))?;
             entries.push(Entry { key, bytes, position: value.position });
         }
     }
-    for (key, value) in text_map(node, &["stringData"], "stringData")? {
+    for (key, value) in plain {
         entries.push(Entry { key, bytes: value.text.into_bytes(), position: value.position });
     }
     Ok(entries)

@@ -129,6 +129,74 @@ fn a_long_wait_slows_down_and_an_edit_starts_it_afresh() {
 }
 
 #[test]
+fn protection_and_someone_elses_keep_are_left_in_place() {
+    let live = LIVE.replace('}', ", tags: {cpln/protected: true, cpln.io/resource-policy: keep}}");
+    assert_eq!(play(&subject(&group(Value::Null)), &situation(), &[(GET, 200, &live)]).reason, "Synced");
+}
+
+#[test]
+fn an_objects_own_keep_is_removed_with_its_annotation() {
+    let (mut kept, live) = (group(Value::Null), LIVE.replace('}', ", tags: {cpln.io/resource-policy: keep}}"));
+    kept["metadata"]["annotations"] = json!({"cpln.io/resource-policy": "keep"});
+    let status = status_in(&play(&subject(&kept), &situation(), &[(GET, 200, &live)]));
+    let calls = [(GET, 200, &*live), (DRY_RUN, 200, LIVE), (PUT, 200, ""), (GET, 200, LIVE)];
+    assert_eq!(play(&subject(&group(status)), &situation(), &calls).reason, "Synced");
+}
+
+#[test]
+fn what_upstream_synced_is_still_ours_after_a_failed_first_try() {
+    let strict = Situation { adopt: false, ..situation() };
+    let inherited = group(json!({"operator": {"lastSyncedGeneration": 1}}));
+    let failed = group(status_in(&play(&subject(&inherited), &strict, &[(GET, 503, "")])));
+    assert_eq!(play(&subject(&failed), &strict, &[(GET, 200, LIVE)]).reason, "Synced");
+    assert_eq!(play(&subject(&group(Value::Null)), &strict, &[(GET, 200, LIVE)]).reason, "Conflict");
+}
+
+/// The reason and pause after the same calls have been answered the same way many times.
+fn in_the_end(mut object: Value, calls: &[(&str, u16, &str)]) -> (&'static str, Option<u32>) {
+    let mut situation = situation();
+    let plans = [(); 20].map(|()| {
+        let plan = play(&subject(&object), &situation, calls);
+        if plan.actions.iter().any(|action| matches!(action, Action::Status(_))) {
+            object["status"] = status_in(&plan);
+        }
+        situation.memory = plan.memory;
+        (plan.reason, plan.again_after_ms)
+    });
+    plans[19]
+}
+
+#[test]
+fn a_lasting_409_backs_off_to_the_interval() {
+    let creating = [(GET, 404, NOT_FOUND), ("POST /org/o/group", 409, "{}")];
+    assert_eq!(in_the_end(group(Value::Null), &creating), ("ApiError", Some(30_000)));
+    let deleting = [(GET, 200, LIVE), ("DELETE /org/o/group/a", 409, "{}")];
+    assert_eq!(in_the_end(terminating(synced()), &deleting), ("DeletionBlocked", Some(30_000)));
+}
+
+#[test]
+fn an_agents_token_is_saved_before_any_other_request_and_its_loss_is_not_forgotten() {
+    let mut agent = group(Value::Null);
+    agent["kind"] = "agent".into();
+    let (get, post) = ("GET /org/o/agent/a", "POST /org/o/agent");
+    let created = [(get, 404, NOT_FOUND), (post, 201, "{status: {bootstrapConfig: {registrationToken: t}}}")];
+    assert!(matches!(play(&subject(&agent), &situation(), &created).actions[0], Action::Save(_)));
+
+    let memory = play(&subject(&agent), &situation(), &[(get, 404, NOT_FOUND), (post, 409, "{}")]).memory;
+    agent["status"] = status_in(&play(&subject(&agent), &Situation { memory, ..situation() }, &[(get, 200, LIVE)]));
+    assert_eq!(play(&subject(&agent), &situation(), &[]).reason, "OutputLost");
+}
+
+#[test]
+fn a_deleted_companion_with_no_secret_and_no_owner_is_released() {
+    let actions = |companion: Value| {
+        play(&Subject::new(None, Some(companion.to_string().as_bytes()), "c"), &situation(), &[]).actions
+    };
+    assert_eq!(actions(yaml("metadata: {}")), []);
+    assert_eq!(actions(terminating(yaml("metadata: {}"))), [Action::DropCompanion]);
+}
+
+#[test]
 fn only_the_recorded_resource_is_deleted() {
     let deleted = terminating(synced());
     let calls = [(GET, 200, LIVE), ("DELETE /org/o/group/a", 202, ""), (GET, 404, NOT_FOUND)];

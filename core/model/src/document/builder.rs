@@ -6,10 +6,11 @@ use saphyr_parser::{Event, Marker, Parser, ScalarStyle, StrInput, Tag};
 
 use super::{Cause, Content, DocumentError, Entry, MAX_ALIAS_BYTES, MAX_DEPTH, MAX_NODES, Node, Position};
 
-/// Reads `text`, which starts at `start` in its file.
-pub fn build(text: &str, start: Position, each: &mut impl FnMut(Node)) -> Result<(), DocumentError> {
+/// Reads `text`, which starts at `start` in its file, after a `prefix` that the file does not have.
+pub fn build(text: &str, start: Position, prefix: &str, each: &mut impl FnMut(Node)) -> Result<(), DocumentError> {
     let parser = Parser::new_from_str(text);
-    let mut builder = Builder { parser, start, anchors: HashMap::new(), nodes: 0, alias_bytes: 0 };
+    let mut builder =
+        Builder { parser, start, prefix: prefix.len() as u32, anchors: HashMap::new(), nodes: 0, alias_bytes: 0 };
     loop {
         match builder.next()? {
             (Event::StreamEnd, _) => return Ok(()),
@@ -28,6 +29,7 @@ pub fn build(text: &str, start: Position, each: &mut impl FnMut(Node)) -> Result
 struct Builder<'a> {
     parser: Parser<'a, StrInput<'a>>,
     start: Position,
+    prefix: u32,
     anchors: HashMap<usize, (Node, Size)>,
     nodes: usize,
     alias_bytes: usize,
@@ -50,7 +52,8 @@ impl<'a> Builder<'a> {
 
     fn position(&self, marker: Marker) -> Position {
         let (lines, columns) = (marker.line().saturating_sub(1) as u32, marker.col() as u32);
-        Position { line: self.start.line + lines, column: columns + if lines == 0 { self.start.column } else { 1 } }
+        let column = if lines == 0 { columns.saturating_sub(self.prefix) + self.start.column } else { columns + 1 };
+        Position { line: self.start.line + lines, column }
     }
 
     fn node(&mut self, event: Event<'a>, position: Position, depth: usize) -> Result<Node, DocumentError> {

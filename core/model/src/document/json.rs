@@ -6,8 +6,11 @@ use serde::de::IgnoredAny;
 
 use super::Position;
 
-/// If all of `text` is JSON: each value as YAML, with where it starts.
-pub fn values(text: &str) -> Option<Vec<(Position, Cow<'_, str>)>> {
+/// On the line of this marker a `[` or `{` cannot start a key, so the parser need not hold all of it to find out.
+pub const MARKER: &str = "--- ";
+
+/// If all of `text` is JSON: each value as YAML after a [`MARKER`], with where the value starts.
+pub fn values(text: &str) -> Option<Vec<(Position, String)>> {
     if !text.trim_start().starts_with(['{', '[']) {
         return None;
     }
@@ -17,7 +20,7 @@ pub fn values(text: &str) -> Option<Vec<(Position, Cow<'_, str>)>> {
         parsed.ok()?;
         let chunk = text.get(offset..stream.byte_offset())?;
         let (space, value) = chunk.split_at(chunk.len() - chunk.trim_start().len());
-        values.push((position.after(space), join_surrogates(value)));
+        values.push((position.after(space), format!("{MARKER}{}", join_surrogates(value))));
         (offset, position) = (stream.byte_offset(), position.after(chunk));
     }
     Some(values)

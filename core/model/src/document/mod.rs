@@ -164,8 +164,10 @@ pub fn read(bytes: &[u8], mut each: impl FnMut(Node)) -> Result<(), DocumentErro
     }
     let text = encoding::decode(bytes)?;
     let built = match json::values(&text) {
-        Some(values) => values.iter().try_for_each(|(start, value)| builder::build(value, *start, &mut each)),
-        None => builder::build(&text, Position::START, &mut each),
+        Some(values) => {
+            values.iter().try_for_each(|(start, value)| builder::build(value, *start, json::MARKER, &mut each))
+        }
+        None => builder::build(&text, Position::START, "", &mut each),
     };
     built.map_err(|error| blame_no_break_space(&text, &error).unwrap_or(error))
 }

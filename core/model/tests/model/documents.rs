@@ -76,6 +76,8 @@ fn each_limit_holds() {
     assert_eq!(refusal(vec![b' '; MAX_FILE_BYTES + 1]).2, Cause::TooLarge);
     assert_eq!(refusal("-\n".repeat(MAX_NODES)).2, Cause::TooManyNodes);
 
+    assert_eq!(refusal(format!("[{}1]", "1,".repeat(MAX_NODES))).2, Cause::TooManyNodes);
+
     let level = |n: usize| format!("l{n}: &l{n} [{}]\n", vec![format!("*l{}", n - 1); 9].join(","));
     assert_eq!(refusal(format!("l0: &l0 lol\n{}", (1..20).map(level).collect::<String>())).2, Cause::AliasExpansion);
 }
