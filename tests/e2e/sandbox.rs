@@ -17,3 +17,9 @@ fn the_commands_exit_code_is_passed_on() {
     run(world.command(binary("aileron")).args(["sandbox", "--", "sh", "-c", "exit 7"]), "").exits(7);
     world.aileron("sandbox -- no-such-program", "").exits(2).says("cannot start `no-such-program`");
 }
+
+#[test]
+fn a_sigterm_is_passed_on_to_the_command() {
+    let script = "trap 'exit 9' TERM; sleep 1; kill -TERM $PPID; for _ in $(seq 300); do sleep 0.1; done";
+    run(World::default().command(binary("aileron")).args(["sandbox", "--", "sh", "-c", script]), "").exits(9);
+}

@@ -89,7 +89,10 @@ fn definition(crd: CrdKind) -> Value {
         "metadata": {
             "name": format!("{}.cpln.io", crd.plural),
             // Deleting a definition deletes every object of its kind.
-            "annotations": {"helm.sh/resource-policy": "keep", "argocd.argoproj.io/sync-options": "Prune=false,Delete=false"},
+            "annotations": {
+                "helm.sh/resource-policy": "keep",
+                "argocd.argoproj.io/sync-options": "Prune=false,Delete=false",
+            },
         },
         "spec": {
             "group": "cpln.io",
@@ -128,9 +131,16 @@ fn status(role: Role) -> Value {
         status["default"] = json!({"observedGeneration": -1});
     }
     status["properties"] = json!({
-        "observedGeneration": {"description": "The generation that this describes; -1 before the first.", "type": "integer"},
+        "observedGeneration": {
+            "description": "The generation that this describes; -1 before the first.",
+            "type": "integer",
+        },
         "phase": {"description": "Ready, Pending, Unhealthy or Suspended.", "type": "string"},
-        "conditions": {"description": "Ready, with Reconciling or Stalled while it is false.", "type": "array", "items": open("One condition.")},
+        "conditions": {
+            "description": "Ready, with Reconciling or Stalled while it is false.",
+            "type": "array",
+            "items": open("One condition."),
+        },
         "operator": open("The same news in the upstream operator's fields."),
         "aileron": open("What the operator remembers of the remote resource."),
     });

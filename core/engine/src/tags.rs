@@ -30,7 +30,8 @@ pub const RESOURCE_POLICIES: [&str; 2] = [RESOURCE_POLICY, HELM_RESOURCE_POLICY]
 const HELM_RESOURCE_POLICY: &str = "helm.sh/resource-policy";
 /// The tags by which other tools mark what they manage.
 const OTHER_TOOLS: [(&str, &str); 2] = [("cpln/release", "`cpln helm`"), ("cpln/managedByTerraform", "Terraform")];
-/// Prefixes of tags that the server, a tool or a careful person adds. The upstream operator copies two annotations of a Secret.
+/// Prefixes of tags that the server, a tool or a careful person adds. The upstream
+/// operator copies two annotations of a Secret.
 const BOOKKEEPING: [&str; 16] = [
     DEPLOY_TIMESTAMP,
     PROTECTED,

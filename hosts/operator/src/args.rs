@@ -53,19 +53,22 @@ pub struct Settings {
     #[arg(value_parser = |text: &str| url(text, "ws"))]
     workload_status_url: Url,
     /// Seconds between looks for drift
-    #[arg(long, env = "RECONCILE_INTERVAL_SECONDS", default_value_t = 30, value_parser = value_parser!(u32).range(1..=86_400))]
+    #[arg(long, env = "RECONCILE_INTERVAL_SECONDS", default_value_t = 30)]
+    #[arg(value_parser = value_parser!(u32).range(1..=86_400))]
     interval_seconds: u32,
     /// Only reconcile these kinds; `secret` is labelled Secrets
     #[arg(long, env = "MANAGE_KINDS", value_delimiter = ',')]
     pub manage_kinds: Vec<String>,
     /// With false, only serve the probes and metrics
-    #[arg(long, env = "CONTROLLER_ENABLED", default_value_t = true, action = ArgAction::Set, value_parser = BoolishValueParser::new())]
+    #[arg(long, env = "CONTROLLER_ENABLED", default_value_t = true, action = ArgAction::Set)]
+    #[arg(value_parser = BoolishValueParser::new())]
     pub controller_enabled: bool,
     /// This cluster's name in owner tags [default: the uid of the namespace kube-system]
     #[arg(long, env = "AILERON_CLUSTER_ID", value_parser = cluster_id)]
     pub cluster_id: Option<String>,
     /// Manage resources that exist already and have no owner
-    #[arg(long, env = "AILERON_ADOPT", default_value_t = true, action = ArgAction::Set, value_parser = BoolishValueParser::new())]
+    #[arg(long, env = "AILERON_ADOPT", default_value_t = true, action = ArgAction::Set)]
+    #[arg(value_parser = BoolishValueParser::new())]
     pub adopt: bool,
     /// How many objects of one org to reconcile at once
     #[arg(long, env = "AILERON_CONCURRENCY", default_value_t = 8, value_parser = value_parser!(u16).range(1..=256))]

@@ -1,8 +1,8 @@
 //! `aileron-operator`: runs the engine in a Kubernetes cluster.
 //!
 //! ```text
-//! watch ──▶ store ──wakes──▶ tend (one task per object) ──a slot of its org──▶ reconcile ──▶ API, cluster
-//!             ▲
+//! watch ──▶ store ──wakes──▶ tend ──in a slot of its org──▶ reconcile ──▶ API, cluster
+//!             ▲              (one task per object)
 //!     poll, socket (one of each per org)
 //! ```
 //!

@@ -112,3 +112,26 @@ impl Org {
         };
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The org's pause after these replies, each of which comes when the last pause is over.
+    fn pause_after(replies: &[Option<u16>]) -> Option<u128> {
+        let org = Org::new("o", 1);
+        for reply in replies {
+            lock(&org.backoff).iter_mut().for_each(|backoff| backoff.until = Instant::now());
+            org.note_reply(*reply);
+        }
+        lock(&org.backoff).map(|backoff| backoff.pause.as_millis())
+    }
+
+    #[test]
+    fn a_rate_limit_or_silence_pauses_the_org_for_longer_each_time() {
+        assert_eq!(pause_after(&[Some(429), None, Some(429)]), Some(2000));
+        assert_eq!(pause_after(&[None; 20]), Some(30_000));
+        assert_eq!(pause_after(&[Some(429), Some(200)]), None);
+        assert_eq!(pause_after(&[Some(500)]), None);
+    }
+}

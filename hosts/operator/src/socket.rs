@@ -99,7 +99,8 @@ async fn listen(operator: &Operator, org: &Org, url: &Url, token: &Token) -> Res
             message = socket.next() => {
                 is_answered = true;
                 match message.ok_or(Error::Closed)?? {
-                    message @ (Message::Text(_) | Message::Binary(_)) => hear(operator, org, &registered, &message.into_data()),
+                    Message::Text(text) => hear(operator, org, &registered, text.as_bytes()),
+                    Message::Binary(bytes) => hear(operator, org, &registered, &bytes),
                     Message::Close(_) => return Err(Error::Closed),
                     _ => {}
                 }

@@ -29,7 +29,8 @@ pub(crate) enum ReadError {
     #[error("`{0}` belongs {1}")]
     Misplaced(String, &'static str),
     #[error(
-        "a Secret has no field `{0}`; its org, description and tags go in annotations, and an encrypted one must be decrypted first"
+        "a Secret has no field `{0}`; its org, description and tags go in annotations, and an encrypted \
+         one must be decrypted first"
     )]
     UnknownSecretField(String),
     #[error("this key of a secret has no value; if it is part of a value, quote that value")]

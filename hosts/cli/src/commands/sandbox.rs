@@ -50,14 +50,33 @@ async fn run_command(
 ) -> Result<ExitCode, Error> {
     let failed = |cause| Error::Start { what: format!("`{}`", program.display()), cause };
     let mut child = Command::new(program).args(arguments).envs(variables.iter().cloned()).spawn().map_err(failed)?;
-    // Ctrl-C reaches the command too, and it may need the API to finish. A second signal ends it.
-    let second_signal = async {
-        stop_signal().await;
-        stop_signal().await;
-    };
+    // The sandbox outlives any signal, since the command may need the API to finish.
+    let id = child.id();
     tokio::select! {
         status = child.wait() => status.map(exit_code).map_err(failed),
-        () = second_signal => child.kill().await.map(|()| ExitCode::FAILURE).map_err(failed),
+        Err(cause) = forward_signals(id) => Err(failed(cause)),
+    }
+}
+
+/// Ctrl-C reaches the command from the terminal, but a SIGTERM comes to us alone.
+#[cfg(unix)]
+async fn forward_signals(child: Option<u32>) -> std::io::Result<()> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (_interrupts, mut terminations) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    while let (Some(()), Some(id)) = (terminations.recv().await, child.and_then(|id| i32::try_from(id).ok())) {
+        // SAFETY: `kill` touches no memory, and the id is still the child's, which has not been waited for.
+        #[allow(unsafe_code)]
+        unsafe {
+            libc::kill(id, libc::SIGTERM)
+        };
+    }
+    Ok(())
+}
+
+#[cfg(not(unix))]
+async fn forward_signals(_child: Option<u32>) -> std::io::Result<()> {
+    loop {
+        tokio::signal::ctrl_c().await?;
     }
 }
 
