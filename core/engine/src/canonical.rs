@@ -7,6 +7,8 @@ use aileron_model::schema::{Field, Format, Shape};
 use aileron_model::{Object, quantity, typing};
 use serde_json::Value;
 
+use crate::json::sorted_text;
+
 /// The canonical form of a manifest's fields, or of what the API returned for the resource `id`.
 ///
 /// Links are long, quantities have one spelling, sets are sorted and known defaults are filled in. What the server
@@ -60,16 +62,10 @@ fn list(items: &[Value], field: &Field, id: &ResourceId) -> Vec<Value> {
     let mut items: Vec<Value> = items.iter().map(|item| value(item, field.item(), id)).collect();
     if field.set {
         // Items with the same key keep their order: of two env entries with one name, the order decides.
-        items.sort_by_cached_key(|item| field.key_of(item).unwrap_or_else(|| sorted_json(item)));
+        items.sort_by_cached_key(|item| field.key_of(item).unwrap_or_else(|| sorted_text(item.clone())));
         items.dedup();
     }
     items
-}
-
-fn sorted_json(value: &Value) -> String {
-    let mut sorted = value.clone();
-    sorted.sort_all_objects();
-    sorted.to_string()
 }
 
 fn string(text: &str, format: &Format, field: &Field, id: &ResourceId) -> String {

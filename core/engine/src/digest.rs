@@ -8,7 +8,6 @@ pub(crate) fn digest(text: &str) -> String {
 }
 
 /// The same for a value, whatever the order of its keys.
-pub(crate) fn digest_of(mut value: serde_json::Value) -> String {
-    value.sort_all_objects();
-    digest(&value.to_string())
+pub(crate) fn digest_of(value: serde_json::Value) -> String {
+    digest(&crate::json::sorted_text(value))
 }

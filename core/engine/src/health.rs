@@ -4,6 +4,8 @@ use aileron_model::Object;
 use aileron_model::link::ResourceId;
 use serde_json::Value;
 
+use crate::json::{list, text};
+
 /// The state of a workload.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Health {
@@ -48,27 +50,31 @@ fn is_parked(id: &ResourceId, spec: &Value, location: &str) -> bool {
     options["suspend"] == true || options["autoscaling"]["minScale"] == 0 && options["autoscaling"]["maxScale"] == 0
 }
 
-/// Of the version that the location is to run.
+/// The entries of the version that a location is to run.
+fn expected_versions(status: &Value) -> impl Iterator<Item = &Value> {
+    list(&status["versions"]).iter().filter(|entry| entry["workload"] == status["expectedDeploymentVersion"])
+}
+
+fn expected_containers(status: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    expected_versions(status).filter_map(|entry| entry["containers"].as_object()).flatten()
+}
+
 fn is_failing(status: &Value) -> bool {
-    let expected = list(&status["versions"]).iter().filter(|it| it["workload"] == status["expectedDeploymentVersion"]);
-    let mut containers = expected.filter_map(|entry| entry["containers"].as_object()).flat_map(Object::values);
     let has_crashed = |it: &Value| it["ready"] != true && it["restarts"]["count"].as_u64() > Some(0);
-    status["internal"]["syncFailed"] == true || containers.any(has_crashed)
+    status["internal"]["syncFailed"] == true || expected_containers(status).any(|(_, container)| has_crashed(container))
 }
 
 fn why_not_ready(status: &Value, version: u64) -> Option<String> {
     if status["lastProcessedVersion"].as_u64().unwrap_or_default() < version {
         return Some(format!("version {version} has not been picked up yet"));
     }
-    let versions = list(&status["versions"]);
-    let expected = || versions.iter().filter(|entry| entry["workload"] == status["expectedDeploymentVersion"]);
     let sync_failed = status["internal"]["syncFailed"] == true;
-    if status["ready"] == true && !sync_failed && expected().any(|entry| entry["ready"] == true) {
+    if status["ready"] == true && !sync_failed && expected_versions(status).any(|entry| entry["ready"] == true) {
         return None;
     }
-    let containers = expected().filter_map(|entry| entry["containers"].as_object()).flatten();
-    let mut reasons: Vec<String> = containers.filter_map(|(name, it)| container_trouble(name, it)).collect();
-    for message in expected().map(|entry| text(&entry["message"])).chain([text(&status["message"])]) {
+    let mut reasons: Vec<String> =
+        expected_containers(status).filter_map(|(name, it)| container_trouble(name, it)).collect();
+    for message in expected_versions(status).map(|entry| text(&entry["message"])).chain([text(&status["message"])]) {
         if !reasons.iter().any(|reason| reason.contains(message)) && !message.is_empty() {
             reasons.push(message.to_owned());
         }
@@ -88,12 +94,4 @@ fn container_trouble(name: &str, container: &Value) -> Option<String> {
     let parts = [text(&container["message"]), restarted.as_deref().unwrap_or_default().trim_end()];
     let trouble = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ");
     (container["ready"] != true && !trouble.is_empty()).then(|| format!("container {name}: {trouble}"))
-}
-
-pub(crate) fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default().trim()
-}
-
-pub(crate) fn list(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
 }

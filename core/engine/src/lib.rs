@@ -14,6 +14,7 @@ pub mod diff;
 mod digest;
 pub mod health;
 mod ignore;
+mod json;
 pub mod operate;
 pub mod order;
 pub mod problem;

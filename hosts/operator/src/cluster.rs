@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::error::{Error, unless_gone};
 
 pub const NAME: &str = "aileron-operator";
-pub const FINALIZER: &str = "cpln.io/sync-protection";
+const FINALIZER: &str = "cpln.io/sync-protection";
 /// The only Secrets that are ever read.
 pub const SECRET_SELECTOR: &str = "app.kubernetes.io/managed-by=cpln-operator";
 pub const TOKEN_NAMESPACE: &str = "controlplane";
@@ -151,6 +151,10 @@ impl Cluster {
         let request = request.map_err(|error| Error::Unreachable(error.to_string()))?;
         in_time(self.client.request(request)).await
     }
+}
+
+pub fn has_finalizer(meta: &kube::api::ObjectMeta) -> bool {
+    meta.finalizers.iter().flatten().any(|finalizer| finalizer == FINALIZER)
 }
 
 /// kube sets no time limit of its own, for the sake of watches.

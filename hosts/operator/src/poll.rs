@@ -37,12 +37,13 @@ pub async fn run(operator: Arc<Operator>, org: Arc<Org>) {
             poll(&operator, &org, collection, watched, &mut pages).await;
         }
         // A list does not show every change to a deployment, so unclear news has them all read, once an interval.
-        if std::mem::replace(&mut is_in_doubt, only_with_interest) && !only_with_interest {
+        if !only_with_interest && is_in_doubt {
             let store = operator.store();
             let registered =
                 store.entries().filter(|(_, it)| it.summary.org == org.name && it.summary.interest.is_some());
             registered.for_each(|(_, entry)| entry.wake(|wake| (wake.forced, wake.nudged) = (true, true)));
         }
+        is_in_doubt = only_with_interest;
         match only_with_interest {
             true => sleep(NEWS_PAUSE).await,
             false => due = Instant::now() + interval.mul_f64(0.9 + fastrand::f64() / 5.0),

@@ -11,7 +11,7 @@ use kube::runtime::events::{Event, EventType};
 use serde_json::{Value, json};
 
 use crate::children;
-use crate::cluster::{FINALIZER, in_time};
+use crate::cluster::{has_finalizer, in_time};
 use crate::error::{Error, unless_gone};
 use crate::operator::{Operator, Source};
 use crate::org::{Login, Org};
@@ -140,8 +140,9 @@ impl<'a> Reconcile<'a> {
     }
 
     async fn set_finalizer(&mut self, slot: Slot, wanted: bool) -> Result<(), Error> {
-        let has_it = |stored: &Stored| stored.meta.finalizers.iter().flatten().any(|it| it == FINALIZER);
-        let Some(stored) = self.objects.get(slot).filter(|stored| has_it(stored) != wanted) else { return Ok(()) };
+        let Some(stored) = self.objects.get(slot).filter(|stored| has_finalizer(&stored.meta) != wanted) else {
+            return Ok(());
+        };
         let reply = self.operator.cluster.set_finalizer(&self.key.path(slot), &stored.meta, wanted).await;
         self.written(slot, reply)
     }

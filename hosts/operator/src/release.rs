@@ -7,7 +7,7 @@ use aileron_runtime::{Engine, Limits};
 use kube::api::{ListParams, ObjectMeta};
 
 use crate::args::{Release, chosen_kinds};
-use crate::cluster::{Cluster, Collection, FINALIZER, in_time};
+use crate::cluster::{Cluster, Collection, has_finalizer, in_time};
 use crate::error::{Error, unless_gone};
 
 const PAGE: u32 = 500;
@@ -56,7 +56,7 @@ async fn protected(
     let mut found = Vec::new();
     while let Some(page) = unless_gone(in_time(api.list_metadata(&params)).await)? {
         let all = page.items.into_iter().map(|item| item.metadata);
-        found.extend(all.filter(|meta| meta.finalizers.iter().flatten().any(|it| it == FINALIZER)));
+        found.extend(all.filter(has_finalizer));
         params.continue_token = page.metadata.continue_.filter(|token| !token.is_empty());
         if params.continue_token.is_none() {
             break;

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::object::Subject;
 use crate::digest::digest_of;
-use crate::health::{list, text};
+use crate::json::{list, text};
 use crate::translate::names::legal;
 
 /// One object to mirror. Parents come before their children.

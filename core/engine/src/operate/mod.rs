@@ -18,7 +18,7 @@ use crate::reconcile::{Api, Goal, Memory, Reply, Request, Task};
 use crate::resource::Resource;
 pub use children::Child;
 pub use claim::Claim;
-pub use object::{FINALIZER, Subject};
+pub use object::Subject;
 use record::Record;
 use status::{Report, State};
 pub use survey::{Sighting, Summary, sightings, survey};

@@ -12,14 +12,14 @@ use super::claim::Claim;
 use super::record::Record;
 use super::status::Report;
 use crate::digest::digest_of;
-use crate::health::{list, text};
+use crate::json::{list, text};
 use crate::read::read_object;
 use crate::resource::Resource;
 use crate::tags::{self, Owner};
 use crate::translate::API_VERSION;
 
 /// Holds an object until its remote resource is dealt with. It is the upstream operator's too.
-pub const FINALIZER: &str = "cpln.io/sync-protection";
+const FINALIZER: &str = "cpln.io/sync-protection";
 /// On a companion, for the upstream operator's Argo CD health check.
 const HEALTH_STATUS: &str = "cpln.io/sync-health-status";
 const HEALTH_MESSAGE: &str = "cpln.io/sync-health-message";

@@ -87,3 +87,8 @@ pub(super) fn fingerprint(live: &Object) -> String {
 pub(super) fn health_fingerprint(live: &Object) -> String {
     digest_of(json!(["id", "version", "health"].map(|key| live.get(key))))
 }
+
+/// Whether a workload's deployments could change with neither its fingerprints nor the socket telling.
+pub(super) fn is_blind_to(workload: &Object, socket_up: bool) -> bool {
+    !workload.contains_key("health") && !socket_up
+}

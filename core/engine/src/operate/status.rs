@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::object::Subject;
 use super::record::Record;
-use crate::health::list;
+use crate::json::list;
 use crate::reconcile::Failure;
 use crate::tags;
 

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::claim::Claim;
 use super::object::Subject;
-use super::record::fingerprint;
+use super::record::{fingerprint, is_blind_to};
 use super::status::ready_condition;
 use crate::order::references;
 use crate::prune::self_link;
@@ -74,7 +74,7 @@ pub fn sightings(items: Vec<Value>, socket_up: bool) -> Vec<Sighting> {
     let sight = |item: Value| {
         let live = item.as_object()?;
         let id = self_link(live)?;
-        let is_blind = id.kind.has_deployments && !live.contains_key("health") && !socket_up;
+        let is_blind = id.kind.has_deployments && is_blind_to(live, socket_up);
         Some(Sighting { link: id.path(), fingerprint: (!is_blind).then(|| fingerprint(live)), item })
     };
     items.into_iter().filter_map(sight).collect()

@@ -3,16 +3,14 @@
 use aileron_model::Object;
 use serde_json::Value;
 
-use super::record::{fingerprint, health_fingerprint};
+use super::record::{fingerprint, health_fingerprint, is_blind_to};
 use super::status::{Report, State, ready_condition};
 use super::{Action, Ending, Pass, children};
 use crate::health::{Health, health};
+use crate::problem::first_few;
 use crate::reconcile::{Failure, Goal, Outcome, Request, Stop, Task, Verdict, attempt};
 use crate::resource::Resource;
 use crate::tags;
-
-/// How many of the fields written an event names.
-const MOST_NAMED: usize = 5;
 
 /// Why a sync ends early.
 enum Halt {
@@ -192,7 +190,7 @@ impl Pass<'_> {
     fn observe(&mut self, resource: &Resource, mut live: Object) -> Result<Report, Halt> {
         let id = &resource.id;
         let was_settled = self.record.seen.is_some();
-        let is_blind = !live.contains_key("health") && !self.situation.socket_up;
+        let is_blind = is_blind_to(&live, self.situation.socket_up);
         let has_news = self.situation.nudged || is_blind || self.record.health != Some(health_fingerprint(&live));
         let judged = if !id.kind.has_deployments {
             Health::Ready
@@ -241,10 +239,6 @@ impl Pass<'_> {
 }
 
 fn field_names(changes: &[crate::diff::Change]) -> String {
-    let names: Vec<String> = changes.iter().take(MOST_NAMED).map(|change| change.path.to_string()).collect();
-    match changes.len() - names.len() {
-        _ if names.is_empty() => "fields".to_owned(),
-        0 => names.join(", "),
-        more => format!("{} and {more} more", names.join(", ")),
-    }
+    let paths: Vec<_> = changes.iter().map(|change| &change.path).collect();
+    if paths.is_empty() { "fields".to_owned() } else { first_few(&paths) }
 }

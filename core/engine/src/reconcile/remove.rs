@@ -7,10 +7,8 @@ use serde_json::Value;
 
 use super::api::{Method, Request, Stop};
 use super::{Attempt, Failure, Goal, Verdict};
+use crate::problem::first_few;
 use crate::tags::{self, Owner};
-
-/// How many of a GVC's resources a message lists.
-const MOST_NAMED: usize = 5;
 
 impl Attempt<'_, '_> {
     pub(super) fn remove(&mut self) -> Result<Verdict, Stop> {
@@ -85,9 +83,7 @@ impl Attempt<'_, '_> {
                 }
             }
         }
-        let more = names.len().saturating_sub(MOST_NAMED);
-        names.truncate(MOST_NAMED);
-        let contents = names.join(", ") + &if more > 0 { format!(" and {more} more") } else { String::new() };
+        let contents = first_few(&names);
         match names.is_empty() {
             true => Ok(None),
             // An object can wait for its GVC to empty, where a command has to end.

@@ -144,6 +144,10 @@ fn entries(node: &Node) -> Result<Vec<Entry>, Located> {
     Ok(entries)
 }
 
+fn holds_list(data: &Field, key: &str) -> bool {
+    data.known(key).is_some_and(|field| matches!(field.shape, Shape::List(_)))
+}
+
 fn encode_binary_payload(entries: &mut Vec<Entry>) {
     let is_binary = |entry: &&mut Entry| entry.key == "payload" && str::from_utf8(&entry.bytes).is_err();
     if let Some(payload) = entries.iter_mut().find(is_binary) {
@@ -160,7 +164,7 @@ fn typed(
     json_keys: &[&str],
 ) -> Result<(String, Value), Located> {
     let text = String::from_utf8(bytes).map_err(|_| ReadError::BinarySecret(key.clone()).at(position))?;
-    let is_list = schema.known(&key).is_some_and(|field| matches!(field.shape, Shape::List(_)));
+    let is_list = holds_list(schema, &key);
     let value = if json_keys.contains(&key.as_str()) || is_list && text.starts_with('[') {
         serde_json::from_str(&text).map_err(|_| ReadError::BadJson(format!("key `{key}`"), "JSON").at(position))?
     } else if is_list {
@@ -191,7 +195,7 @@ pub(super) fn take(fields: &mut Object, declared: Option<&str>) -> Result<Encode
         if !names::is_secret_key(&key) {
             return Err(UnfitSecret::BadKey(key));
         }
-        let is_list = schema.known(&key).is_some_and(|field| matches!(field.shape, Shape::List(_)));
+        let is_list = holds_list(schema, &key);
         let text = match value {
             Value::String(text) if !is_list => text,
             other => {
