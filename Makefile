@@ -26,7 +26,8 @@ lint:
 	shellcheck --external-sources .ci/run scripts/*
 
 bench: build
-	scripts/with-test-programs "$(BIN)/aileron-bench"
+	scripts/with-test-programs "$(BIN)/aileron-bench" $(ONLY)
 
 generate: build
 	"$(BIN)/aileron" crds > charts/aileron-operator/crds.yaml
+	"$(BIN)/aileron" explain --markdown > docs/rules.md

@@ -18,6 +18,20 @@ crds:
   # Install and upgrade the CRDs with the release. Neither uninstalling nor turning this off deletes them.
   install: true
 
+# Levels of lint rules or groups, such as `reserved-port: "off"`: error, warning or off. An error refuses an object at
+# admission, and stalls one that is there already.
+rules: {}
+
+webhook:
+  # Refuse objects with lint errors when they are applied.
+  enabled: true
+  # What happens to a write while no replica answers. Ignore lets it in, and reconciling checks it later.
+  failurePolicy: Ignore
+  timeoutSeconds: 5
+  certManager:
+    # Have cert-manager issue the certificate. Otherwise the operator makes and renews its own.
+    enabled: false
+
 # One replica holds the Lease and works; the others stand by.
 replicas: 1
 

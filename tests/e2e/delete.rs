@@ -52,7 +52,7 @@ fn a_removal_that_does_not_finish_times_out_and_holds_back_the_rest() {
 
 #[test]
 fn deleting_what_a_kept_resource_uses_comes_with_a_note() {
-    let kept = "---\n{kind: workload, name: w, tags: {cpln.io/resource-policy: keep}, spec: {identityLink: //identity/i, containers: [{name: c, image: a}]}}";
+    let kept = "---\n{kind: workload, name: w, tags: {cpln.io/resource-policy: keep}, spec: {type: standard, identityLink: //identity/i, containers: [{name: c, image: a}]}}";
     let manifests = format!("{{kind: identity, name: i}}\n{kept}");
     with_database(&manifests)
         .aileron("delete -", &manifests)

@@ -5,6 +5,7 @@ mod apply;
 mod corpus;
 mod delete;
 mod input;
+mod lint;
 mod operator;
 mod peers;
 mod plan;
@@ -25,7 +26,7 @@ fn applied(command: &str, manifests: &str) -> World {
 /// A YAML document for a workload with one container.
 fn workload(name: &str, image: &str, more_spec: &str) -> String {
     format!(
-        "---\n{{kind: workload, name: {name}, spec: {{containers: [{{name: main, image: '{image}'}}], {more_spec}}}}}\n"
+        "---\n{{kind: workload, name: {name}, spec: {{containers: [{{name: main, image: '{image}', ports: [{{number: 80}}]}}], {more_spec}}}}}\n"
     )
 }
 

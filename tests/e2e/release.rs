@@ -38,7 +38,8 @@ fn empty_broken_or_failed_input_prunes_nothing() {
     let world = released(&secret("old", "x"));
     world.aileron(PRUNE, "# nothing\n").exits(2);
     world.aileron(PRUNE, &(secret("new", "x") + "---\nkind: [")).exits(2);
-    world.aileron(PRUNE, &secret("Refused_Name", "x")).exits(1).says("nothing is pruned");
+    world.aileron(PRUNE, &secret("Refused_Name", "x")).exits(1).says("nothing was sent");
+    world.aileron(&format!("{PRUNE} --rule all=off"), &secret("Refused_Name", "x")).exits(1).says("nothing is pruned");
     world.write("decrypted.yaml", "");
     world.aileron(&format!("{PRUNE} decrypted.yaml"), &secret("new", "x")).exits(1).says("decrypted.yaml is empty");
     world.fault("path=/policy/-query,status=403");

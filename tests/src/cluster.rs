@@ -24,6 +24,11 @@ pub struct Cluster {
 impl Cluster {
     /// etcd and the API server. `None` if a program is missing.
     pub fn start() -> Option<Cluster> {
+        // With aggregator routing, a webhook's Service is looked up among endpoints, and its cluster IP is not dialled.
+        Cluster::start_with("--enable-aggregator-routing=true")
+    }
+
+    fn start_with(flag: &str) -> Option<Cluster> {
         for name in ["etcd", "kube-apiserver", "kube-controller-manager", "kubectl", "helm", "openssl"] {
             program(name)?;
         }
@@ -46,10 +51,9 @@ impl Cluster {
             "etcd --data-dir=etcd --listen-client-urls={client} --advertise-client-urls={client} \
              --listen-peer-urls={peer} --initial-advertise-peer-urls={peer} --initial-cluster=default={peer}"
         ));
-        // With aggregator routing, a webhook's Service is looked up among endpoints, and its cluster IP is not dialled.
         cluster.spawn(&format!(
             "kube-apiserver --etcd-servers={client} --bind-address=127.0.0.1 --advertise-address=127.0.0.1 \
-             --secure-port={api} --cert-dir=certs --endpoint-reconciler-type=none --enable-aggregator-routing=true \
+             --secure-port={api} --cert-dir=certs --endpoint-reconciler-type=none {flag} \
              --token-auth-file=tokens.csv --authorization-mode=RBAC --service-account-issuer={} \
              --service-account-key-file=signing.key --service-account-signing-key-file=signing.key \
              --audit-policy-file=audit.json --audit-log-path=audit.log",
@@ -61,8 +65,27 @@ impl Cluster {
 
     /// Installs the operator's chart as the docs say, and starts collecting garbage and namespaces.
     pub fn with_chart() -> Option<Cluster> {
-        let mut cluster = Cluster::start()?;
-        let mut helm = cluster.command("helm install aileron-operator -n controlplane --create-namespace");
+        Some(Cluster::start()?.install(""))
+    }
+
+    /// The same with these values, and with the webhook's Service leading to this machine.
+    pub fn with_webhook_on_loopback(values: &str) -> Option<Cluster> {
+        // Nothing is written that would call the webhook until its Service has lost its cluster IP.
+        let cluster = Cluster::start_with("")?.install(values);
+        cluster.kubectl("delete service aileron-operator-webhook -n controlplane", "");
+        cluster.kubectl(
+            "create service externalname aileron-operator-webhook -n controlplane --external-name=localhost",
+            "",
+        );
+        // Until an operator listens, on a port that is ours and answers no webhook: the API server's own.
+        cluster.route_webhook_to(cluster.url.rsplit(':').next().unwrap());
+        Some(cluster)
+    }
+
+    fn install(self, values: &str) -> Cluster {
+        let mut cluster = self;
+        let mut helm =
+            cluster.command(&format!("helm install aileron-operator -n controlplane --create-namespace {values}"));
         run(helm.arg(repository("charts/aileron-operator")), "").exits(0);
         cluster.kubectl("wait crd --all --for=condition=Established --timeout=2m", "");
         // After the CRDs, which it would otherwise take half a minute to notice.
@@ -70,7 +93,20 @@ impl Cluster {
             "kube-controller-manager --kubeconfig=admin.kubeconfig --secure-port=0 --leader-elect=false \
              --controllers=garbage-collector-controller,namespace-controller",
         );
-        Some(cluster)
+        cluster
+    }
+
+    /// Has the API server call the webhook on this port.
+    pub fn route_webhook_to(&self, port: &str) {
+        let port: u16 = port.parse().unwrap();
+        let set = |index| json!({"op": "replace", "path": format!("/webhooks/{index}/clientConfig/service/port"), "value": port});
+        self.kubectl(
+            &format!(
+                "patch validatingwebhookconfiguration aileron-operator --type=json -p {}",
+                json!([set(0), set(1)])
+            ),
+            "",
+        );
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

@@ -8,5 +8,5 @@ mod world;
 
 pub use cluster::Cluster;
 pub use operator::Operator;
-pub use process::{Ran, binary, eventually, program, repository, run, test_data};
+pub use process::{Ran, binary, eventually, fetched, program, repository, run, test_data};
 pub use world::World;

@@ -31,6 +31,7 @@ impl Operator {
             .args(arguments.iter().map(|argument| argument.as_str().unwrap()))
             .args(["--leader-elect=false", "--log=debug"]);
         command.args(["--metrics-bind-address=127.0.0.1:0", "--health-probe-bind-address=127.0.0.1:0"]);
+        command.arg("--webhook-bind-address=0");
         let log = cluster.path(&format!("operator-{}.log", COUNT.fetch_add(1, Ordering::Relaxed)));
         Operator { daemon: Daemon::start(command.args(flags.split_whitespace()), &log), log }
     }

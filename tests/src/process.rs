@@ -33,6 +33,14 @@ pub fn test_data(name: &str) -> Option<PathBuf> {
     found.filter(|path| path.exists()).or_else(|| skip(&format!("AILERON_TEST_DATA names no folder with {name}")))
 }
 
+/// The file that a variable names, which `scripts/with-test-programs` fetches like a program.
+pub fn fetched(variable: &str) -> Option<PathBuf> {
+    env::var_os(variable)
+        .map(PathBuf::from)
+        .filter(|path| path.exists())
+        .or_else(|| skip(&format!("{variable} is not set")))
+}
+
 fn skip<T>(reason: &str) -> Option<T> {
     let log = env::var_os("AILERON_SKIP_LOG").unwrap_or_else(|| panic!("{reason}; `make test` would skip this test"));
     let line = format!("{}: {reason}\n", std::thread::current().name().unwrap_or_default());

@@ -18,6 +18,21 @@ app.kubernetes.io/managed-by: {{ .Release.Service | quote }}
 {{ .Values.image | default (printf "aileron-operator:%s" .Chart.AppVersion) }}
 {{- end }}
 
+{{/* Who makes the webhook's certificate: operator or cert-manager. Empty if there is no webhook. */}}
+{{- define "aileron-operator.webhook" -}}
+{{- with .Values.webhook }}
+{{- if .enabled }}{{ ternary "cert-manager" "operator" (dig "certManager" "enabled" false .) }}{{ end }}
+{{- end }}
+{{- end }}
+
+{{/* The plurals of the kinds that users write, as JSON. */}}
+{{- define "aileron-operator.managed" -}}
+{{ list
+  "agents" "auditcontexts" "cloudaccounts" "domains" "groups" "gvcs" "identities" "ipsets" "locations" "mk8sclusters"
+  "orgs" "policies" "serviceaccounts" "volumesets" "workloads"
+| toJson }}
+{{- end }}
+
 {{/* The container's variables: the pod's identity, then `env`, then `extraEnv`. */}}
 {{- define "aileron-operator.env" -}}
 - name: POD_NAME

@@ -1,3 +1,4 @@
+{{- $webhook := include "aileron-operator.webhook" . }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -49,6 +50,22 @@ spec:
             - --leader-elect
             - --metrics-bind-address=:8080
             - --health-probe-bind-address=:8081
+            {{- if $webhook }}
+            - --webhook-bind-address=:9443
+            {{- end }}
+            {{- if eq $webhook "cert-manager" }}
+            - --webhook-cert-dir=/certificate
+            {{- end }}
+            {{- $levels := list }}
+            {{- range $name, $level := .Values.rules }}
+            {{- /* Helm reads a bare `off` as false. */}}
+            {{- if not (kindIs "invalid" $level) }}
+            {{- $levels = append $levels (printf "%s=%s" $name ($level | default "off")) }}
+            {{- end }}
+            {{- end }}
+            {{- with $levels }}
+            - {{ join "," . | printf "--rule=%s" | toJson }}
+            {{- end }}
           env:
             {{- include "aileron-operator.env" . | nindent 12 }}
           ports:
@@ -56,6 +73,10 @@ spec:
               containerPort: 8080
             - name: health
               containerPort: 8081
+            {{- if $webhook }}
+            - name: webhook
+              containerPort: 9443
+            {{- end }}
           livenessProbe:
             httpGet:
               path: /healthz
@@ -77,4 +98,16 @@ spec:
           {{- with .Values.securityContext }}
           securityContext:
             {{- toYaml . | nindent 12 }}
+          {{- end }}
+          {{- if eq $webhook "cert-manager" }}
+          volumeMounts:
+            - name: certificate
+              mountPath: /certificate
+              readOnly: true
+      volumes:
+        - name: certificate
+          secret:
+            secretName: aileron-operator-webhook-issued
+            # Reconciling must not wait for cert-manager.
+            optional: true
           {{- end }}

@@ -1,7 +1,5 @@
-{{- $managed := list
-  "agents" "auditcontexts" "cloudaccounts" "domains" "groups" "gvcs" "identities" "ipsets" "locations" "mk8sclusters"
-  "orgs" "policies" "serviceaccounts" "volumesets" "workloads"
-}}
+{{- $managed := include "aileron-operator.managed" . | fromJsonArray }}
+{{- $makesCertificate := eq (include "aileron-operator.webhook" .) "operator" }}
 {{- $written := list
   "secrets" "deployments" "deploymentversions" "containerstatuses" "jobexecutionstatuses" "volumesetstatuslocations"
   "persistentvolumestatuses"
@@ -55,6 +53,13 @@ rules:
     resources: [namespaces]
     resourceNames: [kube-system]
     verbs: [get]
+  {{- if $makesCertificate }}
+  # To tell the API server which certificate to trust.
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [validatingwebhookconfigurations]
+    resourceNames: [aileron-operator]
+    verbs: [get, patch]
+  {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -87,6 +92,12 @@ rules:
     resources: [leases]
     resourceNames: [aileron-operator]
     verbs: [get, update]
+  {{- if $makesCertificate }}
+  - apiGroups: [""]
+    resources: [secrets]
+    resourceNames: [aileron-operator-webhook]
+    verbs: [get, update]
+  {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

@@ -2,23 +2,19 @@
 
 use aileron_engine::problem::{Origin, Problem, Severity};
 use aileron_engine::resource::Resource;
-use aileron_engine::{order, read, render};
+use aileron_engine::{graph, order, read, render};
 
 use crate::Component;
 use crate::bindings::exports::aileron::engine::manifests as wit;
 
 impl wit::Guest for Component {
     fn read(sources: Vec<wit::Source>, defaults: wit::Defaults) -> Result<wit::Reading, wit::Misuse> {
-        let setting = |wit::Setting { value, from_flag }| read::Setting { value, from_flag };
-        let wit::Defaults { org, gvc, org_optional } = defaults;
-        let defaults = read::Defaults { org: org.map(setting), gvc: gvc.map(setting), org_optional };
-        let sources = sources.into_iter().map(|wit::Source { name, bytes }| read::Source { name, bytes });
-        let reading = read::read(sources, &defaults);
+        let reading = read::read(sources.into_iter().map(lift_source), &lift_defaults(defaults));
         let read::Gaps { empty_files, skipped_secrets } = reading.gaps;
         Ok(wit::Reading {
             gaps: wit::Gaps { empty_files, skipped_secrets },
             resources: reading.resources.into_iter().map(lower).collect::<Result<_, _>>()?,
-            problems: reading.problems.into_iter().map(problem).collect(),
+            problems: reading.problems.into_iter().map(lower_problem).collect(),
         })
     }
 
@@ -36,7 +32,15 @@ impl wit::Guest for Component {
             wit::Syntax::Json => render::Syntax::Json,
         };
         let render::Rendering { text, problems } = render::render(&lift_all(resources)?, &form, syntax);
-        Ok(wit::Rendering { text, problems: problems.into_iter().map(problem).collect() })
+        Ok(wit::Rendering { text, problems: problems.into_iter().map(lower_problem).collect() })
+    }
+
+    fn draw(resources: Vec<wit::Resource>, language: wit::Language) -> Result<String, wit::Misuse> {
+        let language = match language {
+            wit::Language::Mermaid => graph::Language::Mermaid,
+            wit::Language::Dot => graph::Language::Dot,
+        };
+        Ok(graph::draw(&lift_all(resources)?, language))
     }
 
     fn prerequisites(resources: Vec<wit::Resource>, direction: wit::Direction) -> Result<Vec<Vec<u32>>, wit::Misuse> {
@@ -47,6 +51,15 @@ impl wit::Guest for Component {
         let prerequisites = order::prerequisites(&lift_all(resources)?, direction);
         Ok(prerequisites.into_iter().map(|indices| indices.into_iter().map(|it| it as u32).collect()).collect())
     }
+}
+
+pub fn lift_source(wit::Source { name, bytes }: wit::Source) -> read::Source {
+    read::Source { name, bytes }
+}
+
+pub fn lift_defaults(wit::Defaults { org, gvc, org_optional, gvc_optional }: wit::Defaults) -> read::Defaults {
+    let setting = |wit::Setting { value, from_flag }| read::Setting { value, from_flag };
+    read::Defaults { org: org.map(setting), gvc: gvc.map(setting), org_optional, gvc_optional }
 }
 
 pub fn lift(resource: wit::Resource) -> Result<Resource, wit::Misuse> {
@@ -66,15 +79,18 @@ pub fn lower(resource: Resource) -> Result<wit::Resource, wit::Misuse> {
     Ok(wit::Resource { id, origin: lower_origin(origin), document })
 }
 
-fn lower_origin(Origin { file, position }: Origin) -> wit::Origin {
+pub fn lower_origin(Origin { file, position }: Origin) -> wit::Origin {
     wit::Origin { file, line: position.line, column: position.column }
 }
 
-fn problem(Problem { severity, origin, message }: Problem) -> wit::Problem {
-    let severity = match severity {
+pub fn lower_severity(severity: Severity) -> wit::Severity {
+    match severity {
         Severity::Error => wit::Severity::Error,
         Severity::Warning => wit::Severity::Warning,
         Severity::Skipped => wit::Severity::Skipped,
-    };
-    wit::Problem { severity, origin: lower_origin(origin), message }
+    }
+}
+
+pub fn lower_problem(Problem { severity, origin, message }: Problem) -> wit::Problem {
+    wit::Problem { severity: lower_severity(severity), origin: lower_origin(origin), message }
 }

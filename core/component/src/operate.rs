@@ -6,6 +6,7 @@ use serde_json::json;
 
 use crate::Component;
 use crate::bindings::exports::aileron::engine::operate as wit;
+use crate::lint::lift_rules;
 use crate::reconcile::{lift_replies, lower_request};
 
 impl wit::Guest for Component {
@@ -46,6 +47,11 @@ impl wit::Guest for Component {
             }),
         })
     }
+
+    fn review(body: Vec<u8>, rules: Vec<String>) -> Result<Option<wit::Admission>, wit::Misuse> {
+        let admission = operate::review(&body, &lift_rules(&rules)?);
+        Ok(admission.map(|it| wit::Admission { allowed: it.allowed, response: it.response.to_string() }))
+    }
 }
 
 fn lift_subject(wit::Subject { object, companion, cluster }: &wit::Subject) -> Subject {
@@ -58,6 +64,7 @@ fn lift_situation(situation: wit::Situation) -> Result<Situation, wit::Misuse> {
         now: situation.now,
         interval_ms: situation.interval_ms,
         adopt: situation.adopt,
+        lint: lift_rules(&situation.rules)?,
         has_token: situation.has_token,
         socket_up: situation.socket_up,
         definition_terminating: situation.definition_terminating,

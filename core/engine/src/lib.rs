@@ -2,6 +2,7 @@
 //!
 //! ```text
 //! files ──read──▶ Resource ──render──▶ text
+//!                    ├──check──▶ findings
 //!                    ├──order──▶ what waits for what
 //!                    └──reconcile──▶ the next request, or an outcome
 //!                           ▲
@@ -9,15 +10,20 @@
 //! ```
 
 pub mod canonical;
+pub mod check;
 pub mod crds;
 pub mod diff;
 mod digest;
+pub mod explain;
+pub mod graph;
 pub mod health;
 mod ignore;
 mod json;
+pub mod json_schema;
 pub mod operate;
 pub mod order;
 pub mod problem;
+mod project;
 pub mod prune;
 pub mod read;
 pub mod reconcile;

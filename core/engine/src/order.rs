@@ -80,24 +80,41 @@ pub fn references(resource: &Resource) -> Vec<ResourceId> {
         let parents = id.name.match_indices('.').map(|(dot, _)| id.name[dot + 1..].to_owned());
         found.extend(parents.map(|name| ResourceId { name, ..id.clone() }));
     }
+    found.extend(links(resource).into_iter().filter(|link| !link.weak).map(|link| link.target));
+    found
+}
+
+/// A link, or a `cpln://` URI, in a resource.
+pub(crate) struct Link<'a> {
+    /// The key that it stands under.
+    pub key: &'a str,
+    /// It only grants access.
+    pub weak: bool,
+    pub target: ResourceId,
+}
+
+pub(crate) fn links(resource: &Resource) -> Vec<Link<'_>> {
+    let mut found = Vec::new();
     for (key, value) in &resource.fields {
-        collect(value, id.kind.schema().child(key, &resource.fields), id, &mut found);
+        collect(key, value, resource.id.kind.schema().child(key, &resource.fields), &resource.id, &mut found);
     }
     found
 }
 
-fn collect(value: &Value, field: &Field, id: &ResourceId, found: &mut Vec<ResourceId>) {
+fn collect<'a>(key: &'a str, value: &'a Value, field: &Field, id: &ResourceId, found: &mut Vec<Link<'a>>) {
+    // In a field that we don't know, what reads as a link is taken for one.
+    let is_link = |text: &str| {
+        matches!(field.shape, Shape::Text(Format::Link(_)) | Shape::Any) || field.uri && text.starts_with("cpln://")
+    };
     match value {
-        _ if field.weak || field.server || field.sensitive => {}
+        _ if field.server || field.sensitive => {}
         Value::Object(entries) => {
-            entries.iter().for_each(|(key, it)| collect(it, field.child(key, entries), id, found))
+            entries.iter().for_each(|(key, it)| collect(key, it, field.child(key, entries), id, found))
         }
-        Value::Array(items) => items.iter().for_each(|item| collect(item, field.item(), id, found)),
-        // In a field that we don't know, what reads as a link is taken for one.
-        Value::String(text) if matches!(field.shape, Shape::Text(Format::Link(_)) | Shape::Any) => {
-            found.extend(id.resolve(text));
+        Value::Array(items) => items.iter().for_each(|item| collect(key, item, field.item(), id, found)),
+        Value::String(text) if is_link(text) => {
+            found.extend(id.resolve(text).map(|target| Link { key, weak: field.weak, target }));
         }
-        Value::String(text) if field.uri && text.starts_with("cpln://") => found.extend(id.resolve(text)),
         _ => {}
     }
 }

@@ -23,7 +23,8 @@ pub const ORG: &str = "cpln.io/org";
 /// The name in the API, where the Kubernetes object has another.
 pub const NAME_REPLACEMENT: &str = "cpln.io/name-replacement";
 /// Written as annotations in the `crd` form and as tags in the `cpln` form.
-pub const DIRECTIVES: [&str; 4] = [RESOURCE_POLICY, HELM_RESOURCE_POLICY, IGNORE_FIELDS, TAKE_OVER];
+pub const DIRECTIVES: [&str; 5] =
+    [RESOURCE_POLICY, HELM_RESOURCE_POLICY, IGNORE_FIELDS, TAKE_OVER, aileron_lint::IGNORE_TAG];
 /// The two ways of saying `keep`.
 pub const RESOURCE_POLICIES: [&str; 2] = [RESOURCE_POLICY, HELM_RESOURCE_POLICY];
 
@@ -126,9 +127,7 @@ pub fn ignored_fields(resource: &Object) -> Result<Vec<FieldPath>, DirectiveErro
 /// Whether this key is a directive, or was surely meant as one.
 pub fn looks_like_directive(key: &str) -> bool {
     const SLIPS: usize = 2;
-    let is_near = |policy: &&str| {
-        key.len().abs_diff(policy.len()) <= SLIPS && strsim::osa_distance(&key.to_ascii_lowercase(), policy) <= SLIPS
-    };
+    let is_near = |policy: &&str| aileron_lint::slips(key, policy, SLIPS).is_some();
     key.starts_with(PREFIX) || RESOURCE_POLICIES.iter().any(is_near)
 }
 

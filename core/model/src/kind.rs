@@ -106,7 +106,7 @@ impl Kind {
 
     /// Its place in [`KINDS`].
     pub fn rank(&self) -> usize {
-        KINDS.iter().position(|kind| kind == self).unwrap_or_default()
+        KINDS.iter().position(|kind| std::ptr::eq(kind, self)).unwrap_or_default()
     }
 
     /// Its fields. They are parsed on first use, so a command pays only for the kinds that it reads.

@@ -9,12 +9,15 @@ use crate::kind::{Kind, Scope};
 
 const ESCAPED_IN_SEGMENT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
+/// Stands for the GVC of a resource that is only checked, and whose GVC is given when it is applied.
+pub const UNSTATED_GVC: &str = "(any)";
+
 /// The identity of a resource.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ResourceId {
     /// Its kind.
     pub kind: &'static Kind,
-    /// Its org. Empty only when rendering the `cpln` form, which names none.
+    /// Its org. Empty only when the `cpln` form, which names none, is printed or checked.
     pub org: String,
     /// Its GVC, exactly when the kind is GVC-scoped.
     pub gvc: Option<String>,
@@ -31,6 +34,11 @@ impl ResourceId {
     /// Its URL path, which is also its long link.
     pub fn path(&self) -> String {
         format!("{}/{}", self.collection_path(), segment(&self.name))
+    }
+
+    /// Its GVC, if it has one and that is known.
+    pub fn stated_gvc(&self) -> Option<&str> {
+        self.gvc.as_deref().filter(|gvc| *gvc != UNSTATED_GVC)
     }
 
     /// The GVC that holds it.
@@ -81,7 +89,7 @@ impl ResourceId {
 /// `workload prod/api`, or `secret db`.
 impl fmt::Display for ResourceId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.gvc {
+        match self.stated_gvc() {
             Some(gvc) => write!(f, "{} {gvc}/{}", self.kind.name, self.name),
             None => write!(f, "{} {}", self.kind.name, self.name),
         }

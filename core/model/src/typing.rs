@@ -5,6 +5,7 @@
 
 use serde_json::{Number, Value};
 
+use crate::Object;
 use crate::document::{Content, Node, Position};
 use crate::schema::{Field, Shape};
 
@@ -16,12 +17,22 @@ pub struct AmbiguousNumber(pub Position);
 /// The JSON value of `node` as `field`.
 pub fn to_value(node: &Node, field: &Field) -> Result<Value, AmbiguousNumber> {
     Ok(match &node.content {
+        // Sized up front, since thousands of resources may be held at once.
         Content::Map(entries) => {
-            let child = |key| field.child_by(key, |sibling| node.get(sibling)?.text());
-            let typed = entries.iter().map(|it| Ok((it.key.clone(), to_value(&it.value, child(&it.key))?)));
-            Value::Object(typed.collect::<Result<_, _>>()?)
+            let mut object = Object::with_capacity(entries.len());
+            for entry in entries {
+                let child = field.child_by(&entry.key, |sibling| node.get(sibling)?.text());
+                object.insert(entry.key.clone(), to_value(&entry.value, child)?);
+            }
+            Value::Object(object)
         }
-        Content::List(items) => items.iter().map(|item| to_value(item, field.item())).collect::<Result<_, _>>()?,
+        Content::List(items) => {
+            let mut list = Vec::with_capacity(items.len());
+            for item in items {
+                list.push(to_value(item, field.item())?);
+            }
+            Value::Array(list)
+        }
         _ if node.is_null() => Value::Null,
         Content::Plain(text) if matches!(field.shape, Shape::Int | Shape::Number) && is_maybe_octal(text) => {
             return Err(AmbiguousNumber(node.position));
@@ -33,6 +44,13 @@ pub fn to_value(node: &Node, field: &Field) -> Result<Value, AmbiguousNumber> {
         }
         .unwrap_or_else(|| text.as_str().into()),
     })
+}
+
+/// Whether YAML 1.1 reads this scalar, without quotes, as a number or a boolean.
+pub fn is_not_text_to_kubectl(text: &str) -> bool {
+    text.len() <= "false".len() && as_shape(text, &Shape::Bool).is_some()
+        || number(text).is_some()
+        || is_maybe_octal(text)
 }
 
 fn as_shape(text: &str, shape: &Shape) -> Option<Value> {

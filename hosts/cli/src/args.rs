@@ -19,12 +19,20 @@ pub struct Cli {
 pub enum Command {
     /// Print manifests as cpln manifests or as Kubernetes objects
     Render(Render),
+    /// Find what the platform would reject or break on, without calling it
+    Lint(Lint),
     /// Show what apply would change
     Plan(Plan),
     /// Create and update resources until they match their manifests
     Apply(Apply),
     /// Delete the resources that the manifests name
     Delete(Delete),
+    /// Describe a field or a lint rule
+    Explain(Explain),
+    /// Print JSON Schema for editors
+    Schema(Schema),
+    /// Draw the references between resources
+    Graph(Graph),
     /// Print the CustomResourceDefinitions that the operator serves
     Crds,
     /// Simulate the Control Plane API on this machine
@@ -54,6 +62,58 @@ pub struct Render {
 }
 
 #[derive(Args)]
+pub struct Lint {
+    #[command(flatten)]
+    pub input: Input,
+    /// How to print the findings
+    #[arg(short, long, value_enum, default_value_t = FindingFormat::Text)]
+    pub output: FindingFormat,
+    /// Exit with 1 on warnings too
+    #[arg(long)]
+    pub strict: bool,
+    /// Make the safe fixes in place
+    #[arg(long)]
+    pub fix: bool,
+    #[command(flatten)]
+    pub rules: Rules,
+    #[command(flatten)]
+    pub context: Context,
+}
+
+#[derive(Args)]
+pub struct Explain {
+    /// A rule, a group of rules, a kind, or a path such as workload.spec.containers.cpu [default: a list of them]
+    #[arg(value_name = "FIELD|RULE")]
+    pub topic: Option<String>,
+    /// Print the reference of all rules, as Markdown
+    #[arg(long, conflicts_with = "topic")]
+    pub markdown: bool,
+}
+
+#[derive(Args)]
+pub struct Schema {
+    /// Only this kind
+    pub kind: Option<String>,
+    /// Only this form
+    #[arg(long, visible_alias = "to", value_enum)]
+    pub form: Option<Form>,
+    /// Refuse fields that this version does not know
+    #[arg(long)]
+    pub strict: bool,
+}
+
+#[derive(Args)]
+pub struct Graph {
+    #[command(flatten)]
+    pub input: Input,
+    /// The language to draw in
+    #[arg(short, long, value_enum, default_value_t = Language::Mermaid)]
+    pub output: Language,
+    #[command(flatten)]
+    pub context: Context,
+}
+
+#[derive(Args)]
 pub struct Plan {
     #[command(flatten)]
     pub input: Input,
@@ -63,6 +123,8 @@ pub struct Plan {
     /// Exit with 1 if anything would change
     #[arg(long)]
     pub exit_code: bool,
+    #[command(flatten)]
+    pub rules: Rules,
     #[command(flatten)]
     pub ownership: Ownership,
     #[command(flatten)]
@@ -84,6 +146,8 @@ pub struct Apply {
     /// Where to save secret values that the API returns only once, such as an agent's bootstrap token
     #[arg(long, value_name = "FOLDER", default_value = ".aileron/outputs")]
     pub outputs: PathBuf,
+    #[command(flatten)]
+    pub rules: Rules,
     #[command(flatten)]
     pub ownership: Ownership,
     #[command(flatten)]
@@ -126,6 +190,17 @@ pub struct Input {
     /// The same as PATH, as in `cpln apply`
     #[arg(short, long, value_name = "PATH")]
     pub file: Vec<PathBuf>,
+}
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Rules")]
+pub struct Rules {
+    /// Set a rule, a group or `all` to error, warning or off, over what aileron.yaml says
+    #[arg(long, value_name = "NAME=LEVEL", env = "AILERON_RULES", value_delimiter = ',')]
+    pub rule: Vec<String>,
+    /// Say that a resource exists although no manifest defines it, such as //secret/db
+    #[arg(long, value_name = "LINK", value_delimiter = ',')]
+    pub external: Vec<String>,
 }
 
 #[derive(Args)]
@@ -202,6 +277,25 @@ pub enum Format {
     Text,
     Json,
     Markdown,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum FindingFormat {
+    Text,
+    Json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// Annotations in GitHub Actions
+    Github,
+    /// JUnit XML
+    Junit,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Language {
+    Mermaid,
+    /// For Graphviz
+    Dot,
 }
 
 /// An empty name is usually an unset variable, and would make every such pipeline one release.

@@ -3,7 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
-/// The exit code of every [`Error`]. A resource that fails, or differs under `--exit-code`, gives 1.
+/// The exit code of every [`Error`]. A finding, or a resource that fails or differs under `--exit-code`,
+/// gives 1.
 pub const COULD_NOT_RUN: u8 = 2;
 
 #[derive(Debug, thiserror::Error)]
@@ -18,6 +19,14 @@ pub enum Error {
     NoResources,
     #[error("--namespace is for --to crd")]
     NamespaceWithoutCrd,
+    #[error("--fix changes files in place, and {0} is not one")]
+    FixOfStream(String),
+    #[error("{}: cannot write the fixes: {cause}", path.display())]
+    Fix { path: PathBuf, cause: io::Error },
+    #[error("{0}")]
+    Topic(String),
+    #[error("`{0}` is not a kind; `aileron explain` lists them")]
+    UnknownKind(String),
     #[error("cannot write the output: {0}")]
     Write(io::Error),
     #[error("cannot start {what}: {cause}")]

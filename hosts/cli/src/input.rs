@@ -14,19 +14,70 @@ use crate::error::Error;
 /// Above the engine's limit on a file, which it reports itself. Stopping here spares reading `/dev/zero` to its end.
 const MOST_BYTES_READ: u64 = (32 << 20) + 1;
 const ENDINGS: [&str; 3] = ["yaml", "yml", "json"];
+const PROJECT_FILE: &str = "aileron.yaml";
 
-/// Every file named, once, with folders in name order. One that cannot be read fails them all.
-pub fn sources(input: &Input) -> Result<Vec<Source>, Error> {
-    let mut seen = HashSet::new();
-    let mut sources = Vec::new();
-    for path in input.paths.iter().chain(&input.file) {
-        for file in if path != "-" && path.is_dir() { files_in(path)? } else { vec![path.clone()] } {
-            if seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())) {
-                sources.push(source(&file).map_err(|cause| Error::Read { path: file, cause })?);
+/// What a command reads.
+#[derive(Default)]
+pub struct Files {
+    pub manifests: Vec<Manifests>,
+    /// Each `aileron.yaml` that holds for one of them, or was among the paths.
+    pub projects: Vec<Source>,
+    project_paths: Vec<PathBuf>,
+}
+
+/// One file of manifests.
+pub struct Manifests {
+    pub path: PathBuf,
+    pub source: Source,
+    /// An index into [`Files::projects`].
+    pub project: Option<u32>,
+}
+
+impl Manifests {
+    /// It is neither standard input nor a pipe.
+    pub fn is_regular(&self) -> bool {
+        self.path != Path::new("-") && self.path.is_file() && !self.path.starts_with("/dev")
+    }
+}
+
+impl Files {
+    /// Every file named, once, with folders in name order. One that cannot be read fails them all.
+    pub fn read(input: &Input) -> Result<Files, Error> {
+        let (mut files, mut seen) = (Files::default(), HashSet::new());
+        for path in input.paths.iter().chain(&input.file) {
+            for file in if path != "-" && path.is_dir() { files_in(path)? } else { vec![path.clone()] } {
+                if file.file_name().is_some_and(|name| name == PROJECT_FILE) {
+                    files.project(&file)?;
+                } else if seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())) {
+                    let source = source(&file).map_err(|cause| Error::Read { path: file.clone(), cause })?;
+                    let project = project_of(&file).map(|project| files.project(&project)).transpose()?;
+                    files.manifests.push(Manifests { path: file, source, project });
+                }
             }
         }
+        Ok(files)
     }
-    Ok(sources)
+
+    /// The index of a project's file, which is read once.
+    fn project(&mut self, path: &Path) -> Result<u32, Error> {
+        let unreadable = |cause| Error::Read { path: path.to_owned(), cause };
+        let real = path.canonicalize().map_err(unreadable)?;
+        if let Some(index) = self.project_paths.iter().position(|known| *known == real) {
+            return Ok(index as u32);
+        }
+        let here = Path::new(".").canonicalize().unwrap_or_default();
+        self.projects.push(source(path.strip_prefix(here).unwrap_or(path)).map_err(unreadable)?);
+        self.project_paths.push(real);
+        Ok(self.projects.len() as u32 - 1)
+    }
+}
+
+/// The nearest `aileron.yaml` above a file or, failing that, above the working folder.
+fn project_of(file: &Path) -> Option<PathBuf> {
+    let folders = [file.parent().filter(|parent| *parent != Path::new("")), Some(Path::new("."))];
+    folders.into_iter().flatten().filter_map(|folder| folder.canonicalize().ok()).find_map(|folder| {
+        folder.ancestors().map(|above| above.join(PROJECT_FILE)).find(|candidate| candidate.is_file())
+    })
 }
 
 fn source(path: &Path) -> io::Result<Source> {
@@ -36,6 +87,7 @@ fn source(path: &Path) -> io::Result<Source> {
     };
     let mut bytes = Vec::new();
     reader.take(MOST_BYTES_READ).read_to_end(&mut bytes)?;
+    bytes.shrink_to_fit();
     Ok(Source { name, bytes })
 }
 

@@ -3,6 +3,7 @@
 mod args;
 mod commands;
 mod error;
+mod findings;
 mod input;
 mod progress;
 mod report;

@@ -3,41 +3,68 @@
 use aileron_client::{Flags, Setting, Settings};
 use aileron_runtime::{Engine, Limits, wit};
 
-use crate::args::{Context, Input};
+use crate::args::{Context, Input, Rules};
 use crate::error::Error;
-use crate::{input, terminal};
+use crate::input::{Files, Manifests};
+use crate::terminal;
 
-/// The engine, the settings, and the resources read under them.
+/// The engine, the settings, and the files to read under them.
 pub struct Session {
     pub engine: Engine,
     pub settings: Settings,
-    pub resources: Vec<wit::Resource>,
-    pub gaps: wit::Gaps,
+    pub files: Files,
+    defaults: wit::Defaults,
 }
 
-/// Whether every resource must have an org.
+/// What must be known of a resource in the `cpln` form.
 #[derive(PartialEq, Eq)]
-pub enum Org {
-    Required,
-    Optional,
+pub enum Need {
+    Nothing,
+    Gvc,
+    OrgAndGvc,
 }
 
 impl Session {
-    /// Reads the input and reports its problems. Empty input is an error: it is more often a failed step before
-    /// this one than a wish for nothing.
-    pub fn open(input: &Input, context: Context, need: Org) -> Result<Session, Error> {
+    pub fn open(input: &Input, context: Context, need: Need) -> Result<Session, Error> {
         let Context { org, gvc, profile, endpoint, token } = context;
         let settings =
             Settings::resolve(Flags { org, gvc, endpoint, token, profile }, |name| std::env::var(name).ok())?;
         let lower = |setting: &Option<Setting>| {
             setting.clone().map(|Setting { value, from_flag }| wit::Setting { value, from_flag })
         };
+        let (org_optional, gvc_optional) = (need != Need::OrgAndGvc, need == Need::Nothing);
         let defaults =
-            wit::Defaults { org: lower(&settings.org), gvc: lower(&settings.gvc), org_optional: need == Org::Optional };
-        let sources = input::sources(input)?;
-        let engine = Engine::new(Limits::default())?;
-        let wit::Reading { resources, problems, gaps } = engine.read(&sources, &defaults)?;
-        terminal::problems(&problems)?;
-        if resources.is_empty() { Err(Error::NoResources) } else { Ok(Session { engine, settings, resources, gaps }) }
+            wit::Defaults { org: lower(&settings.org), gvc: lower(&settings.gvc), org_optional, gvc_optional };
+        Ok(Session { files: Files::read(input)?, engine: Engine::new(Limits::default())?, settings, defaults })
+    }
+
+    /// Reads the resources and reports their problems. Empty input is an error: it is more often a failed step before
+    /// this one than a wish for nothing.
+    pub fn read(&self) -> Result<wit::Reading, Error> {
+        // A manifest that is named like a project's file must be refused, and not left out in silence.
+        if !self.files.projects.is_empty() {
+            self.run(Vec::new(), &Rules::default(), false)?;
+        }
+        let sources: Vec<_> = self.files.manifests.iter().map(|file| file.source.clone()).collect();
+        let reading = self.engine.read(&sources, &self.defaults)?;
+        terminal::problems(&reading.problems)?;
+        if reading.resources.is_empty() { Err(Error::NoResources) } else { Ok(reading) }
+    }
+
+    /// Lints the files. Their bytes go to the engine, so nothing can be read after this.
+    pub fn check(&mut self, rules: &Rules, fix: bool) -> Result<wit::Checked, Error> {
+        let input = |file: &mut Manifests| {
+            let source = wit::Source { name: file.source.name.clone(), bytes: std::mem::take(&mut file.source.bytes) };
+            wit::Input { source, project: file.project }
+        };
+        let inputs = self.files.manifests.iter_mut().map(input).collect();
+        self.run(inputs, rules, fix)
+    }
+
+    fn run(&self, inputs: Vec<wit::Input>, rules: &Rules, fix: bool) -> Result<wit::Checked, Error> {
+        let (projects, defaults) = (self.files.projects.clone(), self.defaults.clone());
+        let job =
+            wit::Job { inputs, projects, rules: rules.rule.clone(), external: rules.external.clone(), defaults, fix };
+        self.engine.check(&job)?.or_else(|problem| terminal::problems(&[problem]).and(Err(Error::Reported)))
     }
 }

@@ -41,6 +41,10 @@ pub fn error(message: impl Display) {
     labelled(RED, "error", message);
 }
 
+pub fn warning(message: impl Display) {
+    labelled(YELLOW, "warning", message);
+}
+
 fn labelled(colour: Style, label: &str, message: impl Display) {
     let style = colour.bold();
     say(format_args!("{style}{label}:{style:#} {}", printable(&message.to_string())));

@@ -1,6 +1,7 @@
 //! Flags and variables. The upstream operator's keep their names and meaning.
 
 use std::net::{SocketAddr, ToSocketAddrs};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use aileron_runtime::wit::{CrdKind, Role};
@@ -59,7 +60,7 @@ pub struct Settings {
     /// Only reconcile these kinds; `secret` is labelled Secrets
     #[arg(long, env = "MANAGE_KINDS", value_delimiter = ',')]
     pub manage_kinds: Vec<String>,
-    /// With false, only serve the probes and metrics
+    /// With false, only serve the probes, metrics and webhook
     #[arg(long, env = "CONTROLLER_ENABLED", default_value_t = true, action = ArgAction::Set)]
     #[arg(value_parser = BoolishValueParser::new())]
     pub controller_enabled: bool,
@@ -73,6 +74,18 @@ pub struct Settings {
     /// How many objects of one org to reconcile at once
     #[arg(long, env = "AILERON_CONCURRENCY", default_value_t = 8, value_parser = value_parser!(u16).range(1..=256))]
     pub concurrency: u16,
+    /// Set a lint rule, a group or `all` to error, warning or off
+    #[arg(long, env = "AILERON_RULES", value_name = "NAME=LEVEL", value_delimiter = ',')]
+    pub rule: Vec<String>,
+    /// Where to serve the validating webhook; 0 for nowhere
+    #[arg(long, default_value = "0", value_name = "ADDRESS", value_parser = address)]
+    pub webhook_bind_address: Address,
+    /// A folder with the webhook's tls.crt and tls.key [default: make a certificate, and renew it]
+    #[arg(long, value_name = "FOLDER")]
+    pub webhook_cert_dir: Option<PathBuf>,
+    /// How long a certificate that the operator makes is valid. It is renewed when a third of that is left
+    #[arg(long, default_value = "90d", value_name = "DURATION", value_parser = lifetime)]
+    pub webhook_cert_lifetime: Duration,
     /// Where to serve /metrics; 0 for nowhere
     #[arg(long, default_value = ":8080", value_name = "ADDRESS", value_parser = address)]
     pub metrics_bind_address: Address,
@@ -86,7 +99,7 @@ pub struct Settings {
     /// How long a leader that has stopped renewing is waited for
     #[arg(long, default_value_t = 15, value_parser = value_parser!(u16).range(2..))]
     pub lease_seconds: u16,
-    /// The Lease's namespace
+    /// The namespace of the Lease, and of the webhook's Service and Secret
     #[arg(long, env = "POD_NAMESPACE", default_value = "controlplane")]
     pub lease_namespace: String,
     /// This replica's name in the Lease and in events
@@ -144,6 +157,11 @@ fn address(text: &str) -> Result<Address, String> {
     }
     let full = if text.starts_with(':') { format!("0.0.0.0{text}") } else { text.to_owned() };
     full.to_socket_addrs().map(|mut found| found.next()).map_err(|_| "expected HOST:PORT, :PORT or 0".to_owned())
+}
+
+fn lifetime(text: &str) -> Result<Duration, &'static str> {
+    let is_sensible = |it: &Duration| (10..=3650 * 86_400).contains(&it.as_secs());
+    humantime::parse_duration(text).ok().filter(is_sensible).ok_or("expected a time from 10s to 3650d")
 }
 
 fn cluster_id(text: &str) -> Result<String, &'static str> {

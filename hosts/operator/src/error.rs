@@ -17,6 +17,10 @@ pub enum Error {
     UnknownKind(String, String),
     #[error("cannot listen on {address}: {cause}")]
     Listen { address: SocketAddr, cause: io::Error },
+    #[error("--rule or AILERON_RULES: {0}")]
+    Rules(String),
+    #[error("the webhook's certificate cannot be made or used: {0}")]
+    Certificate(String),
     #[error("the object changed in the meantime")]
     Changed,
     #[error("the finalizer does not stay on the object; does an admission webhook remove it?")]

@@ -6,6 +6,8 @@
 //!     poll, socket (one of each per org)
 //! ```
 //!
+//! Beside that, every replica serves the webhook.
+//!
 //! The engine decides everything about an object. This binary caches, schedules and carries out.
 
 mod args;
@@ -24,6 +26,7 @@ mod socket;
 mod store;
 mod tend;
 mod watch;
+mod webhook;
 
 use std::process::ExitCode;
 

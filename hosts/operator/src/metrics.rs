@@ -21,6 +21,7 @@ pub struct Metrics {
     reconciles: Family<Labels<2>, Counter>,
     durations: Histogram,
     requests: Family<Labels<3>, Counter>,
+    admissions: Family<Labels<1>, Counter>,
     objects: Family<Labels<2>, Gauge>,
     sockets: Family<Labels<1>, Gauge>,
 }
@@ -33,6 +34,7 @@ impl Default for Metrics {
             reconciles: Family::default(),
             durations: Histogram::new(exponential_buckets(0.005, 3.0, 9)),
             requests: Family::default(),
+            admissions: Family::default(),
             objects: Family::default(),
             sockets: Family::default(),
         };
@@ -41,6 +43,7 @@ impl Default for Metrics {
         registry.register("reconciles", "Reconciles, by the reason they ended with", metrics.reconciles.clone());
         registry.register("reconcile_duration_seconds", "The time one reconcile takes", metrics.durations.clone());
         registry.register("api_requests", "Requests to Control Plane, without retries", metrics.requests.clone());
+        registry.register("admissions", "Writes that the webhook judged", metrics.admissions.clone());
         registry.register("objects", "Objects, by whether they are ready", metrics.objects.clone());
         registry.register("status_socket_up", "1 while an org's status socket is connected", metrics.sockets.clone());
         metrics
@@ -58,6 +61,10 @@ impl Metrics {
         let method = aileron_runtime::http_method(method).to_string();
         let status = status.map_or_else(|| "none".to_owned(), |status| status.to_string());
         self.requests.get_or_create(&[("org", org.to_owned()), ("method", method), ("status", status)]).inc();
+    }
+
+    pub fn judged(&self, allowed: bool) {
+        self.admissions.get_or_create(&[("allowed", allowed.to_string())]).inc();
     }
 
     /// In the OpenMetrics text format. A replica that is not leading has no `operator`.

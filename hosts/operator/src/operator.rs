@@ -18,7 +18,7 @@ use crate::{poll, socket, tend};
 
 pub struct Operator {
     pub settings: Settings,
-    pub engine: Engine,
+    pub engine: Arc<Engine>,
     pub kinds: Vec<Arc<CrdKind>>,
     pub cluster: Cluster,
     pub cluster_id: String,
@@ -46,7 +46,7 @@ pub enum Source {
 impl Operator {
     pub fn new(
         settings: Settings,
-        engine: Engine,
+        engine: Arc<Engine>,
         kinds: Vec<CrdKind>,
         cluster: Cluster,
         cluster_id: String,

@@ -51,6 +51,7 @@ impl<'a> Reconcile<'a> {
             now: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs(),
             interval_ms: operator.settings.interval().as_millis() as u32,
             adopt: operator.settings.adopt,
+            rules: operator.settings.rule.clone(),
             has_token: login.is_some(),
             socket_up: org.socket_up.load(Ordering::Relaxed),
             definition_terminating: false,

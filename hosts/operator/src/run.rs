@@ -8,6 +8,7 @@ use axum::Router;
 use axum::http::{StatusCode, header};
 use axum::routing::get;
 use futures_util::FutureExt;
+use tokio::net::TcpListener;
 
 use crate::args::{Address, Settings, chosen_kinds};
 use crate::cluster::Cluster;
@@ -15,7 +16,7 @@ use crate::error::Error;
 use crate::leader::Election;
 use crate::metrics::Metrics;
 use crate::operator::Operator;
-use crate::watch;
+use crate::{watch, webhook};
 
 /// How long reconciles under way get to finish. Kubernetes kills a pod after 30 seconds.
 const DRAIN: Duration = Duration::from_secs(20);
@@ -27,12 +28,18 @@ type Leading = Arc<OnceLock<Arc<Operator>>>;
 pub async fn run(settings: Settings) -> Result<(), Error> {
     // One listener for the whole run, so that a signal between two phases is not missed.
     let stop = tokio::spawn(stop_signal()).map(drop).shared();
-    let engine = Engine::new(Limits::default())?;
+    let engine = Arc::new(Engine::new(Limits::default())?);
+    if let Some(cause) = engine.check_rules(&settings.rule)? {
+        return Err(Error::Rules(cause));
+    }
     let kinds = engine.kinds()?;
     let managed = chosen_kinds(&kinds, &settings.manage_kinds)?;
     let (metrics, leading) = (Arc::new(Metrics::default()), Leading::default());
     serve("probes", settings.health_probe_bind_address, probes(leading.clone())).await?;
     serve("metrics", settings.metrics_bind_address, exporter(metrics.clone(), leading.clone())).await?;
+    if let Some(listener) = listen("webhook", settings.webhook_bind_address).await? {
+        webhook::start(listener, &settings, engine.clone(), metrics.clone()).await?;
+    }
     if !settings.controller_enabled {
         tracing::info!("reconciling is turned off");
         stop.await;
@@ -88,9 +95,15 @@ fn exporter(metrics: Arc<Metrics>, leading: Leading) -> Router {
 }
 
 async fn serve(what: &str, address: Address, router: Router) -> Result<(), Error> {
-    let Some(address) = address else { return Ok(()) };
-    let listener = tokio::net::TcpListener::bind(address).await.map_err(|cause| Error::Listen { address, cause })?;
-    tracing::info!(address = %listener.local_addr().unwrap_or(address), "serving {what}");
-    tokio::spawn(axum::serve(listener, router).into_future());
+    if let Some(listener) = listen(what, address).await? {
+        tokio::spawn(axum::serve(listener, router).into_future());
+    }
     Ok(())
+}
+
+async fn listen(what: &str, address: Address) -> Result<Option<TcpListener>, Error> {
+    let Some(address) = address else { return Ok(None) };
+    let listener = TcpListener::bind(address).await.map_err(|cause| Error::Listen { address, cause })?;
+    tracing::info!(address = %listener.local_addr().unwrap_or(address), "serving {what}");
+    Ok(Some(listener))
 }

@@ -94,6 +94,36 @@ impl Engine {
         self.call(|exports, store| exports.aileron_engine_manifests().call_render(store, resources, form, syntax))
     }
 
+    /// The references between resources, as a drawing.
+    pub fn draw(&self, resources: &[wit::Resource], language: wit::Language) -> Result<String, EngineError> {
+        self.call(|exports, store| exports.aileron_engine_manifests().call_draw(store, resources, language))
+    }
+
+    /// Lint's findings on some files, or the setting that cannot be used.
+    pub fn check(&self, job: &wit::Job) -> Result<Result<wit::Checked, wit::Problem>, EngineError> {
+        self.call(|exports, store| exports.aileron_engine_lint().call_check(store, job))
+    }
+
+    /// What is wrong with these `NAME=LEVEL` settings, if anything.
+    pub fn check_rules(&self, rules: &[String]) -> Result<Option<String>, EngineError> {
+        self.call(|exports, store| exports.aileron_engine_lint().call_check_rules(store, rules))
+    }
+
+    /// What a rule or a field is, or why the topic is neither.
+    pub fn explain(&self, topic: Option<&str>) -> Result<Result<String, String>, EngineError> {
+        self.call(|exports, store| exports.aileron_engine_lint().call_explain(store, topic))
+    }
+
+    /// Every rule, as a page of Markdown.
+    pub fn reference(&self) -> Result<String, EngineError> {
+        self.call(|exports, store| exports.aileron_engine_lint().call_reference(store))
+    }
+
+    /// JSON Schema for editors; `None` if the kind is unknown.
+    pub fn json_schema(&self, options: &wit::SchemaOptions) -> Result<Option<String>, EngineError> {
+        self.call(|exports, store| exports.aileron_engine_lint().call_json_schema(store, options))
+    }
+
     /// For each resource, the indices of those that must be done before it.
     pub fn prerequisites(
         &self,
@@ -152,6 +182,11 @@ impl Engine {
         replies: &[wit::Reply],
     ) -> Result<wit::Move, EngineError> {
         self.call(|exports, store| exports.aileron_engine_operate().call_operate(store, subject, situation, replies))
+    }
+
+    /// The answer to an AdmissionReview; `None` if the body is not one.
+    pub fn review(&self, body: &[u8], rules: &[String]) -> Result<Option<wit::Admission>, EngineError> {
+        self.call(|exports, store| exports.aileron_engine_operate().call_review(store, body, rules))
     }
 
     fn call<T>(
@@ -213,7 +248,7 @@ mod tests {
             let secret = |n| format!("---\nkind: secret\nname: s{file}-{n}\ntype: opaque\ndata: {{payload: x}}\n");
             wit::Source { name: "in.yaml".into(), bytes: (0..secrets).map(secret).collect::<String>().into() }
         };
-        let defaults = wit::Defaults { org: None, gvc: None, org_optional: true };
+        let defaults = wit::Defaults { org: None, gvc: None, org_optional: true, gvc_optional: false };
         Ok(engine.read(&(0..files).map(file).collect::<Vec<_>>(), &defaults)?.resources.len())
     }
 
@@ -222,7 +257,7 @@ mod tests {
         let engine = Engine::new(Limits::default()).unwrap();
         let component = engine.linked.instance_pre().component();
         assert_eq!(component.component_type().imports(engine.linked.engine()).count(), 0);
-        assert_eq!(component.component_type().exports(engine.linked.engine()).count(), 3);
+        assert_eq!(component.component_type().exports(engine.linked.engine()).count(), 4);
     }
 
     #[test]
@@ -244,7 +279,7 @@ mod tests {
     fn a_damaged_document_is_an_error_and_not_a_crash() {
         let engine = Engine::new(Limits::default()).unwrap();
         let source = wit::Source { name: "in.yaml".into(), bytes: b"{kind: gvc, name: g}".into() };
-        let defaults = wit::Defaults { org: None, gvc: None, org_optional: true };
+        let defaults = wit::Defaults { org: None, gvc: None, org_optional: true, gvc_optional: false };
         let mut resources = engine.read(&[source], &defaults).unwrap().resources;
         resources[0].document.pop();
         let error = engine.render(&resources, &wit::Form::Cpln, wit::Syntax::Yaml).unwrap_err();

@@ -20,12 +20,13 @@ pub use transport::{http_method, send};
 pub mod wit {
     wasmtime::component::bindgen!({ path: "../../wit/engine", world: "engine", additional_derives: [PartialEq] });
 
+    pub use exports::aileron::engine::lint::{Checked, Finding, Fixed, Input, Job, SchemaOptions, Snippet};
     pub use exports::aileron::engine::manifests::{
-        Defaults, Direction, Form, Gaps, Identity, Origin, Problem, Reading, Rendering, Resource, Setting, Severity,
-        Source, Syntax,
+        Defaults, Direction, Form, Gaps, Identity, Language, Origin, Problem, Reading, Rendering, Resource, Setting,
+        Severity, Source, Syntax,
     };
     pub use exports::aileron::engine::operate::{
-        Action, Child, CrdKind, Event, Move, Plan, Role, Sighting, Situation, Subject, Summary,
+        Action, Admission, Child, CrdKind, Event, Move, Plan, Role, Sighting, Situation, Subject, Summary,
     };
     pub use exports::aileron::engine::reconcile::{
         Answer, Change, Failure, FailureKind, Goal, Leftover, Method, Outcome, Owner, Reply, Request, Search, Settings,

@@ -26,7 +26,7 @@ fn seed(stage: &Stage) {
     stage.world.console(
         "POST",
         "gvc/g/workload",
-        json!({"name": "w", "spec": {"containers": [{"name": "main", "image": "app:1"}]}}),
+        json!({"name": "w", "spec": {"containers": [{"name": "main", "image": "app:1", "ports": [{"number": 80}]}]}}),
     );
     stage.world.take_writes();
 }

@@ -1,5 +1,6 @@
 //! The operator on a real API server, installed by real Helm, with the chart's own service account.
 
+mod admission;
 mod crds;
 mod deleting;
 mod migration;
@@ -17,7 +18,7 @@ use serde_json::Value;
 
 const TOKEN: &str = "canary-token-of-the-org";
 const LABEL: &str = "labels: {app.kubernetes.io/managed-by: cpln-operator}";
-const SPEC: &str = "spec: {containers: [{name: main, image: 'app:1'}]}";
+const SPEC: &str = "spec: {containers: [{name: main, image: 'app:1', ports: [{number: 80}]}]}";
 
 /// A cluster with the chart and a token for org `o`, and a sandbox with GVC `g`.
 struct Stage {

@@ -100,7 +100,7 @@ fn a_refusal_stalls_with_the_servers_words_until_it_is_mended() {
     stage.apply(&object("workload", "w", SPEC));
     stage.expect("workload w", "Synced");
     stage.world.take_writes();
-    stage.apply(&object("workload", "w", &SPEC.replace("{containers", "{type: cron, containers")));
+    stage.apply(&object("workload", "w", &SPEC.replace("{containers", "{type: standard, containers")));
     let status = stage.expect("workload w", "Immutable")["status"].take();
     assert_eq!([&status["phase"], &status["operator"]["lastSyncedGeneration"]], [&json!("Unhealthy"), &json!(1)]);
     stage.apply(&object("workload", "w", &format!("{SPEC}, typo: 1")));

@@ -1,8 +1,9 @@
 //! The operator's decisions: from a Kubernetes object and its situation to the next request, or to what to do in the
 //! cluster. It replays as [`crate::reconcile`] does, and calls that for every write and delete.
 //!
-//! Guards come in a fixed order: the companion, deletion, validity, place, rivals, token, finalizer, and then work.
+//! Guards come in a fixed order: the companion, deletion, validity, place, lint, rivals, token, finalizer, and then work.
 
+mod admission;
 mod children;
 mod claim;
 mod finalize;
@@ -16,6 +17,7 @@ use serde_json::Value;
 
 use crate::reconcile::{Api, Goal, Memory, Reply, Request, Task};
 use crate::resource::Resource;
+pub use admission::{Admission, review};
 pub use children::Child;
 pub use claim::Claim;
 pub use object::Subject;
@@ -36,6 +38,8 @@ pub struct Situation {
     pub interval_ms: u32,
     /// Resources that exist already, with no owner, may be adopted.
     pub adopt: bool,
+    /// Which lint rules hold.
+    pub lint: aileron_lint::Settings,
     /// The org's token is at hand.
     pub has_token: bool,
     /// The org's status socket is connected.

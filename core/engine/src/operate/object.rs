@@ -39,7 +39,7 @@ impl Subject {
     /// From JSON as the API server sends it, in the cluster with this id.
     pub fn new(object: Option<&[u8]>, companion: Option<&[u8]>, cluster: &str) -> Subject {
         let parse = |json: &[u8]| serde_json::from_slice::<Value>(json).ok();
-        let resource = read_object(object.unwrap_or_default());
+        let resource = read_object(object.unwrap_or_default()).map_err(|cause| cause.to_string());
         let object = object.and_then(parse).unwrap_or_default();
         let name = format!("{}/{}", text(&object["metadata"]["namespace"]), text(&object["metadata"]["name"]));
         let owner = Owner::Object { cluster: cluster.to_owned(), object: name };

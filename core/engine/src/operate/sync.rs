@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::record::{fingerprint, health_fingerprint, is_blind_to};
 use super::status::{Report, State, ready_condition};
-use super::{Action, Ending, Pass, children};
+use super::{Action, Ending, Pass, admission, children};
 use crate::health::{Health, health};
 use crate::problem::first_few;
 use crate::reconcile::{Failure, Goal, Outcome, Request, Stop, Task, Verdict, attempt};
@@ -58,6 +58,10 @@ impl Pass<'_> {
             let message =
                 format!("it has synced to {from}, so it cannot become {to}; undo that, and add another object");
             return Err(stalled("Moved", message));
+        }
+        let errors = admission::verdict(&resource, &self.situation.lint).errors;
+        if !errors.is_empty() {
+            return Err(stalled("Invalid", errors.join("\n")));
         }
         if self.record.output_lost {
             return Err(Report::of_failure(&Failure::OutputLost(id.kind.returned_once_field())));

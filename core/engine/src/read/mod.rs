@@ -1,18 +1,20 @@
 //! Files to resources. Every problem is reported, and one broken file does not hide the others.
 
 pub(crate) mod error;
+pub(crate) mod file;
 mod place;
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use aileron_model::document::{self, Content, Node};
+use aileron_model::document;
 
-use crate::problem::{Origin, Problem, Severity};
+use crate::problem::{Problem, Severity};
 use crate::resource::Resource;
-use crate::translate::{self, Draft, Translation};
-use crate::{ignore, tags};
+use crate::tags;
+use crate::translate::{self, Translation};
 use error::{Located, ReadError};
+use file::{File, Keep};
 pub use place::{Defaults, Setting};
 
 /// One input file.
@@ -48,123 +50,69 @@ pub struct Gaps {
 /// Reads both forms, mixed freely.
 pub fn read(sources: impl IntoIterator<Item = Source>, defaults: &Defaults) -> Reading {
     let mut reading = Reading::default();
-    for source in sources {
-        reading.gaps.empty_files.extend(source.bytes.trim_ascii().is_empty().then(|| source.name.clone()));
-        let mut file = File { name: &source.name, drafts: Vec::new(), problems: Vec::new(), gaps: &mut reading.gaps };
-        if let Err(error) = document::read(&source.bytes, |document| file.take(&document)) {
-            file.problems.push(Origin::new(file.name, error.position).report(Severity::Error, error));
-        }
-        for placed in place::place(std::mem::take(&mut file.drafts), defaults, file.name) {
-            match placed {
-                Ok(resource) => reading.resources.push(resource),
-                Err(error) => file.refuse(error),
-            }
-        }
-        file.problems.sort_by_key(|problem| problem.origin.position.line);
-        reading.problems.append(&mut file.problems);
+    for Source { name, bytes } in sources {
+        reading.gaps.empty_files.extend(bytes.trim_ascii().is_empty().then(|| name.clone()));
+        let file = File::read(&name, document::decode(&bytes).as_deref(), defaults, Keep::Resources);
+        let mut problems = [file.syntax_errors, file.problems].concat();
+        problems.sort_by_key(|problem| problem.origin.position.line);
+        reading.problems.append(&mut problems);
+        reading.gaps.skipped_secrets.extend(file.skipped_secrets);
+        reading.resources.extend(file.members.into_iter().filter(|it| it.is_sound).map(|it| it.resource));
     }
-    reading.problems.extend(second_definitions(&reading.resources));
+    reading.problems.extend(second_definitions(&reading.resources).map(|(_, problem)| problem));
     if reading.problems.iter().any(|problem| problem.severity == Severity::Error) {
         reading.resources.clear();
     }
     reading
 }
 
-/// Reads one object from a cluster, where there are no defaults. The error says what is wrong with it.
-pub(crate) fn read_object(json: &[u8]) -> Result<Resource, String> {
+/// Why a Kubernetes object gives no resource.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Unread {
+    /// It is not meant as one.
+    #[error("{0}")]
+    Skipped(String),
+    #[error("{0}")]
+    Invalid(String),
+}
+
+/// Reads one object from a cluster, where there are no defaults.
+pub(crate) fn read_object(json: &[u8]) -> Result<Resource, Unread> {
     let mut nodes = Vec::new();
-    document::read(json, |node| nodes.push(node)).map_err(|error| error.to_string())?;
-    let describe = |Located(_, error)| match error {
-        ReadError::NoOrg { .. } => {
-            format!("it names no org: set `org` or, on a Secret, the annotation `{}`", tags::ORG)
-        }
-        ReadError::NoGvc { .. } => "it names no GVC: set `gvc`".to_owned(),
-        other => other.to_string(),
-    };
-    let node = nodes.first().ok_or_else(|| ReadError::NotAResource.to_string())?;
-    match translate::from_document(node).map_err(describe)? {
-        Translation::Skipped(reason) => Err(reason),
-        Translation::Resource(draft) => {
-            check_directives(&draft, node).map_err(describe)?;
-            place::place(vec![*draft], &Defaults::default(), "").remove(0).map_err(describe)
-        }
-    }
-}
-
-struct File<'a> {
-    name: &'a str,
-    drafts: Vec<Draft>,
-    gaps: &'a mut Gaps,
-    problems: Vec<Problem>,
-}
-
-impl File<'_> {
-    fn take(&mut self, node: &Node) {
-        if let Some(items) = list_items(node) {
-            return items.iter().filter(|item| !item.is_null()).for_each(|item| self.take(item));
-        }
-        match translate::from_document(node) {
-            Ok(Translation::Resource(draft)) => match check_directives(&draft, node) {
-                Ok(()) => self.drafts.push(*draft),
-                Err(error) => self.refuse(error),
-            },
-            Ok(Translation::Skipped(reason)) => {
-                if node.get("kind").and_then(Node::text) == Some("Secret") {
-                    let name = node
-                        .find(&["metadata", "annotations", tags::NAME_REPLACEMENT])
-                        .or(node.find(&["metadata", "name"]));
-                    self.gaps.skipped_secrets.extend(name.and_then(Node::text).map(str::to_owned));
-                }
-                self.problems.push(Origin::new(self.name, node.position).report(Severity::Skipped, reason));
+    document::read(json, |node| nodes.push(node)).map_err(|error| Unread::Invalid(error.to_string()))?;
+    let describe = |Located(_, error)| {
+        Unread::Invalid(match error {
+            ReadError::NoOrg { .. } => {
+                format!("it names no org: set `org` or, on a Secret, the annotation `{}`", tags::ORG)
             }
-            Err(error) => self.refuse(error),
+            ReadError::NoGvc { .. } => "it names no GVC: set `gvc`".to_owned(),
+            other => other.to_string(),
+        })
+    };
+    let node = nodes.first().ok_or_else(|| Unread::Invalid(ReadError::NotAResource.to_string()))?;
+    match translate::from_document(node).map_err(describe)? {
+        Translation::Skipped(reason) => Err(Unread::Skipped(reason)),
+        Translation::Resource(draft) => {
+            file::check_directives(&draft, node).map_err(describe)?;
+            let (resource, error) = place::place(vec![*draft], &Defaults::default(), "").remove(0);
+            error.map_or(Ok(resource), |error| Err(describe(error)))
         }
     }
-
-    fn refuse(&mut self, Located(position, error): Located) {
-        self.problems.push(Origin::new(self.name, position).report(Severity::Error, error));
-    }
 }
 
-/// The items of an array, of `kind: list`, `List` or `queryresult`, or of a typed list such as `workloadList`.
-fn list_items(node: &Node) -> Option<&[Node]> {
-    if let Content::List(items) = &node.content {
-        return Some(items);
-    }
-    let kind = node.get("kind")?.text()?.to_ascii_lowercase();
-    let items = &node.entries().iter().find(|entry| entry.key == "items")?.value;
-    match &items.content {
-        _ if !kind.ends_with("list") && kind != "queryresult" => None,
-        Content::List(items) => Some(items),
-        _ => items.is_null().then_some(&[]),
-    }
-}
-
-fn check_directives(draft: &Draft, node: &Node) -> Result<(), Located> {
-    let check = || {
-        tags::is_kept(&draft.fields)?;
-        tags::takes_over(&draft.fields)?;
-        tags::refuse_unknown_directives(&draft.fields)?;
-        ignore::check(&tags::ignored_fields(&draft.fields)?, draft.kind.schema(), &draft.fields)
-    };
-    check().map_err(|error| {
-        let key = error.key();
-        let written = node.find(&["metadata", "annotations", key]).or_else(|| node.find(&["tags", key]));
-        ReadError::Directive(error).at(written.unwrap_or(node).position)
-    })
-}
-
-fn second_definitions(resources: &[Resource]) -> Vec<Problem> {
+/// An error for each resource that an earlier one has the id of, with its index.
+pub(crate) fn second_definitions<'a>(
+    resources: impl IntoIterator<Item = &'a Resource>,
+) -> impl Iterator<Item = (usize, Problem)> {
     let mut first = HashMap::new();
-    let repeats = resources.iter().filter_map(|resource| match first.entry(&resource.id) {
+    resources.into_iter().enumerate().filter_map(move |(index, resource)| match first.entry(&resource.id) {
         Entry::Vacant(slot) => {
             slot.insert(&resource.origin);
             None
         }
         Entry::Occupied(earlier) => {
             let message = format!("{} is defined twice, first at {}", resource.id, earlier.get());
-            Some(resource.origin.report(Severity::Error, message))
+            Some((index, resource.origin.report(Severity::Error, message)))
         }
-    });
-    repeats.collect()
+    })
 }

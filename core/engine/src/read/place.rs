@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use aileron_model::kind::Scope;
-use aileron_model::link::{ResourceId, is_addressable};
+use aileron_model::link::{ResourceId, UNSTATED_GVC, is_addressable};
 
 use super::error::{Located, ReadError};
 use crate::problem::Origin;
@@ -17,8 +17,10 @@ pub struct Defaults {
     pub org: Option<Setting>,
     /// The default GVC.
     pub gvc: Option<Setting>,
-    /// The resources are only to be printed in the `cpln` form, which names no org.
+    /// The resources are only to be checked, or printed in the `cpln` form, which names no org.
     pub org_optional: bool,
+    /// The resources are only to be checked, so the `cpln` form may leave its GVC to the command that applies it.
+    pub gvc_optional: bool,
 }
 
 /// A default, and how firmly it was given.
@@ -30,19 +32,22 @@ pub struct Setting {
     pub from_flag: bool,
 }
 
-pub(super) fn place(drafts: Vec<Draft>, defaults: &Defaults, file: &str) -> Vec<Result<Resource, Located>> {
+/// Each resource, with what keeps it from being placed. Such a one is only good for finding its other mistakes.
+pub(super) fn place(drafts: Vec<Draft>, defaults: &Defaults, file: &str) -> Vec<(Resource, Option<Located>)> {
     let implied = ImpliedGvc::of(&drafts, defaults.gvc.as_ref());
     let place_one = |draft: Draft| {
-        let org = org_of(&draft, defaults)?;
-        let gvc = (draft.kind.scope == Scope::Gvc).then(|| gvc_of(&draft, defaults, &implied)).transpose()?;
-        let name = usable("name", draft.name)?;
-        let id = ResourceId { kind: draft.kind, org, gvc, name };
-        Ok(Resource {
-            id,
-            fields: draft.fields,
-            kubernetes: draft.kubernetes,
-            origin: Origin::new(file, draft.position),
-        })
+        let mut first_error = None;
+        let mut or = |fallback: &str, result: Result<String, Located>| {
+            result.unwrap_or_else(|error| {
+                first_error.get_or_insert(error);
+                fallback.to_owned()
+            })
+        };
+        let org = or("", org_of(&draft, defaults));
+        let gvc = (draft.kind.scope == Scope::Gvc).then(|| or(UNSTATED_GVC, gvc_of(&draft, defaults, &implied)));
+        let name = or(&draft.name.text, usable("name", draft.name.clone()));
+        let (id, origin) = (ResourceId { kind: draft.kind, org, gvc, name }, Origin::new(file, draft.position));
+        (Resource { id, fields: draft.fields, kubernetes: draft.kubernetes, origin }, first_error)
     };
     drafts.into_iter().map(place_one).collect()
 }
@@ -95,6 +100,9 @@ fn gvc_of(draft: &Draft, defaults: &Defaults, implied: &ImpliedGvc) -> Result<St
         (Some(written), _) => return unless_contradicted("gvc", written, defaults.gvc.as_ref(), draft),
         (None, ImpliedGvc::Known(gvc)) => {
             return usable("gvc", Written { text: gvc.clone(), position: draft.position });
+        }
+        (None, ImpliedGvc::Unknown) if defaults.gvc_optional && draft.kubernetes.is_none() => {
+            return Ok(UNSTATED_GVC.to_owned());
         }
         (None, ImpliedGvc::Unknown) => ReadError::NoGvc { subject: draft.subject() },
         (None, ImpliedGvc::Ambiguous { default, inline }) => ReadError::AmbiguousGvc {

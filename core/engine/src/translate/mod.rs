@@ -15,7 +15,8 @@ use crate::read::error::{Located, ReadError};
 use crate::resource::{KubernetesMeta, Resource};
 use crate::tags;
 pub(crate) use metadata::ObjectName;
-pub(crate) use secret_data::UnfitSecret;
+pub(crate) use secret::{DESCRIPTION, MANAGED_BY};
+pub(crate) use secret_data::{UnfitSecret, kubernetes_keys};
 
 pub(crate) const API_VERSION: &str = "cpln.io/v1";
 /// Keys that say which resource this is, rather than what it should be.

@@ -12,11 +12,11 @@ use crate::read::error::{Located, ReadError};
 use crate::resource::{KubernetesMeta, Resource};
 use crate::tags;
 
-const MANAGED_BY: (&str, &str) = ("app.kubernetes.io/managed-by", "cpln-operator");
+pub(crate) const MANAGED_BY: (&str, &str) = ("app.kubernetes.io/managed-by", "cpln-operator");
 /// Labelled Secrets here hold the orgs' tokens.
 pub(crate) const TOKEN_NAMESPACE: &str = "controlplane";
 const SECRET_FIELDS: [&str; 7] = ["apiVersion", "kind", "metadata", "type", "data", "stringData", "immutable"];
-const DESCRIPTION: &str = "aileron.cpln.io/description";
+pub(crate) const DESCRIPTION: &str = "aileron.cpln.io/description";
 /// JSON: the tags that cannot be annotations of their own.
 const TAGS: &str = "aileron.cpln.io/tags";
 /// JSON: any other top-level fields.

@@ -111,6 +111,13 @@ pub(super) fn read(node: &Node, kind: &Kind, declared: &str, json_keys: &[&str])
     Ok(fields)
 }
 
+/// The keys of a v1 Secret that may stand for this key of a secret's `data`, or for all of it if there is none.
+pub(crate) fn kubernetes_keys(key: Option<&str>) -> impl Iterator<Item = &str> {
+    let key = key.unwrap_or(SINGLE_KEY);
+    let renames = NATIVE_TYPES.iter().flat_map(|native| native.keys);
+    [key].into_iter().chain(renames.filter(move |(_, cpln)| *cpln == key).map(|(kubernetes, _)| *kubernetes))
+}
+
 /// In `{password: a,b}` and `{password:ab}`, YAML reads the password's text as a key, and keys are shown.
 pub(super) fn refuse_stray_keys(node: &Node) -> Result<(), Located> {
     for entries in ["data", "stringData"].iter().filter_map(|key| node.get(key)).map(Node::entries) {

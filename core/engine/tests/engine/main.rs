@@ -3,6 +3,7 @@
 
 mod comparing;
 mod deleting;
+mod lint;
 mod operating;
 mod ordering;
 mod properties;
@@ -30,7 +31,7 @@ fn read_with(text: &str, defaults: &Defaults) -> Reading {
 
 /// In org `o` and GVC `g`, unless it says otherwise.
 fn reading(text: &str) -> Reading {
-    read_with(text, &Defaults { org: variable("o"), gvc: variable("g"), org_optional: false })
+    read_with(text, &Defaults { org: variable("o"), gvc: variable("g"), org_optional: false, gvc_optional: false })
 }
 
 fn resources(text: &str) -> Vec<Resource> {

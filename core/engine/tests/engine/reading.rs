@@ -10,7 +10,7 @@ fn links(text: &str, defaults: &Defaults) -> Vec<String> {
 }
 
 fn with_gvc(gvc: Option<Setting>) -> Defaults {
-    Defaults { org: variable("o"), gvc, org_optional: false }
+    Defaults { org: variable("o"), gvc, org_optional: false, gvc_optional: false }
 }
 
 #[test]

@@ -1,16 +1,25 @@
 //! Parser events to trees: aliases, merge keys, duplicate keys and the limits.
 
 use std::collections::{HashMap, HashSet};
+use std::str::Chars;
 
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle, StrInput, Tag};
 
 use super::{Cause, Content, DocumentError, Entry, MAX_ALIAS_BYTES, MAX_DEPTH, MAX_NODES, Node, Position};
 
-/// Reads `text`, which starts at `start` in its file, after a `prefix` that the file does not have.
-pub fn build(text: &str, start: Position, prefix: &str, each: &mut impl FnMut(Node)) -> Result<(), DocumentError> {
-    let parser = Parser::new_from_str(text);
+/// Reads `text`, which starts at `start` in its file, after a `prefix` that the file does not have. `alias_bytes`
+/// counts what the file's aliases have expanded to.
+pub fn build(
+    text: &str,
+    start: Position,
+    prefix: &str,
+    alias_bytes: &mut usize,
+    each: &mut impl FnMut(Node),
+) -> Result<(), DocumentError> {
+    let (parser, prefix) = (Parser::new_from_str(text), prefix.len() as u32);
+    let source = (0, text.chars());
     let mut builder =
-        Builder { parser, start, prefix: prefix.len() as u32, anchors: HashMap::new(), nodes: 0, alias_bytes: 0 };
+        Builder { parser, start, prefix, source, end: start, anchors: HashMap::new(), nodes: 0, alias_bytes };
     loop {
         match builder.next()? {
             (Event::StreamEnd, _) => return Ok(()),
@@ -30,9 +39,13 @@ struct Builder<'a> {
     parser: Parser<'a, StrInput<'a>>,
     start: Position,
     prefix: u32,
+    /// How many characters lie before the last quoted scalar, and those from there on.
+    source: (usize, Chars<'a>),
+    /// Of the last event.
+    end: Position,
     anchors: HashMap<usize, (Node, Size)>,
     nodes: usize,
-    alias_bytes: usize,
+    alias_bytes: &'a mut usize,
 }
 
 #[derive(Clone, Copy)]
@@ -44,9 +57,41 @@ struct Size {
 impl<'a> Builder<'a> {
     fn next(&mut self) -> Result<(Event<'a>, Position), DocumentError> {
         match self.parser.next_event() {
-            Some(Ok((event, span))) => Ok((event, self.position(span.start))),
+            Some(Ok((event, span))) => {
+                let start = self.position(span.start);
+                // The span of a closing bracket or quote takes in the spaces and the comment after it.
+                let width = match event {
+                    Event::MappingEnd | Event::SequenceEnd => Some(1),
+                    Event::Scalar(_, ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted, ..) => {
+                        self.quoted_width(span.start)
+                    }
+                    _ => None,
+                };
+                self.end =
+                    width.map_or(self.position(span.end), |width| Position { column: start.column + width, ..start });
+                Ok((event, start))
+            }
             Some(Err(error)) => Err(syntax(error.info()).at(self.position(*error.marker()))),
             None => Ok((Event::StreamEnd, self.start)),
+        }
+    }
+
+    /// In characters, if the quoted scalar that starts here ends on the same line.
+    fn quoted_width(&mut self, start: Marker) -> Option<u32> {
+        let (passed, rest) = &mut self.source;
+        if let Some(skipped) = start.index().checked_sub(*passed)?.checked_sub(1) {
+            rest.nth(skipped);
+        }
+        *passed = start.index();
+        let mut chars = rest.clone().take_while(|c| !matches!(c, '\n' | '\r')).zip(1..).peekable();
+        let (quote, _) = chars.next().filter(|(c, _)| matches!(c, '"' | '\''))?;
+        loop {
+            match chars.next()? {
+                ('\\', _) if quote == '"' => drop(chars.next()),
+                ('\'', _) if quote == '\'' && chars.next_if(|(c, _)| *c == quote).is_some() => {}
+                (c, width) if c == quote => return Some(width),
+                _ => {}
+            }
         }
     }
 
@@ -71,7 +116,9 @@ impl<'a> Builder<'a> {
                     Some(tag) => tag.suffix == "str" || !tag.is_yaml_core_schema(),
                     None => style != ScalarStyle::Plain,
                 };
-                (if is_text { Content::Quoted(text.into()) } else { Content::Plain(text.into()) }, anchor, tag)
+                // A copy, since the parser leaves over a hundred spare bytes in each.
+                let text = String::from(&*text);
+                (if is_text { Content::Quoted(text) } else { Content::Plain(text) }, anchor, tag)
             }
             Event::SequenceStart(anchor, tag) => (Content::List(self.list(depth)?), anchor, tag),
             Event::MappingStart(anchor, tag) => (Content::Map(self.map(depth)?), anchor, tag),
@@ -80,7 +127,13 @@ impl<'a> Builder<'a> {
         if tag.as_deref().is_some_and(|tag| !is_supported(tag)) {
             return Err(Cause::UnknownTag.at(position));
         }
-        let node = Node { position, content };
+        // A block's own end is only known at the next token, which may be lines later.
+        let end = match &content {
+            Content::List(items) => items.last().map(|item| item.end),
+            Content::Map(entries) => entries.last().map(|entry| entry.value.end),
+            _ => None,
+        };
+        let node = Node { position, end: end.unwrap_or(self.end).max(position), shared: anchor != 0, content };
         if anchor != 0 {
             let size = measure(&node);
             self.spend(size, position)?;
@@ -95,12 +148,12 @@ impl<'a> Builder<'a> {
             return Err(Cause::TooDeep.at(position));
         }
         self.spend(size, position)?;
-        Ok(Node { position, ..node })
+        Ok(Node { position, end: self.end, ..node })
     }
 
     fn spend(&mut self, size: Size, position: Position) -> Result<(), DocumentError> {
-        self.alias_bytes += size.bytes;
-        if self.alias_bytes > MAX_ALIAS_BYTES { Err(Cause::AliasExpansion.at(position)) } else { Ok(()) }
+        *self.alias_bytes += size.bytes;
+        if *self.alias_bytes > MAX_ALIAS_BYTES { Err(Cause::AliasExpansion.at(position)) } else { Ok(()) }
     }
 
     fn list(&mut self, depth: usize) -> Result<Vec<Node>, DocumentError> {
@@ -129,7 +182,7 @@ impl<'a> Builder<'a> {
                     None => merged = entries_to_merge(value)?,
                 },
                 Content::Plain(text) | Content::Quoted(text) => {
-                    entries.push(Entry { key: text, position: key.position, value });
+                    entries.push(Entry { key: text, position: key.position, end: key.end, value });
                 }
                 _ => return Err(Cause::ComplexKey.at(key.position)),
             }
@@ -165,14 +218,19 @@ fn entries_to_merge(value: Node) -> Result<Vec<Entry>, DocumentError> {
     };
     maps.into_iter().try_fold(Vec::new(), |mut all, map| match map.content {
         Content::Map(entries) => {
-            all.extend(entries);
+            all.extend(entries.into_iter().map(|it| Entry { value: Node { shared: true, ..it.value }, ..it }));
             Ok(all)
         }
         _ => Err(Cause::BadMerge.at(map.position)),
     })
 }
 
-fn refuse_duplicates(entries: &[Entry]) -> Result<(), DocumentError> {
+pub fn refuse_duplicates(entries: &[Entry]) -> Result<(), DocumentError> {
+    // Most maps are small, and comparing their keys pair by pair is quicker than sorting them.
+    let is_repeat = |(index, entry): (usize, &Entry)| entries[..index].iter().any(|earlier| earlier.key == entry.key);
+    if entries.len() <= 16 && !entries.iter().enumerate().any(is_repeat) {
+        return Ok(());
+    }
     let mut sorted: Vec<&Entry> = entries.iter().collect();
     sorted.sort_by(|a, b| a.key.cmp(&b.key));
     let repeats = sorted.windows(2).filter(|pair| pair[0].key == pair[1].key);

@@ -22,6 +22,17 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, DocumentError> {
     Ok(if text.contains("\n\u{feff}") { text.replace("\n\u{feff}", "\n").into() } else { text })
 }
 
+/// `text` in the encoding that `original` has.
+pub fn encode_like(original: &[u8], text: &str) -> Vec<u8> {
+    let marked = || "\u{feff}".encode_utf16().chain(text.encode_utf16());
+    match original {
+        [0xFF, 0xFE, ..] => marked().flat_map(u16::to_le_bytes).collect(),
+        [0xFE, 0xFF, ..] => marked().flat_map(u16::to_be_bytes).collect(),
+        [0xEF, 0xBB, 0xBF, ..] => format!("\u{feff}{text}").into(),
+        _ => text.into(),
+    }
+}
+
 fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, DocumentError> {
     let (pairs, odd_byte) = bytes.as_chunks();
     let mut text = String::with_capacity(pairs.len());

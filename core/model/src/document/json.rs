@@ -26,9 +26,13 @@ pub fn values(text: &str) -> Option<Vec<(Position, String)>> {
     Some(values)
 }
 
+pub fn may_have_surrogates(json: &str) -> bool {
+    json.contains("\\ud") || json.contains("\\uD")
+}
+
 /// Rewrites `\ud83d\ude00` as `\U0001F600`.
 fn join_surrogates(json: &str) -> Cow<'_, str> {
-    if !json.contains("\\ud") && !json.contains("\\uD") {
+    if !may_have_surrogates(json) {
         return json.into();
     }
     let unit = |text: &str, at: usize| u16::from_str_radix(text.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();

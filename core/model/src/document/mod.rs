@@ -3,8 +3,16 @@
 mod builder;
 mod encoding;
 mod json;
+mod lines;
+mod simple;
+mod split;
+
+use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
+
+pub use encoding::encode_like;
+pub use lines::Lines;
 
 /// The largest file, in bytes.
 pub const MAX_FILE_BYTES: usize = 32 << 20;
@@ -16,7 +24,7 @@ pub const MAX_NODES: usize = 2_000_000;
 pub const MAX_ALIAS_BYTES: usize = 32 << 20;
 
 /// A place in a file. Both numbers start at 1, and columns count characters.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Position {
     /// The line.
     pub line: u32,
@@ -42,6 +50,10 @@ impl Position {
 pub struct Node {
     /// Where it starts.
     pub position: Position,
+    /// Just past it; for a map or list, just past its last value.
+    pub end: Position,
+    /// It has an anchor, or comes from one, so an edit here would show elsewhere too.
+    pub shared: bool,
     /// What it is.
     pub content: Content,
 }
@@ -66,6 +78,8 @@ pub struct Entry {
     pub key: String,
     /// Where the key stands.
     pub position: Position,
+    /// Just past the key.
+    pub end: Position,
     /// Its value.
     pub value: Node,
 }
@@ -79,9 +93,22 @@ impl Node {
         }
     }
 
+    /// The items of a list; none for other values.
+    pub fn items(&self) -> &[Node] {
+        match &self.content {
+            Content::List(items) => items,
+            _ => &[],
+        }
+    }
+
+    /// A key of a map, with its value.
+    pub fn entry(&self, key: &str) -> Option<&Entry> {
+        self.entries().iter().find(|entry| entry.key == key)
+    }
+
     /// The value under a key, unless it is absent or null.
     pub fn get(&self, key: &str) -> Option<&Node> {
-        self.entries().iter().find(|entry| entry.key == key).map(|entry| &entry.value).filter(|it| !it.is_null())
+        self.entry(key).map(|entry| &entry.value).filter(|it| !it.is_null())
     }
 
     /// The value under a series of keys.
@@ -157,25 +184,80 @@ impl Cause {
     }
 }
 
-/// Hands each document that is not empty to `each`, one at a time, so that a large file is never held as trees.
-pub fn read(bytes: &[u8], mut each: impl FnMut(Node)) -> Result<(), DocumentError> {
-    if bytes.len() > MAX_FILE_BYTES {
-        return Err(Cause::TooLarge.at(Position::START));
-    }
-    let text = encoding::decode(bytes)?;
-    let built = match json::values(&text) {
-        Some(values) => {
-            values.iter().try_for_each(|(start, value)| builder::build(value, *start, json::MARKER, &mut each))
-        }
-        None => builder::build(&text, Position::START, "", &mut each),
-    };
-    built.map_err(|error| blame_no_break_space(&text, &error).unwrap_or(error))
+/// The text of a file.
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, DocumentError> {
+    if bytes.len() > MAX_FILE_BYTES { Err(Cause::TooLarge.at(Position::START)) } else { encoding::decode(bytes) }
 }
 
-/// Text pasted from a web page looks right, and fails on the line of the odd space or the next.
-fn blame_no_break_space(text: &str, error: &DocumentError) -> Option<DocumentError> {
-    let nearby = text.lines().zip(1..).skip(error.position.line.saturating_sub(2) as usize).take(2);
-    let mut spaces =
-        nearby.filter_map(|(text, line)| Some(Position { line, column: 1 }.after(text.split_once('\u{a0}')?.0)));
-    spaces.next().filter(|_| matches!(error.cause, Cause::Syntax(_))).map(|position| Cause::NoBreakSpace.at(position))
+/// Hands each document that is not empty to `each`, one at a time, so that a large file is never held as trees. One
+/// that is broken does not hide those after it. The error is the first.
+pub fn read(bytes: &[u8], each: impl FnMut(Node)) -> Result<(), DocumentError> {
+    read_text(&decode(bytes)?, each).into_iter().next().map_or(Ok(()), Err)
+}
+
+/// The same for decoded text, with every error.
+pub fn read_text(text: &str, mut each: impl FnMut(Node)) -> Vec<DocumentError> {
+    let mut alias_bytes = 0;
+    let parts =
+        parts(text).map_while(|part| (alias_bytes <= MAX_ALIAS_BYTES).then(|| part.read(&mut alias_bytes, &mut each)));
+    parts.filter_map(Result::err).collect()
+}
+
+/// Reads again only the documents that these lines, which are in order, are in. Errors are known from the first time.
+pub fn read_around(text: &str, mut lines: &[u32], mut each: impl FnMut(Node)) {
+    let mut parts = parts(text).peekable();
+    while let Some(part) = parts.next().filter(|_| !lines.is_empty()) {
+        // JSON values may share a line.
+        let next_line = parts.peek().map_or(u32::MAX, |next| next.start.line);
+        if lines.first().is_some_and(|line| *line < next_line || *line == next_line && part.is_json) {
+            _ = part.read(&mut 0, &mut each);
+        }
+        lines = &lines[lines.partition_point(|line| *line < next_line)..];
+    }
+}
+
+/// A piece of a file that can be read by itself.
+struct Part<'a> {
+    start: Position,
+    text: Cow<'a, str>,
+    is_json: bool,
+}
+
+fn parts(text: &str) -> impl Iterator<Item = Part<'_>> {
+    let values = json::values(text);
+    let documents = split::documents(if values.is_some() { "" } else { text });
+    let values = values.into_iter().flatten().map(|(start, text)| Part { start, text: text.into(), is_json: true });
+    values.chain(documents.map(|(line, text)| Part {
+        start: Position { line, column: 1 },
+        text: text.into(),
+        is_json: false,
+    }))
+}
+
+impl Part<'_> {
+    fn read(&self, alias_bytes: &mut usize, each: &mut impl FnMut(Node)) -> Result<(), DocumentError> {
+        if self.is_json {
+            return builder::build(&self.text, self.start, json::MARKER, alias_bytes, each);
+        }
+        if let Some(document) = simple::read(&self.text, self.start.line) {
+            each(document);
+            return Ok(());
+        }
+        let built = builder::build(&self.text, self.start, "", alias_bytes, each);
+        built.map_err(|error| self.blame_no_break_space(&error).unwrap_or(error))
+    }
+
+    /// Text pasted from a web page looks right, and fails on the line of the odd space or the next.
+    fn blame_no_break_space(&self, error: &DocumentError) -> Option<DocumentError> {
+        let lines = self.text.lines().zip(self.start.line..);
+        let nearby = lines
+            .skip_while(|(_, line)| line + 1 < error.position.line)
+            .take_while(|(_, line)| *line <= error.position.line);
+        let mut spaces =
+            nearby.filter_map(|(text, line)| Some(Position { line, column: 1 }.after(text.split_once('\u{a0}')?.0)));
+        spaces
+            .next()
+            .filter(|_| matches!(error.cause, Cause::Syntax(_)))
+            .map(|position| Cause::NoBreakSpace.at(position))
+    }
 }

@@ -48,6 +48,8 @@ pub struct Field {
     pub deprecated: bool,
     /// The server stores it in lower case.
     pub lowercase: bool,
+    /// No source confirms that the server enforces its limits, so breaking one is only a warning.
+    pub unverified: bool,
     /// It may hold a `cpln://` URI.
     pub uri: bool,
     /// A link that only grants access, so its target need not exist first.
@@ -61,6 +63,18 @@ pub struct Bounds {
     pub min: Option<f64>,
     /// The most allowed.
     pub max: Option<f64>,
+}
+
+/// `1 to 8`, `at least 1` or `at most 8`.
+impl std::fmt::Display for Bounds {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match (self.min, self.max) {
+            (Some(min), Some(max)) => write!(f, "{min} to {max}"),
+            (Some(min), None) => write!(f, "at least {min}"),
+            (None, Some(max)) => write!(f, "at most {max}"),
+            (None, None) => f.write_str("any number"),
+        }
+    }
 }
 
 /// The type of a field.

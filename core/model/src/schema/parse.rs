@@ -131,6 +131,10 @@ fn set_attribute(field: &mut Field, attribute: &'static str) -> Option<()> {
         ("server", "") => field.server = true,
         ("sensitive", "") => field.sensitive = true,
         ("deprecated", "") => field.deprecated = true,
+        ("unverified", "") => {
+            field.unverified = true;
+            innermost(field).unverified = true;
+        }
         ("lowercase", "") => innermost(field).lowercase = true,
         ("uri", "") => innermost(field).uri = true,
         ("weak", "") => innermost(field).weak = true,

@@ -1,5 +1,7 @@
 //! One module per command.
 
+mod describe;
+mod lint;
 mod reconcile;
 mod render;
 mod sandbox;
@@ -16,6 +18,10 @@ use crate::terminal;
 pub fn run(command: Command) -> Result<ExitCode, Error> {
     match command {
         Command::Render(args) => render::run(args).map(|()| ExitCode::SUCCESS),
+        Command::Lint(args) => lint::run(args),
+        Command::Explain(args) => describe::explain(args).map(|()| ExitCode::SUCCESS),
+        Command::Schema(args) => describe::schema(args).map(|()| ExitCode::SUCCESS),
+        Command::Graph(args) => describe::graph(args).map(|()| ExitCode::SUCCESS),
         Command::Plan(args) => block_on(reconcile::plan(args)),
         Command::Apply(args) => block_on(reconcile::apply(args)),
         Command::Delete(args) => block_on(reconcile::delete(args)),

@@ -9,11 +9,12 @@ use aileron_runtime::wit::{self, Goal};
 use aileron_runtime::{Ending, Report, Runner, stop_signal};
 use tokio::sync::watch;
 
-use crate::args::{Apply, Delete, Format, Input, Ownership, Plan, Pruning, Remote};
+use super::lint;
+use crate::args::{Apply, Delete, Format, Input, Ownership, Plan, Pruning, Remote, Rules};
 use crate::error::{COULD_NOT_RUN, Error};
 use crate::progress::Progress;
 use crate::report::{self, Entry, Tense};
-use crate::session::{Org, Session};
+use crate::session::{Need, Session};
 use crate::{terminal, vault};
 
 /// What a command asks for.
@@ -24,6 +25,8 @@ struct Job {
     remote: Remote,
     goal: Goal,
     tense: Tense,
+    /// `None` where nothing is linted: a mistake in a manifest is no reason to keep its resource.
+    rules: Option<Rules>,
     pruning: Pruning,
     wait_until_ready: bool,
     fail_on_changes: bool,
@@ -40,6 +43,7 @@ impl Job {
             remote,
             goal,
             tense,
+            rules: None,
             pruning,
             wait_until_ready: false,
             fail_on_changes: false,
@@ -48,15 +52,16 @@ impl Job {
     }
 }
 
-pub async fn plan(Plan { input, output, exit_code, ownership, pruning, remote }: Plan) -> Result<ExitCode, Error> {
+pub async fn plan(args: Plan) -> Result<ExitCode, Error> {
+    let Plan { input, output, exit_code, rules, ownership, pruning, remote } = args;
     let job = Job::new(Goal::Present, Tense::Planned, input, output, ownership, remote);
-    run(Job { pruning, fail_on_changes: exit_code, ..job }).await
+    run(Job { rules: Some(rules), pruning, fail_on_changes: exit_code, ..job }).await
 }
 
 pub async fn apply(args: Apply) -> Result<ExitCode, Error> {
-    let Apply { input, output, ready, outputs, ownership, pruning, remote } = args;
+    let Apply { input, output, ready, outputs, rules, ownership, pruning, remote } = args;
     let job = Job::new(Goal::Present, Tense::Done, input, output, ownership, remote);
-    run(Job { pruning, wait_until_ready: ready, outputs, ..job }).await
+    run(Job { rules: Some(rules), pruning, wait_until_ready: ready, outputs, ..job }).await
 }
 
 pub async fn delete(Delete { input, output, dry_run, ownership, remote }: Delete) -> Result<ExitCode, Error> {
@@ -65,7 +70,11 @@ pub async fn delete(Delete { input, output, dry_run, ownership, remote }: Delete
 }
 
 async fn run(job: Job) -> Result<ExitCode, Error> {
-    let session = Session::open(&job.input, job.remote.context, Org::Required)?;
+    let mut session = Session::open(&job.input, job.remote.context, Need::OrgAndGvc)?;
+    let wit::Reading { resources, gaps, .. } = session.read()?;
+    if job.rules.map(|rules| lint::passes(&mut session, &rules)).transpose()? == Some(false) {
+        return Ok(ExitCode::FAILURE);
+    }
     let runner = Runner {
         engine: &session.engine,
         client: &Client::new(session.settings.connection()?)?,
@@ -80,20 +89,20 @@ async fn run(job: Job) -> Result<ExitCode, Error> {
         owner: job.ownership.release.map(wit::Owner::Release),
         take_over: job.ownership.take_over,
     };
-    let reports = stage(&runner, &session.resources, &settings).await?;
+    let reports = stage(&runner, &resources, &settings).await?;
     let could_not_run = reports.iter().all(|it| !it.succeeded()) && reports.iter().any(Report::could_not_connect);
     let mut entries: Vec<Entry> = reports.into_iter().map(Entry::from).collect();
 
     if job.wait_until_ready {
         let links: HashSet<&String> = entries.iter().filter(|it| it.succeeded()).map(|it| &it.link).collect();
-        let applied: Vec<_> = session.resources.iter().filter(|it| links.contains(&it.id.link)).cloned().collect();
+        let applied: Vec<_> = resources.iter().filter(|it| links.contains(&it.id.link)).cloned().collect();
         let readiness = stage(&runner, &applied, &wit::Settings { goal: Goal::Ready, ..settings.clone() }).await?;
         report::add_readiness(&mut entries, readiness);
     }
     let mut succeeded = entries.iter().all(Entry::succeeded);
     if let (true, Some(owner)) = (job.pruning.prune, settings.owner.clone()) {
         let default_gvc = session.settings.gvc.as_ref().map(|gvc| gvc.value.clone());
-        let (members, gaps, include_data) = (session.resources, session.gaps, job.pruning.prune_volume_sets);
+        let (members, include_data) = (resources, job.pruning.prune_volume_sets);
         // What left the release may be all that still works if its successor failed.
         let pruned = match succeeded {
             true => prune(&runner, &wit::Search { owner, members, gaps, default_gvc, include_data }, &settings).await,

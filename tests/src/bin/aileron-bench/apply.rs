@@ -1,35 +1,16 @@
-//! `make bench`: each figure beside its peer's, from the same run. It fails if a target is missed.
-#![allow(clippy::unwrap_used, clippy::panic)]
+//! `apply` against `cpln apply`.
 
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
-use std::process::{Command, ExitCode};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use aileron_sandbox::Options;
-use aileron_tests::{World, binary, program, run};
+use aileron_tests::{World, binary, program};
+
+use crate::{timed, verdict};
 
 const WORKLOADS: usize = 200;
 const LATENCY: Duration = Duration::from_millis(50);
 const LEAST_SPEED_UP: f64 = 5.0;
-const RENDERS: usize = 101;
-const SLOWEST_RENDER: Duration = Duration::from_millis(20);
-
-fn main() -> ExitCode {
-    let results = [apply(), render()];
-    if results.iter().all(|met| *met) { ExitCode::SUCCESS } else { ExitCode::FAILURE }
-}
-
-fn timed(command: &mut Command) -> Duration {
-    let started = Instant::now();
-    run(command, "").exits(0);
-    started.elapsed()
-}
-
-fn verdict(met: bool, target: String) -> bool {
-    println!("  {}: {target}", if met { "met" } else { "MISSED" });
-    met
-}
 
 fn workloads(image_tag: u32) -> String {
     let container = format!("{{name: main, image: 'nginx:1.{image_tag}', ports: [{{number: 80, protocol: http}}]}}");
@@ -50,7 +31,7 @@ fn passes(tool: &Path) -> [(Duration, usize); 3] {
     })
 }
 
-fn apply() -> bool {
+pub fn measure() -> bool {
     println!("apply, {WORKLOADS} workloads, {LATENCY:?} latency");
     let Some(cpln) = program("cpln") else { return verdict(false, "cpln is needed to compare with".to_owned()) };
     let (ours, theirs) = (passes(&binary("aileron")), passes(&cpln));
@@ -60,20 +41,4 @@ fn apply() -> bool {
         println!("  {name:12} aileron {}   cpln {}   {:.1}x", show(ours[pass]), show(theirs[pass]), speed_up(pass));
     }
     verdict((0..3).all(|pass| speed_up(pass) >= LEAST_SPEED_UP), format!("at least {LEAST_SPEED_UP}x on every pass"))
-}
-
-fn render() -> bool {
-    println!("render, one file of five resources, whole process, empty read-only HOME");
-    let (world, home) = (World::default(), tempfile::tempdir().unwrap());
-    world.write("database.yaml", include_str!("../../../examples/shop/database.yaml"));
-    std::fs::set_permissions(home.path(), PermissionsExt::from_mode(0o555)).unwrap();
-    let mut command = world.command(binary("aileron"));
-    command.args(["render", "database.yaml"]).env("HOME", home.path()).env_remove("CPLN_HOME");
-    let mut times: Vec<Duration> = (0..RENDERS).map(|_| timed(&mut command)).collect();
-    times.sort();
-    // Permissions do not bind root, so also see that nothing was cached.
-    assert_eq!(std::fs::read_dir(home.path()).unwrap().count(), 0);
-    let (median, slowest) = (times[RENDERS / 2], times[RENDERS - 1]);
-    println!("  median {median:.1?}, slowest {slowest:.1?}, of {RENDERS} runs");
-    verdict(median < SLOWEST_RENDER, format!("a median under {SLOWEST_RENDER:?}"))
 }

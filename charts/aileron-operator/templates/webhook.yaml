@@ -1,0 +1,97 @@
+{{- $maker := include "aileron-operator.webhook" . }}
+{{- if $maker }}
+apiVersion: v1
+kind: Service
+metadata:
+  name: aileron-operator-webhook
+  namespace: {{ .Release.Namespace | quote }}
+  labels:
+    {{- include "aileron-operator.labels" . | nindent 4 }}
+spec:
+  selector:
+    {{- include "aileron-operator.selector" . | nindent 4 }}
+  ports:
+    - name: webhook
+      port: 443
+      targetPort: webhook
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  name: aileron-operator
+  labels:
+    {{- include "aileron-operator.labels" . | nindent 4 }}
+  {{- if eq $maker "cert-manager" }}
+  annotations:
+    cert-manager.io/inject-ca-from: {{ printf "%s/aileron-operator-webhook" .Release.Namespace | quote }}
+  {{- end }}
+webhooks:
+  {{- range $name := list "resources" "secrets" }}
+  - name: {{ $name }}.aileron.cpln.io
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    failurePolicy: {{ $.Values.webhook.failurePolicy | default "Ignore" }}
+    timeoutSeconds: {{ $.Values.webhook.timeoutSeconds | default 5 | int }}
+    # caBundle is left out, so that an upgrade keeps what the operator or cert-manager wrote there.
+    clientConfig:
+      service:
+        name: aileron-operator-webhook
+        namespace: {{ $.Release.Namespace | quote }}
+        path: /validate
+    rules:
+      - operations: [CREATE, UPDATE]
+        apiVersions: [v1]
+        {{- if eq $name "resources" }}
+        apiGroups: [cpln.io]
+        resources: {{ include "aileron-operator.managed" $ }}
+        {{- else }}
+        apiGroups: [""]
+        resources: [secrets]
+    objectSelector:
+      matchLabels:
+        app.kubernetes.io/managed-by: cpln-operator
+    # The labelled Secrets there are the orgs' tokens.
+    namespaceSelector:
+      matchExpressions:
+        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [controlplane]}
+        {{- end }}
+    # The API server tests these itself, so they hold under failurePolicy Fail with the operator gone.
+    matchConditions:
+      - name: not-being-deleted
+        expression: "!has(object.metadata.deletionTimestamp)"
+      # Which leaves out a change of finalizers alone.
+      - name: changes-what-is-checked
+        expression: >-
+          oldObject == null
+          {{- range list "metadata.annotations" "metadata.labels" (eq $name "resources" | ternary "metadata.generation" "data") }}
+          || has(object.{{ . }}) != has(oldObject.{{ . }})
+          || has(object.{{ . }}) && object.{{ . }} != oldObject.{{ . }}
+          {{- end }}
+  {{- end }}
+{{- end }}
+{{- if eq $maker "cert-manager" }}
+---
+apiVersion: cert-manager.io/v1
+kind: Issuer
+metadata:
+  name: aileron-operator-webhook
+  namespace: {{ .Release.Namespace | quote }}
+  labels:
+    {{- include "aileron-operator.labels" . | nindent 4 }}
+spec:
+  selfSigned: {}
+---
+apiVersion: cert-manager.io/v1
+kind: Certificate
+metadata:
+  name: aileron-operator-webhook
+  namespace: {{ .Release.Namespace | quote }}
+  labels:
+    {{- include "aileron-operator.labels" . | nindent 4 }}
+spec:
+  secretName: aileron-operator-webhook-issued
+  commonName: aileron-operator-webhook
+  dnsNames: [{{ printf "aileron-operator-webhook.%s.svc" .Release.Namespace | quote }}]
+  issuerRef:
+    name: aileron-operator-webhook
+{{- end }}

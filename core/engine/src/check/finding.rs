@@ -1,0 +1,87 @@
+//! What a rule found, given its place in a file.
+
+use aileron_lint::{Level, Rule};
+use aileron_model::document::{Lines, Node, Position};
+
+use super::fix::Edit;
+use super::locate;
+use super::snippet::{self, Snippet};
+use crate::problem::{Origin, Problem, Severity};
+use crate::resource::Resource;
+
+/// One mistake in a file. Nothing in it shows a secret's value.
+#[derive(Debug)]
+pub struct Finding {
+    /// The rule's name.
+    pub rule: &'static str,
+    /// What the rule finds, in one sentence.
+    pub summary: &'static str,
+    /// An error or a warning.
+    pub severity: Severity,
+    /// What is wrong.
+    pub message: String,
+    /// What to do about it, unless the message says.
+    pub help: Option<String>,
+    /// Where it starts.
+    pub origin: Origin,
+    /// Where it ends, on the same line.
+    pub end: Position,
+    /// The resource, as messages name it.
+    pub resource: Option<String>,
+    /// The field; empty for the whole resource.
+    pub path: String,
+    /// Its line, if that can be shown.
+    pub snippet: Option<Snippet>,
+    pub(super) edit: Option<Edit>,
+}
+
+impl Finding {
+    /// Whether [`super::Job::fix`] mends it.
+    pub fn is_fixable(&self) -> bool {
+        self.edit.is_some()
+    }
+
+    pub(super) fn of_problem(rule: &'static Rule, problem: Problem, lines: &Lines) -> Finding {
+        let Problem { severity, origin, message } = problem;
+        Finding {
+            rule: rule.name,
+            summary: rule.summary,
+            severity,
+            message,
+            help: None,
+            end: origin.position,
+            resource: None,
+            path: String::new(),
+            snippet: snippet::of_unread(lines, origin.position),
+            origin,
+            edit: None,
+        }
+    }
+}
+
+/// Gives the findings on one resource their places.
+pub(super) fn place(
+    resource: &Resource,
+    document: &Node,
+    found: Vec<aileron_lint::Finding>,
+    lines: &Lines,
+) -> Vec<Finding> {
+    let censor = snippet::Censor::new(document, resource);
+    let place_one = |finding: aileron_lint::Finding| {
+        let target = locate::locate(document, resource, &finding.route, finding.on_key);
+        Finding {
+            rule: finding.rule.name,
+            summary: finding.rule.summary,
+            severity: if finding.level == Level::Error { Severity::Error } else { Severity::Warning },
+            origin: Origin::new(&resource.origin.file, target.start),
+            end: target.end_on_line(lines),
+            resource: Some(resource.id.to_string()),
+            path: finding.path.to_string(),
+            snippet: censor.snippet(lines, &target),
+            edit: finding.fix.and_then(|fix| Edit::new(&fix, &target, lines)),
+            message: finding.message,
+            help: Some(finding.help),
+        }
+    };
+    found.into_iter().map(place_one).collect()
+}

@@ -1,0 +1,163 @@
+//! The line of a finding, without anything that may be secret. It errs on the side of hiding: only a value in a
+//! field known to be harmless is ever copied.
+
+use std::ops::Range;
+
+use aileron_lint::IGNORE_TAG;
+use aileron_model::document::{Content, Lines, Node, Position};
+use aileron_model::schema::{Field, Shape};
+
+use super::locate::Target;
+use crate::resource::Resource;
+use crate::tags::NAME_REPLACEMENT;
+
+const HIDDEN: &str = "(hidden)";
+/// The most bytes shown before a target, of it, and after it.
+const MOST_SHOWN: usize = 80;
+/// Fields of free text, in which people write credentials.
+const FREE_TEXT: [&str; 9] =
+    ["value", "args", "command", "userData", "userDataBase64", "metadata", "set", "url", "allowedValues"];
+/// Keys that say which resource it is.
+const IDENTITY: [&str; 5] = ["apiVersion", "org", "gvc", "name", "namespace"];
+/// A document that could not be read is looked through for signs of a secret this many lines each way. If it is
+/// longer, it is taken to have one.
+const MOST_LINES_SEARCHED: u32 = 400;
+
+/// A piece of one line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Snippet {
+    /// The text.
+    pub text: String,
+    /// The bytes of it that the finding is about.
+    pub marked: Range<usize>,
+}
+
+/// Knows what must not be shown of one document.
+pub(super) struct Censor {
+    whole: Range<Position>,
+    is_secret: bool,
+    /// In order.
+    hidden: Vec<Range<Position>>,
+}
+
+impl Censor {
+    pub fn new(document: &Node, resource: &Resource) -> Censor {
+        let is_secret = resource.id.kind.has_secret_data;
+        let mut censor = Censor { is_secret, whole: document.position..document.end, hidden: Vec::new() };
+        censor.search(document, resource.id.kind.schema(), false);
+        if let Some(metadata) = document.get("metadata") {
+            let is_shown = |key: &str| IDENTITY.contains(&key) || [IGNORE_TAG, NAME_REPLACEMENT].contains(&key);
+            let annotations = metadata.get("annotations").map_or(&[][..], Node::entries);
+            let shown = metadata.entries().iter().chain(annotations).filter(|it| is_shown(&it.key));
+            let shown: Vec<Position> = shown.map(|entry| entry.value.position).collect();
+            censor.hidden.retain(|range| !shown.contains(&range.start));
+        }
+        censor.hidden.sort_by_key(|range| range.start);
+        censor
+    }
+
+    fn search(&mut self, node: &Node, field: &Field, is_free: bool) {
+        match &node.content {
+            Content::List(items) => items.iter().for_each(|item| self.search(item, field.item(), is_free)),
+            Content::Map(entries) => {
+                for entry in entries {
+                    let child = field.child_by(&entry.key, |sibling| node.get(sibling)?.text());
+                    let is_free = is_free || child.sensitive || FREE_TEXT.contains(&entry.key.as_str());
+                    let is_top_identity = node.position == self.whole.start && IDENTITY.contains(&entry.key.as_str());
+                    let is_ours = is_top_identity || ["metadata", "stringData"].contains(&entry.key.as_str());
+                    let is_stray =
+                        matches!(field.shape, Shape::Object(_)) && field.known(&entry.key).is_none() && !is_ours;
+                    match entry.value.text() {
+                        // It may be a line of a value that lost its indent.
+                        _ if is_stray && self.is_secret => self.hidden.push(entry.position..entry.value.end),
+                        // In `{value: a,b}`, the key `b` is the end of the value.
+                        Some("") if matches!(child.shape, Shape::Any) || is_free => {
+                            self.hidden.push(entry.position..entry.end)
+                        }
+                        Some(_) if is_top_identity => {}
+                        Some(text) if child.uri && text.starts_with("cpln://") => {}
+                        _ => self.search(&entry.value, child, is_free),
+                    }
+                }
+            }
+            Content::Plain(text) | Content::Quoted(text) => {
+                let is_unknown = matches!(field.shape, Shape::Any | Shape::Variants { .. });
+                let may_be_login = text.contains('@') && text.contains("://");
+                if (is_free || is_unknown || may_be_login) && !field.allowed.contains(&text.as_str()) {
+                    self.hidden.push(node.position..node.end);
+                }
+            }
+        }
+    }
+
+    /// The target with what is around it, up to the nearest hidden value or the edge of the document.
+    pub fn snippet(&self, lines: &Lines, target: &Target) -> Option<Snippet> {
+        let line = target.start.line;
+        let text = lines.get(line).filter(|_| !lines.has_surrogates(line))?;
+        let offset = |position: Position| match position.line.cmp(&line) {
+            std::cmp::Ordering::Less => Some(0),
+            std::cmp::Ordering::Equal => lines.offset_in_line(position),
+            std::cmp::Ordering::Greater => Some(text.len()),
+        };
+        let (start, end) = (offset(target.start)?, offset(target.end)?);
+        let next = self.hidden.partition_point(|range| range.start <= target.start);
+        let previous = next.checked_sub(1).map(|index| &self.hidden[index]);
+        let is_hidden = previous.is_some_and(|range| range.end > target.start || range.start == target.start);
+        let before = self.hidden[..next - usize::from(is_hidden)].last().map_or(self.whole.start, |range| range.end);
+        let after = self.hidden.get(next).map_or(self.whole.end, |range| range.start);
+        // What an alias stands for is written in another place, whose neighbours are not known.
+        let is_inside = self.whole.start <= target.start && target.start <= self.whole.end;
+        let from = if is_inside { offset(before.max(self.whole.start))?.min(start) } else { start };
+        let to = if is_inside && !is_hidden { offset(after.min(self.whole.end))?.max(end) } else { end };
+        let (shown, is_cut_short) = match text.get(start..end)? {
+            _ if is_hidden => (HIDDEN, false),
+            whole => (&whole[..whole.floor_char_boundary(MOST_SHOWN)], whole.len() > MOST_SHOWN),
+        };
+        let to = if is_cut_short { end } else { to };
+        let (from, to) = (
+            text.ceil_char_boundary(from.max(start.saturating_sub(MOST_SHOWN))),
+            text.floor_char_boundary(to.min(end + MOST_SHOWN)),
+        );
+
+        let is_dash_or_space = |c: char| c == '-' || c.is_whitespace();
+        let lead =
+            if from <= MOST_SHOWN && text[..from].chars().all(is_dash_or_space) { &text[..from] } else { "… " };
+        let rest = &text[to..];
+        let is_closing = |c: char| "]}".contains(c) || c.is_whitespace();
+        let tail = if !is_cut_short && rest.len() <= MOST_SHOWN && rest.chars().all(is_closing) {
+            rest.trim_end()
+        } else {
+            "…"
+        };
+        let prefix = [lead, text.get(from..start)?].concat();
+        let marked = prefix.len()..prefix.len() + shown.len();
+        Some(Snippet { text: [&prefix, shown, text.get(end..to).unwrap_or_default(), tail].concat(), marked })
+    }
+}
+
+/// The line of a document that could not be read, if nothing in that document looks like a secret.
+pub(super) fn of_unread(lines: &Lines, position: Position) -> Option<Snippet> {
+    let text = lines.get(position.line).filter(|text| text.len() <= 2 * MOST_SHOWN)?;
+    // An error may only be noticed at the start of the next document.
+    let earlier = (1..position.line).rev().take_while(|line| !lines.starts_document(*line));
+    let later = (position.line + 1..).take_while(|line| lines.get(*line).is_some() && !lines.starts_document(*line));
+    let searched: Vec<u32> =
+        [position.line].into_iter().chain(earlier).chain(later).take(MOST_LINES_SEARCHED as usize).collect();
+    let has_sign = |line: &u32| {
+        let text = lines.get(*line).unwrap_or_default();
+        text.len() > 4 * MOST_SHOWN || {
+            let text = text.to_ascii_lowercase().replace("metadata", "").replace("//secret/", "");
+            ["secret", "data:", "data\"", "password", "token", "key", ": |", ": >"]
+                .iter()
+                .any(|sign| text.contains(sign))
+        }
+    };
+    let is_resource = searched.iter().any(|line| lines.get(*line).is_some_and(|text| text.contains("kind")));
+    let is_free_text = FREE_TEXT.iter().any(|key| *key != "metadata" && text.contains(key)) || !text.contains(':');
+    if searched.len() >= MOST_LINES_SEARCHED as usize || !is_resource || is_free_text || searched.iter().any(has_sign) {
+        return None;
+    }
+    let start = lines.offset_in_line(position)?;
+    let word = text[start..].split([' ', ',', '}', ']']).next().unwrap_or_default();
+    Some(Snippet { text: text.to_owned(), marked: start..start + word.len() })
+}

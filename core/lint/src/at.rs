@@ -1,0 +1,149 @@
+//! Reading a manifest whose values may be missing or of any type. A wrong type is one rule's business, and counts as
+//! absent to the others.
+
+use std::fmt;
+
+use aileron_model::Object;
+use aileron_model::quantity::thousandths;
+use serde_json::Value;
+
+const LONGEST_QUOTE: usize = 80;
+
+/// A place in a manifest, where there may be a value.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct At<'a> {
+    /// `None` if it is absent or null.
+    pub value: Option<&'a Value>,
+    /// What a finding points at: the value, or the nearest one around it. `None` is the whole resource.
+    pub anchor: Option<&'a Value>,
+}
+
+impl<'a> At<'a> {
+    pub fn new(value: &'a Value) -> At<'a> {
+        At { value: (!value.is_null()).then_some(value), anchor: Some(value) }
+    }
+
+    /// What is under keys that dots separate.
+    pub fn get(self, keys: &str) -> At<'a> {
+        match split_first(keys) {
+            _ if !self.exists() => self,
+            (key, Some(rest)) => self.key(key).get(rest),
+            (key, None) => self.key(key),
+        }
+    }
+
+    /// What is under one key, which may hold dots.
+    pub fn key(self, key: &str) -> At<'a> {
+        self.value.and_then(|value| lookup(value.as_object()?, key)).map_or(At { value: None, ..self }, At::new)
+    }
+
+    pub fn items(self) -> impl ExactSizeIterator<Item = At<'a>> + Clone {
+        self.value.and_then(Value::as_array).map_or(&[][..], Vec::as_slice).iter().map(At::new)
+    }
+
+    pub fn entries(self) -> impl Iterator<Item = (&'a str, At<'a>)> {
+        self.value.and_then(Value::as_object).into_iter().flatten().map(|(key, it)| (key.as_str(), At::new(it)))
+    }
+
+    /// Each item of a list that is text, with that text.
+    pub fn texts(self) -> impl Iterator<Item = (At<'a>, &'a str)> + Clone {
+        self.items().filter_map(|item| Some((item, item.text()?)))
+    }
+
+    pub fn exists(self) -> bool {
+        self.value.is_some()
+    }
+
+    /// It exists and is not empty text or an empty list, as templates often leave one.
+    pub fn is_filled(self) -> bool {
+        self.value.is_some_and(|value| value != "" && value.as_array().is_none_or(|items| !items.is_empty()))
+    }
+
+    /// This place if it has a value, and else the other.
+    pub fn or(self, other: At<'a>) -> At<'a> {
+        if self.exists() { self } else { other }
+    }
+
+    pub fn text(self) -> Option<&'a str> {
+        self.value?.as_str()
+    }
+
+    pub fn is(self, text: &str) -> bool {
+        self.text() == Some(text)
+    }
+
+    pub fn is_one_of(self, texts: &[&str]) -> bool {
+        self.text().is_some_and(|text| texts.contains(&text))
+    }
+
+    pub fn is_true(self) -> bool {
+        self.value.and_then(Value::as_bool) == Some(true)
+    }
+
+    pub fn number(self) -> Option<f64> {
+        self.value?.as_f64()
+    }
+
+    /// The number here, or `default` if there is no value at all.
+    pub fn number_or(self, default: f64) -> Option<f64> {
+        if self.exists() { self.number() } else { Some(default) }
+    }
+
+    pub fn millicores(self) -> Option<f64> {
+        let text = self.text()?;
+        thousandths(text)
+            .map(|it| it as f64)
+            .or_else(|| Some(text.parse::<f64>().ok().filter(|it| it.is_finite())? * 1e3))
+    }
+
+    pub fn mebibytes(self) -> Option<f64> {
+        Some(self.millicores()? / 1000.0 / f64::from(1 << 20))
+    }
+
+    /// Whether both are the very same value of one manifest.
+    pub fn is_same(self, other: At) -> bool {
+        self.value.zip(other.value).is_some_and(|(one, other)| std::ptr::eq(one, other))
+    }
+}
+
+/// The first of some keys that dots separate, and the others.
+pub(crate) fn split_first(keys: &str) -> (&str, Option<&str>) {
+    keys.bytes().position(|byte| byte == b'.').map_or((keys, None), |dot| (&keys[..dot], Some(&keys[dot + 1..])))
+}
+
+/// Most objects are small, and looking through one is quicker than hashing the key.
+pub(crate) fn lookup<'a>(object: &'a Object, key: &str) -> Option<&'a Value> {
+    if object.len() > 24 { object.get(key) } else { object.iter().find(|(it, _)| *it == key).map(|(_, value)| value) }
+}
+
+/// The value as a message quotes it. Rules must not quote what may be secret.
+impl fmt::Display for At<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.value {
+            Some(Value::String(text)) => Quoted(text).fmt(f),
+            Some(Value::Array(_)) => f.write_str("a list"),
+            Some(Value::Object(_)) => f.write_str("a map"),
+            Some(scalar) => scalar.fmt(f),
+            None => f.write_str("nothing"),
+        }
+    }
+}
+
+/// Text in backticks, on one line and cut to a readable length.
+pub(crate) struct Quoted<'a>(pub &'a str);
+
+impl fmt::Display for Quoted<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let start: String = self.0.chars().take_while(|c| !c.is_control()).take(LONGEST_QUOTE).collect();
+        write!(f, "`{start}{}`", if start.len() < self.0.len() { "…" } else { "" })
+    }
+}
+
+/// Each item whose key an earlier item has too.
+pub(crate) fn repeats<T, K: Eq + std::hash::Hash>(
+    items: impl Iterator<Item = T>,
+    key: impl Fn(&T) -> Option<K>,
+) -> impl Iterator<Item = T> {
+    let mut seen = std::collections::HashSet::new();
+    items.filter(move |item| key(item).is_some_and(|key| !seen.insert(key)))
+}

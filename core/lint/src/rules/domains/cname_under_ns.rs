@@ -1,0 +1,45 @@
+use aileron_model::link::ResourceId;
+
+use crate::manifest::Manifest;
+use crate::report::Report;
+use crate::rule::{Check, Example, Level, Rule};
+use crate::set::Set;
+
+pub static RULE: Rule = Rule {
+    name: "cname-under-ns",
+    level: Level::Error,
+    kinds: &["domain"],
+    summary: "A domain in `cname` mode is below one in `ns` mode.",
+    reason: "The platform serves that whole zone, and refuses it.",
+    example: Example {
+        wrong: "
+kind: domain
+name: apps.example.com
+spec: {dnsMode: ns}
+---
+kind: domain
+name: api.apps.example.com
+spec: {dnsMode: cname}
+",
+        change: ("api.apps.example.com", "api.example.com"),
+    },
+    check: Check::Set(check),
+};
+
+fn check(domain: &Manifest, set: &Set, report: &mut Report) {
+    let name = &domain.id.name;
+    let parents =
+        name.match_indices('.').map(|(dot, _)| ResourceId { name: name[dot + 1..].to_owned(), ..domain.id.clone() });
+    // An apex in `ns` mode is the mistake, and not what is below it.
+    let is_zone = |it: &Manifest| super::is_delegated(it) && super::apex(&it.id.name) != it.id.name;
+    // A name that is too long has its own finding.
+    let zone = parents.take(127).filter_map(|id| set.find(&id)).find(|parent| is_zone(parent));
+    if let Some(zone) = zone.filter(|_| !super::is_delegated(domain)) {
+        let message = format!("a `cname` domain cannot be below {}, which is in `ns` mode", zone.id);
+        report.add(
+            domain.get("spec.dnsMode").or(domain.name),
+            message,
+            "use `dnsMode: ns`, or a name outside that zone",
+        );
+    }
+}

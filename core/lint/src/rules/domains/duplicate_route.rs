@@ -1,0 +1,43 @@
+use crate::at::At;
+use crate::at::repeats;
+use crate::manifest::Manifest;
+use crate::report::Report;
+use crate::rule::{Check, Example, Level, Rule};
+
+pub static RULE: Rule = Rule {
+    name: "duplicate-route",
+    level: Level::Error,
+    kinds: &["domain"],
+    summary: "Two routes of a port have the same prefix and host.",
+    reason: "The platform refuses it. A route with neither `prefix` nor `regex` has the prefix `/`.",
+    example: Example {
+        wrong: "
+kind: domain
+name: example.com
+spec:
+  ports:
+    - routes:
+        - {prefix: /, workloadLink: //gvc/prod/workload/web}
+        - {workloadLink: //gvc/prod/workload/api}
+",
+        change: ("{workloadLink: //gvc/prod/workload/api}", "{prefix: /api, workloadLink: //gvc/prod/workload/api}"),
+    },
+    check: Check::Resource(check),
+};
+
+fn check(domain: &Manifest, report: &mut Report) {
+    for port in domain.get("spec.ports").items() {
+        let by_prefix = port.get("routes").items().filter(|route| !route.get("regex").is_filled());
+        let matched = |it: &At| {
+            let text = |key| it.get(key).text().map(str::to_owned);
+            Some((text("prefix").unwrap_or_else(|| "/".to_owned()), text("hostPrefix"), text("hostRegex")))
+        };
+        for route in repeats(by_prefix, matched) {
+            report.add(
+                route.get("prefix"),
+                "an earlier route matches the same requests",
+                "change its `prefix`, or remove it",
+            );
+        }
+    }
+}

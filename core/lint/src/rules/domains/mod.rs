@@ -1,0 +1,71 @@
+//! Domains, their certificates and their routes.
+
+mod cname_under_ns;
+mod dns_mode;
+mod duplicate_route;
+mod gvc_link_conflict;
+mod internal_domain;
+mod missing_apex;
+mod needs_dedicated_load_balancer;
+mod route_match;
+mod routes_across_gvcs;
+mod too_many_routes;
+mod unserved_route;
+mod workload_link_conflict;
+mod workload_link_needs_stateful;
+
+use crate::at::At;
+use crate::manifest::Manifest;
+use crate::rule::Group;
+
+pub const GROUP: Group = Group {
+    name: "domains",
+    rules: &[
+        &cname_under_ns::RULE,
+        &dns_mode::RULE,
+        &duplicate_route::RULE,
+        &gvc_link_conflict::RULE,
+        &internal_domain::RULE,
+        &missing_apex::RULE,
+        &needs_dedicated_load_balancer::RULE,
+        &route_match::RULE,
+        &routes_across_gvcs::RULE,
+        &too_many_routes::RULE,
+        &unserved_route::RULE,
+        &workload_link_conflict::RULE,
+        &workload_link_needs_stateful::RULE,
+    ],
+};
+
+/// Second levels under which a country's domains are registered, as in `example.co.uk`.
+const COUNTRY_LEVELS: [&str; 5] = ["co", "com", "org", "net", "gov"];
+
+/// The name that a domain is registered under, as far as that can be told without the public suffix list.
+fn apex(name: &str) -> &str {
+    let labels: Vec<&str> = name.rsplit('.').collect();
+    let is_under_country =
+        matches!(labels[..], [top, second, _, ..] if top.len() == 2 && COUNTRY_LEVELS.contains(&second));
+    name.rmatch_indices('.').nth(if is_under_country { 2 } else { 1 }).map_or(name, |(dot, _)| &name[dot + 1..])
+}
+
+/// Whether the platform serves its zone. A `gvcLink` makes that the default.
+fn is_delegated(domain: &Manifest) -> bool {
+    let mode = domain.get("spec.dnsMode");
+    mode.is("ns") || !mode.exists() && domain.get("spec.gvcLink").is_filled()
+}
+
+fn routes<'a>(domain: &Manifest<'a>) -> impl Iterator<Item = At<'a>> + use<'a> {
+    domain.get("spec.ports").items().flat_map(|port| port.get("routes").items())
+}
+
+/// Each route, with its canaries and mirrors: all that have a `workloadLink` and a `port`.
+fn destinations<'a>(domain: &Manifest<'a>) -> impl Iterator<Item = At<'a>> + use<'a> {
+    routes(domain).flat_map(|it| [it].into_iter().chain(it.get("canaries").items()).chain(it.get("mirror").items()))
+}
+
+/// The ports that speak TLS without a certificate of their own. On 443, HTTP always gets TLS.
+fn ports_without_certificate<'a>(domain: &Manifest<'a>) -> impl Iterator<Item = At<'a>> + use<'a> {
+    let is_https = |port: At| port.get("number").number_or(443.0) == Some(443.0) && !port.get("protocol").is("tcp");
+    let with_tls = domain.get("spec.ports").items().filter(move |port| port.get("tls").exists() || is_https(*port));
+    with_tls.filter(|port| !port.get("tls.serverCertificate.secretLink").is_filled())
+}

@@ -1,0 +1,34 @@
+use crate::manifest::Manifest;
+use crate::report::Report;
+use crate::rule::{Check, Example, Level, Rule};
+use crate::set::in_different_gvcs;
+
+pub static RULE: Rule = Rule {
+    name: "routes-across-gvcs",
+    level: Level::Error,
+    kinds: &["domain"],
+    summary: "A domain routes to workloads in more than one GVC.",
+    reason: "The platform refuses it.",
+    example: Example {
+        wrong: "
+kind: domain
+name: example.com
+spec:
+  ports:
+    - routes:
+        - {prefix: /, workloadLink: //gvc/prod/workload/web}
+        - {prefix: /api, workloadLink: //gvc/staging/workload/api}
+",
+        change: ("gvc/staging", "gvc/prod"),
+    },
+    check: Check::Resource(check),
+};
+
+fn check(domain: &Manifest, report: &mut Report) {
+    let links = super::destinations(domain).map(|destination| destination.get("workloadLink"));
+    let mut targets = links.filter_map(|link| Some((link, domain.resolve(link)?)));
+    let Some((_, first)) = targets.next() else { return };
+    for (link, other) in targets.filter(|(_, other)| in_different_gvcs(&first, other)) {
+        report.add(link, format!("{other} is not in the same GVC as {first}"), "use one domain for each GVC");
+    }
+}

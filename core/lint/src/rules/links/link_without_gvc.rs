@@ -1,0 +1,34 @@
+use crate::at::Quoted;
+use crate::report::Report;
+use crate::rule::{Check, Example, Level, Rule};
+use crate::walk::Visit;
+
+pub static RULE: Rule = Rule {
+    name: "link-without-gvc",
+    level: Level::Warning,
+    kinds: &[],
+    summary: "A link to an identity, workload or volume set does not say which GVC.",
+    reason: "Outside a GVC nothing supplies it. A policy accepts `//identity/NAME` as a principal, and then grants \
+             nothing.",
+    example: Example {
+        wrong: "
+kind: policy
+name: api
+targetKind: secret
+target: all
+bindings:
+  - {permissions: [reveal], principalLinks: [//identity/api]}
+",
+        change: ("//identity/api", "//gvc/prod/identity/api"),
+    },
+    check: Check::Field(check),
+};
+
+fn check(visit: &Visit, report: &mut Report) {
+    let id = visit.manifest.id;
+    let Some((link, _)) = visit.link() else { return };
+    if id.gvc.is_none() && !id.kind.cascades && super::lacks_gvc(link) {
+        let help = format!("write {}", Quoted(&format!("//gvc/GVC{}", &link[1..])));
+        report.add(visit.at, format!("{} does not say which GVC", visit.at), help);
+    }
+}

@@ -1,0 +1,37 @@
+use super::locations;
+use crate::at::Quoted;
+use crate::manifest::Manifest;
+use crate::report::Report;
+use crate::rule::{Check, Example, Level, Rule};
+use crate::set::Set;
+
+pub static RULE: Rule = Rule {
+    name: "misspelt-location",
+    level: Level::Warning,
+    kinds: &[],
+    summary: "A location's name is close to one that the platform offers.",
+    reason: "Nothing runs in a location that does not exist. This is only a warning, since an org can have locations \
+             of its own.",
+    example: Example {
+        wrong: "
+kind: gvc
+name: prod
+spec:
+  staticPlacement:
+    locationLinks: [//location/aws-eu-centrall-1]
+",
+        change: ("centrall", "central"),
+    },
+    check: Check::Set(check),
+};
+
+fn check(manifest: &Manifest, set: &Set, report: &mut Report) {
+    for reference in manifest.references.iter().filter(|it| it.target.kind.name == "location") {
+        let target = &reference.target;
+        let exists = || set.find(target).is_some() || manifest.settings.is_declared(target);
+        if let Some(meant) = locations::meant_by(&target.name).filter(|_| !exists()) {
+            let message = format!("{} is not a known location", Quoted(&target.name));
+            report.add(reference.at, message, format!("did you mean `{meant}`?"));
+        }
+    }
+}

@@ -1,0 +1,85 @@
+use std::collections::HashSet;
+
+use aileron_model::link::ResourceId;
+use aileron_model::schema::{Format, Shape};
+
+use super::locations;
+use crate::at::Quoted;
+use crate::manifest::Manifest;
+use crate::report::Report;
+use crate::rule::{Check, Example, Level, Rule};
+use crate::set::Set;
+use crate::spelling::nearest;
+
+const IN_EVERY_ORG: [(&str, &str); 4] =
+    [("group", "superusers"), ("group", "viewers"), ("serviceaccount", "controlplane"), ("auditctx", "cpln")];
+
+/// Keeps suggestions from costing the square of a very large set.
+const MOST_NAMES_COMPARED: usize = 200;
+
+pub static RULE: Rule = Rule {
+    name: "unresolved-link",
+    level: Level::Warning,
+    kinds: &[],
+    summary: "A link names a resource that none of the manifests defines.",
+    reason: "It may be misspelt, or it may exist already. Declare one that exists under `lint.external` in \
+             `aileron.yaml`, or with `--external`. What every org has, such as the group `viewers`, needs no \
+             declaring, and nor does a GVC that the manifests are in.",
+    example: Example {
+        wrong: "
+kind: agent
+name: office
+---
+kind: identity
+name: api
+networkResources:
+  - {name: db, agentLink: //agent/ofice, FQDN: db.example.com, ports: [5432]}
+",
+        change: ("//agent/ofice", "//agent/office"),
+    },
+    check: Check::Set(check),
+};
+
+fn check(manifest: &Manifest, set: &Set, report: &mut Report) {
+    let mut reported = HashSet::new();
+    for reference in &manifest.references {
+        let target = &reference.target;
+        let is_wrong_kind = matches!(&reference.field.shape, Shape::Text(Format::Link(kinds))
+            if !kinds.is_empty() && !kinds.contains(&target.kind.name));
+        let is_excused = is_wrong_kind || goes_without_saying(target, set) || manifest.settings.is_declared(target);
+        if is_excused || set.find(target).is_some() || !reported.insert(target) {
+            continue;
+        }
+        // One missing resource is one finding, however many refer to it.
+        let mut referrers = set.referrers(target).filter(|it| it.rules().any(|rule| rule.name == RULE.name));
+        if referrers
+            .find(|it| !it.settings.is_declared(target))
+            .is_some_and(|first| !std::ptr::eq(first.id, manifest.id))
+        {
+            continue;
+        }
+        let is_foreign = !target.org.is_empty() && target.org != manifest.id.org;
+        let (start, place) = match is_foreign {
+            true => (format!("/org/{}/", target.org), format!(" of the org {}", Quoted(&target.org))),
+            false => ("//".to_owned(), String::new()),
+        };
+        let gvc = target.stated_gvc().map(|gvc| format!("gvc/{gvc}/")).unwrap_or_default();
+        let link = format!("{start}{gvc}{}/{}", target.kind.name, target.name);
+        let first = match nearest(&target.name, set.peer_names(target).take(MOST_NAMES_COMPARED)) {
+            Some(meant) => format!("did you mean {}? If", Quoted(meant)),
+            None => "define it or, if".to_owned(),
+        };
+        let help = format!("{first} it exists already, add {} to `lint.external` in aileron.yaml", Quoted(&link));
+        report.add(reference.at, format!("{target}{place} is not among the manifests"), help);
+    }
+}
+
+fn goes_without_saying(target: &ResourceId, set: &Set) -> bool {
+    match (target.kind.name, target.name.as_str()) {
+        ("org", _) => true,
+        ("gvc", name) => set.uses_gvc(name),
+        // A misspelt one has a rule of its own.
+        ("location", name) => locations::is_offered(name) || locations::meant_by(name).is_some(),
+        named => IN_EVERY_ORG.contains(&named),
+    }
+}

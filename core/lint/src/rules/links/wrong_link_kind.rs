@@ -1,0 +1,34 @@
+use crate::report::Report;
+use crate::rule::{Check, Example, Level, Rule};
+use crate::spelling::one_of;
+use crate::walk::Visit;
+
+pub static RULE: Rule = Rule {
+    name: "wrong-link-kind",
+    level: Level::Error,
+    kinds: &[],
+    summary: "A link names a resource of a kind that its field does not take.",
+    reason: "The platform refuses it.",
+    example: Example {
+        wrong: "
+kind: workload
+name: api
+spec:
+  type: standard
+  identityLink: //serviceaccount/api
+  containers: [{name: api, image: 'api:1'}]
+",
+        change: ("//serviceaccount/api", "//identity/api"),
+    },
+    check: Check::Field(check),
+};
+
+fn check(visit: &Visit, report: &mut Report) {
+    // Whether a group refuses other members is not confirmed, so `group-member` warns of those.
+    let Some((link, kinds)) = visit.link().filter(|_| visit.key != "memberLinks") else { return };
+    let kind = visit.manifest.resolve(visit.at).map(|target| target.kind.name).or_else(|| super::other_kind(link));
+    if let Some(kind) = kind.filter(|kind| !kinds.is_empty() && !kinds.contains(kind)) {
+        let message = format!("{} links to the kind `{kind}`", visit.subject());
+        report.add(visit.at, message, format!("link to the kind {}", one_of(kinds)));
+    }
+}

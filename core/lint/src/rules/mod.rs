@@ -1,0 +1,47 @@
+//! The rules, by subject. Where the platform's documentation says that it refuses something, the rule is an error.
+//! Where it accepts and then misbehaves, or where nothing confirms what it does, the rule is a warning.
+
+mod access;
+mod domains;
+mod firewall;
+mod links;
+mod reading;
+mod scaling;
+mod schema;
+mod secrets;
+mod security;
+mod storage;
+mod workload_parts;
+mod workloads;
+
+use crate::rule::{Group, Rule};
+
+/// Every rule is in one of these.
+pub static GROUPS: [Group; 11] = [
+    reading::GROUP,
+    schema::GROUP,
+    links::GROUP,
+    workloads::GROUP,
+    scaling::GROUP,
+    storage::GROUP,
+    firewall::GROUP,
+    secrets::GROUP,
+    access::GROUP,
+    domains::GROUP,
+    security::GROUP,
+];
+
+/// What a file that is not YAML or JSON is reported as.
+pub static INVALID_SYNTAX: &Rule = &reading::invalid_syntax::RULE;
+/// What a document that is no usable resource is reported as.
+pub static INVALID_RESOURCE: &Rule = &reading::invalid_resource::RULE;
+
+/// Every rule, group by group.
+pub fn all_rules() -> impl Iterator<Item = &'static Rule> {
+    GROUPS.iter().flat_map(|group| group.rules.iter().copied())
+}
+
+/// The rule with this name.
+pub fn rule_named(name: &str) -> Option<&'static Rule> {
+    all_rules().find(|rule| rule.name == name)
+}

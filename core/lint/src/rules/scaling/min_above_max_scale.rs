@@ -1,0 +1,34 @@
+use crate::manifest::Manifest;
+use crate::report::Report;
+use crate::rule::{Check, Example, Level, Rule};
+
+pub static RULE: Rule = Rule {
+    name: "min-above-max-scale",
+    level: Level::Error,
+    kinds: &["workload"],
+    summary: "`minScale` is above `maxScale`.",
+    reason: "The platform refuses it. Left out, `maxScale` is 5.",
+    example: Example {
+        wrong: "
+kind: workload
+name: api
+spec:
+  type: standard
+  containers: [{name: api, image: 'api:1'}]
+  defaultOptions: {autoscaling: {metric: cpu, minScale: 6}}
+",
+        change: ("minScale: 6", "minScale: 6, maxScale: 6"),
+    },
+    check: Check::Resource(check),
+};
+
+fn check(workload: &Manifest, report: &mut Report) {
+    for options in workload.scaling_options() {
+        let (least, most) = (options.get("autoscaling.minScale"), workload.option(options, "autoscaling.maxScale"));
+        if let Some((_, limit)) = least.number().zip(most.number_or(5.0)).filter(|(least, most)| least > most) {
+            let default = if most.exists() { "" } else { " by default" };
+            let message = format!("`minScale` is {least}, above `maxScale`, which is {limit}{default}");
+            report.add(least, message, "lower `minScale` or raise `maxScale`");
+        }
+    }
+}

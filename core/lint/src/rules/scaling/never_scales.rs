@@ -1,0 +1,41 @@
+use crate::manifest::Manifest;
+use crate::report::Report;
+use crate::rule::{Check, Example, Level, Rule};
+
+pub static RULE: Rule = Rule {
+    name: "never-scales",
+    level: Level::Warning,
+    kinds: &["workload"],
+    summary: "A standard workload has a range of replicas, but no metric.",
+    reason: "With Capacity AI, which is on unless turned off, the metric then becomes `disabled` and the workload \
+             stays at `minScale`.",
+    example: Example {
+        wrong: "
+kind: workload
+name: api
+spec:
+  type: standard
+  containers: [{name: api, image: 'api:1'}]
+  defaultOptions: {autoscaling: {minScale: 2, maxScale: 10}}
+",
+        change: ("{minScale: 2,", "{metric: rps, minScale: 2,"),
+    },
+    check: Check::Resource(check),
+};
+
+fn check(workload: &Manifest, report: &mut Report) {
+    for options in workload.options().filter(|_| workload.is_type(&["standard"])) {
+        let setting = |keys| workload.option(options, keys);
+        let most = options.get("autoscaling.maxScale");
+        let has_range =
+            most.number().zip(setting("autoscaling.minScale").number_or(1.0)).is_some_and(|(most, least)| most > least);
+        let has_metric = setting("autoscaling.metric").exists() || setting("autoscaling.multi").is_filled();
+        if has_range && !has_metric && (setting("capacityAI").is_true() || !setting("capacityAI").exists()) {
+            report.add(
+                most,
+                format!("without a `metric` the workload never scales to {most}"),
+                "set one, such as `metric: rps`",
+            );
+        }
+    }
+}

@@ -1,0 +1,42 @@
+use crate::manifest::Manifest;
+use crate::report::Report;
+use crate::rule::{Check, Example, Level, Rule};
+
+pub static RULE: Rule = Rule {
+    name: "target-above-100",
+    level: Level::Error,
+    kinds: &["workload"],
+    summary: "A CPU or memory target is over 100.",
+    reason: "It is a percentage, and the platform refuses more. A stateful workload scales on CPU by default.",
+    example: Example {
+        wrong: "
+kind: workload
+name: api
+spec:
+  type: standard
+  containers: [{name: api, image: 'api:1'}]
+  defaultOptions: {autoscaling: {metric: cpu, target: 250}}
+",
+        change: ("250", "80"),
+    },
+    check: Check::Resource(check),
+};
+
+fn check(workload: &Manifest, report: &mut Report) {
+    for options in workload.scaling_options() {
+        let block = options.get("autoscaling");
+        let is_cpu_by_default = workload.is_type(&["stateful"])
+            && !workload.option(options, "autoscaling.metric").exists()
+            && !block.get("multi").is_filled();
+        for entry in block.get("multi").items().chain([block]) {
+            let (is_percentage, target) = (entry.get("metric").is_one_of(&["cpu", "memory"]), entry.get("target"));
+            if (is_percentage || is_cpu_by_default) && target.number().is_some_and(|percent| percent > 100.0) {
+                report.add(
+                    target,
+                    format!("a CPU or memory target is a percentage, and cannot be {target}"),
+                    "use 1 to 100",
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,44 @@
+use crate::manifest::Manifest;
+use crate::report::Report;
+use crate::rule::{Check, Example, Level, Rule};
+
+pub static RULE: Rule = Rule {
+    name: "unsupported-metric",
+    level: Level::Error,
+    kinds: &["workload"],
+    summary: "A workload scales on something that its type cannot.",
+    reason: "Only serverless workloads scale on `concurrency`, and they cannot on `latency`, `keda` or `multi`.",
+    example: Example {
+        wrong: "
+kind: workload
+name: api
+spec:
+  type: standard
+  containers: [{name: api, image: 'api:1'}]
+  defaultOptions: {autoscaling: {metric: concurrency}}
+",
+        change: ("concurrency", "rps"),
+    },
+    check: Check::Resource(check),
+};
+
+fn check(workload: &Manifest, report: &mut Report) {
+    let (workload_type, refused, help): (_, &[&str], _) = match workload.workload_type() {
+        Some(it @ "serverless") => {
+            (it, &["latency", "keda"], "use `concurrency`, `rps`, `cpu` or `memory`, or `type: standard`")
+        }
+        Some(it @ ("standard" | "stateful")) => {
+            (it, &["concurrency"], "use `rps`, `cpu`, `memory`, `latency` or `keda`")
+        }
+        _ => return,
+    };
+    for autoscaling in workload.options().map(|options| options.get("autoscaling")) {
+        let (metric, multi) = (autoscaling.get("metric"), autoscaling.get("multi"));
+        if metric.is_one_of(refused) {
+            report.add(metric, format!("a {workload_type} workload cannot scale on {metric}"), help);
+        }
+        if multi.is_filled() && workload_type == "serverless" {
+            report.add(multi, "a serverless workload cannot scale on several metrics", help).on_key();
+        }
+    }
+}

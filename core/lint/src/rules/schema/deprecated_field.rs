@@ -1,0 +1,27 @@
+use crate::report::Report;
+use crate::rule::{Check, Example, Level, Rule};
+use crate::walk::Visit;
+
+pub static RULE: Rule = Rule {
+    name: "deprecated-field",
+    level: Level::Off,
+    kinds: &[],
+    summary: "A field has a successor.",
+    reason: "The platform still accepts it, so this rule is off unless you turn it on.",
+    example: Example {
+        wrong: "
+kind: workload
+name: api
+spec:
+  containers: [{name: api, image: 'api:1', port: 8080}]
+",
+        change: ("port: 8080", "ports: [{number: 8080}]"),
+    },
+    check: Check::Field(check),
+};
+
+fn check(visit: &Visit, report: &mut Report) {
+    if visit.field.deprecated {
+        report.add(visit.at, format!("`{}` is deprecated", visit.key), visit.field.description).on_key();
+    }
+}

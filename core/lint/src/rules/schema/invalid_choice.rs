@@ -1,0 +1,28 @@
+use super::limits;
+use crate::report::Report;
+use crate::rule::{Check, Example, Level, Rule};
+use crate::walk::Visit;
+
+pub static RULE: Rule = Rule {
+    name: "invalid-choice",
+    level: Level::Error,
+    kinds: &[],
+    summary: "A value is not one of those that its field takes.",
+    reason: "The platform refuses it. `--fix` mends a difference in letter case.",
+    example: Example {
+        wrong: "
+kind: policy
+name: readers
+targetKind: secrets
+target: all
+",
+        change: ("secrets", "secret"),
+    },
+    check: Check::Field(check),
+};
+
+fn check(visit: &Visit, report: &mut Report) {
+    if !visit.field.unverified {
+        limits::check_choice(visit, report);
+    }
+}

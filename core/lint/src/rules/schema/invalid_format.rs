@@ -1,0 +1,27 @@
+use super::limits;
+use crate::report::Report;
+use crate::rule::{Check, Example, Level, Rule};
+use crate::walk::Visit;
+
+pub static RULE: Rule = Rule {
+    name: "invalid-format",
+    level: Level::Error,
+    kinds: &[],
+    summary: "A name or other text does not have the form that its field takes.",
+    reason: "The platform refuses it. Most names are lower-case letters, digits and `-`, with a letter first and no \
+             `-` last.",
+    example: Example {
+        wrong: "
+kind: agent
+name: Head_Office
+",
+        change: ("Head_Office", "head-office"),
+    },
+    check: Check::Field(check),
+};
+
+fn check(visit: &Visit, report: &mut Report) {
+    if !visit.field.unverified {
+        limits::check_pattern(visit, report);
+    }
+}

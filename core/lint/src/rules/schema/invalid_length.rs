@@ -1,0 +1,30 @@
+use super::limits;
+use crate::report::Report;
+use crate::rule::{Check, Example, Level, Rule};
+use crate::walk::Visit;
+
+pub static RULE: Rule = Rule {
+    name: "invalid-length",
+    level: Level::Error,
+    kinds: &[],
+    summary: "Text or a list is too short or too long.",
+    reason: "The platform refuses it.",
+    example: Example {
+        wrong: "
+kind: policy
+name: readers
+targetKind: secret
+target: all
+bindings:
+  - {permissions: [view], principalLinks: []}
+",
+        change: ("[]", "[//group/viewers]"),
+    },
+    check: Check::Field(check),
+};
+
+fn check(visit: &Visit, report: &mut Report) {
+    if !visit.field.unverified {
+        limits::check_length(visit, report);
+    }
+}

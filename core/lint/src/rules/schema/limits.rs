@@ -1,0 +1,156 @@
+//! The limits that a schema states. Which rule reports one depends on whether it is confirmed.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use aileron_model::schema::{Bounds, Field, Shape};
+use regex_lite::Regex;
+use serde_json::Value;
+
+use crate::at::lookup;
+use crate::report::{Fix, Report};
+use crate::spelling::{nearest, suggestion};
+use crate::walk::Visit;
+
+/// A pattern that most resources meet, in words and as code, which is many times quicker.
+struct CommonPattern {
+    pattern: &'static str,
+    help: &'static str,
+    is_match: fn(&[u8]) -> bool,
+}
+
+const COMMON_PATTERNS: [CommonPattern; 3] = [
+    CommonPattern {
+        pattern: "^[a-z]([-a-z0-9]*[a-z0-9])?$",
+        help: "use lower-case letters, digits and `-`, with a letter first and no `-` last",
+        is_match: |text| {
+            matches!(text, [b'a'..=b'z'] | [b'a'..=b'z', .., b'a'..=b'z' | b'0'..=b'9'])
+                && text.iter().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
+        },
+    },
+    CommonPattern {
+        pattern: "^[-._a-zA-Z][-._a-zA-Z0-9]*$",
+        help: "use letters, digits, `-`, `.` and `_`, with no digit first",
+        is_match: |text| {
+            text.first().is_some_and(|first| !first.is_ascii_digit())
+                && text.iter().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b'_'))
+        },
+    },
+    CommonPattern { pattern: "^/", help: "start it with `/`", is_match: |text| text.starts_with(b"/") },
+];
+
+pub fn check_choice(visit: &Visit, report: &mut Report) {
+    let allowed = &visit.field.allowed;
+    let Some(text) = visit.at.text().filter(|text| !allowed.is_empty() && !allowed.contains(text)) else { return };
+    let fix = allowed.iter().find(|it| it.eq_ignore_ascii_case(text)).map(|meant| Fix::respell(text, meant));
+    let message = format!("{} is not a choice for `{}`", visit.quoted(), visit.key);
+    report.add(visit.at, message, suggestion(text, allowed)).fix(fix);
+}
+
+pub fn check_range(visit: &Visit, report: &mut Report) {
+    if let Some(limits) = visit.at.number().and_then(|number| unless_within(number, visit.field.range)) {
+        report.add(visit.at, format!("{} cannot be {}", visit.subject(), visit.quoted()), format!("use {limits}"));
+    }
+}
+
+pub fn check_length(visit: &Visit, report: &mut Report) {
+    let Field { length, count, .. } = *visit.field;
+    let (size, bounds, unit) = match visit.at.value {
+        Some(Value::String(text)) if length != Bounds::default() => (text.chars().count(), length, "characters"),
+        Some(Value::Array(items)) => (items.len(), count, "items"),
+        Some(Value::Object(entries)) => (entries.len(), count, "keys"),
+        _ => return,
+    };
+    if let Some(limits) = unless_within(size as f64, bounds) {
+        report.add(visit.at, format!("{} has {size} {unit}", visit.subject()), format!("use {limits}"));
+    }
+}
+
+fn unless_within(number: f64, bounds: Bounds) -> Option<String> {
+    (bounds.min.is_some_and(|min| number < min) || bounds.max.is_some_and(|max| number > max))
+        .then(|| bounds.to_string())
+}
+
+pub fn check_pattern(visit: &Visit, report: &mut Report) {
+    let (Some(pattern), Some(text)) = (visit.field.pattern, visit.at.text()) else { return };
+    let common = COMMON_PATTERNS.iter().find(|common| common.pattern == pattern);
+    if !common.map_or_else(|| is_match(pattern, text), |common| (common.is_match)(text.as_bytes())) {
+        let help = common.map_or_else(|| format!("it must match `{pattern}`"), |common| common.help.to_owned());
+        report.add(visit.at, format!("{} is not valid for `{}`", visit.quoted(), visit.key), help);
+    }
+}
+
+/// A test proves that every pattern compiles. Were one not to, it would let everything pass.
+fn is_match(pattern: &'static str, text: &str) -> bool {
+    thread_local!(static COMPILED: RefCell<HashMap<&'static str, Option<Regex>>> = RefCell::default());
+    COMPILED.with_borrow_mut(|compiled| {
+        let regex = compiled.entry(pattern).or_insert_with(|| Regex::new(pattern).ok());
+        regex.as_ref().is_none_or(|regex| regex.is_match(text))
+    })
+}
+
+pub fn check_required(visit: &Visit, report: &mut Report, is_ours: fn(&Field) -> bool) {
+    let Shape::Object(fields) = &visit.field.shape else { return };
+    let is_top = visit.key.is_empty();
+    let object = if is_top { Some(visit.manifest.fields) } else { visit.at.value.and_then(Value::as_object) };
+    let Some(object) = object else { return };
+    // A secret without data only says that the live one stays as it is.
+    if is_top && visit.manifest.id.kind.has_secret_data && !visit.manifest.get("data").exists() {
+        return;
+    }
+    for field in fields.iter().filter(|it| it.required && is_ours(it) && !(is_top && it.name == "name")) {
+        let is_misspelt = || object.keys().any(|key| key != field.name && nearest(key, [field.name]).is_some());
+        if lookup(object, field.name).is_none_or(Value::is_null) && !is_misspelt() {
+            report.add(
+                visit.at,
+                format!("`{}` is missing", field.name),
+                format!("add `{}`: {}", field.name, lower_first(field.description)),
+            );
+        }
+    }
+}
+
+/// A description, to follow a colon. A first word such as `GB` keeps its capitals.
+fn lower_first(description: &str) -> String {
+    let mut text = description.trim_end_matches('.').to_owned();
+    if text.as_bytes().get(1).is_some_and(|second| !second.is_ascii_uppercase()) {
+        text.get_mut(..1).into_iter().for_each(str::make_ascii_lowercase);
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use aileron_model::kind::KINDS;
+
+    use super::*;
+
+    fn patterns(field: &'static Field) -> Vec<&'static str> {
+        let inner = match &field.shape {
+            Shape::Object(fields) | Shape::Variants { variants: fields, .. } => {
+                fields.iter().flat_map(patterns).collect()
+            }
+            Shape::List(item) | Shape::Map(item) => patterns(item),
+            _ => Vec::new(),
+        };
+        inner.into_iter().chain(field.pattern).collect()
+    }
+
+    #[test]
+    fn every_pattern_compiles_and_the_common_ones_are_in_use() {
+        let all: Vec<&str> = KINDS.iter().flat_map(|kind| patterns(kind.schema())).collect();
+        assert!(all.iter().all(|pattern| Regex::new(pattern).is_ok()));
+        assert!(COMMON_PATTERNS.iter().all(|common| all.contains(&common.pattern)));
+    }
+
+    #[test]
+    fn a_common_pattern_and_its_code_agree_on_every_short_text() {
+        let pieces = ["", "a", "Z", "0", "-", "_", ".", "/", "é", "\n"];
+        for number in 0..10_000 {
+            let text: String = [1, 10, 100, 1000].map(|place| pieces[number / place % 10]).concat();
+            for common in COMMON_PATTERNS {
+                assert_eq!((common.is_match)(text.as_bytes()), is_match(common.pattern, &text), "{text:?}");
+            }
+        }
+    }
+}

@@ -1,0 +1,29 @@
+use super::unknown::{Diagnosis, diagnose};
+use crate::report::Report;
+use crate::rule::{Check, Example, Level, Rule};
+use crate::walk::Visit;
+
+pub static RULE: Rule = Rule {
+    name: "misplaced-field",
+    level: Level::Error,
+    kinds: &[],
+    summary: "A field stands in the wrong place.",
+    reason: "The platform refuses unknown fields. The cause is often a wrong indent.",
+    example: Example {
+        wrong: "
+kind: gvc
+name: prod
+spec:
+  org: acme
+  endpointNamingFormat: org
+",
+        change: ("spec:\n  org: acme", "org: acme\nspec:"),
+    },
+    check: Check::Field(check),
+};
+
+fn check(visit: &Visit, report: &mut Report) {
+    let Some(Diagnosis::Misplaced(home)) = diagnose(visit) else { return };
+    let help = if home.is_empty() { "move it to the top level".to_owned() } else { format!("move it into `{home}`") };
+    report.add(visit.at, format!("`{}` does not belong here", visit.key), help).on_key();
+}

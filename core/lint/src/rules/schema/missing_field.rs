@@ -1,0 +1,25 @@
+use super::limits;
+use crate::report::Report;
+use crate::rule::{Check, Example, Level, Rule};
+use crate::walk::Visit;
+
+pub static RULE: Rule = Rule {
+    name: "missing-field",
+    level: Level::Error,
+    kinds: &[],
+    summary: "A required field is missing.",
+    reason: "The platform refuses the resource.",
+    example: Example {
+        wrong: "
+kind: volumeset
+name: data
+spec: {fileSystemType: xfs}
+",
+        change: ("{fileSystemType: xfs}", "{fileSystemType: xfs, initialCapacity: 10}"),
+    },
+    check: Check::Field(check),
+};
+
+fn check(visit: &Visit, report: &mut Report) {
+    limits::check_required(visit, report, |field| !field.unverified);
+}

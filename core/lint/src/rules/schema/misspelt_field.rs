@@ -1,0 +1,34 @@
+use super::unknown::{Diagnosis, diagnose};
+use crate::at::Quoted;
+use crate::report::{Fix, Report};
+use crate::rule::{Check, Example, Level, Rule};
+use crate::spelling::is_same_word;
+use crate::walk::Visit;
+
+pub static RULE: Rule = Rule {
+    name: "misspelt-field",
+    level: Level::Error,
+    kinds: &[],
+    summary: "An unknown field is close to a known one.",
+    reason: "The platform refuses unknown fields. `--fix` mends a difference in letter case, `-` or `_`.",
+    example: Example {
+        wrong: "
+kind: agent
+name: office
+descripton: The tunnel to the office
+",
+        change: ("descripton", "description"),
+    },
+    check: Check::Field(check),
+};
+
+fn check(visit: &Visit, report: &mut Report) {
+    let Some(Diagnosis::Misspelt(meant)) = diagnose(visit) else { return };
+    let is_only_claimant = || {
+        let keys = visit.around.last().into_iter().flat_map(|frame| frame.object.keys());
+        keys.filter(|key| is_same_word(key, meant)).count() == 1
+    };
+    let fix = (is_same_word(visit.key, meant) && is_only_claimant()).then(|| Fix::respell(visit.key, meant));
+    let message = format!("unknown field {}", Quoted(visit.key));
+    report.add(visit.at, message, format!("did you mean `{meant}`?")).on_key().fix(fix);
+}

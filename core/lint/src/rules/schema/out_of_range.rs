@@ -1,0 +1,27 @@
+use super::limits;
+use crate::report::Report;
+use crate::rule::{Check, Example, Level, Rule};
+use crate::walk::Visit;
+
+pub static RULE: Rule = Rule {
+    name: "out-of-range",
+    level: Level::Error,
+    kinds: &[],
+    summary: "A number is too small or too large.",
+    reason: "The platform refuses it.",
+    example: Example {
+        wrong: "
+kind: volumeset
+name: data
+spec: {initialCapacity: 5}
+",
+        change: ("initialCapacity: 5", "initialCapacity: 10"),
+    },
+    check: Check::Field(check),
+};
+
+fn check(visit: &Visit, report: &mut Report) {
+    if !visit.field.unverified {
+        limits::check_range(visit, report);
+    }
+}

@@ -1,0 +1,32 @@
+use super::limits;
+use crate::report::Report;
+use crate::rule::{Check, Example, Level, Rule};
+use crate::walk::Visit;
+
+pub static RULE: Rule = Rule {
+    name: "unverified-limit",
+    level: Level::Warning,
+    kinds: &[],
+    summary: "A value breaks a limit that the platform probably has.",
+    reason: "The limit comes from the vendor's other tools, and nothing confirms that the API enforces it.",
+    example: Example {
+        wrong: "
+kind: group
+name: team
+memberQuery:
+  spec: {terms: [{rel: gvc}], sort: {order: desc}}
+",
+        change: ("{rel: gvc}], sort: {order: desc}", "{rel: gvc}], sort: {by: name, order: desc}"),
+    },
+    check: Check::Field(check),
+};
+
+fn check(visit: &Visit, report: &mut Report) {
+    limits::check_required(visit, report, |field| field.unverified);
+    if visit.field.unverified {
+        limits::check_choice(visit, report);
+        limits::check_range(visit, report);
+        limits::check_length(visit, report);
+        limits::check_pattern(visit, report);
+    }
+}

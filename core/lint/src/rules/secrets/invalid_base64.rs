@@ -1,0 +1,30 @@
+use crate::manifest::Manifest;
+use crate::report::Report;
+use crate::rule::{Check, Example, Level, Rule};
+
+pub static RULE: Rule = Rule {
+    name: "invalid-base64",
+    level: Level::Error,
+    kinds: &["secret"],
+    summary: "A secret says `encoding: base64`, but its value is not.",
+    reason: "The platform refuses it.",
+    example: Example {
+        wrong: "
+kind: secret
+name: motto
+type: opaque
+data: {encoding: base64, payload: 'Hello, world!'}
+",
+        change: ("base64", "plain"),
+    },
+    check: Check::Resource(check),
+};
+
+fn check(secret: &Manifest, report: &mut Report) {
+    let data = super::data_of(secret, &["opaque", "userpass"]);
+    for key in ["payload", "username", "password"].into_iter().filter(|_| data.get("encoding").is("base64")) {
+        if data.get(key).text().is_some_and(|text| !super::is_base64(text)) {
+            report.add(data.get(key), format!("`{key}` is not base64"), "encode it, or use `encoding: plain`");
+        }
+    }
+}

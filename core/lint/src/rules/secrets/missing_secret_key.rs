@@ -1,0 +1,50 @@
+use serde_json::Value;
+
+use crate::at::Quoted;
+use crate::manifest::Manifest;
+use crate::report::Report;
+use crate::rule::{Check, Example, Level, Rule};
+use crate::set::Set;
+use crate::spelling::{nearest, suggestion};
+
+const MOST_KEYS_NAMED: usize = 8;
+
+pub static RULE: Rule = Rule {
+    name: "missing-secret-key",
+    level: Level::Warning,
+    kinds: &["workload", "gvc"],
+    summary: "`cpln://secret/NAME.KEY` names a key that the secret lacks.",
+    reason: "The last link of the chain is missing, and the deployment waits for it.",
+    example: Example {
+        wrong: "
+kind: secret
+name: db
+type: userpass
+data: {username: app, password: example}
+---
+kind: gvc
+name: prod
+spec:
+  env: [{name: DB_PASSWORD, value: 'cpln://secret/db.pasword'}]
+",
+        change: ("db.pasword", "db.password"),
+    },
+    check: Check::Set(check),
+};
+
+fn check(manifest: &Manifest, set: &Set, report: &mut Report) {
+    for uri in super::secret_uris(manifest) {
+        let Some((_, key)) = uri.at.text().and_then(|text| text.split_once('.')) else { continue };
+        let Some(data) = set.find(&uri.target).map(|secret| secret.get("data")) else { continue };
+        // What follows a key may lead into its value.
+        let has_key = data.key(key).exists() || key.split('.').next().is_some_and(|first| data.key(first).exists());
+        if has_key || !data.value.is_some_and(Value::is_object) {
+            continue;
+        }
+        let keys: Vec<&str> =
+            data.entries().map(|(key, _)| key).filter(|key| !key.contains(char::is_whitespace)).collect();
+        let can_suggest = (1..=MOST_KEYS_NAMED).contains(&keys.len()) || nearest(key, keys.iter().copied()).is_some();
+        let help = if can_suggest { suggestion(key, &keys) } else { "add the key to the secret".to_owned() };
+        report.add(uri.at, format!("{} has no key {}", uri.target, Quoted(key)), help);
+    }
+}

@@ -1,0 +1,114 @@
+use std::collections::HashSet;
+
+use aileron_model::link::ResourceId;
+
+use crate::at::At;
+use crate::manifest::Manifest;
+use crate::report::Report;
+use crate::rule::{Check, Example, Level, Rule};
+use crate::set::{Set, may_be_same};
+
+const REVEALING: [&str; 3] = ["reveal", "edit", "manage"];
+
+pub static RULE: Rule = Rule {
+    name: "secret-not-revealed",
+    level: Level::Warning,
+    kinds: &["workload"],
+    summary: "No policy lets a workload's identity reveal a secret that the workload reads.",
+    reason: "The deployment waits until one does. `edit` and `manage` imply `reveal`; `view` and `use` do not. A \
+             secret in the GVC's `env` counts where a container inherits it. A policy with a `targetQuery` is taken to \
+             cover the secret, and an identity that is not among the manifests to have its policy elsewhere.",
+    example: Example {
+        wrong: "
+kind: identity
+name: api
+gvc: prod
+---
+kind: policy
+name: api
+targetKind: secret
+targetLinks: [//secret/api]
+bindings: [{permissions: [view], principalLinks: [//gvc/prod/identity/api]}]
+---
+kind: workload
+name: api
+gvc: prod
+spec:
+  type: standard
+  identityLink: //identity/api
+  containers:
+    - {name: api, image: 'api:1', env: [{name: KEY, value: 'cpln://secret/api.payload'}]}
+",
+        change: ("[view]", "[reveal]"),
+    },
+    check: Check::Set(check),
+};
+
+fn check(workload: &Manifest, set: &Set, report: &mut Report) {
+    let link = workload.get("spec.identityLink");
+    let own = super::secret_uris(workload).map(|uri| (uri.at, &uri.target));
+    let mut inherited = inherited_secrets(workload, set).into_iter();
+    if !link.is_filled() {
+        if let Some((at, secret)) = inherited.next().filter(|_| super::secret_uris(workload).next().is_none()) {
+            let message = format!("the workload inherits {secret} from its GVC, but has no identity to read it with");
+            report.add(at, message, "set `spec.identityLink`, and give that identity `reveal` on the secret");
+        }
+        return;
+    }
+    let Some(identity) = set.target(workload, link, "identity") else { return };
+    let mut seen = HashSet::new();
+    for (at, secret) in own.chain(inherited).filter(|(_, secret)| seen.insert(*secret)) {
+        if let Some((message, help)) = missing_link(identity.id, secret, set) {
+            report.add(at, message, help);
+        }
+    }
+}
+
+/// The secrets in the GVC's variables that a container takes over, each with that container's `inheritEnv`.
+fn inherited_secrets<'s, 'a>(workload: &Manifest<'a>, set: &Set<'s, '_>) -> Vec<(At<'a>, &'s ResourceId)> {
+    let Some(gvc) = set.gvc_of(workload.id) else { return Vec::new() };
+    let mut secrets = Vec::new();
+    for container in workload.containers().filter(|container| container.get("inheritEnv").is_true()) {
+        let own: HashSet<_> = container.get("env").items().map(|variable| variable.get("name").text()).collect();
+        for variable in gvc.variables().filter(|variable| !own.contains(&variable.get("name").text())) {
+            let uri = super::secret_uris(gvc).find(|uri| uri.at.is_same(variable.get("value")));
+            secrets.extend(uri.map(|uri| (container.get("inheritEnv"), &uri.target)));
+        }
+    }
+    secrets
+}
+
+/// What is wrong with the policy that comes closest, and how to mend it. `None` if one reveals the secret.
+fn missing_link(identity: &ResourceId, secret: &ResourceId, set: &Set) -> Option<(String, String)> {
+    let names = |policy: &Manifest, links: At, id| {
+        links.items().any(|link| policy.resolve(link).is_some_and(|it| may_be_same(&it, id)))
+    };
+    let covers = |policy: &Manifest| {
+        policy.get("target").is("all")
+            || policy.get("targetQuery").exists()
+            || names(policy, policy.get("targetLinks"), secret)
+    };
+    let reveals = |policy: &Manifest| {
+        let mut ours = policy.get("bindings").items().filter(|it| names(policy, it.get("principalLinks"), identity));
+        ours.any(|binding| binding.get("permissions").items().any(|it| it.is_one_of(&REVEALING)))
+    };
+    let policies_of = |id| set.referrers(id).filter(|policy| policy.get("targetKind").is("secret"));
+    if policies_of(identity).any(|policy| covers(policy) && reveals(policy)) {
+        return None;
+    }
+    let principal = format!("//gvc/{}/identity/{}", identity.stated_gvc().unwrap_or("GVC"), identity.name);
+    Some(if let Some(policy) = policies_of(identity).find(|policy| covers(policy)) {
+        (
+            format!("{} does not give {identity} `reveal` on {secret}", policy.id),
+            "add `reveal` to its binding".to_owned(),
+        )
+    } else if let Some(policy) = policies_of(identity).find(|policy| reveals(policy)) {
+        let help = format!("add `//secret/{}` to its `targetLinks`", secret.name);
+        (format!("{} lets {identity} reveal secrets, but not {secret}", policy.id), help)
+    } else if let Some(policy) = policies_of(secret).next() {
+        (format!("{} covers {secret}, but not for {identity}", policy.id), format!("give `{principal}` `reveal` in it"))
+    } else {
+        let help = format!("add a policy with `targetKind: secret` that gives `{principal}` `reveal` on it");
+        (format!("no policy lets {identity} reveal {secret}"), help)
+    })
+}

@@ -1,0 +1,37 @@
+//! Volumes and volume sets.
+
+mod bucket_access;
+mod capacity_above_maximum;
+mod mount_path;
+mod performance_class;
+mod reserved_mount_path;
+mod snapshots_on_shared;
+mod volume_set_in_use;
+mod volume_set_needs_stateful;
+
+use crate::at::At;
+use crate::manifest::Manifest;
+use crate::rule::Group;
+use crate::set::Set;
+
+pub const GROUP: Group = Group {
+    name: "storage",
+    rules: &[
+        &bucket_access::RULE,
+        &capacity_above_maximum::RULE,
+        &mount_path::RULE,
+        &performance_class::RULE,
+        &reserved_mount_path::RULE,
+        &snapshots_on_shared::RULE,
+        &volume_set_in_use::RULE,
+        &volume_set_needs_stateful::RULE,
+    ],
+};
+
+/// Each volume set among the manifests that a workload mounts and that gives each replica its own disk.
+fn mounted_disks<'s, 'a>(workload: &Manifest<'a>, set: &Set<'s, 'a>) -> Vec<(At<'a>, &'s Manifest<'a>)> {
+    let uris = workload.volumes().map(|volume| volume.get("uri"));
+    let mounted = uris.filter_map(|uri| Some((uri, set.target(workload, uri, "volumeset")?)));
+    let file_system = |volume_set: &Manifest<'a>| volume_set.get("spec.fileSystemType");
+    mounted.filter(|(_, it)| !file_system(it).exists() || file_system(it).is_one_of(&["ext4", "xfs"])).collect()
+}

@@ -1,0 +1,55 @@
+use crate::at::At;
+use crate::manifest::Manifest;
+use crate::report::Report;
+use crate::rule::{Check, Example, Level, Rule};
+
+pub static RULE: Rule = Rule {
+    name: "mount-path",
+    level: Level::Error,
+    kinds: &["workload"],
+    summary: "A volume has no path of its own.",
+    reason: "Each volume of a container needs a path that is neither another's nor inside another's.",
+    example: Example {
+        wrong: "
+kind: workload
+name: api
+spec:
+  type: standard
+  containers:
+    - name: api
+      image: api:1
+      volumes:
+        - {uri: 'scratch://data', path: /data}
+        - {uri: 'scratch://cache', path: /data/cache}
+",
+        change: ("/data/cache", "/cache"),
+    },
+    check: Check::Resource(check),
+};
+
+fn check(workload: &Manifest, report: &mut Report) {
+    for container in workload.containers().filter(|_| workload.workload_type().is_some_and(|it| it != "vm")) {
+        let volumes = container.get("volumes").items();
+        for volume in volumes.clone().filter(|it| it.get("uri").exists() && !it.get("path").exists()) {
+            report.add(volume, "the volume has no `path`", "add the absolute path to mount it at");
+        }
+        let segments =
+            |path: At| Some(path.text()?.split('/').filter(|it| !it.is_empty()).map(str::to_owned).collect());
+        let mut paths: Vec<(Vec<String>, At)> =
+            volumes.map(|it| it.get("path")).filter_map(|it| Some((segments(it)?, it))).collect();
+        // Sorted, all that is inside a path follows it directly.
+        paths.sort_by(|one, other| one.0.cmp(&other.0));
+        let mut outer: Option<&(Vec<String>, At)> = None;
+        for mount @ (path, at) in &paths {
+            match outer.filter(|(outer, _)| path.starts_with(outer)) {
+                Some((outer, _)) if outer == path => {
+                    report.add(*at, format!("another volume is mounted at {at} too"), "give each its own path");
+                }
+                Some((_, outer)) => {
+                    _ = report.add(*at, format!("{at} is inside the mount {outer}"), "mount them side by side")
+                }
+                None => outer = Some(mount),
+            }
+        }
+    }
+}

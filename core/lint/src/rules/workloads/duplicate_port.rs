@@ -1,0 +1,31 @@
+use crate::at::repeats;
+use crate::manifest::Manifest;
+use crate::report::Report;
+use crate::rule::{Check, Example, Level, Rule};
+
+pub static RULE: Rule = Rule {
+    name: "duplicate-port",
+    level: Level::Error,
+    kinds: &["workload"],
+    summary: "A port is listed twice in one workload.",
+    reason: "The containers of a replica share one network, so the platform refuses it.",
+    example: Example {
+        wrong: "
+kind: workload
+name: api
+spec:
+  type: standard
+  containers:
+    - {name: api, image: 'api:1', ports: [{number: 8080}]}
+    - {name: proxy, image: 'proxy:1', ports: [{number: 8080}]}
+",
+        change: ("'proxy:1', ports: [{number: 8080}]", "'proxy:1', ports: [{number: 8081}]"),
+    },
+    check: Check::Resource(check),
+};
+
+fn check(workload: &Manifest, report: &mut Report) {
+    for port in repeats(workload.ports(), |port| port.value?.as_u64()) {
+        report.add(port, format!("port {port} is listed already"), "list each port once among all containers");
+    }
+}

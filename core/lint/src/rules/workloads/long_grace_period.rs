@@ -1,0 +1,33 @@
+use crate::manifest::Manifest;
+use crate::report::Report;
+use crate::rule::{Check, Example, Level, Rule};
+
+const RELAX: &str = "cpln/relaxGracePeriodMax";
+
+pub static RULE: Rule = Rule {
+    name: "long-grace-period",
+    level: Level::Error,
+    kinds: &["workload"],
+    summary: "`terminationGracePeriodSeconds` is over 900 without the tag that allows it.",
+    reason: "The platform refuses it, unless the workload has the tag `cpln/relaxGracePeriodMax`.",
+    example: Example {
+        wrong: "
+kind: workload
+name: db
+spec:
+  type: stateful
+  containers: [{name: main, image: 'db:1'}]
+  rolloutOptions: {terminationGracePeriodSeconds: 1800}
+",
+        change: ("name: db\n", "name: db\ntags: {cpln/relaxGracePeriodMax: true}\n"),
+    },
+    check: Check::Resource(check),
+};
+
+fn check(workload: &Manifest, report: &mut Report) {
+    let period = workload.get("spec.rolloutOptions.terminationGracePeriodSeconds");
+    if period.number().is_some_and(|seconds| seconds > 900.0) && !workload.has_switch(RELAX) {
+        let help = format!("use at most 900, or add the tag `{RELAX}: true`");
+        report.add(period, format!("a grace period of {period} seconds is too long"), help);
+    }
+}

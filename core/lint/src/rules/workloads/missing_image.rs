@@ -1,0 +1,40 @@
+use serde_json::Value;
+
+use crate::at::At;
+use crate::manifest::Manifest;
+use crate::report::Report;
+use crate::rule::{Check, Example, Level, Rule};
+use crate::spelling::nearest;
+
+pub static RULE: Rule = Rule {
+    name: "missing-image",
+    level: Level::Error,
+    kinds: &["workload"],
+    summary: "A workload has no container, or a container has no image.",
+    reason: "The platform refuses it. Only a virtual machine can do without, by naming a boot disk.",
+    example: Example {
+        wrong: "
+kind: workload
+name: api
+spec:
+  type: standard
+  containers: [{name: api}]
+",
+        change: ("{name: api}", "{name: api, image: 'api:1'}"),
+    },
+    check: Check::Resource(check),
+};
+
+fn check(workload: &Manifest, report: &mut Report) {
+    let is_misspelt = |within: At, key| within.entries().any(|(it, _)| it != key && nearest(it, [key]).is_some());
+    let spec = workload.get("spec");
+    if workload.is_type(&["vm"]) || !spec.value.is_some_and(Value::is_object) {
+        return;
+    }
+    if !spec.get("containers").exists() && !is_misspelt(spec, "containers") {
+        report.add(spec, "the workload has no container", "add `containers`, each with a `name` and an `image`");
+    }
+    for container in workload.containers().filter(|it| !it.get("image").is_filled() && !is_misspelt(*it, "image")) {
+        report.add(container.get("image"), "the container has no image", "add one, such as `image: nginx:1.27`");
+    }
+}

@@ -1,0 +1,38 @@
+use crate::manifest::Manifest;
+use crate::report::Report;
+use crate::rule::{Check, Example, Level, Rule};
+use crate::rules::workload_parts::ports_of;
+
+pub static RULE: Rule = Rule {
+    name: "port-variable",
+    level: Level::Error,
+    kinds: &["workload"],
+    summary: "A serverless container's `PORT` is not its port.",
+    reason: "The platform sets `PORT` itself, and refuses one that differs.",
+    example: Example {
+        wrong: "
+kind: workload
+name: api
+spec:
+  containers:
+    - {name: api, image: 'api:1', ports: [{number: 8080}], env: [{name: PORT, value: '3000'}]}
+",
+        change: ("'3000'", "'8080'"),
+    },
+    check: Check::Resource(check),
+};
+
+fn check(workload: &Manifest, report: &mut Report) {
+    for container in workload.containers().filter(|_| workload.is_type(&["serverless"])) {
+        let Some(port) = ports_of(container).next().filter(|port| port.number().is_some()) else { continue };
+        for value in container.get("env").items().filter(|it| it.get("name").is("PORT")).map(|it| it.get("value")) {
+            if value.text().is_some_and(|text| text != port.to_string()) {
+                report.add(
+                    value,
+                    format!("`PORT` is not the container's port, {port}"),
+                    "remove it; the platform sets it",
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,33 @@
+use crate::manifest::Manifest;
+use crate::report::Report;
+use crate::rule::{Check, Example, Level, Rule};
+
+const RESERVED: [u16; 11] = [8012, 8022, 9090, 9091, 15000, 15001, 15006, 15020, 15021, 15090, 41000];
+
+pub static RULE: Rule = Rule {
+    name: "reserved-port",
+    level: Level::Error,
+    kinds: &["workload"],
+    summary: "A port is one that the platform keeps for itself.",
+    reason: "Its proxies listen on 8012, 8022, 9090, 9091, 15000, 15001, 15006, 15020, 15021, 15090 and 41000, so no \
+             container can, and no firewall can list one.",
+    example: Example {
+        wrong: "
+kind: workload
+name: api
+spec:
+  containers: [{name: api, image: 'api:1', ports: [{number: 9090}]}]
+",
+        change: ("9090", "9092"),
+    },
+    check: Check::Resource(check),
+};
+
+fn check(workload: &Manifest, report: &mut Report) {
+    let outbound = workload.get("spec.firewallConfig.external.outboundAllowPort").items().map(|it| it.get("number"));
+    for port in workload.ports().chain(outbound) {
+        if RESERVED.iter().any(|reserved| port.number() == Some(f64::from(*reserved))) {
+            report.add(port, format!("port {port} is reserved by the platform"), "use another port");
+        }
+    }
+}

@@ -1,0 +1,55 @@
+use crate::at::At;
+use crate::manifest::Manifest;
+use crate::report::Report;
+use crate::rule::{Check, Example, Level, Rule};
+use crate::spelling::nearest;
+
+pub static RULE: Rule = Rule {
+    name: "serverless-port",
+    level: Level::Error,
+    kinds: &["workload"],
+    summary: "A serverless workload does not have exactly one port.",
+    reason: "The platform refuses it. A workload without a `type` is serverless.",
+    example: Example {
+        wrong: "
+kind: workload
+name: worker
+spec:
+  containers: [{name: worker, image: 'worker:1'}]
+",
+        change: ("spec:\n", "spec:\n  type: standard\n"),
+    },
+    check: Check::Resource(check),
+};
+
+fn check(workload: &Manifest, report: &mut Report) {
+    // Ports that are there but not as a list are a mistake of their own.
+    let is_unclear = |container: At| {
+        let is_odd = |(key, value): (&str, At)| key != "port" && nearest(key, ["ports"]).is_some() && value.is_filled();
+        container.entries().any(is_odd) && container.get("ports").items().len() == 0
+    };
+    let Some(first) = workload.containers().next() else { return };
+    if !workload.is_type(&["serverless"]) || workload.containers().any(is_unclear) {
+        return;
+    }
+    let declared = workload.get("spec.type");
+    let subject =
+        if declared.exists() { "a serverless workload" } else { "a workload without a `type` is serverless, and" };
+    match workload.ports().nth(1) {
+        Some(second) => {
+            report.add(
+                second,
+                format!("{subject} can have only one port"),
+                "remove the others, or use `type: standard`",
+            );
+        }
+        None if workload.ports().next().is_none() => {
+            report.add(
+                declared.or(first),
+                format!("{subject} needs a port"),
+                "add one to `ports`, or use `type: standard`",
+            );
+        }
+        None => {}
+    }
+}

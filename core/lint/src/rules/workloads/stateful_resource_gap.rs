@@ -1,0 +1,39 @@
+use crate::manifest::Manifest;
+use crate::report::Report;
+use crate::rule::{Check, Example, Level, Rule};
+use crate::rules::workload_parts::{CPU, MEMORY};
+
+pub static RULE: Rule = Rule {
+    name: "stateful-resource-gap",
+    level: Level::Error,
+    kinds: &["workload"],
+    summary: "A stateful container's least and most CPU or memory are too far apart.",
+    reason: "The platform refuses a maximum of over four times the minimum, and a gap of over 4000m or 4096Mi.",
+    example: Example {
+        wrong: "
+kind: workload
+name: db
+spec:
+  type: stateful
+  containers: [{name: db, image: 'db:1', cpu: 1, minCpu: 100m}]
+",
+        change: ("minCpu: 100m", "minCpu: 250m"),
+    },
+    check: Check::Resource(check),
+};
+
+fn check(workload: &Manifest, report: &mut Report) {
+    if !workload.is_type(&["stateful"]) {
+        return;
+    }
+    for (container, amount, widest) in workload.containers().flat_map(|it| [(it, CPU, 4000.0), (it, MEMORY, 4096.0)]) {
+        let Some((least, most)) = amount.least(container).zip(amount.most(container)) else { continue };
+        let lowest = (most / 4.0).max(most - widest);
+        if least < lowest {
+            let (at, (least_key, most_key)) = (container.get(amount.least_key), (amount.least_key, amount.most_key));
+            let message =
+                format!("`{least_key}` is {at}, too far below a stateful `{most_key}` of {}", amount.spell(most));
+            report.add(at, message, format!("raise it to `{}`, or lower `{most_key}`", amount.spell(lowest.ceil())));
+        }
+    }
+}

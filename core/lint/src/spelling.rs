@@ -1,0 +1,68 @@
+//! What was meant by a name that is almost right.
+
+/// The candidate that `written` is a slip of. Short names allow fewer slips, since more of them are words of their own.
+pub fn nearest<'c>(written: &str, candidates: impl IntoIterator<Item = &'c str>) -> Option<&'c str> {
+    let allowed = |candidate: &str| match written.len().max(candidate.len()) {
+        0..=3 => 0,
+        4..=7 => 1,
+        _ => 2,
+    };
+    let counted = candidates
+        .into_iter()
+        .filter_map(|candidate| Some((slips(written, candidate, allowed(candidate))?, candidate)));
+    counted.min_by_key(|(slips, _)| *slips).map(|(_, candidate)| candidate)
+}
+
+/// How many letters are added, lost, changed or swapped between two names, unless that is more than `most`. Letter
+/// case, `-` and `_` do not count.
+pub fn slips(one: &str, other: &str, most: usize) -> Option<usize> {
+    // One slip brings in one letter and takes out one, at most. That rules out nearly every pair at little cost.
+    let census = |text| letters(text).fold((0usize, 0u64), |(count, set), it| (count + 1, set | 1 << (it & 63)));
+    let ((our_count, ours), (their_count, theirs)) = (census(one), census(other));
+    if our_count.abs_diff(their_count) > most || (ours ^ theirs).count_ones() as usize > 2 * most {
+        return None;
+    }
+    let [one, other] =
+        [one, other].map(|text| String::from_utf8_lossy(&letters(text).collect::<Vec<_>>()).into_owned());
+    Some(strsim::osa_distance(&one, &other)).filter(|slips| *slips <= most)
+}
+
+/// Whether they differ only in letter case, `-` and `_`, so that nothing else can be meant.
+pub(crate) fn is_same_word(one: &str, other: &str) -> bool {
+    letters(one).eq(letters(other))
+}
+
+fn letters(text: &str) -> impl Iterator<Item = u8> {
+    text.bytes().filter(|byte| !matches!(byte, b'-' | b'_')).map(|byte| byte.to_ascii_lowercase())
+}
+
+/// "`a`, `b` or `c`".
+pub(crate) fn one_of(names: &[&str]) -> String {
+    match names {
+        [] => String::new(),
+        [only] => format!("`{only}`"),
+        [others @ .., last] => format!("`{}` or `{last}`", others.join("`, `")),
+    }
+}
+
+/// The help for a name that is none of `choices`.
+pub(crate) fn suggestion(written: &str, choices: &[&str]) -> String {
+    match nearest(written, choices.iter().copied()) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None => format!("use {}", one_of(choices)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_slips_are_taken_for_slips() {
+        let known = ["cpu", "minCpu", "minScale", "firewallConfig"];
+        assert_eq!(nearest("firewalConfg", known), Some("firewallConfig"));
+        assert_eq!(nearest("min_scale", known), Some("minScale"));
+        assert_eq!(nearest("CPU", known), Some("cpu"));
+        assert_eq!([nearest("gpu", known), nearest("maxCpu", known)], [None, None]);
+    }
+}

@@ -1,0 +1,136 @@
+//! One pass over a resource's values, each beside its schema.
+
+use aileron_model::Object;
+use aileron_model::document::Node;
+use aileron_model::schema::{Field, Format, Shape};
+use serde_json::Value;
+
+use crate::at::At;
+use crate::manifest::{Manifest, Reference};
+
+/// One value. What the server owns and what is null are not sent, and so are not visited.
+#[derive(Clone, Copy)]
+pub(crate) struct Visit<'a, 'w> {
+    pub manifest: &'w Manifest<'a>,
+    pub at: At<'a>,
+    /// Its key, or that of the list or map that it is in.
+    pub key: &'a str,
+    /// [`Field::any`] for one that the schema lacks.
+    pub field: &'static Field,
+    pub is_known: bool,
+    /// It is an item of a list or map.
+    pub is_item: bool,
+    /// No message may quote it.
+    pub is_secret: bool,
+    /// The objects around it, outermost first.
+    pub around: &'w [Frame<'a>],
+    /// How it is spelt, if it is a known field of a document.
+    pub node: Option<&'a Node>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Frame<'a> {
+    /// Empty for the resource itself.
+    pub key: &'a str,
+    pub field: &'static Field,
+    pub object: &'a Object,
+}
+
+impl<'a> Visit<'a, '_> {
+    /// How a message starts that is about it.
+    pub fn subject(&self) -> String {
+        if self.is_item { format!("an item of `{}`", self.key) } else { format!("`{}`", self.key) }
+    }
+
+    /// The value for a message, unless it is secret.
+    pub fn quoted(&self) -> String {
+        if self.is_secret { "the value".to_owned() } else { self.at.to_string() }
+    }
+
+    /// Its text and the kinds that it may name, if it is a link.
+    pub fn link(&self) -> Option<(&'a str, &'static [&'static str])> {
+        let Shape::Text(Format::Link(kinds)) = &self.field.shape else { return None };
+        Some((self.at.text()?, kinds))
+    }
+
+    fn reference(&self) -> Option<Reference<'a>> {
+        let is_uri = self.field.uri && self.at.text()?.starts_with("cpln://");
+        let target = (is_uri || self.link().is_some()).then(|| self.manifest.resolve(self.at))??;
+        Some(Reference { at: self.at, field: self.field, target })
+    }
+}
+
+/// Shows every value to `visitor`, and gives the references among them.
+pub(crate) fn walk<'a>(manifest: &Manifest<'a>, mut visitor: impl FnMut(&Visit<'a, '_>)) -> Vec<Reference<'a>> {
+    let mut references = Vec::new();
+    let each = &mut |visit: &Visit<'a, '_>| {
+        references.extend(visit.reference());
+        visitor(visit);
+    };
+    let (schema, fields) = (manifest.id.kind.schema(), manifest.fields);
+    let root = Place { at: At::default(), key: "", field: schema, is_item: false, is_secret: false, node: None };
+    let mut walker = Walker { manifest, each, around: Vec::new() };
+    walker.announce(root, true);
+    walker.announce(Place { at: manifest.name, key: "name", field: schema.child("name", fields), ..root }, true);
+    // A Kubernetes Secret is laid out differently from the secret that it stands for.
+    let node = manifest.document.filter(|_| !(manifest.is_kubernetes && manifest.id.kind.has_secret_data));
+    walker.object(Place { node, ..root }, fields);
+    references
+}
+
+#[derive(Clone, Copy)]
+struct Place<'a> {
+    at: At<'a>,
+    key: &'a str,
+    field: &'static Field,
+    is_item: bool,
+    is_secret: bool,
+    node: Option<&'a Node>,
+}
+
+struct Walker<'a, 'w, F> {
+    manifest: &'w Manifest<'a>,
+    each: &'w mut F,
+    around: Vec<Frame<'a>>,
+}
+
+impl<'a, F: FnMut(&Visit<'a, '_>)> Walker<'a, '_, F> {
+    fn announce(&mut self, Place { at, key, field, is_item, is_secret, node }: Place<'a>, is_known: bool) {
+        let (manifest, around) = (self.manifest, &self.around[..]);
+        (self.each)(&Visit { manifest, at, key, field, is_known, is_item, is_secret, around, node });
+    }
+
+    fn value(&mut self, place: Place<'a>) {
+        self.announce(place, true);
+        match (place.at.value, &place.field.shape) {
+            (Some(Value::Object(object)), Shape::Object(_)) => self.object(place, object),
+            (Some(Value::Object(entries)), Shape::Map(field)) => {
+                for value in entries.values().filter(|value| place.is_secret || !value.is_null()) {
+                    self.value(Place { at: At::new(value), field, is_item: true, node: None, ..place });
+                }
+            }
+            (Some(Value::Array(items)), Shape::List(field)) => {
+                for (index, item) in items.iter().enumerate() {
+                    let node = place.node.and_then(|node| node.items().get(index));
+                    self.value(Place { at: At::new(item), field, is_item: true, node, ..place });
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn object(&mut self, place: Place<'a>, object: &'a Object) {
+        self.around.push(Frame { key: place.key, field: place.field, object });
+        for (key, value) in object.iter().filter(|(_, value)| !value.is_null()) {
+            let field = place.field.child(key, object);
+            let is_secret = place.is_secret || field.sensitive;
+            let child = Place { at: At::new(value), key, field, is_item: false, is_secret, node: None };
+            if std::ptr::eq(field, Field::any()) {
+                self.announce(child, false);
+            } else if !field.server {
+                self.value(Place { node: place.node.and_then(|node| node.get(key)), ..child });
+            }
+        }
+        self.around.pop();
+    }
+}

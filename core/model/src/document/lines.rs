@@ -1,0 +1,93 @@
+//! From positions back to the text.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use super::{Position, json, split};
+
+/// Finding a column in a line that is not ASCII takes a scan, and a minified file has all its findings on one line.
+const LONGEST_SCANNED_LINE: usize = 4096;
+
+/// The lines of a text, as YAML counts them: a lone carriage return ends one too.
+pub struct Lines<'a> {
+    text: &'a str,
+    lines: Vec<Line>,
+}
+
+struct Line {
+    bytes: Range<u32>,
+    traits: OnceCell<Traits>,
+}
+
+#[derive(Clone, Copy)]
+struct Traits {
+    is_ascii: bool,
+    has_surrogates: bool,
+}
+
+impl<'a> Lines<'a> {
+    /// Indexes the text of one file.
+    pub fn new(text: &'a str) -> Lines<'a> {
+        let (mut lines, mut start, bytes) = (Vec::new(), 0, text.as_bytes());
+        while start <= bytes.len() {
+            let rest = &bytes[start..];
+            let end = start + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+            lines.push(Line { bytes: start as u32..end as u32, traits: OnceCell::new() });
+            start = end + if bytes[end..].starts_with(b"\r\n") { 2 } else { 1 };
+        }
+        Lines { text, lines }
+    }
+
+    fn line(&self, number: u32) -> Option<&Line> {
+        self.lines.get(number.checked_sub(1)? as usize)
+    }
+
+    fn traits(&self, number: u32) -> Option<Traits> {
+        let text = self.get(number)?;
+        let examine = || Traits { is_ascii: text.is_ascii(), has_surrogates: json::may_have_surrogates(text) };
+        Some(*self.line(number)?.traits.get_or_init(examine))
+    }
+
+    /// A line without its ending. The first is 1.
+    pub fn get(&self, number: u32) -> Option<&'a str> {
+        let Range { start, end } = self.line(number)?.bytes;
+        self.text.get(start as usize..end as usize)
+    }
+
+    /// The offset of a position in its line, in bytes. One past the line's end gives that end.
+    pub fn offset_in_line(&self, Position { line, column }: Position) -> Option<usize> {
+        let (text, before) = (self.get(line)?, column.checked_sub(1)? as usize);
+        if self.traits(line)?.is_ascii {
+            return Some(before.min(text.len()));
+        }
+        (text.len() <= LONGEST_SCANNED_LINE).then(|| text.char_indices().nth(before).map_or(text.len(), |it| it.0))
+    }
+
+    /// The offset of a position in the text, in bytes.
+    pub fn offset(&self, position: Position) -> Option<usize> {
+        Some(self.line(position.line)?.bytes.start as usize + self.offset_in_line(position)?)
+    }
+
+    /// Whether a line has JSON escapes that reading shortens, so that the columns after them are a little off.
+    pub fn has_surrogates(&self, number: u32) -> bool {
+        self.traits(number).is_some_and(|line| line.has_surrogates)
+    }
+
+    /// Whether this line is a `---`.
+    pub fn starts_document(&self, number: u32) -> bool {
+        self.get(number).is_some_and(split::starts_with_marker)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_line_ending_counts_once_and_columns_are_characters() {
+        let lines = Lines::new("a\r\né: b\r---\n");
+        assert_eq!([1, 2, 3, 4, 5].map(|it| lines.get(it)), [Some("a"), Some("é: b"), Some("---"), Some(""), None]);
+        assert_eq!(lines.offset(Position { line: 2, column: 4 }), Some(7));
+        assert!(lines.starts_document(3));
+    }
+}

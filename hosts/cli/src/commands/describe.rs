@@ -1,0 +1,32 @@
+//! `aileron explain`, `schema` and `graph`.
+
+use aileron_runtime::{Engine, Limits, wit};
+
+use crate::args::{Explain, Form, Graph, Language, Schema};
+use crate::error::Error;
+use crate::session::{Need, Session};
+use crate::terminal;
+
+pub fn explain(Explain { topic, markdown }: Explain) -> Result<(), Error> {
+    let engine = Engine::new(Limits::default())?;
+    terminal::print(&if markdown {
+        engine.reference()?
+    } else {
+        engine.explain(topic.as_deref())?.map_err(Error::Topic)?
+    })
+}
+
+pub fn schema(Schema { kind, form, strict }: Schema) -> Result<(), Error> {
+    let options = wit::SchemaOptions { kind, kubernetes: form.map(|form| form == Form::Crd), strict };
+    let schema = Engine::new(Limits::default())?.json_schema(&options)?;
+    terminal::print(&schema.ok_or(Error::UnknownKind(options.kind.unwrap_or_default()))?)
+}
+
+pub fn graph(Graph { input, output, context }: Graph) -> Result<(), Error> {
+    let language = match output {
+        Language::Mermaid => wit::Language::Mermaid,
+        Language::Dot => wit::Language::Dot,
+    };
+    let session = Session::open(&input, context, Need::Nothing)?;
+    terminal::print(&session.engine.draw(&session.read()?.resources, language)?)
+}

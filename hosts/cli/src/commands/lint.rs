@@ -1,0 +1,65 @@
+//! `aileron lint`, and the same check before `plan` and `apply`.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use crate::args::{Lint, Rules};
+use crate::error::Error;
+use crate::findings::{Findings, is_error, text};
+use crate::session::{Need, Session};
+use crate::terminal;
+
+pub fn run(args: Lint) -> Result<ExitCode, Error> {
+    let mut session = Session::open(&args.input, args.context, Need::Nothing)?;
+    if let Some(stream) = session.files.manifests.iter().find(|file| args.fix && !file.is_regular()) {
+        return Err(Error::FixOfStream(stream.source.name.clone()));
+    }
+    let checked = session.check(&args.rules, args.fix)?;
+    terminal::problems(&checked.skipped)?;
+    if checked.resources == 0 && checked.findings.is_empty() && checked.skipped.is_empty() {
+        return Err(Error::NoResources);
+    }
+    for fixed in &checked.fixed {
+        let Some(path) = session.files.manifests.get(fixed.input as usize).map(|file| &file.path) else { continue };
+        replace(path, &fixed.bytes).map_err(|cause| Error::Fix { path: path.clone(), cause })?;
+    }
+    let files = session.files.manifests.iter().map(|file| file.source.name.as_str()).collect();
+    let findings = Findings { all: &checked.findings, files, strict: args.strict };
+    findings.print(args.output)?;
+    terminal::say(text::summary(&checked));
+    Ok(if findings.all.iter().any(|finding| findings.fails(finding)) { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
+
+/// Tells of every finding, and whether work may go on.
+pub fn passes(session: &mut Session, rules: &Rules) -> Result<bool, Error> {
+    let (errors, warnings): (Vec<_>, Vec<_>) = session.check(rules, false)?.findings.into_iter().partition(is_error);
+    warnings.iter().for_each(|warning| terminal::warning(text::in_brief(warning)));
+    errors.iter().for_each(|error| terminal::say(text::in_full(error).strip_suffix('\n').unwrap_or_default()));
+    if let Some(first) = errors.first() {
+        let way_out = format!("If the platform has changed and a rule is wrong, pass --rule {}=off", first.rule);
+        terminal::error(format_args!("lint found errors, so nothing was sent. {way_out}"));
+    }
+    Ok(errors.is_empty())
+}
+
+/// All at once, so that a full disk or an interruption leaves the file as it was.
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let real = path.canonicalize()?;
+    let metadata = fs::metadata(&real)?;
+    if metadata.permissions().readonly() {
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+    }
+    let mut new = tempfile::NamedTempFile::new_in(real.parent().unwrap_or(&real))?;
+    new.write_all(bytes)?;
+    new.as_file().set_permissions(metadata.permissions())?;
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        // Only root may, and only root would otherwise take the file from its owner.
+        _ = fchown(new.as_file(), Some(metadata.uid()), Some(metadata.gid()));
+    }
+    new.as_file().sync_all()?;
+    new.persist(real).map(drop).map_err(|error| error.error)
+}

@@ -1,0 +1,124 @@
+//! `lint` with every rule against `conftest` with one.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use aileron_tests::{World, binary, program, test_data};
+use serde_json::Value;
+
+use crate::verdict;
+
+const COPIES: usize = 5;
+const RUNS: usize = 7;
+const LEAST_SPEED_UP: f64 = 10.0;
+const ONE_RULE: &str = r#"package main
+
+deny contains message if {
+    input.kind == "workload"
+    some container in input.spec.containers
+    endswith(container.image, ":latest")
+    message := sprintf("%s is not pinned", [container.image])
+}
+"#;
+
+/// The medians of some runs, and what the last one printed.
+pub struct Cost {
+    pub time: Duration,
+    pub mebibytes: f64,
+    pub output: Value,
+}
+
+/// Writes copies of the corpus, renamed so that nothing collides, to `manifests/` and to `all.yaml`. Counts resources.
+pub fn write_copies(world: &World) -> Option<usize> {
+    let mut paths: Vec<_> = std::fs::read_dir(test_data("corpus")?).unwrap().map(|it| it.unwrap().path()).collect();
+    paths.sort();
+    let (mut resources, mut all) = (0, File::create(world.folder().join("all.yaml")).unwrap());
+    for (number, path) in paths.iter().cycle().take(paths.len() * COPIES).enumerate() {
+        let text = std::fs::read_to_string(path).unwrap();
+        let documents = text.split("\n---").collect::<Vec<_>>();
+        let name_of = |document: &str| document.lines().find_map(|line| line.strip_prefix("name: ")).map(str::to_owned);
+        resources += documents.iter().filter_map(|it| name_of(it)).count();
+        let mut names: Vec<String> = documents.iter().filter_map(|it| name_of(it)).collect();
+        names.push("test-gvc".to_owned());
+        let is_in_name = |c: char| c.is_ascii_alphanumeric() || c == '-';
+        let rename = |piece: &str| {
+            let word = piece.trim_end_matches(|c| !is_in_name(c));
+            if names.iter().any(|name| name == word) { format!("n{number}{piece}") } else { piece.to_owned() }
+        };
+        let renamed: String = text.split_inclusive(|c| !is_in_name(c)).map(rename).collect();
+        writeln!(all, "---\n{renamed}").unwrap();
+        world.write(&format!("manifests/{number:03}.yaml"), renamed);
+    }
+    Some(resources)
+}
+
+pub fn cost(world: &World, command: &mut Command) -> Cost {
+    let output = world.folder().join("output.json");
+    let mut once = || {
+        let started = Instant::now();
+        // It is waited for below, in the one way that tells of its memory.
+        #[allow(clippy::zombie_processes)]
+        let child = command.stdout(File::create(&output).unwrap()).stderr(Stdio::null()).spawn().unwrap();
+        // SAFETY: all zeros is a valid `rusage`, the pointers are to live values, and nothing else waits for the child.
+        #[allow(unsafe_code)]
+        let usage = unsafe {
+            let (mut status, mut usage) = (0, std::mem::zeroed::<libc::rusage>());
+            assert!(libc::wait4(child.id() as i32, &mut status, 0, &mut usage) > 0);
+            usage
+        };
+        (started.elapsed(), usage.ru_maxrss)
+    };
+    let (mut times, mut peaks): (Vec<_>, Vec<_>) = (0..RUNS).map(|_| once()).unzip();
+    times.sort();
+    peaks.sort();
+    let unit = if cfg!(target_os = "macos") { 1 << 20 } else { 1 << 10 };
+    let output = serde_json::from_slice(&std::fs::read(output).unwrap()).unwrap();
+    Cost { time: times[RUNS / 2], mebibytes: peaks[RUNS / 2] as f64 / f64::from(unit), output }
+}
+
+pub fn measure() -> bool {
+    let world = World::default();
+    let (Some(conftest), Some(resources)) = (program("conftest"), write_copies(&world)) else {
+        println!("lint");
+        return verdict(false, "conftest and the corpus, in AILERON_TEST_DATA, are needed".to_owned());
+    };
+    println!("lint, {resources} resources, the median of {RUNS} runs");
+    world.write("policy/main.rego", ONE_RULE);
+    [("a file for each chart", "manifests"), ("one file", "all.yaml")].map(|(layout, path)| {
+        println!("  {layout}");
+        compare(&world, &conftest, path)
+    }) == [true; 2]
+}
+
+fn compare(world: &World, conftest: &Path, path: &str) -> bool {
+    let mut lint = world.command(binary("aileron"));
+    lint.env_remove("CPLN_GVC").args([
+        "lint",
+        path,
+        "-o",
+        "json",
+        "--rule",
+        "security=warning,deprecated-field=warning",
+    ]);
+    let ours = cost(world, &mut lint);
+    let theirs = cost(world, world.command(conftest).args(["test", path, "-o", "json"]));
+
+    // Both must have done the work.
+    let findings = ours.output.as_array().unwrap();
+    assert_eq!(findings.iter().find(|it| it["severity"] == "error"), None);
+    let failures =
+        theirs.output.as_array().unwrap().iter().filter_map(|it| it["failures"].as_array()).flatten().count();
+    assert!(failures > 0 && findings.iter().filter(|it| it["rule"] == "unpinned-image").count() >= failures);
+
+    for (name, cost, found) in
+        [("aileron, all rules", &ours, findings.len()), ("conftest, one rule", &theirs, failures)]
+    {
+        println!("  {name}  {:5.2} s, {:3.0} MiB, {found} findings", cost.time.as_secs_f64(), cost.mebibytes);
+    }
+    let (speed_up, share) = (theirs.time.div_duration_f64(ours.time), ours.mebibytes / theirs.mebibytes);
+    println!("  {speed_up:.1}x, in {:.0}% of the memory", share * 100.0);
+    verdict(speed_up >= LEAST_SPEED_UP && share < 0.5, format!("at least {LEAST_SPEED_UP}x, in under half the memory"))
+}
