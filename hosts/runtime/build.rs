@@ -52,9 +52,11 @@ fn build_module(root: &Path, out: &Path) -> Result<PathBuf> {
     cargo.current_dir(root).args(["build", "--locked", "--package", "aileron-component", "--profile", "component"]);
     cargo.args(["--target", WASM_TARGET, "--target-dir"]).arg(&target_dir);
     // These are meant for the host's build: its CPU flags, clippy, and a folder that the outer cargo has locked.
-    for variable in ["CARGO_ENCODED_RUSTFLAGS", "RUSTFLAGS", "RUSTC_WORKSPACE_WRAPPER"] {
+    for variable in ["RUSTFLAGS", "RUSTC_WORKSPACE_WRAPPER"] {
         cargo.env_remove(variable);
     }
+    // Searching text is much of reading it, and wasmtime runs these instructions on every CPU that it supports.
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", "-Ctarget-feature=+simd128");
     cargo.env("CARGO_BUILD_BUILD_DIR", &target_dir);
     if !cargo.status()?.success() {
         return Err(format!(

@@ -63,6 +63,9 @@ fn warnings_fail_only_under_strict_and_bad_settings_are_exit_2() {
     world.aileron("lint - --strict", &mended).exits(1);
     assert_eq!(world.aileron("lint - --strict --external //identity/* -o json", &mended).exits(0).json(), json!([]));
     world.aileron("lint - --rule reserved-prot=off", FAULTY).exits(2).says("did you mean `reserved-port`?");
+    let mut both = world.command(binary("aileron"));
+    both.env("AILERON_RULES", "links=off,reserved-port=error").args(["lint", "-", "--rule", "reserved-port=off"]);
+    run(&mut both, FAULTY).exits(0).says("No findings");
     world.aileron("lint -", "").exits(2).says("no Control Plane resource");
     world.aileron("lint - --fix", FAULTY).exits(2).says("<stdin> is not one");
 }
@@ -113,7 +116,9 @@ fn a_fix_keeps_the_files_mode_and_the_link_to_it() {
     let (real, link) = (world.folder().join("real/v.yaml"), world.folder().join("link.yaml"));
     symlink(&real, &link).unwrap();
     fs::set_permissions(&real, PermissionsExt::from_mode(0o440)).unwrap();
-    world.aileron("lint link.yaml --fix", "").exits(2).says("link.yaml: cannot write the fixes");
+    world.write("a.yaml", text.replace("name: v", "name: a"));
+    world.aileron("lint a.yaml link.yaml --fix", "").exits(2).says("link.yaml: cannot write the fixes");
+    assert!(fs::read_to_string(world.folder().join("a.yaml")).unwrap().contains('\''));
     fs::set_permissions(&real, PermissionsExt::from_mode(0o640)).unwrap();
     world.aileron("lint link.yaml", "").exits(0).says("`aileron lint --fix` mends 1.");
     assert_eq!(fs::read_to_string(&real).unwrap(), text);
@@ -258,7 +263,9 @@ fn the_example_is_clean_and_graphviz_draws_it() {
     let (world, shop) = (World::default(), repository("examples/shop"));
     let shop = shop.to_str().unwrap();
     offline(&world, &["lint", shop, "--strict"], "").exits(0);
-    offline(&world, &["graph", shop], "").exits(0).says("flowchart LR");
+    assert!(
+        !offline(&world, &["graph", shop], "").exits(0).says("flowchart LR").stdout.contains("shop-db\"]:::external")
+    );
     let Some(dot) = program("dot") else { return };
     let drawing =
         offline(&world, &["graph", shop, "-", "-o", "dot"], r#"{kind: agent, name: 'a"]\N<'}"#).exits(0).stdout;

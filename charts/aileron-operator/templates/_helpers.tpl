@@ -25,6 +25,11 @@ app.kubernetes.io/managed-by: {{ .Release.Service | quote }}
 {{- end }}
 {{- end }}
 
+{{/* In CEL: whether an update changes the field at this path. */}}
+{{- define "aileron-operator.differs" -}}
+(has(object.{{ . }}) != has(oldObject.{{ . }}) || has(object.{{ . }}) && object.{{ . }} != oldObject.{{ . }})
+{{- end }}
+
 {{/* The plurals of the kinds that users write, as JSON. */}}
 {{- define "aileron-operator.managed" -}}
 {{ list

@@ -55,18 +55,20 @@ webhooks:
       matchExpressions:
         - {key: kubernetes.io/metadata.name, operator: NotIn, values: [controlplane]}
         {{- end }}
+    {{- if semverCompare ">=1.28.0-0" $.Capabilities.KubeVersion.Version }}
     # The API server tests these itself, so they hold under failurePolicy Fail with the operator gone.
     matchConditions:
       - name: not-being-deleted
         expression: "!has(object.metadata.deletionTimestamp)"
-      # Which leaves out a change of finalizers alone.
+      # Where finalizers change and the content does not, an annotation that changes too is kubectl's own.
       - name: changes-what-is-checked
         expression: >-
           oldObject == null
-          {{- range list "metadata.annotations" "metadata.labels" (eq $name "resources" | ternary "metadata.generation" "data") }}
-          || has(object.{{ . }}) != has(oldObject.{{ . }})
-          || has(object.{{ . }}) && object.{{ . }} != oldObject.{{ . }}
-          {{- end }}
+          || {{ include "aileron-operator.differs" (eq $name "resources" | ternary "metadata.generation" "data") }}
+          || !{{ include "aileron-operator.differs" "metadata.finalizers" }}
+          && ({{ include "aileron-operator.differs" "metadata.annotations" }}
+          || {{ include "aileron-operator.differs" "metadata.labels" }})
+    {{- end }}
   {{- end }}
 {{- end }}
 {{- if eq $maker "cert-manager" }}

@@ -20,7 +20,7 @@ impl wit::Guest for Component {
 
     fn survey(subject: wit::Subject) -> Result<wit::Summary, wit::Misuse> {
         let Summary { org, link, claim, synced, needs, settled, collection, interest } =
-            operate::survey(&lift_subject(&subject));
+            operate::survey(&lift_subject(&subject)?);
         let (claim, interest) = (json!(claim).to_string(), interest.map(|interest| interest.to_string()));
         Ok(wit::Summary { org, link, claim, synced, needs, settled, collection, interest })
     }
@@ -36,7 +36,7 @@ impl wit::Guest for Component {
         situation: wit::Situation,
         replies: Vec<wit::Reply>,
     ) -> Result<wit::Move, wit::Misuse> {
-        Ok(match operate::operate(&lift_subject(&subject), &lift_situation(situation)?, &lift_replies(replies)) {
+        Ok(match operate::operate(&lift_subject(&subject)?, &lift_situation(situation)?, &lift_replies(replies)) {
             Move::Protect => wit::Move::Protect,
             Move::Send(request) => wit::Move::Send(lower_request(request)),
             Move::Done(Plan { actions, again_after_ms, reason, memory }) => wit::Move::Done(wit::Plan {
@@ -54,8 +54,9 @@ impl wit::Guest for Component {
     }
 }
 
-fn lift_subject(wit::Subject { object, companion, cluster }: &wit::Subject) -> Subject {
-    Subject::new(object.as_deref().map(str::as_bytes), companion.as_deref().map(str::as_bytes), cluster)
+fn lift_subject(wit::Subject { object, companion, cluster, rules }: &wit::Subject) -> Result<Subject, wit::Misuse> {
+    let [object, companion] = [object, companion].map(|json| json.as_deref().map(str::as_bytes));
+    Ok(Subject::new(object, companion, cluster, &lift_rules(rules)?))
 }
 
 fn lift_situation(situation: wit::Situation) -> Result<Situation, wit::Misuse> {
@@ -64,7 +65,6 @@ fn lift_situation(situation: wit::Situation) -> Result<Situation, wit::Misuse> {
         now: situation.now,
         interval_ms: situation.interval_ms,
         adopt: situation.adopt,
-        lint: lift_rules(&situation.rules)?,
         has_token: situation.has_token,
         socket_up: situation.socket_up,
         definition_terminating: situation.definition_terminating,

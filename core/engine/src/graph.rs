@@ -54,10 +54,15 @@ impl Graph {
     fn of(resources: &[Resource]) -> Graph {
         let nodes: Vec<ResourceId> = resources.iter().map(|resource| resource.id.clone()).collect();
         let mut index_of: HashMap<ResourceId, usize> = nodes.iter().cloned().zip(0..).collect();
+        // A link that leaves out the org or the GVC means the first resource that fits.
+        for (index, id) in nodes.iter().enumerate() {
+            spellings(id).for_each(|vaguer| _ = index_of.entry(vaguer).or_insert(index));
+        }
         let mut graph = Graph { defined: nodes.len(), nodes, edges: BTreeSet::new() };
         for (from, resource) in resources.iter().enumerate() {
             for link in links(resource) {
-                let known = spellings(&link.target).find_map(|id| index_of.get(&id).copied());
+                let fits = |index: &usize| aileron_lint::may_be_same(&graph.nodes[*index], &link.target);
+                let known = spellings(&link.target).find_map(|id| index_of.get(&id).copied().filter(fits));
                 let to = known.unwrap_or_else(|| {
                     index_of.insert(link.target.clone(), graph.nodes.len());
                     graph.nodes.push(link.target);

@@ -129,12 +129,19 @@ impl fmt::Display for At<'_> {
     }
 }
 
-/// Text in backticks, on one line and cut to a readable length.
+/// Where a credential may start in text that should hold none: after the `=` of `NAME=VALUE`, or in a URL's login.
+pub fn credential_start(text: &str) -> Option<usize> {
+    let login = text.rfind('@').map(|at| text[..at].find("://").map(|scheme| scheme + "://".len())).unwrap_or_default();
+    login.into_iter().chain(text.find('=').map(|at| at + 1)).min()
+}
+
+/// Text in backticks, on one line, cut to a readable length and before what may be a credential.
 pub(crate) struct Quoted<'a>(pub &'a str);
 
 impl fmt::Display for Quoted<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let start: String = self.0.chars().take_while(|c| !c.is_control()).take(LONGEST_QUOTE).collect();
+        let harmless = &self.0[..credential_start(self.0).unwrap_or(self.0.len())];
+        let start: String = harmless.chars().take_while(|c| !c.is_control()).take(LONGEST_QUOTE).collect();
         write!(f, "`{start}{}`", if start.len() < self.0.len() { "…" } else { "" })
     }
 }

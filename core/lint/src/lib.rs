@@ -25,6 +25,7 @@ use aileron_model::document::Node;
 use aileron_model::link::ResourceId;
 use serde_json::Value;
 
+pub use at::credential_start;
 use manifest::Manifest;
 use report::Report;
 pub use report::{Finding, Fix, MOST_FINDINGS, Turn};
@@ -32,6 +33,7 @@ use rule::Check;
 pub use rule::{Example, Group, Level, Rule};
 pub use rules::{GROUPS, INVALID_RESOURCE, INVALID_SYNTAX, all_rules, rule_named};
 use set::Set;
+pub use set::may_be_same;
 pub use settings::{SettingError, Settings};
 pub use spelling::{nearest, slips};
 
@@ -57,10 +59,15 @@ pub struct Subject<'a> {
 pub fn check_alone(subject: Subject) -> Vec<Finding> {
     let name = subject.id.name.as_str().into();
     let (mut manifest, mut report) = (Manifest::new(subject, &name), Report::default());
-    let on_fields = |rule: &'static Rule| if let Check::Field(check) = rule.check { Some((rule, check)) } else { None };
+    let on_fields = |rule: &'static Rule| match rule.check {
+        Check::Field(on, check) => Some((rule, on as usize, check)),
+        _ => None,
+    };
     let field_rules: Vec<_> = manifest.rules().filter_map(on_fields).collect();
-    manifest.references =
-        walk::walk(&manifest, |visit| field_rules.iter().for_each(|(rule, check)| check(visit, report.of(rule))));
+    manifest.references = walk::walk(&manifest, |visit| {
+        let sorts = visit.sorts();
+        field_rules.iter().filter(|(_, on, _)| sorts[*on]).for_each(|(rule, _, check)| check(visit, report.of(rule)));
+    });
     for rule in manifest.rules() {
         if let Check::Resource(check) = rule.check {
             check(&manifest, report.of(rule));
@@ -85,7 +92,7 @@ pub fn lighten(id: &ResourceId, fields: &mut Object) {
 pub fn check_across(subjects: &[Subject]) -> Vec<Vec<Finding>> {
     let names: Vec<Value> = subjects.iter().map(|subject| subject.id.name.as_str().into()).collect();
     let mut manifests: Vec<_> = subjects.iter().zip(&names).map(|(it, name)| Manifest::new(*it, name)).collect();
-    manifests.iter_mut().for_each(|manifest| manifest.references = walk::walk(manifest, |_| {}));
+    manifests.iter_mut().for_each(|manifest| manifest.references = walk::references(manifest));
     let set = Set::new(&manifests);
     let check_one = |manifest: &Manifest| {
         let mut report = Report::default();

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use crate::at::{At, lookup, split_first};
 use crate::rule::Rule;
+use crate::settings::EVERY_RULE;
 use crate::{IGNORE_TAG, Subject};
 
 pub(crate) struct Manifest<'a> {
@@ -35,7 +36,7 @@ impl<'a> Manifest<'a> {
     /// The rules that hold for it.
     pub fn rules(&self) -> impl Iterator<Item = &'static Rule> {
         let is_ignored =
-            |group: &str, rule: &Rule| self.ignored.iter().any(|name| *name == rule.name || *name == group);
+            |group: &str, rule: &Rule| self.ignored.iter().any(|name| [rule.name, group, EVERY_RULE].contains(name));
         let on = self.settings.rules_on(self.id.kind).iter();
         on.filter(move |(group, rule)| !is_ignored(group, rule)).map(|(_, rule)| *rule)
     }

@@ -7,7 +7,7 @@ use aileron_model::path::{FieldPath, Step};
 use aileron_model::schema::Field;
 use serde_json::Value;
 
-use crate::at::At;
+use crate::at::{At, credential_start};
 use crate::manifest::Manifest;
 use crate::rule::{Level, Rule};
 
@@ -150,10 +150,17 @@ enum Way<'a> {
 impl Way<'_> {
     fn spelt(&self) -> (Turn, Step) {
         match *self {
-            Way::Key(key) => (Turn::Key(key.to_owned()), Step::Field(key.to_owned())),
-            Way::Item { index, item, list } => {
-                (Turn::Index(index), Step::Item(list.key_of(item).unwrap_or_else(|| index.to_string())))
+            Way::Key(key) => {
+                (Turn::Key(key.to_owned()), Step::Field(key[..credential_start(key).unwrap_or(key.len())].to_owned()))
             }
+            Way::Item { index, item, list } => (
+                Turn::Index(index),
+                Step::Item(
+                    list.key_of(item)
+                        .filter(|key| credential_start(key).is_none())
+                        .unwrap_or_else(|| index.to_string()),
+                ),
+            ),
         }
     }
 }

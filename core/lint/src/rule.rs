@@ -3,7 +3,7 @@
 use crate::manifest::Manifest;
 use crate::report::Report;
 use crate::set::Set;
-use crate::walk::Visit;
+use crate::walk::{On, Visit};
 
 /// How much a rule's findings matter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,8 +58,8 @@ pub struct Example {
 pub(crate) enum Check {
     /// Nothing: the reader reports it, and it cannot be turned off.
     Reading,
-    /// Each value, beside its schema.
-    Field(fn(&Visit, &mut Report)),
+    /// Each value of a sort, beside its schema.
+    Field(On, fn(&Visit, &mut Report)),
     Resource(fn(&Manifest, &mut Report)),
     Set(fn(&Manifest, &Set, &mut Report)),
 }

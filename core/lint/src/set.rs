@@ -73,7 +73,7 @@ impl<'s, 'a> Set<'s, 'a> {
 }
 
 /// Whether two ids can mean the same resource. An org or GVC that is not stated can be any.
-pub(crate) fn may_be_same(one: &ResourceId, other: &ResourceId) -> bool {
+pub fn may_be_same(one: &ResourceId, other: &ResourceId) -> bool {
     one.kind == other.kind
         && one.name == other.name
         && may_be_same_org(&one.org, &other.org)

@@ -12,7 +12,7 @@ use crate::rule::{Level, Rule};
 use crate::rules::{GROUPS, all_rules, rule_named};
 use crate::spelling::nearest;
 
-const EVERY_RULE: &str = "all";
+pub(crate) const EVERY_RULE: &str = "all";
 
 /// Levels, and facts about the org that no manifest holds.
 #[derive(Clone, Debug)]
@@ -67,7 +67,7 @@ impl Settings {
     }
 
     fn set_level(&mut self, name: &str, level: &str) -> Result<(), SettingError> {
-        if name != EVERY_RULE && !is_rule_or_group(name) {
+        if !is_rule_or_group(name) {
             return Err(SettingError::UnknownRule(name.to_owned()));
         }
         let level = match level {
@@ -76,7 +76,8 @@ impl Settings {
             "error" => Level::Error,
             _ => return Err(SettingError::UnknownLevel(level.to_owned())),
         };
-        if let Some(rule) = rule_named(name).filter(|rule| !rule.is_optional() && level != Level::Error) {
+        let named = grouped_rules().find(|(group, rule)| name == rule.name || name == *group).map(|(_, rule)| rule);
+        if let Some(rule) = named.filter(|rule| !rule.is_optional() && level != Level::Error) {
             return Err(SettingError::NotOptional(rule.name));
         }
         self.by_kind = Default::default();
@@ -127,7 +128,7 @@ fn grouped_rules() -> impl Iterator<Item = (&'static str, &'static Rule)> {
 }
 
 pub(crate) fn is_rule_or_group(name: &str) -> bool {
-    grouped_rules().any(|(group, rule)| name == group || name == rule.name)
+    name == EVERY_RULE || grouped_rules().any(|(group, rule)| name == group || name == rule.name)
 }
 
 pub(crate) fn rule_suggestion(written: &str) -> String {

@@ -16,11 +16,21 @@ pub fn nearest<'c>(written: &str, candidates: impl IntoIterator<Item = &'c str>)
 /// How many letters are added, lost, changed or swapped between two names, unless that is more than `most`. Letter
 /// case, `-` and `_` do not count.
 pub fn slips(one: &str, other: &str, most: usize) -> Option<usize> {
-    // One slip brings in one letter and takes out one, at most. That rules out nearly every pair at little cost.
-    let census = |text| letters(text).fold((0usize, 0u64), |(count, set), it| (count + 1, set | 1 << (it & 63)));
-    let ((our_count, ours), (their_count, theirs)) = (census(one), census(other));
-    if our_count.abs_diff(their_count) > most || (ours ^ theirs).count_ones() as usize > 2 * most {
+    // Cheap tests first, which rule out nearly every pair: each slip adds one letter at most.
+    const MOST_SEPARATORS_LOST: usize = 4;
+    if one.len().abs_diff(other.len()) > most + MOST_SEPARATORS_LOST {
         return None;
+    }
+    let mut surplus = [0i32; 64];
+    letters(one).for_each(|letter| surplus[usize::from(letter & 63)] += 1);
+    let mut only_theirs = 0;
+    for letter in letters(other) {
+        let left = &mut surplus[usize::from(letter & 63)];
+        *left -= 1;
+        only_theirs += usize::from(*left < 0);
+        if only_theirs > most {
+            return None;
+        }
     }
     let [one, other] =
         [one, other].map(|text| String::from_utf8_lossy(&letters(text).collect::<Vec<_>>()).into_owned());

@@ -36,7 +36,35 @@ pub(crate) struct Frame<'a> {
     pub object: &'a Object,
 }
 
+/// Which values a rule wants to see. Calling every rule for every value would take longer than all that they do.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum On {
+    Any,
+    Unknown,
+    /// With choices, a range, a length or a pattern.
+    Limited,
+    Quantity,
+    /// An object, with named fields.
+    Container,
+    /// A link, or text that may be a URI.
+    Link,
+}
+
 impl<'a> Visit<'a, '_> {
+    /// For each [`On`], whether it is of that sort.
+    pub fn sorts(&self) -> [bool; 6] {
+        let Field { shape, allowed, range, length, count, pattern, uri, .. } = self.field;
+        let has_bounds = [range, length, count].iter().any(|bounds| bounds.min.is_some() || bounds.max.is_some());
+        [
+            true,
+            !self.is_known,
+            has_bounds || !allowed.is_empty() || pattern.is_some(),
+            matches!(shape, Shape::Text(Format::Cpu | Format::Memory)),
+            matches!(shape, Shape::Object(_)),
+            *uri || matches!(shape, Shape::Text(Format::Link(_))),
+        ]
+    }
+
     /// How a message starts that is about it.
     pub fn subject(&self) -> String {
         if self.is_item { format!("an item of `{}`", self.key) } else { format!("`{}`", self.key) }
@@ -61,7 +89,20 @@ impl<'a> Visit<'a, '_> {
 }
 
 /// Shows every value to `visitor`, and gives the references among them.
-pub(crate) fn walk<'a>(manifest: &Manifest<'a>, mut visitor: impl FnMut(&Visit<'a, '_>)) -> Vec<Reference<'a>> {
+pub(crate) fn walk<'a>(manifest: &Manifest<'a>, visitor: impl FnMut(&Visit<'a, '_>)) -> Vec<Reference<'a>> {
+    walk_some(manifest, false, visitor)
+}
+
+/// The references alone, which is quicker.
+pub(crate) fn references<'a>(manifest: &Manifest<'a>) -> Vec<Reference<'a>> {
+    walk_some(manifest, true, |_| {})
+}
+
+fn walk_some<'a>(
+    manifest: &Manifest<'a>,
+    only_links: bool,
+    mut visitor: impl FnMut(&Visit<'a, '_>),
+) -> Vec<Reference<'a>> {
     let mut references = Vec::new();
     let each = &mut |visit: &Visit<'a, '_>| {
         references.extend(visit.reference());
@@ -69,7 +110,7 @@ pub(crate) fn walk<'a>(manifest: &Manifest<'a>, mut visitor: impl FnMut(&Visit<'
     };
     let (schema, fields) = (manifest.id.kind.schema(), manifest.fields);
     let root = Place { at: At::default(), key: "", field: schema, is_item: false, is_secret: false, node: None };
-    let mut walker = Walker { manifest, each, around: Vec::new() };
+    let mut walker = Walker { manifest, each, only_links, around: Vec::new() };
     walker.announce(root, true);
     walker.announce(Place { at: manifest.name, key: "name", field: schema.child("name", fields), ..root }, true);
     // A Kubernetes Secret is laid out differently from the secret that it stands for.
@@ -91,6 +132,7 @@ struct Place<'a> {
 struct Walker<'a, 'w, F> {
     manifest: &'w Manifest<'a>,
     each: &'w mut F,
+    only_links: bool,
     around: Vec<Frame<'a>>,
 }
 
@@ -127,7 +169,7 @@ impl<'a, F: FnMut(&Visit<'a, '_>)> Walker<'a, '_, F> {
             let child = Place { at: At::new(value), key, field, is_item: false, is_secret, node: None };
             if std::ptr::eq(field, Field::any()) {
                 self.announce(child, false);
-            } else if !field.server {
+            } else if !field.server && (field.holds_links || !self.only_links) {
                 self.value(Place { node: place.node.and_then(|node| node.get(key)), ..child });
             }
         }

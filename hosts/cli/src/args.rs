@@ -195,8 +195,8 @@ pub struct Input {
 #[derive(Args, Default)]
 #[command(next_help_heading = "Rules")]
 pub struct Rules {
-    /// Set a rule, a group or `all` to error, warning or off, over what aileron.yaml says
-    #[arg(long, value_name = "NAME=LEVEL", env = "AILERON_RULES", value_delimiter = ',')]
+    /// Set a rule, a group or `all` to error, warning or off, over what AILERON_RULES and aileron.yaml say
+    #[arg(long, value_name = "NAME=LEVEL", value_delimiter = ',')]
     pub rule: Vec<String>,
     /// Say that a resource exists although no manifest defines it, such as //secret/db
     #[arg(long, value_name = "LINK", value_delimiter = ',')]

@@ -50,7 +50,10 @@ impl Files {
                     files.project(&file)?;
                 } else if seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())) {
                     let source = source(&file).map_err(|cause| Error::Read { path: file.clone(), cause })?;
-                    let project = project_of(&file).map(|project| files.project(&project)).transpose()?;
+                    let project = match files.manifests.last().filter(|last| last.path.parent() == file.parent()) {
+                        Some(neighbour) => neighbour.project,
+                        None => project_of(&file).map(|project| files.project(&project)).transpose()?,
+                    };
                     files.manifests.push(Manifests { path: file, source, project });
                 }
             }

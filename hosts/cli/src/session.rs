@@ -62,9 +62,11 @@ impl Session {
     }
 
     fn run(&self, inputs: Vec<wit::Input>, rules: &Rules, fix: bool) -> Result<wit::Checked, Error> {
+        let variable = std::env::var("AILERON_RULES").unwrap_or_default();
+        let levels = variable.split(',').map(str::to_owned).chain(rules.rule.clone());
         let (projects, defaults) = (self.files.projects.clone(), self.defaults.clone());
         let job =
-            wit::Job { inputs, projects, rules: rules.rule.clone(), external: rules.external.clone(), defaults, fix };
+            wit::Job { inputs, projects, rules: levels.collect(), external: rules.external.clone(), defaults, fix };
         self.engine.check(&job)?.or_else(|problem| terminal::problems(&[problem]).and(Err(Error::Reported)))
     }
 }

@@ -125,7 +125,7 @@ impl Operator {
         let Some(replacement) = replace(objects.get(slot)) else { return };
         objects.set(slot, replacement);
         // The lock is held throughout, so that the two objects of a Secret cannot overtake one another.
-        let summary = match self.engine.survey(&objects.subject(&self.cluster_id)) {
+        let summary = match self.engine.survey(&objects.subject(&self.cluster_id, &self.settings.rule)) {
             Ok(summary) => summary,
             Err(error) => return tracing::error!(object = %key, "{error}"),
         };

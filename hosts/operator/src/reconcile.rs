@@ -51,7 +51,6 @@ impl<'a> Reconcile<'a> {
             now: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs(),
             interval_ms: operator.settings.interval().as_millis() as u32,
             adopt: operator.settings.adopt,
-            rules: operator.settings.rule.clone(),
             has_token: login.is_some(),
             socket_up: org.socket_up.load(Ordering::Relaxed),
             definition_terminating: false,
@@ -71,7 +70,7 @@ impl<'a> Reconcile<'a> {
         }
         let (mut replies, mut is_protected) = (Vec::new(), false);
         let mut plan = loop {
-            let subject = self.objects.subject(&self.operator.cluster_id);
+            let subject = self.objects.subject(&self.operator.cluster_id, &self.operator.settings.rule);
             match self.operator.engine.operate(&subject, &self.situation, &replies)? {
                 Move::Protect if std::mem::replace(&mut is_protected, true) => return Err(Error::FinalizerDropped),
                 Move::Protect => self.set_finalizer(Slot::Object, true).await?,

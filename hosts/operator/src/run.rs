@@ -35,11 +35,12 @@ pub async fn run(settings: Settings) -> Result<(), Error> {
     let kinds = engine.kinds()?;
     let managed = chosen_kinds(&kinds, &settings.manage_kinds)?;
     let (metrics, leading) = (Arc::new(Metrics::default()), Leading::default());
-    serve("probes", settings.health_probe_bind_address, probes(leading.clone())).await?;
     serve("metrics", settings.metrics_bind_address, exporter(metrics.clone(), leading.clone())).await?;
-    if let Some(listener) = listen("webhook", settings.webhook_bind_address).await? {
-        webhook::start(listener, &settings, engine.clone(), metrics.clone()).await?;
-    }
+    let certificate = match listen("webhook", settings.webhook_bind_address).await? {
+        Some(listener) => Some(webhook::start(listener, &settings, engine.clone(), metrics.clone()).await?),
+        None => None,
+    };
+    serve("probes", settings.health_probe_bind_address, probes(leading.clone(), certificate)).await?;
     if !settings.controller_enabled {
         tracing::info!("reconciling is turned off");
         stop.await;
@@ -81,9 +82,12 @@ pub async fn run(settings: Settings) -> Result<(), Error> {
 }
 
 /// A replica that waits for the lease is ready: it is doing all that it should.
-fn probes(leading: Leading) -> Router {
+fn probes(leading: Leading, certificate: Option<Arc<webhook::Served>>) -> Router {
     let ready = async move || match leading.get() {
         Some(operator) if !*operator.started.borrow() => (StatusCode::SERVICE_UNAVAILABLE, "the caches are filling\n"),
+        _ if certificate.as_ref().is_some_and(|it| !it.is_set()) => {
+            (StatusCode::SERVICE_UNAVAILABLE, "the webhook has no certificate\n")
+        }
         _ => (StatusCode::OK, "ok\n"),
     };
     Router::new().route("/healthz", get("ok\n")).route("/readyz", get(ready))

@@ -161,9 +161,9 @@ impl Objects {
         self.0.each_ref().map(|stored| stored.as_ref().map(|stored| version(&stored.meta)))
     }
 
-    pub fn subject(&self, cluster: &str) -> Subject {
+    pub fn subject(&self, cluster: &str, rules: &[String]) -> Subject {
         let [object, companion] = self.0.each_ref().map(|stored| stored.as_ref().map(|stored| stored.json.clone()));
-        Subject { object, companion, cluster: cluster.to_owned() }
+        Subject { object, companion, cluster: cluster.to_owned(), rules: rules.to_vec() }
     }
 }
 

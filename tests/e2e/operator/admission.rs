@@ -81,10 +81,10 @@ fn kubectl_is_refused_in_the_clis_words_and_is_let_through_when_the_operator_is_
     stage.world.take_writes();
     stage.apply(&(faulty("late") + &bad_secret));
     let operator = stage.start("");
-    let stalled = stage.expect("workload late", "Invalid");
+    let stalled = stage.expect("workload late", "LintError");
     assert_eq!(super::true_conditions(&stalled), ["Stalled"]);
     assert_eq!(stalled["status"]["conditions"][0]["message"], line(words(&faulty("late"))));
-    stage.expect("secret.cpln.io tls", "Invalid");
+    stage.expect("secret.cpln.io tls", "LintError");
     assert_eq!(stage.world.take_writes(), NO_WRITES);
 
     drop(operator);
@@ -106,6 +106,9 @@ fn failing_closed_blocks_neither_other_secrets_nor_deleting_nor_releasing() {
 
     stage.try_apply(&workload("c", "")).exits(1).says("failed calling webhook");
     stage.kubectl("create secret generic other --from-literal=a=b");
+    let mut by_hand = stage.cluster.get("workload b");
+    by_hand["metadata"]["finalizers"] = json!([]);
+    stage.cluster.kubectl("replace -f -", &by_hand.to_string());
     stage.kubectl("delete workload a --wait=false");
     let mut release =
         stage.cluster.command(&format!("{} release", aileron_tests::binary("aileron-operator").display()));
@@ -143,6 +146,7 @@ fn a_certificate_from_a_folder_is_served_once_it_is_there() {
     let Some(stage) = Stage::with_webhook("") else { return };
     let operator = stage.start(&format!("{WEBHOOK} --webhook-cert-dir={}", stage.cluster.path("").display()));
     eventually("it misses the files", || operator.log().contains("tls.crt"));
+    assert_eq!(stage.world.fetch(&format!("{}/readyz", operator.url("probes"))).0, 503);
     let make = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=webhook -keyout tls.key -out tls.crt \
                 -addext subjectAltName=DNS:aileron-operator-webhook.controlplane.svc";
     stage.cluster.run(make, "").exits(0);

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use aileron_lint::IGNORE_TAG;
+use aileron_lint::{IGNORE_TAG, credential_start};
 use aileron_model::document::{Content, Lines, Node, Position};
 use aileron_model::schema::{Field, Shape};
 
@@ -69,7 +69,9 @@ impl Censor {
                         matches!(field.shape, Shape::Object(_)) && field.known(&entry.key).is_none() && !is_ours;
                     match entry.value.text() {
                         // It may be a line of a value that lost its indent.
-                        _ if is_stray && self.is_secret => self.hidden.push(entry.position..entry.value.end),
+                        _ if is_stray && self.is_secret || credential_start(&entry.key).is_some() => {
+                            self.hidden.push(entry.position..entry.value.end)
+                        }
                         // In `{value: a,b}`, the key `b` is the end of the value.
                         Some("") if matches!(child.shape, Shape::Any) || is_free => {
                             self.hidden.push(entry.position..entry.end)
@@ -81,9 +83,14 @@ impl Censor {
                 }
             }
             Content::Plain(text) | Content::Quoted(text) => {
-                let is_unknown = matches!(field.shape, Shape::Any | Shape::Variants { .. });
-                let may_be_login = text.contains('@') && text.contains("://");
-                if (is_free || is_unknown || may_be_login) && !field.allowed.contains(&text.as_str()) {
+                // As in `env: [PASSWORD=x]`, text where fields are due may be any of them.
+                let is_unknown = |field: &Field| {
+                    matches!(field.shape, Shape::Any | Shape::Variants { .. } | Shape::Object(_) | Shape::Map(_))
+                };
+                let is_unclear = is_unknown(field) || matches!(&field.shape, Shape::List(item) if is_unknown(item));
+                if (is_free || is_unclear || credential_start(text).is_some())
+                    && !field.allowed.contains(&text.as_str())
+                {
                     self.hidden.push(node.position..node.end);
                 }
             }
@@ -153,11 +160,28 @@ pub(super) fn of_unread(lines: &Lines, position: Position) -> Option<Snippet> {
         }
     };
     let is_resource = searched.iter().any(|line| lines.get(*line).is_some_and(|text| text.contains("kind")));
-    let is_free_text = FREE_TEXT.iter().any(|key| *key != "metadata" && text.contains(key)) || !text.contains(':');
+    let is_free =
+        |text: &str| text.contains("env") || FREE_TEXT.iter().any(|key| *key != "metadata" && text.contains(key));
+    let is_free_text = !text.contains(':')
+        || credential_start(text).is_some()
+        || is_free(text)
+        || enclosing(lines, position.line).take(MOST_LINES_SEARCHED as usize).flatten().any(is_free);
     if searched.len() >= MOST_LINES_SEARCHED as usize || !is_resource || is_free_text || searched.iter().any(has_sign) {
         return None;
     }
     let start = lines.offset_in_line(position)?;
     let word = text[start..].split([' ', ',', '}', ']']).next().unwrap_or_default();
     Some(Snippet { text: text.to_owned(), marked: start..start + word.len() })
+}
+
+/// For each line above one, its text if it is less indented than all between. A dash counts as half an indent.
+fn enclosing<'a>(lines: &Lines<'a>, line: u32) -> impl Iterator<Item = Option<&'a str>> {
+    let depth =
+        |text: &str| 2 * (text.len() - text.trim_start().len()) + usize::from(text.trim_start().starts_with('-'));
+    // The broken line's own indent may be the mistake, so the search starts with the line before it.
+    let mut least = usize::MAX;
+    (1..line).rev().filter_map(|line| lines.get(line)).map(move |text| {
+        let encloses = depth(text) < least && !text.trim().is_empty() && !text.trim_start().starts_with('#');
+        encloses.then(|| least = depth(text)).map(|()| text)
+    })
 }

@@ -28,9 +28,13 @@ fn describe(kind: &Kind, names: &[&str]) -> Result<String, ExplainError> {
     let (mut field, mut path) = (kind.schema(), kind.name.to_owned());
     for name in names {
         let children = children(field);
-        field = match children.iter().find(|child| child.name == *name) {
+        // A finding's path does not name the variant, and quotes an odd item of a list as it does a field.
+        let in_variant =
+            children.iter().filter(|_| matches!(field.shape, Shape::Variants { .. })).flat_map(Field::fields);
+        let is_item = field.key.is_some() && !name.chars().all(char::is_alphanumeric);
+        field = match children.iter().chain(in_variant).find(|child| child.name == *name) {
             Some(child) => child,
-            None if matches!(field.shape, Shape::Map(_)) => continue,
+            None if is_item || matches!(field.shape, Shape::Map(_)) => continue,
             None => {
                 let meant = nearest(name, children.iter().map(|child| child.name));
                 let help =

@@ -36,7 +36,7 @@ pub(super) fn verdict(resource: &Resource, settings: &Settings) -> Verdict {
 
 /// Answers an AdmissionReview; `None` if that is not what the JSON is.
 ///
-/// Nothing that is on its way out is refused. Nor is a change to metadata alone, such as a finalizer or a `keep`,
+/// Nothing that is on its way out is refused. Nor is a change to metadata or tags alone, such as a finalizer or a `keep`,
 /// unless it brings a new error: an object that was let in while the webhook was away must stay manageable.
 pub fn review(json: &[u8], settings: &Settings) -> Option<Admission> {
     let review: Value = serde_json::from_slice(json).ok()?;
@@ -64,14 +64,23 @@ pub fn review(json: &[u8], settings: &Settings) -> Option<Admission> {
 
 fn judge(object: &Value, settings: &Settings) -> Verdict {
     match read_object(object.to_string().as_bytes()) {
-        Ok(resource) => verdict(&resource, settings),
+        Ok(resource) => {
+            let mut verdict = verdict(&resource, settings);
+            // Something else may be about to fill it.
+            if resource.id.kind.has_secret_data && !resource.fields.contains_key("data") {
+                verdict.warnings.push("the Secret is not synced until it has data".to_owned());
+            }
+            verdict
+        }
         Err(Unread::Skipped(_)) => Verdict::default(),
-        Err(Unread::Invalid(cause)) => {
-            Verdict { errors: vec![format!("{cause} [{}]", INVALID_RESOURCE.name)], warnings: Vec::new() }
+        Err(Unread::Invalid(cause, partly)) => {
+            let mut verdict = partly.map(|resource| verdict(&resource, settings)).unwrap_or_default();
+            verdict.errors.insert(0, format!("{cause} [{}]", INVALID_RESOURCE.name));
+            verdict
         }
     }
 }
 
 fn content(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
-    object.as_object().into_iter().flatten().filter(|(key, _)| *key != "metadata" && *key != "status")
+    object.as_object().into_iter().flatten().filter(|(key, _)| !["metadata", "tags", "status"].contains(&key.as_str()))
 }

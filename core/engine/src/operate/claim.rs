@@ -13,17 +13,20 @@ pub struct Claim {
     pub(super) created: String,
     /// `NAMESPACE/NAME`.
     pub(super) object: String,
+    /// It cannot manage the resource until it is edited, though it still keeps that from being deleted.
+    pub(super) stalled: bool,
     pub(super) terminating: bool,
 }
 
 impl Claim {
-    /// The rival that has the better claim, if any: one taking over, then the holder, then the oldest.
+    /// The rival that has the better claim, if any: one taking over, then the holder, then the oldest that
+    /// is not stalled.
     pub(super) fn beaten_by<'a>(&self, rivals: &'a [Claim]) -> Option<&'a Claim> {
         rivals.iter().max_by_key(|rival| rival.rank()).filter(|best| best.rank() > self.rank())
     }
 
     fn rank(&self) -> impl Ord {
         let taken_over_at = self.taken_over_at.filter(|_| self.holds);
-        (self.taking_over, self.holds, taken_over_at, Reverse((&self.created, &self.object)))
+        (self.taking_over, self.holds, taken_over_at, !self.stalled, Reverse((&self.created, &self.object)))
     }
 }

@@ -38,8 +38,6 @@ pub struct Situation {
     pub interval_ms: u32,
     /// Resources that exist already, with no owner, may be adopted.
     pub adopt: bool,
-    /// Which lint rules hold.
-    pub lint: aileron_lint::Settings,
     /// The org's token is at hand.
     pub has_token: bool,
     /// The org's status socket is connected.

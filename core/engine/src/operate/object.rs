@@ -2,18 +2,20 @@
 
 use std::time::{Duration, SystemTime};
 
+use aileron_lint::Settings;
 use aileron_model::Object;
 use aileron_model::kind::Kind;
 use aileron_model::link::ResourceId;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::admission;
 use super::claim::Claim;
 use super::record::Record;
 use super::status::Report;
 use crate::digest::digest_of;
 use crate::json::{list, text};
-use crate::read::read_object;
+use crate::read::{Unread, read_object};
 use crate::resource::Resource;
 use crate::tags::{self, Owner};
 use crate::translate::API_VERSION;
@@ -32,18 +34,26 @@ pub struct Subject {
     pub(super) companion: Option<Value>,
     /// What it asks for, or what is wrong with it.
     pub(super) resource: Result<Resource, String>,
+    /// Lint's, one line each.
+    pub(super) lint_errors: Vec<String>,
+    /// What an object that cannot be read is meant to be, if that much is clear.
+    pub(super) meant: Option<ResourceId>,
     pub(super) owner: Owner,
 }
 
 impl Subject {
     /// From JSON as the API server sends it, in the cluster with this id.
-    pub fn new(object: Option<&[u8]>, companion: Option<&[u8]>, cluster: &str) -> Subject {
+    pub fn new(object: Option<&[u8]>, companion: Option<&[u8]>, cluster: &str, lint: &Settings) -> Subject {
         let parse = |json: &[u8]| serde_json::from_slice::<Value>(json).ok();
-        let resource = read_object(object.unwrap_or_default()).map_err(|cause| cause.to_string());
+        let resource = read_object(object.unwrap_or_default());
+        let lint_errors = resource.as_ref().map(|it| admission::verdict(it, lint).errors).unwrap_or_default();
+        let meant = if let Err(Unread::Invalid(_, Some(partly))) = &resource { Some(partly.id.clone()) } else { None };
+        let meant = meant.filter(|id| !id.org.is_empty() && id.gvc.as_deref() == id.stated_gvc());
+        let resource = resource.map_err(|cause| cause.to_string());
         let object = object.and_then(parse).unwrap_or_default();
         let name = format!("{}/{}", text(&object["metadata"]["namespace"]), text(&object["metadata"]["name"]));
         let owner = Owner::Object { cluster: cluster.to_owned(), object: name };
-        Subject { object, companion: companion.and_then(parse), resource, owner }
+        Subject { object, companion: companion.and_then(parse), resource, lint_errors, meant, owner }
     }
 
     fn is_secret(&self) -> bool {
@@ -108,8 +118,10 @@ impl Subject {
 
     pub(super) fn claim(&self, record: &Record) -> Claim {
         let metadata = &self.object["metadata"];
+        let stalled = self.resource.is_err() || !self.lint_errors.is_empty();
         Claim {
-            taking_over: self.asks_to_take_over() && record.taken_over_at.is_none(),
+            stalled,
+            taking_over: !stalled && self.asks_to_take_over() && record.taken_over_at.is_none(),
             holds: record.id.is_some(),
             taken_over_at: record.taken_over_at,
             created: text(&metadata["creationTimestamp"]).to_owned(),

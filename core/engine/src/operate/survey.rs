@@ -46,11 +46,12 @@ pub struct Sighting {
 /// Sums up an object.
 pub fn survey(subject: &Subject) -> Summary {
     let record = subject.record();
-    let Some(id) = subject.place(&record) else { return Summary::default() };
+    let Some(id) = subject.place(&record).or_else(|| subject.meant.clone()) else { return Summary::default() };
     let resource = subject.resource.as_ref().ok();
     let is_current = resource.is_some_and(|it| it.id == id && record.revision == Some(subject.revision(it)))
         && subject.status()["observedGeneration"] == subject.generation()
         && ready_condition(subject.status())["status"] == "True"
+        && subject.lint_errors.is_empty()
         && subject.is_protected()
         && !subject.is_terminating()
         && subject.companion_deleted_at().is_none();

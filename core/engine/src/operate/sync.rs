@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::record::{fingerprint, health_fingerprint, is_blind_to};
 use super::status::{Report, State, ready_condition};
-use super::{Action, Ending, Pass, admission, children};
+use super::{Action, Ending, Pass, children};
 use crate::health::{Health, health};
 use crate::problem::first_few;
 use crate::reconcile::{Failure, Goal, Outcome, Request, Stop, Task, Verdict, attempt};
@@ -59,9 +59,8 @@ impl Pass<'_> {
                 format!("it has synced to {from}, so it cannot become {to}; undo that, and add another object");
             return Err(stalled("Moved", message));
         }
-        let errors = admission::verdict(&resource, &self.situation.lint).errors;
-        if !errors.is_empty() {
-            return Err(stalled("Invalid", errors.join("\n")));
+        if !self.subject.lint_errors.is_empty() {
+            return Err(stalled("LintError", self.subject.lint_errors.join("\n")));
         }
         if self.record.output_lost {
             return Err(Report::of_failure(&Failure::OutputLost(id.kind.returned_once_field())));

@@ -39,7 +39,7 @@ pub(crate) enum ReadError {
     TwoDirectives(String),
     #[error("the {what} {name:?} cannot be used: it is empty, starts with `.` or `-`, or holds `/` or a control code")]
     BadName { what: &'static str, name: String },
-    #[error("{subject} has no org: set `org`, or pass --org or CPLN_ORG")]
+    #[error("{subject} has no org: set `org` or, on a Secret, the annotation `cpln.io/org`; or pass --org or CPLN_ORG")]
     NoOrg { subject: String },
     #[error("{subject} has no GVC: set `gvc`, or pass --gvc or CPLN_GVC")]
     NoGvc { subject: String },

@@ -67,35 +67,38 @@ pub fn read(sources: impl IntoIterator<Item = Source>, defaults: &Defaults) -> R
 }
 
 /// Why a Kubernetes object gives no resource.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, thiserror::Error)]
 pub(crate) enum Unread {
     /// It is not meant as one.
     #[error("{0}")]
     Skipped(String),
+    /// With the resource, as far as it could be made out.
     #[error("{0}")]
-    Invalid(String),
+    Invalid(String, Option<Box<Resource>>),
 }
 
 /// Reads one object from a cluster, where there are no defaults.
 pub(crate) fn read_object(json: &[u8]) -> Result<Resource, Unread> {
     let mut nodes = Vec::new();
-    document::read(json, |node| nodes.push(node)).map_err(|error| Unread::Invalid(error.to_string()))?;
-    let describe = |Located(_, error)| {
-        Unread::Invalid(match error {
-            ReadError::NoOrg { .. } => {
-                format!("it names no org: set `org` or, on a Secret, the annotation `{}`", tags::ORG)
-            }
-            ReadError::NoGvc { .. } => "it names no GVC: set `gvc`".to_owned(),
-            other => other.to_string(),
-        })
+    document::read(json, |node| nodes.push(node)).map_err(|error| Unread::Invalid(error.to_string(), None))?;
+    let describe = |Located(_, error)| match error {
+        ReadError::NoOrg { .. } => {
+            format!("it names no org: set `org` or, on a Secret, the annotation `{}`", tags::ORG)
+        }
+        ReadError::NoGvc { .. } => "it names no GVC: set `gvc`".to_owned(),
+        other => other.to_string(),
     };
-    let node = nodes.first().ok_or_else(|| Unread::Invalid(ReadError::NotAResource.to_string()))?;
-    match translate::from_document(node).map_err(describe)? {
+    let node = nodes.first().ok_or_else(|| Unread::Invalid(ReadError::NotAResource.to_string(), None))?;
+    match translate::from_document(node).map_err(|error| Unread::Invalid(describe(error), None))? {
         Translation::Skipped(reason) => Err(Unread::Skipped(reason)),
         Translation::Resource(draft) => {
-            file::check_directives(&draft, node).map_err(describe)?;
-            let (resource, error) = place::place(vec![*draft], &Defaults::default(), "").remove(0);
-            error.map_or(Ok(resource), |error| Err(describe(error)))
+            let bad_directive = file::check_directives(&draft, node).err();
+            match (bad_directive, place::place(vec![*draft], &Defaults::default(), "").remove(0)) {
+                (None, (resource, None)) => Ok(resource),
+                (Some(error), (resource, _)) | (_, (resource, Some(error))) => {
+                    Err(Unread::Invalid(describe(error), Some(Box::new(resource))))
+                }
+            }
         }
     }
 }

@@ -32,7 +32,7 @@ fn terminating(mut object: Value) -> Value {
 }
 
 fn subject(object: &Value) -> Subject {
-    Subject::new(Some(object.to_string().as_bytes()), None, "c")
+    Subject::new(Some(object.to_string().as_bytes()), None, "c", &Default::default())
 }
 
 fn situation() -> Situation {
@@ -190,7 +190,8 @@ fn an_agents_token_is_saved_before_any_other_request_and_its_loss_is_not_forgott
 #[test]
 fn a_deleted_companion_with_no_secret_and_no_owner_is_released() {
     let actions = |companion: Value| {
-        play(&Subject::new(None, Some(companion.to_string().as_bytes()), "c"), &situation(), &[]).actions
+        play(&Subject::new(None, Some(companion.to_string().as_bytes()), "c", &Default::default()), &situation(), &[])
+            .actions
     };
     assert_eq!(actions(yaml("metadata: {}")), []);
     assert_eq!(actions(terminating(yaml("metadata: {}"))), [Action::DropCompanion]);
@@ -204,7 +205,8 @@ fn only_the_recorded_resource_is_deleted() {
 
     let namesake = [(GET, 200, "{name: a, id: another}"); 2];
     assert_eq!(play(&subject(&deleted), &situation(), &namesake).reason, "Kept");
-    let restored_elsewhere = Subject::new(Some(deleted.to_string().as_bytes()), None, "another-cluster");
+    let restored_elsewhere =
+        Subject::new(Some(deleted.to_string().as_bytes()), None, "another-cluster", &Default::default());
     assert_eq!(play(&restored_elsewhere, &situation(), &[(GET, 200, LIVE); 2]).reason, "Kept");
 }
 
@@ -227,7 +229,28 @@ fn a_token_that_upstream_left_in_an_agents_status_is_saved_before_that_is_replac
 fn a_companion_that_someone_deleted_goes_only_after_its_secret_had_time_to_follow() {
     let secret = "{apiVersion: v1, kind: Secret, metadata: {name: s, namespace: n, uid: u}}";
     let companion = terminating(yaml("metadata: {ownerReferences: [{kind: Secret, uid: u}]}")).to_string();
-    let subject = Subject::new(Some(yaml(secret).to_string().as_bytes()), Some(companion.as_bytes()), "c");
+    let subject =
+        Subject::new(Some(yaml(secret).to_string().as_bytes()), Some(companion.as_bytes()), "c", &Default::default());
     let drops = |now| play(&subject, &Situation { now, ..situation() }, &[]).actions.contains(&Action::DropCompanion);
     assert_eq!([drops(5), drops(60)], [false, true]);
+}
+
+#[test]
+fn an_object_that_cannot_sync_takes_nothing_from_a_rival_and_still_keeps_the_resource_from_deletion() {
+    let stalled = |annotations: &str, description: &str| {
+        let mut rival = group(Value::Null);
+        rival["metadata"]["namespace"] = "a".into();
+        rival["metadata"]["annotations"] = yaml(annotations);
+        rival["description"] = description.into();
+        subject(&rival)
+    };
+    let too_long = stalled("{aileron.cpln.io/take-over: 'true'}", &"x".repeat(300));
+    assert_eq!(play(&too_long, &situation(), &[]).reason, "LintError");
+    for rival in [too_long, stalled("{aileron.cpln.io/lint-ignor: x}", "")] {
+        let summary = survey(&rival);
+        assert_eq!(summary.link.as_deref(), Some("/org/o/group/a"));
+        let beside = Situation { rivals: vec![summary.claim], ..situation() };
+        assert!(matches!(operate(&subject(&group(Value::Null)), &beside, &[]), Move::Send(_)));
+        assert_eq!(play(&subject(&terminating(group(synced()))), &beside, &[]).reason, "Orphaned");
+    }
 }

@@ -236,7 +236,10 @@ pub fn refuse_duplicates(entries: &[Entry]) -> Result<(), DocumentError> {
     let repeats = sorted.windows(2).filter(|pair| pair[0].key == pair[1].key);
     match repeats.min_by_key(|pair| pair[1].position.line) {
         Some([first, second]) => {
-            Err(Cause::DuplicateKey { key: second.key.clone(), first_line: first.position.line }.at(second.position))
+            // In `{a: x,y, b: x,y}`, the key `y` is the end of two values, which may be secret.
+            let is_stray = second.value.text() == Some("") && first.position.line == second.position.line;
+            let key = if is_stray { "…".to_owned() } else { second.key.clone() };
+            Err(Cause::DuplicateKey { key, first_line: first.position.line }.at(second.position))
         }
         _ => Ok(()),
     }

@@ -27,10 +27,10 @@ pub fn read(text: &str, first_line: u32) -> Option<Node> {
 struct Reader<'a> {
     /// What follows the current line.
     rest: &'a str,
-    /// The current line, which is printable ASCII and neither blank nor a comment.
+    /// The current line, which is printable and neither blank nor a comment.
     line: &'a str,
     number: u32,
-    /// How far into it reading has come.
+    /// How far into it reading has come. All before that is ASCII.
     column: usize,
     is_done: bool,
 }
@@ -45,6 +45,7 @@ fn spaces(text: &str) -> usize {
 
 fn is_printable(text: &str) -> bool {
     text.bytes().fold(true, |all, byte| all & (b' '..=b'~').contains(&byte))
+        || !text.contains(|c: char| c.is_control() || c == '\u{feff}')
 }
 
 impl<'a> Reader<'a> {
@@ -149,7 +150,7 @@ impl<'a> Reader<'a> {
         if !(after.len() == spaces(after) || after.starts_with(' ') && after[spaces(after)..].starts_with('#')) {
             return None;
         }
-        let end = Position { column: position.column + length as u32, ..position };
+        let end = Position { column: position.column + text[..length].chars().count() as u32, ..position };
         self.next_line()?;
         Some(Node { position, end, shared: false, content })
     }
@@ -210,9 +211,10 @@ mod tests {
     use super::*;
 
     const DOCUMENT: &str = "---\n# nöte\nkind: a b # c\nlist:\n- x: 'it''s'\n  y:\n  z: |\n    one\n\n      é\t#\n- \"q\\\"\\n\"\n- |-\n  t\nmap:\n\n  k.e/y: http://h:1/#f\n  e: []\n  f: {}  \n  l:\n    -   -1\n    - a: b\nlast:\n";
-    const SLIPS: [&str; 36] = [
-        "", "", "", "", " ", " ", "  ", "\n", "\n", "\n ", "\n  ", "\n   \n", "\t", "\r", "-", "- ", ":", ": ", "#",
-        " #", "'", "\"", "\\", "|", ">", "[", "}", ",", "&a ", "*a", "!", "? ", "%", "...", "\u{feff}", "a: b\n",
+    const SLIPS: [&str; 39] = [
+        "é", "\u{a0}", "\u{2028}", "", "", "", "", " ", " ", "  ", "\n", "\n", "\n ", "\n  ", "\n   \n", "\t", "\r",
+        "-", "- ", ":", ": ", "#", " #", "'", "\"", "\\", "|", ">", "[", "}", ",", "&a ", "*a", "!", "? ", "%", "...",
+        "\u{feff}", "a: b\n",
     ];
 
     /// Whether the short cut took it.

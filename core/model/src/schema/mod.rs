@@ -52,6 +52,8 @@ pub struct Field {
     pub unverified: bool,
     /// It may hold a `cpln://` URI.
     pub uri: bool,
+    /// It is, or has somewhere below it, a link or a field that may hold a URI.
+    pub holds_links: bool,
     /// A link that only grants access, so its target need not exist first.
     pub weak: bool,
 }
@@ -142,7 +144,11 @@ impl Field {
     pub fn known(&self, name: &str) -> Option<&Field> {
         match &self.shape {
             Shape::Map(item) => Some(item),
-            _ => self.fields().iter().find(|field| field.name == name),
+            // Comparing whole names is a call in wasm, which the first letter mostly spares.
+            _ => self
+                .fields()
+                .iter()
+                .find(|field| field.name.bytes().next() == name.bytes().next() && field.name == name),
         }
     }
 

@@ -96,6 +96,7 @@ impl Types<'_> {
         if let Shape::Variants { variants, .. } = &mut field.shape {
             variants.iter_mut().for_each(|variant| variant.sensitive |= field.sensitive);
         }
+        field.holds_links = holds_links(&field);
         Ok(field)
     }
 
@@ -120,6 +121,14 @@ impl Types<'_> {
             ("any", "") => Shape::Any,
             _ => Shape::Object(self.named(text, line, nesting)?),
         })
+    }
+}
+
+fn holds_links(field: &Field) -> bool {
+    match &field.shape {
+        Shape::Object(fields) | Shape::Variants { variants: fields, .. } => fields.iter().any(|it| it.holds_links),
+        Shape::List(item) | Shape::Map(item) => holds_links(item),
+        shape => field.uri || matches!(shape, Shape::Text(Format::Link(_))),
     }
 }
 

@@ -2,8 +2,10 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+
+use tempfile::TempPath;
 
 use crate::args::{Lint, Rules};
 use crate::error::Error;
@@ -21,9 +23,14 @@ pub fn run(args: Lint) -> Result<ExitCode, Error> {
     if checked.resources == 0 && checked.findings.is_empty() && checked.skipped.is_empty() {
         return Err(Error::NoResources);
     }
+    // Every new file is written before any takes its place, so that a failure leaves all as they were.
+    let mut staged = Vec::new();
     for fixed in &checked.fixed {
         let Some(path) = session.files.manifests.get(fixed.input as usize).map(|file| &file.path) else { continue };
-        replace(path, &fixed.bytes).map_err(|cause| Error::Fix { path: path.clone(), cause })?;
+        staged.push(stage(path, &fixed.bytes).map_err(|cause| Error::Fix { path: path.clone(), cause })?);
+    }
+    for (new, path) in staged {
+        new.persist(&path).map_err(|error| Error::Fix { path, cause: error.error })?;
     }
     let files = session.files.manifests.iter().map(|file| file.source.name.as_str()).collect();
     let findings = Findings { all: &checked.findings, files, strict: args.strict };
@@ -44,8 +51,8 @@ pub fn passes(session: &mut Session, rules: &Rules) -> Result<bool, Error> {
     Ok(errors.is_empty())
 }
 
-/// All at once, so that a full disk or an interruption leaves the file as it was.
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+/// A file with these bytes, beside the one that it is to replace, and the real path of that one.
+fn stage(path: &Path, bytes: &[u8]) -> io::Result<(TempPath, PathBuf)> {
     let real = path.canonicalize()?;
     let metadata = fs::metadata(&real)?;
     if metadata.permissions().readonly() {
@@ -61,5 +68,5 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
         _ = fchown(new.as_file(), Some(metadata.uid()), Some(metadata.gid()));
     }
     new.as_file().sync_all()?;
-    new.persist(real).map(drop).map_err(|error| error.error)
+    Ok((new.into_temp_path(), real))
 }

@@ -17,6 +17,7 @@ use tokio::net::TcpListener;
 use crate::args::Settings;
 use crate::error::Error;
 use crate::metrics::Metrics;
+pub use tls::Served;
 
 /// A review holds two versions of an object, each of up to the 3 MiB that the API server takes.
 const LARGEST_REVIEW: usize = 8 << 20;
@@ -27,14 +28,14 @@ pub async fn start(
     settings: &Settings,
     engine: Arc<Engine>,
     metrics: Arc<Metrics>,
-) -> Result<(), Error> {
-    let served = Arc::new(tls::Served::default());
+) -> Result<Arc<Served>, Error> {
+    let served = Arc::new(Served::default());
     tokio::spawn(certificate::Source::new(settings).await?.keep_current(served.clone()));
     let rules = Arc::new(settings.rule.clone());
     let validate = async move |body: Bytes| answer(&engine, &metrics, &body, &rules);
     let router = Router::new().route("/validate", post(validate)).layer(DefaultBodyLimit::max(LARGEST_REVIEW));
-    tokio::spawn(axum::serve(tls::Listener::new(listener, served)?, router).into_future());
-    Ok(())
+    tokio::spawn(axum::serve(tls::Listener::new(listener, served.clone())?, router).into_future());
+    Ok(served)
 }
 
 fn answer(engine: &Engine, metrics: &Metrics, body: &[u8], rules: &[String]) -> Response {

@@ -26,6 +26,10 @@ const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
 pub struct Served(Mutex<Option<Arc<CertifiedKey>>>);
 
 impl Served {
+    pub fn is_set(&self) -> bool {
+        lock(&self.0).is_some()
+    }
+
     /// Whether that is a change.
     pub fn set(&self, identity: CertifiedKey) -> bool {
         let identity = Arc::new(identity);

@@ -55,28 +55,35 @@ pub fn write_copies(world: &World) -> Option<usize> {
     Some(resources)
 }
 
-pub fn cost(world: &World, command: &mut Command) -> Cost {
-    let output = world.folder().join("output.json");
-    let mut once = || {
-        let started = Instant::now();
-        // It is waited for below, in the one way that tells of its memory.
-        #[allow(clippy::zombie_processes)]
-        let child = command.stdout(File::create(&output).unwrap()).stderr(Stdio::null()).spawn().unwrap();
-        // SAFETY: all zeros is a valid `rusage`, the pointers are to live values, and nothing else waits for the child.
-        #[allow(unsafe_code)]
-        let usage = unsafe {
-            let (mut status, mut usage) = (0, std::mem::zeroed::<libc::rusage>());
-            assert!(libc::wait4(child.id() as i32, &mut status, 0, &mut usage) > 0);
-            usage
-        };
-        (started.elapsed(), usage.ru_maxrss)
+/// Runs the commands in turns, so that a busy spell of the machine falls on all of them.
+pub fn costs<const N: usize>(world: &World, mut commands: [&mut Command; N]) -> [Cost; N] {
+    let output = |index: usize| world.folder().join(format!("output-{index}.json"));
+    let runs: Vec<[_; N]> =
+        (0..RUNS).map(|_| std::array::from_fn(|index| once(commands[index], &output(index)))).collect();
+    std::array::from_fn(|index| {
+        let (mut times, mut peaks): (Vec<_>, Vec<_>) = runs.iter().map(|run| run[index]).unzip();
+        times.sort();
+        peaks.sort();
+        let unit = if cfg!(target_os = "macos") { 1 << 20 } else { 1 << 10 };
+        let output = serde_json::from_slice(&std::fs::read(output(index)).unwrap()).unwrap();
+        Cost { time: times[RUNS / 2], mebibytes: peaks[RUNS / 2] as f64 / f64::from(unit), output }
+    })
+}
+
+/// The time and the peak memory of one run.
+fn once(command: &mut Command, output: &Path) -> (Duration, libc::c_long) {
+    let started = Instant::now();
+    // It is waited for below, in the one way that tells of its memory.
+    #[allow(clippy::zombie_processes)]
+    let child = command.stdout(File::create(output).unwrap()).stderr(Stdio::null()).spawn().unwrap();
+    // SAFETY: all zeros is a valid `rusage`, the pointers are to live values, and nothing else waits for the child.
+    #[allow(unsafe_code)]
+    let usage = unsafe {
+        let (mut status, mut usage) = (0, std::mem::zeroed::<libc::rusage>());
+        assert!(libc::wait4(child.id() as i32, &mut status, 0, &mut usage) > 0);
+        usage
     };
-    let (mut times, mut peaks): (Vec<_>, Vec<_>) = (0..RUNS).map(|_| once()).unzip();
-    times.sort();
-    peaks.sort();
-    let unit = if cfg!(target_os = "macos") { 1 << 20 } else { 1 << 10 };
-    let output = serde_json::from_slice(&std::fs::read(output).unwrap()).unwrap();
-    Cost { time: times[RUNS / 2], mebibytes: peaks[RUNS / 2] as f64 / f64::from(unit), output }
+    (started.elapsed(), usage.ru_maxrss)
 }
 
 pub fn measure() -> bool {
@@ -103,8 +110,7 @@ fn compare(world: &World, conftest: &Path, path: &str) -> bool {
         "--rule",
         "security=warning,deprecated-field=warning",
     ]);
-    let ours = cost(world, &mut lint);
-    let theirs = cost(world, world.command(conftest).args(["test", path, "-o", "json"]));
+    let [ours, theirs] = costs(world, [&mut lint, world.command(conftest).args(["test", path, "-o", "json"])]);
 
     // Both must have done the work.
     let findings = ours.output.as_array().unwrap();

@@ -38,7 +38,16 @@ fn it_says_what_lint_says_of_the_resource_alone() {
 }
 
 #[test]
+fn an_object_that_cannot_be_placed_is_told_its_other_mistakes() {
+    let object = yaml("{apiVersion: cpln.io/v1, kind: gvc, metadata: {name: g}, spec: {org: o}}");
+    let message = answer("CREATE", object, Value::Null)["status"]["message"].to_string();
+    assert!(message.contains("[invalid-resource]") && message.contains("[misplaced-field]"), "{message}");
+}
+
+#[test]
 fn a_bad_object_can_still_be_kept_released_and_deleted() {
+    let tagged = with(bad(), "", "tags", json!({"cpln.io/resource-policy": "keep"}));
+    assert_eq!(answer("UPDATE", tagged, bad())["allowed"], true);
     let metadata = |key, value| with(bad(), "/metadata", key, value);
     let protected = metadata("finalizers", json!(["cpln.io/sync-protection"]));
     let kept = metadata("annotations", json!({"cpln.io/resource-policy": "keep"}));

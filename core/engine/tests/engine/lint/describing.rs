@@ -17,6 +17,7 @@ fn a_field_is_explained_by_its_path_with_or_without_its_kind() {
     .assert_eq(&text);
     assert_eq!(explain(Some("spec.containers[main].ports[80].number")).unwrap(), text);
     assert!(explain(Some("spec.initialCapacity")).unwrap().starts_with("volumeset.spec.initialCapacity "));
+    assert!(["data.encoding", "spec.env[\"MY VAR\"].name"].iter().all(|path| explain(Some(path)).is_ok()));
     assert!(explain(Some("secret.data.tls")).unwrap().contains("  cert  text, required\n"));
 }
 

@@ -7,7 +7,7 @@ use super::{job, lint, marked};
 const CANARY: &str = "Zq7x";
 
 /// Each has a mistake on the line of a secret, or in the secret itself.
-const LEAKY: [&str; 14] = [
+const LEAKY: [&str; 22] = [
     "{kind: secret, name: Bad, type: opaque, data: {payload: Zq7x!, encoding: base64}, colour: Zq7x}",
     "kind: secret\nname: s\ntype: opaque\ndata:\n  payload: Zq7x\n  encoding: Zq7x\n",
     "kind: secret\nname: s\ntype: opaque\ndata: Zq7x\n",
@@ -22,6 +22,14 @@ const LEAKY: [&str; 14] = [
     "{apiVersion: v1, kind: Secret, metadata: {name: B, labels: {app.kubernetes.io/managed-by: cpln-operator}, annotations: {cpln.io/org: o, last: Zq7x}}, type: tls, stringData: {cert: Zq7x}}",
     "{kind: gvc, name: G, spec: {env: [{name: CPLN_PASSWORD, value: Zq7x}, {name: 1B, valeu: Zq7x}, {value: 'a://u:Zq7x@h'}]}}",
     "{kind: workload, name: w, spec: {containers: [{name: C, args: [--password, Zq7x], cpu: 1m}]}}",
+    "kind: gvc\nname: g\nspec:\n  env:\n  - PASSWORD=Zq7x\n  - Zq7x\n  - name: PASSWORD=Zq7x\n  - {PASSWORD=Zq7x: 1}",
+    "kind: gvc\nname: g\nspec:\n  env: Zq7x",
+    "kind: gvc\nname: g\nspec:\n  env:\n  - name: A\n    valu: Zq7x: x",
+    "kind: workload\nname: w\nspec:\n  containers:\n  - args:\n    - a\n    - \"u:Zq7x\" x",
+    "{kind: gvc, name: g, spec: {pullSecretLinks: ['https://u:Zq7x@h']}}",
+    "{kind: workload, name: w, spec: {containers: [{volumes: [{uri: 'postgres://u:Zq7x@h/x'}]}]}}",
+    "{kind: workload, name: w, spec: {firewallConfig: {external: {outboundAllowHostname: ['https://u:Zq7x@h']}}}}",
+    "{kind: secret, name: s, type: dictionary, data: {a: b,Zq7x, c: d,Zq7x}}",
 ];
 
 fn everything_said(text: &str) -> String {

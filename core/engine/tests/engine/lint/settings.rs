@@ -32,6 +32,7 @@ fn all_does_not_opt_in_to_what_is_off() {
 fn a_resource_can_suppress_rules_and_groups_for_itself_alone() {
     let ignoring = format!("{WORKLOAD}tags: {{aileron.cpln.io/lint-ignore: 'reserved-port, links'}}\n");
     assert_eq!(found(job(&ignoring, "")), []);
+    assert_eq!(found(job(ignoring.replace("reserved-port, links", "all"), "")), []);
     let with_another = format!("{ignoring}---\n{}", WORKLOAD.replace("name: api\n", "name: other\n"));
     assert_eq!(found(job(with_another, "")), [("unresolved-link", Warning), ("reserved-port", Error)]);
 }
@@ -55,6 +56,7 @@ fn a_bad_setting_names_its_place_and_cause() {
         ),
         ("lint:\n  rules: {reserved-port: false}", "2:26 `false` is not a level"),
         ("lint:\n  rules: {invalid-syntax: off}", "2:11 `invalid-syntax` is always an error"),
+        ("lint:\n  rules: {reading: off}", "2:11 `invalid-resource` is always an error"),
         ("lint:\n  rules: [a]", "2:10 expected a map of rules"),
         ("lint:\n  external: [db]", "2:14 `db` is not a link"),
         ("lint:\n  external: //secret/db", "2:13 expected a list"),

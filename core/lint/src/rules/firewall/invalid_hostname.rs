@@ -32,10 +32,8 @@ fn check(workload: &Manifest, report: &mut Report) {
     for (at, text) in hosts.filter(|(_, text)| !is_valid(text)) {
         let lowered = text.to_ascii_lowercase();
         let help = "write a lower-case name, such as `api.example.com` or `*.example.com`";
-        // A URL may hold a password.
-        let subject = if text.contains('@') { "this".to_owned() } else { at.to_string() };
         report
-            .add(at, format!("{subject} is not a host name as the firewall takes them"), help)
+            .add(at, format!("{at} is not a host name as the firewall takes them"), help)
             .fix(is_valid(&lowered).then(|| Fix::respell(text, &lowered)));
     }
 }

@@ -3,7 +3,7 @@ use regex_syntax::ast::parse::ParserBuilder;
 
 use crate::report::Report;
 use crate::rule::{Check, Example, Level, Rule};
-use crate::walk::Visit;
+use crate::walk::{On, Visit};
 
 const KEYS: [&str; 4] = ["regex", "hostRegex", "allowedValues", "blockedValues"];
 
@@ -23,7 +23,7 @@ spec:
 ",
         change: ("(?!admin)", "api"),
     },
-    check: Check::Field(check),
+    check: Check::Field(On::Any, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {

@@ -1,7 +1,7 @@
 use crate::at::Quoted;
 use crate::report::Report;
 use crate::rule::{Check, Example, Level, Rule};
-use crate::walk::Visit;
+use crate::walk::{On, Visit};
 
 pub static RULE: Rule = Rule {
     name: "link-without-gvc",
@@ -21,7 +21,7 @@ bindings:
 ",
         change: ("//identity/api", "//gvc/prod/identity/api"),
     },
-    check: Check::Field(check),
+    check: Check::Field(On::Link, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {

@@ -3,7 +3,7 @@ use aileron_model::kind::{Kind, Scope};
 use crate::report::Report;
 use crate::rule::{Check, Example, Level, Rule};
 use crate::spelling::nearest;
-use crate::walk::Visit;
+use crate::walk::{On, Visit};
 
 pub static RULE: Rule = Rule {
     name: "malformed-link",
@@ -21,7 +21,7 @@ spec:
 ",
         change: ("[registry]", "[//secret/registry]"),
     },
-    check: Check::Field(check),
+    check: Check::Field(On::Link, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {

@@ -15,7 +15,7 @@ const IN_EVERY_ORG: [(&str, &str); 4] =
     [("group", "superusers"), ("group", "viewers"), ("serviceaccount", "controlplane"), ("auditctx", "cpln")];
 
 /// Keeps suggestions from costing the square of a very large set.
-const MOST_NAMES_COMPARED: usize = 200;
+const MOST_NAMES_COMPARED: usize = 100;
 
 pub static RULE: Rule = Rule {
     name: "unresolved-link",

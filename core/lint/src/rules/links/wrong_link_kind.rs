@@ -1,7 +1,7 @@
 use crate::report::Report;
 use crate::rule::{Check, Example, Level, Rule};
 use crate::spelling::one_of;
-use crate::walk::Visit;
+use crate::walk::{On, Visit};
 
 pub static RULE: Rule = Rule {
     name: "wrong-link-kind",
@@ -20,7 +20,7 @@ spec:
 ",
         change: ("//serviceaccount/api", "//identity/api"),
     },
-    check: Check::Field(check),
+    check: Check::Field(On::Link, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {

@@ -1,6 +1,6 @@
 use crate::report::Report;
 use crate::rule::{Check, Example, Level, Rule};
-use crate::walk::Visit;
+use crate::walk::{On, Visit};
 
 pub static RULE: Rule = Rule {
     name: "deprecated-field",
@@ -17,7 +17,7 @@ spec:
 ",
         change: ("port: 8080", "ports: [{number: 8080}]"),
     },
-    check: Check::Field(check),
+    check: Check::Field(On::Any, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {

@@ -1,7 +1,7 @@
 use super::limits;
 use crate::report::Report;
 use crate::rule::{Check, Example, Level, Rule};
-use crate::walk::Visit;
+use crate::walk::{On, Visit};
 
 pub static RULE: Rule = Rule {
     name: "invalid-choice",
@@ -18,7 +18,7 @@ target: all
 ",
         change: ("secrets", "secret"),
     },
-    check: Check::Field(check),
+    check: Check::Field(On::Limited, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {

@@ -1,7 +1,7 @@
 use super::limits;
 use crate::report::Report;
 use crate::rule::{Check, Example, Level, Rule};
-use crate::walk::Visit;
+use crate::walk::{On, Visit};
 
 pub static RULE: Rule = Rule {
     name: "invalid-format",
@@ -17,7 +17,7 @@ name: Head_Office
 ",
         change: ("Head_Office", "head-office"),
     },
-    check: Check::Field(check),
+    check: Check::Field(On::Limited, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {

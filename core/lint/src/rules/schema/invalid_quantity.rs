@@ -2,7 +2,7 @@ use aileron_model::schema::{Format, Shape};
 
 use crate::report::{Fix, Report};
 use crate::rule::{Check, Example, Level, Rule};
-use crate::walk::Visit;
+use crate::walk::{On, Visit};
 
 pub static RULE: Rule = Rule {
     name: "invalid-quantity",
@@ -20,7 +20,7 @@ spec:
 ",
         change: ("128 megs", "128Mi"),
     },
-    check: Check::Field(check),
+    check: Check::Field(On::Quantity, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {

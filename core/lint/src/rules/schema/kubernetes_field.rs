@@ -1,7 +1,7 @@
 use super::unknown::{Diagnosis, diagnose};
 use crate::report::Report;
 use crate::rule::{Check, Example, Level, Rule};
-use crate::walk::Visit;
+use crate::walk::{On, Visit};
 
 pub static RULE: Rule = Rule {
     name: "kubernetes-field",
@@ -22,7 +22,7 @@ spec:
 ",
         change: ("resources: {limits: {cpu: 1}}", "cpu: 1"),
     },
-    check: Check::Field(check),
+    check: Check::Field(On::Unknown, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {

@@ -1,7 +1,7 @@
 use super::unknown::{Diagnosis, diagnose};
 use crate::report::Report;
 use crate::rule::{Check, Example, Level, Rule};
-use crate::walk::Visit;
+use crate::walk::{On, Visit};
 
 pub static RULE: Rule = Rule {
     name: "misplaced-field",
@@ -19,7 +19,7 @@ spec:
 ",
         change: ("spec:\n  org: acme", "org: acme\nspec:"),
     },
-    check: Check::Field(check),
+    check: Check::Field(On::Unknown, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {

@@ -1,7 +1,7 @@
 use super::limits;
 use crate::report::Report;
 use crate::rule::{Check, Example, Level, Rule};
-use crate::walk::Visit;
+use crate::walk::{On, Visit};
 
 pub static RULE: Rule = Rule {
     name: "missing-field",
@@ -17,7 +17,7 @@ spec: {fileSystemType: xfs}
 ",
         change: ("{fileSystemType: xfs}", "{fileSystemType: xfs, initialCapacity: 10}"),
     },
-    check: Check::Field(check),
+    check: Check::Field(On::Container, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {

@@ -3,7 +3,7 @@ use crate::at::Quoted;
 use crate::report::{Fix, Report};
 use crate::rule::{Check, Example, Level, Rule};
 use crate::spelling::is_same_word;
-use crate::walk::Visit;
+use crate::walk::{On, Visit};
 
 pub static RULE: Rule = Rule {
     name: "misspelt-field",
@@ -19,7 +19,7 @@ descripton: The tunnel to the office
 ",
         change: ("descripton", "description"),
     },
-    check: Check::Field(check),
+    check: Check::Field(On::Unknown, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {

@@ -1,7 +1,7 @@
 use super::limits;
 use crate::report::Report;
 use crate::rule::{Check, Example, Level, Rule};
-use crate::walk::Visit;
+use crate::walk::{On, Visit};
 
 pub static RULE: Rule = Rule {
     name: "out-of-range",
@@ -17,7 +17,7 @@ spec: {initialCapacity: 5}
 ",
         change: ("initialCapacity: 5", "initialCapacity: 10"),
     },
-    check: Check::Field(check),
+    check: Check::Field(On::Limited, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {

@@ -3,7 +3,7 @@ use aileron_model::schema::Shape;
 
 use crate::report::{Fix, Report};
 use crate::rule::{Check, Example, Level, Rule};
-use crate::walk::Visit;
+use crate::walk::{On, Visit};
 
 pub static RULE: Rule = Rule {
     name: "quoted-value",
@@ -20,7 +20,7 @@ spec: {initialCapacity: '10'}
 ",
         change: ("'10'", "10"),
     },
-    check: Check::Field(check),
+    check: Check::Field(On::Any, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {

@@ -43,9 +43,8 @@ const WORKLOAD_HABITS: [(&str, &str, &str); 13] = [
     ("spec", "imagePullSecrets", "list them in the GVC's `spec.pullSecretLinks`"),
 ];
 
-/// `None` for a known field.
 pub fn diagnose(visit: &Visit) -> Option<Diagnosis> {
-    let (parent, value) = (visit.around.last().filter(|_| !visit.is_known)?, visit.at.value?);
+    let (parent, value) = (visit.around.last()?, visit.at.value?);
     let habit = WORKLOAD_HABITS.iter().find(|(within, key, _)| *within == parent.key && *key == visit.key);
     if let Some((_, _, help)) = habit.filter(|_| visit.manifest.id.kind.has_deployments) {
         return Some(Diagnosis::Kubernetes(help));

@@ -2,7 +2,7 @@ use super::unknown::{Diagnosis, diagnose};
 use crate::at::Quoted;
 use crate::report::Report;
 use crate::rule::{Check, Example, Level, Rule};
-use crate::walk::Visit;
+use crate::walk::{On, Visit};
 
 pub static RULE: Rule = Rule {
     name: "unknown-field",
@@ -19,7 +19,7 @@ colour: blue
 ",
         change: ("colour: blue", "tags: {colour: blue}"),
     },
-    check: Check::Field(check),
+    check: Check::Field(On::Unknown, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {

@@ -1,7 +1,7 @@
 use super::limits;
 use crate::report::Report;
 use crate::rule::{Check, Example, Level, Rule};
-use crate::walk::Visit;
+use crate::walk::{On, Visit};
 
 pub static RULE: Rule = Rule {
     name: "unverified-limit",
@@ -18,7 +18,7 @@ memberQuery:
 ",
         change: ("{rel: gvc}], sort: {order: desc}", "{rel: gvc}], sort: {by: name, order: desc}"),
     },
-    check: Check::Field(check),
+    check: Check::Field(On::Any, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {

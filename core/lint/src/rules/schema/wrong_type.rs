@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use crate::report::{Fix, Report};
 use crate::rule::{Check, Example, Level, Rule};
-use crate::walk::Visit;
+use crate::walk::{On, Visit};
 
 pub static RULE: Rule = Rule {
     name: "wrong-type",
@@ -24,7 +24,7 @@ spec:
 ",
         change: ("//location/aws-eu-central-1", "[//location/aws-eu-central-1]"),
     },
-    check: Check::Field(check),
+    check: Check::Field(On::Any, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {

@@ -93,7 +93,10 @@ fn missing_link(identity: &ResourceId, secret: &ResourceId, set: &Set) -> Option
         ours.any(|binding| binding.get("permissions").items().any(|it| it.is_one_of(&REVEALING)))
     };
     let policies_of = |id| set.referrers(id).filter(|policy| policy.get("targetKind").is("secret"));
-    if policies_of(identity).any(|policy| covers(policy) && reveals(policy)) {
+    // Many workloads may share an identity, or a secret, so the shorter of the two lists decides how long this takes.
+    let in_step = policies_of(identity).zip(policies_of(secret)).flat_map(|(one, other)| [one, other]);
+    let is_broad = |policy: &&Manifest| policy.get("target").exists() || policy.get("targetQuery").exists();
+    if in_step.chain(policies_of(identity).filter(is_broad)).any(|policy| covers(policy) && reveals(policy)) {
         return None;
     }
     let principal = format!("//gvc/{}/identity/{}", identity.stated_gvc().unwrap_or("GVC"), identity.name);

@@ -52,10 +52,13 @@ fn check(manifest: &Manifest, report: &mut Report) {
 
 fn is_credential(name: &str, value: &str) -> bool {
     let is_indirect = |text: &str| text.is_empty() || text.starts_with("cpln://") || text.starts_with("$(");
+    if is_indirect(value) {
+        return false;
+    }
     let is_setting = value.starts_with('/') || SWITCHES.iter().any(|switch| value.eq_ignore_ascii_case(switch));
     let name = name.to_ascii_uppercase().replace(['-', '.'], "_");
     let password_in_url = || Some(value.split_once("://")?.1.split('/').next()?.rsplit_once('@')?.0.split_once(':')?.1);
-    !is_indirect(value) && !is_setting && ENDINGS.iter().any(|ending| name.ends_with(ending))
+    !is_setting && ENDINGS.iter().any(|ending| name.ends_with(ending))
         || password_in_url().is_some_and(|password| !is_indirect(password))
         || value.len() >= 20 && TOKEN_PREFIXES.iter().any(|prefix| value.starts_with(prefix))
         || value.contains("PRIVATE KEY-----")
