@@ -28,11 +28,13 @@ fn build() -> Result<()> {
     let module = fs::read(build_module(&root, &out)?)?;
     let component = wit_component::ComponentEncoder::default().module(&module)?.validate(true).encode()?;
 
-    let mut config = config::config();
-    // Naming the target compiles for its baseline CPU, and not for the features of this machine's.
-    config.target(&env::var("TARGET")?)?;
-    let compiled = wasmtime::Engine::new(&config)?.precompile_component(&component)?;
-    Ok(fs::write(out.join("engine.cwasm"), compiled)?)
+    for (file, interruptible) in [("interruptible.cwasm", true), ("uninterruptible.cwasm", false)] {
+        let mut config = config::config(interruptible);
+        // Naming the target compiles for its baseline CPU, and not for the features of this machine's.
+        config.target(&env::var("TARGET")?)?;
+        fs::write(out.join(file), wasmtime::Engine::new(&config)?.precompile_component(&component)?)?;
+    }
+    Ok(())
 }
 
 fn require_wasm_target() -> Result<()> {

@@ -88,9 +88,9 @@ fn source(path: &Path) -> io::Result<Source> {
         Some("-") => ("<stdin>".to_owned(), Box::new(io::stdin())),
         _ => (path.display().to_string(), Box::new(File::open(path)?)),
     };
-    let mut bytes = Vec::new();
+    let size = path.metadata().map_or(0, |metadata| metadata.len().min(MOST_BYTES_READ));
+    let mut bytes = Vec::with_capacity(size as usize);
     reader.take(MOST_BYTES_READ).read_to_end(&mut bytes)?;
-    bytes.shrink_to_fit();
     Ok(Source { name, bytes })
 }
 

@@ -4,7 +4,7 @@ use aileron_client::{Flags, Setting, Settings};
 use aileron_runtime::{Engine, Limits, wit};
 
 use crate::args::{Context, Input, Rules};
-use crate::error::Error;
+use crate::error::{COULD_NOT_RUN, Error};
 use crate::input::{Files, Manifests};
 use crate::terminal;
 
@@ -24,6 +24,13 @@ pub enum Need {
     OrgAndGvc,
 }
 
+pub fn engine() -> Result<Engine, Error> {
+    Ok(Engine::uninterruptible(Limits::default(), |error| {
+        terminal::error(error);
+        std::process::exit(COULD_NOT_RUN.into());
+    })?)
+}
+
 impl Session {
     pub fn open(input: &Input, context: Context, need: Need) -> Result<Session, Error> {
         let Context { org, gvc, profile, endpoint, token } = context;
@@ -35,7 +42,7 @@ impl Session {
         let (org_optional, gvc_optional) = (need != Need::OrgAndGvc, need == Need::Nothing);
         let defaults =
             wit::Defaults { org: lower(&settings.org), gvc: lower(&settings.gvc), org_optional, gvc_optional };
-        Ok(Session { files: Files::read(input)?, engine: Engine::new(Limits::default())?, settings, defaults })
+        Ok(Session { files: Files::read(input)?, engine: engine()?, settings, defaults })
     }
 
     /// Reads the resources and reports their problems. Empty input is an error: it is more often a failed step before

@@ -1,8 +1,8 @@
 //! The wasmtime settings. `build.rs` includes this file, because code only loads under those it was compiled with.
 
-pub fn config() -> wasmtime::Config {
+pub fn config(interruptible: bool) -> wasmtime::Config {
     let mut config = wasmtime::Config::new();
-    config.epoch_interruption(true);
+    config.epoch_interruption(interruptible);
     // Only backtraces use these, and they would be copied and registered at every start.
     config.generate_address_map(false).wasm_backtrace_max_frames(None).native_unwind_info(cfg!(windows));
     config

@@ -6,12 +6,12 @@ use std::time::Duration;
 use wasmtime::component::{Component, Linker};
 use wasmtime::{ResourceLimiter, Store, Trap};
 
+use crate::clock::{Clock, ticks};
 use crate::wit;
 
-static COMPILED: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/engine.cwasm"));
-
-/// How often the time limit is checked.
-const TICK: Duration = Duration::from_millis(100);
+// The linker leaves out the one that a binary does not use.
+static INTERRUPTIBLE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/interruptible.cwasm"));
+static UNINTERRUPTIBLE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/uninterruptible.cwasm"));
 
 /// What the engine may use. What the host allocates for arguments and results is not counted.
 #[derive(Clone, Copy, Debug)]
@@ -49,6 +49,7 @@ pub enum EngineError {
 pub struct Engine {
     linked: wit::EnginePre<MemoryCap>,
     limits: Limits,
+    clock: Clock,
     warm: Mutex<Option<Instance>>,
 }
 
@@ -58,25 +59,30 @@ struct Instance {
 }
 
 impl Engine {
-    /// Loads the machine code that the build embedded.
+    /// An engine that stops a call at the time limit, and goes on.
     pub fn new(limits: Limits) -> Result<Engine, EngineError> {
+        Engine::load(INTERRUPTIBLE, limits, None)
+    }
+
+    /// An engine for a process that ends with its first error. It is a quarter quicker, because its code never looks
+    /// at the time. So a call cannot be stopped: at the limit `give_up` runs on another thread, and should exit.
+    pub fn uninterruptible(limits: Limits, give_up: fn(EngineError)) -> Result<Engine, EngineError> {
+        Engine::load(UNINTERRUPTIBLE, limits, Some(give_up))
+    }
+
+    fn load(compiled: &[u8], limits: Limits, give_up: Option<fn(EngineError)>) -> Result<Engine, EngineError> {
         let start = || -> wasmtime::Result<_> {
-            let engine = wasmtime::Engine::new(&crate::config::config())?;
+            let engine = wasmtime::Engine::new(&crate::config::config(give_up.is_none()))?;
             // SAFETY: these bytes are `precompile_component`'s output, from this build and this wasmtime.
             #[allow(unsafe_code)]
-            let component = unsafe { Component::deserialize(&engine, COMPILED) }?;
+            let component = unsafe { Component::deserialize(&engine, compiled) }?;
             // The linker is empty, so an engine that imported anything would not link.
             let linked = wit::EnginePre::new(Linker::new(&engine).instantiate_pre(&component)?)?;
-            let weak = engine.weak();
-            std::thread::Builder::new().name("engine-clock".to_owned()).spawn(move || {
-                while weak.upgrade().inspect(wasmtime::Engine::increment_epoch).is_some() {
-                    std::thread::sleep(TICK);
-                }
-            })?;
-            Ok(linked)
+            let overrun = move || give_up.into_iter().for_each(|give_up| give_up(EngineError::Time(limits.time)));
+            Ok((linked, Clock::start(&engine, limits.time, overrun)?))
         };
-        let linked = start().map_err(|error| EngineError::Start(format!("{error:#}")))?;
-        Ok(Engine { linked, limits, warm: Mutex::new(None) })
+        let (linked, clock) = start().map_err(|error| EngineError::Start(format!("{error:#}")))?;
+        Ok(Engine { linked, limits, clock, warm: Mutex::new(None) })
     }
 
     /// Files to resources.
@@ -195,9 +201,12 @@ impl Engine {
     ) -> Result<T, EngineError> {
         let mut warm = self.warm.lock().unwrap_or_else(PoisonError::into_inner);
         let mut instance = warm.take().map_or_else(|| self.instantiate(), Ok).map_err(|it| self.classify(&it))?;
-        instance.store.set_epoch_deadline(self.ticks());
+        instance.store.set_epoch_deadline(ticks(self.limits.time));
         // A trap leaves the guest's heap in any state, so the instance is only put back after a clean return.
-        let result = export(&instance.exports, &mut instance.store).map_err(|error| self.classify(&error))?;
+        let result = self
+            .clock
+            .time(|| export(&instance.exports, &mut instance.store))
+            .map_err(|error| self.classify(&error))?;
         *warm = Some(instance);
         result.map_err(EngineError::Bug)
     }
@@ -207,14 +216,9 @@ impl Engine {
         store.limiter(|cap| cap);
         // A result cannot be larger than the memory that it is copied from, and that has its own limit.
         store.set_hostcall_fuel(usize::MAX);
-        store.set_epoch_deadline(self.ticks());
+        store.set_epoch_deadline(ticks(self.limits.time));
         let exports = self.linked.instantiate(&mut store)?;
         Ok(Instance { store, exports })
-    }
-
-    /// One more than fits, since the first tick may come at once.
-    fn ticks(&self) -> u64 {
-        self.limits.time.div_duration_f64(TICK).ceil() as u64 + 1
     }
 
     fn classify(&self, error: &wasmtime::Error) -> EngineError {
@@ -273,6 +277,17 @@ mod tests {
         assert_eq!(read(&engine, 10, 100_000), Err(EngineError::Time(Duration::ZERO)));
         engine.limits = Limits::default();
         assert_eq!(read(&engine, 1, 2), Ok(2));
+    }
+
+    #[test]
+    fn an_uninterruptible_engine_tells_of_a_call_that_overruns() {
+        static TOLD: Mutex<Option<EngineError>> = Mutex::new(None);
+        let tell = |error| *TOLD.lock().unwrap() = Some(error);
+        let patient = Engine::uninterruptible(Limits::default(), tell).unwrap();
+        assert_eq!((read(&patient, 1, 2), TOLD.lock().unwrap().take()), (Ok(2), None));
+        let hasty = Engine::uninterruptible(Limits { time: Duration::ZERO, ..Limits::default() }, tell).unwrap();
+        assert_eq!(read(&hasty, 2, 100_000), Ok(200_000));
+        assert_eq!(*TOLD.lock().unwrap(), Some(EngineError::Time(Duration::ZERO)));
     }
 
     #[test]

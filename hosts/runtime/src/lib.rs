@@ -3,6 +3,7 @@
 //! [`Engine`] is the component in its sandbox. [`Runner`] is the one pipeline from resources to the API: it asks the
 //! engine what to send, sends it, and knows nothing of what any kind means.
 
+mod clock;
 mod config;
 mod engine;
 mod runner;

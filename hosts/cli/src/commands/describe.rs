@@ -1,14 +1,14 @@
 //! `aileron explain`, `schema` and `graph`.
 
-use aileron_runtime::{Engine, Limits, wit};
+use aileron_runtime::wit;
 
 use crate::args::{Explain, Form, Graph, Language, Schema};
 use crate::error::Error;
-use crate::session::{Need, Session};
+use crate::session::{Need, Session, engine};
 use crate::terminal;
 
 pub fn explain(Explain { topic, markdown }: Explain) -> Result<(), Error> {
-    let engine = Engine::new(Limits::default())?;
+    let engine = engine()?;
     terminal::print(&if markdown {
         engine.reference()?
     } else {
@@ -18,7 +18,7 @@ pub fn explain(Explain { topic, markdown }: Explain) -> Result<(), Error> {
 
 pub fn schema(Schema { kind, form, strict }: Schema) -> Result<(), Error> {
     let options = wit::SchemaOptions { kind, kubernetes: form.map(|form| form == Form::Crd), strict };
-    let schema = Engine::new(Limits::default())?.json_schema(&options)?;
+    let schema = engine()?.json_schema(&options)?;
     terminal::print(&schema.ok_or(Error::UnknownKind(options.kind.unwrap_or_default()))?)
 }
 

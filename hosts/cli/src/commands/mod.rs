@@ -8,12 +8,11 @@ mod sandbox;
 
 use std::process::ExitCode;
 
-use aileron_runtime::{Engine, Limits};
 use clap::CommandFactory;
 
 use crate::args::{Cli, Command};
 use crate::error::Error;
-use crate::terminal;
+use crate::{session, terminal};
 
 pub fn run(command: Command) -> Result<ExitCode, Error> {
     match command {
@@ -26,7 +25,7 @@ pub fn run(command: Command) -> Result<ExitCode, Error> {
         Command::Apply(args) => block_on(reconcile::apply(args)),
         Command::Delete(args) => block_on(reconcile::delete(args)),
         Command::Sandbox(args) => block_on(sandbox::run(args)),
-        Command::Crds => terminal::print(&Engine::new(Limits::default())?.definitions()?).map(|()| ExitCode::SUCCESS),
+        Command::Crds => terminal::print(&session::engine()?.definitions()?).map(|()| ExitCode::SUCCESS),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "aileron", &mut script);
