@@ -1,12 +1,16 @@
 //! Manifests are generated from the schemas, so a new field is covered as soon as it is described.
 
+use std::collections::BTreeSet;
+
 use aileron_engine::canonical::canonical;
+use aileron_engine::check::{Job, check};
 use aileron_engine::diff::diff;
 use aileron_engine::order::{Direction, prerequisites};
 use aileron_engine::problem::Severity;
 use aileron_engine::reconcile::{Goal, Reply, Step, Task, decide};
 use aileron_engine::render::{Form, Syntax, render};
 use aileron_model::Object;
+use aileron_model::document::Lines;
 use aileron_model::kind::{KINDS, Kind, Scope};
 use aileron_model::schema::{Field, Format, Shape};
 use proptest::prelude::*;
@@ -14,6 +18,7 @@ use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed, TestRng};
 use serde_json::{Value, json};
 
+use crate::lint::job;
 use crate::script::task;
 use crate::{CRD, reading, rendered, resource, resources};
 
@@ -145,6 +150,35 @@ proptest! {
         prop_assert_eq!(reading.resources.is_empty(), is_refused);
         let rendering = render(&reading.resources, &CRD, Syntax::Json);
         prop_assert!(!rendering.text.is_empty() || !rendering.problems.is_empty());
+    }
+
+    #[test]
+    fn lint_points_into_the_file_and_fixing_twice_changes_nothing_more(
+        documents in prop::collection::vec(damaged(manifest()), 1..4),
+        as_json: bool,
+    ) {
+        let text = if as_json { json!(documents).to_string() } else { aileron_model::yaml::documents(&documents) };
+        let text = text.replace("http", "HTTP").replace("name:", "Name:").replacen("Name:", "name:", 2);
+        let fix = |bytes: &[u8]| check(Job { fix: true, ..job(bytes, "security=warning,deprecated-field=warning") }).unwrap();
+        let once = fix(text.as_bytes());
+        let fixed = once.fixed.first().map_or(text.as_bytes(), |file| &file.bytes);
+        let lines = Lines::new(str::from_utf8(fixed).unwrap());
+        for finding in &once.findings {
+            prop_assert!(finding.rule != "invalid-syntax" && lines.get(finding.origin.position.line).is_some());
+            prop_assert!(finding.snippet.as_ref().is_none_or(|it| it.text.get(it.marked.clone()).is_some()));
+        }
+        prop_assert!(fix(fixed).fixed.is_empty());
+    }
+
+    #[test]
+    fn lint_says_the_same_of_both_forms(manifest in manifest()) {
+        let rules = |text: &str| {
+            let findings = check(job(text, "security=warning,unresolved-link=off")).unwrap().findings;
+            findings.into_iter().map(|it| (it.rule, it.path, it.message)).collect::<BTreeSet<_>>()
+        };
+        let resources = resources(&manifest.to_string());
+        let [manifests, objects] = [Form::Cpln, CRD].map(|form| render(&resources, &form, Syntax::Yaml).text);
+        prop_assert_eq!(rules(&manifests), rules(&objects), "{}", objects);
     }
 
     #[test]

@@ -2,6 +2,8 @@ use aileron_engine::check::{Checked, Job, check};
 
 use super::{job, places};
 
+type Encode<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+
 fn fix(bytes: impl AsRef<[u8]>) -> Checked {
     check(Job { fix: true, ..job(bytes, "") }).unwrap()
 }
@@ -41,7 +43,7 @@ fn after() -> String {
 #[test]
 fn only_the_mistaken_words_change_whatever_the_encoding_and_line_ending() {
     let utf16 = |text: &str| "\u{feff}".encode_utf16().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect();
-    let encodings: [&dyn Fn(&str) -> Vec<u8>; 4] = [
+    let encodings: [Encode; 4] = [
         &|text| text.into(),
         &|text| text.replace('\n', "\r\n").into(),
         &|text| format!("\u{feff}{text}").into(),

@@ -16,7 +16,7 @@ fn source(name: &str, text: impl AsRef<[u8]>) -> Source {
 }
 
 /// One file, with no default org or GVC, as on a laptop that has no login.
-fn job(text: impl AsRef<[u8]>, rules: &str) -> Job {
+pub fn job(text: impl AsRef<[u8]>, rules: &str) -> Job {
     Job {
         inputs: vec![Input { source: source("in.yaml", text), project: None }],
         rules: rules.split(',').map(str::to_owned).collect(),

@@ -59,7 +59,7 @@ fn is_credential(name: &str, value: &str) -> bool {
     let name = name.to_ascii_uppercase().replace(['-', '.'], "_");
     let password_in_url = || Some(value.split_once("://")?.1.split('/').next()?.rsplit_once('@')?.0.split_once(':')?.1);
     !is_setting && ENDINGS.iter().any(|ending| name.ends_with(ending))
-        || password_in_url().is_some_and(|password| !is_indirect(password))
+        || value.contains('@') && password_in_url().is_some_and(|password| !is_indirect(password))
         || value.len() >= 20 && TOKEN_PREFIXES.iter().any(|prefix| value.starts_with(prefix))
-        || value.contains("PRIVATE KEY-----")
+        || value.starts_with("-----BEGIN") && value.contains("PRIVATE KEY-----")
 }
