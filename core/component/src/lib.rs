@@ -1,14 +1,12 @@
-//! The engine's exports. All that happens here is conversion between the types of `wit/engine` and the engine's.
+//! The engine's exports. Beside the allocator, all that happens here is conversion between the types of
+//! `wit/engine` and the engine's.
 #![cfg(target_arch = "wasm32")]
 
+mod allocator;
 mod lint;
 mod manifests;
 mod operate;
 mod reconcile;
-
-/// Reading is mostly small allocations, at which this is quicker than the default.
-#[global_allocator]
-static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
 struct Component;
 

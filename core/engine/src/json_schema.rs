@@ -28,7 +28,8 @@ pub fn json_schema(options: Options) -> Value {
         let names: Vec<&str> = kinds.iter().map(|(name, _)| *name).collect();
         let case =
             |(name, kind): &(&str, &Kind)| when("kind", name, json!({"$ref": format!("#/definitions/{}", kind.name)}));
-        json!({"required": required, "properties": {"kind": {"enum": names}}, "allOf": kinds.iter().map(case).collect::<Vec<_>>()})
+        let cases: Value = kinds.iter().map(case).collect();
+        json!({"required": required, "properties": {"kind": {"enum": names}}, "allOf": cases})
     };
     let cpln = form(kinds.iter().map(|kind| (kind.name, *kind)).collect(), json!(["kind", "name"]));
 
@@ -84,7 +85,8 @@ fn resource(kind: &Kind, strict: bool) -> Value {
     let mut schema = field(kind.schema(), strict);
     let text = |description: &str| json!({"type": ["string", "null"], "description": description});
     schema["properties"]["apiVersion"] = json!({"const": API_VERSION});
-    schema["properties"]["metadata"] = json!({"type": "object", "properties": {"name": text("The name of the object and, as a rule, of the resource.")}});
+    let name = text("The name of the object and, as a rule, of the resource.");
+    schema["properties"]["metadata"] = json!({"type": "object", "properties": {"name": name}});
     schema["properties"]["org"] = text("The org that it is in.");
     schema["properties"]["gvc"] = text("The GVC that it is in.");
     if let Some(required) = schema.get_mut("required").and_then(Value::as_array_mut) {

@@ -163,14 +163,17 @@ impl<'a, F: FnMut(&Visit<'a, '_>)> Walker<'a, '_, F> {
 
     fn object(&mut self, place: Place<'a>, object: &'a Object) {
         self.around.push(Frame { key: place.key, field: place.field, object });
-        for (key, value) in object.iter().filter(|(_, value)| !value.is_null()) {
+        let entries = place.node.map_or(&[][..], Node::entries);
+        for (index, (key, value)) in object.iter().enumerate().filter(|(_, (_, value))| !value.is_null()) {
             let field = place.field.child(key, object);
             let is_secret = place.is_secret || field.sensitive;
             let child = Place { at: At::new(value), key, field, is_item: false, is_secret, node: None };
             if std::ptr::eq(field, Field::any()) {
                 self.announce(child, false);
             } else if !field.server && (field.holds_links || !self.only_links) {
-                self.value(Place { node: place.node.and_then(|node| node.get(key)), ..child });
+                // Below the top level, the keys are in the document's order.
+                let entry = entries.get(index).into_iter().chain(entries).find(|entry| entry.key == *key);
+                self.value(Place { node: entry.map(|entry| &entry.value), ..child });
             }
         }
         self.around.pop();

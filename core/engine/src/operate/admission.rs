@@ -36,8 +36,8 @@ pub(super) fn verdict(resource: &Resource, settings: &Settings) -> Verdict {
 
 /// Answers an AdmissionReview; `None` if that is not what the JSON is.
 ///
-/// Nothing that is on its way out is refused. Nor is a change to metadata or tags alone, such as a finalizer or a `keep`,
-/// unless it brings a new error: an object that was let in while the webhook was away must stay manageable.
+/// Nothing that is on its way out is refused. Nor is a change to metadata or tags alone, such as a finalizer or a
+/// `keep`, unless it brings a new error: an object that was let in while the webhook was away must stay manageable.
 pub fn review(json: &[u8], settings: &Settings) -> Option<Admission> {
     let review: Value = serde_json::from_slice(json).ok()?;
     let request = &review["request"];

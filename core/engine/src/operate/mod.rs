@@ -1,7 +1,8 @@
 //! The operator's decisions: from a Kubernetes object and its situation to the next request, or to what to do in the
 //! cluster. It replays as [`crate::reconcile`] does, and calls that for every write and delete.
 //!
-//! Guards come in a fixed order: the companion, deletion, validity, place, lint, rivals, token, finalizer, and then work.
+//! Guards come in a fixed order: the companion, deletion, validity, place, lint, rivals, token, finalizer, and then
+//! work.
 
 mod admission;
 mod children;
