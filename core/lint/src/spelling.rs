@@ -37,6 +37,11 @@ pub fn slips(one: &str, other: &str, most: usize) -> Option<usize> {
     Some(strsim::osa_distance(&one, &other)).filter(|slips| *slips <= most)
 }
 
+/// Whether one of these keys is a slip of `name`, which then needs no finding for being missing.
+pub(crate) fn has_slip_of<'k>(name: &str, keys: impl IntoIterator<Item = &'k str>) -> bool {
+    keys.into_iter().any(|key| key != name && nearest(key, [name]).is_some())
+}
+
 /// Whether they differ only in letter case, `-` and `_`, so that nothing else can be meant.
 pub(crate) fn is_same_word(one: &str, other: &str) -> bool {
     letters(one).eq(letters(other))

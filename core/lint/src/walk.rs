@@ -17,7 +17,6 @@ pub(crate) struct Visit<'a, 'w> {
     pub key: &'a str,
     /// [`Field::any`] for one that the schema lacks.
     pub field: &'static Field,
-    pub is_known: bool,
     /// It is an item of a list or map.
     pub is_item: bool,
     /// No message may quote it.
@@ -51,13 +50,17 @@ pub(crate) enum On {
 }
 
 impl<'a> Visit<'a, '_> {
+    pub fn is_known(&self) -> bool {
+        is_known(self.field)
+    }
+
     /// For each [`On`], whether it is of that sort.
     pub fn sorts(&self) -> [bool; 6] {
         let Field { shape, allowed, range, length, count, pattern, uri, .. } = self.field;
         let has_bounds = [range, length, count].iter().any(|bounds| bounds.min.is_some() || bounds.max.is_some());
         [
             true,
-            !self.is_known,
+            !self.is_known(),
             has_bounds || !allowed.is_empty() || pattern.is_some(),
             matches!(shape, Shape::Text(Format::Cpu | Format::Memory)),
             matches!(shape, Shape::Object(_)),
@@ -88,6 +91,10 @@ impl<'a> Visit<'a, '_> {
     }
 }
 
+fn is_known(field: &Field) -> bool {
+    !std::ptr::eq(field, Field::any())
+}
+
 /// Shows every value to `visitor`, and gives the references among them.
 pub(crate) fn walk<'a>(manifest: &Manifest<'a>, visitor: impl FnMut(&Visit<'a, '_>)) -> Vec<Reference<'a>> {
     walk_some(manifest, false, visitor)
@@ -111,8 +118,8 @@ fn walk_some<'a>(
     let (schema, fields) = (manifest.id.kind.schema(), manifest.fields);
     let root = Place { at: At::default(), key: "", field: schema, is_item: false, is_secret: false, node: None };
     let mut walker = Walker { manifest, each, only_links, around: Vec::new() };
-    walker.announce(root, true);
-    walker.announce(Place { at: manifest.name, key: "name", field: schema.child("name", fields), ..root }, true);
+    walker.announce(root);
+    walker.announce(Place { at: manifest.name, key: "name", field: schema.child("name", fields), ..root });
     // A Kubernetes Secret is laid out differently from the secret that it stands for.
     let node = manifest.document.filter(|_| !(manifest.is_kubernetes && manifest.id.kind.has_secret_data));
     walker.object(Place { node, ..root }, fields);
@@ -137,13 +144,13 @@ struct Walker<'a, 'w, F> {
 }
 
 impl<'a, F: FnMut(&Visit<'a, '_>)> Walker<'a, '_, F> {
-    fn announce(&mut self, Place { at, key, field, is_item, is_secret, node }: Place<'a>, is_known: bool) {
+    fn announce(&mut self, Place { at, key, field, is_item, is_secret, node }: Place<'a>) {
         let (manifest, around) = (self.manifest, &self.around[..]);
-        (self.each)(&Visit { manifest, at, key, field, is_known, is_item, is_secret, around, node });
+        (self.each)(&Visit { manifest, at, key, field, is_item, is_secret, around, node });
     }
 
     fn value(&mut self, place: Place<'a>) {
-        self.announce(place, true);
+        self.announce(place);
         match (place.at.value, &place.field.shape) {
             (Some(Value::Object(object)), Shape::Object(_)) => self.object(place, object),
             (Some(Value::Object(entries)), Shape::Map(field)) => {
@@ -168,8 +175,8 @@ impl<'a, F: FnMut(&Visit<'a, '_>)> Walker<'a, '_, F> {
             let field = place.field.child(key, object);
             let is_secret = place.is_secret || field.sensitive;
             let child = Place { at: At::new(value), key, field, is_item: false, is_secret, node: None };
-            if std::ptr::eq(field, Field::any()) {
-                self.announce(child, false);
+            if !is_known(field) {
+                self.announce(child);
             } else if !field.server && (field.holds_links || !self.only_links) {
                 // Below the top level, the keys are in the document's order.
                 let entry = entries.get(index).into_iter().chain(entries).find(|entry| entry.key == *key);

@@ -55,7 +55,7 @@ pub(crate) fn from_document(node: &Node) -> Result<Translation, Located> {
     }
     let kind = required(node, &["kind"], "kind")?;
     let Some(version) = optional(node, &["apiVersion"], "apiVersion")? else {
-        if let Some(metadata) = node.entries().iter().find(|entry| entry.key == "metadata") {
+        if let Some(metadata) = node.entry("metadata") {
             return Err(ReadError::MetadataWithoutVersion.at(metadata.position));
         }
         return Ok(Draft::from_top_level(node, known_kind(kind)?, required(node, &["name"], "name")?)?.into());

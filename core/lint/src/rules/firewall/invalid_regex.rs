@@ -28,7 +28,7 @@ spec:
 
 fn check(visit: &Visit, report: &mut Report) {
     // Inside `\Q`, which this parser lacks, anything goes.
-    let Some(text) = visit.at.text().filter(|it| visit.is_known && KEYS.contains(&visit.key) && !it.contains("\\Q"))
+    let Some(text) = visit.at.text().filter(|it| KEYS.contains(&visit.key) && visit.is_known() && !it.contains("\\Q"))
     else {
         return;
     };

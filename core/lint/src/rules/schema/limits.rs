@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::at::lookup;
 use crate::report::{Fix, Report};
-use crate::spelling::{nearest, suggestion};
+use crate::spelling::{has_slip_of, suggestion};
 use crate::walk::Visit;
 
 /// A pattern that most resources meet, in words and as code, which is many times quicker.
@@ -99,7 +99,7 @@ pub fn check_required(visit: &Visit, report: &mut Report, is_ours: fn(&Field) ->
         return;
     }
     for field in fields.iter().filter(|it| it.required && is_ours(it) && !(is_top && it.name == "name")) {
-        let is_misspelt = || object.keys().any(|key| key != field.name && nearest(key, [field.name]).is_some());
+        let is_misspelt = || has_slip_of(field.name, object.keys().map(String::as_str));
         if lookup(object, field.name).is_none_or(Value::is_null) && !is_misspelt() {
             report.add(
                 visit.at,

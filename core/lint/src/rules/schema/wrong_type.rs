@@ -28,7 +28,7 @@ spec:
 };
 
 fn check(visit: &Visit, report: &mut Report) {
-    if !visit.is_known || visit.key.is_empty() {
+    if visit.key.is_empty() {
         return;
     }
     let value = visit.at.value.unwrap_or(&Value::Null);

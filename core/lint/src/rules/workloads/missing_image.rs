@@ -4,7 +4,7 @@ use crate::at::At;
 use crate::manifest::Manifest;
 use crate::report::Report;
 use crate::rule::{Check, Example, Level, Rule};
-use crate::spelling::nearest;
+use crate::spelling::has_slip_of;
 
 pub static RULE: Rule = Rule {
     name: "missing-image",
@@ -26,7 +26,7 @@ spec:
 };
 
 fn check(workload: &Manifest, report: &mut Report) {
-    let is_misspelt = |within: At, key| within.entries().any(|(it, _)| it != key && nearest(it, [key]).is_some());
+    let is_misspelt = |within: At, key| has_slip_of(key, within.entries().map(|(it, _)| it));
     let spec = workload.get("spec");
     if workload.is_type(&["vm"]) || !spec.value.is_some_and(Value::is_object) {
         return;
