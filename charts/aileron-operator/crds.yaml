@@ -6831,3 +6831,353 @@ spec:
                   description: What the operator remembers of the remote resource.
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: guardrails.aileron.cpln.io
+  annotations:
+    helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  group: aileron.cpln.io
+  scope: Cluster
+  names:
+    kind: Guardrail
+    plural: guardrails
+    categories:
+      - aileron
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Ready
+          type: string
+          jsonPath: ".status.conditions[?(@.type==\"Ready\")].status"
+          priority: 0
+        - name: Reason
+          type: string
+          jsonPath: ".status.conditions[?(@.type==\"Ready\")].reason"
+          priority: 0
+        - name: Violations
+          type: integer
+          jsonPath: ".status.violations"
+        - name: Age
+          type: date
+          jsonPath: ".metadata.creationTimestamp"
+        - name: Message
+          type: string
+          jsonPath: ".status.conditions[?(@.type==\"Ready\")].message"
+          priority: 1
+      schema:
+        openAPIV3Schema:
+          description: Conditions that Control Plane resources must meet.
+          type: object
+          x-kubernetes-preserve-unknown-fields: true
+          properties:
+            spec:
+              description: What it does.
+              type: object
+              x-kubernetes-preserve-unknown-fields: true
+              properties:
+                action:
+                  description: "What becomes of a resource that fails: deny (the default), warn or audit."
+                  type: string
+                validations:
+                  description: Conditions that must all hold.
+                  type: array
+                  items:
+                    description: One condition.
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                    properties:
+                      expression:
+                        description: CEL that is true for a resource that passes. It sees `object` and `context`.
+                        type: string
+                      message:
+                        description: What to say of a resource that fails.
+                        type: string
+                      messageExpression:
+                        description: CEL that gives that text. If it fails, `message` is used.
+                        type: string
+                      path:
+                        description: The field to point at, such as spec.containers.
+                        type: string
+                match:
+                  description: The resources that it is about. Every field that is set must fit; `*` is a wildcard.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                  properties:
+                    kinds:
+                      description: Kinds, such as workload.
+                      type: array
+                      items:
+                        x-kubernetes-preserve-unknown-fields: true
+                    names:
+                      description: Names in the API.
+                      type: array
+                      items:
+                        x-kubernetes-preserve-unknown-fields: true
+                    orgs:
+                      description: Orgs.
+                      type: array
+                      items:
+                        x-kubernetes-preserve-unknown-fields: true
+                    gvcs:
+                      description: GVCs. A GVC is in itself.
+                      type: array
+                      items:
+                        x-kubernetes-preserve-unknown-fields: true
+                    namespaces:
+                      description: The namespaces of objects.
+                      type: array
+                      items:
+                        x-kubernetes-preserve-unknown-fields: true
+                    tags:
+                      description: Tags, each with a value or a list of them.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                exclude:
+                  description: Those among them to leave out, in the same shape.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                  properties:
+                    kinds:
+                      description: Kinds, such as workload.
+                      type: array
+                      items:
+                        x-kubernetes-preserve-unknown-fields: true
+                    names:
+                      description: Names in the API.
+                      type: array
+                      items:
+                        x-kubernetes-preserve-unknown-fields: true
+                    orgs:
+                      description: Orgs.
+                      type: array
+                      items:
+                        x-kubernetes-preserve-unknown-fields: true
+                    gvcs:
+                      description: GVCs. A GVC is in itself.
+                      type: array
+                      items:
+                        x-kubernetes-preserve-unknown-fields: true
+                    namespaces:
+                      description: The namespaces of objects.
+                      type: array
+                      items:
+                        x-kubernetes-preserve-unknown-fields: true
+                    tags:
+                      description: Tags, each with a value or a list of them.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+            status:
+              description: Whether it is in force, and whom it objects to.
+              type: object
+              x-kubernetes-preserve-unknown-fields: true
+              properties:
+                observedGeneration:
+                  description: The generation that this describes.
+                  type: integer
+                violations:
+                  description: How many objects it has a finding on.
+                  type: integer
+                violatingObjects:
+                  description: The first of them.
+                  type: array
+                  items:
+                    type: string
+              default:
+                observedGeneration: -1
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: plugins.aileron.cpln.io
+  annotations:
+    helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  group: aileron.cpln.io
+  scope: Cluster
+  names:
+    kind: Plugin
+    plural: plugins
+    categories:
+      - aileron
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Ready
+          type: string
+          jsonPath: ".status.conditions[?(@.type==\"Ready\")].status"
+          priority: 0
+        - name: Reason
+          type: string
+          jsonPath: ".status.conditions[?(@.type==\"Ready\")].reason"
+          priority: 0
+        - name: Violations
+          type: integer
+          jsonPath: ".status.violations"
+        - name: Age
+          type: date
+          jsonPath: ".metadata.creationTimestamp"
+        - name: Message
+          type: string
+          jsonPath: ".status.conditions[?(@.type==\"Ready\")].message"
+          priority: 1
+      schema:
+        openAPIV3Schema:
+          description: WebAssembly that changes or checks Control Plane resources.
+          type: object
+          x-kubernetes-preserve-unknown-fields: true
+          properties:
+            spec:
+              description: What it does.
+              type: object
+              x-kubernetes-preserve-unknown-fields: true
+              properties:
+                source:
+                  description: Where the code is. Exactly one field is set.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                  properties:
+                    builtin:
+                      description: The name of a bundled plugin.
+                      type: string
+                    path:
+                      description: A file in the operator's plugin folder.
+                      type: string
+                    oci:
+                      description: A reference that ends in @sha256:DIGEST.
+                      type: string
+                    configMap:
+                      description: A ConfigMap in the operator's namespace.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                      properties:
+                        name:
+                          description: Its name.
+                          type: string
+                        key:
+                          description: A key of its binaryData.
+                          type: string
+                params:
+                  description: What the plugin's own schema asks for.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                order:
+                  description: Plugins run from the lowest to the highest, and then by name.
+                  type: integer
+                grants:
+                  description: What it may see.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                  properties:
+                    secretData:
+                      description: Secret values, which are otherwise hidden.
+                      type: boolean
+                limits:
+                  description: For one call.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                  properties:
+                    time:
+                      description: "From 100ms to 30s. Default: 2s."
+                      type: string
+                    memory:
+                      description: "From 2Mi to 2Gi. Default: 64Mi."
+                      x-kubernetes-preserve-unknown-fields: true
+                match:
+                  description: The resources that it is about. Every field that is set must fit; `*` is a wildcard.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                  properties:
+                    kinds:
+                      description: Kinds, such as workload.
+                      type: array
+                      items:
+                        x-kubernetes-preserve-unknown-fields: true
+                    names:
+                      description: Names in the API.
+                      type: array
+                      items:
+                        x-kubernetes-preserve-unknown-fields: true
+                    orgs:
+                      description: Orgs.
+                      type: array
+                      items:
+                        x-kubernetes-preserve-unknown-fields: true
+                    gvcs:
+                      description: GVCs. A GVC is in itself.
+                      type: array
+                      items:
+                        x-kubernetes-preserve-unknown-fields: true
+                    namespaces:
+                      description: The namespaces of objects.
+                      type: array
+                      items:
+                        x-kubernetes-preserve-unknown-fields: true
+                    tags:
+                      description: Tags, each with a value or a list of them.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                exclude:
+                  description: Those among them to leave out, in the same shape.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                  properties:
+                    kinds:
+                      description: Kinds, such as workload.
+                      type: array
+                      items:
+                        x-kubernetes-preserve-unknown-fields: true
+                    names:
+                      description: Names in the API.
+                      type: array
+                      items:
+                        x-kubernetes-preserve-unknown-fields: true
+                    orgs:
+                      description: Orgs.
+                      type: array
+                      items:
+                        x-kubernetes-preserve-unknown-fields: true
+                    gvcs:
+                      description: GVCs. A GVC is in itself.
+                      type: array
+                      items:
+                        x-kubernetes-preserve-unknown-fields: true
+                    namespaces:
+                      description: The namespaces of objects.
+                      type: array
+                      items:
+                        x-kubernetes-preserve-unknown-fields: true
+                    tags:
+                      description: Tags, each with a value or a list of them.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+            status:
+              description: Whether it is in force, and whom it objects to.
+              type: object
+              x-kubernetes-preserve-unknown-fields: true
+              properties:
+                observedGeneration:
+                  description: The generation that this describes.
+                  type: integer
+                violations:
+                  description: How many objects it has a finding on.
+                  type: integer
+                violatingObjects:
+                  description: The first of them.
+                  type: array
+                  items:
+                    type: string
+              default:
+                observedGeneration: -1

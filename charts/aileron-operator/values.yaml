@@ -23,7 +23,7 @@ crds:
 rules: {}
 
 webhook:
-  # Refuse objects with lint errors when they are applied.
+  # Refuse objects that have lint errors, or that a guardrail denies, when they are applied.
   enabled: true
   # What happens to a write while no replica answers. Ignore lets it in, and reconciling checks it later.
   failurePolicy: Ignore
@@ -31,6 +31,13 @@ webhook:
   certManager:
     # Have cert-manager issue the certificate. Otherwise the operator makes and renews its own.
     enabled: false
+
+plugins:
+  # A kubernetes.io/dockerconfigjson Secret in the release's namespace, for Plugins with an `oci` source.
+  pullSecret: ""
+  # A volume, without its name, that holds the files of Plugins with a `path` source.
+  volume: {}
+  #  persistentVolumeClaim: {claimName: plugins}
 
 # One replica holds the Lease and works; the others stand by.
 replicas: 1

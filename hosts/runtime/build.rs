@@ -1,14 +1,18 @@
-//! Builds the engine for wasm, wraps it as a component and compiles that to machine code, for `lib.rs` to embed.
+//! Builds the engine, the guardrails' evaluator and the bundled plugins for wasm, wraps each as a component and
+//! compiles that to machine code, for the library to embed.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
+use sha2::{Digest, Sha256};
+
 #[path = "src/config.rs"]
 mod config;
 
 const WASM_TARGET: &str = "wasm32-unknown-unknown";
+const BUNDLED: [&str; 5] = ["default-resources", "default-tags", "images", "inject", "patch"];
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -21,20 +25,36 @@ fn main() {
 fn build() -> Result<()> {
     let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("../..");
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    for input in ["core", "wit/engine", "Cargo.toml", "Cargo.lock"] {
+    for input in ["core", "plugins/bundled", "plugins/sdk", "wit", "Cargo.toml", "Cargo.lock"] {
         println!("cargo::rerun-if-changed={}", root.join(input).display());
     }
     require_wasm_target()?;
-    let module = fs::read(build_module(&root, &out)?)?;
-    let component = wit_component::ComponentEncoder::default().module(&module)?.validate(true).encode()?;
+    let built = build_modules(&root, &out, &["aileron-component", "aileron-cel-component"])?;
+    let engine = component(&built, "aileron-component")?;
+    precompile(&engine, config::config(true), &out.join("interruptible.cwasm"))?;
+    precompile(&engine, config::config(false), &out.join("uninterruptible.cwasm"))?;
+    precompile(&component(&built, "aileron-cel-component")?, config::for_policies(), &out.join("cel.cwasm"))?;
 
-    for (file, interruptible) in [("interruptible.cwasm", true), ("uninterruptible.cwasm", false)] {
-        let mut config = config::config(interruptible);
-        // Naming the target compiles for its baseline CPU, and not for the features of this machine's.
-        config.target(&env::var("TARGET")?)?;
-        fs::write(out.join(file), wasmtime::Engine::new(&config)?.precompile_component(&component)?)?;
+    // By themselves, so that their libraries have the features that they would have in a user's build.
+    let built = build_modules(&root, &out, &BUNDLED)?;
+    let mut table = String::new();
+    for name in BUNDLED {
+        let (plugin, file) = (component(&built, name)?, out.join(format!("{name}.cwasm")));
+        precompile(&plugin, config::for_policies(), &file)?;
+        table += &format!("({name:?}, \"sha256:{:x}\", include_bytes!({file:?})),", Sha256::digest(&plugin));
     }
-    Ok(())
+    Ok(fs::write(out.join("bundled.rs"), format!("&[{table}]"))?)
+}
+
+fn component(folder: &Path, package: &str) -> Result<Vec<u8>> {
+    let module = fs::read(folder.join(package.replace('-', "_")).with_extension("wasm"))?;
+    Ok(wit_component::ComponentEncoder::default().module(&module)?.validate(true).encode()?)
+}
+
+fn precompile(component: &[u8], mut config: wasmtime::Config, file: &Path) -> Result<()> {
+    // Naming the target compiles for its baseline CPU, and not for the features of this machine's.
+    config.target(&env::var("TARGET")?)?;
+    Ok(fs::write(file, wasmtime::Engine::new(&config)?.precompile_component(component)?)?)
 }
 
 fn require_wasm_target() -> Result<()> {
@@ -47,11 +67,13 @@ fn require_wasm_target() -> Result<()> {
         .into())
 }
 
-fn build_module(root: &Path, out: &Path) -> Result<PathBuf> {
+/// Gives the folder that they are in.
+fn build_modules(root: &Path, out: &Path, packages: &[&str]) -> Result<PathBuf> {
     // Outside OUT_DIR (PROFILE/build/PACKAGE/out), so that check, clippy and build share one wasm build.
     let target_dir = out.ancestors().nth(3).unwrap_or(out).join("engine");
     let mut cargo = Command::new(env::var("CARGO")?);
-    cargo.current_dir(root).args(["build", "--locked", "--package", "aileron-component", "--profile", "component"]);
+    cargo.current_dir(root).args(["build", "--locked", "--profile", "component"]);
+    cargo.args(packages.iter().flat_map(|package| ["--package", package]));
     cargo.args(["--target", WASM_TARGET, "--target-dir"]).arg(&target_dir);
     // These are meant for the host's build: its CPU flags, clippy, and a folder that the outer cargo has locked.
     for variable in ["RUSTFLAGS", "RUSTC_WORKSPACE_WRAPPER"] {
@@ -61,10 +83,10 @@ fn build_module(root: &Path, out: &Path) -> Result<PathBuf> {
     cargo.env("CARGO_ENCODED_RUSTFLAGS", "-Ctarget-feature=+simd128");
     cargo.env("CARGO_BUILD_BUILD_DIR", &target_dir);
     if !cargo.status()?.success() {
-        return Err(format!(
-            "the engine does not build: see `cargo build -p aileron-component --target {WASM_TARGET}`"
-        )
-        .into());
+        let packages = packages.join(" -p ");
+        return Err(
+            format!("a component does not build: see `cargo build -p {packages} --target {WASM_TARGET}`").into()
+        );
     }
-    Ok(target_dir.join(WASM_TARGET).join("component/aileron_component.wasm"))
+    Ok(target_dir.join(WASM_TARGET).join("component"))
 }

@@ -9,6 +9,8 @@ mod lint;
 mod operator;
 mod peers;
 mod plan;
+mod plugins;
+mod policy;
 mod release;
 mod sandbox;
 

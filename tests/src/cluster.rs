@@ -103,7 +103,7 @@ impl Cluster {
         self.kubectl(
             &format!(
                 "patch validatingwebhookconfiguration aileron-operator --type=json -p {}",
-                json!([set(0), set(1)])
+                json!([set(0), set(1), set(2)])
             ),
             "",
         );

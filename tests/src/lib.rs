@@ -3,10 +3,12 @@
 
 mod cluster;
 mod operator;
+mod plugins;
 mod process;
 mod world;
 
 pub use cluster::Cluster;
 pub use operator::Operator;
+pub use plugins::{Registry, building, policy, unruly};
 pub use process::{Ran, binary, eventually, fetched, program, repository, run, test_data};
 pub use world::World;

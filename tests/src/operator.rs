@@ -24,6 +24,7 @@ impl Operator {
         let arguments = deployment["spec"]["template"]["spec"]["containers"][0]["args"].as_array().unwrap();
         let mut command = Command::new(binary("aileron-operator"));
         command.env_clear().env("KUBECONFIG", cluster.operator_kubeconfig()).env("RECONCILE_INTERVAL_SECONDS", "1");
+        command.env("AILERON_CACHE", cluster.path("cache")).env("DOCKER_CONFIG", world.folder().join(".docker"));
         command
             .env("CPLN_API_URL", world.sandbox.url())
             .env("CPLN_WORKLOAD_STATUS_URL", world.sandbox.status_socket_url());

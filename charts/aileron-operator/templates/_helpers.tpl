@@ -38,7 +38,7 @@ app.kubernetes.io/managed-by: {{ .Release.Service | quote }}
 | toJson }}
 {{- end }}
 
-{{/* The container's variables: the pod's identity, then `env`, then `extraEnv`. */}}
+{{/* The container's variables: the pod's identity, then `env` over the chart's folders, then `extraEnv`. */}}
 {{- define "aileron-operator.env" -}}
 - name: POD_NAME
   valueFrom:
@@ -52,7 +52,11 @@ app.kubernetes.io/managed-by: {{ .Release.Service | quote }}
 {{- range .Values.extraEnv }}
 {{- $replaced = append $replaced .name }}
 {{- end }}
-{{- range $name, $value := .Values.env }}
+{{- $folders := dict "AILERON_CACHE" "/cache" }}
+{{- if (.Values.plugins).pullSecret }}
+{{- $_ := set $folders "DOCKER_CONFIG" "/docker" }}
+{{- end }}
+{{- range $name, $value := merge (deepCopy (.Values.env | default dict)) $folders }}
 {{- if not (or (kindIs "invalid" $value) (has $name $replaced)) }}
 - name: {{ toJson $name }}
   {{- /* Helm reads numbers as floats, which `quote` alone would print as 1e+06. */}}

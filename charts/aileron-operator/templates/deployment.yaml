@@ -1,4 +1,5 @@
 {{- $webhook := include "aileron-operator.webhook" . }}
+{{- $plugins := .Values.plugins | default dict }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -99,15 +100,34 @@ spec:
           securityContext:
             {{- toYaml . | nindent 12 }}
           {{- end }}
-          {{- if eq $webhook "cert-manager" }}
           volumeMounts:
-            - name: certificate
-              mountPath: /certificate
-              readOnly: true
+            - {name: cache, mountPath: /cache}
+            {{- if eq $webhook "cert-manager" }}
+            - {name: certificate, mountPath: /certificate, readOnly: true}
+            {{- end }}
+            {{- if $plugins.pullSecret }}
+            - {name: docker, mountPath: /docker, readOnly: true}
+            {{- end }}
+            {{- if $plugins.volume }}
+            - {name: plugins, mountPath: /plugins, readOnly: true}
+            {{- end }}
       volumes:
+        # Compiled plugins, which outlast a restart of the container.
+        - {name: cache, emptyDir: {}}
+        {{- if eq $webhook "cert-manager" }}
         - name: certificate
           secret:
             secretName: aileron-operator-webhook-issued
             # Reconciling must not wait for cert-manager.
             optional: true
-          {{- end }}
+        {{- end }}
+        {{- with $plugins.pullSecret }}
+        - name: docker
+          secret:
+            secretName: {{ toJson . }}
+            items: [{key: .dockerconfigjson, path: config.json}]
+            optional: true
+        {{- end }}
+        {{- with $plugins.volume }}
+        - {{ merge (dict "name" "plugins") . | toJson }}
+        {{- end }}

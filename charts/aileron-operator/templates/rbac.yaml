@@ -33,6 +33,12 @@ rules:
       - {{ . }}/status
       {{- end }}
     verbs: [update]
+  - apiGroups: [aileron.cpln.io]
+    resources: [guardrails, plugins]
+    verbs: [list, watch]
+  - apiGroups: [aileron.cpln.io]
+    resources: [guardrails/status, plugins/status]
+    verbs: [update]
   # Only labelled Secrets are read, which RBAC cannot express. `create` saves an agent's bootstrap token.
   - apiGroups: [""]
     resources: [secrets]
@@ -84,6 +90,10 @@ metadata:
   labels:
     {{- include "aileron-operator.labels" . | nindent 4 }}
 rules:
+  # Plugins' code.
+  - apiGroups: [""]
+    resources: [configmaps]
+    verbs: [list, watch]
   # RBAC cannot limit `create` to a name.
   - apiGroups: [coordination.k8s.io]
     resources: [leases]

@@ -70,6 +70,22 @@ webhooks:
           || {{ include "aileron-operator.differs" "metadata.labels" }})
     {{- end }}
   {{- end }}
+  - name: policies.aileron.cpln.io
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    # A policy that is let in broken stops what it matches, and mending one must not need the operator.
+    failurePolicy: Ignore
+    timeoutSeconds: {{ .Values.webhook.timeoutSeconds | default 5 | int }}
+    clientConfig:
+      service:
+        name: aileron-operator-webhook
+        namespace: {{ .Release.Namespace | quote }}
+        path: /validate-policy
+    rules:
+      - operations: [CREATE, UPDATE]
+        apiGroups: [aileron.cpln.io]
+        apiVersions: [v1alpha1]
+        resources: [guardrails, plugins]
 {{- end }}
 {{- if eq $maker "cert-manager" }}
 ---

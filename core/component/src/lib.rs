@@ -1,12 +1,15 @@
-//! The engine's exports. Beside the allocator, all that happens here is conversion between the types of
+//! The engine's exports. All that happens here is conversion between the types of
 //! `wit/engine` and the engine's.
 #![cfg(target_arch = "wasm32")]
 
-mod allocator;
 mod lint;
 mod manifests;
 mod operate;
+mod policy;
 mod reconcile;
+mod screening;
+
+use aileron_allocator as _;
 
 struct Component;
 

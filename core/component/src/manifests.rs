@@ -1,21 +1,38 @@
 //! The `manifests` interface.
 
+use aileron_engine::diff::{Change, Side};
+use aileron_engine::policy::Edit;
 use aileron_engine::problem::{Origin, Problem, Severity};
 use aileron_engine::resource::Resource;
 use aileron_engine::{graph, order, read, render};
 
 use crate::Component;
 use crate::bindings::exports::aileron::engine::manifests as wit;
+use crate::screening::{lift_screening, lower_calls};
 
 impl wit::Guest for Component {
-    fn read(sources: Vec<wit::Source>, defaults: wit::Defaults) -> Result<wit::Reading, wit::Misuse> {
+    fn read(
+        sources: Vec<wit::Source>,
+        defaults: wit::Defaults,
+        screening: wit::Screening,
+        with_edits: bool,
+    ) -> Result<Result<wit::Reading, wit::Calls>, wit::Misuse> {
         let reading = read::read(sources.into_iter().map(lift_source), &lift_defaults(defaults));
+        let read::Transformed { reading, objections, edits } =
+            match reading.screen(&lift_screening(screening)?, with_edits) {
+                Ok(transformed) => transformed,
+                Err(calls) => return Ok(Err(lower_calls(calls))),
+            };
         let read::Gaps { empty_files, skipped_secrets } = reading.gaps;
-        Ok(wit::Reading {
+        let lower_edit =
+            |Edit { plugin, changes }| wit::Edit { plugin, changes: changes.into_iter().map(lower_change).collect() };
+        Ok(Ok(wit::Reading {
             gaps: wit::Gaps { empty_files, skipped_secrets },
             resources: reading.resources.into_iter().map(lower).collect::<Result<_, _>>()?,
             problems: reading.problems.into_iter().map(lower_problem).collect(),
-        })
+            objections: objections.into_iter().map(lower_problem).collect(),
+            edits: edits.into_iter().map(|edits| edits.into_iter().map(lower_edit).collect()).collect(),
+        }))
     }
 
     fn render(
@@ -87,10 +104,20 @@ pub fn lower_severity(severity: Severity) -> wit::Severity {
     match severity {
         Severity::Error => wit::Severity::Error,
         Severity::Warning => wit::Severity::Warning,
+        Severity::Audit => wit::Severity::Audit,
         Severity::Skipped => wit::Severity::Skipped,
     }
 }
 
 pub fn lower_problem(Problem { severity, origin, message }: Problem) -> wit::Problem {
     wit::Problem { severity: lower_severity(severity), origin: lower_origin(origin), message }
+}
+
+pub fn lower_change(Change { path, before, after, .. }: Change) -> wit::Change {
+    let side = |side| match side {
+        Side::Absent => wit::Side::Absent,
+        Side::Hidden => wit::Side::Hidden,
+        Side::Value(value) => wit::Side::Value(value.to_string()),
+    };
+    wit::Change { path: path.to_string(), before: side(before), after: side(after) }
 }

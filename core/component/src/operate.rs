@@ -1,13 +1,17 @@
 //! The `operate` interface.
 
 use aileron_engine::crds::{self, CrdKind, Role};
-use aileron_engine::operate::{self, Action, Child, Event, Move, Plan, Sighting, Situation, Subject, Summary};
+use aileron_engine::operate::{
+    self, Action, Admission, Child, Event, Move, Plan, Review, Sighting, Situation, Standards, Subject, Summary,
+    Unanswered,
+};
 use serde_json::json;
 
 use crate::Component;
 use crate::bindings::exports::aileron::engine::operate as wit;
 use crate::lint::lift_rules;
 use crate::reconcile::{lift_replies, lower_request};
+use crate::screening::{lift_screening, lift_state, lower_calls};
 
 impl wit::Guest for Component {
     fn kinds() -> Result<Vec<wit::CrdKind>, wit::Misuse> {
@@ -18,11 +22,16 @@ impl wit::Guest for Component {
         Ok(crds::definitions())
     }
 
-    fn survey(subject: wit::Subject) -> Result<wit::Summary, wit::Misuse> {
-        let Summary { org, link, claim, synced, needs, settled, collection, interest } =
-            operate::survey(&lift_subject(&subject)?);
+    fn survey(subject: wit::Subject, screening: wit::Screening) -> Result<wit::Summary, wit::Misuse> {
+        let Summary { org, link, claim, synced, needs, settled, collection, interest, policy, violated } =
+            operate::survey(&lift_subject(&subject, screening)?.0);
         let (claim, interest) = (json!(claim).to_string(), interest.map(|interest| interest.to_string()));
-        Ok(wit::Summary { org, link, claim, synced, needs, settled, collection, interest })
+        Ok(wit::Summary { org, link, claim, synced, needs, settled, collection, interest, policy, violated })
+    }
+
+    fn screen(subject: wit::Subject, screening: wit::Screening) -> Result<wit::Calls, wit::Misuse> {
+        let (mut subject, standards) = lift_subject(&subject, screening)?;
+        Ok(lower_calls(subject.screen(&standards).err().unwrap_or_default()))
     }
 
     fn sightings(items: String, socket_up: bool) -> Result<Vec<wit::Sighting>, wit::Misuse> {
@@ -33,10 +42,13 @@ impl wit::Guest for Component {
 
     fn operate(
         subject: wit::Subject,
+        screening: wit::Screening,
         situation: wit::Situation,
         replies: Vec<wit::Reply>,
     ) -> Result<wit::Move, wit::Misuse> {
-        Ok(match operate::operate(&lift_subject(&subject)?, &lift_situation(situation)?, &lift_replies(replies)) {
+        let (mut subject, standards) = lift_subject(&subject, screening)?;
+        subject.screen(&standards).map_err(|_| "an object was not screened")?;
+        Ok(match operate::operate(&subject, &lift_situation(situation)?, &lift_replies(replies)) {
             Move::Protect => wit::Move::Protect,
             Move::Send(request) => wit::Move::Send(lower_request(request)),
             Move::Done(Plan { actions, again_after_ms, reason, memory }) => wit::Move::Done(wit::Plan {
@@ -48,15 +60,52 @@ impl wit::Guest for Component {
         })
     }
 
-    fn review(body: Vec<u8>, rules: Vec<String>) -> Result<Option<wit::Admission>, wit::Misuse> {
-        let admission = operate::review(&body, &lift_rules(&rules)?);
-        Ok(admission.map(|it| wit::Admission { allowed: it.allowed, response: it.response.to_string() }))
+    fn review(
+        body: Vec<u8>,
+        rules: Vec<String>,
+        screening: wit::Screening,
+    ) -> Result<Result<wit::Reviewed, wit::Calls>, wit::Misuse> {
+        let standards = lift_standards(&rules, screening)?;
+        Ok(match Review::read(&body).and_then(|review| review.judge(&standards)) {
+            Ok(admission) => Ok(lower_admission(admission)),
+            Err(Unanswered::NotAReview) => Ok(wit::Reviewed::NotAReview),
+            Err(Unanswered::Loading) => Ok(wit::Reviewed::Loading),
+            Err(Unanswered::Calls(calls)) => Err(lower_calls(calls)),
+        })
+    }
+
+    fn policy_in_review(body: Vec<u8>) -> Result<Option<String>, wit::Misuse> {
+        let review = Review::read(&body).ok().filter(|review| review.with_same_content().is_none());
+        Ok(review.and_then(|review| Some(review.written()?.to_string())))
+    }
+
+    fn answer_review(body: Vec<u8>, errors: Vec<String>) -> Result<wit::Reviewed, wit::Misuse> {
+        Ok(Review::read(&body).map_or(wit::Reviewed::NotAReview, |review| lower_admission(review.answer(&errors))))
+    }
+
+    fn policy_status(
+        object: String,
+        state: wit::State,
+        violators: Vec<String>,
+        now: u64,
+    ) -> Result<Option<String>, wit::Misuse> {
+        let object = serde_json::from_str(&object).map_err(|_| "a policy is not JSON")?;
+        Ok(operate::policy_status(&object, &lift_state(state), violators, now).map(|status| status.to_string()))
     }
 }
 
-fn lift_subject(wit::Subject { object, companion, cluster, rules }: &wit::Subject) -> Result<Subject, wit::Misuse> {
-    let [object, companion] = [object, companion].map(|json| json.as_deref().map(str::as_bytes));
-    Ok(Subject::new(object, companion, cluster, &lift_rules(rules)?))
+fn lift_standards(rules: &[String], screening: wit::Screening) -> Result<Standards, wit::Misuse> {
+    Ok(Standards { lint: lift_rules(rules)?, screening: lift_screening(screening)? })
+}
+
+fn lift_subject(subject: &wit::Subject, screening: wit::Screening) -> Result<(Subject, Standards), wit::Misuse> {
+    let [object, companion] = [&subject.object, &subject.companion].map(|json| json.as_deref().map(str::as_bytes));
+    let standards = lift_standards(&subject.rules, screening)?;
+    Ok((Subject::new(object, companion, &subject.cluster, &standards), standards))
+}
+
+fn lower_admission(Admission { allowed, response }: Admission) -> wit::Reviewed {
+    wit::Reviewed::Answered(wit::Admission { allowed, response: response.to_string() })
 }
 
 fn lift_situation(situation: wit::Situation) -> Result<Situation, wit::Misuse> {

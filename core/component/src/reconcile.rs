@@ -1,6 +1,5 @@
 //! The `reconcile` interface.
 
-use aileron_engine::diff::{Change, Side};
 use aileron_engine::prune::{Leftover, Search};
 use aileron_engine::read::Gaps;
 use aileron_engine::reconcile::{Failure, Goal, Method, Outcome, Reply, Request, Step, Task, Verdict, decide};
@@ -8,7 +7,7 @@ use aileron_engine::tags::Owner;
 
 use crate::Component;
 use crate::bindings::exports::aileron::engine::reconcile as wit;
-use crate::manifests::{lift, lift_all, lower};
+use crate::manifests::{lift, lift_all, lower, lower_change};
 
 impl wit::Guest for Component {
     fn decide(tasks: Vec<wit::Task>) -> Result<Vec<wit::Step>, wit::Misuse> {
@@ -114,13 +113,4 @@ fn lower_verdict(verdict: Verdict) -> wit::Verdict {
             wit::Verdict::Failed(wit::Failure { kind, message: failure.to_string() })
         }
     }
-}
-
-fn lower_change(Change { path, before, after, .. }: Change) -> wit::Change {
-    let side = |side| match side {
-        Side::Absent => wit::Side::Absent,
-        Side::Hidden => wit::Side::Hidden,
-        Side::Value(value) => wit::Side::Value(value.to_string()),
-    };
-    wit::Change { path: path.to_string(), before: side(before), after: side(after) }
 }

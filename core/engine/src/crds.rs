@@ -8,7 +8,10 @@ use aileron_model::schema::{Field, Format, Shape};
 use aileron_model::{Object, yaml};
 use serde_json::{Value, json};
 
-const KEEP_UNKNOWN: &str = "x-kubernetes-preserve-unknown-fields";
+use crate::json::text;
+use crate::translate::API_VERSION;
+
+pub(crate) const KEEP_UNKNOWN: &str = "x-kubernetes-preserve-unknown-fields";
 
 /// What the operator does with the objects of a kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,9 +67,9 @@ pub fn kinds() -> impl Iterator<Item = CrdKind> {
     KINDS.iter().map(of_resource).chain(OTHER_KINDS)
 }
 
-/// Every definition, as YAML.
+/// Their definitions and those of Aileron's own kinds, as YAML.
 pub fn definitions() -> String {
-    yaml::documents(&kinds().map(definition).collect::<Vec<_>>())
+    yaml::documents(&kinds().map(definition).chain(crate::policy::definitions()).collect::<Vec<_>>())
 }
 
 fn definition(crd: CrdKind) -> Value {
@@ -83,11 +86,24 @@ fn definition(crd: CrdKind) -> Value {
 
     let schema =
         json!({"description": crd.description, "type": "object", KEEP_UNKNOWN: true, "properties": properties});
+    let names = json!({"kind": crd.kind, "plural": crd.plural, "categories": ["cpln"]});
+    let columns = columns(is_in_gvc, resource.is_some_and(|kind| kind.has_deployments));
+    custom_resource_definition(API_VERSION, "Namespaced", names, columns, schema)
+}
+
+pub(crate) fn custom_resource_definition(
+    api_version: &str,
+    scope: &str,
+    names: Value,
+    columns: Vec<Value>,
+    schema: Value,
+) -> Value {
+    let (group, version) = api_version.split_once('/').unwrap_or_default();
     json!({
         "apiVersion": "apiextensions.k8s.io/v1",
         "kind": "CustomResourceDefinition",
         "metadata": {
-            "name": format!("{}.cpln.io", crd.plural),
+            "name": format!("{}.{group}", text(&names["plural"])),
             // Deleting a definition deletes every object of its kind.
             "annotations": {
                 "helm.sh/resource-policy": "keep",
@@ -95,15 +111,15 @@ fn definition(crd: CrdKind) -> Value {
             },
         },
         "spec": {
-            "group": "cpln.io",
-            "scope": "Namespaced",
-            "names": {"kind": crd.kind, "plural": crd.plural, "categories": ["cpln"]},
+            "group": group,
+            "scope": scope,
+            "names": names,
             "versions": [{
-                "name": "v1",
+                "name": version,
                 "served": true,
                 "storage": true,
                 "subresources": {"status": {}},
-                "additionalPrinterColumns": columns(is_in_gvc, resource.is_some_and(|kind| kind.has_deployments)),
+                "additionalPrinterColumns": columns,
                 "schema": {"openAPIV3Schema": schema},
             }],
         },
@@ -111,16 +127,25 @@ fn definition(crd: CrdKind) -> Value {
 }
 
 fn columns(is_in_gvc: bool, has_endpoint: bool) -> Vec<Value> {
-    let ready = |field| format!(".status.conditions[?(@.type==\"Ready\")].{field}");
-    let column =
-        |name, path: &str, priority| json!({"name": name, "type": "string", "jsonPath": path, "priority": priority});
     let mut columns = vec![column("Org", ".org", 0)];
     columns.extend(is_in_gvc.then(|| column("GVC", ".gvc", 0)));
-    columns.extend([column("Ready", &ready("status"), 0), column("Reason", &ready("reason"), 0)]);
-    columns.push(json!({"name": "Age", "type": "date", "jsonPath": ".metadata.creationTimestamp"}));
-    columns.extend(has_endpoint.then(|| column("Endpoint", ".status.endpoint", 1)));
-    columns.push(column("Message", &ready("message"), 1));
+    columns.extend(ready_columns());
+    if has_endpoint {
+        columns.insert(columns.len() - 1, column("Endpoint", ".status.endpoint", 1));
+    }
     columns
+}
+
+/// Ready, Reason, Age and, in wide output, Message.
+pub(crate) fn ready_columns() -> Vec<Value> {
+    let ready =
+        |name, field, priority| column(name, &format!(".status.conditions[?(@.type==\"Ready\")].{field}"), priority);
+    let age = json!({"name": "Age", "type": "date", "jsonPath": ".metadata.creationTimestamp"});
+    vec![ready("Ready", "status", 0), ready("Reason", "reason", 0), age, ready("Message", "message", 1)]
+}
+
+fn column(name: &str, path: &str, priority: u8) -> Value {
+    json!({"name": name, "type": "string", "jsonPath": path, "priority": priority})
 }
 
 fn status(role: Role) -> Value {

@@ -36,6 +36,35 @@ fn can_exist(steps: &[Step], field: &Field, written: &[&Value]) -> bool {
     }
 }
 
+/// The keys and indices that lead to each map key in or around which `path` may bring in live values. The empty route
+/// stands for the whole resource.
+pub(crate) fn routes(path: &FieldPath, schema: &Field, fields: &Object) -> Vec<Vec<String>> {
+    routes_below(&path.0, schema, &fields.clone().into())
+}
+
+fn routes_below(steps: &[Step], field: &Field, value: &Value) -> Vec<Vec<String>> {
+    let prefixed = |turn: String, child: &Value, field, rest| {
+        let routes = routes_below(rest, field, child).into_iter();
+        // A change to the whole of an item is one to its list.
+        let prefix = move |route: Vec<String>| match route.is_empty() && value.is_array() {
+            true => route,
+            false => [vec![turn.clone()], route].concat(),
+        };
+        routes.map(prefix)
+    };
+    match (value, steps) {
+        (Value::Object(entries), [Step::Field(key) | Step::Item(key), rest @ ..]) => {
+            prefixed(key.clone(), &value[key], field.child(key, entries), rest).collect()
+        }
+        (Value::Array(items), [step, rest @ ..]) if !rest.is_empty() => {
+            let named = matching(value, field, &by_key(step, value, field));
+            let chosen = items.iter().enumerate().filter(|(_, item)| named.iter().any(|it| std::ptr::eq(it.1, *item)));
+            chosen.flat_map(|(index, item)| prefixed(index.to_string(), item, field.item(), rest)).collect()
+        }
+        _ => vec![Vec::new()],
+    }
+}
+
 /// Gives the named fields of `desired` their live values, or their live absence.
 pub(crate) fn leave_as_live(paths: &[FieldPath], schema: &Field, desired: &mut Object, live: &Object) {
     if paths.is_empty() {

@@ -2,6 +2,7 @@
 //!
 //! ```text
 //! files ──read──▶ Resource ──render──▶ text
+//!                    ├──policy──▶ calls to plugins and guardrails, and then the resource as it is sent
 //!                    ├──check──▶ findings
 //!                    ├──order──▶ what waits for what
 //!                    └──reconcile──▶ the next request, or an outcome
@@ -22,13 +23,15 @@ mod json;
 pub mod json_schema;
 pub mod operate;
 pub mod order;
+pub mod policy;
 pub mod problem;
-mod project;
+pub mod project;
 pub mod prune;
 pub mod read;
 pub mod reconcile;
 mod redact;
 pub mod render;
 pub mod resource;
+mod settings_file;
 pub mod tags;
 mod translate;

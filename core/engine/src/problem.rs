@@ -21,6 +21,8 @@ pub enum Severity {
     Error,
     /// Work goes on, but may not do what was meant.
     Warning,
+    /// A guardrail that only audits does not hold. It fails nothing.
+    Audit,
     /// A document that is not a Control Plane resource was left out.
     Skipped,
 }

@@ -1,86 +1,74 @@
-//! `aileron.yaml`. A key that is not known is an error: a misspelt one would leave a rule on, or off, in silence.
+//! `aileron.yaml`.
 
-use aileron_lint::{SettingError, Settings, nearest};
-use aileron_model::document::{self, Content, Entry, Node, Position};
+use aileron_lint::{SettingError, Settings};
+use aileron_model::document;
 
 use crate::problem::{Origin, Problem, Severity};
 use crate::read::Source;
+use crate::settings_file::{At, Mistake};
 
 /// The version of the format that this build reads. A file that states none has it.
 const VERSION: &str = "1";
 
-#[derive(Debug, thiserror::Error)]
-enum ProjectError {
-    #[error("this Aileron reads version {VERSION} of this file; upgrade it, or correct `version`")]
-    UnknownVersion,
-    #[error("there can be only one document in this file")]
-    SecondDocument,
-    #[error("unknown key {key:?}; {help}")]
-    UnknownKey { key: String, help: String },
-    #[error("expected {0}")]
-    Expected(&'static str),
-    #[error(transparent)]
-    Setting(#[from] SettingError),
+/// What a project's file says.
+#[derive(Debug, Default)]
+pub struct Project {
+    /// Which rules hold.
+    pub lint: Settings,
+    /// Policy files and folders, relative to the file.
+    pub policy: Vec<String>,
 }
 
-type Located = (Position, ProjectError);
-
-/// What a project's file says about lint.
-pub(crate) fn lint_settings(Source { name, bytes }: &Source) -> Result<Settings, Problem> {
-    let mut documents = Vec::new();
-    document::read(bytes, |node| documents.push(node))
-        .map_err(|error| Origin::new(name, error.position).report(Severity::Error, error))?;
-    let settings = match &documents[..] {
-        [] => Ok(Settings::default()),
-        [only] => read(only),
-        [_, second, ..] => Err((second.position, ProjectError::SecondDocument)),
-    };
-    settings.map_err(|(position, error)| Origin::new(name, position).report(Severity::Error, error))
-}
-
-fn read(root: &Node) -> Result<Settings, Located> {
-    if let Some(version) = root.get("version").filter(|version| version.text() != Some(VERSION)) {
-        return Err((version.position, ProjectError::UnknownVersion));
+impl Project {
+    /// The error is the file's first mistake.
+    pub fn read(Source { name, bytes }: &Source) -> Result<Project, Problem> {
+        let mut documents = Vec::new();
+        document::read(bytes, |node| documents.push(node))
+            .map_err(|error| Origin::new(name, error.position).report(Severity::Error, error))?;
+        let project = match &documents[..] {
+            [] => Ok(Project::default()),
+            [only] => project(&At::root(only)),
+            [_, second, ..] => Err(At::root(second).mistake("there can be only one document in this file")),
+        };
+        project.map_err(|mistake| mistake.in_file(name))
     }
-    refuse_other_keys(root, &["version", "lint"])?;
+}
+
+fn project(root: &At) -> Result<Project, Mistake> {
+    if let Some(version) = root.get("version").filter(|version| version.node.text() != Some(VERSION)) {
+        let cause = format!("this Aileron reads version {VERSION} of this file; upgrade it, or correct `version`");
+        return Err(At::root(version.node).mistake(cause));
+    }
+    root.only(&["version", "lint", "policy"])?;
+    let paths = root.get("policy").map_or(Ok(Vec::new()), |policy| policy.items())?;
+    Ok(Project {
+        lint: root.get("lint").map_or(Ok(Settings::default()), |it| lint(&it))?,
+        policy: paths.iter().map(|path| path.text().map(str::to_owned)).collect::<Result<_, _>>()?,
+    })
+}
+
+fn lint(lint: &At) -> Result<Settings, Mistake> {
+    lint.only(&["rules", "external", "quotas"])?;
     let mut settings = Settings::default();
-    let Some(lint) = root.get("lint") else { return Ok(settings) };
-    refuse_other_keys(lint, &["rules", "external", "quotas"])?;
-
-    let rules = entries(lint.get("rules"), "a map of rules to levels")?;
-    let levels: Vec<_> = rules.iter().map(|it| (it.key.as_str(), it.value.text().unwrap_or_default())).collect();
-    settings.set_levels(&levels).map_err(|(index, error)| match error {
-        SettingError::UnknownLevel(_) => (rules[index].value.position, error.into()),
-        _ => (rules[index].position, error.into()),
-    })?;
-    if let Some(other) = lint.get("external").filter(|it| !matches!(it.content, Content::List(_))) {
-        return Err((other.position, ProjectError::Expected("a list of links")));
+    if let Some(rules) = lint.get("rules") {
+        let entries = rules.entries()?;
+        let levels: Vec<_> = entries.iter().map(|(name, it)| (*name, it.node.text().unwrap_or_default())).collect();
+        settings.set_levels(&levels).map_err(|(index, error)| match error {
+            SettingError::UnknownLevel(_) => entries[index].1.mistake(error),
+            _ => Mistake { position: rules.node.entries()[index].position, ..rules.mistake(error) },
+        })?;
     }
-    for link in lint.get("external").map_or(&[][..], Node::items) {
-        settings.declare(link.text().unwrap_or_default()).map_err(|error| (link.position, error.into()))?;
+    for link in lint.get("external").map_or(Ok(Vec::new()), |links| links.items())? {
+        settings.declare(link.node.text().unwrap_or_default()).map_err(|error| link.mistake(error))?;
     }
-    for Entry { key, position, value, .. } in entries(lint.get("quotas"), "a map of kinds to numbers")? {
-        let most = value.text().and_then(|text| text.parse().ok());
-        let most = most.ok_or((value.position, ProjectError::Expected("a whole number")))?;
-        settings.set_quota(key, most).map_err(|error| (*position, error.into()))?;
+    if let Some(quotas) = lint.get("quotas") {
+        for ((kind, most), entry) in quotas.entries()?.into_iter().zip(quotas.node.entries()) {
+            let number = most.node.text().and_then(|text| text.parse().ok());
+            let number = number.ok_or_else(|| most.mistake("expected a whole number"))?;
+            settings
+                .set_quota(kind, number)
+                .map_err(|it| Mistake { position: entry.position, ..quotas.mistake(it) })?;
+        }
     }
     Ok(settings)
-}
-
-fn entries<'a>(node: Option<&'a Node>, expected: &'static str) -> Result<&'a [Entry], Located> {
-    match node {
-        None => Ok(&[]),
-        Some(Node { content: Content::Map(entries), .. }) => Ok(entries),
-        Some(other) => Err((other.position, ProjectError::Expected(expected))),
-    }
-}
-
-fn refuse_other_keys(node: &Node, known: &[&str]) -> Result<(), Located> {
-    let entries = entries(Some(node), "a map of settings")?;
-    let Some(other) = entries.iter().find(|entry| !known.contains(&entry.key.as_str())) else { return Ok(()) };
-    let help = match nearest(&other.key, known.iter().copied()) {
-        Some(meant) => format!("did you mean `{meant}`?"),
-        None => format!("the keys here are `{}`", known.join("`, `")),
-    };
-    Err((other.position, ProjectError::UnknownKey { key: other.key.clone(), help }))
 }

@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use crate::commands::PluginCommand;
+
 /// Manage Control Plane resources from Git.
 #[derive(Parser)]
 #[command(name = "aileron", version, max_term_width = 100)]
@@ -27,6 +29,11 @@ pub enum Command {
     Apply(Apply),
     /// Delete the resources that the manifests name
     Delete(Delete),
+    /// Run the test cases of guardrails and plugins
+    Test(Test),
+    /// Start, build, inspect and share plugins
+    #[command(subcommand)]
+    Plugin(PluginCommand),
     /// Describe a field or a lint rule
     Explain(Explain),
     /// Print JSON Schema for editors
@@ -54,9 +61,8 @@ pub struct Render {
     /// The syntax to print
     #[arg(short, long, value_enum, default_value_t = Syntax::Yaml)]
     pub output: Syntax,
-    /// The namespace of Kubernetes objects that have none
-    #[arg(short, long)]
-    pub namespace: Option<String>,
+    #[command(flatten)]
+    pub policy: Policy,
     #[command(flatten)]
     pub context: Context,
 }
@@ -76,6 +82,8 @@ pub struct Lint {
     pub fix: bool,
     #[command(flatten)]
     pub rules: Rules,
+    #[command(flatten)]
+    pub policy: Policy,
     #[command(flatten)]
     pub context: Context,
 }
@@ -123,8 +131,13 @@ pub struct Plan {
     /// Exit with 1 if anything would change
     #[arg(long)]
     pub exit_code: bool,
+    /// Show what each plugin changed
+    #[arg(long)]
+    pub show_transforms: bool,
     #[command(flatten)]
     pub rules: Rules,
+    #[command(flatten)]
+    pub policy: Policy,
     #[command(flatten)]
     pub ownership: Ownership,
     #[command(flatten)]
@@ -149,6 +162,8 @@ pub struct Apply {
     #[command(flatten)]
     pub rules: Rules,
     #[command(flatten)]
+    pub policy: Policy,
+    #[command(flatten)]
     pub ownership: Ownership,
     #[command(flatten)]
     pub pruning: Pruning,
@@ -170,6 +185,16 @@ pub struct Delete {
     pub ownership: Ownership,
     #[command(flatten)]
     pub remote: Remote,
+}
+
+#[derive(Args)]
+pub struct Test {
+    /// A file of cases, or a folder to search for *.test.yaml
+    #[arg(value_name = "PATH", default_value = ".")]
+    pub paths: Vec<PathBuf>,
+    /// Show what plugins print
+    #[arg(long)]
+    pub plugin_logs: bool,
 }
 
 #[derive(Args)]
@@ -201,6 +226,20 @@ pub struct Rules {
     /// Say that a resource exists although no manifest defines it, such as //secret/db
     #[arg(long, value_name = "LINK", value_delimiter = ',')]
     pub external: Vec<String>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Policy")]
+pub struct Policy {
+    /// A file or folder of Guardrails and Plugins, besides those that aileron.yaml names
+    #[arg(long, value_name = "PATH")]
+    pub policy: Vec<PathBuf>,
+    /// The Kubernetes namespace of what names none
+    #[arg(short, long)]
+    pub namespace: Option<String>,
+    /// Show what plugins print
+    #[arg(long)]
+    pub plugin_logs: bool,
 }
 
 #[derive(Args)]

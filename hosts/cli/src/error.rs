@@ -17,7 +17,7 @@ pub enum Error {
     EmptyFolder(PathBuf),
     #[error("the input holds no Control Plane resource")]
     NoResources,
-    #[error("--namespace is for --to crd")]
+    #[error("--namespace is for --to crd, or for policies to match on")]
     NamespaceWithoutCrd,
     #[error("--fix changes files in place, and {0} is not one")]
     FixOfStream(String),
@@ -27,6 +27,26 @@ pub enum Error {
     Topic(String),
     #[error("`{0}` is not a kind; `aileron explain` lists them")]
     UnknownKind(String),
+    #[error("the policy files hold no Guardrail or Plugin")]
+    NoPolicies,
+    #[error("{0} and {1} are under different `policy` settings in aileron.yaml; give each to a command of its own")]
+    MixedPolicies(String, String),
+    #[error("{}: there is no test case, since no file in this folder is named *.test.yaml", .0.display())]
+    NoTests(PathBuf),
+    #[error("{}: name a plugin's folder with lower-case letters, digits and `-`, such as team-tags", .0.display())]
+    UnfitPluginName(PathBuf),
+    #[error("{0:?} cannot be the name of a file; give one with --output")]
+    UnfitFileName(String),
+    #[error("{}: {cause}", path.display())]
+    Create { path: PathBuf, cause: io::Error },
+    #[error("{}: there is no Cargo.toml, app.py or plugin.js here; `aileron plugin new` starts a plugin", .0.display())]
+    NothingToBuild(PathBuf),
+    #[error("the plugin does not build: {0}")]
+    Build(String),
+    #[error("{source_name}: {cause}")]
+    Plugin { source_name: String, cause: aileron_runtime::policy::LoadError },
+    #[error(transparent)]
+    Registry(#[from] aileron_registry::RegistryError),
     #[error("cannot write the output: {0}")]
     Write(io::Error),
     #[error("cannot start {what}: {cause}")]

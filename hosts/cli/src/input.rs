@@ -14,7 +14,7 @@ use crate::error::Error;
 /// Above the engine's limit on a file, which it reports itself. Stopping here spares reading `/dev/zero` to its end.
 const MOST_BYTES_READ: u64 = (32 << 20) + 1;
 const ENDINGS: [&str; 3] = ["yaml", "yml", "json"];
-const PROJECT_FILE: &str = "aileron.yaml";
+pub const PROJECT_FILE: &str = "aileron.yaml";
 
 /// What a command reads.
 #[derive(Default)]
@@ -22,7 +22,8 @@ pub struct Files {
     pub manifests: Vec<Manifests>,
     /// Each `aileron.yaml` that holds for one of them, or was among the paths.
     pub projects: Vec<Source>,
-    project_paths: Vec<PathBuf>,
+    /// Where those really are.
+    pub project_paths: Vec<PathBuf>,
 }
 
 /// One file of manifests.
@@ -45,11 +46,11 @@ impl Files {
     pub fn read(input: &Input) -> Result<Files, Error> {
         let (mut files, mut seen) = (Files::default(), HashSet::new());
         for path in input.paths.iter().chain(&input.file) {
-            for file in if path != "-" && path.is_dir() { files_in(path)? } else { vec![path.clone()] } {
+            for file in files_at(path)? {
                 if file.file_name().is_some_and(|name| name == PROJECT_FILE) {
                     files.project(&file)?;
                 } else if seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())) {
-                    let source = source(&file).map_err(|cause| Error::Read { path: file.clone(), cause })?;
+                    let source = source(&file)?;
                     let project = match files.manifests.last().filter(|last| last.path.parent() == file.parent()) {
                         Some(neighbour) => neighbour.project,
                         None => project_of(&file).map(|project| files.project(&project)).transpose()?,
@@ -63,13 +64,11 @@ impl Files {
 
     /// The index of a project's file, which is read once.
     fn project(&mut self, path: &Path) -> Result<u32, Error> {
-        let unreadable = |cause| Error::Read { path: path.to_owned(), cause };
-        let real = path.canonicalize().map_err(unreadable)?;
+        let real = real_path(path)?;
         if let Some(index) = self.project_paths.iter().position(|known| *known == real) {
             return Ok(index as u32);
         }
-        let here = Path::new(".").canonicalize().unwrap_or_default();
-        self.projects.push(source(path.strip_prefix(here).unwrap_or(path)).map_err(unreadable)?);
+        self.projects.push(source(&from_here(path))?);
         self.project_paths.push(real);
         Ok(self.projects.len() as u32 - 1)
     }
@@ -83,7 +82,20 @@ fn project_of(file: &Path) -> Option<PathBuf> {
     })
 }
 
-fn source(path: &Path) -> io::Result<Source> {
+pub fn real_path(path: &Path) -> Result<PathBuf, Error> {
+    path.canonicalize().map_err(|cause| Error::Read { path: path.to_owned(), cause })
+}
+
+/// Without the working folder in front, for messages.
+pub fn from_here(path: &Path) -> PathBuf {
+    path.strip_prefix(Path::new(".").canonicalize().unwrap_or_default()).unwrap_or(path).to_owned()
+}
+
+pub fn source(path: &Path) -> Result<Source, Error> {
+    read(path).map_err(|cause| Error::Read { path: path.to_owned(), cause })
+}
+
+fn read(path: &Path) -> io::Result<Source> {
     let (name, reader): (String, Box<dyn Read>) = match path.to_str() {
         Some("-") => ("<stdin>".to_owned(), Box::new(io::stdin())),
         _ => (path.display().to_string(), Box::new(File::open(path)?)),
@@ -92,6 +104,11 @@ fn source(path: &Path) -> io::Result<Source> {
     let mut bytes = Vec::with_capacity(size as usize);
     reader.take(MOST_BYTES_READ).read_to_end(&mut bytes)?;
     Ok(Source { name, bytes })
+}
+
+/// The path itself or, for a folder, the YAML and JSON files below it.
+pub fn files_at(path: &Path) -> Result<Vec<PathBuf>, Error> {
+    if path != "-" && path.is_dir() { files_in(path) } else { Ok(vec![path.to_owned()]) }
 }
 
 fn files_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {

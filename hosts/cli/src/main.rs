@@ -5,6 +5,7 @@ mod commands;
 mod error;
 mod findings;
 mod input;
+mod policy;
 mod progress;
 mod report;
 mod session;

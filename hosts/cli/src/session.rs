@@ -3,9 +3,11 @@
 use aileron_client::{Flags, Setting, Settings};
 use aileron_runtime::{Engine, Limits, wit};
 
-use crate::args::{Context, Input, Rules};
+use crate::args::{Context, Input, Policy, Rules};
 use crate::error::{COULD_NOT_RUN, Error};
+use crate::findings::text;
 use crate::input::{Files, Manifests};
+use crate::policy::{self, InForce};
 use crate::terminal;
 
 /// The engine, the settings, and the files to read under them.
@@ -13,6 +15,7 @@ pub struct Session {
     pub engine: Engine,
     pub settings: Settings,
     pub files: Files,
+    pub policies: InForce,
     defaults: wit::Defaults,
 }
 
@@ -32,7 +35,8 @@ pub fn engine() -> Result<Engine, Error> {
 }
 
 impl Session {
-    pub fn open(input: &Input, context: Context, need: Need) -> Result<Session, Error> {
+    /// Without `policy`, none is loaded, not even a project's.
+    pub fn open(input: &Input, context: Context, need: Need, policy: Option<Policy>) -> Result<Session, Error> {
         let Context { org, gvc, profile, endpoint, token } = context;
         let settings =
             Settings::resolve(Flags { org, gvc, endpoint, token, profile }, |name| std::env::var(name).ok())?;
@@ -42,38 +46,70 @@ impl Session {
         let (org_optional, gvc_optional) = (need != Need::OrgAndGvc, need == Need::Nothing);
         let defaults =
             wit::Defaults { org: lower(&settings.org), gvc: lower(&settings.gvc), org_optional, gvc_optional };
-        Ok(Session { files: Files::read(input)?, engine: engine()?, settings, defaults })
+        let (files, engine) = (Files::read(input)?, engine()?);
+        // Also without policy: a manifest that is named like a project's file must not be left out in silence.
+        let of_projects = policy::of_projects(&engine, &files)?;
+        let policies = match policy {
+            Some(Policy { policy, namespace, plugin_logs }) => {
+                let paths = [policy::shared_by_all(&files, &of_projects)?, policy].concat();
+                InForce::load(&engine, &policy::loader(), &paths, namespace, plugin_logs)?
+            }
+            None => InForce::default(),
+        };
+        Ok(Session { engine, settings, files, policies, defaults })
     }
 
-    /// Reads the resources and reports their problems. Empty input is an error: it is more often a failed step before
-    /// this one than a wish for nothing.
-    pub fn read(&self) -> Result<wit::Reading, Error> {
-        // A manifest that is named like a project's file must be refused, and not left out in silence.
-        if !self.files.projects.is_empty() {
-            self.run(Vec::new(), &Rules::default(), false)?;
-        }
+    /// Reads the resources, as the plugins leave them, and reports their problems. Empty input is an error: it is more
+    /// often a failed step before this one than a wish for nothing.
+    pub fn read(&mut self, with_edits: bool) -> Result<wit::Reading, Error> {
         let sources: Vec<_> = self.files.manifests.iter().map(|file| file.source.clone()).collect();
-        let reading = self.engine.read(&sources, &self.defaults)?;
-        terminal::problems(&reading.problems)?;
+        let reading = self.policies.settle(|it| self.engine.read(&sources, &self.defaults, it, with_edits))?;
+        self.tell(&reading.problems)?;
         if reading.resources.is_empty() { Err(Error::NoResources) } else { Ok(reading) }
     }
 
-    /// Lints the files. Their bytes go to the engine, so nothing can be read after this.
-    pub fn check(&mut self, rules: &Rules, fix: bool) -> Result<wit::Checked, Error> {
-        let input = |file: &mut Manifests| {
-            let source = wit::Source { name: file.source.name.clone(), bytes: std::mem::take(&mut file.source.bytes) };
-            wit::Input { source, project: file.project }
-        };
-        let inputs = self.files.manifests.iter_mut().map(input).collect();
-        self.run(inputs, rules, fix)
+    /// That a policy is not a resource goes without saying when it is in force.
+    pub fn tell(&self, problems: &[wit::Problem]) -> Result<(), Error> {
+        let is_news = |it: &&wit::Problem| it.severity != wit::Severity::Skipped || !self.policies.has(&it.origin.file);
+        terminal::problems(&problems.iter().filter(is_news).cloned().collect::<Vec<_>>())
     }
 
-    fn run(&self, inputs: Vec<wit::Input>, rules: &Rules, fix: bool) -> Result<wit::Checked, Error> {
+    /// Makes lint's safe fixes in memory. They are the same whatever the policies, whose answers they would outdate.
+    pub fn fix(&mut self, rules: &Rules) -> Result<Vec<wit::Fixed>, Error> {
+        let job = self.job(rules, true, |bytes| bytes.clone());
+        let checked = InForce::default().settle(|screening| self.engine.check(&job, screening))?;
+        let fixed = checked.map_err(terminal::fatal)?.fixed;
+        for wit::Fixed { input, bytes, .. } in &fixed {
+            self.files.manifests.get_mut(*input as usize).into_iter().for_each(|it| it.source.bytes.clone_from(bytes));
+        }
+        Ok(fixed)
+    }
+
+    /// Lints the files, and tells of what guardrails only audit. Their bytes go to the engine, so nothing can be read
+    /// after this.
+    pub fn check(&mut self, rules: &Rules) -> Result<wit::Checked, Error> {
+        let job = self.job(rules, false, std::mem::take);
+        let checked = self.policies.settle(|screening| self.engine.check(&job, screening))?;
+        let mut checked = checked.map_err(terminal::fatal)?;
+        for audit in checked.findings.extract_if(.., |finding| finding.severity == wit::Severity::Audit) {
+            terminal::labelled(terminal::FAINT, "audit", text::in_brief(&audit));
+        }
+        Ok(checked)
+    }
+
+    fn job(&mut self, rules: &Rules, fix: bool, get: impl Fn(&mut Vec<u8>) -> Vec<u8>) -> wit::Job {
+        let input = |file: &mut Manifests| {
+            let source = wit::Source { name: file.source.name.clone(), bytes: get(&mut file.source.bytes) };
+            wit::Input { source, project: file.project }
+        };
         let variable = std::env::var("AILERON_RULES").unwrap_or_default();
-        let levels = variable.split(',').map(str::to_owned).chain(rules.rule.clone());
-        let (projects, defaults) = (self.files.projects.clone(), self.defaults.clone());
-        let job =
-            wit::Job { inputs, projects, rules: levels.collect(), external: rules.external.clone(), defaults, fix };
-        self.engine.check(&job)?.or_else(|problem| terminal::problems(&[problem]).and(Err(Error::Reported)))
+        wit::Job {
+            inputs: self.files.manifests.iter_mut().map(input).collect(),
+            projects: self.files.projects.clone(),
+            rules: variable.split(',').map(str::to_owned).chain(rules.rule.clone()).collect(),
+            external: rules.external.clone(),
+            defaults: self.defaults.clone(),
+            fix,
+        }
     }
 }

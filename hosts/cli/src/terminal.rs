@@ -45,7 +45,7 @@ pub fn warning(message: impl Display) {
     labelled(YELLOW, "warning", message);
 }
 
-fn labelled(colour: Style, label: &str, message: impl Display) {
+pub fn labelled(colour: Style, label: &str, message: impl Display) {
     let style = colour.bold();
     say(format_args!("{style}{label}:{style:#} {}", printable(&message.to_string())));
 }
@@ -56,6 +56,7 @@ pub fn problems(problems: &[Problem]) -> Result<(), Error> {
         let (colour, label) = match severity {
             Severity::Error => (RED, "error"),
             Severity::Warning => (YELLOW, "warning"),
+            Severity::Audit => (FAINT, "audit"),
             Severity::Skipped => (FAINT, "skipped"),
         };
         match origin.line {
@@ -64,6 +65,11 @@ pub fn problems(problems: &[Problem]) -> Result<(), Error> {
         }
     }
     if problems.iter().any(|problem| problem.severity == Severity::Error) { Err(Error::Reported) } else { Ok(()) }
+}
+
+/// Tells of an error that ends the command.
+pub fn fatal(problem: Problem) -> Error {
+    problems(&[problem]).err().unwrap_or(Error::Reported)
 }
 
 /// Text from a file or a server, made unable to move the cursor, reverse the line or start a new one.

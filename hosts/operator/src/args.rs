@@ -77,6 +77,9 @@ pub struct Settings {
     /// Set a lint rule, a group or `all` to error, warning or off
     #[arg(long, env = "AILERON_RULES", value_name = "NAME=LEVEL", value_delimiter = ',')]
     pub rule: Vec<String>,
+    /// The folder in which a Plugin's `source.path` is looked for
+    #[arg(long, env = "AILERON_PLUGIN_DIR", default_value = "/plugins", value_name = "FOLDER")]
+    pub plugin_dir: PathBuf,
     /// Where to serve the validating webhook; 0 for nowhere
     #[arg(long, default_value = "0", value_name = "ADDRESS", value_parser = address)]
     pub webhook_bind_address: Address,
@@ -99,7 +102,7 @@ pub struct Settings {
     /// How long a leader that has stopped renewing is waited for
     #[arg(long, default_value_t = 15, value_parser = value_parser!(u16).range(2..))]
     pub lease_seconds: u16,
-    /// The namespace of the Lease, and of the webhook's Service and Secret
+    /// The namespace of the Lease, of the webhook's Service and Secret, and of plugins' ConfigMaps
     #[arg(long, env = "POD_NAMESPACE", default_value = "controlplane")]
     pub lease_namespace: String,
     /// This replica's name in the Lease and in events

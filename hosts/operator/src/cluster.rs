@@ -30,6 +30,12 @@ impl Collection {
         Collection(ApiResource::erase::<k8s_openapi::api::core::v1::Secret>(&()))
     }
 
+    /// Guardrails and Plugins.
+    pub fn policies() -> [Collection; 2] {
+        let gvk = |kind| kube::api::GroupVersionKind::gvk("aileron.cpln.io", "v1alpha1", kind);
+        ["Guardrail", "Plugin"].map(|kind| Collection(ApiResource::from_gvk(&gvk(kind))))
+    }
+
     /// The objects that users write for a kind.
     pub fn written_by_users(kind: &CrdKind) -> Collection {
         if kind.role == Role::Companion { Collection::secrets() } else { Collection::custom(kind) }
@@ -41,7 +47,8 @@ impl Collection {
 
     fn list_path(&self, namespace: &str) -> String {
         let root = if self.0.group.is_empty() { "api" } else { "apis" };
-        format!("/{root}/{}/namespaces/{namespace}/{}", self.0.api_version, self.0.plural)
+        let scope = if namespace.is_empty() { String::new() } else { format!("/namespaces/{namespace}") };
+        format!("/{root}/{}{scope}/{}", self.0.api_version, self.0.plural)
     }
 
     pub fn path(&self, namespace: &str, name: &str) -> String {

@@ -18,6 +18,7 @@ mod leader;
 mod metrics;
 mod operator;
 mod org;
+mod policy;
 mod poll;
 mod reconcile;
 mod release;

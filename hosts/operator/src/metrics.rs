@@ -22,6 +22,7 @@ pub struct Metrics {
     durations: Histogram,
     requests: Family<Labels<3>, Counter>,
     admissions: Family<Labels<1>, Counter>,
+    admission_durations: Histogram,
     objects: Family<Labels<2>, Gauge>,
     sockets: Family<Labels<1>, Gauge>,
 }
@@ -35,6 +36,7 @@ impl Default for Metrics {
             durations: Histogram::new(exponential_buckets(0.005, 3.0, 9)),
             requests: Family::default(),
             admissions: Family::default(),
+            admission_durations: Histogram::new(exponential_buckets(0.000_625, 2.0, 13)),
             objects: Family::default(),
             sockets: Family::default(),
         };
@@ -44,6 +46,8 @@ impl Default for Metrics {
         registry.register("reconcile_duration_seconds", "The time one reconcile takes", metrics.durations.clone());
         registry.register("api_requests", "Requests to Control Plane, without retries", metrics.requests.clone());
         registry.register("admissions", "Writes that the webhook judged", metrics.admissions.clone());
+        let durations = metrics.admission_durations.clone();
+        registry.register("admission_duration_seconds", "The time that judging one takes", durations);
         registry.register("objects", "Objects, by whether they are ready", metrics.objects.clone());
         registry.register("status_socket_up", "1 while an org's status socket is connected", metrics.sockets.clone());
         metrics
@@ -63,7 +67,8 @@ impl Metrics {
         self.requests.get_or_create(&[("org", org.to_owned()), ("method", method), ("status", status)]).inc();
     }
 
-    pub fn judged(&self, allowed: bool) {
+    pub fn judged(&self, allowed: bool, took: Duration) {
+        self.admission_durations.observe(took.as_secs_f64());
         self.admissions.get_or_create(&[("allowed", allowed.to_string())]).inc();
     }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use aileron_runtime::Engine;
-use aileron_runtime::wit::CrdKind;
+use aileron_runtime::wit::{CrdKind, Summary};
 use kube::runtime::events::{Recorder, Reporter};
 use tokio::sync::{RwLock, watch};
 
@@ -13,12 +13,14 @@ use crate::children::Children;
 use crate::cluster::{self, Cluster};
 use crate::metrics::Metrics;
 use crate::org::Org;
-use crate::store::{Key, Slot, Store, Stored, version};
+use crate::policy::{InForce, Register};
+use crate::store::{Key, Objects, Slot, Store, Stored, version};
 use crate::{poll, socket, tend};
 
 pub struct Operator {
     pub settings: Settings,
     pub engine: Arc<Engine>,
+    pub policies: Arc<Register>,
     pub kinds: Vec<Arc<CrdKind>>,
     pub cluster: Cluster,
     pub cluster_id: String,
@@ -47,6 +49,7 @@ impl Operator {
     pub fn new(
         settings: Settings,
         engine: Arc<Engine>,
+        policies: Arc<Register>,
         kinds: Vec<CrdKind>,
         cluster: Cluster,
         cluster_id: String,
@@ -63,6 +66,7 @@ impl Operator {
             orgs: Mutex::default(),
             settings,
             engine,
+            policies,
             cluster,
             cluster_id,
             metrics,
@@ -112,6 +116,23 @@ impl Operator {
         self.change(key, slot, Source::Watch, |cached| (cached?.meta.uid.as_deref() == uid).then_some(None));
     }
 
+    fn survey(&self, key: &Key, objects: &Objects, policies: &InForce) -> Option<Summary> {
+        let summary = self.engine.survey(&objects.subject(&self.cluster_id, &self.settings.rule), &policies.screening);
+        summary.inspect_err(|error| tracing::error!(object = %key, "{error}")).ok()
+    }
+
+    /// Has an object looked at again if the policies on it have changed, to others than it was last synced under.
+    pub fn reconsider(&self, key: &Key) {
+        let mut store = self.store();
+        let Some(entry) = store.get(key) else { return };
+        let summary = self.survey(key, &entry.objects, &self.policies.in_force());
+        if let Some(summary) = summary.filter(|summary| summary.policy != entry.summary.policy) {
+            entry.wake(|wake| wake.forced |= summary.settled.is_none());
+            let objects = entry.objects.clone();
+            store.set(key, objects, summary);
+        }
+    }
+
     /// `replace` gives the slot's new content, or `None` to leave it.
     fn change(
         self: &Arc<Self>,
@@ -125,10 +146,7 @@ impl Operator {
         let Some(replacement) = replace(objects.get(slot)) else { return };
         objects.set(slot, replacement);
         // The lock is held throughout, so that the two objects of a Secret cannot overtake one another.
-        let summary = match self.engine.survey(&objects.subject(&self.cluster_id, &self.settings.rule)) {
-            Ok(summary) => summary,
-            Err(error) => return tracing::error!(object = %key, "{error}"),
-        };
+        let Some(summary) = self.survey(key, &objects, &self.policies.in_force()) else { return };
         let before = store.get(key).map(|entry| &entry.summary);
         if before.and_then(|it| it.interest.as_ref()) != summary.interest.as_ref() {
             before.into_iter().chain([&summary]).for_each(|it| self.org(&it.org).interests_changed.notify_one());

@@ -63,7 +63,8 @@ impl<'a> Reconcile<'a> {
         Reconcile { operator, org, key, login, situation, objects: entry.objects.clone() }
     }
 
-    pub async fn run(&mut self) -> Result<wit::Plan, Error> {
+    /// `screening` has the policies' answers on the object.
+    pub async fn run(&mut self, screening: &wit::Screening) -> Result<wit::Plan, Error> {
         if self.objects.get(Slot::Object).is_some_and(|object| object.meta.deletion_timestamp.is_some()) {
             self.situation.definition_terminating =
                 self.operator.cluster.is_definition_terminating(&self.key.kind).await?;
@@ -71,7 +72,7 @@ impl<'a> Reconcile<'a> {
         let (mut replies, mut is_protected) = (Vec::new(), false);
         let mut plan = loop {
             let subject = self.objects.subject(&self.operator.cluster_id, &self.operator.settings.rule);
-            match self.operator.engine.operate(&subject, &self.situation, &replies)? {
+            match self.operator.engine.operate(&subject, screening, &self.situation, &replies)? {
                 Move::Protect if std::mem::replace(&mut is_protected, true) => return Err(Error::FinalizerDropped),
                 Move::Protect => self.set_finalizer(Slot::Object, true).await?,
                 Move::Send(request) => replies.push(self.send(request).await?),

@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use aileron_runtime::wit::CrdKind;
 use aileron_runtime::{Engine, Limits, stop_signal};
 use axum::Router;
 use axum::http::{StatusCode, header};
@@ -16,6 +17,7 @@ use crate::error::Error;
 use crate::leader::Election;
 use crate::metrics::Metrics;
 use crate::operator::Operator;
+use crate::policy::{self, Register};
 use crate::{watch, webhook};
 
 /// How long reconciles under way get to finish. Kubernetes kills a pod after 30 seconds.
@@ -36,11 +38,18 @@ pub async fn run(settings: Settings) -> Result<(), Error> {
     let managed = chosen_kinds(&kinds, &settings.manage_kinds)?;
     let (metrics, leading) = (Arc::new(Metrics::default()), Leading::default());
     serve("metrics", settings.metrics_bind_address, exporter(metrics.clone(), leading.clone())).await?;
+    // Every replica needs the policies, since any may be asked to judge a write.
+    let policies = Arc::new(Register::new(engine.clone(), settings.plugin_dir.clone()));
     let certificate = match listen("webhook", settings.webhook_bind_address).await? {
-        Some(listener) => Some(webhook::start(listener, &settings, engine.clone(), metrics.clone()).await?),
+        Some(listener) => Some(webhook::start(listener, &settings, policies.clone(), metrics.clone()).await?),
         None => None,
     };
-    serve("probes", settings.health_probe_bind_address, probes(leading.clone(), certificate)).await?;
+    let is_idle = !settings.controller_enabled && certificate.is_none();
+    let awaited = (!is_idle).then(|| policies.clone());
+    serve("probes", settings.health_probe_bind_address, probes(leading.clone(), certificate, awaited)).await?;
+    if !is_idle {
+        tokio::spawn(policies.clone().follow(Cluster::connect().await?, settings.lease_namespace.clone()));
+    }
     if !settings.controller_enabled {
         tracing::info!("reconciling is turned off");
         stop.await;
@@ -53,12 +62,12 @@ pub async fn run(settings: Settings) -> Result<(), Error> {
         None => cluster.id().await?,
     };
     let mut election = settings.leader_elect.then(|| Election::new(&cluster, &settings));
-    let operator = Arc::new(Operator::new(settings, engine, kinds, cluster, cluster_id, metrics));
+    let operator = Arc::new(Operator::new(settings, engine, policies, kinds, cluster, cluster_id, metrics));
     let lead = async {
         _ = leading.set(operator.clone());
         operator.metrics.leading.set(1);
         tokio::select! {
-            () = watch::start(&operator, &managed) => {
+            () = fill_caches(&operator, &managed) => {
                 tracing::info!(cluster = operator.cluster_id, objects = operator.store().entries().count(), "started");
                 operator.started.send_replace(true);
                 stop.clone().await;
@@ -81,12 +90,23 @@ pub async fn run(settings: Settings) -> Result<(), Error> {
     }
 }
 
+/// Policies come first: nothing may be written before it is known which of them match it.
+async fn fill_caches(operator: &Arc<Operator>, managed: &[CrdKind]) {
+    operator.policies.wait_until_listed().await;
+    tokio::spawn(policy::recheck_objects(operator.clone()));
+    watch::start(operator, managed).await;
+    tokio::spawn(policy::report(operator.clone()));
+}
+
 /// A replica that waits for the lease is ready: it is doing all that it should.
-fn probes(leading: Leading, certificate: Option<Arc<webhook::Served>>) -> Router {
+fn probes(leading: Leading, certificate: Option<Arc<webhook::Served>>, policies: Option<Arc<Register>>) -> Router {
     let ready = async move || match leading.get() {
         Some(operator) if !*operator.started.borrow() => (StatusCode::SERVICE_UNAVAILABLE, "the caches are filling\n"),
         _ if certificate.as_ref().is_some_and(|it| !it.is_set()) => {
             (StatusCode::SERVICE_UNAVAILABLE, "the webhook has no certificate\n")
+        }
+        _ if policies.as_ref().is_some_and(|it| !it.is_listed()) => {
+            (StatusCode::SERVICE_UNAVAILABLE, "the Guardrails and Plugins are not listed yet\n")
         }
         _ => (StatusCode::OK, "ok\n"),
     };

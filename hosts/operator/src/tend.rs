@@ -7,6 +7,7 @@ use tokio::sync::watch;
 use tokio::time::{Instant, sleep_until};
 
 use crate::operator::Operator;
+use crate::policy::Lane;
 use crate::reconcile::Reconcile;
 use crate::store::{Entry, Key, Wake};
 
@@ -45,7 +46,7 @@ async fn turn(
     inbox: &mut watch::Receiver<Wake>,
     carried: &mut Carried,
 ) -> Option<()> {
-    let (org, link) = {
+    let (org, link, objects) = {
         let store = operator.store();
         let entry = store.get(key)?;
         let is_forced = inbox.borrow().forced;
@@ -53,8 +54,13 @@ async fn turn(
             entry.take_wake();
             return Some(());
         }
-        (operator.org(&entry.summary.org), entry.summary.link.clone())
+        (operator.org(&entry.summary.org), entry.summary.link.clone(), entry.objects.clone())
     };
+    // Before it takes one of its org's places, so that a slow plugin only holds up what it matches.
+    let policies = operator.policies.in_force();
+    let subject = objects.subject(&operator.cluster_id, &operator.settings.rule);
+    let screened = policies.settle(Lane::Reconciling, |screening| operator.engine.screen(&subject, screening)).await;
+    drop(subject);
     // An edit that comes while routine work is queued takes the object out of that queue.
     let routine = tokio::select! {
         biased;
@@ -72,8 +78,11 @@ async fn turn(
     let mut reconcile = {
         let store = operator.store();
         let entry = store.get(key)?;
-        // An edit while it waited has moved it to another org or resource, whose turn this is not.
-        if entry.summary.link != link {
+        // An edit while it waited may have moved it to another org or resource, whose turn this is not. And the
+        // policies' answers only hold for what they saw.
+        let is_outdated = !Arc::ptr_eq(&policies, &operator.policies.in_force())
+            || entry.summary.policy.is_some() && entry.objects.versions() != objects.versions();
+        if entry.summary.link != link || is_outdated {
             entry.force();
             return Some(());
         }
@@ -82,7 +91,7 @@ async fn turn(
         Reconcile::new(operator, &org, key, entry, &store, wake, carried.memory.take())
     };
     let started = Instant::now();
-    let (reason, pause) = match reconcile.run().await {
+    let (reason, pause) = match async { reconcile.run(&screened?.1).await }.await {
         Ok(plan) => {
             (carried.failures, carried.memory) = (0, Some(plan.memory));
             (plan.reason, plan.again_after_ms.map(|ms| Duration::from_millis(ms.into())))

@@ -149,7 +149,11 @@ fn set_token(operator: &Arc<Operator>, org: &str, token: Option<Token>) {
     }
 }
 
-fn describe(error: watcher::Error) -> String {
+pub fn is_missing_definition(error: &watcher::Error) -> bool {
+    matches!(error, watcher::Error::InitialListFailed(kube::Error::Api(status)) if status.code == 404)
+}
+
+pub fn describe(error: watcher::Error) -> String {
     use watcher::Error::{InitialListFailed, WatchFailed, WatchStartFailed};
     match error {
         InitialListFailed(cause) | WatchStartFailed(cause) | WatchFailed(cause) => {

@@ -7,3 +7,10 @@ pub fn config(interruptible: bool) -> wasmtime::Config {
     config.generate_address_map(false).wasm_backtrace_max_frames(None).native_unwind_info(cfg!(windows));
     config
 }
+
+/// For plugins and guardrails, which must give the same answer on every kind of CPU.
+pub fn for_policies() -> wasmtime::Config {
+    let mut config = config(true);
+    config.cranelift_nan_canonicalization(true).relaxed_simd_deterministic(true);
+    config
+}

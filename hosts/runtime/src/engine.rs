@@ -85,117 +85,7 @@ impl Engine {
         Ok(Engine { linked, limits, clock, warm: Mutex::new(None) })
     }
 
-    /// Files to resources.
-    pub fn read(&self, sources: &[wit::Source], defaults: &wit::Defaults) -> Result<wit::Reading, EngineError> {
-        self.call(|exports, store| exports.aileron_engine_manifests().call_read(store, sources, defaults))
-    }
-
-    /// Resources to text.
-    pub fn render(
-        &self,
-        resources: &[wit::Resource],
-        form: &wit::Form,
-        syntax: wit::Syntax,
-    ) -> Result<wit::Rendering, EngineError> {
-        self.call(|exports, store| exports.aileron_engine_manifests().call_render(store, resources, form, syntax))
-    }
-
-    /// The references between resources, as a drawing.
-    pub fn draw(&self, resources: &[wit::Resource], language: wit::Language) -> Result<String, EngineError> {
-        self.call(|exports, store| exports.aileron_engine_manifests().call_draw(store, resources, language))
-    }
-
-    /// Lint's findings on some files, or the setting that cannot be used.
-    pub fn check(&self, job: &wit::Job) -> Result<Result<wit::Checked, wit::Problem>, EngineError> {
-        self.call(|exports, store| exports.aileron_engine_lint().call_check(store, job))
-    }
-
-    /// What is wrong with these `NAME=LEVEL` settings, if anything.
-    pub fn check_rules(&self, rules: &[String]) -> Result<Option<String>, EngineError> {
-        self.call(|exports, store| exports.aileron_engine_lint().call_check_rules(store, rules))
-    }
-
-    /// What a rule or a field is, or why the topic is neither.
-    pub fn explain(&self, topic: Option<&str>) -> Result<Result<String, String>, EngineError> {
-        self.call(|exports, store| exports.aileron_engine_lint().call_explain(store, topic))
-    }
-
-    /// Every rule, as a page of Markdown.
-    pub fn reference(&self) -> Result<String, EngineError> {
-        self.call(|exports, store| exports.aileron_engine_lint().call_reference(store))
-    }
-
-    /// JSON Schema for editors; `None` if the kind is unknown.
-    pub fn json_schema(&self, options: &wit::SchemaOptions) -> Result<Option<String>, EngineError> {
-        self.call(|exports, store| exports.aileron_engine_lint().call_json_schema(store, options))
-    }
-
-    /// For each resource, the indices of those that must be done before it.
-    pub fn prerequisites(
-        &self,
-        resources: &[wit::Resource],
-        direction: wit::Direction,
-    ) -> Result<Vec<Vec<u32>>, EngineError> {
-        self.call(|exports, store| exports.aileron_engine_manifests().call_prerequisites(store, resources, direction))
-    }
-
-    /// The next step of a task.
-    pub fn decide(&self, task: &wit::Task) -> Result<wit::Step, EngineError> {
-        let tasks = std::slice::from_ref(task);
-        let mut steps = self.call(|exports, store| exports.aileron_engine_reconcile().call_decide(store, tasks))?;
-        steps.pop().ok_or_else(|| EngineError::Bug("a task got no step".to_owned()))
-    }
-
-    /// The queries that find what carries an owner's tag.
-    pub fn search_requests(&self, search: &wit::Search) -> Result<Vec<wit::Request>, EngineError> {
-        self.call(|exports, store| exports.aileron_engine_reconcile().call_search_requests(store, search))
-    }
-
-    /// What left an owner's set, or why the replies cannot tell.
-    pub fn leftovers(
-        &self,
-        search: &wit::Search,
-        replies: &[wit::Reply],
-    ) -> Result<Result<Vec<wit::Leftover>, String>, EngineError> {
-        self.call(|exports, store| exports.aileron_engine_reconcile().call_leftovers(store, search, replies))
-    }
-
-    /// Every kind in the group `cpln.io`.
-    pub fn kinds(&self) -> Result<Vec<wit::CrdKind>, EngineError> {
-        self.call(|exports, store| exports.aileron_engine_operate().call_kinds(store))
-    }
-
-    /// Their CustomResourceDefinitions, as YAML.
-    pub fn definitions(&self) -> Result<String, EngineError> {
-        self.call(|exports, store| exports.aileron_engine_operate().call_definitions(store))
-    }
-
-    /// A Kubernetes object in brief.
-    pub fn survey(&self, subject: &wit::Subject) -> Result<wit::Summary, EngineError> {
-        self.call(|exports, store| exports.aileron_engine_operate().call_survey(store, subject))
-    }
-
-    /// The resources in one page of a list.
-    pub fn sightings(&self, items: &str, socket_up: bool) -> Result<Vec<wit::Sighting>, EngineError> {
-        self.call(|exports, store| exports.aileron_engine_operate().call_sightings(store, &items.to_owned(), socket_up))
-    }
-
-    /// The next move for a Kubernetes object.
-    pub fn operate(
-        &self,
-        subject: &wit::Subject,
-        situation: &wit::Situation,
-        replies: &[wit::Reply],
-    ) -> Result<wit::Move, EngineError> {
-        self.call(|exports, store| exports.aileron_engine_operate().call_operate(store, subject, situation, replies))
-    }
-
-    /// The answer to an AdmissionReview; `None` if the body is not one.
-    pub fn review(&self, body: &[u8], rules: &[String]) -> Result<Option<wit::Admission>, EngineError> {
-        self.call(|exports, store| exports.aileron_engine_operate().call_review(store, body, rules))
-    }
-
-    fn call<T>(
+    pub(crate) fn call<T>(
         &self,
         export: impl FnOnce(&wit::Engine, &mut Store<MemoryCap>) -> wasmtime::Result<Result<T, String>>,
     ) -> Result<T, EngineError> {
@@ -231,7 +121,7 @@ impl Engine {
 }
 
 /// Traps with a typed error, where a refused allocation would look like any other crash.
-struct MemoryCap(usize);
+pub(crate) struct MemoryCap(usize);
 
 impl ResourceLimiter for MemoryCap {
     fn memory_growing(&mut self, _current: usize, desired: usize, _maximum: Option<usize>) -> wasmtime::Result<bool> {
@@ -253,7 +143,11 @@ mod tests {
             wit::Source { name: "in.yaml".into(), bytes: (0..secrets).map(secret).collect::<String>().into() }
         };
         let defaults = wit::Defaults { org: None, gvc: None, org_optional: true, gvc_optional: false };
-        Ok(engine.read(&(0..files).map(file).collect::<Vec<_>>(), &defaults)?.resources.len())
+        Ok(engine
+            .read(&(0..files).map(file).collect::<Vec<_>>(), &defaults, &Default::default(), false)?
+            .unwrap()
+            .resources
+            .len())
     }
 
     #[test]
@@ -261,7 +155,7 @@ mod tests {
         let engine = Engine::new(Limits::default()).unwrap();
         let component = engine.linked.instance_pre().component();
         assert_eq!(component.component_type().imports(engine.linked.engine()).count(), 0);
-        assert_eq!(component.component_type().exports(engine.linked.engine()).count(), 4);
+        assert_eq!(component.component_type().exports(engine.linked.engine()).count(), 6);
     }
 
     #[test]
@@ -295,7 +189,7 @@ mod tests {
         let engine = Engine::new(Limits::default()).unwrap();
         let source = wit::Source { name: "in.yaml".into(), bytes: b"{kind: gvc, name: g}".into() };
         let defaults = wit::Defaults { org: None, gvc: None, org_optional: true, gvc_optional: false };
-        let mut resources = engine.read(&[source], &defaults).unwrap().resources;
+        let mut resources = engine.read(&[source], &defaults, &Default::default(), false).unwrap().unwrap().resources;
         resources[0].document.pop();
         let error = engine.render(&resources, &wit::Form::Cpln, wit::Syntax::Yaml).unwrap_err();
         assert_eq!(error, EngineError::Bug("the document of gvc g is damaged".into()));

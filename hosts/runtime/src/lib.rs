@@ -1,17 +1,21 @@
 //! Runs the embedded engine, and carries out what it decides.
 //!
 //! [`Engine`] is the component in its sandbox. [`Runner`] is the one pipeline from resources to the API: it asks the
-//! engine what to send, sends it, and knows nothing of what any kind means.
+//! engine what to send, sends it, and knows nothing of what any kind means. [`policy`] loads plugins and
+//! guardrails, and runs them when the engine asks.
 
 mod clock;
 mod config;
 mod engine;
+mod exports;
+pub mod policy;
 mod runner;
 mod schedule;
 mod signal;
 mod transport;
 
 pub use engine::{Engine, EngineError, Limits};
+pub use exports::Screened;
 pub use runner::{Ending, Observer, Report, Runner, SearchError, Vault};
 pub use signal::stop_signal;
 pub use transport::{http_method, send};
@@ -23,14 +27,27 @@ pub mod wit {
 
     pub use exports::aileron::engine::lint::{Checked, Finding, Fixed, Input, Job, SchemaOptions, Snippet};
     pub use exports::aileron::engine::manifests::{
-        Defaults, Direction, Form, Gaps, Identity, Language, Origin, Problem, Reading, Rendering, Resource, Setting,
-        Severity, Source, Syntax,
+        Change, Defaults, Direction, Edit, Form, Gaps, Identity, Language, Origin, Problem, Reading, Rendering,
+        Resource, Setting, Severity, Side, Source, Syntax,
     };
     pub use exports::aileron::engine::operate::{
-        Action, Admission, Child, CrdKind, Event, Move, Plan, Role, Sighting, Situation, Subject, Summary,
+        Action, Admission, Child, CrdKind, Event, Move, Plan, Reviewed, Role, Sighting, Situation, Subject, Summary,
+    };
+    pub use exports::aileron::engine::policy::{
+        Body, CaseOutcome, ConfigMapFile, Definition, Placed, Plugin, PolicyFiles, Storage, Validation,
     };
     pub use exports::aileron::engine::reconcile::{
-        Answer, Change, Failure, FailureKind, Goal, Leftover, Method, Outcome, Owner, Reply, Request, Search, Settings,
-        Side, Step, Task, Verdict,
+        Answer, Failure, FailureKind, Goal, Leftover, Method, Outcome, Owner, Reply, Request, Search, Settings, Step,
+        Task, Verdict,
     };
+    pub use exports::aileron::engine::screening::{
+        Call, Calls, Context, Hook, Ignored, Readiness, Remark, Response, Screening, Standing, State,
+    };
+
+    /// No policies.
+    impl Default for Screening {
+        fn default() -> Screening {
+            Screening { policies: Vec::new(), answers: Vec::new(), namespace: None }
+        }
+    }
 }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use super::{Stage, TOKEN, labelled_secret, object, token_secret};
 use crate::NO_WRITES;
 
-const WEBHOOK: &str = "--webhook-bind-address=127.0.0.1:0";
+pub const WEBHOOK: &str = "--webhook-bind-address=127.0.0.1:0";
 const CONFIGURATION: &str = "validatingwebhookconfiguration aileron-operator";
 
 fn workload(name: &str, more: &str) -> String {
@@ -17,14 +17,14 @@ fn faulty(name: &str) -> String {
 }
 
 impl Stage {
-    fn with_webhook(values: &str) -> Option<Stage> {
+    pub fn with_webhook(values: &str) -> Option<Stage> {
         let stage = Stage { cluster: Cluster::with_webhook_on_loopback(values)?, world: World::default() };
         stage.apply(&token_secret("o", TOKEN));
         Some(stage)
     }
 
     /// Sends the API server to this replica, as its Service would, and waits until it answers.
-    fn route_to(&self, operator: &Operator) {
+    pub fn route_to(&self, operator: &Operator) {
         self.cluster.route_webhook_to(operator.url("webhook").rsplit(':').next().unwrap());
         eventually("the webhook answers", || self.is_judging());
     }
@@ -33,7 +33,7 @@ impl Stage {
         self.cluster.run("kubectl create --dry-run=server -f -", &faulty("probe")).stderr.contains("denied the request")
     }
 
-    fn try_apply(&self, objects: &str) -> Ran {
+    pub fn try_apply(&self, objects: &str) -> Ran {
         self.cluster.run("kubectl apply -f -", objects)
     }
 

@@ -5,6 +5,7 @@ mod crds;
 mod deleting;
 mod migration;
 mod ownership;
+mod policy;
 mod running;
 mod scale;
 mod secrets;

@@ -1,11 +1,13 @@
 //! What a rule found, given its place in a file.
 
 use aileron_lint::{Level, Rule};
+use aileron_model::Object;
 use aileron_model::document::{Lines, Node, Position};
 
 use super::fix::Edit;
 use super::locate;
 use super::snippet::{self, Snippet};
+use crate::policy::{Objection, route_to};
 use crate::problem::{Origin, Problem, Severity};
 use crate::resource::Resource;
 
@@ -13,10 +15,10 @@ use crate::resource::Resource;
 #[derive(Debug)]
 pub struct Finding {
     /// The rule's name.
-    pub rule: &'static str,
+    pub rule: String,
     /// What the rule finds, in one sentence.
     pub summary: &'static str,
-    /// An error or a warning.
+    /// An error, a warning or an audit.
     pub severity: Severity,
     /// What is wrong.
     pub message: String,
@@ -44,7 +46,7 @@ impl Finding {
     pub(super) fn of_problem(rule: &'static Rule, problem: Problem, lines: &Lines) -> Finding {
         let Problem { severity, origin, message } = problem;
         Finding {
-            rule: rule.name,
+            rule: rule.name.to_owned(),
             summary: rule.summary,
             severity,
             message,
@@ -70,7 +72,7 @@ pub(super) fn place(
     let place_one = |finding: aileron_lint::Finding| {
         let target = locate::locate(document, resource, &finding.route, finding.on_key);
         Finding {
-            rule: finding.rule.name,
+            rule: finding.rule.name.to_owned(),
             summary: finding.rule.summary,
             severity: if finding.level == Level::Error { Severity::Error } else { Severity::Warning },
             origin: Origin::new(&resource.origin.file, target.start),
@@ -84,4 +86,33 @@ pub(super) fn place(
         }
     };
     found.into_iter().map(place_one).collect()
+}
+
+/// The same for what policies object to. `written` are the fields as the document has them.
+pub(super) fn place_objections(
+    resource: &Resource,
+    written: &Object,
+    document: &Node,
+    objections: Vec<Objection>,
+    lines: &Lines,
+) -> Vec<Finding> {
+    let censor = snippet::Censor::new(document, resource);
+    let place_one = |objection: Objection| {
+        let (route, _) = route_to(&objection.path, written, resource.id.kind.schema());
+        let target = locate::locate(document, resource, &route, false);
+        Finding {
+            summary: "A guardrail or a plugin objects to the resource.",
+            severity: objection.severity(),
+            origin: Origin::new(&resource.origin.file, target.start),
+            end: target.end_on_line(lines),
+            resource: Some(resource.id.to_string()),
+            path: objection.path.to_string(),
+            snippet: censor.snippet(lines, &target),
+            rule: objection.rule,
+            message: objection.message,
+            help: None,
+            edit: None,
+        }
+    };
+    objections.into_iter().map(place_one).collect()
 }

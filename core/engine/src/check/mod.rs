@@ -8,8 +8,9 @@ mod survey;
 
 use aileron_lint::{SettingError, Settings};
 
+use crate::policy::{Call, Screening};
 use crate::problem::{Origin, Problem, Severity};
-use crate::project;
+use crate::project::Project;
 use crate::read::{Defaults, Source};
 pub use finding::Finding;
 pub use snippet::Snippet;
@@ -31,6 +32,8 @@ pub struct Job {
     pub external: Vec<String>,
     /// The org and GVC of what names none.
     pub defaults: Defaults,
+    /// The policies. Their answers are about the files as they are, so there must be none under `fix`.
+    pub screening: Screening,
     /// Make the safe fixes, and report what is left.
     pub fix: bool,
 }
@@ -49,8 +52,10 @@ pub struct Input {
 pub struct Checked {
     /// By file and position.
     pub findings: Vec<Finding>,
-    /// The documents that are not Control Plane resources.
+    /// The documents that are not Control Plane resources, and the policies that could not tell what they match.
     pub skipped: Vec<Problem>,
+    /// If there are any, their answers are needed first, and nothing else here counts.
+    pub calls: Vec<Call>,
     /// How many resources were checked.
     pub resources: usize,
     /// The files that fixes changed.
@@ -70,7 +75,7 @@ pub struct Fixed {
 
 /// Checks the inputs as one set. The error is a setting that cannot be used.
 pub fn check(mut job: Job) -> Result<Checked, Problem> {
-    let mut settings = job.projects.iter().map(project::lint_settings).collect::<Result<Vec<_>, _>>()?;
+    let mut settings = job.projects.iter().map(|it| Ok(Project::read(it)?.lint)).collect::<Result<Vec<_>, _>>()?;
     settings.push(Settings::default());
     for settings in &mut settings {
         override_settings(settings, &job).map_err(|error| Origin::default().report(Severity::Error, error))?;

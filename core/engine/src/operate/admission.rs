@@ -1,17 +1,11 @@
-//! Lint's verdict on one Kubernetes object, for the validating webhook and for reconciling alike.
+//! The validating webhook's answers.
 
-use aileron_lint::{Finding, INVALID_RESOURCE, Level, Settings, Subject, check_alone};
+use aileron_lint::INVALID_RESOURCE;
 use serde_json::{Value, json};
 
+use super::judgement::{Judgement, Standards};
+use crate::policy::{Action, Call};
 use crate::read::{Unread, read_object};
-use crate::resource::Resource;
-
-/// What is wrong with a resource, one line each.
-#[derive(Default)]
-pub(super) struct Verdict {
-    pub errors: Vec<String>,
-    pub warnings: Vec<String>,
-}
 
 /// The answer to an admission request.
 #[derive(Debug)]
@@ -22,63 +16,94 @@ pub struct Admission {
     pub response: Value,
 }
 
-pub(super) fn verdict(resource: &Resource, settings: &Settings) -> Verdict {
-    let subject = Subject { id: &resource.id, fields: &resource.fields, document: None, is_kubernetes: true, settings };
-    let mut verdict = Verdict::default();
-    for Finding { rule, level, message, help, path, .. } in check_alone(subject) {
-        let place = if path.0.is_empty() { String::new() } else { format!("{path}: ") };
-        // Kubernetes drops a warning that holds a control character.
-        let line = format!("{place}{message}; {help} [{}]", rule.name).replace(char::is_control, " ");
-        if level == Level::Error { verdict.errors.push(line) } else { verdict.warnings.push(line) }
-    }
-    verdict
+/// Why there is no answer.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Unanswered {
+    /// The JSON is not an AdmissionReview.
+    NotAReview,
+    /// A policy that matches is still being loaded.
+    Loading,
+    /// The answers to these are needed first.
+    Calls(Vec<Call>),
 }
 
-/// Answers an AdmissionReview; `None` if that is not what the JSON is.
-///
-/// Nothing that is on its way out is refused. Nor is a change to metadata or tags alone, such as a finalizer or a
-/// `keep`, unless it brings a new error: an object that was let in while the webhook was away must stay manageable.
-pub fn review(json: &[u8], settings: &Settings) -> Option<Admission> {
-    let review: Value = serde_json::from_slice(json).ok()?;
-    let request = &review["request"];
-    let (uid, object, old) = (request["uid"].as_str()?, &request["object"], &request["oldObject"]);
-    let is_write = matches!(request["operation"].as_str(), Some("CREATE" | "UPDATE"))
-        && request["subResource"].as_str().is_none_or(str::is_empty)
-        && !object["metadata"]["deletionTimestamp"].is_string();
+/// An AdmissionReview.
+pub struct Review(Value);
 
-    let mut verdict = if is_write { judge(object, settings) } else { Verdict::default() };
-    if is_write && old.is_object() && content(object).eq(content(old)) {
-        let before = judge(old, settings);
-        verdict.errors.retain(|error| !before.errors.contains(error));
-        verdict.warnings.retain(|warning| !before.warnings.contains(warning));
+impl Review {
+    /// Reads the body of a request.
+    pub fn read(json: &[u8]) -> Result<Review, Unanswered> {
+        let request = serde_json::from_slice::<Value>(json).ok().and_then(|mut it| Some(it.get_mut("request")?.take()));
+        request.filter(|request| request["uid"].is_string()).map(Review).ok_or(Unanswered::NotAReview)
     }
-    let allowed = verdict.errors.is_empty();
-    let mut response = json!({"uid": uid, "allowed": allowed, "warnings": verdict.warnings});
-    if !allowed {
-        // kubectl prints the message of a 400 as it is, and of a 422 only its causes.
-        response["status"] = json!({"code": 400, "reason": "BadRequest", "message": verdict.errors.join("\n")});
+
+    /// The object to judge. Nothing that is on its way out is refused.
+    pub fn written(&self) -> Option<&Value> {
+        let Review(request) = self;
+        let is_write = matches!(request["operation"].as_str(), Some("CREATE" | "UPDATE"))
+            && request["subResource"].as_str().is_none_or(str::is_empty)
+            && !request["object"]["metadata"]["deletionTimestamp"].is_string();
+        is_write.then_some(&request["object"])
     }
-    let response = json!({"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "response": response});
-    Some(Admission { allowed, response })
+
+    /// The object as it was, if only its metadata or tags change.
+    pub fn with_same_content(&self) -> Option<&Value> {
+        Some(&self.0["oldObject"]).filter(|old| old.is_object() && content(&self.0["object"]).eq(content(old)))
+    }
+
+    /// Judges a Control Plane resource. A change to metadata or tags alone, such as a finalizer or a `keep`, is only
+    /// refused if it brings a new error: an object that was let in while the webhook was away must stay manageable.
+    pub fn judge(&self, standards: &Standards) -> Result<Admission, Unanswered> {
+        let judgement = self.written().map_or(Ok(Judgement::default()), |object| judge(object, standards, 0))?;
+        let [mut errors, mut warnings, audits] =
+            [Action::Deny, Action::Warn, Action::Audit].map(|it| judgement.lines(it));
+        if let Some(old) = self.with_same_content().filter(|_| !errors.is_empty() || !warnings.is_empty()) {
+            let before = judge(old, standards, 1)?;
+            let [old_errors, old_warnings] = [Action::Deny, Action::Warn].map(|action| before.lines(action));
+            errors.retain(|error| !old_errors.contains(error));
+            warnings.retain(|warning| !old_warnings.contains(warning));
+        }
+        if judgement.is_waiting() && !errors.is_empty() {
+            return Err(Unanswered::Loading);
+        }
+        let mut admission = self.answer(&errors);
+        admission.response["response"]["warnings"] = warnings.into();
+        if !audits.is_empty() {
+            admission.response["response"]["auditAnnotations"] = json!({"findings": audits.join("\n")});
+        }
+        Ok(admission)
+    }
+
+    /// Allows the write unless there are errors.
+    pub fn answer(&self, errors: &[String]) -> Admission {
+        let allowed = errors.is_empty();
+        let mut response = json!({"uid": self.0["uid"], "allowed": allowed});
+        if !allowed {
+            // kubectl prints the message of a 400 as it is, and of a 422 only its causes.
+            response["status"] = json!({"code": 400, "reason": "BadRequest", "message": errors.join("\n")});
+        }
+        let response = json!({"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "response": response});
+        Admission { allowed, response }
+    }
 }
 
-fn judge(object: &Value, settings: &Settings) -> Verdict {
-    match read_object(object.to_string().as_bytes()) {
+fn judge(object: &Value, standards: &Standards, slot: usize) -> Result<Judgement, Unanswered> {
+    Ok(match read_object(object.to_string().as_bytes()) {
         Ok(resource) => {
-            let mut verdict = verdict(&resource, settings);
+            let mut judgement = Judgement::of(&resource, standards, slot).map_err(Unanswered::Calls)?;
             // Something else may be about to fill it.
             if resource.id.kind.has_secret_data && !resource.fields.contains_key("data") {
-                verdict.warnings.push("the Secret is not synced until it has data".to_owned());
+                judgement.lint.push((Action::Warn, "the Secret is not synced until it has data".to_owned()));
             }
-            verdict
+            judgement
         }
-        Err(Unread::Skipped(_)) => Verdict::default(),
+        Err(Unread::Skipped(_)) => Judgement::default(),
         Err(Unread::Invalid(cause, partly)) => {
-            let mut verdict = partly.map(|resource| verdict(&resource, settings)).unwrap_or_default();
-            verdict.errors.insert(0, format!("{cause} [{}]", INVALID_RESOURCE.name));
-            verdict
+            let mut judgement = partly.map(|it| Judgement::of_lint(&it, &standards.lint)).unwrap_or_default();
+            judgement.lint.insert(0, (Action::Deny, format!("{cause} [{}]", INVALID_RESOURCE.name)));
+            judgement
         }
-    }
+    })
 }
 
 fn content(object: &Value) -> impl Iterator<Item = (&String, &Value)> {

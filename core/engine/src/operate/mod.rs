@@ -1,14 +1,16 @@
 //! The operator's decisions: from a Kubernetes object and its situation to the next request, or to what to do in the
 //! cluster. It replays as [`crate::reconcile`] does, and calls that for every write and delete.
 //!
-//! Guards come in a fixed order: the companion, deletion, validity, place, lint, rivals, token, finalizer, and then
-//! work.
+//! Guards come in a fixed order: the companion, deletion, validity, place, lint and policy, rivals, token,
+//! finalizer, and then work.
 
 mod admission;
 mod children;
 mod claim;
 mod finalize;
+mod judgement;
 mod object;
+mod policy_status;
 mod record;
 mod status;
 mod survey;
@@ -16,12 +18,16 @@ mod sync;
 
 use serde_json::Value;
 
+use crate::policy;
 use crate::reconcile::{Api, Goal, Memory, Reply, Request, Task};
 use crate::resource::Resource;
-pub use admission::{Admission, review};
+pub use admission::{Admission, Review, Unanswered};
 pub use children::Child;
 pub use claim::Claim;
+pub use judgement::Standards;
+pub(crate) use judgement::lint_alone;
 pub use object::Subject;
+pub use policy_status::policy_status;
 use record::Record;
 use status::{Report, State};
 pub use survey::{Sighting, Summary, sightings, survey};
@@ -116,6 +122,10 @@ pub fn operate(subject: &Subject, situation: &Situation, replies: &[Reply]) -> M
     if let Some(plan) = tidy_companion(subject, situation.now) {
         return Move::Done(plan);
     }
+    // The status stays as it is, or a restart would rewrite that of every object that a plugin matches.
+    if subject.is_waiting_for_policy() {
+        return Move::Done(Plan { reason: "WaitingForPolicy", ..Plan::default() });
+    }
     let mut pass = Pass {
         subject,
         situation,
@@ -205,6 +215,9 @@ impl Pass<'_> {
         if report.is_trouble() && !status::already_says(subject.status(), report) {
             self.event(true, report.reason, report.message.clone());
         }
+        if !subject.is_terminating() {
+            self.record_violations();
+        }
         // The upstream operator left an agent's token in the status that is about to be replaced.
         if let Some(value) = subject.returned_once_in_status() {
             self.save(value.clone());
@@ -233,6 +246,14 @@ impl Pass<'_> {
         let grace = subject.companion_deleted_at().map(|_| COMPANION_GRACE_SECONDS as u32 * 1000);
         let again_after_ms = again_after_ms.into_iter().chain(grace).min();
         Plan { actions: self.actions, again_after_ms, reason: report.reason, memory: self.memory }
+    }
+
+    fn record_violations(&mut self) {
+        let (before, now) = (self.subject.record().violations, self.subject.violations());
+        for warning in now.iter().filter(|it| it.action == policy::Action::Warn && !before.contains(it)) {
+            self.event(true, "PolicyWarning", warning.message.clone());
+        }
+        self.record.violations = now;
     }
 
     fn save(&mut self, value: Value) {

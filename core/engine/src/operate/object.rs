@@ -2,19 +2,19 @@
 
 use std::time::{Duration, SystemTime};
 
-use aileron_lint::Settings;
 use aileron_model::Object;
 use aileron_model::kind::Kind;
 use aileron_model::link::ResourceId;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::admission;
 use super::claim::Claim;
+use super::judgement::{Judgement, REFUSALS, Standards, Violation};
 use super::record::Record;
-use super::status::Report;
+use super::status::{Report, ready_condition};
 use crate::digest::digest_of;
 use crate::json::{list, text};
+use crate::policy::Call;
 use crate::read::{Unread, read_object};
 use crate::resource::Resource;
 use crate::tags::{self, Owner};
@@ -34,8 +34,10 @@ pub struct Subject {
     pub(super) companion: Option<Value>,
     /// What it asks for, or what is wrong with it.
     pub(super) resource: Result<Resource, String>,
-    /// Lint's, one line each.
-    pub(super) lint_errors: Vec<String>,
+    /// The digest of the policies that may match it.
+    pub(super) policy: Option<String>,
+    /// `None` until those have answered.
+    pub(super) judgement: Option<Judgement>,
     /// What an object that cannot be read is meant to be, if that much is clear.
     pub(super) meant: Option<ResourceId>,
     pub(super) owner: Owner,
@@ -43,17 +45,44 @@ pub struct Subject {
 
 impl Subject {
     /// From JSON as the API server sends it, in the cluster with this id.
-    pub fn new(object: Option<&[u8]>, companion: Option<&[u8]>, cluster: &str, lint: &Settings) -> Subject {
+    pub fn new(object: Option<&[u8]>, companion: Option<&[u8]>, cluster: &str, standards: &Standards) -> Subject {
         let parse = |json: &[u8]| serde_json::from_slice::<Value>(json).ok();
         let resource = read_object(object.unwrap_or_default());
-        let lint_errors = resource.as_ref().map(|it| admission::verdict(it, lint).errors).unwrap_or_default();
+        let policy = resource.as_ref().ok().and_then(|resource| standards.screening.digest(resource));
+        let lint = || resource.as_ref().map(|it| Judgement::of_lint(it, &standards.lint)).unwrap_or_default();
+        let judgement = policy.is_none().then(lint);
         let meant = if let Err(Unread::Invalid(_, Some(partly))) = &resource { Some(partly.id.clone()) } else { None };
         let meant = meant.filter(|id| !id.org.is_empty() && id.gvc.as_deref() == id.stated_gvc());
         let resource = resource.map_err(|cause| cause.to_string());
         let object = object.and_then(parse).unwrap_or_default();
         let name = format!("{}/{}", text(&object["metadata"]["namespace"]), text(&object["metadata"]["name"]));
         let owner = Owner::Object { cluster: cluster.to_owned(), object: name };
-        Subject { object, companion: companion.and_then(parse), resource, lint_errors, meant, owner }
+        Subject { object, companion: companion.and_then(parse), resource, policy, judgement, meant, owner }
+    }
+
+    /// Takes in what the policies have answered, or gives the calls that are still to be made. They have no say in
+    /// deleting.
+    pub fn screen(&mut self, standards: &Standards) -> Result<(), Vec<Call>> {
+        if let (Ok(resource), None, false) = (&self.resource, &self.judgement, self.is_terminating()) {
+            self.judgement = Some(Judgement::of(resource, standards, 0)?);
+        }
+        Ok(())
+    }
+
+    pub(super) fn is_waiting_for_policy(&self) -> bool {
+        !self.is_terminating() && self.judgement.as_ref().is_none_or(Judgement::is_waiting)
+    }
+
+    /// Whether lint or a policy stops its writes. Until the policies have answered, the last status tells.
+    pub(super) fn is_refused(&self) -> bool {
+        match &self.judgement {
+            Some(judgement) => judgement.refusal().is_some(),
+            None => REFUSALS.contains(&text(&ready_condition(self.status())["reason"])),
+        }
+    }
+
+    pub(super) fn violations(&self) -> Vec<Violation> {
+        self.judgement.as_ref().map(Judgement::violations).unwrap_or_default()
     }
 
     fn is_secret(&self) -> bool {
@@ -82,9 +111,14 @@ impl Subject {
         text(&self.object["metadata"]["resourceVersion"])
     }
 
-    /// Changes whenever what is asked for does. A digest of a Secret's data could be guessed from, so it gets none.
-    pub(super) fn revision(&self, resource: &Resource) -> String {
-        if self.is_secret() { self.resource_version().to_owned() } else { digest_of(resource.manifest().into()) }
+    /// Changes whenever what is asked for does, or the policies on it. A digest of a Secret's data could be guessed
+    /// from, so it gets none.
+    pub(super) fn revision(&self) -> String {
+        let written = match &self.resource {
+            Ok(resource) if !self.is_secret() => digest_of(resource.manifest().into()),
+            _ => self.resource_version().to_owned(),
+        };
+        self.policy.iter().fold(written, |revision, policy| format!("{revision}+{policy}"))
     }
 
     pub(super) fn record(&self) -> Record {
@@ -118,10 +152,14 @@ impl Subject {
 
     pub(super) fn claim(&self, record: &Record) -> Claim {
         let metadata = &self.object["metadata"];
-        let stalled = self.resource.is_err() || !self.lint_errors.is_empty();
+        let stalled = self.resource.is_err() || self.is_refused();
         Claim {
             stalled,
-            taking_over: !stalled && self.asks_to_take_over() && record.taken_over_at.is_none(),
+            // The holder must not let go for an object that a guardrail is about to deny.
+            taking_over: !stalled
+                && self.judgement.is_some()
+                && self.asks_to_take_over()
+                && record.taken_over_at.is_none(),
             holds: record.id.is_some(),
             taken_over_at: record.taken_over_at,
             created: text(&metadata["creationTimestamp"]).to_owned(),

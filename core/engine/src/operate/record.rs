@@ -7,6 +7,7 @@ use aileron_model::link::ResourceId;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::judgement::Violation;
 use crate::digest::digest_of;
 use crate::tags::Owner;
 
@@ -47,6 +48,9 @@ pub(super) struct Record {
     /// What creating the resource returned once did not arrive.
     #[serde(skip_serializing_if = "Not::not")]
     pub output_lost: bool,
+    /// What Guardrails and Plugins have found.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub violations: Vec<Violation>,
 }
 
 impl Record {

@@ -135,7 +135,7 @@ pub(super) fn status(subject: &Subject, report: &Report, record: &Record, platfo
 }
 
 /// As kstatus reads them: Reconciling or Stalled is there only while true, and never both.
-fn conditions(last: &Value, report: &Report, generation: u64, now: &str) -> Vec<Value> {
+pub(super) fn conditions(last: &Value, report: &Report, generation: u64, now: &str) -> Vec<Value> {
     let condition = |name: &str, is_true: bool| {
         let value = if is_true { "True" } else { "False" };
         let same = list(&last["conditions"]).iter().find(|it| it["type"] == name && it["status"] == value);
@@ -172,7 +172,7 @@ fn upstream_fields(last: &Value, report: &Report, generation: u64, now: &str) ->
     fields
 }
 
-fn timestamp(seconds: u64) -> String {
+pub(super) fn timestamp(seconds: u64) -> String {
     const YEAR_9999: u64 = 253_402_300_799;
     humantime::format_rfc3339_seconds(SystemTime::UNIX_EPOCH + Duration::from_secs(seconds.min(YEAR_9999))).to_string()
 }

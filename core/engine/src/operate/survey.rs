@@ -30,6 +30,10 @@ pub struct Summary {
     pub collection: Option<String>,
     /// What to register on the status socket to hear of it.
     pub interest: Option<Value>,
+    /// Changes when the policies on it do.
+    pub policy: Option<String>,
+    /// The rules of the policies that had findings on it when it was last reconciled.
+    pub violated: Vec<String>,
 }
 
 /// One item of a list.
@@ -48,10 +52,10 @@ pub fn survey(subject: &Subject) -> Summary {
     let record = subject.record();
     let Some(id) = subject.place(&record).or_else(|| subject.meant.clone()) else { return Summary::default() };
     let resource = subject.resource.as_ref().ok();
-    let is_current = resource.is_some_and(|it| it.id == id && record.revision == Some(subject.revision(it)))
+    let is_current = resource.is_some_and(|it| it.id == id && record.revision == Some(subject.revision()))
         && subject.status()["observedGeneration"] == subject.generation()
         && ready_condition(subject.status())["status"] == "True"
-        && subject.lint_errors.is_empty()
+        && !subject.is_refused()
         && subject.is_protected()
         && !subject.is_terminating()
         && subject.companion_deleted_at().is_none();
@@ -62,6 +66,8 @@ pub fn survey(subject: &Subject) -> Summary {
         claim: subject.claim(&record),
         synced,
         needs: needs.iter().filter(|needed| **needed != id).map(ResourceId::path).collect(),
+        policy: subject.policy.clone(),
+        violated: record.violations.chunk_by(|a, b| a.rule == b.rule).map(|same| same[0].rule.clone()).collect(),
         settled: record.seen.filter(|_| is_current),
         collection: (id.kind.scope != Scope::Platform).then(|| collection_path(id.kind, &id.org, None)),
         interest: (synced && id.kind.has_deployments)

@@ -48,7 +48,7 @@ impl Pass<'_> {
     /// The guards that need no request.
     fn admit(&mut self) -> Result<Resource, Report> {
         let stalled = |reason, message| Report::new(State::Blocked { stalled: true }, reason, message);
-        let resource = self.subject.resource.clone().map_err(|cause| stalled("Invalid", cause))?;
+        let mut resource = self.subject.resource.clone().map_err(|cause| stalled("Invalid", cause))?;
         let id = &resource.id;
         if id.kind.has_secret_data && !resource.fields.contains_key("data") {
             return Err(stalled("Invalid", "the Secret has no data".to_owned()));
@@ -59,8 +59,9 @@ impl Pass<'_> {
                 format!("it has synced to {from}, so it cannot become {to}; undo that, and add another object");
             return Err(stalled("Moved", message));
         }
-        if !self.subject.lint_errors.is_empty() {
-            return Err(stalled("LintError", self.subject.lint_errors.join("\n")));
+        if let Some(judgement) = &self.subject.judgement {
+            judgement.refusal().map_or(Ok(()), Err)?;
+            judgement.transformed.iter().for_each(|fields| resource.fields.clone_from(fields));
         }
         if self.record.output_lost {
             return Err(Report::of_failure(&Failure::OutputLost(id.kind.returned_once_field())));
@@ -78,7 +79,7 @@ impl Pass<'_> {
 
     /// The live resource, once it matches.
     fn converge(&mut self, resource: &Resource) -> Result<Object, Halt> {
-        let revision = self.subject.revision(resource);
+        let revision = self.subject.revision();
         if self.record.revision.as_ref() == Some(&revision) {
             let live = match &self.situation.seen {
                 Some(seen) => Some(seen.clone()),

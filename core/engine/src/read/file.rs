@@ -3,7 +3,7 @@
 use aileron_model::document::{self, Content, DocumentError, Node, Position};
 
 use super::error::{Located, ReadError};
-use super::{Defaults, place};
+use super::{Defaults, Source, place};
 use crate::problem::{Origin, Problem, Severity};
 use crate::resource::Resource;
 use crate::translate::{self, Draft, Translation};
@@ -87,6 +87,16 @@ impl Reader<'_> {
     fn refuse(&mut self, Located(position, error): Located) {
         self.file.problems.push(Origin::new(self.name, position).report(Severity::Error, error));
     }
+}
+
+/// Every document of a file that is small enough to hold as trees, and its syntax errors.
+pub(crate) fn documents(Source { name, bytes }: &Source) -> (Vec<Node>, Vec<Problem>) {
+    let mut nodes = Vec::new();
+    let errors = match document::decode(bytes) {
+        Ok(text) => document::read_text(&text, |document| unpack(document, &mut |node| nodes.push(node))),
+        Err(error) => vec![error],
+    };
+    (nodes, errors.iter().map(|error| Origin::new(name, error.position).report(Severity::Error, error)).collect())
 }
 
 /// Reads again the resources that start at these positions, which are in order, and hands each to `each`.

@@ -3,11 +3,12 @@
 pub(crate) mod error;
 pub(crate) mod file;
 mod place;
+mod screen;
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use aileron_model::document;
+use aileron_model::document::{self, Node};
 
 use crate::problem::{Problem, Severity};
 use crate::resource::Resource;
@@ -16,6 +17,7 @@ use crate::translate::{self, Translation};
 use error::{Located, ReadError};
 use file::{File, Keep};
 pub use place::{Defaults, Setting};
+pub use screen::Transformed;
 
 /// One input file.
 #[derive(Debug)]
@@ -89,17 +91,25 @@ pub(crate) fn read_object(json: &[u8]) -> Result<Resource, Unread> {
         other => other.to_string(),
     };
     let node = nodes.first().ok_or_else(|| Unread::Invalid(ReadError::NotAResource.to_string(), None))?;
-    match translate::from_document(node).map_err(|error| Unread::Invalid(describe(error), None))? {
-        Translation::Skipped(reason) => Err(Unread::Skipped(reason)),
-        Translation::Resource(draft) => {
-            let bad_directive = file::check_directives(&draft, node).err();
-            match (bad_directive, place::place(vec![*draft], &Defaults::default(), "").remove(0)) {
-                (None, (resource, None)) => Ok(resource),
-                (Some(error), (resource, _)) | (_, (resource, Some(error))) => {
-                    Err(Unread::Invalid(describe(error), Some(Box::new(resource))))
-                }
-            }
-        }
+    match read_alone(node, &Defaults::default(), "") {
+        Ok(read) => read.map_err(Unread::Skipped),
+        Err((error, partly)) => Err(Unread::Invalid(describe(error), partly)),
+    }
+}
+
+/// A mistake, with the resource as far as it could be made out.
+type Misread = (Located, Option<Box<Resource>>);
+
+/// Reads one document by itself. The inner error is why it is not meant as a resource.
+pub(crate) fn read_alone(node: &Node, defaults: &Defaults, file: &str) -> Result<Result<Resource, String>, Misread> {
+    let draft = match translate::from_document(node).map_err(|error| (error, None))? {
+        Translation::Skipped(reason) => return Ok(Err(reason)),
+        Translation::Resource(draft) => draft,
+    };
+    let bad_directive = file::check_directives(&draft, node).err();
+    match (bad_directive, place::place(vec![*draft], defaults, file).remove(0)) {
+        (None, (resource, None)) => Ok(Ok(resource)),
+        (Some(error), (resource, _)) | (_, (resource, Some(error))) => Err((error, Some(Box::new(resource)))),
     }
 }
 

@@ -71,8 +71,16 @@ pub(crate) fn from_document(node: &Node) -> Result<Translation, Located> {
         other if other.starts_with("cpln") || is_ours_by_shape(node, &kind) => {
             Err(ReadError::UnknownVersion(version.text).at(version.position))
         }
+        crate::policy::API_VERSION => {
+            Ok(skipped(node, "it is read by --policy or `aileron test`, and not as a resource"))
+        }
         _ => Ok(skipped(node, "it is not a Control Plane resource")),
     }
+}
+
+/// Whether this key at the top of a manifest is kept out of a resource's fields.
+pub(crate) fn is_reserved(key: &str) -> bool {
+    IDENTITY_KEYS.contains(&key) || SNAPSHOT_KEYS.contains(&key)
 }
 
 /// The `crd` form.
@@ -90,7 +98,7 @@ impl Draft {
         let Value::Object(mut fields) = typing::to_value(node, kind.schema())? else {
             return Err(ReadError::NotAResource.at(node.position));
         };
-        fields.retain(|key, _| !IDENTITY_KEYS.contains(&key.as_str()) && !SNAPSHOT_KEYS.contains(&key.as_str()));
+        fields.retain(|key, _| !is_reserved(key));
         if node.get("tags").is_some_and(|tags| !matches!(tags.content, Content::Map(_))) {
             return Err(ReadError::WrongType("tags", "a map").at(node.locate(&["tags"])));
         }

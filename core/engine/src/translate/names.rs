@@ -52,11 +52,7 @@ pub(crate) fn sharing_a_name(resources: &[Resource], namings: &[Naming]) -> Vec<
 
 /// `name` if Kubernetes takes it, or else what can be kept of it with a digest of `identity`.
 pub(crate) fn legal(name: &str, identity: &str) -> String {
-    if name.len() <= LONGEST_NAME && name.split('.').all(is_lowercase_word) {
-        name.to_owned()
-    } else {
-        digested(name, identity)
-    }
+    if is_object_name(name) { name.to_owned() } else { digested(name, identity) }
 }
 
 fn digested(name: &str, identity: &str) -> String {
@@ -77,6 +73,10 @@ fn is_word(text: &str, inner_punctuation: &str) -> bool {
     text.starts_with(is_alphanumeric)
         && text.ends_with(is_alphanumeric)
         && text.chars().all(|c| is_alphanumeric(c) || inner_punctuation.contains(c))
+}
+
+pub(crate) fn is_object_name(text: &str) -> bool {
+    text.len() <= LONGEST_NAME && text.split('.').all(is_lowercase_word)
 }
 
 pub(crate) fn is_namespace(text: &str) -> bool {

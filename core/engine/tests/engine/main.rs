@@ -6,6 +6,7 @@ mod deleting;
 mod lint;
 mod operating;
 mod ordering;
+mod policy;
 mod properties;
 mod readiness;
 mod reading;

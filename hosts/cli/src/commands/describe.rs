@@ -27,6 +27,7 @@ pub fn graph(Graph { input, output, context }: Graph) -> Result<(), Error> {
         Language::Mermaid => wit::Language::Mermaid,
         Language::Dot => wit::Language::Dot,
     };
-    let session = Session::open(&input, context, Need::Nothing)?;
-    terminal::print(&session.engine.draw(&session.read()?.resources, language)?)
+    let mut session = Session::open(&input, context, Need::Nothing, None)?;
+    let resources = session.read(false)?.resources;
+    terminal::print(&session.engine.draw(&resources, language)?)
 }

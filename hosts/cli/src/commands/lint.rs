@@ -5,21 +5,23 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use aileron_runtime::wit;
 use tempfile::TempPath;
 
 use crate::args::{Lint, Rules};
 use crate::error::Error;
-use crate::findings::{Findings, is_error, text};
+use crate::findings::{Findings, is_error, is_from_policy, text};
 use crate::session::{Need, Session};
 use crate::terminal;
 
 pub fn run(args: Lint) -> Result<ExitCode, Error> {
-    let mut session = Session::open(&args.input, args.context, Need::Nothing)?;
+    let mut session = Session::open(&args.input, args.context, Need::Nothing, Some(args.policy))?;
     if let Some(stream) = session.files.manifests.iter().find(|file| args.fix && !file.is_regular()) {
         return Err(Error::FixOfStream(stream.source.name.clone()));
     }
-    let checked = session.check(&args.rules, args.fix)?;
-    terminal::problems(&checked.skipped)?;
+    let fixed = if args.fix { session.fix(&args.rules)? } else { Vec::new() };
+    let checked = wit::Checked { fixed, ..session.check(&args.rules)? };
+    session.tell(&checked.skipped)?;
     if checked.resources == 0 && checked.findings.is_empty() && checked.skipped.is_empty() {
         return Err(Error::NoResources);
     }
@@ -41,10 +43,12 @@ pub fn run(args: Lint) -> Result<ExitCode, Error> {
 
 /// Tells of every finding, and whether work may go on.
 pub fn passes(session: &mut Session, rules: &Rules) -> Result<bool, Error> {
-    let (errors, warnings): (Vec<_>, Vec<_>) = session.check(rules, false)?.findings.into_iter().partition(is_error);
+    let (errors, warnings): (Vec<_>, Vec<_>) = session.check(rules)?.findings.into_iter().partition(is_error);
     warnings.iter().for_each(|warning| terminal::warning(text::in_brief(warning)));
     errors.iter().for_each(|error| terminal::say(text::in_full(error).strip_suffix('\n').unwrap_or_default()));
-    if let Some(first) = errors.first() {
+    if errors.iter().any(is_from_policy) {
+        terminal::error("policy does not allow this, so nothing was sent");
+    } else if let Some(first) = errors.first() {
         let way_out = format!("If the platform has changed and a rule is wrong, pass --rule {}=off", first.rule);
         terminal::error(format_args!("lint found errors, so nothing was sent. {way_out}"));
     }

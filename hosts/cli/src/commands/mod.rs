@@ -2,9 +2,11 @@
 
 mod describe;
 mod lint;
+mod plugin;
 mod reconcile;
 mod render;
 mod sandbox;
+mod test;
 
 use std::process::ExitCode;
 
@@ -13,10 +15,13 @@ use clap::CommandFactory;
 use crate::args::{Cli, Command};
 use crate::error::Error;
 use crate::{session, terminal};
+pub use plugin::PluginCommand;
 
 pub fn run(command: Command) -> Result<ExitCode, Error> {
     match command {
-        Command::Render(args) => render::run(args).map(|()| ExitCode::SUCCESS),
+        Command::Render(args) => render::run(args),
+        Command::Test(args) => test::run(args),
+        Command::Plugin(command) => plugin::run(command).map(|()| ExitCode::SUCCESS),
         Command::Lint(args) => lint::run(args),
         Command::Explain(args) => describe::explain(args).map(|()| ExitCode::SUCCESS),
         Command::Schema(args) => describe::schema(args).map(|()| ExitCode::SUCCESS),

@@ -10,7 +10,7 @@ use aileron_runtime::{Ending, Report, Runner, stop_signal};
 use tokio::sync::watch;
 
 use super::lint;
-use crate::args::{Apply, Delete, Format, Input, Ownership, Plan, Pruning, Remote, Rules};
+use crate::args::{Apply, Delete, Format, Input, Ownership, Plan, Policy, Pruning, Remote, Rules};
 use crate::error::{COULD_NOT_RUN, Error};
 use crate::progress::Progress;
 use crate::report::{self, Entry, Tense};
@@ -25,8 +25,9 @@ struct Job {
     remote: Remote,
     goal: Goal,
     tense: Tense,
-    /// `None` where nothing is linted: a mistake in a manifest is no reason to keep its resource.
-    rules: Option<Rules>,
+    /// `None` where nothing is checked: a mistake in a manifest is no reason to keep its resource.
+    checks: Option<(Rules, Policy)>,
+    show_transforms: bool,
     pruning: Pruning,
     wait_until_ready: bool,
     fail_on_changes: bool,
@@ -43,7 +44,8 @@ impl Job {
             remote,
             goal,
             tense,
-            rules: None,
+            checks: None,
+            show_transforms: false,
             pruning,
             wait_until_ready: false,
             fail_on_changes: false,
@@ -53,15 +55,15 @@ impl Job {
 }
 
 pub async fn plan(args: Plan) -> Result<ExitCode, Error> {
-    let Plan { input, output, exit_code, rules, ownership, pruning, remote } = args;
+    let Plan { input, output, exit_code, show_transforms, rules, policy, ownership, pruning, remote } = args;
     let job = Job::new(Goal::Present, Tense::Planned, input, output, ownership, remote);
-    run(Job { rules: Some(rules), pruning, fail_on_changes: exit_code, ..job }).await
+    run(Job { checks: Some((rules, policy)), show_transforms, pruning, fail_on_changes: exit_code, ..job }).await
 }
 
 pub async fn apply(args: Apply) -> Result<ExitCode, Error> {
-    let Apply { input, output, ready, outputs, rules, ownership, pruning, remote } = args;
+    let Apply { input, output, ready, outputs, rules, policy, ownership, pruning, remote } = args;
     let job = Job::new(Goal::Present, Tense::Done, input, output, ownership, remote);
-    run(Job { rules: Some(rules), pruning, wait_until_ready: ready, outputs, ..job }).await
+    run(Job { checks: Some((rules, policy)), pruning, wait_until_ready: ready, outputs, ..job }).await
 }
 
 pub async fn delete(Delete { input, output, dry_run, ownership, remote }: Delete) -> Result<ExitCode, Error> {
@@ -70,9 +72,11 @@ pub async fn delete(Delete { input, output, dry_run, ownership, remote }: Delete
 }
 
 async fn run(job: Job) -> Result<ExitCode, Error> {
-    let mut session = Session::open(&job.input, job.remote.context, Need::OrgAndGvc)?;
-    let wit::Reading { resources, gaps, .. } = session.read()?;
-    if job.rules.map(|rules| lint::passes(&mut session, &rules)).transpose()? == Some(false) {
+    let (rules, policy) = job.checks.unzip();
+    let mut session = Session::open(&job.input, job.remote.context, Need::OrgAndGvc, policy)?;
+    // The policies' objections come again with lint's findings, which have their exact places.
+    let wit::Reading { resources, gaps, edits, .. } = session.read(job.show_transforms)?;
+    if rules.map(|rules| lint::passes(&mut session, &rules)).transpose()? == Some(false) {
         return Ok(ExitCode::FAILURE);
     }
     let runner = Runner {
@@ -92,6 +96,7 @@ async fn run(job: Job) -> Result<ExitCode, Error> {
     let reports = stage(&runner, &resources, &settings).await?;
     let could_not_run = reports.iter().all(|it| !it.succeeded()) && reports.iter().any(Report::could_not_connect);
     let mut entries: Vec<Entry> = reports.into_iter().map(Entry::from).collect();
+    report::add_transforms(&mut entries, resources.iter().map(|it| &it.id.link).zip(edits).collect());
 
     if job.wait_until_ready {
         let links: HashSet<&String> = entries.iter().filter(|it| it.succeeded()).map(|it| &it.link).collect();

@@ -41,6 +41,11 @@ pub fn is_error(finding: &Finding) -> bool {
     finding.severity == Severity::Error
 }
 
+/// As `guardrail/NAME` or `plugin/NAME`.
+pub fn is_from_policy(finding: &Finding) -> bool {
+    finding.rule.contains('/')
+}
+
 /// Every format has these two words for it.
 fn severity(finding: &Finding) -> &'static str {
     if is_error(finding) { "error" } else { "warning" }

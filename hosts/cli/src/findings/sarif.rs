@@ -11,15 +11,18 @@ const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os
 const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_');
 
 pub fn write(findings: &[Finding]) -> String {
-    let summaries: BTreeMap<&str, &str> = findings.iter().map(|it| (it.rule.as_str(), it.summary.as_str())).collect();
-    let rule = |(name, summary): (&&str, &&str)| {
-        let help = format!("`aileron explain {name}` says more.");
-        json!({"id": name, "shortDescription": {"text": text(summary)}, "help": {"text": help}})
+    let firsts: BTreeMap<&str, &Finding> = findings.iter().map(|it| (it.rule.as_str(), it)).collect();
+    let rule = |(name, finding): (&&str, &&Finding)| {
+        let help = match super::is_from_policy(finding) {
+            true => "Its policy file says more.".to_owned(),
+            false => format!("`aileron explain {name}` says more."),
+        };
+        json!({"id": name, "shortDescription": {"text": text(&finding.summary)}, "help": {"text": help}})
     };
     let driver = json!({
         "name": "aileron",
         "semanticVersion": env!("CARGO_PKG_VERSION"),
-        "rules": summaries.iter().map(rule).collect::<Value>(),
+        "rules": firsts.iter().map(rule).collect::<Value>(),
     });
     let results: Value = findings.iter().map(result).collect();
     let run = json!({"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results});

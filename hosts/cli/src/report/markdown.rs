@@ -1,7 +1,7 @@
 //! The report as a pull-request comment. Text from manifests and servers only ever stands inside code.
 
 use super::lines::{Mark, lines};
-use super::{Action, Entry, Tense, summary};
+use super::{Action, Change, Entry, Tense, summary};
 use crate::terminal::printable;
 
 pub fn report(entries: &[Entry], tense: Tense) -> String {
@@ -16,17 +16,24 @@ fn entry(entry: &Entry, tense: Tense) -> String {
     let mut out = format!("\n{} **{}**{explanation}\n", code(&entry.title), entry.verb(tense));
     out.extend(entry.warnings.iter().map(|warning| format!("\n> {}\n", code(warning))));
     match entry.action {
-        Action::Update => out + &diff_block(entry),
-        Action::Create => out + &format!("\n<details><summary>Fields</summary>\n{}\n</details>\n", diff_block(entry)),
-        _ => out,
+        Action::Update => out += &diff_block(&entry.changes),
+        Action::Create => out += &folded("Fields", &entry.changes),
+        _ => {}
     }
+    // A Plugin's name has only letters, digits, `-` and `.`.
+    out.extend(entry.transforms.iter().map(|it| folded(&format!("Plugin {}", it.plugin), &it.changes)));
+    out
 }
 
-fn diff_block(entry: &Entry) -> String {
+fn folded(title: &str, changes: &[Change]) -> String {
+    format!("\n<details><summary>{title}</summary>\n{}\n</details>\n", diff_block(changes))
+}
+
+fn diff_block(changes: &[Change]) -> String {
     // Diff highlighting knows `!` for a changed line, but not `~`.
     let line =
         |(mark, text): (Mark, String)| format!("{} {text}\n", if mark == Mark::Changed { '!' } else { mark.symbol() });
-    let body: String = entry.changes.iter().flat_map(lines).map(line).collect();
+    let body: String = changes.iter().flat_map(lines).map(line).collect();
     let fence = fence(&body, 3);
     format!("\n{fence}diff\n{body}{fence}\n")
 }

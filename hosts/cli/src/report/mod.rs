@@ -41,6 +41,9 @@ pub struct Entry {
     /// Only under `--ready`, and only for what runs.
     #[serde(skip_serializing_if = "Option::is_none")]
     readiness: Option<Readiness>,
+    /// Only under `--show-transforms`, and only for what a plugin changed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    transforms: Vec<Transform>,
     #[serde(skip)]
     title: String,
 }
@@ -64,6 +67,12 @@ enum Readiness {
     Ready,
     Suspended,
     NotReady,
+}
+
+#[derive(Serialize)]
+struct Transform {
+    plugin: String,
+    changes: Vec<Change>,
 }
 
 #[derive(Serialize)]
@@ -102,6 +111,15 @@ pub fn add_readiness(entries: &mut [Entry], reports: Vec<Report>) {
     }
 }
 
+/// Adds what plugins changed to the entries with these links.
+pub fn add_transforms(entries: &mut [Entry], mut edits: HashMap<&String, Vec<wit::Edit>>) {
+    let lift =
+        |wit::Edit { plugin, changes }| Transform { plugin, changes: changes.into_iter().map(Change::from).collect() };
+    for entry in entries {
+        entry.transforms.extend(edits.remove(&entry.link).into_iter().flatten().map(lift));
+    }
+}
+
 impl Entry {
     pub fn succeeded(&self) -> bool {
         !matches!(self.action, Action::Failed | Action::Skipped) && self.readiness != Some(Readiness::NotReady)
@@ -129,7 +147,10 @@ impl Entry {
 
     /// An unchanged resource is only counted, unless there is more to say.
     fn is_noteworthy(&self) -> bool {
-        self.action != Action::Unchanged || !self.warnings.is_empty() || self.readiness.is_some()
+        self.action != Action::Unchanged
+            || !self.warnings.is_empty()
+            || self.readiness.is_some()
+            || !self.transforms.is_empty()
     }
 }
 
@@ -201,7 +222,23 @@ impl From<Report> for Entry {
         let (action, message) = classify(ending);
         let (file, line) = (origin.line > 0).then_some((origin.file, origin.line)).unzip();
         let changes = changes.into_iter().map(Change::from).collect();
-        Entry { action, kind, org, gvc, name, link, file, line, changes, message, warnings, readiness: None, title }
+        let (readiness, transforms) = (None, Vec::new());
+        Entry {
+            action,
+            kind,
+            org,
+            gvc,
+            name,
+            link,
+            file,
+            line,
+            changes,
+            message,
+            warnings,
+            readiness,
+            transforms,
+            title,
+        }
     }
 }
 

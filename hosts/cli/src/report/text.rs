@@ -3,7 +3,7 @@
 use anstyle::Style;
 
 use super::lines::{Mark, lines};
-use super::{Action, Entry, Tense, summary};
+use super::{Action, Change, Entry, Tense, summary};
 use crate::terminal::{FAINT, GREEN, RED, YELLOW, printable};
 
 pub fn report(entries: &[Entry], tense: Tense) -> String {
@@ -29,16 +29,24 @@ fn entry(entry: &Entry, tense: Tense) -> String {
     let mut out = format!("{style}{symbol} {title}{style:#} {}{explanation}\n", entry.verb(tense));
     // After the fact, the fields of a new resource would only repeat its manifest.
     if entry.action == Action::Update || entry.action == Action::Create && tense == Tense::Planned {
-        for (mark, line) in entry.changes.iter().flat_map(lines) {
-            let style = match mark {
-                Mark::Added => GREEN,
-                Mark::Removed => RED,
-                Mark::Changed => YELLOW,
-                Mark::Context => FAINT,
-            };
-            out += &format!("    {style}{} {line}{style:#}\n", mark.symbol());
-        }
+        out += &diff(&entry.changes, "    ");
+    }
+    for transform in &entry.transforms {
+        out += &format!("    {FAINT}plugin {}:{FAINT:#}\n{}", transform.plugin, diff(&transform.changes, "      "));
     }
     out.extend(entry.warnings.iter().map(|warning| format!("    {YELLOW}note:{YELLOW:#} {}\n", printable(warning))));
     out
+}
+
+fn diff(changes: &[Change], indent: &str) -> String {
+    let line = |(mark, line): (Mark, String)| {
+        let style = match mark {
+            Mark::Added => GREEN,
+            Mark::Removed => RED,
+            Mark::Changed => YELLOW,
+            Mark::Context => FAINT,
+        };
+        format!("{indent}{style}{} {line}{style:#}\n", mark.symbol())
+    };
+    changes.iter().flat_map(lines).map(line).collect()
 }

@@ -4,11 +4,13 @@ mod certificate;
 mod tls;
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use aileron_runtime::Engine;
+use aileron_runtime::EngineError;
+use aileron_runtime::wit::Reviewed;
 use axum::Router;
 use axum::body::Bytes;
-use axum::extract::DefaultBodyLimit;
+use axum::extract::{DefaultBodyLimit, State};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::post;
@@ -17,37 +19,78 @@ use tokio::net::TcpListener;
 use crate::args::Settings;
 use crate::error::Error;
 use crate::metrics::Metrics;
+use crate::policy::{Lane, Register};
 pub use tls::Served;
 
 /// A review holds two versions of an object, each of up to the 3 MiB that the API server takes.
 const LARGEST_REVIEW: usize = 8 << 20;
+/// How long a review waits for a policy that is being loaded. After that, the failure policy decides.
+const PATIENCE: Duration = Duration::from_secs(3);
 
 /// Serves from now on. Until there is a certificate, connections fail and the failure policy decides.
 pub async fn start(
     listener: TcpListener,
     settings: &Settings,
-    engine: Arc<Engine>,
+    policies: Arc<Register>,
     metrics: Arc<Metrics>,
 ) -> Result<Arc<Served>, Error> {
     let served = Arc::new(Served::default());
     tokio::spawn(certificate::Source::new(settings).await?.keep_current(served.clone()));
-    let rules = Arc::new(settings.rule.clone());
-    let validate = async move |body: Bytes| answer(&engine, &metrics, &body, &rules);
-    let router = Router::new().route("/validate", post(validate)).layer(DefaultBodyLimit::max(LARGEST_REVIEW));
+    let judge = Arc::new(Judge { policies, metrics, rules: settings.rule.clone() });
+    let of_resource = async |State(it): State<Arc<Judge>>, body: Bytes| it.answer(it.resource(&body)).await;
+    let of_policy = async |State(it): State<Arc<Judge>>, body: Bytes| it.answer(it.policy(&body)).await;
+    let router = Router::new().route("/validate", post(of_resource)).route("/validate-policy", post(of_policy));
+    let router = router.layer(DefaultBodyLimit::max(LARGEST_REVIEW)).with_state(judge);
     tokio::spawn(axum::serve(tls::Listener::new(listener, served.clone())?, router).into_future());
     Ok(served)
 }
 
-fn answer(engine: &Engine, metrics: &Metrics, body: &[u8], rules: &[String]) -> Response {
-    match engine.review(body, rules) {
-        Ok(Some(admission)) => {
-            metrics.judged(admission.allowed);
-            ([(header::CONTENT_TYPE, "application/json")], admission.response).into_response()
+struct Judge {
+    policies: Arc<Register>,
+    metrics: Arc<Metrics>,
+    rules: Vec<String>,
+}
+
+impl Judge {
+    async fn resource(&self, body: &[u8]) -> Result<Reviewed, EngineError> {
+        let (mut changes, deadline) = (self.policies.subscribe(), tokio::time::Instant::now() + PATIENCE);
+        loop {
+            let in_force = changes.borrow_and_update().clone();
+            let review = |screening: &_| self.policies.engine.review(body, &self.rules, screening);
+            let reviewed = match in_force {
+                Some(in_force) => in_force.settle(Lane::Admission, review).await?.0,
+                None => Reviewed::Loading,
+            };
+            if reviewed != Reviewed::Loading || tokio::time::timeout_at(deadline, changes.changed()).await.is_err() {
+                return Ok(reviewed);
+            }
         }
-        Ok(None) => (StatusCode::BAD_REQUEST, "expected an AdmissionReview\n").into_response(),
-        Err(error) => {
-            tracing::error!("cannot judge an object: {error}");
-            (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()).into_response()
+    }
+
+    /// A policy that cannot be loaded stops all that it matches, so one with a plain mistake is not let in.
+    async fn policy(&self, body: &[u8]) -> Result<Reviewed, EngineError> {
+        let errors = match self.policies.engine.policy_in_review(body)? {
+            Some(object) => self.policies.mistakes_in(object).await?,
+            None => Vec::new(),
+        };
+        self.policies.engine.answer_review(body, &errors)
+    }
+
+    async fn answer(&self, review: impl Future<Output = Result<Reviewed, EngineError>>) -> Response {
+        let started = Instant::now();
+        match review.await {
+            Ok(Reviewed::Answered(admission)) => {
+                self.metrics.judged(admission.allowed, started.elapsed());
+                ([(header::CONTENT_TYPE, "application/json")], admission.response).into_response()
+            }
+            Ok(Reviewed::NotAReview) => (StatusCode::BAD_REQUEST, "expected an AdmissionReview\n").into_response(),
+            Ok(Reviewed::Loading) => {
+                (StatusCode::SERVICE_UNAVAILABLE, "a policy is still being loaded\n").into_response()
+            }
+            Err(error) => {
+                tracing::error!("cannot judge an object: {error}");
+                (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()).into_response()
+            }
         }
     }
 }

@@ -12,7 +12,7 @@ use serde_json::Value;
 use crate::verdict;
 
 const COPIES: usize = 5;
-const RUNS: usize = 7;
+pub const RUNS: usize = 7;
 const LEAST_SPEED_UP: f64 = 10.0;
 const ONE_RULE: &str = r#"package main
 

@@ -1,5 +1,4 @@
-use aileron_engine::operate::review;
-use aileron_lint::Settings;
+use aileron_engine::operate::Review;
 use serde_json::{Value, json};
 
 use super::lint;
@@ -19,7 +18,7 @@ fn with(mut object: Value, pointer: &str, key: &str, value: Value) -> Value {
 
 fn answer(operation: &str, object: Value, old: Value) -> Value {
     let request = json!({"request": {"uid": "u", "operation": operation, "object": object, "oldObject": old}});
-    let admission = review(request.to_string().as_bytes(), &Settings::default()).unwrap();
+    let admission = Review::read(request.to_string().as_bytes()).unwrap().judge(&Default::default()).unwrap();
     let response = &admission.response["response"];
     assert_eq!((&response["uid"], &response["allowed"]), (&json!("u"), &json!(admission.allowed)));
     response.clone()
@@ -73,5 +72,5 @@ fn an_edit_must_mend_it_and_metadata_may_bring_no_new_error() {
 fn a_secret_that_is_not_ours_is_let_in_and_what_is_no_review_is_not_answered() {
     let unlabelled = yaml("{apiVersion: v1, kind: Secret, metadata: {name: NOT_OURS}, type: odd}");
     assert_eq!(answer("CREATE", unlabelled, Value::Null), json!({"uid": "u", "allowed": true, "warnings": []}));
-    assert!(["", "[]", "{\"request\": 1}"].iter().all(|body| review(body.as_bytes(), &Settings::default()).is_none()));
+    assert!(["", "[]", "{\"request\": 1}"].iter().all(|body| Review::read(body.as_bytes()).is_err()));
 }

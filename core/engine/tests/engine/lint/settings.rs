@@ -1,5 +1,6 @@
 use aileron_engine::check::{Job, check};
 use aileron_engine::problem::Severity::{self, Error, Warning};
+use aileron_lint::rule_named;
 
 use super::{in_project, job};
 
@@ -12,7 +13,12 @@ spec:
 ";
 
 fn found(job: Job) -> Vec<(&'static str, Severity)> {
-    check(job).unwrap().findings.iter().map(|finding| (finding.rule, finding.severity)).collect()
+    check(job)
+        .unwrap()
+        .findings
+        .iter()
+        .map(|finding| (rule_named(&finding.rule).unwrap().name, finding.severity))
+        .collect()
 }
 
 #[test]

@@ -2,6 +2,7 @@
 //! and returning one is a few instructions. What is larger goes to a general allocator.
 //!
 //! A small block is never given back for other sizes, so their memory stays at its peak, as an instance's does anyway.
+#![cfg(target_arch = "wasm32")]
 #![allow(unsafe_code)]
 
 use std::alloc::{GlobalAlloc, Layout};

@@ -1,0 +1,122 @@
+//! A resource and its context, as the variables of an expression.
+
+use std::fmt;
+
+use cel::Context;
+use cel::common::types::{CelBool, CelDouble, CelInt, CelList, CelMapKey, CelNull, CelString, CelUInt};
+use cel::common::value::Val;
+use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
+
+use crate::functions;
+use crate::map::{IgnoredKey, Map};
+
+pub(crate) const VARIABLES: [&str; 2] = ["object", "context"];
+const CONTEXT_KEYS: [&str; 3] = ["org", "gvc", "namespace"];
+
+/// What guardrails are evaluated on.
+pub struct Subject {
+    pub(crate) variables: Context<'static, 'static>,
+}
+
+/// A field that is left as it is live, so that the manifest does not tell what is written there.
+#[derive(Debug)]
+pub struct Ignored {
+    /// The keys and indices that lead to it. The last is a key; none at all stands for every field.
+    pub route: Vec<String>,
+    /// How the manifest names it.
+    pub name: String,
+}
+
+impl Subject {
+    /// `context` is the org, the GVC and the namespace. `None` if `object` is not JSON.
+    pub fn new(object: &str, context: [String; 3], ignored: &[Ignored]) -> Option<Subject> {
+        let seed = Place { ignored: ignored.iter().map(|it| (&it.route[..], it.name.as_str())).collect() };
+        let object = seed.deserialize(&mut serde_json::Deserializer::from_str(object)).ok()?;
+        let entry = |(key, value): (&'static str, String)| (CelMapKey::String(key.into()), text(value));
+        let context = Map::new(CONTEXT_KEYS.into_iter().zip(context).map(entry).collect(), Vec::new());
+        let mut variables = Context::with_env(functions::environment());
+        for (name, value) in VARIABLES.into_iter().zip([object, Box::new(context)]) {
+            variables.add_variable_as_val(name, value);
+        }
+        Some(Subject { variables })
+    }
+}
+
+fn text(text: String) -> Box<dyn Val> {
+    Box::new(CelString::from(text))
+}
+
+/// A place in the JSON, with the rest of each ignored route that passes through it.
+struct Place<'a> {
+    ignored: Vec<(&'a [String], &'a str)>,
+}
+
+impl<'a> Place<'a> {
+    fn below(&self, is_step: impl Fn(&str) -> bool) -> Place<'a> {
+        let follow = |(route, name): &(&'a [String], &'a str)| {
+            let (step, rest) = route.split_first()?;
+            (is_step(step) && !rest.is_empty()).then_some((rest, *name))
+        };
+        Place { ignored: self.ignored.iter().filter_map(follow).collect() }
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Place<'_> {
+    type Value = Box<dyn Val>;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Place<'_> {
+    type Value = Box<dyn Val>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("JSON")
+    }
+
+    fn visit_unit<E: Error>(self) -> Result<Self::Value, E> {
+        Ok(Box::new(CelNull))
+    }
+
+    fn visit_bool<E: Error>(self, value: bool) -> Result<Self::Value, E> {
+        Ok(Box::new(CelBool::from(value)))
+    }
+
+    fn visit_i64<E: Error>(self, value: i64) -> Result<Self::Value, E> {
+        Ok(Box::new(CelInt::from(value)))
+    }
+
+    /// CEL does not mix `int` and `uint` in arithmetic, and `2` in an expression is an `int`.
+    fn visit_u64<E: Error>(self, value: u64) -> Result<Self::Value, E> {
+        i64::try_from(value).map_or_else(|_| Ok(Box::new(CelUInt::from(value)) as _), |value| self.visit_i64(value))
+    }
+
+    fn visit_f64<E: Error>(self, value: f64) -> Result<Self::Value, E> {
+        Ok(Box::new(CelDouble::from(value)))
+    }
+
+    fn visit_str<E: Error>(self, value: &str) -> Result<Self::Value, E> {
+        Ok(text(value.to_owned()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut source: A) -> Result<Self::Value, A::Error> {
+        let mut items = Vec::new();
+        while let Some(item) = source.next_element_seed(self.below(|step| step.parse() == Ok(items.len())))? {
+            items.push(item);
+        }
+        Ok(Box::new(CelList::from(items)))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut source: A) -> Result<Self::Value, A::Error> {
+        let mut entries = Vec::new();
+        while let Some(key) = source.next_key::<String>()? {
+            let value = source.next_value_seed(self.below(|step| step == key))?;
+            entries.push((CelMapKey::String(key.into()), value));
+        }
+        let here = self.ignored.iter().filter(|(route, _)| route.len() <= 1);
+        let ignored = here.map(|(route, name)| IgnoredKey { key: route.first().cloned(), name: (*name).to_owned() });
+        Ok(Box::new(Map::new(entries, ignored.collect())))
+    }
+}

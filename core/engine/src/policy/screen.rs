@@ -1,0 +1,384 @@
+//! One resource through the policies that match it.
+
+use std::collections::BTreeSet;
+
+use aileron_model::Object;
+use aileron_model::path::FieldPath;
+use serde_json::json;
+
+use super::{Action, Outline, Policy, PolicyKind, State, transform, view};
+use crate::digest::digest_of;
+use crate::problem::{Origin, Problem, Severity};
+use crate::redact::redact;
+use crate::resource::Resource;
+use crate::{ignore, tags};
+
+/// The most findings of one policy on one resource, and the most bytes in one.
+const MOST_REMARKS: usize = 100;
+const LONGEST_REMARK: usize = 800;
+
+/// The policies in force, and what they have answered so far.
+#[derive(Clone, Debug, Default)]
+pub struct Screening {
+    /// In any order. Calls name them by their indices here.
+    pub policies: Vec<Policy>,
+    /// For each [`Call::slot`], the answers to its calls, in order.
+    pub answers: Vec<Vec<Answer>>,
+    /// The namespace of what names none.
+    pub namespace: Option<String>,
+}
+
+/// Where a resource goes.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Context {
+    /// Its org.
+    pub org: Option<String>,
+    /// Its GVC. For a GVC, its own name.
+    pub gvc: Option<String>,
+    /// The namespace of its Kubernetes object.
+    pub namespace: Option<String>,
+}
+
+/// What the host is to run.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Call {
+    /// Where the answers go: one for each policy that is called.
+    pub slot: usize,
+    /// Who is called.
+    pub hook: Hook,
+    /// How messages name the resource.
+    pub title: String,
+    /// The resource, as JSON.
+    pub manifest: String,
+    /// Where it goes.
+    pub context: Context,
+    /// `manifest` holds secret values, so what the plugin prints must be dropped.
+    pub is_secret: bool,
+}
+
+/// Who is called, by index into [`Screening::policies`].
+#[derive(Debug, PartialEq, Eq)]
+pub enum Hook {
+    /// A plugin's transform.
+    Transform(usize),
+    /// A plugin's check.
+    Check(usize),
+    /// Guardrails, and the fields that they cannot rely on.
+    Guardrails(Vec<usize>, Vec<Ignored>),
+}
+
+/// A field under `ignore-fields`. Its live value is written, whatever the manifest says.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Ignored {
+    /// The keys and indices that lead to it.
+    pub route: Vec<String>,
+    /// How the manifest names it.
+    pub name: String,
+}
+
+/// What a policy said.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Answer {
+    /// A transform's resource, as JSON.
+    Changed(String),
+    /// A check's findings; none for a transform that changes nothing.
+    Remarks(Vec<Remark>),
+    /// It gave no answer, for this reason.
+    Failed(String),
+}
+
+/// One finding, as a policy words it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Remark {
+    /// A plugin's warning. A guardrail's action is its own.
+    pub is_warning: bool,
+    /// What is wrong.
+    pub message: String,
+    /// The field, or nothing.
+    pub path: String,
+}
+
+/// What the policies made of a resource.
+#[derive(Default)]
+pub(crate) struct Screened {
+    /// After each transform that changed something.
+    pub stages: Vec<Stage>,
+    pub objections: Vec<Objection>,
+    /// A transform is missing, so the resource is not what would be sent.
+    pub is_unfinished: bool,
+}
+
+pub(crate) struct Stage {
+    pub policy: usize,
+    pub plugin: String,
+    pub fields: Object,
+}
+
+/// A policy's finding. Nothing in it shows a secret's value.
+#[derive(Clone, Debug)]
+pub(crate) struct Objection {
+    pub rule: String,
+    pub action: Action,
+    pub cause: Cause,
+    pub message: String,
+    pub path: FieldPath,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Cause {
+    Verdict,
+    Failure,
+    Broken,
+    Loading,
+}
+
+/// Policies that may have been passed over because a command was not told where a resource goes.
+#[derive(Default)]
+pub(crate) struct BlindSpots(BTreeSet<(String, usize)>);
+
+impl Context {
+    pub(super) fn places(&self) -> [Option<&str>; 3] {
+        [&self.org, &self.gvc, &self.namespace].map(Option::as_deref)
+    }
+}
+
+impl Screening {
+    pub(super) fn context(&self, Resource { id, kubernetes, .. }: &Resource) -> Context {
+        Context {
+            org: Some(id.org.clone()).filter(|org| !org.is_empty()),
+            gvc: if id.kind.cascades { Some(id.name.clone()) } else { id.stated_gvc().map(str::to_owned) },
+            namespace: kubernetes.as_ref().and_then(|meta| meta.namespace.clone()).or_else(|| self.namespace.clone()),
+        }
+    }
+
+    /// Plugins by `order` and then by name, and guardrails by name.
+    pub(super) fn in_order(&self, resource: &Resource, context: &Context) -> Vec<usize> {
+        let outline = |index: &usize| &self.policies[*index].outline;
+        let all = 0..self.policies.len();
+        let mut indices: Vec<_> = all.filter(|it| outline(it).scope.may_hold(&resource.id, context)).collect();
+        indices.sort_by_key(|index| (outline(index).kind, outline(index).order, &outline(index).name));
+        indices
+    }
+
+    /// Changes whenever the outcome for this manifest might. `None` if no policy is about it.
+    pub(crate) fn digest(&self, resource: &Resource) -> Option<String> {
+        let standing = |index: &usize| {
+            let Policy { outline, state } = &self.policies[*index];
+            let state = match state {
+                State::Loading => json!(null),
+                State::Broken(cause) => json!({"broken": cause}),
+                State::Ready { code, .. } => json!(code),
+            };
+            json!([outline.rule(), outline.digest, state])
+        };
+        let indices = self.in_order(resource, &self.context(resource));
+        (!indices.is_empty()).then(|| digest_of(indices.iter().map(standing).collect()))
+    }
+
+    /// The error is the calls whose answers must be added to this slot first.
+    pub(crate) fn screen(&self, slot: usize, resource: &Resource) -> Result<Screened, Vec<Call>> {
+        if self.policies.is_empty() {
+            return Ok(Screened::default());
+        }
+        let context = self.context(resource);
+        self.screen_through(&self.in_order(resource, &context), slot, resource, context)
+    }
+
+    pub(super) fn screen_through(
+        &self,
+        indices: &[usize],
+        slot: usize,
+        resource: &Resource,
+        context: Context,
+    ) -> Result<Screened, Vec<Call>> {
+        let answers = self.answers.get(slot).map_or(&[][..], Vec::as_slice).iter();
+        let mut pass = Pass { policies: &self.policies, slot, resource, context, answers, found: Screened::default() };
+        for &index in indices {
+            pass.transform(index).map_err(|call| vec![*call])?;
+            if pass.found.is_unfinished {
+                return Ok(pass.found);
+            }
+        }
+        pass.check(indices)?;
+        Ok(pass.found)
+    }
+}
+
+struct Pass<'a> {
+    policies: &'a [Policy],
+    slot: usize,
+    resource: &'a Resource,
+    context: Context,
+    answers: std::slice::Iter<'a, Answer>,
+    found: Screened,
+}
+
+impl<'a> Pass<'a> {
+    fn fields(&self) -> &Object {
+        self.found.stages.last().map_or(&self.resource.fields, |stage| &stage.fields)
+    }
+
+    fn matches(&self, outline: &Outline) -> bool {
+        outline.scope.holds(&self.resource.id, &self.context, self.fields())
+    }
+
+    fn call(&self, hook: Hook, sees_secrets: bool) -> Call {
+        let (id, fields) = (&self.resource.id, self.fields());
+        let manifest = if sees_secrets { view::manifest(id, fields) } else { view::public_manifest(id, fields) };
+        let is_secret = sees_secrets && !view::secrets(id, fields).is_empty();
+        Call { slot: self.slot, hook, title: id.to_string(), manifest, context: self.context.clone(), is_secret }
+    }
+
+    fn transform(&mut self, index: usize) -> Result<(), Box<Call>> {
+        let Policy { outline, state } = &self.policies[index];
+        if outline.kind != PolicyKind::Plugin || !self.matches(outline) {
+            return Ok(());
+        }
+        match state {
+            State::Ready { transforms: false, .. } => return Ok(()),
+            State::Ready { .. } => {}
+            _ => {
+                self.found.is_unfinished = true;
+                self.unavailable(outline, state);
+                return Ok(());
+            }
+        }
+        let answer = self.answers.next().ok_or_else(|| self.call(Hook::Transform(index), outline.sees_secrets))?;
+        let outcome = match answer {
+            Answer::Remarks(_) => return Ok(()),
+            Answer::Failed(cause) => Err(cause.clone()),
+            Answer::Changed(output) => {
+                transform::accept(output, &self.resource.id, self.fields(), outline.sees_secrets)
+                    .map_err(|error| error.to_string())
+            }
+        };
+        match outcome {
+            Ok(fields) if fields == *self.fields() => {}
+            Ok(fields) => self.found.stages.push(Stage { policy: index, plugin: outline.name.clone(), fields }),
+            Err(cause) => {
+                self.found.is_unfinished = true;
+                self.fail(outline, &cause);
+            }
+        }
+        Ok(())
+    }
+
+    fn check(&mut self, indices: &[usize]) -> Result<(), Vec<Call>> {
+        let (policies, mut asked) = (self.policies, Vec::new());
+        for &index in indices {
+            match &policies[index] {
+                Policy { outline, .. } if !self.matches(outline) => {}
+                Policy { state: State::Ready { checks, .. }, .. } => asked.extend(checks.then_some(index)),
+                Policy { outline, state } => self.unavailable(outline, state),
+            }
+        }
+        if self.answers.len() < asked.len() {
+            return Err(self.calls_to(&asked[self.answers.len()..]));
+        }
+        for (index, answer) in asked.into_iter().zip(self.answers.clone()) {
+            let outline = &policies[index].outline;
+            match answer {
+                Answer::Remarks(remarks) => remarks.iter().take(MOST_REMARKS).for_each(|it| self.remark(outline, it)),
+                Answer::Failed(cause) => self.fail(outline, cause),
+                Answer::Changed(_) => self.fail(outline, "it returned a resource from a check"),
+            }
+        }
+        Ok(())
+    }
+
+    /// Guardrails come last in `asked`, and share one call.
+    fn calls_to(&self, asked: &[usize]) -> Vec<Call> {
+        let outline = |index: usize| &self.policies[index].outline;
+        let (plugins, guardrails) = asked.split_at(asked.partition_point(|it| outline(*it).kind == PolicyKind::Plugin));
+        let checks = plugins.iter().map(|&index| self.call(Hook::Check(index), outline(index).sees_secrets));
+        let guardrails =
+            (!guardrails.is_empty()).then(|| self.call(Hook::Guardrails(guardrails.to_vec(), self.ignored()), false));
+        checks.chain(guardrails).collect()
+    }
+
+    fn ignored(&self) -> Vec<Ignored> {
+        let of_path = |path: FieldPath| {
+            let routes = ignore::routes(&path, self.resource.id.kind.schema(), self.fields());
+            routes.into_iter().map(move |route| Ignored { route, name: path.to_string() })
+        };
+        tags::ignored_fields(self.fields()).unwrap_or_default().into_iter().flat_map(of_path).collect()
+    }
+
+    fn remark(&mut self, outline: &Outline, Remark { is_warning, message, path }: &Remark) {
+        let path = FieldPath::parse_list(&self.fit_to_show(outline, path)).ok().and_then(|it| it.into_iter().next());
+        let action = if *is_warning { Action::Warn } else { outline.action };
+        let message = self.fit_to_show(outline, message);
+        let (rule, cause, path) = (outline.rule(), Cause::Verdict, path.unwrap_or_default());
+        self.found.objections.push(Objection { rule, action, cause, message, path });
+    }
+
+    fn fail(&mut self, outline: &Outline, cause: &str) {
+        let message =
+            format!("{} failed on {}: {}", outline.title(), self.resource.id, self.fit_to_show(outline, cause));
+        self.object(outline, outline.action, Cause::Failure, message);
+    }
+
+    /// Even a guardrail that only warns stops writes then: its `action` may be the very thing that is wrong.
+    fn unavailable(&mut self, outline: &Outline, state: &State) {
+        let (cause, message) = match state {
+            State::Broken(why) => (Cause::Broken, format!("{} cannot be loaded: {why}", outline.title())),
+            _ => (Cause::Loading, format!("{} is still being loaded", outline.title())),
+        };
+        self.object(outline, Action::Deny, cause, message);
+    }
+
+    fn object(&mut self, outline: &Outline, action: Action, cause: Cause, message: String) {
+        let (rule, path) = (outline.rule(), FieldPath::default());
+        self.found.objections.push(Objection { rule, action, cause, message, path });
+    }
+
+    /// Without secrets, on one line, and not too long.
+    fn fit_to_show(&self, outline: &Outline, text: &str) -> String {
+        let mut text = text[..text.floor_char_boundary(4 * LONGEST_REMARK)].to_owned();
+        if outline.sees_secrets {
+            let versions = self.found.stages.iter().map(|stage| &stage.fields).chain([&self.resource.fields]);
+            text = versions.fold(text, |text, fields| redact(&text, fields, self.resource.id.kind));
+        }
+        text[..text.floor_char_boundary(LONGEST_REMARK)].trim().replace(char::is_control, " ")
+    }
+}
+
+impl Objection {
+    pub fn severity(&self) -> Severity {
+        match self.action {
+            Action::Deny => Severity::Error,
+            Action::Warn => Severity::Warning,
+            Action::Audit => Severity::Audit,
+        }
+    }
+
+    /// As the webhook and a status say it.
+    pub fn line(&self) -> String {
+        let place = if self.path.0.is_empty() { String::new() } else { format!("{}: ", self.path) };
+        format!("{place}{} [{}]", self.message, self.rule).replace(char::is_control, " ")
+    }
+}
+
+impl BlindSpots {
+    pub fn note(&mut self, screening: &Screening, resource: &Resource) {
+        let id = &resource.id;
+        // A manifest in `cpln` form is applied without a namespace, but kubectl gives every object one.
+        let unknown = |context: &Context| {
+            let has_no_namespace = resource.kubernetes.is_some() && context.namespace.is_none();
+            [context.org.is_none(), id.gvc.is_some() && context.gvc.is_none(), has_no_namespace]
+        };
+        let context = std::cell::LazyCell::new(|| screening.context(resource));
+        for Policy { outline, .. } in screening.policies.iter().filter(|_| unknown(&context).contains(&true)) {
+            let place = outline.scope.hangs_on(id, &context, unknown(&context));
+            self.0.extend(place.map(|place| (outline.title(), place)));
+        }
+    }
+
+    pub fn warnings(self) -> impl Iterator<Item = Problem> {
+        self.0.into_iter().map(|(title, place)| {
+            let (what, flag) = [("org", "org"), ("GVC", "gvc"), ("namespace", "namespace")][place];
+            let message = format!("{title} matches by {what}, so it passed over resources with none; give --{flag}");
+            Origin::default().report(Severity::Warning, message)
+        })
+    }
+}

@@ -1,0 +1,122 @@
+//! `match` and `exclude`.
+
+use aileron_model::Object;
+use aileron_model::kind::{KINDS, Kind};
+use aileron_model::link::ResourceId;
+use serde::{Deserialize, Serialize};
+
+use super::Context;
+use crate::settings_file::{At, Mistake, help_with};
+use crate::tags;
+
+/// The resources that a policy is about. By default, all.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Scope {
+    matches: Selector,
+    excludes: Option<Selector>,
+}
+
+/// Every list that is not empty must have a pattern that fits.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Selector {
+    kinds: Vec<String>,
+    names: Vec<String>,
+    /// Orgs, GVCs and namespaces, as in [`Context::places`].
+    places: [Vec<String>; 3],
+    tags: Vec<(String, Vec<String>)>,
+}
+
+impl Scope {
+    pub fn read(spec: &At) -> Result<Scope, Mistake> {
+        let read = |key| spec.get(key).map(|it| Selector::read(&it)).transpose();
+        let excludes = read("exclude")?.filter(|selector| *selector != Selector::default());
+        Ok(Scope { matches: read("match")?.unwrap_or_default(), excludes })
+    }
+
+    pub fn holds(&self, id: &ResourceId, context: &Context, fields: &Object) -> bool {
+        let selects = |it: &Selector| it.fits(id) && it.is_in(context) && it.is_tagged(fields);
+        selects(&self.matches) && !self.excludes.as_ref().is_some_and(selects)
+    }
+
+    /// The same whatever its tags are, since a transform may change those.
+    pub fn may_hold(&self, id: &ResourceId, context: &Context) -> bool {
+        let selects = |it: &Selector| it.fits(id) && it.is_in(context);
+        selects(&self.matches) && !self.excludes.as_ref().is_some_and(|it| it.tags.is_empty() && selects(it))
+    }
+
+    /// The index of a place that is `unknown`, where that alone keeps the resource from matching.
+    pub fn hangs_on(&self, id: &ResourceId, context: &Context, unknown: [bool; 3]) -> Option<usize> {
+        let places = self.matches.places.iter().zip(context.places()).enumerate();
+        let misses: Vec<usize> = places.filter(|(_, (wanted, it))| !any_fits(wanted, *it)).map(|it| it.0).collect();
+        misses.first().copied().filter(|_| self.matches.fits(id) && misses.iter().all(|index| unknown[*index]))
+    }
+}
+
+impl Selector {
+    fn read(at: &At) -> Result<Selector, Mistake> {
+        at.only(&["kinds", "names", "orgs", "gvcs", "namespaces", "tags"])?;
+        let texts = |list: At| list.some_items()?.iter().map(|it| Ok(it.text()?.to_owned())).collect();
+        let patterns = |key| at.get(key).map_or(Ok(Vec::new()), texts);
+        let kinds = at.get("kinds").map_or(Ok(Vec::new()), |kinds| kinds.some_items())?;
+        let tag = |(key, values): (&str, At)| match values.node.text() {
+            Some(_) => Ok((key.to_owned(), vec![values.text()?.to_owned()])),
+            None => Ok((key.to_owned(), texts(values)?)),
+        };
+        let tags = at.get("tags").map_or(Ok(Vec::new()), |tags| tags.entries())?;
+        Ok(Selector {
+            kinds: kinds.iter().map(kind).collect::<Result<_, _>>()?,
+            names: patterns("names")?,
+            places: [patterns("orgs")?, patterns("gvcs")?, patterns("namespaces")?],
+            tags: tags.into_iter().map(tag).collect::<Result<_, _>>()?,
+        })
+    }
+
+    fn fits(&self, id: &ResourceId) -> bool {
+        any_fits(&self.kinds, Some(id.kind.name)) && any_fits(&self.names, Some(&id.name))
+    }
+
+    fn is_in(&self, context: &Context) -> bool {
+        self.places.iter().zip(context.places()).all(|(patterns, place)| any_fits(patterns, place))
+    }
+
+    fn is_tagged(&self, fields: &Object) -> bool {
+        self.tags.iter().all(|(key, patterns)| {
+            let value = tags::get(fields, key).map(|it| it.as_str().map_or_else(|| it.to_string(), str::to_owned));
+            any_fits(patterns, value.as_deref())
+        })
+    }
+}
+
+fn kind(at: &At) -> Result<String, Mistake> {
+    let text = at.text()?;
+    let name = Kind::named(text).map(|kind| kind.name).or(Some(text).filter(|text| *text == "*"));
+    name.map(str::to_owned).ok_or_else(|| {
+        let known: Vec<&str> = KINDS.iter().map(|kind| kind.name).collect();
+        at.mistake(format_args!("unknown kind {text:?}; {}", help_with(text, &known)))
+    })
+}
+
+fn any_fits(patterns: &[String], text: Option<&str>) -> bool {
+    patterns.is_empty() || text.is_some_and(|text| patterns.iter().any(|pattern| fits(pattern, text)))
+}
+
+/// `*` stands for any run of characters.
+fn fits(pattern: &str, text: &str) -> bool {
+    let Some((first, pattern)) = pattern.split_once('*') else { return pattern == text };
+    let (middle, last) = pattern.rsplit_once('*').unwrap_or(("", pattern));
+    let between = text.strip_prefix(first).and_then(|text| text.strip_suffix(last));
+    between.and_then(|text| middle.split('*').try_fold(text, |rest, piece| Some(rest.split_once(piece)?.1))).is_some()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_star_is_any_run_and_nothing_else_is_special() {
+        for (pattern, text) in [("*", ""), ("prod-*", "prod-"), ("*-eu", "a-eu"), ("a*b*c", "abbc"), ("a**", "a")] {
+            assert!(super::fits(pattern, text), "{pattern}");
+        }
+        for (pattern, text) in [("prod", "prod-a"), ("a*a", "a"), ("a*b*c", "acb"), ("a?", "ab"), ("*b*b*", "b")] {
+            assert!(!super::fits(pattern, text), "{pattern}");
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Which plugin changed which field, and where in the manifest to point for a field that it may not have.
+
+use aileron_lint::{Finding, Turn};
+use aileron_model::Object;
+use aileron_model::path::{FieldPath, Step};
+use aileron_model::schema::Field;
+use serde_json::Value;
+
+use super::Screened;
+use crate::diff::{Change, diff};
+use crate::resource::Resource;
+
+/// What one transform changed.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Edit {
+    /// The Plugin's name.
+    pub plugin: String,
+    /// The fields, with secret values hidden.
+    pub changes: Vec<Change>,
+}
+
+/// How a resource came to differ from its manifest.
+pub(crate) struct Trail {
+    pub written: Object,
+    pub edits: Vec<Edit>,
+}
+
+impl Screened {
+    pub(crate) fn edits(&self, written: &Resource) -> Vec<Edit> {
+        let befores = std::iter::once(&written.fields).chain(self.stages.iter().map(|stage| &stage.fields));
+        let edit = |(before, stage): (_, &super::screen::Stage)| Edit {
+            plugin: stage.plugin.clone(),
+            changes: diff(before, &stage.fields, written.id.kind),
+        };
+        befores.zip(&self.stages).map(edit).collect()
+    }
+
+    /// Gives `resource` the fields that are to be sent. `None` if it has those already.
+    pub(crate) fn apply_to(&mut self, resource: &mut Resource) -> Option<Trail> {
+        let edits = self.edits(resource);
+        Some(Trail { written: std::mem::replace(&mut resource.fields, self.stages.pop()?.fields), edits })
+    }
+}
+
+impl Trail {
+    /// Makes findings on what is sent into ones on what is written, which name the plugin if the field is its work.
+    pub fn explain(&self, findings: &mut [Finding], schema: &Field) {
+        findings.iter_mut().for_each(|finding| self.explain_one(finding, schema));
+    }
+
+    fn explain_one(&self, finding: &mut Finding, schema: &Field) {
+        let (route, is_written) = route_to(&finding.path, &self.written, schema);
+        let is_about = |change: &Change| {
+            let (changed, found) = (&change.path.0, &finding.path.0);
+            found.starts_with(changed) || !is_written && changed.starts_with(found)
+        };
+        if let Some(edit) = self.edits.iter().rev().find(|edit| edit.changes.iter().any(is_about)) {
+            finding.message += &format!(" (from plugin {})", edit.plugin);
+            finding.fix = None;
+        }
+        finding.route = route;
+    }
+}
+
+/// The way to a field, and whether all of it exists. If not, the way ends with the first turn that leads nowhere.
+pub(crate) fn route_to(path: &FieldPath, fields: &Object, schema: &Field) -> (Vec<Turn>, bool) {
+    let (mut route, mut field) = (Vec::new(), schema);
+    let (mut object, mut list) = (Some(fields), None::<&Vec<Value>>);
+    for name in path.0.iter().map_while(Step::name) {
+        let value = match list {
+            Some(items) => {
+                let keyed = items.iter().position(|item| field.key_of(item).as_deref() == Some(name));
+                let index = keyed.or(name.parse().ok()).unwrap_or(usize::MAX);
+                route.push(Turn::Index(index));
+                field = field.item();
+                items.get(index)
+            }
+            None => {
+                route.push(Turn::Key(name.to_owned()));
+                field = object.map_or(Field::any(), |object| field.child(name, object));
+                object.and_then(|object| object.get(name))
+            }
+        };
+        let Some(value) = value else { return (route, false) };
+        (object, list) = (value.as_object(), value.as_array());
+    }
+    (route, true)
+}

@@ -1,0 +1,132 @@
+//! The Guardrails and Plugins of one command.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use aileron_runtime::policy::{Answered, Cache, LoadError, Loader, Policies, Shelf, read_code};
+use aileron_runtime::{Engine, Screened, wit};
+
+use crate::error::Error;
+use crate::input::{Files, Manifests, PROJECT_FILE, files_at, from_here, real_path, source};
+use crate::terminal;
+
+/// Loaded policies, and what they have answered so far.
+#[derive(Default)]
+pub struct InForce {
+    policies: Policies,
+    screening: wit::Screening,
+    /// Where their files really are.
+    files: Vec<PathBuf>,
+    shows_logs: bool,
+}
+
+pub fn loader() -> Loader {
+    Loader::new(Cache::from_environment())
+}
+
+/// The policy paths of each project.
+pub fn of_projects(engine: &Engine, files: &Files) -> Result<Vec<Vec<PathBuf>>, Error> {
+    let of_project = |(project, path): (&wit::Source, &PathBuf)| {
+        let named = engine.project_policy(project)?.map_err(terminal::fatal)?;
+        Ok(named.iter().map(|it| beside(path, it)).collect())
+    };
+    files.projects.iter().zip(&files.project_paths).map(of_project).collect()
+}
+
+/// Those of the manifests' projects. One folder's overlay must not reach another's resources, so they must agree.
+pub fn shared_by_all(files: &Files, of_projects: &[Vec<PathBuf>]) -> Result<Vec<PathBuf>, Error> {
+    let paths_of = |file: &Manifests| -> Result<Vec<PathBuf>, Error> {
+        let named = file.project.and_then(|index| of_projects.get(index as usize)).into_iter().flatten();
+        let mut paths = named.map(|path| real_path(path)).collect::<Result<Vec<_>, _>>()?;
+        paths.sort();
+        Ok(paths)
+    };
+    let Some(first) = files.manifests.first() else { return Ok(Vec::new()) };
+    let paths = paths_of(first)?;
+    for other in files.manifests.iter().filter(|other| other.project != first.project) {
+        if paths_of(other)? != paths {
+            return Err(Error::MixedPolicies(first.source.name.clone(), other.source.name.clone()));
+        }
+    }
+    Ok(paths.iter().map(|path| Path::new(".").join(from_here(path)).components().collect()).collect())
+}
+
+/// A path that a file names, which is relative to that file.
+pub fn beside(file: &Path, path: &str) -> PathBuf {
+    file.parent().unwrap_or(file).join(path)
+}
+
+impl InForce {
+    /// Any policy that cannot be loaded fails them all.
+    pub fn load(
+        engine: &Engine,
+        loader: &Loader,
+        paths: &[PathBuf],
+        namespace: Option<String>,
+        shows_logs: bool,
+    ) -> Result<InForce, Error> {
+        if paths.is_empty() {
+            return Ok(InForce::default());
+        }
+        let (mut files, mut named, mut sources) = (Vec::new(), Vec::new(), Vec::new());
+        for file in paths.iter().map(|path| files_at(path)).collect::<Result<Vec<_>, _>>()?.concat() {
+            let (file, real) = (file.strip_prefix(".").unwrap_or(&file), file.canonicalize().unwrap_or(file.clone()));
+            if !files.contains(&real) && !file.ends_with(PROJECT_FILE) {
+                sources.push(source(file)?);
+                named.push(file.to_owned());
+                files.push(real);
+            }
+        }
+        let wit::PolicyFiles { definitions, config_maps, mut problems } = engine.read_policies(&sources)?;
+        let load = |definition: &wit::Definition| {
+            let shelf = Nearby { file: &named[definition.file as usize], config_maps: &config_maps };
+            let loaded = loader.load(definition, &shelf);
+            let of = |it: &wit::Problem| format!("{}: {}", loaded.rule.replacen('/', " ", 1), it.message);
+            problems.extend(loaded.problems().iter().map(|it| wit::Problem { message: of(it), ..it.clone() }));
+            Arc::new(loaded)
+        };
+        let policies = Policies(definitions.iter().map(load).collect());
+        terminal::problems(&problems)?;
+        if policies.0.is_empty() {
+            return Err(Error::NoPolicies);
+        }
+        Ok(InForce { screening: policies.screening(namespace), policies, files, shows_logs })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.policies.0.is_empty()
+    }
+
+    /// Whether they were read from this file.
+    pub fn has(&self, file: &str) -> bool {
+        !self.is_empty() && Path::new(file).canonicalize().is_ok_and(|real| self.files.contains(&real))
+    }
+
+    /// Asks the engine until it has every answer that it needs. The answers serve later questions on the same input.
+    pub fn settle<T>(&mut self, ask: impl FnMut(&wit::Screening) -> Screened<T>) -> Result<T, Error> {
+        let show = |call: &wit::Call, answered: &Answered| {
+            let Some((rule, log)) = answered.log.as_ref().filter(|_| self.shows_logs) else { return };
+            let label = format!("{} on {}", rule.replacen('/', " ", 1), terminal::printable(&call.title));
+            log.lines().for_each(|line| terminal::labelled(terminal::FAINT, &label, line));
+        };
+        Ok(self.policies.settle(&mut self.screening, show, ask)?)
+    }
+}
+
+/// What is beside a policy's file, or among the other policy files.
+struct Nearby<'a> {
+    file: &'a Path,
+    config_maps: &'a [wit::ConfigMapFile],
+}
+
+impl Shelf for Nearby<'_> {
+    fn file(&self, path: &str) -> Result<Vec<u8>, LoadError> {
+        read_code(&beside(self.file, path))
+    }
+
+    fn config_map(&self, name: &str, key: &str) -> Result<Vec<u8>, LoadError> {
+        let found = self.config_maps.iter().rev().find(|it| it.name == name && it.key == key);
+        let missing = || format!("no policy file has a ConfigMap `{name}` with `{key}` in its binaryData");
+        found.map(|it| it.bytes.clone()).ok_or_else(|| LoadError::Missing(missing()))
+    }
+}

@@ -1,0 +1,86 @@
+//! The policies at one moment, and calls to them from async tasks.
+
+use std::sync::Arc;
+
+use aileron_runtime::policy::{Answered, Loaded, Policies};
+use aileron_runtime::wit::{Call, Hook, Screening};
+use aileron_runtime::{EngineError, Screened};
+use tokio::sync::Semaphore;
+
+/// How many calls one policy may have under way in one lane.
+const LANE_WIDTH: usize = 2;
+
+/// Who is asking. Thousands of reconciles that wait for a policy must not hold up one `kubectl apply`.
+#[derive(Clone, Copy)]
+pub enum Lane {
+    Reconciling,
+    Admission,
+}
+
+/// Keep a policy that loops or swells from taking more than a few threads, and its memory a few times.
+#[derive(Clone)]
+pub struct Lanes([Arc<Semaphore>; 2]);
+
+#[derive(Default)]
+pub struct InForce {
+    policies: Policies,
+    lanes: Vec<Lanes>,
+    /// With no answers.
+    pub screening: Screening,
+}
+
+impl Default for Lanes {
+    fn default() -> Lanes {
+        Lanes([(); 2].map(|()| Arc::new(Semaphore::new(LANE_WIDTH))))
+    }
+}
+
+impl InForce {
+    pub fn new<'a>(entries: impl Iterator<Item = (&'a Arc<Loaded>, &'a Lanes)>) -> InForce {
+        let (loaded, lanes) = entries.map(|(loaded, lanes)| (loaded.clone(), lanes.clone())).unzip();
+        let policies = Policies(loaded);
+        InForce { screening: policies.screening(None), policies, lanes }
+    }
+
+    pub fn consists_of<'a>(&self, loaded: impl Iterator<Item = &'a Arc<Loaded>>) -> bool {
+        self.policies.0.iter().map(Arc::as_ptr).eq(loaded.map(Arc::as_ptr))
+    }
+
+    /// Asks the engine until it has every answer that it needs, and gives those too.
+    pub async fn settle<T>(
+        self: &Arc<Self>,
+        lane: Lane,
+        ask: impl Fn(&Screening) -> Screened<T>,
+    ) -> Result<(T, Screening), EngineError> {
+        let mut screening = self.screening.clone();
+        loop {
+            match ask(&screening)? {
+                Ok(result) => return Ok((result, screening)),
+                Err(calls) => {
+                    for call in calls {
+                        self.answer(lane, call).await?.add_to(&mut screening);
+                    }
+                }
+            }
+        }
+    }
+
+    async fn answer(self: &Arc<Self>, lane: Lane, call: Call) -> Result<Answered, EngineError> {
+        let first = match &call.hook {
+            Hook::Transform(index) | Hook::Check(index) => Some(index),
+            Hook::Guardrails((indices, _)) => indices.first(),
+        };
+        let permit = match first.and_then(|index| self.lanes.get(*index as usize)) {
+            Some(Lanes(lanes)) => lanes[lane as usize].clone().acquire_owned().await.ok(),
+            None => None,
+        };
+        let this = self.clone();
+        // The permit goes along, since the call goes on even if the API server has stopped waiting for it.
+        let ended = tokio::task::spawn_blocking(move || (this.policies.answer(&call), drop(permit)).0).await;
+        let answered = ended.map_err(|error| EngineError::Bug(error.to_string()))?;
+        if let Some((policy, log)) = &answered.log {
+            tracing::debug!(policy, log, "a plugin printed");
+        }
+        Ok(answered)
+    }
+}

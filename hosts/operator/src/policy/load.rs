@@ -1,0 +1,146 @@
+//! Loading each policy when it or its code changes, off the threads that serve and reconcile.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use aileron_runtime::EngineError;
+use aileron_runtime::policy::Loaded;
+use aileron_runtime::wit::{self, Body, Definition, Storage};
+use kube::api::{DynamicObject, TypeMeta};
+use tokio::sync::oneshot;
+
+use super::in_force::{InForce, Lanes};
+use super::{Name, Register, TICK};
+use crate::cluster::Collection;
+use crate::operator::lock;
+
+const LONGEST_RETRY: Duration = Duration::from_secs(60);
+
+/// One Guardrail or Plugin.
+pub struct Entry {
+    /// The object's uid and generation.
+    pub written: (Option<String>, Option<i64>),
+    definition: Arc<Definition>,
+    code_version: Option<String>,
+    pub loaded: Arc<Loaded>,
+    lanes: Lanes,
+    /// Dropping it disowns a load whose definition has changed since.
+    loading: Option<oneshot::Receiver<Loaded>>,
+    failures: u32,
+    retry_at: Option<Instant>,
+}
+
+pub fn written(object: &DynamicObject) -> (Option<String>, Option<i64>) {
+    (object.metadata.uid.clone(), object.metadata.generation)
+}
+
+impl Register {
+    /// Starts the loads that are due, takes in those that have ended, and puts the outcome in force.
+    pub(super) fn catch_up(self: &Arc<Self>) {
+        let objects = lock(&self.sources).policies.clone().map(Option::unwrap_or_default);
+        let mut entries = lock(&self.entries);
+        entries.retain(|(kind, name), it| objects[*kind].get(name).is_some_and(|now| written(now) == it.written));
+        for (kind, (name, object)) in
+            objects.iter().enumerate().flat_map(|(kind, all)| all.iter().map(move |it| (kind, it)))
+        {
+            let name: Name = (kind, name.clone());
+            if !entries.contains_key(&name) {
+                match self.entry(kind, object) {
+                    Ok(entry) => entries.insert(name, entry),
+                    // Nothing goes into force without it.
+                    Err(error) => return tracing::error!(policy = name.1, "{error}"),
+                };
+            }
+        }
+        entries.values_mut().for_each(|entry| self.tend(entry));
+        if entries.values().all(|entry| entry.loading.is_none()) {
+            self.loader.forget_code();
+        }
+        let current = || entries.values().map(|entry| (&entry.loaded, &entry.lanes));
+        if !self.in_force.borrow().as_ref().is_some_and(|it| it.consists_of(current().map(|(loaded, _)| loaded))) {
+            self.in_force.send_replace(Some(Arc::new(InForce::new(current()))));
+        }
+    }
+
+    fn entry(self: &Arc<Self>, kind: usize, object: &DynamicObject) -> Result<Entry, EngineError> {
+        let Collection(resource) = &Collection::policies()[kind];
+        let types = Some(TypeMeta { api_version: resource.api_version.clone(), kind: resource.kind.clone() });
+        let json = serde_json::to_string(&DynamicObject { types, ..object.clone() }).unwrap_or_default();
+        let definition = match self.define(json)? {
+            Ok(definition) => definition,
+            // Too deep or too large to read. Without its `spec` it matches, and stops, everything.
+            Err(_) => {
+                let bare = DynamicObject::new(object.metadata.name.as_deref().unwrap_or_default(), resource);
+                let bare = self.define(serde_json::to_string(&bare).unwrap_or_default())?;
+                bare.map_err(|errors| EngineError::Bug(errors.join("; ")))?
+            }
+        };
+        let mut entry = Entry {
+            written: written(object),
+            code_version: self.code_version(&definition),
+            loaded: Arc::new(Loaded::loading(&definition)),
+            definition: Arc::new(definition),
+            lanes: Lanes::default(),
+            loading: None,
+            failures: 0,
+            retry_at: None,
+        };
+        self.start_loading(&mut entry);
+        Ok(entry)
+    }
+
+    fn define(&self, object: String) -> Result<Result<Definition, Vec<String>>, EngineError> {
+        let mut files = self.engine.read_policies(&[wit::Source { name: String::new(), bytes: object.into() }])?;
+        Ok(files.definitions.pop().ok_or_else(|| files.problems.into_iter().map(|it| it.message).collect()))
+    }
+
+    fn tend(self: &Arc<Self>, entry: &mut Entry) {
+        let code_version = self.code_version(&entry.definition);
+        if code_version != entry.code_version {
+            (entry.code_version, entry.loaded) = (code_version, Arc::new(Loaded::loading(&entry.definition)));
+            return self.start_loading(entry);
+        }
+        if entry.retry_at.is_some_and(|due| due <= Instant::now()) {
+            return self.start_loading(entry);
+        }
+        let Some(loaded) = entry.loading.as_mut().and_then(|loading| loading.try_recv().ok()) else { return };
+        entry.loading = None;
+        let state = loaded.state();
+        // A registry may come back, and a busy machine may have made a load miss its time limit.
+        if matches!(state, wit::State::Broken(_)) && !matches!(entry.definition.body, Body::Invalid(_)) {
+            entry.failures += 1;
+            entry.retry_at = Some(Instant::now() + (TICK * (1 << entry.failures.min(8))).min(LONGEST_RETRY));
+        }
+        if state != entry.loaded.state() {
+            match &state {
+                wit::State::Broken(cause) => tracing::warn!(policy = loaded.rule, "cannot be loaded: {cause}"),
+                _ => tracing::info!(policy = loaded.rule, "loaded"),
+            }
+            entry.loaded = Arc::new(loaded);
+        }
+    }
+
+    fn start_loading(self: &Arc<Self>, entry: &mut Entry) {
+        let (register, definition, (done, loading)) = (self.clone(), entry.definition.clone(), oneshot::channel());
+        (entry.loading, entry.retry_at) = (Some(loading), None);
+        tokio::task::spawn_blocking(move || {
+            _ = done.send(register.loader.load(&definition, &*register));
+            register.news.notify_one();
+        });
+    }
+
+    /// What can be said against a Guardrail or Plugin without code from elsewhere, which may not be there yet.
+    pub async fn mistakes_in(self: &Arc<Self>, object: String) -> Result<Vec<String>, EngineError> {
+        let definition = match self.define(object)? {
+            Ok(Definition { body: Body::Plugin(plugin), .. }) if plugin.storage != Storage::Builtin => {
+                return Ok(Vec::new());
+            }
+            Ok(definition) => definition,
+            Err(errors) => return Ok(errors),
+        };
+        let register = self.clone();
+        let loaded = tokio::task::spawn_blocking(move || register.loader.load(&definition, &*register)).await;
+        let loaded = loaded.map_err(|error| EngineError::Bug(error.to_string()))?;
+        Ok(loaded.problems().iter().map(|problem| problem.message.clone()).collect())
+    }
+}

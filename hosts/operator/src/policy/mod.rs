@@ -1,0 +1,96 @@
+//! The cluster's Guardrails and Plugins: watched, loaded, called and reported on.
+
+mod in_force;
+mod load;
+mod shelf;
+mod sources;
+mod status;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use aileron_runtime::Engine;
+use aileron_runtime::policy::{Cache, Loader};
+use tokio::sync::{Notify, watch};
+
+use crate::cluster::Cluster;
+use crate::operator::{Operator, lock};
+pub use in_force::{InForce, Lane};
+use load::Entry;
+use sources::Sources;
+pub use status::report;
+
+/// How often plugins' files are looked at, and failed loads considered for another try.
+const TICK: Duration = Duration::from_secs(2);
+
+/// The index of a collection among [`crate::cluster::Collection::policies`], and an object's name.
+type Name = (usize, String);
+
+pub struct Register {
+    pub engine: Arc<Engine>,
+    loader: Loader,
+    plugin_dir: PathBuf,
+    sources: Mutex<Sources>,
+    entries: Mutex<BTreeMap<Name, Entry>>,
+    /// A source has changed, or a load has ended.
+    news: Notify,
+    /// `None` until it is known which policies there are.
+    in_force: watch::Sender<Option<Arc<InForce>>>,
+}
+
+impl Register {
+    pub fn new(engine: Arc<Engine>, plugin_dir: PathBuf) -> Register {
+        Register {
+            engine,
+            loader: Loader::new(Cache::from_environment()),
+            plugin_dir,
+            sources: Mutex::default(),
+            entries: Mutex::default(),
+            news: Notify::new(),
+            in_force: watch::Sender::new(None),
+        }
+    }
+
+    /// Keeps the policies in force as the cluster has them. Plugins' ConfigMaps are in `namespace`.
+    pub async fn follow(self: Arc<Self>, cluster: Cluster, namespace: String) {
+        sources::watch_all(&self, &cluster, &namespace);
+        loop {
+            _ = tokio::time::timeout(TICK, self.news.notified()).await;
+            if lock(&self.sources).are_listed() {
+                self.catch_up();
+            }
+        }
+    }
+
+    pub fn is_listed(&self) -> bool {
+        self.in_force.borrow().is_some()
+    }
+
+    pub async fn wait_until_listed(&self) {
+        _ = self.subscribe().wait_for(Option::is_some).await;
+    }
+
+    pub fn subscribe(&self) -> watch::Receiver<Option<Arc<InForce>>> {
+        self.in_force.subscribe()
+    }
+
+    /// Only for use after [`Register::wait_until_listed`].
+    pub fn in_force(&self) -> Arc<InForce> {
+        self.in_force.borrow().clone().unwrap_or_default()
+    }
+}
+
+/// After each change of the policies, has the objects that it concerns looked at again.
+pub async fn recheck_objects(operator: Arc<Operator>) {
+    let mut changes = operator.policies.subscribe();
+    changes.mark_changed();
+    while changes.changed().await.is_ok() {
+        let keys: Vec<_> = operator.store().entries().map(|(key, _)| key.clone()).collect();
+        for key in keys {
+            operator.reconsider(&key);
+            tokio::task::yield_now().await;
+        }
+    }
+}

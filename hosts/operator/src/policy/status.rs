@@ -1,0 +1,69 @@
+//! The leader keeps each policy's status current.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use aileron_runtime::wit::State;
+use kube::api::DynamicObject;
+
+use super::load::written;
+use crate::cluster::Collection;
+use crate::error::{Error, unless_gone};
+use crate::operator::{Operator, lock};
+
+/// Violations come and go with every reconcile, so they are gathered at this pace.
+const PACE: Duration = Duration::from_secs(2);
+
+pub async fn report(operator: Arc<Operator>) {
+    let mut changes = operator.policies.subscribe();
+    loop {
+        let policies = current(&operator);
+        let mut violators: HashMap<String, Vec<String>> = HashMap::new();
+        for (key, entry) in operator.store().entries().take_while(|_| !policies.is_empty()) {
+            for rule in &entry.summary.violated {
+                violators.entry(rule.clone()).or_default().push(key.to_string());
+            }
+        }
+        for Reported { kind, object, rule, state } in policies {
+            let violators = violators.remove(&rule).unwrap_or_default();
+            match write(&operator, &Collection::policies()[kind], &object, &state, &violators).await {
+                Err(error) if !error.is_conflict() => tracing::warn!(policy = rule, "{error}"),
+                _ => {}
+            }
+        }
+        _ = tokio::time::timeout(PACE, changes.changed()).await;
+    }
+}
+
+struct Reported {
+    kind: usize,
+    object: Arc<DynamicObject>,
+    rule: String,
+    state: State,
+}
+
+/// Those whose latest generation has been taken in.
+fn current(operator: &Operator) -> Vec<Reported> {
+    let objects = lock(&operator.policies.sources).policies.clone();
+    let entries = lock(&operator.policies.entries);
+    let reported = entries.iter().filter_map(|((kind, name), entry)| {
+        let object = objects[*kind].as_ref()?.get(name).filter(|it| written(it) == entry.written)?.clone();
+        Some(Reported { kind: *kind, object, rule: entry.loaded.rule.clone(), state: entry.loaded.state() })
+    });
+    reported.collect()
+}
+
+async fn write(
+    operator: &Operator,
+    collection: &Collection,
+    object: &DynamicObject,
+    state: &State,
+    violators: &[String],
+) -> Result<(), Error> {
+    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+    if let Some(status) = operator.engine.policy_status(&serde_json::to_string(object)?, state, violators, now)? {
+        unless_gone(operator.cluster.set_status(collection, &object.metadata, serde_json::from_str(&status)?).await)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,130 @@
+//! Reaching one registry, with Docker's credentials for it.
+
+use std::error::Error;
+use std::net::IpAddr;
+use std::time::Duration;
+
+use docker_credential::{CredentialRetrievalError, DockerCredential};
+use oci_client::client::{ClientConfig, ClientProtocol};
+use oci_client::errors::{DigestError, OciDistributionError, OciErrorCode};
+use oci_client::secrets::RegistryAuth;
+use oci_client::{Client, Reference};
+
+use crate::RegistryError;
+
+const SILENCE: Duration = Duration::from_secs(30);
+const WHOLE_TRANSFER: Duration = Duration::from_secs(600);
+
+pub struct Connection {
+    pub client: Client,
+    pub reference: Reference,
+    pub auth: RegistryAuth,
+}
+
+impl Connection {
+    pub fn open(text: &str) -> Result<Connection, RegistryError> {
+        let text = text.strip_prefix("oci://").unwrap_or(text);
+        // Docker would take a bare name for one on Docker Hub, which a mistyped file name must not reach.
+        let names_a_host =
+            text.split_once('/').is_some_and(|(host, _)| host.contains(['.', ':']) || host == "localhost");
+        let reference: Reference =
+            text.parse().ok().filter(|_| names_a_host).ok_or_else(|| RegistryError::BadReference(text.to_owned()))?;
+        let registry = reference.registry();
+        let plain = Vec::from_iter(is_loopback(registry).then(|| registry.to_owned()));
+        let config = ClientConfig {
+            protocol: ClientProtocol::HttpsExcept(plain),
+            connect_timeout: Some(SILENCE),
+            read_timeout: Some(SILENCE),
+            use_monolithic_push: true,
+            ..ClientConfig::default()
+        };
+        let client = Client::try_from(config).map_err(|error| other(registry, &error))?;
+        Ok(Connection { client, auth: credentials(registry)?, reference })
+    }
+
+    /// On a thread of its own, since one runtime cannot be started inside another.
+    pub fn run<T: Send>(
+        &self,
+        work: impl AsyncFnOnce(&Connection) -> Result<T, RegistryError> + Send,
+    ) -> Result<T, RegistryError> {
+        let failed = |error: &dyn Error| other(self.reference.registry(), error);
+        let on_thread = move || {
+            let runtime =
+                tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(|it| failed(&it))?;
+            runtime
+                .block_on(async { tokio::time::timeout(WHOLE_TRANSFER, work(self)).await.map_err(|it| failed(&it))? })
+        };
+        std::thread::scope(|scope| {
+            let thread = std::thread::Builder::new().spawn_scoped(scope, on_thread).map_err(|it| failed(&it))?;
+            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
+    }
+
+    pub fn pinned(&self, digest: &str) -> String {
+        format!("{}/{}@{digest}", self.reference.registry(), self.reference.repository())
+    }
+
+    pub fn blame(&self) -> impl Fn(OciDistributionError) -> RegistryError {
+        use OciDistributionError as Oci;
+        let (registry, missing) =
+            (self.reference.registry(), [OciErrorCode::ManifestUnknown, OciErrorCode::NameUnknown]);
+        move |error| match error {
+            Oci::UnauthorizedError { .. }
+            | Oci::AuthenticationFailure(_)
+            | Oci::ServerError { code: 401 | 403, .. } => RegistryError::Unauthorized(registry.to_owned()),
+            Oci::DigestError(_) => RegistryError::WrongDigest,
+            Oci::IoError(cause) if cause.get_ref().is_some_and(|it| it.is::<DigestError>()) => {
+                RegistryError::WrongDigest
+            }
+            Oci::RegistryError { envelope, .. } if envelope.errors.iter().any(|it| missing.contains(&it.code)) => {
+                RegistryError::NotFound(self.reference.whole())
+            }
+            error => other(registry, &error),
+        }
+    }
+}
+
+/// Only these are spoken to without TLS, as Docker does.
+fn is_loopback(registry: &str) -> bool {
+    let host = registry.rsplit_once(':').map_or(registry, |(host, _)| host);
+    host == "localhost" || host.parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
+}
+
+fn credentials(registry: &str) -> Result<RegistryAuth, RegistryError> {
+    use CredentialRetrievalError::{ConfigNotFound, ConfigReadError, HelperFailure, NoCredentialConfigured};
+    match docker_credential::get_credential(if registry == "docker.io" { "index.docker.io" } else { registry }) {
+        Ok(DockerCredential::UsernamePassword(user, password)) => Ok(RegistryAuth::Basic(user, password)),
+        // Azure's registry, which is what stores these, takes one as the password of this user.
+        Ok(DockerCredential::IdentityToken(token)) => {
+            Ok(RegistryAuth::Basic("00000000-0000-0000-0000-000000000000".to_owned(), token))
+        }
+        // A helper fails for a registry that it has nothing for.
+        Err(ConfigNotFound | ConfigReadError | NoCredentialConfigured | HelperFailure { .. }) => {
+            Ok(RegistryAuth::Anonymous)
+        }
+        Err(_) => Err(RegistryError::Credentials(registry.to_owned())),
+    }
+}
+
+fn other(registry: &str, error: &dyn Error) -> RegistryError {
+    let root = std::iter::successors(Some(error), |it| (*it).source()).last().unwrap_or(error);
+    RegistryError::Other { registry: registry.to_owned(), cause: root.to_string().chars().take(300).collect() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_loopback_goes_without_tls() {
+        assert!(["localhost", "localhost:5000", "127.0.0.1:5000"].into_iter().all(is_loopback));
+        assert!(!["localhost.example.com", "127.0.0.1.example.com:5000", "10.0.0.1"].into_iter().any(is_loopback));
+    }
+
+    #[test]
+    fn a_reference_must_name_its_registry() {
+        for text in ["plugin.wasm", "team/plugin:1", "", "a.b/UPPER"] {
+            assert!(matches!(Connection::open(text), Err(RegistryError::BadReference(_))), "{text}");
+        }
+    }
+}

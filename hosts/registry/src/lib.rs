@@ -1,0 +1,92 @@
+//! Plugins in OCI registries, laid out as the CNCF's Wasm artifacts are: one `application/wasm` layer.
+//!
+//! Both functions block, and can be called from inside an async runtime too.
+
+mod connection;
+
+use futures_util::TryStreamExt;
+use oci_client::client::{Config, ImageLayer};
+use oci_client::errors::OciDistributionError;
+use oci_client::manifest::{OCI_IMAGE_MEDIA_TYPE, OciImageManifest};
+use serde_json::json;
+
+use connection::Connection;
+
+/// In bytes.
+pub const LARGEST_PLUGIN: usize = 128 << 20;
+const CONFIG_TYPE: &str = "application/vnd.wasm.config.v0+json";
+const LAYER_TYPE: &str = "application/wasm";
+
+/// Why a plugin was not pulled or pushed. No message holds a credential.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs)]
+pub enum RegistryError {
+    #[error("`{0}` is not a reference such as registry.example.com/team/plugin:1.0")]
+    BadReference(String),
+    #[error("a push needs a tag, and no digest")]
+    PushWithoutTag,
+    #[error("Docker's credentials for {0} cannot be read; check config.json in DOCKER_CONFIG or ~/.docker")]
+    Credentials(String),
+    #[error("{0} refused access; `docker login {0}` stores credentials")]
+    Unauthorized(String),
+    #[error("the registry has no {0}")]
+    NotFound(String),
+    #[error("what the registry sent does not have the digest that was asked for")]
+    WrongDigest,
+    #[error("{0} is not a plugin: it does not have exactly one {LAYER_TYPE} layer")]
+    NotAPlugin(String),
+    #[error("it is larger than {} MiB", LARGEST_PLUGIN >> 20)]
+    TooLarge,
+    #[error("{registry}: {cause}")]
+    Other { registry: String, cause: String },
+}
+
+/// A plugin from a registry.
+pub struct Pulled {
+    /// The component.
+    pub wasm: Vec<u8>,
+    /// The reference with its digest, for a Plugin's `source`.
+    pub pinned: String,
+}
+
+/// Fetches a plugin, and checks it against every digest that names it.
+pub fn pull(reference: &str) -> Result<Pulled, RegistryError> {
+    Connection::open(reference)?.run(async |it| {
+        let types = [OCI_IMAGE_MEDIA_TYPE];
+        let (body, digest) = it.client.pull_manifest_raw(&it.reference, &it.auth, &types).await.map_err(it.blame())?;
+        let layers = serde_json::from_slice::<OciImageManifest>(&body).map(|it| it.layers).unwrap_or_default();
+        let [layer] = &layers.iter().filter(|layer| layer.media_type == LAYER_TYPE).collect::<Vec<_>>()[..] else {
+            return Err(RegistryError::NotAPlugin(reference.to_owned()));
+        };
+        let mut chunks = it.client.pull_blob_stream(&it.reference, *layer).await.map_err(it.blame())?;
+        let mut wasm = Vec::new();
+        while let Some(chunk) = chunks.try_next().await.map_err(OciDistributionError::from).map_err(it.blame())? {
+            wasm.extend_from_slice(&chunk);
+            if wasm.len() > LARGEST_PLUGIN {
+                return Err(RegistryError::TooLarge);
+            }
+        }
+        Ok(Pulled { wasm, pinned: it.pinned(&digest) })
+    })
+}
+
+/// Stores a plugin under a tag, and gives the reference with its digest. The same bytes always get the same digest.
+pub fn push(reference: &str, wasm: &[u8]) -> Result<String, RegistryError> {
+    let connection = Connection::open(reference)?;
+    let names_a_tag = reference.rsplit('/').next().is_some_and(|name| name.contains(':'));
+    if connection.reference.digest().is_some() || !names_a_tag {
+        return Err(RegistryError::PushWithoutTag);
+    }
+    let layers = [ImageLayer::new(wasm.to_vec(), LAYER_TYPE.to_owned(), None)];
+    let config = json!({"architecture": "wasm", "os": "wasip2", "layerDigests": [layers[0].sha256_digest()]});
+    let config = Config::new(config.to_string(), CONFIG_TYPE.to_owned(), None);
+    let media_type = Some(OCI_IMAGE_MEDIA_TYPE.to_owned());
+    let manifest = OciImageManifest { media_type, ..OciImageManifest::build(&layers, &config, None) };
+    connection.run(async |it| {
+        it.client.push(&it.reference, &layers, config, &it.auth, Some(manifest)).await.map_err(it.blame())?;
+        let (stored, digest) = it.client.pull_image_manifest(&it.reference, &it.auth).await.map_err(it.blame())?;
+        // Someone else may have moved the tag in between.
+        let is_ours = stored.layers.iter().map(|layer| layer.digest.clone()).eq([layers[0].sha256_digest()]);
+        if is_ours { Ok(it.pinned(&digest)) } else { Err(RegistryError::WrongDigest) }
+    })
+}

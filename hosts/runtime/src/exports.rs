@@ -1,0 +1,175 @@
+//! The engine's functions.
+
+use crate::{Engine, EngineError, wit};
+
+/// A result, or the calls whose answers must be added to the screening first.
+pub type Screened<T> = Result<Result<T, wit::Calls>, EngineError>;
+
+impl Engine {
+    /// Files to resources, as the plugins leave them.
+    pub fn read(
+        &self,
+        sources: &[wit::Source],
+        defaults: &wit::Defaults,
+        screening: &wit::Screening,
+        with_edits: bool,
+    ) -> Screened<wit::Reading> {
+        self.call(|it, store| it.aileron_engine_manifests().call_read(store, sources, defaults, screening, with_edits))
+    }
+
+    /// Resources to text.
+    pub fn render(
+        &self,
+        resources: &[wit::Resource],
+        form: &wit::Form,
+        syntax: wit::Syntax,
+    ) -> Result<wit::Rendering, EngineError> {
+        self.call(|exports, store| exports.aileron_engine_manifests().call_render(store, resources, form, syntax))
+    }
+
+    /// The references between resources, as a drawing.
+    pub fn draw(&self, resources: &[wit::Resource], language: wit::Language) -> Result<String, EngineError> {
+        self.call(|exports, store| exports.aileron_engine_manifests().call_draw(store, resources, language))
+    }
+
+    /// The findings of lint and the policies on some files, or the setting that cannot be used.
+    pub fn check(&self, job: &wit::Job, screening: &wit::Screening) -> Screened<Result<wit::Checked, wit::Problem>> {
+        self.call(|exports, store| exports.aileron_engine_lint().call_check(store, job, screening))
+    }
+
+    /// The Guardrails and Plugins in some files.
+    pub fn read_policies(&self, sources: &[wit::Source]) -> Result<wit::PolicyFiles, EngineError> {
+        self.call(|exports, store| exports.aileron_engine_policy().call_read_policies(store, sources))
+    }
+
+    /// The policy paths that an `aileron.yaml` names, or its first mistake.
+    pub fn project_policy(&self, project: &wit::Source) -> Result<Result<Vec<String>, wit::Problem>, EngineError> {
+        self.call(|exports, store| exports.aileron_engine_policy().call_project_policy(store, project))
+    }
+
+    /// The policy paths that a file of test cases names, or its first mistake.
+    pub fn suite_policy(&self, suite: &wit::Source) -> Result<Result<Vec<String>, wit::Problem>, EngineError> {
+        self.call(|exports, store| exports.aileron_engine_policy().call_suite_policy(store, suite))
+    }
+
+    /// How each of its cases went.
+    pub fn run_suite(&self, suite: &wit::Source, screening: &wit::Screening) -> Screened<Vec<wit::CaseOutcome>> {
+        self.call(|exports, store| exports.aileron_engine_policy().call_run_suite(store, suite, screening))
+    }
+
+    /// What is wrong with these `NAME=LEVEL` settings, if anything.
+    pub fn check_rules(&self, rules: &[String]) -> Result<Option<String>, EngineError> {
+        self.call(|exports, store| exports.aileron_engine_lint().call_check_rules(store, rules))
+    }
+
+    /// What a rule or a field is, or why the topic is neither.
+    pub fn explain(&self, topic: Option<&str>) -> Result<Result<String, String>, EngineError> {
+        self.call(|exports, store| exports.aileron_engine_lint().call_explain(store, topic))
+    }
+
+    /// Every rule, as a page of Markdown.
+    pub fn reference(&self) -> Result<String, EngineError> {
+        self.call(|exports, store| exports.aileron_engine_lint().call_reference(store))
+    }
+
+    /// JSON Schema for editors; `None` if the kind is unknown.
+    pub fn json_schema(&self, options: &wit::SchemaOptions) -> Result<Option<String>, EngineError> {
+        self.call(|exports, store| exports.aileron_engine_lint().call_json_schema(store, options))
+    }
+
+    /// For each resource, the indices of those that must be done before it.
+    pub fn prerequisites(
+        &self,
+        resources: &[wit::Resource],
+        direction: wit::Direction,
+    ) -> Result<Vec<Vec<u32>>, EngineError> {
+        self.call(|exports, store| exports.aileron_engine_manifests().call_prerequisites(store, resources, direction))
+    }
+
+    /// The next step of a task.
+    pub fn decide(&self, task: &wit::Task) -> Result<wit::Step, EngineError> {
+        let tasks = std::slice::from_ref(task);
+        let mut steps = self.call(|exports, store| exports.aileron_engine_reconcile().call_decide(store, tasks))?;
+        steps.pop().ok_or_else(|| EngineError::Bug("a task got no step".to_owned()))
+    }
+
+    /// The queries that find what carries an owner's tag.
+    pub fn search_requests(&self, search: &wit::Search) -> Result<Vec<wit::Request>, EngineError> {
+        self.call(|exports, store| exports.aileron_engine_reconcile().call_search_requests(store, search))
+    }
+
+    /// What left an owner's set, or why the replies cannot tell.
+    pub fn leftovers(
+        &self,
+        search: &wit::Search,
+        replies: &[wit::Reply],
+    ) -> Result<Result<Vec<wit::Leftover>, String>, EngineError> {
+        self.call(|exports, store| exports.aileron_engine_reconcile().call_leftovers(store, search, replies))
+    }
+
+    /// Every kind in the group `cpln.io`.
+    pub fn kinds(&self) -> Result<Vec<wit::CrdKind>, EngineError> {
+        self.call(|exports, store| exports.aileron_engine_operate().call_kinds(store))
+    }
+
+    /// Their CustomResourceDefinitions and those of Aileron's own kinds, as YAML.
+    pub fn definitions(&self) -> Result<String, EngineError> {
+        self.call(|exports, store| exports.aileron_engine_operate().call_definitions(store))
+    }
+
+    /// A Kubernetes object in brief.
+    pub fn survey(&self, subject: &wit::Subject, screening: &wit::Screening) -> Result<wit::Summary, EngineError> {
+        self.call(|exports, store| exports.aileron_engine_operate().call_survey(store, subject, screening))
+    }
+
+    /// Whether the screening has every answer that [`Engine::operate`] needs.
+    pub fn screen(&self, subject: &wit::Subject, screening: &wit::Screening) -> Screened<()> {
+        let calls =
+            self.call(|exports, store| exports.aileron_engine_operate().call_screen(store, subject, screening))?;
+        Ok(if calls.is_empty() { Ok(()) } else { Err(calls) })
+    }
+
+    /// The resources in one page of a list.
+    pub fn sightings(&self, items: &str, socket_up: bool) -> Result<Vec<wit::Sighting>, EngineError> {
+        self.call(|exports, store| exports.aileron_engine_operate().call_sightings(store, &items.to_owned(), socket_up))
+    }
+
+    /// The next move for a Kubernetes object.
+    pub fn operate(
+        &self,
+        subject: &wit::Subject,
+        screening: &wit::Screening,
+        situation: &wit::Situation,
+        replies: &[wit::Reply],
+    ) -> Result<wit::Move, EngineError> {
+        self.call(|exports, store| {
+            exports.aileron_engine_operate().call_operate(store, subject, screening, situation, replies)
+        })
+    }
+
+    /// The answer to an AdmissionReview of a resource.
+    pub fn review(&self, body: &[u8], rules: &[String], screening: &wit::Screening) -> Screened<wit::Reviewed> {
+        self.call(|exports, store| exports.aileron_engine_operate().call_review(store, body, rules, screening))
+    }
+
+    /// The Guardrail or Plugin whose `spec` an AdmissionReview sets, if it does.
+    pub fn policy_in_review(&self, body: &[u8]) -> Result<Option<String>, EngineError> {
+        self.call(|exports, store| exports.aileron_engine_operate().call_policy_in_review(store, body))
+    }
+
+    /// Allows the write in an AdmissionReview unless there are errors.
+    pub fn answer_review(&self, body: &[u8], errors: &[String]) -> Result<wit::Reviewed, EngineError> {
+        self.call(|exports, store| exports.aileron_engine_operate().call_answer_review(store, body, errors))
+    }
+
+    /// The status that a Guardrail or Plugin should have, unless it has it.
+    pub fn policy_status(
+        &self,
+        object: &String,
+        state: &wit::State,
+        violators: &[String],
+        now: u64,
+    ) -> Result<Option<String>, EngineError> {
+        self.call(|it, store| it.aileron_engine_operate().call_policy_status(store, object, state, violators, now))
+    }
+}

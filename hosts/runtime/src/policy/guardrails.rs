@@ -1,0 +1,155 @@
+//! The component that evaluates guardrails. It is our own code and keeps nothing from one verdict to the next but
+//! parsed expressions, so its instances are used again.
+
+use std::collections::HashSet;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use wasmtime::Store;
+use wasmtime::component::{Component, Linker};
+
+use super::sandbox::{Guest, Limits, Sandbox, Stop, restart_clock};
+use crate::wit;
+
+mod cel {
+    wasmtime::component::bindgen!({ path: "../../wit/cel", world: "evaluator" });
+}
+
+static COMPILED: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/cel.cwasm"));
+/// For one guardrail on one resource.
+const LIMITS: Limits = Limits { time: Duration::from_secs(2), memory: 256 << 20 };
+/// An instance that has grown past this, as edited guardrails pile up in it, is not used again.
+const LARGEST_KEPT: usize = 16 << 20;
+
+pub(super) struct Evaluator {
+    sandbox: Sandbox,
+    linked: cel::EvaluatorPre<Guest>,
+    idle: Mutex<Vec<Instance>>,
+}
+
+struct Instance {
+    store: Store<Guest>,
+    exports: cel::Evaluator,
+    /// The guardrails that it has compiled.
+    known: HashSet<u64>,
+}
+
+pub(super) struct Guardrail {
+    id: u64,
+    validations: Vec<cel::Validation>,
+    evaluator: Arc<Evaluator>,
+}
+
+/// One resource before one guardrail after another.
+pub(super) struct Sitting<'a> {
+    call: &'a wit::Call,
+    ignored: Vec<cel::Ignored>,
+    /// It is looking at the resource.
+    seated: Option<(Arc<Evaluator>, Instance)>,
+}
+
+impl Evaluator {
+    pub fn new() -> wasmtime::Result<Evaluator> {
+        let sandbox = Sandbox::new(false)?;
+        // SAFETY: these bytes are `precompile_component`'s output, from this build and this wasmtime.
+        #[allow(unsafe_code)]
+        let component = unsafe { Component::deserialize(&sandbox.engine, COMPILED) }?;
+        let linked = cel::EvaluatorPre::new(Linker::new(&sandbox.engine).instantiate_pre(&component)?)?;
+        Ok(Evaluator { sandbox, linked, idle: Mutex::default() })
+    }
+
+    /// The error has each field at fault, with the cause.
+    pub fn compile<'a>(
+        self: &Arc<Self>,
+        written: &'a [wit::Validation],
+    ) -> Result<Guardrail, Vec<(&'a wit::Placed, String)>> {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        let lower = |it: &wit::Validation| cel::Validation {
+            expression: it.expression.text.clone(),
+            message_expression: it.message_expression.as_ref().map(|it| it.text.clone()),
+            message: it.message.clone(),
+            path: it.path.clone(),
+        };
+        let (id, validations) = (NEXT_ID.fetch_add(1, Ordering::Relaxed), written.iter().map(lower).collect());
+        let guardrail = Guardrail { id, validations, evaluator: self.clone() };
+        let compiled = self.take().and_then(|mut instance| {
+            let faults = instance.compile(&guardrail)?;
+            self.put_back(instance);
+            Ok(faults)
+        });
+        let whole = |error| {
+            let cause = format!("the guardrail cannot be compiled: {}", Stop::of(&error, LIMITS));
+            Vec::from_iter(written.first().map(|first| (&first.expression, cause)))
+        };
+        let place = |cel::Fault { validation, in_message, cause }| {
+            let at = written.get(validation as usize)?;
+            Some((at.message_expression.as_ref().filter(|_| in_message).unwrap_or(&at.expression), cause))
+        };
+        let faults = compiled.map_err(whole)?;
+        if faults.is_empty() { Ok(guardrail) } else { Err(faults.into_iter().filter_map(place).collect()) }
+    }
+
+    fn take(&self) -> wasmtime::Result<Instance> {
+        if let Some(instance) = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop() {
+            return Ok(instance);
+        }
+        let mut store = self.sandbox.store(LIMITS);
+        Ok(Instance { exports: self.linked.instantiate(&mut store)?, store, known: HashSet::new() })
+    }
+
+    fn put_back(&self, instance: Instance) {
+        if instance.store.data().memory_used <= LARGEST_KEPT {
+            self.idle.lock().unwrap_or_else(PoisonError::into_inner).push(instance);
+        }
+    }
+}
+
+impl Instance {
+    fn compile(&mut self, guardrail: &Guardrail) -> wasmtime::Result<Vec<cel::Fault>> {
+        restart_clock(&mut self.store);
+        self.known.insert(guardrail.id);
+        self.exports.call_compile(&mut self.store, guardrail.id, &guardrail.validations)
+    }
+}
+
+impl<'a> Sitting<'a> {
+    pub fn new(call: &'a wit::Call, ignored: &[wit::Ignored]) -> Sitting<'a> {
+        let lower = |it: &wit::Ignored| cel::Ignored { route: it.route.clone(), name: it.name.clone() };
+        Sitting { call, ignored: ignored.iter().map(lower).collect(), seated: None }
+    }
+
+    pub fn evaluate(&mut self, guardrail: &Guardrail) -> Result<wit::Response, Stop> {
+        let violations = self.try_evaluate(guardrail).map_err(|error| Stop::of(&error, LIMITS))?.ok_or(Stop::Misuse)?;
+        let lift = |cel::Violation { message, path }| wit::Remark { is_warning: false, message, path };
+        Ok(wit::Response::Remarks(violations.into_iter().map(lift).collect()))
+    }
+
+    /// A trap leaves the instance in any state, so it is only seated again after a clean return.
+    fn try_evaluate(&mut self, guardrail: &Guardrail) -> wasmtime::Result<Option<Vec<cel::Violation>>> {
+        let (evaluator, mut instance) = self.seated.take().map_or_else(|| self.seat(&guardrail.evaluator), Ok)?;
+        if !instance.known.contains(&guardrail.id) {
+            instance.compile(guardrail)?;
+        }
+        restart_clock(&mut instance.store);
+        let violations = instance.exports.call_evaluate(&mut instance.store, guardrail.id)?;
+        self.seated = Some((evaluator, instance));
+        Ok(violations)
+    }
+
+    fn seat(&self, evaluator: &Arc<Evaluator>) -> wasmtime::Result<(Arc<Evaluator>, Instance)> {
+        let (wit::Call { manifest, context, .. }, mut instance) = (self.call, evaluator.take()?);
+        let places = [&context.org, &context.gvc, &context.namespace].map(|it| it.as_deref().unwrap_or_default());
+        restart_clock(&mut instance.store);
+        instance.exports.call_look_at(&mut instance.store, manifest, places.into(), &self.ignored)?;
+        Ok((evaluator.clone(), instance))
+    }
+}
+
+impl Drop for Sitting<'_> {
+    fn drop(&mut self) {
+        if let Some((evaluator, instance)) = self.seated.take() {
+            evaluator.put_back(instance);
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! From a definition to something that can be called.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::Duration;
+
+use aileron_registry::{LARGEST_PLUGIN, RegistryError};
+use sha2::{Digest, Sha256};
+use wasmtime::component::Component;
+
+use super::guardrails::Evaluator;
+use super::plugin::{Code, Plugin};
+use super::sandbox::{Limits, Sandbox};
+use super::{Cache, Content, Loaded, params};
+use crate::wit;
+
+/// Each one's name, digest and machine code.
+static BUNDLED: &[(&str, &str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/bundled.rs"));
+
+/// Why there is no plugin.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs)]
+pub enum LoadError {
+    #[error("the sandbox cannot start: {0}")]
+    Start(String),
+    #[error("there is no bundled plugin `{0}`; there are {names}", names = Loader::bundled_names().join(", "))]
+    UnknownBuiltin(String),
+    #[error("cannot read {path}: {cause}")]
+    File { path: String, cause: io::Error },
+    #[error("{0}")]
+    Missing(String),
+    #[error(transparent)]
+    Registry(#[from] RegistryError),
+    #[error("it is not WebAssembly")]
+    NotWasm,
+    #[error("it is a WebAssembly module, and not yet a component; `aileron plugin build` makes one")]
+    NotAComponent,
+    #[error("it is not a plugin, since it does not export aileron:plugin/hooks")]
+    NoHooks,
+    #[error("it is built for version {0} of the plugin world, and this Aileron knows version 1; upgrade Aileron")]
+    OtherWorld(String),
+    #[error("it cannot be used as a plugin: {0}")]
+    Unfit(String),
+    #[error("it does not describe itself: {0}")]
+    Describe(String),
+    #[error("it says that it neither transforms nor checks")]
+    Idle,
+    #[error("the schema of its params is not JSON Schema: {0}")]
+    Schema(String),
+}
+
+/// Where a host finds the code that is neither bundled nor in a registry.
+pub trait Shelf {
+    /// A `path` source.
+    fn file(&self, path: &str) -> Result<Vec<u8>, LoadError>;
+    /// A `configMap` source.
+    fn config_map(&self, name: &str, key: &str) -> Result<Vec<u8>, LoadError>;
+}
+
+/// Loads policies. Nothing is started until one needs it.
+#[derive(Default)]
+pub struct Loader {
+    cache: Cache,
+    sandbox: OnceLock<Result<Arc<Sandbox>, String>>,
+    evaluator: OnceLock<Result<Arc<Evaluator>, String>>,
+    /// By digest, since many Plugins may share one plugin.
+    compiled: Mutex<HashMap<String, Code>>,
+}
+
+impl LoadError {
+    pub(super) fn unfit(error: wasmtime::Error) -> LoadError {
+        LoadError::Unfit(format!("{error:#}").split_whitespace().collect::<Vec<_>>().join(" "))
+    }
+}
+
+impl Loader {
+    /// With this cache.
+    pub fn new(cache: Cache) -> Loader {
+        Loader { cache, ..Loader::default() }
+    }
+
+    /// The plugins that are part of Aileron.
+    pub fn bundled_names() -> Vec<&'static str> {
+        BUNDLED.iter().map(|(name, ..)| *name).collect()
+    }
+
+    /// This blocks, for as long as a download and compiling take.
+    pub fn load(&self, definition: &wit::Definition, shelf: &dyn Shelf) -> Loaded {
+        let content = match &definition.body {
+            wit::Body::Invalid(problem) => Err(vec![problem.clone()]),
+            wit::Body::Guardrail(validations) => self.guardrail(validations),
+            wit::Body::Plugin(plugin) => self.plugin(plugin, shelf),
+        };
+        Loaded::new(definition, content.unwrap_or_else(Content::Broken))
+    }
+
+    fn guardrail(&self, validations: &[wit::Validation]) -> Result<Content, Vec<wit::Problem>> {
+        let evaluator = started(&self.evaluator, Evaluator::new)
+            .map_err(|error| Vec::from_iter(validations.first().map(|it| problem(&it.expression, "", error))))?;
+        let faults = |faults: Vec<_>| faults.into_iter().map(|(at, cause)| problem(at, "", cause)).collect();
+        evaluator.compile(validations).map(Content::Guardrail).map_err(faults)
+    }
+
+    fn plugin(&self, plugin: &wit::Plugin, shelf: &dyn Shelf) -> Result<Content, Vec<wit::Problem>> {
+        let (text, in_source) = (&plugin.code.text, |error| vec![problem(&plugin.code, "", error)]);
+        let code = match &plugin.storage {
+            wit::Storage::Builtin => self.bundled(text),
+            wit::Storage::Path => shelf.file(text).and_then(|wasm| self.compile(&wasm)),
+            wit::Storage::ConfigMap(key) => shelf.config_map(text, key).and_then(|wasm| self.compile(&wasm)),
+            wit::Storage::Oci => self.pull_pinned(text).and_then(|wasm| self.compile(&wasm)),
+        };
+        let code = code.map_err(in_source)?;
+        let limits = Limits { time: Duration::from_millis(plugin.time_ms.into()), memory: plugin.memory as usize };
+        let description = code.describe_within(limits).map_err(in_source)?;
+        let params = serde_json::from_str(&plugin.params.text).unwrap_or_default();
+        let mistakes = params::check(&description.params_schema, &params).map_err(in_source)?;
+        if !mistakes.is_empty() {
+            return Err(mistakes.into_iter().map(|(field, cause)| problem(&plugin.params, &field, cause)).collect());
+        }
+        Ok(Content::Plugin(Plugin { code, description, params: plugin.params.text.clone(), limits }))
+    }
+
+    /// The engine has seen to it that the reference has a digest, so what it names never changes.
+    fn pull_pinned(&self, reference: &str) -> Result<Vec<u8>, LoadError> {
+        if let Some(wasm) = self.cache.get(reference) {
+            return Ok(wasm);
+        }
+        let wasm = aileron_registry::pull(reference)?.wasm;
+        self.cache.put(reference, &wasm);
+        Ok(wasm)
+    }
+
+    /// A plugin that is part of Aileron.
+    pub fn bundled(&self, name: &str) -> Result<Code, LoadError> {
+        let (_, digest, compiled) =
+            BUNDLED.iter().find(|it| it.0 == name).ok_or_else(|| LoadError::UnknownBuiltin(name.to_owned()))?;
+        // SAFETY: these bytes are `precompile_component`'s output, from this build and this wasmtime.
+        #[allow(unsafe_code)]
+        self.code(digest, |engine| unsafe { Component::deserialize(engine, compiled) })
+    }
+
+    /// A plugin from its component.
+    pub fn compile(&self, wasm: &[u8]) -> Result<Code, LoadError> {
+        match wasm {
+            [0, b'a', b's', b'm', _, _, 0, 0, ..] => return Err(LoadError::NotAComponent),
+            [0, b'a', b's', b'm', ..] => {}
+            _ => return Err(LoadError::NotWasm),
+        }
+        let digest = format!("sha256:{:x}", Sha256::digest(wasm));
+        self.code(&digest, |engine| {
+            let mut settings = DefaultHasher::new();
+            engine.precompile_compatibility_hash().hash(&mut settings);
+            let key = format!("{digest} for {:x}", settings.finish());
+            // SAFETY: the cache only gives back what this user put there, which is `serialize`'s output below.
+            #[allow(unsafe_code)]
+            let cached = self.cache.get(&key).and_then(|it| unsafe { Component::deserialize(engine, it) }.ok());
+            let keep = |component: &Component| component.serialize().iter().for_each(|it| self.cache.put(&key, it));
+            cached.map_or_else(|| Component::from_binary(engine, wasm).inspect(keep), Ok)
+        })
+    }
+
+    fn code(
+        &self,
+        digest: &str,
+        component: impl FnOnce(&wasmtime::Engine) -> wasmtime::Result<Component>,
+    ) -> Result<Code, LoadError> {
+        let compiled = || self.compiled.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(code) = compiled().get(digest) {
+            return Ok(code.clone());
+        }
+        let sandbox = started(&self.sandbox, || Sandbox::new(true))?;
+        let component = component(&sandbox.engine).map_err(LoadError::unfit)?;
+        let code = Code::link(sandbox, &component, digest.to_owned())?;
+        compiled().insert(digest.to_owned(), code.clone());
+        Ok(code)
+    }
+
+    /// Lets go of the code that no loaded policy uses. A component from Python takes tens of megabytes.
+    pub fn forget_code(&self) {
+        self.compiled.lock().unwrap_or_else(PoisonError::into_inner).clear();
+    }
+}
+
+/// A plugin's file.
+pub fn read_code(path: &Path) -> Result<Vec<u8>, LoadError> {
+    let mut wasm = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(LARGEST_PLUGIN as u64 + 1).read_to_end(&mut wasm));
+    let whole = read.and_then(|size| match size {
+        ..=LARGEST_PLUGIN => Ok(wasm),
+        _ => Err(io::Error::other(format!("it is larger than {} MiB", LARGEST_PLUGIN >> 20))),
+    });
+    whole.map_err(|cause| LoadError::File { path: path.display().to_string(), cause })
+}
+
+fn started<T>(
+    once: &OnceLock<Result<Arc<T>, String>>,
+    start: impl FnOnce() -> wasmtime::Result<T>,
+) -> Result<Arc<T>, LoadError> {
+    once.get_or_init(|| start().map(Arc::new).map_err(|error| format!("{error:#}"))).clone().map_err(LoadError::Start)
+}
+
+fn problem(at: &wit::Placed, below: &str, cause: impl std::fmt::Display) -> wit::Problem {
+    let message = format!("{}{below}: {cause}", at.field);
+    wit::Problem { severity: wit::Severity::Error, origin: at.origin.clone(), message }
+}

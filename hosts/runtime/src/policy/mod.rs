@@ -1,0 +1,190 @@
+//! Plugins and guardrails, loaded and run. Which of them to call, and what their answers mean, is the engine's to say.
+//!
+//! ```text
+//! Definition ──Loader──▶ Loaded ──▶ Policies ──screening──▶ engine
+//!                │                      ▲                     │
+//!      file, registry, cache            └────────calls────────┘
+//! ```
+
+mod cache;
+mod guardrails;
+mod load;
+mod params;
+mod plugin;
+mod sandbox;
+mod wasi;
+
+use std::collections::BTreeMap;
+use std::num::NonZero;
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use crate::{EngineError, Screened, wit};
+pub use cache::Cache;
+use guardrails::Guardrail;
+pub use load::{LoadError, Loader, Shelf, read_code};
+use plugin::Plugin;
+pub use plugin::{Code, Description};
+use sandbox::Stop;
+
+/// After so many overruns in one batch, a policy is not called again: thousands would take hours.
+const MOST_OVERRUNS: usize = 3;
+
+/// What came of loading one definition.
+pub struct Loaded {
+    /// Such as `plugin/team-tags`.
+    pub rule: String,
+    outline: String,
+    content: Content,
+}
+
+enum Content {
+    Loading,
+    Broken(Vec<wit::Problem>),
+    Guardrail(Guardrail),
+    Plugin(Plugin),
+}
+
+/// The policies in force.
+#[derive(Clone, Default)]
+pub struct Policies(pub Vec<Arc<Loaded>>);
+
+/// What one call gave.
+pub struct Answered {
+    slot: usize,
+    responses: Vec<wit::Response>,
+    /// The policy's rule, and the end of what it printed, if anything.
+    pub log: Option<(String, String)>,
+}
+
+impl Loaded {
+    /// Stands in until [`Loader::load`] is done.
+    pub fn loading(definition: &wit::Definition) -> Loaded {
+        Loaded::new(definition, Content::Loading)
+    }
+
+    fn new(definition: &wit::Definition, content: Content) -> Loaded {
+        Loaded { rule: definition.rule.clone(), outline: definition.outline.clone(), content }
+    }
+
+    /// Why it cannot be used. Each message starts with the field at fault.
+    pub fn problems(&self) -> &[wit::Problem] {
+        if let Content::Broken(problems) = &self.content { problems } else { &[] }
+    }
+
+    /// As the engine knows it.
+    pub fn state(&self) -> wit::State {
+        match &self.content {
+            Content::Loading => wit::State::Loading,
+            Content::Broken(problems) => {
+                wit::State::Broken(problems.iter().map(|it| it.message.as_str()).collect::<Vec<_>>().join("; "))
+            }
+            Content::Guardrail(_) => {
+                wit::State::Ready(wit::Readiness { code: String::new(), transforms: false, checks: true })
+            }
+            Content::Plugin(Plugin { code, description: Description { transforms, checks, .. }, .. }) => {
+                wit::State::Ready(wit::Readiness {
+                    code: code.digest.clone(),
+                    transforms: *transforms,
+                    checks: *checks,
+                })
+            }
+        }
+    }
+}
+
+impl Policies {
+    /// With no answers yet.
+    pub fn screening(&self, namespace: Option<String>) -> wit::Screening {
+        let standing = |it: &Arc<Loaded>| wit::Standing { outline: it.outline.clone(), state: it.state() };
+        wit::Screening { policies: self.0.iter().map(standing).collect(), answers: Vec::new(), namespace }
+    }
+
+    /// Asks the engine until it has every answer that it needs, on all cores. The answers stay in `screening`.
+    pub fn settle<T>(
+        &self,
+        screening: &mut wit::Screening,
+        mut each: impl FnMut(&wit::Call, &Answered),
+        mut ask: impl FnMut(&wit::Screening) -> Screened<T>,
+    ) -> Result<T, EngineError> {
+        loop {
+            let calls = match ask(screening)? {
+                Ok(result) => return Ok(result),
+                Err(calls) => calls,
+            };
+            for (call, answered) in calls.iter().zip(self.answer_all(&calls)) {
+                each(call, &answered);
+                answered.add_to(screening);
+            }
+        }
+    }
+
+    fn answer_all(&self, calls: &[wit::Call]) -> Vec<Answered> {
+        let (next, overruns) = (AtomicUsize::new(0), Vec::from_iter(self.0.iter().map(|_| AtomicUsize::new(0))));
+        let work = || {
+            let take = || Some(next.fetch_add(1, Relaxed)).and_then(|index| Some((index, calls.get(index)?)));
+            std::iter::from_fn(take).map(|(index, call)| (index, self.run(call, &overruns))).collect::<Vec<_>>()
+        };
+        let threads = std::thread::available_parallelism().map_or(1, NonZero::get).min(sandbox::MOST_AT_ONCE);
+        let answered: BTreeMap<_, _> = std::thread::scope(|scope| {
+            // A thread that cannot start leaves its share to the others.
+            let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, work).ok();
+            let helpers: Vec<_> = (1..threads.min(calls.len())).filter_map(spawn).collect();
+            let join =
+                |it: std::thread::ScopedJoinHandle<_>| it.join().unwrap_or_else(|it| std::panic::resume_unwind(it));
+            work().into_iter().chain(helpers.into_iter().flat_map(join)).collect()
+        });
+        answered.into_values().collect()
+    }
+
+    /// Makes one call, on this thread.
+    pub fn answer(&self, call: &wit::Call) -> Answered {
+        self.run(call, &[])
+    }
+
+    fn run(&self, call: &wit::Call, overruns: &[AtomicUsize]) -> Answered {
+        let respond = |index: u32, run: &mut dyn FnMut(&Content) -> Result<wit::Response, Stop>| {
+            let overruns = overruns.get(index as usize);
+            let outcome = match self.0.get(index as usize) {
+                _ if overruns.is_some_and(|count| count.load(Relaxed) >= MOST_OVERRUNS) => Err(Stop::GivenUp),
+                Some(loaded) => run(&loaded.content),
+                None => Err(Stop::Misuse),
+            };
+            if let (Err(Stop::Time(_)), Some(count)) = (&outcome, overruns) {
+                count.fetch_add(1, Relaxed);
+            }
+            outcome.unwrap_or_else(|stop| wit::Response::Failed(stop.to_string()))
+        };
+        let mut answered = Answered { slot: call.slot as usize, responses: Vec::new(), log: None };
+        match &call.hook {
+            wit::Hook::Transform(index) | wit::Hook::Check(index) => {
+                let mut log = String::new();
+                answered.responses.push(respond(*index, &mut |content| match content {
+                    Content::Plugin(plugin) => plugin.run(call, &mut log),
+                    _ => Err(Stop::Misuse),
+                }));
+                answered.log = self.0.get(*index as usize).filter(|_| !log.is_empty()).map(|it| (it.rule.clone(), log));
+            }
+            wit::Hook::Guardrails((indices, ignored)) => {
+                let mut sitting = guardrails::Sitting::new(call, ignored);
+                let mut evaluate = |content: &Content| match content {
+                    Content::Guardrail(guardrail) => sitting.evaluate(guardrail),
+                    _ => Err(Stop::Misuse),
+                };
+                answered.responses.extend(indices.iter().map(|index| respond(*index, &mut evaluate)));
+            }
+        }
+        answered
+    }
+}
+
+impl Answered {
+    /// Calls must be added in the order in which the engine gave them.
+    pub fn add_to(mut self, screening: &mut wit::Screening) {
+        if screening.answers.len() <= self.slot {
+            screening.answers.resize(self.slot + 1, Vec::new());
+        }
+        screening.answers[self.slot].append(&mut self.responses);
+    }
+}

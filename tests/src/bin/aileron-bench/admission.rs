@@ -1,0 +1,57 @@
+//! The webhook under the starter guardrails. It is timed from outside, which can only overstate its time.
+
+use std::time::{Duration, Instant};
+
+use aileron_tests::{Cluster, Operator, World, repository, test_data};
+use serde_json::{Value, json};
+
+use crate::verdict;
+
+const ROUNDS: usize = 20;
+const LONGEST_P99: Duration = Duration::from_millis(5);
+
+pub fn measure() -> bool {
+    println!("admission with 10 guardrails");
+    let (Some(corpus), Some(cluster)) = (test_data("corpus"), Cluster::with_chart()) else {
+        return verdict(false, "Kubernetes and the corpus, in AILERON_TEST_DATA, are needed".to_owned());
+    };
+    let world = World::named("o", "prod", Default::default());
+    for file in std::fs::read_dir(repository("plugins/guardrails")).unwrap().map(|it| it.unwrap().path()) {
+        if !file.ends_with("starter.test.yaml") {
+            cluster.kubectl(&format!("apply -f {}", file.display()), "");
+        }
+    }
+    let operator = Operator::start(&cluster, &world, "--webhook-bind-address=127.0.0.1:0 --log=info");
+    cluster.kubectl("wait guardrails --all --for=condition=Ready --timeout=2m", "");
+    aileron_tests::eventually("it is ready", || world.fetch(&format!("{}/readyz", operator.url("probes"))).0 == 200);
+
+    let render = |file: std::fs::DirEntry| {
+        let text = std::fs::read_to_string(file.path()).unwrap().replace("test-gvc", "prod");
+        world.aileron("render - --to crd -n default -o json", &text).exits(0).json().as_array().unwrap().clone()
+    };
+    let objects = std::fs::read_dir(corpus).unwrap().flat_map(|file| render(file.unwrap()));
+    let review = |object: Value| json!({"request": {"uid": "u", "operation": "CREATE", "object": object}}).to_string();
+    let reviews: Vec<String> = objects.filter(|object| object["kind"] == "workload").map(review).collect();
+
+    let url = format!("{}/validate", operator.url("webhook").replace("http:", "https:"));
+    // Its certificate is for the Service's name, and this is a process that we started.
+    let client = reqwest::Client::builder().no_proxy().tls_danger_accept_invalid_certs(true).build().unwrap();
+    let ask = async |review: &String| {
+        let started = Instant::now();
+        let answer = client.post(&url).body(review.clone()).send().await.unwrap().text().await.unwrap();
+        let took = started.elapsed();
+        assert!(answer.contains("[guardrail/team-tag]"), "{answer}");
+        took
+    };
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+    let mut times: Vec<_> =
+        reviews.iter().cycle().take(ROUNDS * reviews.len()).map(|it| runtime.block_on(ask(it))).collect();
+    times.sort();
+    let [median, p99] = [50, 99].map(|percent| times[times.len() * percent / 100]);
+    println!(
+        "  {} reviews of the corpus's {} workloads: median {median:.2?}, p99 {p99:.2?}",
+        times.len(),
+        reviews.len()
+    );
+    verdict(p99 < LONGEST_P99, format!("p99 under {LONGEST_P99:?}"))
+}
