@@ -6,7 +6,8 @@ spec:
   match: {kinds: [policy]}
   validations:
     - expression: >-
-        object.targetKind != 'secret' || object.?target.orValue('') != 'all'
+        object.targetKind != 'secret'
+        || !has(object.target) && (!has(object.targetQuery) || object.targetQuery.?spec.?terms.orValue([]) != [])
         || object.?bindings.orValue([]).all(b, b.permissions.all(p, !(p in ['reveal', 'use', 'edit', 'manage'])))
       message: Name the secrets that a policy gives access to.
       path: target

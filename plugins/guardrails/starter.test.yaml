@@ -65,6 +65,10 @@ spec:
       input: {kind: policy, name: p, targetKind: secret, target: all, bindings: [{permissions: [reveal]}]}
       findings:
         - {rule: guardrail/no-reveal-of-all-secrets}
+    - name: nor by a query without terms
+      input: {kind: policy, name: p, targetKind: secret, targetQuery: {kind: secret}, bindings: [{permissions: [use]}]}
+      findings:
+        - {rule: guardrail/no-reveal-of-all-secrets}
     - name: it may list them
       input: {kind: policy, name: p, targetKind: secret, target: all, bindings: [{permissions: [view]}]}
       findings: []

@@ -63,6 +63,15 @@ fn a_plugin_that_keeps_running_out_of_time_is_given_up_on() {
 }
 
 #[test]
+fn a_check_errs_or_warns_at_its_field_and_says_when_a_field_is_out_of_its_sight() {
+    let world = with_unruly("");
+    let lint = |deed| world.aileron("lint - --policy p.yaml", &identity("a", deed));
+    lint("object").exits(1).says("error[plugin/unruly]: first line second line").says("at description");
+    lint("grumble").exits(0).says("warning[plugin/unruly]");
+    lint("fine, tags: {aileron.cpln.io/ignore-fields: description}").exits(0).says("could not check the fields");
+}
+
+#[test]
 fn every_call_finds_the_same_empty_world() {
     let world = with_unruly("");
     let manifests: String = (0..20).map(|n| identity(&format!("i{n}"), "observe")).collect();
@@ -96,6 +105,9 @@ fn secret_data_is_hidden_unless_granted_and_even_then_is_not_repeated() {
         plan(&granted, "rotate").exits(0).says("data.payload: (sensitive) -> (sensitive)"),
     ];
     assert!(outcomes.iter().all(|ran| !format!("{ran:?}").contains("canary")), "{outcomes:?}");
+
+    let short = secret("copy").replace("canary-of-the-secret", "canary");
+    granted.aileron("plan - --policy p.yaml", &short).exits(1).says("it copied secret data");
 
     let payload =
         |world: &World, deed| world.aileron("render - --policy p.yaml -o json", &secret(deed)).json()[0]["data"].take();

@@ -93,6 +93,8 @@ fn a_policy_that_cannot_be_loaded_stops_the_command_and_names_its_place() {
         (policy("Plugin", "p", "source: {builtin: default-tags}"), "spec.params: missing properties 'tags'"),
         (policy("Plugin", "p", "source: {builtin: images}, params: {tags: {a: 1}}"), "spec.params.tags.a: want string"),
         (policy("Plugin", "p", "source: {builtin: patch}, params: {json: [{op: add, path: /a}]}"), "json.0: missing"),
+        (policy("Plugin", "p", "source: {builtin: images}, params: {tags: {'a:1': b}}"), "spec.params.tags"),
+        (policy("Plugin", "p", "source: {builtin: images}, params: {tags: {a: ''}}"), "spec.params.tags.a"),
         (policy("Plugin", "p", "source: {path: gone.wasm}"), "cannot read policy/gone.wasm"),
         (policy("Plugin", "p", "source: {configMap: {name: a, key: b}}"), "no policy file has a ConfigMap `a`"),
         (workload("web", "web:1", ""), "the policy files hold no Guardrail or Plugin"),
@@ -131,7 +133,7 @@ fn what_a_plugin_produces_is_linted_and_fixes_still_land_in_the_right_place() {
     let sidecar = "source: {builtin: patch}, params: {json: [{op: add, path: /spec/containers/0,
         value: {name: proxy, image: 'proxy:1', env: [{name: K_SERVICE}]}}]}";
     let world = with_policy(&policy("Plugin", "proxy", sidecar));
-    let manifest = "kind: workload\nname: web\nspec:\n  type: standard\n  containers:\n    - name: main\n      image: web:1\n      comand: run\n";
+    let manifest = "kind: workload\nname: web\nspec:\n  type: standard\n  containers:\n    - name: main\n      image: web:1\n      Command: run\n";
     world.write("web.yaml", manifest);
     let findings = world.aileron("lint web.yaml --policy policy -o json", "").exits(1).json();
     let brief = |it: &serde_json::Value| {
@@ -139,10 +141,12 @@ fn what_a_plugin_produces_is_linted_and_fixes_still_land_in_the_right_place() {
     };
     let briefs: Vec<_> = findings.as_array().unwrap().iter().map(brief).collect();
     assert_eq!(briefs, ["5 \"reserved-variable\" true", "8 \"misspelt-field\" false"]);
+    let once = world.aileron("render web.yaml --policy policy", "").exits(0).stdout;
+    assert_eq!(world.aileron("render - --policy policy", &once).exits(0).stdout, once);
     world.aileron("lint web.yaml --policy policy --fix", "").exits(1).says("Fixed 1 finding");
     assert_eq!(
         std::fs::read_to_string(world.folder().join("web.yaml")).unwrap(),
-        manifest.replace("comand", "command")
+        manifest.replace("Command", "command")
     );
 }
 
@@ -155,6 +159,12 @@ fn a_projects_policy_holds_without_a_flag_and_never_reaches_another_project() {
     world.aileron("render prod", "").exits(0).says("by: project");
     assert!(!world.aileron("render staging", "").exits(0).stdout.contains("by:"));
     world.aileron("render prod staging", "").exits(2).says("are under different `policy` settings");
+    world.write("prod/eu/aileron.yaml", "lint: {rules: {open-firewall: off}}");
+    world.write("prod/eu/c.yaml", "{kind: gvc, name: c}");
+    world.aileron("render prod/eu", "").exits(0).says("by: project");
+    world.write("prod/eu/aileron.yaml", "policy:");
+    world.aileron("render prod/eu", "").exits(2).says("policy: expected a list");
+    std::fs::remove_dir_all(world.folder().join("prod/eu")).unwrap();
     world.aileron("apply prod", "").exits(0);
     std::fs::remove_dir_all(world.folder().join("policy")).unwrap();
     world.aileron("apply prod", "").exits(2).says("policy: No such file");
@@ -167,6 +177,7 @@ fn a_policy_that_cannot_tell_where_a_resource_goes_says_so() {
     let object = "{apiVersion: cpln.io/v1, kind: group, metadata: {name: a}}";
     let ran = world.aileron("render - --policy policy", object).exits(0).says("plugin apps matches by namespace");
     assert!(!ran.stdout.contains("by:"));
+    world.aileron("render - --policy policy --to crd", "{kind: group, name: a}").exits(0).says("matches by namespace");
     assert_eq!(world.aileron("render - --policy policy -n apps", object).exits(0).says("by: apps").stderr, "");
     assert_eq!(world.aileron("render - --policy policy -n other", object).exits(0).stderr, "");
 }

@@ -22,7 +22,7 @@ impl wit::Guest for Component {
         })
     }
 
-    fn project_policy(project: wit::Source) -> Result<Result<Vec<String>, wit::Problem>, wit::Misuse> {
+    fn project_policy(project: wit::Source) -> Result<Result<Option<Vec<String>>, wit::Problem>, wit::Misuse> {
         Ok(Project::read(&lift_source(project)).map(|project| project.policy).map_err(lower_problem))
     }
 

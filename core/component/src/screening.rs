@@ -4,7 +4,9 @@ use aileron_engine::policy::{Answer, Call, Context, Hook, Ignored, Policy, Remar
 
 use crate::bindings::exports::aileron::engine::screening as wit;
 
-pub fn lift_screening(wit::Screening { policies, answers, namespace }: wit::Screening) -> Result<Screening, String> {
+pub fn lift_screening(
+    wit::Screening { policies, answers, namespace, expects_namespaces }: wit::Screening,
+) -> Result<Screening, String> {
     let lift_policy = |wit::Standing { outline, state }| {
         let outline = serde_json::from_str(&outline).map_err(|_| "a policy's outline is damaged")?;
         Ok(Policy { outline, state: lift_state(state) })
@@ -13,6 +15,7 @@ pub fn lift_screening(wit::Screening { policies, answers, namespace }: wit::Scre
         policies: policies.into_iter().map(lift_policy).collect::<Result<_, String>>()?,
         answers: answers.into_iter().map(|answers| answers.into_iter().map(lift_answer).collect()).collect(),
         namespace,
+        expects_namespaces,
     })
 }
 

@@ -15,8 +15,8 @@ const VERSION: &str = "1";
 pub struct Project {
     /// Which rules hold.
     pub lint: Settings,
-    /// Policy files and folders, relative to the file.
-    pub policy: Vec<String>,
+    /// Policy files and folders, relative to the file. `None` leaves it to the project above.
+    pub policy: Option<Vec<String>>,
 }
 
 impl Project {
@@ -40,10 +40,10 @@ fn project(root: &At) -> Result<Project, Mistake> {
         return Err(At::root(version.node).mistake(cause));
     }
     root.only(&["version", "lint", "policy"])?;
-    let paths = root.get("policy").map_or(Ok(Vec::new()), |policy| policy.items())?;
+    let paths = |(_, list): (_, At)| list.items()?.iter().map(|path| path.text().map(str::to_owned)).collect();
     Ok(Project {
         lint: root.get("lint").map_or(Ok(Settings::default()), |it| lint(&it))?,
-        policy: paths.iter().map(|path| path.text().map(str::to_owned)).collect::<Result<_, _>>()?,
+        policy: root.entries()?.into_iter().find(|(key, _)| *key == "policy").map(paths).transpose()?,
     })
 }
 

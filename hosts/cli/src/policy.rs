@@ -24,11 +24,18 @@ pub fn loader() -> Loader {
     Loader::new(Cache::from_environment())
 }
 
-/// The policy paths of each project.
+/// The policy paths of each project. One that only sets a lint rule must not shed the policy of the project around it.
 pub fn of_projects(engine: &Engine, files: &Files) -> Result<Vec<Vec<PathBuf>>, Error> {
     let of_project = |(project, path): (&wit::Source, &PathBuf)| {
-        let named = engine.project_policy(project)?.map_err(terminal::fatal)?;
-        Ok(named.iter().map(|it| beside(path, it)).collect())
+        let above = path.ancestors().skip(2).map(|folder| folder.join(PROJECT_FILE)).filter(|file| file.is_file());
+        let above = above.map(|file| Ok::<_, Error>((source(&from_here(&file))?, file)));
+        for candidate in std::iter::once(Ok((project.clone(), path.clone()))).chain(above) {
+            let (project, path) = candidate?;
+            if let Some(named) = engine.project_policy(&project)?.map_err(terminal::fatal)? {
+                return Ok(named.iter().map(|it| beside(&path, it)).collect());
+            }
+        }
+        Ok(Vec::new())
     };
     files.projects.iter().zip(&files.project_paths).map(of_project).collect()
 }
@@ -91,6 +98,11 @@ impl InForce {
             return Err(Error::NoPolicies);
         }
         Ok(InForce { screening: policies.screening(namespace), policies, files, shows_logs })
+    }
+
+    /// Every resource is bound for a namespace, so a policy that matches by one must be told it.
+    pub fn expect_namespaces(&mut self) {
+        self.screening.expects_namespaces = true;
     }
 
     pub fn is_empty(&self) -> bool {

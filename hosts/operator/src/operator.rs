@@ -152,9 +152,12 @@ impl Operator {
             before.into_iter().chain([&summary]).for_each(|it| self.org(&it.org).interests_changed.notify_one());
         }
         self.org(&summary.org);
+        // Even the reply to our own write may be the first to show new policies, which `reconsider` would then miss.
+        let is_outdated = before.is_some_and(|before| before.policy != summary.policy) && summary.settled.is_none();
         if let Some(inbox) = store.set(key, objects, summary) {
             tokio::spawn(tend::run(self.clone(), key.clone(), inbox));
         }
+        store.get(key).filter(|_| is_outdated).into_iter().for_each(|entry| entry.wake(|wake| wake.forced = true));
         if let Some(entry) = store.get(key).filter(|_| source != Source::Reply) {
             entry.wake(|wake| (wake.changed, wake.urgent) = (true, true));
         }

@@ -43,7 +43,10 @@ impl Engine {
     }
 
     /// The policy paths that an `aileron.yaml` names, or its first mistake.
-    pub fn project_policy(&self, project: &wit::Source) -> Result<Result<Vec<String>, wit::Problem>, EngineError> {
+    pub fn project_policy(
+        &self,
+        project: &wit::Source,
+    ) -> Result<Result<Option<Vec<String>>, wit::Problem>, EngineError> {
         self.call(|exports, store| exports.aileron_engine_policy().call_project_policy(store, project))
     }
 

@@ -47,7 +47,7 @@ pub mod wit {
     /// No policies.
     impl Default for Screening {
         fn default() -> Screening {
-            Screening { policies: Vec::new(), answers: Vec::new(), namespace: None }
+            Screening { policies: Vec::new(), answers: Vec::new(), namespace: None, expects_namespaces: false }
         }
     }
 }

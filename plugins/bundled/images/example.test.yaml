@@ -15,6 +15,7 @@ spec:
             - {name: d, image: "ghcr.io/acme-two/app:1"}
             - {name: e, image: "ghcr.io.example.com/app:1"}
             - {name: f, image: "//image/other:1"}
+            - {name: g, image: "docker.io/library/redis:8"}
       output:
         kind: workload
         name: web
@@ -26,6 +27,7 @@ spec:
             - {name: d, image: "mirror.example.com/github/acme-two/app:1"}
             - {name: e, image: "ghcr.io.example.com/app:1"}
             - {name: f, image: "//image/other:1"}
+            - {name: g, image: "mirror.example.com/redis:8"}
     - name: sets tags, however the name is spelt
       input:
         kind: workload

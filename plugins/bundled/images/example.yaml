@@ -7,6 +7,7 @@ spec:
   params:
     mirrors:
       docker.io: mirror.example.com/hub
+      redis: mirror.example.com/redis
       ghcr.io/acme: mirror.example.com/acme
       ghcr.io: mirror.example.com/github
     tags:

@@ -66,7 +66,8 @@ fn definition(kind: &str, plural: &str, description: &str, mut spec: Value) -> V
 }
 
 fn selector(description: &str) -> Value {
-    let names = |description| list(description, json!({KEEP_UNKNOWN: true}));
+    // A null must reach the engine too.
+    let names = |description: &str| json!({"description": description, "type": "array", "nullable": true, "items": {KEEP_UNKNOWN: true}});
     object(
         description,
         json!({
@@ -75,7 +76,7 @@ fn selector(description: &str) -> Value {
             "orgs": names("Orgs."),
             "gvcs": names("GVCs. A GVC is in itself."),
             "namespaces": names("The namespaces of objects."),
-            "tags": {"description": "Tags, each with a value or a list of them.", "type": "object", KEEP_UNKNOWN: true},
+            "tags": {"description": "Tags, each with a value or a list of them.", "type": "object", "nullable": true, KEEP_UNKNOWN: true},
         }),
     )
 }

@@ -11,6 +11,8 @@
 //! The engine runs no plugin and no expression. It replays as [`crate::reconcile`] does: where an answer is missing it
 //! gives the calls to make, and is asked again with their answers added.
 
+mod blind_spots;
+mod call;
 pub mod cases;
 mod crds;
 mod definition;
@@ -23,11 +25,13 @@ mod view;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use blind_spots::BlindSpots;
+pub use call::{Answer, Call, Context, Hook, Ignored, Remark};
 pub(crate) use crds::definitions;
 pub use definition::{Body, Code, Definition, Place, Plugin, Validation};
 pub use files::{ConfigMapFile, PolicyFiles, read};
-pub use screen::{Answer, Call, Context, Hook, Ignored, Remark, Screening};
-pub(crate) use screen::{BlindSpots, Cause, Objection, Screened};
+pub use screen::Screening;
+pub(crate) use screen::{Cause, Objection, Screened};
 use selector::Scope;
 pub use trail::Edit;
 pub(crate) use trail::{Trail, route_to};

@@ -1,14 +1,14 @@
 //! One resource through the policies that match it.
 
-use std::collections::BTreeSet;
-
 use aileron_model::Object;
 use aileron_model::path::FieldPath;
 use serde_json::json;
 
-use super::{Action, Outline, Policy, PolicyKind, State, transform, view};
+use super::{
+    Action, Answer, Call, Context, Hook, Ignored, Outline, Policy, PolicyKind, Remark, State, transform, view,
+};
 use crate::digest::digest_of;
-use crate::problem::{Origin, Problem, Severity};
+use crate::problem::Severity;
 use crate::redact::redact;
 use crate::resource::Resource;
 use crate::{ignore, tags};
@@ -26,76 +26,8 @@ pub struct Screening {
     pub answers: Vec<Vec<Answer>>,
     /// The namespace of what names none.
     pub namespace: Option<String>,
-}
-
-/// Where a resource goes.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Context {
-    /// Its org.
-    pub org: Option<String>,
-    /// Its GVC. For a GVC, its own name.
-    pub gvc: Option<String>,
-    /// The namespace of its Kubernetes object.
-    pub namespace: Option<String>,
-}
-
-/// What the host is to run.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Call {
-    /// Where the answers go: one for each policy that is called.
-    pub slot: usize,
-    /// Who is called.
-    pub hook: Hook,
-    /// How messages name the resource.
-    pub title: String,
-    /// The resource, as JSON.
-    pub manifest: String,
-    /// Where it goes.
-    pub context: Context,
-    /// `manifest` holds secret values, so what the plugin prints must be dropped.
-    pub is_secret: bool,
-}
-
-/// Who is called, by index into [`Screening::policies`].
-#[derive(Debug, PartialEq, Eq)]
-pub enum Hook {
-    /// A plugin's transform.
-    Transform(usize),
-    /// A plugin's check.
-    Check(usize),
-    /// Guardrails, and the fields that they cannot rely on.
-    Guardrails(Vec<usize>, Vec<Ignored>),
-}
-
-/// A field under `ignore-fields`. Its live value is written, whatever the manifest says.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Ignored {
-    /// The keys and indices that lead to it.
-    pub route: Vec<String>,
-    /// How the manifest names it.
-    pub name: String,
-}
-
-/// What a policy said.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Answer {
-    /// A transform's resource, as JSON.
-    Changed(String),
-    /// A check's findings; none for a transform that changes nothing.
-    Remarks(Vec<Remark>),
-    /// It gave no answer, for this reason.
-    Failed(String),
-}
-
-/// One finding, as a policy words it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Remark {
-    /// A plugin's warning. A guardrail's action is its own.
-    pub is_warning: bool,
-    /// What is wrong.
-    pub message: String,
-    /// The field, or nothing.
-    pub path: String,
+    /// The resources are to become Kubernetes objects, whichever form they are in.
+    pub expects_namespaces: bool,
 }
 
 /// What the policies made of a resource.
@@ -130,16 +62,6 @@ pub(crate) enum Cause {
     Failure,
     Broken,
     Loading,
-}
-
-/// Policies that may have been passed over because a command was not told where a resource goes.
-#[derive(Default)]
-pub(crate) struct BlindSpots(BTreeSet<(String, usize)>);
-
-impl Context {
-    pub(super) fn places(&self) -> [Option<&str>; 3] {
-        [&self.org, &self.gvc, &self.namespace].map(Option::as_deref)
-    }
 }
 
 impl Screening {
@@ -282,6 +204,11 @@ impl<'a> Pass<'a> {
                 Answer::Failed(cause) => self.fail(outline, cause),
                 Answer::Changed(_) => self.fail(outline, "it returned a resource from a check"),
             }
+            // Unlike an expression, a plugin does not show which fields it read.
+            if outline.kind == PolicyKind::Plugin && tags::get(self.fields(), tags::IGNORE_FIELDS).is_some() {
+                let message = format!("{} could not check the fields under `ignore-fields`", outline.title());
+                self.object(outline, Action::Warn, Cause::Verdict, message);
+            }
         }
         Ok(())
     }
@@ -356,29 +283,5 @@ impl Objection {
     pub fn line(&self) -> String {
         let place = if self.path.0.is_empty() { String::new() } else { format!("{}: ", self.path) };
         format!("{place}{} [{}]", self.message, self.rule).replace(char::is_control, " ")
-    }
-}
-
-impl BlindSpots {
-    pub fn note(&mut self, screening: &Screening, resource: &Resource) {
-        let id = &resource.id;
-        // A manifest in `cpln` form is applied without a namespace, but kubectl gives every object one.
-        let unknown = |context: &Context| {
-            let has_no_namespace = resource.kubernetes.is_some() && context.namespace.is_none();
-            [context.org.is_none(), id.gvc.is_some() && context.gvc.is_none(), has_no_namespace]
-        };
-        let context = std::cell::LazyCell::new(|| screening.context(resource));
-        for Policy { outline, .. } in screening.policies.iter().filter(|_| unknown(&context).contains(&true)) {
-            let place = outline.scope.hangs_on(id, &context, unknown(&context));
-            self.0.extend(place.map(|place| (outline.title(), place)));
-        }
-    }
-
-    pub fn warnings(self) -> impl Iterator<Item = Problem> {
-        self.0.into_iter().map(|(title, place)| {
-            let (what, flag) = [("org", "org"), ("GVC", "gvc"), ("namespace", "namespace")][place];
-            let message = format!("{title} matches by {what}, so it passed over resources with none; give --{flag}");
-            Origin::default().report(Severity::Warning, message)
-        })
     }
 }

@@ -1,7 +1,7 @@
 //! `match` and `exclude`.
 
 use aileron_model::Object;
-use aileron_model::kind::{KINDS, Kind};
+use aileron_model::kind::{self, KINDS, Kind};
 use aileron_model::link::ResourceId;
 use serde::{Deserialize, Serialize};
 
@@ -55,20 +55,32 @@ impl Scope {
 impl Selector {
     fn read(at: &At) -> Result<Selector, Mistake> {
         at.only(&["kinds", "names", "orgs", "gvcs", "namespaces", "tags"])?;
-        let texts = |list: At| list.some_items()?.iter().map(|it| Ok(it.text()?.to_owned())).collect();
-        let patterns = |key| at.get(key).map_or(Ok(Vec::new()), texts);
+        // Leaving a field of `exclude` empty would widen it to all that the other fields name.
+        let is_empty = |it: &At| it.node.is_null() || it.entries().is_ok_and(|entries| entries.is_empty());
+        if let Some((_, empty)) = at.entries()?.into_iter().find(|(_, it)| is_empty(it)) {
+            return Err(empty.mistake("it is empty; give it a value, or remove it"));
+        }
+        let texts = |list: At| {
+            list.some_items()?.iter().map(|it| it.text().map(str::to_owned)).collect::<Result<Vec<_>, Mistake>>()
+        };
+        let patterns = |key| at.get(key).map_or(Ok(Vec::new()), |list| list.some_items()?.iter().map(name).collect());
         let kinds = at.get("kinds").map_or(Ok(Vec::new()), |kinds| kinds.some_items())?;
         let tag = |(key, values): (&str, At)| match values.node.text() {
-            Some(_) => Ok((key.to_owned(), vec![values.text()?.to_owned()])),
+            Some(_) => Ok::<_, Mistake>((key.to_owned(), vec![values.text()?.to_owned()])),
             None => Ok((key.to_owned(), texts(values)?)),
         };
         let tags = at.get("tags").map_or(Ok(Vec::new()), |tags| tags.entries())?;
-        Ok(Selector {
+        let selector = Selector {
             kinds: kinds.iter().map(kind).collect::<Result<_, _>>()?,
             names: patterns("names")?,
             places: [patterns("orgs")?, patterns("gvcs")?, patterns("namespaces")?],
             tags: tags.into_iter().map(tag).collect::<Result<_, _>>()?,
-        })
+        };
+        let is_in_gvcs = |name: &String| Kind::named(name).is_none_or(|it| it.cascades || it.scope == kind::Scope::Gvc);
+        match at.get("gvcs").filter(|_| !selector.kinds.is_empty() && !selector.kinds.iter().any(is_in_gvcs)) {
+            Some(gvcs) => Err(gvcs.mistake("none of these kinds is in a GVC, so this would match nothing")),
+            None => Ok(selector),
+        }
     }
 
     fn fits(&self, id: &ResourceId) -> bool {
@@ -85,6 +97,11 @@ impl Selector {
             any_fits(patterns, value.as_deref())
         })
     }
+}
+
+fn name(at: &At) -> Result<String, Mistake> {
+    let plain = Some(at.text()?).filter(|text| !text.contains(|c: char| c.is_whitespace() || "/,".contains(c)));
+    plain.map(str::to_owned).ok_or_else(|| at.mistake("expected one name, and not a link or several"))
 }
 
 fn kind(at: &At) -> Result<String, Mistake> {

@@ -10,8 +10,9 @@ use super::view::{self, Secret};
 use crate::redact::secret_values;
 use crate::{tags, translate};
 
-/// A secret this long does not turn up in another field by chance.
-const SHORTEST_TRACED: usize = 8;
+/// A secret this long does not turn up by chance as the whole of another field, or as part of one.
+const SHORTEST_TRACED_WHOLE: usize = 6;
+const SHORTEST_TRACED_INSIDE: usize = 8;
 
 /// No message quotes a value, since a plugin may have been granted secrets.
 #[derive(Debug, thiserror::Error)]
@@ -98,10 +99,11 @@ fn refuse_leaks(id: &ResourceId, before: &Object, after: &Object) -> Result<(), 
     }
     let secrets = secret_values(&before.clone().into(), id.kind.schema(), false);
     let mut spellings =
-        secrets.iter().filter(|it| it.len() >= SHORTEST_TRACED).map(|it| Value::from(&**it).to_string());
+        secrets.iter().filter(|it| it.len() >= SHORTEST_TRACED_WHOLE).map(|it| Value::from(&**it).to_string());
     let [was, is] = [before, after].map(|fields| std::cell::LazyCell::new(|| view::public_manifest(id, fields)));
     let is_new = |quoted: String| {
-        let text = &quoted[1..quoted.len() - 1];
+        let inside = &quoted[1..quoted.len() - 1];
+        let text = if inside.len() >= SHORTEST_TRACED_INSIDE { inside } else { &quoted };
         is.contains(text) && !was.contains(text)
     };
     if spellings.any(is_new) { Err(BadOutput::Leak) } else { Ok(()) }

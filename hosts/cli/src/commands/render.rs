@@ -23,6 +23,9 @@ pub fn run(args: Render) -> Result<ExitCode, Error> {
     if args.to == Form::Cpln && namespace.is_some() && session.policies.is_empty() {
         return Err(Error::NamespaceWithoutCrd);
     }
+    if args.to == Form::Crd {
+        session.policies.expect_namespaces();
+    }
     let reading = session.read(false)?;
     if terminal::problems(&reading.objections).is_err() {
         return Ok(ExitCode::FAILURE);

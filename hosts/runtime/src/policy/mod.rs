@@ -98,7 +98,7 @@ impl Policies {
     /// With no answers yet.
     pub fn screening(&self, namespace: Option<String>) -> wit::Screening {
         let standing = |it: &Arc<Loaded>| wit::Standing { outline: it.outline.clone(), state: it.state() };
-        wit::Screening { policies: self.0.iter().map(standing).collect(), answers: Vec::new(), namespace }
+        wit::Screening { policies: self.0.iter().map(standing).collect(), namespace, ..Default::default() }
     }
 
     /// Asks the engine until it has every answer that it needs, on all cores. The answers stay in `screening`.

@@ -14,6 +14,8 @@ struct Images {
     mirrors: BTreeMap<String, String>,
     /// From an image's name to the tag, or the `sha256:` digest, that replaces its own.
     #[serde(default)]
+    #[schemars(extend("propertyNames" = {"not": {"pattern": "[:@][^/]*$"}}))]
+    #[schemars(extend("additionalProperties" = {"type": "string", "pattern": r"^(sha256:)?\w[\w.-]*$"}))]
     tags: BTreeMap<String, String>,
 }
 
@@ -43,7 +45,7 @@ impl Images {
 
     fn mirrored(&self, name: &str) -> Option<String> {
         let name = full_name(name);
-        if self.mirrors.values().any(|mirror| below(&name, &full_name(&format!("{}/", trimmed(mirror)))).is_some()) {
+        if self.mirrors.values().any(|mirror| below(&name, mirror).is_some()) {
             return None;
         }
         let fits = self.mirrors.iter().filter_map(|(source, mirror)| Some((below(&name, source)?, mirror)));
@@ -68,9 +70,11 @@ fn full_name(name: &str) -> String {
     format!("{DOCKER_HUB}/{}{path}", if path.contains('/') { "" } else { "library/" })
 }
 
-/// What follows `prefix`, if that is whole segments of `name`.
+/// What follows `prefix`, if that is whole segments of `name`. It may be a registry, a folder or an image.
 fn below<'a>(name: &'a str, prefix: &str) -> Option<&'a str> {
-    name.strip_prefix(trimmed(prefix)).filter(|rest| rest.is_empty() || rest.starts_with('/'))
+    let in_folder = full_name(&format!("{}/a/b", trimmed(prefix)));
+    let readings = [full_name(trimmed(prefix)), in_folder.strip_suffix("/a/b")?.to_owned()];
+    readings.iter().filter_map(|it| name.strip_prefix(it)).find(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
 fn trimmed(prefix: &str) -> &str {

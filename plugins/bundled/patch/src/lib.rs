@@ -15,7 +15,7 @@ struct Patch {
     /// A merge patch for each container, by its name.
     #[serde(default)]
     containers: BTreeMap<String, Map<String, Value>>,
-    /// A JSON Patch (RFC 6902). Removing what is gone, or appending what is there, does nothing.
+    /// A JSON Patch (RFC 6902). Removing what is gone, or adding to a list what it has, does nothing.
     #[serde(default)]
     #[schemars(schema_with = "operations")]
     json: Vec<PatchOperation>,
@@ -64,7 +64,7 @@ fn is_done(operation: &PatchOperation, resource: &Value) -> bool {
             resource.pointer(it.from.as_str()).is_none() && resource.pointer(it.path.as_str()).is_some()
         }
         PatchOperation::Add(add) => {
-            let list = add.path.as_str().strip_suffix("/-").and_then(|list| resource.pointer(list)?.as_array());
+            let list = add.path.as_str().rsplit_once('/').and_then(|(list, _)| resource.pointer(list)?.as_array());
             list.is_some_and(|list| list.contains(&add.value))
         }
         _ => false,

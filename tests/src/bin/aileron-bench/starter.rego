@@ -12,6 +12,10 @@ pinned(image) if {
 	regex.match(`[:@][^/]+$`, image)
 }
 
+covers_all if input.target
+
+covers_all if count(object.get(input.targetQuery, ["spec", "terms"], [])) == 0
+
 said(rule) := sprintf("%s: %s %s", [rule, input.kind, input.name])
 
 deny contains said("pinned-images") if {
@@ -58,7 +62,7 @@ deny contains said("no-inline-credentials") if {
 deny contains said("no-reveal-of-all-secrets") if {
 	input.kind == "policy"
 	input.targetKind == "secret"
-	input.target == "all"
+	covers_all
 	some binding in input.bindings
 	some permission in binding.permissions
 	permission in {"reveal", "use", "edit", "manage"}
