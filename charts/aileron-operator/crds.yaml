@@ -6914,31 +6914,37 @@ spec:
                     kinds:
                       description: Kinds, such as workload.
                       type: array
+                      nullable: true
                       items:
                         x-kubernetes-preserve-unknown-fields: true
                     names:
                       description: Names in the API.
                       type: array
+                      nullable: true
                       items:
                         x-kubernetes-preserve-unknown-fields: true
                     orgs:
                       description: Orgs.
                       type: array
+                      nullable: true
                       items:
                         x-kubernetes-preserve-unknown-fields: true
                     gvcs:
                       description: GVCs. A GVC is in itself.
                       type: array
+                      nullable: true
                       items:
                         x-kubernetes-preserve-unknown-fields: true
                     namespaces:
                       description: The namespaces of objects.
                       type: array
+                      nullable: true
                       items:
                         x-kubernetes-preserve-unknown-fields: true
                     tags:
                       description: Tags, each with a value or a list of them.
                       type: object
+                      nullable: true
                       x-kubernetes-preserve-unknown-fields: true
                 exclude:
                   description: Those among them to leave out, in the same shape.
@@ -6948,31 +6954,37 @@ spec:
                     kinds:
                       description: Kinds, such as workload.
                       type: array
+                      nullable: true
                       items:
                         x-kubernetes-preserve-unknown-fields: true
                     names:
                       description: Names in the API.
                       type: array
+                      nullable: true
                       items:
                         x-kubernetes-preserve-unknown-fields: true
                     orgs:
                       description: Orgs.
                       type: array
+                      nullable: true
                       items:
                         x-kubernetes-preserve-unknown-fields: true
                     gvcs:
                       description: GVCs. A GVC is in itself.
                       type: array
+                      nullable: true
                       items:
                         x-kubernetes-preserve-unknown-fields: true
                     namespaces:
                       description: The namespaces of objects.
                       type: array
+                      nullable: true
                       items:
                         x-kubernetes-preserve-unknown-fields: true
                     tags:
                       description: Tags, each with a value or a list of them.
                       type: object
+                      nullable: true
                       x-kubernetes-preserve-unknown-fields: true
             status:
               description: Whether it is in force, and whom it objects to.
@@ -7103,31 +7115,37 @@ spec:
                     kinds:
                       description: Kinds, such as workload.
                       type: array
+                      nullable: true
                       items:
                         x-kubernetes-preserve-unknown-fields: true
                     names:
                       description: Names in the API.
                       type: array
+                      nullable: true
                       items:
                         x-kubernetes-preserve-unknown-fields: true
                     orgs:
                       description: Orgs.
                       type: array
+                      nullable: true
                       items:
                         x-kubernetes-preserve-unknown-fields: true
                     gvcs:
                       description: GVCs. A GVC is in itself.
                       type: array
+                      nullable: true
                       items:
                         x-kubernetes-preserve-unknown-fields: true
                     namespaces:
                       description: The namespaces of objects.
                       type: array
+                      nullable: true
                       items:
                         x-kubernetes-preserve-unknown-fields: true
                     tags:
                       description: Tags, each with a value or a list of them.
                       type: object
+                      nullable: true
                       x-kubernetes-preserve-unknown-fields: true
                 exclude:
                   description: Those among them to leave out, in the same shape.
@@ -7137,31 +7155,37 @@ spec:
                     kinds:
                       description: Kinds, such as workload.
                       type: array
+                      nullable: true
                       items:
                         x-kubernetes-preserve-unknown-fields: true
                     names:
                       description: Names in the API.
                       type: array
+                      nullable: true
                       items:
                         x-kubernetes-preserve-unknown-fields: true
                     orgs:
                       description: Orgs.
                       type: array
+                      nullable: true
                       items:
                         x-kubernetes-preserve-unknown-fields: true
                     gvcs:
                       description: GVCs. A GVC is in itself.
                       type: array
+                      nullable: true
                       items:
                         x-kubernetes-preserve-unknown-fields: true
                     namespaces:
                       description: The namespaces of objects.
                       type: array
+                      nullable: true
                       items:
                         x-kubernetes-preserve-unknown-fields: true
                     tags:
                       description: Tags, each with a value or a list of them.
                       type: object
+                      nullable: true
                       x-kubernetes-preserve-unknown-fields: true
             status:
               description: Whether it is in force, and whom it objects to.
