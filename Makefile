@@ -22,7 +22,7 @@ test: build
 lint:
 	$(CARGO) fmt --all --check
 	$(CARGO) clippy $(BUILD) --all-targets -- -D warnings
-	$(CARGO) clippy --locked -p aileron-component -p aileron-cel-component -p unruly --target wasm32-unknown-unknown -- -D warnings
+	$(CARGO) clippy --locked -p aileron-component -p aileron-cel-component -p aileron-chart-component -p unruly --target wasm32-unknown-unknown -- -D warnings
 	scripts/with-test-programs scripts/lint-templates
 	shellcheck --external-sources .ci/run scripts/*
 

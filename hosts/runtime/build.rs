@@ -1,7 +1,8 @@
-//! Builds the engine, the guardrails' evaluator and the bundled plugins for wasm, wraps each as a component and
+//! Builds the engine, the guardrails' evaluator, the charts' renderer and the bundled plugins for wasm, wraps each as a component and
 //! compiles that to machine code, for the library to embed.
 
 use std::error::Error;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
@@ -29,11 +30,12 @@ fn build() -> Result<()> {
         println!("cargo::rerun-if-changed={}", root.join(input).display());
     }
     require_wasm_target()?;
-    let built = build_modules(&root, &out, &["aileron-component", "aileron-cel-component"])?;
+    let built = build_modules(&root, &out, &["aileron-component", "aileron-cel-component", "aileron-chart-component"])?;
     let engine = component(&built, "aileron-component")?;
     precompile(&engine, config::config(true), &out.join("interruptible.cwasm"))?;
     precompile(&engine, config::config(false), &out.join("uninterruptible.cwasm"))?;
     precompile(&component(&built, "aileron-cel-component")?, config::for_policies(), &out.join("cel.cwasm"))?;
+    precompile(&component(&built, "aileron-chart-component")?, config::for_policies(), &out.join("chart.cwasm"))?;
 
     // By themselves, so that their libraries have the features that they would have in a user's build.
     let built = build_modules(&root, &out, &BUNDLED)?;
@@ -54,7 +56,17 @@ fn component(folder: &Path, package: &str) -> Result<Vec<u8>> {
 fn precompile(component: &[u8], mut config: wasmtime::Config, file: &Path) -> Result<()> {
     // Naming the target compiles for its baseline CPU, and not for the features of this machine's.
     config.target(&env::var("TARGET")?)?;
-    Ok(fs::write(file, wasmtime::Engine::new(&config)?.precompile_component(component)?)?)
+    let engine = wasmtime::Engine::new(&config)?;
+    // Most changes touch one component, and compiling the others again would take a minute.
+    let mut inputs = DefaultHasher::new();
+    (engine.precompile_compatibility_hash(), component).hash(&mut inputs);
+    let (stamp, inputs) = (file.with_extension("inputs"), inputs.finish().to_le_bytes());
+    if !file.exists() || fs::read(&stamp).ok().is_none_or(|last| last != inputs) {
+        _ = fs::remove_file(&stamp);
+        fs::write(file, engine.precompile_component(component)?)?;
+        fs::write(stamp, inputs)?;
+    }
+    Ok(())
 }
 
 fn require_wasm_target() -> Result<()> {

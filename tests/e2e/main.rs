@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, clippy::panic)]
 
 mod apply;
+mod charts;
 mod corpus;
 mod delete;
 mod input;

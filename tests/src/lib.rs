@@ -1,12 +1,14 @@
 //! What the end-to-end tests and the benchmarks share: the binaries, a sandbox, and the real programs.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic, missing_docs)]
 
+mod charts;
 mod cluster;
 mod operator;
 mod plugins;
 mod process;
 mod world;
 
+pub use charts::{Shelf, chart_folders, helm_template};
 pub use cluster::Cluster;
 pub use operator::Operator;
 pub use plugins::{Registry, building, policy, unruly};

@@ -41,7 +41,7 @@ pub fn fetched(variable: &str) -> Option<PathBuf> {
         .or_else(|| skip(&format!("{variable} is not set")))
 }
 
-fn skip<T>(reason: &str) -> Option<T> {
+pub(crate) fn skip<T>(reason: &str) -> Option<T> {
     let log = env::var_os("AILERON_SKIP_LOG").unwrap_or_else(|| panic!("{reason}; `make test` would skip this test"));
     let line = format!("{}: {reason}\n", std::thread::current().name().unwrap_or_default());
     fs::OpenOptions::new().append(true).open(log).unwrap().write_all(line.as_bytes()).unwrap();

@@ -14,8 +14,8 @@ use crate::{Ran, binary, run};
 pub struct World {
     pub sandbox: Sandbox,
     /// The default org and GVC. The GVC exists from the start.
-    org: String,
-    gvc: String,
+    pub(crate) org: String,
+    pub(crate) gvc: String,
     folder: TempDir,
     runtime: Runtime,
 }

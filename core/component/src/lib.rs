@@ -7,6 +7,7 @@ mod manifests;
 mod operate;
 mod policy;
 mod reconcile;
+mod release;
 mod screening;
 
 use aileron_allocator as _;

@@ -75,8 +75,11 @@ pub fn lift_source(wit::Source { name, bytes }: wit::Source) -> read::Source {
 }
 
 pub fn lift_defaults(wit::Defaults { org, gvc, org_optional, gvc_optional }: wit::Defaults) -> read::Defaults {
-    let setting = |wit::Setting { value, from_flag }| read::Setting { value, from_flag };
-    read::Defaults { org: org.map(setting), gvc: gvc.map(setting), org_optional, gvc_optional }
+    read::Defaults { org: org.map(lift_setting), gvc: gvc.map(lift_setting), org_optional, gvc_optional }
+}
+
+pub fn lift_setting(wit::Setting { value, from_flag }: wit::Setting) -> read::Setting {
+    read::Setting { value, from_flag }
 }
 
 pub fn lift(resource: wit::Resource) -> Result<Resource, wit::Misuse> {

@@ -22,9 +22,8 @@ impl wit::Guest for Component {
         search: wit::Search,
         replies: Vec<wit::Reply>,
     ) -> Result<Result<Vec<wit::Leftover>, String>, wit::Misuse> {
-        let lower_one = |Leftover { resource, held }| Ok(wit::Leftover { resource: lower(resource)?, held });
         match lift_search(search)?.leftovers(&lift_replies(replies)) {
-            Ok(found) => found.into_iter().map(lower_one).collect::<Result<_, _>>().map(Ok),
+            Ok(found) => lower_leftovers(found).map(Ok),
             Err(error) => Ok(Err(error.to_string())),
         }
     }
@@ -52,8 +51,26 @@ fn decide_one(task: wit::Task) -> Result<wit::Step, wit::Misuse> {
     })
 }
 
-fn lift_owner(wit::Owner::Release(name): wit::Owner) -> Owner {
-    Owner::Release(name)
+fn lift_owner(owner: wit::Owner) -> Owner {
+    match owner {
+        wit::Owner::Release(name) => Owner::Release(name),
+        wit::Owner::Helm((release, record)) => Owner::Helm { release, record },
+    }
+}
+
+pub fn lower_owner(owner: Owner) -> Result<wit::Owner, wit::Misuse> {
+    match owner {
+        Owner::Release(name) => Ok(wit::Owner::Release(name)),
+        Owner::Helm { release, record } => Ok(wit::Owner::Helm((release, record))),
+        Owner::Object { .. } => Err("an object is no owner for a host to act as".to_owned()),
+    }
+}
+
+pub fn lower_leftovers(leftovers: Vec<Leftover>) -> Result<Vec<wit::Leftover>, wit::Misuse> {
+    leftovers
+        .into_iter()
+        .map(|Leftover { resource, held }| Ok(wit::Leftover { resource: lower(resource)?, held }))
+        .collect()
 }
 
 fn lift_search(search: wit::Search) -> Result<Search, wit::Misuse> {

@@ -58,7 +58,8 @@ impl Differ<'_> {
             let field = schema.child(key, if after.contains_key(key) { after } else { before });
             // In a secret, a field that we don't know may well be a misspelt `data`.
             let sensitive = inherited.sensitive || self.kind.has_secret_data && schema.known(key).is_none();
-            let inherited = Inherited { sensitive, ..inherited };
+            let inherited =
+                Inherited { sensitive: sensitive || key.starts_with(crate::release::SECRET_DIGEST), ..inherited };
             self.descend(Step::Field(key.clone()), before.get(key), after.get(key), field, inherited);
         }
     }

@@ -30,6 +30,7 @@ pub mod prune;
 pub mod read;
 pub mod reconcile;
 mod redact;
+pub mod release;
 pub mod render;
 pub mod resource;
 mod settings_file;

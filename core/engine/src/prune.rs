@@ -81,7 +81,7 @@ impl Search {
                 }
             }
         }
-        let (gvcs, users) = (self.gvcs(&found), self.users());
+        let (gvcs, users) = (self.gvcs(&found), users(&self.members));
         let judge = |resource: Resource| Leftover { held: self.hold(&resource.id, &gvcs, &users), resource };
         Ok(found.into_iter().map(judge).collect())
     }
@@ -94,12 +94,6 @@ impl Search {
         if used.is_empty() { owned.chain(self.default_gvc.clone()).collect() } else { used }
     }
 
-    /// For each resource that a member needs, one such member. A policy only grants, and needs nothing.
-    fn users(&self) -> HashMap<ResourceId, &ResourceId> {
-        let needy = self.members.iter().filter(|member| member.id.kind.name != "policy");
-        needy.flat_map(|member| references(member).into_iter().map(|needed| (needed, &member.id))).collect()
-    }
-
     fn hold(
         &self,
         id: &ResourceId,
@@ -108,13 +102,10 @@ impl Search {
     ) -> Option<String> {
         if let Some(gvc) = gvc_of(id).filter(|gvc| !gvcs.contains(*gvc)) {
             Some(format!("the input says nothing of GVC `{gvc}`; if the release has left it, use `aileron delete`"))
-        } else if let Some(user) = users.get(id) {
-            Some(format!("{user} still needs it"))
-        } else if id.kind.has_secret_data && self.gaps.skipped_secrets.contains(&id.name) {
+        } else if id.kind.has_secret_data && self.gaps.skipped_secrets.contains(&id.name) && !users.contains_key(id) {
             Some("the input has a Secret of its name, which was skipped".to_owned())
         } else {
-            (id.kind.stores_data && !self.include_data)
-                .then(|| "it stores data; --prune-volume-sets deletes it".to_owned())
+            hold(id, users, self.include_data)
         }
     }
 
@@ -122,6 +113,19 @@ impl Search {
         let orgs: BTreeSet<&str> = self.members.iter().map(|member| member.id.org.as_str()).collect();
         orgs.into_iter().flat_map(|org| KINDS.iter().filter(|it| it.deletable).map(move |kind| (org, kind))).collect()
     }
+}
+
+/// For each resource that a member needs, one such member. A policy only grants, and needs nothing.
+pub(crate) fn users(members: &[Resource]) -> HashMap<ResourceId, &ResourceId> {
+    let needy = members.iter().filter(|member| member.id.kind.name != "policy");
+    needy.flat_map(|member| references(member).into_iter().map(|needed| (needed, &member.id))).collect()
+}
+
+/// Why a resource that has left a release of any sort is to stay all the same.
+pub(crate) fn hold(id: &ResourceId, users: &HashMap<ResourceId, &ResourceId>, include_data: bool) -> Option<String> {
+    let stores_data =
+        (id.kind.stores_data && !include_data).then(|| "it stores data; --prune-volume-sets deletes it".to_owned());
+    users.get(id).map(|user| format!("{user} still needs it")).or(stores_data)
 }
 
 /// The GVC that a resource is in, or is.

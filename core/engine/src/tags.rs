@@ -28,9 +28,12 @@ pub const DIRECTIVES: [&str; 5] =
 /// The two ways of saying `keep`.
 pub const RESOURCE_POLICIES: [&str; 2] = [RESOURCE_POLICY, HELM_RESOURCE_POLICY];
 
-const HELM_RESOURCE_POLICY: &str = "helm.sh/resource-policy";
+/// Names the record of the chart's release that a resource belongs to.
+pub const HELM_RELEASE: &str = "cpln/release";
+
+pub(crate) const HELM_RESOURCE_POLICY: &str = "helm.sh/resource-policy";
 /// The tags by which other tools mark what they manage.
-const OTHER_TOOLS: [(&str, &str); 2] = [("cpln/release", "`cpln helm`"), ("cpln/managedByTerraform", "Terraform")];
+const OTHER_TOOLS: [(&str, &str); 2] = [(HELM_RELEASE, "`cpln helm`"), ("cpln/managedByTerraform", "Terraform")];
 /// Prefixes of tags that the server, a tool or a careful person adds. The upstream
 /// operator copies two annotations of a Secret.
 const BOOKKEEPING: [&str; 16] = [
@@ -47,7 +50,7 @@ const BOOKKEEPING: [&str; 16] = [
     "cpln/continent",
     "cpln/terraformProviderVersion",
     "cpln/managedByTerraform",
-    "cpln/release",
+    HELM_RELEASE,
     ORG,
     NAME_REPLACEMENT,
 ];
@@ -149,14 +152,27 @@ pub enum Owner {
         /// `NAMESPACE/NAME`.
         object: String,
     },
+    /// A chart's release, which marks its resources as `cpln helm` does.
+    Helm {
+        /// Its name.
+        release: String,
+        /// The name of the secret that records the revision under way.
+        record: String,
+    },
 }
 
 impl Owner {
-    /// The value of the [`OWNER`] tag.
+    /// The key of its tag.
+    pub fn key(&self) -> &'static str {
+        if matches!(self, Owner::Helm { .. }) { HELM_RELEASE } else { OWNER }
+    }
+
+    /// The value of its tag.
     pub fn tag(&self) -> String {
         match self {
             Owner::Release(name) => format!("v1/release/{name}"),
             Owner::Object { cluster, object } => format!("v1/cluster/{cluster}/{object}"),
+            Owner::Helm { record, .. } => record.clone(),
         }
     }
 
@@ -173,7 +189,10 @@ impl Owner {
 
     /// Whether `live` carries this owner's tag.
     pub fn owns(&self, live: &Object) -> bool {
-        get(live, OWNER).is_some_and(|tag| *tag == self.tag())
+        get(live, self.key()).and_then(Value::as_str).is_some_and(|tag| match self {
+            Owner::Helm { release, .. } => crate::release::is_record_of(release, tag),
+            _ => tag == self.tag(),
+        })
     }
 }
 
@@ -188,10 +207,12 @@ pub fn other_owner(live: &Object, manifest: &Object, us: Option<&Owner>) -> Opti
             }
             (Some(Owner::Object { cluster, object }), _) => Some(format!("the object {object} in cluster {cluster}")),
             (Some(Owner::Release(name)), _) => Some(format!("release {name}")),
-            (None, _) => Some(format!("the owner {tag}")),
+            _ => Some(format!("the owner {tag}")),
         };
     }
-    let marked = OTHER_TOOLS.iter().find(|(key, _)| get(live, key).is_some() && get(manifest, key).is_none());
+    let is_ours = |key: &str| us.is_some_and(|us| us.key() == key && us.owns(live));
+    let marked =
+        OTHER_TOOLS.iter().find(|(key, _)| get(live, key).is_some() && get(manifest, key).is_none() && !is_ours(key));
     marked.map(|(_, tool)| (*tool).to_owned())
 }
 

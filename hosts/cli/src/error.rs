@@ -17,6 +17,18 @@ pub enum Error {
     EmptyFolder(PathBuf),
     #[error("the input holds no Control Plane resource")]
     NoResources,
+    #[error("{}: this is a chart, which is not read as part of a folder; name it as a PATH of its own", .0.display())]
+    ChartInFolder(PathBuf),
+    #[error("values and the other flags for charts need exactly one chart among the paths, and there are {0}")]
+    NotOneChart(usize),
+    #[error("--set-file takes KEY=FILE")]
+    SetFileWithoutKey,
+    #[error("{}: it is not UTF-8 text", .0.display())]
+    NotText(PathBuf),
+    #[error("{}: it is larger than 32 MiB", .0.display())]
+    TooLarge(PathBuf),
+    #[error("a release holds Control Plane resources only, and the chart renders something else too")]
+    ForeignInRelease,
     #[error("--namespace is for --to crd, or for policies to match on")]
     NamespaceWithoutCrd,
     #[error("--fix changes files in place, and {0} is not one")]
@@ -45,6 +57,10 @@ pub enum Error {
     Build(String),
     #[error("{source_name}: {cause}")]
     Plugin { source_name: String, cause: aileron_runtime::policy::LoadError },
+    #[error(transparent)]
+    Chart(#[from] aileron_template::TemplateError),
+    #[error(transparent)]
+    Release(#[from] aileron_runtime::ReleaseError),
     #[error(transparent)]
     Registry(#[from] aileron_registry::RegistryError),
     #[error("cannot write the output: {0}")]

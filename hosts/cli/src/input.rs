@@ -5,10 +5,13 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use aileron_runtime::wit::Source;
+use aileron_client::Settings;
+use aileron_runtime::wit::{Origin, Source};
+use aileron_template::{Fence, Reference, wit};
 use walkdir::{DirEntry, WalkDir};
 
-use crate::args::Input;
+use crate::args::{ChartFlags, Input};
+use crate::charts::{self, Templates};
 use crate::error::Error;
 
 /// Above the engine's limit on a file, which it reports itself. Stopping here spares reading `/dev/zero` to its end.
@@ -24,6 +27,8 @@ pub struct Files {
     pub projects: Vec<Source>,
     /// Where those really are.
     pub project_paths: Vec<PathBuf>,
+    /// A chart among them drew random values.
+    pub is_random: bool,
 }
 
 /// One file of manifests.
@@ -32,34 +37,88 @@ pub struct Manifests {
     pub source: Source,
     /// An index into [`Files::projects`].
     pub project: Option<u32>,
+    /// If it is a rendered chart.
+    pub templates: Option<Templates>,
 }
 
 impl Manifests {
-    /// It is neither standard input nor a pipe.
+    /// It is not standard input, a pipe or a chart.
     pub fn is_regular(&self) -> bool {
-        self.path != Path::new("-") && self.path.is_file() && !self.path.starts_with("/dev")
+        self.templates.is_none() && self.path != Path::new("-") && self.path.is_file() && !self.path.starts_with("/dev")
     }
 }
 
 impl Files {
     /// Every file named, once, with folders in name order. One that cannot be read fails them all.
-    pub fn read(input: &Input) -> Result<Files, Error> {
+    pub fn read(input: &Input, settings: &Settings, namespace: Option<String>) -> Result<Files, Error> {
         let (mut files, mut seen) = (Files::default(), HashSet::new());
-        for path in input.paths.iter().chain(&input.file) {
+        let is_chart = |path: &Path| input.chart.repo.is_some() || Reference::is_named_by(path);
+        let paths = input.paths.iter().chain(&input.file);
+        let charts = paths.clone().filter(|path| is_chart(path)).count();
+        if charts != 1 && (input.chart != ChartFlags::default() || input.release_name.is_some()) {
+            return Err(Error::NotOneChart(charts));
+        }
+        for path in paths {
+            if is_chart(path) {
+                let (chart, name) = (path.to_string_lossy(), input.release_name.clone().or(input.release.clone()));
+                let mut job = wit::Job { namespace: namespace.clone(), ..charts::job(name, settings)? };
+                charts::add_values(&mut job, &input.chart.values, &Fence::Open)?;
+                let rendered = charts::render(&chart, &input.chart, &Fence::Open, job)?;
+                files.is_random |= rendered.uses_randomness;
+                files.add(charts::manifests(&chart, rendered.text, rendered.sources))?;
+                continue;
+            }
             for file in files_at(path)? {
                 if file.file_name().is_some_and(|name| name == PROJECT_FILE) {
                     files.project(&file)?;
+                } else if let Some(chart) = file.parent().filter(|_| file != *path && file.ends_with("Chart.yaml")) {
+                    return Err(Error::ChartInFolder(chart.to_owned()));
                 } else if seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())) {
-                    let source = source(&file)?;
-                    let project = match files.manifests.last().filter(|last| last.path.parent() == file.parent()) {
-                        Some(neighbour) => neighbour.project,
-                        None => project_of(&file).map(|project| files.project(&project)).transpose()?,
-                    };
-                    files.manifests.push(Manifests { path: file, source, project });
+                    files.add(Manifests { source: source(&file)?, path: file, project: None, templates: None })?;
                 }
             }
         }
         Ok(files)
+    }
+
+    /// Only these, under the project that their path is in.
+    pub fn of(manifests: Manifests) -> Result<Files, Error> {
+        let mut files = Files::default();
+        files.add(manifests).map(|()| files)
+    }
+
+    fn add(&mut self, manifests: Manifests) -> Result<(), Error> {
+        let project = match self.manifests.last().filter(|last| last.path.parent() == manifests.path.parent()) {
+            Some(neighbour) => neighbour.project,
+            None => project_of(&manifests.path).map(|project| self.project(&project)).transpose()?,
+        };
+        self.manifests.push(Manifests { project, ..manifests });
+        Ok(())
+    }
+
+    pub fn are_charts(&self) -> bool {
+        self.manifests.iter().all(|file| file.templates.is_some())
+    }
+
+    /// As findings name them.
+    pub fn names(&self) -> Vec<&str> {
+        let (mut names, mut seen) = (Vec::new(), HashSet::new());
+        for Manifests { source, templates, .. } in &self.manifests {
+            names.extend(templates.iter().flat_map(Templates::files).filter(|file| seen.insert(*file)));
+            names.extend(templates.is_none().then_some(source.name.as_str()));
+        }
+        names
+    }
+
+    /// Turns places in rendered charts into places in their templates.
+    pub fn trace<'a>(&self, origins: impl Iterator<Item = &'a mut Origin>) {
+        let charts: Vec<_> =
+            self.manifests.iter().filter_map(|it| Some((&it.source.name, it.templates.as_ref()?))).collect();
+        for origin in origins {
+            if let Some((_, templates)) = charts.iter().find(|(name, _)| **name == origin.file) {
+                templates.trace(origin);
+            }
+        }
     }
 
     /// The index of a project's file, which is read once.
@@ -93,6 +152,11 @@ pub fn from_here(path: &Path) -> PathBuf {
 
 pub fn source(path: &Path) -> Result<Source, Error> {
     read(path).map_err(|cause| Error::Read { path: path.to_owned(), cause })
+}
+
+/// For a file that the engine does not read, and so cannot refuse for its size.
+pub fn whole(path: &Path) -> Result<Source, Error> {
+    Some(source(path)?).filter(|it| (it.bytes.len() as u64) < MOST_BYTES_READ).ok_or(Error::TooLarge(path.to_owned()))
 }
 
 fn read(path: &Path) -> io::Result<Source> {

@@ -1,6 +1,7 @@
 //! The `aileron` command.
 
 mod args;
+mod charts;
 mod commands;
 mod error;
 mod findings;
@@ -9,6 +10,7 @@ mod policy;
 mod progress;
 mod report;
 mod session;
+mod stages;
 mod terminal;
 mod vault;
 
@@ -22,6 +24,10 @@ fn main() -> ExitCode {
     match commands::run(args::Cli::parse().command) {
         Ok(code) => code,
         Err(Error::Reported) => ExitCode::from(error::COULD_NOT_RUN),
+        Err(Error::Chart(error)) => {
+            terminal::error_in_lines(&error.to_string());
+            ExitCode::from(error::COULD_NOT_RUN)
+        }
         Err(error) => {
             terminal::error(&error);
             ExitCode::from(error::COULD_NOT_RUN)

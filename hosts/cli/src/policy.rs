@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use aileron_runtime::policy::{Answered, Cache, LoadError, Loader, Policies, Shelf, read_code};
-use aileron_runtime::{Engine, Screened, wit};
+use aileron_runtime::policy::{Answered, LoadError, Loader, Policies, Shelf, read_code};
+use aileron_runtime::{Cache, Engine, Screened, wit};
 
 use crate::error::Error;
 use crate::input::{Files, Manifests, PROJECT_FILE, files_at, from_here, real_path, source};
@@ -21,7 +21,7 @@ pub struct InForce {
 }
 
 pub fn loader() -> Loader {
-    Loader::new(Cache::from_environment())
+    Loader::new(Cache::of_plugins())
 }
 
 /// The policy paths of each project. One that only sets a lint rule must not shed the policy of the project around it.

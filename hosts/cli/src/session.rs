@@ -34,19 +34,28 @@ pub fn engine() -> Result<Engine, Error> {
     })?)
 }
 
+pub fn settings(Context { org, gvc, profile, endpoint, token }: Context) -> Result<Settings, Error> {
+    Ok(Settings::resolve(Flags { org, gvc, endpoint, token, profile }, |name| std::env::var(name).ok())?)
+}
+
+pub fn lower(setting: &Option<Setting>) -> Option<wit::Setting> {
+    setting.clone().map(|Setting { value, from_flag }| wit::Setting { value, from_flag })
+}
+
 impl Session {
     /// Without `policy`, none is loaded, not even a project's.
     pub fn open(input: &Input, context: Context, need: Need, policy: Option<Policy>) -> Result<Session, Error> {
-        let Context { org, gvc, profile, endpoint, token } = context;
-        let settings =
-            Settings::resolve(Flags { org, gvc, endpoint, token, profile }, |name| std::env::var(name).ok())?;
-        let lower = |setting: &Option<Setting>| {
-            setting.clone().map(|Setting { value, from_flag }| wit::Setting { value, from_flag })
-        };
+        let (settings, namespace) = (settings(context)?, policy.as_ref().and_then(|it| it.namespace.clone()));
+        Session::over(Files::read(input, &settings, namespace)?, settings, need, policy)
+    }
+
+    /// The same, for files that are read already.
+    pub fn over(files: Files, settings: Settings, need: Need, policy: Option<Policy>) -> Result<Session, Error> {
+        // A chart is told the GVC, and may well make one of its own.
+        let gvc = lower(&settings.gvc).map(|it| wit::Setting { from_flag: it.from_flag && !files.are_charts(), ..it });
         let (org_optional, gvc_optional) = (need != Need::OrgAndGvc, need == Need::Nothing);
-        let defaults =
-            wit::Defaults { org: lower(&settings.org), gvc: lower(&settings.gvc), org_optional, gvc_optional };
-        let (files, engine) = (Files::read(input)?, engine()?);
+        let (defaults, engine) =
+            (wit::Defaults { org: lower(&settings.org), gvc, org_optional, gvc_optional }, engine()?);
         // Also without policy: a manifest that is named like a project's file must not be left out in silence.
         let of_projects = policy::of_projects(&engine, &files)?;
         let policies = match policy {
@@ -63,15 +72,18 @@ impl Session {
     /// often a failed step before this one than a wish for nothing.
     pub fn read(&mut self, with_edits: bool) -> Result<wit::Reading, Error> {
         let sources: Vec<_> = self.files.manifests.iter().map(|file| file.source.clone()).collect();
-        let reading = self.policies.settle(|it| self.engine.read(&sources, &self.defaults, it, with_edits))?;
+        let mut reading = self.policies.settle(|it| self.engine.read(&sources, &self.defaults, it, with_edits))?;
         self.tell(&reading.problems)?;
+        self.files.trace(reading.resources.iter_mut().map(|resource| &mut resource.origin));
         if reading.resources.is_empty() { Err(Error::NoResources) } else { Ok(reading) }
     }
 
     /// That a policy is not a resource goes without saying when it is in force.
     pub fn tell(&self, problems: &[wit::Problem]) -> Result<(), Error> {
         let is_news = |it: &&wit::Problem| it.severity != wit::Severity::Skipped || !self.policies.has(&it.origin.file);
-        terminal::problems(&problems.iter().filter(is_news).cloned().collect::<Vec<_>>())
+        let mut problems: Vec<_> = problems.iter().filter(is_news).cloned().collect();
+        self.files.trace(problems.iter_mut().map(|problem| &mut problem.origin));
+        terminal::problems(&problems)
     }
 
     /// Makes lint's safe fixes in memory. They are the same whatever the policies, whose answers they would outdate.
@@ -91,6 +103,7 @@ impl Session {
         let job = self.job(rules, false, std::mem::take);
         let checked = self.policies.settle(|screening| self.engine.check(&job, screening))?;
         let mut checked = checked.map_err(terminal::fatal)?;
+        self.files.trace(checked.findings.iter_mut().map(|finding| &mut finding.origin));
         for audit in checked.findings.extract_if(.., |finding| finding.severity == wit::Severity::Audit) {
             terminal::labelled(terminal::FAINT, "audit", text::in_brief(&audit));
         }

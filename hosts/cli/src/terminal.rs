@@ -41,6 +41,13 @@ pub fn error(message: impl Display) {
     labelled(RED, "error", message);
 }
 
+/// Later lines are indented, so that none can pass for a message of its own.
+pub fn error_in_lines(message: &str) {
+    let mut lines = message.lines();
+    error(lines.next().unwrap_or_default());
+    lines.for_each(|line| say(format_args!("       {}", printable(line))));
+}
+
 pub fn warning(message: impl Display) {
     labelled(YELLOW, "warning", message);
 }

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use crate::SettingsError;
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Profile {
     pub request: Option<Request>,
@@ -15,20 +15,20 @@ pub struct Profile {
     pub auth_info: Option<AuthInfo>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 pub struct Request {
     pub endpoint: Option<String>,
     pub token: Option<String>,
     pub insecure: Option<bool>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 pub struct Context {
     pub org: Option<String>,
     pub gvc: Option<String>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct AuthInfo {
     pub access_token: Option<String>,

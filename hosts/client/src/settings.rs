@@ -28,6 +28,7 @@ pub struct Setting {
 }
 
 /// Everything resolved. What only a connection needs is not checked until [`Settings::connection`].
+#[derive(Clone)]
 pub struct Settings {
     /// The default org.
     pub org: Option<Setting>,

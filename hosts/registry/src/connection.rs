@@ -12,7 +12,7 @@ use oci_client::{Client, Reference};
 
 use crate::RegistryError;
 
-const SILENCE: Duration = Duration::from_secs(30);
+pub const SILENCE: Duration = Duration::from_secs(30);
 const WHOLE_TRANSFER: Duration = Duration::from_secs(600);
 
 pub struct Connection {
@@ -42,22 +42,11 @@ impl Connection {
         Ok(Connection { client, auth: credentials(registry)?, reference })
     }
 
-    /// On a thread of its own, since one runtime cannot be started inside another.
     pub fn run<T: Send>(
         &self,
         work: impl AsyncFnOnce(&Connection) -> Result<T, RegistryError> + Send,
     ) -> Result<T, RegistryError> {
-        let failed = |error: &dyn Error| other(self.reference.registry(), error);
-        let on_thread = move || {
-            let runtime =
-                tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(|it| failed(&it))?;
-            runtime
-                .block_on(async { tokio::time::timeout(WHOLE_TRANSFER, work(self)).await.map_err(|it| failed(&it))? })
-        };
-        std::thread::scope(|scope| {
-            let thread = std::thread::Builder::new().spawn_scoped(scope, on_thread).map_err(|it| failed(&it))?;
-            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        })
+        block_on(self.reference.registry(), async move || work(self).await)
     }
 
     pub fn pinned(&self, digest: &str) -> String {
@@ -84,6 +73,22 @@ impl Connection {
     }
 }
 
+/// On a thread of its own, since one runtime cannot be started inside another.
+pub fn block_on<T: Send>(
+    server: &str,
+    work: impl AsyncFnOnce() -> Result<T, RegistryError> + Send,
+) -> Result<T, RegistryError> {
+    let failed = |error: &dyn Error| other(server, error);
+    let on_thread = move || {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(|it| failed(&it))?;
+        runtime.block_on(async { tokio::time::timeout(WHOLE_TRANSFER, work()).await.map_err(|it| failed(&it))? })
+    };
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().spawn_scoped(scope, on_thread).map_err(|it| failed(&it))?;
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
 /// Only these are spoken to without TLS, as Docker does.
 fn is_loopback(registry: &str) -> bool {
     let host = registry.rsplit_once(':').map_or(registry, |(host, _)| host);
@@ -106,7 +111,7 @@ fn credentials(registry: &str) -> Result<RegistryAuth, RegistryError> {
     }
 }
 
-fn other(registry: &str, error: &dyn Error) -> RegistryError {
+pub fn other(registry: &str, error: &dyn Error) -> RegistryError {
     let root = std::iter::successors(Some(error), |it| (*it).source()).last().unwrap_or(error);
     RegistryError::Other { registry: registry.to_owned(), cause: root.to_string().chars().take(300).collect() }
 }

@@ -1,8 +1,11 @@
-//! Plugins in OCI registries, laid out as the CNCF's Wasm artifacts are: one `application/wasm` layer.
+//! Plugins and charts in OCI registries, and charts on web servers. A plugin is laid out as the CNCF's Wasm artifacts
+//! are: one `application/wasm` layer.
 //!
-//! Both functions block, and can be called from inside an async runtime too.
+//! Every function blocks, and can be called from inside an async runtime too.
 
+mod charts;
 mod connection;
+mod web;
 
 use futures_util::TryStreamExt;
 use oci_client::client::{Config, ImageLayer};
@@ -10,14 +13,16 @@ use oci_client::errors::OciDistributionError;
 use oci_client::manifest::{OCI_IMAGE_MEDIA_TYPE, OciImageManifest};
 use serde_json::json;
 
+pub use charts::{chart_versions, pull_chart};
 use connection::Connection;
+pub use web::{download, shown};
 
-/// In bytes.
-pub const LARGEST_PLUGIN: usize = 128 << 20;
+/// Of anything that is fetched, in bytes.
+pub const LARGEST: usize = 128 << 20;
 const CONFIG_TYPE: &str = "application/vnd.wasm.config.v0+json";
 const LAYER_TYPE: &str = "application/wasm";
 
-/// Why a plugin was not pulled or pushed. No message holds a credential.
+/// Why something was not fetched or pushed. No message holds a credential.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs)]
 pub enum RegistryError {
@@ -33,9 +38,9 @@ pub enum RegistryError {
     NotFound(String),
     #[error("what the registry sent does not have the digest that was asked for")]
     WrongDigest,
-    #[error("{0} is not a plugin: it does not have exactly one {LAYER_TYPE} layer")]
-    NotAPlugin(String),
-    #[error("it is larger than {} MiB", LARGEST_PLUGIN >> 20)]
+    #[error("{reference} is not a {what}: it does not have exactly one {layer_type} layer")]
+    WrongContent { reference: String, what: &'static str, layer_type: &'static str },
+    #[error("it is larger than {} MiB", LARGEST >> 20)]
     TooLarge,
     #[error("{registry}: {cause}")]
     Other { registry: String, cause: String },
@@ -51,22 +56,31 @@ pub struct Pulled {
 
 /// Fetches a plugin, and checks it against every digest that names it.
 pub fn pull(reference: &str) -> Result<Pulled, RegistryError> {
+    pull_layer(reference, "plugin", LAYER_TYPE).map(|(wasm, pinned)| Pulled { wasm, pinned })
+}
+
+/// The one layer of this type, and the reference with its digest.
+fn pull_layer(
+    reference: &str,
+    what: &'static str,
+    layer_type: &'static str,
+) -> Result<(Vec<u8>, String), RegistryError> {
     Connection::open(reference)?.run(async |it| {
         let types = [OCI_IMAGE_MEDIA_TYPE];
         let (body, digest) = it.client.pull_manifest_raw(&it.reference, &it.auth, &types).await.map_err(it.blame())?;
         let layers = serde_json::from_slice::<OciImageManifest>(&body).map(|it| it.layers).unwrap_or_default();
-        let [layer] = &layers.iter().filter(|layer| layer.media_type == LAYER_TYPE).collect::<Vec<_>>()[..] else {
-            return Err(RegistryError::NotAPlugin(reference.to_owned()));
+        let [layer] = &layers.iter().filter(|layer| layer.media_type == layer_type).collect::<Vec<_>>()[..] else {
+            return Err(RegistryError::WrongContent { reference: reference.to_owned(), what, layer_type });
         };
         let mut chunks = it.client.pull_blob_stream(&it.reference, *layer).await.map_err(it.blame())?;
-        let mut wasm = Vec::new();
+        let mut bytes = Vec::new();
         while let Some(chunk) = chunks.try_next().await.map_err(OciDistributionError::from).map_err(it.blame())? {
-            wasm.extend_from_slice(&chunk);
-            if wasm.len() > LARGEST_PLUGIN {
+            bytes.extend_from_slice(&chunk);
+            if bytes.len() > LARGEST {
                 return Err(RegistryError::TooLarge);
             }
         }
-        Ok(Pulled { wasm, pinned: it.pinned(&digest) })
+        Ok((bytes, it.pinned(&digest)))
     })
 }
 

@@ -8,7 +8,7 @@ pub fn config(interruptible: bool) -> wasmtime::Config {
     config
 }
 
-/// For plugins and guardrails, which must give the same answer on every kind of CPU.
+/// For plugins, guardrails and charts, which must give the same answer on every kind of CPU.
 pub fn for_policies() -> wasmtime::Config {
     let mut config = config(true);
     config.cranelift_nan_canonicalization(true).relaxed_simd_deterministic(true);

@@ -3,15 +3,16 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use wasmtime::component::{Component, Linker};
+use wasmtime::component::Linker;
 use wasmtime::{ResourceLimiter, Store, Trap};
 
 use crate::clock::{Clock, ticks};
+use crate::embedded::{self, Compiled, compiled};
 use crate::wit;
 
 // The linker leaves out the one that a binary does not use.
-static INTERRUPTIBLE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/interruptible.cwasm"));
-static UNINTERRUPTIBLE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/uninterruptible.cwasm"));
+static INTERRUPTIBLE: Compiled = compiled!("interruptible.cwasm");
+static UNINTERRUPTIBLE: Compiled = compiled!("uninterruptible.cwasm");
 
 /// What the engine may use. What the host allocates for arguments and results is not counted.
 #[derive(Clone, Copy, Debug)]
@@ -61,21 +62,19 @@ struct Instance {
 impl Engine {
     /// An engine that stops a call at the time limit, and goes on.
     pub fn new(limits: Limits) -> Result<Engine, EngineError> {
-        Engine::load(INTERRUPTIBLE, limits, None)
+        Engine::load(&INTERRUPTIBLE, limits, None)
     }
 
     /// An engine for a process that ends with its first error. It is a quarter quicker, because its code never looks
     /// at the time. So a call cannot be stopped: at the limit `give_up` runs on another thread, and should exit.
     pub fn uninterruptible(limits: Limits, give_up: fn(EngineError)) -> Result<Engine, EngineError> {
-        Engine::load(UNINTERRUPTIBLE, limits, Some(give_up))
+        Engine::load(&UNINTERRUPTIBLE, limits, Some(give_up))
     }
 
-    fn load(compiled: &[u8], limits: Limits, give_up: Option<fn(EngineError)>) -> Result<Engine, EngineError> {
+    fn load(compiled: &Compiled, limits: Limits, give_up: Option<fn(EngineError)>) -> Result<Engine, EngineError> {
         let start = || -> wasmtime::Result<_> {
-            let engine = wasmtime::Engine::new(&crate::config::config(give_up.is_none()))?;
-            // SAFETY: these bytes are `precompile_component`'s output, from this build and this wasmtime.
-            #[allow(unsafe_code)]
-            let component = unsafe { Component::deserialize(&engine, compiled) }?;
+            let engine = embedded::engine(crate::config::config(give_up.is_none()))?;
+            let component = compiled.load(&engine)?;
             // The linker is empty, so an engine that imported anything would not link.
             let linked = wit::EnginePre::new(Linker::new(&engine).instantiate_pre(&component)?)?;
             let overrun = move || give_up.into_iter().for_each(|give_up| give_up(EngineError::Time(limits.time)));
@@ -155,7 +154,7 @@ mod tests {
         let engine = Engine::new(Limits::default()).unwrap();
         let component = engine.linked.instance_pre().component();
         assert_eq!(component.component_type().imports(engine.linked.engine()).count(), 0);
-        assert_eq!(component.component_type().exports(engine.linked.engine()).count(), 6);
+        assert_eq!(component.component_type().exports(engine.linked.engine()).count(), 7);
     }
 
     #[test]

@@ -2,20 +2,28 @@
 //!
 //! [`Engine`] is the component in its sandbox. [`Runner`] is the one pipeline from resources to the API: it asks the
 //! engine what to send, sends it, and knows nothing of what any kind means. [`policy`] loads plugins and
-//! guardrails, and runs them when the engine asks.
+//! guardrails, and runs them when the engine asks. [`chart`] is the renderer of charts.
 
+mod cache;
+pub mod chart;
 mod clock;
 mod config;
+mod embedded;
 mod engine;
 mod exports;
+mod json_schema;
 pub mod policy;
+mod release;
 mod runner;
+mod sandbox;
 mod schedule;
 mod signal;
 mod transport;
 
+pub use cache::Cache;
 pub use engine::{Engine, EngineError, Limits};
 pub use exports::Screened;
+pub use release::{Conversation, ReleaseError};
 pub use runner::{Ending, Observer, Report, Runner, SearchError, Vault};
 pub use signal::stop_signal;
 pub use transport::{http_method, send};
@@ -39,6 +47,9 @@ pub mod wit {
     pub use exports::aileron::engine::reconcile::{
         Answer, Failure, FailureKind, Goal, Leftover, Method, Outcome, Owner, Reply, Request, Search, Settings, Step,
         Task, Verdict,
+    };
+    pub use exports::aileron::engine::release::{
+        Basis, Charted, Draft, Halt, Intent, Milestone, Proposal, Reckoning, Revision,
     };
     pub use exports::aileron::engine::screening::{
         Call, Calls, Context, Hook, Ignored, Readiness, Remark, Response, Screening, Standing, State,

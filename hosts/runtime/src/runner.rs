@@ -9,6 +9,7 @@ use tokio::sync::{Semaphore, watch};
 use tokio::time::Instant;
 
 use crate::schedule::Schedule;
+use crate::transport::send_all;
 use crate::{Engine, EngineError, send, wit};
 
 /// What became of one resource.
@@ -161,9 +162,7 @@ impl Runner<'_> {
 
     /// The live resources that carry the owner's tag but are not among its members.
     pub async fn leftovers(&self, search: &wit::Search) -> Result<Vec<wit::Leftover>, SearchError> {
-        let requests = futures_util::stream::iter(self.engine.search_requests(search)?);
-        let replies: Vec<_> =
-            requests.map(|request| send(self.client, request)).buffered(self.concurrency).collect().await;
+        let replies = send_all(self.client, self.engine.search_requests(search)?, self.concurrency).await;
         self.engine.leftovers(search, &replies)?.map_err(SearchError::Query)
     }
 

@@ -1,6 +1,7 @@
 //! The engine's requests, through the client.
 
 use aileron_client::{Client, Method};
+use futures_util::StreamExt;
 
 use crate::wit;
 
@@ -15,6 +16,11 @@ pub async fn send(client: &Client, request: wit::Request) -> wit::Reply {
         Ok(response) => wit::Reply::Answered(wit::Answer { status: response.status, body: response.body }),
         Err(error) => wit::Reply::Unanswered(error.to_string()),
     }
+}
+
+/// Sends several, up to `concurrency` at a time. The replies are in their order.
+pub(crate) async fn send_all(client: &Client, requests: Vec<wit::Request>, concurrency: usize) -> Vec<wit::Reply> {
+    futures_util::stream::iter(requests).map(|request| send(client, request)).buffered(concurrency).collect().await
 }
 
 /// The engine's method as HTTP's.

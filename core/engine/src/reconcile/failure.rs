@@ -26,6 +26,8 @@ pub enum Failure {
     OtherOwner(String),
     #[error("it exists already, and adopting is turned off")]
     Unowned,
+    #[error("it exists already, and belongs to {0}; --take-over makes it this release's")]
+    NotInRelease(String),
     #[error("deleting it would also delete {0}")]
     Occupied(String),
     #[error("something else keeps changing it: {0}")]
@@ -36,7 +38,7 @@ pub enum Failure {
 
 impl Failure {
     /// Passes the server's own words through `clean`.
-    pub(super) fn with_server_text(mut self, clean: impl Fn(&str) -> String) -> Failure {
+    pub(crate) fn with_server_text(mut self, clean: impl Fn(&str) -> String) -> Failure {
         if let Failure::Refused { message, .. } | Failure::Contended(message) = &mut self {
             *message = clean(message);
         }

@@ -22,13 +22,15 @@ pub(super) fn request_body(task: &Task, live: Option<&Object>) -> Result<Object,
             body.extend(live.get("data").map(|data| ("data".to_owned(), data.clone())));
             body.entry("type").or_insert(live.get("type").cloned().unwrap_or_default());
         }
-        let is_taken_over = |key: &str| task.take_over && task.owner.is_some() && tags::is_other_tools_mark(key);
+        let is_taken_over = task.take_over && task.owner.is_some();
         let stays_kept = |key: &str| !task.lifts_keep && tags::RESOURCE_POLICIES.contains(&key);
-        let survives =
-            |key: &str| key == tags::OWNER || stays_kept(key) || tags::is_bookkeeping(key) && !is_taken_over(key);
+        let survives = |key: &str| match key == tags::OWNER || tags::is_other_tools_mark(key) {
+            true => !is_taken_over,
+            false => stays_kept(key) || tags::is_bookkeeping(key),
+        };
         carried.extend(tags::of(live).filter(|(key, _)| survives(key)).map(|(key, it)| (key.clone(), it.clone())));
     }
-    carried.extend(task.owner.as_ref().map(|owner| (tags::OWNER.to_owned(), owner.tag().into())));
+    carried.extend(task.owner.as_ref().map(|owner| (owner.key().to_owned(), owner.tag().into())));
 
     if let Some(own) = object_at(&mut body, "tags") {
         // Directives are for Aileron alone, and an owner tag in a dumped manifest is no claim.

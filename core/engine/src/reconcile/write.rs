@@ -90,6 +90,15 @@ impl Attempt<'_, '_> {
     fn update(&mut self, live: &Object) -> Result<Verdict, Stop> {
         let task = self.task;
         let other_owner = tags::other_owner(live, &task.resource.fields, task.owner.as_ref());
+        // A chart's names are not its user's choice, so it adopts nothing unasked.
+        if matches!(task.owner, Some(Owner::Helm { .. }))
+            && !task.take_over
+            && (other_owner.is_some() || !task.is_ours(live))
+        {
+            let other = other_owner.filter(|_| tags::get(live, tags::HELM_RELEASE).is_none() || task.is_ours(live));
+            let release = tags::get(live, tags::HELM_RELEASE).map(|record| format!("the release recorded in {record}"));
+            return Err(Failure::NotInRelease(other.or(release).unwrap_or("no release".to_owned())).into());
+        }
         if let (Some(other), Some(_), false) = (&other_owner, &task.owner, task.take_over) {
             return Err(Failure::OtherOwner(other.clone()).into());
         }
@@ -208,6 +217,8 @@ impl Attempt<'_, '_> {
             // An object records what it owns and keeps, so its marks only ride on writes that are needed anyway.
             (tags::OWNER, Some(Owner::Object { .. })) => self.task.take_over,
             (_, Some(Owner::Object { .. })) if tags::RESOURCE_POLICIES.contains(&key) => tags::get(live, key).is_some(),
+            // It names a revision, and an earlier one proves as much.
+            (tags::HELM_RELEASE, Some(owner @ Owner::Helm { .. })) => !owner.owns(live),
             _ => !tags::is_bookkeeping(key) || tags::get(&self.task.resource.fields, key).is_some(),
         }
     }

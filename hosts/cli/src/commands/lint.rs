@@ -34,8 +34,7 @@ pub fn run(args: Lint) -> Result<ExitCode, Error> {
     for (new, path) in staged {
         new.persist(&path).map_err(|error| Error::Fix { path, cause: error.error })?;
     }
-    let files = session.files.manifests.iter().map(|file| file.source.name.as_str()).collect();
-    let findings = Findings { all: &checked.findings, files, strict: args.strict };
+    let findings = Findings { all: &checked.findings, files: session.files.names(), strict: args.strict };
     findings.print(args.output)?;
     terminal::say(text::summary(&checked));
     Ok(if findings.all.iter().any(|finding| findings.fails(finding)) { ExitCode::FAILURE } else { ExitCode::SUCCESS })

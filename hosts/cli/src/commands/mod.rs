@@ -4,8 +4,10 @@ mod describe;
 mod lint;
 mod plugin;
 mod reconcile;
+mod release;
 mod render;
 mod sandbox;
+mod template;
 mod test;
 
 use std::process::ExitCode;
@@ -20,6 +22,8 @@ pub use plugin::PluginCommand;
 pub fn run(command: Command) -> Result<ExitCode, Error> {
     match command {
         Command::Render(args) => render::run(args),
+        Command::Template(args) => template::run(args),
+        Command::Release(command) => block_on(release::run(*command)),
         Command::Test(args) => test::run(args),
         Command::Plugin(command) => plugin::run(command).map(|()| ExitCode::SUCCESS),
         Command::Lint(args) => lint::run(args),

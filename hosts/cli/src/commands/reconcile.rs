@@ -1,21 +1,18 @@
 //! `aileron plan`, `apply` and `delete`: the same run, with different goals.
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use aileron_client::Client;
 use aileron_runtime::wit::{self, Goal};
-use aileron_runtime::{Ending, Report, Runner, stop_signal};
-use tokio::sync::watch;
+use aileron_runtime::{Report, Runner};
 
 use super::lint;
 use crate::args::{Apply, Delete, Format, Input, Ownership, Plan, Policy, Pruning, Remote, Rules};
 use crate::error::{COULD_NOT_RUN, Error};
-use crate::progress::Progress;
 use crate::report::{self, Entry, Tense};
 use crate::session::{Need, Session};
-use crate::{terminal, vault};
+use crate::{stages, terminal, vault};
 
 /// What a command asks for.
 struct Job {
@@ -38,7 +35,7 @@ impl Job {
     fn new(goal: Goal, tense: Tense, input: Input, output: Format, ownership: Ownership, remote: Remote) -> Job {
         let (pruning, outputs) = (Pruning::default(), PathBuf::new());
         Job {
-            input,
+            input: Input { release: ownership.release.clone(), ..input },
             output,
             ownership,
             remote,
@@ -79,30 +76,24 @@ async fn run(job: Job) -> Result<ExitCode, Error> {
     if rules.map(|rules| lint::passes(&mut session, &rules)).transpose()? == Some(false) {
         return Ok(ExitCode::FAILURE);
     }
-    let runner = Runner {
-        engine: &session.engine,
-        client: &Client::new(session.settings.connection()?)?,
-        vault: &vault::Folder(job.outputs),
-        concurrency: job.remote.concurrency.into(),
-        timeout: job.remote.timeout,
-        interrupted: interruptions(),
-    };
+    if session.files.is_random && job.goal == Goal::Present {
+        terminal::warning("the chart draws random values, which differ on every run; `aileron release` keeps them");
+    }
+    let (client, vault) = (Client::new(session.settings.connection()?)?, vault::Folder(job.outputs));
+    let runner = stages::runner(&session.engine, &client, &vault, job.remote.pace);
     let settings = wit::Settings {
         goal: job.goal,
         preview: job.tense == Tense::Planned,
         owner: job.ownership.release.map(wit::Owner::Release),
         take_over: job.ownership.take_over,
     };
-    let reports = stage(&runner, &resources, &settings).await?;
+    let reports = stages::run(&runner, &resources, &settings).await?;
     let could_not_run = reports.iter().all(|it| !it.succeeded()) && reports.iter().any(Report::could_not_connect);
     let mut entries: Vec<Entry> = reports.into_iter().map(Entry::from).collect();
     report::add_transforms(&mut entries, resources.iter().map(|it| &it.id.link).zip(edits).collect());
 
     if job.wait_until_ready {
-        let links: HashSet<&String> = entries.iter().filter(|it| it.succeeded()).map(|it| &it.link).collect();
-        let applied: Vec<_> = resources.iter().filter(|it| links.contains(&it.id.link)).cloned().collect();
-        let readiness = stage(&runner, &applied, &wit::Settings { goal: Goal::Ready, ..settings.clone() }).await?;
-        report::add_readiness(&mut entries, readiness);
+        stages::wait(&runner, &resources, &settings, &mut entries).await?;
     }
     let mut succeeded = entries.iter().all(Entry::succeeded);
     if let (true, Some(owner)) = (job.pruning.prune, settings.owner.clone()) {
@@ -114,7 +105,7 @@ async fn run(job: Job) -> Result<ExitCode, Error> {
             false => Err("not every resource succeeded".into()),
         };
         match pruned {
-            Ok(reports) => entries.extend(reports.into_iter().map(Entry::from)),
+            Ok(pruned) => entries.extend(pruned),
             Err(error) => {
                 terminal::error(format_args!("nothing is pruned: {error}"));
                 succeeded = false;
@@ -131,45 +122,10 @@ async fn run(job: Job) -> Result<ExitCode, Error> {
     })
 }
 
-async fn stage(
-    runner: &Runner<'_>,
-    resources: &[wit::Resource],
-    settings: &wit::Settings,
-) -> Result<Vec<Report>, Error> {
-    let activity = match settings.goal {
-        _ if settings.preview => "Planning",
-        Goal::Present => "Applying",
-        Goal::Ready => "Waiting",
-        Goal::Absent | Goal::Pruned => "Deleting",
-    };
-    Ok(runner.run(resources, settings, &Progress::new(activity, resources.len())).await?)
-}
-
 async fn prune(
     runner: &Runner<'_>,
     search: &wit::Search,
     settings: &wit::Settings,
-) -> Result<Vec<Report>, Box<dyn std::error::Error>> {
-    let (mut doomed, mut held) = (Vec::new(), Vec::new());
-    for leftover in runner.leftovers(search).await? {
-        match leftover.held {
-            Some(reason) => held.push(Report::new(&leftover.resource, Ending::Decided(wit::Verdict::Kept(reason)))),
-            None => doomed.push(leftover.resource),
-        }
-    }
-    let pruned = stage(runner, &doomed, &wit::Settings { goal: Goal::Pruned, ..settings.clone() }).await?;
-    Ok([pruned, held].concat())
-}
-
-/// The first signal lets requests under way finish, and the summary print. The second does not wait.
-fn interruptions() -> watch::Receiver<bool> {
-    let (sender, receiver) = watch::channel(false);
-    tokio::spawn(async move {
-        stop_signal().await;
-        terminal::say("Stopping once the requests under way are done. Interrupt again to stop now.");
-        sender.send_replace(true);
-        stop_signal().await;
-        std::process::exit(1);
-    });
-    receiver
+) -> Result<Vec<Entry>, Box<dyn std::error::Error>> {
+    Ok(stages::prune(runner, &runner.leftovers(search).await?, settings).await?)
 }

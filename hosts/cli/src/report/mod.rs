@@ -93,7 +93,7 @@ pub fn print(entries: &[Entry], format: Format, tense: Tense) -> Result<(), Erro
     }
     // The result is going to a file or a program, so whoever reads the log must hear of failures too.
     for entry in entries.iter().filter(|entry| !entry.succeeded() && entry.action != Action::Skipped) {
-        terminal::error(format_args!("{}: {}", entry.title, entry.message.as_deref().unwrap_or_default()));
+        terminal::error(entry.complaint());
     }
     Ok(())
 }
@@ -123,6 +123,16 @@ pub fn add_transforms(entries: &mut [Entry], mut edits: HashMap<&String, Vec<wit
 impl Entry {
     pub fn succeeded(&self) -> bool {
         !matches!(self.action, Action::Failed | Action::Skipped) && self.readiness != Some(Readiness::NotReady)
+    }
+
+    /// Its title and what went wrong.
+    pub fn complaint(&self) -> String {
+        format!("{}: {}", self.title, self.message.as_deref().unwrap_or_default())
+    }
+
+    /// For a result whose plan was just shown.
+    pub fn forget_changes(&mut self) {
+        self.changes.clear();
     }
 
     /// What is said after the title.

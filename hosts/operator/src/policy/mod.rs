@@ -11,8 +11,9 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use aileron_runtime::Cache;
 use aileron_runtime::Engine;
-use aileron_runtime::policy::{Cache, Loader};
+use aileron_runtime::policy::Loader;
 use tokio::sync::{Notify, watch};
 
 use crate::cluster::Cluster;
@@ -44,7 +45,7 @@ impl Register {
     pub fn new(engine: Arc<Engine>, plugin_dir: PathBuf) -> Register {
         Register {
             engine,
-            loader: Loader::new(Cache::from_environment()),
+            loader: Loader::new(Cache::of_plugins()),
             plugin_dir,
             sources: Mutex::default(),
             entries: Mutex::default(),

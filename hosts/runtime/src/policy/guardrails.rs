@@ -7,16 +7,17 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use wasmtime::Store;
-use wasmtime::component::{Component, Linker};
+use wasmtime::component::Linker;
 
-use super::sandbox::{Guest, Limits, Sandbox, Stop, restart_clock};
+use crate::embedded::{Compiled, compiled};
+use crate::sandbox::{Guest, Limits, Sandbox, Stop, restart_clock};
 use crate::wit;
 
 mod cel {
     wasmtime::component::bindgen!({ path: "../../wit/cel", world: "evaluator" });
 }
 
-static COMPILED: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/cel.cwasm"));
+static COMPILED: Compiled = compiled!("cel.cwasm");
 /// For one guardrail on one resource.
 const LIMITS: Limits = Limits { time: Duration::from_secs(2), memory: 256 << 20 };
 /// An instance that has grown past this, as edited guardrails pile up in it, is not used again.
@@ -52,9 +53,7 @@ pub(super) struct Sitting<'a> {
 impl Evaluator {
     pub fn new() -> wasmtime::Result<Evaluator> {
         let sandbox = Sandbox::new(false)?;
-        // SAFETY: these bytes are `precompile_component`'s output, from this build and this wasmtime.
-        #[allow(unsafe_code)]
-        let component = unsafe { Component::deserialize(&sandbox.engine, COMPILED) }?;
+        let component = COMPILED.load(&sandbox.engine)?;
         let linked = cel::EvaluatorPre::new(Linker::new(&sandbox.engine).instantiate_pre(&component)?)?;
         Ok(Evaluator { sandbox, linked, idle: Mutex::default() })
     }

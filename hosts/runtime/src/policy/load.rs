@@ -8,15 +8,16 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
-use aileron_registry::{LARGEST_PLUGIN, RegistryError};
+use aileron_registry::{LARGEST, RegistryError};
 use sha2::{Digest, Sha256};
 use wasmtime::component::Component;
 
 use super::guardrails::Evaluator;
 use super::plugin::{Code, Plugin};
-use super::sandbox::{Limits, Sandbox};
-use super::{Cache, Content, Loaded, params};
+use super::{Content, Loaded};
+use crate::sandbox::{Limits, Sandbox};
 use crate::wit;
+use crate::{Cache, json_schema};
 
 /// Each one's name, digest and machine code.
 static BUNDLED: &[(&str, &str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/bundled.rs"));
@@ -117,7 +118,8 @@ impl Loader {
         let limits = Limits { time: Duration::from_millis(plugin.time_ms.into()), memory: plugin.memory as usize };
         let description = code.describe_within(limits).map_err(in_source)?;
         let params = serde_json::from_str(&plugin.params.text).unwrap_or_default();
-        let mistakes = params::check(&description.params_schema, &params).map_err(in_source)?;
+        let mistakes =
+            json_schema::check(&description.params_schema, &params).map_err(LoadError::Schema).map_err(in_source)?;
         if !mistakes.is_empty() {
             return Err(mistakes.into_iter().map(|(field, cause)| problem(&plugin.params, &field, cause)).collect());
         }
@@ -188,10 +190,10 @@ impl Loader {
 /// A plugin's file.
 pub fn read_code(path: &Path) -> Result<Vec<u8>, LoadError> {
     let mut wasm = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(LARGEST_PLUGIN as u64 + 1).read_to_end(&mut wasm));
+    let read = File::open(path).and_then(|file| file.take(LARGEST as u64 + 1).read_to_end(&mut wasm));
     let whole = read.and_then(|size| match size {
-        ..=LARGEST_PLUGIN => Ok(wasm),
-        _ => Err(io::Error::other(format!("it is larger than {} MiB", LARGEST_PLUGIN >> 20))),
+        ..=LARGEST => Ok(wasm),
+        _ => Err(io::Error::other(format!("it is larger than {} MiB", LARGEST >> 20))),
     });
     whole.map_err(|cause| LoadError::File { path: path.display().to_string(), cause })
 }

@@ -6,13 +6,9 @@
 //!      file, registry, cache            └────────calls────────┘
 //! ```
 
-mod cache;
 mod guardrails;
 mod load;
-mod params;
 mod plugin;
-mod sandbox;
-mod wasi;
 
 use std::collections::BTreeMap;
 use std::num::NonZero;
@@ -20,13 +16,12 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
+use crate::sandbox::{self, Stop};
 use crate::{EngineError, Screened, wit};
-pub use cache::Cache;
 use guardrails::Guardrail;
 pub use load::{LoadError, Loader, Shelf, read_code};
 use plugin::Plugin;
 pub use plugin::{Code, Description};
-use sandbox::Stop;
 
 /// After so many overruns in one batch, a policy is not called again: thousands would take hours.
 const MOST_OVERRUNS: usize = 3;

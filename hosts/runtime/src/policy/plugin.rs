@@ -7,8 +7,8 @@ use wasmtime::Store;
 use wasmtime::component::Component;
 
 use super::load::LoadError;
-use super::sandbox::{Guest, Limits, Sandbox, Stop};
-use super::wasi;
+use crate::sandbox::wasi;
+use crate::sandbox::{Guest, Limits, Sandbox, Stop};
 use crate::wit;
 use v1::exports::aileron::plugin::hooks;
 

@@ -6,6 +6,7 @@ mod apply;
 mod lint;
 mod policy;
 mod render;
+mod template;
 
 use std::process::{Command, ExitCode};
 use std::time::{Duration, Instant};
@@ -23,6 +24,7 @@ fn main() -> ExitCode {
         ("admission", admission::measure),
         ("apply", apply::measure),
         ("render", render::measure),
+        ("template", template::measure),
     ];
     let chosen = all.into_iter().filter(|(name, _)| named.is_empty() || named.iter().any(|it| it == name));
     let results: Vec<bool> = chosen.map(|(_, measure)| measure()).collect();

@@ -1,6 +1,6 @@
-//! Compiled and downloaded plugins, kept between runs. Whatever goes wrong here only costs time.
+//! Compiled plugins, and downloaded plugins and charts, kept between runs. Whatever goes wrong here only costs time.
 //!
-//! An entry is machine code that will be run, so only a file that no other user can have written is read.
+//! An entry may be machine code that will be run, so only a file that no other user can have written is read.
 
 use std::fs::{self, DirBuilder, File, Metadata};
 use std::io::{self, Read, Write};
@@ -9,24 +9,34 @@ use std::time::{Duration, SystemTime};
 
 use sha2::{Digest, Sha256};
 
-/// With the version of the format: an entry is a SHA-256 of its key and content, and then the content.
-const FOLDER: &str = "plugins-v1";
 const CHECKSUM_BYTES: usize = 32;
 const KEPT_UNUSED: Duration = Duration::from_secs(30 * 86_400);
 
-/// A private folder, or nothing at all.
+/// A private folder, or nothing at all. Its name has the version of the format: an entry is a SHA-256 of its key and
+/// content, and then the content.
 #[derive(Clone, Debug, Default)]
 pub struct Cache(Option<PathBuf>);
 
 impl Cache {
-    /// Below `AILERON_CACHE`, or else `aileron` in the user's cache folder.
-    pub fn from_environment() -> Cache {
-        let folder = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-        let users = || folder("XDG_CACHE_HOME").or_else(|| Some(std::env::home_dir()?.join(".cache")));
-        Cache(folder("AILERON_CACHE").or_else(|| Some(users()?.join("aileron"))).map(|it| it.join(FOLDER)))
+    /// Plugins' code.
+    pub fn of_plugins() -> Cache {
+        Cache::named("plugins-v1")
     }
 
-    pub(super) fn get(&self, key: &str) -> Option<Vec<u8>> {
+    /// Charts' archives.
+    pub fn of_charts() -> Cache {
+        Cache::named("charts-v1")
+    }
+
+    /// Below `AILERON_CACHE`, or else `aileron` in the user's cache folder.
+    fn named(name: &str) -> Cache {
+        let folder = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        let users = || folder("XDG_CACHE_HOME").or_else(|| Some(std::env::home_dir()?.join(".cache")));
+        Cache(folder("AILERON_CACHE").or_else(|| Some(users()?.join("aileron"))).map(|it| it.join(name)))
+    }
+
+    /// What was put under `key`, if it is whole.
+    pub fn get(&self, key: &str) -> Option<Vec<u8>> {
         let mut file = File::open(self.private_folder()?.join(file_name(key))).ok()?;
         let (mut stored, mut content) = ([0; CHECKSUM_BYTES], Vec::new());
         file.metadata().ok().filter(is_private)?;
@@ -35,7 +45,8 @@ impl Cache {
         (stored == checksum(key, &content)).then_some(content)
     }
 
-    pub(super) fn put(&self, key: &str, content: &[u8]) {
+    /// Stores it if it can.
+    pub fn put(&self, key: &str, content: &[u8]) {
         _ = self.try_put(key, content);
     }
 

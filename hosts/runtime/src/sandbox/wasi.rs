@@ -7,7 +7,7 @@ use wasmtime::component::types::ComponentItem;
 use wasmtime::component::{Component, Linker, Resource, ResourceType, Val};
 use wasmtime::{AsContextMut, StoreContextMut};
 
-use super::sandbox::{Guest, Stop};
+use super::{Guest, Stop};
 
 /// How much of the end of what a call prints is kept, in bytes.
 const LONGEST_LOG: usize = 16 << 10;
@@ -17,7 +17,7 @@ const HOST: &str = "aileron:plugin/host";
 
 /// All that a call has done to the world outside it.
 #[derive(Default)]
-pub(super) struct World {
+pub(crate) struct World {
     log: VecDeque<u8>,
     random_draws: u64,
     handles: u32,
@@ -59,7 +59,7 @@ impl World {
 }
 
 /// Defines each import of `component`, in whichever version of WASI it asks for.
-pub(super) fn linker(component: &Component) -> wasmtime::Result<Linker<Guest>> {
+pub(crate) fn linker(component: &Component) -> wasmtime::Result<Linker<Guest>> {
     let (engine, mut linker) = (component.engine(), Linker::new(component.engine()));
     for (name, import) in component.component_type().imports(engine) {
         let interface = name.split('@').next().unwrap_or_default();

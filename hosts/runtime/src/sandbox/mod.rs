@@ -1,15 +1,17 @@
-//! What plugins and guardrails run in, and the ways in which they are stopped.
+//! What plugins, guardrails and charts run in, and the ways in which they are stopped.
+
+pub(crate) mod wasi;
 
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::Duration;
 
 use wasmtime::{Engine, PoolingAllocationConfig, ResourceLimiter, Store, Trap};
 
-use super::wasi::World;
+use self::wasi::World;
 use crate::clock::{Clock, ticks};
 
 /// How many instances there can be. One more waits its turn.
-pub(super) const MOST_AT_ONCE: usize = 16;
+pub(crate) const MOST_AT_ONCE: usize = 16;
 /// Python links a dozen modules, each with an instance of its own.
 const MOST_MODULES: u32 = 200;
 const MOST_MEMORIES: u32 = 2;
@@ -18,7 +20,7 @@ const MOST_TABLE_ELEMENTS: usize = 50_000;
 
 /// Why a call gave no answer.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub(super) enum Stop {
+pub(crate) enum Stop {
     #[error("it ran for longer than its limit of {0:?}")]
     Time(Duration),
     #[error("it needed more than its limit of {} MiB of memory", .0 >> 20)]
@@ -46,35 +48,35 @@ pub(super) enum Stop {
 
 /// What one call may use.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Limits {
+pub(crate) struct Limits {
     pub time: Duration,
     /// Of all its linear memories together, in bytes.
     pub memory: usize,
 }
 
 /// The host's side of one instance.
-pub(super) struct Guest {
+pub(crate) struct Guest {
     pub world: World,
     pub limits: Limits,
     pub memory_used: usize,
 }
 
-pub(super) struct Sandbox {
+pub(crate) struct Sandbox {
     pub engine: Engine,
     running: Mutex<usize>,
     one_ended: Condvar,
 }
 
 /// Leave to have an instance.
-pub(super) struct Turn<'a>(&'a Sandbox);
+pub(crate) struct Turn<'a>(&'a Sandbox);
 
 impl Sandbox {
     /// With `pooled`, instances reuse memory that is mapped already, which makes a new one several times cheaper.
     pub fn new(pooled: bool) -> wasmtime::Result<Sandbox> {
-        let mut config = crate::config::for_policies();
+        let config = crate::config::for_policies();
         let with_pool = pooled.then(|| Engine::new(config.clone().allocation_strategy(pool())));
         // The pool reserves far more address space than it uses, and some machines limit that.
-        let engine = with_pool.and_then(Result::ok).map_or_else(|| Engine::new(&mut config), Ok)?;
+        let engine = with_pool.and_then(Result::ok).map_or_else(|| crate::embedded::engine(config), Ok)?;
         Clock::start(&engine, Duration::ZERO, || {})?;
         Ok(Sandbox { engine, running: Mutex::new(0), one_ended: Condvar::new() })
     }
@@ -109,7 +111,7 @@ fn pool() -> PoolingAllocationConfig {
     pool
 }
 
-pub(super) fn restart_clock(store: &mut Store<Guest>) {
+pub(crate) fn restart_clock(store: &mut Store<Guest>) {
     store.set_epoch_deadline(ticks(store.data().limits.time));
 }
 

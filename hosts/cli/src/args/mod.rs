@@ -1,5 +1,7 @@
 //! The command line.
 
+mod charts;
+
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -7,6 +9,9 @@ use std::time::Duration;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::commands::PluginCommand;
+pub use charts::{
+    Change, ChartFlags, Listing, ReleaseCommand, Rollback, TableFormat, Template, Upgrade, Values, Writing,
+};
 
 /// Manage Control Plane resources from Git.
 #[derive(Parser)]
@@ -29,6 +34,11 @@ pub enum Command {
     Apply(Apply),
     /// Delete the resources that the manifests name
     Delete(Delete),
+    /// Render a chart, as `helm template` does
+    Template(Template),
+    /// Install charts and keep their history, as `cpln helm` does
+    #[command(subcommand)]
+    Release(Box<ReleaseCommand>),
     /// Run the test cases of guardrails and plugins
     Test(Test),
     /// Start, build, inspect and share plugins
@@ -206,15 +216,22 @@ pub struct Sandbox {
     pub command: Vec<OsString>,
 }
 
-#[derive(Args)]
-#[group(required = true, multiple = true)]
+#[derive(Args, Default)]
 pub struct Input {
-    /// A file, a folder (read recursively), or - for standard input
-    #[arg(value_name = "PATH")]
+    /// A file, a folder (read recursively), a chart, or - for standard input
+    #[arg(value_name = "PATH", required_unless_present = "file")]
     pub paths: Vec<PathBuf>,
     /// The same as PATH, as in `cpln apply`
     #[arg(short, long, value_name = "PATH")]
     pub file: Vec<PathBuf>,
+    /// A chart's .Release.Name [default: that of --release, then the chart's own]
+    #[arg(long, value_name = "NAME", help_heading = "Charts")]
+    pub release_name: Option<String>,
+    #[command(flatten)]
+    pub chart: ChartFlags,
+    /// Stands in for `release_name`, and is no mistake without a chart.
+    #[arg(skip)]
+    pub release: Option<String>,
 }
 
 #[derive(Args, Default)]
@@ -228,7 +245,7 @@ pub struct Rules {
     pub external: Vec<String>,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Policy")]
 pub struct Policy {
     /// A file or folder of Guardrails and Plugins, besides those that aileron.yaml names
@@ -242,7 +259,7 @@ pub struct Policy {
     pub plugin_logs: bool,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Context")]
 pub struct Context {
     /// The org [default: CPLN_ORG, then the profile's]
@@ -263,16 +280,29 @@ pub struct Context {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Pace")]
 pub struct Remote {
+    #[command(flatten)]
+    pub pace: Pace,
+    #[command(flatten)]
+    pub context: Context,
+}
+
+#[derive(Args, Clone, Copy)]
+#[command(next_help_heading = "Pace")]
+pub struct Pace {
     /// How many resources to work on at once
-    #[arg(long, value_name = "N", default_value_t = 16, value_parser = clap::value_parser!(u16).range(1..=256))]
+    #[arg(long, value_name = "N", default_value_t = Pace::default().concurrency, value_parser = clap::value_parser!(u16).range(1..=256))]
     pub concurrency: u16,
     /// How long to wait for one resource to be ready, or gone
     #[arg(long, value_name = "DURATION", default_value = "5m", value_parser = humantime::parse_duration)]
     pub timeout: Duration,
-    #[command(flatten)]
-    pub context: Context,
+}
+
+/// For the commands that only read, and so wait for nothing.
+impl Default for Pace {
+    fn default() -> Pace {
+        Pace { concurrency: 16, timeout: Duration::ZERO }
+    }
 }
 
 #[derive(Args)]

@@ -1,0 +1,20 @@
+kind: secret
+name: {{ .Release.Name }}-credentials
+type: dictionary
+data:
+  host: {{ printf "%s.%s.cpln.local" .Release.Name (include "postgres.gvc" .) | toJson }}
+  port: "5432"
+  database: {{ toJson .Values.database }}
+  username: {{ toJson .Values.username }}
+  password: {{ or .Values.password (randAlphaNum 32) | toJson }}
+---
+kind: identity
+name: {{ toJson .Release.Name }}
+---
+kind: policy
+name: {{ .Release.Name }}-reads-credentials
+targetKind: secret
+targetLinks: [//secret/{{ .Release.Name }}-credentials]
+bindings:
+  - permissions: [reveal]
+    principalLinks: [{{ include "postgres.identity" . }}]

@@ -1,0 +1,19 @@
+image: nginx:1.28
+port: 80
+cpu: 250m
+memory: 256Mi
+replicas: {min: 1, max: 3}
+# Must answer before a replica gets traffic.
+healthPath: /
+
+# Variables, by name.
+env: {}
+# The same, but kept in a secret that only this application may read.
+secrets: {}
+
+# Who may reach it from outside, and which hosts it may call.
+inboundCidrs: [0.0.0.0/0]
+outboundHosts: []
+
+# Such as shop.example.com. Without one, it has the platform's own address only.
+domain: ""

@@ -1,0 +1,60 @@
+//! A parsed Go template.
+
+use std::rc::Rc;
+
+use super::Position;
+use super::functions::Function;
+use super::value::Value;
+
+pub struct Template {
+    /// Where it is written.
+    pub file: Rc<str>,
+    pub body: Vec<Node>,
+}
+
+pub enum Node {
+    Text(Box<str>, Position),
+    Action(Pipeline),
+    If(Branch),
+    With(Branch),
+    Range(Branch),
+    Template(Rc<str>, Option<Pipeline>, Position),
+    Break,
+    Continue,
+}
+
+pub struct Branch {
+    pub pipeline: Pipeline,
+    pub body: Vec<Node>,
+    pub otherwise: Vec<Node>,
+}
+
+pub struct Pipeline {
+    pub variables: Vec<Rc<str>>,
+    /// With `=`, and not `:=`.
+    pub assigns: bool,
+    /// Each is an operand and its arguments.
+    pub commands: Vec<Vec<Operand>>,
+    pub at: Position,
+}
+
+pub struct Operand {
+    pub term: Term,
+    pub fields: Vec<Rc<str>>,
+    pub at: Position,
+}
+
+pub enum Term {
+    Dot,
+    Literal(Value),
+    Variable(Rc<str>),
+    Function(&'static Function),
+    Pipeline(Pipeline),
+}
+
+impl Template {
+    /// An empty definition does not replace an earlier one.
+    pub fn is_empty(&self) -> bool {
+        self.body.iter().all(|node| matches!(node, Node::Text(text, _) if text.trim().is_empty()))
+    }
+}

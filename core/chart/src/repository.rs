@@ -1,0 +1,47 @@
+//! Choosing a chart's version in a repository.
+
+use crate::ChartError;
+use crate::metadata::{first_document, items, text};
+use crate::semver::{Range, Version};
+
+/// One version in an `index.yaml`.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Listing {
+    /// Its version.
+    pub version: String,
+    /// Of its archive. It may be relative to the index.
+    pub url: String,
+    /// The archive's SHA-256, or nothing.
+    pub digest: String,
+}
+
+/// Whether a range is one version, so that no list of them is needed.
+pub fn is_exact(range: &str) -> bool {
+    Range::is_exact(range)
+}
+
+/// The index of the highest of `versions` in `range`. No range means any but a prerelease.
+pub fn pick(versions: &[String], range: &str) -> Result<usize, ChartError> {
+    let parsed = Range::parse(if range.is_empty() { "*" } else { range });
+    let parsed = parsed.ok_or_else(|| ChartError::new(format!("{range:?} is not a version or a range of them")))?;
+    let mut known: Vec<_> =
+        versions.iter().enumerate().filter_map(|(at, it)| Some((at, Version::parse(it)?))).collect();
+    known.sort_by(|a, b| b.1.compare(&a.1));
+    let exact = known.iter().find(|(_, version)| version.original == range);
+    exact.or(known.iter().find(|(_, version)| parsed.holds(version))).map(|(at, _)| *at).ok_or_else(|| {
+        let newest: Vec<&str> = known.iter().take(5).map(|(_, version)| version.original.as_str()).collect();
+        ChartError::new(match newest.is_empty() {
+            true => "there is no such chart".to_owned(),
+            false => format!("no version fits {range:?}; the newest are {}", newest.join(", ")),
+        })
+    })
+}
+
+/// The version of a chart that `range` picks in a repository's `index.yaml`.
+pub fn find(index: &[u8], name: &str, range: &str) -> Result<Listing, ChartError> {
+    let index = serde_json::Value::from(first_document("index.yaml", index)?);
+    let listings = items(&index["entries"][name]);
+    let versions: Vec<String> = listings.iter().map(|it| text(&it["version"])).collect();
+    let chosen = &listings[pick(&versions, range)?];
+    Ok(Listing { version: text(&chosen["version"]), url: text(&chosen["urls"][0]), digest: text(&chosen["digest"]) })
+}

@@ -1,0 +1,8 @@
+//! YAML as Helm reads and writes it. Charts paste `toYaml` into config files and hash it, so every byte counts.
+
+mod read;
+mod scalar;
+mod write;
+
+pub use read::{read, read_file};
+pub use write::{Style, write};

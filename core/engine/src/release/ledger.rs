@@ -1,0 +1,212 @@
+//! A release's revisions, read from its org.
+
+use std::collections::BTreeMap;
+
+use aileron_model::Object;
+use aileron_model::link::ResourceId;
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::record::{self, DEPLOYED, Revision, SUPERSEDED, UNINSTALLED};
+use super::{Batches, Halt, ReleaseError};
+use crate::json::{self, text};
+use crate::read::{Setting, Source};
+use crate::reconcile::{Answer, Method, Reply, Request};
+use crate::resource::object_at;
+use crate::tags;
+
+const READING: &str = "read the release's records";
+
+/// All that is recorded of one release. It holds secret values.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Ledger {
+    pub(super) org: String,
+    pub(super) name: String,
+    /// Oldest first.
+    pub(super) revisions: Vec<Revision>,
+}
+
+/// One revision, for a table.
+#[derive(Debug)]
+#[allow(missing_docs)]
+pub struct Row {
+    pub name: String,
+    pub number: u32,
+    pub gvc: String,
+    pub updated: String,
+    pub status: String,
+    pub chart: String,
+    pub version: String,
+    pub app_version: String,
+    pub description: String,
+}
+
+/// What the next rendering of a release starts from.
+#[derive(Debug, Default)]
+pub struct Basis {
+    /// Where it is installed.
+    pub gvc: Option<String>,
+    /// The last values, with their types, if Aileron recorded them.
+    pub values: Option<String>,
+    /// Otherwise, files that give them.
+    pub value_files: Vec<String>,
+    /// What its random values were drawn from.
+    pub seed: Option<Vec<u8>>,
+    /// It has resources that this rendering would change.
+    pub is_installed: bool,
+}
+
+/// The last revision of every release in an org.
+pub fn list(org: &str, replies: &[Reply]) -> Result<Vec<Row>, Halt> {
+    let mut api = Batches(replies);
+    let last: BTreeMap<String, String> =
+        find(&mut api, org, None)?.into_iter().map(|((name, _), secret)| (name, secret)).collect();
+    reveal(&mut api, org, last.into_values())?.iter().map(|secret| Ok(Row::of(&read(secret)?))).collect()
+}
+
+/// The secrets' names, by release and revision. The names decide, so nothing rests on the server honouring the query.
+fn find(api: &mut Batches, org: &str, release: Option<&str>) -> Result<BTreeMap<(String, u32), String>, Halt> {
+    let secrets = record::secret_id(org, String::new()).filter(|_| !org.is_empty()).ok_or(ReleaseError::NoOrg)?;
+    let mut terms = vec![json!({"op": "~", "property": "name", "value": record::PREFIX})];
+    terms.extend(release.map(|name| json!({"op": "=", "tag": "name", "value": name})));
+    let query = json!({"kind": "secret", "spec": {"match": "all", "terms": terms}});
+    let request =
+        Request { paged: true, ..Request::new(Method::Post, secrets.collection_path() + "/-query", Some(query)) };
+    let identify = |item: &Value| {
+        let (name, secret) = (release.unwrap_or(text(&item["tags"]["name"])), text(&item["name"]));
+        Some(((name.to_owned(), record::number_in(name, secret)?), secret.to_owned()))
+    };
+    Ok(api.send(READING, vec![request], Answer::items)?.iter().flatten().filter_map(identify).collect())
+}
+
+/// Those that still exist.
+fn reveal(api: &mut Batches, org: &str, names: impl Iterator<Item = String>) -> Result<Vec<Object>, Halt> {
+    let requests = names.filter_map(|name| record::secret_id(org, name)).map(|id| revealing(&id)).collect();
+    Ok(api.send(READING, requests, Answer::resource)?.into_iter().flatten().collect())
+}
+
+pub(super) fn revealing(secret: &ResourceId) -> Request {
+    Request::new(Method::Get, format!("{}/-reveal", secret.path()), None)
+}
+
+fn read(secret: &Object) -> Result<Revision, ReleaseError> {
+    Revision::read(secret)
+        .ok_or_else(|| ReleaseError::Unreadable(secret.get("name").map(text).unwrap_or_default().to_owned()))
+}
+
+impl Ledger {
+    /// A release that does not exist has no revisions.
+    pub fn open(org: &str, name: &str, replies: &[Reply]) -> Result<Ledger, Halt> {
+        if name.len() > 53 || !crate::translate::names::is_namespace(name) {
+            return Err(ReleaseError::BadName(name.to_owned()).into());
+        }
+        let mut api = Batches(replies);
+        let names = find(&mut api, org, Some(name))?;
+        if names.is_empty() && !reveal(&mut api, org, [record::legacy_name(name)].into_iter())?.is_empty() {
+            return Err(ReleaseError::Legacy(name.to_owned()).into());
+        }
+        let revisions = reveal(&mut api, org, names.into_values())?.iter().map(read).collect::<Result<_, _>>()?;
+        Ok(Ledger { org: org.to_owned(), name: name.to_owned(), revisions })
+    }
+
+    /// Every revision, oldest first.
+    pub fn history(&self) -> Result<Vec<Row>, ReleaseError> {
+        self.last()?;
+        Ok(self.revisions.iter().map(Row::of).collect())
+    }
+
+    /// `install` and `upgrade` say which of them may happen. An install that never finished may be run again.
+    pub fn basis(&self, install: bool, upgrade: bool, gvc: Option<&Setting>) -> Result<Basis, ReleaseError> {
+        let is_installed = self.revisions.last().is_some_and(|last| last.status() != UNINSTALLED);
+        match (is_installed, self.deployed()) {
+            (false, _) if !install => return Err(self.missing()),
+            (_, Some(_)) if !upgrade => return Err(ReleaseError::Installed(self.name.clone())),
+            _ => {}
+        }
+        let Some(last) = self.revisions.last() else { return Ok(Basis::default()) };
+        let recorded = Some(text(&last.body["gvc"]).to_owned()).filter(|recorded| is_installed && !recorded.is_empty());
+        if let (Some(recorded), Some(flag)) =
+            (&recorded, gvc.filter(|it| it.from_flag && Some(&it.value) != recorded.as_ref()))
+        {
+            return Err(ReleaseError::OtherGvc {
+                name: self.name.clone(),
+                recorded: recorded.clone(),
+                given: flag.value.clone(),
+            });
+        }
+        // As in Helm, the values of an upgrade that failed are not carried on.
+        let current = self.deployed().unwrap_or(last);
+        let values = current.own("values").map(str::to_owned);
+        // `cpln` merges only the top level of the files into `config`, so they must go under it again.
+        let files =
+            json::list(&current.body["valuesFiles"]).iter().map(|file| file.as_str().unwrap_or_default().to_owned());
+        let value_files = files.chain([current.body["config"].to_string()]).filter(|_| values.is_none()).collect();
+        let seed = last.own("seed").and_then(|seed| BASE64_STANDARD.decode(seed).ok());
+        Ok(Basis { gvc: recorded, values, value_files, seed, is_installed })
+    }
+
+    /// The manifests that a rollback applies.
+    pub fn recall(&self, number: Option<u32>) -> Result<Source, ReleaseError> {
+        let target = self.rollback_target(number)?;
+        let manifest = |resource: &Value| {
+            let mut template = resource["template"].as_object().cloned().unwrap_or_default();
+            let is_kept_twice = tags::RESOURCE_POLICIES.iter().all(|key| tags::get(&template, key).is_some());
+            if let (true, Some(own)) = (is_kept_twice, object_at(&mut template, "tags")) {
+                own.shift_remove(tags::HELM_RESOURCE_POLICY);
+            }
+            template.shift_remove("gvc");
+            let gvc = ResourceId::from_long_link(text(&resource["link"])).and_then(|id| id.gvc);
+            template.extend(gvc.map(|gvc| ("gvc".to_owned(), gvc.into())));
+            Value::from(template)
+        };
+        let manifests: Vec<Value> = target.resources().iter().map(manifest).collect();
+        Ok(Source {
+            name: format!("revision {}", target.number()),
+            bytes: aileron_model::yaml::documents(&manifests).into(),
+        })
+    }
+
+    /// Without a number: the one before the last or, if the last did not succeed, the one that it was to replace.
+    pub(super) fn rollback_target(&self, number: Option<u32>) -> Result<&Revision, ReleaseError> {
+        let last = self.last()?.number();
+        let mut deployed = self.revisions.iter().rev().filter(|it| [DEPLOYED, SUPERSEDED].contains(&it.status()));
+        match number {
+            Some(number) => {
+                deployed.find(|it| it.number() == number).ok_or(ReleaseError::NoSuchRevision(self.name.clone(), number))
+            }
+            None => deployed.find(|it| it.number() != last).ok_or(ReleaseError::NothingToRestore(self.name.clone())),
+        }
+    }
+
+    pub(super) fn deployed(&self) -> Option<&Revision> {
+        self.revisions.iter().rfind(|revision| revision.status() == DEPLOYED)
+    }
+
+    pub(super) fn last(&self) -> Result<&Revision, ReleaseError> {
+        self.revisions.last().ok_or_else(|| self.missing())
+    }
+
+    fn missing(&self) -> ReleaseError {
+        ReleaseError::Missing(self.name.clone(), self.org.clone())
+    }
+}
+
+impl Row {
+    fn of(revision: &Revision) -> Row {
+        let (body, metadata) = (&revision.body, &revision.body["chart"]["metadata"]);
+        let word = |value: &Value| if value.is_number() { value.to_string() } else { text(value).to_owned() };
+        Row {
+            name: revision.release().to_owned(),
+            number: revision.number(),
+            gvc: word(&body["gvc"]),
+            updated: word(&body["info"]["lastDeployed"]),
+            status: revision.status().to_owned(),
+            chart: revision.chart_name().to_owned(),
+            version: word(&metadata["version"]),
+            app_version: word(&metadata["appVersion"]),
+            description: word(&body["info"]["description"]),
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! The tags that redeploy a workload when a secret that it reads changes.
+
+use std::collections::{BTreeSet, HashMap};
+
+use aileron_model::link::ResourceId;
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+
+use super::ledger::revealing;
+use super::{Batches, Halt};
+use crate::json::{list, text};
+use crate::reconcile::Answer;
+use crate::resource::{Resource, object_at};
+
+/// Before the secret's name. Its value can confirm a guess at the secret, so no diff shows it.
+pub(crate) const SECRET_DIGEST: &str = "cpln/secret:";
+const NO_SUCH_SECRET: &str = "secret-does-not-exist";
+
+/// Gives each workload a digest of every secret that it reads. Those that the release does not hold are fetched.
+pub(super) fn stamp(api: &mut Batches, resources: &mut [Resource]) -> Result<(), Halt> {
+    let secrets = resources.iter().filter(|it| it.id.kind.has_secret_data);
+    let held =
+        secrets.filter_map(|it| Some((it.id.path(), digest(it.fields.get("data").filter(|data| !data.is_null())?))));
+    let mut digests: HashMap<String, String> = held.collect();
+    let mut asked = BTreeSet::new();
+    let read = resources.iter().flat_map(secrets_read_by);
+    let others: Vec<ResourceId> =
+        read.filter(|id| !digests.contains_key(&id.path()) && asked.insert(id.path())).collect();
+    let live =
+        api.send("reveal a secret that a workload reads", others.iter().map(revealing).collect(), Answer::resource)?;
+    for (id, live) in others.iter().zip(live) {
+        digests
+            .insert(id.path(), live.as_ref().and_then(|it| it.get("data")).map_or(NO_SUCH_SECRET.to_owned(), digest));
+    }
+    for resource in resources {
+        for secret in secrets_read_by(resource) {
+            let tag =
+                digests.get(&secret.path()).map(|it| (format!("{SECRET_DIGEST}{}", secret.name), it.as_str().into()));
+            object_at(&mut resource.fields, "tags").into_iter().for_each(|tags| tags.extend(tag.clone()));
+        }
+    }
+    Ok(())
+}
+
+/// In its containers' variables and volumes, which is where `cpln helm` looks.
+fn secrets_read_by(resource: &Resource) -> Vec<ResourceId> {
+    let spec = resource.fields.get("spec").filter(|_| resource.id.kind.has_deployments).unwrap_or(&Value::Null);
+    let uris = list(&spec["containers"]).iter().flat_map(|container| {
+        let values = list(&container["env"]).iter().map(|variable| &variable["value"]);
+        values.chain(list(&container["volumes"]).iter().map(|volume| &volume["uri"]))
+    });
+    let links = uris
+        .map(text)
+        .filter(|uri| !uri.starts_with("//"))
+        .filter_map(|uri| resource.id.resolve(uri.split('.').next()?));
+    links.filter(|id| id.kind.has_secret_data && id.org == resource.id.org).collect()
+}
+
+/// Of the JSON with its keys as written, so that both tools get the same.
+fn digest(data: &Value) -> String {
+    format!("{:x}", Sha256::digest(data.to_string()))
+}

@@ -1,0 +1,213 @@
+//! The flags and commands for charts. Where Helm has a flag, it has Helm's name.
+
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand, ValueEnum};
+
+use super::{Context, Form, Format, Policy, Remote, Rules};
+
+#[derive(Args, Clone, Default, PartialEq)]
+pub struct Values {
+    /// A file of values, or - for standard input
+    #[arg(long, value_name = "FILE", value_delimiter = ',', help_heading = "Charts")]
+    pub values: Vec<PathBuf>,
+    /// Set values; null removes one
+    #[arg(long, value_name = "KEY=VALUE,...", help_heading = "Charts")]
+    pub set: Vec<String>,
+    /// Set values as text
+    #[arg(long, value_name = "KEY=VALUE,...", help_heading = "Charts")]
+    pub set_string: Vec<String>,
+    /// Set values to the contents of files
+    #[arg(long, value_name = "KEY=FILE", value_delimiter = ',', help_heading = "Charts")]
+    pub set_file: Vec<String>,
+    /// Set values from JSON
+    #[arg(long, value_name = "KEY=JSON,...", help_heading = "Charts")]
+    pub set_json: Vec<String>,
+    /// Set one value to text, commas and all
+    #[arg(long, value_name = "KEY=VALUE", help_heading = "Charts")]
+    pub set_literal: Vec<String>,
+}
+
+#[derive(Args, Clone, Default, PartialEq)]
+pub struct ChartFlags {
+    #[command(flatten)]
+    pub values: Values,
+    /// The chart's version, or a range [default: the newest that is no prerelease]
+    #[arg(long, help_heading = "Charts")]
+    pub version: Option<String>,
+    /// The repository that has a chart of this name
+    #[arg(long, value_name = "URL", help_heading = "Charts")]
+    pub repo: Option<String>,
+    /// The user for a repository's web server
+    #[arg(long, help_heading = "Charts")]
+    pub username: Option<String>,
+    /// That user's password; AILERON_REPO_PASSWORD keeps it out of process lists
+    #[arg(long, requires = "username", help_heading = "Charts")]
+    pub password: Option<String>,
+    /// Download again what the cache has
+    #[arg(long, help_heading = "Charts")]
+    pub dependency_update: bool,
+    /// Do not hold the values to the chart's values.schema.json
+    #[arg(long, help_heading = "Charts")]
+    pub skip_schema_validation: bool,
+}
+
+#[derive(Args)]
+#[command(mut_arg("values", |arg| arg.short('f')), allow_missing_positional = true)]
+#[command(mut_arg("policy", |arg| arg.requires("to")))]
+pub struct Template {
+    /// The release's name
+    #[arg(default_value = "release-name")]
+    pub name: String,
+    /// A folder, a .tgz, a URL, oci://REGISTRY/NAME, catalog/NAME, or a name under --repo
+    pub chart: String,
+    /// Print resources in this form, as `render` does [default: the text as rendered]
+    #[arg(long, value_enum)]
+    pub to: Option<Form>,
+    /// Print only these templates, such as templates/workload.yaml
+    #[arg(short, long, value_name = "PATTERN")]
+    pub show_only: Vec<String>,
+    /// Set .Release.IsUpgrade
+    #[arg(long)]
+    pub is_upgrade: bool,
+    /// Leave out Helm's hooks
+    #[arg(long)]
+    pub no_hooks: bool,
+    /// Leave out Helm's test hooks
+    #[arg(long)]
+    pub skip_tests: bool,
+    /// Set .Capabilities.KubeVersion
+    #[arg(long, value_name = "VERSION")]
+    pub kube_version: Option<String>,
+    /// Add to .Capabilities.APIVersions
+    #[arg(short, long, value_name = "VERSION", value_delimiter = ',')]
+    pub api_versions: Vec<String>,
+    #[command(flatten)]
+    pub flags: ChartFlags,
+    #[command(flatten)]
+    pub policy: Policy,
+    #[command(flatten)]
+    pub context: Context,
+}
+
+#[derive(Subcommand)]
+pub enum ReleaseCommand {
+    /// Create a chart's resources, and record them as a release
+    Install(Deploy),
+    /// Change a release to another version of its chart, or other values
+    Upgrade(Upgrade),
+    /// Restore an earlier revision
+    Rollback(Rollback),
+    /// Delete a release's resources, and its records
+    Uninstall(Change),
+    /// Show the org's releases
+    List(Listing),
+    /// Show a release's revisions
+    History {
+        /// The release
+        name: String,
+        #[command(flatten)]
+        listing: Listing,
+    },
+}
+
+#[derive(Args)]
+#[command(mut_arg("values", |arg| arg.short('f')))]
+pub struct Deploy {
+    #[command(flatten)]
+    pub change: Change,
+    /// A folder, a .tgz, a URL, oci://REGISTRY/NAME, catalog/NAME, or a name under --repo
+    #[arg(help_heading = None::<&str>)]
+    pub chart: String,
+    #[command(flatten)]
+    pub flags: ChartFlags,
+    #[command(flatten)]
+    pub writing: Writing,
+}
+
+#[derive(Args)]
+pub struct Upgrade {
+    /// Install it if it does not exist
+    #[arg(short, long)]
+    pub install: bool,
+    /// Lay the values given over the release's last ones. With none given, those are used anyway
+    #[arg(long, conflicts_with = "reset_values")]
+    pub reuse_values: bool,
+    /// Go back to the chart's own values, even with none given
+    #[arg(long)]
+    pub reset_values: bool,
+    /// Draw the chart's random values, such as passwords, afresh
+    #[arg(long)]
+    pub regenerate: bool,
+    #[command(flatten)]
+    pub deploy: Deploy,
+}
+
+#[derive(Args)]
+pub struct Rollback {
+    #[command(flatten)]
+    pub change: Change,
+    /// The revision to restore [default: the one before]
+    #[arg(help_heading = None::<&str>)]
+    pub revision: Option<u32>,
+    #[command(flatten)]
+    pub writing: Writing,
+}
+
+/// What every command that changes a release takes.
+#[derive(Args)]
+pub struct Change {
+    /// The release. Its name is org-wide
+    pub name: String,
+    /// Only show what would change
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Delete the volume sets that leave the release, and their data with them
+    #[arg(long)]
+    pub prune_volume_sets: bool,
+    /// How to print the plan and the result
+    #[arg(short, long, value_enum, default_value_t = Format::Text)]
+    pub output: Format,
+    #[command(flatten)]
+    pub remote: Remote,
+}
+
+/// What those take that add a revision.
+#[derive(Args, Default)]
+#[command(next_help_heading = "Revision")]
+pub struct Writing {
+    /// Wait until the new version of every workload is up, and prune only then
+    #[arg(long, visible_alias = "ready")]
+    pub wait: bool,
+    /// Make resources that exist already the release's, whoever they belong to
+    #[arg(long, visible_alias = "take-ownership")]
+    pub take_over: bool,
+    /// A note for the release's history
+    #[arg(long, value_name = "TEXT")]
+    pub description: Option<String>,
+    /// How many revisions to keep; 0 keeps all
+    #[arg(long, visible_alias = "history-limit", value_name = "N", default_value_t = 10)]
+    pub history_max: u32,
+    /// Where to save secret values that the API returns only once, such as an agent's bootstrap token
+    #[arg(long, value_name = "FOLDER", default_value = ".aileron/outputs")]
+    pub outputs: PathBuf,
+    #[command(flatten)]
+    pub rules: Rules,
+    #[command(flatten)]
+    pub policy: Policy,
+}
+
+#[derive(Args)]
+pub struct Listing {
+    /// How to print them
+    #[arg(short, long, value_enum, default_value_t = TableFormat::Text)]
+    pub output: TableFormat,
+    #[command(flatten)]
+    pub context: Context,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum TableFormat {
+    Text,
+    Json,
+}

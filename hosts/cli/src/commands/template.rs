@@ -1,0 +1,31 @@
+//! `aileron template`.
+
+use std::process::ExitCode;
+
+use aileron_template::{Fence, wit};
+
+use super::render;
+use crate::args::{Syntax, Template};
+use crate::error::Error;
+use crate::input::Files;
+use crate::session::{self, Session};
+use crate::{charts, terminal};
+
+pub fn run(args: Template) -> Result<ExitCode, Error> {
+    let settings = session::settings(args.context)?;
+    let mut job = wit::Job {
+        namespace: args.policy.namespace.clone(),
+        is_upgrade: args.is_upgrade,
+        shown: args.show_only,
+        skips_hooks: args.no_hooks,
+        skips_tests: args.skip_tests,
+        kube_version: args.kube_version,
+        api_versions: args.api_versions,
+        ..charts::job(Some(args.name), &settings)?
+    };
+    charts::add_values(&mut job, &args.flags.values, &Fence::Open)?;
+    let wit::Rendered { text, sources, .. } = charts::render(&args.chart, &args.flags, &Fence::Open, job)?;
+    let Some(form) = args.to else { return terminal::print(&text).map(|()| ExitCode::SUCCESS) };
+    let (files, namespace) = (Files::of(charts::manifests(&args.chart, text, sources))?, args.policy.namespace.clone());
+    render::print(Session::over(files, settings, render::need(form), Some(args.policy))?, form, namespace, Syntax::Yaml)
+}

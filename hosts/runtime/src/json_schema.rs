@@ -1,0 +1,59 @@
+//! A value against a JSON Schema: a Plugin's `params`, or a chart's values.
+
+use boon::{Compiler, ErrorKind, Schemas, SchemeUrlLoader, ValidationError};
+use serde_json::Value;
+
+const ADDRESS: &str = "urn:aileron:schema";
+
+/// Each way in which `value` breaks the schema, after the field at fault. The error is the schema's own fault.
+pub(crate) fn check(schema: &Value, value: &Value) -> Result<Vec<(String, String)>, String> {
+    let (mut compiler, mut schemas) = (Compiler::new(), Schemas::new());
+    // The default one would read any file that the schema refers to.
+    compiler.use_loader(Box::new(SchemeUrlLoader::new()));
+    let compiled =
+        compiler.add_resource(ADDRESS, schema.clone()).and_then(|()| compiler.compile(ADDRESS, &mut schemas));
+    let compiled = compiled.map_err(|error| format!("{error:#}").replace('\n', " "))?;
+    Ok(schemas.validate(value, compiled).err().iter().flat_map(leaves).collect())
+}
+
+fn leaves(error: &ValidationError) -> Vec<(String, String)> {
+    if !error.causes.is_empty() && !matches!(error.kind, ErrorKind::AnyOf | ErrorKind::OneOf(_)) {
+        return error.causes.iter().flat_map(leaves).collect();
+    }
+    let alternatives: Vec<String> = error.causes.iter().flat_map(leaves).map(|(_, cause)| cause).collect();
+    let cause = match &error.kind {
+        // The library's own words would quote the value, which may be a password.
+        ErrorKind::Pattern { want, .. } => format!("does not match the pattern '{want}'"),
+        ErrorKind::Format { want, .. } => format!("is not a valid {want}"),
+        kind if alternatives.is_empty() => kind.to_string(),
+        _ => alternatives.join(", or "),
+    };
+    vec![(error.instance_location.to_string().replace('/', "."), cause)]
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_schema_cannot_have_a_file_read() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, "true").unwrap();
+        let schema = json!({"$ref": format!("file://{}", file.path().display())});
+        assert!(check(&schema, &json!({})).is_err());
+    }
+
+    #[test]
+    fn each_mistake_comes_with_its_field_and_without_its_value() {
+        let schema = json!({"required": ["a"], "properties": {"b": {"items": {"type": "string", "pattern": "^x"}}}});
+        let found = check(&schema, &json!({"b": ["canary", 1]})).unwrap();
+        let expected = [
+            ("", "missing properties 'a'"),
+            (".b.0", "does not match the pattern '^x'"),
+            (".b.1", "want string, but got number"),
+        ];
+        assert_eq!(found, expected.map(|(field, cause)| (field.to_owned(), cause.to_owned())));
+    }
+}

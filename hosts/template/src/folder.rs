@@ -1,0 +1,119 @@
+//! Charts on this machine.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use aileron_runtime::chart::Renderer;
+
+use crate::{Found, TemplateError, wit};
+
+const LARGEST_CHART: u64 = 100 << 20;
+/// Each entry counts as this many bytes, so that links that lead in circles end too.
+const ENTRY_BYTES: u64 = 4096;
+
+/// Which files may be read.
+#[derive(Clone, Debug, Default)]
+pub enum Fence {
+    /// Any.
+    #[default]
+    Open,
+    /// Only those that really are below this real path.
+    Around(PathBuf),
+}
+
+impl Fence {
+    /// Refuses a path that leads outside, by `..` or by a link. Whether it exists there is not told.
+    pub fn admit(&self, path: &Path) -> Result<(), TemplateError> {
+        let Fence::Around(root) = self else { return Ok(()) };
+        let known = Path::new(".").join(path).ancestors().find_map(|above| match above.canonicalize() {
+            Err(_) if above.is_symlink() => Some(PathBuf::new()),
+            real => real.ok(),
+        });
+        if known.is_some_and(|real| real.starts_with(root)) {
+            Ok(())
+        } else {
+            Err(TemplateError::Outside(path.to_owned()))
+        }
+    }
+}
+
+/// Whether this is a chart's folder.
+pub fn is_chart(path: &Path) -> bool {
+    path.join("Chart.yaml").is_file()
+}
+
+/// One level at a time, so that a folder that `.helmignore` leaves out is never entered.
+pub(crate) fn read(renderer: &Renderer, root: &Path, fence: &Fence) -> Result<Found, TemplateError> {
+    fence.admit(root)?;
+    if !is_chart(root) {
+        return Err(TemplateError::NotAChart(root.to_owned()));
+    }
+    let (mut room, ignore_file) = (Room { left: LARGEST_CHART, chart: root }, root.join(".helmignore"));
+    let helmignore = if ignore_file.exists() { room.read(&ignore_file, fence)? } else { Vec::new() };
+    let (mut files, mut folders) = (Vec::new(), vec![String::new()]);
+    while !folders.is_empty() {
+        let mut paths = Vec::new();
+        for folder in folders.drain(..) {
+            for name in names_in(&root.join(&folder))? {
+                room.take(ENTRY_BYTES)?;
+                let path = format!("{folder}{name}");
+                paths.push(if root.join(&path).is_dir() { path + "/" } else { path });
+            }
+        }
+        let kept = renderer.kept_paths(&String::from_utf8_lossy(&helmignore), &paths);
+        for path in kept.map_err(|cause| TemplateError::At { place: root.display().to_string(), cause })? {
+            match path.strip_suffix('/') {
+                Some(".git") => {}
+                Some(folder) => {
+                    fence.admit(&root.join(folder))?;
+                    folders.push(path);
+                }
+                None => files.push(wit::File { bytes: room.read(&root.join(&path), fence)?, path }),
+            }
+        }
+    }
+    let package =
+        wit::Package { name: root.display().to_string(), content: wit::Content::Folder(files), answers: None };
+    Ok(Found(package, Some(root.to_owned())))
+}
+
+pub(crate) fn read_archive(path: &Path, fence: &Fence) -> Result<Vec<u8>, TemplateError> {
+    Room { left: LARGEST_CHART, chart: path }.read(path, fence)
+}
+
+pub(crate) fn names_in(folder: &Path) -> Result<Vec<String>, TemplateError> {
+    let name = |entry: io::Result<fs::DirEntry>| Ok(entry?.file_name().to_string_lossy().into_owned());
+    let names = fs::read_dir(folder).and_then(|entries| entries.map(name).collect::<io::Result<Vec<_>>>());
+    let mut names = names.map_err(|cause| TemplateError::Read { path: folder.to_owned(), cause })?;
+    names.sort();
+    Ok(names)
+}
+
+/// How much more of a chart may be read.
+struct Room<'a> {
+    left: u64,
+    chart: &'a Path,
+}
+
+impl Room<'_> {
+    fn take(&mut self, bytes: u64) -> Result<(), TemplateError> {
+        let too_large = || TemplateError::TooLarge { path: self.chart.to_owned(), limit: LARGEST_CHART >> 20 };
+        self.left = self.left.checked_sub(bytes).ok_or_else(too_large)?;
+        Ok(())
+    }
+
+    fn read(&mut self, path: &Path, fence: &Fence) -> Result<Vec<u8>, TemplateError> {
+        let failed = |cause| TemplateError::Read { path: path.to_owned(), cause };
+        fence.admit(path)?;
+        let metadata = fs::metadata(path).map_err(failed)?;
+        // Opening a pipe would wait for ever.
+        if !metadata.is_file() {
+            return Err(TemplateError::Irregular(path.to_owned()));
+        }
+        self.take(metadata.len())?;
+        let mut bytes = Vec::with_capacity(metadata.len() as usize);
+        File::open(path).and_then(|file| file.take(metadata.len()).read_to_end(&mut bytes)).map_err(failed)?;
+        Ok(bytes)
+    }
+}

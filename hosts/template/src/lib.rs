@@ -1,0 +1,126 @@
+//! Finds a chart and its dependencies, wherever they are, and has the sandbox render them.
+//!
+//! ```text
+//! Reference ──▶ Place ──folder, remote──▶ Package ──renderer──▶ Rendered
+//!                 ▲                                    │
+//!                 └───────────── Wanted ───────────────┘
+//! ```
+
+mod error;
+mod folder;
+mod place;
+mod remote;
+
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use aileron_runtime::Cache;
+pub use aileron_runtime::chart::wit;
+use aileron_runtime::chart::{Progress, Renderer};
+pub use error::TemplateError;
+pub use folder::{Fence, is_chart};
+use place::Place;
+pub use place::{CATALOG, Reference};
+
+/// No chart needs this many, and one that needs itself twice would never end.
+const MOST_PACKAGES: usize = 200;
+const SEED_BYTES: usize = 32;
+
+/// Where charts may come from, and how.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// Stands in for the vendor's catalog: an OCI address, a repository's URL, or a checkout.
+    pub catalog: Option<String>,
+    /// Which files may be read.
+    pub fence: Fence,
+    /// Download again what the cache has.
+    pub refresh: bool,
+    /// Render even with values that break the chart's schema.
+    pub skips_schema: bool,
+}
+
+impl Options {
+    /// With the catalog that `AILERON_CATALOG` names.
+    pub fn from_environment() -> Options {
+        Options { catalog: std::env::var("AILERON_CATALOG").ok().filter(|it| !it.is_empty()), ..Options::default() }
+    }
+}
+
+/// The renderer, and the means to find charts for it.
+pub struct Charts {
+    renderer: Renderer,
+    cache: Cache,
+    options: Options,
+}
+
+/// A package, and the folder that its `file://` dependencies are relative to.
+struct Found(wit::Package, Option<PathBuf>);
+
+/// Bytes from which a chart's passwords can be drawn.
+pub fn new_seed() -> Result<Vec<u8>, TemplateError> {
+    let mut seed = vec![0; SEED_BYTES];
+    getrandom::fill(&mut seed).map_err(|error| TemplateError::NoRandomness(error.to_string()))?;
+    Ok(seed)
+}
+
+/// Nanoseconds since 1970.
+pub fn now() -> u64 {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos() as u64
+}
+
+impl Charts {
+    /// Loads the renderer.
+    pub fn new(options: Options) -> Result<Charts, TemplateError> {
+        Ok(Charts { renderer: Renderer::new()?, cache: Cache::of_charts(), options })
+    }
+
+    /// Renders the chart that `reference` names, with all else that `job` says.
+    pub fn render(&self, reference: &Reference, mut job: wit::Job) -> Result<wit::Rendered, TemplateError> {
+        let Found(package, folder) = self.find(&Place::of(reference, &self.options)?, &reference.version)?;
+        job.packages = vec![package];
+        let mut folders = vec![folder];
+        loop {
+            let wanted = match self.renderer.render(&job, !self.options.skips_schema)? {
+                Progress::Done(rendered) => return Ok(*rendered),
+                Progress::Wants(wanted) if folders.len() + wanted.len() > MOST_PACKAGES => {
+                    return Err(TemplateError::TooManyDependencies(MOST_PACKAGES));
+                }
+                Progress::Wants(wanted) => wanted,
+            };
+            for wanted in wanted {
+                let index = wanted.package as usize;
+                let beside = folders[index].as_ref().map(|folder| folder.join(&wanted.folder));
+                let Found(package, folder) = self.dependency(&wanted, beside.as_deref()).map_err(|cause| {
+                    let chart = Path::new(&job.packages[index].name).join(&wanted.folder).join("Chart.yaml");
+                    TemplateError::Dependency { chart, name: wanted.name.clone(), cause: Box::new(cause) }
+                })?;
+                job.packages.push(wit::Package { answers: Some(wanted), ..package });
+                folders.push(folder);
+            }
+        }
+    }
+
+    /// A chart's own values, each with its name as `--set` takes it.
+    pub fn defaults(&self, reference: &Reference) -> Result<Vec<(String, String)>, TemplateError> {
+        Ok(self.renderer.defaults(&self.find(&Place::of(reference, &self.options)?, &reference.version)?.0)?)
+    }
+
+    fn dependency(&self, wanted: &wit::Wanted, beside: Option<&Path>) -> Result<Found, TemplateError> {
+        self.find(&Place::of_dependency(wanted, beside, &self.options)?, &wanted.range)
+    }
+
+    fn find(&self, place: &Place, range: &str) -> Result<Found, TemplateError> {
+        let archive = |bytes| {
+            Found(wit::Package { name: place.to_string(), content: wit::Content::Archive(bytes), answers: None }, None)
+        };
+        match place {
+            Place::Path(path) if path.is_dir() => folder::read(&self.renderer, path, &self.options.fence),
+            Place::Path(path) => folder::read_archive(path, &self.options.fence).map(archive),
+            Place::Versions(versions) => {
+                let version = self.renderer.pick(&folder::names_in(versions)?, range).map_err(|it| place.blame(it))?;
+                folder::read(&self.renderer, &versions.join(version), &Fence::Open)
+            }
+            Place::Remote(remote) => self.download(remote, range).map(archive),
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! What a user or a `Chart.yaml` writes, to where the chart is.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use aileron_registry::shown;
+use aileron_runtime::chart::ChartError;
+use url::Url;
+
+use crate::{Options, TemplateError, is_chart, wit};
+
+/// Where the vendor publishes its catalog.
+pub const CATALOG: &str = "oci://ghcr.io/controlplane-com/templates";
+
+/// A chart as a user names it.
+#[derive(Clone, Default)]
+pub struct Reference {
+    /// A path, a URL, `oci://…`, `catalog/NAME`, or a name in `repository`.
+    pub chart: String,
+    /// A version or a range. Empty is the newest that is no prerelease.
+    pub version: String,
+    /// `--repo`.
+    pub repository: Option<String>,
+    /// The user and password for a web server.
+    pub login: Option<(String, String)>,
+}
+
+pub enum Place {
+    /// A folder or an archive.
+    Path(PathBuf),
+    /// A folder with one for each version, as the catalog's Git repository has.
+    Versions(PathBuf),
+    Remote(Remote),
+}
+
+pub enum Remote {
+    Archive(Url),
+    /// The URL ends with `/`.
+    Repository(Url, String),
+    Oci(String),
+}
+
+impl Reference {
+    /// Whether a PATH of `render` and its kin names a chart, and not manifests.
+    pub fn is_named_by(path: &Path) -> bool {
+        let text = path.to_string_lossy();
+        let is_remote = ["oci://", "https://", "http://", "catalog/"].iter().any(|start| text.starts_with(start));
+        let is_mistyped_file =
+            path.extension().is_some_and(|ending| ["yaml", "yml", "json"].iter().any(|it| ending == *it));
+        is_chart(path)
+            || text.ends_with(".tgz")
+            || text.ends_with(".tar.gz")
+            || is_remote && !is_mistyped_file && !path.exists()
+    }
+}
+
+impl Place {
+    pub fn of(reference: &Reference, options: &Options) -> Result<Place, TemplateError> {
+        let (chart, path) = (reference.chart.as_str(), Path::new(&reference.chart));
+        let mut place = match (&reference.repository, chart.strip_prefix("catalog/")) {
+            (Some(repository), _) => Place::in_repository(repository, chart, options)?,
+            _ if path.exists() && !reference.version.is_empty() => {
+                return Err(TemplateError::VersionOfPath(path.to_owned()));
+            }
+            _ if path.exists() => Place::Path(path.to_owned()),
+            (_, Some(name)) => Place::in_repository(CATALOG, name, options)?,
+            _ if chart.starts_with("oci://") => {
+                match chart.strip_prefix(CATALOG).and_then(|rest| rest.strip_prefix('/')) {
+                    Some(name) if is_name(name) => Place::in_repository(CATALOG, name, options)?,
+                    _ => Place::Remote(Remote::Oci(chart.to_owned())),
+                }
+            }
+            _ if chart.contains("://") => Place::Remote(Remote::Archive(web_address(chart)?)),
+            _ => return Err(TemplateError::Missing(path.to_owned())),
+        };
+        if let (Place::Remote(Remote::Archive(url) | Remote::Repository(url, _)), Some((user, password))) =
+            (&mut place, &reference.login)
+        {
+            url.set_username(user)
+                .and_then(|()| url.set_password(Some(&password.replace('%', "%25"))))
+                .map_err(|()| TemplateError::BadRepository)?;
+        }
+        Ok(place)
+    }
+
+    /// `beside` is the folder of the chart that wants it, unless that came in an archive.
+    pub fn of_dependency(
+        wanted: &wit::Wanted,
+        beside: Option<&Path>,
+        options: &Options,
+    ) -> Result<Place, TemplateError> {
+        match wanted.repository.strip_prefix("file://") {
+            Some(path) => Ok(Place::Path(beside.ok_or(TemplateError::FolderOfArchive)?.join(path))),
+            None if wanted.repository.is_empty() => Err(TemplateError::NoRepository),
+            None => Place::in_repository(&wanted.repository, &wanted.name, options),
+        }
+    }
+
+    fn in_repository(repository: &str, name: &str, options: &Options) -> Result<Place, TemplateError> {
+        if !is_name(name) {
+            return Err(TemplateError::BadName(name.to_owned()));
+        }
+        let mirror = options.catalog.as_deref().filter(|_| repository.trim_end_matches('/') == CATALOG);
+        let repository = mirror.unwrap_or(repository).trim_end_matches('/');
+        Ok(match repository.split_once("://") {
+            None if mirror.is_some() => Place::Versions(Path::new(repository).join(name).join("versions")),
+            Some(("oci", _)) => Place::Remote(Remote::Oci(format!("{repository}/{name}"))),
+            _ => Place::Remote(Remote::Repository(web_address(&format!("{repository}/"))?, name.to_owned())),
+        })
+    }
+
+    pub fn blame(&self, cause: ChartError) -> TemplateError {
+        TemplateError::At { place: self.to_string(), cause }
+    }
+}
+
+/// It becomes part of a path or a URL.
+fn is_name(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+}
+
+fn web_address(text: &str) -> Result<Url, TemplateError> {
+    Url::parse(text).ok().filter(|url| ["http", "https"].contains(&url.scheme())).ok_or(TemplateError::BadRepository)
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Place::Path(path) | Place::Versions(path) => path.display().fmt(f),
+            Place::Remote(remote) => remote.fmt(f),
+        }
+    }
+}
+
+impl fmt::Display for Remote {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Remote::Archive(url) => f.write_str(&shown(url)),
+            Remote::Repository(url, name) => write!(f, "{}{name}", shown(url)),
+            Remote::Oci(reference) => f.write_str(reference),
+        }
+    }
+}

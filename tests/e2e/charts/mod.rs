@@ -1,0 +1,28 @@
+//! Charts: rendering them as Helm does, where they come from, and their releases.
+
+mod folders;
+mod pipeline;
+mod releases;
+mod snippets;
+mod sources;
+mod values;
+
+use aileron_tests::{Ran, World, binary, repository, run};
+
+/// Writes `Chart.yaml`, with `more` in it, and these files.
+fn chart(world: &World, folder: &str, more: &str, files: &[(&str, &str)]) {
+    let name = folder.rsplit('/').next().unwrap();
+    let version = if more.starts_with("version:") { "" } else { "version: 1.0.0\n" };
+    world.write(&format!("{folder}/Chart.yaml"), format!("apiVersion: v2\nname: {name}\n{version}{more}\n"));
+    files.iter().for_each(|(path, content)| world.write(&format!("{folder}/{path}"), content));
+}
+
+/// Makes this repository's charts `charts/NAME` in the world.
+fn with_examples(world: World) -> World {
+    std::os::unix::fs::symlink(repository("charts"), world.folder().join("charts")).unwrap();
+    world
+}
+
+fn template(world: &World, arguments: &[&str]) -> Ran {
+    run(world.command(binary("aileron")).args(["template", "rel"]).args(arguments), "")
+}
