@@ -24,6 +24,7 @@ lint:
 	$(CARGO) clippy $(BUILD) --all-targets -- -D warnings
 	$(CARGO) clippy --locked -p aileron-component -p aileron-cel-component -p aileron-chart-component -p unruly --target wasm32-unknown-unknown -- -D warnings
 	scripts/with-test-programs scripts/lint-templates
+	scripts/with-test-programs actionlint integrations/github/*.yaml
 	shellcheck --external-sources .ci/run scripts/*
 
 bench: build

@@ -5,6 +5,7 @@ mod apply;
 mod charts;
 mod corpus;
 mod delete;
+mod gitops;
 mod input;
 mod lint;
 mod operator;

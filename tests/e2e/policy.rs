@@ -158,7 +158,7 @@ fn a_projects_policy_holds_without_a_flag_and_never_reaches_another_project() {
     world.write("staging/b.yaml", "{kind: group, name: b}");
     world.aileron("render prod", "").exits(0).says("by: project");
     assert!(!world.aileron("render staging", "").exits(0).stdout.contains("by:"));
-    world.aileron("render prod staging", "").exits(2).says("are under different `policy` settings");
+    world.aileron("render prod staging", "").exits(2).says("are under different `policy`, `org` or `gvc` settings");
     world.write("prod/eu/aileron.yaml", "lint: {rules: {open-firewall: off}}");
     world.write("prod/eu/c.yaml", "{kind: gvc, name: c}");
     world.aileron("render prod/eu", "").exits(0).says("by: project");

@@ -1,6 +1,7 @@
 //! What the end-to-end tests and the benchmarks share: the binaries, a sandbox, and the real programs.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic, missing_docs)]
 
+pub mod argocd;
 mod charts;
 mod cluster;
 mod operator;

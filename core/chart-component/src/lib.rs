@@ -79,6 +79,8 @@ fn lift_job(job: wit::Job) -> Job {
         namespace: job.namespace,
         is_upgrade: job.is_upgrade,
         earlier_values: job.earlier_values,
+        earlier_files: lift_files(job.earlier_files),
+        earlier_assignments: job.earlier_assignments,
         value_files: lift_files(job.value_files),
         assignments: job.assignments.into_iter().map(lift_assignment).collect(),
         org: job.org,

@@ -35,6 +35,10 @@ pub struct Job {
     pub is_upgrade: bool,
     /// The [`Provenance::values`] of an earlier rendering, for the others to be laid over.
     pub earlier_values: Option<String>,
+    /// Or its `-f`, where only those are known.
+    pub earlier_files: Vec<File>,
+    /// And its `--set`.
+    pub earlier_assignments: Vec<String>,
     /// `-f`.
     pub value_files: Vec<File>,
     /// `--set` and its kin.
@@ -125,6 +129,9 @@ pub fn render(mut job: Job) -> Result<Outcome, ChartError> {
     let earlier = job.earlier_values.as_deref().map_or(Ok(Table::new()), serde_json::from_str);
     let earlier =
         earlier.map_err(|_| ChartError::new("the release's recorded values are damaged; pass --reset-values"))?;
+    let assignments =
+        job.earlier_assignments.iter().map(|text| Assignment { flag: crate::Flag::Typed, text: text.clone() });
+    let earlier = values::of_user(earlier, &job.earlier_files, &assignments.collect::<Vec<_>>())?;
     let user = values::of_user(earlier, &job.value_files, &job.assignments)?;
     let provenance = Provenance {
         metadata: json::write(&chart.metadata.written, json::Style::Raw),

@@ -48,8 +48,7 @@ impl wit::Guest for Component {
             wit::Syntax::Yaml => render::Syntax::Yaml,
             wit::Syntax::Json => render::Syntax::Json,
         };
-        let render::Rendering { text, problems } = render::render(&lift_all(resources)?, &form, syntax);
-        Ok(wit::Rendering { text, problems: problems.into_iter().map(lower_problem).collect() })
+        Ok(lower_rendering(render::render(&lift_all(resources)?, &form, syntax)))
     }
 
     fn draw(resources: Vec<wit::Resource>, language: wit::Language) -> Result<String, wit::Misuse> {
@@ -84,7 +83,11 @@ pub fn lift_setting(wit::Setting { value, from_flag }: wit::Setting) -> read::Se
 
 pub fn lift(resource: wit::Resource) -> Result<Resource, wit::Misuse> {
     // The parser's own message could quote a secret.
-    serde_json::from_slice(&resource.document).map_err(|_| format!("the document of {} is damaged", resource.id.title))
+    let read: Resource = serde_json::from_slice(&resource.document)
+        .map_err(|_| format!("the document of {} is damaged", resource.id.title))?;
+    // The host may have traced it back to a chart's template.
+    let wit::Origin { file, line, column } = resource.origin;
+    Ok(Resource { origin: Origin { file, position: aileron_model::document::Position { line, column } }, ..read })
 }
 
 pub fn lift_all(resources: Vec<wit::Resource>) -> Result<Vec<Resource>, wit::Misuse> {
@@ -97,6 +100,10 @@ pub fn lower(resource: Resource) -> Result<wit::Resource, wit::Misuse> {
     let (link, title) = (id.path(), id.to_string());
     let id = wit::Identity { kind: id.kind.name.to_owned(), org: id.org, gvc: id.gvc, name: id.name, link, title };
     Ok(wit::Resource { id, origin: lower_origin(origin), document })
+}
+
+pub fn lower_rendering(render::Rendering { text, problems }: render::Rendering) -> wit::Rendering {
+    wit::Rendering { text, problems: problems.into_iter().map(lower_problem).collect() }
 }
 
 pub fn lower_origin(Origin { file, position }: Origin) -> wit::Origin {

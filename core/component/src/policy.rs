@@ -2,7 +2,6 @@
 
 use aileron_engine::policy::cases::{Outcome, Suite};
 use aileron_engine::policy::{self, Body, Code, ConfigMapFile, Definition, Place, Plugin, PolicyFiles, Validation};
-use aileron_engine::project::Project;
 use serde_json::json;
 
 use crate::Component;
@@ -20,10 +19,6 @@ impl wit::Guest for Component {
             config_maps: config_maps.into_iter().map(lower_file).collect(),
             problems: problems.into_iter().map(lower_problem).collect(),
         })
-    }
-
-    fn project_policy(project: wit::Source) -> Result<Result<Option<Vec<String>>, wit::Problem>, wit::Misuse> {
-        Ok(Project::read(&lift_source(project)).map(|project| project.policy).map_err(lower_problem))
     }
 
     fn suite_policy(suite: wit::Source) -> Result<Result<Vec<String>, wit::Problem>, wit::Misuse> {

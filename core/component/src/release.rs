@@ -27,10 +27,11 @@ impl wit::Guest for Component {
     }
 
     fn basis_of(ledger: wit::Ledger, install: bool, upgrade: bool, gvc: Option<wit::Setting>) -> Halted<wit::Basis> {
-        let lower = |Basis { gvc, values, value_files, seed, is_installed }| wit::Basis {
+        let lower = |Basis { gvc, values, value_files, assignments, seed, is_installed }| wit::Basis {
             gvc,
             values,
             value_files,
+            assignments,
             seed,
             is_installed,
         };

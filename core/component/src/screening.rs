@@ -5,7 +5,7 @@ use aileron_engine::policy::{Answer, Call, Context, Hook, Ignored, Policy, Remar
 use crate::bindings::exports::aileron::engine::screening as wit;
 
 pub fn lift_screening(
-    wit::Screening { policies, answers, namespace, expects_namespaces }: wit::Screening,
+    wit::Screening { policies, imposed, answers, namespace, expects_namespaces }: wit::Screening,
 ) -> Result<Screening, String> {
     let lift_policy = |wit::Standing { outline, state }| {
         let outline = serde_json::from_str(&outline).map_err(|_| "a policy's outline is damaged")?;
@@ -14,6 +14,7 @@ pub fn lift_screening(
     Ok(Screening {
         policies: policies.into_iter().map(lift_policy).collect::<Result<_, String>>()?,
         answers: answers.into_iter().map(|answers| answers.into_iter().map(lift_answer).collect()).collect(),
+        imposed: imposed as usize,
         namespace,
         expects_namespaces,
     })

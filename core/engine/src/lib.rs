@@ -16,6 +16,7 @@ pub mod crds;
 pub mod diff;
 mod digest;
 pub mod explain;
+pub mod gitops;
 pub mod graph;
 pub mod health;
 mod ignore;

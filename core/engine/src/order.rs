@@ -50,7 +50,7 @@ pub fn prerequisites(resources: &[Resource], direction: Direction) -> Vec<Vec<us
 }
 
 /// Pairs of a resource and one that it needs.
-fn needs(resources: &[Resource]) -> BTreeSet<(usize, usize)> {
+pub(crate) fn needs(resources: &[Resource]) -> BTreeSet<(usize, usize)> {
     let index_of: HashMap<&ResourceId, usize> = resources.iter().enumerate().map(|(at, it)| (&it.id, at)).collect();
     let references: Vec<Vec<ResourceId>> = resources.iter().map(references).collect();
     let mut policies_of: HashMap<&ResourceId, Vec<usize>> = HashMap::new();

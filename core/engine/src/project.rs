@@ -3,6 +3,7 @@
 use aileron_lint::{SettingError, Settings};
 use aileron_model::document;
 
+use crate::gitops::Parameters;
 use crate::problem::{Origin, Problem, Severity};
 use crate::read::Source;
 use crate::settings_file::{At, Mistake};
@@ -13,9 +14,15 @@ const VERSION: &str = "1";
 /// What a project's file says.
 #[derive(Debug, Default)]
 pub struct Project {
+    /// The default org. `None` leaves it to the project above, here and below.
+    pub org: Option<String>,
+    /// The default GVC.
+    pub gvc: Option<String>,
+    /// The parameters of an Application for this very folder.
+    pub argocd: Parameters,
     /// Which rules hold.
     pub lint: Settings,
-    /// Policy files and folders, relative to the file. `None` leaves it to the project above.
+    /// Policy files and folders, relative to the file.
     pub policy: Option<Vec<String>>,
 }
 
@@ -39,9 +46,12 @@ fn project(root: &At) -> Result<Project, Mistake> {
         let cause = format!("this Aileron reads version {VERSION} of this file; upgrade it, or correct `version`");
         return Err(At::root(version.node).mistake(cause));
     }
-    root.only(&["version", "lint", "policy"])?;
+    root.only(&["version", "org", "gvc", "lint", "policy", "argocd"])?;
     let paths = |(_, list): (_, At)| list.items()?.iter().map(|path| path.text().map(str::to_owned)).collect();
     Ok(Project {
+        org: root.text_at("org")?,
+        gvc: root.text_at("gvc")?,
+        argocd: root.get("argocd").map_or(Ok(Parameters::default()), |it| Parameters::of_project(&it))?,
         lint: root.get("lint").map_or(Ok(Settings::default()), |it| lint(&it))?,
         policy: root.entries()?.into_iter().find(|(key, _)| *key == "policy").map(paths).transpose()?,
     })

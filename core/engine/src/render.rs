@@ -66,7 +66,7 @@ fn manifests(resources: &[Resource], problems: &mut Vec<Problem>) -> Vec<Value> 
     resources.iter().map(|resource| resource.manifest().into()).collect()
 }
 
-fn objects(resources: &[Resource], namespace: Option<&str>, problems: &mut Vec<Problem>) -> Vec<Value> {
+pub(crate) fn objects(resources: &[Resource], namespace: Option<&str>, problems: &mut Vec<Problem>) -> Vec<Value> {
     if let Some(namespace) = namespace.filter(|namespace| !names::is_namespace(namespace)) {
         let message = format!("{namespace:?} is not a namespace: use up to 63 lower-case letters, digits and `-`");
         problems.push(Origin::default().report(Severity::Error, message));

@@ -46,6 +46,33 @@ pub fn to_value(node: &Node, field: &Field) -> Result<Value, AmbiguousNumber> {
     })
 }
 
+/// The JSON value of an object that we have no schema for, as YAML 1.1 has it: `on` is true, and `0755` is 493.
+pub fn as_kubectl_reads(node: &Node) -> Value {
+    let is_spelt_as_yaml =
+        |word: &str| word.bytes().skip(1).all(|it| it.is_ascii_lowercase()) || word == word.to_uppercase();
+    match &node.content {
+        Content::Map(entries) => entries.iter().map(|it| (it.key.as_str(), as_kubectl_reads(&it.value))).collect(),
+        Content::List(items) => items.iter().map(as_kubectl_reads).collect(),
+        _ if node.is_null() => Value::Null,
+        Content::Plain(text) if text.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c)) => {
+            let digits = text.replace('_', "");
+            let octal =
+                is_maybe_octal(&digits).then(|| i64::from_str_radix(&digits, 8).or_else(|_| digits.parse()).ok());
+            let binary = digits.strip_prefix("0b").and_then(|bits| i64::from_str_radix(bits, 2).ok());
+            octal
+                .flatten()
+                .or(binary)
+                .map(Number::from)
+                .or(number(&digits))
+                .map_or_else(|| text.as_str().into(), Value::Number)
+        }
+        Content::Plain(text) => {
+            as_shape(text, &Shape::Bool).filter(|_| is_spelt_as_yaml(text)).unwrap_or_else(|| text.as_str().into())
+        }
+        Content::Quoted(text) => text.as_str().into(),
+    }
+}
+
 /// Whether YAML 1.1 reads this scalar, without quotes, as a number or a boolean.
 pub fn is_not_text_to_kubectl(text: &str) -> bool {
     text.len() <= "false".len() && as_shape(text, &Shape::Bool).is_some()

@@ -19,8 +19,10 @@ pub enum Error {
     NoResources,
     #[error("{}: this is a chart, which is not read as part of a folder; name it as a PATH of its own", .0.display())]
     ChartInFolder(PathBuf),
-    #[error("values and the other flags for charts need exactly one chart among the paths, and there are {0}")]
+    #[error("values and the other settings for charts need exactly one chart in the input, and there are {0}")]
     NotOneChart(usize),
+    #[error("the Application's path, {}, leads through a link; name the real folder", .0.display())]
+    LinkedApplication(PathBuf),
     #[error("--set-file takes KEY=FILE")]
     SetFileWithoutKey,
     #[error("{}: it is not UTF-8 text", .0.display())]
@@ -41,8 +43,10 @@ pub enum Error {
     UnknownKind(String),
     #[error("the policy files hold no Guardrail or Plugin")]
     NoPolicies,
-    #[error("{0} and {1} are under different `policy` settings in aileron.yaml; give each to a command of its own")]
-    MixedPolicies(String, String),
+    #[error(
+        "{0} and {1} are under different `policy`, `org` or `gvc` settings in aileron.yaml; give each to a command of its own"
+    )]
+    MixedProjects(String, String),
     #[error("{}: there is no test case, since no file in this folder is named *.test.yaml", .0.display())]
     NoTests(PathBuf),
     #[error("{}: name a plugin's folder with lower-case letters, digits and `-`, such as team-tags", .0.display())]

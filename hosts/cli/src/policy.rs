@@ -7,7 +7,8 @@ use aileron_runtime::policy::{Answered, LoadError, Loader, Policies, Shelf, read
 use aileron_runtime::{Cache, Engine, Screened, wit};
 
 use crate::error::Error;
-use crate::input::{Files, Manifests, PROJECT_FILE, files_at, from_here, real_path, source};
+use crate::input::{fence, files_at, source};
+use crate::project::{self, beside};
 use crate::terminal;
 
 /// Loaded policies, and what they have answered so far.
@@ -22,45 +23,6 @@ pub struct InForce {
 
 pub fn loader() -> Loader {
     Loader::new(Cache::of_plugins())
-}
-
-/// The policy paths of each project. One that only sets a lint rule must not shed the policy of the project around it.
-pub fn of_projects(engine: &Engine, files: &Files) -> Result<Vec<Vec<PathBuf>>, Error> {
-    let of_project = |(project, path): (&wit::Source, &PathBuf)| {
-        let above = path.ancestors().skip(2).map(|folder| folder.join(PROJECT_FILE)).filter(|file| file.is_file());
-        let above = above.map(|file| Ok::<_, Error>((source(&from_here(&file))?, file)));
-        for candidate in std::iter::once(Ok((project.clone(), path.clone()))).chain(above) {
-            let (project, path) = candidate?;
-            if let Some(named) = engine.project_policy(&project)?.map_err(terminal::fatal)? {
-                return Ok(named.iter().map(|it| beside(&path, it)).collect());
-            }
-        }
-        Ok(Vec::new())
-    };
-    files.projects.iter().zip(&files.project_paths).map(of_project).collect()
-}
-
-/// Those of the manifests' projects. One folder's overlay must not reach another's resources, so they must agree.
-pub fn shared_by_all(files: &Files, of_projects: &[Vec<PathBuf>]) -> Result<Vec<PathBuf>, Error> {
-    let paths_of = |file: &Manifests| -> Result<Vec<PathBuf>, Error> {
-        let named = file.project.and_then(|index| of_projects.get(index as usize)).into_iter().flatten();
-        let mut paths = named.map(|path| real_path(path)).collect::<Result<Vec<_>, _>>()?;
-        paths.sort();
-        Ok(paths)
-    };
-    let Some(first) = files.manifests.first() else { return Ok(Vec::new()) };
-    let paths = paths_of(first)?;
-    for other in files.manifests.iter().filter(|other| other.project != first.project) {
-        if paths_of(other)? != paths {
-            return Err(Error::MixedPolicies(first.source.name.clone(), other.source.name.clone()));
-        }
-    }
-    Ok(paths.iter().map(|path| Path::new(".").join(from_here(path)).components().collect()).collect())
-}
-
-/// A path that a file names, which is relative to that file.
-pub fn beside(file: &Path, path: &str) -> PathBuf {
-    file.parent().unwrap_or(file).join(path)
 }
 
 impl InForce {
@@ -78,7 +40,7 @@ impl InForce {
         let (mut files, mut named, mut sources) = (Vec::new(), Vec::new(), Vec::new());
         for file in paths.iter().map(|path| files_at(path)).collect::<Result<Vec<_>, _>>()?.concat() {
             let (file, real) = (file.strip_prefix(".").unwrap_or(&file), file.canonicalize().unwrap_or(file.clone()));
-            if !files.contains(&real) && !file.ends_with(PROJECT_FILE) {
+            if !files.contains(&real) && !file.ends_with(project::FILE) {
                 sources.push(source(file)?);
                 named.push(file.to_owned());
                 files.push(real);
@@ -98,6 +60,13 @@ impl InForce {
             return Err(Error::NoPolicies);
         }
         Ok(InForce { screening: policies.screening(namespace), policies, files, shows_logs })
+    }
+
+    /// Adds policies that have the last word: their plugins run after all others, whatever their `order`.
+    pub fn impose(&mut self, imposed: InForce, namespace: Option<String>) {
+        let count = imposed.policies.0.len() as u32;
+        self.policies.0.splice(..0, imposed.policies.0);
+        self.screening = wit::Screening { imposed: count, ..self.policies.screening(namespace) };
     }
 
     /// Every resource is bound for a namespace, so a policy that matches by one must be told it.
@@ -133,7 +102,9 @@ struct Nearby<'a> {
 
 impl Shelf for Nearby<'_> {
     fn file(&self, path: &str) -> Result<Vec<u8>, LoadError> {
-        read_code(&beside(self.file, path))
+        let path = beside(self.file, path);
+        fence().admit(&path).map_err(|error| LoadError::Missing(error.to_string()))?;
+        read_code(&path)
     }
 
     fn config_map(&self, name: &str, key: &str) -> Result<Vec<u8>, LoadError> {

@@ -1,18 +1,23 @@
 //! What every command that reads manifests starts with.
 
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
 use aileron_client::{Flags, Setting, Settings};
-use aileron_runtime::{Engine, Limits, wit};
+use aileron_runtime::{Engine, EngineError, Limits, wit};
 
 use crate::args::{Context, Input, Policy, Rules};
 use crate::error::{COULD_NOT_RUN, Error};
+use crate::files::{Files, Listed, Manifests};
 use crate::findings::text;
-use crate::input::{Files, Manifests};
+use crate::input::from_here;
 use crate::policy::{self, InForce};
-use crate::terminal;
+use crate::project::Shared;
+use crate::{charts, terminal};
 
 /// The engine, the settings, and the files to read under them.
 pub struct Session {
-    pub engine: Engine,
+    pub engine: &'static Engine,
     pub settings: Settings,
     pub files: Files,
     pub policies: InForce,
@@ -27,15 +32,24 @@ pub enum Need {
     OrgAndGvc,
 }
 
-pub fn engine() -> Result<Engine, Error> {
-    Ok(Engine::uninterruptible(Limits::default(), |error| {
-        terminal::error(error);
-        std::process::exit(COULD_NOT_RUN.into());
-    })?)
+pub fn engine() -> Result<&'static Engine, Error> {
+    static ENGINE: LazyLock<Result<Engine, EngineError>> = LazyLock::new(|| {
+        Engine::uninterruptible(Limits::default(), |error| {
+            terminal::error(error);
+            std::process::exit(COULD_NOT_RUN.into());
+        })
+    });
+    Ok(ENGINE.as_ref().map_err(EngineError::clone)?)
 }
 
-pub fn settings(Context { org, gvc, profile, endpoint, token }: Context) -> Result<Settings, Error> {
-    Ok(Settings::resolve(Flags { org, gvc, endpoint, token, profile }, |name| std::env::var(name).ok())?)
+/// The `aileron.yaml` for `anchor` comes after the variables, and before the profile.
+pub fn settings(Context { org, gvc, profile, endpoint, token }: Context, anchor: &Path) -> Result<Settings, Error> {
+    let project = Shared::near(anchor)?;
+    let variable = |name: &str| {
+        let of_project = [("CPLN_ORG", &project.org), ("CPLN_GVC", &project.gvc)].into_iter().find(|it| it.0 == name);
+        std::env::var(name).ok().filter(|value| !value.is_empty()).or(of_project.and_then(|it| it.1.clone()))
+    };
+    Ok(Settings::resolve(Flags { org, gvc, endpoint, token, profile }, variable)?)
 }
 
 pub fn lower(setting: &Option<Setting>) -> Option<wit::Setting> {
@@ -45,8 +59,11 @@ pub fn lower(setting: &Option<Setting>) -> Option<wit::Setting> {
 impl Session {
     /// Without `policy`, none is loaded, not even a project's.
     pub fn open(input: &Input, context: Context, need: Need, policy: Option<Policy>) -> Result<Session, Error> {
-        let (settings, namespace) = (settings(context)?, policy.as_ref().and_then(|it| it.namespace.clone()));
-        Session::over(Files::read(input, &settings, namespace)?, settings, need, policy)
+        let listed = Files::list(input)?;
+        let settings = settings(context, &listed.iter().find_map(Listed::anchor).unwrap_or_default())?;
+        let mut job = charts::job(None, &settings)?;
+        job.namespace = policy.as_ref().and_then(|it| it.namespace.clone());
+        Session::over(Files::read(input, listed, &job)?, settings, need, policy)
     }
 
     /// The same, for files that are read already.
@@ -56,12 +73,13 @@ impl Session {
         let (org_optional, gvc_optional) = (need != Need::OrgAndGvc, need == Need::Nothing);
         let (defaults, engine) =
             (wit::Defaults { org: lower(&settings.org), gvc, org_optional, gvc_optional }, engine()?);
-        // Also without policy: a manifest that is named like a project's file must not be left out in silence.
-        let of_projects = policy::of_projects(&engine, &files)?;
+        let shared = Shared::of(&files, policy.is_some())?;
         let policies = match policy {
             Some(Policy { policy, namespace, plugin_logs }) => {
-                let paths = [policy::shared_by_all(&files, &of_projects)?, policy].concat();
-                InForce::load(&engine, &policy::loader(), &paths, namespace, plugin_logs)?
+                let of_project =
+                    shared.policy.iter().map(|path| Path::new(".").join(from_here(path)).components().collect());
+                let paths: Vec<PathBuf> = of_project.chain(policy).collect();
+                InForce::load(engine, &policy::loader(), &paths, namespace, plugin_logs)?
             }
             None => InForce::default(),
         };
@@ -71,11 +89,20 @@ impl Session {
     /// Reads the resources, as the plugins leave them, and reports their problems. Empty input is an error: it is more
     /// often a failed step before this one than a wish for nothing.
     pub fn read(&mut self, with_edits: bool) -> Result<wit::Reading, Error> {
-        let sources: Vec<_> = self.files.manifests.iter().map(|file| file.source.clone()).collect();
-        let mut reading = self.policies.settle(|it| self.engine.read(&sources, &self.defaults, it, with_edits))?;
+        let mut reading = self.read_silently(with_edits)?;
         self.tell(&reading.problems)?;
         self.files.trace(reading.resources.iter_mut().map(|resource| &mut resource.origin));
         if reading.resources.is_empty() { Err(Error::NoResources) } else { Ok(reading) }
+    }
+
+    /// The caller must tell of the problems, and stop at an error.
+    pub fn read_silently(&mut self, with_edits: bool) -> Result<wit::Reading, Error> {
+        let sources = self.sources();
+        self.policies.settle(|screening| self.engine.read(&sources, &self.defaults, screening, with_edits))
+    }
+
+    pub fn sources(&self) -> Vec<wit::Source> {
+        self.files.manifests.iter().map(|file| file.source.clone()).collect()
     }
 
     /// That a policy is not a resource goes without saying when it is in force.

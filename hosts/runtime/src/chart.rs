@@ -19,13 +19,15 @@ pub mod wit {
         fn default() -> Job {
             let (name, namespace, earlier_values, org, gvc, kube_version) = Default::default();
             let (packages, value_files, assignments, shown, api_versions, seed) = Default::default();
-            let (is_upgrade, skips_hooks, skips_tests, now) = Default::default();
+            let (is_upgrade, skips_hooks, skips_tests, now, earlier_files, earlier_assignments) = Default::default();
             Job {
                 packages,
                 name,
                 namespace,
                 is_upgrade,
                 earlier_values,
+                earlier_files,
+                earlier_assignments,
                 value_files,
                 assignments,
                 org,

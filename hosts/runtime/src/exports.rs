@@ -5,6 +5,9 @@ use crate::{Engine, EngineError, wit};
 /// A result, or the calls whose answers must be added to the screening first.
 pub type Screened<T> = Result<Result<T, wit::Calls>, EngineError>;
 
+/// What settings say, or their first mistake.
+type Read<T> = Result<Result<T, wit::Problem>, EngineError>;
+
 impl Engine {
     /// Files to resources, as the plugins leave them.
     pub fn read(
@@ -42,16 +45,38 @@ impl Engine {
         self.call(|exports, store| exports.aileron_engine_policy().call_read_policies(store, sources))
     }
 
-    /// The policy paths that an `aileron.yaml` names, or its first mistake.
-    pub fn project_policy(
+    /// What an `aileron.yaml` says.
+    pub fn read_project(&self, file: &wit::Source) -> Read<wit::Project> {
+        self.call(|exports, store| exports.aileron_engine_gitops().call_read_project(store, file))
+    }
+
+    /// An Application's parameters, from Argo CD's variables over these defaults.
+    pub fn for_application(&self, defaults: &wit::Parameters, variables: &[(String, String)]) -> Read<wit::Parameters> {
+        self.call(|exports, store| exports.aileron_engine_gitops().call_for_application(store, defaults, variables))
+    }
+
+    /// A KRM function's parameters, from its input.
+    pub fn for_function(&self, input: &wit::Source) -> Read<wit::Parameters> {
+        self.call(|exports, store| exports.aileron_engine_gitops().call_for_function(store, input))
+    }
+
+    /// The parameters for Argo CD's form, with a chart's own values.
+    pub fn announce(&self, defaults: &wit::Parameters, chart: &[(String, String)]) -> Result<String, EngineError> {
+        self.call(|exports, store| exports.aileron_engine_gitops().call_announce(store, defaults, chart))
+    }
+
+    /// The resources as Kubernetes objects, among the other objects of their sources.
+    pub fn assemble(
         &self,
-        project: &wit::Source,
-    ) -> Result<Result<Option<Vec<String>>, wit::Problem>, EngineError> {
-        self.call(|exports, store| exports.aileron_engine_policy().call_project_policy(store, project))
+        sources: &[wit::Source],
+        resources: &[wit::Resource],
+        assembly: &wit::Assembly,
+    ) -> Result<wit::Rendering, EngineError> {
+        self.call(|exports, store| exports.aileron_engine_gitops().call_assemble(store, sources, resources, assembly))
     }
 
     /// The policy paths that a file of test cases names, or its first mistake.
-    pub fn suite_policy(&self, suite: &wit::Source) -> Result<Result<Vec<String>, wit::Problem>, EngineError> {
+    pub fn suite_policy(&self, suite: &wit::Source) -> Read<Vec<String>> {
         self.call(|exports, store| exports.aileron_engine_policy().call_suite_policy(store, suite))
     }
 

@@ -17,7 +17,9 @@ pub(crate) fn check(schema: &Value, value: &Value) -> Result<Vec<(String, String
 }
 
 fn leaves(error: &ValidationError) -> Vec<(String, String)> {
-    if !error.causes.is_empty() && !matches!(error.kind, ErrorKind::AnyOf | ErrorKind::OneOf(_)) {
+    if !error.causes.is_empty()
+        && !matches!(error.kind, ErrorKind::AnyOf | ErrorKind::OneOf(_) | ErrorKind::PropertyName { .. })
+    {
         return error.causes.iter().flat_map(leaves).collect();
     }
     let alternatives: Vec<String> = error.causes.iter().flat_map(leaves).map(|(_, cause)| cause).collect();
@@ -25,6 +27,7 @@ fn leaves(error: &ValidationError) -> Vec<(String, String)> {
         // The library's own words would quote the value, which may be a password.
         ErrorKind::Pattern { want, .. } => format!("does not match the pattern '{want}'"),
         ErrorKind::Format { want, .. } => format!("is not a valid {want}"),
+        ErrorKind::PropertyName { prop } => format!("'{prop}' is not allowed as a key"),
         kind if alternatives.is_empty() => kind.to_string(),
         _ => alternatives.join(", or "),
     };

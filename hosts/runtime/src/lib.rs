@@ -33,6 +33,7 @@ pub use transport::{http_method, send};
 pub mod wit {
     wasmtime::component::bindgen!({ path: "../../wit/engine", world: "engine", additional_derives: [PartialEq] });
 
+    pub use exports::aileron::engine::gitops::{Assembly, Parameters, Project, Reader};
     pub use exports::aileron::engine::lint::{Checked, Finding, Fixed, Input, Job, SchemaOptions, Snippet};
     pub use exports::aileron::engine::manifests::{
         Change, Defaults, Direction, Edit, Form, Gaps, Identity, Language, Origin, Problem, Reading, Rendering,
@@ -58,7 +59,16 @@ pub mod wit {
     /// No policies.
     impl Default for Screening {
         fn default() -> Screening {
-            Screening { policies: Vec::new(), answers: Vec::new(), namespace: None, expects_namespaces: false }
+            let (policies, imposed, answers, namespace, expects_namespaces) = Default::default();
+            Screening { policies, imposed, answers, namespace, expects_namespaces }
+        }
+    }
+
+    /// None is set.
+    impl Default for Parameters {
+        fn default() -> Parameters {
+            let (org, gvc, namespace, release_name, paths, policy, values_files, values, set) = Default::default();
+            Parameters { org, gvc, namespace, release_name, paths, policy, values_files, values, set }
         }
     }
 }

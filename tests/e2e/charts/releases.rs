@@ -192,7 +192,10 @@ fn with_copy() -> World {
 #[test]
 fn we_carry_on_a_release_of_cpln_helm() {
     let (world, name) = (with_copy(), "db");
-    let Some(_) = cpln_helm(&world, "install db ./pg -f a.yaml -f b.yaml --set memory=2Gi --tag team=a") else {
+    let Some(_) = cpln_helm(
+        &world,
+        "install db ./pg -f a.yaml -f b.yaml --set memory=2Gi,storageGB=20 --set snapshots.enabled=true --set database=a\\,b --tag team=a",
+    ) else {
         return;
     };
     world.take_writes();
@@ -232,4 +235,49 @@ fn the_longest_name_gets_the_same_record_from_both_tools() {
     world.aileron(&format!("release install {name} c"), "").exits(0);
     let Some(_) = cpln_helm(&world, &format!("upgrade {name} ./c --set note=new")) else { return };
     assert_eq!(statuses(&world, &name), "1 superseded, 2 deployed");
+}
+
+#[test]
+fn a_drawn_password_outlives_a_failed_redraw_and_a_rollback_by_cpln_helm() {
+    let world = with_copy();
+    world.aileron("release install db pg --set storageGB=20", "").exits(0);
+    let credentials = || world.stored("secret/db-credentials")["data"].clone();
+    let first = credentials();
+    world.fault("method=PUT,path=/secret/db-credentials,dry-run=false,status=400,times=1");
+    world.aileron("release upgrade db pg --regenerate", "").exits(1).says("(pg/templates/credentials.yaml:1)");
+    world.aileron("release upgrade db pg --reuse-values --set memory=2Gi", "").exits(0);
+    let Some(_) = cpln_helm(&world, "rollback db 1") else { return };
+    world.take_writes();
+    world.aileron("release upgrade db pg", "").exits(0);
+    assert_eq!((credentials(), resource_writes(&world)), (first, vec![]));
+}
+
+#[test]
+fn data_that_outlives_a_release_keeps_its_values_and_its_gvc() {
+    for policy in ["", "tags: {helm.sh/resource-policy: keep}"] {
+        let world = with_copy();
+        let template = world.folder().join("pg/templates/volumeset.yaml");
+        std::fs::write(&template, std::fs::read_to_string(&template).unwrap() + policy).unwrap();
+        world.aileron("release install db pg --set username=own", "").exits(0);
+        let first = world.stored("secret/db-credentials")["data"].clone();
+        for again in ["install db pg", "rollback db"] {
+            world.aileron("release uninstall db", "").exits(0).says("4 deleted, 1 kept");
+            world.aileron("release install db pg --gvc other", "").exits(2).says("is in GVC `g`");
+            world.aileron(&format!("release {again}"), "").exits(0);
+            assert_eq!(world.stored("secret/db-credentials")["data"], first);
+        }
+    }
+}
+
+#[test]
+fn nothing_else_starts_while_an_uninstall_is_under_way() {
+    let world = installed("");
+    world.fault("method=DELETE,path=/workload/db,delay=1h,times=1");
+    let mut uninstall = world.command(binary("aileron"));
+    let mut child = uninstall.args(["release", "uninstall", "db"]).stdout(std::process::Stdio::null()).spawn().unwrap();
+    eventually("it has begun", || statuses(&world, "db") == "1 uninstalling");
+    world.aileron("release upgrade db charts/postgres", "").exits(2).says("is being uninstalled");
+    child.kill().and_then(|()| child.wait()).unwrap();
+    world.sandbox.clear_faults();
+    world.aileron("release uninstall db --prune-volume-sets", "").exits(0).says("5 deleted");
 }

@@ -1,6 +1,7 @@
 //! The operator on a real API server, installed by real Helm, with the chart's own service account.
 
 mod admission;
+mod argocd;
 mod crds;
 mod deleting;
 mod migration;

@@ -22,6 +22,8 @@ const LONGEST_REMARK: usize = 800;
 pub struct Screening {
     /// In any order. Calls name them by their indices here.
     pub policies: Vec<Policy>,
+    /// So many of the first are an administrator's, whose plugins run after the others.
+    pub imposed: usize,
     /// For each [`Call::slot`], the answers to its calls, in order.
     pub answers: Vec<Vec<Answer>>,
     /// The namespace of what names none.
@@ -78,7 +80,9 @@ impl Screening {
         let outline = |index: &usize| &self.policies[*index].outline;
         let all = 0..self.policies.len();
         let mut indices: Vec<_> = all.filter(|it| outline(it).scope.may_hold(&resource.id, context)).collect();
-        indices.sort_by_key(|index| (outline(index).kind, outline(index).order, &outline(index).name));
+        indices.sort_by_key(|index| {
+            (outline(index).kind, *index < self.imposed, outline(index).order, &outline(index).name)
+        });
         indices
     }
 

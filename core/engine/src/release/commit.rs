@@ -4,7 +4,7 @@ use aileron_model::Object;
 use serde_json::Value;
 
 use super::draft::timestamp;
-use super::record::{self, DEPLOYED, FAILED, Revision, SUPERSEDED, UNINSTALLED};
+use super::record::{self, DEPLOYED, FAILED, Revision, SUPERSEDED, UNINSTALLED, UNINSTALLING};
 use super::{Batches, Entry, Halt, ReleaseError};
 use crate::json::text;
 use crate::reconcile::{Answer, Failure, Method, Reply, Request};
@@ -41,7 +41,10 @@ impl Entry {
     pub fn record(&self, milestone: &Milestone, replies: &[Reply]) -> Result<u32, Halt> {
         let api = &mut Batches(replies);
         match milestone {
-            Milestone::Begin | Milestone::Confirm if self.is_uninstall => {}
+            Milestone::Begin if self.is_uninstall => {
+                self.write(api, [restated(&self.revision, UNINSTALLING, "Uninstall under way")].into_iter())?
+            }
+            Milestone::Confirm if self.is_uninstall => {}
             Milestone::Begin => self.begin(api)?,
             Milestone::Confirm => self.confirm(api)?,
             Milestone::End(reckoning) if self.is_uninstall => self.end_uninstall(api, reckoning)?,
@@ -133,8 +136,9 @@ impl Entry {
 
     /// The last revision stays for as long as anything remains, since it has the values that the data was made with.
     fn end_uninstall(&self, api: &mut Batches, reckoning: &Reckoning) -> Result<(), Halt> {
-        if reckoning.failure.is_some() {
-            return Ok(());
+        if let Some(failure) = &reckoning.failure {
+            return self
+                .write(api, [restated(&self.revision, FAILED, &format!("Uninstall failed: {failure}"))].into_iter());
         }
         let (last, remaining) = (self.revision.number(), &reckoning.remaining);
         let stays = |it: &&Revision| !remaining.is_empty() && (it.number() == last || lists_any(it, remaining));
@@ -172,9 +176,13 @@ impl Entry {
 
 /// The command that began it was killed or, if it is still running, finds out from this that it must stop.
 fn abandoned(pending: &Revision) -> Revision {
-    let mut revision = pending.clone();
-    revision.note("status", FAILED);
-    revision.note("description", "Interrupted");
+    restated(pending, FAILED, "Interrupted")
+}
+
+fn restated(revision: &Revision, status: &str, description: &str) -> Revision {
+    let mut revision = revision.clone();
+    revision.note("status", status);
+    revision.note("description", description);
     revision
 }
 

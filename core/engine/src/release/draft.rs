@@ -10,7 +10,7 @@ use base64::prelude::BASE64_STANDARD;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::record::{DEPLOYED, OWN_VERSION, Revision, SCHEMA_VERSION, UNINSTALLED};
+use super::record::{DEPLOYED, OWN_VERSION, Revision, SCHEMA_VERSION};
 use super::{Batches, Halt, Ledger, ReleaseError, stamp};
 use crate::json::text;
 use crate::problem::Origin;
@@ -145,7 +145,7 @@ fn next_revision(ledger: &Ledger, intent: &Intent, now: u64) -> Result<(&'static
         Intent::Uninstall => return Ok(("Uninstall", ledger.last()?.clone())),
     };
     let mut revision = Revision { tags: last.map(|last| last.tags.clone()).unwrap_or_default(), body };
-    let recorded = last.filter(|last| last.status() != UNINSTALLED).map(Revision::chart_name).unwrap_or_default();
+    let recorded = last.map(Revision::chart_name).unwrap_or_default();
     if matches!(intent, Intent::Deploy(_)) && ![revision.chart_name(), ""].contains(&recorded) {
         let (name, recorded, given) = (ledger.name.clone(), recorded.to_owned(), revision.chart_name().to_owned());
         return Err(ReleaseError::OtherChart { name, recorded, given });
@@ -202,7 +202,10 @@ fn leftovers(ledger: &Ledger, members: &[Resource], is_uninstall: bool, include_
             .filter(|id| id.org == ledger.org && seen.insert(id.clone()))?;
         let mut fields = listed["template"].as_object()?.clone();
         fields.retain(|key, _| !["kind", "name", "gvc"].contains(&key.as_str()));
-        let held = prune::hold(&id, &users, include_data).filter(|_| tags::is_kept(&fields) != Ok(true));
+        // Data that is kept is held too, so that the record of its passwords stays with it.
+        let is_kept = tags::is_kept(&fields) == Ok(true);
+        let held = prune::hold(&id, &users, include_data).filter(|_| !is_kept || id.kind.stores_data);
+        let held = held.map(|reason| if is_kept { "its resource policy is `keep`".to_owned() } else { reason });
         Some(Leftover { held, resource: Resource { id, fields, kubernetes: None, origin: Origin::default() } })
     };
     revisions.flat_map(Revision::resources).filter_map(leftover).collect()

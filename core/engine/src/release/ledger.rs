@@ -9,7 +9,7 @@ use base64::prelude::BASE64_STANDARD;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::record::{self, DEPLOYED, Revision, SUPERSEDED, UNINSTALLED};
+use super::record::{self, DEPLOYED, Revision, SUPERSEDED, UNINSTALLED, UNINSTALLING};
 use super::{Batches, Halt, ReleaseError};
 use crate::json::{self, text};
 use crate::read::{Setting, Source};
@@ -52,6 +52,8 @@ pub struct Basis {
     pub values: Option<String>,
     /// Otherwise, files that give them.
     pub value_files: Vec<String>,
+    /// And over those, the arguments of `--set`.
+    pub assignments: Vec<String>,
     /// What its random values were drawn from.
     pub seed: Option<Vec<u8>>,
     /// It has resources that this rendering would change.
@@ -119,6 +121,7 @@ impl Ledger {
 
     /// `install` and `upgrade` say which of them may happen. An install that never finished may be run again.
     pub fn basis(&self, install: bool, upgrade: bool, gvc: Option<&Setting>) -> Result<Basis, ReleaseError> {
+        self.refuse_while_uninstalling()?;
         let is_installed = self.revisions.last().is_some_and(|last| last.status() != UNINSTALLED);
         match (is_installed, self.deployed()) {
             (false, _) if !install => return Err(self.missing()),
@@ -126,7 +129,7 @@ impl Ledger {
             _ => {}
         }
         let Some(last) = self.revisions.last() else { return Ok(Basis::default()) };
-        let recorded = Some(text(&last.body["gvc"]).to_owned()).filter(|recorded| is_installed && !recorded.is_empty());
+        let recorded = Some(text(&last.body["gvc"]).to_owned()).filter(|recorded| !recorded.is_empty());
         if let (Some(recorded), Some(flag)) =
             (&recorded, gvc.filter(|it| it.from_flag && Some(&it.value) != recorded.as_ref()))
         {
@@ -136,15 +139,27 @@ impl Ledger {
                 given: flag.value.clone(),
             });
         }
-        // As in Helm, the values of an upgrade that failed are not carried on.
+        // As in Helm, nothing of an upgrade that failed is carried on.
         let current = self.deployed().unwrap_or(last);
-        let values = current.own("values").map(str::to_owned);
-        // `cpln` merges only the top level of the files into `config`, so they must go under it again.
-        let files =
-            json::list(&current.body["valuesFiles"]).iter().map(|file| file.as_str().unwrap_or_default().to_owned());
-        let value_files = files.chain([current.body["config"].to_string()]).filter(|_| values.is_none()).collect();
-        let seed = last.own("seed").and_then(|seed| BASE64_STANDARD.decode(seed).ok());
-        Ok(Basis { gvc: recorded, values, value_files, seed, is_installed })
+        // `cpln helm rollback` copies a revision without our part of it.
+        let is_source = |it: &&Revision| {
+            it.own("seed").is_some() && ["manifest", "config"].iter().all(|key| same(&it.body[key], &current.body[key]))
+        };
+        let own = [current].into_iter().chain(self.revisions.iter().rev()).find(is_source);
+        let seed = own.and_then(|own| BASE64_STANDARD.decode(own.own("seed")?).ok());
+        let basis = Basis { gvc: recorded, seed, is_installed: true, ..Basis::default() };
+        Ok(match own {
+            // An install starts afresh, unless data that was made with the last values is waiting for it.
+            _ if is_installed && !upgrade => basis,
+            Some(own) => Basis { values: own.own("values").map(str::to_owned), ..basis },
+            None => with_values_of_cpln(basis, current),
+        })
+    }
+
+    /// It may be deleting at this moment, and has no point at which to notice a later command.
+    pub(super) fn refuse_while_uninstalling(&self) -> Result<(), ReleaseError> {
+        let is_uninstalling = self.revisions.last().is_some_and(|last| last.status() == UNINSTALLING);
+        if is_uninstalling { Err(ReleaseError::Uninstalling(self.name.clone())) } else { Ok(()) }
     }
 
     /// The manifests that a rollback applies.
@@ -170,13 +185,17 @@ impl Ledger {
 
     /// Without a number: the one before the last or, if the last did not succeed, the one that it was to replace.
     pub(super) fn rollback_target(&self, number: Option<u32>) -> Result<&Revision, ReleaseError> {
+        self.refuse_while_uninstalling()?;
         let last = self.last()?.number();
-        let mut deployed = self.revisions.iter().rev().filter(|it| [DEPLOYED, SUPERSEDED].contains(&it.status()));
+        let mut deployed =
+            self.revisions.iter().rev().filter(|it| [DEPLOYED, SUPERSEDED, UNINSTALLED].contains(&it.status()));
         match number {
             Some(number) => {
                 deployed.find(|it| it.number() == number).ok_or(ReleaseError::NoSuchRevision(self.name.clone(), number))
             }
-            None => deployed.find(|it| it.number() != last).ok_or(ReleaseError::NothingToRestore(self.name.clone())),
+            None => deployed
+                .find(|it| it.number() != last || it.status() == UNINSTALLED)
+                .ok_or(ReleaseError::NothingToRestore(self.name.clone())),
         }
     }
 
@@ -191,6 +210,44 @@ impl Ledger {
     fn missing(&self) -> ReleaseError {
         ReleaseError::Missing(self.name.clone(), self.org.clone())
     }
+}
+
+/// JavaScript writes 1.0 back as 1.
+fn same(a: &Value, b: &Value) -> bool {
+    match (a, b) {
+        (Value::Number(a), Value::Number(b)) => a.as_f64() == b.as_f64(),
+        (Value::Array(a), Value::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b)),
+        (Value::Object(a), Value::Object(b)) => {
+            a.len() == b.len() && a.iter().all(|(key, a)| b.get(key).is_some_and(|b| same(a, b)))
+        }
+        _ => a == b,
+    }
+}
+
+/// Its `config` has the top level of each file, and each `--set` as it was typed, cut at the first `=`.
+fn with_values_of_cpln(basis: Basis, revision: &Revision) -> Basis {
+    let files = json::list(&revision.body["valuesFiles"]).iter().filter_map(Value::as_str);
+    let mut documents = Vec::new();
+    files.clone().for_each(|file| drop(aileron_model::document::read_text(file, |node| documents.push(node))));
+    let is_from_a_file = |key: &str, value: &str| {
+        documents
+            .iter()
+            .rev()
+            .find_map(|it| it.get(key))
+            .is_some_and(|it| it.text().map(str::trim) == Some(value.trim()))
+    };
+    let (mut others, mut assignments) = (Object::new(), Vec::new());
+    for (key, value) in revision.body["config"].as_object().into_iter().flatten() {
+        match value.as_str() {
+            None => drop(others.insert(key.clone(), value.clone())),
+            Some(value) if is_from_a_file(key, value) => {}
+            // Only `--set-file` gives several lines, and those are not to be parsed.
+            Some(value) if value.contains('\n') => assignments.push(crate::gitops::literal_assignment(key, value)),
+            Some(value) => assignments.push(format!("{key}={value}")),
+        }
+    }
+    let value_files = files.map(str::to_owned).chain([Value::from(others).to_string()]).collect();
+    Basis { value_files, assignments, ..basis }
 }
 
 impl Row {

@@ -48,6 +48,8 @@ pub enum ReleaseError {
     Missing(String, String),
     #[error("release {0} is installed already; use `upgrade`")]
     Installed(String),
+    #[error("release {0} is being uninstalled; if that was interrupted, run `uninstall` again")]
+    Uninstalling(String),
     #[error("release {name} is in GVC `{recorded}`, and not `{given}`; moving it would delete its resources")]
     OtherGvc { name: String, recorded: String, given: String },
     #[error("release {name} is of the chart {recorded}, and not {given}")]

@@ -28,6 +28,7 @@ pub(super) const OWN_VERSION: u32 = 1;
 pub(super) const DEPLOYED: &str = "deployed";
 pub(super) const FAILED: &str = "failed";
 pub(super) const SUPERSEDED: &str = "superseded";
+pub(super) const UNINSTALLING: &str = "uninstalling";
 pub(super) const UNINSTALLED: &str = "uninstalled";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -55,7 +55,7 @@ pub(crate) fn from_document(node: &Node) -> Result<Translation, Located> {
     }
     let kind = required(node, &["kind"], "kind")?;
     let Some(version) = optional(node, &["apiVersion"], "apiVersion")? else {
-        if let Some(metadata) = node.entry("metadata") {
+        if let Some(metadata) = node.entry("metadata").filter(|it| !is_only_helms_mark(&it.value)) {
             return Err(ReadError::MetadataWithoutVersion.at(metadata.position));
         }
         return Ok(Draft::from_top_level(node, known_kind(kind)?, required(node, &["name"], "name")?)?.into());
@@ -125,6 +125,12 @@ impl From<Draft> for Translation {
     fn from(draft: Draft) -> Translation {
         Translation::Resource(Box::new(draft))
     }
+}
+
+/// Helm 4 adds this to every document that it hands to a post-renderer, whatever its form.
+fn is_only_helms_mark(metadata: &Node) -> bool {
+    let annotations = metadata.get("annotations").filter(|_| metadata.entries().len() == 1).map(Node::entries);
+    matches!(annotations, Some([only]) if only.key == "postrenderer.helm.sh/postrender-filename")
 }
 
 /// Other groups' kinds start with a capital, and keep their name in `metadata`.

@@ -12,6 +12,7 @@ mod readiness;
 mod reading;
 mod script;
 mod translating;
+mod waves;
 mod writing;
 
 use aileron_engine::read::{Defaults, Reading, Setting, Source, read};

@@ -11,6 +11,9 @@ pub struct Values {
     /// A file of values, or - for standard input
     #[arg(long, value_name = "FILE", value_delimiter = ',', help_heading = "Charts")]
     pub values: Vec<PathBuf>,
+    /// YAML, over the files.
+    #[arg(skip)]
+    pub inline: Option<String>,
     /// Set values; null removes one
     #[arg(long, value_name = "KEY=VALUE,...", help_heading = "Charts")]
     pub set: Vec<String>,

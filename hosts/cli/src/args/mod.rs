@@ -1,6 +1,7 @@
 //! The command line.
 
 mod charts;
+mod gitops;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -12,6 +13,7 @@ use crate::commands::PluginCommand;
 pub use charts::{
     Change, ChartFlags, Listing, ReleaseCommand, Rollback, TableFormat, Template, Upgrade, Values, Writing,
 };
+pub use gitops::{ArgocdCommand, Filter};
 
 /// Manage Control Plane resources from Git.
 #[derive(Parser)]
@@ -39,6 +41,13 @@ pub enum Command {
     /// Install charts and keep their history, as `cpln helm` does
     #[command(subcommand)]
     Release(Box<ReleaseCommand>),
+    /// Be Argo CD's config-management plugin
+    #[command(subcommand)]
+    Argocd(ArgocdCommand),
+    /// Be a KRM function, for kustomize and kpt
+    Krm(Filter),
+    /// Be Helm's post-renderer
+    PostRender(Filter),
     /// Run the test cases of guardrails and plugins
     Test(Test),
     /// Start, build, inspect and share plugins
@@ -262,10 +271,10 @@ pub struct Policy {
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Context")]
 pub struct Context {
-    /// The org [default: CPLN_ORG, then the profile's]
+    /// The org [default: CPLN_ORG, then aileron.yaml's, then the profile's]
     #[arg(long)]
     pub org: Option<String>,
-    /// The GVC [default: the one that the file defines, then CPLN_GVC, then the profile's]
+    /// The GVC [default: the one that the file defines, then CPLN_GVC, then aileron.yaml's, then the profile's]
     #[arg(long)]
     pub gvc: Option<String>,
     /// The cpln profile [default: CPLN_PROFILE, then the default one]

@@ -1,6 +1,7 @@
 //! One module per command.
 
 mod describe;
+mod gitops;
 mod lint;
 mod plugin;
 mod reconcile;
@@ -24,6 +25,9 @@ pub fn run(command: Command) -> Result<ExitCode, Error> {
         Command::Render(args) => render::run(args),
         Command::Template(args) => template::run(args),
         Command::Release(command) => block_on(release::run(*command)),
+        Command::Argocd(command) => gitops::argocd::run(command),
+        Command::Krm(args) => gitops::krm(args),
+        Command::PostRender(args) => gitops::post_render(args),
         Command::Test(args) => test::run(args),
         Command::Plugin(command) => plugin::run(command).map(|()| ExitCode::SUCCESS),
         Command::Lint(args) => lint::run(args),

@@ -76,11 +76,11 @@ async fn run(job: Job) -> Result<ExitCode, Error> {
     if rules.map(|rules| lint::passes(&mut session, &rules)).transpose()? == Some(false) {
         return Ok(ExitCode::FAILURE);
     }
-    if session.files.is_random && job.goal == Goal::Present {
+    if session.files.uses_randomness && job.goal == Goal::Present {
         terminal::warning("the chart draws random values, which differ on every run; `aileron release` keeps them");
     }
     let (client, vault) = (Client::new(session.settings.connection()?)?, vault::Folder(job.outputs));
-    let runner = stages::runner(&session.engine, &client, &vault, job.remote.pace);
+    let runner = stages::runner(session.engine, &client, &vault, job.remote.pace);
     let settings = wit::Settings {
         goal: job.goal,
         preview: job.tense == Tense::Planned,

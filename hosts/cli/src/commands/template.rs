@@ -2,17 +2,17 @@
 
 use std::process::ExitCode;
 
-use aileron_template::{Fence, wit};
+use aileron_template::wit;
 
 use super::render;
 use crate::args::{Syntax, Template};
 use crate::error::Error;
-use crate::input::Files;
+use crate::files::Files;
 use crate::session::{self, Session};
 use crate::{charts, terminal};
 
 pub fn run(args: Template) -> Result<ExitCode, Error> {
-    let settings = session::settings(args.context)?;
+    let settings = session::settings(args.context, &charts::anchor(&args.chart))?;
     let mut job = wit::Job {
         namespace: args.policy.namespace.clone(),
         is_upgrade: args.is_upgrade,
@@ -23,8 +23,8 @@ pub fn run(args: Template) -> Result<ExitCode, Error> {
         api_versions: args.api_versions,
         ..charts::job(Some(args.name), &settings)?
     };
-    charts::add_values(&mut job, &args.flags.values, &Fence::Open)?;
-    let wit::Rendered { text, sources, .. } = charts::render(&args.chart, &args.flags, &Fence::Open, job)?;
+    charts::add_values(&mut job, &args.flags.values)?;
+    let wit::Rendered { text, sources, .. } = charts::render(&args.chart, &args.flags, job)?;
     let Some(form) = args.to else { return terminal::print(&text).map(|()| ExitCode::SUCCESS) };
     let (files, namespace) = (Files::of(charts::manifests(&args.chart, text, sources))?, args.policy.namespace.clone());
     render::print(Session::over(files, settings, render::need(form), Some(args.policy))?, form, namespace, Syntax::Yaml)

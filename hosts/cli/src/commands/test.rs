@@ -18,8 +18,8 @@ pub fn run(Test { paths, plugin_logs }: Test) -> Result<ExitCode, Error> {
     for file in paths.iter().map(|path| suites_at(path)).collect::<Result<Vec<_>, _>>()?.concat() {
         let suite = source(file.strip_prefix(".").unwrap_or(&file))?;
         let named = engine.suite_policy(&suite)?.map_err(terminal::fatal)?;
-        let paths: Vec<_> = named.iter().map(|path| policy::beside(&file, path)).collect();
-        let mut policies = InForce::load(&engine, &loader, &paths, None, plugin_logs)?;
+        let paths: Vec<_> = named.iter().map(|path| crate::project::beside(&file, path)).collect();
+        let mut policies = InForce::load(engine, &loader, &paths, None, plugin_logs)?;
         for outcome in policies.settle(|screening| engine.run_suite(&suite, screening))? {
             *if outcome.failures.is_empty() { &mut passed } else { &mut failed } += 1;
             terminal::print_styled(&describe(&outcome))?;

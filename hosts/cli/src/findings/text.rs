@@ -38,6 +38,11 @@ pub fn in_brief(finding: &Finding) -> String {
     format!("{}:{}:{}: {} [{}]", origin.file, origin.line, origin.column, message_and_help(finding), finding.rule)
 }
 
+/// The same, for input whose lines mean little to the reader.
+pub fn with_resource(finding: &Finding) -> String {
+    in_brief(finding) + &finding.resource.as_ref().map(|resource| format!(" ({resource})")).unwrap_or_default()
+}
+
 pub fn summary(checked: &Checked) -> String {
     let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     let count = |is_counted: fn(&Finding) -> bool| checked.findings.iter().filter(|it| is_counted(it)).count();

@@ -31,8 +31,7 @@ pub async fn carry_out(
     let proposal = wit::Proposal { intent, resources, include_data, description, now: now() };
     let (conversation, vault) = (org.conversation(), vault::Folder(writing.outputs.clone()));
     let draft = conversation.propose(ledger, &proposal).await?;
-    let work =
-        Work { draft, conversation, runner: stages::runner(&org.engine, &org.client, &vault, org.pace), writing };
+    let work = Work { draft, conversation, runner: stages::runner(org.engine, &org.client, &vault, org.pace), writing };
     if work.draft.follows_pending {
         terminal::warning("the last revision was never finished; if its command is still running, this one stops it");
     }

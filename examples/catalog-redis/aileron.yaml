@@ -1,0 +1,3 @@
+version: 1
+org: demo
+gvc: shop

@@ -1,0 +1,23 @@
+//! The commands that other tools run.
+
+use clap::{Args, Subcommand};
+
+use super::{Context, Policy, Rules};
+
+#[derive(Subcommand)]
+pub enum ArgocdCommand {
+    /// Print the Kubernetes objects for the working folder
+    Generate,
+    /// Print the parameters that an Application can set
+    Parameters,
+}
+
+#[derive(Args)]
+pub struct Filter {
+    #[command(flatten)]
+    pub rules: Rules,
+    #[command(flatten)]
+    pub policy: Policy,
+    #[command(flatten)]
+    pub context: Context,
+}
