@@ -39,6 +39,35 @@ plugins:
   volume: {}
   #  persistentVolumeClaim: {claimName: plugins}
 
+# docs/platform.md covers the values from here to `shards`.
+# With namespaced, a namespace gets only what a ProviderConfig grants it. The default is cluster.
+tenancy: null
+
+credentials:
+  # A volume, without its name, that holds the files of ProviderConfigs with `credentials.file`.
+  volume: {}
+
+# For objects whose annotations, and whose namespace's, do not say.
+defaults: {}
+#  management: full
+#  drift: correct
+#  adopt: true
+#  intervalSeconds: 30
+
+# Hold remote deletes past so many in a time, such as 20/10m, until someone releases them.
+deleteLimit: null
+
+# Where Releases may get charts: catalog, configMap, or an address and all below it.
+chartSources: [catalog, configMap]
+
+blueprints:
+  # The API groups in which Blueprints may define kinds. With any, the operator's role may write every CRD.
+  groups: []
+
+# Further Deployments, each for the namespaces that it is the first to match.
+shards: []
+#  - {name: eu, namespaces: [eu-*], labels: {tier: production}}
+
 # One replica holds the Lease and works; the others stand by.
 replicas: 1
 

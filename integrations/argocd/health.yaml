@@ -48,6 +48,9 @@ data:
   resource.customizations.health.cpln.io_volumesetstatuslocation: *health
   resource.customizations.health.aileron.cpln.io_Guardrail: *health
   resource.customizations.health.aileron.cpln.io_Plugin: *health
+  resource.customizations.health.aileron.cpln.io_ProviderConfig: *health
+  resource.customizations.health.aileron.cpln.io_Release: *health
+  resource.customizations.health.aileron.cpln.io_Blueprint: *health
   resource.customizations.health.cpln.io_image: &inert |
     return {status = "Healthy", message = "the operator does not act on this kind"}
   resource.customizations.health.cpln.io_user: *inert

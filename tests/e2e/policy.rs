@@ -93,7 +93,10 @@ fn a_policy_that_cannot_be_loaded_stops_the_command_and_names_its_place() {
         (policy("Plugin", "p", "source: {builtin: default-tags}"), "spec.params: missing properties 'tags'"),
         (policy("Plugin", "p", "source: {builtin: images}, params: {tags: {a: 1}}"), "spec.params.tags.a: want string"),
         (policy("Plugin", "p", "source: {builtin: patch}, params: {json: [{op: add, path: /a}]}"), "json.0: missing"),
-        (policy("Plugin", "p", "source: {builtin: images}, params: {tags: {'a:1': b}}"), "spec.params.tags"),
+        (
+            policy("Plugin", "p", "source: {builtin: images}, params: {tags: {'a:1': b}}"),
+            "'a:1' is not allowed as a key",
+        ),
         (policy("Plugin", "p", "source: {builtin: images}, params: {tags: {a: ''}}"), "spec.params.tags.a"),
         (policy("Plugin", "p", "source: {path: gone.wasm}"), "cannot read policy/gone.wasm"),
         (policy("Plugin", "p", "source: {configMap: {name: a, key: b}}"), "no policy file has a ConfigMap `a`"),

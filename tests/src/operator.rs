@@ -17,7 +17,7 @@ pub struct Operator {
 
 impl Operator {
     /// With the chart's service account and arguments, then these, against the world's sandbox. It looks for drift
-    /// every second and elects no leader, unless `flags` say otherwise.
+    /// every second and elects no leader, unless `flags` say otherwise. `NAME=VALUE` among them is a variable.
     pub fn spawn(cluster: &Cluster, world: &World, flags: &str) -> Operator {
         static COUNT: AtomicUsize = AtomicUsize::new(0);
         let deployment = cluster.get("deployment.apps aileron-operator -n controlplane");
@@ -33,8 +33,10 @@ impl Operator {
             .args(["--leader-elect=false", "--log=debug"]);
         command.args(["--metrics-bind-address=127.0.0.1:0", "--health-probe-bind-address=127.0.0.1:0"]);
         command.arg("--webhook-bind-address=0");
+        let (flags, variables): (Vec<_>, Vec<_>) = flags.split_whitespace().partition(|word| word.starts_with('-'));
+        command.envs(variables.iter().map(|word| word.split_once('=').unwrap()));
         let log = cluster.path(&format!("operator-{}.log", COUNT.fetch_add(1, Ordering::Relaxed)));
-        Operator { daemon: Daemon::start(command.args(flags.split_whitespace()), &log), log }
+        Operator { daemon: Daemon::start(command.args(flags), &log), log }
     }
 
     /// The same, once its caches are full.

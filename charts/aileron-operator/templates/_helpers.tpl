@@ -67,3 +67,20 @@ app.kubernetes.io/managed-by: {{ .Release.Service | quote }}
 {{ toYaml . }}
 {{- end }}
 {{- end }}
+
+{{/* The flags for what many teams share, as JSON. Only those that are set are passed, so that `env` can set the rest. */}}
+{{- define "aileron-operator.platform" -}}
+{{- $defaults := .Values.defaults | default dict }}
+{{- $flags := dict
+  "tenancy" .Values.tenancy "delete-limit" .Values.deleteLimit "management" $defaults.management
+  "drift" $defaults.drift "adopt" $defaults.adopt "interval-seconds" $defaults.intervalSeconds
+}}
+{{- with .Values.shards }}{{ $_ := set $flags "shards" (toJson .) }}{{ end }}
+{{- with (.Values.blueprints).groups }}{{ $_ := set $flags "blueprint-groups" (join "," .) }}{{ end }}
+{{- if kindIs "slice" .Values.chartSources }}{{ $_ := set $flags "chart-sources" (join "," .Values.chartSources) }}{{ end }}
+{{- $texts := dict }}
+{{- range $flag, $value := $flags }}
+{{- if not (kindIs "invalid" $value) }}{{ $_ := set $texts $flag (toString $value) }}{{ end }}
+{{- end }}
+{{- toJson $texts }}
+{{- end }}

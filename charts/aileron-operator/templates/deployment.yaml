@@ -1,9 +1,18 @@
-{{- $webhook := include "aileron-operator.webhook" . }}
 {{- $plugins := .Values.plugins | default dict }}
+{{- $credentials := (.Values.credentials).volume }}
+{{- /* The main Deployment, which alone serves the webhook, and one for each shard. */}}
+{{- range $shard := prepend (.Values.shards | default list) dict }}
+{{- with $ }}
+{{- $webhook := ternary "" (include "aileron-operator.webhook" .) (hasKey $shard "name") }}
+{{- $selector := include "aileron-operator.selector" . | fromYaml }}
+{{- with $shard.name }}
+{{- $selector = merge (dict "app.kubernetes.io/name" "aileron-operator-shard" "aileron.cpln.io/shard" .) $selector }}
+{{- end }}
+---
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  name: aileron-operator
+  name: aileron-operator{{ with $shard.name }}-{{ . }}{{ end }}
   namespace: {{ .Release.Namespace | quote }}
   labels:
     {{- include "aileron-operator.labels" . | nindent 4 }}
@@ -11,11 +20,11 @@ spec:
   replicas: {{ .Values.replicas | int }}
   selector:
     matchLabels:
-      {{- include "aileron-operator.selector" . | nindent 6 }}
+      {{- toYaml $selector | nindent 6 }}
   template:
     metadata:
       {{- /* `app: operator` is the label by which cpln-operator's users find the pods. */}}
-      {{- $labels := include "aileron-operator.labels" . | fromYaml | merge (dict "app" "operator") }}
+      {{- $labels := include "aileron-operator.labels" . | fromYaml | merge (dict "app" "operator") $selector }}
       labels:
         {{- merge $labels (.Values.podLabels | default dict) | toYaml | nindent 8 }}
       {{- with .Values.podAnnotations }}
@@ -67,6 +76,12 @@ spec:
             {{- with $levels }}
             - {{ join "," . | printf "--rule=%s" | toJson }}
             {{- end }}
+            {{- range $flag, $value := include "aileron-operator.platform" . | fromJson }}
+            - {{ printf "--%s=%s" $flag $value | toJson }}
+            {{- end }}
+            {{- with $shard.name }}
+            - --shard={{ . }}
+            {{- end }}
           env:
             {{- include "aileron-operator.env" . | nindent 12 }}
           ports:
@@ -111,8 +126,11 @@ spec:
             {{- if $plugins.volume }}
             - {name: plugins, mountPath: /plugins, readOnly: true}
             {{- end }}
+            {{- if $credentials }}
+            - {name: credentials, mountPath: /credentials, readOnly: true}
+            {{- end }}
       volumes:
-        # Compiled plugins, which outlast a restart of the container.
+        # Compiled plugins and downloaded charts, which outlast a restart of the container.
         - {name: cache, emptyDir: {}}
         {{- if eq $webhook "cert-manager" }}
         - name: certificate
@@ -131,3 +149,8 @@ spec:
         {{- with $plugins.volume }}
         - {{ merge (dict "name" "plugins") . | toJson }}
         {{- end }}
+        {{- with $credentials }}
+        - {{ merge (dict "name" "credentials") . | toJson }}
+        {{- end }}
+{{- end }}
+{{- end }}

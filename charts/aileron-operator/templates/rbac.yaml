@@ -19,14 +19,14 @@ metadata:
   labels:
     {{- include "aileron-operator.labels" . | nindent 4 }}
 rules:
-  # Users' objects. The operator patches finalizers, and can neither create nor delete one.
+  # Users' objects, on which the operator patches finalizers, and those that it makes for Releases.
   - apiGroups: [cpln.io]
     resources: {{ toJson $managed }}
-    verbs: [list, watch, patch]
+    verbs: [get, list, watch, create, patch, delete]
   # The operator's own objects: Secrets' companions, and the read-only children.
   - apiGroups: [cpln.io]
     resources: {{ toJson $written }}
-    verbs: [list, watch, create, patch, delete]
+    verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [cpln.io]
     resources:
       {{- range concat $managed $written }}
@@ -37,12 +37,31 @@ rules:
     resources: [guardrails, plugins]
     verbs: [list, watch]
   - apiGroups: [aileron.cpln.io]
-    resources: [guardrails/status, plugins/status]
+    resources: [providerconfigs, blueprints]
+    verbs: [get, list, watch, patch]
+  - apiGroups: [aileron.cpln.io]
+    resources: [releases]
+    verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [aileron.cpln.io]
+    resources: [guardrails/status, plugins/status, providerconfigs/status, blueprints/status, releases/status]
     verbs: [update]
-  # Only labelled Secrets are read, which RBAC cannot express. `create` saves an agent's bootstrap token.
+  # Labelled Secrets are watched, which RBAC cannot express. Others are read only where a Release or an export names
+  # them, and written only if they are the operator's own.
   - apiGroups: [""]
     resources: [secrets]
-    verbs: [list, watch, patch, create]
+    verbs: [get, list, watch, create, update, patch, delete]
+  - apiGroups: [""]
+    resources: [configmaps]
+    verbs: [get, create, update]
+  {{- with (.Values.blueprints).groups }}
+  # Blueprints' kinds, and their instances.
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    verbs: [get, create, patch, delete]
+  - apiGroups: {{ toJson . }}
+    resources: ["*"]
+    verbs: [list, watch, patch, update]
+  {{- end }}
   - apiGroups: [events.k8s.io]
     resources: [events]
     verbs: [create, patch]
@@ -53,12 +72,12 @@ rules:
       {{- range append $managed "secrets" }}
       - {{ . }}.cpln.io
       {{- end }}
+      - releases.aileron.cpln.io
     verbs: [get]
-  # Its UID is the default cluster ID.
+  # For their annotations and labels. The UID of kube-system is the default cluster ID.
   - apiGroups: [""]
     resources: [namespaces]
-    resourceNames: [kube-system]
-    verbs: [get]
+    verbs: [get, list, watch]
   {{- if $makesCertificate }}
   # To tell the API server which certificate to trust.
   - apiGroups: [admissionregistration.k8s.io]
@@ -100,14 +119,12 @@ rules:
     verbs: [create]
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
-    resourceNames: [aileron-operator]
+    resourceNames:
+      - aileron-operator
+      {{- range .Values.shards }}
+      - aileron-operator-{{ .name }}
+      {{- end }}
     verbs: [get, update]
-  {{- if $makesCertificate }}
-  - apiGroups: [""]
-    resources: [secrets]
-    resourceNames: [aileron-operator-webhook]
-    verbs: [get, update]
-  {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

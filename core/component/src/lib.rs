@@ -6,6 +6,7 @@ mod gitops;
 mod lint;
 mod manifests;
 mod operate;
+mod platform;
 mod policy;
 mod reconcile;
 mod release;

@@ -23,10 +23,37 @@ impl wit::Guest for Component {
     }
 
     fn survey(subject: wit::Subject, screening: wit::Screening) -> Result<wit::Summary, wit::Misuse> {
-        let Summary { org, link, claim, synced, needs, settled, collection, interest, policy, violated } =
-            operate::survey(&lift_subject(&subject, screening)?.0);
+        let Summary {
+            org,
+            link,
+            claim,
+            synced,
+            needs,
+            settled,
+            collection,
+            interest,
+            policy,
+            violated,
+            interval_ms,
+            is_held,
+            passes_brake,
+        } = operate::survey(&lift_subject(&subject, screening)?.0);
         let (claim, interest) = (json!(claim).to_string(), interest.map(|interest| interest.to_string()));
-        Ok(wit::Summary { org, link, claim, synced, needs, settled, collection, interest, policy, violated })
+        Ok(wit::Summary {
+            org,
+            link,
+            claim,
+            synced,
+            needs,
+            settled,
+            collection,
+            interest,
+            policy,
+            violated,
+            interval_ms,
+            is_held,
+            passes_brake,
+        })
     }
 
     fn screen(subject: wit::Subject, screening: wit::Screening) -> Result<wit::Calls, wit::Misuse> {
@@ -50,6 +77,7 @@ impl wit::Guest for Component {
         subject.screen(&standards).map_err(|_| "an object was not screened")?;
         Ok(match operate::operate(&subject, &lift_situation(situation)?, &lift_replies(replies)) {
             Move::Protect => wit::Move::Protect,
+            Move::Send(request) if request.is_for_cluster() => wit::Move::Call(lower_request(request)),
             Move::Send(request) => wit::Move::Send(lower_request(request)),
             Move::Done(Plan { actions, again_after_ms, reason, memory }) => wit::Move::Done(wit::Plan {
                 actions: actions.into_iter().map(lower_action).collect(),
@@ -63,9 +91,10 @@ impl wit::Guest for Component {
     fn review(
         body: Vec<u8>,
         rules: Vec<String>,
+        precinct: String,
         screening: wit::Screening,
     ) -> Result<Result<wit::Reviewed, wit::Calls>, wit::Misuse> {
-        let standards = lift_standards(&rules, screening)?;
+        let standards = lift_standards(&rules, &precinct, screening)?;
         Ok(match Review::read(&body).and_then(|review| review.judge(&standards)) {
             Ok(admission) => Ok(lower_admission(admission)),
             Err(Unanswered::NotAReview) => Ok(wit::Reviewed::NotAReview),
@@ -94,13 +123,17 @@ impl wit::Guest for Component {
     }
 }
 
-fn lift_standards(rules: &[String], screening: wit::Screening) -> Result<Standards, wit::Misuse> {
-    Ok(Standards { lint: lift_rules(rules)?, screening: lift_screening(screening)? })
+fn lift_standards(rules: &[String], precinct: &str, screening: wit::Screening) -> Result<Standards, wit::Misuse> {
+    Ok(Standards {
+        lint: lift_rules(rules)?,
+        screening: lift_screening(screening)?,
+        precinct: crate::platform::lift_precinct(precinct)?,
+    })
 }
 
 fn lift_subject(subject: &wit::Subject, screening: wit::Screening) -> Result<(Subject, Standards), wit::Misuse> {
     let [object, companion] = [&subject.object, &subject.companion].map(|json| json.as_deref().map(str::as_bytes));
-    let standards = lift_standards(&subject.rules, screening)?;
+    let standards = lift_standards(&subject.rules, &subject.precinct, screening)?;
     Ok((Subject::new(object, companion, &subject.cluster, &standards), standards))
 }
 
@@ -117,6 +150,7 @@ fn lift_situation(situation: wit::Situation) -> Result<Situation, wit::Misuse> {
         has_token: situation.has_token,
         socket_up: situation.socket_up,
         definition_terminating: situation.definition_terminating,
+        braked: situation.braked,
         rivals: rivals.map_err(|_| "a claim is damaged")?,
         pending: situation.pending,
         seen: situation.seen.and_then(|item| serde_json::from_str(&item).ok()),
@@ -144,6 +178,7 @@ fn lower_action(action: Action) -> wit::Action {
         Action::Children(children) => wit::Action::Children(children.into_iter().map(lower_child).collect()),
         Action::Companion(companion) => wit::Action::Companion(companion.to_string()),
         Action::Status(status) => wit::Action::Status(status.to_string()),
+        Action::Edit(patch) => wit::Action::Edit(patch.to_string()),
         Action::Release => wit::Action::Release,
         Action::DropCompanion => wit::Action::DropCompanion,
     }

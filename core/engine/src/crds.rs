@@ -69,7 +69,13 @@ pub fn kinds() -> impl Iterator<Item = CrdKind> {
 
 /// Their definitions and those of Aileron's own kinds, as YAML.
 pub fn definitions() -> String {
-    yaml::documents(&kinds().map(definition).chain(crate::policy::definitions()).collect::<Vec<_>>())
+    yaml::documents(
+        &kinds()
+            .map(definition)
+            .chain(crate::policy::definitions())
+            .chain(crate::platform::definitions())
+            .collect::<Vec<_>>(),
+    )
 }
 
 fn definition(crd: CrdKind) -> Value {

@@ -93,27 +93,41 @@ pub(crate) struct Link<'a> {
     pub target: ResourceId,
 }
 
+/// The same as it is written, whether or not it names a kind that we know.
+pub(crate) struct WrittenLink<'a> {
+    pub key: &'a str,
+    pub weak: bool,
+    pub text: &'a str,
+    /// Its field holds nothing but links.
+    pub is_typed: bool,
+}
+
 pub(crate) fn links(resource: &Resource) -> Vec<Link<'_>> {
+    let resolve = |WrittenLink { key, weak, text, .. }| Some(Link { key, weak, target: resource.id.resolve(text)? });
+    written_links(resource).into_iter().filter_map(resolve).collect()
+}
+
+pub(crate) fn written_links(resource: &Resource) -> Vec<WrittenLink<'_>> {
     let mut found = Vec::new();
     for (key, value) in &resource.fields {
-        collect(key, value, resource.id.kind.schema().child(key, &resource.fields), &resource.id, &mut found);
+        collect(key, value, resource.id.kind.schema().child(key, &resource.fields), &mut found);
     }
     found
 }
 
-fn collect<'a>(key: &'a str, value: &'a Value, field: &Field, id: &ResourceId, found: &mut Vec<Link<'a>>) {
-    // In a field that we don't know, what reads as a link is taken for one.
-    let is_link = |text: &str| {
-        matches!(field.shape, Shape::Text(Format::Link(_)) | Shape::Any) || field.uri && text.starts_with("cpln://")
-    };
+fn collect<'a>(key: &'a str, value: &'a Value, field: &Field, found: &mut Vec<WrittenLink<'a>>) {
+    let is_typed = matches!(field.shape, Shape::Text(Format::Link(_)));
     match value {
         _ if field.server || field.sensitive => {}
         Value::Object(entries) => {
-            entries.iter().for_each(|(key, it)| collect(key, it, field.child(key, entries), id, found))
+            entries.iter().for_each(|(key, it)| collect(key, it, field.child(key, entries), found))
         }
-        Value::Array(items) => items.iter().for_each(|item| collect(key, item, field.item(), id, found)),
-        Value::String(text) if is_link(text) => {
-            found.extend(id.resolve(text).map(|target| Link { key, weak: field.weak, target }));
+        Value::Array(items) => items.iter().for_each(|item| collect(key, item, field.item(), found)),
+        // In a field that we don't know, what reads as a link is taken for one.
+        Value::String(text)
+            if is_typed || matches!(field.shape, Shape::Any) || field.uri && text.starts_with("cpln://") =>
+        {
+            found.push(WrittenLink { key, weak: field.weak, text, is_typed });
         }
         _ => {}
     }

@@ -22,9 +22,10 @@ pub const PROTECTED: &str = "cpln/protected";
 pub const ORG: &str = "cpln.io/org";
 /// The name in the API, where the Kubernetes object has another.
 pub const NAME_REPLACEMENT: &str = "cpln.io/name-replacement";
-/// Written as annotations in the `crd` form and as tags in the `cpln` form.
-pub const DIRECTIVES: [&str; 5] =
-    [RESOURCE_POLICY, HELM_RESOURCE_POLICY, IGNORE_FIELDS, TAKE_OVER, aileron_lint::IGNORE_TAG];
+/// What to copy from the resource's status.
+pub const EXPORT: &str = "aileron.cpln.io/export";
+/// And where to.
+pub const EXPORT_TO: &str = "aileron.cpln.io/export-to";
 /// The two ways of saying `keep`.
 pub const RESOURCE_POLICIES: [&str; 2] = [RESOURCE_POLICY, HELM_RESOURCE_POLICY];
 
@@ -63,6 +64,8 @@ pub enum DirectiveError {
     UnknownPolicy { key: &'static str, value: String },
     #[error("`{TAKE_OVER}` is {0}, but must be `true` or `false`")]
     NotABoolean(String),
+    #[error("`{key}` is {value}, but must be {expected}")]
+    BadValue { key: &'static str, value: String, expected: &'static str },
     #[error("`{0}` means nothing to this version of Aileron; check its spelling")]
     UnknownKey(String),
     #[error("`{IGNORE_FIELDS}` must be text, such as `spec.containers[main].image`")]
@@ -80,7 +83,7 @@ impl DirectiveError {
     /// The annotation or tag at fault.
     pub fn key(&self) -> &str {
         match self {
-            DirectiveError::UnknownPolicy { key, .. } => key,
+            DirectiveError::UnknownPolicy { key, .. } | DirectiveError::BadValue { key, .. } => key,
             DirectiveError::UnknownKey(key) => key,
             DirectiveError::NotABoolean(_) => TAKE_OVER,
             _ => IGNORE_FIELDS,
@@ -96,6 +99,17 @@ pub fn of(resource: &Object) -> impl Iterator<Item = (&String, &Value)> {
 /// One tag, unless it is absent or null.
 pub fn get<'a>(resource: &'a Object, key: &str) -> Option<&'a Value> {
     resource.get("tags")?.get(key).filter(|value| !value.is_null())
+}
+
+/// Text as it is, and anything else as JSON.
+pub(crate) fn as_text(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+/// Whether it is written as an annotation in the `crd` form and as a tag in the `cpln` form.
+pub fn is_directive(key: &str) -> bool {
+    let others = [IGNORE_FIELDS, TAKE_OVER, aileron_lint::IGNORE_TAG, EXPORT, EXPORT_TO];
+    RESOURCE_POLICIES.iter().chain(&others).chain(&crate::modes::KEYS).any(|directive| *directive == key)
 }
 
 /// Whether the server or a tool adds this tag, so that a manifest without it does not ask for its removal.
@@ -136,7 +150,7 @@ pub fn looks_like_directive(key: &str) -> bool {
 
 /// Refuses a misspelt directive, which would otherwise be an ordinary tag that protects nothing.
 pub fn refuse_unknown_directives(resource: &Object) -> Result<(), DirectiveError> {
-    let is_unknown = |key: &&String| looks_like_directive(key) && *key != OWNER && !DIRECTIVES.contains(&key.as_str());
+    let is_unknown = |key: &&String| looks_like_directive(key) && *key != OWNER && !is_directive(key);
     of(resource).map(|(key, _)| key).find(is_unknown).map_or(Ok(()), |key| Err(DirectiveError::UnknownKey(key.clone())))
 }
 
@@ -193,6 +207,17 @@ impl Owner {
             Owner::Helm { release, .. } => crate::release::is_record_of(release, tag),
             _ => tag == self.tag(),
         })
+    }
+}
+
+/// The object in another namespace whose tag `live` carries, in words.
+pub(crate) fn owner_next_door(live: &Object, us: &Owner) -> Option<String> {
+    let namespace = |object: &str| object.split('/').next().map(str::to_owned);
+    match (Owner::from_tag(get(live, OWNER)?)?, us) {
+        (Owner::Object { object, .. }, Owner::Object { object: ours, .. }) if namespace(&object) != namespace(ours) => {
+            Some(format!("the object {object}"))
+        }
+        _ => None,
     }
 }
 

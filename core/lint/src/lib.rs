@@ -40,6 +40,9 @@ pub use spelling::{nearest, slips};
 /// The annotation or tag that names the rules to leave out for one resource.
 pub const IGNORE_TAG: &str = "aileron.cpln.io/lint-ignore";
 
+/// The annotation or tag that says how much is managed. What is only observed is never sent, so no rule holds for it.
+pub const MANAGEMENT_TAG: &str = "aileron.cpln.io/management";
+
 /// A resource to check.
 #[derive(Clone, Copy)]
 pub struct Subject<'a> {
@@ -78,7 +81,7 @@ pub fn check_alone(subject: Subject) -> Vec<Finding> {
 
 /// Lets go of the bulk that [`check_across`] has no use for: tags other than the suppression, and secrets' values.
 pub fn lighten(id: &ResourceId, fields: &mut Object) {
-    if fields.get("tags").is_some_and(|tags| tags.get(IGNORE_TAG).is_none()) {
+    if fields.get("tags").is_some_and(|tags| tags.get(IGNORE_TAG).or(tags.get(MANAGEMENT_TAG)).is_none()) {
         fields.shift_remove("tags");
     }
     let data = fields.get_mut("data").filter(|_| id.kind.has_secret_data).and_then(Value::as_object_mut);

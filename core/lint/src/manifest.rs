@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::at::{At, lookup, split_first};
 use crate::rule::Rule;
 use crate::settings::EVERY_RULE;
-use crate::{IGNORE_TAG, Subject};
+use crate::{IGNORE_TAG, MANAGEMENT_TAG, Subject};
 
 pub(crate) struct Manifest<'a> {
     subject: Subject<'a>,
@@ -30,6 +30,7 @@ impl<'a> Manifest<'a> {
     pub fn new(subject: Subject<'a>, name: &'a Value) -> Manifest<'a> {
         let mut manifest = Manifest { subject, name: At::new(name), references: Vec::new(), ignored: Vec::new() };
         manifest.ignored = manifest.ignored_names().collect();
+        manifest.ignored.extend((manifest.tag(MANAGEMENT_TAG).text() == Some("observe")).then_some(EVERY_RULE));
         manifest
     }
 

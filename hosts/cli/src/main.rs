@@ -4,6 +4,7 @@ mod args;
 mod charts;
 mod commands;
 mod error;
+mod expand;
 mod files;
 mod findings;
 mod input;

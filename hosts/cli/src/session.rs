@@ -63,7 +63,9 @@ impl Session {
         let settings = settings(context, &listed.iter().find_map(Listed::anchor).unwrap_or_default())?;
         let mut job = charts::job(None, &settings)?;
         job.namespace = policy.as_ref().and_then(|it| it.namespace.clone());
-        Session::over(Files::read(input, listed, &job)?, settings, need, policy)
+        let mut files = Files::read(input, listed, &job)?;
+        crate::expand::releases(&mut files, &job)?;
+        Session::over(files, settings, need, policy)
     }
 
     /// The same, for files that are read already.
@@ -105,9 +107,10 @@ impl Session {
         self.files.manifests.iter().map(|file| file.source.clone()).collect()
     }
 
-    /// That a policy is not a resource goes without saying when it is in force.
+    /// That a policy is not a resource goes without saying when it is in force, and so with a Release that is expanded.
     pub fn tell(&self, problems: &[wit::Problem]) -> Result<(), Error> {
-        let is_news = |it: &&wit::Problem| it.severity != wit::Severity::Skipped || !self.policies.has(&it.origin.file);
+        let is_used = |origin: &wit::Origin| self.policies.has(&origin.file) || self.files.expanded.contains(origin);
+        let is_news = |it: &&wit::Problem| it.severity != wit::Severity::Skipped || !is_used(&it.origin);
         let mut problems: Vec<_> = problems.iter().filter(is_news).cloned().collect();
         self.files.trace(problems.iter_mut().map(|problem| &mut problem.origin));
         terminal::problems(&problems)

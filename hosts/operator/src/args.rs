@@ -4,11 +4,12 @@ use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use aileron_runtime::wit::{CrdKind, Role};
+use aileron_runtime::wit::{CrdKind, House, Role};
 use clap::builder::BoolishValueParser;
 use clap::{Arg, ArgAction, Args, CommandFactory, FromArgMatches, Parser, Subcommand, value_parser};
 use url::Url;
 
+use crate::brake::DeleteLimit;
 use crate::error::Error;
 
 const DEFAULT_API: &str = "https://api.cpln.io/";
@@ -71,6 +72,33 @@ pub struct Settings {
     #[arg(long, env = "AILERON_ADOPT", default_value_t = true, action = ArgAction::Set)]
     #[arg(value_parser = BoolishValueParser::new())]
     pub adopt: bool,
+    /// With `namespaced`, a namespace gets only what a ProviderConfig grants it
+    #[arg(long, env = "AILERON_TENANCY", default_value = "cluster", value_parser = ["cluster", "namespaced"])]
+    tenancy: String,
+    /// The folder in which a ProviderConfig's `credentials.file` is looked for
+    #[arg(long, env = "AILERON_CREDENTIALS_DIR", default_value = "/credentials", value_name = "FOLDER")]
+    pub credentials_dir: PathBuf,
+    /// The default management mode: full, observe, create-only or paused
+    #[arg(long, env = "AILERON_MANAGEMENT", default_value = "full", value_name = "MODE")]
+    management: String,
+    /// The default drift mode: correct, report or pull
+    #[arg(long, env = "AILERON_DRIFT", default_value = "correct", value_name = "MODE")]
+    drift: String,
+    /// Hold remote deletes past so many in a time, such as 20/10m, until someone releases them
+    #[arg(long, env = "AILERON_DELETE_LIMIT", value_name = "N/DURATION")]
+    pub delete_limit: Option<DeleteLimit>,
+    /// Where Releases may get charts: catalog, configMap, or an address and all below it
+    #[arg(long, env = "AILERON_CHART_SOURCES", default_value = "catalog,configMap", value_delimiter = ',')]
+    chart_sources: Vec<String>,
+    /// The API groups in which Blueprints may define kinds
+    #[arg(long, env = "AILERON_BLUEPRINT_GROUPS", value_delimiter = ',')]
+    blueprint_groups: Vec<String>,
+    /// Every shard, as JSON: [{"name": …, "namespaces": […], "labels": {…}}]
+    #[arg(long, env = "AILERON_SHARDS", default_value = "[]", value_name = "JSON")]
+    shards: String,
+    /// The shard that this process is [default: the main one, which has all other namespaces]
+    #[arg(long, env = "AILERON_SHARD", value_name = "NAME")]
+    pub shard: Option<String>,
     /// How many objects of one org to reconcile at once
     #[arg(long, env = "AILERON_CONCURRENCY", default_value_t = 8, value_parser = value_parser!(u16).range(1..=256))]
     pub concurrency: u16,
@@ -127,6 +155,20 @@ impl Cli {
 impl Settings {
     pub fn interval(&self) -> Duration {
         Duration::from_secs(self.interval_seconds.into())
+    }
+
+    pub fn house(&self) -> House {
+        House {
+            is_namespaced: self.tenancy == "namespaced",
+            management: self.management.clone(),
+            drift: self.drift.clone(),
+            shards: self.shards.clone(),
+            shard: self.shard.clone().unwrap_or_default(),
+            namespace: self.lease_namespace.clone(),
+            chart_sources: self.chart_sources.clone(),
+            blueprint_groups: self.blueprint_groups.clone(),
+            interval_ms: self.interval_seconds * 1000,
+        }
     }
 
     /// A token for some other API must not be sent to Control Plane's own socket.

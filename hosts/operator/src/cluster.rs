@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use aileron_runtime::wit::{CrdKind, Role};
+use aileron_runtime::wit::{self, CrdKind, Role};
 use axum::http::{Method, Request, header};
 use kube::api::{Api, ApiResource, DynamicObject};
 use serde_json::{Value, json};
@@ -11,7 +11,7 @@ use crate::error::{Error, unless_gone};
 
 pub const NAME: &str = "aileron-operator";
 const FINALIZER: &str = "cpln.io/sync-protection";
-/// The only Secrets that are ever read.
+/// The only Secrets that are watched.
 pub const SECRET_SELECTOR: &str = "app.kubernetes.io/managed-by=cpln-operator";
 pub const TOKEN_NAMESPACE: &str = "controlplane";
 const TIMEOUT: Duration = Duration::from_secs(30);
@@ -30,10 +30,17 @@ impl Collection {
         Collection(ApiResource::erase::<k8s_openapi::api::core::v1::Secret>(&()))
     }
 
-    /// Guardrails and Plugins.
+    pub fn namespaces() -> Collection {
+        Collection(ApiResource::erase::<k8s_openapi::api::core::v1::Namespace>(&()))
+    }
+
+    /// One of Aileron's own kinds.
+    pub fn own(kind: &str) -> Collection {
+        Collection(ApiResource::from_gvk(&kube::api::GroupVersionKind::gvk("aileron.cpln.io", "v1alpha1", kind)))
+    }
+
     pub fn policies() -> [Collection; 2] {
-        let gvk = |kind| kube::api::GroupVersionKind::gvk("aileron.cpln.io", "v1alpha1", kind);
-        ["Guardrail", "Plugin"].map(|kind| Collection(ApiResource::from_gvk(&gvk(kind))))
+        ["Guardrail", "Plugin"].map(Collection::own)
     }
 
     /// The objects that users write for a kind.
@@ -137,6 +144,27 @@ impl Cluster {
         let options = json!({"preconditions": {"uid": uid}});
         unless_gone(self.send::<Value>(Method::DELETE, path, Some(("json", &options)), "application/json").await)
             .map(drop)
+    }
+
+    /// A request that the engine made. Whatever goes wrong is a reply too, for the engine to judge.
+    pub async fn call(&self, wit::Request { method, path, body, .. }: wit::Request) -> wit::Reply {
+        let body: Option<Value> = body.and_then(|json| serde_json::from_str(&json).ok());
+        let format = match method {
+            wit::Method::Patch if path.contains("force=true") => "apply-patch+yaml",
+            wit::Method::Patch => "merge-patch+json",
+            _ => "json",
+        };
+        let (method, body) = (aileron_runtime::http_method(method), body.as_ref().map(|body| (format, body)));
+        let (status, body) = match self.send::<Value>(method, &path, body, "application/json").await {
+            Ok(body) => (200, body),
+            Err(Error::Refused { code, message }) => (code, json!({"message": message})),
+            Err(error) => return wit::Reply::Unanswered(error.to_string()),
+        };
+        wit::Reply::Answered(wit::Answer { status, body: body.to_string().into() })
+    }
+
+    pub async fn edit(&self, path: &str, json_patch: &Value) -> Result<(), Error> {
+        self.metadata(Method::PATCH, path, Some(("json-patch+json", json_patch))).await.map(drop)
     }
 
     /// A request whose reply holds the object's metadata alone.

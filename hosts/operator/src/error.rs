@@ -19,6 +19,10 @@ pub enum Error {
     Listen { address: SocketAddr, cause: io::Error },
     #[error("--rule or AILERON_RULES: {0}")]
     Rules(String),
+    #[error("{0}")]
+    Settings(String),
+    #[error(transparent)]
+    Chart(#[from] aileron_template::TemplateError),
     #[error("the webhook's certificate cannot be made or used: {0}")]
     Certificate(String),
     #[error("the object changed in the meantime")]

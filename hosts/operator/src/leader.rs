@@ -14,6 +14,7 @@ use crate::error::Error;
 
 pub struct Election {
     leases: Api<Lease>,
+    name: String,
     identity: String,
     seconds: u16,
     /// Another holder's last renewal and when we first saw it. Going by our own clock makes skew harmless.
@@ -24,7 +25,8 @@ impl Election {
     pub fn new(cluster: &Cluster, settings: &Settings) -> Election {
         let leases = Api::namespaced(cluster.client.clone(), &settings.lease_namespace);
         let identity = format!("{}_{:016x}", settings.replica_name, fastrand::u64(..));
-        Election { leases, identity, seconds: settings.lease_seconds, observed: None }
+        let name = settings.shard.as_ref().map_or(NAME.to_owned(), |shard| format!("{NAME}-{shard}"));
+        Election { leases, name, identity, seconds: settings.lease_seconds, observed: None }
     }
 
     fn duration(&self) -> Duration {
@@ -59,15 +61,15 @@ impl Election {
 
     /// Lets the next replica lead without waiting for the lease to run out.
     pub async fn resign(&self) -> Result<(), Error> {
-        let mut lease = in_time(self.leases.get(NAME)).await?;
+        let mut lease = in_time(self.leases.get(&self.name)).await?;
         if lease.spec.get_or_insert_default().holder_identity.take_if(|holder| *holder == self.identity).is_some() {
-            in_time(self.leases.replace(NAME, &PostParams::default(), &lease)).await?;
+            in_time(self.leases.replace(&self.name, &PostParams::default(), &lease)).await?;
         }
         Ok(())
     }
 
     async fn try_to_hold(&mut self) -> Result<bool, Error> {
-        let existing = in_time(self.leases.get_opt(NAME)).await?;
+        let existing = in_time(self.leases.get_opt(&self.name)).await?;
         let mut spec = existing.as_ref().and_then(|lease| lease.spec.clone()).unwrap_or_default();
         let now = Some(MicroTime(Timestamp::now()));
         if spec.holder_identity.as_ref() != Some(&self.identity) {
@@ -80,9 +82,9 @@ impl Election {
         let spec = Some(LeaseSpec { renew_time: now, lease_duration_seconds: Some(self.seconds.into()), ..spec });
         let options = PostParams::default();
         match existing {
-            Some(lease) => in_time(self.leases.replace(NAME, &options, &Lease { spec, ..lease })).await?,
+            Some(lease) => in_time(self.leases.replace(&self.name, &options, &Lease { spec, ..lease })).await?,
             None => {
-                let metadata = ObjectMeta { name: Some(NAME.to_owned()), ..ObjectMeta::default() };
+                let metadata = ObjectMeta { name: Some(self.name.clone()), ..ObjectMeta::default() };
                 in_time(self.leases.create(&options, &Lease { metadata, spec })).await?
             }
         };

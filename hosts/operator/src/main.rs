@@ -6,18 +6,21 @@
 //!     poll, socket (one of each per org)
 //! ```
 //!
-//! Beside that, every replica serves the webhook.
+//! Beside that, every replica serves the webhook, and the leader visits Aileron's own kinds.
 //!
 //! The engine decides everything about an object. This binary caches, schedules and carries out.
 
 mod args;
+mod brake;
 mod children;
 mod cluster;
 mod error;
 mod leader;
 mod metrics;
+mod mirror;
 mod operator;
 mod org;
+mod platform;
 mod policy;
 mod poll;
 mod reconcile;

@@ -3,16 +3,20 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use aileron_client::Token;
 use aileron_runtime::Engine;
 use aileron_runtime::wit::{CrdKind, Summary};
 use kube::runtime::events::{Recorder, Reporter};
 use tokio::sync::{RwLock, watch};
+use url::Url;
 
 use crate::args::Settings;
+use crate::brake::Brake;
 use crate::children::Children;
 use crate::cluster::{self, Cluster};
 use crate::metrics::Metrics;
 use crate::org::Org;
+use crate::platform::Precincts;
 use crate::policy::{InForce, Register};
 use crate::store::{Key, Objects, Slot, Store, Stored, version};
 use crate::{poll, socket, tend};
@@ -21,6 +25,10 @@ pub struct Operator {
     pub settings: Settings,
     pub engine: Arc<Engine>,
     pub policies: Arc<Register>,
+    pub precincts: Arc<Precincts>,
+    pub brake: Brake,
+    /// Has every watch list afresh.
+    pub relist: watch::Sender<()>,
     pub kinds: Vec<Arc<CrdKind>>,
     pub cluster: Cluster,
     pub cluster_id: String,
@@ -48,8 +56,8 @@ pub enum Source {
 impl Operator {
     pub fn new(
         settings: Settings,
-        engine: Arc<Engine>,
         policies: Arc<Register>,
+        precincts: Arc<Precincts>,
         kinds: Vec<CrdKind>,
         cluster: Cluster,
         cluster_id: String,
@@ -64,9 +72,12 @@ impl Operator {
             store: Mutex::default(),
             children: Mutex::default(),
             orgs: Mutex::default(),
+            brake: Brake::new(settings.delete_limit),
+            relist: watch::Sender::new(()),
             settings,
-            engine,
+            engine: policies.engine.clone(),
             policies,
+            precincts,
             cluster,
             cluster_id,
             metrics,
@@ -85,7 +96,7 @@ impl Operator {
         _ = self.started.subscribe().wait_for(|started| *started).await;
     }
 
-    /// The org of this name, whose poll and socket start with its first use.
+    /// The org or ProviderConfig of this name, whose poll and socket start with its first use.
     pub fn org(self: &Arc<Self>, name: &str) -> Arc<Org> {
         let start = || {
             let org = Arc::new(Org::new(name, self.settings.concurrency.into()));
@@ -98,6 +109,25 @@ impl Operator {
 
     pub fn orgs(&self) -> Vec<Arc<Org>> {
         lock(&self.orgs).values().cloned().collect()
+    }
+
+    /// What was waiting for a token, or failing with the old one, is looked at again at once.
+    pub fn set_token(self: &Arc<Self>, org: &str, token: Option<Token>, endpoint: &Url) {
+        match self.org(org).set_token(token, endpoint) {
+            Ok(false) => {}
+            Ok(true) => {
+                tracing::info!(org, "the token changed");
+                let store = self.store();
+                let unsettled = store.entries().filter(|(_, it)| it.summary.org == org && it.summary.settled.is_none());
+                unsettled.for_each(|(_, entry)| entry.force());
+            }
+            Err(error) => tracing::error!(org, "{error}"),
+        }
+    }
+
+    /// Has an object looked at again under its namespace's present precinct.
+    pub fn resurvey(self: &Arc<Self>, key: &Key) {
+        self.change(key, Slot::Object, Source::Watch, |cached| Some(cached.cloned()));
     }
 
     /// Caches an object, unless a later version is there already.
@@ -142,18 +172,22 @@ impl Operator {
         replace: impl FnOnce(Option<&Arc<Stored>>) -> Option<Option<Arc<Stored>>>,
     ) {
         let mut store = self.store();
-        let mut objects = store.get(key).map(|entry| entry.objects.clone()).unwrap_or_default();
+        let precinct = self.precincts.of(&key.namespace);
+        let mut objects = store.get(key).map_or_else(|| Objects::none(precinct.clone()), |entry| entry.objects.clone());
         let Some(replacement) = replace(objects.get(slot)) else { return };
         objects.set(slot, replacement);
+        let is_moved = !Arc::ptr_eq(&objects.precinct, &precinct);
+        objects = if precinct.is_elsewhere { Objects::none(precinct) } else { objects.within(precinct) };
         // The lock is held throughout, so that the two objects of a Secret cannot overtake one another.
         let Some(summary) = self.survey(key, &objects, &self.policies.in_force()) else { return };
         let before = store.get(key).map(|entry| &entry.summary);
-        if before.and_then(|it| it.interest.as_ref()) != summary.interest.as_ref() {
+        if before.and_then(|it| it.interest.as_ref()) != summary.interest.as_ref() || is_moved {
             before.into_iter().chain([&summary]).for_each(|it| self.org(&it.org).interests_changed.notify_one());
         }
         self.org(&summary.org);
         // Even the reply to our own write may be the first to show new policies, which `reconsider` would then miss.
-        let is_outdated = before.is_some_and(|before| before.policy != summary.policy) && summary.settled.is_none();
+        let is_outdated =
+            (is_moved || before.is_some_and(|before| before.policy != summary.policy)) && summary.settled.is_none();
         if let Some(inbox) = store.set(key, objects, summary) {
             tokio::spawn(tend::run(self.clone(), key.clone(), inbox));
         }

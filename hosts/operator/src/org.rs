@@ -32,6 +32,7 @@ pub struct Org {
 
 pub struct Login {
     pub token: Token,
+    pub endpoint: Url,
     pub client: Client,
 }
 
@@ -65,15 +66,16 @@ impl Org {
 
     /// Whether that changed anything.
     pub fn set_token(&self, token: Option<Token>, endpoint: &Url) -> Result<bool, SettingsError> {
-        if self.current_login().map(|login| login.token.clone()) == token {
+        if self.current_login().as_ref().map(|it| (&it.token, &it.endpoint)) == token.as_ref().map(|it| (it, endpoint))
+        {
             return Ok(false);
         }
         // Few retries here: an object that fails gives up its slot, and comes back with its own backoff.
         let retry = Retry { times: 1, ..Retry::default() };
         let log_in = |token: Token| {
-            let (endpoint, credentials) = (endpoint.clone(), Credentials::Fixed(token.clone()));
-            let options = Options { endpoint, credentials, insecure: false, timeout: Options::DEFAULT_TIMEOUT, retry };
-            Client::new(options).map(|client| Arc::new(Login { token, client }))
+            let (credentials, timeout) = (Credentials::Fixed(token.clone()), Options::DEFAULT_TIMEOUT);
+            let options = Options { endpoint: endpoint.clone(), credentials, insecure: false, timeout, retry };
+            Client::new(options).map(|client| Arc::new(Login { token, endpoint: endpoint.clone(), client }))
         };
         self.login.send_replace(token.map(log_in).transpose()?);
         Ok(true)

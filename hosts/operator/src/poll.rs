@@ -18,8 +18,8 @@ use crate::store::Key;
 /// The least time between lists that unclear news from the socket asks for.
 const NEWS_PAUSE: Duration = Duration::from_secs(2);
 
-/// Settled objects by link, each with its fingerprint when the list began.
-type Watched = HashMap<String, (Key, String)>;
+/// Settled objects by link, each with its fingerprint when the list began. Observers share a link.
+type Watched = HashMap<String, Vec<(Key, String)>>;
 
 pub async fn run(operator: Arc<Operator>, org: Arc<Org>) {
     operator.wait_for_start().await;
@@ -56,12 +56,15 @@ fn settled(operator: &Operator, org: &Org, only_with_interest: bool) -> BTreeMap
     let mut groups: BTreeMap<_, Watched> = BTreeMap::new();
     for (key, entry) in operator.store().entries() {
         let summary = &entry.summary;
-        let is_wanted = summary.org == org.name && (!only_with_interest || summary.interest.is_some());
+        let is_wanted = summary.org == org.name
+            && if only_with_interest { summary.interest.is_some() } else { summary.interval_ms.is_none() };
         if let (true, Some(link), Some(fingerprint)) = (is_wanted, &summary.link, &summary.settled) {
             groups
                 .entry(summary.collection.clone())
                 .or_default()
-                .insert(link.clone(), (key.clone(), fingerprint.clone()));
+                .entry(link.clone())
+                .or_default()
+                .push((key.clone(), fingerprint.clone()));
         }
     }
     groups
@@ -99,17 +102,17 @@ async fn poll(
             }
         }
     }
-    watched.into_values().for_each(|(key, fingerprint)| wake(operator, &key, &fingerprint, None));
+    watched.into_values().flatten().for_each(|(key, fingerprint)| wake(operator, &key, &fingerprint, None));
 }
 
 /// Takes what this page shows out of `watched`.
 fn compare(operator: &Operator, org: &Org, items: Vec<Value>, watched: &mut Watched) {
     let sightings = operator.engine.sightings(&Value::from(items).to_string(), org.socket_up.load(Ordering::Relaxed));
     for sighting in sightings.inspect_err(|error| tracing::error!(org = org.name, "{error}")).unwrap_or_default() {
-        if let Some((key, fingerprint)) = watched.remove(&sighting.link)
-            && sighting.fingerprint.as_ref() != Some(&fingerprint)
-        {
-            wake(operator, &key, &fingerprint, Some(sighting.item));
+        for (key, fingerprint) in watched.remove(&sighting.link).into_iter().flatten() {
+            if sighting.fingerprint.as_ref() != Some(&fingerprint) {
+                wake(operator, &key, &fingerprint, Some(sighting.item.clone()));
+            }
         }
     }
 }

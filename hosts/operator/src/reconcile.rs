@@ -54,6 +54,7 @@ impl<'a> Reconcile<'a> {
             has_token: login.is_some(),
             socket_up: org.socket_up.load(Ordering::Relaxed),
             definition_terminating: false,
+            braked: false,
             rivals: rivals.map(|(_, rival)| rival.summary.claim.clone()).collect(),
             pending: entry.summary.needs.iter().filter(is_pending).cloned().collect(),
             seen: wake.seen,
@@ -75,6 +76,12 @@ impl<'a> Reconcile<'a> {
             match self.operator.engine.operate(&subject, screening, &self.situation, &replies)? {
                 Move::Protect if std::mem::replace(&mut is_protected, true) => return Err(Error::FinalizerDropped),
                 Move::Protect => self.set_finalizer(Slot::Object, true).await?,
+                Move::Send(request)
+                    if request.method == wit::Method::Delete && !self.situation.braked && !self.may_delete() =>
+                {
+                    self.situation.braked = true;
+                }
+                Move::Call(request) => replies.push(self.operator.cluster.call(request).await),
                 Move::Send(request) => replies.push(self.send(request).await?),
                 Move::Done(plan) => break plan,
             }
@@ -87,11 +94,20 @@ impl<'a> Reconcile<'a> {
                 Action::Event(event) => self.publish(event).await,
                 Action::Companion(companion) => self.apply_companion(&serde_json::from_str(&companion)?).await?,
                 Action::Status(status) => self.set_status(serde_json::from_str(&status)?).await?,
+                Action::Edit(patch) => {
+                    self.operator.cluster.edit(&self.key.path(Slot::Object), &serde_json::from_str(&patch)?).await?
+                }
                 Action::Release => self.release().await?,
                 Action::DropCompanion => self.drop_companion().await?,
             }
         }
         children.map(|()| plan)
+    }
+
+    fn may_delete(&self) -> bool {
+        let is_released = self.operator.store().get(self.key).is_some_and(|entry| entry.summary.passes_brake);
+        is_released
+            || self.operator.brake.admit(self.key, || self.operator.store().entries().any(|(_, it)| it.summary.is_held))
     }
 
     async fn send(&self, request: wit::Request) -> Result<wit::Reply, Error> {
@@ -105,8 +121,9 @@ impl<'a> Reconcile<'a> {
             }
         }
         self.org.wait_out_backoff().await;
-        // It may have been given `keep` since the decision began.
-        if request.method == wit::Method::Delete && self.newer(Slot::Object).is_some() {
+        // It may have been given `keep`, or lost its grant, since the decision began.
+        let is_regranted = !Arc::ptr_eq(&self.objects.precinct, &self.operator.precincts.of(&self.key.namespace));
+        if is_regranted || request.method == wit::Method::Delete && self.newer(Slot::Object).is_some() {
             return Err(Error::Changed);
         }
         let method = request.method;

@@ -17,7 +17,9 @@ pub async fn run(args: Release) -> Result<(), Error> {
     let cluster = Cluster::connect().await?;
     let companions = kinds.iter().filter(|kind| kind.role == Role::Companion).map(Collection::custom);
     let mut failures = 0;
-    for collection in kinds.iter().map(Collection::written_by_users).chain(companions) {
+    let own =
+        ["Release", "Blueprint", "ProviderConfig"].map(Collection::own).into_iter().filter(|_| args.kinds.is_empty());
+    for collection in kinds.iter().map(Collection::written_by_users).chain(companions).chain(own) {
         for meta in protected(&cluster, &collection, args.namespace.as_deref()).await? {
             let [namespace, name] = [&meta.namespace, &meta.name].map(|text| text.as_deref().unwrap_or_default());
             let released = match args.dry_run {

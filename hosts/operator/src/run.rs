@@ -17,6 +17,7 @@ use crate::error::Error;
 use crate::leader::Election;
 use crate::metrics::Metrics;
 use crate::operator::Operator;
+use crate::platform::{self, Precincts};
 use crate::policy::{self, Register};
 use crate::{watch, webhook};
 
@@ -40,15 +41,20 @@ pub async fn run(settings: Settings) -> Result<(), Error> {
     serve("metrics", settings.metrics_bind_address, exporter(metrics.clone(), leading.clone())).await?;
     // Every replica needs the policies, since any may be asked to judge a write.
     let policies = Arc::new(Register::new(engine.clone(), settings.plugin_dir.clone()));
+    let precincts = Arc::new(Precincts::new(engine, settings.house())?);
     let certificate = match listen("webhook", settings.webhook_bind_address).await? {
-        Some(listener) => Some(webhook::start(listener, &settings, policies.clone(), metrics.clone()).await?),
+        Some(listener) => {
+            Some(webhook::start(listener, &settings, policies.clone(), precincts.clone(), metrics.clone()).await?)
+        }
         None => None,
     };
     let is_idle = !settings.controller_enabled && certificate.is_none();
-    let awaited = (!is_idle).then(|| policies.clone());
+    let awaited = (!is_idle).then(|| (policies.clone(), precincts.clone()));
     serve("probes", settings.health_probe_bind_address, probes(leading.clone(), certificate, awaited)).await?;
     if !is_idle {
-        tokio::spawn(policies.clone().follow(Cluster::connect().await?, settings.lease_namespace.clone()));
+        let cluster = Cluster::connect().await?;
+        tokio::spawn(policies.clone().follow(cluster.clone(), settings.lease_namespace.clone()));
+        tokio::spawn(precincts.clone().follow(cluster));
     }
     if !settings.controller_enabled {
         tracing::info!("reconciling is turned off");
@@ -62,7 +68,7 @@ pub async fn run(settings: Settings) -> Result<(), Error> {
         None => cluster.id().await?,
     };
     let mut election = settings.leader_elect.then(|| Election::new(&cluster, &settings));
-    let operator = Arc::new(Operator::new(settings, engine, policies, kinds, cluster, cluster_id, metrics));
+    let operator = Arc::new(Operator::new(settings, policies, precincts, kinds, cluster, cluster_id, metrics));
     let lead = async {
         _ = leading.set(operator.clone());
         operator.metrics.leading.set(1);
@@ -70,6 +76,7 @@ pub async fn run(settings: Settings) -> Result<(), Error> {
             () = fill_caches(&operator, &managed) => {
                 tracing::info!(cluster = operator.cluster_id, objects = operator.store().entries().count(), "started");
                 operator.started.send_replace(true);
+                platform::steward::start(operator.clone());
                 stop.clone().await;
             }
             () = stop.clone() => {}
@@ -90,23 +97,34 @@ pub async fn run(settings: Settings) -> Result<(), Error> {
     }
 }
 
-/// Policies come first: nothing may be written before it is known which of them match it.
+/// Policies and namespaces come first: nothing may be written before it is known what holds for it.
 async fn fill_caches(operator: &Arc<Operator>, managed: &[CrdKind]) {
     operator.policies.wait_until_listed().await;
     tokio::spawn(policy::recheck_objects(operator.clone()));
+    let mut changes = operator.precincts.subscribe();
+    let known = changes.wait_for(Option::is_some).await.ok().and_then(|known| known.clone()).unwrap_or_default();
+    tokio::spawn(platform::recheck_objects(operator.clone(), changes, known));
     watch::start(operator, managed).await;
-    tokio::spawn(policy::report(operator.clone()));
+    platform::logins::start(operator.clone());
+    // Shards would overwrite one another's counts.
+    if operator.settings.shard.is_none() {
+        tokio::spawn(policy::report(operator.clone()));
+    }
 }
 
 /// A replica that waits for the lease is ready: it is doing all that it should.
-fn probes(leading: Leading, certificate: Option<Arc<webhook::Served>>, policies: Option<Arc<Register>>) -> Router {
+fn probes(
+    leading: Leading,
+    certificate: Option<Arc<webhook::Served>>,
+    lists: Option<(Arc<Register>, Arc<Precincts>)>,
+) -> Router {
     let ready = async move || match leading.get() {
         Some(operator) if !*operator.started.borrow() => (StatusCode::SERVICE_UNAVAILABLE, "the caches are filling\n"),
         _ if certificate.as_ref().is_some_and(|it| !it.is_set()) => {
             (StatusCode::SERVICE_UNAVAILABLE, "the webhook has no certificate\n")
         }
-        _ if policies.as_ref().is_some_and(|it| !it.is_listed()) => {
-            (StatusCode::SERVICE_UNAVAILABLE, "the Guardrails and Plugins are not listed yet\n")
+        _ if lists.as_ref().is_some_and(|(policies, precincts)| !policies.is_listed() || !precincts.is_listed()) => {
+            (StatusCode::SERVICE_UNAVAILABLE, "the policies and namespaces are not listed yet\n")
         }
         _ => (StatusCode::OK, "ok\n"),
     };

@@ -42,7 +42,9 @@ pub async fn run(operator: Arc<Operator>, org: Arc<Org>) {
     loop {
         let login = logins.borrow_and_update().clone();
         let connection = async {
-            match login.filter(|_| !interests(&operator, &org).is_empty()) {
+            // A ProviderConfig's token for another API must not come here.
+            match login.filter(|it| it.endpoint == operator.settings.api_url && !interests(&operator, &org).is_empty())
+            {
                 Some(login) => listen(&operator, &org, url, &login.token).await,
                 None => {
                     org.interests_changed.notified().await;

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::sync::Arc;
 
-use aileron_runtime::wit::{CrdKind, Subject, Summary};
+use aileron_runtime::wit::{CrdKind, Precinct, Subject, Summary};
 use kube::api::{DynamicObject, ObjectMeta, TypeMeta};
 use tokio::sync::watch;
 
@@ -33,9 +33,12 @@ pub struct Stored {
     pub meta: ObjectMeta,
 }
 
-/// Both objects of a key.
-#[derive(Clone, Debug, Default)]
-pub struct Objects([Option<Arc<Stored>>; 2]);
+/// Both objects of a key, and what held in their namespace when they were summed up.
+#[derive(Clone, Debug)]
+pub struct Objects {
+    slots: [Option<Arc<Stored>>; 2],
+    pub precinct: Arc<Precinct>,
+}
 
 /// Why an object's task should look at it.
 #[derive(Clone, Debug, Default)]
@@ -145,25 +148,39 @@ impl Index {
 }
 
 impl Objects {
+    pub fn none(precinct: Arc<Precinct>) -> Objects {
+        Objects { slots: [None, None], precinct }
+    }
+
+    pub fn within(self, precinct: Arc<Precinct>) -> Objects {
+        Objects { precinct, ..self }
+    }
+
     pub fn get(&self, slot: Slot) -> Option<&Arc<Stored>> {
-        self.0[slot as usize].as_ref()
+        self.slots[slot as usize].as_ref()
     }
 
     pub fn set(&mut self, slot: Slot, stored: Option<Arc<Stored>>) {
-        self.0[slot as usize] = stored;
+        self.slots[slot as usize] = stored;
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.iter().all(Option::is_none)
+        self.slots.iter().all(Option::is_none)
     }
 
     pub fn versions(&self) -> [Option<u64>; 2] {
-        self.0.each_ref().map(|stored| stored.as_ref().map(|stored| version(&stored.meta)))
+        self.slots.each_ref().map(|stored| stored.as_ref().map(|stored| version(&stored.meta)))
     }
 
     pub fn subject(&self, cluster: &str, rules: &[String]) -> Subject {
-        let [object, companion] = self.0.each_ref().map(|stored| stored.as_ref().map(|stored| stored.json.clone()));
-        Subject { object, companion, cluster: cluster.to_owned(), rules: rules.to_vec() }
+        let [object, companion] = self.slots.each_ref().map(|stored| stored.as_ref().map(|stored| stored.json.clone()));
+        Subject {
+            object,
+            companion,
+            cluster: cluster.to_owned(),
+            rules: rules.to_vec(),
+            precinct: self.precinct.document.clone(),
+        }
     }
 }
 

@@ -52,6 +52,7 @@ async fn turn(
         let is_forced = inbox.borrow().forced;
         if !is_forced && !has_work(entry, carried) {
             entry.take_wake();
+            carried.due = carried.due.or(own_interval(operator, entry).map(|it| Instant::now() + it));
             return Some(());
         }
         (operator.org(&entry.summary.org), entry.summary.link.clone(), entry.objects.clone())
@@ -75,6 +76,11 @@ async fn turn(
     let _work = operator.work.read().await;
     inbox.has_changed().ok()?;
 
+    if !Arc::ptr_eq(&objects.precinct, &operator.precincts.of(&key.namespace)) {
+        operator.resurvey(key);
+        return Some(());
+    }
+
     let mut reconcile = {
         let store = operator.store();
         let entry = store.get(key)?;
@@ -82,7 +88,7 @@ async fn turn(
         // policies' answers only hold for what they saw.
         let is_outdated = !Arc::ptr_eq(&policies, &operator.policies.in_force())
             || entry.summary.policy.is_some() && entry.objects.versions() != objects.versions();
-        if entry.summary.link != link || is_outdated {
+        if entry.summary.link != link || entry.summary.org != org.name || is_outdated {
             entry.force();
             return Some(());
         }
@@ -107,8 +113,15 @@ async fn turn(
     tracing::debug!(object = %key, reason, "reconciled");
     operator.metrics.reconciled(&key.kind.kind, &reason, started.elapsed());
     carried.handled = Some(reconcile.objects.versions());
+    let pause = pause.or_else(|| own_interval(operator, operator.store().get(key)?));
     carried.due = pause.map(|pause| Instant::now() + pause.mul_f64(1.0 + fastrand::f64() / 10.0));
     Some(())
+}
+
+/// For a settled object that its org's lists leave out.
+fn own_interval(operator: &Operator, Entry { summary, .. }: &Entry) -> Option<Duration> {
+    let ms = summary.interval_ms.filter(|_| summary.settled.is_some())?;
+    Some(if ms == 0 { operator.settings.interval() } else { Duration::from_millis(ms.into()) })
 }
 
 fn has_work(entry: &Entry, carried: &Carried) -> bool {

@@ -62,9 +62,17 @@ impl Feed {
             ..watcher::Config::default()
         };
         let api = operator.cluster.api(&collection, is_tokens.then_some(TOKEN_NAMESPACE));
-        let mut events = std::pin::pin!(watcher::watcher(api, config).default_backoff());
+        let watch = || watcher::watcher(api.clone(), config.clone()).default_backoff().boxed();
+        let (mut events, mut relist) = (watch(), operator.relist.subscribe());
         let (mut listed, mut names) = (Some(listed), HashSet::new());
-        while let Some(event) = events.next().await {
+        loop {
+            let event = tokio::select! {
+                Some(event) = events.next() => event,
+                _ = relist.changed() => {
+                    events = watch();
+                    continue;
+                }
+            };
             match event {
                 Ok(Event::Init) => names.clear(),
                 Ok(Event::InitApply(object)) => {
@@ -90,6 +98,8 @@ impl Feed {
                 let key = Key::new(kind, &object.metadata);
                 operator.remember(&key, *slot, Stored::new(object, &self.collection()), source);
             }
+            Feed::Children(_)
+                if operator.precincts.of(object.metadata.namespace.as_deref().unwrap_or_default()).is_elsewhere => {}
             Feed::Children(kind) => operator.children().remember(kind, &object),
             Feed::Tokens => set_token(operator, object.metadata.name.as_deref().unwrap_or_default(), token_in(&object)),
         }
@@ -123,7 +133,7 @@ impl Feed {
             Feed::Tokens => {
                 let orgs = operator.orgs();
                 orgs.iter()
-                    .filter(|it| is_gone(TOKEN_NAMESPACE, &it.name))
+                    .filter(|it| !it.name.contains('/') && is_gone(TOKEN_NAMESPACE, &it.name))
                     .for_each(|it| set_token(operator, &it.name, None));
             }
         }
@@ -135,18 +145,8 @@ fn token_in(secret: &DynamicObject) -> Option<Token> {
     Token::new(str::from_utf8(&bytes).ok()?).ok()
 }
 
-/// What was waiting for a token, or failing with the old one, is looked at again at once.
 fn set_token(operator: &Arc<Operator>, org: &str, token: Option<Token>) {
-    match operator.org(org).set_token(token, &operator.settings.api_url) {
-        Ok(false) => {}
-        Ok(true) => {
-            tracing::info!(org, "the token changed");
-            let store = operator.store();
-            let unsettled = store.entries().filter(|(_, it)| it.summary.org == org && it.summary.settled.is_none());
-            unsettled.for_each(|(_, entry)| entry.force());
-        }
-        Err(error) => tracing::error!(org, "{error}"),
-    }
+    operator.set_token(org, token, &operator.settings.api_url);
 }
 
 pub fn is_missing_definition(error: &watcher::Error) -> bool {

@@ -45,7 +45,8 @@ pub mod wit {
 }
 
 static COMPILED: Compiled = compiled!("chart.cwasm");
-const LIMITS: Limits = Limits { time: Duration::from_secs(30), memory: 1 << 30 };
+const TIME: Duration = Duration::from_secs(30);
+const MEMORY: usize = 1 << 30;
 
 /// Why a chart does not render. It may have several lines.
 #[derive(Debug, thiserror::Error)]
@@ -70,16 +71,17 @@ pub enum Progress {
 pub struct Renderer {
     sandbox: Sandbox,
     linked: wit::RendererPre<Guest>,
+    limits: Limits,
 }
 
 impl Renderer {
-    /// Loads the machine code that the binary holds.
-    pub fn new() -> Result<Renderer, ChartError> {
+    /// Loads the machine code that the binary holds. `memory` replaces the default limit, in bytes.
+    pub fn new(memory: Option<usize>) -> Result<Renderer, ChartError> {
         let start = || -> wasmtime::Result<_> {
             let sandbox = Sandbox::new(false)?;
             let component = COMPILED.load(&sandbox.engine)?;
             let linked = wit::RendererPre::new(Linker::new(&sandbox.engine).instantiate_pre(&component)?)?;
-            Ok(Renderer { sandbox, linked })
+            Ok(Renderer { sandbox, linked, limits: Limits { time: TIME, memory: memory.unwrap_or(MEMORY) } })
         };
         start().map_err(|error| ChartError::Stopped(format!("the renderer cannot start: {error:#}")))
     }
@@ -125,9 +127,11 @@ impl Renderer {
         &self,
         export: impl FnOnce(&wit::Renderer, &mut Store<Guest>) -> wasmtime::Result<Result<T, wit::Failure>>,
     ) -> Result<T, ChartError> {
-        let mut store = self.sandbox.store(LIMITS);
+        let mut store = self.sandbox.store(self.limits);
         let returned = self.linked.instantiate(&mut store).and_then(|exports| export(&exports, &mut store));
-        returned.map_err(|error| ChartError::Stopped(Stop::of(&error, LIMITS).to_string()))?.map_err(ChartError::Faulty)
+        returned
+            .map_err(|error| ChartError::Stopped(Stop::of(&error, self.limits).to_string()))?
+            .map_err(ChartError::Faulty)
     }
 }
 

@@ -176,8 +176,16 @@ impl Engine {
     }
 
     /// The answer to an AdmissionReview of a resource.
-    pub fn review(&self, body: &[u8], rules: &[String], screening: &wit::Screening) -> Screened<wit::Reviewed> {
-        self.call(|exports, store| exports.aileron_engine_operate().call_review(store, body, rules, screening))
+    pub fn review(
+        &self,
+        body: &[u8],
+        rules: &[String],
+        precinct: &String,
+        screening: &wit::Screening,
+    ) -> Screened<wit::Reviewed> {
+        self.call(|exports, store| {
+            exports.aileron_engine_operate().call_review(store, body, rules, precinct, screening)
+        })
     }
 
     /// The Guardrail or Plugin whose `spec` an AdmissionReview sets, if it does.

@@ -12,6 +12,7 @@ mod embedded;
 mod engine;
 mod exports;
 mod json_schema;
+mod platform;
 pub mod policy;
 mod release;
 mod runner;
@@ -41,6 +42,10 @@ pub mod wit {
     };
     pub use exports::aileron::engine::operate::{
         Action, Admission, Child, CrdKind, Event, Move, Plan, Reviewed, Role, Sighting, Situation, Subject, Summary,
+    };
+    pub use exports::aileron::engine::platform::{
+        ChartSource, Credentials, Errand, Expansion, House, Login, Order, Precinct, RemoteChart, Rendered, ServedKind,
+        Visit,
     };
     pub use exports::aileron::engine::policy::{
         Body, CaseOutcome, ConfigMapFile, Definition, Placed, Plugin, PolicyFiles, Storage, Validation,

@@ -34,6 +34,8 @@ pub enum TemplateError {
     BadName(String),
     #[error("a repository is a URL that starts with https://, http://, oci:// or, in Chart.yaml, file://")]
     BadRepository,
+    #[error("{0} is not among the operator's chart sources")]
+    NotAllowed(String),
     #[error("it is not in charts/, and has no `repository`")]
     NoRepository,
     #[error("a chart that came in an archive cannot depend on a folder")]

@@ -20,12 +20,18 @@ pub enum Fence {
     Open,
     /// Only those that really are below this real path.
     Around(PathBuf),
+    /// None.
+    Closed,
 }
 
 impl Fence {
     /// Refuses a path that leads outside, by `..` or by a link. Whether it exists there is not told.
     pub fn admit(&self, path: &Path) -> Result<(), TemplateError> {
-        let Fence::Around(root) = self else { return Ok(()) };
+        let root = match self {
+            Fence::Open => return Ok(()),
+            Fence::Around(root) => root,
+            Fence::Closed => return Err(TemplateError::Outside(path.to_owned())),
+        };
         let known = Path::new(".").join(path).ancestors().find_map(|above| match above.canonicalize() {
             Err(_) if above.is_symlink() => Some(PathBuf::new()),
             real => real.ok(),

@@ -8,6 +8,7 @@
 
 mod error;
 mod folder;
+mod order;
 mod place;
 mod remote;
 
@@ -33,6 +34,10 @@ pub struct Options {
     pub catalog: Option<String>,
     /// Which files may be read.
     pub fence: Fence,
+    /// The only repositories that charts and dependencies may come from: `catalog`, or an address and all below it.
+    pub sources: Option<Vec<String>>,
+    /// The most memory for one rendering, in bytes.
+    pub memory: Option<usize>,
     /// Download again what the cache has.
     pub refresh: bool,
     /// Render even with values that break the chart's schema.
@@ -56,6 +61,12 @@ pub struct Charts {
 /// A package, and the folder that its `file://` dependencies are relative to.
 struct Found(wit::Package, Option<PathBuf>);
 
+impl Found {
+    fn archive(name: String, bytes: Vec<u8>) -> Found {
+        Found(wit::Package { name, content: wit::Content::Archive(bytes), answers: None }, None)
+    }
+}
+
 /// Bytes from which a chart's passwords can be drawn.
 pub fn new_seed() -> Result<Vec<u8>, TemplateError> {
     let mut seed = vec![0; SEED_BYTES];
@@ -71,12 +82,15 @@ pub fn now() -> u64 {
 impl Charts {
     /// Loads the renderer.
     pub fn new(options: Options) -> Result<Charts, TemplateError> {
-        Ok(Charts { renderer: Renderer::new()?, cache: Cache::of_charts(), options })
+        Ok(Charts { renderer: Renderer::new(options.memory)?, cache: Cache::of_charts(), options })
     }
 
     /// Renders the chart that `reference` names, with all else that `job` says.
-    pub fn render(&self, reference: &Reference, mut job: wit::Job) -> Result<wit::Rendered, TemplateError> {
-        let Found(package, folder) = self.find(&Place::of(reference, &self.options)?, &reference.version)?;
+    pub fn render(&self, reference: &Reference, job: wit::Job) -> Result<wit::Rendered, TemplateError> {
+        self.render_found(self.find(&Place::of(reference, &self.options)?, &reference.version)?, job)
+    }
+
+    fn render_found(&self, Found(package, folder): Found, mut job: wit::Job) -> Result<wit::Rendered, TemplateError> {
         job.packages = vec![package];
         let mut folders = vec![folder];
         loop {
@@ -110,9 +124,7 @@ impl Charts {
     }
 
     fn find(&self, place: &Place, range: &str) -> Result<Found, TemplateError> {
-        let archive = |bytes| {
-            Found(wit::Package { name: place.to_string(), content: wit::Content::Archive(bytes), answers: None }, None)
-        };
+        let archive = |bytes| Found::archive(place.to_string(), bytes);
         match place {
             Place::Path(path) if path.is_dir() => folder::read(&self.renderer, path, &self.options.fence),
             Place::Path(path) => folder::read_archive(path, &self.options.fence).map(archive),

@@ -96,9 +96,16 @@ impl Place {
         }
     }
 
-    fn in_repository(repository: &str, name: &str, options: &Options) -> Result<Place, TemplateError> {
+    pub fn in_repository(repository: &str, name: &str, options: &Options) -> Result<Place, TemplateError> {
         if !is_name(name) {
             return Err(TemplateError::BadName(name.to_owned()));
+        }
+        let address = match repository.starts_with("oci://") {
+            true => format!("{}/{name}", repository.trim_end_matches('/')),
+            false => shown(&web_address(&format!("{}/{name}", repository.trim_end_matches('/')))?),
+        };
+        if options.sources.as_ref().is_some_and(|sources| !sources.iter().any(|source| is_within(&address, source))) {
+            return Err(TemplateError::NotAllowed(address));
         }
         let mirror = options.catalog.as_deref().filter(|_| repository.trim_end_matches('/') == CATALOG);
         let repository = mirror.unwrap_or(repository).trim_end_matches('/');
@@ -112,6 +119,13 @@ impl Place {
     pub fn blame(&self, cause: ChartError) -> TemplateError {
         TemplateError::At { place: self.to_string(), cause }
     }
+}
+
+/// A server may read `..` or an escape as a step out.
+fn is_within(address: &str, source: &str) -> bool {
+    let source = if source == "catalog" { CATALOG } else { source.trim_end_matches('/') };
+    let rest = address.strip_prefix(source).filter(|_| source.contains("://"));
+    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/') && !rest.contains("..") && !rest.contains('%'))
 }
 
 /// It becomes part of a path or a URL.
@@ -140,5 +154,33 @@ impl fmt::Display for Remote {
             Remote::Repository(url, name) => write!(f, "{}{name}", shown(url)),
             Remote::Oci(reference) => f.write_str(reference),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_is_below_a_source_is_allowed() {
+        let sources =
+            ["catalog", "configMap", "https://a.example/charts/", "oci://r.example/team/db"].map(str::to_owned);
+        let options = Options { sources: Some(sources.into()), ..Options::default() };
+        let is_allowed = |repository| Place::in_repository(repository, "db", &options).is_ok();
+        assert!(
+            [CATALOG, "https://a.example/charts", "https://a.example/charts/x/", "oci://r.example/team"]
+                .into_iter()
+                .all(is_allowed)
+        );
+        let outside = [
+            "https://a.example/charts-2",
+            "https://a.example/charts/../x",
+            "https://a.example/charts/..%2fx",
+            "https://a.example@b.example/charts",
+            "http://a.example/charts",
+            "oci://r.example",
+            "/etc",
+        ];
+        assert!(!outside.into_iter().any(is_allowed));
     }
 }

@@ -5,12 +5,15 @@ mod argocd;
 mod crds;
 mod deleting;
 mod migration;
+mod modes;
 mod ownership;
 mod policy;
 mod running;
 mod scale;
 mod secrets;
+mod self_service;
 mod syncing;
+mod tenancy;
 
 use std::time::Duration;
 
@@ -108,7 +111,11 @@ impl Stage {
 
     fn cluster_writes(&self) -> usize {
         let is_read = |request: &&String| ["get ", "list ", "watch "].iter().any(|verb| request.starts_with(verb));
-        self.cluster.operator_requests().iter().filter(|request| !is_read(request)).count()
+        self.cluster
+            .operator_requests()
+            .iter()
+            .filter(|request| !is_read(request) && !request.contains("/leases"))
+            .count()
     }
 
     /// Waits for a stretch with no write to the cluster: live status may still move just after all is Ready.

@@ -103,7 +103,7 @@ fn foreign(node: &Node, reader: Reader, is_in_policy_file: bool) -> Result<Optio
 }
 
 /// The API server does not store them, so the object would never match its source.
-fn drop_nulls(value: &mut Value) {
+pub(crate) fn drop_nulls(value: &mut Value) {
     match value {
         Value::Object(entries) => {
             entries.retain(|_, value| !value.is_null());

@@ -192,7 +192,7 @@ pub(crate) fn literal_assignment(key: &str, value: &str) -> String {
 
 impl Given {
     fn all_in(entry: &Value) -> impl Iterator<Item = Given> {
-        let word = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let word = crate::tags::as_text;
         let pairs = entry["map"]
             .as_object()
             .filter(|map| !map.is_empty())

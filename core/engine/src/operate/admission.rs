@@ -1,6 +1,8 @@
 //! The validating webhook's answers.
 
 use aileron_lint::INVALID_RESOURCE;
+use aileron_model::link::ResourceId;
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::judgement::{Judgement, Standards};
@@ -88,7 +90,11 @@ impl Review {
 }
 
 fn judge(object: &Value, standards: &Standards, slot: usize) -> Result<Judgement, Unanswered> {
-    Ok(match read_object(object.to_string().as_bytes()) {
+    if standards.precinct.is_unknown {
+        return Err(Unanswered::Loading);
+    }
+    let pinned = ResourceId::deserialize(&object["status"]["aileron"]["place"]).ok();
+    Ok(match read_object(object.to_string().as_bytes(), &standards.precinct.defaults(pinned.as_ref())) {
         Ok(resource) => {
             let mut judgement = Judgement::of(&resource, standards, slot).map_err(Unanswered::Calls)?;
             // Something else may be about to fill it.
@@ -99,7 +105,8 @@ fn judge(object: &Value, standards: &Standards, slot: usize) -> Result<Judgement
         }
         Err(Unread::Skipped(_)) => Judgement::default(),
         Err(Unread::Invalid(cause, partly)) => {
-            let mut judgement = partly.map(|it| Judgement::of_lint(&it, &standards.lint)).unwrap_or_default();
+            let mut judgement =
+                partly.map(|it| Judgement::without_policy(&it, standards).without_trespass()).unwrap_or_default();
             judgement.lint.insert(0, (Action::Deny, format!("{cause} [{}]", INVALID_RESOURCE.name)));
             judgement
         }

@@ -16,13 +16,19 @@ pub struct Claim {
     /// It cannot manage the resource until it is edited, though it still keeps that from being deleted.
     pub(super) stalled: bool,
     pub(super) terminating: bool,
+    /// It only observes, or was never granted the resource, and so has no say.
+    pub(super) bystander: bool,
 }
 
 impl Claim {
     /// The rival that has the better claim, if any: one taking over, then the holder, then the oldest that
     /// is not stalled.
     pub(super) fn beaten_by<'a>(&self, rivals: &'a [Claim]) -> Option<&'a Claim> {
-        rivals.iter().max_by_key(|rival| rival.rank()).filter(|best| best.rank() > self.rank())
+        rivals
+            .iter()
+            .filter(|rival| !rival.bystander)
+            .max_by_key(|rival| rival.rank())
+            .filter(|best| best.rank() > self.rank())
     }
 
     fn rank(&self) -> impl Ord {

@@ -5,11 +5,14 @@ use serde_json::json;
 
 use super::status::{Report, State};
 use super::{Ending, Pass};
+use crate::modes::{Management, RELEASE_DELETE};
 use crate::reconcile::{Failure, Goal, Method, Request, Stop, Verdict, attempt};
 use crate::resource::Resource;
 use crate::tags;
 
 const WAY_OUT: &str = ". The annotation `cpln.io/resource-policy: keep` lets the object go and leaves the resource";
+
+pub(super) const HELD: &str = "DeletionHeld";
 
 /// How many quick looks a deletion gets before it counts as blocked.
 const QUICK_TRIES: u32 = 8;
@@ -24,30 +27,49 @@ impl Pass<'_> {
         if situation.definition_terminating {
             return Ok(self.leave(&id, "Orphaned", "its CustomResourceDefinition is being deleted"));
         }
+        let blocked = |reason, message: String| {
+            Ok(Ending::Report(Report::new(State::Blocked { stalled: true }, reason, message + WAY_OUT)))
+        };
+        match (subject.modes.management(), subject.precinct.grant_for(&id)) {
+            (Management::Full, Ok(_)) => {}
+            (Management::Paused, _) if !subject.is_kept() => return Ok(Ending::Report(Report::paused())),
+            (Management::Full, Err(cause)) if self.record.id.is_some() && !subject.is_kept() => {
+                return blocked("Forbidden", cause);
+            }
+            (Management::Full, Err(cause)) => return Ok(self.leave(&id, "Orphaned", &cause)),
+            (mode, _) => return Ok(self.leave(&id, "Kept", &format!("its management mode is `{}`", mode.word()))),
+        }
         if subject.is_kept() {
             return self.keep(&id, "its resource policy is `keep`");
         }
         // Moving an object to another namespace or name must not take its resource down in between.
-        let heir = situation.rivals.iter().find(|rival| !rival.terminating);
+        let heir = situation.rivals.iter().find(|rival| !rival.terminating && !rival.bystander);
         if let Some(rival) = subject.claim(&self.record).beaten_by(&situation.rivals).or(heir) {
             return Ok(self.leave(&id, "Orphaned", &format!("the object {} names it too", rival.object)));
         }
         let resource = match &subject.resource {
             Ok(resource) => Resource { id: id.clone(), ..resource.clone() },
             Err(cause) => {
-                let message = format!("nothing is deleted while the object is invalid: {cause}{WAY_OUT}");
-                return Ok(Ending::Report(Report::new(State::Blocked { stalled: true }, "Invalid", message)));
+                return blocked("Invalid", format!("nothing is deleted while the object is invalid: {cause}"));
             }
         };
         if !situation.has_token {
-            return Ok(Ending::Report(Report::token_missing(&id.org, WAY_OUT)));
+            return Ok(Ending::Report(self.token_missing(&id, WAY_OUT)));
         }
         self.delete(resource)
     }
 
     fn delete(&mut self, resource: Resource) -> Result<Ending, Request> {
         let task = self.task(resource, Goal::Pruned);
-        let (id, outcome) = (&task.resource.id, attempt(&task, &mut self.api)?);
+        let (id, outcome) = match attempt(&task, &mut self.api) {
+            Err(request) if request.method == Method::Delete && self.situation.braked => {
+                let message = format!(
+                    "the brake on deletes holds it; `{RELEASE_DELETE}: \"true\"` on it or its namespace releases it{WAY_OUT}"
+                );
+                return Ok(Ending::Report(Report::new(State::Blocked { stalled: true }, HELD, message)));
+            }
+            outcome => (&task.resource.id, outcome?),
+        };
         let link = id.path();
         if outcome.memory.deleting.is_some() && task.memory.deleting.is_none() {
             self.event(false, "Deleting", format!("deleting {link}, because its object was deleted"));

@@ -5,11 +5,13 @@ use aileron_model::Object;
 use serde::{Deserialize, Serialize};
 
 use super::status::{Report, State};
+use crate::modes::{Management, Modes};
+use crate::platform::Precinct;
 use crate::policy::{Action, Call, Cause, Objection, Screening};
 use crate::resource::Resource;
 
 /// The reasons with which a judgement stalls an object.
-pub(super) const REFUSALS: [&str; 4] = ["LintError", "Denied", "PolicyFailed", "PolicyUnavailable"];
+pub(super) const REFUSALS: [&str; 5] = ["Forbidden", "LintError", "Denied", "PolicyFailed", "PolicyUnavailable"];
 /// A status keeps this many findings of each policy.
 const MOST_RECORDED: usize = 5;
 
@@ -20,6 +22,8 @@ pub struct Standards {
     pub lint: Settings,
     /// The Guardrails and Plugins.
     pub screening: Screening,
+    /// What holds in the object's namespace.
+    pub precinct: Precinct,
 }
 
 #[derive(Debug, Default)]
@@ -29,6 +33,8 @@ pub(super) struct Judgement {
     /// Lint's findings, one line each.
     pub lint: Vec<(Action, String)>,
     objections: Vec<Objection>,
+    /// How it oversteps its namespace's grants.
+    trespass: Option<String>,
 }
 
 /// A policy's finding, as a status keeps it.
@@ -45,33 +51,48 @@ pub(crate) fn lint_alone(resource: &Resource, settings: &Settings) -> Vec<Findin
     check_alone(Subject { id: &resource.id, fields: &resource.fields, document: None, is_kubernetes, settings })
 }
 
+/// Lint knows of the object's own annotation, but not of its namespace's.
+fn lint_unless_observed(resource: &Resource, standards: &Standards) -> Vec<Finding> {
+    let modes = Modes::of(&resource.fields).unwrap_or_default().over(&standards.precinct.modes);
+    if modes.management() == Management::Observe { Vec::new() } else { lint_alone(resource, &standards.lint) }
+}
+
 impl Judgement {
     /// The error is the calls whose answers must be added to this slot first.
     pub fn of(resource: &Resource, standards: &Standards, slot: usize) -> Result<Judgement, Vec<Call>> {
         let mut screened = standards.screening.screen(slot, resource)?;
         let mut judgement = match screened.stages.is_empty() {
             _ if screened.is_unfinished => Judgement::default(),
-            true => Judgement::of_lint(resource, &standards.lint),
+            true => Judgement::without_policy(resource, standards),
             false => {
                 let mut sent = resource.clone();
                 let trail = screened.apply_to(&mut sent);
-                let mut findings = lint_alone(&sent, &standards.lint);
+                let mut findings = lint_unless_observed(&sent, standards);
                 trail.iter().for_each(|trail| trail.explain(&mut findings, sent.id.kind.schema()));
-                Judgement { transformed: Some(sent.fields), lint: lines(findings), objections: Vec::new() }
+                let trespass = standards.precinct.permit(&sent).err();
+                Judgement { transformed: Some(sent.fields), lint: lines(findings), objections: Vec::new(), trespass }
             }
         };
         judgement.objections = screened.objections;
         Ok(judgement)
     }
 
-    pub fn of_lint(resource: &Resource, settings: &Settings) -> Judgement {
-        Judgement { lint: lines(lint_alone(resource, settings)), ..Judgement::default() }
+    pub fn without_policy(resource: &Resource, standards: &Standards) -> Judgement {
+        let (lint, trespass) =
+            (lines(lint_unless_observed(resource, standards)), standards.precinct.permit(resource).err());
+        Judgement { lint, trespass, ..Judgement::default() }
+    }
+
+    /// For an object that cannot be read, whose place is only a guess.
+    pub fn without_trespass(self) -> Judgement {
+        Judgement { trespass: None, ..self }
     }
 
     /// Every finding with this effect, one line each.
     pub fn lines(&self, action: Action) -> Vec<String> {
         let of_policy = self.objections.iter().filter(|it| it.action == action).map(Objection::line);
-        of_policy.chain(self.lint.iter().filter(|it| it.0 == action).map(|it| it.1.clone())).collect()
+        let trespass = self.trespass.iter().filter(|_| action == Action::Deny).cloned();
+        trespass.chain(of_policy).chain(self.lint.iter().filter(|it| it.0 == action).map(|it| it.1.clone())).collect()
     }
 
     fn worst_cause(&self) -> Option<Cause> {
@@ -85,8 +106,9 @@ impl Judgement {
     /// Why nothing may be written, if that is so.
     pub fn refusal(&self) -> Option<Report> {
         let errors = Some(self.lines(Action::Deny)).filter(|errors| !errors.is_empty())?;
-        let ([lint, denied, failed, unavailable], blocked) = (REFUSALS, State::Blocked { stalled: true });
+        let ([forbidden, lint, denied, failed, unavailable], blocked) = (REFUSALS, State::Blocked { stalled: true });
         let (state, reason) = match self.worst_cause() {
+            _ if self.trespass.is_some() => (blocked, forbidden),
             None => (blocked, lint),
             Some(Cause::Verdict) => (blocked, denied),
             // A busy machine can make a sound plugin miss its time limit.

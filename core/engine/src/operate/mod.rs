@@ -1,21 +1,24 @@
 //! The operator's decisions: from a Kubernetes object and its situation to the next request, or to what to do in the
 //! cluster. It replays as [`crate::reconcile`] does, and calls that for every write and delete.
 //!
-//! Guards come in a fixed order: the companion, deletion, validity, place, lint and policy, rivals, token,
-//! finalizer, and then work.
+//! Guards come in a fixed order: the companion, deletion, a pause, validity, place, grants, lint and policy, rivals,
+//! token, finalizer, and then work.
 
 mod admission;
 mod children;
 mod claim;
+mod drift;
 mod finalize;
 mod judgement;
 mod object;
+mod outputs;
 mod policy_status;
 mod record;
-mod status;
+pub(crate) mod status;
 mod survey;
 mod sync;
 
+use aileron_model::link::ResourceId;
 use serde_json::Value;
 
 use crate::policy;
@@ -26,7 +29,9 @@ pub use children::Child;
 pub use claim::Claim;
 pub use judgement::Standards;
 pub(crate) use judgement::lint_alone;
+pub(crate) use object::FINALIZER;
 pub use object::Subject;
+pub(crate) use outputs::Export;
 pub use policy_status::policy_status;
 use record::Record;
 use status::{Report, State};
@@ -51,6 +56,8 @@ pub struct Situation {
     pub socket_up: bool,
     /// The object's CRD is being deleted, or is gone.
     pub definition_terminating: bool,
+    /// The brake on deletes has refused this object's.
+    pub braked: bool,
     /// The other objects that name the same resource.
     pub rivals: Vec<Claim>,
     /// Those of [`Summary::needs`] whose own objects have not synced yet.
@@ -100,6 +107,8 @@ pub enum Action {
     Companion(Value),
     /// Replace the status of the object or, for a Secret, of its companion.
     Status(Value),
+    /// Apply this JSON patch to the object.
+    Edit(Value),
     /// Remove the finalizer from the object. A Secret that lost its label is out of sight, but still has it.
     Release,
     /// Remove the companion's finalizer, and delete it.
@@ -123,7 +132,7 @@ pub fn operate(subject: &Subject, situation: &Situation, replies: &[Reply]) -> M
         return Move::Done(plan);
     }
     // The status stays as it is, or a restart would rewrite that of every object that a plugin matches.
-    if subject.is_waiting_for_policy() {
+    if subject.precinct.is_unknown || subject.is_waiting_for_policy() {
         return Move::Done(Plan { reason: "WaitingForPolicy", ..Plan::default() });
     }
     let mut pass = Pass {
@@ -133,6 +142,7 @@ pub fn operate(subject: &Subject, situation: &Situation, replies: &[Reply]) -> M
         record: subject.record(),
         memory: Memory::default(),
         platform_status: None,
+        pulled: None,
         actions: Vec::new(),
     };
     let ending = if subject.is_terminating() { pass.finalize() } else { pass.sync() };
@@ -181,6 +191,8 @@ struct Pass<'a> {
     memory: Memory,
     /// The live resource's `status`, if it was read.
     platform_status: Option<aileron_model::Object>,
+    /// It comes after the status, which tells of the drift if the edit is refused.
+    pulled: Option<Action>,
     actions: Vec<Action>,
 }
 
@@ -196,9 +208,22 @@ impl Pass<'_> {
         Task {
             owner: Some(self.subject.owner.clone()),
             recorded_id: self.record.id.clone(),
+            management: self.subject.modes.management(),
+            is_apart: self.subject.precinct.is_apart,
             lifts_keep: self.record.kept,
             memory: self.situation.memory.clone(),
             ..Task::new(resource, goal)
+        }
+    }
+
+    fn token_missing(&self, id: &ResourceId, way_out: &str) -> Report {
+        match self.subject.precinct.grant_for(id) {
+            Ok(Some(grant)) => Report::new(
+                State::Blocked { stalled: false },
+                "TokenMissing",
+                format!("{} has no token{way_out}", grant.account()),
+            ),
+            _ => Report::token_missing(&id.org, way_out),
         }
     }
 
@@ -226,10 +251,11 @@ impl Pass<'_> {
         self.actions.extend(subject.companion_to_apply(report).map(Action::Companion));
         let retries = status["operator"]["syncRetries"].as_u64().unwrap_or_default();
         self.actions.extend((status != *subject.status()).then_some(Action::Status(status)));
+        self.actions.extend(self.pulled);
 
         let backoff = |step: u64, longest: u32| (1000u32 << step.min(12)).min(longest);
         let again_after_ms = match report.state {
-            State::Ready | State::Suspended | State::Blocked { .. } => None,
+            State::Ready | State::Suspended | State::Paused | State::Blocked { .. } => None,
             State::Waiting { after_ms: Some(after_ms) } => Some(after_ms),
             State::Waiting { after_ms: None } | State::Obstructed | State::Unhealthy => {
                 let last = subject.status();

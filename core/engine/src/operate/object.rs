@@ -14,6 +14,8 @@ use super::record::Record;
 use super::status::{Report, ready_condition};
 use crate::digest::digest_of;
 use crate::json::{list, text};
+use crate::modes::{self, Management, Modes};
+use crate::platform::Precinct;
 use crate::policy::Call;
 use crate::read::{Unread, read_object};
 use crate::resource::Resource;
@@ -21,7 +23,9 @@ use crate::tags::{self, Owner};
 use crate::translate::API_VERSION;
 
 /// Holds an object until its remote resource is dealt with. It is the upstream operator's too.
-const FINALIZER: &str = "cpln.io/sync-protection";
+pub(crate) const FINALIZER: &str = "cpln.io/sync-protection";
+/// On the Secret that holds what was returned once, the object's uid.
+pub(super) const OUTPUT_OF: &str = "aileron.cpln.io/output-of";
 /// On a companion, for the upstream operator's Argo CD health check.
 const HEALTH_STATUS: &str = "cpln.io/sync-health-status";
 const HEALTH_MESSAGE: &str = "cpln.io/sync-health-message";
@@ -41,23 +45,39 @@ pub struct Subject {
     /// What an object that cannot be read is meant to be, if that much is clear.
     pub(super) meant: Option<ResourceId>,
     pub(super) owner: Owner,
+    pub(super) precinct: Precinct,
+    /// Its own, over its namespace's.
+    pub(super) modes: Modes,
 }
 
 impl Subject {
     /// From JSON as the API server sends it, in the cluster with this id.
     pub fn new(object: Option<&[u8]>, companion: Option<&[u8]>, cluster: &str, standards: &Standards) -> Subject {
         let parse = |json: &[u8]| serde_json::from_slice::<Value>(json).ok();
-        let resource = read_object(object.unwrap_or_default());
+        let (json, companion) = (object.unwrap_or_default(), companion.and_then(parse));
+        let (object, precinct) = (parse(json).unwrap_or_default(), standards.precinct.clone());
+        let name = format!("{}/{}", text(&object["metadata"]["namespace"]), text(&object["metadata"]["name"]));
+        let owner = Owner::Object { cluster: cluster.to_owned(), object: name };
+        let pinned = Record::read(&companion.as_ref().unwrap_or(&object)["status"]["aileron"], &owner).place;
+        let resource = match (read_object(json, &precinct.defaults(pinned.as_ref())), precinct.mistake.clone()) {
+            (Ok(resource), Some(mistake)) => Err(Unread::Invalid(mistake, Some(Box::new(resource)))),
+            (read, _) => read,
+        };
+        let own_modes = resource
+            .as_ref()
+            .map_or_else(|_| Modes::read(&object["metadata"]["annotations"]), |it| Modes::of(&it.fields));
+        let modes = own_modes.unwrap_or_default().over(&precinct.modes);
         let policy = resource.as_ref().ok().and_then(|resource| standards.screening.digest(resource));
-        let lint = || resource.as_ref().map(|it| Judgement::of_lint(it, &standards.lint)).unwrap_or_default();
+        let lint = || resource.as_ref().map(|it| Judgement::without_policy(it, standards)).unwrap_or_default();
         let judgement = policy.is_none().then(lint);
         let meant = if let Err(Unread::Invalid(_, Some(partly))) = &resource { Some(partly.id.clone()) } else { None };
         let meant = meant.filter(|id| !id.org.is_empty() && id.gvc.as_deref() == id.stated_gvc());
         let resource = resource.map_err(|cause| cause.to_string());
-        let object = object.and_then(parse).unwrap_or_default();
-        let name = format!("{}/{}", text(&object["metadata"]["namespace"]), text(&object["metadata"]["name"]));
-        let owner = Owner::Object { cluster: cluster.to_owned(), object: name };
-        Subject { object, companion: companion.and_then(parse), resource, policy, judgement, meant, owner }
+        Subject { object, companion, resource, policy, judgement, meant, owner, precinct, modes }
+    }
+
+    pub(super) fn is_observer(&self) -> bool {
+        self.modes.management() == Management::Observe
     }
 
     /// Takes in what the policies have answered, or gives the calls that are still to be made. They have no say in
@@ -115,7 +135,7 @@ impl Subject {
     /// from, so it gets none.
     pub(super) fn revision(&self) -> String {
         let written = match &self.resource {
-            Ok(resource) if !self.is_secret() => digest_of(resource.manifest().into()),
+            Ok(resource) if !self.is_secret() => digest_of(without_modes(resource.manifest()).into()),
             _ => self.resource_version().to_owned(),
         };
         self.policy.iter().fold(written, |revision, policy| format!("{revision}+{policy}"))
@@ -152,12 +172,15 @@ impl Subject {
 
     pub(super) fn claim(&self, record: &Record) -> Claim {
         let metadata = &self.object["metadata"];
+        let is_granted =
+            self.place(record).or(self.meant.clone()).is_none_or(|id| self.precinct.grant_for(&id).is_ok());
         let stalled = self.resource.is_err() || self.is_refused();
         Claim {
             stalled,
             // The holder must not let go for an object that a guardrail is about to deny.
             taking_over: !stalled
                 && self.judgement.is_some()
+                && self.modes.management() == Management::Full
                 && self.asks_to_take_over()
                 && record.taken_over_at.is_none(),
             holds: record.id.is_some(),
@@ -165,6 +188,7 @@ impl Subject {
             created: text(&metadata["creationTimestamp"]).to_owned(),
             object: format!("{}/{}", text(&metadata["namespace"]), text(&metadata["name"])),
             terminating: self.is_terminating(),
+            bystander: self.is_observer() || !is_granted && record.id.is_none(),
         }
     }
 
@@ -233,12 +257,26 @@ impl Subject {
             "metadata": {
                 "generateName": self.secret_prefix(),
                 "namespace": metadata["namespace"],
-                "labels": {"aileron.cpln.io/output-of": metadata["uid"]},
+                "labels": {OUTPUT_OF: metadata["uid"]},
             },
             "type": "aileron.cpln.io/output-v1",
             "stringData": data,
         })
     }
+}
+
+/// Changing a mode is no edit, which would overwrite the drift that was to be reported.
+fn without_modes(mut manifest: Object) -> Object {
+    let Some(Value::Object(own)) =
+        manifest.get_mut("tags").filter(|own| modes::KEYS.iter().any(|key| own.get(key).is_some()))
+    else {
+        return manifest;
+    };
+    own.retain(|key, _| !modes::KEYS.contains(&key.as_str()));
+    if own.is_empty() {
+        manifest.shift_remove("tags");
+    }
+    manifest
 }
 
 fn has_finalizer(object: &Value) -> bool {

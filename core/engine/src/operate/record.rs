@@ -48,6 +48,12 @@ pub(super) struct Record {
     /// What creating the resource returned once did not arrive.
     #[serde(skip_serializing_if = "Not::not")]
     pub output_lost: bool,
+    /// The modes under which `version` was compared, unless they were the defaults.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub modes: Option<String>,
+    /// The fields in which `version` differs after all, where drift is not corrected.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub drift: Option<String>,
     /// What Guardrails and Plugins have found.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub violations: Vec<Violation>,

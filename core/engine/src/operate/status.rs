@@ -17,7 +17,7 @@ const LONGEST_MESSAGE: usize = 1000;
 const OWN_KEYS: [&str; 6] = ["observedGeneration", "phase", "conditions", "operator", "aileron", "bootstrapConfig"];
 
 /// How a reconcile ended.
-pub(super) struct Report {
+pub(crate) struct Report {
     pub state: State,
     pub reason: &'static str,
     pub message: String,
@@ -26,9 +26,11 @@ pub(super) struct Report {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum State {
+pub(crate) enum State {
     Ready,
     Suspended,
+    /// Nothing is known of the resource, and nobody need be told.
+    Paused,
     /// On its way. Without a time, it is looked at again after longer and longer pauses.
     Waiting {
         after_ms: Option<u32>,
@@ -87,13 +89,26 @@ impl Report {
         Report::new(State::Blocked { stalled: false }, "TokenMissing", message)
     }
 
+    pub fn paused() -> Report {
+        Report::new(State::Paused, "Paused", "its management mode is `paused`")
+    }
+
+    pub fn phase(&self) -> &'static str {
+        match self.state {
+            State::Ready => "Ready",
+            State::Suspended | State::Paused => "Suspended",
+            _ if self.is_stalled() || self.state == State::Unhealthy => "Unhealthy",
+            _ => "Pending",
+        }
+    }
+
     pub fn is_settled(&self) -> bool {
         matches!(self.state, State::Ready | State::Suspended)
     }
 
     /// Whether someone should be told.
     pub fn is_trouble(&self) -> bool {
-        !self.is_settled() && !matches!(self.state, State::Waiting { .. })
+        !self.is_settled() && !matches!(self.state, State::Waiting { .. } | State::Paused)
     }
 
     fn is_stalled(&self) -> bool {
@@ -102,7 +117,7 @@ impl Report {
 }
 
 /// The Ready condition of a status, or null.
-pub(super) fn ready_condition(status: &Value) -> &Value {
+pub(crate) fn ready_condition(status: &Value) -> &Value {
     list(&status["conditions"]).iter().find(|it| it["type"] == "Ready").unwrap_or(&Value::Null)
 }
 
@@ -121,36 +136,39 @@ pub(super) fn status(subject: &Subject, report: &Report, record: &Record, platfo
 
     let mut status = Value::from(platform);
     status["observedGeneration"] = subject.generation().into();
-    status["phase"] = match report.state {
-        State::Ready => "Ready",
-        State::Suspended => "Suspended",
-        _ if report.is_stalled() || report.state == State::Unhealthy => "Unhealthy",
-        _ => "Pending",
+    status["phase"] = report.phase().into();
+    let mut conditions = conditions(last, report, subject.generation(), &now);
+    if let Some(fields) = &record.drift {
+        let drifted = Report::new(State::Ready, "Drifted", format!("the resource differs in {fields}"));
+        conditions.push(condition(last, &drifted, subject.generation(), &now, ("Drifted", true)));
     }
-    .into();
-    status["conditions"] = conditions(last, report, subject.generation(), &now).into();
+    status["conditions"] = conditions.into();
     status["operator"] = upstream_fields(&last["operator"], report, subject.upstream_generation(), &now);
     status["aileron"] = json!(record);
     status
 }
 
 /// As kstatus reads them: Reconciling or Stalled is there only while true, and never both.
-pub(super) fn conditions(last: &Value, report: &Report, generation: u64, now: &str) -> Vec<Value> {
-    let condition = |name: &str, is_true: bool| {
-        let value = if is_true { "True" } else { "False" };
-        let same = list(&last["conditions"]).iter().find(|it| it["type"] == name && it["status"] == value);
-        json!({
-            "type": name,
-            "status": value,
-            "reason": report.reason,
-            "message": report.message,
-            "observedGeneration": generation,
-            "lastTransitionTime": same.and_then(|it| it["lastTransitionTime"].as_str()).unwrap_or(now),
-        })
-    };
-    let other =
-        (!report.is_settled()).then(|| condition(if report.is_stalled() { "Stalled" } else { "Reconciling" }, true));
-    [condition("Ready", report.is_settled())].into_iter().chain(other).collect()
+pub(crate) fn conditions(last: &Value, report: &Report, generation: u64, now: &str) -> Vec<Value> {
+    let other = (!report.is_settled()).then(|| (if report.is_stalled() { "Stalled" } else { "Reconciling" }, true));
+    [("Ready", report.is_settled())]
+        .into_iter()
+        .chain(other)
+        .map(|it| condition(last, report, generation, now, it))
+        .collect()
+}
+
+fn condition(last: &Value, report: &Report, generation: u64, now: &str, (name, is_true): (&str, bool)) -> Value {
+    let value = if is_true { "True" } else { "False" };
+    let same = list(&last["conditions"]).iter().find(|it| it["type"] == name && it["status"] == value);
+    json!({
+        "type": name,
+        "status": value,
+        "reason": report.reason,
+        "message": report.message,
+        "observedGeneration": generation,
+        "lastTransitionTime": same.and_then(|it| it["lastTransitionTime"].as_str()).unwrap_or(now),
+    })
 }
 
 fn upstream_fields(last: &Value, report: &Report, generation: u64, now: &str) -> Value {
@@ -172,7 +190,7 @@ fn upstream_fields(last: &Value, report: &Report, generation: u64, now: &str) ->
     fields
 }
 
-pub(super) fn timestamp(seconds: u64) -> String {
+pub(crate) fn timestamp(seconds: u64) -> String {
     const YEAR_9999: u64 = 253_402_300_799;
     humantime::format_rfc3339_seconds(SystemTime::UNIX_EPOCH + Duration::from_secs(seconds.min(YEAR_9999))).to_string()
 }

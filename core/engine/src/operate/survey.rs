@@ -8,13 +8,15 @@ use super::claim::Claim;
 use super::object::Subject;
 use super::record::{fingerprint, is_blind_to};
 use super::status::ready_condition;
+use crate::modes::Management;
 use crate::order::references;
+use crate::platform::Grant;
 use crate::prune::self_link;
 
 /// An object in brief.
 #[derive(Debug, Default, PartialEq)]
 pub struct Summary {
-    /// Its org; empty if it names none.
+    /// Whose token it uses: its org, or its ProviderConfig. It is empty if there is none.
     pub org: String,
     /// The link of the resource that it answers for.
     pub link: Option<String>,
@@ -34,6 +36,12 @@ pub struct Summary {
     pub policy: Option<String>,
     /// The rules of the policies that had findings on it when it was last reconciled.
     pub violated: Vec<String>,
+    /// It is looked at on a timer of its own, and not through its org's lists; 0 is the operator's interval.
+    pub interval_ms: Option<u32>,
+    /// The brake holds its deletion.
+    pub is_held: bool,
+    /// It has been released from that.
+    pub passes_brake: bool,
 }
 
 /// One item of a list.
@@ -50,16 +58,25 @@ pub struct Sighting {
 /// Sums up an object.
 pub fn survey(subject: &Subject) -> Summary {
     let record = subject.record();
-    let Some(id) = subject.place(&record).or_else(|| subject.meant.clone()) else { return Summary::default() };
+    let Some(id) = subject.place(&record).or_else(|| subject.meant.clone()).filter(|_| !subject.precinct.is_unknown)
+    else {
+        return Summary::default();
+    };
     let resource = subject.resource.as_ref().ok();
     let is_current = resource.is_some_and(|it| it.id == id && record.revision == Some(subject.revision()))
         && subject.status()["observedGeneration"] == subject.generation()
         && ready_condition(subject.status())["status"] == "True"
         && !subject.is_refused()
-        && subject.is_protected()
+        && record.modes == subject.modes.summary()
+        && subject.precinct.grant_for(&id).is_ok()
+        && (subject.is_protected() || subject.is_observer())
         && !subject.is_terminating()
         && subject.companion_deleted_at().is_none();
-    let synced = record.id.is_some();
+    let (synced, grant) = (record.id.is_some(), subject.precinct.grant_for(&id));
+    let is_watched =
+        (synced || record.seen.is_some()) && grant.is_ok() && subject.modes.management() != Management::Paused;
+    // No list shows that the target of an export was deleted.
+    let exports = resource.is_some_and(|it| crate::tags::get(&it.fields, crate::tags::EXPORT).is_some());
     let needs = resource.filter(|_| !synced).map(references).unwrap_or_default();
     Summary {
         link: Some(id.path()),
@@ -70,9 +87,12 @@ pub fn survey(subject: &Subject) -> Summary {
         violated: record.violations.chunk_by(|a, b| a.rule == b.rule).map(|same| same[0].rule.clone()).collect(),
         settled: record.seen.filter(|_| is_current),
         collection: (id.kind.scope != Scope::Platform).then(|| collection_path(id.kind, &id.org, None)),
-        interest: (synced && id.kind.has_deployments)
+        interest: (is_watched && id.kind.has_deployments)
             .then(|| json!({"org": id.org, "gvc": id.gvc, "workload": id.name})),
-        org: id.org,
+        interval_ms: subject.modes.interval_ms.or(exports.then_some(0)),
+        is_held: ready_condition(subject.status())["reason"] == super::finalize::HELD,
+        passes_brake: subject.modes.passes_brake(),
+        org: grant.map(|grant| grant.map_or(id.org.clone(), Grant::account)).unwrap_or_default(),
     }
 }
 

@@ -5,15 +5,15 @@ use serde_json::Value;
 
 use super::record::{fingerprint, health_fingerprint, is_blind_to};
 use super::status::{Report, State, ready_condition};
-use super::{Action, Ending, Pass, children};
+use super::{Action, Ending, Export, Pass, children};
 use crate::health::{Health, health};
+use crate::modes::{Drift, Management};
 use crate::problem::first_few;
 use crate::reconcile::{Failure, Goal, Outcome, Request, Stop, Task, Verdict, attempt};
 use crate::resource::Resource;
-use crate::tags;
 
 /// Why a sync ends early.
-enum Halt {
+pub(super) enum Halt {
     Send(Request),
     Fail(Failure),
     Report(Report),
@@ -30,14 +30,17 @@ impl From<Stop> for Halt {
 
 impl Pass<'_> {
     pub(super) fn sync(&mut self) -> Result<Ending, Request> {
+        if self.subject.modes.management() == Management::Paused {
+            return Ok(Ending::Report(Report::paused()));
+        }
         let resource = match self.admit() {
             Ok(resource) => resource,
             Err(report) => return Ok(Ending::Report(report)),
         };
-        if !self.subject.is_protected() {
+        if !self.subject.is_protected() && !self.subject.is_observer() {
             return Ok(Ending::Protect);
         }
-        Ok(Ending::Report(match self.converge(&resource).and_then(|live| self.observe(&resource, live)) {
+        Ok(Ending::Report(match self.work(&resource) {
             Ok(report) => Report { synced: true, ..report },
             Err(Halt::Send(request)) => return Err(request),
             Err(Halt::Report(report)) => report,
@@ -45,12 +48,42 @@ impl Pass<'_> {
         }))
     }
 
+    fn work(&mut self, resource: &Resource) -> Result<Report, Halt> {
+        let live = if self.subject.is_observer() { self.look(resource)? } else { self.converge(resource)? };
+        self.record.modes = self.subject.modes.summary();
+        let report = self.observe(resource, live)?;
+        if let Ok(Some(export)) = Export::read(&resource.fields, resource.id.kind) {
+            self.export(&export, &resource.id)?;
+        }
+        Ok(report)
+    }
+
+    /// The live resource, whatever it is like.
+    fn look(&mut self, resource: &Resource) -> Result<Object, Halt> {
+        let live = self.sight(resource)?.ok_or(Halt::Report(Report::new(
+            State::Waiting { after_ms: None },
+            "NotFound",
+            "it does not exist",
+        )))?;
+        (self.record.place, self.record.revision) = (Some(resource.id.clone()), Some(self.subject.revision()));
+        (self.record.version, self.record.drift) = (None, None);
+        Ok(live)
+    }
+
+    fn sight(&mut self, resource: &Resource) -> Result<Option<Object>, Halt> {
+        Ok(self.situation.seen.clone().map_or_else(|| self.api.get(resource.id.path()), |seen| Ok(Some(seen)))?)
+    }
+
+    pub(super) fn may_adopt(&self) -> bool {
+        self.subject.modes.adopt.unwrap_or(self.situation.adopt) || self.record.inherited
+    }
+
     /// The guards that need no request.
     fn admit(&mut self) -> Result<Resource, Report> {
         let stalled = |reason, message| Report::new(State::Blocked { stalled: true }, reason, message);
         let mut resource = self.subject.resource.clone().map_err(|cause| stalled("Invalid", cause))?;
         let id = &resource.id;
-        if id.kind.has_secret_data && !resource.fields.contains_key("data") {
+        if id.kind.has_secret_data && !resource.fields.contains_key("data") && !self.subject.is_observer() {
             return Err(stalled("Invalid", "the Secret has no data".to_owned()));
         }
         if let Some(place) = self.record.place.as_ref().filter(|place| *place != id) {
@@ -59,6 +92,7 @@ impl Pass<'_> {
                 format!("it has synced to {from}, so it cannot become {to}; undo that, and add another object");
             return Err(stalled("Moved", message));
         }
+        self.subject.precinct.grant_for(id).map_err(|cause| stalled("Forbidden", cause))?;
         if let Some(judgement) = &self.subject.judgement {
             judgement.refusal().map_or(Ok(()), Err)?;
             judgement.transformed.iter().for_each(|fields| resource.fields.clone_from(fields));
@@ -69,30 +103,35 @@ impl Pass<'_> {
         if !self.subject.asks_to_take_over() {
             self.record.taken_over_at = None;
         }
-        if let Some(rival) = self.subject.claim(&self.record).beaten_by(&self.situation.rivals) {
+        if let Some(rival) =
+            self.subject.claim(&self.record).beaten_by(&self.situation.rivals).filter(|_| !self.subject.is_observer())
+        {
             self.record.disown();
             let conflict = Report::of_failure(&Failure::OtherOwner(format!("the object {}", rival.object)));
             return Err(Report { state: State::Blocked { stalled: true }, ..conflict });
         }
-        if self.situation.has_token { Ok(resource) } else { Err(Report::token_missing(&id.org, "")) }
+        if self.situation.has_token { Ok(resource) } else { Err(self.token_missing(id, "")) }
     }
 
     /// The live resource, once it matches.
     fn converge(&mut self, resource: &Resource) -> Result<Object, Halt> {
         let revision = self.subject.revision();
+        let take_over = self.subject.claim(&self.record).taking_over;
         if self.record.revision.as_ref() == Some(&revision) {
-            let live = match &self.situation.seen {
-                Some(seen) => Some(seen.clone()),
-                None => self.api.get(resource.id.path())?,
-            };
-            if let Some(live) = live.filter(|live| self.record.is_of(live)) {
+            if self.record.modes == self.subject.modes.summary()
+                && let Some(live) = self.sight(resource)?.filter(|live| self.record.is_of(live))
+            {
+                return Ok(live);
+            }
+            if self.subject.modes.drift() != Drift::Correct
+                && let Some(live) = self.tolerate(resource, &revision)?
+            {
                 return Ok(live);
             }
         }
+        self.record.drift = None;
         self.require_gvc(resource)?;
-        let take_over = self.subject.claim(&self.record).taking_over;
-        let adopt = self.situation.adopt || self.record.inherited;
-        let task = Task { take_over, adopt, ..self.task(resource.clone(), Goal::Present) };
+        let task = Task { take_over, adopt: self.may_adopt(), ..self.task(resource.clone(), Goal::Present) };
         let first = self.run(&task)?;
         self.announce(&task, &first, &revision);
         if take_over {
@@ -136,7 +175,7 @@ impl Pass<'_> {
         Ok(())
     }
 
-    fn run(&mut self, task: &Task) -> Result<Outcome, Halt> {
+    pub(super) fn run(&mut self, task: &Task) -> Result<Outcome, Halt> {
         let outcome = attempt(task, &mut self.api).map_err(Halt::Send)?;
         // Even if it cannot be made to match, a resource that carries our tag is ours.
         if let Some(live) =
@@ -164,7 +203,7 @@ impl Pass<'_> {
     fn announce(&mut self, task: &Task, outcome: &Outcome, revision: &str) {
         let link = task.resource.id.path();
         if let Some(live) = outcome.live.as_ref().filter(|live| task.take_over || !task.is_ours(live)) {
-            match tags::other_owner(live, &task.resource.fields, task.owner.as_ref()) {
+            match task.other_owner(live) {
                 Some(other) => self.event(false, "TakenOver", format!("took {link} over from {other}")),
                 None if task.is_ours(live) => {}
                 None => self.event(false, "Adopted", format!("adopted {link}, which existed already")),
@@ -218,6 +257,15 @@ impl Pass<'_> {
         }
         self.platform_status = Some(if let Value::Object(status) = status { status } else { Object::new() });
         Ok(match judged {
+            Health::Ready if self.subject.is_observer() => {
+                Report::new(State::Ready, "Observed", "it exists, and is only observed")
+            }
+            Health::Ready if self.record.drift.is_some() => {
+                Report::new(State::Ready, "Drifted", "it differs from the object, and is left so")
+            }
+            Health::Ready if self.subject.modes.management() == Management::CreateOnly => {
+                Report::new(State::Ready, "Created", "it exists, and is never changed")
+            }
             Health::Ready => Report::new(State::Ready, "Synced", "it matches the object"),
             Health::Suspended => Report::new(State::Suspended, "Suspended", "it is suspended in every location"),
             Health::NotReady(why) => Report::new(State::Waiting { after_ms: None }, "Progressing", why),
@@ -242,7 +290,7 @@ impl Pass<'_> {
     }
 }
 
-fn field_names(changes: &[crate::diff::Change]) -> String {
+pub(super) fn field_names(changes: &[crate::diff::Change]) -> String {
     let paths: Vec<_> = changes.iter().map(|change| &change.path).collect();
     if paths.is_empty() { "fields".to_owned() } else { first_few(&paths) }
 }

@@ -33,6 +33,7 @@ pub use files::{ConfigMapFile, PolicyFiles, read};
 pub use screen::Screening;
 pub(crate) use screen::{Cause, Objection, Screened};
 use selector::Scope;
+pub(crate) use selector::fits;
 pub use trail::Edit;
 pub(crate) use trail::{Trail, route_to};
 

@@ -93,7 +93,7 @@ impl Selector {
 
     fn is_tagged(&self, fields: &Object) -> bool {
         self.tags.iter().all(|(key, patterns)| {
-            let value = tags::get(fields, key).map(|it| it.as_str().map_or_else(|| it.to_string(), str::to_owned));
+            let value = tags::get(fields, key).map(tags::as_text);
             any_fits(patterns, value.as_deref())
         })
     }
@@ -118,7 +118,7 @@ fn any_fits(patterns: &[String], text: Option<&str>) -> bool {
 }
 
 /// `*` stands for any run of characters.
-fn fits(pattern: &str, text: &str) -> bool {
+pub(crate) fn fits(pattern: &str, text: &str) -> bool {
     let Some((first, pattern)) = pattern.split_once('*') else { return pattern == text };
     let (middle, last) = pattern.rsplit_once('*').unwrap_or(("", pattern));
     let between = text.strip_prefix(first).and_then(|text| text.strip_suffix(last));

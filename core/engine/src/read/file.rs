@@ -134,6 +134,8 @@ pub(super) fn check_directives(draft: &Draft, node: &Node) -> Result<(), Located
     let check = || {
         tags::is_kept(&draft.fields)?;
         tags::takes_over(&draft.fields)?;
+        crate::modes::Modes::of(&draft.fields)?;
+        crate::operate::Export::read(&draft.fields, draft.kind)?;
         tags::refuse_unknown_directives(&draft.fields)?;
         ignore::check(&tags::ignored_fields(&draft.fields)?, draft.kind.schema(), &draft.fields)
     };

@@ -79,19 +79,22 @@ pub(crate) enum Unread {
     Invalid(String, Option<Box<Resource>>),
 }
 
-/// Reads one object from a cluster, where there are no defaults.
-pub(crate) fn read_object(json: &[u8]) -> Result<Resource, Unread> {
+/// Reads one object from a cluster.
+pub(crate) fn read_object(json: &[u8], defaults: &Defaults) -> Result<Resource, Unread> {
     let mut nodes = Vec::new();
     document::read(json, |node| nodes.push(node)).map_err(|error| Unread::Invalid(error.to_string(), None))?;
     let describe = |Located(_, error)| match error {
         ReadError::NoOrg { .. } => {
-            format!("it names no org: set `org` or, on a Secret, the annotation `{}`", tags::ORG)
+            format!(
+                "it names no org: set `org` or, on a Secret, the annotation `{}`; or annotate its namespace",
+                tags::ORG
+            )
         }
-        ReadError::NoGvc { .. } => "it names no GVC: set `gvc`".to_owned(),
+        ReadError::NoGvc { .. } => "it names no GVC: set `gvc`, or annotate its namespace".to_owned(),
         other => other.to_string(),
     };
     let node = nodes.first().ok_or_else(|| Unread::Invalid(ReadError::NotAResource.to_string(), None))?;
-    match read_alone(node, &Defaults::default(), "") {
+    match read_alone(node, defaults, "") {
         Ok(read) => read.map_err(Unread::Skipped),
         Err((error, partly)) => Err(Unread::Invalid(describe(error), partly)),
     }

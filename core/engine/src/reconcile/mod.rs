@@ -21,9 +21,10 @@ use serde_json::Value;
 
 use crate::diff::Change;
 use crate::health::{Health, health};
+use crate::modes::{Management, Modes};
 use crate::redact::redact;
 use crate::resource::Resource;
-use crate::tags::Owner;
+use crate::tags::{self, Owner};
 pub(crate) use api::{Answer, Api, Stop};
 pub use api::{Method, Reply, Request};
 pub use failure::Failure;
@@ -49,6 +50,10 @@ pub struct Task {
     pub adopt: bool,
     /// A live `keep` that the manifest lacks is removed. Not when it is someone else's.
     pub lifts_keep: bool,
+    /// Which writes may be made.
+    pub management: Management,
+    /// The tag of an object in another namespace counts as another owner's.
+    pub is_apart: bool,
     /// The server's `id` of the resource that the owner has been managing, which is as good as its tag.
     pub recorded_id: Option<String>,
     /// In a preview of deleting, the links of the resources that would be gone by now.
@@ -61,6 +66,8 @@ impl Task {
     /// A task that writes, for no owner, with nothing remembered.
     pub fn new(resource: Resource, goal: Goal) -> Task {
         Task {
+            management: Modes::of(&resource.fields).map_or(Management::Paused, |modes| modes.management()),
+            is_apart: false,
             resource,
             goal,
             preview: false,
@@ -72,6 +79,12 @@ impl Task {
             assumed_gone: Vec::new(),
             memory: Memory::default(),
         }
+    }
+
+    /// Who else manages `live`, in words.
+    pub(crate) fn other_owner(&self, live: &Object) -> Option<String> {
+        let next_door = || tags::owner_next_door(live, self.owner.as_ref().filter(|_| self.is_apart)?);
+        tags::other_owner(live, &self.resource.fields, self.owner.as_ref()).or_else(next_door)
     }
 
     /// Whether the owner can prove that `live` is its own.
@@ -189,7 +202,13 @@ pub(crate) fn attempt(task: &Task, api: &mut Api<'_>) -> Result<Outcome, Request
         data_unseen: false,
         memory: task.memory.clone(),
     };
+    let unmanaged = format!("its management mode is `{}`", task.management.word());
     let result = match task.goal {
+        Goal::Absent | Goal::Pruned if task.management != Management::Full => Ok(Verdict::Kept(unmanaged)),
+        Goal::Present if matches!(task.management, Management::Observe | Management::Paused) => {
+            attempt.warnings.push(unmanaged);
+            Ok(Verdict::Unchanged)
+        }
         Goal::Present => attempt.write(),
         Goal::Ready => attempt.check_ready(),
         Goal::Absent | Goal::Pruned => attempt.remove(),

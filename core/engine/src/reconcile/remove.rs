@@ -60,7 +60,7 @@ impl Attempt<'_, '_> {
         } else if task.goal == Goal::Pruned && !task.is_ours(live) {
             "nothing proves that it is ours"
         } else {
-            return match tags::other_owner(live, &task.resource.fields, task.owner.as_ref()) {
+            return match task.other_owner(live) {
                 Some(other) if !task.take_over => Err(Failure::OtherOwner(other).into()),
                 _ if task.resource.id.kind.cascades => self.reason_to_keep_contents(),
                 _ => Ok(None),

@@ -10,6 +10,7 @@ use super::request_body::request_body;
 use super::{Attempt, Failure, Verdict};
 use crate::canonical::canonical;
 use crate::diff::{Change, Side, diff};
+use crate::modes::Management;
 use crate::resource::object_at;
 use crate::tags::{self, Owner};
 
@@ -89,7 +90,7 @@ impl Attempt<'_, '_> {
 
     fn update(&mut self, live: &Object) -> Result<Verdict, Stop> {
         let task = self.task;
-        let other_owner = tags::other_owner(live, &task.resource.fields, task.owner.as_ref());
+        let other_owner = task.other_owner(live);
         // A chart's names are not its user's choice, so it adopts nothing unasked.
         if matches!(task.owner, Some(Owner::Helm { .. }))
             && !task.take_over
@@ -104,6 +105,9 @@ impl Attempt<'_, '_> {
         }
         if !task.adopt && !task.take_over && !task.is_ours(live) && tags::get(live, tags::OWNER).is_none() {
             return Err(Failure::Unowned.into());
+        }
+        if task.management == Management::CreateOnly {
+            return if self.memory.create_conflicted { self.created() } else { Ok(Verdict::Unchanged) };
         }
         let mut body = request_body(task, Some(live))?;
         self.changes = self.compare(live, &body);

@@ -113,9 +113,11 @@ impl Draft {
             }
         }
         let record = revision.secret_name();
-        revision.note("resources", resources.iter().map(|resource| listed(resource, &record)).collect::<Value>());
-
         let is_uninstall = matches!(intent, Intent::Uninstall);
+        // An uninstall writes the last revision again, which must go on listing what a rerun has to delete.
+        if !is_uninstall {
+            revision.note("resources", resources.iter().map(|resource| listed(resource, &record)).collect::<Value>());
+        }
         let last = ledger.revisions.last();
         let is_alone = ledger.revisions.iter().filter(|it| it.status() == DEPLOYED).count() == 1;
         let is_same = last.is_some_and(|last| last.status() == DEPLOYED && says_the_same(last, &revision));

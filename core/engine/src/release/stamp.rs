@@ -18,10 +18,7 @@ const NO_SUCH_SECRET: &str = "secret-does-not-exist";
 
 /// Gives each workload a digest of every secret that it reads. Those that the release does not hold are fetched.
 pub(super) fn stamp(api: &mut Batches, resources: &mut [Resource]) -> Result<(), Halt> {
-    let secrets = resources.iter().filter(|it| it.id.kind.has_secret_data);
-    let held =
-        secrets.filter_map(|it| Some((it.id.path(), digest(it.fields.get("data").filter(|data| !data.is_null())?))));
-    let mut digests: HashMap<String, String> = held.collect();
+    let mut digests = own_digests(resources);
     let mut asked = BTreeSet::new();
     let read = resources.iter().flat_map(secrets_read_by);
     let others: Vec<ResourceId> =
@@ -32,6 +29,24 @@ pub(super) fn stamp(api: &mut Batches, resources: &mut [Resource]) -> Result<(),
         digests
             .insert(id.path(), live.as_ref().and_then(|it| it.get("data")).map_or(NO_SUCH_SECRET.to_owned(), digest));
     }
+    tag(resources, &digests);
+    Ok(())
+}
+
+/// The same with no request, and so only for the secrets among the resources.
+pub(crate) fn stamp_with_own_secrets(resources: &mut [Resource]) {
+    tag(resources, &own_digests(resources));
+}
+
+/// By link.
+fn own_digests(resources: &[Resource]) -> HashMap<String, String> {
+    let secrets = resources.iter().filter(|it| it.id.kind.has_secret_data);
+    secrets
+        .filter_map(|it| Some((it.id.path(), digest(it.fields.get("data").filter(|data| !data.is_null())?))))
+        .collect()
+}
+
+fn tag(resources: &mut [Resource], digests: &HashMap<String, String>) {
     for resource in resources {
         for secret in secrets_read_by(resource) {
             let tag =
@@ -39,7 +54,6 @@ pub(super) fn stamp(api: &mut Batches, resources: &mut [Resource]) -> Result<(),
             object_at(&mut resource.fields, "tags").into_iter().for_each(|tags| tags.extend(tag.clone()));
         }
     }
-    Ok(())
 }
 
 /// In its containers' variables and volumes, which is where `cpln helm` looks.

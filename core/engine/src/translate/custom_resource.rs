@@ -27,7 +27,7 @@ pub(super) fn read(node: &Node, kind: Written) -> Result<Translation, Located> {
 
 pub(super) fn write(resource: &Resource, at: &ObjectName) -> Object {
     let mut fields = resource.fields.clone();
-    let annotations = metadata::tags_to_annotations(&mut fields, |key| tags::DIRECTIVES.contains(&key));
+    let annotations = metadata::tags_to_annotations(&mut fields, tags::is_directive);
     let mut written = object([
         ("apiVersion", API_VERSION.into()),
         ("kind", resource.id.kind.crd_kind.into()),

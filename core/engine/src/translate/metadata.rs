@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::{Written, object, optional, required, text_map};
 use crate::read::error::{Located, ReadError};
 use crate::resource::{KubernetesMeta, Resource, object_at};
-use crate::tags::{DIRECTIVES, NAME_REPLACEMENT};
+use crate::tags::{NAME_REPLACEMENT, is_directive};
 
 /// Holds a copy of the whole object, a Secret's data included.
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
@@ -34,7 +34,7 @@ pub(super) fn read(node: &Node) -> Result<(Written, KubernetesMeta), Located> {
         }
     }
     let labels = node.find(&["metadata", "labels"]).map_or(&[][..], Node::entries);
-    if let Some(label) = labels.iter().find(|label| DIRECTIVES.contains(&label.key.as_str())) {
+    if let Some(label) = labels.iter().find(|label| is_directive(&label.key)) {
         return Err(ReadError::Misplaced(label.key.clone(), "in `annotations`, not in `labels`").at(label.position));
     }
     let object_name = required(node, &["metadata", "name"], "metadata.name")?;

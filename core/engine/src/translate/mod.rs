@@ -15,7 +15,7 @@ use crate::read::error::{Located, ReadError};
 use crate::resource::{KubernetesMeta, Resource};
 use crate::tags;
 pub(crate) use metadata::ObjectName;
-pub(crate) use secret::{DESCRIPTION, MANAGED_BY};
+pub(crate) use secret::{DESCRIPTION, MANAGED_BY, TOKEN_NAMESPACE};
 pub(crate) use secret_data::{UnfitSecret, kubernetes_keys};
 
 pub(crate) const API_VERSION: &str = "cpln.io/v1";
@@ -70,6 +70,9 @@ pub(crate) fn from_document(node: &Node) -> Result<Translation, Located> {
         }
         other if other.starts_with("cpln") || is_ours_by_shape(node, &kind) => {
             Err(ReadError::UnknownVersion(version.text).at(version.position))
+        }
+        crate::policy::API_VERSION if ["Release", "Blueprint", "ProviderConfig"].contains(&kind.text.as_str()) => {
+            Ok(skipped(node, "it is for the operator"))
         }
         crate::policy::API_VERSION => {
             Ok(skipped(node, "it is read by --policy or `aileron test`, and not as a resource"))

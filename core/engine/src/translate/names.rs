@@ -88,7 +88,7 @@ pub(super) fn is_annotation_name(text: &str) -> bool {
     text.len() <= LONGEST_LABEL && is_word(text, "-_.")
 }
 
-pub(super) fn is_secret_key(text: &str) -> bool {
+pub(crate) fn is_secret_key(text: &str) -> bool {
     (1..=LONGEST_NAME).contains(&text.len())
         && text != "."
         && !text.starts_with("..")

@@ -110,6 +110,5 @@ pub(super) fn write(resource: &Resource, at: &ObjectName) -> Result<Object, Unfi
 /// The upstream operator turns `cpln.io/*` annotations into tags, so those tags are written its way.
 fn is_own_annotation(key: &str) -> bool {
     let is_reserved = key == tags::ORG || key == tags::NAME_REPLACEMENT;
-    tags::DIRECTIVES.contains(&key)
-        || !is_reserved && key.strip_prefix("cpln.io/").is_some_and(names::is_annotation_name)
+    tags::is_directive(key) || !is_reserved && key.strip_prefix("cpln.io/").is_some_and(names::is_annotation_name)
 }

@@ -203,7 +203,8 @@ fn summary(entries: &[Entry], tense: Tense) -> String {
     let actions = Action::ALL.map(|action| (count(&|entry| entry.action == action), action.verb(tense)));
     let not_ready = (count(&|entry| entry.readiness == Some(Readiness::NotReady)), "not ready");
     let counts = actions.into_iter().chain([not_ready]).filter(|(count, _)| *count > 0);
-    counts.map(|(count, verb)| format!("{count} {verb}")).collect::<Vec<_>>().join(", ")
+    let counts: Vec<_> = counts.map(|(count, verb)| format!("{count} {verb}")).collect();
+    if counts.is_empty() { "nothing to do".to_owned() } else { counts.join(", ") }
 }
 
 fn classify(ending: Ending) -> (Action, Option<String>) {

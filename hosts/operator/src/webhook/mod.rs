@@ -19,12 +19,13 @@ use tokio::net::TcpListener;
 use crate::args::Settings;
 use crate::error::Error;
 use crate::metrics::Metrics;
+use crate::platform::Precincts;
 use crate::policy::{Lane, Register};
 pub use tls::Served;
 
 /// A review holds two versions of an object, each of up to the 3 MiB that the API server takes.
 const LARGEST_REVIEW: usize = 8 << 20;
-/// How long a review waits for a policy that is being loaded. After that, the failure policy decides.
+/// How long a review waits for a policy that is being loaded, or for news of its namespace. After that, the failure policy decides.
 const PATIENCE: Duration = Duration::from_secs(3);
 
 /// Serves from now on. Until there is a certificate, connections fail and the failure policy decides.
@@ -32,11 +33,12 @@ pub async fn start(
     listener: TcpListener,
     settings: &Settings,
     policies: Arc<Register>,
+    precincts: Arc<Precincts>,
     metrics: Arc<Metrics>,
 ) -> Result<Arc<Served>, Error> {
     let served = Arc::new(Served::default());
     tokio::spawn(certificate::Source::new(settings).await?.keep_current(served.clone()));
-    let judge = Arc::new(Judge { policies, metrics, rules: settings.rule.clone() });
+    let judge = Arc::new(Judge { policies, precincts, metrics, rules: settings.rule.clone() });
     let of_resource = async |State(it): State<Arc<Judge>>, body: Bytes| it.answer(it.resource(&body)).await;
     let of_policy = async |State(it): State<Arc<Judge>>, body: Bytes| it.answer(it.policy(&body)).await;
     let router = Router::new().route("/validate", post(of_resource)).route("/validate-policy", post(of_policy));
@@ -45,8 +47,20 @@ pub async fn start(
     Ok(served)
 }
 
+/// As much of an AdmissionReview as tells where its object is.
+#[derive(serde::Deserialize)]
+struct Review {
+    request: Request,
+}
+
+#[derive(serde::Deserialize)]
+struct Request {
+    namespace: String,
+}
+
 struct Judge {
     policies: Arc<Register>,
+    precincts: Arc<Precincts>,
     metrics: Arc<Metrics>,
     rules: Vec<String>,
 }
@@ -54,14 +68,21 @@ struct Judge {
 impl Judge {
     async fn resource(&self, body: &[u8]) -> Result<Reviewed, EngineError> {
         let (mut changes, deadline) = (self.policies.subscribe(), tokio::time::Instant::now() + PATIENCE);
+        let namespace =
+            serde_json::from_slice::<Review>(body).map(|review| review.request.namespace).unwrap_or_default();
+        let mut precincts = self.precincts.subscribe();
         loop {
+            let precinct = self.precincts.of(&namespace);
             let in_force = changes.borrow_and_update().clone();
-            let review = |screening: &_| self.policies.engine.review(body, &self.rules, screening);
+            let review = |screening: &_| self.policies.engine.review(body, &self.rules, &precinct.document, screening);
             let reviewed = match in_force {
                 Some(in_force) => in_force.settle(Lane::Admission, review).await?.0,
                 None => Reviewed::Loading,
             };
-            if reviewed != Reviewed::Loading || tokio::time::timeout_at(deadline, changes.changed()).await.is_err() {
+            let news = async {
+                tokio::select! { _ = changes.changed() => {}, _ = precincts.changed() => {} }
+            };
+            if reviewed != Reviewed::Loading || tokio::time::timeout_at(deadline, news).await.is_err() {
                 return Ok(reviewed);
             }
         }
@@ -85,7 +106,7 @@ impl Judge {
             }
             Ok(Reviewed::NotAReview) => (StatusCode::BAD_REQUEST, "expected an AdmissionReview\n").into_response(),
             Ok(Reviewed::Loading) => {
-                (StatusCode::SERVICE_UNAVAILABLE, "a policy is still being loaded\n").into_response()
+                (StatusCode::SERVICE_UNAVAILABLE, "a policy or the namespace is not loaded yet\n").into_response()
             }
             Err(error) => {
                 tracing::error!("cannot judge an object: {error}");

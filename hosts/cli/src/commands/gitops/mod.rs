@@ -15,8 +15,14 @@ use crate::session::{self, Need, Session};
 use crate::{charts, input, terminal};
 
 pub fn post_render(Filter { rules, policy, context }: Filter) -> Result<ExitCode, Error> {
-    let (input, namespace) = (Input { paths: vec!["-".into()], ..Input::default() }, policy.namespace.clone());
-    print(Session::open(&input, context, Need::OrgAndGvc, Some(policy))?, &rules, namespace, Reader::Helm)
+    let (settings, namespace) = (session::settings(context, Path::new("-"))?, policy.namespace.clone());
+    let files = Files::of(Manifests {
+        path: "-".into(),
+        source: input::source(Path::new("-"))?,
+        project: None,
+        templates: None,
+    })?;
+    print(Session::over(files, settings, Need::OrgAndGvc, Some(policy))?, &rules, namespace, Reader::Helm)
 }
 
 /// The function's configuration goes before the flags, which only a wrapper can pass.

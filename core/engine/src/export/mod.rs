@@ -1,0 +1,3 @@
+//! From a live org to manifests.
+
+pub(crate) mod tidy;

@@ -1,0 +1,138 @@
+//! A Release: read its inputs, have its chart rendered, and own the result.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use serde_json::{Value, json};
+
+use super::cluster::{self, Address, Interrupt};
+use super::spec::{Order, Spec};
+use super::{Ending, Visit, members, stalled, waiting};
+use crate::json::text;
+use crate::operate::FINALIZER;
+use crate::resource::Resource;
+use crate::tags;
+use crate::translate::TOKEN_NAMESPACE;
+
+/// Of the Secret that holds a Release's seed, with the version of its format.
+const SEED_TYPE: &str = "aileron.cpln.io/release-seed-v1";
+const FORMAT_VERSION: u32 = 1;
+
+impl Visit<'_> {
+    pub(super) fn release(&mut self) -> Result<Ending, Interrupt> {
+        if self.is_terminating() {
+            return self.end_release();
+        }
+        let spec = Spec::read(&self.object).map_err(|cause| stalled("Invalid", cause))?;
+        let mut order = self.order(&spec)?;
+        self.set_finalizer(FINALIZER, true)?;
+        let stored = self.stored_seed()?.and_then(|secret| cluster::entry(&secret, "seed", true));
+        order.seed = stored.clone().unwrap_or_else(|| self.context.seed.clone());
+        let rendered = match &self.context.rendered {
+            None => return Ok(Ending::Render(Box::new(order))),
+            Some(rendered) => rendered.as_ref().map_err(|cause| stalled("RenderFailed", cause))?,
+        };
+        let resources =
+            members::resources(&spec, &order, &rendered.text).map_err(|cause| stalled("RenderFailed", cause))?;
+        let objects = members::objects(&spec, &order, &resources).map_err(|cause| stalled("RenderFailed", cause))?;
+        // Without the webhook they would only stall, after others of them had been changed.
+        resources
+            .iter()
+            .try_for_each(|it| self.context.precinct.permit(it))
+            .map_err(|cause| stalled("Forbidden", cause))?;
+        if rendered.uses_randomness && stored.is_none() {
+            self.store_seed(&order.seed)?;
+        }
+        let record = &self.status["aileron"];
+        let is_precious = |it: &Resource| it.id.kind.stores_data && tags::is_kept(&it.fields) == Ok(true);
+        self.status["aileron"] = json!({
+            "formatVersion": FORMAT_VERSION,
+            "org": order.org,
+            "gvc": order.gvc,
+            "isSeeded": rendered.uses_randomness || record["isSeeded"] == true,
+            "leavesData": resources.iter().any(is_precious) || record["leavesData"] == true && !spec.delete_volume_sets,
+        });
+        self.provide_for(objects).map(Ending::Report)
+    }
+
+    fn order(&mut self, spec: &Spec) -> Result<Order, Interrupt> {
+        let (house, precinct, namespace) = (&self.context.house, &self.context.precinct, self.namespace().to_owned());
+        if namespace == TOKEN_NAMESPACE {
+            return Err(stalled("Invalid", "a Release here could read the orgs' tokens; use another namespace"));
+        }
+        precinct.mistake.as_ref().map_or(Ok(()), |cause| Err(stalled("Invalid", cause)))?;
+        if spec.chart.is_in_config_map() && !house.chart_sources.iter().any(|source| source == "configMap") {
+            return Err(stalled("Forbidden", "the operator's chart sources do not include `configMap`"));
+        }
+        let mut contents = Vec::new();
+        for input in spec.inputs(&namespace).map_err(|cause| stalled("Invalid", cause))? {
+            if ![&namespace, &house.namespace].contains(&&input.address.namespace) {
+                return Err(stalled(
+                    "Forbidden",
+                    "a chart's ConfigMap must be in the Release's namespace or the operator's",
+                ));
+            }
+            let holder = cluster::get(&mut self.api, &input.address)?;
+            let bytes = input.take_from(holder.as_ref()).map_err(|cause| waiting("WaitingForInput", cause))?;
+            contents.push((input, bytes));
+        }
+        let place = |key: &str, written: &Option<String>, default: &Option<String>| match (
+            self.status["aileron"][key].as_str(),
+            written,
+        ) {
+            (Some(pinned), Some(written)) if pinned != written => Err(stalled(
+                "Moved",
+                format_args!(
+                    "it is in {key} {pinned}, so it cannot move to {written}; undo that, and add another Release"
+                ),
+            )),
+            (pinned, _) => Ok(pinned.map(str::to_owned).or(written.clone()).or(default.clone())),
+        };
+        let (org, gvc) = (place("org", &spec.org, &precinct.org)?, place("gvc", &spec.gvc, &precinct.gvc)?);
+        if org.is_none() {
+            return Err(stalled("Invalid", "it names no org: set `spec.org`, or annotate its namespace"));
+        }
+        // The clock stands still, or a chart that reads it would change on every look.
+        let created = humantime::parse_rfc3339(text(&self.object["metadata"]["creationTimestamp"])).ok();
+        let now = created.and_then(|it| it.duration_since(std::time::UNIX_EPOCH).ok()).unwrap_or_default().as_secs();
+        Ok(Order {
+            org,
+            gvc,
+            now,
+            ..spec.order(self.name(), &namespace, contents).map_err(|cause| stalled("Invalid", cause))?
+        })
+    }
+
+    fn seed_address(&self) -> Address {
+        Address::core("Secret", self.namespace(), &format!("{}-aileron-seed", self.name()))
+    }
+
+    fn stored_seed(&mut self) -> Result<Option<Value>, Interrupt> {
+        let address = self.seed_address();
+        Ok(cluster::get(&mut self.api, &address)?.filter(|secret| secret["type"] == SEED_TYPE))
+    }
+
+    /// It has no owner, since data that outlives the Release needs the same passwords again.
+    fn store_seed(&mut self, seed: &[u8]) -> Result<(), Interrupt> {
+        let address = self.seed_address();
+        if self.status["aileron"]["isSeeded"] == true {
+            return Err(stalled(
+                "SeedLost",
+                format_args!(
+                    "the Secret {} is gone, and a new one would change its passwords; restore it",
+                    address.name
+                ),
+            ));
+        }
+        let secret = json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": address.name}, "type": SEED_TYPE, "data": {"seed": BASE64_STANDARD.encode(seed)}});
+        cluster::save(&mut self.api, &address, secret).map(drop)
+    }
+
+    fn end_release(&mut self) -> Result<Ending, Interrupt> {
+        let is_ours_to_end = crate::json::list(&self.object["metadata"]["finalizers"]).iter().any(|it| it == FINALIZER);
+        if is_ours_to_end && self.part_with_members()? && self.status["aileron"]["leavesData"] == false {
+            let address = self.seed_address();
+            self.stored_seed()?.map_or(Ok(()), |secret| cluster::delete(&mut self.api, &address, &secret))?;
+        }
+        self.depart()
+    }
+}

@@ -1,0 +1,47 @@
+//! Gives each ProviderConfig's account its token, from a Secret or a file that may rotate.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use aileron_client::Token;
+use aileron_runtime::wit::{Credentials, Login};
+use url::Url;
+
+use crate::operator::Operator;
+
+const PACE: Duration = Duration::from_secs(1);
+
+/// The first round is over when this returns, so that a restart shows no token as missing.
+pub fn start(operator: Arc<Operator>) {
+    let mut accounts = refresh(&operator, &HashSet::new());
+    tokio::spawn(async move {
+        loop {
+            tokio::time::sleep(PACE).await;
+            accounts = refresh(&operator, &accounts);
+        }
+    });
+}
+
+fn refresh(operator: &Arc<Operator>, before: &HashSet<String>) -> HashSet<String> {
+    let (default, mut accounts) = (&operator.settings.api_url, HashSet::new());
+    let providers = if operator.precincts.house.is_namespaced { operator.precincts.providers() } else { Vec::new() };
+    for Login { account, endpoint, credentials } in
+        providers.iter().filter_map(|it| operator.engine.login_of(it).ok()?)
+    {
+        let token = match credentials {
+            Credentials::Secret(name) => operator.org(&name).current_login().map(|login| login.token.clone()),
+            Credentials::File(path) => std::fs::read_to_string(operator.settings.credentials_dir.join(path))
+                .ok()
+                .and_then(|it| Token::new(&it).ok()),
+        };
+        // A token must not go to the default API for a slip in its own endpoint.
+        match endpoint.as_deref().map_or(Ok(default.clone()), Url::parse) {
+            Ok(endpoint) => operator.set_token(&account, token, &endpoint),
+            Err(_) => operator.set_token(&account, None, default),
+        }
+        accounts.insert(account);
+    }
+    before.difference(&accounts).for_each(|gone| operator.set_token(gone, None, default));
+    accounts
+}

@@ -1,0 +1,127 @@
+//! Releases and Blueprints.
+
+use std::time::Duration;
+
+use aileron_tests::chart_folders;
+use aileron_tests::policy;
+use aileron_tests::{Cluster, World, eventually, repository, run};
+use serde_json::Value;
+
+use super::{Stage, TOKEN};
+use crate::NO_WRITES;
+
+fn read(path: &str) -> String {
+    std::fs::read_to_string(repository(path)).unwrap()
+}
+
+fn release(chart: &str, more: &str) -> String {
+    policy("Release", "db", &format!("org: o, gvc: g, chart: {{{chart}}}, {more}"))
+}
+
+impl Stage {
+    fn password(&self) -> Value {
+        self.world.stored("secret/db-credentials")["data"]["password"].clone()
+    }
+}
+
+#[test]
+fn the_walk_in_the_docs_ends_with_a_ready_database_that_no_blueprint_takes_away() {
+    let Some(cluster) = Cluster::start() else { return };
+    let stage = Stage { cluster, world: World::default() };
+    let page = read("docs/self-service.md");
+    assert!(page.contains(&read("examples/postgres-service/orders.yaml")));
+    let blocks: Vec<&str> = page.split("```sh\n").skip(1).filter_map(|block| block.split("```").next()).collect();
+    let follow = |script: &str| {
+        let mut shell = stage.cluster.command("bash -e -c");
+        shell.arg(script).current_dir(repository(""));
+        run(shell.envs([("IMAGE", "example.com/op:1"), ("ORG", "o"), ("GVC", "g"), ("TOKEN", TOKEN)]), "").exits(0)
+    };
+    follow(blocks[0]);
+    let _operator = stage.start("");
+    follow(&blocks[1..].concat()).says("password:  32 bytes");
+    assert_eq!(stage.world.stored("gvc/g/volumeset/orders-data")["spec"]["initialCapacity"], 20);
+    assert_eq!(stage.world.take_writes().len(), 5);
+    let resources = stage.cluster.get("release orders -n shop")["status"]["resources"].to_string();
+    assert!(
+        resources.contains(r#"{"kind":"workload","link":"/org/o/gvc/g/workload/orders","name":"orders","ready":true}"#),
+        "{resources}"
+    );
+
+    // With no cluster, the same files come to the same resources, but for the password.
+    stage.world.write("in/chart.json", stage.cluster.get("configmap postgres-chart -n controlplane").to_string());
+    for name in ["blueprint", "orders"] {
+        stage.world.write(&format!("in/{name}.yaml"), read(&format!("examples/postgres-service/{name}.yaml")));
+    }
+    let plan = stage.world.aileron("plan in --take-over -o json", "").exits(0).json();
+    let changes = plan.as_array().unwrap().iter().flat_map(|entry| entry["changes"].as_array().unwrap());
+    let mut paths: Vec<_> =
+        changes.map(|it| it["path"].as_str().unwrap()).filter(|it| !it.starts_with("tags")).collect();
+    paths.dedup();
+    assert_eq!((plan.as_array().unwrap().len(), paths), (5, vec!["data.password"]), "{plan:#}");
+    stage.world.write("in/orders.yaml", read("examples/postgres-service/orders.yaml").replace("20", "5"));
+    stage.world.aileron("lint in", "").exits(2).says("in/orders.yaml:1").says("storageGB");
+
+    stage.kubectl("patch postgresqlinstance orders -n shop --type=merge -p {\"spec\":{\"size\":\"large\"}}");
+    stage.expect("postgresqlinstance orders -n shop", "Synced");
+    assert_eq!(stage.world.take_writes(), ["PUT gvc/g/workload/orders"]);
+
+    stage.kubectl("delete blueprint postgres --wait=false");
+    stage.expect("blueprint postgres", "InUse");
+    stage.idle_requests(Duration::from_secs(1));
+    stage.kubectl("delete postgresqlinstance orders -n shop --timeout=2m");
+    stage.expect_gone("blueprint postgres");
+    assert!(stage.world.stored("gvc/g/workload/orders").is_null());
+    assert_eq!(stage.world.stored("gvc/g/volumeset/orders-data")["name"], "orders-data");
+}
+
+#[test]
+fn a_release_changes_little_fails_without_harm_and_keeps_its_data_and_password() {
+    let Some(stage) = Stage::new() else { return };
+    let operator = stage.start("");
+    let ours = |more: &str| release("configMap: {name: chart, key: c.tgz}", more);
+    stage.apply(&ours("valuesFrom: [{configMap: sizes}]"));
+    stage.expect("release db", "WaitingForInput");
+    run(stage.cluster.command("tar -czf c.tgz -C").arg(repository("charts")).arg("postgres"), "").exits(0);
+    stage.kubectl("create configmap chart --from-file=c.tgz");
+    stage.apply("{apiVersion: v1, kind: ConfigMap, metadata: {name: sizes}, data: {values.yaml: 'memory: 2Gi'}}");
+    stage.expect("release db", "Synced");
+    let password = stage.password();
+    assert_eq!(stage.world.take_writes().len(), 5);
+
+    drop(operator);
+    let operator = stage.start("");
+    stage.idle_requests(Duration::from_secs(1));
+    stage.apply("{apiVersion: v1, kind: ConfigMap, metadata: {name: sizes}, data: {values.yaml: 'memory: 3Gi'}}");
+    eventually("the value arrives", || stage.world.stored("gvc/g/workload/db").to_string().contains("3Gi"));
+    assert_eq!(stage.world.take_writes(), ["PUT gvc/g/workload/db"]);
+
+    stage.apply(&ours("values: {storageGB: 1}"));
+    assert!(stage.expect("release db", "RenderFailed")["status"].to_string().contains("storageGB"));
+    stage.apply(&release("repository: 'http://127.0.0.1:1/charts', name: postgres, version: 1.0.0", ""));
+    eventually("the source is refused", || {
+        stage.cluster.get("release db")["status"].to_string().contains("127.0.0.1:1")
+    });
+    assert_eq!(stage.world.take_writes(), NO_WRITES);
+
+    stage.kubectl("delete release db --timeout=2m");
+    assert!(stage.password().is_null() && !stage.world.stored("gvc/g/volumeset/db-data").is_null());
+    stage.apply(&ours("deleteVolumeSets: true"));
+    stage.expect("release db", "Synced");
+    assert!(stage.password() == password && !operator.log().contains(password.as_str().unwrap()));
+    stage.kubectl("delete secret db-aileron-seed");
+    stage.expect("release db", "SeedLost");
+    assert_eq!(stage.password(), password);
+}
+
+#[test]
+fn the_vendors_postgres_chart_is_a_release() {
+    let Some(folders) = chart_folders() else { return };
+    let catalog =
+        folders.iter().find(|it| it.join("postgres/versions/3.4.1").is_dir()).expect("no folder is the catalog");
+    let Some(stage) = Stage::new() else { return };
+    let _operator = stage.start(&format!("AILERON_CATALOG={}", catalog.display()));
+    stage.apply(&release("catalog: postgres, version: 3.4.1", ""));
+    let status = stage.expect("release db", "Synced")["status"].clone();
+    assert!(status["resources"].to_string().contains("/org/o/gvc/g/volumeset/"), "{status}");
+    stage.idle_requests(Duration::from_secs(1));
+}
