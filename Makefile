@@ -3,7 +3,7 @@ CARGO := scripts/with-rust cargo
 BUILD := --release --workspace --locked
 BIN := $(abspath $(or $(CARGO_TARGET_DIR),target))/release
 
-.PHONY: build install demo test lint bench generate
+.PHONY: build install dist demo test lint bench generate
 
 build:
 	$(CARGO) build $(BUILD)
@@ -12,6 +12,9 @@ PREFIX ?= $(HOME)/.local
 install: build
 	mkdir -p "$(PREFIX)/bin"
 	cp "$(BIN)/aileron" "$(BIN)/aileron-operator" "$(PREFIX)/bin/"
+
+dist: build
+	scripts/with-test-programs scripts/dist "$(BIN)" dist
 
 demo: build
 	@PATH="$(BIN):$$PATH" aileron sandbox -- scripts/demo
@@ -24,10 +27,12 @@ lint:
 	$(CARGO) clippy $(BUILD) --all-targets -- -D warnings
 	$(CARGO) clippy --locked -p aileron-component -p aileron-cel-component -p aileron-chart-component -p unruly --target wasm32-unknown-unknown -- -D warnings
 	scripts/with-test-programs scripts/lint-templates
-	scripts/with-test-programs actionlint integrations/github/*.yaml
+	scripts/with-test-programs actionlint integrations/github/*.yaml .github/workflows/*.yaml
+	scripts/with-test-programs scripts/with-rust cargo-deny --locked check licenses bans sources
 	shellcheck --external-sources .ci/run scripts/*
 
 bench: build
+	$(CARGO) build --locked --profile component -p aileron-engine --example lint
 	scripts/with-test-programs "$(BIN)/aileron-bench" $(ONLY)
 
 generate: build

@@ -21,5 +21,5 @@ spec:
   connection:
     host: ${name}.${gvc}.cpln.local
     port: "5432"
-    username: cpln://secret/${name}-credentials.username
-    password: cpln://secret/${name}-credentials.password
+    username: cpln://secret/${gvc}-${name}-credentials.username
+    password: cpln://secret/${gvc}-${name}-credentials.password

@@ -2,12 +2,18 @@
 #![allow(clippy::unwrap_used, clippy::panic)]
 
 mod apply;
+mod canary;
 mod charts;
+mod compat;
 mod corpus;
 mod delete;
+mod dist;
+mod export;
 mod gitops;
 mod input;
+mod limits;
 mod lint;
+mod manual;
 mod operator;
 mod peers;
 mod plan;

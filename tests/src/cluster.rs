@@ -16,8 +16,9 @@ const OPERATOR_USER: &str = "system:serviceaccount:controlplane:aileron-operator
 
 pub struct Cluster {
     /// Newest first, which is the order to end them in.
-    daemons: Vec<Daemon>,
+    daemons: Vec<(String, Daemon)>,
     url: String,
+    client: reqwest::Client,
     folder: TempDir,
 }
 
@@ -38,6 +39,8 @@ impl Cluster {
         let mut cluster = Cluster {
             daemons: Vec::new(),
             url: format!("https://127.0.0.1:{api}"),
+            // Its certificate is not made yet, and it is a process that we start.
+            client: reqwest::Client::builder().no_proxy().tls_danger_accept_invalid_certs(true).build().unwrap(),
             folder: tempfile::tempdir().unwrap(),
         };
 
@@ -56,11 +59,35 @@ impl Cluster {
              --secure-port={api} --cert-dir=certs --endpoint-reconciler-type=none {flag} \
              --token-auth-file=tokens.csv --authorization-mode=RBAC --service-account-issuer={} \
              --service-account-key-file=signing.key --service-account-signing-key-file=signing.key \
-             --audit-policy-file=audit.json --audit-log-path=audit.log",
+             --audit-policy-file=audit.json --audit-log-path=audit.log --audit-log-maxsize=4000",
             cluster.url
         ));
-        eventually("the API server is ready", || cluster.run("kubectl get --raw /readyz", "").code == 0);
+        cluster.wait_until_ready();
         Some(cluster)
+    }
+
+    fn wait_until_ready(&self) {
+        eventually("the API server is ready", || self.run("kubectl get --raw /readyz", "").code == 0);
+    }
+
+    /// With no warning to its clients.
+    pub fn restart_api_server(&mut self) {
+        let index = self.daemons.iter().position(|(words, _)| words.starts_with("kube-apiserver")).unwrap();
+        let (words, daemon) = self.daemons.remove(index);
+        drop(daemon);
+        self.spawn(&words);
+        self.wait_until_ready();
+    }
+
+    /// As its admin, where starting kubectl would take too long. A PATCH is an apply. Gives whether it succeeded.
+    pub async fn call(&self, method: &str, path: &str, body: &Value) -> bool {
+        let format = if method == "PATCH" { "application/apply-patch+yaml" } else { "application/json" };
+        let request =
+            self.client.request(method.parse().unwrap(), format!("{}{path}", self.url)).bearer_auth(ADMIN_TOKEN);
+        let Ok(response) = request.header("content-type", format).body(body.to_string()).send().await else {
+            return false;
+        };
+        response.status().is_success() && response.bytes().await.is_ok()
     }
 
     /// Installs the operator's chart as the docs say, and starts collecting garbage and namespaces.
@@ -163,6 +190,12 @@ impl Cluster {
             .collect()
     }
 
+    /// How many of those were writes, besides the renewals of a Lease.
+    pub fn operator_writes(&self) -> usize {
+        let is_read = |request: &&String| ["get ", "list ", "watch "].iter().any(|verb| request.starts_with(verb));
+        self.operator_requests().iter().filter(|request| !is_read(request) && !request.contains("/leases")).count()
+    }
+
     fn write_kubeconfig(&self, user: &str, token: &str) -> PathBuf {
         let config = json!({"apiVersion": "v1", "kind": "Config", "current-context": "test",
             "clusters": [{"name": "test", "cluster": {"server": self.url, "certificate-authority": self.path("certs/apiserver.crt")}}],
@@ -176,6 +209,6 @@ impl Cluster {
     fn spawn(&mut self, words: &str) {
         let mut command = self.command(words);
         let log = self.path(&format!("{}.log", Path::new(command.get_program()).display()));
-        self.daemons.insert(0, Daemon::start(&mut command, &log));
+        self.daemons.insert(0, (words.to_owned(), Daemon::start(&mut command, &log)));
     }
 }

@@ -19,7 +19,6 @@ impl Operator {
     /// With the chart's service account and arguments, then these, against the world's sandbox. It looks for drift
     /// every second and elects no leader, unless `flags` say otherwise. `NAME=VALUE` among them is a variable.
     pub fn spawn(cluster: &Cluster, world: &World, flags: &str) -> Operator {
-        static COUNT: AtomicUsize = AtomicUsize::new(0);
         let deployment = cluster.get("deployment.apps aileron-operator -n controlplane");
         let arguments = deployment["spec"]["template"]["spec"]["containers"][0]["args"].as_array().unwrap();
         let mut command = Command::new(binary("aileron-operator"));
@@ -35,8 +34,20 @@ impl Operator {
         command.arg("--webhook-bind-address=0");
         let (flags, variables): (Vec<_>, Vec<_>) = flags.split_whitespace().partition(|word| word.starts_with('-'));
         command.envs(variables.iter().map(|word| word.split_once('=').unwrap()));
+        Operator::of(command.args(flags), cluster)
+    }
+
+    /// Whichever operator the command starts.
+    pub fn of(command: &mut Command, cluster: &Cluster) -> Operator {
+        static COUNT: AtomicUsize = AtomicUsize::new(0);
         let log = cluster.path(&format!("operator-{}.log", COUNT.fetch_add(1, Ordering::Relaxed)));
-        Operator { daemon: Daemon::start(command.args(flags), &log), log }
+        Operator { daemon: Daemon::start(command, &log), log }
+    }
+
+    /// `VmRSS`, or its peak `VmHWM`, as Linux reports them.
+    pub fn mebibytes(&self, field: &str) -> f64 {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.daemon.0.id())).unwrap();
+        status.split(field).nth(1).unwrap().split_whitespace().nth(1).unwrap().parse::<f64>().unwrap() / 1024.0
     }
 
     /// The same, once its caches are full.

@@ -41,6 +41,11 @@ pub fn fetched(variable: &str) -> Option<PathBuf> {
         .or_else(|| skip(&format!("{variable} is not set")))
 }
 
+/// A peer that no script fetches, at the path in this variable.
+pub fn built_by_hand(variable: &str) -> Option<PathBuf> {
+    env::var_os(variable).map(PathBuf::from).or_else(|| skip(&format!("{variable} names nothing")))
+}
+
 pub(crate) fn skip<T>(reason: &str) -> Option<T> {
     let log = env::var_os("AILERON_SKIP_LOG").unwrap_or_else(|| panic!("{reason}; `make test` would skip this test"));
     let line = format!("{}: {reason}\n", std::thread::current().name().unwrap_or_default());

@@ -92,10 +92,19 @@ impl World {
     }
 
     /// Calls the API as someone in the console would.
+    #[track_caller]
     pub fn console(&self, method: &str, path: &str, body: Value) {
-        let url = format!("{}/org/{}/{path}", self.sandbox.url(), self.org);
+        self.try_console(method, path, body).unwrap();
+    }
+
+    pub fn try_console(&self, method: &str, path: &str, body: Value) -> reqwest::Result<()> {
+        let url = format!("{}/org/{}/{path}", self.sandbox.url(), self.org).trim_end_matches('/').to_owned();
         let request = loopback_client().request(method.parse().unwrap(), url).bearer_auth("console").json(&body);
-        self.runtime.block_on(async { request.send().await.unwrap().error_for_status().unwrap() });
+        self.block_on(async { request.send().await?.error_for_status().map(drop) })
+    }
+
+    pub fn block_on<T>(&self, work: impl Future<Output = T>) -> T {
+        self.runtime.block_on(work)
     }
 }
 

@@ -1,5 +1,5 @@
 kind: secret
-name: {{ .Release.Name }}-credentials
+name: {{ include "postgres.prefix" . }}-credentials
 type: dictionary
 data:
   host: {{ printf "%s.%s.cpln.local" .Release.Name (include "postgres.gvc" .) | toJson }}
@@ -12,9 +12,9 @@ kind: identity
 name: {{ toJson .Release.Name }}
 ---
 kind: policy
-name: {{ .Release.Name }}-reads-credentials
+name: {{ include "postgres.prefix" . }}-reads-credentials
 targetKind: secret
-targetLinks: [//secret/{{ .Release.Name }}-credentials]
+targetLinks: [//secret/{{ include "postgres.prefix" . }}-credentials]
 bindings:
   - permissions: [reveal]
     principalLinks: [{{ include "postgres.identity" . }}]

@@ -14,7 +14,7 @@ spec:
         tcpSocket: {port: 5432}
       env:
         {{- range $name, $key := dict "POSTGRES_DB" "database" "POSTGRES_USER" "username" "POSTGRES_PASSWORD" "password" }}
-        - {name: {{ $name }}, value: "cpln://secret/{{ $.Release.Name }}-credentials.{{ $key }}"}
+        - {name: {{ $name }}, value: "cpln://secret/{{ include "postgres.prefix" $ }}-credentials.{{ $key }}"}
         {{- end }}
       volumes:
         - {path: /var/lib/postgresql, uri: "cpln://volumeset/{{ .Release.Name }}-data"}

@@ -2,6 +2,7 @@
 //! `wit/engine` and the engine's.
 #![cfg(target_arch = "wasm32")]
 
+mod exporting;
 mod gitops;
 mod lint;
 mod manifests;

@@ -40,15 +40,11 @@ impl wit::Guest for Component {
         form: wit::Form,
         syntax: wit::Syntax,
     ) -> Result<wit::Rendering, wit::Misuse> {
-        let form = match form {
-            wit::Form::Cpln => render::Form::Cpln,
-            wit::Form::Crd(namespace) => render::Form::Crd { namespace },
-        };
         let syntax = match syntax {
             wit::Syntax::Yaml => render::Syntax::Yaml,
             wit::Syntax::Json => render::Syntax::Json,
         };
-        Ok(lower_rendering(render::render(&lift_all(resources)?, &form, syntax)))
+        Ok(lower_rendering(render::render(&lift_all(resources)?, &lift_form(form), syntax)))
     }
 
     fn draw(resources: Vec<wit::Resource>, language: wit::Language) -> Result<String, wit::Misuse> {
@@ -66,6 +62,13 @@ impl wit::Guest for Component {
         };
         let prerequisites = order::prerequisites(&lift_all(resources)?, direction);
         Ok(prerequisites.into_iter().map(|indices| indices.into_iter().map(|it| it as u32).collect()).collect())
+    }
+}
+
+pub fn lift_form(form: wit::Form) -> render::Form {
+    match form {
+        wit::Form::Cpln => render::Form::Cpln,
+        wit::Form::Crd(namespace) => render::Form::Crd { namespace },
     }
 }
 

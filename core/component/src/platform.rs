@@ -45,8 +45,7 @@ impl wit::Guest for Component {
 
     fn steward(object: String, visit: wit::Visit, replies: Vec<wit::Reply>) -> Result<wit::Errand, wit::Misuse> {
         let wit::Visit { house, precinct, plural, blueprint, now, seed, has_token, is_in_use, rendered } = visit;
-        let rendered =
-            rendered.map(|it| it.map(|wit::Rendered { text, uses_randomness }| Rendered { text, uses_randomness }));
+        let rendered = rendered.map(|it| it.map(|wit::Rendered { text, decoy }| Rendered { text, decoy }));
         let (house, precinct) = (lift_house(house), lift_precinct(&precinct)?);
         let context = Context { house, precinct, plural, blueprint, now, seed, has_token, is_in_use, rendered };
         Ok(match platform::steward(parse(&object)?, &context, &lift_replies(replies)) {

@@ -4,6 +4,7 @@
 //! files ──read──▶ Resource ──render──▶ text
 //!                    ├──policy──▶ calls to plugins and guardrails, and then the resource as it is sent
 //!                    ├──check──▶ findings
+//!                    ├──export──▶ Terraform and Pulumi
 //!                    ├──order──▶ what waits for what
 //!                    └──reconcile──▶ the next request, or an outcome
 //!                           ▲

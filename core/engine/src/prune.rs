@@ -129,7 +129,7 @@ pub(crate) fn hold(id: &ResourceId, users: &HashMap<ResourceId, &ResourceId>, in
 }
 
 /// The GVC that a resource is in, or is.
-fn gvc_of(id: &ResourceId) -> Option<&String> {
+pub(crate) fn gvc_of(id: &ResourceId) -> Option<&String> {
     if id.kind.cascades { Some(&id.name) } else { id.gvc.as_ref() }
 }
 

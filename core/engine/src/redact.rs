@@ -33,8 +33,13 @@ pub(crate) fn redact(message: &str, resource: &Object, kind: &Kind) -> String {
     let secrets = resource.iter().flat_map(|(key, value)| {
         secret_values(value, schema.child(key, resource), kind.has_secret_data && schema.known(key).is_none())
     });
+    without(message, secrets)
+}
+
+/// The same, for these values.
+pub(crate) fn without(message: &str, secrets: impl IntoIterator<Item = String>) -> String {
     let mut masked = vec![false; message.len()];
-    for secret in secrets.filter(|secret| !secret.is_empty()) {
+    for secret in secrets.into_iter().filter(|secret| !secret.is_empty()) {
         let quoted = Value::from(secret.as_str()).to_string();
         for spelling in [&BASE64_STANDARD.encode(&secret), &quoted[1..quoted.len() - 1], &secret] {
             mark(message, spelling, &mut masked);

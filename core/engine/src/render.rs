@@ -40,16 +40,20 @@ pub struct Rendering {
 /// Writes the resources in the order given. No default is added.
 pub fn render(resources: &[Resource], form: &Form, syntax: Syntax) -> Rendering {
     let mut problems = Vec::new();
-    let documents = match form {
-        Form::Cpln => manifests(resources, &mut problems),
-        Form::Crd { namespace } => objects(resources, namespace.as_deref(), &mut problems),
-    };
+    let documents = documents(resources, form, &mut problems);
     let text = match syntax {
         _ if problems.iter().any(|problem| problem.severity == Severity::Error) => String::new(),
         Syntax::Yaml => yaml::documents(&documents),
         Syntax::Json => format!("{:#}\n", Value::from(documents)),
     };
     Rendering { text, problems }
+}
+
+pub(crate) fn documents(resources: &[Resource], form: &Form, problems: &mut Vec<Problem>) -> Vec<Value> {
+    match form {
+        Form::Cpln => manifests(resources, problems),
+        Form::Crd { namespace } => objects(resources, namespace.as_deref(), problems),
+    }
 }
 
 fn manifests(resources: &[Resource], problems: &mut Vec<Problem>) -> Vec<Value> {

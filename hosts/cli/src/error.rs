@@ -33,6 +33,10 @@ pub enum Error {
     ForeignInRelease,
     #[error("--namespace is for --to crd, or for policies to match on")]
     NamespaceWithoutCrd,
+    #[error("--out-dir is for Terraform and Pulumi, and --output for manifests")]
+    FlagForOtherForm,
+    #[error("{}: it exists, and nothing was written; choose another --out-dir", .0.display())]
+    Exists(PathBuf),
     #[error("--fix changes files in place, and {0} is not one")]
     FixOfStream(String),
     #[error("{}: cannot write the fixes: {cause}", path.display())]
@@ -64,7 +68,7 @@ pub enum Error {
     #[error(transparent)]
     Chart(#[from] aileron_template::TemplateError),
     #[error(transparent)]
-    Release(#[from] aileron_runtime::ReleaseError),
+    Conversation(#[from] aileron_runtime::ConversationError),
     #[error(transparent)]
     Registry(#[from] aileron_registry::RegistryError),
     #[error("cannot write the output: {0}")]

@@ -1,4 +1,4 @@
-//! Releases and Blueprints' instances among the manifests, expanded as the operator would.
+//! What stands for manifests among the files: Releases, Blueprints' instances, and Terraform's states and plans.
 
 use aileron_runtime::wit;
 use aileron_template::{Charts, Options};
@@ -11,9 +11,8 @@ use crate::terminal;
 /// Without one of these words there is none, and the files need not be parsed for it.
 const SIGNS: [&str; 2] = ["Release", "Blueprint"];
 
-/// Adds their resources to `files`. `job` has the default org and GVC, the time and a seed.
+/// Adds the resources of Releases and instances, as the operator would make them. `job` has the default org and GVC, the time and a seed.
 pub fn releases(files: &mut Files, job: &aileron_template::wit::Job) -> Result<(), Error> {
-    let has = |file: &Manifests, word: &str| memchr::memmem::find(&file.source.bytes, word.as_bytes()).is_some();
     if !files
         .manifests
         .iter()
@@ -49,4 +48,25 @@ pub fn releases(files: &mut Files, job: &aileron_template::wit::Job) -> Result<(
         files.uses_randomness |= rendered.uses_randomness;
     }
     Ok(())
+}
+
+/// Puts a file for each resource in the place of what `terraform show -json` printed.
+pub fn terraform(files: &mut Files, org: Option<&str>) -> Result<(), Error> {
+    for file in std::mem::take(&mut files.manifests) {
+        // PowerShell redirects to UTF-16, which starts with a byte order mark.
+        let is_likely = has(&file, "\"terraform_version\"") || file.source.bytes.starts_with(b"\xff\xfe{");
+        match if is_likely { engine()?.convert_terraform(&file.source, org)? } else { None } {
+            None => files.manifests.push(file),
+            Some(wit::Converted { sources, problems }) => {
+                terminal::problems(&problems)?;
+                let manifests = |source| Manifests { path: "-".into(), source, project: file.project, templates: None };
+                files.manifests.extend(sources.into_iter().map(manifests));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn has(file: &Manifests, word: &str) -> bool {
+    memchr::memmem::find(&file.source.bytes, word.as_bytes()).is_some()
 }

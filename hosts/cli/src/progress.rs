@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use aileron_runtime::{Observer, Report, wit};
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::terminal::{self, printable};
 
@@ -46,5 +46,27 @@ impl Observer for Progress {
 impl Drop for Progress {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
+    }
+}
+
+/// A count with no known end. In a log, it has a line for each thousand.
+pub struct Tally(ProgressBar);
+
+impl Tally {
+    pub fn new() -> Tally {
+        let style = ProgressStyle::with_template("{spinner} read {pos} resources");
+        Tally(
+            ProgressBar::new_spinner()
+                .with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()))
+                .with_finish(ProgressFinish::AndClear),
+        )
+    }
+
+    pub fn add(&self, count: usize) {
+        let before = self.0.position();
+        self.0.inc(count as u64);
+        if self.0.is_hidden() && self.0.position() / 1000 > before / 1000 {
+            terminal::say(format_args!("read {} resources", self.0.position()));
+        }
     }
 }

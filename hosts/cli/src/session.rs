@@ -64,6 +64,7 @@ impl Session {
         let mut job = charts::job(None, &settings)?;
         job.namespace = policy.as_ref().and_then(|it| it.namespace.clone());
         let mut files = Files::read(input, listed, &job)?;
+        crate::expand::terraform(&mut files, job.org.as_deref())?;
         crate::expand::releases(&mut files, &job)?;
         Session::over(files, settings, need, policy)
     }

@@ -73,9 +73,20 @@ impl Client {
     }
 
     /// Follows a list's pages, and replies with one `items`. A page that fails is the reply, so no list is partial.
-    pub async fn list(&self, method: Method, path: &str, body: Option<&str>) -> Result<Response, Error> {
+    pub async fn list(
+        &self,
+        method: Method,
+        path: &str,
+        body: Option<&str>,
+        on_page: impl Fn(usize),
+    ) -> Result<Response, Error> {
         let mut items = Vec::new();
-        let last = self.pages(method, path, body, |page| items.extend(page)).await?;
+        let last = self
+            .pages(method, path, body, |page| {
+                on_page(page.len());
+                items.extend(page);
+            })
+            .await?;
         let is_whole = (200..300).contains(&last.status);
         Ok(if is_whole { Response { body: json!({ "items": items }).to_string().into_bytes(), ..last } } else { last })
     }

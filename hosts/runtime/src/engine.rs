@@ -154,7 +154,7 @@ mod tests {
         let engine = Engine::new(Limits::default()).unwrap();
         let component = engine.linked.instance_pre().component();
         assert_eq!(component.component_type().imports(engine.linked.engine()).count(), 0);
-        assert_eq!(component.component_type().exports(engine.linked.engine()).count(), 9);
+        assert_eq!(component.component_type().exports(engine.linked.engine()).count(), 10);
     }
 
     #[test]

@@ -30,6 +30,20 @@ impl Engine {
         self.call(|exports, store| exports.aileron_engine_manifests().call_render(store, resources, form, syntax))
     }
 
+    /// Resources to the files of an export.
+    pub fn write(&self, resources: &[wit::Resource], output: &wit::Output) -> Result<wit::Written, EngineError> {
+        self.call(|exports, store| exports.aileron_engine_exporting().call_write(store, resources, output))
+    }
+
+    /// The manifests in what `terraform show -json` printed, if the file is that.
+    pub fn convert_terraform(
+        &self,
+        file: &wit::Source,
+        org: Option<&str>,
+    ) -> Result<Option<wit::Converted>, EngineError> {
+        self.call(|exports, store| exports.aileron_engine_exporting().call_from_terraform(store, file, org))
+    }
+
     /// The references between resources, as a drawing.
     pub fn draw(&self, resources: &[wit::Resource], language: wit::Language) -> Result<String, EngineError> {
         self.call(|exports, store| exports.aileron_engine_manifests().call_draw(store, resources, language))

@@ -8,13 +8,13 @@ mod cache;
 pub mod chart;
 mod clock;
 mod config;
+mod conversation;
 mod embedded;
 mod engine;
 mod exports;
 mod json_schema;
 mod platform;
 pub mod policy;
-mod release;
 mod runner;
 mod sandbox;
 mod schedule;
@@ -22,9 +22,9 @@ mod signal;
 mod transport;
 
 pub use cache::Cache;
+pub use conversation::{Conversation, ConversationError};
 pub use engine::{Engine, EngineError, Limits};
 pub use exports::Screened;
-pub use release::{Conversation, ReleaseError};
 pub use runner::{Ending, Observer, Report, Runner, SearchError, Vault};
 pub use signal::stop_signal;
 pub use transport::{http_method, send};
@@ -34,6 +34,7 @@ pub use transport::{http_method, send};
 pub mod wit {
     wasmtime::component::bindgen!({ path: "../../wit/engine", world: "engine", additional_derives: [PartialEq] });
 
+    pub use exports::aileron::engine::exporting::{Converted, File, Gathered, Output, Selection, Target, Written};
     pub use exports::aileron::engine::gitops::{Assembly, Parameters, Project, Reader};
     pub use exports::aileron::engine::lint::{Checked, Finding, Fixed, Input, Job, SchemaOptions, Snippet};
     pub use exports::aileron::engine::manifests::{

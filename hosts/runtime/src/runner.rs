@@ -162,7 +162,7 @@ impl Runner<'_> {
 
     /// The live resources that carry the owner's tag but are not among its members.
     pub async fn leftovers(&self, search: &wit::Search) -> Result<Vec<wit::Leftover>, SearchError> {
-        let replies = send_all(self.client, self.engine.search_requests(search)?, self.concurrency).await;
+        let replies = send_all(self.client, self.engine.search_requests(search)?, self.concurrency, &|_| {}).await;
         self.engine.leftovers(search, &replies)?.map_err(SearchError::Query)
     }
 

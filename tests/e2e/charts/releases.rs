@@ -47,7 +47,7 @@ fn with_switches() -> World {
 #[test]
 fn an_upgrade_writes_only_what_changed_and_keeps_values_and_drawn_passwords() {
     let world = installed("--set storageGB=20");
-    let password = world.stored("secret/db-credentials")["data"]["password"].as_str().unwrap().to_owned();
+    let password = world.stored("secret/g-db-credentials")["data"]["password"].as_str().unwrap().to_owned();
     world.aileron("release upgrade db charts/postgres", "").exits(0).says("is up to date");
     world
         .aileron("release upgrade db charts/postgres --set image=postgres:19 --dry-run", "")
@@ -61,13 +61,13 @@ fn an_upgrade_writes_only_what_changed_and_keeps_values_and_drawn_passwords() {
         .says("updated, ready");
     assert_eq!(resource_writes(&world), ["PUT gvc/g/workload/db"]);
     let rotated = world.aileron("release upgrade db charts/postgres --regenerate", "").exits(0);
-    assert_eq!(resource_writes(&world), ["PUT secret/db-credentials", "PUT gvc/g/workload/db"]);
-    let digest = world.stored("gvc/g/workload/db")["tags"]["cpln/secret:db-credentials"].as_str().unwrap().to_owned();
+    assert_eq!(resource_writes(&world), ["PUT secret/g-db-credentials", "PUT gvc/g/workload/db"]);
+    let digest = world.stored("gvc/g/workload/db")["tags"]["cpln/secret:g-db-credentials"].as_str().unwrap().to_owned();
     assert!(![&password, &digest].iter().any(|it| rotated.stdout.contains(*it) || rotated.stderr.contains(*it)));
 
     world.aileron("release rollback db 1", "").exits(0);
     assert_eq!(
-        (image(&world), world.stored("secret/db-credentials")["data"]["password"].clone()),
+        (image(&world), world.stored("secret/g-db-credentials")["data"]["password"].clone()),
         (json!("postgres:18"), json!(password))
     );
     assert_eq!(statuses(&world, "db"), "1 superseded, 2 superseded, 3 superseded, 4 deployed");
@@ -210,17 +210,17 @@ fn we_carry_on_a_release_of_cpln_helm() {
     assert_eq!(statuses(&world, name), "1 superseded, 2 superseded, 3 deployed");
     cpln_helm(&world, "history db").unwrap().says("Rollback to 1");
     cpln_helm(&world, "uninstall db");
-    assert!(world.stored("gvc/g/workload/db").is_null() && world.stored("secret/db-credentials").is_null());
+    assert!(world.stored("gvc/g/workload/db").is_null() && world.stored("secret/g-db-credentials").is_null());
 }
 
 #[test]
 fn cpln_helm_carries_on_our_release() {
     let world = with_copy();
     world.aileron("release install db pg -f a.yaml", "").exits(0);
-    let digest = || world.stored("gvc/g/workload/db")["tags"]["cpln/secret:db-credentials"].clone();
+    let digest = || world.stored("gvc/g/workload/db")["tags"]["cpln/secret:g-db-credentials"].clone();
     let ours = digest();
     let Some(upgraded) = cpln_helm(&world, "upgrade db ./pg -f a.yaml --set image=postgres:19") else { return };
-    upgraded.says("Unchanged /org/o/secret/db-credentials");
+    upgraded.says("Unchanged /org/o/secret/g-db-credentials");
     assert_eq!((image(&world), digest()), (json!("postgres:19"), ours));
     cpln_helm(&world, "rollback db 1");
     assert_eq!(image(&world), "postgres:18");
@@ -241,9 +241,9 @@ fn the_longest_name_gets_the_same_record_from_both_tools() {
 fn a_drawn_password_outlives_a_failed_redraw_and_a_rollback_by_cpln_helm() {
     let world = with_copy();
     world.aileron("release install db pg --set storageGB=20", "").exits(0);
-    let credentials = || world.stored("secret/db-credentials")["data"].clone();
+    let credentials = || world.stored("secret/g-db-credentials")["data"].clone();
     let first = credentials();
-    world.fault("method=PUT,path=/secret/db-credentials,dry-run=false,status=400,times=1");
+    world.fault("method=PUT,path=/secret/g-db-credentials,dry-run=false,status=400,times=1");
     world.aileron("release upgrade db pg --regenerate", "").exits(1).says("(pg/templates/credentials.yaml:1)");
     world.aileron("release upgrade db pg --reuse-values --set memory=2Gi", "").exits(0);
     let Some(_) = cpln_helm(&world, "rollback db 1") else { return };
@@ -259,12 +259,12 @@ fn data_that_outlives_a_release_keeps_its_values_and_its_gvc() {
         let template = world.folder().join("pg/templates/volumeset.yaml");
         std::fs::write(&template, std::fs::read_to_string(&template).unwrap() + policy).unwrap();
         world.aileron("release install db pg --set username=own", "").exits(0);
-        let first = world.stored("secret/db-credentials")["data"].clone();
+        let first = world.stored("secret/g-db-credentials")["data"].clone();
         for again in ["install db pg", "rollback db"] {
             world.aileron("release uninstall db", "").exits(0).says("4 deleted, 1 kept");
             world.aileron("release install db pg --gvc other", "").exits(2).says("is in GVC `g`");
             world.aileron(&format!("release {again}"), "").exits(0);
-            assert_eq!(world.stored("secret/db-credentials")["data"], first);
+            assert_eq!(world.stored("secret/g-db-credentials")["data"], first);
         }
     }
 }

@@ -50,8 +50,7 @@ fn the_procedure_loses_nothing_and_the_takeover_writes_nothing() {
     let (before, create_secret) = (uids(&stage), "kubectl create secret generic other --dry-run=server");
     aileron_tests::eventually("the dead webhook blocks Secrets", || stage.cluster.run(create_secret, "").code != 0);
 
-    let page = std::fs::read_to_string(repository("docs/migration.md")).unwrap();
-    let script: String = page.split("```sh\n").skip(1).filter_map(|block| block.split("```").next()).collect();
+    let script = crate::manual::blocks("docs/migration.md").concat();
     run(
         stage.cluster.command("bash -e -c").arg(script).current_dir(repository("")).env("IMAGE", "example.com/op:1"),
         "",

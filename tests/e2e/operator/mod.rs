@@ -12,6 +12,7 @@ mod running;
 mod scale;
 mod secrets;
 mod self_service;
+mod stored;
 mod syncing;
 mod tenancy;
 
@@ -109,21 +110,12 @@ impl Stage {
         events()[0]["message"].as_str().unwrap().to_owned()
     }
 
-    fn cluster_writes(&self) -> usize {
-        let is_read = |request: &&String| ["get ", "list ", "watch "].iter().any(|verb| request.starts_with(verb));
-        self.cluster
-            .operator_requests()
-            .iter()
-            .filter(|request| !is_read(request) && !request.contains("/leases"))
-            .count()
-    }
-
     /// Waits for a stretch with no write to the cluster: live status may still move just after all is Ready.
     fn settle(&self, interval: Duration) {
         eventually("the cluster is quiet", || {
-            let before = self.cluster_writes();
+            let before = self.cluster.operator_writes();
             std::thread::sleep(interval * 2);
-            self.cluster_writes() == before
+            self.cluster.operator_writes() == before
         });
     }
 
@@ -132,10 +124,10 @@ impl Stage {
     fn idle_requests(&self, interval: Duration) -> Vec<String> {
         self.settle(interval);
         self.world.sandbox.clear_requests();
-        let before = self.cluster_writes();
+        let before = self.cluster.operator_writes();
         std::thread::sleep(interval * 3);
         let requests = self.world.sandbox.requests();
-        assert_eq!(self.cluster_writes(), before);
+        assert_eq!(self.cluster.operator_writes(), before);
         assert!(!requests.is_empty() && requests.iter().all(|request| request.method == "GET"), "{requests:?}");
         requests.into_iter().map(|request| request.path).collect()
     }

@@ -87,3 +87,18 @@ fn of_two_objects_for_one_resource_one_owns_it_and_neither_deletes_it_under_the_
     stage.expect("identity i", "Synced");
     assert_eq!((description(), stage.world.take_writes()), (json!("first"), vec!["PUT gvc/g/identity/i".to_owned()]));
 }
+
+#[test]
+fn an_export_is_adopted_with_no_write() {
+    let Some(stage) = Stage::new() else { return };
+    let _operator = stage.start("");
+    stage.world.aileron("apply -", include_str!("../every-kind.yaml")).exits(0);
+    stage.world.take_writes();
+    for flags in ["--keep", "--reveal"] {
+        stage.apply(&stage.world.aileron(&format!("export --to crd {flags}"), "").exits(0).stdout);
+        stage.settle(std::time::Duration::from_secs(1));
+        stage.kubectl("wait cpln --all --for=condition=Ready --timeout=2m");
+        stage.expect("secrets.cpln.io keys", if flags == "--keep" { "Observed" } else { "Synced" });
+        assert_eq!(stage.world.take_writes(), crate::NO_WRITES);
+    }
+}

@@ -155,11 +155,11 @@ fn objects_are_checked_again_when_a_policy_changes_and_a_denied_one_is_left_as_i
 
     // A restart finds everything as it left it.
     drop(operator);
-    let before = stage.cluster_writes();
+    let before = stage.cluster.operator_writes();
     stage.world.take_writes();
     let _operator = stage.start("");
     stage.idle_requests(Duration::from_secs(1));
-    assert_eq!((stage.cluster_writes(), stage.world.take_writes().len()), (before, 0));
+    assert_eq!((stage.cluster.operator_writes(), stage.world.take_writes().len()), (before, 0));
 
     stage.apply(&guardrail("not-a", "deny", "object.name != 'a'"));
     let denied = stage.expect("workload a", "Denied");

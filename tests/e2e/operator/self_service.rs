@@ -19,8 +19,24 @@ fn release(chart: &str, more: &str) -> String {
 }
 
 impl Stage {
+    /// As the ConfigMap `chart`, in `default` and in `controlplane`.
+    fn publish(&self, folder: &std::path::Path) {
+        run(
+            self.cluster.command("tar -czf c.tgz -C").arg(folder.parent().unwrap()).arg(folder.file_name().unwrap()),
+            "",
+        )
+        .exits(0);
+        for namespace in ["default", "controlplane"] {
+            self.apply(
+                &self.kubectl(&format!(
+                    "create configmap chart -n {namespace} --from-file=c.tgz --dry-run=client -o yaml"
+                )),
+            );
+        }
+    }
+
     fn password(&self) -> Value {
-        self.world.stored("secret/db-credentials")["data"]["password"].clone()
+        self.world.stored("secret/g-db-credentials")["data"]["password"].clone()
     }
 }
 
@@ -30,13 +46,13 @@ fn the_walk_in_the_docs_ends_with_a_ready_database_that_no_blueprint_takes_away(
     let stage = Stage { cluster, world: World::default() };
     let page = read("docs/self-service.md");
     assert!(page.contains(&read("examples/postgres-service/orders.yaml")));
-    let blocks: Vec<&str> = page.split("```sh\n").skip(1).filter_map(|block| block.split("```").next()).collect();
+    let blocks = crate::manual::blocks("docs/self-service.md");
     let follow = |script: &str| {
         let mut shell = stage.cluster.command("bash -e -c");
         shell.arg(script).current_dir(repository(""));
         run(shell.envs([("IMAGE", "example.com/op:1"), ("ORG", "o"), ("GVC", "g"), ("TOKEN", TOKEN)]), "").exits(0)
     };
-    follow(blocks[0]);
+    follow(&blocks[0]);
     let _operator = stage.start("");
     follow(&blocks[1..].concat()).says("password:  32 bytes");
     assert_eq!(stage.world.stored("gvc/g/volumeset/orders-data")["spec"]["initialCapacity"], 20);
@@ -65,6 +81,8 @@ fn the_walk_in_the_docs_ends_with_a_ready_database_that_no_blueprint_takes_away(
     stage.expect("postgresqlinstance orders -n shop", "Synced");
     assert_eq!(stage.world.take_writes(), ["PUT gvc/g/workload/orders"]);
 
+    stage.apply(&read("examples/postgres-service/blueprint.yaml").replace("from: storageGB", "from: typo"));
+    stage.expect("postgresqlinstance orders -n shop", "Invalid");
     stage.kubectl("delete blueprint postgres --wait=false");
     stage.expect("blueprint postgres", "InUse");
     stage.idle_requests(Duration::from_secs(1));
@@ -81,8 +99,7 @@ fn a_release_changes_little_fails_without_harm_and_keeps_its_data_and_password()
     let ours = |more: &str| release("configMap: {name: chart, key: c.tgz}", more);
     stage.apply(&ours("valuesFrom: [{configMap: sizes}]"));
     stage.expect("release db", "WaitingForInput");
-    run(stage.cluster.command("tar -czf c.tgz -C").arg(repository("charts")).arg("postgres"), "").exits(0);
-    stage.kubectl("create configmap chart --from-file=c.tgz");
+    stage.publish(&repository("charts/postgres"));
     stage.apply("{apiVersion: v1, kind: ConfigMap, metadata: {name: sizes}, data: {values.yaml: 'memory: 2Gi'}}");
     stage.expect("release db", "Synced");
     let password = stage.password();
@@ -108,7 +125,7 @@ fn a_release_changes_little_fails_without_harm_and_keeps_its_data_and_password()
     stage.apply(&ours("deleteVolumeSets: true"));
     stage.expect("release db", "Synced");
     assert!(stage.password() == password && !operator.log().contains(password.as_str().unwrap()));
-    stage.kubectl("delete secret db-aileron-seed");
+    stage.kubectl("delete secret seed.default.db -n controlplane");
     stage.expect("release db", "SeedLost");
     assert_eq!(stage.password(), password);
 }
@@ -120,8 +137,84 @@ fn the_vendors_postgres_chart_is_a_release() {
         folders.iter().find(|it| it.join("postgres/versions/3.4.1").is_dir()).expect("no folder is the catalog");
     let Some(stage) = Stage::new() else { return };
     let _operator = stage.start(&format!("AILERON_CATALOG={}", catalog.display()));
-    stage.apply(&release("catalog: postgres, version: 3.4.1", ""));
-    let status = stage.expect("release db", "Synced")["status"].clone();
+    let page = read("docs/self-service.md");
+    stage.kubectl("create namespace shop");
+    stage.kubectl("annotate namespace shop aileron.cpln.io/org=o aileron.cpln.io/gvc=g");
+    stage.kubectl("create configmap shared-values -n shop --from-literal=values.yaml={}");
+    stage.apply(page.split("```yaml\n").nth(2).unwrap().split("```").next().unwrap());
+    let status = stage.expect("release db -n shop", "Synced")["status"].clone();
     assert!(status["resources"].to_string().contains("/org/o/gvc/g/volumeset/"), "{status}");
     stage.idle_requests(Duration::from_secs(1));
+}
+
+const SHARED_CHART: &str = "configMap: {name: chart, key: c.tgz, namespace: controlplane}";
+
+#[test]
+fn what_protects_a_release_protects_its_resources_however_it_is_deleted() {
+    let Some(stage) = Stage::new() else { return };
+    let _operator = stage.start("");
+    stage.publish(&repository("charts/postgres"));
+    let install = |name: &str| {
+        stage.apply(&release(SHARED_CHART, "deleteVolumeSets: true").replace("name: db", &format!("name: {name}")));
+        stage.expect(&format!("release {name}"), "Synced");
+    };
+    for (name, mark) in [
+        ("kept", "cpln.io/resource-policy=keep"),
+        ("seen", "aileron.cpln.io/management=observe"),
+        ("still", "aileron.cpln.io/management=paused"),
+    ] {
+        install(name);
+        stage.kubectl(&format!("annotate release {name} {mark}"));
+        stage.settle(Duration::from_millis(300));
+        stage.kubectl(&format!("delete release {name} --cascade=foreground --wait=false"));
+        stage.settle(Duration::from_secs(1));
+    }
+    assert!(!stage.world.take_writes().iter().any(|write| write.starts_with("DELETE")));
+    stage.kubectl("annotate release still aileron.cpln.io/management-");
+    stage.expect_gone("release still");
+    assert!(stage.world.stored("gvc/g/volumeset/still-data").is_null());
+
+    // The chart does not render from here on.
+    install("late");
+    stage.kubectl(
+        r#"patch release late --type=merge -p {"spec":{"deleteVolumeSets":false,"valuesFrom":[{"configMap":"gone"}]}}"#,
+    );
+    stage.kubectl("delete release late --timeout=2m");
+    assert!(
+        stage.world.stored("gvc/g/workload/late").is_null()
+            && !stage.world.stored("gvc/g/volumeset/late-data").is_null()
+    );
+
+    let passwords = [(); 2].map(|()| {
+        stage.kubectl("create namespace doomed");
+        stage.cluster.kubectl("apply -n doomed -f -", &release(SHARED_CHART, ""));
+        stage.expect("release db -n doomed", "Synced");
+        let password = stage.password();
+        stage.kubectl("delete namespace doomed --timeout=3m");
+        password
+    });
+    assert!(passwords[0].is_string() && passwords[0] == passwords[1]);
+}
+
+#[test]
+fn an_upgrade_redraws_no_password_and_a_failure_shows_no_secret_input() {
+    let Some(stage) = Stage::new() else { return };
+    let operator = stage.start("");
+    stage.world.write("c/Chart.yaml", "{apiVersion: v2, name: c, version: 1.0.0}");
+    stage.world.write("c/templates/s.yaml", "{{ with .Values.pw }}{{ fail (print . \" is too short\") }}{{ end }}
+{kind: secret, name: g-db-credentials, type: dictionary, data: { {{ if .Values.admin }}admin: {{ randAlpha 20 }}, {{ end }}password: {{ randAlpha 20 }} }}");
+    stage.publish(&stage.world.folder().join("c"));
+    stage.apply(&release(SHARED_CHART, ""));
+    stage.expect("release db", "Synced");
+    stage.world.take_writes();
+    stage.apply(&release(SHARED_CHART, "values: {admin: true}"));
+    assert!(stage.expect("release db", "Redrawn")["status"].to_string().contains("`password` of the Secret"));
+    assert_eq!(stage.world.take_writes(), NO_WRITES);
+    stage.kubectl(r#"patch secret g-db-credentials --type=merge -p {"data":{"password":null}}"#);
+    stage.expect("release db", "Synced");
+
+    stage.kubectl("create secret generic input --from-literal=pw=canary");
+    stage.apply(&release(SHARED_CHART, "valuesFrom: [{secret: input, key: pw, path: pw}]"));
+    assert!(stage.expect("release db", "RenderFailed").to_string().contains("(sensitive) is too short"));
+    assert!(!operator.log().contains("canary"));
 }

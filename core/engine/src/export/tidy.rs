@@ -8,8 +8,19 @@ use serde_json::Value;
 use crate::canonical::canonical;
 use crate::{tags, translate};
 
-/// Without what the server owns, with short links, and without known defaults unless `with_defaults`.
-pub(crate) fn fields_of(live: &Object, id: &ResourceId, with_defaults: bool) -> Object {
+/// What stays though it changes nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Spared {
+    /// Neither of these.
+    Nothing,
+    /// The provider tells an empty list from none.
+    EmptyLists,
+    /// Those, and fields that have their default value.
+    Defaults,
+}
+
+/// Without what the server owns, and with short links.
+pub(crate) fn fields_of(live: &Object, id: &ResourceId, spared: Spared) -> Object {
     let mut fields = live.clone();
     fields.retain(|key, value| {
         !translate::is_reserved(key) && (key != "description" || *value != id.name && *value != "")
@@ -17,38 +28,41 @@ pub(crate) fn fields_of(live: &Object, id: &ResourceId, with_defaults: bool) -> 
     if let Some(Value::Object(own)) = fields.get_mut("tags") {
         own.retain(|key, _| key == tags::PROTECTED || key != tags::OWNER && !tags::is_bookkeeping(key));
     }
-    tidy(&mut fields, id.kind.schema(), id, with_defaults);
+    tidy(&mut fields, id.kind.schema(), id, spared);
     // A default that holds further defaults is only implied as a whole.
-    if !with_defaults && canonical(&fields, id) != canonical(&fields_of(live, id, true), id) {
-        return fields_of(live, id, true);
+    if spared < Spared::Defaults && canonical(&fields, id) != canonical(&fields_of(live, id, Spared::Defaults), id) {
+        return fields_of(live, id, Spared::Defaults);
     }
     fields
 }
 
-fn tidy(object: &mut Object, schema: &Field, id: &ResourceId, with_defaults: bool) {
+fn tidy(object: &mut Object, schema: &Field, id: &ResourceId, spared: Spared) {
     let siblings = object.clone();
     object.retain(|key, value| {
         let field = schema.child(key, &siblings);
-        let is_default = !with_defaults && !field.required && field.default.as_ref() == Some(value);
-        tidy_value(value, field, id, with_defaults);
+        let is_default = spared < Spared::Defaults && !field.required && field.default.as_ref() == Some(value);
+        tidy_value(value, field, id, spared);
         let is_unset = match (&*value, &field.shape) {
-            (Value::Array(items), Shape::List(_)) => items.is_empty() && field.default.is_none(),
+            (Value::Array(items), Shape::List(_)) => {
+                items.is_empty() && field.default.is_none() && spared == Spared::Nothing
+            }
             (Value::Object(entries), Shape::Map(_)) => entries.is_empty() && !field.sensitive,
-            (Value::Object(entries), _) => entries.is_empty() && !with_defaults && field.default.is_some(),
+            (Value::Object(entries), _) => entries.is_empty() && spared < Spared::Defaults && field.default.is_some(),
             (value, _) => value.is_null(),
         };
         !field.server && !is_default && !is_unset
     });
 }
 
-fn tidy_value(value: &mut Value, field: &Field, id: &ResourceId, with_defaults: bool) {
+fn tidy_value(value: &mut Value, field: &Field, id: &ResourceId, spared: Spared) {
     match (value, &field.shape) {
-        (Value::Object(entries), _) => tidy(entries, field, id, with_defaults),
-        (Value::Array(items), _) => items.iter_mut().for_each(|item| tidy_value(item, field.item(), id, with_defaults)),
+        (Value::Object(entries), _) => tidy(entries, field, id, spared),
+        (Value::Array(items), _) => items.iter_mut().for_each(|item| tidy_value(item, field.item(), id, spared)),
         (Value::String(link), Shape::Text(Format::Link(_) | Format::Image)) => {
             let short = link.strip_prefix(&format!("/org/{}/", id.org)).map(|rest| format!("//{rest}"));
             short.filter(|short| id.expand(short) == *link).into_iter().for_each(|short| *link = short);
         }
+        (Value::String(text), _) if field.lowercase => text.make_ascii_lowercase(),
         _ => {}
     }
 }

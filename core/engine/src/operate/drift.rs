@@ -9,6 +9,7 @@ use super::{Action, Pass};
 use crate::diff::Change;
 use crate::export::tidy;
 use crate::modes::Drift;
+use crate::platform::MEMBER_OF;
 use crate::reconcile::{Goal, Task, Verdict};
 use crate::resource::{Resource, object_at};
 use crate::tags;
@@ -16,7 +17,9 @@ use crate::tags;
 impl Pass<'_> {
     /// The live resource, drifted or not, or `None` if it is to be created again.
     pub(super) fn tolerate(&mut self, resource: &Resource, revision: &str) -> Result<Option<Object>, Halt> {
-        let (id, is_pulled) = (&resource.id, self.subject.modes.drift() == Drift::Pull);
+        // A Release would undo the edit of its member.
+        let is_member = self.subject.object["metadata"]["annotations"].get(MEMBER_OF).is_some();
+        let (id, is_pulled) = (&resource.id, self.subject.modes.drift() == Drift::Pull && !is_member);
         let outcome =
             self.run(&Task { preview: true, adopt: self.may_adopt(), ..self.task(resource.clone(), Goal::Present) });
         // Without it, the next look would take the drift for an edit, and write.
@@ -52,7 +55,7 @@ impl Pass<'_> {
 
     /// A JSON patch that replaces the top-level fields in which they differ, unless the object has been edited since.
     fn edit_towards(&self, live: &Object, resource: &Resource, changes: &[Change]) -> Value {
-        let (object, mut fields) = (&self.subject.object, tidy::fields_of(live, &resource.id, false));
+        let (object, mut fields) = (&self.subject.object, tidy::fields_of(live, &resource.id, tidy::Spared::Nothing));
         if let Some(own) = object_at(&mut fields, "tags") {
             let is_not_the_consoles = |key: &str| tags::looks_like_directive(key) || tags::is_bookkeeping(key);
             own.retain(|key, _| !is_not_the_consoles(key));

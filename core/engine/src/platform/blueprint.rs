@@ -46,21 +46,29 @@ struct Mapping {
 
 /// The kind that a Blueprint defines, if the operator may serve it.
 pub fn served_kind(object: &Value, groups: &[String]) -> Option<ServedKind> {
-    Blueprint::read(object).ok().map(|it| it.served()).filter(|served| groups.contains(&served.group))
+    Blueprint::read_kind(object).ok().map(|it| it.served()).filter(|served| groups.contains(&served.group))
 }
 
 impl Blueprint {
-    pub fn read(object: &Value) -> Result<Blueprint, String> {
+    /// A mistake in the rest must not leave its instances unattended.
+    fn read_kind(object: &Value) -> Result<Blueprint, String> {
         let blueprint = Blueprint::deserialize(&object["spec"]).map_err(|error| format!("spec: {error}"))?;
+        let ServedKind { group, version, plural, .. } = blueprint.served();
+        let is_sound = [group, version, plural].iter().all(|it| crate::translate::names::is_object_name(it));
+        if is_sound {
+            Ok(blueprint)
+        } else {
+            Err("spec: its group, version and plural must be lower-case names".to_owned())
+        }
+    }
+
+    pub fn read(object: &Value) -> Result<Blueprint, String> {
+        let blueprint = Blueprint::read_kind(object)?;
         spec::Chart::deserialize(&blueprint.chart).map_err(|error| format!("spec.chart: {error}"))?.source(None)?;
         let has_field = |path: &str| {
             path.split('.').try_fold(&blueprint.schema, |schema, key| schema["properties"].get(key)).is_some()
         };
-        let ServedKind { group, version, plural, .. } = blueprint.served();
         match blueprint.mappings.iter().find(|mapping| !has_field(&mapping.from)) {
-            _ if ![group, version, plural].iter().all(|it| crate::translate::names::is_object_name(it)) => {
-                Err("spec: its group, version and plural must be lower-case names".to_owned())
-            }
             Some(mapping) => Err(format!("spec.mappings: the schema has no field `{}`", mapping.from)),
             None => Ok(blueprint),
         }
@@ -117,12 +125,12 @@ impl Visit<'_> {
                 Err(stalled("Forbidden", format_args!("{} is not among the operator's `blueprints.groups`", it.group)))
             }
         };
-        let blueprint = match Blueprint::read(&self.object).map_err(|cause| stalled("Invalid", cause)).and_then(allowed)
-        {
-            // Its CRD and instances stay as they are.
-            Err(_) if self.is_terminating() => return self.depart(),
-            blueprint => blueprint?,
-        };
+        let blueprint =
+            match Blueprint::read_kind(&self.object).map_err(|cause| stalled("Invalid", cause)).and_then(allowed) {
+                // Its CRD and instances stay as they are.
+                Err(_) if self.is_terminating() => return self.depart(),
+                blueprint => blueprint?,
+            };
         let served = blueprint.served();
         let instances = Address::new(&format!("{}/{}", served.group, served.version), &served.plural, "", "");
         let address = instances.own_definition();
@@ -144,6 +152,7 @@ impl Visit<'_> {
             }
             return self.depart();
         }
+        Blueprint::read(&self.object).map_err(|cause| stalled("Invalid", cause))?;
         if live.is_some() && !is_ours {
             return Err(stalled(
                 "Conflict",

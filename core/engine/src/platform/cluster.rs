@@ -114,6 +114,11 @@ pub(crate) fn apply(api: &mut Api, address: &Address, object: &Value, is_dry_run
     write(api, Method::Patch, format!("{}?{query}", address.path()), object.clone())
 }
 
+/// The same, for a few fields that come and go by themselves.
+pub(crate) fn apply_as(api: &mut Api, address: &Address, manager: &str, fields: Value) -> Result<Value, Interrupt> {
+    write(api, Method::Patch, format!("{}?force=true&fieldManager={manager}", address.path()), fields)
+}
+
 /// Unless the object has changed since it was read.
 pub(crate) fn patch_metadata(
     api: &mut Api,

@@ -15,15 +15,15 @@ use crate::translate::{API_VERSION, names};
 use crate::{policy, tags};
 
 /// `KIND/NAME` of the owner. It outlasts the owner reference, so that a new owner of that name can take the object on.
-const MEMBER_OF: &str = "members.aileron.cpln.io/owner";
+pub(crate) const MEMBER_OF: &str = "members.aileron.cpln.io/owner";
 /// Of all that was applied. It shows that a field was removed, which the fields that remain cannot.
 const APPLIED: &str = "members.aileron.cpln.io/digest";
 
 /// One entry of `status.resources`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Member {
-    kind: String,
-    name: String,
+pub(super) struct Member {
+    pub kind: String,
+    pub name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     link: Option<String>,
     #[serde(default)]
@@ -50,7 +50,7 @@ impl Member {
 }
 
 impl Visit<'_> {
-    fn members(&self) -> Vec<Member> {
+    pub(super) fn members(&self) -> Vec<Member> {
         list(&self.status["resources"]).iter().filter_map(|it| Member::deserialize(it).ok()).collect()
     }
 
@@ -113,6 +113,9 @@ impl Visit<'_> {
 
     fn marked(&self, mut object: Value) -> Value {
         object["metadata"]["ownerReferences"] = json!([cluster::owner_reference(&self.object)]);
+        for (key, value) in self.inheritance(text(&object["kind"])) {
+            object["metadata"]["annotations"][key] = value;
+        }
         object["metadata"]["annotations"][MEMBER_OF] = self.title().into();
         object["metadata"]["annotations"][APPLIED] = digest_of(object.clone()).into();
         object
@@ -164,7 +167,7 @@ impl Visit<'_> {
     }
 
     /// Those of `members` that exist and are its own, each with its object.
-    fn own(&mut self, members: Vec<Member>) -> Result<Vec<(Member, Address, Value)>, Interrupt> {
+    pub(super) fn own(&mut self, members: Vec<Member>) -> Result<Vec<(Member, Address, Value)>, Interrupt> {
         let mut found = Vec::new();
         for member in members {
             let Some(address) = member.address(self.namespace()) else { continue };

@@ -14,10 +14,12 @@ mod crds;
 pub mod expand;
 mod family;
 mod grant;
+mod inheritance;
 mod members;
 mod precinct;
 mod provider;
 mod release;
+mod seed;
 mod spec;
 
 use serde_json::{Value, json};
@@ -26,8 +28,10 @@ use crate::json::{list, text};
 use crate::modes::{Management, Modes};
 use crate::operate::status::{self, Report, State};
 use crate::reconcile::{Api, Reply, Request};
+use crate::redact;
 use cluster::{Address, Interrupt};
 pub(crate) use crds::definitions;
+pub(crate) use family::MEMBER_OF;
 pub(crate) use grant::Grant;
 pub use grant::{Credentials, Provider};
 pub use precinct::{House, Precinct};
@@ -61,8 +65,8 @@ pub struct Context {
 pub struct Rendered {
     /// Its documents.
     pub text: String,
-    /// They depend on the seed.
-    pub uses_randomness: bool,
+    /// If they depend on the seed, what another seed makes of them.
+    pub decoy: Option<String>,
 }
 
 /// What the host does next.
@@ -96,6 +100,8 @@ struct Visit<'a> {
     api: Api<'a>,
     /// The fields of its status besides the conditions.
     status: Value,
+    /// What it has read from Secrets, which no message may show.
+    secrets: Vec<String>,
 }
 
 enum Ending {
@@ -108,7 +114,7 @@ enum Ending {
 /// The next step for an object of Aileron's own kinds.
 pub fn steward(object: Value, context: &Context, replies: &[Reply]) -> Step {
     let status = object["status"].as_object().cloned().unwrap_or_default().into();
-    let mut visit = Visit { object, context, api: Api::new(replies), status };
+    let mut visit = Visit { object, context, api: Api::new(replies), status, secrets: Vec::new() };
     let is_namespaced = visit.object["metadata"]["namespace"].is_string();
     let ending = match text(&visit.object["kind"]) {
         _ if is_namespaced && context.precinct.is_unknown => return Step::Done(Some(200)),
@@ -126,7 +132,7 @@ pub fn steward(object: Value, context: &Context, replies: &[Reply]) -> Step {
         Ok(Ending::Render(order)) => return Step::Render(order),
         Err(Interrupt::Send(request)) => return Step::Send(request),
     };
-    match visit.report(&report) {
+    match visit.report(&Report { message: redact::without(&report.message, visit.secrets.clone()), ..report }) {
         Ok(again) => Step::Done(Some(again)),
         Err(Interrupt::Send(request)) => Step::Send(request),
         Err(Interrupt::Report(_)) => Step::Done(Some(1000)),
@@ -152,6 +158,7 @@ impl Visit<'_> {
 
     fn unless_paused(&mut self, work: fn(&mut Self) -> Result<Ending, Interrupt>) -> Result<Ending, Interrupt> {
         let modes = Modes::read(&self.object["metadata"]["annotations"]).map_err(|error| stalled("Invalid", error))?;
+        self.pass_on()?;
         let is_paused = modes.over(&self.context.precinct.modes).management() == Management::Paused;
         if is_paused && !(self.is_terminating() && family::is_kept(&self.object)) {
             Ok(Ending::Report(Report::paused()))

@@ -1,20 +1,19 @@
 //! A Release: read its inputs, have its chart rendered, and own the result.
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
-use serde_json::{Value, json};
+use aileron_model::schema::Field;
+use aileron_model::{document, typing};
+use serde_json::json;
 
-use super::cluster::{self, Address, Interrupt};
+use super::cluster::{self, Interrupt};
 use super::spec::{Order, Spec};
 use super::{Ending, Visit, members, stalled, waiting};
 use crate::json::text;
 use crate::operate::FINALIZER;
+use crate::redact::secret_values;
 use crate::resource::Resource;
 use crate::tags;
 use crate::translate::TOKEN_NAMESPACE;
 
-/// Of the Secret that holds a Release's seed, with the version of its format.
-const SEED_TYPE: &str = "aileron.cpln.io/release-seed-v1";
 const FORMAT_VERSION: u32 = 1;
 
 impl Visit<'_> {
@@ -39,8 +38,12 @@ impl Visit<'_> {
             .iter()
             .try_for_each(|it| self.context.precinct.permit(it))
             .map_err(|cause| stalled("Forbidden", cause))?;
-        if rendered.uses_randomness && stored.is_none() {
-            self.store_seed(&order.seed)?;
+        if let Some(decoy) = &rendered.decoy {
+            if stored.is_none() {
+                self.store_seed(&order.seed)?;
+            }
+            let decoys = members::resources(&spec, &order, decoy).and_then(|it| members::objects(&spec, &order, &it));
+            self.refuse_redrawn(&objects, &decoys.unwrap_or_default())?;
         }
         let record = &self.status["aileron"];
         let is_precious = |it: &Resource| it.id.kind.stores_data && tags::is_kept(&it.fields) == Ok(true);
@@ -48,7 +51,7 @@ impl Visit<'_> {
             "formatVersion": FORMAT_VERSION,
             "org": order.org,
             "gvc": order.gvc,
-            "isSeeded": rendered.uses_randomness || record["isSeeded"] == true,
+            "isSeeded": rendered.decoy.is_some() || record["isSeeded"] == true,
             "leavesData": resources.iter().any(is_precious) || record["leavesData"] == true && !spec.delete_volume_sets,
         });
         self.provide_for(objects).map(Ending::Report)
@@ -73,6 +76,7 @@ impl Visit<'_> {
             }
             let holder = cluster::get(&mut self.api, &input.address)?;
             let bytes = input.take_from(holder.as_ref()).map_err(|cause| waiting("WaitingForInput", cause))?;
+            self.secrets.extend(input.is_secret().then(|| texts_in(&bytes)).into_iter().flatten());
             contents.push((input, bytes));
         }
         let place = |key: &str, written: &Option<String>, default: &Option<String>| match (
@@ -102,37 +106,23 @@ impl Visit<'_> {
         })
     }
 
-    fn seed_address(&self) -> Address {
-        Address::core("Secret", self.namespace(), &format!("{}-aileron-seed", self.name()))
-    }
-
-    fn stored_seed(&mut self) -> Result<Option<Value>, Interrupt> {
-        let address = self.seed_address();
-        Ok(cluster::get(&mut self.api, &address)?.filter(|secret| secret["type"] == SEED_TYPE))
-    }
-
-    /// It has no owner, since data that outlives the Release needs the same passwords again.
-    fn store_seed(&mut self, seed: &[u8]) -> Result<(), Interrupt> {
-        let address = self.seed_address();
-        if self.status["aileron"]["isSeeded"] == true {
-            return Err(stalled(
-                "SeedLost",
-                format_args!(
-                    "the Secret {} is gone, and a new one would change its passwords; restore it",
-                    address.name
-                ),
-            ));
-        }
-        let secret = json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": address.name}, "type": SEED_TYPE, "data": {"seed": BASE64_STANDARD.encode(seed)}});
-        cluster::save(&mut self.api, &address, secret).map(drop)
-    }
-
     fn end_release(&mut self) -> Result<Ending, Interrupt> {
         let is_ours_to_end = crate::json::list(&self.object["metadata"]["finalizers"]).iter().any(|it| it == FINALIZER);
         if is_ours_to_end && self.part_with_members()? && self.status["aileron"]["leavesData"] == false {
-            let address = self.seed_address();
-            self.stored_seed()?.map_or(Ok(()), |secret| cluster::delete(&mut self.api, &address, &secret))?;
+            self.delete_seed()?;
         }
         self.depart()
     }
+}
+
+/// Each value of a file of values, or else the whole.
+fn texts_in(bytes: &[u8]) -> Vec<String> {
+    let mut found = Vec::new();
+    let each = |node: document::Node| {
+        let values = node.entries().iter().map(|entry| typing::as_kubectl_reads(&entry.value));
+        found.extend(values.flat_map(|value| secret_values(&value, Field::any(), true)));
+    };
+    _ = document::read(bytes, each);
+    found.push(String::from_utf8_lossy(bytes).trim().to_owned());
+    found
 }

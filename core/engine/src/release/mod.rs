@@ -18,7 +18,7 @@ use crate::reconcile::{Answer, Failure, Reply, Request};
 pub use commit::{Milestone, Reckoning};
 pub use draft::{Charted, Draft, Entry, Intent, Proposal};
 pub use ledger::{Basis, Ledger, Row, list};
-pub(crate) use record::is_record_of;
+pub(crate) use record::{is_record, is_record_of};
 pub(crate) use stamp::{SECRET_DIGEST, stamp_with_own_secrets};
 
 /// Why there is no result yet.

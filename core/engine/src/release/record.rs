@@ -158,3 +158,8 @@ impl Revision {
         }
     }
 }
+
+/// Whether a secret of this name is some release's record.
+pub(crate) fn is_record(secret: &str) -> bool {
+    secret.starts_with(PREFIX)
+}

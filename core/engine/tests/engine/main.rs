@@ -11,6 +11,7 @@ mod properties;
 mod readiness;
 mod reading;
 mod script;
+mod simulation;
 mod translating;
 mod waves;
 mod writing;

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod charts;
+mod export;
 mod gitops;
 
 use std::ffi::OsString;
@@ -13,6 +14,7 @@ use crate::commands::PluginCommand;
 pub use charts::{
     Change, ChartFlags, Listing, ReleaseCommand, Rollback, TableFormat, Template, Upgrade, Values, Writing,
 };
+pub use export::{Export, Target};
 pub use gitops::{ArgocdCommand, Filter};
 
 /// Manage Control Plane resources from Git.
@@ -26,7 +28,7 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Print manifests as cpln manifests or as Kubernetes objects
+    /// Print manifests as cpln manifests, Kubernetes objects, Terraform or Pulumi
     Render(Render),
     /// Find what the platform would reject or break on, without calling it
     Lint(Lint),
@@ -36,6 +38,8 @@ pub enum Command {
     Apply(Apply),
     /// Delete the resources that the manifests name
     Delete(Delete),
+    /// Write what is live as manifests, Terraform or Pulumi
+    Export(Export),
     /// Render a chart, as `helm template` does
     Template(Template),
     /// Install charts and keep their history, as `cpln helm` does
@@ -68,6 +72,9 @@ pub enum Command {
         /// The shell
         shell: clap_complete::Shell,
     },
+    /// Write a man page for each command
+    #[command(hide = true)]
+    Man { folder: PathBuf },
 }
 
 #[derive(Args)]
@@ -75,9 +82,12 @@ pub struct Render {
     #[command(flatten)]
     pub input: Input,
     /// The form to print
-    #[arg(long, value_enum, default_value_t = Form::Cpln)]
-    pub to: Form,
-    /// The syntax to print
+    #[arg(long, value_enum, default_value_t = Target::Cpln)]
+    pub to: Target,
+    /// Write a whole Terraform or Pulumi project in this folder. No file is overwritten
+    #[arg(long, value_name = "FOLDER")]
+    pub out_dir: Option<PathBuf>,
+    /// The syntax of manifests
     #[arg(short, long, value_enum, default_value_t = Syntax::Yaml)]
     pub output: Syntax,
     #[command(flatten)]
@@ -150,6 +160,9 @@ pub struct Plan {
     /// Exit with 1 if anything would change
     #[arg(long)]
     pub exit_code: bool,
+    /// List what is live in the manifests' GVCs but in no manifest, and count it as a change
+    #[arg(long)]
+    pub unmanaged: bool,
     /// Show what each plugin changed
     #[arg(long)]
     pub show_transforms: bool,
@@ -310,7 +323,7 @@ pub struct Pace {
 /// For the commands that only read, and so wait for nothing.
 impl Default for Pace {
     fn default() -> Pace {
-        Pace { concurrency: 16, timeout: Duration::ZERO }
+        Pace { concurrency: 32, timeout: Duration::ZERO }
     }
 }
 
@@ -344,7 +357,7 @@ pub enum Form {
     Crd,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Syntax {
     Yaml,
     Json,

@@ -1,6 +1,7 @@
 //! One module per command.
 
 mod describe;
+mod export;
 mod gitops;
 mod lint;
 mod plugin;
@@ -37,8 +38,13 @@ pub fn run(command: Command) -> Result<ExitCode, Error> {
         Command::Plan(args) => block_on(reconcile::plan(args)),
         Command::Apply(args) => block_on(reconcile::apply(args)),
         Command::Delete(args) => block_on(reconcile::delete(args)),
+        Command::Export(args) => block_on(export::run(args)),
         Command::Sandbox(args) => block_on(sandbox::run(args)),
         Command::Crds => terminal::print(&session::engine()?.definitions()?).map(|()| ExitCode::SUCCESS),
+        Command::Man { folder } => match clap_mangen::generate_to(Cli::command(), &folder) {
+            Ok(()) => Ok(ExitCode::SUCCESS),
+            Err(cause) => Err(Error::Create { path: folder, cause }),
+        },
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "aileron", &mut script);

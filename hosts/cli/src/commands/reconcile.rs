@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use aileron_client::Client;
 use aileron_runtime::wit::{self, Goal};
-use aileron_runtime::{Report, Runner};
+use aileron_runtime::{Conversation, Report, Runner};
 
 use super::lint;
 use crate::args::{Apply, Delete, Format, Input, Ownership, Plan, Policy, Pruning, Remote, Rules};
@@ -28,6 +28,7 @@ struct Job {
     pruning: Pruning,
     wait_until_ready: bool,
     fail_on_changes: bool,
+    list_unmanaged: bool,
     outputs: PathBuf,
 }
 
@@ -46,15 +47,24 @@ impl Job {
             pruning,
             wait_until_ready: false,
             fail_on_changes: false,
+            list_unmanaged: false,
             outputs,
         }
     }
 }
 
 pub async fn plan(args: Plan) -> Result<ExitCode, Error> {
-    let Plan { input, output, exit_code, show_transforms, rules, policy, ownership, pruning, remote } = args;
+    let Plan { input, output, exit_code, unmanaged, show_transforms, rules, policy, ownership, pruning, remote } = args;
     let job = Job::new(Goal::Present, Tense::Planned, input, output, ownership, remote);
-    run(Job { checks: Some((rules, policy)), show_transforms, pruning, fail_on_changes: exit_code, ..job }).await
+    run(Job {
+        checks: Some((rules, policy)),
+        show_transforms,
+        pruning,
+        fail_on_changes: exit_code,
+        list_unmanaged: unmanaged,
+        ..job
+    })
+    .await
 }
 
 pub async fn apply(args: Apply) -> Result<ExitCode, Error> {
@@ -96,6 +106,9 @@ async fn run(job: Job) -> Result<ExitCode, Error> {
         stages::wait(&runner, &resources, &settings, &mut entries).await?;
     }
     let mut succeeded = entries.iter().all(Entry::succeeded);
+    let conversation = Conversation { engine: session.engine, client: &client, concurrency: runner.concurrency };
+    let unmanaged =
+        if job.list_unmanaged && !could_not_run { conversation.unmanaged(&resources).await? } else { Vec::new() };
     if let (true, Some(owner)) = (job.pruning.prune, settings.owner.clone()) {
         let default_gvc = session.settings.gvc.as_ref().map(|gvc| gvc.value.clone());
         let (members, include_data) = (resources, job.pruning.prune_volume_sets);
@@ -113,6 +126,7 @@ async fn run(job: Job) -> Result<ExitCode, Error> {
         }
     }
 
+    report::add_unmanaged(&mut entries, &unmanaged);
     report::print(&entries, job.output, job.tense)?;
     let is_wanting = |entry: &Entry| !entry.succeeded() || job.fail_on_changes && entry.action.is_change();
     Ok(match (could_not_run, succeeded && !entries.iter().any(is_wanting)) {

@@ -4,18 +4,30 @@ use std::process::ExitCode;
 
 use aileron_runtime::wit;
 
-use crate::args::{Form, Render, Syntax};
+use crate::args::{Form, Render, Syntax, Target};
 use crate::error::Error;
 use crate::session::{Need, Session};
 use crate::terminal;
 
-pub fn run(args: Render) -> Result<ExitCode, Error> {
-    let namespace = args.policy.namespace.clone();
-    let session = Session::open(&args.input, args.context, need(args.to), Some(args.policy))?;
-    if args.to == Form::Cpln && namespace.is_some() && session.policies.is_empty() && !session.files.are_charts() {
+pub fn run(Render { input, to, out_dir, output, policy, context }: Render) -> Result<ExitCode, Error> {
+    if to.form().map_or(output == Syntax::Json, |_| out_dir.is_some()) {
+        return Err(Error::FlagForOtherForm);
+    }
+    let namespace = policy.namespace.clone();
+    let mut session = Session::open(&input, context, to.form().map_or(Need::OrgAndGvc, need), Some(policy))?;
+    if to != Target::Crd && namespace.is_some() && session.policies.is_empty() && !session.files.are_charts() {
         return Err(Error::NamespaceWithoutCrd);
     }
-    print(session, args.to, namespace, args.output)
+    if let Some(form) = to.form() {
+        return print(session, form, namespace, output);
+    }
+    let reading = session.read(false)?;
+    if session.tell(&reading.objections).is_err() {
+        return Ok(ExitCode::FAILURE);
+    }
+    let output =
+        wit::Output { target: to.lower(None), is_folder: out_dir.is_some(), is_live: false, reveal: true, keep: false };
+    super::export::deliver(&session.engine.write(&reading.resources, &output)?, out_dir.as_deref())
 }
 
 pub fn need(form: Form) -> Need {

@@ -4,7 +4,7 @@ mod lines;
 mod markdown;
 mod text;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use aileron_runtime::wit::{self, FailureKind, Side, Verdict};
 use aileron_runtime::{Ending, Report};
@@ -57,6 +57,7 @@ pub enum Action {
     Unchanged,
     Absent,
     Kept,
+    Unmanaged,
     Failed,
     Skipped,
 }
@@ -120,6 +121,16 @@ pub fn add_transforms(entries: &mut [Entry], mut edits: HashMap<&String, Vec<wit
     }
 }
 
+/// Adds those that pruning has not told of.
+pub fn add_unmanaged(entries: &mut Vec<Entry>, resources: &[wit::Resource]) {
+    let told: HashSet<String> = entries.iter().map(|entry| entry.link.clone()).collect();
+    let entry = |resource| Entry {
+        action: Action::Unmanaged,
+        ..Report::new(resource, Ending::Decided(Verdict::Unchanged)).into()
+    };
+    entries.extend(resources.iter().filter(|resource| !told.contains(&resource.id.link)).map(entry));
+}
+
 impl Entry {
     pub fn succeeded(&self) -> bool {
         !matches!(self.action, Action::Failed | Action::Skipped) && self.readiness != Some(Readiness::NotReady)
@@ -165,19 +176,20 @@ impl Entry {
 }
 
 impl Action {
-    const ALL: [Action; 8] = [
+    const ALL: [Action; 9] = [
         Action::Create,
         Action::Update,
         Action::Delete,
         Action::Unchanged,
         Action::Absent,
         Action::Kept,
+        Action::Unmanaged,
         Action::Failed,
         Action::Skipped,
     ];
 
     pub fn is_change(self) -> bool {
-        matches!(self, Action::Create | Action::Update | Action::Delete)
+        matches!(self, Action::Create | Action::Update | Action::Delete | Action::Unmanaged)
     }
 
     fn verb(self, tense: Tense) -> &'static str {
@@ -191,6 +203,7 @@ impl Action {
             (Action::Unchanged, _) => "unchanged",
             (Action::Absent, _) => "already gone",
             (Action::Kept, _) => "kept",
+            (Action::Unmanaged, _) => "in no manifest",
             (Action::Failed, _) => "failed",
             (Action::Skipped, _) => "skipped",
         }

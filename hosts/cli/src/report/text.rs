@@ -17,7 +17,7 @@ pub fn report(entries: &[Entry], tense: Tense) -> String {
 
 fn entry(entry: &Entry, tense: Tense) -> String {
     let (symbol, colour) = match entry.action {
-        Action::Skipped => ('?', YELLOW),
+        Action::Skipped | Action::Unmanaged => ('?', YELLOW),
         _ if !entry.succeeded() => ('!', RED),
         Action::Create => ('+', GREEN),
         Action::Update => ('~', YELLOW),

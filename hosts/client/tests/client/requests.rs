@@ -58,14 +58,14 @@ async fn a_server_that_hangs_times_out() {
 #[tokio::test]
 async fn pages_are_joined_and_a_query_continues_with_get() {
     let server = Server::start(vec![page(1, "/a?p=2"), page(2, "/a?p=3"), reply(200, r#"{"items": [3]}"#)]).await;
-    let response = server.client().list(Method::POST, "/a/-query", Some("{}")).await.unwrap();
+    let response = server.client().list(Method::POST, "/a/-query", Some("{}"), |_| {}).await.unwrap();
     assert_eq!(response.body, br#"{"items":[1,2,3]}"#);
     assert_eq!(server.seen()[2], format!("GET /a?p=3 Bearer {TOKEN}"));
 }
 
 #[tokio::test]
 async fn a_list_is_whole_or_fails() {
-    let list = async |replies| Server::start(replies).await.client().list(Method::GET, "/a", None).await;
+    let list = async |replies| Server::start(replies).await.client().list(Method::GET, "/a", None, |_| {}).await;
     assert_eq!(list(vec![page(1, "/b"), reply(403, "")]).await.unwrap().status, 403);
     assert!(matches!(list(vec![page(1, "/b"), reply(404, "{}")]).await, Err(Error::NotAList)));
     assert!(matches!(list(vec![page(1, "/b"), reply(200, "<html>")]).await, Err(Error::NotAList)));
@@ -77,7 +77,10 @@ async fn nothing_is_sent_to_another_origin() {
     let other = Server::start(vec![reply(200, "")]).await;
     for link in [format!("{}/b", other.url), other.url.replace("http:", ""), other.url.replace("http://", "/\\\\")] {
         let server = Server::start(vec![page(1, &link)]).await;
-        assert!(matches!(server.client().list(Method::GET, "/a", None).await, Err(Error::ForeignLink(_))), "{link}");
+        assert!(
+            matches!(server.client().list(Method::GET, "/a", None, |_| {}).await, Err(Error::ForeignLink(_))),
+            "{link}"
+        );
     }
     let server = Server::start(vec![with_header(reply(307, ""), "location", &other.url)]).await;
     assert_eq!(server.client().send(Method::PUT, "/a", Some("secret")).await.unwrap().status, 307);

@@ -1,7 +1,7 @@
 //! Visits Releases, Blueprints, their instances and ProviderConfigs, and runs the engine's errands for each.
 
 use std::collections::HashMap;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex};
 use std::time::Duration;
 
 use aileron_runtime::wit::{self, Errand};
@@ -15,9 +15,9 @@ use tokio::sync::{Semaphore, watch};
 use crate::cluster::{Collection, has_finalizer};
 use crate::error::Error;
 use crate::mirror::mirror;
-use crate::operator::Operator;
+use crate::operator::{Operator, lock};
 
-const VISITS_AT_ONCE: u16 = 8;
+const VISITS_AT_ONCE: u16 = 32;
 /// With the memory of each, this keeps tenants' charts within the pod's own.
 const RENDERS_AT_ONCE: usize = 2;
 const RENDER_MEMORY: usize = 128 << 20;
@@ -30,13 +30,14 @@ struct Steward {
     /// An operator without Releases never loads the renderer.
     charts: Shelf,
     renders: Semaphore,
+    queues: Mutex<HashMap<Option<String>, Arc<tokio::sync::Mutex<()>>>>,
 }
 
 pub fn start(operator: Arc<Operator>) {
     let sources = Some(operator.precincts.house.chart_sources.clone());
     let options = Options { sources, fence: Fence::Closed, memory: Some(RENDER_MEMORY), ..Options::from_environment() };
     let (charts, renders) = (Shelf::new(Box::new(|| Charts::new(options))), Semaphore::new(RENDERS_AT_ONCE));
-    let steward = Arc::new(Steward { operator, charts, renders });
+    let steward = Arc::new(Steward { operator, charts, renders, queues: Mutex::default() });
     for kind in ["Release", "Blueprint", "ProviderConfig"] {
         tokio::spawn(steward.clone().serve(Collection::own(kind), None));
     }
@@ -125,11 +126,17 @@ impl Steward {
         }
     }
 
+    /// A namespace has one turn at a time, so that its slow charts leave room for those of others.
     async fn render(self: Arc<Self>, order: wit::Order) -> Result<wit::Rendered, String> {
-        let (_turn, this) = (self.renders.acquire().await, self.clone());
-        let render =
-            move || this.charts.as_ref().map_err(ToString::to_string)?.fulfil(order).map_err(|error| error.to_string());
-        let rendered = tokio::task::spawn_blocking(render).await.map_err(|error| error.to_string())??;
-        Ok(wit::Rendered { text: rendered.text, uses_randomness: rendered.uses_randomness })
+        let queue = lock(&self.queues).entry(order.namespace.clone()).or_default().clone();
+        let (_own_turn, _turn, this) = (queue.lock().await, self.renders.acquire().await, self.clone());
+        let render = move || {
+            let charts = this.charts.as_ref().map_err(ToString::to_string)?;
+            let other = wit::Order { seed: order.seed.iter().map(|byte| !byte).collect(), ..order.clone() };
+            let rendered = charts.fulfil(order).map_err(|error| error.to_string())?;
+            let decoy = rendered.uses_randomness.then(|| charts.fulfil(other).map(|it| it.text).unwrap_or_default());
+            Ok(wit::Rendered { text: rendered.text, decoy })
+        };
+        tokio::task::spawn_blocking(render).await.map_err(|error| error.to_string())?
     }
 }

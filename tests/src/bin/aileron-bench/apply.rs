@@ -10,7 +10,7 @@ use crate::{timed, verdict};
 
 const WORKLOADS: usize = 200;
 const LATENCY: Duration = Duration::from_millis(50);
-const LEAST_SPEED_UP: f64 = 5.0;
+const LEAST_SPEED_UP: f64 = 8.0;
 
 fn workloads(image_tag: u32) -> String {
     let container = format!("{{name: main, image: 'nginx:1.{image_tag}', ports: [{{number: 80, protocol: http}}]}}");

@@ -3,17 +3,14 @@
 use std::fs::File;
 use std::io::Write;
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
 
 use aileron_tests::{World, binary, program, test_data};
-use serde_json::Value;
 
+use crate::cost::{RUNS, costs};
 use crate::verdict;
 
 const COPIES: usize = 5;
-pub const RUNS: usize = 7;
-const LEAST_SPEED_UP: f64 = 10.0;
+const LEAST_SPEED_UP: f64 = 15.0;
 const ONE_RULE: &str = r#"package main
 
 deny contains message if {
@@ -23,13 +20,6 @@ deny contains message if {
     message := sprintf("%s is not pinned", [container.image])
 }
 "#;
-
-/// The medians of some runs, and what the last one printed.
-pub struct Cost {
-    pub time: Duration,
-    pub mebibytes: f64,
-    pub output: Value,
-}
 
 /// Writes copies of the corpus, renamed so that nothing collides, to `manifests/` and to `all.yaml`. Counts resources.
 pub fn write_copies(world: &World) -> Option<usize> {
@@ -53,37 +43,6 @@ pub fn write_copies(world: &World) -> Option<usize> {
         world.write(&format!("manifests/{number:03}.yaml"), renamed);
     }
     Some(resources)
-}
-
-/// Runs the commands in turns, so that a busy spell of the machine falls on all of them.
-pub fn costs<const N: usize>(world: &World, mut commands: [&mut Command; N]) -> [Cost; N] {
-    let output = |index: usize| world.folder().join(format!("output-{index}.json"));
-    let runs: Vec<[_; N]> =
-        (0..RUNS).map(|_| std::array::from_fn(|index| once(commands[index], &output(index)))).collect();
-    std::array::from_fn(|index| {
-        let (mut times, mut peaks): (Vec<_>, Vec<_>) = runs.iter().map(|run| run[index]).unzip();
-        times.sort();
-        peaks.sort();
-        let unit = if cfg!(target_os = "macos") { 1 << 20 } else { 1 << 10 };
-        let output = serde_json::from_slice(&std::fs::read(output(index)).unwrap()).unwrap();
-        Cost { time: times[RUNS / 2], mebibytes: peaks[RUNS / 2] as f64 / f64::from(unit), output }
-    })
-}
-
-/// The time and the peak memory of one run.
-fn once(command: &mut Command, output: &Path) -> (Duration, libc::c_long) {
-    let started = Instant::now();
-    // It is waited for below, in the one way that tells of its memory.
-    #[allow(clippy::zombie_processes)]
-    let child = command.stdout(File::create(output).unwrap()).stderr(Stdio::null()).spawn().unwrap();
-    // SAFETY: all zeros is a valid `rusage`, the pointers are to live values, and nothing else waits for the child.
-    #[allow(unsafe_code)]
-    let usage = unsafe {
-        let (mut status, mut usage) = (0, std::mem::zeroed::<libc::rusage>());
-        assert!(libc::wait4(child.id() as i32, &mut status, 0, &mut usage) > 0);
-        usage
-    };
-    (started.elapsed(), usage.ru_maxrss)
 }
 
 pub fn measure() -> bool {

@@ -3,32 +3,51 @@
 
 mod admission;
 mod apply;
+mod cost;
+mod fleet;
+mod growth;
 mod lint;
+mod native;
+mod operator;
 mod policy;
 mod render;
+mod soak;
 mod template;
+mod upstream;
 
 use std::process::{Command, ExitCode};
 use std::time::{Duration, Instant};
 
 use aileron_tests::run;
 
-/// Runs the benchmarks that the arguments name, or all.
+type Benchmark = (&'static str, fn() -> bool);
+
+const ALL: [Benchmark; 12] = [
+    ("lint", lint::measure),
+    ("native", native::measure),
+    ("guardrails", policy::guardrails),
+    ("transform", policy::transform),
+    ("template", template::measure),
+    ("render", render::measure),
+    ("apply", apply::measure),
+    ("growth", growth::measure),
+    ("admission", admission::measure),
+    ("operator", operator::measure),
+    ("upstream", upstream::measure),
+    ("soak", soak::measure),
+];
+
+/// Runs the benchmarks that the arguments name, or all. Each gets a process, since a child's peak memory starts at its
+/// parent's.
 fn main() -> ExitCode {
     let named: Vec<String> = std::env::args().skip(1).collect();
-    // Lint is first: a child's peak memory starts at its parent's, and the others make this process grow.
-    let all = [
-        ("lint", lint::measure as fn() -> bool),
-        ("guardrails", policy::guardrails),
-        ("transform", policy::transform),
-        ("admission", admission::measure),
-        ("apply", apply::measure),
-        ("render", render::measure),
-        ("template", template::measure),
-    ];
-    let chosen = all.into_iter().filter(|(name, _)| named.is_empty() || named.iter().any(|it| it == name));
-    let results: Vec<bool> = chosen.map(|(_, measure)| measure()).collect();
-    if !results.is_empty() && results.iter().all(|met| *met) { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    let run = |(name, measure): &Benchmark| match named.len() {
+        1 => measure(),
+        _ => Command::new(std::env::current_exe().unwrap()).arg(name).status().unwrap().success(),
+    };
+    let results: Vec<bool> =
+        ALL.iter().filter(|(name, _)| named.is_empty() || named.iter().any(|it| it == name)).map(run).collect();
+    if results.len() >= named.len() && results.iter().all(|met| *met) { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
 fn timed(command: &mut Command) -> Duration {

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use aileron_tests::{World, binary, building, program, repository, run};
 
-use crate::lint::{RUNS, costs, write_copies};
+use crate::cost::{RUNS, costs};
+use crate::lint::write_copies;
 use crate::verdict;
 
 const LEAST_SPEED_UP: f64 = 5.0;

@@ -1,0 +1,88 @@
+//! Exported resources as manifests, in one file or in one each.
+
+use aileron_model::path::{FieldPath, Step};
+use aileron_model::schema::Field;
+use aileron_model::{Object, yaml};
+use serde_json::Value;
+
+use super::{File, Output};
+use crate::modes::MANAGEMENT;
+use crate::problem::{Origin, Problem, Severity};
+use crate::render::{self, Form};
+use crate::resource::{Resource, object_at};
+use crate::tags;
+
+/// As `NAME.yaml`, these would be taken for some tool's own file.
+const TAKEN_NAMES: [&str; 3] = ["aileron", "chart", "kustomization"];
+
+pub(super) fn files(mut resources: Vec<Resource>, form: &Form, output: &Output) -> (Vec<File>, Vec<Problem>) {
+    let (mut problems, mut unread, mut are_private) = (Vec::new(), 0, Vec::new());
+    for Resource { id, fields, .. } in &mut resources {
+        let (mut public, mut hidden) = (fields.clone(), Vec::new());
+        hide(&mut public, id.kind.schema(), &mut FieldPath::default(), &mut hidden);
+        are_private.push(output.reveal && !hidden.is_empty());
+        let mut marks = Vec::from_iter(output.keep.then(|| (tags::RESOURCE_POLICY, "keep".to_owned())));
+        if !output.reveal {
+            unread += usize::from(id.kind.has_secret_data || !hidden.is_empty());
+            *fields = public;
+            marks.extend((!hidden.is_empty()).then(|| (tags::IGNORE_FIELDS, hidden.join(", "))));
+            // The operator manages no Secret that has no data.
+            marks.extend((id.kind.has_secret_data && *form != Form::Cpln).then(|| (MANAGEMENT, "observe".to_owned())));
+        }
+        for (key, value) in marks {
+            object_at(fields, "tags")
+                .into_iter()
+                .for_each(|own| drop(own.insert(key.to_owned(), value.as_str().into())));
+        }
+    }
+    if unread > 0 {
+        let message = format!(
+            "the secret values of {unread} of these are left out, and stay as they are live; --reveal exports them"
+        );
+        problems.push(Origin::default().report(Severity::Warning, message));
+    }
+    let documents = render::documents(&resources, form, &mut problems);
+    let file = |((resource, document), is_private)| File {
+        path: path_of(resource),
+        text: yaml::to_string(document),
+        is_private,
+    };
+    let files = match output.is_folder {
+        true => resources.iter().zip(&documents).zip(are_private).map(file).collect(),
+        false => vec![File { path: String::new(), text: yaml::documents(&documents), is_private: output.reveal }],
+    };
+    (files, problems)
+}
+
+/// `secret/db.yaml`, `gvc/shop/gvc.yaml`, `gvc/shop/workload/web.yaml`. A link's parts are safe as a path's.
+fn path_of(Resource { id, .. }: &Resource) -> String {
+    let link = id.path();
+    match link.splitn(4, '/').nth(3) {
+        None => "org.yaml".to_owned(),
+        Some(path) if id.kind.cascades => format!("{path}/gvc.yaml"),
+        Some(path) if TAKEN_NAMES.contains(&id.name.to_lowercase().as_str()) => format!("{path}.yml"),
+        Some(path) => format!("{path}.yaml"),
+    }
+}
+
+/// Takes out every credential, and notes where it was.
+fn hide(object: &mut Object, schema: &Field, at: &mut FieldPath, hidden: &mut Vec<String>) {
+    object.retain(|key, value| {
+        let Some(field) = schema.known(key) else { return true };
+        at.0.push(Step::Field(key.clone()));
+        match value {
+            _ if field.sensitive => hidden.push(at.to_string()),
+            Value::Object(inner) => hide(inner, field, at, hidden),
+            Value::Array(items) => {
+                for (index, item) in items.iter_mut().enumerate() {
+                    at.0.push(Step::Item(field.key_of(item).unwrap_or(index.to_string())));
+                    item.as_object_mut().into_iter().for_each(|inner| hide(inner, field.item(), at, hidden));
+                    at.0.pop();
+                }
+            }
+            _ => {}
+        }
+        at.0.pop();
+        !field.sensitive
+    });
+}

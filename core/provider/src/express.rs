@@ -1,0 +1,317 @@
+//! One resource to the provider's attributes. What is expressed is taken out of it, so what is left is what is lost.
+
+use std::collections::{BTreeSet, HashMap};
+
+use aileron_model::Object;
+use aileron_model::link::ResourceId;
+use aileron_model::schema::Shape as FieldShape;
+use serde_json::{Value, json};
+
+use crate::paths::{get, is_empty, leaves, put, take};
+use crate::program::{Attribute, Declaration, Expression, Part, Subject, Variable};
+use crate::table::{Line, Options, Shape, Table, tables};
+use crate::text::{Namer, go_json};
+
+pub(crate) struct Expresser<'a> {
+    subject: &'a Subject,
+    /// Whole, for conditions.
+    manifest: Value,
+    is_unread: bool,
+    declared: &'a HashMap<&'a ResourceId, usize>,
+    namer: &'a mut Namer,
+    variables: &'a mut Vec<Variable>,
+    /// Of the declaration under way.
+    variable_prefix: String,
+    refers_to: BTreeSet<usize>,
+    notes: Vec<String>,
+}
+
+/// What a value becomes, and what of it is left.
+type Expressed = (Option<Expression>, Value);
+
+impl<'a> Expresser<'a> {
+    pub fn new(
+        subject: &'a Subject,
+        declared: &'a HashMap<&'a ResourceId, usize>,
+        namer: &'a mut Namer,
+        variables: &'a mut Vec<Variable>,
+    ) -> Self {
+        let Subject { id, fields, .. } = subject;
+        let mut manifest = fields.clone();
+        manifest.extend([("name".to_owned(), json!(id.name)), ("gvc".to_owned(), json!(id.gvc))]);
+        let is_unread = id.kind.has_secret_data && !fields.contains_key("data");
+        manifest.extend(is_unread.then(|| ("data".to_owned(), outline_of_data(id, fields))));
+        let (variable_prefix, refers_to, notes) = Default::default();
+        Expresser {
+            subject,
+            manifest: manifest.into(),
+            is_unread,
+            declared,
+            namer,
+            variables,
+            variable_prefix,
+            refers_to,
+            notes,
+        }
+    }
+
+    pub fn declarations(mut self) -> (Vec<Declaration>, Vec<String>) {
+        let id = &self.subject.id;
+        let own = || tables().iter().filter(|table| table.kind == id.kind && !table.options.has("readonly"));
+        for (one, many) in own().filter_map(|table| table.options.get("first")?.split_once(':')) {
+            if let Some(first) = take(&mut self.manifest, one) {
+                let rest = take(&mut self.manifest, many);
+                [Some(vec![first].into()), rest]
+                    .into_iter()
+                    .flatten()
+                    .for_each(|items| put(&mut self.manifest, many, items));
+            }
+        }
+        let (mut rest, chosen): (_, Vec<_>) =
+            (self.manifest.clone(), own().filter(|it| self.holds(&it.options)).collect());
+        let declarations = chosen.into_iter().map(|table| self.declaration(table, &mut rest)).collect();
+        let mut lost = Vec::new();
+        leaves(&rest, "", &mut lost);
+        self.notes.extend(lost.into_iter().map(|path| format!("the provider cannot express `{path}`")));
+        (declarations, self.notes)
+    }
+
+    fn declaration(&mut self, table: &'static Table, rest: &mut Value) -> Declaration {
+        let Subject { id, is_kept, .. } = self.subject;
+        let gvc = id.gvc.as_deref().unwrap_or_default();
+        let label = self.namer.name(table.prefix(), &format!("{gvc} {}", id.name));
+        self.variable_prefix = format!("{}_{label}", table.prefix());
+        let attributes = self.attributes(&table.lines, rest, "");
+        let import_id = if id.gvc.is_some() { format!("{gvc}:{}", id.name) } else { id.name.clone() };
+        let unread = attributes.iter().map(|(line, _)| *line).find(|line| self.is_unread && line.path == Some("data"));
+        let (refers_to, follows, notes) = (std::mem::take(&mut self.refers_to), Vec::new(), Vec::new());
+        Declaration { table, label, import_id, attributes, refers_to, follows, is_kept: *is_kept, unread, notes }
+    }
+
+    fn holds(&self, options: &Options) -> bool {
+        let Some(condition) = options.get("when") else { return true };
+        let test = condition.trim_start_matches('!');
+        let is_so = match test.split_once(':') {
+            Some((path, wanted)) => get(&self.manifest, path).is_some_and(|value| value == wanted),
+            None => get(&self.manifest, test).is_some_and(|value| *value != json!([])),
+        };
+        is_so != condition.starts_with('!')
+    }
+
+    fn attributes(&mut self, lines: &'static [Line], parent: &mut Value, at: &str) -> Vec<Attribute> {
+        let mut found = Vec::new();
+        for line in lines {
+            let Some(path) = line.path.filter(|_| self.holds(&line.options)) else { continue };
+            // Choosing the line expresses its condition.
+            match line.options.get("when").filter(|it| !it.starts_with('!')).map(|it| it.split_once(':').ok_or(it)) {
+                Some(Ok((chooser, _))) => drop(take(parent, chooser)),
+                Some(Err(chooser)) if get(parent, chooser).is_some_and(is_empty) => drop(take(parent, chooser)),
+                _ => {}
+            }
+            let at = format!("{at}{path}");
+            let value = take(parent, path).or_else(|| serde_json::from_str(line.options.get("else")?).ok());
+            let (expression, left) = value.map(|value| self.express(line, value, &at)).unwrap_or_default();
+            if !left.is_null() {
+                put(parent, path, left);
+            }
+            let least = line.options.get("min").and_then(|it| it.parse().ok()).unwrap_or(0);
+            match &expression {
+                None if line.options.has("required") => self.notes.push(format!("the provider requires `{at}`")),
+                Some(Expression::Text(text)) if text.len() < least => {
+                    self.notes.push(format!("the provider requires {least} characters in `{at}`"))
+                }
+                _ => {}
+            }
+            found.extend(expression.filter(|_| !line.options.has("readonly")).map(|it| (line, it)));
+        }
+        found
+    }
+
+    fn express(&mut self, line: &'static Line, value: Value, at: &str) -> Expressed {
+        let options = &line.options;
+        let is_data = self.subject.id.kind.has_secret_data && at.starts_with("data") && line.name != "encoding";
+        match (line.shape, value) {
+            (Shape::Block | Shape::Object, value) => self.group(line, value, at),
+            (_, value) if options.has("secret") || is_data => self.variable(line, value),
+            (Shape::Blocks | Shape::Objects | Shape::Strings | Shape::Ints | Shape::Maps, Value::Array(items)) => {
+                let (expressions, left): (Vec<_>, Vec<_>) = items
+                    .into_iter()
+                    .enumerate()
+                    .map(|(index, it)| self.item(line, it, &format!("{at}[{index}]")))
+                    .unzip();
+                let expressions: Vec<_> = expressions.into_iter().flatten().collect();
+                let is_none = expressions.is_empty() && (options.has("nonempty") || !line.lines.is_empty());
+                ((!is_none).then_some(Expression::List(expressions)), left.into())
+            }
+            (Shape::Map, Value::Array(items)) if options.has("pairs") => self.pairs(line, items),
+            (Shape::Map | Shape::ObjectMap, Value::Object(entries)) => self.map(line, entries, at),
+            (Shape::String, value) if options.has("json") => whole(Expression::Text(go_json(&value))),
+            (Shape::String, Value::Array(items)) if options.has("commas") => {
+                whole(Expression::Text(items.iter().filter_map(spelling).collect::<Vec<_>>().join(",")))
+            }
+            (Shape::String, value) => self.scalar(options, value),
+            (Shape::Bool, value @ Value::Object(_)) if options.has("flag") => {
+                (Some(Expression::Bool(true)), or_null(value))
+            }
+            (Shape::Bool, Value::Bool(truth)) => whole(Expression::Bool(truth)),
+            (Shape::Int, Value::Number(number)) if number.is_i64() => whole(Expression::Number(number)),
+            (Shape::Float, Value::Number(number)) => whole(Expression::Number(number)),
+            (_, misfit) => (None, misfit),
+        }
+    }
+
+    fn group(&mut self, line: &'static Line, mut value: Value, at: &str) -> Expressed {
+        let attributes = value.is_object().then(|| self.attributes(&line.lines, &mut value, &format!("{at}.")));
+        (attributes.map(Expression::Group), or_null(value))
+    }
+
+    fn item(&mut self, line: &'static Line, mut item: Value, at: &str) -> Expressed {
+        let only_kind = line.options.get("name").filter(|kind| !kind.starts_with('@'));
+        let kind_of = |link: &Value| Some(self.subject.id.expand(link.as_str()?).split('/').nth(3)?.to_owned());
+        match (line.shape, line.options.get("pick")) {
+            (_, Some(key)) => {
+                let (expression, left) =
+                    take(&mut item, key).map(|it| self.group(line, it, &format!("{at}.{key}"))).unwrap_or_default();
+                Some(left).filter(|it| !it.is_null()).into_iter().for_each(|left| put(&mut item, key, left));
+                (expression, or_null(item))
+            }
+            (Shape::Strings, _) if only_kind.is_some_and(|kind| kind_of(&item).as_deref() != Some(kind)) => {
+                (None, item)
+            }
+            (Shape::Strings, _) => self.scalar(&line.options, item),
+            (Shape::Ints | Shape::Maps, _) => match (line.shape, item) {
+                (Shape::Ints, Value::Number(number)) => whole(Expression::Number(number)),
+                (Shape::Maps, Value::Object(entries)) => self.map(line, entries, at),
+                (_, misfit) => (None, misfit),
+            },
+            _ => self.group(line, item, at),
+        }
+    }
+
+    fn map(&mut self, line: &'static Line, entries: Object, at: &str) -> Expressed {
+        let (options, mut found, mut rest) = (&line.options, Vec::new(), Object::new());
+        for (key, mut value) in entries {
+            let (expression, left) = match (options.get("each"), options.get("except")) {
+                _ if line.shape == Shape::ObjectMap => self.group(line, value, &format!("{at}.{key}")),
+                (_, Some(prefixes)) if prefixes.split('|').any(|prefix| key.starts_with(prefix)) => (None, value),
+                (Some(path), _) => {
+                    (take(&mut value, path).as_ref().and_then(spelling).map(Expression::Text), or_null(value))
+                }
+                _ if options.has("json") && !value.is_string() => whole(Expression::Text(go_json(&value))),
+                _ => self.scalar(options, value),
+            };
+            found.extend(expression.map(|it| (key.clone(), it)));
+            rest.extend((!left.is_null()).then_some((key, left)));
+        }
+        ((!found.is_empty() || !options.has("except")).then_some(Expression::Map(found)), or_null(rest.into()))
+    }
+
+    /// Of two with one name, the last holds.
+    fn pairs(&mut self, line: &'static Line, mut items: Vec<Value>) -> Expressed {
+        let (mut found, mut seen) = (Vec::new(), BTreeSet::new());
+        for item in items.iter_mut().rev() {
+            let Some(name) = spelling(&item["name"]).filter(|name| seen.insert(name.clone())) else { continue };
+            let (expression, left) =
+                take(item, "value").map(|value| self.scalar(&line.options, value)).unwrap_or_default();
+            found.push((name, expression.unwrap_or(Expression::Null)));
+            take(item, "name");
+            Some(left).filter(|it| !it.is_null()).into_iter().for_each(|left| put(item, "value", left));
+            *item = or_null(item.take());
+        }
+        found.reverse();
+        (Some(Expression::Map(found)), items.into())
+    }
+
+    fn variable(&mut self, line: &'static Line, value: Value) -> Expressed {
+        let is_flat = match (line.shape, &value) {
+            (Shape::Map, Value::Object(entries)) => entries.values().all(|it| spelling(it).is_some()),
+            (Shape::Strings, Value::Array(items)) => items.iter().all(Value::is_string),
+            (shape, _) => shape == Shape::String,
+        };
+        let as_text = |value: &Value| Value::from(spelling(value).unwrap_or_else(|| go_json(value)));
+        let value = match (line.shape, value) {
+            (_, value) if !is_flat => return (None, value),
+            (Shape::Map, Value::Object(entries)) => {
+                entries.iter().map(|(key, it)| (key.clone(), as_text(it))).collect()
+            }
+            (Shape::Strings, value) => value,
+            (_, value) => as_text(&value),
+        };
+        let name = self.namer.name("variable", &format!("{} {}", self.variable_prefix, line.name));
+        self.variables.push(Variable { name, line, value: Some(value).filter(|_| !self.is_unread) });
+        whole(Expression::Variable(self.variables.len() - 1))
+    }
+
+    fn scalar(&mut self, options: &Options, value: Value) -> Expressed {
+        spelling(&value).map_or((None, value), |text| whole(self.text(options, text)))
+    }
+
+    /// With a reference in place of the name of anything that is declared.
+    fn text(&mut self, options: &Options, text: String) -> Expression {
+        let id = &self.subject.id;
+        let is_link = options.has("link") || options.has("name");
+        let text = if is_link { id.expand(&text) } else { text };
+        let target = match () {
+            () if options.has("ref") => id.parent(),
+            () if is_link || options.has("uri") && text.starts_with("cpln://") => id.resolve(&text),
+            () => None,
+        };
+        let declared = target.as_ref().and_then(|target| Some((target, *self.declared.get(target)?)));
+        let kind = options
+            .get("name")
+            .map(|kind| kind.strip_prefix('@').and_then(|key| self.manifest[key].as_str()).unwrap_or(kind));
+        let below_org = text.strip_prefix(&format!("/org/{}/", id.org));
+        let bare =
+            kind.and_then(|kind| below_org?.strip_prefix(kind)?.strip_prefix('/')).filter(|name| !name.contains('/'));
+        let relative = below_org.filter(|_| options.get("link") == Some("relative"));
+        let Some((target, index)) = declared else {
+            return Expression::Text(bare.or(relative).unwrap_or(&text).to_owned());
+        };
+
+        let (name, kind) = (Part::Output(index, "name"), target.kind.name);
+        let parts = match text.strip_prefix(&format!("cpln://{kind}/{}", target.name)) {
+            Some(rest) => vec![Part::Text(format!("cpln://{kind}/")), name, Part::Text(rest.to_owned())],
+            None if text.starts_with("cpln:") => return Expression::Text(text),
+            None if options.has("ref") || bare.is_some() => vec![name],
+            None if relative.is_some() && target.gvc.is_some() => {
+                vec![Part::Text("gvc/".to_owned()), Part::Output(index, "gvc"), Part::Text(format!("/{kind}/")), name]
+            }
+            None if relative.is_some() => vec![Part::Text(format!("{kind}/")), name],
+            // The provider's locations and orgs do not all have a `self_link`.
+            None if ["location", "org"].contains(&kind) => return Expression::Text(text),
+            None => vec![Part::Output(index, "self_link")],
+        };
+        self.refers_to.insert(index);
+        Expression::Template(
+            parts.into_iter().filter(|part| !matches!(part, Part::Text(text) if text.is_empty())).collect(),
+        )
+    }
+}
+
+/// Empty values for the fields that a secret of its type must have.
+fn outline_of_data(id: &ResourceId, fields: &Object) -> Value {
+    let empty = |shape: &FieldShape| if matches!(shape, FieldShape::List(_)) { json!([]) } else { json!("") };
+    match &id.kind.schema().child("data", fields).shape {
+        FieldShape::Object(keys) => {
+            keys.iter().filter(|it| it.required).map(|it| (it.name, empty(&it.shape))).collect()
+        }
+        FieldShape::Map(_) => json!({}),
+        shape => empty(shape),
+    }
+}
+
+fn whole(expression: Expression) -> Expressed {
+    (Some(expression), Value::Null)
+}
+
+fn or_null(left: Value) -> Value {
+    if is_empty(&left) { Value::Null } else { left }
+}
+
+fn spelling(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Bool(_) | Value::Number(_) => Some(value.to_string()),
+        _ => None,
+    }
+}

@@ -1,0 +1,186 @@
+//! A program in Terraform's language, laid out as `terraform fmt` does.
+
+use serde_json::Value;
+
+use crate::File;
+use crate::program::{Attribute, Declaration, Expression, Part, Program, Variable};
+use crate::table::Shape;
+use crate::text::escaped;
+
+const VALUES_FILE: &str = "secrets.auto.tfvars.json";
+/// A list up to this wide stays on one line.
+const SHORT_LIST: usize = 80;
+
+/// One attribute or block, of one line or more.
+enum Item {
+    Assignment(String, String),
+    Other(String),
+}
+
+pub(crate) fn files(program: &Program) -> Vec<File> {
+    let provider = object([assign("source", quoted("controlplane-com/cpln")), assign("version", quoted(">= 1.2.31"))]);
+    let mut blocks = vec![
+        block("terraform", [block("required_providers", [assign("cpln", provider)])]),
+        block("provider \"cpln\"", [assign("org", quoted(&program.org))]),
+    ];
+    for declaration in &program.declarations {
+        blocks.push(program.resource(declaration));
+        let import = [assign("to", address(declaration)), assign("id", quoted(&declaration.import_id))];
+        blocks.extend(program.imports.then(|| block("import", import)));
+    }
+    blocks.extend(program.variables.iter().map(variable));
+    let main: Vec<String> = blocks.into_iter().map(|block| lay_out([block])).collect();
+
+    let values: Vec<(&str, Value)> =
+        program.variables.iter().filter_map(|it| Some((it.name.as_str(), it.value.clone()?))).collect();
+    let values = (!values.is_empty())
+        .then(|| File { is_private: true, ..File::new(VALUES_FILE, format!("{:#}\n", Value::from_iter(values))) });
+    let ignored = File::new(".gitignore", format!("{VALUES_FILE}\n.terraform/\n*.tfstate*\n"));
+    [File::new("main.tf", main.join("\n")), ignored].into_iter().chain(values).collect()
+}
+
+impl Program {
+    fn resource(&self, declaration: &Declaration) -> Item {
+        let Declaration { table, label, attributes, follows, is_kept, unread, notes, .. } = declaration;
+        let mut items: Vec<Item> = notes.iter().map(|note| Item::Other(format!("# Note: {}", escaped(note)))).collect();
+        items.extend(self.body(attributes));
+        let follows: Vec<String> = follows.iter().map(|&index| address(&self.declarations[index])).collect();
+        items.extend((!follows.is_empty()).then(|| assign("depends_on", list(follows))));
+        let guards = [
+            is_kept.then(|| assign("prevent_destroy", "true")),
+            unread.map(|line| assign("ignore_changes", format!("[{}]", line.name))),
+        ];
+        items.extend(guards.iter().any(Option::is_some).then(|| block("lifecycle", guards.into_iter().flatten())));
+        block(&format!("resource \"{}\" \"{label}\"", table.terraform_type), items)
+    }
+
+    /// Blocks come last.
+    fn body(&self, attributes: &[Attribute]) -> Vec<Item> {
+        let (mut assignments, mut blocks) = (Vec::new(), Vec::new());
+        for (line, expression) in attributes {
+            let groups = match (line.shape, expression) {
+                (Shape::Block, group) => std::slice::from_ref(group),
+                (Shape::Blocks, Expression::List(groups)) => groups,
+                _ => {
+                    assignments.push(assign(line.name, self.expression(expression)));
+                    continue;
+                }
+            };
+            for group in groups {
+                blocks.extend(if let Expression::Group(inner) = group {
+                    Some(block(line.name, self.body(inner)))
+                } else {
+                    None
+                });
+            }
+        }
+        assignments.into_iter().chain(blocks).collect()
+    }
+
+    fn expression(&self, expression: &Expression) -> String {
+        let output = |index: usize, attribute: &str| format!("{}.{attribute}", address(&self.declarations[index]));
+        match expression {
+            Expression::Null => "null".to_owned(),
+            Expression::Bool(truth) => truth.to_string(),
+            // An import has a float's 64 bits, which differ from Terraform's exact 1.2. `pow` rounds to them.
+            Expression::Number(number)
+                if self.imports && number.as_f64().is_some_and(|it| (it * 1024.0).fract() != 0.0) =>
+            {
+                format!("pow({number}, 1)")
+            }
+            Expression::Number(number) => number.to_string(),
+            Expression::Text(text) => quoted(text),
+            Expression::Template(parts) => match parts[..] {
+                [Part::Output(index, attribute)] => output(index, attribute),
+                _ => {
+                    let part = |part: &Part| match part {
+                        Part::Text(text) => literal(text),
+                        Part::Output(index, attribute) => format!("${{{}}}", output(*index, attribute)),
+                    };
+                    format!("\"{}\"", parts.iter().map(part).collect::<String>())
+                }
+            },
+            Expression::Variable(index) => format!("var.{}", self.variables[*index].name),
+            Expression::List(items) => list(items.iter().map(|item| self.expression(item)).collect()),
+            Expression::Map(entries) => {
+                object(entries.iter().map(|(key, it)| assign(&map_key(key), self.expression(it))))
+            }
+            Expression::Group(attributes) => object(self.body(attributes)),
+        }
+    }
+}
+
+/// It is sensitive only where the provider's attribute is, since the mark alone would make an import an update.
+fn variable(Variable { name, line, .. }: &Variable) -> Item {
+    let of_type = match line.shape {
+        Shape::Map => "map(string)",
+        Shape::Strings => "list(string)",
+        _ => "string",
+    };
+    let sensitive = line.options.has("secret").then(|| assign("sensitive", "true"));
+    block(&format!("variable \"{name}\""), [assign("type", of_type)].into_iter().chain(sensitive))
+}
+
+fn address(declaration: &Declaration) -> String {
+    format!("{}.{}", declaration.table.terraform_type, declaration.label)
+}
+
+fn literal(text: &str) -> String {
+    escaped(text).replace("${", "$${").replace("%{", "%%{")
+}
+
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", literal(text))
+}
+
+/// In ASCII, so that its width is its length.
+fn map_key(key: &str) -> String {
+    quoted(key).chars().map(|c| if c.is_ascii() { c.to_string() } else { format!("\\U{:08x}", c as u32) }).collect()
+}
+
+fn assign(name: &str, value: impl Into<String>) -> Item {
+    Item::Assignment(name.to_owned(), value.into())
+}
+
+fn block(header: &str, items: impl IntoIterator<Item = Item>) -> Item {
+    Item::Other(format!("{header} {}", object(items)))
+}
+
+fn object(items: impl IntoIterator<Item = Item>) -> String {
+    match lay_out(items) {
+        body if body.is_empty() => "{}".to_owned(),
+        body => format!("{{\n{}}}", indented(&body)),
+    }
+}
+
+fn list(items: Vec<String>) -> String {
+    match items.join(", ") {
+        line if line.len() <= SHORT_LIST && !line.contains('\n') => format!("[{line}]"),
+        _ => format!("[\n{}]", indented(&(items.join(",\n") + ",\n"))),
+    }
+}
+
+fn indented(text: &str) -> String {
+    text.lines().flat_map(|line| ["  ", line, "\n"]).collect()
+}
+
+/// Neighbouring assignments of one line each have their `=` in one column.
+fn lay_out(items: impl IntoIterator<Item = Item>) -> String {
+    let width = |item: &Item| match item {
+        Item::Assignment(name, value) if !value.contains('\n') => Some(name.len()),
+        _ => None,
+    };
+    let (items, mut out) = (Vec::from_iter(items), String::new());
+    for run in items.chunk_by(|a, b| width(a).and(width(b)).is_some()) {
+        let width = run.iter().filter_map(width).max().unwrap_or(0);
+        for item in run {
+            out += &match item {
+                Item::Assignment(name, value) => {
+                    format!("{name}{} = {value}\n", " ".repeat(width.saturating_sub(name.len())))
+                }
+                Item::Other(text) => format!("{text}\n"),
+            };
+        }
+    }
+    out
+}

@@ -1,0 +1,75 @@
+//! JSON values by a table's dotted paths.
+
+use aileron_model::Object;
+use serde_json::Value;
+
+pub(crate) fn get<'a>(value: &'a Value, path: &str) -> Option<&'a Value> {
+    path.split('.').try_fold(value, |value, key| value.get(key)).filter(|found| !found.is_null())
+}
+
+/// Removes the value, and the objects on the way to it if they are then empty.
+pub(crate) fn take(value: &mut Value, path: &str) -> Option<Value> {
+    let object = value.as_object_mut()?;
+    let Some((key, rest)) = path.split_once('.') else { return object.shift_remove(path).filter(|it| !it.is_null()) };
+    let taken = take(object.get_mut(key)?, rest);
+    if object.get(key).is_some_and(is_empty) {
+        object.shift_remove(key);
+    }
+    taken
+}
+
+pub(crate) fn is_empty(value: &Value) -> bool {
+    value.as_object().is_some_and(Object::is_empty)
+}
+
+/// The step `0` is a list's only item.
+pub(crate) fn nested(path: &str, value: Value) -> Value {
+    path.rsplit('.')
+        .fold(value, |inner, key| if key == "0" { vec![inner].into() } else { Value::from_iter([(key, inner)]) })
+}
+
+pub(crate) fn put(into: &mut Value, path: &str, value: Value) {
+    let (key, rest) = path.split_once('.').unwrap_or((path, ""));
+    match (into.get_mut(0).filter(|_| key == "0"), rest) {
+        (Some(item), _) => put(item, rest, value),
+        (None, "") => merge(into, nested(path, value)),
+        (None, _) => match into.get_mut(key) {
+            Some(inner) => put(inner, rest, value),
+            None => merge(into, nested(path, value)),
+        },
+    }
+}
+
+/// Objects merge by key. Lists are joined, but for items with the same `number`, as a domain's ports have.
+pub(crate) fn merge(into: &mut Value, new: Value) {
+    match (into, new) {
+        (Value::Object(into), Value::Object(new)) => {
+            new.into_iter().for_each(|(key, it)| merge(into.entry(key).or_insert(Value::Null), it))
+        }
+        (Value::Array(into), Value::Array(new)) => {
+            for item in new {
+                match into.iter_mut().find(|it| item.get("number").is_some() && it["number"] == item["number"]) {
+                    Some(twin) => merge(twin, item),
+                    None => into.push(item),
+                }
+            }
+        }
+        (into @ Value::Null, new) => *into = new,
+        _ => {}
+    }
+}
+
+/// The path of everything in it that says something.
+pub(crate) fn leaves(value: &Value, at: &str, found: &mut Vec<String>) {
+    match value {
+        Value::Null => {}
+        Value::Array(items) => {
+            items.iter().enumerate().for_each(|(index, it)| leaves(it, &format!("{at}[{index}]"), found))
+        }
+        Value::Object(entries) if !entries.is_empty() || at.is_empty() => {
+            let dot = if at.is_empty() { "" } else { "." };
+            entries.iter().for_each(|(key, it)| leaves(it, &format!("{at}{dot}{key}"), found));
+        }
+        _ => found.push(at.to_owned()),
+    }
+}

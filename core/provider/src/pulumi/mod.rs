@@ -1,0 +1,238 @@
+//! A program as a Pulumi project. The walk is here, and each language says only how things are spelt.
+
+mod csharp;
+mod go;
+mod python;
+mod typescript;
+
+use std::collections::HashSet;
+
+use aileron_model::yaml;
+use serde_json::{Value, json};
+
+use crate::File;
+use crate::program::{Attribute, Declaration, Expression, Part, Program};
+use crate::table::{Line, Shape};
+use crate::text::{Namer, camel_case, escaped, pascal_case, quoted};
+pub(crate) use {csharp::CSharp, go::Go, python::Python, typescript::TypeScript};
+
+/// A list or map up to this wide stays on one line.
+const SHORT: usize = 70;
+
+/// What holds other values. The text is the SDK's name for the type of a group.
+#[derive(Clone, Copy)]
+pub(crate) enum Container<'a> {
+    Group(&'a str),
+    Groups(&'a str),
+    GroupMap(&'a str),
+    Strings,
+    Ints,
+    Map,
+    Maps,
+    /// An item of `Maps`.
+    InnerMap,
+}
+
+pub(crate) enum Piece<'a> {
+    Text(&'a str),
+    Code(String),
+}
+
+/// One resource, with all its parts spelt.
+pub(crate) struct Statement<'a> {
+    /// If anything refers to it.
+    variable: Option<String>,
+    class: &'a str,
+    /// Quoted, as are `import` and `ignored`.
+    name: String,
+    fields: Vec<String>,
+    import: Option<String>,
+    follows: Vec<String>,
+    is_kept: bool,
+    ignored: Option<String>,
+}
+
+pub(crate) trait Dialect {
+    fn runtime(&self) -> &'static str;
+    fn indent(&self) -> &'static str {
+        "    "
+    }
+    fn comment(&self) -> &'static str {
+        "//"
+    }
+    /// From snake case.
+    fn variable(&self, name: &str) -> String {
+        camel_case(name)
+    }
+    /// From camel case.
+    fn property(&self, name: &str) -> String;
+    /// `literal` is as JSON spells it.
+    fn scalar(&self, _shape: Shape, literal: String) -> String {
+        literal
+    }
+    fn concatenation(&self, pieces: &[Piece]) -> String;
+    /// `key` is quoted, here and below.
+    fn secret(&self, key: &str, shape: Shape) -> String;
+    fn container(&self, container: Container, items: Vec<String>) -> String;
+    fn field(&self, property: &str, value: &str) -> String;
+    fn entry(&self, key: &str, value: &str) -> String;
+    fn statement(&self, statement: Statement) -> String;
+    /// The program's own file comes first.
+    fn files(&self, project: &str, body: &str, has_secrets: bool) -> Vec<File>;
+
+    /// Items between brackets, with commas.
+    fn enclose(&self, open: &str, items: Vec<String>, close: &str) -> String {
+        match items.join(", ") {
+            line if open.len() + line.len() <= SHORT && !line.contains('\n') => format!("{open}{line}{close}"),
+            _ if items.is_empty() => format!("{open}{close}"),
+            _ => format!("{}\n{}{}", open.trim_end(), self.indented(&(items.join(",\n") + ",")), close.trim_start()),
+        }
+    }
+
+    fn indented(&self, text: &str) -> String {
+        text.lines().flat_map(|line| [if line.is_empty() { "" } else { self.indent() }, line, "\n"]).collect()
+    }
+}
+
+struct Printer<'a> {
+    program: &'a Program,
+    dialect: &'a dyn Dialect,
+}
+
+pub(crate) fn files(program: &Program, dialect: &dyn Dialect) -> Vec<File> {
+    let (printer, project) =
+        (Printer { program, dialect }, Namer::default().name("", &format!("cpln {}", program.org)).replace('_', "-"));
+    let used: HashSet<&usize> =
+        program.declarations.iter().flat_map(|it| it.refers_to.iter().chain(&it.follows)).collect();
+    let statements: Vec<String> = program
+        .declarations
+        .iter()
+        .enumerate()
+        .map(|(index, it)| printer.statement(it, used.contains(&index)))
+        .collect();
+    let mut files = dialect.files(&project, &statements.join("\n\n"), !program.variables.is_empty());
+
+    let mut config = json!({"cpln:org": {"value": program.org}});
+    for variable in &program.variables {
+        config[&variable.name] = json!({"type": "string", "secret": true});
+        // `pulumi config set` drops one newline from what it reads.
+        let text =
+            variable.value.as_ref().map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned) + "\n");
+        files.extend(
+            text.map(|text| File { is_private: true, ..File::new(&format!("secrets/{}", variable.name), text) }),
+        );
+    }
+    let settings: Value = json!({"name": project, "runtime": dialect.runtime(), "config": config});
+    files.extend([File::new("Pulumi.yaml", yaml::to_string(&settings)), File::new(".gitignore", "secrets/\n")]);
+    files
+}
+
+impl Line {
+    fn is_list(&self) -> bool {
+        matches!(self.shape, Shape::Blocks | Shape::Objects | Shape::Strings | Shape::Ints | Shape::Maps)
+            || self.options.has("list")
+    }
+
+    /// The bridge puts a list's name in the plural.
+    fn property(&self) -> String {
+        let ending = if self.is_list() && !self.name.ends_with('s') { "s" } else { "" };
+        self.options.get("pulumi").map_or_else(|| camel_case(self.name) + ending, str::to_owned)
+    }
+
+    fn type_in(&self, parent: &str) -> String {
+        parent.to_owned() + &pascal_case(self.name.strip_suffix('s').filter(|_| self.is_list()).unwrap_or(self.name))
+    }
+}
+
+impl Printer<'_> {
+    fn statement(&self, declaration: &Declaration, is_used: bool) -> String {
+        let Declaration { table, label, import_id, attributes, follows, is_kept, unread, notes, .. } = declaration;
+        let notes: String =
+            notes.iter().map(|note| format!("{} Note: {}\n", self.dialect.comment(), escaped(note))).collect();
+        notes
+            + &self.dialect.statement(Statement {
+                variable: is_used.then(|| self.dialect.variable(&declaration.variable())),
+                class: table.pulumi_class,
+                name: quoted(label),
+                fields: self.fields(attributes, table.pulumi_class),
+                import: self.program.imports.then(|| quoted(import_id)),
+                follows: follows.iter().map(|&index| self.variable_of(index)).collect(),
+                is_kept: *is_kept,
+                ignored: unread.map(|line| quoted(&line.property())),
+            })
+    }
+
+    fn variable_of(&self, index: usize) -> String {
+        self.dialect.variable(&self.program.declarations[index].variable())
+    }
+
+    fn fields(&self, attributes: &[Attribute], parent: &str) -> Vec<String> {
+        let field = |(line, expression): &Attribute| {
+            let name = line.type_in(parent);
+            let mut value = self.expression(expression, line.shape, &name);
+            if line.options.has("list") {
+                value = self.dialect.container(Container::Groups(&name), vec![value]);
+            }
+            self.dialect.field(&self.dialect.property(&line.property()), &value)
+        };
+        attributes.iter().map(field).collect()
+    }
+
+    fn expression(&self, expression: &Expression, shape: Shape, name: &str) -> String {
+        let dialect = self.dialect;
+        let inner = |item: &Expression| self.expression(item, shape, name);
+        match expression {
+            // An SDK's map has no place for a name with no value.
+            Expression::Null => dialect.scalar(Shape::String, quoted("")),
+            Expression::Bool(truth) => dialect.scalar(Shape::Bool, truth.to_string()),
+            Expression::Number(number) => {
+                dialect.scalar(if shape == Shape::Float { shape } else { Shape::Int }, number.to_string())
+            }
+            Expression::Text(text) => dialect.scalar(Shape::String, quoted(text)),
+            Expression::Template(parts) => match Vec::from_iter(parts.iter().map(|part| self.piece(part)))[..] {
+                [Piece::Code(ref only)] => only.clone(),
+                ref pieces => dialect.concatenation(pieces),
+            },
+            Expression::Variable(index) => dialect.secret(&quoted(&self.program.variables[*index].name), shape),
+            Expression::List(items) => {
+                let container = match shape {
+                    Shape::Strings => Container::Strings,
+                    Shape::Ints => Container::Ints,
+                    Shape::Maps => Container::Maps,
+                    _ => Container::Groups(name),
+                };
+                dialect.container(container, items.iter().map(inner).collect())
+            }
+            Expression::Map(entries) => {
+                let container = match shape {
+                    Shape::ObjectMap => Container::GroupMap(name),
+                    Shape::Maps => Container::InnerMap,
+                    _ => Container::Map,
+                };
+                dialect.container(
+                    container,
+                    entries.iter().map(|(key, it)| dialect.entry(&quoted(key), &inner(it))).collect(),
+                )
+            }
+            Expression::Group(attributes) => dialect.container(Container::Group(name), self.fields(attributes, name)),
+        }
+    }
+
+    fn piece<'p>(&self, part: &'p Part) -> Piece<'p> {
+        match part {
+            Part::Text(text) => Piece::Text(text),
+            Part::Output(index, attribute) => {
+                Piece::Code(format!("{}.{}", self.variable_of(*index), self.dialect.property(&camel_case(attribute))))
+            }
+        }
+    }
+}
+
+/// As the arguments of a function.
+fn arguments(pieces: &[Piece]) -> String {
+    let argument = |piece: &Piece| match piece {
+        Piece::Text(text) => quoted(text),
+        Piece::Code(code) => code.clone(),
+    };
+    pieces.iter().map(argument).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,78 @@
+//! Python's spelling.
+
+use super::{Container, Dialect, Piece, Statement, arguments};
+use crate::File;
+use crate::table::Shape;
+use crate::text::snake_case;
+
+pub(crate) struct Python;
+
+impl Dialect for Python {
+    fn runtime(&self) -> &'static str {
+        "python"
+    }
+
+    fn comment(&self) -> &'static str {
+        "#"
+    }
+
+    fn variable(&self, name: &str) -> String {
+        name.to_owned()
+    }
+
+    fn property(&self, name: &str) -> String {
+        snake_case(name) + if ["class", "exec"].contains(&name) { "_" } else { "" }
+    }
+
+    fn scalar(&self, shape: Shape, literal: String) -> String {
+        if shape == Shape::Bool { crate::text::pascal_case(&literal) } else { literal }
+    }
+
+    fn concatenation(&self, pieces: &[Piece]) -> String {
+        format!("pulumi.Output.concat({})", arguments(pieces))
+    }
+
+    fn secret(&self, key: &str, shape: Shape) -> String {
+        format!("config.require_secret{}({key})", if shape == Shape::String { "" } else { "_object" })
+    }
+
+    fn container(&self, container: Container, items: Vec<String>) -> String {
+        match container {
+            Container::Group(name) => self.enclose(&format!("cpln.{name}Args("), items, ")"),
+            Container::GroupMap(_) | Container::Map | Container::InnerMap => self.enclose("{", items, "}"),
+            _ => self.enclose("[", items, "]"),
+        }
+    }
+
+    fn field(&self, property: &str, value: &str) -> String {
+        format!("{property}={value}")
+    }
+
+    fn entry(&self, key: &str, value: &str) -> String {
+        format!("{key}: {value}")
+    }
+
+    fn statement(
+        &self,
+        Statement { variable, class, name, fields, import, follows, is_kept, ignored }: Statement,
+    ) -> String {
+        let options = [
+            import.map(|id| format!("import_={id}")),
+            (!follows.is_empty()).then(|| self.enclose("depends_on=[", follows, "]")),
+            is_kept.then(|| "retain_on_delete=True".to_owned()),
+            ignored.map(|property| format!("ignore_changes=[{property}]")),
+        ];
+        let options = Some(Vec::from_iter(options.into_iter().flatten())).filter(|it| !it.is_empty());
+        let options = options.map(|options| self.enclose("opts=pulumi.ResourceOptions(", options, ")"));
+        let binding = variable.map(|variable| format!("{variable} = ")).unwrap_or_default();
+        self.enclose(&format!("{binding}cpln.{class}("), [name].into_iter().chain(fields).chain(options).collect(), ")")
+    }
+
+    fn files(&self, _project: &str, body: &str, has_secrets: bool) -> Vec<File> {
+        let config = if has_secrets { "config = pulumi.Config()\n\n" } else { "" };
+        vec![
+            File::new("__main__.py", format!("import pulumi\nimport pulumiverse_cpln as cpln\n\n{config}{body}\n")),
+            File::new("requirements.txt", "pulumi>=3,<4\npulumiverse-cpln>=0.0.89\n"),
+        ]
+    }
+}

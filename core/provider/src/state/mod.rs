@@ -1,0 +1,171 @@
+//! The way back: what `terraform show -json` prints of a state or a plan, as manifests.
+
+mod unknown;
+
+use std::collections::HashMap;
+
+use aileron_model::kind::{Kind, Scope};
+use serde_json::{Value, json};
+
+use crate::paths::{merge, nested, put, take};
+use crate::table::{Line, Options, Shape, Table, tables};
+
+/// One resource.
+#[derive(Debug)]
+pub struct Found {
+    /// Its address in Terraform.
+    pub address: String,
+    /// In the `cpln` form.
+    pub manifest: Value,
+}
+
+/// What was found.
+#[derive(Debug, Default)]
+pub struct Shown {
+    /// In the order of the table of kinds.
+    pub resources: Vec<Found>,
+    /// The addresses of the provider's resources that are of no kind of ours.
+    pub skipped: Vec<String>,
+    /// `ADDRESS.ATTRIBUTE` of what a plan sets but does not know yet.
+    pub unknown: Vec<String>,
+}
+
+/// `org` names a `cpln_org` that a plan has no name for.
+pub fn read(shown: &Value, org: Option<&str>) -> Shown {
+    let mut instances = Vec::new();
+    collect(&shown.get("planned_values").unwrap_or(&shown["values"])["root_module"], &mut instances);
+    let mut found = Shown { unknown: unknown::resolve(shown, &mut instances), ..Shown::default() };
+    let has_table = |instance: &&Value| tables().iter().any(|table| instance["type"] == table.terraform_type);
+    found.skipped.extend(instances.iter().filter(|it| !has_table(it)).map(|it| text(&it["address"]).to_owned()));
+
+    // An org's logging and a domain's routes are resources of their own to the provider, and come after their owner.
+    let mut owners: HashMap<String, usize> = HashMap::new();
+    for table in tables() {
+        for instance in instances.iter().filter(|it| it["type"] == table.terraform_type) {
+            let (manifest, address) =
+                (manifest(table, &instance["values"], org), text(&instance["address"]).to_owned());
+            let identity = json!([table.kind.name, manifest["gvc"], manifest["name"]]).to_string();
+            let is_part = table.options.has("readonly") || table.kind.scope == Scope::Platform;
+            match owners.get(&identity).filter(|_| is_part) {
+                Some(index) => merge(&mut found.resources[*index].manifest, manifest),
+                // Alone it would read as a domain with no other route.
+                None if table.options.has("readonly") => found.skipped.push(address),
+                None => {
+                    owners.insert(identity, found.resources.len());
+                    found.resources.push(Found { address, manifest });
+                }
+            }
+        }
+    }
+    found
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+fn collect(module: &Value, found: &mut Vec<Value>) {
+    let is_ours = |it: &&Value| {
+        it["mode"] == "managed"
+            && text(&it["type"]).starts_with("cpln_")
+            && it["values"].is_object()
+            && it["deposed_key"].is_null()
+    };
+    found.extend(items(&module["resources"]).iter().filter(is_ours).cloned());
+    items(&module["child_modules"]).iter().for_each(|child| collect(child, found));
+}
+
+fn manifest(table: &Table, values: &Value, org: Option<&str>) -> Value {
+    let mut manifest = json!({"kind": table.kind.name});
+    merge(&mut manifest, fields(&table.lines, values, values));
+    if let Some(own) = text(&values["self_link"]).strip_prefix("/org/").and_then(|rest| rest.split_once('/')) {
+        manifest["org"] = own.0.into();
+    }
+    if table.kind.scope == Scope::Platform {
+        merge(&mut manifest, json!({"name": org}));
+    }
+    if let Some((one, many)) = table.options.get("first").and_then(|it| it.split_once(':'))
+        && let Some((first, rest)) = take(&mut manifest, many).as_ref().and_then(|all| items(all).split_first())
+    {
+        put(&mut manifest, one, first.clone());
+        if !rest.is_empty() {
+            put(&mut manifest, many, rest.into());
+        }
+    }
+    manifest
+}
+
+/// `top` is the whole resource's values.
+fn fields(lines: &[Line], values: &Value, top: &Value) -> Value {
+    let (mut out, mut implied) = (json!({}), Vec::new());
+    for line in lines {
+        let Some((path, value)) = line.path.zip(field(line, &values[line.name], top)) else { continue };
+        if let Some(condition) = line.options.get("when").filter(|it| !it.starts_with('!')) {
+            let (path, wanted) =
+                condition.split_once(':').map_or((condition, json!({})), |(path, it)| (path, it.into()));
+            implied.push((path, wanted));
+        }
+        put(&mut out, path, value);
+    }
+    implied.into_iter().for_each(|(path, value)| put(&mut out, path, value));
+    out
+}
+
+fn field(line: &Line, value: &Value, top: &Value) -> Option<Value> {
+    let (options, group) = (&line.options, |values: &Value| fields(&line.lines, values, top));
+    let entries = || value.as_object().into_iter().flatten();
+    // What is not JSON stays text, for lint to point at.
+    let parsed = |text: &str| serde_json::from_str(text).unwrap_or_else(|_| Value::from(text));
+    Some(match (line.shape, value) {
+        (_, Value::Null) => return None,
+        (Shape::Block, _) => group(items(value).first()?),
+        (Shape::Object, _) => group(value),
+        (Shape::Blocks | Shape::Objects, _) => {
+            let item = |it: &Value| options.get("pick").map_or_else(|| group(it), |key| nested(key, group(it)));
+            Some(items(value)).filter(|all| !all.is_empty())?.iter().map(item).collect()
+        }
+        (Shape::ObjectMap, _) => entries().map(|(key, it)| (key.clone(), group(it))).collect(),
+        (Shape::Strings, _) => items(value).iter().filter_map(Value::as_str).map(|it| link(options, it, top)).collect(),
+        (Shape::Map, _) if options.has("pairs") => entries()
+            .map(|(name, it)| if it.is_null() { json!({"name": name}) } else { json!({"name": name, "value": it}) })
+            .collect(),
+        (Shape::Map, _) => entries()
+            .map(|(key, it)| (key.clone(), options.get("each").map_or(it.clone(), |path| nested(path, it.clone()))))
+            .collect(),
+        (Shape::Maps, _) if options.has("json") => {
+            let entry = |(key, it): (&String, &Value)| {
+                (key.clone(), if text(it).trim_start().starts_with(['{', '[']) { parsed(text(it)) } else { it.clone() })
+            };
+            items(value)
+                .iter()
+                .map(|item| item.as_object().into_iter().flatten().map(entry).collect::<Value>())
+                .collect()
+        }
+        (_, Value::String(json)) if options.has("json") => parsed(json),
+        (_, Value::String(joined)) if options.has("commas") => {
+            joined.split(',').map(str::trim).filter(|it| !it.is_empty()).collect()
+        }
+        (_, Value::String(text)) => link(options, text, top).into(),
+        (_, Value::Bool(is_on)) if options.has("flag") => is_on.then(|| json!({}))?,
+        _ => value.clone(),
+    })
+}
+
+/// The provider takes some links as bare names, or without their org.
+fn link(options: &Options, written: &str, top: &Value) -> String {
+    let kind = options.get("name").map(|kind| if kind.starts_with('@') { text(&top["target_kind"]) } else { kind });
+    match (kind, top["gvc"].as_str()) {
+        _ if options.has("ref") => written.rsplit('/').next().unwrap_or_default().to_owned(),
+        _ if written.starts_with('/') => written.to_owned(),
+        (Some(kind), Some(gvc)) if Kind::named(kind).is_some_and(|it| it.scope == Scope::Gvc) => {
+            format!("//gvc/{gvc}/{kind}/{written}")
+        }
+        (Some(kind), _) => format!("//{kind}/{written}"),
+        _ if options.get("link") == Some("relative") => format!("//{written}"),
+        _ => written.to_owned(),
+    }
+}

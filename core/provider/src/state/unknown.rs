@@ -1,0 +1,130 @@
+//! What a plan does not know yet. A link to a resource that it creates is unknown to it, but not to us.
+
+use std::collections::HashMap;
+
+use serde_json::Value;
+
+use super::{items, text};
+use crate::table::{Line, Shape, tables};
+
+struct Resolver<'a> {
+    /// The short link of each instance, by its address.
+    links: &'a HashMap<String, String>,
+    /// The address of the instance's module, with a dot at its end.
+    module: &'a str,
+    unresolved: &'a mut Vec<String>,
+}
+
+/// Fills in those links, and gives what is still unknown.
+pub(super) fn resolve(plan: &Value, instances: &mut [Value]) -> Vec<String> {
+    let table_of = |instance: &Value| tables().iter().find(|table| instance["type"] == table.terraform_type);
+    let link = |instance: &Value| {
+        let (kind, values) = (table_of(instance)?.kind, &instance["values"]);
+        let gvc = values["gvc"]
+            .as_str()
+            .filter(|_| kind.scope == aileron_model::kind::Scope::Gvc)
+            .map(|gvc| format!("gvc/{gvc}/"));
+        Some((
+            text(&instance["address"]).to_owned(),
+            format!("//{}{}/{}", gvc.unwrap_or_default(), kind.name, values["name"].as_str()?),
+        ))
+    };
+    let (links, mut unresolved) = (instances.iter().filter_map(link).collect(), Vec::new());
+    let changes: HashMap<&str, &Value> =
+        items(&plan["resource_changes"]).iter().map(|it| (text(&it["address"]), it)).collect();
+    for instance in instances {
+        let address = text(&instance["address"]).to_owned();
+        let Some((change, table)) = changes.get(address.as_str()).zip(table_of(instance)) else { continue };
+        let module = change["module_address"].as_str().map(|it| format!("{it}.")).unwrap_or_default();
+        let written = configuration(plan, &module, instance);
+        let mut resolver = Resolver { links: &links, module: &module, unresolved: &mut unresolved };
+        resolver.group(&table.lines, &mut instance["values"], &change["change"]["after_unknown"], written, &address);
+    }
+    unresolved
+}
+
+/// The expressions of an instance's resource block.
+fn configuration<'a>(plan: &'a Value, module: &str, instance: &Value) -> &'a Value {
+    let names = module.split("module.").skip(1).filter_map(|call| call.split(['.', '[']).next());
+    let module =
+        names.fold(&plan["configuration"]["root_module"], |module, name| &module["module_calls"][name]["module"]);
+    let is_it = |it: &&Value| ["mode", "type", "name"].iter().all(|key| it[key] == instance[key]);
+    items(&module["resources"]).iter().find(is_it).map_or(&Value::Null, |resource| &resource["expressions"])
+}
+
+fn is_unknown(mark: &Value) -> bool {
+    match mark {
+        Value::Array(marks) => marks.iter().any(is_unknown),
+        Value::Object(marks) => marks.values().any(is_unknown),
+        mark => mark == true,
+    }
+}
+
+impl Resolver<'_> {
+    fn group(&mut self, lines: &[Line], values: &mut Value, marks: &Value, written: &Value, at: &str) {
+        let Some(values) = values.as_object_mut() else { return };
+        for line in lines.iter().filter(|line| line.path.is_some() && is_unknown(&marks[line.name])) {
+            let (marks, expression, at) = (&marks[line.name], &written[line.name], format!("{at}.{}", line.name));
+            let value = values.entry(line.name).or_insert(Value::Null);
+            match (line.shape, value) {
+                (Shape::Block | Shape::Blocks, Value::Array(blocks)) => {
+                    for (index, block) in blocks.iter_mut().enumerate() {
+                        let source = source_of(block, items(expression));
+                        self.group(&line.lines, block, &marks[index], source, &format!("{at}[{index}]"));
+                    }
+                }
+                (_, value) => {
+                    // With no expression the provider computes it, unless it is in a block that was not found.
+                    let is_set = expression.get("references").is_some()
+                        || written.is_null() && line.options.has("link")
+                        || line.options.has("secret");
+                    if !self.fill(line, value, marks, expression) && is_set {
+                        self.unresolved.push(at);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Only where each unknown value has exactly one `self_link` to come from.
+    fn fill(&self, line: &Line, value: &mut Value, marks: &Value, expression: &Value) -> bool {
+        let targets = items(&expression["references"]).iter().filter_map(|it| text(it).strip_suffix(".self_link"));
+        let links: Option<Vec<&String>> =
+            targets.map(|target| self.links.get(&format!("{}{target}", self.module))).collect();
+        let Some(mut links) = links.filter(|_| ["link", "name", "ref"].iter().any(|option| line.options.has(option)))
+        else {
+            return false;
+        };
+        links.retain(|link| !items(value).iter().any(|known| text(known).ends_with(&link[1..])));
+        let wanted = items(marks).iter().filter(|mark| **mark == true).count();
+        match (line.shape, &links[..]) {
+            (Shape::String, [link]) => *value = link.as_str().into(),
+            (Shape::Strings, [_, ..]) if links.len() == wanted => {
+                *value =
+                    items(value).iter().filter_map(Value::as_str).chain(links.iter().map(|it| it.as_str())).collect()
+            }
+            _ => return false,
+        }
+        true
+    }
+}
+
+/// Which block of the configuration a planned one came from. A set's order is not the written one, so it goes by
+/// constants.
+fn source_of<'a>(block: &Value, written: &'a [Value]) -> &'a Value {
+    let is_same = |constant: &Value, planned: &Value| match (constant, planned) {
+        (Value::Array(a), Value::Array(b)) => a.iter().all(|it| b.contains(it)) && b.iter().all(|it| a.contains(it)),
+        _ => constant == planned,
+    };
+    let fits = |source: &&Value| {
+        source
+            .as_object()
+            .into_iter()
+            .flatten()
+            .all(|(key, it)| it.get("constant_value").is_none_or(|constant| is_same(constant, &block[key])))
+    };
+    match (written, &written.iter().filter(fits).collect::<Vec<_>>()[..]) {
+        ([only], _) | (_, &[only]) => only,
+        _ => &Value::Null,
+    }
+}

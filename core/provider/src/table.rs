@@ -1,0 +1,211 @@
+//! The tables, which say where in a resource each of the provider's attributes is.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use aileron_model::kind::Kind;
+
+macro_rules! sources {
+    ($($name:literal),*) => { [$(($name, include_str!(concat!("../tables/", $name, ".map")))),*] };
+}
+
+const SOURCES: [(&str, &str); 17] = sources!(
+    "common",
+    "org",
+    "auditctx",
+    "location",
+    "agent",
+    "secret",
+    "cloudaccount",
+    "serviceaccount",
+    "group",
+    "mk8s",
+    "gvc",
+    "identity",
+    "volumeset",
+    "policy",
+    "workload",
+    "ipset",
+    "domain"
+);
+
+/// One of the provider's resource types.
+#[derive(Debug)]
+pub(crate) struct Table {
+    pub kind: &'static Kind,
+    /// Such as `cpln_volume_set`.
+    pub terraform_type: &'static str,
+    /// Such as `VolumeSet`.
+    pub pulumi_class: &'static str,
+    pub options: Options,
+    pub lines: Vec<Line>,
+}
+
+/// One attribute or block.
+#[derive(Debug)]
+pub(crate) struct Line {
+    /// In Terraform.
+    pub name: &'static str,
+    pub shape: Shape,
+    /// Below the field of the line above it; `None` if the API has no such field.
+    pub path: Option<&'static str>,
+    pub options: Options,
+    pub lines: Vec<Line>,
+}
+
+/// Blocks and objects differ only in HCL's syntax.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shape {
+    String,
+    Int,
+    Float,
+    Bool,
+    Strings,
+    Ints,
+    Map,
+    Maps,
+    Block,
+    Blocks,
+    Object,
+    Objects,
+    ObjectMap,
+}
+
+/// Words such as `link` and `name=secret`.
+#[derive(Debug)]
+pub(crate) struct Options(Vec<&'static str>);
+
+impl Options {
+    /// Empty for a word with no `=`.
+    pub fn get(&self, key: &str) -> Option<&'static str> {
+        self.0.iter().map(|word| word.split_once('=').unwrap_or((word, ""))).find(|it| it.0 == key).map(|it| it.1)
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.get(key).is_some()
+    }
+}
+
+/// A test proves that they parse.
+pub(crate) fn tables() -> &'static [Table] {
+    static TABLES: LazyLock<Vec<Table>> = LazyLock::new(|| parse().unwrap_or_default());
+    &TABLES
+}
+
+/// A row of text, with the rows that are indented below it.
+type Section<'a> = (&'static str, &'a [&'static str]);
+
+fn sections<'a>(rows: &'a [&'static str]) -> impl Iterator<Item = Section<'a>> {
+    let indent = |row: &str| row.len() - row.trim_start().len();
+    let depth = rows.first().map_or(0, |row| indent(row));
+    rows.chunk_by(move |_, next| indent(next) > depth)
+        .filter_map(|chunk| chunk.split_first())
+        .map(|(row, below)| (*row, below))
+}
+
+/// The error is the row that cannot be read.
+fn parse() -> Result<Vec<Table>, &'static str> {
+    let is_row = |row: &&str| !row.trim().is_empty() && !row.trim_start().starts_with('#');
+    let files = SOURCES.map(|(name, text)| (name, text.lines().filter(is_row).collect::<Vec<_>>()));
+    let all = || files.iter().flat_map(|(name, rows)| sections(rows).map(move |section| (*name, section)));
+    let types = all().filter_map(|(_, (row, below))| Some((row.strip_prefix("type ")?, below))).collect();
+    let table = |(file, (row, below)): (&str, Section)| match (
+        Kind::named(file),
+        &row.split_whitespace().collect::<Vec<_>>()[..],
+    ) {
+        (Some(kind), &["resource", terraform_type, pulumi_class, ref options @ ..]) => Ok(Table {
+            kind,
+            terraform_type,
+            pulumi_class,
+            options: Options(options.to_vec()),
+            lines: lines(below, &types)?,
+        }),
+        _ => Err(row),
+    };
+    all().filter(|(_, (row, _))| !row.starts_with("type ")).map(table).collect()
+}
+
+fn lines(rows: &[&'static str], types: &HashMap<&str, &[&'static str]>) -> Result<Vec<Line>, &'static str> {
+    let mut found = Vec::new();
+    for (row, below) in sections(rows) {
+        match row.split_whitespace().collect::<Vec<_>>()[..] {
+            [splice] => {
+                found.extend(lines(splice.strip_prefix("...").and_then(|name| types.get(name)).ok_or(row)?, types)?)
+            }
+            [name, shape, path, ref options @ ..] => found.push(Line {
+                name,
+                shape: shape_named(shape).ok_or(row)?,
+                path: Some(path).filter(|path| *path != "-"),
+                options: Options(options.to_vec()),
+                lines: lines(below, types)?,
+            }),
+            _ => return Err(row),
+        }
+    }
+    Ok(found)
+}
+
+fn shape_named(word: &str) -> Option<Shape> {
+    Some(match word {
+        "string" => Shape::String,
+        "int" => Shape::Int,
+        "float" => Shape::Float,
+        "bool" => Shape::Bool,
+        "strings" => Shape::Strings,
+        "ints" => Shape::Ints,
+        "map" => Shape::Map,
+        "maps" => Shape::Maps,
+        "block" => Shape::Block,
+        "blocks" => Shape::Blocks,
+        "object" => Shape::Object,
+        "objects" => Shape::Objects,
+        "objectmap" => Shape::ObjectMap,
+        _ => return None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use aileron_model::kind::KINDS;
+    use aileron_model::schema::{Field, Shape as FieldShape};
+
+    use super::*;
+
+    /// A variant may be any of its shapes.
+    fn fields_at<'a>(field: &'a Field, path: &str) -> Vec<&'a Field> {
+        let step = |fields: Vec<&'a Field>, key: &str| {
+            let found = fields.into_iter().filter_map(|it| if key == "0" { Some(it.item()) } else { it.known(key) });
+            let shapes = |it: &'a Field| match &it.shape {
+                FieldShape::Variants { variants, .. } => variants.iter().collect(),
+                _ => vec![it],
+            };
+            found.flat_map(shapes).collect()
+        };
+        path.split('.').fold(vec![field], step)
+    }
+
+    fn check(lines: &[Line], parents: &[&Field], at: &str, wrong: &mut Vec<String>) {
+        for (line, path) in
+            lines.iter().filter_map(|it| Some((it, it.path.filter(|it| !["name", "gvc"].contains(it))?)))
+        {
+            let (fields, at) =
+                (Vec::from_iter(parents.iter().flat_map(|it| fields_at(it, path))), format!("{at}.{}", line.name));
+            let is_exposed = fields.iter().any(|it| it.sensitive && path != "data") && !line.options.has("secret");
+            wrong.extend((fields.is_empty() || is_exposed).then(|| at.clone()));
+            let inner = fields.into_iter().flat_map(|field| match (&field.shape, line.options.get("pick")) {
+                (FieldShape::List(item), Some(key)) => fields_at(item, key),
+                (FieldShape::List(item) | FieldShape::Map(item), _) => vec![&**item],
+                _ => vec![field],
+            });
+            check(&line.lines, &inner.collect::<Vec<_>>(), &at, wrong);
+        }
+    }
+
+    #[test]
+    fn every_kind_has_a_table_whose_paths_are_in_its_schema_and_whose_credentials_are_variables() {
+        let (tables, mut wrong) = (parse().unwrap(), Vec::new());
+        assert!(KINDS.iter().all(|kind| tables.iter().any(|table| table.kind == kind)));
+        tables.iter().for_each(|table| check(&table.lines, &[table.kind.schema()], table.terraform_type, &mut wrong));
+        assert_eq!(wrong, [""; 0]);
+    }
+}

@@ -1,0 +1,45 @@
+//! `aileron export`, Terraform and Pulumi.
+
+mod manifests;
+mod pulumi;
+mod state;
+mod terraform;
+
+use aileron_sandbox::Options;
+use aileron_tests::World;
+
+use crate::corpus;
+
+/// Text that any of the languages could take for code.
+const HOSTILE: &str = "${var.x} $${y} %{if true} {z} {{w}} `${t}` \"q\" \\n \\ */ é\u{2028}\u{feff}\n\tend$";
+
+/// With a name and a firewall that the provider insists on.
+fn every_kind() -> String {
+    let text = include_str!("../every-kind.yaml").replace("name: ci}", "name: cicd}").replace("/ci]", "/cicd]");
+    let awkward = serde_json::json!({"kind": "workload", "name": "awkward", "gvc": "app", "description": "${x}", "spec": {
+        "type": "standard",
+        "containers": [{"name": "main", "image": "app:1", "args": [HOSTILE], "env": [{"name": "__proto__", "value": HOSTILE}]}],
+    }});
+    format!("{}- {awkward}\n", text.replace("1.32.1,", "1.32.1, firewall: [{sourceCIDR: 10.0.0.0/8}],"))
+}
+
+fn with_every_kind(options: Options) -> World {
+    let world = World::named("o", "app", options);
+    world.aileron("apply - --rule all=off", &every_kind()).exits(0);
+    world.take_writes();
+    world
+}
+
+/// Each corpus file's name and text, with a world in which it is applied.
+fn applied_corpus(options: Options) -> impl Iterator<Item = (String, String, World)> {
+    corpus::files().into_iter().map(move |(path, text)| {
+        let world = corpus::world(options.clone());
+        world.aileron("apply -", &text).exits(0);
+        world.take_writes();
+        (path.file_stem().unwrap().to_str().unwrap().to_owned(), text, world)
+    })
+}
+
+fn read(world: &World, path: &str) -> String {
+    std::fs::read_to_string(world.folder().join(path)).unwrap()
+}

@@ -1,0 +1,95 @@
+use aileron_sandbox::Options;
+use aileron_tests::{built_by_hand, fetched, repository, run};
+use serde_json::{Value, json};
+
+use super::{HOSTILE, applied_corpus, read, with_every_kind};
+
+#[test]
+fn python_programs_register_every_resource_with_its_inputs() {
+    let Some(python) = fetched("AILERON_PULUMI_PYTHON") else { return };
+    let all = with_every_kind(Options::default());
+    all.aileron("export --to pulumi-python --reveal --keep --out-dir every-kind", "").exits(0);
+    assert!(read(&all, "every-kind/Pulumi.yaml").contains("secret_text_payload:\n    type: string\n    secret: true"));
+    let mut expected = Vec::new();
+    for (name, _, world) in applied_corpus(Options::default()) {
+        world
+            .aileron(
+                &format!("export --to pulumi-python --reveal --out-dir {}", all.folder().join(&name).display()),
+                "",
+            )
+            .exits(0);
+        expected.push((name, world.aileron("render - -o json", &world.aileron("export", "").stdout).json()));
+    }
+    let mut command = all.command(python);
+    command
+        .arg(repository("tests/e2e/export/register.py"))
+        .arg("every-kind")
+        .args(expected.iter().map(|(name, _)| name));
+    let registered = run(&mut command, "").exits(0).json();
+
+    let own = &registered["every-kind"];
+    assert_eq!(own.as_object().unwrap().len(), 20);
+    assert_eq!(own["Workload app_awkward"]["inputs"]["containers"][0]["args"], json!([HOSTILE]));
+    let api = &own["Workload app_api"];
+    assert_eq!(
+        (&api["import"], &api["inputs"]["identityLink"]),
+        (&json!("app:api"), &json!("link to Identity app_api"))
+    );
+    let container = json!({"name": "main", "image": "/org/o/image/api:1", "cpu": "0.5", "ports": [{"number": 8080}],
+        "env": {"A": "cpln://secret/keys.port", "Z": "on"}, "volumes": [{"path": "/data", "uri": "cpln://volumeset/data"}]});
+    assert_eq!(api["inputs"]["containers"], json!([container]));
+    assert_eq!(own["Secret keys"]["inputs"]["dictionary"], json!({"secret": {"port": "5432", "v": "1.10"}}));
+    assert_eq!(own["Policy read_keys"]["inputs"]["targetLinks"], json!(["keys"]));
+
+    for (name, manifests) in expected {
+        let (resources, manifests) = (registered[&name].as_object().unwrap(), manifests.as_array().unwrap());
+        assert_eq!(resources.len(), manifests.len(), "{name}");
+        for workload in manifests.iter().filter(|it| it["kind"] == "workload") {
+            let id = format!("{}:{}", workload["gvc"].as_str().unwrap(), workload["name"].as_str().unwrap());
+            let inputs = &resources
+                .iter()
+                .find(|(title, it)| title.starts_with("Workload") && it["import"] == id)
+                .unwrap()
+                .1["inputs"];
+            for (index, written) in workload["spec"]["containers"].as_array().unwrap().iter().enumerate() {
+                let variables = written["env"].as_array().into_iter().flatten();
+                let env: Value = variables
+                    .map(|it| (it["name"].as_str().unwrap(), it["value"].as_str().unwrap_or_default()))
+                    .collect();
+                let got = &inputs["containers"][index];
+                assert_eq!(
+                    [got.get("env").unwrap_or(&json!({})), &got["args"]],
+                    [&env, &written["args"]],
+                    "{name} {id}"
+                );
+            }
+        }
+    }
+}
+
+/// The variable names a folder with `node_modules` that has both SDKs and TypeScript, and a `go.mod` that has both.
+#[test]
+fn typescript_and_go_programs_compile_against_their_sdks() {
+    let Some(sdks) = built_by_hand("AILERON_PULUMI_SDKS") else { return };
+    let scratch = tempfile::tempdir_in(&sdks).unwrap();
+    let worlds = applied_corpus(Options::default()).map(|(_, _, world)| world);
+    let mut programs = Vec::new();
+    for (index, world) in worlds.chain([with_every_kind(Options::default())]).enumerate() {
+        let folder = scratch.path().join(format!("p{index}"));
+        std::fs::create_dir(&folder).unwrap();
+        for (language, file) in [("typescript", "index.ts"), ("go", "main.go")] {
+            let flags = if index % 2 == 0 { "--keep" } else { "--reveal" };
+            std::fs::write(
+                folder.join(file),
+                world.aileron(&format!("export --to pulumi-{language} {flags}"), "").exits(0).stdout,
+            )
+            .unwrap();
+        }
+        programs.push(folder.join("index.ts"));
+    }
+    let mut tsc = std::process::Command::new(sdks.join("node_modules/.bin/tsc"));
+    run(tsc.args("--noEmit --strict --skipLibCheck --target es2020 --module commonjs".split(' ')).args(programs), "")
+        .exits(0);
+    run(std::process::Command::new("go").args(["vet", "./..."]).env("GOPROXY", "off").current_dir(scratch.path()), "")
+        .exits(0);
+}

@@ -1,0 +1,93 @@
+//! What `terraform show -json` prints, as input.
+
+use aileron_tests::{World, policy};
+use serde_json::{Value, json};
+
+fn instance(address: &str, values: Value) -> Value {
+    let mut words = address.rsplit('.');
+    json!({"address": address, "mode": "managed", "name": words.next(), "type": words.next(), "values": values})
+}
+
+fn shown(key: &str, resources: &[Value], in_module: &[Value]) -> Value {
+    let module = json!({"resources": resources, "child_modules": [{"address": "module.m", "resources": in_module}]});
+    json!({"format_version": "1.2", "terraform_version": "1.11.5", key: {"root_module": module}})
+}
+
+fn web() -> Value {
+    let container = json!({"name": "main", "image": "web:1", "env": {"A": "b"}, "ports": [{"number": 8012}], "command": null, "volume": []});
+    instance(
+        "module.m.cpln_workload.web",
+        json!({"name": "web", "gvc": "g", "type": "standard", "container": [container], "status": [{"endpoint": "x"}]}),
+    )
+}
+
+#[test]
+fn a_state_is_manifests_and_no_finding_shows_a_neighbours_secret() {
+    let world = World::default();
+    let state = shown(
+        "values",
+        &[
+            instance(
+                "cpln_domain_route.r",
+                json!({"domain_link": "/org/o/domain/example.com", "domain_port": 443, "prefix": "/", "workload_link": "/org/o/gvc/g/workload/web"}),
+            ),
+            instance("cpln_domain.d", json!({"name": "example.com", "spec": [{"ports": [{"number": 443}]}]})),
+            instance(
+                "cpln_secret.s",
+                json!({"name": "s", "opaque": [{"payload": "canary"}], "tls": [], "self_link": "/org/o/secret/s"}),
+            ),
+            instance("cpln_service_account_key.k", json!({"key": "canary"})),
+            instance("random_password.p", json!({"result": "canary"})),
+        ],
+        &[web()],
+    );
+    world.write("state.json", state.to_string());
+    let ran = world
+        .aileron("render state.json -o json", "")
+        .exits(0)
+        .says("cpln_service_account_key.k: no manifest can stand for it");
+    let route = json!({"prefix": "/", "workloadLink": "/org/o/gvc/g/workload/web"});
+    let container =
+        json!({"name": "main", "image": "web:1", "env": [{"name": "A", "value": "b"}], "ports": [{"number": 8012}]});
+    assert_eq!(
+        ran.json(),
+        json!([
+            {"kind": "secret", "name": "s", "type": "opaque", "data": {"payload": "canary"}},
+            {"kind": "workload", "name": "web", "gvc": "g", "spec": {"type": "standard", "containers": [container]}},
+            {"kind": "domain", "name": "example.com", "spec": {"ports": [{"number": 443, "routes": [route]}]}},
+        ])
+    );
+    world.write(
+        "policy.yaml",
+        policy("Guardrail", "g", "match: {kinds: [domain]}, validations: [{expression: 'false', message: no domains}]"),
+    );
+    let ran = world.aileron("lint state.json --policy policy.yaml", "").exits(1);
+    let ran = ran.says("state.json (module.m.cpln_workload.web)").says("reserved-port").says("no domains");
+    assert!(!format!("{ran:?}").contains("canary"));
+
+    world.aileron("lint -", r#"{"version": 4, "terraform_version": "1.11.5"}"#).exits(2).says("terraform show -json");
+    world.aileron("lint -", r#"{"format_version": "2.0", "terraform_version": "9"}"#).exits(2).says("too new");
+    let odd =
+        shown("values", &[instance("cpln_gvc.x", json!({"name": 1, "env": 2, "keda": "x", "locations": {}}))], &[]);
+    world.aileron("lint -", &odd.to_string()).says("<stdin> (cpln_gvc.x)");
+}
+
+#[test]
+fn a_plans_unknown_links_are_resolved_and_other_unknowns_are_told_of() {
+    let mut plan = shown(
+        "planned_values",
+        &[],
+        &[web(), instance("module.m.cpln_identity.app", json!({"name": "app", "gvc": "g"}))],
+    );
+    let unknown = json!({"identity_link": true, "description": true, "container": [{"args": true}]});
+    plan["resource_changes"] = json!([{"address": "module.m.cpln_workload.web", "module_address": "module.m", "change": {"after_unknown": unknown}}]);
+    let expressions = json!({
+        "identity_link": {"references": ["cpln_identity.app.self_link", "cpln_identity.app"]},
+        "container": [{"args": {"references": ["random_pet.p.id", "random_pet.p"]}}],
+    });
+    let resource = json!({"mode": "managed", "type": "cpln_workload", "name": "web", "expressions": expressions});
+    plan["configuration"] = json!({"root_module": {"module_calls": {"m": {"module": {"resources": [resource]}}}}});
+    let ran = World::default().aileron("render - -o json", &plan.to_string()).exits(0);
+    assert_eq!(ran.json()[1]["spec"]["identityLink"], "//gvc/g/identity/app");
+    assert_eq!(ran.says("module.m.cpln_workload.web.container[0].args is known only after").stderr.lines().count(), 1);
+}
