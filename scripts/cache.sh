@@ -22,3 +22,10 @@ conda_packages() {
   conda=$(command -v micromamba || command -v mamba || command -v conda) || return
   fetch_once "$name" "$conda" create --quiet --yes --prefix "$cache/$name" --override-channels --channel conda-forge "$@"
 }
+
+# python_packages NAME PACKAGE...: installs from PyPI into a virtual environment at $cache/NAME.
+python_packages() {
+  conda_packages python-3.12 python=3.12 pip &&
+    "$cache/python-3.12/bin/python" -m venv "$cache/$1" &&
+    "$cache/$1/bin/pip" install --quiet "${@:2}"
+}
