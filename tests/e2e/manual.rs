@@ -46,6 +46,8 @@ fn every_page_works_as_written() {
     cluster.kubectl("create namespace argocd", "");
     cluster.kubectl("create configmap argocd-cm -n argocd", "");
     cluster.kubectl("create deployment argocd-repo-server -n argocd --image=argocd", "");
+    let volumes = r#"{"spec":{"template":{"spec":{"volumes":[{"name":"var-files"},{"name":"plugins"}]}}}}"#;
+    cluster.kubectl(&format!("patch deployment.apps argocd-repo-server -n argocd -p {volumes}"), "");
     // The operator's page installs the CRDs that others use. The page on plugins builds one, which a test there does.
     let (first, rest): (Vec<_>, Vec<_>) =
         pages().into_iter().filter(|it| it != "docs/plugins.md").partition(|it| it == "docs/operator.md");

@@ -32,7 +32,7 @@ impl wit::Guest for Component {
         resources: Vec<wit::Resource>,
         assembly: wit::Assembly,
     ) -> Result<wit::Rendering, wit::Misuse> {
-        let wit::Assembly { namespace, reader, policy_files } = assembly;
+        let wit::Assembly { namespace, reader, policy_files, is_policed } = assembly;
         let reader = match reader {
             wit::Reader::ArgoCd => Reader::ArgoCd,
             wit::Reader::Function => Reader::Function,
@@ -42,7 +42,7 @@ impl wit::Guest for Component {
         Ok(lower_rendering(gitops::assemble(
             &sources,
             lift_all(resources)?,
-            &Assembly { namespace, reader, policy_files },
+            &Assembly { namespace, reader, policy_files, is_policed },
         )))
     }
 }

@@ -43,7 +43,7 @@ pub fn health(id: &ResourceId, workload: &Object, deployments: &[Value]) -> Heal
 const NO_DEPLOYMENT: &str = "it has no deployment yet; its GVC needs at least one location";
 
 /// Suspended, or scaled to none, in this location. Its own options, if it has any, replace the default ones.
-fn is_parked(id: &ResourceId, spec: &Value, location: &str) -> bool {
+pub(crate) fn is_parked(id: &ResourceId, spec: &Value, location: &str) -> bool {
     let link = id.expand(&format!("//location/{location}"));
     let local = list(&spec["localOptions"]).iter().find(|options| id.expand(text(&options["location"])) == link);
     let options = local.unwrap_or(&spec["defaultOptions"]);

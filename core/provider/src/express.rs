@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use aileron_model::Object;
 use aileron_model::link::ResourceId;
-use aileron_model::schema::Shape as FieldShape;
+use aileron_model::schema::{Field, Shape as FieldShape};
 use serde_json::{Value, json};
 
 use crate::paths::{get, is_empty, leaves, put, take};
@@ -58,22 +58,40 @@ impl<'a> Expresser<'a> {
     pub fn declarations(mut self) -> (Vec<Declaration>, Vec<String>) {
         let id = &self.subject.id;
         let own = || tables().iter().filter(|table| table.kind == id.kind && !table.options.has("readonly"));
-        for (one, many) in own().filter_map(|table| table.options.get("first")?.split_once(':')) {
+        let mut joined = None;
+        for (one, many) in own().filter_map(Table::joined_fields) {
             if let Some(first) = take(&mut self.manifest, one) {
                 let rest = take(&mut self.manifest, many);
                 [Some(vec![first].into()), rest]
                     .into_iter()
                     .flatten()
                     .for_each(|items| put(&mut self.manifest, many, items));
+                joined = Some((one, many));
             }
         }
         let (mut rest, chosen): (_, Vec<_>) =
             (self.manifest.clone(), own().filter(|it| self.holds(&it.options)).collect());
-        let declarations = chosen.into_iter().map(|table| self.declaration(table, &mut rest)).collect();
+        let declarations = chosen.into_iter().filter_map(|table| self.harmless_declaration(table, &mut rest)).collect();
         let mut lost = Vec::new();
         leaves(&rest, "", &mut lost);
-        self.notes.extend(lost.into_iter().map(|path| format!("the provider cannot express `{path}`")));
+        let lost = lost.into_iter().map(|path| joined.and_then(|fields| as_written(&path, fields)).unwrap_or(path));
+        self.notes.extend(lost.map(|path| format!("the provider cannot express `{path}`")));
         (declarations, self.notes)
+    }
+
+    /// The provider replaces an org's log sinks as a whole, and with them a password that it has no attribute for.
+    fn harmless_declaration(&mut self, table: &'static Table, rest: &mut Value) -> Option<Declaration> {
+        let (variables, notes) = (self.variables.len(), self.notes.len());
+        let declaration = self.declaration(table, rest);
+        let Some((one, many)) = table.joined_fields().filter(|_| holds_secret(rest, table.kind.schema())) else {
+            return Some(declaration);
+        };
+        self.variables.truncate(variables);
+        self.notes.truncate(notes);
+        take(rest, many);
+        self.notes
+            .push(format!("`{one}` and `{many}` are left out, since the provider would drop their inline password"));
+        None
     }
 
     fn declaration(&mut self, table: &'static Table, rest: &mut Value) -> Declaration {
@@ -285,6 +303,22 @@ impl<'a> Expresser<'a> {
         Expression::Template(
             parts.into_iter().filter(|part| !matches!(part, Part::Text(text) if text.is_empty())).collect(),
         )
+    }
+}
+
+/// A path into a list that starts with the field `one`, as it was before that.
+fn as_written(path: &str, (one, many): (&str, &str)) -> Option<String> {
+    let (index, rest) = path.strip_prefix(many)?.strip_prefix('[')?.split_once(']')?;
+    Some(index.parse::<usize>().ok()?.checked_sub(1).map_or(format!("{one}{rest}"), |it| format!("{many}[{it}]{rest}")))
+}
+
+fn holds_secret(value: &Value, field: &Field) -> bool {
+    match value {
+        Value::Object(entries) if !field.sensitive => {
+            entries.iter().any(|(key, it)| holds_secret(it, field.child(key, entries)))
+        }
+        Value::Array(items) if !field.sensitive => items.iter().any(|item| holds_secret(item, field.item())),
+        _ => field.sensitive && !value.is_null(),
     }
 }
 

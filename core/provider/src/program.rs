@@ -122,6 +122,11 @@ impl Declaration {
 }
 
 impl Table {
+    /// A field and a list of more of its kind, which are one list to the provider.
+    pub(crate) fn joined_fields(&self) -> Option<(&'static str, &'static str)> {
+        self.options.get("first")?.split_once(':')
+    }
+
     pub(crate) fn prefix(&self) -> &'static str {
         self.terraform_type.trim_start_matches("cpln_")
     }

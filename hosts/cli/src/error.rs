@@ -15,8 +15,12 @@ pub enum Error {
     Read { path: PathBuf, cause: io::Error },
     #[error("{}: there is no .yaml, .yml or .json file in this folder", .0.display())]
     EmptyFolder(PathBuf),
+    #[error("{}: this link leads to a folder above the one that is read; link to what is wanted in it", .0.display())]
+    LinkToAbove(PathBuf),
     #[error("the input holds no Control Plane resource")]
     NoResources,
+    #[error("applying this would remove the values that the plan does not know yet; let Terraform apply it")]
+    PartialPlan,
     #[error("{}: this is a chart, which is not read as part of a folder; name it as a PATH of its own", .0.display())]
     ChartInFolder(PathBuf),
     #[error("values and the other settings for charts need exactly one chart in the input, and there are {0}")]

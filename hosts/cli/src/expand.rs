@@ -54,10 +54,12 @@ pub fn releases(files: &mut Files, job: &aileron_template::wit::Job) -> Result<(
 pub fn terraform(files: &mut Files, org: Option<&str>) -> Result<(), Error> {
     for file in std::mem::take(&mut files.manifests) {
         // PowerShell redirects to UTF-16, which starts with a byte order mark.
-        let is_likely = has(&file, "\"terraform_version\"") || file.source.bytes.starts_with(b"\xff\xfe{");
+        let is_likely = ["\"terraform_version\"", "\"format_version\""].iter().any(|sign| has(&file, sign))
+            || file.source.bytes.starts_with(b"\xff\xfe{");
         match if is_likely { engine()?.convert_terraform(&file.source, org)? } else { None } {
             None => files.manifests.push(file),
-            Some(wit::Converted { sources, problems }) => {
+            Some(wit::Converted { sources, problems, is_partial }) => {
+                files.are_partial |= is_partial;
                 terminal::problems(&problems)?;
                 let manifests = |source| Manifests { path: "-".into(), source, project: file.project, templates: None };
                 files.manifests.extend(sources.into_iter().map(manifests));

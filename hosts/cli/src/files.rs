@@ -41,6 +41,8 @@ pub struct Files {
     /// A chart among them does.
     pub uses_randomness: bool,
     pub uses_clock: bool,
+    /// A Terraform plan among them has values that it does not know yet.
+    pub are_partial: bool,
     /// Where the Releases and instances are whose resources were added.
     pub expanded: Vec<Origin>,
 }

@@ -65,6 +65,15 @@ pub fn files_at(path: &Path) -> Result<Vec<PathBuf>, Error> {
     if path != "-" && path.is_dir() { files_in(path) } else { Ok(vec![path.to_owned()]) }
 }
 
+/// What is directly in a folder and not hidden, in name order.
+pub fn entries(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let paths = folder.read_dir().and_then(|all| all.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>());
+    let mut paths = paths.map_err(|cause| Error::Read { path: folder.to_owned(), cause })?;
+    paths.retain(|path| !is_hidden(path));
+    paths.sort();
+    Ok(paths)
+}
+
 fn files_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     let is_visible = |entry: &DirEntry| entry.depth() == 0 || !is_hidden(entry.path());
     let mut files = Vec::new();
@@ -73,6 +82,9 @@ fn files_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
             Ok(entry) if entry.file_type().is_dir() => fence().admit(entry.path())?,
             Ok(entry) if entry.file_type().is_file() && is_manifest(entry.path()) => files.push(entry.into_path()),
             Ok(_) => {}
+            Err(error) if error.loop_ancestor().is_some_and(|ancestor| !ancestor.starts_with(folder)) => {
+                return Err(Error::LinkToAbove(error.path().unwrap_or(folder).to_owned()));
+            }
             // A link back up leads to nothing new, and an editor's lock file is a hidden link to nowhere.
             Err(error)
                 if error.loop_ancestor().is_some() || error.depth() > 0 && error.path().is_some_and(is_hidden) => {}

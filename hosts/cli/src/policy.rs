@@ -74,6 +74,10 @@ impl InForce {
         self.screening.expects_namespaces = true;
     }
 
+    pub fn has_imposed(&self) -> bool {
+        self.screening.imposed > 0
+    }
+
     pub fn is_empty(&self) -> bool {
         self.policies.0.is_empty()
     }

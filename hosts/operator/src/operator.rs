@@ -32,10 +32,11 @@ pub struct Operator {
     pub kinds: Vec<Arc<CrdKind>>,
     pub cluster: Cluster,
     pub cluster_id: String,
-    pub recorder: Recorder,
     pub metrics: Arc<Metrics>,
     /// True once every cache is full. Before that, a rival or a token could be missed.
     pub started: watch::Sender<bool>,
+    /// It counts repeats, and for that holds each event for minutes.
+    warnings: Recorder,
     /// Each reconcile holds this for reading, so taking it for writing waits for them and starts no more.
     pub work: RwLock<()>,
     store: Mutex<Store>,
@@ -63,9 +64,8 @@ impl Operator {
         cluster_id: String,
         metrics: Arc<Metrics>,
     ) -> Operator {
-        let reporter = Reporter { controller: cluster::NAME.to_owned(), instance: Some(settings.replica_name.clone()) };
         Operator {
-            recorder: Recorder::new(cluster.client.clone(), reporter),
+            warnings: new_recorder(&cluster, &settings),
             kinds: kinds.into_iter().map(Arc::new).collect(),
             started: watch::Sender::new(false),
             work: RwLock::default(),
@@ -82,6 +82,11 @@ impl Operator {
             cluster_id,
             metrics,
         }
+    }
+
+    /// A normal event seldom repeats, and a first sync has one for every object.
+    pub fn recorder(&self, is_warning: bool) -> Recorder {
+        if is_warning { self.warnings.clone() } else { new_recorder(&self.cluster, &self.settings) }
     }
 
     pub fn store(&self) -> MutexGuard<'_, Store> {
@@ -201,4 +206,9 @@ impl Operator {
 /// Nothing here panics, so a poisoned lock is as good as any.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn new_recorder(cluster: &Cluster, settings: &Settings) -> Recorder {
+    let reporter = Reporter { controller: cluster::NAME.to_owned(), instance: Some(settings.replica_name.clone()) };
+    Recorder::new(cluster.client.clone(), reporter)
 }

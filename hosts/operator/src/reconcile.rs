@@ -240,7 +240,7 @@ impl<'a> Reconcile<'a> {
         let type_ = if warning { EventType::Warning } else { EventType::Normal };
         let note = Some(message[..message.floor_char_boundary(1024)].to_owned());
         let event = Event { type_, reason, note, action: "Reconcile".to_owned(), secondary: None };
-        if let Err(error) = in_time(self.operator.recorder.publish(&event, &about)).await {
+        if let Err(error) = in_time(self.operator.recorder(warning).publish(&event, &about)).await {
             tracing::debug!(object = %self.key, "an event was not published: {error}");
         }
     }

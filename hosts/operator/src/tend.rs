@@ -97,7 +97,8 @@ async fn turn(
         Reconcile::new(operator, &org, key, entry, &store, wake, carried.memory.take())
     };
     let started = Instant::now();
-    let (reason, pause) = match async { reconcile.run(&screened?.1).await }.await {
+    // Boxed, so that the thousands of turns that wait for a place stay small.
+    let (reason, pause) = match Box::pin(async { reconcile.run(&screened?.1).await }).await {
         Ok(plan) => {
             (carried.failures, carried.memory) = (0, Some(plan.memory));
             (plan.reason, plan.again_after_ms.map(|ms| Duration::from_millis(ms.into())))

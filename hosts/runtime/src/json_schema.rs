@@ -10,9 +10,9 @@ pub(crate) fn check(schema: &Value, value: &Value) -> Result<Vec<(String, String
     let (mut compiler, mut schemas) = (Compiler::new(), Schemas::new());
     // The default one would read any file that the schema refers to.
     compiler.use_loader(Box::new(SchemeUrlLoader::new()));
-    let compiled =
-        compiler.add_resource(ADDRESS, schema.clone()).and_then(|()| compiler.compile(ADDRESS, &mut schemas));
-    let compiled = compiled.map_err(|error| format!("{error:#}").replace('\n', " "))?;
+    let describe = |error: boon::CompileError| format!("{error:#}").replace('\n', " ");
+    compiler.add_resource(ADDRESS, schema.clone()).map_err(describe)?;
+    let compiled = compiler.compile(ADDRESS, &mut schemas).map_err(describe)?;
     Ok(schemas.validate(value, compiled).err().iter().flat_map(leaves).collect())
 }
 

@@ -67,7 +67,10 @@ pub(crate) fn read(renderer: &Renderer, root: &Path, fence: &Fence) -> Result<Fo
                 paths.push(if root.join(&path).is_dir() { path + "/" } else { path });
             }
         }
-        let kept = renderer.kept_paths(&String::from_utf8_lossy(&helmignore), &paths);
+        // Asking takes an instance, and with no rules of the chart's own only hidden files can be left out.
+        let is_plain = helmignore.is_empty() && !paths.iter().any(|path| path.contains("/."));
+        let kept =
+            if is_plain { Ok(paths) } else { renderer.kept_paths(&String::from_utf8_lossy(&helmignore), &paths) };
         for path in kept.map_err(|cause| TemplateError::At { place: root.display().to_string(), cause })? {
             match path.strip_suffix('/') {
                 Some(".git") => {}

@@ -7,4 +7,6 @@ lint:
   quotas: {workload: 100}
 policy: [policy.yaml]
 argocd:
-  paths: [manifests.yaml]
+  release-name: frozen
+  values-files: [production.yaml]
+  set: {image: "app:1"}

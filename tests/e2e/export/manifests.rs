@@ -78,8 +78,11 @@ fn links_select_a_resource_a_kind_a_gvc_or_the_org() {
 #[test]
 fn without_reveal_no_credential_is_read_or_can_be_overwritten() {
     let sink = "{elastic: {generic: {host: h, index: i, type: t, username: u, password: canary-inline}}}";
-    let manifests =
-        format!("{}---\n{{kind: org, name: o, spec: {{extraLogging: [{sink}]}}}}", secret("db", "canary-data"));
+    let other = "{opentelemetry: {endpoint: e, headers: {Authorization: canary-header}}}";
+    let manifests = format!(
+        "{}---\n{{kind: org, name: o, spec: {{extraLogging: [{sink}, {other}]}}}}",
+        secret("db", "canary-data")
+    );
     let world = applied("apply - --rule all=off", &manifests);
     for form in ["cpln", "crd", "terraform", "pulumi-python", "pulumi-typescript", "pulumi-go", "pulumi-csharp"] {
         world.aileron(&format!("export --to {form} --out-dir {form}"), "").exits(0).says("--reveal");
@@ -87,6 +90,9 @@ fn without_reveal_no_credential_is_read_or_can_be_overwritten() {
     assert!(world.sandbox.requests().iter().all(|request| !request.path.contains("-reveal")));
     run(world.command("grep").args(["-r", "canary", "."]), "").exits(1);
     assert!(read(&world, "terraform/main.tf").contains("ignore_changes = [opaque]"));
+    assert!(!read(&world, "terraform/main.tf").contains("cpln_org_logging"));
+    let edited = read(&world, "cpln/org.yaml").replace("- elastic:", "- fluentd: {host: new}\n    - elastic:");
+    world.write("cpln/org.yaml", edited);
     for form in ["cpln", "crd"] {
         world.console("PATCH", "secret/db", json!({"description": "edited"}));
         world.console("PATCH", "", json!({"description": "edited"}));
@@ -113,6 +119,17 @@ fn five_thousand_resources_take_a_request_for_each_page_and_a_failed_one_fails_a
     );
     world.fault("path=/policy,status=403");
     assert_eq!(world.aileron("export", "").exits(2).says("cannot read /org/o/policy").stdout, "");
+}
+
+#[test]
+fn a_secret_that_only_sounds_like_a_releases_record_is_exported() {
+    let names = ["cpln-helm-releaser", "cpln-helm-release-notes-v2", "cpln-helm-release-db-0a1b2c3d-v2"];
+    let world = World::default();
+    for name in names {
+        world.console("POST", "secret", json!({"name": name, "type": "opaque", "data": {"payload": "x"}}));
+    }
+    let exported = world.aileron("export secret", "").exits(0).stdout;
+    assert_eq!(names.map(|name| exported.contains(name)), [true, true, false]);
 }
 
 #[test]

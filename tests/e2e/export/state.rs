@@ -67,6 +67,7 @@ fn a_state_is_manifests_and_no_finding_shows_a_neighbours_secret() {
 
     world.aileron("lint -", r#"{"version": 4, "terraform_version": "1.11.5"}"#).exits(2).says("terraform show -json");
     world.aileron("lint -", r#"{"format_version": "2.0", "terraform_version": "9"}"#).exits(2).says("too new");
+    world.aileron("render -", r#"{"format_version": "1.0"}"#).exits(2).says("holds no Control Plane resource");
     let odd =
         shown("values", &[instance("cpln_gvc.x", json!({"name": 1, "env": 2, "keda": "x", "locations": {}}))], &[]);
     world.aileron("lint -", &odd.to_string()).says("<stdin> (cpln_gvc.x)");
@@ -90,4 +91,31 @@ fn a_plans_unknown_links_are_resolved_and_other_unknowns_are_told_of() {
     let ran = World::default().aileron("render - -o json", &plan.to_string()).exits(0);
     assert_eq!(ran.json()[1]["spec"]["identityLink"], "//gvc/g/identity/app");
     assert_eq!(ran.says("module.m.cpln_workload.web.container[0].args is known only after").stderr.lines().count(), 1);
+}
+
+#[test]
+fn what_is_unknown_in_a_dynamic_block_is_told_of_and_never_applied() {
+    let policy = instance("cpln_policy.p", json!({"name": "p", "target_kind": "secret", "target": "all"}));
+    let mut plan = shown("planned_values", &[policy], &[web()]);
+    plan["resource_changes"] = json!([
+        {"address": "cpln_policy.p", "change": {"after_unknown": {"binding": true}}},
+        {"address": "module.m.cpln_workload.web", "change": {"after_unknown": {"container": [{"env": {"B": true}, "cpu": true}]}}},
+    ]);
+    let world = World::default();
+    let ran = world.aileron("apply - --rule all=off", &plan.to_string()).exits(2).says("let Terraform apply it");
+    ran.says("p.binding is known only").says("container[0].env is known only").says("container[0].cpu is known only");
+    assert_eq!(world.take_writes(), crate::NO_WRITES);
+}
+
+#[test]
+fn a_part_of_an_org_leaves_the_other_parts() {
+    let world =
+        crate::applied("apply -", "{kind: org, name: o, description: d, spec: {logging: {fluentd: {host: h}}}}");
+    let tracing = instance("cpln_org_tracing.t", json!({"controlplane_tracing": [{"sampling": 5}]}));
+    world.aileron("apply -", &shown("values", &[tracing], &[]).to_string()).exits(0).says("1 updated");
+    let org = world.sandbox.stored("/org/o").unwrap();
+    assert_eq!(
+        json!([org["description"], org["spec"]["logging"]["fluentd"]["host"], org["spec"]["tracing"]["sampling"]]),
+        json!(["d", "h", 5])
+    );
 }

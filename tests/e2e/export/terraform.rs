@@ -70,6 +70,12 @@ fn what_the_provider_cannot_express_is_reported() {
     let ran = ran.says("requires 3 characters in `name`").says("nothing like `aileron.cpln.io/ignore-fields`");
     assert!(!ran.stdout.contains("import {"));
     assert_eq!(world.aileron("render - --to terraform", &DATABASE.replace("db", "store")).exits(0).stderr, "");
+    let sinks =
+        "{kind: org, name: o, spec: {logging: {fluentd: {host: a, x: 1}}, extraLogging: [{fluentd: {host: b, y: 1}}]}}";
+    world
+        .aileron("render - --to terraform", sinks)
+        .says("`spec.logging.fluentd.x`")
+        .says("`spec.extraLogging[0].fluentd.y`");
     let two_orgs = secret("a", "x") + "---\n{kind: group, name: b, org: other}";
     world.aileron("render - --to terraform", &two_orgs).exits(2).says("a project is for one org");
     world.aileron("render - --out-dir x", DATABASE).exits(2).says("--out-dir is for Terraform");

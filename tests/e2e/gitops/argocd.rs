@@ -73,6 +73,8 @@ fn it_prints_all_or_nothing() {
         ("{kind: identity, name: b, tags: {argocd.argoproj.io/sync-wave: soon}}", "not a whole number"),
         ("{apiVersion: kustomize.config.k8s.io/v1beta1, kind: Kustomization}", "aileron krm"),
         (IDENTITY, "defined twice"),
+        ("{apiVersion: v1, kind: ConfigMap, metadata: {name: c}, items: [{kind: gvc}]}", "taken for a list"),
+        ("{apiVersion: a.io/v1, kind: AccessList, metadata: {name: c}, spec: {}, items: []}", "taken for a list"),
     ] {
         refused(generate(&repo(&[("app/a.yaml", IDENTITY), ("app/b.yaml", file)]), &[]), words);
     }
@@ -84,6 +86,8 @@ fn it_prints_all_or_nothing() {
     refused(with_parameters(&world, json!([{"name": "org", "array": ["a"]}])), "expected a string");
     refused(with_parameters(&world, json!([{"name": "values", "string": "a: canary"}])), "exactly one chart");
     refused(generate(&world, &[("ARGOCD_APP_PARAMETERS", "canary")]), "not a JSON array");
+    symlink("..", world.folder().join("repo/app/up")).unwrap();
+    refused(generate(&world, &[]), "a folder above");
 }
 
 #[test]
@@ -157,8 +161,19 @@ fn the_administrators_policy_has_the_last_word() {
     world.write("mounted/..data/team.yaml", tags_team("theirs", ""));
     symlink("..data/team.yaml", folder.join("team.yaml")).unwrap();
     assert_eq!(teams(imposing()), ["theirs"]);
-    world.write("mounted/no.yaml", denies_all());
+    world.write("repo/app/b.yaml", RELEASE);
+    refused(imposing(), "past the administrator's policy");
+    world.write("mounted/no-ending", denies_all());
     refused(imposing(), "Not today.");
+}
+
+const RELEASE: &str = "{apiVersion: aileron.cpln.io/v1alpha1, kind: Release, metadata: {name: r}}";
+
+#[test]
+fn a_release_does_not_come_before_its_gvc() {
+    let gvc = "{kind: gvc, name: g, tags: {argocd.argoproj.io/sync-wave: 2}}";
+    let objects = documents(&generate(&repo(&[("app/a.yaml", RELEASE), ("app/b.yaml", gvc)]), &[]).exits(0).stdout);
+    assert_eq!(objects[0]["metadata"]["annotations"], json!({"argocd.argoproj.io/sync-wave": "2"}));
 }
 
 #[test]

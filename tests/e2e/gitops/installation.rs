@@ -13,7 +13,8 @@ fn every_kind_has_a_health_check_and_helms_values_say_the_same() {
     };
     let mut expected: Vec<String> = documents(&World::default().aileron("crds", "").stdout).iter().map(key).collect();
     let mut keys: Vec<String> = checks.as_object().unwrap().keys().cloned().collect();
-    (expected.sort(), keys.sort());
+    expected.sort();
+    keys.sort();
     assert_eq!(keys, expected);
     assert_eq!(values["configs"]["cm"], checks);
     assert_eq!(values["configs"]["cmp"]["plugins"]["aileron"], shipped("argocd/plugin.yaml")["spec"]);

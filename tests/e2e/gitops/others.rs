@@ -53,6 +53,8 @@ fn kustomize_runs_the_function() {
     };
     world.aileron("krm", &list("{kind: ConfigMap, data: {paths: manifests, gvc: other}}")).exits(0).says("gvc: other");
     world.aileron("krm", &list("{spec: {polcy: [a]}}")).exits(2).says("did you mean `policy`?");
+    world.aileron("krm", &list("{}")).exits(2).says("holds no object");
+    world.aileron("post-render", "").exits(2).says("<stdin> is empty");
     world.aileron("krm", IDENTITY).exits(2).says("not a ResourceList");
 }
 

@@ -36,7 +36,7 @@ fn waves_reach_healthy_and_stay_in_sync() {
         });
     }
     let health_of = |what: &str| health(&lua, &stage.cluster.get(what)).unwrap_or_default();
-    assert_eq!(health_of("secrets.cpln.io g-app-credentials"), "Healthy: it matches the object");
+    assert_eq!(health_of("secrets.cpln.io own-app-credentials"), "Healthy: it matches the object");
     assert!(
         stage
             .cluster

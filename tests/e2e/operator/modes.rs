@@ -109,7 +109,7 @@ fn drift_is_corrected_reported_or_pulled() {
     eventually("it is reported", || {
         stage.cluster.get("identity report")["status"]["conditions"].as_array().unwrap().iter().any(is_drifted)
     });
-    assert_eq!(stage.take_calls(), ["GET identity/report"]);
+    assert_eq!(stage.take_calls(), ["GET identity/report", "dry-run identity/report"]);
     stage.kubectl("patch identity report --type=merge -p {\"description\":\"edited\"}");
     stage.expect("identity report", "Synced");
     assert_eq!(

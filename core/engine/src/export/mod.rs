@@ -11,7 +11,7 @@ mod tree;
 
 pub use aileron_provider::{File, Language};
 pub use gather::{Job, gather, unmanaged};
-pub use state::from_terraform;
+pub use state::{Converted, from_terraform};
 pub use tidy::Spared;
 
 use crate::problem::Problem;

@@ -2,20 +2,40 @@
 
 use aileron_model::document::{self, MAX_FILE_BYTES, Position};
 use aileron_model::yaml;
+use aileron_provider::state::Found;
 use serde_json::Value;
 
 use crate::problem::{Origin, Problem, Severity};
 use crate::read::Source;
+use crate::resource::object_at;
+use crate::tags;
+
+/// What stands for it.
+#[derive(Debug)]
+pub struct Converted {
+    /// The manifests.
+    pub sources: Vec<Source>,
+    /// What was left out, or why there are none.
+    pub problems: Vec<Problem>,
+    /// It is a plan with values that are not known yet. Applying the manifests would remove those.
+    pub is_partial: bool,
+}
 
 /// A file for each resource, named after its address, so that no finding shows a line with another's secrets. `None`
 /// if it is some other JSON, or none, which reading will tell of.
-pub fn from_terraform(Source { name, bytes }: &Source, org: Option<&str>) -> Option<(Vec<Source>, Vec<Problem>)> {
+pub fn from_terraform(Source { name, bytes }: &Source, org: Option<&str>) -> Option<Converted> {
     let text = document::decode(bytes).ok().filter(|_| bytes.len() <= MAX_FILE_BYTES)?;
-    let shown = serde_json::from_str(&text)
-        .ok()
-        .filter(|it: &Value| it["terraform_version"].is_string() && it["kind"].is_null())?;
+    // An empty state has only its format's version.
+    let is_terraforms = |it: &Value| it["terraform_version"].is_string() || it["format_version"].is_string();
+    let shown = serde_json::from_str(&text).ok().filter(|it: &Value| is_terraforms(it) && it["kind"].is_null())?;
     let report = |severity, message: String| Origin::new(name, Position::START).report(severity, message);
-    let refuse = |message: &str| Some((Vec::new(), vec![report(Severity::Error, message.to_owned())]));
+    let refuse = |message: &str| {
+        Some(Converted {
+            sources: Vec::new(),
+            problems: vec![report(Severity::Error, message.to_owned())],
+            is_partial: false,
+        })
+    };
     match shown["format_version"].as_str() {
         None => return refuse("this is Terraform's own state file; give what `terraform show -json` prints of it"),
         Some(version) if !["0.", "1."].iter().any(|known| version.starts_with(known)) => {
@@ -33,9 +53,11 @@ pub fn from_terraform(Source { name, bytes }: &Source, org: Option<&str>) -> Opt
         .unknown
         .iter()
         .map(|at| report(Severity::Warning, format!("{at} is known only after the plan is applied, and is left out")));
-    let source = |it: &aileron_provider::state::Found| Source {
-        name: format!("{name} ({})", it.address),
-        bytes: yaml::to_string(&it.manifest).into(),
+    let source = |Found { address, mut manifest, unmanaged }| {
+        let own = manifest.as_object_mut().filter(|_| !unmanaged.is_empty()).and_then(|it| object_at(it, "tags"));
+        own.into_iter().for_each(|own| drop(own.insert(tags::IGNORE_FIELDS.to_owned(), unmanaged.join(", ").into())));
+        Source { name: format!("{name} ({address})"), bytes: yaml::to_string(&manifest).into() }
     };
-    Some((found.resources.iter().map(source).collect(), skipped.chain(unknown).collect()))
+    let (problems, is_partial) = (skipped.chain(unknown).collect(), !found.unknown.is_empty());
+    Some(Converted { sources: found.resources.into_iter().map(source).collect(), problems, is_partial })
 }

@@ -65,7 +65,7 @@ fn path_of(Resource { id, .. }: &Resource) -> String {
     }
 }
 
-/// Takes out every credential, and notes where it was.
+/// Takes out every credential, and notes what must be left as it is live for it to survive.
 fn hide(object: &mut Object, schema: &Field, at: &mut FieldPath, hidden: &mut Vec<String>) {
     object.retain(|key, value| {
         let Some(field) = schema.known(key) else { return true };
@@ -74,10 +74,15 @@ fn hide(object: &mut Object, schema: &Field, at: &mut FieldPath, hidden: &mut Ve
             _ if field.sensitive => hidden.push(at.to_string()),
             Value::Object(inner) => hide(inner, field, at, hidden),
             Value::Array(items) => {
-                for (index, item) in items.iter_mut().enumerate() {
-                    at.0.push(Step::Item(field.key_of(item).unwrap_or(index.to_string())));
+                let (first, has_keys) = (hidden.len(), items.iter().all(|item| field.key_of(item).is_some()));
+                for item in items {
+                    at.0.push(Step::Item(field.key_of(item).unwrap_or_default()));
                     item.as_object_mut().into_iter().for_each(|inner| hide(inner, field.item(), at, hidden));
                     at.0.pop();
+                }
+                // By its position, a password would pass to another host as soon as the list is edited.
+                if !has_keys && hidden.len() > first {
+                    hidden.splice(first.., [at.to_string()]);
                 }
             }
             _ => {}

@@ -15,6 +15,7 @@ use crate::resource::Resource;
 use crate::translate::{self, Translation};
 pub use parameters::Parameters;
 pub(crate) use parameters::literal_assignment;
+use waves::Marks;
 
 /// Who reads the objects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,12 +37,15 @@ pub struct Assembly {
     pub reader: Reader,
     /// The Guardrails and Plugins in these were applied here, and are not for the cluster.
     pub policy_files: Vec<String>,
+    /// An administrator's policy holds, which nothing may get past.
+    pub is_policed: bool,
 }
 
 /// `resources` are those that were read from `sources`. The objects come in the order written.
 pub fn assemble(sources: &[Source], mut resources: Vec<Resource>, assembly: &Assembly) -> Rendering {
     let (reader, mut problems) = (assembly.reader, Vec::new());
-    let marks = if reader == Reader::ArgoCd { waves::marks(&mut resources, &mut problems) } else { Vec::new() };
+    let Marks { of_resources: marks, release_wave } =
+        if reader == Reader::ArgoCd { waves::marks(&mut resources, &mut problems) } else { Marks::default() };
     let mut objects = render::objects(&resources, assembly.namespace.as_deref(), &mut problems);
     for (object, marks) in objects.iter_mut().zip(marks) {
         marks.into_iter().for_each(|(key, value)| object["metadata"]["annotations"][key] = value);
@@ -54,23 +58,28 @@ pub fn assemble(sources: &[Source], mut resources: Vec<Resource>, assembly: &Ass
     let mut own = resources.iter().zip(objects).peekable();
     let mut all = Vec::new();
     for source in sources {
-        if reader == Reader::ArgoCd && source.bytes.trim_ascii().is_empty() {
+        if source.bytes.trim_ascii().is_empty() {
             let cause =
                 format!("{} is empty, as a failed step would leave it; remove it, or put a comment in it", source.name);
             problems.push(error(cause));
         }
         for node in file::documents(source).0 {
             let origin = Origin::new(&source.name, node.position);
-            match own.next_if(|(resource, _)| resource.origin == origin) {
-                Some((_, object)) => all.push(object),
-                None => match foreign(&node, reader, assembly.policy_files.contains(&source.name)) {
-                    Ok(object) => all.extend(object),
-                    Err(cause) => problems.push(origin.report(Severity::Error, cause)),
-                },
+            let object = match own.next_if(|(resource, _)| resource.origin == origin) {
+                Some((_, object)) => Ok(Some(object)),
+                None => foreign(&node, assembly, &source.name).map(|it| it.map(|it| waves::placed(it, release_wave))),
+            };
+            match object {
+                // Whatever its kind, it would be replaced by its items, which nothing has checked.
+                Ok(Some(object)) if object["items"].is_array() => {
+                    problems.push(origin.report(Severity::Error, "it has `items`, so it would be taken for a list"))
+                }
+                Ok(object) => all.extend(object),
+                Err(cause) => problems.push(origin.report(Severity::Error, cause)),
             }
         }
     }
-    if reader == Reader::ArgoCd && all.is_empty() && problems.is_empty() {
+    if all.is_empty() && problems.is_empty() {
         problems.push(error("the input holds no object, which would prune them all"));
     }
     let text = match reader {
@@ -84,15 +93,18 @@ pub fn assemble(sources: &[Source], mut resources: Vec<Resource>, assembly: &Ass
 }
 
 /// An object that is not ours, unless it is not meant for a cluster.
-fn foreign(node: &Node, reader: Reader, is_in_policy_file: bool) -> Result<Option<Value>, &'static str> {
+fn foreign(node: &Node, assembly: &Assembly, file: &String) -> Result<Option<Value>, &'static str> {
     if !matches!(translate::from_document(node), Ok(Translation::Skipped(_))) {
         return Err("this resource was not read");
     }
     let object = typing::as_kubectl_reads(node);
     let is_named = ["name", "generateName"].iter().any(|key| object["metadata"][key].is_string());
     let is_own = |kind: &str| object["apiVersion"] == crate::policy::API_VERSION && object["kind"] == kind;
-    match reader {
-        _ if is_in_policy_file && (is_own("Guardrail") || is_own("Plugin")) => Ok(None),
+    match assembly.reader {
+        _ if assembly.is_policed && (is_own("Release") || is_own("Blueprint")) => Err(
+            "its chart would be rendered in the cluster, past the administrator's policy; point an Application at the chart",
+        ),
+        _ if assembly.policy_files.contains(file) && (is_own("Guardrail") || is_own("Plugin")) => Ok(None),
         Reader::ArgoCd if is_own("Test") => Ok(None),
         Reader::ArgoCd if object["kind"] == "Kustomization" && object["spec"].is_null() => {
             Err("this folder is kustomize's; run Aileron inside it with `aileron krm`")

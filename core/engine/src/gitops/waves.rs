@@ -11,17 +11,26 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use serde_json::Value;
 
+use crate::modes::{Management, Modes};
 use crate::problem::{Problem, Severity};
-use crate::resource::Resource;
-use crate::{order, tags};
+use crate::resource::{Resource, object_at};
+use crate::{health, order, tags};
 
 const PREFIX: &str = "argocd.argoproj.io/";
 const WAVE: &str = "argocd.argoproj.io/sync-wave";
 const OPTIONS: &str = "argocd.argoproj.io/sync-options";
 const GUARDS: [&str; 2] = ["Prune=", "Delete="];
 
-/// The annotations for each resource. The `cpln` form has only tags to say them in, and those are taken out.
-pub(super) fn marks(resources: &mut [Resource], problems: &mut Vec<Problem>) -> Vec<Object> {
+#[derive(Default)]
+pub(super) struct Marks {
+    /// The annotations for each.
+    pub of_resources: Vec<Object>,
+    /// A Release needs its GVC, and holds workloads.
+    pub release_wave: i64,
+}
+
+/// The `cpln` form has only tags to say annotations in, and those are taken out.
+pub(super) fn marks(resources: &mut [Resource], problems: &mut Vec<Problem>) -> Marks {
     let mut marks: Vec<Object> = resources.iter_mut().map(take_marks).collect();
     let chosen = |(resource, marks): (&Resource, &Object)| {
         let number = marks.get(WAVE)?.as_str()?.trim().parse::<i32>().map(i64::from);
@@ -30,7 +39,11 @@ pub(super) fn marks(resources: &mut [Resource], problems: &mut Vec<Problem>) -> 
     };
     let chosen: Vec<Option<i64>> = resources.iter().zip(&marks).map(chosen).collect();
     let needs = order::needs(resources);
-    let waves = waves(resources, &needs, &chosen);
+    let mut waves = waves(resources, &needs, &chosen);
+    end_at_suspended(resources, &chosen, &mut waves, problems);
+    let with_releases =
+        resources.iter().zip(&waves).filter(|(it, _)| it.id.kind.cascades || it.id.kind.has_deployments);
+    let release_wave = with_releases.map(|(_, wave)| *wave).max().unwrap_or_default();
     for &(from, to) in needs.iter().filter(|(from, to)| waves[*from] < waves[*to]) {
         let cause = format!(
             "{} has an earlier wave than {}, which it needs, so a sync may wait for ever",
@@ -49,7 +62,40 @@ pub(super) fn marks(resources: &mut [Resource], problems: &mut Vec<Problem>) -> 
             marks.insert(OPTIONS.to_owned(), options.into());
         }
     }
-    marks
+    Marks { of_resources: marks, release_wave }
+}
+
+/// An object that passes through, with a wave if it is a Release that has none.
+pub(super) fn placed(mut object: Value, release_wave: i64) -> Value {
+    let is_release = object["apiVersion"] == crate::policy::API_VERSION && object["kind"] == "Release";
+    let metadata = object.get_mut("metadata").and_then(Value::as_object_mut).filter(|_| is_release && release_wave > 0);
+    if let Some(annotations) = metadata.and_then(|it| object_at(it, "annotations")) {
+        annotations.entry(WAVE).or_insert(release_wave.to_string().into());
+    }
+    object
+}
+
+/// Argo CD never starts the wave after one with a suspended resource. Within a wave, the operator keeps the order.
+fn end_at_suspended(resources: &[Resource], chosen: &[Option<i64>], waves: &mut [i64], problems: &mut Vec<Problem>) {
+    let is_suspended = |it: &Resource| {
+        let is_parked = || it.fields.get("spec").is_some_and(|spec| health::is_parked(&it.id, spec, ""));
+        it.id.kind.has_deployments && is_parked()
+            || Modes::of(&it.fields).is_ok_and(|modes| modes.management() == Management::Paused)
+    };
+    let suspended = resources.iter().zip(waves.iter().copied()).filter(|(it, _)| is_suspended(it));
+    let Some((suspended, last)) = suspended.min_by_key(|(_, wave)| *wave) else { return };
+    for ((resource, chosen), wave) in resources.iter().zip(chosen).zip(waves).filter(|(_, wave)| **wave > last) {
+        match chosen {
+            None => *wave = last,
+            Some(_) => {
+                let cause = format!(
+                    "{} has a later wave than {}, which is suspended, so a sync may wait for ever",
+                    resource.id, suspended.id
+                );
+                problems.push(resource.origin.report(Severity::Warning, cause));
+            }
+        }
+    }
 }
 
 fn take_marks(resource: &mut Resource) -> Object {

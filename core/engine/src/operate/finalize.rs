@@ -118,7 +118,7 @@ impl Pass<'_> {
 
     fn untag(&mut self, id: &ResourceId) -> Result<(), Stop> {
         if let Some(live) = self.api.get(id.path())?.filter(|live| self.subject.owner.owns(live)) {
-            let mut patch = json!({"version": live.get("version"), "tags": {tags::OWNER: null}});
+            let mut patch = json!({"id": live.get("id"), "version": live.get("version"), "tags": {tags::OWNER: null}});
             if self.subject.is_kept() {
                 patch["tags"][tags::RESOURCE_POLICY] = "keep".into();
             }

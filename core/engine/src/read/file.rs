@@ -117,11 +117,11 @@ fn unpack(mut node: Node, each: &mut impl FnMut(Node)) {
 /// The items of an array, of `kind: list`, `List` or `queryresult`, or of a typed list such as `workloadList`.
 fn take_list_items(node: &mut Node) -> Option<Vec<Node>> {
     let kind = node.get("kind").and_then(Node::text).unwrap_or_default().to_ascii_lowercase();
+    // Some real kinds end in `List`.
+    let is_list_kind = kind.ends_with("list") && node.get("spec").is_none() || kind == "queryresult";
     let list = match &mut node.content {
         Content::List(items) => return Some(std::mem::take(items)),
-        Content::Map(entries) if kind.ends_with("list") || kind == "queryresult" => {
-            &mut entries.iter_mut().find(|entry| entry.key == "items")?.value
-        }
+        Content::Map(entries) if is_list_kind => &mut entries.iter_mut().find(|entry| entry.key == "items")?.value,
         _ => return None,
     };
     match &mut list.content {

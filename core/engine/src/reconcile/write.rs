@@ -138,8 +138,9 @@ impl Attempt<'_, '_> {
         if task.preview {
             return Ok(Verdict::Updated);
         }
-        // The version locks out a write since our read, whose ignored fields or owner tag we would undo.
-        body.extend(live.get("version").map(|version| ("version".to_owned(), version.clone())));
+        // These lock out a write since our read, whose ignored fields or owner tag we would undo. A resource that was
+        // deleted and made again may well have the same version.
+        body.extend(["id", "version"].into_iter().filter_map(|key| Some((key.to_owned(), live.get(key)?.clone()))));
         let path = task.resource.id.path();
         let answer = self.api.send(Request::new(Method::Put, path.clone(), Some(body.into())))?;
         if answer.status == 409 {

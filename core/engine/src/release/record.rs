@@ -161,5 +161,8 @@ impl Revision {
 
 /// Whether a secret of this name is some release's record.
 pub(crate) fn is_record(secret: &str) -> bool {
-    secret.starts_with(PREFIX)
+    let parts = secret.strip_prefix(PREFIX).and_then(|rest| rest.strip_prefix('-')?.rsplit_once("-v"));
+    parts.is_some_and(|(stem, number)| {
+        number.parse::<u32>().is_ok() && stem.rsplit_once('-').is_some_and(|(_, digest)| digest.len() == 8)
+    })
 }

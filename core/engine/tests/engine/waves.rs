@@ -37,7 +37,7 @@ fn mark(manifests: &[&str], tags: &[(usize, String)]) -> Marked {
     let rendering = assemble(
         &[source()],
         resources,
-        &Assembly { namespace: None, reader: Reader::ArgoCd, policy_files: Vec::new() },
+        &Assembly { namespace: None, reader: Reader::ArgoCd, policy_files: Vec::new(), is_policed: false },
     );
     let objects: Vec<Value> =
         serde_yaml::Deserializer::from_str(&rendering.text).map(|it| Value::deserialize(it).unwrap()).collect();
@@ -71,6 +71,15 @@ fn the_others_make_room_for_a_users_wave() {
     assert_eq!(mark(&SHOP, &[wave(3, 10)]).waves, [0, 0, 1, 10, 1, 11, 11, 12]);
     let clash = mark(&SHOP, &[wave(3, 10), wave(5, 2)]);
     assert_eq!((clash.waves[3], clash.waves[5], clash.warnings), (10, 2, 1));
+}
+
+#[test]
+fn no_wave_follows_what_is_suspended() {
+    let mut shop = SHOP;
+    shop[6] = "kind: workload, name: proxy, spec: {defaultOptions: {suspend: true}}";
+    assert_eq!(mark(&shop, &[]).waves, [0, 0, 1, 2, 1, 3, 3, 3]);
+    assert_eq!(mark(&shop, &[wave(7, 9)]).warnings, 1);
+    assert_eq!(mark(&SHOP, &[(2, "aileron.cpln.io/management: paused".to_owned())]).waves, [0, 0, 1, 1, 1, 1, 1, 1]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 mod unknown;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use aileron_model::kind::{Kind, Scope};
 use serde_json::{Value, json};
@@ -17,6 +17,8 @@ pub struct Found {
     pub address: String,
     /// In the `cpln` form.
     pub manifest: Value,
+    /// The fields that belong to resources of the provider's which are not there, such as an org's logging.
+    pub unmanaged: Vec<&'static str>,
 }
 
 /// What was found.
@@ -52,12 +54,23 @@ pub fn read(shown: &Value, org: Option<&str>) -> Shown {
                 None if table.options.has("readonly") => found.skipped.push(address),
                 None => {
                     owners.insert(identity, found.resources.len());
-                    found.resources.push(Found { address, manifest });
+                    found.resources.push(Found { address, manifest, unmanaged: unmanaged(table.kind, &instances) });
                 }
             }
         }
     }
     found
+}
+
+fn unmanaged(kind: &Kind, instances: &[Value]) -> Vec<&'static str> {
+    let is_absent = |table: &&Table| !instances.iter().any(|it| it["type"] == table.terraform_type);
+    let absent = tables().iter().filter(|table| kind.scope == Scope::Platform && table.kind == kind).filter(is_absent);
+    let fields = |table: &'static Table| {
+        let written = table.lines.iter().filter(|line| !line.options.has("readonly")).filter_map(|line| line.path);
+        written.chain(table.joined_fields().map(|(one, _)| one))
+    };
+    let at_most_two_steps = |path: &'static str| path.match_indices('.').nth(1).map_or(path, |(at, _)| &path[..at]);
+    BTreeSet::from_iter(absent.flat_map(fields).map(at_most_two_steps)).into_iter().collect()
 }
 
 fn text(value: &Value) -> &str {
@@ -88,7 +101,7 @@ fn manifest(table: &Table, values: &Value, org: Option<&str>) -> Value {
     if table.kind.scope == Scope::Platform {
         merge(&mut manifest, json!({"name": org}));
     }
-    if let Some((one, many)) = table.options.get("first").and_then(|it| it.split_once(':'))
+    if let Some((one, many)) = table.joined_fields()
         && let Some((first, rest)) = take(&mut manifest, many).as_ref().and_then(|all| items(all).split_first())
     {
         put(&mut manifest, one, first.clone());

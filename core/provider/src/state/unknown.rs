@@ -74,10 +74,13 @@ impl Resolver<'_> {
                     }
                 }
                 (_, value) => {
-                    // With no expression the provider computes it, unless it is in a block that was not found.
-                    let is_set = expression.get("references").is_some()
-                        || written.is_null() && line.options.has("link")
-                        || line.options.has("secret");
+                    // With no expression the provider computes it, but a `dynamic` block has none either.
+                    let is_computable = match line.shape {
+                        Shape::Block | Shape::Blocks => false,
+                        Shape::Object | Shape::Objects | Shape::ObjectMap => true,
+                        _ => marks == true && !line.options.has("secret"),
+                    };
+                    let is_set = !is_computable || expression.get("references").is_some() || written.is_null();
                     if !self.fill(line, value, marks, expression) && is_set {
                         self.unresolved.push(at);
                     }

@@ -81,6 +81,9 @@ pub async fn delete(Delete { input, output, dry_run, ownership, remote }: Delete
 async fn run(job: Job) -> Result<ExitCode, Error> {
     let (rules, policy) = job.checks.unzip();
     let mut session = Session::open(&job.input, job.remote.context, Need::OrgAndGvc, policy)?;
+    if session.files.are_partial && job.goal == Goal::Present && job.tense == Tense::Done {
+        return Err(Error::PartialPlan);
+    }
     // The policies' objections come again with lint's findings, which have their exact places.
     let wit::Reading { resources, gaps, edits, .. } = session.read(job.show_transforms)?;
     if rules.map(|rules| lint::passes(&mut session, &rules)).transpose()? == Some(false) {

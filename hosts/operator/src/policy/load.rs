@@ -1,5 +1,6 @@
 //! Loading each policy when it or its code changes, off the threads that serve and reconcile.
 
+use std::collections::btree_map;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -10,7 +11,7 @@ use kube::api::{DynamicObject, TypeMeta};
 use tokio::sync::oneshot;
 
 use super::in_force::{InForce, Lanes};
-use super::{Name, Register, TICK};
+use super::{Register, TICK};
 use crate::cluster::Collection;
 use crate::operator::lock;
 
@@ -43,12 +44,11 @@ impl Register {
         for (kind, (name, object)) in
             objects.iter().enumerate().flat_map(|(kind, all)| all.iter().map(move |it| (kind, it)))
         {
-            let name: Name = (kind, name.clone());
-            if !entries.contains_key(&name) {
+            if let btree_map::Entry::Vacant(slot) = entries.entry((kind, name.clone())) {
                 match self.entry(kind, object) {
-                    Ok(entry) => entries.insert(name, entry),
+                    Ok(entry) => slot.insert(entry),
                     // Nothing goes into force without it.
-                    Err(error) => return tracing::error!(policy = name.1, "{error}"),
+                    Err(error) => return tracing::error!(policy = name, "{error}"),
                 };
             }
         }

@@ -123,7 +123,7 @@ impl Loader {
         if !mistakes.is_empty() {
             return Err(mistakes.into_iter().map(|(field, cause)| problem(&plugin.params, &field, cause)).collect());
         }
-        Ok(Content::Plugin(Plugin { code, description, params: plugin.params.text.clone(), limits }))
+        Ok(Content::Plugin(Box::new(Plugin { code, description, params: plugin.params.text.clone(), limits })))
     }
 
     /// The engine has seen to it that the reference has a digest, so what it names never changes.

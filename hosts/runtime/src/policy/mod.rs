@@ -38,7 +38,7 @@ enum Content {
     Loading,
     Broken(Vec<wit::Problem>),
     Guardrail(Guardrail),
-    Plugin(Plugin),
+    Plugin(Box<Plugin>),
 }
 
 /// The policies in force.
@@ -78,7 +78,8 @@ impl Loaded {
             Content::Guardrail(_) => {
                 wit::State::Ready(wit::Readiness { code: String::new(), transforms: false, checks: true })
             }
-            Content::Plugin(Plugin { code, description: Description { transforms, checks, .. }, .. }) => {
+            Content::Plugin(plugin) => {
+                let Plugin { code, description: Description { transforms, checks, .. }, .. } = &**plugin;
                 wit::State::Ready(wit::Readiness {
                     code: code.digest.clone(),
                     transforms: *transforms,

@@ -30,7 +30,9 @@ pub fn measure() -> bool {
         world.aileron("render - --to crd -n default -o json", &text).exits(0).json().as_array().unwrap().clone()
     };
     let objects = std::fs::read_dir(corpus).unwrap().flat_map(|file| render(file.unwrap()));
-    let review = |object: Value| json!({"request": {"uid": "u", "operation": "CREATE", "object": object}}).to_string();
+    let review = |object: Value| {
+        json!({"request": {"uid": "u", "namespace": "default", "operation": "CREATE", "object": object}}).to_string()
+    };
     let reviews: Vec<String> = objects.filter(|object| object["kind"] == "workload").map(review).collect();
 
     let url = format!("{}/validate", operator.url("webhook").replace("http:", "https:"));

@@ -28,14 +28,16 @@ impl Server {
     pub fn handle(&mut self, request: &Request) -> (u16, Value) {
         let body = request.body.clone().unwrap_or_default();
         let name = body["name"].as_str().unwrap_or_else(|| request.path.rsplit('/').next().unwrap());
+        let is_unlocked =
+            |group: &Value| body["version"] == group["version"] && body.get("id").is_none_or(|id| *id == group["id"]);
         match (request.method, self.groups.get(name).cloned()) {
             (Method::Put, _) if request.path.ends_with("?dryRun=true") => (200, body),
             (Method::Post, None) => (201, self.store(body)),
             (_, None) => (404, json!({"message": "not found"})),
             (Method::Get, Some(group)) => (200, group),
             (Method::Delete, Some(_)) => (202, self.groups.remove(name).map(|_| json!({})).unwrap()),
-            (Method::Put, Some(group)) if body["version"] == group["version"] => (200, self.store(body)),
-            (Method::Patch, Some(mut group)) if body["version"] == group["version"] => {
+            (Method::Put, Some(group)) if is_unlocked(&group) => (200, self.store(body)),
+            (Method::Patch, Some(mut group)) if is_unlocked(&group) => {
                 for (key, value) in body["tags"].as_object().unwrap() {
                     group["tags"][key] = value.clone();
                 }

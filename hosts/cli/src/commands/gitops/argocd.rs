@@ -52,7 +52,7 @@ fn generate() -> Result<ExitCode, Error> {
         ),
         (
             files.uses_randomness && seed.is_some(),
-            "the chart draws random values, which change if AILERON_SEED or the Application's name does",
+            "the chart draws random values, which change with AILERON_SEED, the Application's name, a template's name or the order of its draws",
         ),
     ];
     let mut session = Session::over(files, settings, Need::OrgAndGvc, Some(super::policy_of(&parameters)))?;
@@ -81,12 +81,13 @@ fn variable(name: &str) -> Option<String> {
 
 /// The administrator's. It is loaded before the repository is looked at, and apart from that one's own.
 fn imposed_policy() -> Result<InForce, Error> {
-    let paths = Vec::from_iter(variable("AILERON_POLICY").map(PathBuf::from));
-    match InForce::load(session::engine()?, &policy::loader(), &paths, None, false) {
-        // Kubernetes mounts an empty folder for a ConfigMap that is optional and absent.
-        Err(Error::EmptyFolder(_)) => Ok(InForce::default()),
-        loaded => loaded,
-    }
+    let paths = match variable("AILERON_POLICY").map(PathBuf::from) {
+        // A ConfigMap's keys need no ending, and one that is optional and absent is mounted as an empty folder.
+        Some(folder) if folder.is_dir() => input::entries(&folder)?,
+        file => Vec::from_iter(file),
+    };
+    let paths: Vec<_> = paths.into_iter().filter(|path| path.extension().is_none_or(|it| it != "wasm")).collect();
+    InForce::load(session::engine()?, &policy::loader(), &paths, None, false)
 }
 
 /// Confines the process to the repository, and gives the parameters in the folder's own `aileron.yaml`.

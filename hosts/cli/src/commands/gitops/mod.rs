@@ -73,8 +73,11 @@ fn print(mut session: Session, rules: &Rules, namespace: Option<String>, reader:
         return Ok(ExitCode::FAILURE);
     }
     let policy_files = sources.iter().map(|it| it.name.clone()).filter(|name| session.policies.has(name)).collect();
-    let rendering =
-        session.engine.assemble(&sources, &reading.resources, &wit::Assembly { namespace, reader, policy_files })?;
+    let rendering = session.engine.assemble(
+        &sources,
+        &reading.resources,
+        &wit::Assembly { namespace, reader, policy_files, is_policed: session.policies.has_imposed() },
+    )?;
     session.tell(&rendering.problems)?;
     warnings.iter().for_each(|warning| terminal::warning(text::with_resource(warning)));
     terminal::print(&rendering.text).map(|()| ExitCode::SUCCESS)
