@@ -21,7 +21,7 @@ fn pages() -> Vec<String> {
     docs.chain(["README.md".to_owned()]).collect()
 }
 
-fn follow(page: &str, script: &str, cluster: Option<&Cluster>) {
+fn follow(page: &str, script: &str, cluster: &Cluster) {
     let world = World::named("demo", "shop", Options::default());
     run(world.command("sh").args(["-ec", BELONGINGS]).arg(repository("")), "").exits(0);
     match page {
@@ -35,7 +35,7 @@ fn follow(page: &str, script: &str, cluster: Option<&Cluster>) {
         .args(["-euo", "pipefail", "-c", script])
         .env("PATH", programs)
         .envs([("IMAGE", "example.com/op:1"), ("PASSWORD", "p")]);
-    shell.envs(cluster.map(|cluster| ("KUBECONFIG", cluster.path("admin.kubeconfig"))));
+    shell.env("KUBECONFIG", cluster.path("admin.kubeconfig"));
     let ran = run(&mut shell, "");
     assert_eq!(ran.code, 0, "{page}: {}\n{}", ran.stdout, ran.stderr);
 }
@@ -53,7 +53,8 @@ fn every_page_works_as_written() {
         pages().into_iter().filter(|it| it != "docs/plugins.md").partition(|it| it == "docs/operator.md");
     for page in first.iter().chain(&rest) {
         let script: String = blocks(page).iter().map(|block| format!("(\n{block})\n")).collect();
-        follow(page, &script, Some(&cluster));
+        // Several pages have a database of the same name.
+        follow(page, &(script + "kubectl delete cpln --all"), &cluster);
     }
 }
 

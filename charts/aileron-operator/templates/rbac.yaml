@@ -32,7 +32,7 @@ rules:
       {{- range concat $managed $written }}
       - {{ . }}/status
       {{- end }}
-    verbs: [update]
+    verbs: [patch]
   - apiGroups: [aileron.cpln.io]
     resources: [guardrails, plugins]
     verbs: [list, watch]
@@ -44,7 +44,7 @@ rules:
     verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [aileron.cpln.io]
     resources: [guardrails/status, plugins/status, providerconfigs/status, blueprints/status, releases/status]
-    verbs: [update]
+    verbs: [patch, update]
   # Labelled Secrets are watched, which RBAC cannot express. Others are read only where a Release or an export names
   # them, and written only if they are the operator's own.
   - apiGroups: [""]

@@ -128,10 +128,13 @@ impl Cluster {
         status: Value,
     ) -> Result<DynamicObject, Error> {
         let [namespace, name] = [&meta.namespace, &meta.name].map(|it| it.as_deref().unwrap_or_default());
-        let metadata = json!({"name": name, "namespace": namespace, "resourceVersion": meta.resource_version});
-        let body = json!({"apiVersion": of.0.api_version, "kind": of.0.kind, "metadata": metadata, "status": status});
+        // A PUT of the status alone would erase who owns the other fields, which server-side apply needs to prune them.
+        let patch = json!([
+            {"op": "replace", "path": "/metadata/resourceVersion", "value": meta.resource_version},
+            {"op": "add", "path": "/status", "value": status},
+        ]);
         let path = format!("{}/status", of.path(namespace, name));
-        self.send(Method::PUT, &path, Some(("json", &body)), "application/json").await
+        self.send(Method::PATCH, &path, Some(("json-patch+json", &patch)), "application/json").await
     }
 
     pub async fn create_secret(&self, namespace: &str, secret: &Value, dry_run: bool) -> Result<(), Error> {

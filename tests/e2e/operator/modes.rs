@@ -120,7 +120,7 @@ fn drift_is_corrected_reported_or_pulled() {
     drift("pull");
     eventually("it is pulled", || stage.cluster.get("identity pull")["description"] == "console");
     stage.expect("identity pull", "Synced");
-    assert_eq!(stage.take_calls(), ["GET identity/pull", "GET identity/pull"]);
+    assert_eq!(stage.take_calls(), ["GET identity/pull", "dry-run identity/pull", "GET identity/pull"]);
 
     stage.kubectl("annotate identity correct aileron.cpln.io/interval=1s");
     stage.settle(Duration::from_millis(300));

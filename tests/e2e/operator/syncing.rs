@@ -167,3 +167,14 @@ fn health_is_polled_while_the_socket_is_down() {
     stage.expect("deployments.cpln.io aws-eu-central-1.w", "Ready");
     assert_eq!(stage.world.sandbox.open_sockets(), 0);
 }
+
+#[test]
+fn server_side_apply_still_removes_a_field_after_a_status_is_written() {
+    let Some(stage) = Stage::new() else { return };
+    let _operator = stage.start("");
+    for (fields, expected) in [("tags: {a: b}", json!("b")), ("", json!(null))] {
+        stage.cluster.kubectl("apply --server-side -f -", &object("identity", "i", fields));
+        assert_eq!(stage.expect("identity i", "Synced")["tags"]["a"], expected);
+        assert_eq!(stage.world.stored("gvc/g/identity/i")["tags"]["a"], expected);
+    }
+}

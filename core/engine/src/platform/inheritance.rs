@@ -29,9 +29,7 @@ impl Visit<'_> {
             digest_of(members.iter().map(|it| json!([it.kind, it.name, self.inheritance(&it.kind)])).collect());
         if self.status["inheritance"] != digest {
             for (member, address, live) in self.own(members)? {
-                let mut metadata = json!({"name": member.name, "uid": live["metadata"]["uid"]});
-                // Applying an empty map to a custom resource would leave the last ones in it.
-                self.inheritance(&member.kind).into_iter().for_each(|(key, it)| metadata["annotations"][key] = it);
+                let metadata = json!({"name": member.name, "uid": live["metadata"]["uid"], "annotations": self.inheritance(&member.kind)});
                 let marks = json!({"apiVersion": live["apiVersion"], "kind": live["kind"], "metadata": metadata});
                 cluster::apply_as(&mut self.api, &address, "aileron-owner", marks)?;
             }
