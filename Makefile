@@ -11,7 +11,7 @@ build:
 PREFIX ?= $(HOME)/.local
 install: build
 	mkdir -p "$(PREFIX)/bin"
-	cp "$(BIN)/aileron" "$(BIN)/aileron-operator" "$(PREFIX)/bin/"
+	install -m 755 "$(BIN)/aileron" "$(BIN)/aileron-operator" "$(PREFIX)/bin/"
 
 dist: build
 	scripts/with-test-programs scripts/dist "$(BIN)" dist

@@ -30,7 +30,7 @@ jobs:
       - run: gh release create "$GITHUB_REF_NAME" dist/* --repo "$GITHUB_REPOSITORY" --generate-notes
         env:
           GH_TOKEN: ${{ github.token }}
-  # The repository's variable IMAGE names it, with its registry and without a tag.
+  # For amd64. The repository's variable IMAGE names it, with its registry and without a tag.
   image:
     needs: archive
     if: vars.IMAGE != ''

@@ -68,10 +68,21 @@ fn no_command_shows_them_whatever_the_input() {
     }
     assert!(world.stored("secret/a")["data"]["password"].as_str().unwrap().starts_with("canary-"));
     // Those that print secrets on success must not in an error.
-    for command in ["render -", "render - --to crd", "post-render", "krm"] {
-        for input in BROKEN {
-            let ran = world.aileron(command, input);
-            assert!(!ran.stderr.contains(SIGNS[0]), "{command}: {ran:?}");
+    world.write("c/Chart.yaml", "{apiVersion: v2, name: c, version: 1.0.0}");
+    for input in BROKEN {
+        world.write("c/templates/in.yaml", input);
+        let items = format!("items:\n- {}", input.trim_end().replace('\n', "\n  "));
+        let list = format!("apiVersion: config.kubernetes.io/v1\nkind: ResourceList\n{items}\n");
+        let in_chart = |arguments: &str| {
+            run(world.command(binary("aileron")).current_dir(world.folder().join("c")).args(arguments.split(' ')), "")
+        };
+        let filters = ["render -", "render - --to crd", "post-render"].map(|command| world.aileron(command, input));
+        let others = [world.aileron("krm", &list), in_chart("template . --to crd"), in_chart("argocd generate")];
+        for ran in filters.iter().chain(&others) {
+            assert!(
+                !SIGNS.iter().chain(&["not a ResourceList", "Usage:"]).any(|it| ran.stderr.contains(it)),
+                "{ran:?}"
+            );
         }
     }
 }

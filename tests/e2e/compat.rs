@@ -126,6 +126,20 @@ fn a_project_with_a_built_plugin_gives_the_same_json_and_exit_codes() {
 }
 
 #[test]
+fn every_annotation_is_still_read_and_every_variable_still_documented() {
+    let (world, text) = (World::default(), frozen("annotations.yaml", String::new));
+    let written: Value = serde_yaml::from_str(&text).unwrap();
+    let rendered = world.aileron("render - --to crd -o json", &text).exits(0).json();
+    assert!(keeps(&written["metadata"], &rendered[0]["metadata"]), "{rendered:#}");
+    assert!(!world.aileron("apply -", &text).exits(0).says("g/site").stderr.contains("unpinned-image"));
+
+    // Those that no flag's help names.
+    for variable in frozen("variables.txt", String::new).lines() {
+        run(world.command("grep").args(["-rqw", variable]).arg(repository("docs")), "").exits(0);
+    }
+}
+
+#[test]
 fn a_release_carries_on_with_its_history_and_its_password() {
     let chart = |world: &World| {
         world.write("c/Chart.yaml", "{apiVersion: v2, name: c, version: 1.0.0}");

@@ -10,6 +10,8 @@ fn the_demo_runs_from_the_archive_and_its_chart_renders() {
     let script = "cd dist && shasum -c *.sha256 && tar -xzf *.tar.gz && cd aileron-*/
         PATH=$PWD/bin:$PATH
         aileron sandbox -- scripts/demo && aileron-operator --version
+        aileron template db charts/postgres --set password=p > /dev/null
+        test -f charts/aileron-operator-$(aileron --version | cut -d ' ' -f 2).tgz
         helm template op charts/*.tgz -n controlplane --set image=op:1 | grep 'kind: Deployment'
         grep -l 'unmanaged' share/*/*/*";
     let ran = run(world.command("sh").args(["-ec", script]), "").exits(0).says("Result: 7 unchanged.");

@@ -70,7 +70,7 @@ fn every_link_between_pages_leads_somewhere() {
             let (file, heading) = link.split_once('#').unwrap_or((link, ""));
             let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
             let slug = |line: &str| {
-                line.trim_start_matches(['#', ' ']).to_lowercase().replace(['`', ',', ':'], "").replace(' ', "-")
+                line.trim_start_matches(['#', ' ']).to_lowercase().replace(['`', ',', ':', '\''], "").replace(' ', "-")
             };
             let has_heading = || {
                 std::fs::read_to_string(&target)

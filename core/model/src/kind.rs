@@ -74,7 +74,7 @@ macro_rules! kind {
 }
 
 /// Every kind. Where references form a cycle, the kind listed first is written first.
-pub static KINDS: [Kind; 16] = [
+pub static KINDS: &[Kind] = &[
     kind!("org", scope: Scope::Platform, creatable: false, deletable: false),
     kind!("auditctx", crd_plural: "auditcontexts", deletable: false),
     kind!("location"),

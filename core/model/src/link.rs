@@ -64,7 +64,9 @@ impl ResourceId {
             Some(link) => link.split('.').next()?,
             None => text,
         };
-        link.starts_with('/').then(|| ResourceId::from_long_link(&self.expand(link)))?
+        let id = link.starts_with('/').then(|| ResourceId::from_long_link(&self.expand(link)))??;
+        // Its own org may be unstated, and so empty.
+        (id.org == self.org || is_addressable(&id.org)).then_some(id)
     }
 
     /// Reads `/org/ORG[/gvc/GVC][/KIND/NAME]`.
@@ -136,7 +138,9 @@ mod tests {
         ] {
             assert_eq!(workload.resolve(text).unwrap().path(), long);
         }
-        assert_eq!(workload.resolve("cpln://reference/metadata.name"), None);
+        for text in ["cpln://reference/metadata.name", "/org//gvc/g", "/org/../gvc/g"] {
+            assert_eq!(workload.resolve(text), None);
+        }
         assert_eq!(id("/org/o/policy/p").resolve("//identity/i"), None);
     }
 

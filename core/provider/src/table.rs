@@ -6,10 +6,10 @@ use std::sync::LazyLock;
 use aileron_model::kind::Kind;
 
 macro_rules! sources {
-    ($($name:literal),*) => { [$(($name, include_str!(concat!("../tables/", $name, ".map")))),*] };
+    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../tables/", $name, ".map")))),*] };
 }
 
-const SOURCES: [(&str, &str); 17] = sources!(
+const SOURCES: &[(&str, &str)] = sources!(
     "common",
     "org",
     "auditctx",
@@ -106,7 +106,8 @@ fn sections<'a>(rows: &'a [&'static str]) -> impl Iterator<Item = Section<'a>> {
 /// The error is the row that cannot be read.
 fn parse() -> Result<Vec<Table>, &'static str> {
     let is_row = |row: &&str| !row.trim().is_empty() && !row.trim_start().starts_with('#');
-    let files = SOURCES.map(|(name, text)| (name, text.lines().filter(is_row).collect::<Vec<_>>()));
+    let files: Vec<_> =
+        SOURCES.iter().map(|(name, text)| (*name, text.lines().filter(is_row).collect::<Vec<_>>())).collect();
     let all = || files.iter().flat_map(|(name, rows)| sections(rows).map(move |section| (*name, section)));
     let types = all().filter_map(|(_, (row, below))| Some((row.strip_prefix("type ")?, below))).collect();
     let table = |(file, (row, below)): (&str, Section)| match (

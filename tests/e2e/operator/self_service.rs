@@ -76,6 +76,8 @@ fn the_walk_in_the_docs_ends_with_a_ready_database_that_no_blueprint_takes_away(
     assert_eq!((plan.as_array().unwrap().len(), paths), (5, vec!["data.password"]), "{plan:#}");
     stage.world.write("in/orders.yaml", read("examples/postgres-service/orders.yaml").replace("20", "5"));
     stage.world.aileron("lint in", "").exits(2).says("in/orders.yaml:1").says("storageGB");
+    stage.world.write("in/chart.json", "{\"kind\": ");
+    stage.world.aileron("lint in", "").exits(1).says("in/chart.json:").says("invalid-syntax");
 
     stage.kubectl("patch postgresqlinstance orders -n shop --type=merge -p {\"spec\":{\"size\":\"large\"}}");
     stage.expect("postgresqlinstance orders -n shop", "Synced");

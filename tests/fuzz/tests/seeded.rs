@@ -52,7 +52,7 @@ fn seeds(target: &str) -> Vec<Vec<u8>> {
             .filter(|it| it.contains("{{") && !it.starts_with('!'))
             .collect(),
         "jinja" => vec![
-            "{% for k, v in Values | items %}{{ k }}: {{ v | to_yaml | indent(2) }}\n{% endfor %}",
+            "a: |\n{% for k, v in Values | items %}  {{ k }}: {{ v | toyaml | indent(2) }}\n{% endfor %}",
             "a: {{ Release.Name | quote }}",
         ],
         "values" => vec![include_str!("../../e2e/charts/snippet-values.yaml")],

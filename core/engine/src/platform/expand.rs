@@ -28,15 +28,16 @@ pub struct Expansion {
 
 /// Their ConfigMaps, Secrets and Blueprints must be among the sources too.
 pub fn expansions(sources: &[Source]) -> Result<Vec<Expansion>, Problem> {
-    let read = |source: &Source| {
-        Vec::from_iter(
-            file::documents(source)
-                .0
-                .iter()
-                .map(|it| (Origin::new(&source.name, it.position), typing::as_kubectl_reads(it))),
-        )
-    };
-    let objects: Vec<(Origin, Value)> = sources.iter().flat_map(read).collect();
+    let mut objects: Vec<(Origin, Value)> = Vec::new();
+    for source in sources {
+        let (documents, syntax_errors) = file::documents(source);
+        // Reading will tell of that, and what a Release lacks may well be in the broken part.
+        if !syntax_errors.is_empty() {
+            return Ok(Vec::new());
+        }
+        objects
+            .extend(documents.iter().map(|it| (Origin::new(&source.name, it.position), typing::as_kubectl_reads(it))));
+    }
     let is_own = |object: &Value, kind: &str| object["apiVersion"] == policy::API_VERSION && object["kind"] == kind;
     let blueprints = objects.iter().filter(|(_, object)| is_own(object, "Blueprint"));
     let blueprints =

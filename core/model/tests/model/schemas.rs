@@ -21,7 +21,7 @@ fn all_fields() -> Vec<(String, &'static Field)> {
 
 #[test]
 fn every_schema_parses_and_has_the_common_fields() {
-    for kind in &KINDS {
+    for kind in KINDS {
         let schema = kind.parse_schema().unwrap_or_else(|error| panic!("{}: {error}", kind.name));
         assert!(["name", "description", "tags"].iter().all(|name| schema.known(name).is_some()), "{}", kind.name);
         assert!(["id", "version", "status"].iter().all(|name| schema.known(name).unwrap().server), "{}", kind.name);
