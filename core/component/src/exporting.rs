@@ -57,8 +57,9 @@ impl wit::Guest for Component {
 
     fn from_terraform(file: wit::Source, org: Option<String>) -> Result<Option<wit::Converted>, wit::Misuse> {
         Ok(export::from_terraform(&lift_source(file), org.as_deref()).map(
-            |export::Converted { sources, problems, is_partial }| wit::Converted {
+            |export::Converted { sources, problems, is_partial, sensitive }| wit::Converted {
                 is_partial,
+                sensitive,
                 sources: sources.into_iter().map(|it| wit::Source { name: it.name, bytes: it.bytes }).collect(),
                 problems: problems.into_iter().map(lower_problem).collect(),
             },

@@ -58,7 +58,8 @@ pub fn terraform(files: &mut Files, org: Option<&str>) -> Result<(), Error> {
             || file.source.bytes.starts_with(b"\xff\xfe{");
         match if is_likely { engine()?.convert_terraform(&file.source, org)? } else { None } {
             None => files.manifests.push(file),
-            Some(wit::Converted { sources, problems, is_partial }) => {
+            Some(wit::Converted { sources, problems, is_partial, sensitive }) => {
+                files.sensitive.extend(sensitive);
                 files.are_partial |= is_partial;
                 terminal::problems(&problems)?;
                 let manifests = |source| Manifests { path: "-".into(), source, project: file.project, templates: None };

@@ -43,6 +43,8 @@ pub struct Files {
     pub uses_clock: bool,
     /// A Terraform plan among them has values that it does not know yet.
     pub are_partial: bool,
+    /// The texts in them that Terraform marks as sensitive.
+    pub sensitive: HashSet<String>,
     /// Where the Releases and instances are whose resources were added.
     pub expanded: Vec<Origin>,
 }

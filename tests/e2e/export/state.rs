@@ -119,3 +119,17 @@ fn a_part_of_an_org_leaves_the_other_parts() {
         json!(["d", "h", 5])
     );
 }
+
+#[test]
+fn a_diff_masks_what_terraform_marks_as_sensitive() {
+    let (world, mut workload) = (World::default(), web());
+    workload["sensitive_values"] = json!({"container": [{"env": {"A": true}}]});
+    for value in ["canary-old", "canary-new"] {
+        workload["values"]["container"][0]["env"]["A"] = value.into();
+        let state = shown("values", &[], std::slice::from_ref(&workload)).to_string();
+        for command in ["plan - -o json", "plan -", "apply -"] {
+            let ran = world.aileron(&format!("{command} --rule all=off"), &state).exits(0).says("(sensitive)");
+            assert!(!format!("{ran:?}").contains("canary"), "{ran:?}");
+        }
+    }
+}

@@ -11,7 +11,7 @@ use crate::resource::object_at;
 use crate::tags;
 
 /// What stands for it.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Converted {
     /// The manifests.
     pub sources: Vec<Source>,
@@ -19,6 +19,8 @@ pub struct Converted {
     pub problems: Vec<Problem>,
     /// It is a plan with values that are not known yet. Applying the manifests would remove those.
     pub is_partial: bool,
+    /// Texts that Terraform would not print, and so no diff may.
+    pub sensitive: Vec<String>,
 }
 
 /// A file for each resource, named after its address, so that no finding shows a line with another's secrets. `None`
@@ -30,11 +32,7 @@ pub fn from_terraform(Source { name, bytes }: &Source, org: Option<&str>) -> Opt
     let shown = serde_json::from_str(&text).ok().filter(|it: &Value| is_terraforms(it) && it["kind"].is_null())?;
     let report = |severity, message: String| Origin::new(name, Position::START).report(severity, message);
     let refuse = |message: &str| {
-        Some(Converted {
-            sources: Vec::new(),
-            problems: vec![report(Severity::Error, message.to_owned())],
-            is_partial: false,
-        })
+        Some(Converted { problems: vec![report(Severity::Error, message.to_owned())], ..Converted::default() })
     };
     match shown["format_version"].as_str() {
         None => return refuse("this is Terraform's own state file; give what `terraform show -json` prints of it"),
@@ -59,5 +57,10 @@ pub fn from_terraform(Source { name, bytes }: &Source, org: Option<&str>) -> Opt
         Source { name: format!("{name} ({address})"), bytes: yaml::to_string(&manifest).into() }
     };
     let (problems, is_partial) = (skipped.chain(unknown).collect(), !found.unknown.is_empty());
-    Some(Converted { sources: found.resources.into_iter().map(source).collect(), problems, is_partial })
+    Some(Converted {
+        sources: found.resources.into_iter().map(source).collect(),
+        problems,
+        is_partial,
+        sensitive: found.sensitive.into_iter().collect(),
+    })
 }

@@ -30,6 +30,8 @@ pub struct Shown {
     pub skipped: Vec<String>,
     /// `ADDRESS.ATTRIBUTE` of what a plan sets but does not know yet.
     pub unknown: Vec<String>,
+    /// The texts that Terraform marks as sensitive, before the plan and after it.
+    pub sensitive: BTreeSet<String>,
 }
 
 /// `org` names a `cpln_org` that a plan has no name for.
@@ -37,6 +39,11 @@ pub fn read(shown: &Value, org: Option<&str>) -> Shown {
     let mut instances = Vec::new();
     collect(&shown.get("planned_values").unwrap_or(&shown["values"])["root_module"], &mut instances);
     let mut found = Shown { unknown: unknown::resolve(shown, &mut instances), ..Shown::default() };
+    let mut earlier = Vec::new();
+    collect(&shown["prior_state"]["values"]["root_module"], &mut earlier);
+    for instance in earlier.iter().chain(&instances) {
+        marked(&instance["values"], &instance["sensitive_values"], &mut found.sensitive);
+    }
     let has_table = |instance: &&Value| tables().iter().any(|table| instance["type"] == table.terraform_type);
     found.skipped.extend(instances.iter().filter(|it| !has_table(it)).map(|it| text(&it["address"]).to_owned()));
 
@@ -60,6 +67,21 @@ pub fn read(shown: &Value, org: Option<&str>) -> Shown {
         }
     }
     found
+}
+
+/// `marks` has the shape of `value`, down to a `true` that covers all below it.
+fn marked(value: &Value, marks: &Value, found: &mut BTreeSet<String>) {
+    let is_all = marks == true;
+    match value {
+        Value::String(text) if is_all && !text.is_empty() => _ = found.insert(text.clone()),
+        Value::Array(items) => {
+            items.iter().enumerate().for_each(|(at, it)| marked(it, if is_all { marks } else { &marks[at] }, found))
+        }
+        Value::Object(entries) => {
+            entries.iter().for_each(|(key, it)| marked(it, if is_all { marks } else { &marks[key] }, found))
+        }
+        _ => {}
+    }
 }
 
 fn unmanaged(kind: &Kind, instances: &[Value]) -> Vec<&'static str> {

@@ -130,6 +130,7 @@ async fn run(job: Job) -> Result<ExitCode, Error> {
     }
 
     report::add_unmanaged(&mut entries, &unmanaged);
+    report::hide(&mut entries, &session.files.sensitive);
     report::print(&entries, job.output, job.tense)?;
     let is_wanting = |entry: &Entry| !entry.succeeded() || job.fail_on_changes && entry.action.is_change();
     Ok(match (could_not_run, succeeded && !entries.iter().any(is_wanting)) {

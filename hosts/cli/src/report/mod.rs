@@ -121,6 +121,26 @@ pub fn add_transforms(entries: &mut [Entry], mut edits: HashMap<&String, Vec<wit
     }
 }
 
+/// Masks both sides of each change that has one of these texts on either.
+pub fn hide(entries: &mut [Entry], texts: &HashSet<String>) {
+    fn holds(value: &Value, texts: &HashSet<String>) -> bool {
+        match value {
+            Value::String(text) => texts.contains(text),
+            Value::Array(items) => items.iter().any(|it| holds(it, texts)),
+            Value::Object(entries) => entries.values().any(|it| holds(it, texts)),
+            _ => false,
+        }
+    }
+    for Entry { changes, transforms, .. } in entries {
+        for change in changes.iter_mut().chain(transforms.iter_mut().flat_map(|it| &mut it.changes)) {
+            if change.before.iter().chain(&change.after).any(|side| holds(side, texts)) {
+                change.sensitive = true;
+                change.before.iter_mut().chain(&mut change.after).for_each(|side| *side = MASK.into());
+            }
+        }
+    }
+}
+
 /// Adds those that pruning has not told of.
 pub fn add_unmanaged(entries: &mut Vec<Entry>, resources: &[wit::Resource]) {
     let told: HashSet<String> = entries.iter().map(|entry| entry.link.clone()).collect();
