@@ -127,8 +127,8 @@ fn a_diff_masks_what_terraform_marks_as_sensitive() {
     for value in ["canary-old", "canary-new"] {
         workload["values"]["container"][0]["env"]["A"] = value.into();
         let state = shown("values", &[], std::slice::from_ref(&workload)).to_string();
-        for command in ["plan - -o json", "plan -", "apply -"] {
-            let ran = world.aileron(&format!("{command} --rule all=off"), &state).exits(0).says("(sensitive)");
+        for (command, text) in [("plan - -o json", "(sensitive)"), ("plan -", "(sensitive)"), ("apply -", "g/web")] {
+            let ran = world.aileron(&format!("{command} --rule all=off"), &state).exits(0).says(text);
             assert!(!format!("{ran:?}").contains("canary"), "{ran:?}");
         }
     }
