@@ -70,6 +70,15 @@ impl Cluster {
         eventually("the API server is ready", || self.run("kubectl get --raw /readyz", "").code == 0);
     }
 
+    /// Not with `kubectl wait`, which fails on a CRD that is too new to have conditions.
+    pub fn wait_for_crds(&self) {
+        let is_established = |crd: &Value| {
+            let mut conditions = crd["status"]["conditions"].as_array().into_iter().flatten();
+            conditions.any(|it| it["type"] == "Established" && it["status"] == "True")
+        };
+        eventually("every CRD is established", || self.list("crd").iter().all(is_established));
+    }
+
     /// With no warning to its clients.
     pub fn restart_api_server(&mut self) {
         let index = self.daemons.iter().position(|(words, _)| words.starts_with("kube-apiserver")).unwrap();
@@ -114,7 +123,7 @@ impl Cluster {
         let mut helm =
             cluster.command(&format!("helm install aileron-operator -n controlplane --create-namespace {values}"));
         run(helm.arg(repository("charts/aileron-operator")), "").exits(0);
-        cluster.kubectl("wait crd --all --for=condition=Established --timeout=2m", "");
+        cluster.wait_for_crds();
         // After the CRDs, which it would otherwise take half a minute to notice.
         cluster.spawn(
             "kube-controller-manager --kubeconfig=admin.kubeconfig --secure-port=0 --leader-elect=false \

@@ -53,7 +53,7 @@ fn they_have_upstreams_names_and_accept_all_that_upstreams_do() {
 fn they_install_with_kubectl_explain_themselves_and_prune_nothing() {
     let Some(cluster) = Cluster::start() else { return };
     assert_eq!(cluster.kubectl("apply -f -", &printed()).stderr, "");
-    cluster.kubectl("wait crd --all --for=condition=Established --timeout=2m", "");
+    cluster.wait_for_crds();
     aileron_tests::eventually("kubectl explains a field", || {
         cluster.run("kubectl explain workloads.spec.type", "").stdout.contains("One of: serverless")
     });

@@ -44,7 +44,7 @@ fn the_procedure_loses_nothing_and_the_takeover_writes_nothing() {
     stage.kubectl("label namespace default skip-webhook=true");
     let chart = repository("tests/e2e/operator/upstream-like-chart");
     run(stage.cluster.command("helm install cpln-operator").arg(chart), "").exits(0);
-    stage.kubectl("wait crd --all --for=condition=Established --timeout=2m");
+    stage.cluster.wait_for_crds();
     seed(&stage);
     stage.kubectl("label namespace default skip-webhook-");
     let (before, create_secret) = (uids(&stage), "kubectl create secret generic other --dry-run=server");
