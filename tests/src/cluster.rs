@@ -72,10 +72,7 @@ impl Cluster {
 
     /// Not with `kubectl wait`, which fails on a CRD that is too new to have conditions.
     pub fn wait_for_crds(&self) {
-        let is_established = |crd: &Value| {
-            let mut conditions = crd["status"]["conditions"].as_array().into_iter().flatten();
-            conditions.any(|it| it["type"] == "Established" && it["status"] == "True")
-        };
+        let is_established = |crd: &Value| true_conditions(crd).contains(&"Established");
         eventually("every CRD is established", || self.list("crd").iter().all(is_established));
     }
 
@@ -220,4 +217,10 @@ impl Cluster {
         let log = self.path(&format!("{}.log", Path::new(command.get_program()).display()));
         self.daemons.insert(0, (words.to_owned(), Daemon::start(&mut command, &log)));
     }
+}
+
+/// The types of the conditions that are true.
+pub fn true_conditions(object: &Value) -> Vec<&str> {
+    let conditions = object["status"]["conditions"].as_array().into_iter().flatten();
+    conditions.filter(|it| it["status"] == "True").filter_map(|it| it["type"].as_str()).collect()
 }

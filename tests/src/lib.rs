@@ -10,7 +10,7 @@ mod process;
 mod world;
 
 pub use charts::{Shelf, chart_folders, helm_template};
-pub use cluster::Cluster;
+pub use cluster::{Cluster, true_conditions};
 pub use operator::Operator;
 pub use plugins::{Registry, building, policy, unruly};
 pub use process::{Ran, binary, built_by_hand, eventually, fetched, program, repository, run, test_data};

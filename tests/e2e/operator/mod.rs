@@ -19,7 +19,7 @@ mod tenancy;
 use std::time::Duration;
 
 use aileron_sandbox::Options;
-use aileron_tests::{Cluster, Operator, World, eventually};
+use aileron_tests::{Cluster, Operator, World, eventually, true_conditions};
 use serde_json::Value;
 
 const TOKEN: &str = "canary-token-of-the-org";
@@ -49,12 +49,6 @@ fn token_secret(org: &str, token: &str) -> String {
     format!(
         "---\n{{apiVersion: v1, kind: Secret, metadata: {{name: {org}, namespace: controlplane, {LABEL}}}, stringData: {{token: {token}}}}}\n"
     )
-}
-
-/// The types of the conditions that are true.
-fn true_conditions(object: &Value) -> Vec<&str> {
-    let conditions = object["status"]["conditions"].as_array().into_iter().flatten();
-    conditions.filter(|it| it["status"] == "True").filter_map(|it| it["type"].as_str()).collect()
 }
 
 impl Stage {
