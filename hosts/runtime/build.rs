@@ -29,6 +29,13 @@ fn build() -> Result<()> {
     for input in ["core", "plugins/bundled", "plugins/sdk", "wit", "Cargo.toml", "Cargo.lock"] {
         println!("cargo::rerun-if-changed={}", root.join(input).display());
     }
+    // Clippy only needs the files to exist. Its OUT_DIR is not a build's, so nothing that runs can embed these.
+    if env::var("RUSTC_WORKSPACE_WRAPPER").is_ok_and(|wrapper| wrapper.contains("clippy-driver")) {
+        for name in ["interruptible", "uninterruptible", "cel", "chart"] {
+            fs::write(out.join(name).with_extension("cwasm"), [])?;
+        }
+        return Ok(fs::write(out.join("bundled.rs"), "&[]")?);
+    }
     require_wasm_target()?;
     let built = build_modules(&root, &out, &["aileron-component", "aileron-cel-component", "aileron-chart-component"])?;
     let engine = component(&built, "aileron-component")?;
@@ -81,7 +88,7 @@ fn require_wasm_target() -> Result<()> {
 
 /// Gives the folder that they are in.
 fn build_modules(root: &Path, out: &Path, packages: &[&str]) -> Result<PathBuf> {
-    // Outside OUT_DIR (PROFILE/build/PACKAGE/out), so that check, clippy and build share one wasm build.
+    // Outside OUT_DIR (PROFILE/build/PACKAGE/out), so that check and build share one wasm build.
     let target_dir = out.ancestors().nth(3).unwrap_or(out).join("engine");
     let mut cargo = Command::new(env::var("CARGO")?);
     cargo.current_dir(root).args(["build", "--locked", "--profile", "component"]);
