@@ -4,6 +4,7 @@
 //! server      HTTP, tokens, latency, faults, the request log and the status socket
 //!   api       routes and verbs, as a synchronous function of a request and the time
 //!     admission   what a written object must satisfy, and how the server rewrites it
+//!     update      whether a PUT merges or replaces
 //!     store       resources, indexes and timers
 //!     status      what workloads and volume sets report
 //! ```
@@ -22,6 +23,7 @@ mod server;
 mod stamp;
 mod status;
 mod store;
+mod update;
 
 use std::{io, net::SocketAddr, path::PathBuf, sync::Arc};
 
@@ -32,6 +34,7 @@ pub use extra_default::{ExtraDefault, ExtraDefaultError};
 pub use options::Options;
 use server::{Shared, lock};
 pub use server::{
+    access::{GvcToken, GvcTokenError},
     fault::{Fault, FaultError},
     request_log::LoggedRequest,
 };
@@ -48,6 +51,12 @@ pub enum Error {
     /// The API would refuse the name of the org or of a GVC.
     #[error("'{0}' is not a valid name for an org or a GVC")]
     InvalidName(String),
+    /// A kind to merge or replace is not one of the API's.
+    #[error("unknown kind '{0}'; --merge and --replace take a kind such as identity, or *")]
+    UnknownKind(String),
+    /// The options contradict each other.
+    #[error("'{0}' is given to both --merge and --replace")]
+    MergedAndReplaced(String),
     /// The address could not be bound.
     #[error("cannot listen on {address}")]
     Listen {
@@ -119,9 +128,9 @@ impl Sandbox {
         lock(&self.shared.faults).clear();
     }
 
-    /// Changes the only accepted token; `None` accepts any. Open status sockets stay open.
+    /// Changes the token that may do anything; `None` accepts any. Open status sockets stay open.
     pub fn set_token(&self, token: Option<String>) {
-        *lock(&self.shared.token) = token;
+        lock(&self.shared.tokens).unlimited = token;
     }
 
     /// What a GET of a long link would return, with a secret's data. It is neither logged nor delayed.

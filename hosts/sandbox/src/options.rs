@@ -8,7 +8,7 @@ use std::{
 
 use humantime::parse_duration;
 
-use crate::{ExtraDefault, Fault};
+use crate::{ExtraDefault, Fault, GvcToken};
 
 /// How the sandbox listens and behaves.
 #[derive(clap::Args, Clone, Debug)]
@@ -25,9 +25,13 @@ pub struct Options {
     #[arg(long = "gvc", value_name = "NAME")]
     pub gvcs: Vec<String>,
 
-    /// The only accepted token; without this flag any is
+    /// The only accepted token, besides those of --gvc-token; without this flag any is
     #[arg(long)]
     pub token: Option<String>,
+
+    /// A token that may only read one GVC and work inside it (repeatable)
+    #[arg(long = "gvc-token", value_name = "TOKEN=GVC")]
+    pub gvc_tokens: Vec<GvcToken>,
 
     /// Time added to every API request, such as 50ms
     #[arg(long, value_name = "DURATION", default_value = "0s", value_parser = parse_duration)]
@@ -48,6 +52,14 @@ pub struct Options {
     /// A default that no client knows, such as 'workload:spec.containers.*.newField=true' (repeatable)
     #[arg(long = "extra-default", value_name = "KIND:PATH=JSON")]
     pub extra_defaults: Vec<ExtraDefault>,
+
+    /// A kind, or *, whose PUT keeps the fields that it omits; by default only identity (repeatable)
+    #[arg(long, value_name = "KIND")]
+    pub merge: Vec<String>,
+
+    /// A kind, or *, whose PUT removes the fields that it omits (repeatable)
+    #[arg(long, value_name = "KIND")]
+    pub replace: Vec<String>,
 
     /// Let a PUT keep the tags that it omits
     #[arg(long)]
@@ -73,11 +85,14 @@ impl Default for Options {
             org: "demo".to_owned(),
             gvcs: Vec::new(),
             token: None,
+            gvc_tokens: Vec::new(),
             latency: Duration::ZERO,
             page_size: 100,
             ready_after: Duration::from_millis(300),
             delete_after: Duration::from_millis(100),
             extra_defaults: Vec::new(),
+            merge: Vec::new(),
+            replace: Vec::new(),
             merge_tags: false,
             faults: Vec::new(),
             seed: 0,

@@ -5,7 +5,7 @@ use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Api, Reply, Request, query::Query};
+use super::{Api, Reply, Request, query::Query, route::Route};
 use crate::{
     address::{Address, Collection},
     json::set,
@@ -38,6 +38,17 @@ impl Cursor {
     fn address_in(&self, collection: &Collection) -> Address {
         Address { gvc: self.gvc.clone(), ..collection.item(&self.name) }
     }
+}
+
+/// The reply that a list or a query would get if there were no items. Other requests have none.
+pub(crate) fn empty_page(request: &Request) -> Option<Reply> {
+    let (kind, collection) = match (request.method, Route::parse(request.path)?) {
+        (&Method::GET, Route::Collection(collection)) => ("list", collection),
+        (&Method::GET | &Method::POST, Route::Query(collection)) => ("queryresult", collection),
+        _ => return None,
+    };
+    let links = json!([{ "rel": "self", "href": request.path }]);
+    Some(Reply::ok(json!({ "kind": kind, "itemKind": collection.kind.name(), "items": [], "links": links })))
 }
 
 impl Api {

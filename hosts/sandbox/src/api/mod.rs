@@ -17,6 +17,7 @@ use std::time::Instant;
 use axum::http::{Method, StatusCode};
 use serde_json::{Value, json};
 
+pub(crate) use self::list::empty_page;
 use self::{route::Route, timers::Timers};
 use crate::{
     Error, Options,
@@ -25,6 +26,7 @@ use crate::{
     refusal::{Refusal, require},
     status,
     store::{Resource, Store},
+    update,
 };
 
 /// The services that `/discovery` lists. None is simulated, but a client that looks for one stays on loopback.
@@ -102,6 +104,7 @@ impl Api {
         if options.page_size == 0 {
             return Err(Error::EmptyPages);
         }
+        update::check(&options)?;
         let (org, gvcs) = (options.org.clone(), options.gvcs.clone());
         let mut api =
             Self { options, url, store: Store::default(), timers: Timers::default(), now, changed_workloads: vec![] };

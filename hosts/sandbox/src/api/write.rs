@@ -7,11 +7,12 @@ use super::{Api, Reply, patch, timers::Event};
 use crate::{
     address::{Address, Collection},
     admission::{admit, lengthen_links},
-    json::{fill, items, set, take, visit},
+    json::{items, set, take, visit},
     kind::Kind,
     refusal::{Refusal, require},
     stamp, status,
     store::Resource,
+    update,
 };
 
 impl Api {
@@ -37,9 +38,12 @@ impl Api {
             Some(previous) => check_writable(address, previous, &body)?,
             None => check_creatable(address, &body)?,
         }
-        if let Some(previous) = previous.filter(|_| self.options.merge_tags) {
-            fill(&mut body, "", &json!({ "tags": {} }));
-            fill(&mut body, "tags", &previous.object["tags"]);
+        if let Some(previous) = previous {
+            if update::merges(&self.options, address.kind) {
+                update::merge(&mut body, &previous.with_secret_data(previous.object.clone()));
+            } else if self.options.merge_tags {
+                update::merge(&mut body, &json!({ "tags": previous.object["tags"] }));
+            }
         }
         let is_new = previous.is_none();
         let resource = self.prepare(address, body)?;
@@ -62,11 +66,7 @@ impl Api {
         let mut body = previous.with_secret_data(previous.object.clone());
         patch::apply(&mut body, &changes)?;
 
-        let remaining_keys = body["keys"].clone();
-        let mut resource = self.prepare(address, body)?;
-        if address.kind == Kind::ServiceAccount {
-            revoke_other_keys(&mut resource.object, items(&remaining_keys));
-        }
+        let resource = self.prepare(address, body)?;
         if dry_run {
             return Ok(self.preview(address, &resource));
         }
@@ -77,7 +77,11 @@ impl Api {
     /// The resource that writing `body` would store.
     pub(super) fn prepare(&self, address: &Address, body: Value) -> Result<Resource, Refusal> {
         let previous = self.store.get(address);
+        let remaining_keys = body["keys"].clone();
         let mut object = admit(address, body, previous.map(|it| &it.object), &self.options.extra_defaults)?;
+        if address.kind == Kind::ServiceAccount {
+            revoke_other_keys(&mut object, items(&remaining_keys));
+        }
         let secret_data = if address.kind == Kind::Secret { take(&mut object, "data") } else { None };
         let rollout = previous.map(|it| it.rollout.clone()).unwrap_or_default();
         Ok(Resource { object, secret_data, rollout, departing: false })
@@ -150,7 +154,7 @@ fn check_writable(address: &Address, previous: &Resource, body: &Value) -> Resul
     Ok(())
 }
 
-/// A patch can take keys from a service account, but only `-addKey` can give it one.
+/// A write can take keys from a service account, but only `-addKey` can give it one.
 fn revoke_other_keys(account: &mut Value, remaining: &[Value]) {
     if let Some(keys) = account.get_mut("keys").and_then(Value::as_array_mut) {
         keys.retain(|key| remaining.iter().any(|kept| kept["name"] == key["name"]));

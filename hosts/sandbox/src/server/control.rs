@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use axum::{
     Json, Router,
-    extract::State,
-    http::StatusCode,
+    extract::{State, rejection::StringRejection},
+    http::{Method, StatusCode, Uri},
     response::{IntoResponse, Response},
     routing::{get, post},
 };
@@ -17,6 +17,11 @@ pub(super) fn routes() -> Router<Arc<Shared>> {
     Router::new()
         .route("/-sandbox/requests", get(requests).delete(clear_requests))
         .route("/-sandbox/faults", post(add_fault).delete(clear_faults))
+        .method_not_allowed_fallback(not_allowed)
+}
+
+async fn not_allowed(method: Method, uri: Uri) -> Reply {
+    Refusal::NotAllowed(format!("{method} is not allowed on {}", uri.path())).into()
 }
 
 async fn requests(State(shared): State<Arc<Shared>>) -> Json<Vec<LoggedRequest>> {
@@ -28,7 +33,11 @@ async fn clear_requests(State(shared): State<Arc<Shared>>) -> StatusCode {
     StatusCode::NO_CONTENT
 }
 
-async fn add_fault(State(shared): State<Arc<Shared>>, spec: String) -> Response {
+async fn add_fault(State(shared): State<Arc<Shared>>, spec: Result<String, StringRejection>) -> Response {
+    let spec = match spec {
+        Ok(spec) => spec,
+        Err(rejection) => return Reply::from(Refusal::Invalid(rejection.body_text())).into_response(),
+    };
     match spec.parse::<Fault>() {
         Ok(fault) => {
             lock(&shared.faults).add(fault);

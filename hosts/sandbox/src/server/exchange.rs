@@ -11,8 +11,9 @@ use axum::{
         header::{AUTHORIZATION, LOCATION, RETRY_AFTER},
         request::Parts,
     },
-    response::{IntoResponse, Response},
+    response::{Html, IntoResponse, Response},
 };
+use serde_json::json;
 use tokio::time::sleep;
 
 use super::{STATUS_SOCKET_PATH, Shared, connection::Cutter, fault::Effect, lock, socket};
@@ -23,6 +24,7 @@ use crate::{
 };
 
 const LARGEST_BODY: usize = 16 << 20;
+const SIGN_IN_PAGE: &str = "<!DOCTYPE html>\n<html><head><title>Sign in</title></head><body>Sign in</body></html>\n";
 
 pub(super) async fn handle(
     State(shared): State<Arc<Shared>>,
@@ -66,10 +68,18 @@ async fn exchange(shared: &Arc<Shared>, mut head: Parts, body: Option<Bytes>) ->
             response.headers_mut().extend(retry_after.map(|seconds| (RETRY_AFTER, HeaderValue::from(seconds))));
             response
         }
-        _ if request.path != "/discovery" && !shared.accepts(token(&head)) => refuse(Refusal::Unauthorized),
-        _ if body.is_none() => refuse(Refusal::UnreadableBody),
-        _ if request.path == STATUS_SOCKET_PATH => open_socket(shared, &mut head).await,
-        _ => shared.with_api(|api| api.handle(&request)).into_response(),
+        Effect::EmptyList => api::empty_page(&request).map(Reply::into_response).unwrap_or_default(),
+        Effect::WebPage => Html(SIGN_IN_PAGE).into_response(),
+        Effect::Gateway404 => (StatusCode::NOT_FOUND, Json(json!({ "message": "no route" }))).into_response(),
+        Effect::Answer | Effect::LoseReply => {
+            let permission = lock(&shared.tokens).authorize(token(&head), &request);
+            match permission {
+                Err(refusal) => refuse(refusal),
+                Ok(()) if body.is_none() => refuse(Refusal::UnreadableBody),
+                Ok(()) if request.path == STATUS_SOCKET_PATH => open_socket(shared, &mut head).await,
+                Ok(()) => shared.with_api(|api| api.handle(&request)).into_response(),
+            }
+        }
     };
     lock(&shared.log).record(LoggedRequest {
         method: method.to_string(),

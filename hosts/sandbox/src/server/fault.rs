@@ -4,12 +4,12 @@ use std::{str::FromStr, time::Duration};
 
 use axum::http::{Method, StatusCode};
 
-use crate::api::Request;
+use crate::api::{Request, empty_page};
 
 /// Which requests to disturb and how, written as comma-separated `key=value` pairs.
 ///
 /// `method`, `path` (a substring), `dry-run`, `times` and `rate` choose the requests. `status` (with `retry-after` and
-/// `message`), `delay` and `effect=lose-reply` say what happens to them.
+/// `message`), `delay` and `effect` say what happens to them.
 #[derive(Clone, Debug, Default)]
 pub struct Fault {
     method: Option<Method>,
@@ -30,6 +30,12 @@ pub(super) enum Effect {
     Refuse { status: StatusCode, message: String, retry_after: Option<u64> },
     /// Do the request, then close the connection.
     LoseReply,
+    /// Answer a list or a query with no items. Other requests do not match.
+    EmptyList,
+    /// Answer as a proxy that wants a login does, and do nothing.
+    WebPage,
+    /// Answer as a gateway that cannot find the API does, and do nothing.
+    Gateway404,
 }
 
 /// Why a text is not a [`Fault`].
@@ -55,9 +61,9 @@ pub enum FaultError {
     /// A reply's details were given without a reply.
     #[error("retry-after and message need a status")]
     NoStatus,
-    /// The reply would be both sent and lost.
-    #[error("status and effect=lose-reply exclude each other")]
-    StatusAndLostReply,
+    /// There would be two replies.
+    #[error("status and effect exclude each other")]
+    StatusAndEffect,
 }
 
 impl FromStr for Fault {
@@ -86,12 +92,15 @@ impl FromStr for Fault {
                 "message" => message = Some(value.to_owned()),
                 "delay" => fault.delay = Some(humantime::parse_duration(value).map_err(|_| bad("a time such as 2s"))?),
                 "effect" if value == "lose-reply" => fault.effect = Effect::LoseReply,
-                "effect" => return Err(bad("lose-reply")),
+                "effect" if value == "empty-list" => fault.effect = Effect::EmptyList,
+                "effect" if value == "web-page" => fault.effect = Effect::WebPage,
+                "effect" if value == "gateway-404" => fault.effect = Effect::Gateway404,
+                "effect" => return Err(bad("lose-reply, empty-list, web-page or gateway-404")),
                 _ => return Err(FaultError::UnknownKey(key.to_owned())),
             }
         }
         match status {
-            Some(_) if fault.effect == Effect::LoseReply => Err(FaultError::StatusAndLostReply),
+            Some(_) if fault.effect != Effect::Answer => Err(FaultError::StatusAndEffect),
             Some(status) => {
                 let message = message.unwrap_or_else(|| "a fault injected by the sandbox".to_owned());
                 Ok(Fault { effect: Effect::Refuse { status, message, retry_after }, ..fault })
@@ -109,6 +118,7 @@ impl Fault {
             && self.method.as_ref().is_none_or(|method| method == request.method)
             && self.path.as_ref().is_none_or(|part| request.path.contains(part))
             && self.dry_run.is_none_or(|dry_run| dry_run == request.is_dry_run())
+            && (self.effect != Effect::EmptyList || empty_page(request).is_some())
     }
 }
 
@@ -169,7 +179,9 @@ mod tests {
     #[test]
     fn senseless_specs_are_refused() {
         let specs = ["", "method=PUT", "status=200", "rate=2,status=500", "colour=red", "message=x,delay=1s"];
-        for spec in specs.into_iter().chain(["effect=boom", "status=500,effect=lose-reply"]) {
+        for spec in
+            specs.into_iter().chain(["effect=boom", "status=500,effect=lose-reply", "status=500,effect=web-page"])
+        {
             assert!(spec.parse::<Fault>().is_err(), "{spec}");
         }
     }

@@ -1,5 +1,6 @@
 //! The state that connections share, and the tasks that serve them.
 
+pub(crate) mod access;
 mod connection;
 mod control;
 mod exchange;
@@ -21,6 +22,7 @@ use tokio::{
 };
 
 use self::{
+    access::Tokens,
     connection::{Cutter, Listener},
     fault::Faults,
     request_log::RequestLog,
@@ -34,7 +36,7 @@ pub(crate) struct Shared {
     api: Mutex<Api>,
     pub faults: Mutex<Faults>,
     pub log: Mutex<RequestLog>,
-    pub token: Mutex<Option<String>>,
+    pub tokens: Mutex<Tokens>,
     pub watchers: Mutex<Watchers>,
     latency: Duration,
     deadline_moved: Notify,
@@ -52,7 +54,7 @@ impl Shared {
             api: Mutex::new(Api::new(options.clone(), url, Instant::now())?),
             faults: Mutex::new(Faults::new(options.faults, options.seed)),
             log: Mutex::new(RequestLog::open(options.request_log)?),
-            token: Mutex::new(options.token),
+            tokens: Mutex::new(Tokens { unlimited: options.token, limited: options.gvc_tokens }),
             watchers: Mutex::default(),
             latency: options.latency,
             deadline_moved: Notify::new(),
@@ -73,10 +75,6 @@ impl Shared {
         drop(api);
         lock(&self.watchers).announce(&changed);
         result
-    }
-
-    fn accepts(&self, token: &str) -> bool {
-        !token.is_empty() && lock(&self.token).as_deref().is_none_or(|only| only == token)
     }
 
     /// Completes once the sandbox has been dropped.

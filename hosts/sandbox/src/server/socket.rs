@@ -122,7 +122,10 @@ async fn converse(shared: &Shared, socket: &mut WebSocket, id: WatcherId, wake: 
 
 /// The workloads that a message names, if it is a registration with an accepted token.
 fn interests(shared: &Shared, text: &str) -> Option<Vec<Address>> {
-    let registration = serde_json::from_str::<Registration>(text).ok().filter(|it| shared.accepts(&it.token))?;
+    let registration = serde_json::from_str::<Registration>(text).ok()?;
+    if !lock(&shared.tokens).is_unlimited(&registration.token) {
+        return None;
+    }
     let address = |it: Interest| Address { kind: Kind::Workload, org: it.org, gvc: Some(it.gvc), name: it.workload };
     Some(registration.interests.into_iter().map(address).collect())
 }

@@ -10,7 +10,7 @@ use std::{
 use serde_json::{Value, json};
 use tokio::runtime::Runtime;
 
-use crate::{Error, Options, Sandbox};
+use crate::{Error, GvcToken, Options, Sandbox};
 
 const TOKEN: &str = "Authorization: Bearer t\r\n";
 
@@ -38,6 +38,10 @@ fn rest(mut stream: TcpStream) -> String {
 
 fn send(sandbox: &Sandbox, line: &str, headers: &str, body: &str) -> String {
     rest(open(sandbox, line, &format!("{headers}Connection: close\r\n"), body))
+}
+
+fn body(reply: &str) -> Value {
+    serde_json::from_str(reply.split_once("\r\n\r\n").unwrap().1).unwrap()
 }
 
 fn head(stream: &mut TcpStream) -> String {
@@ -159,4 +163,82 @@ fn the_status_socket_announces_interesting_workloads() {
     }
     drop(socket);
     eventually(|| sandbox.open_sockets() == 0);
+}
+
+#[test]
+fn a_limited_token_works_only_in_its_gvc() {
+    let cases = [
+        ("GET /discovery", 200),
+        ("GET /org/demo/gvc/g", 200),
+        ("PUT /org/demo/gvc/g/identity/i", 201),
+        ("POST /org/demo/gvc/g/identity/-query", 200),
+        ("DELETE /org/demo/gvc/g/identity/i", 202),
+        ("GET /org/demo/gvc/g/identity/i", 404),
+        ("PATCH /org/demo/gvc/g", 403),
+        ("DELETE /org/demo/gvc/g/", 403),
+        ("GET /org/demo/gvc/g2/identity", 403),
+        ("GET /org/demo/gvc", 403),
+        ("GET /org/demo/identity", 403),
+        ("POST /org/demo/identity/-query", 403),
+        ("GET /org/demo/secret/s", 403),
+        ("GET /org/demo", 403),
+        ("GET /register", 403),
+    ];
+    for token in [None, Some("t".to_owned())] {
+        let gvc_tokens = vec!["limited==g".parse().unwrap()];
+        let (_runtime, sandbox) = start(Options { token, gvc_tokens, ..Options::default() });
+        for (line, status) in cases {
+            let reply = send(&sandbox, line, "Authorization: Bearer limited=\r\n", "{}");
+            assert!(reply.starts_with(&format!("HTTP/1.1 {status}")), "{line}: {reply}");
+        }
+        assert!(send(&sandbox, "GET /org/demo", TOKEN, "").starts_with("HTTP/1.1 200"));
+    }
+    for text in ["token", "=g", "token=", "token=Bad"] {
+        assert!(text.parse::<GvcToken>().is_err(), "{text}");
+    }
+}
+
+#[test]
+fn every_error_has_a_status_and_a_message() {
+    let (_runtime, sandbox) = start(Options { gvc_tokens: vec!["limited=g".parse().unwrap()], ..Options::default() });
+    sandbox.add_fault("path=/secret,status=503".parse().unwrap());
+    let cases = [
+        ("PUT /org/demo/gvc/g", TOKEN, 400),
+        ("GET /org/demo", "", 401),
+        ("GET /org/demo", "Authorization: limited\r\n", 403),
+        ("GET /nowhere", TOKEN, 404),
+        ("DELETE /org/demo", TOKEN, 405),
+        ("GET /-sandbox/faults", "", 405),
+        ("GET /org/demo/secret", TOKEN, 503),
+    ];
+    for (line, headers, status) in cases {
+        let error = body(&send(&sandbox, line, headers, ""));
+        assert!(error["status"] == status && error["message"].is_string(), "{line}: {error}");
+    }
+}
+
+#[test]
+fn an_empty_list_strikes_only_lists_and_queries() {
+    let (_runtime, sandbox) = start(Options::default());
+    sandbox.add_fault("effect=empty-list,times=2".parse().unwrap());
+    let ask = |line| body(&send(&sandbox, line, TOKEN, "{}"));
+    assert_eq!(ask("GET /org/demo/gvc/g")["name"], "g");
+    for (line, kind) in [("GET /org/demo/gvc", "list"), ("POST /org/demo/gvc/-query", "queryresult")] {
+        let page = ask(line);
+        assert_eq!(json!([page["kind"], page["itemKind"], page["items"]]), json!([kind, "gvc", []]));
+    }
+    assert_eq!(ask("GET /org/demo/gvc")["items"][0]["name"], "g");
+    assert_eq!(statuses(&sandbox), [200; 4]);
+}
+
+#[test]
+fn a_web_page_or_a_gateway_answers_and_nothing_is_done() {
+    let (_runtime, sandbox) = start(Options::default());
+    sandbox.add_fault("method=PUT,effect=web-page".parse().unwrap());
+    sandbox.add_fault("method=DELETE,effect=gateway-404".parse().unwrap());
+    let page = send(&sandbox, "PUT /org/demo/gvc/a", TOKEN, "{}");
+    assert!(page.contains("content-type: text/html") && page.contains("Sign in"), "{page}");
+    assert_eq!(body(&send(&sandbox, "DELETE /org/demo/gvc/g", TOKEN, "")), json!({ "message": "no route" }));
+    assert_eq!(statuses(&sandbox), [200, 404]);
+    assert_eq!(sandbox.links(), ["/org/demo/gvc/g"]);
 }

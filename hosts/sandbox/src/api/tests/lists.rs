@@ -68,3 +68,22 @@ fn discovery_lists_only_the_sandbox() {
     let discovery = Fixture::new().get("/discovery");
     assert!(discovery["endpoints"].as_object().unwrap().values().all(|url| text(url).starts_with("http://127.0.0.1")));
 }
+
+#[test]
+fn no_terms_match_everything_in_a_gvc_or_in_the_org() {
+    let mut api = Fixture::new();
+    api.put("~/gvc/h", json!({}));
+    for (kind, body) in [("identity", json!({})), ("volumeset", json!({ "spec": {} })), ("workload", mounting("a"))] {
+        api.put(&format!("~/gvc/g/{kind}/a"), body.clone());
+        api.put(&format!("~/gvc/h/{kind}/b"), body);
+        let list = api.get(&format!("~/{kind}"));
+        assert_eq!(names(&mut api, list), "ab");
+        for quantifier in ["all", "any", "none"] {
+            for (scope, expected) in [("~", "ab"), ("~/gvc/h", "b")] {
+                let query = json!({ "spec": { "match": quantifier, "terms": [] } });
+                let result = api.ok("POST", &format!("{scope}/{kind}/-query"), query);
+                assert_eq!(names(&mut api, result), expected, "{scope} {kind} {quantifier}");
+            }
+        }
+    }
+}

@@ -5,6 +5,7 @@ mod lists;
 mod patches;
 mod rewriting;
 mod status;
+mod updates;
 mod writes;
 
 use std::time::{Duration, Instant};

@@ -44,3 +44,65 @@ fn a_bad_patch_changes_nothing() {
     assert_eq!(api.get("~/gvc/g")["version"], 1);
     assert_eq!(api.status("PATCH", "~/gvc/missing", json!({})), 404);
 }
+
+#[test]
+fn every_kind_takes_top_level_directives_under_a_lock() {
+    let mut api = Fixture::with(Options { merge: vec!["*".to_owned()], ..Options::default() });
+    api.ok("POST", "~/user/-invite", json!({ "emails": ["a@example.com"] }));
+    let mut cases = vec![
+        (WORKLOAD, workload(json!({}))),
+        ("~/secret/s", opaque("p")),
+        ("~/policy/p", json!({ "targetKind": "secret" })),
+        ("~/cloudaccount/c", json!({ "provider": "aws" })),
+        ("~/gvc/g/volumeset/v", json!({ "spec": {} })),
+    ];
+    let plain = "~ ~/agent/a ~/auditctx/a ~/domain/a.example.com ~/group/a ~/gvc/g ~/gvc/g/identity/i ~/ipset/a \
+                 ~/location/aws-us-east-2 ~/mk8s/a ~/serviceaccount/a ~/user/a@example.com";
+    cases.extend(plain.split(' ').map(|target| (target, json!({}))));
+    for (target, mut body) in cases {
+        body["description"] = json!("old");
+        body["tags"] = json!({ "old": "1" });
+        let before = api.put(target, body);
+        let change = json!({
+            "id": before["id"], "version": before["version"], "$replace/tags": { "new": "1" }, "$drop": ["description"],
+        });
+        let preview = api.ok("PATCH", &format!("{target}?dryRun=true"), change.clone());
+        assert_eq!(api.get(target), before, "{target}");
+
+        let reply = api.send("PATCH", target, change.clone());
+        assert_eq!((reply.status.as_u16(), &reply.body), (200, &Some(api.get(target))), "{target}");
+        for after in [preview, reply.body.unwrap()] {
+            assert_eq!(after["description"], before["name"], "{target}");
+            assert_eq!(json!([after["tags"]["old"], after["tags"]["new"]]), json!([null, "1"]), "{target}");
+        }
+        assert_eq!(api.status("PATCH", target, change), 409, "{target}");
+    }
+}
+
+#[test]
+fn a_replaced_field_loses_what_it_omits_and_gains_its_defaults() {
+    let mut api = Fixture::new();
+    let written = api.put(WORKLOAD, workload(json!({})));
+    api.put(WORKLOAD, workload(json!({ "firewallConfig": {} })));
+    let patched = api.ok("PATCH", WORKLOAD, json!({ "$replace/spec": workload(json!({}))["spec"] }));
+    assert_eq!(patched["spec"], written["spec"]);
+
+    api.put("~/secret/s", json!({ "type": "dictionary", "data": { "a": "1" } }));
+    api.ok("PATCH", "~/secret/s", json!({ "$replace/data": { "memberLinks": "//user/a" } }));
+    assert_eq!(api.get("~/secret/s/-reveal")["data"], json!({ "memberLinks": "//user/a" }));
+
+    api.put("~/gvc/g/identity/i", json!({ "aws": { "roleName": "r" }, "gcp": {} }));
+    let change = json!({ "$replace/aws": { "cloudAccountLink": "//cloudaccount/c" }, "$drop": ["gcp"] });
+    let identity = api.ok("PATCH", "~/gvc/g/identity/i", change);
+    assert_eq!(identity["aws"], json!({ "cloudAccountLink": "/org/demo/cloudaccount/c" }));
+    assert!(identity["gcp"].is_null());
+}
+
+#[test]
+fn a_patch_keeps_the_keys_of_a_service_account() {
+    let mut api = Fixture::new();
+    api.put("~/serviceaccount/a", json!({}));
+    let key = api.ok("POST", "~/serviceaccount/a/-addKey", json!({ "description": "ci" }));
+    let patched = api.ok("PATCH", "~/serviceaccount/a", json!({ "$replace/tags": {}, "$drop": ["description"] }));
+    assert_eq!(patched["keys"][0]["name"], key["name"]);
+}

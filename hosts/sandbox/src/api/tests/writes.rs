@@ -84,7 +84,7 @@ fn keys_and_bootstrap_configs_are_shown_once() {
     let key = api.ok("POST", "~/serviceaccount/a/-addKey", json!({ "description": "ci" }));
     assert!(key["key"].is_string());
     let listed = json!([{ "name": key["name"], "description": "ci", "created": key["created"] }]);
-    assert_eq!(api.put("~/serviceaccount/a", json!({ "keys": [] }))["keys"], listed);
+    assert_eq!(api.put("~/serviceaccount/a", json!({ "keys": [key, { "name": "other" }] }))["keys"], listed);
     assert_eq!(api.ok("PATCH", "~/serviceaccount/a", json!({ "$drop/keys": [key["name"]] }))["keys"], json!([]));
 }
 
@@ -143,4 +143,16 @@ fn odd_shapes_inside_a_spec_are_left_alone() {
     let spec = json!({ "containers": [container], "defaultOptions": 3, "localOptions": [{ "autoscaling": "x" }] });
     assert_eq!(api.put(WORKLOAD, workload(spec))["spec"]["defaultOptions"], 3);
     api.get(&format!("{WORKLOAD}/deployment"));
+}
+
+#[test]
+fn a_dry_run_of_a_create_validates_and_stores_nothing() {
+    let mut api = Fixture::new();
+    let mut body = workload(json!({}));
+    body["name"] = json!("w");
+    assert_eq!(api.ok("POST", "~/gvc/g/workload?dryRun=true", body)["spec"]["type"], "serverless");
+    assert!(!api.exists(WORKLOAD));
+    assert_eq!(api.status("POST", "~/gvc/g/workload?dryRun=true", json!({ "name": "w" })), 400);
+    assert_eq!(api.status("POST", "~/gvc?dryRun=true", json!({ "name": "g" })), 409);
+    assert_eq!(api.status("PATCH", "~/gvc/g?dryRun=true", json!({ "$replace/x": 1 })), 400);
 }
