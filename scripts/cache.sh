@@ -23,6 +23,12 @@ conda_packages() {
   fetch_once "$name" "$conda" create --quiet --yes --prefix "$cache/$name" --override-channels --channel conda-forge "$@"
 }
 
+# go_program NAME PACKAGE@VERSION: builds a Go program into $cache/NAME/bin.
+go_program() {
+  [ -e "$cache/$1/.complete" ] && return
+  command -v go >/dev/null && fetch_once "$1" env GOBIN="$cache/$1/bin" CGO_ENABLED=0 go install "$2"
+}
+
 # python_packages NAME PACKAGE...: installs from PyPI into a virtual environment at $cache/NAME.
 python_packages() {
   conda_packages python-3.12 python=3.12 pip &&

@@ -1,11 +1,12 @@
 //! What Argo CD does with the files in `integrations/argocd`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::process::program_among;
 use crate::{Ran, World, binary, repository, run};
 
 /// Gives a script the libraries that Argo CD opens by default, and no other. `LUA` is what defines `obj` and `script`.
@@ -46,6 +47,11 @@ pub fn sidecar(world: &World, command: &str, folder: &str, variables: &[(&str, &
     command.env("PATH", path_with_binaries()).env("HOME", "/dev/null").env("ARGOCD_APP_SOURCE_PATH", folder);
     command.env("ARGOCD_APP_NAME", "team_app").env("ARGOCD_APP_NAMESPACE", "default");
     run(command.envs(variables.iter().copied()), "")
+}
+
+/// The version of Lua that Argo CD implements.
+pub fn lua() -> Option<PathBuf> {
+    program_among(&["lua5.1", "lua"], "-v", "Lua 5.1")
 }
 
 /// `STATUS: MESSAGE`, or `None` for a kind with no check.

@@ -8,8 +8,8 @@ use std::sync::LazyLock;
 use serde_json::json;
 use tempfile::TempDir;
 
-use crate::process::Daemon;
-use crate::{World, binary, eventually, program, repository, run};
+use crate::process::{Daemon, program_among};
+use crate::{World, binary, eventually, repository, run};
 
 /// The user `pusher` with the password `canary-password`: in bcrypt for the registry, and in base64 for Docker.
 const PASSWORDS: &str = "pusher:$2b$04$hetMdhvvuupJae4jhBN3PukjK.qvVBRnbCn.QYNuRQ/S02uXgyYTO\n";
@@ -40,7 +40,7 @@ pub fn unruly() -> &'static Path {
     &BUILT
 }
 
-/// Debian's docker-registry on loopback. It needs a login.
+/// The Distribution registry on loopback. It needs a login.
 pub struct Registry {
     _daemon: Daemon,
     /// `HOST:PORT`.
@@ -50,7 +50,8 @@ pub struct Registry {
 
 impl Registry {
     pub fn start() -> Option<Registry> {
-        let (program, folder) = (program("docker-registry")?, tempfile::tempdir().unwrap());
+        let program = program_among(&["docker-registry", "registry"], "--version", "/distribution")?;
+        let folder = tempfile::tempdir().unwrap();
         let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string();
         let config = json!({"version": "0.1", "http": {"addr": address},
             "storage": {"filesystem": {"rootdirectory": folder.path()}},
@@ -59,6 +60,8 @@ impl Registry {
         std::fs::write(folder.path().join("passwords"), PASSWORDS).unwrap();
         let mut command = Command::new(program);
         command.args(["serve", "config.yml"]).env_clear().current_dir(folder.path());
+        // Version 3 exports traces unless it is told not to.
+        command.env("OTEL_TRACES_EXPORTER", "none");
         let daemon = Daemon::start(&mut command, &folder.path().join("log"));
         eventually("the registry listens", || TcpStream::connect(&address).is_ok());
         Some(Registry { _daemon: daemon, address, folder })

@@ -22,9 +22,23 @@ pub fn repository(path: &str) -> PathBuf {
 
 /// A program on PATH. Without it the test fails or, under `make test`, is listed as skipped.
 pub fn program(name: &str) -> Option<PathBuf> {
+    on_path(name).into_iter().next().or_else(|| skip(&format!("{name} is not on PATH")))
+}
+
+/// A program that packages name differently, and whose name others share: the first that prints `mark` for `flag`.
+pub(crate) fn program_among(names: &[&str], flag: &str, mark: &str) -> Option<PathBuf> {
+    for path in names.iter().flat_map(|name| on_path(name)) {
+        let ran = run(Command::new(&path).arg(flag), "");
+        if ran.stdout.contains(mark) || ran.stderr.contains(mark) {
+            return Some(path);
+        }
+    }
+    skip(&format!("{} ({mark}) is not on PATH", names.join(" or ")))
+}
+
+fn on_path(name: &str) -> Vec<PathBuf> {
     let path = env::var_os("PATH").unwrap_or_default();
-    let found = env::split_paths(&path).map(|folder| folder.join(name)).find(|path| path.is_file());
-    found.or_else(|| skip(&format!("{name} is not on PATH")))
+    env::split_paths(&path).map(|folder| folder.join(name)).filter(|path| path.is_file()).collect()
 }
 
 /// A file or folder below `AILERON_TEST_DATA`, with the same rule.

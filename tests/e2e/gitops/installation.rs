@@ -1,6 +1,6 @@
 //! The files that install the plugin and the health checks.
 
-use aileron_tests::argocd::{documents, health, shipped};
+use aileron_tests::argocd::{documents, health, lua, shipped};
 use aileron_tests::{World, program, repository, run};
 use serde_json::json;
 
@@ -47,7 +47,7 @@ fn the_component_adds_to_an_installation_in_any_namespace() {
 
 #[test]
 fn an_object_that_the_operator_has_not_seen_is_progressing() {
-    let Some(lua) = program("lua5.1") else { return };
+    let Some(lua) = lua() else { return };
     let stale = json!({"observedGeneration": 1, "phase": "Ready", "conditions": [{"type": "Ready", "status": "True"}]});
     for status in [json!(null), json!({"observedGeneration": -1}), stale] {
         let object =

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use aileron_tests::argocd::{documents, health, sidecar};
-use aileron_tests::{eventually, policy, program, repository, run};
+use aileron_tests::argocd::{documents, health, lua, sidecar};
+use aileron_tests::{eventually, policy, repository, run};
 use serde_json::{Value, json};
 
 use super::{SPEC, Stage, object};
 
 #[test]
 fn waves_reach_healthy_and_stay_in_sync() {
-    let (Some(lua), Some(stage)) = (program("lua5.1"), Stage::new()) else { return };
+    let (Some(lua), Some(stage)) = (lua(), Stage::new()) else { return };
     let _operator = stage.start("");
     let world = &stage.world;
     world.write("repo/db/aileron.yaml", "{org: o, gvc: own}");
