@@ -3,7 +3,7 @@ CARGO := scripts/with-rust cargo
 BUILD := --release --workspace --locked
 BIN := $(abspath $(or $(CARGO_TARGET_DIR),target))/release
 
-.PHONY: build install dist demo test lint bench generate
+.PHONY: build install dist demo test test-outside-data lint bench generate
 
 build:
 	$(CARGO) build $(BUILD)
@@ -21,6 +21,9 @@ demo: build
 
 test: build
 	scripts/with-test-programs $(CARGO) test $(BUILD) --no-fail-fast
+
+test-outside-data: build
+	scripts/with-test-programs scripts/test-outside-data $(CARGO) test $(BUILD) --test e2e --
 
 lint:
 	$(CARGO) fmt --all --check

@@ -1,17 +1,30 @@
-//! The vendor's catalog, rendered: real manifests that are not ours to ship.
+//! Realistic manifests: our own in `tests/corpus`, and the vendor's rendered catalog where it is given.
 
-use std::path::PathBuf;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use aileron_sandbox::Options;
-use aileron_tests::{World, test_data};
+use aileron_tests::{World, repository};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::NO_WRITES;
+use crate::{NO_WRITES, outside};
 
 /// Each file's path and text.
 pub fn files() -> Vec<(PathBuf, String)> {
-    let Some(folder) = test_data("corpus") else { return Vec::new() };
+    [own_files(), outside_files()].concat()
+}
+
+/// None, if no outside data is given.
+pub fn outside_files() -> Vec<(PathBuf, String)> {
+    outside::optional("corpus").map(|folder| files_in(&folder)).unwrap_or_default()
+}
+
+pub fn own_files() -> Vec<(PathBuf, String)> {
+    files_in(&repository("tests/corpus"))
+}
+
+pub fn files_in(folder: &Path) -> Vec<(PathBuf, String)> {
     let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let files: Vec<_> = paths.map(|path| (path.clone(), std::fs::read_to_string(path).unwrap())).collect();
     assert!(!files.is_empty());
@@ -37,6 +50,17 @@ fn is_same(written: &Value, rendered: &Value) -> bool {
 }
 
 #[test]
+fn our_own_files_have_every_kind() {
+    let world = world(Options::default());
+    let kinds = |text: &str| -> BTreeSet<String> {
+        let resources = world.aileron("render - -o json", text).exits(0).json();
+        resources.as_array().unwrap().iter().map(|resource| resource["kind"].to_string()).collect()
+    };
+    let own: BTreeSet<String> = own_files().iter().flat_map(|(_, text)| kinds(text)).collect();
+    assert_eq!(own, kinds(&include_str!("every-kind.yaml").replace("name: o,", "name: test-org,")));
+}
+
+#[test]
 fn every_file_converts_to_crd_and_back_unchanged() {
     let world = world(Options::default());
     for (path, text) in files() {
@@ -58,7 +82,7 @@ fn every_file_converts_to_crd_and_back_unchanged() {
 }
 
 /// Gives the number of dry runs that the second applies needed.
-fn apply_each_twice(options: &Options) -> Option<usize> {
+fn apply_each_twice(options: &Options) -> usize {
     let apply_twice = |(path, text): (PathBuf, String)| {
         let world = world(options.clone());
         world.aileron("apply -", &text).exits(0);
@@ -69,7 +93,7 @@ fn apply_each_twice(options: &Options) -> Option<usize> {
         assert_eq!(world.take_writes(), NO_WRITES, "{path:?}");
         dry_runs
     };
-    files().into_iter().map(apply_twice).reduce(|sum, count| sum + count)
+    files().into_iter().map(apply_twice).sum()
 }
 
 #[test]
@@ -86,5 +110,5 @@ fn the_same_holds_under_defaults_that_the_engine_has_never_heard_of() {
         "workload:spec.containers.*.newField=\"x\"",
     ];
     let extra_defaults = defaults.iter().map(|default| default.parse().unwrap()).collect();
-    assert_ne!(apply_each_twice(&Options { extra_defaults, ..Options::default() }), Some(0));
+    assert_ne!(apply_each_twice(&Options { extra_defaults, ..Options::default() }), 0);
 }

@@ -1,12 +1,13 @@
+use std::collections::BTreeMap;
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use aileron_tests::{Ran, World, binary, program, repository, run, test_data};
+use aileron_tests::{Ran, World, binary, program, repository, run};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::{NO_WRITES, corpus};
+use crate::{NO_WRITES, corpus, outside};
 
 /// With an error on line 5 and a warning on line 6.
 const FAULTY: &str = "kind: workload
@@ -233,7 +234,7 @@ const MISTAKES: [(&str, &str); 25] = [
 
 #[test]
 fn each_known_mistake_is_found_on_its_line_and_nothing_else_is() {
-    let Some(path) = test_data("mistakes.yaml") else { return };
+    let Some(path) = outside::required("mistakes.yaml") else { return };
     let (world, text) = (World::default(), fs::read_to_string(path).unwrap());
     assert_eq!(text.split("---\n").count(), MISTAKES.len());
     for (document, (rule, ending)) in text.split("---\n").zip(MISTAKES) {
@@ -245,17 +246,28 @@ fn each_known_mistake_is_found_on_its_line_and_nothing_else_is() {
     }
 }
 
-#[test]
-fn the_corpus_has_no_error_and_only_the_warnings_that_were_read_and_found_true() {
-    let (world, mut counts) = (corpus::world(Default::default()), std::collections::BTreeMap::new());
-    for (_, text) in corpus::files() {
+/// How often each rule warns. No file may have an error, or other findings in the other form.
+fn warnings(files: Vec<(PathBuf, String)>) -> Value {
+    let (world, mut counts) = (corpus::world(Default::default()), BTreeMap::new());
+    for (_, text) in files {
         let ran = world.aileron("lint - -o json", &text).exits(0);
         let objects = world.aileron("render - --to crd", &text).stdout;
         assert_eq!(rules(&world.aileron("lint - -o json", &objects).exits(0)), rules(&ran));
         rules(&ran).into_iter().for_each(|rule| *counts.entry(rule).or_insert(0) += 1);
     }
+    json!(counts)
+}
+
+#[test]
+fn our_own_corpus_is_clean() {
+    assert_eq!(warnings(corpus::own_files()), json!({}));
+}
+
+#[test]
+fn the_outside_corpus_has_no_error_and_only_the_warnings_that_were_read_and_found_true() {
+    let Some(folder) = outside::required("corpus") else { return };
     let expected = json!({"blocked-call": 1, "dropped-setting": 7, "unresolved-link": 81});
-    assert!(counts.is_empty() && test_data("corpus").is_none() || json!(counts) == expected, "{counts:?}");
+    assert_eq!(warnings(corpus::files_in(&folder)), expected);
 }
 
 #[test]

@@ -15,6 +15,7 @@ mod limits;
 mod lint;
 mod manual;
 mod operator;
+mod outside;
 mod peers;
 mod plan;
 mod plugins;

@@ -5,6 +5,8 @@ mod pulumi;
 mod state;
 mod terraform;
 
+use std::path::PathBuf;
+
 use aileron_sandbox::Options;
 use aileron_tests::World;
 
@@ -32,7 +34,11 @@ fn with_every_kind(options: Options) -> World {
 
 /// Each corpus file's name and text, with a world in which it is applied.
 fn applied_corpus(options: Options) -> impl Iterator<Item = (String, String, World)> {
-    corpus::files().into_iter().map(move |(path, text)| {
+    applied_files(corpus::files(), options)
+}
+
+fn applied_files(files: Vec<(PathBuf, String)>, options: Options) -> impl Iterator<Item = (String, String, World)> {
+    files.into_iter().map(move |(path, text)| {
         let world = corpus::world(options.clone());
         world.aileron("apply -", &text).exits(0);
         world.take_writes();

@@ -3,8 +3,8 @@ use std::path::Path;
 use aileron_sandbox::Options;
 use aileron_tests::{Ran, World, built_by_hand, program, run};
 
-use super::{HOSTILE, applied_corpus, every_kind, read, with_every_kind};
-use crate::{DATABASE, secret};
+use super::{HOSTILE, applied_corpus, applied_files, every_kind, read, with_every_kind};
+use crate::{DATABASE, corpus, secret};
 
 /// With the provider in this folder, if there is one. It finds the sandbox by the world's variables.
 fn tofu(world: &World, provider: Option<&Path>, arguments: &str) -> Ran {
@@ -103,8 +103,13 @@ fn as_the_provider_expects() -> Options {
 fn the_real_provider_validates_it_imports_it_unchanged_and_its_plan_reads_back() {
     let Some((provider, _)) = built_by_hand("AILERON_TERRAFORM_PROVIDER").zip(program("tofu")) else { return };
     let own = ("every-kind".to_owned(), every_kind(), with_every_kind(as_the_provider_expects()));
+    let catalog = corpus::outside_files();
+    // docs/export.md gives the reasons.
+    let in_catalog = "cpln-task-runner back, cpln-task-runner import, duckdb back, duckdb import, \
+        manticore back, manticore import, manticore validate, sftpgo import";
+    let known = if catalog.is_empty() { "" } else { in_catalog };
     let (mut count, mut failures) = (0, Vec::new());
-    for (name, text, world) in [own].into_iter().chain(applied_corpus(as_the_provider_expects())) {
+    for (name, text, world) in [own].into_iter().chain(applied_files(catalog, as_the_provider_expects())) {
         let tofu = |arguments| tofu(&world, Some(&provider), arguments);
         world.aileron("render - --to terraform --out-dir local", &text).exits(0);
         world.aileron("export --to terraform --reveal --out-dir live", "").exits(0);
@@ -124,8 +129,5 @@ fn the_real_provider_validates_it_imports_it_unchanged_and_its_plan_reads_back()
     }
     failures.sort();
     println!("{count} files; these steps failed: {failures:?}");
-    // docs/export.md gives the reasons.
-    let known = "cpln-task-runner back, cpln-task-runner import, duckdb back, duckdb import, \
-        manticore back, manticore import, manticore validate, sftpgo import";
     assert_eq!(failures.join(", "), known);
 }

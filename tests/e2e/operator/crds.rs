@@ -1,6 +1,8 @@
-use aileron_tests::{Cluster, World, repository, test_data};
+use aileron_tests::{Cluster, World, repository};
 use serde::Deserialize;
 use serde_json::{Value, json};
+
+use crate::outside;
 
 fn documents(text: &str) -> Vec<Value> {
     serde_yaml::Deserializer::from_str(text).map(|document| Value::deserialize(document).unwrap()).collect()
@@ -33,7 +35,7 @@ fn narrower(path: &str, ours: &Value, theirs: &Value, found: &mut Vec<String>) {
 
 #[test]
 fn they_have_upstreams_names_and_accept_all_that_upstreams_do() {
-    let Some(folder) = test_data("upstream-crds") else { return };
+    let Some(folder) = outside::required("upstream-crds") else { return };
     let (ours, mut found) = (documents(&printed()), Vec::new());
     let files = std::fs::read_dir(folder).unwrap().map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap());
     let theirs: Vec<Value> = files.flat_map(|text| documents(&text)).collect();
@@ -60,7 +62,7 @@ fn they_install_with_kubectl_explain_themselves_and_prune_nothing() {
 
     let future = json!({"apiVersion": "cpln.io/v1", "kind": "workload", "metadata": {"name": "future"}, "org": "o",
         "new": 1, "spec": {"type": "new", "containers": [{"cpu": 0.5, "new": {"a": [{"b": null}]}}]}});
-    let refused = test_data("valid-but-refused.yaml").map(|path| std::fs::read_to_string(path).unwrap());
+    let refused = outside::optional("valid-but-refused.yaml").map(|path| std::fs::read_to_string(path).unwrap());
     for mut written in documents(&refused.unwrap_or_default()).into_iter().filter(|it| !it.is_null()).chain([future]) {
         let mut stored = cluster.kubectl("create --dry-run=server -o json -f -", &written.to_string()).json();
         for object in [&mut written, &mut stored] {

@@ -6,26 +6,27 @@ use super::{SPEC, Stage, TOKEN, labelled_secret, object, token_secret};
 use crate::corpus;
 
 const INTERVAL: Duration = Duration::from_secs(3);
+const KINDS: &str = "agents,auditcontexts,cloudaccounts,domains,groups,gvcs,identities,ipsets,locations,mk8sclusters,\
+    orgs,policies,secrets.cpln.io,serviceaccounts.cpln.io,volumesets,workloads";
 
 /// Waits until this many objects that users write, or companions, are all Ready.
 fn expect_all_ready(stage: &Stage, count: usize) {
     let ready = "jsonpath={.items[*].status.conditions[0].status}";
     eventually("all are ready", || {
-        let statuses =
-            stage.kubectl(&format!("get gvcs,identities,policies,volumesets,workloads,secrets.cpln.io -A -o {ready}"));
+        let statuses = stage.kubectl(&format!("get {KINDS} -A -o {ready}"));
         statuses.split_whitespace().filter(|status| *status == "True").count() == count
     });
 }
 
 #[test]
 fn the_whole_corpus_becomes_ready_and_then_causes_no_write() {
-    let files = corpus::files();
-    let Some(stage) = (!files.is_empty()).then(Stage::new).flatten() else { return };
+    let Some(stage) = Stage::new() else { return };
     let renderer = corpus::world(aileron_sandbox::Options::default());
     let (mut objects, mut count) = (String::new(), 0);
     // The files reuse one another's names, so each gets an org and a namespace.
-    for (index, (_, text)) in files.iter().enumerate() {
+    for (index, (_, text)) in corpus::files().iter().enumerate() {
         let name = format!("set-{index}");
+        let text = &text.replace("\nname: test-org\n", &format!("\nname: {name}\n"));
         let render =
             |text| renderer.aileron(&format!("render - --to crd --org {name} -n {name}"), text).exits(0).stdout;
         let gvc =
