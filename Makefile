@@ -35,8 +35,13 @@ lint:
 	shellcheck --external-sources .ci/run scripts/*
 
 bench: build
+ifneq ($(filter simulation,$(or $(ONLY),simulation)),)
+	AILERON_HISTORIES=100000 $(CARGO) test $(BUILD) --test simulation -- --nocapture
+endif
+ifneq ($(ONLY),simulation)
 	$(CARGO) build --locked --profile component -p aileron-engine --example lint
-	scripts/with-test-programs "$(BIN)/aileron-bench" $(ONLY)
+	scripts/with-test-programs "$(BIN)/aileron-bench" $(filter-out simulation,$(ONLY))
+endif
 
 generate: build
 	"$(BIN)/aileron" crds > charts/aileron-operator/crds.yaml

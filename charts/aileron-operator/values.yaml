@@ -9,7 +9,7 @@ imagePullSecrets: []
 env: {}
 #  RECONCILE_INTERVAL_SECONDS: 30
 #  MANAGE_KINDS: gvc,workload,secret
-#  AILERON_CLUSTER_ID: production
+#  AILERON_CLUSTER_ID: production    # a cluster that is rebuilt with the same ID owns the same resources
 
 # Variables in the form that a container takes, for valueFrom. One here replaces its namesake in `env`.
 extraEnv: []
@@ -40,7 +40,8 @@ plugins:
   #  persistentVolumeClaim: {claimName: plugins}
 
 # docs/platform.md covers the values from here to `shards`.
-# With namespaced, a namespace gets only what a ProviderConfig grants it. The default is cluster.
+# With namespaced, a namespace gets only what a ProviderConfig grants it. The default is cluster: a custom
+# resource may use any org's token, and a labelled Secret that of an org to which its namespace is admitted.
 tenancy: null
 
 credentials:

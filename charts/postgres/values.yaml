@@ -5,7 +5,7 @@ storageGB: 10
 
 database: app
 username: app
-# Empty draws a random one, which `aileron release` keeps from one upgrade to the next.
+# Empty draws a random one on the first install, and keeps the live one after that.
 password: ""
 
 # Who may connect: same-gvc or same-org.

@@ -13,6 +13,7 @@ spec:
           env:
             - {name: AILERON_CACHE, value: /tmp/aileron}
             - {name: AILERON_POLICY, value: /etc/aileron/policy}
+            # Without it, a chart that draws random values is refused.
             - name: AILERON_SEED
               valueFrom:
                 secretKeyRef: {name: aileron-seed, key: seed, optional: true}

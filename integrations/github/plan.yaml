@@ -1,5 +1,6 @@
 # Posts the plan on each pull request. Copy it to .github/workflows/, and set the variables AILERON_IMAGE and CPLN_ORG
-# and the secret CPLN_TOKEN. A token that may only view is enough.
+# and the secret CPLN_TOKEN. A token that may only view is enough. Give `plan` the --release that you deploy with, or
+# --take-over if the operator owns the resources.
 name: plan
 on:
   pull_request:

@@ -27,7 +27,7 @@ fn all_sixteen_kinds_apply_in_both_forms_and_delete() {
     let objects = world.aileron("render - --to crd", manifests).exits(0).stdout;
     world.aileron("apply -", &objects).exits(0);
     assert_eq!(world.take_writes(), NO_WRITES);
-    world.aileron("delete -", &objects).exits(0).says("2 kept");
+    world.aileron("delete - --delete-volume-sets", &objects).exits(0).says("2 kept");
     assert_eq!(
         world.sandbox.links().iter().filter(|it| it.matches('/').count() > 2).collect::<Vec<_>>(),
         ["/org/o/auditctx/audit", "/org/o/gvc/g"]
@@ -47,7 +47,7 @@ fn only_what_differs_is_written_and_what_was_removed_is_unset() {
             .exits(0);
         world.take_writes();
         world.aileron("apply -", &manifests("spec: {}")).exits(0).says("1 updated, 1 unchanged");
-        assert_eq!(world.take_writes(), ["PUT gvc/g", "PATCH gvc/g"][..1 + usize::from(merge_tags)]);
+        assert_eq!(world.take_writes(), [if merge_tags { "PATCH gvc/g" } else { "PUT gvc/g" }]);
         assert_eq!((&world.stored("gvc/g")["tags"], world.stored("gvc/g")["spec"].get("env")), (&json!({}), None));
     }
 }

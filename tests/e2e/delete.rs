@@ -3,6 +3,8 @@ use aileron_tests::World;
 
 use crate::{DATABASE, NO_WRITES, applied, workload};
 
+const WITH_DATA: &str = "delete - --delete-volume-sets";
+
 fn with_database(manifests: &str) -> World {
     applied("apply -", manifests)
 }
@@ -10,24 +12,24 @@ fn with_database(manifests: &str) -> World {
 #[test]
 fn the_workload_goes_first_then_its_volume_set_then_the_gvc() {
     let world = with_database(DATABASE);
-    world.aileron("delete - --dry-run", DATABASE).exits(0).says("Plan: 3 to delete.");
+    world.aileron(&format!("{WITH_DATA} --dry-run"), DATABASE).exits(0).says("Plan: 3 to delete.");
     assert_eq!(world.take_writes(), NO_WRITES);
-    world.aileron("delete -", DATABASE).exits(0).says("Result: 3 deleted.");
+    world.aileron(WITH_DATA, DATABASE).exits(0).says("Result: 3 deleted.");
     assert_eq!(world.take_writes(), ["DELETE gvc/own/workload/db", "DELETE gvc/own/volumeset/data", "DELETE gvc/own"]);
-    world.aileron("delete -", DATABASE).exits(0).says("3 already gone");
+    world.aileron(WITH_DATA, DATABASE).exits(0).says("3 already gone");
 }
 
 #[test]
 fn a_kept_volume_set_keeps_its_gvc_even_if_the_manifest_forgot() {
     let world = with_database(&DATABASE.replace("name: data,", "name: data, tags: {cpln.io/resource-policy: keep},"));
-    world.aileron("delete -", DATABASE).exits(0).says("gvc own kept: it still holds volumeset own/data");
+    world.aileron(WITH_DATA, DATABASE).exits(0).says("gvc own kept: it still holds volumeset own/data");
     assert_eq!(world.take_writes(), ["DELETE gvc/own/workload/db"]);
 }
 
 #[test]
 fn a_gvc_that_holds_what_the_manifests_do_not_name_is_not_deleted() {
     let world = with_database(&(workload("theirs", "a", "") + DATABASE));
-    world.aileron("delete -", DATABASE).exits(1).says("deleting it would also delete workload own/theirs");
+    world.aileron(WITH_DATA, DATABASE).exits(1).says("deleting it would also delete workload own/theirs");
     assert_eq!(world.stored("gvc/own/workload/theirs")["name"], "theirs");
 }
 
@@ -44,18 +46,8 @@ fn a_removal_that_does_not_finish_times_out_and_holds_back_the_rest() {
     let world = World::with(Options { delete_after: std::time::Duration::from_secs(600), ..Options::default() });
     world.aileron("apply -", DATABASE).exits(0);
     world
-        .aileron("delete - --timeout 200ms", DATABASE)
+        .aileron(&format!("{WITH_DATA} --timeout 200ms"), DATABASE)
         .exits(1)
         .says("timed out: it is being deleted")
         .says("2 skipped");
-}
-
-#[test]
-fn deleting_what_a_kept_resource_uses_comes_with_a_note() {
-    let kept = "---\n{kind: workload, name: w, tags: {cpln.io/resource-policy: keep}, spec: {type: standard, identityLink: //identity/i, containers: [{name: c, image: a}]}}";
-    let manifests = format!("{{kind: identity, name: i}}\n{kept}");
-    with_database(&manifests)
-        .aileron("delete -", &manifests)
-        .exits(0)
-        .says("note: workload g/w is kept, and refers to it");
 }

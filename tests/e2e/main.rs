@@ -21,7 +21,10 @@ mod plan;
 mod plugins;
 mod policy;
 mod release;
+mod safeguards;
+mod safety;
 mod sandbox;
+mod secrecy;
 
 use aileron_sandbox::Options;
 use aileron_tests::{World, repository};

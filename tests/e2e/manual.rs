@@ -29,6 +29,10 @@ fn follow(page: &str, script: &str, cluster: &Cluster) {
         _ => run(world.command("cp").args(["-r", "examples/shop", "manifests"]), ""),
     }
     .exits(0);
+    if page == "README.md" {
+        // The sandbox starts with the GVC, and a release adopts only what matches.
+        world.aileron("apply manifests/gvc.yaml", "").exits(0);
+    }
     let mut shell = world.command("bash");
     let programs = format!("{}:{}", binary("aileron").parent().unwrap().display(), std::env::var("PATH").unwrap());
     shell
@@ -60,9 +64,8 @@ fn every_page_works_as_written() {
 
 #[test]
 fn every_link_between_pages_leads_somewhere() {
-    for page in
-        pages().into_iter().chain(ELSEWHERE.map(|name| format!("docs/{name}"))).chain(["CONTRIBUTING.md".to_owned()])
-    {
+    let others = ["CHANGELOG.md", "CONTRIBUTING.md"].map(str::to_owned);
+    for page in pages().into_iter().chain(ELSEWHERE.map(|name| format!("docs/{name}"))).chain(others) {
         let path = repository(&page);
         for link in
             std::fs::read_to_string(&path).unwrap().split("](").skip(1).filter_map(|rest| rest.split(')').next())

@@ -5,11 +5,14 @@ use std::path::Path;
 use std::process::Command;
 
 use aileron_sandbox::{Options, Sandbox};
-use serde_json::Value;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 use tokio::runtime::{Builder, Runtime};
 
 use crate::{Ran, binary, run};
+
+const LOCK_PREFIX: &str = "/aileron-lock-";
+const RECORD_PREFIX: &str = "/cpln-helm-release-";
 
 pub struct World {
     pub sandbox: Sandbox,
@@ -72,6 +75,31 @@ impl World {
         let writes = self.sandbox.requests().into_iter().filter(|request| request.is_write());
         self.sandbox.clear_requests();
         writes.map(|it| format!("{} {}", it.method, it.path.replace(&format!("/org/{}/", self.org), ""))).collect()
+    }
+
+    /// The same without a release's lock and records. A POST does not show what it creates, so this leaves out every
+    /// creation of a secret or an identity, which is what those are.
+    pub fn take_resource_writes(&self) -> Vec<String> {
+        let mut writes = self.take_writes();
+        writes.retain(|write| !write.contains(LOCK_PREFIX) && !write.contains(RECORD_PREFIX));
+        writes.retain(|write| write != "POST secret" && !(write.starts_with("POST ") && write.ends_with("/identity")));
+        writes
+    }
+
+    /// The paths below the org of every part of a release's lock.
+    pub fn locks(&self) -> Vec<String> {
+        let (links, org) = (self.sandbox.links(), format!("/org/{}/", self.org));
+        links.iter().filter(|link| link.contains(LOCK_PREFIX)).map(|link| link.replace(&org, "")).collect()
+    }
+
+    /// Makes the locks that killed runs have left look as they would much later.
+    #[track_caller]
+    pub fn age_locks(&self) {
+        let locks = self.locks();
+        assert!(!locks.is_empty(), "there is no lock");
+        for lock in locks {
+            self.console("PATCH", &lock, json!({"tags": {"aileron.cpln.io/lock-renewed": "1000"}}));
+        }
     }
 
     /// What the sandbox holds at a path below the org, or null.

@@ -24,7 +24,7 @@ pub(crate) struct Unusable {
 /// No message quotes a value of the resource, which may be a password in a variable.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Undecided {
-    #[error("it reads `{0}`, which `ignore-fields` leaves as it is live")]
+    #[error("it reads `{0}`, which Terraform does not know yet or which `ignore-fields` leaves as it is live")]
     Ignored(String),
     #[error("the expression gives a value of type {0}, and not true or false")]
     NotABoolean(String),

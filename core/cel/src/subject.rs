@@ -18,7 +18,7 @@ pub struct Subject {
     pub(crate) variables: Context<'static, 'static>,
 }
 
-/// A field that is left as it is live, so that the manifest does not tell what is written there.
+/// A field that is left as it is live or is not known yet, so that the manifest does not tell what is written there.
 #[derive(Debug)]
 pub struct Ignored {
     /// The keys and indices that lead to it. The last is a key; none at all stands for every field.
@@ -33,7 +33,9 @@ impl Subject {
         let seed = Place { ignored: ignored.iter().map(|it| (&it.route[..], it.name.as_str())).collect() };
         let object = seed.deserialize(&mut serde_json::Deserializer::from_str(object)).ok()?;
         let entry = |(key, value): (&'static str, String)| (CelMapKey::String(key.into()), text(value));
-        let context = Map::new(CONTEXT_KEYS.into_iter().zip(context).map(entry).collect(), Vec::new());
+        let unknown_gvc = ignored.iter().filter(|field| field.route == ["gvc"]);
+        let unknown_gvc = unknown_gvc.map(|field| IgnoredKey { key: Some("gvc".to_owned()), name: field.name.clone() });
+        let context = Map::new(CONTEXT_KEYS.into_iter().zip(context).map(entry).collect(), unknown_gvc.collect());
         let mut variables = Context::with_env(functions::environment());
         for (name, value) in VARIABLES.into_iter().zip([object, Box::new(context)]) {
             variables.add_variable_as_val(name, value);

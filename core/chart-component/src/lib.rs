@@ -4,7 +4,7 @@
 use aileron_allocator as _;
 use aileron_chart::repository::{self, Listing};
 use aileron_chart::{
-    Assignment, ChartError, Content, File, Flag, Job, Outcome, Package, Provenance, Rendered, SchemaCheck, Source,
+    Assignment, ChartError, Content, File, Flag, Job, Outcome, Package, Pin, Provenance, Rendered, SchemaCheck, Source,
     Wanted,
 };
 
@@ -73,6 +73,10 @@ fn lift_job(job: wit::Job) -> Job {
         };
         Assignment { flag, text }
     };
+    let lift_pin = |pin| match pin {
+        wit::Pin::Value(value) => Pin::Value(value),
+        wit::Pin::Seed(seed) => Pin::Seed(seed),
+    };
     Job {
         packages: job.packages.into_iter().map(lift_package).collect(),
         name: job.name,
@@ -80,7 +84,7 @@ fn lift_job(job: wit::Job) -> Job {
         is_upgrade: job.is_upgrade,
         earlier_values: job.earlier_values,
         earlier_files: lift_files(job.earlier_files),
-        earlier_assignments: job.earlier_assignments,
+        earlier_assignments: job.earlier_assignments.into_iter().map(lift_assignment).collect(),
         value_files: lift_files(job.value_files),
         assignments: job.assignments.into_iter().map(lift_assignment).collect(),
         org: job.org,
@@ -92,6 +96,8 @@ fn lift_job(job: wit::Job) -> Job {
         api_versions: job.api_versions,
         now: job.now,
         seed: job.seed,
+        pins: job.pins.into_iter().map(|pin| pin.map(lift_pin)).collect(),
+        is_decoy: job.is_decoy,
     }
 }
 
@@ -115,7 +121,7 @@ fn lift_package(wit::Package { name, content, answers }: wit::Package) -> Packag
 }
 
 fn lower_rendered(
-    Rendered { text, sources, notes, uses_clock, uses_randomness, provenance }: Rendered,
+    Rendered { text, sources, notes, uses_clock, uses_randomness, draws, provenance }: Rendered,
 ) -> wit::Rendered {
     let sources =
         sources.into_iter().map(|Source { file, first_line, lines }| wit::Source { file, first_line, lines }).collect();
@@ -126,6 +132,7 @@ fn lower_rendered(
         notes,
         uses_clock,
         uses_randomness,
+        draws,
         provenance: wit::Provenance { metadata, defaults, values },
     }
 }

@@ -10,6 +10,7 @@
 
 mod archive;
 mod chart;
+mod credentials;
 mod glob;
 mod go;
 mod ignore;
@@ -32,6 +33,7 @@ pub use ignore::kept_paths;
 pub use manifest::Source;
 pub use render::{Job, Outcome, Provenance, Rendered, SchemaCheck, defaults, render};
 pub use values::{Assignment, Flag};
+pub use world::Pin;
 
 /// How deep templates may include one another.
 pub const DEEPEST_INCLUDE: usize = 250;

@@ -10,8 +10,8 @@ use crate::manifest::{self, Output, Source};
 use crate::metadata::text;
 use crate::semver::{self, Version};
 use crate::values::{self, Nulls, Table};
-use crate::world::World;
-use crate::{Assignment, ChartError, File, Package, Wanted, glob, json};
+use crate::world::{Pin, World};
+use crate::{Assignment, ChartError, File, Package, Wanted, credentials, glob, json};
 
 /// What Helm 4.2 assumes without a cluster.
 const KUBE_VERSION: &str = "v1.36.0";
@@ -37,8 +37,8 @@ pub struct Job {
     pub earlier_values: Option<String>,
     /// Or its `-f`, where only those are known.
     pub earlier_files: Vec<File>,
-    /// And its `--set`.
-    pub earlier_assignments: Vec<String>,
+    /// And its `--set` and `--set-string`.
+    pub earlier_assignments: Vec<Assignment>,
     /// `-f`.
     pub value_files: Vec<File>,
     /// `--set` and its kin.
@@ -61,6 +61,10 @@ pub struct Job {
     pub now: u64,
     /// Secret, random bytes.
     pub seed: Vec<u8>,
+    /// For each of [`Rendered::draws`], what it is to give instead.
+    pub pins: Vec<Option<Pin>>,
+    /// Every draw that is not pinned to a value gives something else, which shows what depends on one.
+    pub is_decoy: bool,
 }
 
 /// How far a job got.
@@ -98,6 +102,8 @@ pub struct Rendered {
     pub uses_clock: bool,
     /// Another rendering may differ, unless it has the same seed.
     pub uses_randomness: bool,
+    /// What each call of a random function gave.
+    pub draws: Vec<String>,
     /// For a release's record.
     pub provenance: Provenance,
 }
@@ -129,20 +135,20 @@ pub fn render(mut job: Job) -> Result<Outcome, ChartError> {
     let earlier = job.earlier_values.as_deref().map_or(Ok(Table::new()), serde_json::from_str);
     let earlier =
         earlier.map_err(|_| ChartError::new("the release's recorded values are damaged; pass --reset-values"))?;
-    let assignments =
-        job.earlier_assignments.iter().map(|text| Assignment { flag: crate::Flag::Typed, text: text.clone() });
-    let earlier = values::of_user(earlier, &job.earlier_files, &assignments.collect::<Vec<_>>())?;
+    let earlier = values::of_user(earlier, &job.earlier_files, &job.earlier_assignments)?;
     let user = values::of_user(earlier, &job.value_files, &job.assignments)?;
+    let given = Data::from(user.clone());
     let provenance = Provenance {
         metadata: json::write(&chart.metadata.written, json::Style::Raw),
         defaults: json::write(&chart.values.clone().into(), json::Style::Raw),
-        values: Data::from(user.clone()).to_string(),
+        values: given.to_string(),
     };
     let user = values::inject(user, job.org.as_deref(), job.gvc.as_deref());
     values::settle(&mut chart, &user)?;
     let values = values::with_defaults(&chart, user, Nulls::Remove)?;
+    values::refuse_ciphertext(&values, &chart, &job.value_files, &job.assignments)?;
 
-    let world = World::new(job.now, &job.seed);
+    let world = World::new(job.now, &job.seed, std::mem::take(&mut job.pins), job.is_decoy);
     let shared = [("Release", release(&job, &name)), ("Capabilities", capabilities(&job, &kube_version))];
     let mut sheets = Vec::new();
     gather(&chart, &chart.metadata.name, &Value::from(&Data::from(values.clone())), &shared, &mut sheets)?;
@@ -155,8 +161,9 @@ pub fn render(mut job: Job) -> Result<Outcome, ChartError> {
         let (text, sources) =
             manifest::assemble(&mut outputs, |name, hook| is_shown(name) && !hook.is_some_and(is_skipped))?;
         let (uses_clock, uses_randomness) = (world.clock_is_used(), world.randomness_is_used());
-        Ok(Rendered { text, sources, notes, uses_clock, uses_randomness, provenance })
+        Ok(Rendered { text, sources, notes, uses_clock, uses_randomness, draws: world.take_drawn(), provenance })
     });
+    let rendered = rendered.map_err(|error| credentials::masked(error, &given));
     Ok(Outcome::Done(schema_checks(&chart, &values, ""), rendered))
 }
 

@@ -3,9 +3,9 @@
 use aileron_engine::export::{self, File, Format, Halt, Job, Language, Output, Spared};
 
 use crate::Component;
+use crate::api::{lift_replies, lower_request};
 use crate::bindings::exports::aileron::engine::exporting as wit;
 use crate::manifests::{lift_all, lift_form, lift_setting, lift_source, lower, lower_problem};
-use crate::reconcile::{lift_replies, lower_request};
 
 type Halted<T> = Result<Result<T, wit::Halt>, wit::Misuse>;
 
@@ -23,13 +23,6 @@ impl wit::Guest for Component {
                 resources: resources.into_iter().map(lower).collect::<Result<_, _>>()?,
                 problems: problems.into_iter().map(lower_problem).collect(),
             })),
-            Err(halt) => Ok(Err(lower_halt(halt))),
-        }
-    }
-
-    fn unmanaged(members: Vec<wit::Resource>, replies: Vec<wit::Reply>) -> Halted<Vec<wit::Resource>> {
-        match export::unmanaged(&lift_all(members)?, &lift_replies(replies)) {
-            Ok(resources) => resources.into_iter().map(lower).collect::<Result<_, _>>().map(Ok),
             Err(halt) => Ok(Err(lower_halt(halt))),
         }
     }

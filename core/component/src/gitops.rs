@@ -2,6 +2,7 @@
 
 use aileron_engine::gitops::{self, Assembly, Parameters, Reader};
 use aileron_engine::project::Project;
+use aileron_engine::project_file::Role;
 
 use crate::Component;
 use crate::bindings::exports::aileron::engine::gitops as wit;
@@ -11,8 +12,15 @@ type Read<T> = Result<Result<T, wit::Problem>, wit::Misuse>;
 
 impl wit::Guest for Component {
     fn read_project(file: wit::Source) -> Read<wit::Project> {
-        let lower = |Project { org, gvc, policy, argocd, .. }| wit::Project { org, gvc, policy, argocd: lower(argocd) };
-        Ok(Project::read(&lift_source(file)).map(lower).map_err(lower_problem))
+        let lower = |(role, Project { org, gvc, policy, argocd, .. })| wit::Project {
+            is_candidate: role != Role::Unrelated,
+            is_settings: role == Role::Settings,
+            org,
+            gvc,
+            policy,
+            argocd: lower(argocd),
+        };
+        Ok(Project::recognise(&lift_source(file)).map(lower).map_err(lower_problem))
     }
 
     fn for_application(defaults: wit::Parameters, variables: Vec<(String, String)>) -> Read<wit::Parameters> {

@@ -2,15 +2,17 @@
 //! `wit/engine` and the engine's.
 #![cfg(target_arch = "wasm32")]
 
+mod api;
 mod exporting;
+mod generated;
 mod gitops;
 mod lint;
 mod manifests;
 mod operate;
 mod platform;
 mod policy;
-mod reconcile;
 mod release;
+mod run;
 mod screening;
 
 use aileron_allocator as _;

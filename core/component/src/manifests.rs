@@ -4,7 +4,8 @@ use aileron_engine::diff::{Change, Side};
 use aileron_engine::policy::Edit;
 use aileron_engine::problem::{Origin, Problem, Severity};
 use aileron_engine::resource::Resource;
-use aileron_engine::{graph, order, read, render};
+use aileron_engine::{graph, read, render};
+use aileron_model::link::ResourceId;
 
 use crate::Component;
 use crate::bindings::exports::aileron::engine::manifests as wit;
@@ -54,15 +55,6 @@ impl wit::Guest for Component {
         };
         Ok(graph::draw(&lift_all(resources)?, language))
     }
-
-    fn prerequisites(resources: Vec<wit::Resource>, direction: wit::Direction) -> Result<Vec<Vec<u32>>, wit::Misuse> {
-        let direction = match direction {
-            wit::Direction::Write => order::Direction::Write,
-            wit::Direction::Delete => order::Direction::Delete,
-        };
-        let prerequisites = order::prerequisites(&lift_all(resources)?, direction);
-        Ok(prerequisites.into_iter().map(|indices| indices.into_iter().map(|it| it as u32).collect()).collect())
-    }
 }
 
 pub fn lift_form(form: wit::Form) -> render::Form {
@@ -99,10 +91,12 @@ pub fn lift_all(resources: Vec<wit::Resource>) -> Result<Vec<Resource>, wit::Mis
 
 pub fn lower(resource: Resource) -> Result<wit::Resource, wit::Misuse> {
     let document = serde_json::to_vec(&resource).map_err(|error| error.to_string())?;
-    let Resource { id, origin, .. } = resource;
+    Ok(wit::Resource { id: lower_id(resource.id), origin: lower_origin(resource.origin), document })
+}
+
+pub fn lower_id(id: ResourceId) -> wit::Identity {
     let (link, title) = (id.path(), id.to_string());
-    let id = wit::Identity { kind: id.kind.name.to_owned(), org: id.org, gvc: id.gvc, name: id.name, link, title };
-    Ok(wit::Resource { id, origin: lower_origin(origin), document })
+    wit::Identity { kind: id.kind.name.to_owned(), org: id.org, gvc: id.gvc, name: id.name, link, title }
 }
 
 pub fn lower_rendering(render::Rendering { text, problems }: render::Rendering) -> wit::Rendering {

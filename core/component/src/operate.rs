@@ -8,9 +8,9 @@ use aileron_engine::operate::{
 use serde_json::json;
 
 use crate::Component;
+use crate::api::{lift_replies, lower_request};
 use crate::bindings::exports::aileron::engine::operate as wit;
 use crate::lint::lift_rules;
-use crate::reconcile::{lift_replies, lower_request};
 use crate::screening::{lift_screening, lift_state, lower_calls};
 
 impl wit::Guest for Component {
@@ -37,6 +37,8 @@ impl wit::Guest for Component {
             interval_ms,
             is_held,
             passes_brake,
+            leaving,
+            admits_secrets,
         } = operate::survey(&lift_subject(&subject, screening)?.0);
         let (claim, interest) = (json!(claim).to_string(), interest.map(|interest| interest.to_string()));
         Ok(wit::Summary {
@@ -53,6 +55,8 @@ impl wit::Guest for Component {
             interval_ms,
             is_held,
             passes_brake,
+            leaving: leaving.map(|leaving| json!(leaving).to_string()),
+            admits_secrets,
         })
     }
 
@@ -77,6 +81,7 @@ impl wit::Guest for Component {
         subject.screen(&standards).map_err(|_| "an object was not screened")?;
         Ok(match operate::operate(&subject, &lift_situation(situation)?, &lift_replies(replies)) {
             Move::Protect => wit::Move::Protect,
+            Move::Survey => wit::Move::Survey,
             Move::Send(request) if request.is_for_cluster() => wit::Move::Call(lower_request(request)),
             Move::Send(request) => wit::Move::Send(lower_request(request)),
             Move::Done(Plan { actions, again_after_ms, reason, memory }) => wit::Move::Done(wit::Plan {
@@ -85,6 +90,20 @@ impl wit::Guest for Component {
                 reason: reason.to_owned(),
                 memory: json!(memory).to_string(),
             }),
+        })
+    }
+
+    fn needed(
+        link: String,
+        leaving: Vec<String>,
+        wanted: Vec<String>,
+        replies: Vec<wit::Reply>,
+    ) -> Result<Result<Vec<(String, String)>, Vec<wit::Request>>, wit::Misuse> {
+        let leaving = leaving.iter().map(|it| serde_json::from_str(it)).collect::<Result<_, _>>();
+        let leaving = leaving.map_err(|_| "a summary is damaged")?;
+        Ok(match operate::needed(&link, leaving, &wanted, &lift_replies(replies)) {
+            Ok(all) => Ok(all.into_iter().map(|(link, needed)| (link, json!(needed).to_string())).collect()),
+            Err(requests) => Err(requests.into_iter().map(lower_request).collect()),
         })
     }
 
@@ -151,6 +170,8 @@ fn lift_situation(situation: wit::Situation) -> Result<Situation, wit::Misuse> {
         socket_up: situation.socket_up,
         definition_terminating: situation.definition_terminating,
         braked: situation.braked,
+        needed: situation.needed.and_then(|needed| serde_json::from_str(&needed).ok()),
+        has_neighbour: situation.has_neighbour,
         rivals: rivals.map_err(|_| "a claim is damaged")?,
         pending: situation.pending,
         seen: situation.seen.and_then(|item| serde_json::from_str(&item).ok()),

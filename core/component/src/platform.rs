@@ -7,9 +7,10 @@ use aileron_engine::platform::{
 use serde_json::{Value, json};
 
 use crate::Component;
+use crate::api::{lift_replies, lower_request};
 use crate::bindings::exports::aileron::engine::platform as wit;
+use crate::generated::lower_drawing;
 use crate::manifests::{lift_source, lower_origin, lower_problem};
-use crate::reconcile::{lift_replies, lower_request};
 
 impl wit::Guest for Component {
     fn precinct_of(
@@ -45,12 +46,13 @@ impl wit::Guest for Component {
 
     fn steward(object: String, visit: wit::Visit, replies: Vec<wit::Reply>) -> Result<wit::Errand, wit::Misuse> {
         let wit::Visit { house, precinct, plural, blueprint, now, seed, has_token, is_in_use, rendered } = visit;
-        let rendered = rendered.map(|it| it.map(|wit::Rendered { text, decoy }| Rendered { text, decoy }));
+        let lift = |wit::Rendered { text, draws }| Rendered { text, draws };
+        let rendered = rendered.into_iter().map(|it| it.map(lift)).collect();
         let (house, precinct) = (lift_house(house), lift_precinct(&precinct)?);
         let context = Context { house, precinct, plural, blueprint, now, seed, has_token, is_in_use, rendered };
         Ok(match platform::steward(parse(&object)?, &context, &lift_replies(replies)) {
-            Step::Send(request) if request.is_for_cluster() => wit::Errand::Call(lower_request(request)),
-            Step::Send(request) => wit::Errand::Send(lower_request(request)),
+            Step::Send(request) => wit::Errand::Call(lower_request(request)),
+            Step::Ask(account, request) => wit::Errand::Send((account, lower_request(request))),
             Step::Render(order) => wit::Errand::Render(lower_order(*order)),
             Step::Done(again) => wit::Errand::Done(again),
         })
@@ -70,7 +72,7 @@ impl wit::Guest for Component {
 
     fn expand(expansion: wit::Expansion, rendered: String) -> Result<Result<String, String>, wit::Misuse> {
         let wit::Order { name, namespace, org, gvc, .. } = expansion.order;
-        let (value_files, literals, seed, now) = Default::default();
+        let (value_files, literals, seed, pins, is_decoy, now) = Default::default();
         let order = Order {
             chart: ChartSource::Archive(Vec::new()),
             name,
@@ -80,6 +82,8 @@ impl wit::Guest for Component {
             org,
             gvc,
             seed,
+            pins,
+            is_decoy,
             now,
         };
         Ok(expand::manifests(&parse(&expansion.release)?, &order, &rendered))
@@ -109,12 +113,24 @@ fn lift_house(house: wit::House) -> House {
     House { is_namespaced, management, drift, shards, shard, namespace, chart_sources, blueprint_groups, interval_ms }
 }
 
-fn lower_order(Order { chart, name, namespace, value_files, literals, org, gvc, seed, now }: Order) -> wit::Order {
+fn lower_order(order: Order) -> wit::Order {
+    let Order { chart, name, namespace, value_files, literals, org, gvc, seed, pins, is_decoy, now } = order;
     let chart = match chart {
         ChartSource::Archive(bytes) => wit::ChartSource::Archive(bytes),
         ChartSource::Remote { repository, name, version } => {
             wit::ChartSource::Remote(wit::RemoteChart { repository, name, version })
         }
     };
-    wit::Order { chart, name, namespace, value_files, literals, org, gvc, seed, now }
+    wit::Order {
+        chart,
+        name,
+        namespace,
+        value_files,
+        literals,
+        org,
+        gvc,
+        seed,
+        drawing: lower_drawing(pins, is_decoy),
+        now,
+    }
 }

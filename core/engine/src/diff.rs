@@ -1,12 +1,15 @@
-//! The fields in which two resources differ. A secret's values never leave this module.
+//! The fields in which two resources differ. Nothing that either shows to be secret leaves this module.
 
 use std::collections::HashMap;
 
 use aileron_model::Object;
 use aileron_model::kind::Kind;
+use aileron_model::link::ResourceId;
 use aileron_model::path::{FieldPath, Step};
 use aileron_model::schema::Field;
 use serde_json::Value;
+
+use crate::redact::{Secrets, label_of_entry, label_of_item, mask_credentials, secret_values};
 
 /// One field that differs.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,16 +29,23 @@ pub struct Change {
 pub enum Side {
     /// The field is not set.
     Absent,
-    /// It is set to something secret.
+    /// It is set to something secret, or differs from the other side only in a secret part.
     Hidden,
-    /// It is set to this.
+    /// It is set to this, in which any secret part is masked.
     Value(Value),
 }
 
 /// The changes from `before` to `after`, down to single values and lists of them.
-pub fn diff(before: &Object, after: &Object, kind: &Kind) -> Vec<Change> {
+pub fn diff(before: &Object, after: &Object, id: &ResourceId) -> Vec<Change> {
+    let kind = id.kind;
     let mut differ = Differ { kind, path: FieldPath::default(), changes: Vec::new() };
     differ.objects(before, after, kind.schema(), Inherited::default());
+    if !differ.changes.is_empty() {
+        let mut secrets = Secrets::default();
+        secrets.add(id, before);
+        secrets.add(id, after);
+        differ.changes.iter_mut().for_each(|change| secrets.mask_change(change));
+    }
     differ.changes
 }
 
@@ -58,13 +68,15 @@ impl Differ<'_> {
             let field = schema.child(key, if after.contains_key(key) { after } else { before });
             // In a secret, a field that we don't know may well be a misspelt `data`.
             let sensitive = inherited.sensitive || self.kind.has_secret_data && schema.known(key).is_none();
-            let inherited =
-                Inherited { sensitive: sensitive || key.starts_with(crate::release::SECRET_DIGEST), ..inherited };
-            self.descend(Step::Field(key.clone()), before.get(key), after.get(key), field, inherited);
+            let labels = [before, after].map(|side| label_of_entry(key, side, schema));
+            let sides = [before.get(key), after.get(key)];
+            self.descend(Step::Field(key.clone()), sides, labels, field, Inherited { sensitive, ..inherited });
         }
     }
 
-    fn descend(&mut self, step: Step, before: Option<&Value>, after: Option<&Value>, field: &Field, outer: Inherited) {
+    /// `labels` are the names that the value goes by on each side.
+    fn descend(&mut self, step: Step, sides: [Option<&Value>; 2], labels: [&str; 2], field: &Field, outer: Inherited) {
+        let [before, after] = sides;
         if before == after {
             return;
         }
@@ -84,7 +96,9 @@ impl Differ<'_> {
         }
         if self.changes.len() == found {
             let sensitive = inherited.sensitive || [before, after].into_iter().flatten().any(|it| hides(it, field));
-            self.record(before, after, Inherited { sensitive, ..inherited });
+            let mut change = self.change(before, after, Inherited { sensitive, ..inherited });
+            mask_credentials(&mut change, field, labels);
+            self.changes.push(change);
         }
         self.path.0.pop();
     }
@@ -94,17 +108,19 @@ impl Differ<'_> {
         let is_keyed = by_key.is_some();
         let by_index = |items: &[Value]| (0..items.len()).map(|index| index.to_string()).collect();
         let (old_keys, new_keys) = by_key.unwrap_or_else(|| (by_index(before), by_index(after)));
-        let old: HashMap<&String, &Value> = old_keys.iter().zip(before).collect();
-        let new: HashMap<&String, &Value> = new_keys.iter().zip(after).collect();
+        let old: HashMap<&String, usize> = old_keys.iter().zip(0..).collect();
+        let new: HashMap<&String, usize> = new_keys.iter().zip(0..).collect();
 
         let old_order = old_keys.iter().filter(|key| new.contains_key(key));
         if !old_order.eq(new_keys.iter().filter(|key| old.contains_key(key))) {
-            self.record(Some(&old_keys.clone().into()), Some(&new_keys.clone().into()), inherited);
+            self.changes.push(self.change(Some(&old_keys.clone().into()), Some(&new_keys.clone().into()), inherited));
         }
         for key in new_keys.iter().chain(old_keys.iter().filter(|key| !new.contains_key(key))) {
-            let (before, after) = (old.get(key).copied(), new.get(key).copied());
+            let places = [(old.get(key), before), (new.get(key), after)];
+            let sides = places.map(|(index, items)| items.get(*index?));
+            let labels = places.map(|(index, items)| index.map_or("", |index| label_of_item(*index, items)));
             let found = self.changes.len();
-            self.descend(Step::Item(key.clone()), before, after, field.item(), inherited);
+            self.descend(Step::Item(key.clone()), sides, labels, field.item(), inherited);
             // An item's key is in the path of its other fields, so it needs no line of its own.
             let depth = self.path.0.len() + 1;
             let is_key = |change: &Change| change.path.0.get(depth).and_then(Step::name) == field.key;
@@ -116,20 +132,20 @@ impl Differ<'_> {
         }
     }
 
-    fn record(&mut self, before: Option<&Value>, after: Option<&Value>, inherited: Inherited) {
+    fn change(&self, before: Option<&Value>, after: Option<&Value>, inherited: Inherited) -> Change {
         let side = |value: Option<&Value>| match value {
             None => Side::Absent,
             Some(_) if inherited.sensitive => Side::Hidden,
             Some(value) => Side::Value(value.clone()),
         };
         let (path, immutable) = (self.path.clone(), inherited.immutable);
-        self.changes.push(Change { path, before: side(before), after: side(after), immutable });
+        Change { path, before: side(before), after: side(after), immutable }
     }
 }
 
 /// Whether a value that is about to be shown whole has something secret inside.
 fn hides(value: &Value, field: &Field) -> bool {
-    !crate::redact::secret_values(value, field, false).is_empty()
+    !secret_values(value, field, false).is_empty()
 }
 
 fn unique_keys(items: &[Value], field: &Field) -> Option<Vec<String>> {

@@ -12,7 +12,8 @@ const ADOPT: &str = "aileron.cpln.io/adopt";
 const INTERVAL: &str = "aileron.cpln.io/interval";
 const RECONCILE_NOW: &str = "aileron.cpln.io/reconcile-now";
 pub(crate) const RELEASE_DELETE: &str = "aileron.cpln.io/release-delete";
-pub(crate) const KEYS: [&str; 6] = [MANAGEMENT, DRIFT, ADOPT, INTERVAL, RECONCILE_NOW, RELEASE_DELETE];
+pub(crate) const DELETE_DATA: &str = "aileron.cpln.io/delete-data";
+pub(crate) const KEYS: [&str; 7] = [MANAGEMENT, DRIFT, ADOPT, INTERVAL, RECONCILE_NOW, RELEASE_DELETE, DELETE_DATA];
 
 /// Which writes may be made.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -50,6 +51,7 @@ pub(crate) struct Modes {
     /// A change in any has the resource compared afresh.
     triggers: Vec<String>,
     passes_brake: Option<bool>,
+    deletes_data: Option<bool>,
 }
 
 impl Modes {
@@ -69,6 +71,7 @@ impl Modes {
                 (it.len() <= 64).then(|| it.to_owned())
             })?),
             passes_brake: parse(marks, RELEASE_DELETE, "`true` or `false`", |it| it.parse().ok())?,
+            deletes_data: parse(marks, DELETE_DATA, "`true` or `false`", |it| it.parse().ok())?,
         })
     }
 
@@ -84,6 +87,7 @@ impl Modes {
             interval_ms: self.interval_ms.or(above.interval_ms),
             triggers: [&self.triggers[..], &above.triggers].concat(),
             passes_brake: self.passes_brake.or(above.passes_brake),
+            deletes_data: self.deletes_data.or(above.deletes_data),
         }
     }
 
@@ -97,6 +101,10 @@ impl Modes {
 
     pub fn passes_brake(&self) -> bool {
         self.passes_brake == Some(true)
+    }
+
+    pub fn deletes_data(&self) -> bool {
+        self.deletes_data == Some(true)
     }
 
     /// Those under which a comparison was made, for the record. The defaults give none.

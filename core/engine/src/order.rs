@@ -24,7 +24,15 @@ pub enum Direction {
 /// Within a cycle of references, such as an IP set and its workload, the table of kinds and then the order of the
 /// input decide.
 pub fn prerequisites(resources: &[Resource], direction: Direction) -> Vec<Vec<usize>> {
-    let needs = needs(resources);
+    without_cycles(&resources.iter().map(|resource| &resource.id).collect::<Vec<_>>(), needs(resources), direction)
+}
+
+/// The same, given pairs of a resource and one that it needs.
+pub(crate) fn without_cycles(
+    resources: &[&ResourceId],
+    needs: BTreeSet<(usize, usize)>,
+    direction: Direction,
+) -> Vec<Vec<usize>> {
     let mut graph = DiGraph::<(), ()>::new();
     let nodes: Vec<NodeIndex> = resources.iter().map(|_| graph.add_node(())).collect();
     graph.extend_with_edges(needs.iter().map(|&(from, to)| (nodes[from], nodes[to])));
@@ -34,7 +42,7 @@ pub fn prerequisites(resources: &[Resource], direction: Direction) -> Vec<Vec<us
     }
 
     let place = |index: usize| {
-        let kind = resources[index].id.kind;
+        let kind = resources[index].kind;
         let is_deleted_last = direction == Direction::Delete && kind.held_by_target;
         (!is_deleted_last, kind.rank(), index)
     };

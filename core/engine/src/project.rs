@@ -1,15 +1,17 @@
 //! `aileron.yaml`.
 
 use aileron_lint::{SettingError, Settings};
-use aileron_model::document;
+use aileron_model::document::{self, Position};
 
 use crate::gitops::Parameters;
 use crate::problem::{Origin, Problem, Severity};
+use crate::project_file::{NAME, Role};
 use crate::read::Source;
 use crate::settings_file::{At, Mistake};
 
 /// The version of the format that this build reads. A file that states none has it.
-const VERSION: &str = "1";
+pub(crate) const VERSION: &str = "1";
+pub(crate) const KEYS: [&str; 6] = ["version", "org", "gvc", "lint", "policy", "argocd"];
 
 /// What a project's file says.
 #[derive(Debug, Default)]
@@ -27,6 +29,20 @@ pub struct Project {
 }
 
 impl Project {
+    /// What any file is to the project of its folder, with its settings if it is that project's.
+    pub fn recognise(file: &Source) -> Result<(Role, Project), Problem> {
+        match Role::of(&file.name, &file.bytes) {
+            Role::Settings => Ok((Role::Settings, Project::read(file)?)),
+            Role::Misnamed => {
+                let cause = format!(
+                    "settings are not read under this name; rename the file to {NAME} or, if there is one, merge the two"
+                );
+                Err(Origin::new(&file.name, Position::START).report(Severity::Error, cause))
+            }
+            role => Ok((role, Project::default())),
+        }
+    }
+
     /// The error is the file's first mistake.
     pub fn read(Source { name, bytes }: &Source) -> Result<Project, Problem> {
         let mut documents = Vec::new();
@@ -46,7 +62,7 @@ fn project(root: &At) -> Result<Project, Mistake> {
         let cause = format!("this Aileron reads version {VERSION} of this file; upgrade it, or correct `version`");
         return Err(At::root(version.node).mistake(cause));
     }
-    root.only(&["version", "org", "gvc", "lint", "policy", "argocd"])?;
+    root.only(&KEYS)?;
     let paths = |(_, list): (_, At)| list.items()?.iter().map(|path| path.text().map(str::to_owned)).collect();
     Ok(Project {
         org: root.text_at("org")?,

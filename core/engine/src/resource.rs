@@ -38,6 +38,11 @@ pub struct KubernetesMeta {
 }
 
 impl Resource {
+    /// One that is in no file.
+    pub fn new(id: ResourceId, fields: Object) -> Resource {
+        Resource { id, fields, kubernetes: None, origin: Origin::default() }
+    }
+
     /// The `cpln` form.
     pub fn manifest(&self) -> Object {
         let mut manifest = identity(&self.id);
@@ -59,4 +64,27 @@ pub(crate) fn object_at<'a>(parent: &'a mut Object, key: &str) -> Option<&'a mut
         *slot = Object::new().into();
     }
     slot.as_object_mut()
+}
+
+/// The GVC that a resource is in, or is.
+pub(crate) fn gvc_of(id: &ResourceId) -> Option<&String> {
+    if id.kind.cascades { Some(&id.name) } else { id.gvc.as_ref() }
+}
+
+/// Which resource a live one is.
+pub(crate) fn self_link(live: &Object) -> Option<ResourceId> {
+    let link = live.get("links")?.as_array()?.iter().find(|link| link["rel"] == "self")?;
+    ResourceId::from_long_link(link["href"].as_str()?)
+}
+
+/// The `id` and `version` that make a write fail if the resource has changed since it was read. One that was deleted
+/// and made again may well have the same version.
+pub(crate) fn precondition(live: &Object) -> Object {
+    ["id", "version"].into_iter().filter_map(|key| Some((key.to_owned(), live.get(key)?.clone()))).collect()
+}
+
+/// The platform's own policies and groups, and every location that is not the user's own cluster.
+pub(crate) fn is_built_in(live: &Object) -> bool {
+    let has = |key: &str, value: &str| live.get(key).is_some_and(|it| it == value);
+    has("origin", "builtin") || has("kind", "location") && !has("provider", "byok")
 }

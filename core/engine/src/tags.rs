@@ -1,4 +1,4 @@
-//! Tags with a meaning: directives to Aileron, marks of ownership, and the server's own.
+//! Tags with a meaning: directives to Aileron, what it notes on a resource, and the server's own.
 
 use aileron_model::Object;
 use aileron_model::path::{FieldPath, PathError};
@@ -10,10 +10,24 @@ pub const PREFIX: &str = "aileron.cpln.io/";
 pub const RESOURCE_POLICY: &str = "cpln.io/resource-policy";
 /// Fields to leave as they are live.
 pub const IGNORE_FIELDS: &str = "aileron.cpln.io/ignore-fields";
+/// Fields whose values are secret, as Terraform marks them.
+pub const SENSITIVE_FIELDS: &str = "aileron.cpln.io/sensitive-fields";
+/// Fields whose values a Terraform plan does not know yet.
+pub const UNKNOWN_FIELDS: &str = "aileron.cpln.io/unknown-fields";
 /// `true` lets the operator take a resource from another owner, once.
 pub const TAKE_OVER: &str = "aileron.cpln.io/take-over";
 /// Who manages a resource. The value starts with the version of its format.
 pub const OWNER: &str = "aileron.cpln.io/owner";
+/// Where a chart's generated values are in a printed manifest, so that they never replace live ones.
+pub const GENERATED: &str = "aileron.cpln.io/generated";
+/// A change of this text lets generated values replace the live ones, once.
+pub const REGENERATE: &str = "aileron.cpln.io/regenerate";
+/// On a new resource, until the value that its creation returned is stored.
+pub const UNSAVED: &str = "aileron.cpln.io/unsaved-output";
+/// On a volume set, before a number: links to the secrets of the last workload that mounted it.
+pub const MOUNTED_WITH: &str = "aileron.cpln.io/mounted-with.";
+/// The resource had `keep` before it was adopted or taken over, so its owner does not lift that.
+pub const INHERITED_KEEP: &str = "aileron.cpln.io/inherited-keep";
 /// Set to the time, to force a redeploy.
 pub const DEPLOY_TIMESTAMP: &str = "cpln/deployTimestamp";
 /// The platform's own guard against deletion. Only a manifest that sets it to false lifts it.
@@ -22,6 +36,8 @@ pub const PROTECTED: &str = "cpln/protected";
 pub const ORG: &str = "cpln.io/org";
 /// The name in the API, where the Kubernetes object has another.
 pub const NAME_REPLACEMENT: &str = "cpln.io/name-replacement";
+/// The name of a manifest's Kubernetes object, where it is to have another.
+pub const OBJECT_NAME: &str = "aileron.cpln.io/object-name";
 /// What to copy from the resource's status.
 pub const EXPORT: &str = "aileron.cpln.io/export";
 /// And where to.
@@ -29,16 +45,18 @@ pub const EXPORT_TO: &str = "aileron.cpln.io/export-to";
 /// The two ways of saying `keep`.
 pub const RESOURCE_POLICIES: [&str; 2] = [RESOURCE_POLICY, HELM_RESOURCE_POLICY];
 
-/// Names the record of the chart's release that a resource belongs to.
+/// Says the same as [`OWNER`] to `cpln helm`, by naming one of the release's records.
 pub const HELM_RELEASE: &str = "cpln/release";
 
 pub(crate) const HELM_RESOURCE_POLICY: &str = "helm.sh/resource-policy";
-/// The tags by which other tools mark what they manage.
-const OTHER_TOOLS: [(&str, &str); 2] = [(HELM_RELEASE, "`cpln helm`"), ("cpln/managedByTerraform", "Terraform")];
+pub(crate) const TERRAFORM: &str = "cpln/managedByTerraform";
 /// Prefixes of tags that the server, a tool or a careful person adds. The upstream
 /// operator copies two annotations of a Secret.
-const BOOKKEEPING: [&str; 16] = [
+const BOOKKEEPING: [&str; 19] = [
+    crate::release::SECRET_DIGEST,
     DEPLOY_TIMESTAMP,
+    MOUNTED_WITH,
+    INHERITED_KEEP,
     PROTECTED,
     "cpln/aws",
     "cpln/azure",
@@ -50,7 +68,7 @@ const BOOKKEEPING: [&str; 16] = [
     "cpln/country",
     "cpln/continent",
     "cpln/terraformProviderVersion",
-    "cpln/managedByTerraform",
+    TERRAFORM,
     HELM_RELEASE,
     ORG,
     NAME_REPLACEMENT,
@@ -108,7 +126,18 @@ pub(crate) fn as_text(value: &Value) -> String {
 
 /// Whether it is written as an annotation in the `crd` form and as a tag in the `cpln` form.
 pub fn is_directive(key: &str) -> bool {
-    let others = [IGNORE_FIELDS, TAKE_OVER, aileron_lint::IGNORE_TAG, EXPORT, EXPORT_TO];
+    let others = [
+        IGNORE_FIELDS,
+        SENSITIVE_FIELDS,
+        UNKNOWN_FIELDS,
+        TAKE_OVER,
+        aileron_lint::IGNORE_TAG,
+        EXPORT,
+        EXPORT_TO,
+        OBJECT_NAME,
+        GENERATED,
+        REGENERATE,
+    ];
     RESOURCE_POLICIES.iter().chain(&others).chain(&crate::modes::KEYS).any(|directive| *directive == key)
 }
 
@@ -141,6 +170,17 @@ pub fn ignored_fields(resource: &Object) -> Result<Vec<FieldPath>, DirectiveErro
     }
 }
 
+/// The fields that [`SENSITIVE_FIELDS`] or [`UNKNOWN_FIELDS`] names. Reading refuses what is not a list of paths.
+pub(crate) fn paths(resource: &Object, key: &'static str) -> Vec<FieldPath> {
+    checked_paths(resource, key).unwrap_or_default()
+}
+
+pub(crate) fn checked_paths(resource: &Object, key: &'static str) -> Result<Vec<FieldPath>, DirectiveError> {
+    let Some(value) = get(resource, key) else { return Ok(Vec::new()) };
+    let paths = value.as_str().and_then(|text| FieldPath::parse_list(text).ok());
+    paths.ok_or_else(|| DirectiveError::BadValue { key, value: value.to_string(), expected: "a list of field paths" })
+}
+
 /// Whether this key is a directive, or was surely meant as one.
 pub fn looks_like_directive(key: &str) -> bool {
     const SLIPS: usize = 2;
@@ -150,104 +190,13 @@ pub fn looks_like_directive(key: &str) -> bool {
 
 /// Refuses a misspelt directive, which would otherwise be an ordinary tag that protects nothing.
 pub fn refuse_unknown_directives(resource: &Object) -> Result<(), DirectiveError> {
-    let is_unknown = |key: &&String| looks_like_directive(key) && *key != OWNER && !is_directive(key);
+    // A manifest that was dumped from a live resource has what Aileron noted there.
+    let is_note = |key: &str| [OWNER, UNSAVED, INHERITED_KEEP].contains(&key) || key.starts_with(MOUNTED_WITH);
+    let is_unknown = |key: &&String| looks_like_directive(key) && !is_note(key) && !is_directive(key);
     of(resource).map(|(key, _)| key).find(is_unknown).map_or(Ok(()), |key| Err(DirectiveError::UnknownKey(key.clone())))
 }
 
-/// Who is acting, and marks what they write as theirs.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Owner {
-    /// `--release NAME`.
-    Release(String),
-    /// A Kubernetes object. It goes by name, so that deleting and applying it again makes no new owner.
-    Object {
-        /// The cluster's id.
-        cluster: String,
-        /// `NAMESPACE/NAME`.
-        object: String,
-    },
-    /// A chart's release, which marks its resources as `cpln helm` does.
-    Helm {
-        /// Its name.
-        release: String,
-        /// The name of the secret that records the revision under way.
-        record: String,
-    },
-}
-
-impl Owner {
-    /// The key of its tag.
-    pub fn key(&self) -> &'static str {
-        if matches!(self, Owner::Helm { .. }) { HELM_RELEASE } else { OWNER }
-    }
-
-    /// The value of its tag.
-    pub fn tag(&self) -> String {
-        match self {
-            Owner::Release(name) => format!("v1/release/{name}"),
-            Owner::Object { cluster, object } => format!("v1/cluster/{cluster}/{object}"),
-            Owner::Helm { record, .. } => record.clone(),
-        }
-    }
-
-    fn from_tag(tag: &Value) -> Option<Owner> {
-        match tag.as_str()?.strip_prefix("v1/")?.split_once('/')? {
-            ("release", name) => Some(Owner::Release(name.to_owned())),
-            ("cluster", rest) => {
-                let (cluster, object) = rest.split_once('/')?;
-                Some(Owner::Object { cluster: cluster.to_owned(), object: object.to_owned() })
-            }
-            _ => None,
-        }
-    }
-
-    /// Whether `live` carries this owner's tag.
-    pub fn owns(&self, live: &Object) -> bool {
-        get(live, self.key()).and_then(Value::as_str).is_some_and(|tag| match self {
-            Owner::Helm { release, .. } => crate::release::is_record_of(release, tag),
-            _ => tag == self.tag(),
-        })
-    }
-}
-
-/// The object in another namespace whose tag `live` carries, in words.
-pub(crate) fn owner_next_door(live: &Object, us: &Owner) -> Option<String> {
-    let namespace = |object: &str| object.split('/').next().map(str::to_owned);
-    match (Owner::from_tag(get(live, OWNER)?)?, us) {
-        (Owner::Object { object, .. }, Owner::Object { object: ours, .. }) if namespace(&object) != namespace(ours) => {
-            Some(format!("the object {object}"))
-        }
-        _ => None,
-    }
-}
-
-/// Who else manages `live`, in words. Another tool's tag does not count when the manifest carries it too.
-pub fn other_owner(live: &Object, manifest: &Object, us: Option<&Owner>) -> Option<String> {
-    if let Some(tag) = get(live, OWNER) {
-        return match (Owner::from_tag(tag), us) {
-            (Some(tagged), Some(us)) if tagged == *us => None,
-            // Within a cluster the objects settle it among themselves, and the one tagged may be long gone.
-            (Some(Owner::Object { cluster, .. }), Some(Owner::Object { cluster: ours, .. })) if cluster == *ours => {
-                None
-            }
-            (Some(Owner::Object { cluster, object }), _) => Some(format!("the object {object} in cluster {cluster}")),
-            (Some(Owner::Release(name)), _) => Some(format!("release {name}")),
-            _ => Some(format!("the owner {tag}")),
-        };
-    }
-    let is_ours = |key: &str| us.is_some_and(|us| us.key() == key && us.owns(live));
-    let marked =
-        OTHER_TOOLS.iter().find(|(key, _)| get(live, key).is_some() && get(manifest, key).is_none() && !is_ours(key));
-    marked.map(|(_, tool)| (*tool).to_owned())
-}
-
-/// Whether another tool marks what it manages with this tag.
-pub fn is_other_tools_mark(key: &str) -> bool {
-    OTHER_TOOLS.iter().any(|(mark, _)| *mark == key)
-}
-
-/// Whether this tag is surely one that a user or a tool set. Any other under `cpln/` may be the server's.
-pub fn is_removable(key: &str) -> bool {
-    const SWITCHES: [&str; 3] = ["cpln/relax", "cpln/timeoutSecondsOverride", "cpln/routeLimitOverride"];
-    !key.starts_with("cpln/") || is_other_tools_mark(key) || SWITCHES.iter().any(|switch| key.starts_with(switch))
+/// Whether the platform's own guard against deletion is on.
+pub fn is_protected(resource: &Object) -> bool {
+    get(resource, PROTECTED).is_some_and(|tag| tag == true || tag == "true")
 }

@@ -10,6 +10,7 @@
 //! Each rule is one file under `rules/`, with its reason and its example. The manual and `explain` are made of those.
 
 mod at;
+mod credential;
 mod external;
 mod manifest;
 mod report;
@@ -26,6 +27,7 @@ use aileron_model::link::ResourceId;
 use serde_json::Value;
 
 pub use at::credential_start;
+pub use credential::credentials;
 use manifest::Manifest;
 use report::Report;
 pub use report::{Finding, Fix, MOST_FINDINGS, Turn};

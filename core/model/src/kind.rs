@@ -46,6 +46,12 @@ pub struct Kind {
     pub nests_by_name: bool,
     /// A JSON pointer to a value that only the reply to its creation holds.
     pub returned_once: Option<&'static str>,
+    /// It is updated by PATCH, since a PUT is known to merge, or could drop what no manifest holds.
+    pub patched: bool,
+    /// The vendor's clients dry-run it. A server that ignored a dry run of another kind would store it.
+    pub honours_dry_run: bool,
+    /// Fields that keep their live value unless a manifest names them. A last `*` is every key.
+    pub sticky: &'static [&'static [&'static str]],
     schema_source: &'static str,
 }
 
@@ -66,6 +72,9 @@ macro_rules! kind {
             held_by_target: false,
             nests_by_name: false,
             returned_once: None,
+            patched: false,
+            honours_dry_run: true,
+            sticky: &[],
             schema_source: include_str!(concat!("../schemas/", $name, ".schema")),
         };
         $(kind.$field = $value;)*
@@ -75,17 +84,18 @@ macro_rules! kind {
 
 /// Every kind. Where references form a cycle, the kind listed first is written first.
 pub static KINDS: &[Kind] = &[
-    kind!("org", scope: Scope::Platform, creatable: false, deletable: false),
+    kind!("org", scope: Scope::Platform, creatable: false, deletable: false, patched: true, honours_dry_run: false,
+        sticky: &[&["description"], &["tags"], &["spec", "*"]]),
     kind!("auditctx", crd_plural: "auditcontexts", deletable: false),
     kind!("location"),
     kind!("agent", returned_once: Some("/status/bootstrapConfig")),
     kind!("secret", has_secret_data: true),
     kind!("cloudaccount"),
-    kind!("serviceaccount"),
+    kind!("serviceaccount", patched: true),
     kind!("group"),
-    kind!("mk8s", crd_kind: "mk8scluster", crd_plural: "mk8sclusters"),
-    kind!("gvc", cascades: true),
-    kind!("identity", crd_plural: "identities", scope: Scope::Gvc),
+    kind!("mk8s", crd_kind: "mk8scluster", crd_plural: "mk8sclusters", honours_dry_run: false),
+    kind!("gvc", cascades: true, sticky: &[&["spec", "endpointNamingFormat"]]),
+    kind!("identity", crd_plural: "identities", scope: Scope::Gvc, patched: true),
     kind!("volumeset", scope: Scope::Gvc, stores_data: true),
     kind!("policy", crd_plural: "policies"),
     kind!("workload", scope: Scope::Gvc, has_deployments: true),

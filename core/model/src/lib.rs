@@ -14,6 +14,7 @@ pub mod link;
 pub mod path;
 pub mod quantity;
 pub mod schema;
+pub mod sops;
 pub mod typing;
 pub mod yaml;
 

@@ -107,6 +107,11 @@ pub fn collection_path(kind: &Kind, org: &str, gvc: Option<&str>) -> String {
     }
 }
 
+/// The URL path of an org.
+pub fn org_path(org: &str) -> String {
+    format!("/org/{}", segment(org))
+}
+
 /// Whether a name, put in a URL, can only mean a resource: not a parent path, nor an action such as `-query`.
 pub fn is_addressable(name: &str) -> bool {
     !name.is_empty() && !name.starts_with(['.', '-']) && !name.contains(|c: char| c == '/' || c.is_control())

@@ -95,8 +95,9 @@ fn write_text(out: &mut String, text: &str) {
         return out.push_str(text);
     }
     out.push('"');
-    for c in text.chars() {
+    for (at, c) in text.char_indices() {
         match c {
+            '#' if starts_inline_command(&text[at..]) => out.push_str("\\u0023"),
             '"' | '\\' => out.extend(['\\', c]),
             '\n' => out.push_str("\\n"),
             '\t' => out.push_str("\\t"),
@@ -113,7 +114,8 @@ fn suits_plain(text: &str) -> bool {
         && text.bytes().all(|byte| byte == b' ' || byte.is_ascii_graphic())
         && !text.ends_with([' ', ':'])
         && !text.contains(": ")
-        && !text.contains(" #");
+        && !text.contains(" #")
+        && !has_inline_command(text);
     let unit = text.trim_start_matches(|c: char| c.is_ascii_digit());
     is_word || unit.len() < text.len() && matches!(unit, "m" | "Ki" | "Mi" | "Gi" | "Ti")
 }
@@ -124,6 +126,17 @@ fn suits_literal_block(text: &str) -> bool {
         && !text.starts_with(char::is_whitespace)
         && !text.strip_suffix('\n').unwrap_or(text).ends_with(char::is_whitespace)
         && text.chars().all(|c| is_printable(c) || c == '\n' || c == '\t')
+        && !has_inline_command(text)
+        && !text.lines().any(|line| line.trim_start().starts_with("::"))
+}
+
+/// A CI runner obeys `##[`, `##vso[` and the like anywhere in its log, and `::` at the start of a line.
+fn starts_inline_command(text: &str) -> bool {
+    text.strip_prefix("##").is_some_and(|rest| rest.trim_start_matches(char::is_alphabetic).starts_with('['))
+}
+
+fn has_inline_command(text: &str) -> bool {
+    text.match_indices('#').any(|(at, _)| starts_inline_command(&text[at..]))
 }
 
 fn write_literal_block(out: &mut String, text: &str, indent: usize) {

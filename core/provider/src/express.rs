@@ -163,11 +163,14 @@ impl<'a> Expresser<'a> {
             }
             (Shape::Map, Value::Array(items)) if options.has("pairs") => self.pairs(line, items),
             (Shape::Map | Shape::ObjectMap, Value::Object(entries)) => self.map(line, entries, at),
-            (Shape::String, value) if options.has("json") => whole(Expression::Text(go_json(&value))),
+            (Shape::String, value) if options.has("json") => whole(self.json(line.name, &value)),
             (Shape::String, Value::Array(items)) if options.has("commas") => {
-                whole(Expression::Text(items.iter().filter_map(spelling).collect::<Vec<_>>().join(",")))
+                let joined = items.iter().filter_map(spelling).collect::<Vec<_>>().join(",");
+                whole(self.literal(line.name, joined, &items.into()))
             }
-            (Shape::String, value) => self.scalar(options, value),
+            // Its name is in its label and its import anyway.
+            (Shape::String, Value::String(name)) if at == "name" => whole(self.text(options, name)),
+            (Shape::String, value) => self.scalar(options, line.name, value),
             (Shape::Bool, value @ Value::Object(_)) if options.has("flag") => {
                 (Some(Expression::Bool(true)), or_null(value))
             }
@@ -196,7 +199,7 @@ impl<'a> Expresser<'a> {
             (Shape::Strings, _) if only_kind.is_some_and(|kind| kind_of(&item).as_deref() != Some(kind)) => {
                 (None, item)
             }
-            (Shape::Strings, _) => self.scalar(&line.options, item),
+            (Shape::Strings, _) => self.scalar(&line.options, line.name, item),
             (Shape::Ints | Shape::Maps, _) => match (line.shape, item) {
                 (Shape::Ints, Value::Number(number)) => whole(Expression::Number(number)),
                 (Shape::Maps, Value::Object(entries)) => self.map(line, entries, at),
@@ -213,10 +216,11 @@ impl<'a> Expresser<'a> {
                 _ if line.shape == Shape::ObjectMap => self.group(line, value, &format!("{at}.{key}")),
                 (_, Some(prefixes)) if prefixes.split('|').any(|prefix| key.starts_with(prefix)) => (None, value),
                 (Some(path), _) => {
-                    (take(&mut value, path).as_ref().and_then(spelling).map(Expression::Text), or_null(value))
+                    let inner = take(&mut value, path).unwrap_or_default();
+                    (spelling(&inner).map(|text| self.literal(&key, text, &inner)), or_null(value))
                 }
-                _ if options.has("json") && !value.is_string() => whole(Expression::Text(go_json(&value))),
-                _ => self.scalar(options, value),
+                _ if options.has("json") && !value.is_string() => whole(self.json(&key, &value)),
+                _ => self.scalar(options, &key, value),
             };
             found.extend(expression.map(|it| (key.clone(), it)));
             rest.extend((!left.is_null()).then_some((key, left)));
@@ -230,7 +234,7 @@ impl<'a> Expresser<'a> {
         for item in items.iter_mut().rev() {
             let Some(name) = spelling(&item["name"]).filter(|name| seen.insert(name.clone())) else { continue };
             let (expression, left) =
-                take(item, "value").map(|value| self.scalar(&line.options, value)).unwrap_or_default();
+                take(item, "value").map(|value| self.scalar(&line.options, &name, value)).unwrap_or_default();
             found.push((name, expression.unwrap_or(Expression::Null)));
             take(item, "name");
             Some(left).filter(|it| !it.is_null()).into_iter().for_each(|left| put(item, "value", left));
@@ -255,13 +259,44 @@ impl<'a> Expresser<'a> {
             (Shape::Strings, value) => value,
             (_, value) => as_text(&value),
         };
-        let name = self.namer.name("variable", &format!("{} {}", self.variable_prefix, line.name));
-        self.variables.push(Variable { name, line, value: Some(value).filter(|_| !self.is_unread) });
-        whole(Expression::Variable(self.variables.len() - 1))
+        // A mark that the provider's attribute lacks would make an import an update.
+        let is_sensitive = line.options.has("secret");
+        whole(self.declare(line.name, line.shape, is_sensitive, Some(value).filter(|_| !self.is_unread)))
     }
 
-    fn scalar(&mut self, options: &Options, value: Value) -> Expressed {
-        spelling(&value).map_or((None, value), |text| whole(self.text(options, text)))
+    /// `label` ends the variable's name.
+    fn declare(&mut self, label: &str, shape: Shape, is_sensitive: bool, value: Option<Value>) -> Expression {
+        let name = self.namer.name("variable", &format!("{} {label}", self.variable_prefix));
+        self.variables.push(Variable { name, shape, is_sensitive, value });
+        Expression::Variable(self.variables.len() - 1)
+    }
+
+    fn has_secret_text(&self, value: &Value) -> bool {
+        match value {
+            Value::Object(entries) => entries.values().any(|child| self.has_secret_text(child)),
+            Value::Array(items) => items.iter().any(|item| self.has_secret_text(item)),
+            scalar => spelling(scalar).is_some_and(|text| self.subject.secret_texts.contains(&text)),
+        }
+    }
+
+    /// The text that `source` is spelt as, or a variable for it.
+    fn literal(&mut self, label: &str, text: String, source: &Value) -> Expression {
+        if self.has_secret_text(source) {
+            return self.declare(label, Shape::String, true, Some(text.into()));
+        }
+        Expression::Text(text)
+    }
+
+    fn json(&mut self, label: &str, value: &Value) -> Expression {
+        self.literal(label, go_json(value), value)
+    }
+
+    fn scalar(&mut self, options: &Options, label: &str, value: Value) -> Expressed {
+        let Some(text) = spelling(&value) else { return (None, value) };
+        match self.text(options, text) {
+            Expression::Text(text) if !options.has("ref") => whole(self.literal(label, text, &value)),
+            reference => whole(reference),
+        }
     }
 
     /// With a reference in place of the name of anything that is declared.

@@ -110,14 +110,13 @@ impl Program {
     }
 }
 
-/// It is sensitive only where the provider's attribute is, since the mark alone would make an import an update.
-fn variable(Variable { name, line, .. }: &Variable) -> Item {
-    let of_type = match line.shape {
+fn variable(Variable { name, shape, is_sensitive, .. }: &Variable) -> Item {
+    let of_type = match shape {
         Shape::Map => "map(string)",
         Shape::Strings => "list(string)",
         _ => "string",
     };
-    let sensitive = line.options.has("secret").then(|| assign("sensitive", "true"));
+    let sensitive = is_sensitive.then(|| assign("sensitive", "true"));
     block(&format!("variable \"{name}\""), [assign("type", of_type)].into_iter().chain(sensitive))
 }
 

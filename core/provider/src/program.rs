@@ -1,13 +1,13 @@
 //! Resources as the provider has them, in no language yet.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use aileron_model::Object;
 use aileron_model::link::ResourceId;
 use serde_json::{Number, Value};
 
 use crate::express::Expresser;
-use crate::table::{Line, Table};
+use crate::table::{Line, Shape, Table};
 use crate::text::Namer;
 
 /// A resource to write.
@@ -21,6 +21,8 @@ pub struct Subject {
     pub after: Vec<ResourceId>,
     /// It must outlive the program.
     pub is_kept: bool,
+    /// The values in other fields than the secret ones that hold a secret, and so become variables.
+    pub secret_texts: HashSet<String>,
 }
 
 /// What Terraform and Pulumi are told.
@@ -78,8 +80,8 @@ pub(crate) enum Part {
 #[derive(Debug)]
 pub(crate) struct Variable {
     pub name: String,
-    /// Of the line that it fills.
-    pub line: &'static Line,
+    pub shape: Shape,
+    pub is_sensitive: bool,
     pub value: Option<Value>,
 }
 

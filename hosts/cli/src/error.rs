@@ -11,6 +11,10 @@ pub const COULD_NOT_RUN: u8 = 2;
 pub enum Error {
     #[error("the input has errors")]
     Reported,
+    #[error("{}", .0.message)]
+    Problem(aileron_runtime::wit::Problem),
+    #[error("{chart}: {cause}")]
+    Unprintable { chart: String, cause: String },
     #[error("{}: {cause}", path.display())]
     Read { path: PathBuf, cause: io::Error },
     #[error("{}: there is no .yaml, .yml or .json file in this folder", .0.display())]
@@ -55,6 +59,8 @@ pub enum Error {
         "{0} and {1} are under different `policy`, `org` or `gvc` settings in aileron.yaml; give each to a command of its own"
     )]
     MixedProjects(String, String),
+    #[error("{} and {} are both settings for one folder; merge them into aileron.yaml", .0.display(), .1.display())]
+    TwoProjects(PathBuf, PathBuf),
     #[error("{}: there is no test case, since no file in this folder is named *.test.yaml", .0.display())]
     NoTests(PathBuf),
     #[error("{}: name a plugin's folder with lower-case letters, digits and `-`, such as team-tags", .0.display())]

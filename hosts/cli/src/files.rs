@@ -7,7 +7,7 @@ use aileron_runtime::wit::{Origin, Source};
 use aileron_template::{Reference, wit};
 
 use crate::args::{ChartFlags, Input};
-use crate::charts::{self, Templates};
+use crate::charts::{self, Chart, Templates};
 use crate::error::Error;
 use crate::input::{files_at, from_here, real_path, source};
 use crate::project;
@@ -38,9 +38,6 @@ pub struct Files {
     pub projects: Vec<Source>,
     /// Where those really are.
     pub project_paths: Vec<PathBuf>,
-    /// A chart among them does.
-    pub uses_randomness: bool,
-    pub uses_clock: bool,
     /// A Terraform plan among them has values that it does not know yet.
     pub are_partial: bool,
     /// The texts in them that Terraform marks as sensitive.
@@ -57,9 +54,30 @@ pub struct Manifests {
     pub project: Option<u32>,
     /// If it is a rendered chart.
     pub templates: Option<Templates>,
+    /// What it can be rendered again from.
+    pub chart: Option<Box<Chart>>,
+    /// What that last gave.
+    pub rendered: Option<Box<wit::Rendered>>,
 }
 
 impl Manifests {
+    pub fn new(path: PathBuf, source: Source) -> Manifests {
+        Manifests { path, source, project: None, templates: None, chart: None, rendered: None }
+    }
+
+    /// With what the chart renders to.
+    pub fn rendered_from(mut self, mut chart: Chart) -> Result<Manifests, Error> {
+        self.take_in(chart.render()?);
+        Ok(Manifests { chart: Some(Box::new(chart)), ..self })
+    }
+
+    /// Makes this rendering its text.
+    pub fn take_in(&mut self, mut rendered: wit::Rendered) {
+        self.source.bytes = rendered.text.clone().into();
+        self.templates = self.templates.take().map(|_| Templates(std::mem::take(&mut rendered.sources)));
+        self.rendered = Some(Box::new(rendered));
+    }
+
     /// It is not standard input, a pipe or a chart.
     pub fn is_regular(&self) -> bool {
         self.templates.is_none() && self.path != Path::new("-") && self.path.is_file() && !self.path.starts_with("/dev")
@@ -76,7 +94,7 @@ impl Files {
                 continue;
             }
             for file in files_at(path)? {
-                if file.ends_with(project::FILE) {
+                if project::is_project(&file)? {
                     listed.push(Listed::Project(file));
                 } else if let Some(chart) = file.parent().filter(|_| file != *path && file.ends_with("Chart.yaml")) {
                     return Err(Error::ChartInFolder(chart.to_owned()));
@@ -96,17 +114,10 @@ impl Files {
         for item in listed {
             match item {
                 Listed::Project(path) => _ = files.project(&path)?,
-                Listed::Manifests(path) => {
-                    files.add(Manifests { source: source(&path)?, path, project: None, templates: None })?
-                }
+                Listed::Manifests(path) => files.add(Manifests::new(path.clone(), source(&path)?))?,
                 Listed::Chart(chart) => {
-                    let mut job =
-                        wit::Job { name: input.release_name.clone().or(input.release.clone()), ..job.clone() };
-                    charts::add_values(&mut job, &input.chart.values)?;
-                    let rendered = charts::render(&chart, &input.chart, job)?;
-                    files.uses_randomness |= rendered.uses_randomness;
-                    files.uses_clock |= rendered.uses_clock;
-                    files.add(charts::manifests(&chart, rendered.text, rendered.sources))?;
+                    let job = wit::Job { name: input.release_name.clone().or(input.release.clone()), ..job.clone() };
+                    files.add(charts::manifests(&chart).rendered_from(Chart::open(&chart, &input.chart, job)?)?)?;
                 }
             }
         }
@@ -122,7 +133,7 @@ impl Files {
     pub fn add(&mut self, manifests: Manifests) -> Result<(), Error> {
         let project = match self.manifests.last().filter(|last| last.path.parent() == manifests.path.parent()) {
             Some(neighbour) => neighbour.project,
-            None => project::nearest(&manifests.path).map(|project| self.project(&project)).transpose()?,
+            None => project::nearest(&manifests.path)?.map(|project| self.project(&project)).transpose()?,
         };
         self.manifests.push(Manifests { project, ..manifests });
         Ok(())
@@ -130,6 +141,15 @@ impl Files {
 
     pub fn are_charts(&self) -> bool {
         self.manifests.iter().all(|file| file.templates.is_some())
+    }
+
+    /// Those that come from a chart, in the order by which the engine numbers them.
+    pub fn charts(&mut self) -> impl Iterator<Item = &mut Manifests> {
+        self.manifests.iter_mut().filter(|file| file.chart.is_some())
+    }
+
+    pub fn renderings(&self) -> impl Iterator<Item = &wit::Rendered> {
+        self.manifests.iter().filter_map(|file| file.rendered.as_deref())
     }
 
     /// As findings name them.

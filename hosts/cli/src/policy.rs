@@ -40,7 +40,7 @@ impl InForce {
         let (mut files, mut named, mut sources) = (Vec::new(), Vec::new(), Vec::new());
         for file in paths.iter().map(|path| files_at(path)).collect::<Result<Vec<_>, _>>()?.concat() {
             let (file, real) = (file.strip_prefix(".").unwrap_or(&file), file.canonicalize().unwrap_or(file.clone()));
-            if !files.contains(&real) && !file.ends_with(project::FILE) {
+            if !files.contains(&real) && !project::is_project(file)? {
                 sources.push(source(file)?);
                 named.push(file.to_owned());
                 files.push(real);
@@ -72,6 +72,11 @@ impl InForce {
     /// Every resource is bound for a namespace, so a policy that matches by one must be told it.
     pub fn expect_namespaces(&mut self) {
         self.screening.expects_namespaces = true;
+    }
+
+    /// For when the input has changed.
+    pub fn forget_answers(&mut self) {
+        self.screening.answers.clear();
     }
 
     pub fn has_imposed(&self) -> bool {

@@ -1,51 +1,52 @@
 //! Progress on standard error: a bar on a terminal, and in a log one line for each new reason to wait.
 
-use std::cell::RefCell;
 use std::collections::HashMap;
 use std::time::Duration;
 
-use aileron_runtime::{Observer, Report, wit};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::terminal::{self, printable};
 
+#[derive(Default)]
 pub struct Progress {
-    bar: ProgressBar,
-    last_reasons: RefCell<HashMap<String, String>>,
+    /// It is cleared when it is dropped.
+    bar: Option<ProgressBar>,
+    last_reasons: HashMap<String, String>,
 }
 
 impl Progress {
-    pub fn new(activity: &'static str, total: usize) -> Progress {
+    pub fn begin(&mut self, activity: String, total: u32) {
+        *self = Progress::default();
         let style = ProgressStyle::with_template("{prefix} [{bar:30}] {pos}/{len} {wide_msg}");
         let style = style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> ");
-        let bar = ProgressBar::new(total as u64).with_style(style).with_prefix(activity);
-        if !bar.is_hidden() {
-            bar.enable_steady_tick(Duration::from_millis(200));
-        }
-        Progress { bar, last_reasons: RefCell::default() }
+        let bar = ProgressBar::new(total.into()).with_style(style).with_prefix(activity);
+        self.bar = Some(bar.with_finish(ProgressFinish::AndClear)).filter(|bar| !bar.is_hidden() && total > 0);
+        self.bar.iter().for_each(|bar| bar.enable_steady_tick(Duration::from_millis(200)));
     }
-}
 
-impl Observer for Progress {
-    fn waiting(&self, id: &wit::Identity, reason: &str) {
-        let line = printable(&format!("waiting for {}: {reason}", id.title)).into_owned();
-        let last = self.last_reasons.borrow_mut().insert(id.link.clone(), reason.to_owned());
-        if !self.bar.is_hidden() {
-            self.bar.set_message(line);
-        } else if last.as_deref() != Some(reason) {
-            terminal::say(line);
+    pub fn waiting(&mut self, title: &str, reason: &str) {
+        let line = printable(&format!("waiting for {title}: {reason}")).into_owned();
+        let last = self.last_reasons.insert(title.to_owned(), reason.to_owned());
+        match &self.bar {
+            Some(bar) => bar.set_message(line),
+            None if last.as_deref() != Some(reason) => terminal::say(line),
+            None => {}
         }
     }
 
-    fn finished(&self, report: &Report) {
-        self.bar.set_message(printable(&report.id.title).into_owned());
-        self.bar.inc(1);
+    pub fn finished(&mut self, title: &str) {
+        let Some(bar) = &self.bar else { return };
+        bar.set_message(printable(title).into_owned());
+        bar.inc(1);
+        self.bar.take_if(|bar| Some(bar.position()) >= bar.length());
     }
-}
 
-impl Drop for Progress {
-    fn drop(&mut self) {
-        self.bar.finish_and_clear();
+    /// Prints something without the bar getting in its way.
+    pub fn aside(&self, print: impl FnOnce()) {
+        match &self.bar {
+            Some(bar) => bar.suspend(print),
+            None => print(),
+        }
     }
 }
 

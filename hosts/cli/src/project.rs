@@ -1,6 +1,8 @@
 //! Finding the `aileron.yaml` that holds for a file, and what it leaves to those above it.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use aileron_runtime::wit;
 
@@ -22,29 +24,75 @@ pub struct Shared {
 }
 
 /// The nearest one above a file or, failing that, above the working folder.
-pub fn nearest(file: &Path) -> Option<PathBuf> {
+pub fn nearest(file: &Path) -> Result<Option<PathBuf>, Error> {
     let folders = [file.parent().filter(|parent| *parent != Path::new("")), Some(Path::new("."))];
-    folders
-        .into_iter()
-        .flatten()
-        .filter_map(|folder| folder.canonicalize().ok())
-        .find_map(|folder| all_from(&folder).next())
+    for folder in folders.into_iter().flatten().filter_map(|folder| folder.canonicalize().ok()) {
+        if let Some(found) = all_from(&folder)?.into_iter().next() {
+            return Ok(Some(found));
+        }
+    }
+    Ok(None)
 }
 
-fn all_from(folder: &Path) -> impl Iterator<Item = PathBuf> {
-    folder.ancestors().take_while(|it| fence().admit(it).is_ok()).map(|it| it.join(FILE)).filter(|it| it.is_file())
+fn all_from(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let mut found = Vec::new();
+    for folder in folder.ancestors().take_while(|folder| fence().admit(folder).is_ok()) {
+        found.extend(in_folder(folder)?);
+    }
+    Ok(found)
+}
+
+/// The project's file in this very folder.
+pub fn in_folder(folder: &Path) -> Result<Option<PathBuf>, Error> {
+    // Every folder of manifests has the same folders above it.
+    static KNOWN: Mutex<BTreeMap<PathBuf, Option<PathBuf>>> = Mutex::new(BTreeMap::new());
+    let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(found) = known.get(folder) {
+        return Ok(found.clone());
+    }
+    let mut paths: Vec<PathBuf> = match folder.read_dir() {
+        Ok(entries) => entries.flatten().map(|entry| entry.path()).collect(),
+        // A folder that cannot be listed may still be entered.
+        Err(_) => [FILE, "aileron.yml"].iter().map(|name| folder.join(name)).filter(|path| path.exists()).collect(),
+    };
+    paths.sort();
+    let mut found: Option<PathBuf> = None;
+    for path in paths {
+        if is_project(&path)?
+            && let Some(first) = found.replace(path.clone())
+        {
+            return Err(Error::TwoProjects(from_here(&first), from_here(&path)));
+        }
+    }
+    known.insert(folder.to_owned(), found.clone());
+    Ok(found)
+}
+
+/// Whether it is a project's file. One that holds settings under a name that is not read is an error.
+pub fn is_project(path: &Path) -> Result<bool, Error> {
+    let name_alone = wit::Source { name: path.display().to_string(), bytes: Vec::new() };
+    let is_candidate = engine()?.read_project(&name_alone)?.map_err(terminal::fatal)?.is_candidate;
+    // A link to nowhere is read too, and fails.
+    Ok(is_candidate && (path.is_file() || !path.exists()) && read(path)?.is_settings)
 }
 
 pub fn read(path: &Path) -> Result<wit::Project, Error> {
     engine()?.read_project(&source(&from_here(path))?)?.map_err(terminal::fatal)
 }
 
+/// The same for one that [`is_project`] has accepted, by its real path, which a link may have given any name.
+fn read_real(path: &Path) -> Result<wit::Project, Error> {
+    let file = wit::Source { name: FILE.to_owned(), ..source(&from_here(path))? };
+    engine()?.read_project(&file)?.map_err(terminal::fatal)
+}
+
 impl Shared {
     /// A project that only sets a lint rule must not shed the policy or the org of the project around it.
     fn of_project(path: &Path, with_policy: bool) -> Result<Shared, Error> {
         let (mut shared, mut policy) = (Shared::default(), None);
-        for file in [path.to_owned()].into_iter().chain(path.ancestors().nth(2).into_iter().flat_map(all_from)) {
-            let project = read(&file)?;
+        let above = path.ancestors().nth(2).map_or(Ok(Vec::new()), all_from)?;
+        for file in [path.to_owned()].into_iter().chain(above) {
+            let project = read_real(&file)?;
             (shared.org, shared.gvc) = (shared.org.or(project.org), shared.gvc.or(project.gvc));
             policy = policy.or(project.policy.map(|named| Vec::from_iter(named.iter().map(|it| beside(&file, it)))));
         }
@@ -56,7 +104,7 @@ impl Shared {
 
     /// The org and GVC for a file, which need not exist.
     pub fn near(file: &Path) -> Result<Shared, Error> {
-        nearest(file).map_or(Ok(Shared::default()), |path| Shared::of_project(&path, false))
+        nearest(file)?.map_or(Ok(Shared::default()), |path| Shared::of_project(&path, false))
     }
 
     pub fn of(files: &Files, with_policy: bool) -> Result<Shared, Error> {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use aileron_client::{Flags, Setting, Settings};
+use aileron_runtime::wit::run::RenderRequest;
 use aileron_runtime::{Engine, EngineError, Limits, wit};
 
 use crate::args::{Context, Input, Policy, Rules};
@@ -21,6 +22,8 @@ pub struct Session {
     pub settings: Settings,
     pub files: Files,
     pub policies: InForce,
+    /// The user has heard the warnings on this input, and is told only of errors from now on.
+    pub is_warned: bool,
     defaults: wit::Defaults,
 }
 
@@ -86,7 +89,7 @@ impl Session {
             }
             None => InForce::default(),
         };
-        Ok(Session { engine, settings, files, policies, defaults })
+        Ok(Session { engine, settings, files, policies, is_warned: false, defaults })
     }
 
     /// Reads the resources, as the plugins leave them, and reports their problems. Empty input is an error: it is more
@@ -104,6 +107,29 @@ impl Session {
         self.policies.settle(|screening| self.engine.read(&sources, &self.defaults, screening, with_edits))
     }
 
+    /// The charts, as they were last rendered.
+    pub fn charts(&self) -> Vec<wit::RenderedChart> {
+        let lower = |file: &Manifests| Some(file.chart.as_ref()?.lower(*file.rendered.clone()?, self.defaults.clone()));
+        self.files.manifests.iter().filter_map(lower).collect()
+    }
+
+    /// Renders a chart again. Unless that is a trial or a decoy, the result is what is read from then on.
+    pub fn render(&mut self, request: RenderRequest) -> Result<wit::RenderedChart, Error> {
+        if let Some(value) = request.gvc.clone() {
+            self.defaults.gvc = Some(wit::Setting { value, from_flag: false });
+        }
+        let is_kept = !request.is_trial && !request.drawing.is_decoy;
+        let file = self.files.charts().nth(request.chart as usize).ok_or(Error::NotOneChart(0))?;
+        let chart = file.chart.as_mut().ok_or(Error::NotOneChart(0))?;
+        let rendered = chart.render_as(request)?;
+        let lowered = chart.lower(rendered.clone(), self.defaults.clone());
+        if is_kept {
+            file.take_in(rendered);
+            self.policies.forget_answers();
+        }
+        Ok(lowered)
+    }
+
     pub fn sources(&self) -> Vec<wit::Source> {
         self.files.manifests.iter().map(|file| file.source.clone()).collect()
     }
@@ -113,6 +139,7 @@ impl Session {
         let is_used = |origin: &wit::Origin| self.policies.has(&origin.file) || self.files.expanded.contains(origin);
         let is_news = |it: &&wit::Problem| it.severity != wit::Severity::Skipped || !is_used(&it.origin);
         let mut problems: Vec<_> = problems.iter().filter(is_news).cloned().collect();
+        problems.retain(|problem| !self.is_warned || problem.severity == wit::Severity::Error);
         self.files.trace(problems.iter_mut().map(|problem| &mut problem.origin));
         terminal::problems(&problems)
     }
@@ -129,12 +156,14 @@ impl Session {
     }
 
     /// Lints the files, and tells of what guardrails only audit. Their bytes go to the engine, so nothing can be read
-    /// after this.
+    /// after this, unless a chart is to be rendered again.
     pub fn check(&mut self, rules: &Rules) -> Result<wit::Checked, Error> {
-        let job = self.job(rules, false, std::mem::take);
+        let is_read_again = self.files.renderings().any(|rendered| !rendered.draws.is_empty());
+        let job = self.job(rules, false, |bytes| if is_read_again { bytes.clone() } else { std::mem::take(bytes) });
         let checked = self.policies.settle(|screening| self.engine.check(&job, screening))?;
         let mut checked = checked.map_err(terminal::fatal)?;
         self.files.trace(checked.findings.iter_mut().map(|finding| &mut finding.origin));
+        checked.findings.retain(|finding| !self.is_warned || finding.severity == wit::Severity::Error);
         for audit in checked.findings.extract_if(.., |finding| finding.severity == wit::Severity::Audit) {
             terminal::labelled(terminal::FAINT, "audit", text::in_brief(&audit));
         }

@@ -1,4 +1,5 @@
-//! Standard output and error. Colour is dropped unless they are terminals, and `NO_COLOR` holds.
+//! Standard output and error. Colour is dropped unless they are terminals, and `NO_COLOR` holds. Nothing but
+//! [`print_verbatim`] can print a CI workflow command.
 
 use std::borrow::Cow;
 use std::fmt::Display;
@@ -8,6 +9,7 @@ use aileron_runtime::wit::{Problem, Severity};
 use anstyle::{AnsiColor, Style};
 
 use crate::error::Error;
+use crate::workflow::defuse;
 
 pub const GREEN: Style = AnsiColor::Green.on_default();
 pub const YELLOW: Style = AnsiColor::Yellow.on_default();
@@ -16,11 +18,16 @@ pub const FAINT: Style = Style::new().dimmed();
 
 /// Prints a result that has colours.
 pub fn print_styled(text: &str) -> Result<(), Error> {
-    write_result(anstream::stdout(), text)
+    write_result(anstream::stdout(), &defuse(text))
+}
+
+/// Prints a result. Data keeps its value.
+pub fn print(text: &str) -> Result<(), Error> {
+    write_result(io::stdout(), &defuse(text))
 }
 
 /// Prints a result byte for byte.
-pub fn print(text: &str) -> Result<(), Error> {
+pub fn print_verbatim(text: &str) -> Result<(), Error> {
     write_result(io::stdout(), text)
 }
 
@@ -34,7 +41,7 @@ fn write_result(mut out: impl Write, text: &str) -> Result<(), Error> {
 
 /// One line on standard error. If that is closed, there is nobody to tell.
 pub fn say(line: impl Display) {
-    _ = writeln!(anstream::stderr(), "{line}");
+    _ = writeln!(anstream::stderr(), "{}", defuse(&line.to_string()));
 }
 
 pub fn error(message: impl Display) {

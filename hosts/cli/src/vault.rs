@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use aileron_runtime::{Vault, wit};
+use aileron_runtime::wit;
 use serde_json::{Value, json};
 
 const FORMAT_VERSION: u32 = 1;
@@ -24,14 +24,14 @@ impl Folder {
         create()
             .map_err(|error| io::Error::other(format!("{}: {error}; choose another with --outputs", self.0.display())))
     }
-}
 
-impl Vault for Folder {
-    fn prepare(&self) -> io::Result<()> {
+    /// Makes sure that a value can be stored, before the request that returns one.
+    pub fn prepare(&self) -> io::Result<()> {
         self.create("probe.")?.write_all(b"{}")
     }
 
-    fn store(&self, id: &wit::Identity, value: &str) -> io::Result<String> {
+    /// Stores a JSON value, and says where.
+    pub fn store(&self, id: &wit::Identity, value: &str) -> io::Result<String> {
         let record =
             json!({"version": FORMAT_VERSION, "link": id.link, "value": serde_json::from_str::<Value>(value)?});
         let mut file = self.create(&format!("{}.", id.link.trim_start_matches("/org/").replace('/', ".")))?;

@@ -1,7 +1,6 @@
 //! Requests, retried and paged.
 
 use std::collections::HashSet;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime};
 
 use reqwest::{Method, header};
@@ -52,24 +51,23 @@ pub struct Client {
     options: Options,
     /// A login's current token, or why it has none. Requests queue here while it is renewed.
     renewed: Mutex<Option<Result<Token, String>>>,
-    answered: AtomicBool,
 }
 
 impl Client {
     /// Makes no connection yet.
     pub fn new(options: Options) -> Result<Client, SettingsError> {
         let http = http_client(&options.endpoint, options.insecure, options.timeout)?;
-        Ok(Client { http, options, renewed: Mutex::new(None), answered: AtomicBool::new(false) })
-    }
-
-    /// Whether any request has had a reply.
-    pub fn has_been_answered(&self) -> bool {
-        self.answered.load(Ordering::Relaxed)
+        Ok(Client { http, options, renewed: Mutex::new(None) })
     }
 
     /// Sends a JSON body to a path, which may have a query.
     pub async fn send(&self, method: Method, path: &str, body: Option<&str>) -> Result<Response, Error> {
-        self.authorised(method, &self.url(path)?, body).await
+        self.authorised(method, &self.url(path)?, body, self.options.retry).await
+    }
+
+    /// The same, but never again: for a request that would do harm if it came late.
+    pub async fn send_once(&self, method: Method, path: &str, body: Option<&str>) -> Result<Response, Error> {
+        self.authorised(method, &self.url(path)?, body, Retry { times: 0, ..self.options.retry }).await
     }
 
     /// Follows a list's pages, and replies with one `items`. A page that fails is the reply, so no list is partial.
@@ -110,7 +108,7 @@ impl Client {
             if !visited.insert(url.clone()) || visited.len() > MOST_PAGES {
                 return Err(Error::EndlessList);
             }
-            response = self.authorised(Method::GET, &url, None).await?;
+            response = self.authorised(Method::GET, &url, None, self.options.retry).await?;
             // Otherwise an expired cursor would read as "there is no such collection".
             if response.status == 404 {
                 return Err(Error::NotAList);
@@ -128,7 +126,7 @@ impl Client {
         url.ok_or_else(|| Error::ForeignLink(endpoint.origin().ascii_serialization()))
     }
 
-    async fn authorised(&self, method: Method, url: &Url, body: Option<&str>) -> Result<Response, Error> {
+    async fn authorised(&self, method: Method, url: &Url, body: Option<&str>, retry: Retry) -> Result<Response, Error> {
         let token = self.token().await?;
         let request = || {
             let request = self.http.request(method.clone(), url.clone()).bearer_auth(token.expose());
@@ -137,23 +135,11 @@ impl Client {
                 None => request,
             }
         };
-        let mut response = self.retried(url, request).await?;
-        self.answered.store(true, Ordering::Relaxed);
+        let mut response = retried(url, request, retry).await?;
         if response.status >= 300 {
             response.body = without_token(&response.body, &token);
         }
         Ok(response)
-    }
-
-    async fn retried(&self, url: &Url, request: impl Fn() -> reqwest::RequestBuilder) -> Result<Response, Error> {
-        let mut pauses = self.options.retry.pauses();
-        loop {
-            let result = exchange(url, request()).await;
-            match pauses.next().and_then(|backoff| self.options.retry.pause_after(&result, backoff)) {
-                Some(pause) => tokio::time::sleep(pause).await,
-                None => return result,
-            }
-        }
     }
 
     async fn token(&self) -> Result<Token, Error> {
@@ -176,15 +162,16 @@ impl Client {
             let text = body.pointer(pointer).and_then(Value::as_str).map(str::to_owned);
             text.ok_or_else(|| format!("a reply with status {} has no `{}`", response.status, &pointer[1..]))
         };
+        let retry = self.options.retry;
         let discovery = self.url("/discovery").map_err(|error| error.to_string())?;
-        let key = text_at(self.retried(&discovery, || self.http.get(discovery.clone())).await, "/firebase/apiKey")?;
+        let key = text_at(retried(&discovery, || self.http.get(discovery.clone()), retry).await, "/firebase/apiKey")?;
 
         let mut url = refresh_url.clone();
         url.query_pairs_mut().append_pair("key", &key);
         // A client of its own: the profile's `insecure` is about the API, not about where the refresh token goes.
         let http = http_client(&url, false, self.options.timeout).map_err(|error| error.to_string())?;
         let grant = json!({"grant_type": "refresh_token", "refresh_token": refresh.expose()});
-        let access = text_at(self.retried(&url, || http.post(url.clone()).json(&grant)).await, "/access_token")?;
+        let access = text_at(retried(&url, || http.post(url.clone()).json(&grant), retry).await, "/access_token")?;
         Token::new(&access).map_err(|error| error.to_string())
     }
 }
@@ -213,6 +200,17 @@ fn is_loopback(url: &Url) -> bool {
         Host::Ipv4(address) => address.is_loopback(),
         Host::Ipv6(address) => address.is_loopback(),
     })
+}
+
+async fn retried(url: &Url, request: impl Fn() -> reqwest::RequestBuilder, retry: Retry) -> Result<Response, Error> {
+    let mut pauses = retry.pauses();
+    loop {
+        let result = exchange(url, request()).await;
+        match pauses.next().and_then(|backoff| retry.pause_after(&result, backoff)) {
+            Some(pause) => tokio::time::sleep(pause).await,
+            None => return result,
+        }
+    }
 }
 
 async fn exchange(url: &Url, request: reqwest::RequestBuilder) -> Result<Response, Error> {

@@ -5,10 +5,12 @@ use std::sync::atomic::Ordering;
 use std::time::{Duration, SystemTime};
 
 use aileron_runtime::wit::{self, Action, Move, Role};
+use futures_util::future::try_join_all;
 use k8s_openapi::api::core::v1::ObjectReference;
 use kube::api::DynamicObject;
 use kube::runtime::events::{Event, EventType};
 use serde_json::{Value, json};
+use tokio::time::Instant;
 
 use crate::children;
 use crate::cluster::{has_finalizer, in_time};
@@ -22,6 +24,10 @@ const SAVE_TRIES: u32 = 30;
 
 /// How often to look for the watch to bring an edit that a write ran into.
 const CATCH_UP_TRIES: u32 = 20;
+
+/// For how long one listing of an org stands for what needs what.
+const SURVEY_LIFE: Duration = Duration::from_millis(500);
+const LISTS_AT_ONCE: usize = 16;
 
 pub struct Reconcile<'a> {
     operator: &'a Arc<Operator>,
@@ -55,6 +61,8 @@ impl<'a> Reconcile<'a> {
             socket_up: org.socket_up.load(Ordering::Relaxed),
             definition_terminating: false,
             braked: false,
+            needed: None,
+            has_neighbour: store.has_neighbour(key, &entry.summary),
             rivals: rivals.map(|(_, rival)| rival.summary.claim.clone()).collect(),
             pending: entry.summary.needs.iter().filter(is_pending).cloned().collect(),
             seen: wake.seen,
@@ -76,6 +84,10 @@ impl<'a> Reconcile<'a> {
             match self.operator.engine.operate(&subject, screening, &self.situation, &replies)? {
                 Move::Protect if std::mem::replace(&mut is_protected, true) => return Err(Error::FinalizerDropped),
                 Move::Protect => self.set_finalizer(Slot::Object, true).await?,
+                Move::Survey => {
+                    self.situation.needed = Some(self.survey().await?);
+                    replies.clear();
+                }
                 Move::Send(request)
                     if request.method == wit::Method::Delete && !self.situation.braked && !self.may_delete() =>
                 {
@@ -102,6 +114,33 @@ impl<'a> Reconcile<'a> {
             }
         }
         children.map(|()| plan)
+    }
+
+    /// Whether anything needs the object's resource. One listing of the org serves all that are deleted together.
+    async fn survey(&self) -> Result<String, Error> {
+        let mut last = self.org.survey.lock().await;
+        let link = self.operator.store().get(self.key).and_then(|it| it.summary.link.clone()).ok_or(Error::Changed)?;
+        if let Some(needed) = last.iter().filter(|(at, _)| at.elapsed() < SURVEY_LIFE).find_map(|it| it.1.get(&link)) {
+            return Ok(needed.clone());
+        }
+        let (mut leaving, mut wanted, mut replies) = (Vec::new(), Vec::new(), Vec::new());
+        for (_, Entry { summary, .. }) in self.operator.store().entries() {
+            match &summary.leaving {
+                Some(it) => leaving.push(it.clone()),
+                None => wanted.extend(summary.link.clone()),
+            }
+        }
+        let found = loop {
+            match self.operator.engine.needed(&link, &leaving, &wanted, &replies)? {
+                Ok(found) => break found.into_iter().collect(),
+                Err(requests) => {
+                    for some in requests.chunks(LISTS_AT_ONCE) {
+                        replies.extend(try_join_all(some.iter().map(|request| self.send(request.clone()))).await?);
+                    }
+                }
+            }
+        };
+        last.insert((Instant::now(), found)).1.get(&link).cloned().ok_or(Error::Changed)
     }
 
     fn may_delete(&self) -> bool {

@@ -64,6 +64,10 @@ pub struct Store {
     entries: HashMap<Key, Entry>,
     by_link: Index,
     by_need: Index,
+    /// By namespace and org.
+    custom_resources: Index,
+    /// The same. A custom resource admits the Secrets beside it.
+    secrets: Index,
 }
 
 #[derive(Default)]
@@ -83,12 +87,23 @@ impl Store {
         self.by_link.get(link).filter_map(|key| self.entries.get_key_value(key))
     }
 
+    /// Whether the namespace has a custom resource for this org.
+    pub fn has_neighbour(&self, key: &Key, summary: &Summary) -> bool {
+        self.custom_resources.get(&home(key, summary)).next().is_some()
+    }
+
+    fn by_home(&mut self, summary: &Summary) -> &mut Index {
+        if summary.admits_secrets { &mut self.custom_resources } else { &mut self.secrets }
+    }
+
     /// Replaces a key's objects, and wakes the others that this matters to. For a new key, gives its inbox.
     pub fn set(&mut self, key: &Key, objects: Objects, summary: Summary) -> Option<watch::Receiver<Wake>> {
         let old = self.entries.remove(key);
         let before = old.as_ref().map(|entry| &entry.summary);
         let after = (!objects.is_empty()).then_some(&summary);
+        let had_neighbour = self.has_neighbour(key, &summary);
         if let Some(before) = before {
+            self.by_home(before).remove([&home(key, before)], key);
             self.by_link.remove(&before.link, key);
             self.by_need.remove(&before.needs, key);
         }
@@ -102,6 +117,11 @@ impl Store {
             waiting.filter_map(|key| self.entries.get(key)).for_each(Entry::force);
         }
         after?;
+        if summary.admits_secrets && !had_neighbour {
+            let secrets = self.secrets.get(&home(key, &summary)).filter_map(|key| self.entries.get(key));
+            secrets.filter(|secret| secret.summary.settled.is_none()).for_each(Entry::force);
+        }
+        self.by_home(&summary).insert([&home(key, &summary)], key);
         self.by_link.insert(&summary.link, key);
         self.by_need.insert(&summary.needs, key);
         let is_new = old.is_none();
@@ -110,6 +130,10 @@ impl Store {
         self.entries.insert(key.clone(), Entry { objects, summary, inbox });
         receiver
     }
+}
+
+fn home(key: &Key, summary: &Summary) -> String {
+    format!("{}/{}", key.namespace, summary.org)
 }
 
 impl Entry {

@@ -18,7 +18,7 @@ pub mod wit {
     impl Default for Job {
         fn default() -> Job {
             let (name, namespace, earlier_values, org, gvc, kube_version) = Default::default();
-            let (packages, value_files, assignments, shown, api_versions, seed) = Default::default();
+            let (packages, value_files, assignments, shown, api_versions, seed, pins, is_decoy) = Default::default();
             let (is_upgrade, skips_hooks, skips_tests, now, earlier_files, earlier_assignments) = Default::default();
             Job {
                 packages,
@@ -39,6 +39,8 @@ pub mod wit {
                 api_versions,
                 now,
                 seed,
+                pins,
+                is_decoy,
             }
         }
     }

@@ -36,49 +36,10 @@ impl Conversation<'_> {
             .await
     }
 
-    /// A release's ledger, for the functions below.
-    pub async fn open(&self, org: &str, name: &str) -> Result<String, ConversationError> {
-        self.hold(|exports, store, replies| exports.aileron_engine_release().call_open(store, org, name, replies)).await
-    }
-
-    /// Its revisions, oldest first.
-    pub async fn history(&self, ledger: &String) -> Result<Vec<wit::Revision>, ConversationError> {
-        self.hold(|exports, store, _| exports.aileron_engine_release().call_history(store, ledger)).await
-    }
-
-    /// What its next rendering starts from. `install` and `upgrade` say which of them may happen.
-    pub async fn basis(
-        &self,
-        ledger: &String,
-        install: bool,
-        upgrade: bool,
-        gvc: Option<&wit::Setting>,
-    ) -> Result<wit::Basis, ConversationError> {
-        self.hold(|exports, store, _| {
-            exports.aileron_engine_release().call_basis_of(store, ledger, install, upgrade, gvc)
-        })
-        .await
-    }
-
-    /// The manifests that a rollback applies.
-    pub async fn recall(&self, ledger: &String, revision: Option<u32>) -> Result<wit::Source, ConversationError> {
-        self.hold(|exports, store, _| exports.aileron_engine_release().call_recall(store, ledger, revision)).await
-    }
-
-    /// Its next revision. Nothing is written.
-    pub async fn propose(&self, ledger: &String, proposal: &wit::Proposal) -> Result<wit::Draft, ConversationError> {
-        self.hold(|exports, store, replies| {
-            exports.aileron_engine_release().call_propose(store, ledger, proposal, replies)
-        })
-        .await
-    }
-
-    /// Records how far a draft has come, and gives its number.
-    pub async fn commit(&self, draft: &wit::Draft, milestone: &wit::Milestone) -> Result<u32, ConversationError> {
-        self.hold(|exports, store, replies| {
-            exports.aileron_engine_release().call_commit(store, &draft.entry, milestone, replies)
-        })
-        .await
+    /// A release's revisions, oldest first.
+    pub async fn history(&self, org: &str, name: &str) -> Result<Vec<wit::Revision>, ConversationError> {
+        self.hold(|exports, store, replies| exports.aileron_engine_release().call_history(store, org, name, replies))
+            .await
     }
 
     /// The live resources that an export selects. `on_read` hears of each page's length.
@@ -91,12 +52,6 @@ impl Conversation<'_> {
             exports.aileron_engine_exporting().call_gather(store, selection, replies)
         })
         .await
-    }
-
-    /// What is live in the members' GVCs, and is not among them.
-    pub async fn unmanaged(&self, members: &[wit::Resource]) -> Result<Vec<wit::Resource>, ConversationError> {
-        self.hold(|exports, store, replies| exports.aileron_engine_exporting().call_unmanaged(store, members, replies))
-            .await
     }
 
     async fn hold<T>(

@@ -46,7 +46,7 @@ pub enum EngineError {
     Bug(String),
 }
 
-/// The engine. Calls take turns on one warm instance, and none depends on what an earlier one left there.
+/// The engine. Calls take turns on one warm instance, and only a job's steps depend on what is left there.
 pub struct Engine {
     linked: wit::EnginePre<MemoryCap>,
     limits: Limits,
@@ -154,7 +154,7 @@ mod tests {
         let engine = Engine::new(Limits::default()).unwrap();
         let component = engine.linked.instance_pre().component();
         assert_eq!(component.component_type().imports(engine.linked.engine()).count(), 0);
-        assert_eq!(component.component_type().exports(engine.linked.engine()).count(), 10);
+        assert_eq!(component.component_type().exports(engine.linked.engine()).count(), 12);
     }
 
     #[test]

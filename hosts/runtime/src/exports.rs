@@ -8,6 +8,9 @@ pub type Screened<T> = Result<Result<T, wit::Calls>, EngineError>;
 /// What settings say, or their first mistake.
 type Read<T> = Result<Result<T, wit::Problem>, EngineError>;
 
+/// Answers by link, or the requests whose replies must be added first.
+type Replayed = Result<Result<Vec<(String, String)>, Vec<wit::Request>>, EngineError>;
+
 impl Engine {
     /// Files to resources, as the plugins leave them.
     pub fn read(
@@ -119,34 +122,22 @@ impl Engine {
         self.call(|exports, store| exports.aileron_engine_lint().call_json_schema(store, options))
     }
 
-    /// For each resource, the indices of those that must be done before it.
-    pub fn prerequisites(
+    /// For a chart that is to be printed: the rendering to add next, if any, or why it cannot be printed.
+    pub fn next_drawing(
+        &self,
+        renderings: &[Option<wit::RenderedChart>],
+        seed: Option<&[u8]>,
+    ) -> Result<Result<Option<wit::Drawing>, String>, EngineError> {
+        self.call(|exports, store| exports.aileron_engine_generated().call_next_drawing(store, renderings, seed))
+    }
+
+    /// The resources with their generated values tagged, given all the renderings of each chart.
+    pub fn mark(
         &self,
         resources: &[wit::Resource],
-        direction: wit::Direction,
-    ) -> Result<Vec<Vec<u32>>, EngineError> {
-        self.call(|exports, store| exports.aileron_engine_manifests().call_prerequisites(store, resources, direction))
-    }
-
-    /// The next step of a task.
-    pub fn decide(&self, task: &wit::Task) -> Result<wit::Step, EngineError> {
-        let tasks = std::slice::from_ref(task);
-        let mut steps = self.call(|exports, store| exports.aileron_engine_reconcile().call_decide(store, tasks))?;
-        steps.pop().ok_or_else(|| EngineError::Bug("a task got no step".to_owned()))
-    }
-
-    /// The queries that find what carries an owner's tag.
-    pub fn search_requests(&self, search: &wit::Search) -> Result<Vec<wit::Request>, EngineError> {
-        self.call(|exports, store| exports.aileron_engine_reconcile().call_search_requests(store, search))
-    }
-
-    /// What left an owner's set, or why the replies cannot tell.
-    pub fn leftovers(
-        &self,
-        search: &wit::Search,
-        replies: &[wit::Reply],
-    ) -> Result<Result<Vec<wit::Leftover>, String>, EngineError> {
-        self.call(|exports, store| exports.aileron_engine_reconcile().call_leftovers(store, search, replies))
+        charts: &[Vec<Option<wit::RenderedChart>>],
+    ) -> Result<Vec<wit::Resource>, EngineError> {
+        self.call(|exports, store| exports.aileron_engine_generated().call_mark(store, resources, charts))
     }
 
     /// Every kind in the group `cpln.io`.
@@ -187,6 +178,11 @@ impl Engine {
         self.call(|exports, store| {
             exports.aileron_engine_operate().call_operate(store, subject, screening, situation, replies)
         })
+    }
+
+    /// For each of `leaving` in the org of `link`: its link, and whether anything needs it.
+    pub fn needed(&self, link: &str, leaving: &[String], wanted: &[String], replies: &[wit::Reply]) -> Replayed {
+        self.call(|exports, store| exports.aileron_engine_operate().call_needed(store, link, leaving, wanted, replies))
     }
 
     /// The answer to an AdmissionReview of a resource.

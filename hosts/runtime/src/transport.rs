@@ -14,6 +14,7 @@ async fn send_counted(client: &Client, request: wit::Request, on_read: impl Fn(u
     let method = http_method(request.method);
     let response = match request.paged {
         true => client.list(method, &request.path, request.body.as_deref(), on_read).await,
+        false if !request.is_repeatable => client.send_once(method, &request.path, request.body.as_deref()).await,
         false => client.send(method, &request.path, request.body.as_deref()).await.inspect(|_| on_read(1)),
     };
     match response {

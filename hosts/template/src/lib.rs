@@ -20,6 +20,7 @@ pub use aileron_runtime::chart::wit;
 use aileron_runtime::chart::{Progress, Renderer};
 pub use error::TemplateError;
 pub use folder::{Fence, is_chart};
+pub use order::with_drawing;
 use place::Place;
 pub use place::{CATALOG, Reference};
 
@@ -67,6 +68,18 @@ impl Found {
     }
 }
 
+/// A chart with the dependencies that have been needed so far. However often it is rendered, it is fetched once.
+pub struct Loaded {
+    packages: Vec<wit::Package>,
+    folders: Vec<Option<PathBuf>>,
+}
+
+impl From<Found> for Loaded {
+    fn from(Found(package, folder): Found) -> Loaded {
+        Loaded { packages: vec![package], folders: vec![folder] }
+    }
+}
+
 /// Bytes from which a chart's passwords can be drawn.
 pub fn new_seed() -> Result<Vec<u8>, TemplateError> {
     let mut seed = vec![0; SEED_BYTES];
@@ -85,16 +98,26 @@ impl Charts {
         Ok(Charts { renderer: Renderer::new(options.memory)?, cache: Cache::of_charts(), options })
     }
 
-    /// Renders the chart that `reference` names, with all else that `job` says.
-    pub fn render(&self, reference: &Reference, job: wit::Job) -> Result<wit::Rendered, TemplateError> {
-        self.render_found(self.find(&Place::of(reference, &self.options)?, &reference.version)?, job)
+    /// Fetches the chart that `reference` names.
+    pub fn load(&self, reference: &Reference) -> Result<Loaded, TemplateError> {
+        self.find(&Place::of(reference, &self.options)?, &reference.version).map(Loaded::from)
     }
 
-    fn render_found(&self, Found(package, folder): Found, mut job: wit::Job) -> Result<wit::Rendered, TemplateError> {
-        job.packages = vec![package];
-        let mut folders = vec![folder];
+    /// Renders it with all else that `job` says.
+    pub fn render(&self, chart: &mut Loaded, mut job: wit::Job) -> Result<wit::Rendered, TemplateError> {
+        job.packages = std::mem::take(&mut chart.packages);
+        let rendered = self.render_with_dependencies(&mut job, &mut chart.folders);
+        chart.packages = job.packages;
+        rendered
+    }
+
+    fn render_with_dependencies(
+        &self,
+        job: &mut wit::Job,
+        folders: &mut Vec<Option<PathBuf>>,
+    ) -> Result<wit::Rendered, TemplateError> {
         loop {
-            let wanted = match self.renderer.render(&job, !self.options.skips_schema)? {
+            let wanted = match self.renderer.render(job, !self.options.skips_schema)? {
                 Progress::Done(rendered) => return Ok(*rendered),
                 Progress::Wants(wanted) if folders.len() + wanted.len() > MOST_PACKAGES => {
                     return Err(TemplateError::TooManyDependencies(MOST_PACKAGES));

@@ -2,7 +2,7 @@
 
 mod folders;
 mod pipeline;
-mod releases;
+pub mod releases;
 mod snippets;
 mod sources;
 mod values;

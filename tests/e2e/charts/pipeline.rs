@@ -27,7 +27,6 @@ fn the_examples_pass_strict_lint_and_apply_once() {
         kinds.as_array().unwrap().iter().map(|it| &it["kind"]).collect::<Vec<_>>(),
         ["domain", "identity", "policy", "Secret", "workload"].map(|it| json!(it)).each_ref()
     );
-    world.aileron("apply charts/postgres", "").says("draws random values");
 }
 
 #[test]

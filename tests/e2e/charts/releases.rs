@@ -13,15 +13,6 @@ fn installed(flags: &str) -> World {
     world
 }
 
-/// The writes that are not to the release's records.
-fn resource_writes(world: &World) -> Vec<String> {
-    world
-        .take_writes()
-        .into_iter()
-        .filter(|write| !write.contains("cpln-helm-release") && write != "POST secret")
-        .collect()
-}
-
 fn statuses(world: &World, name: &str) -> String {
     let history = world.aileron(&format!("release history {name} -o json"), "").exits(0).json();
     let words =
@@ -59,13 +50,13 @@ fn an_upgrade_writes_only_what_changed_and_keeps_values_and_drawn_passwords() {
         .aileron("release upgrade db charts/postgres --reuse-values --set image=postgres:19 --wait", "")
         .exits(0)
         .says("updated, ready");
-    assert_eq!(resource_writes(&world), ["PUT gvc/g/workload/db"]);
+    assert_eq!(world.take_resource_writes(), ["PUT gvc/g/workload/db"]);
     let rotated = world.aileron("release upgrade db charts/postgres --regenerate", "").exits(0);
-    assert_eq!(resource_writes(&world), ["PUT secret/g-db-credentials", "PUT gvc/g/workload/db"]);
+    assert_eq!(world.take_resource_writes(), ["PUT secret/g-db-credentials", "PUT gvc/g/workload/db"]);
     let digest = world.stored("gvc/g/workload/db")["tags"]["cpln/secret:g-db-credentials"].as_str().unwrap().to_owned();
     assert!(![&password, &digest].iter().any(|it| rotated.stdout.contains(*it) || rotated.stderr.contains(*it)));
 
-    world.aileron("release rollback db 1", "").exits(0);
+    world.aileron("release rollback db 1 --regenerate", "").exits(0);
     assert_eq!(
         (image(&world), world.stored("secret/g-db-credentials")["data"]["password"].clone()),
         (json!("postgres:18"), json!(password))
@@ -82,7 +73,7 @@ fn a_secret_outside_the_chart_redeploys_what_reads_it() {
         world.aileron("apply -", &crate::secret("outer", payload)).exits(0);
         world.aileron(upgrade, "").exits(0);
     }
-    assert_eq!(resource_writes(&world), ["POST gvc/g/workload", "PUT secret/outer", "PUT gvc/g/workload/web"]);
+    assert_eq!(world.take_resource_writes(), ["POST gvc/g/workload", "PUT secret/outer", "PUT gvc/g/workload/web"]);
 }
 
 #[test]
@@ -91,7 +82,7 @@ fn pruning_spares_what_is_kept_and_data_until_told() {
     world.aileron("release install r c --set extra=1,kept=1,data=1", "").exits(0);
     world.take_writes();
     world.aileron("release upgrade r c --reset-values", "").exits(0).says("--prune-volume-sets");
-    assert_eq!(resource_writes(&world), ["DELETE gvc/g/identity/extra"]);
+    assert_eq!(world.take_resource_writes(), ["DELETE gvc/g/identity/extra"]);
     for note in 0..3 {
         world.aileron(&format!("release upgrade r c --set note={note} --history-max 2"), "").exits(0);
     }
@@ -103,7 +94,7 @@ fn pruning_spares_what_is_kept_and_data_until_told() {
     world.aileron("release install r c --set data=1", "").exits(0).says("1 created, 1 unchanged");
     world.take_writes();
     world.aileron("release uninstall r --prune-volume-sets", "").exits(0);
-    assert_eq!(resource_writes(&world).len(), 2);
+    assert_eq!(world.take_resource_writes().len(), 2);
     assert!(world.stored("gvc/g/volumeset/data").is_null() && world.stored("gvc/g/identity/kept").is_object());
     assert_eq!(world.aileron("release list -o json", "").json(), json!([]));
 }
@@ -111,17 +102,14 @@ fn pruning_spares_what_is_kept_and_data_until_told() {
 #[test]
 fn what_is_someone_elses_stops_the_plan_and_is_never_pruned() {
     let world = with_switches();
-    world.aileron("apply -", "{kind: identity, name: extra}").exits(0);
+    world.aileron("apply -", "{kind: identity, name: extra, description: theirs}").exits(0);
     world.take_writes();
     world.aileron("release install r c --set extra=1", "").exits(1).says("belongs to no release; --take-over");
     assert_eq!(world.take_writes(), NO_WRITES);
     world.aileron("release install r c --set extra=1 --take-over", "").exits(0);
-    world
-        .aileron("release install other c", "")
-        .exits(1)
-        .says("belongs to the release recorded in \"cpln-helm-release-r-");
+    world.aileron("release install other c", "").exits(1).says("belongs to release r");
     world.aileron("apply - --release mine --take-over", "{kind: identity, name: extra}").exits(0);
-    world.aileron("release uninstall r", "").exits(0).says("nothing proves that it is ours");
+    world.aileron("release uninstall r", "").exits(0).says("it belongs to release mine");
     assert!(world.stored("gvc/g/identity/extra").is_object());
 }
 
@@ -153,11 +141,11 @@ fn mistakes_change_nothing() {
 fn a_failed_or_killed_upgrade_prunes_nothing_and_can_be_run_again() {
     let world = with_switches();
     world.aileron("release install r c --set kept=1,extra=1", "").exits(0);
-    world.fault("method=POST,path=/volumeset,status=400,times=1");
+    world.fault("method=POST,path=/gvc/g/volumeset,status=400,times=1");
     world.aileron("release upgrade r c --set data=1", "").exits(1).says("running the command again");
     assert_eq!(statuses(&world, "r"), "1 deployed, 2 failed");
 
-    world.fault("method=POST,path=/volumeset,delay=1h");
+    world.fault("method=POST,path=/gvc/g/volumeset,delay=1h");
     let mut upgrade = world.command(binary("aileron"));
     let mut child = upgrade
         .args("release upgrade r c --set data=1,note=new".split(' '))
@@ -170,12 +158,13 @@ fn a_failed_or_killed_upgrade_prunes_nothing_and_can_be_run_again() {
     assert!(world.stored("gvc/g/identity/extra").is_object());
 
     world.sandbox.clear_faults();
-    world.aileron("release upgrade r c --set data=1,note=new", "").exits(0).says("never finished");
+    world.age_locks();
+    world.aileron("release upgrade r c --set data=1,note=new", "").exits(0);
     assert_eq!(statuses(&world, "r"), "1 superseded, 2 failed, 3 failed, 4 deployed");
     assert!(world.stored("gvc/g/identity/extra").is_null() && world.stored("gvc/g/volumeset/data").is_object());
 }
 
-fn cpln_helm(world: &World, words: &str) -> Option<Ran> {
+pub fn cpln_helm(world: &World, words: &str) -> Option<Ran> {
     program("helm")?;
     Some(run(world.command(program("cpln")?).arg("helm").args(words.split(' ')), "").exits(0))
 }
@@ -200,10 +189,10 @@ fn we_carry_on_a_release_of_cpln_helm() {
     };
     world.take_writes();
     world.aileron("release upgrade db pg --reuse-values --set image=postgres:19", "").exits(0);
-    assert_eq!(resource_writes(&world), ["PUT gvc/g/workload/db"]);
+    assert_eq!(world.take_resource_writes(), ["PUT gvc/g/workload/db"]);
     world.aileron("release rollback db", "").exits(0);
     assert_eq!(
-        (resource_writes(&world), image(&world)),
+        (world.take_resource_writes(), image(&world)),
         (vec!["PUT gvc/g/workload/db".to_owned()], json!("postgres:18"))
     );
     assert_eq!(world.stored("gvc/g/workload/db")["tags"]["team"], "a");
@@ -211,6 +200,26 @@ fn we_carry_on_a_release_of_cpln_helm() {
     cpln_helm(&world, "history db").unwrap().says("Rollback to 1");
     cpln_helm(&world, "uninstall db");
     assert!(world.stored("gvc/g/workload/db").is_null() && world.stored("secret/g-db-credentials").is_null());
+}
+
+#[test]
+fn taking_on_a_release_of_cpln_helm_keeps_what_it_drew_and_what_it_was_given_as_text() {
+    let world = World::default();
+    let template = "kind: secret
+name: settings
+type: dictionary
+data:
+  key: '{{ randAlphaNum 30 }}'
+  strict: '{{ if .Values.strict }}given as text{{ else }}given as a boolean{{ end }}'
+";
+    chart(&world, "c", "", &[("templates/settings.yaml", template)]);
+    let Some(_) = cpln_helm(&world, "install r ./c --set-string strict=false") else { return };
+    let before = world.stored("secret/settings")["data"].take();
+    assert_eq!(before["strict"], "given as text");
+    for _ in 0..2 {
+        world.aileron("release upgrade r c", "").exits(0);
+        assert_eq!(world.stored("secret/settings")["data"], before);
+    }
 }
 
 #[test]
@@ -249,7 +258,7 @@ fn a_drawn_password_outlives_a_failed_redraw_and_a_rollback_by_cpln_helm() {
     let Some(_) = cpln_helm(&world, "rollback db 1") else { return };
     world.take_writes();
     world.aileron("release upgrade db pg", "").exits(0);
-    assert_eq!((credentials(), resource_writes(&world)), (first, vec![]));
+    assert_eq!((credentials(), world.take_resource_writes()), (first, vec![]));
 }
 
 #[test]
@@ -261,7 +270,8 @@ fn data_that_outlives_a_release_keeps_its_values_and_its_gvc() {
         world.aileron("release install db pg --set username=own", "").exits(0);
         let first = world.stored("secret/g-db-credentials")["data"].clone();
         for again in ["install db pg", "rollback db"] {
-            world.aileron("release uninstall db", "").exits(0).says("4 deleted, 1 kept");
+            world.aileron("release uninstall db", "").exits(0).says("3 deleted, 2 kept");
+            assert_eq!(world.stored("secret/g-db-credentials")["data"], first);
             world.aileron("release install db pg --gvc other", "").exits(2).says("is in GVC `g`");
             world.aileron(&format!("release {again}"), "").exits(0);
             assert_eq!(world.stored("secret/g-db-credentials")["data"], first);
@@ -279,5 +289,6 @@ fn nothing_else_starts_while_an_uninstall_is_under_way() {
     world.aileron("release upgrade db charts/postgres", "").exits(2).says("is being uninstalled");
     child.kill().and_then(|()| child.wait()).unwrap();
     world.sandbox.clear_faults();
+    world.age_locks();
     world.aileron("release uninstall db --prune-volume-sets", "").exits(0).says("5 deleted");
 }

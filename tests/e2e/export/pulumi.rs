@@ -4,6 +4,16 @@ use serde_json::{Value, json};
 
 use super::{HOSTILE, applied_corpus, read, with_every_kind};
 
+/// Without the marks around secret values.
+fn revealed(value: &Value) -> Value {
+    match value {
+        Value::Object(entries) if entries.len() == 1 && entries.contains_key("secret") => revealed(&value["secret"]),
+        Value::Object(entries) => entries.iter().map(|(key, child)| (key.clone(), revealed(child))).collect(),
+        Value::Array(items) => items.iter().map(revealed).collect(),
+        _ => value.clone(),
+    }
+}
+
 #[test]
 fn python_programs_register_every_resource_with_its_inputs() {
     let Some(python) = fetched("AILERON_PULUMI_PYTHON") else { return };
@@ -18,7 +28,7 @@ fn python_programs_register_every_resource_with_its_inputs() {
                 "",
             )
             .exits(0);
-        expected.push((name, world.aileron("render - -o json", &world.aileron("export", "").stdout).json()));
+        expected.push((name, world.aileron("render - -o json", &world.aileron("export --reveal", "").stdout).json()));
     }
     let mut command = all.command(python);
     command
@@ -56,7 +66,7 @@ fn python_programs_register_every_resource_with_its_inputs() {
                 let env: Value = variables
                     .map(|it| (it["name"].as_str().unwrap(), it["value"].as_str().unwrap_or_default()))
                     .collect();
-                let got = &inputs["containers"][index];
+                let got = &revealed(inputs)["containers"][index];
                 assert_eq!(
                     [got.get("env").unwrap_or(&json!({})), &got["args"]],
                     [&env, &written["args"]],

@@ -129,16 +129,15 @@ fn parameters_go_over_variables_and_those_over_the_project() {
 }
 
 #[test]
-fn random_values_are_steady_with_a_seed_and_differ_between_applications() {
+fn random_values_need_a_seed_and_follow_the_destination_and_not_the_applications_name() {
     let world = chart("{kind: identity, name: a, description: '{{ randAlpha 30 }}'}");
-    let seeded = |application| {
-        generate(&world, &[("AILERON_SEED", "s"), ("ARGOCD_APP_NAME", application)])
-            .exits(0)
-            .says("warning: the chart draws")
-            .stdout
+    let drawn = |application, namespace| {
+        let variables = [("AILERON_SEED", "s"), ("ARGOCD_APP_NAME", application), ("ARGOCD_APP_NAMESPACE", namespace)];
+        documents(&generate(&world, &variables).exits(0).stdout)[0]["description"].clone()
     };
-    assert!(seeded("a") == seeded("a") && seeded("a") != seeded("b"));
-    assert_ne!(generate(&world, &[]).says("unless the sidecar has AILERON_SEED").stdout, generate(&world, &[]).stdout);
+    assert_eq!(drawn("a", "shop"), drawn("renamed", "shop"));
+    assert_ne!(drawn("a", "shop"), drawn("a", "blog"));
+    refused(generate(&world, &[]), "AILERON_SEED");
     generate(&chart("{kind: identity, name: a, description: '{{ now }}'}"), &[]).exits(0).says("reads the clock");
 }
 

@@ -5,7 +5,7 @@ use super::{Stage, labelled_secret, object};
 use crate::{DATABASE, NO_WRITES};
 
 #[test]
-fn a_namespace_goes_in_order_and_its_gvc_waits_for_what_is_not_ours() {
+fn a_namespace_goes_in_order_and_leaves_a_gvc_that_holds_what_is_not_ours() {
     let Some(stage) = Stage::new() else { return };
     let operator = stage.start("");
     stage.world.aileron("apply -", &crate::secret("adopted", "x")).exits(0);
@@ -15,21 +15,16 @@ fn a_namespace_goes_in_order_and_its_gvc_waits_for_what_is_not_ours() {
     for what in ["workload db", "volumeset data", "secrets.cpln.io adopted"] {
         stage.expect(&format!("{what} -n doomed"), "Synced");
     }
+    stage.kubectl("annotate volumeset data -n doomed aileron.cpln.io/delete-data=true");
     stage.world.console("POST", "gvc/own/identity", json!({"name": "theirs"}));
 
     stage.kubectl("delete namespace doomed --wait=false");
-    stage.expect_gone("volumeset data -n doomed");
-    let message =
-        stage.expect("gvc own -n doomed", "DeletionBlocked")["status"]["conditions"][0]["message"].to_string();
-    assert!(message.contains("identity own/theirs") && message.contains("resource-policy: keep"), "{message}");
-    assert_eq!(stage.world.stored("gvc/own/identity/theirs")["name"], "theirs");
-    stage.world.console("DELETE", "gvc/own/identity/theirs", json!({}));
     stage.expect_gone("namespace doomed");
-    assert_eq!(
-        stage.world.sandbox.links().iter().filter(|it| it.contains("/own") || it.contains("/secret/")).count(),
-        0
-    );
-    for link in ["gvc/own", "gvc/own/workload/db", "gvc/own/volumeset/data", "secret/adopted"] {
+    let mut left = stage.world.sandbox.links();
+    left.retain(|link| link.contains("/own") || link.contains("/secret/"));
+    left.sort();
+    assert_eq!(left, ["/org/o/gvc/own", "/org/o/gvc/own/identity/theirs"]);
+    for link in ["gvc/own/workload/db", "gvc/own/volumeset/data", "secret/adopted"] {
         assert!(operator.line(&format!("deleting /org/o/{link}, because its object was deleted")).is_some(), "{link}");
     }
 }

@@ -4,7 +4,6 @@ use aileron_tests::{Cluster, World, repository, run};
 use serde_json::{Value, json};
 
 use super::{SPEC, Stage, TOKEN, labelled_secret, object, token_secret};
-use crate::NO_WRITES;
 
 /// Everything that must come through, as the upstream operator leaves it: finalizers, status, and remote resources.
 fn seed(stage: &Stage) {
@@ -37,7 +36,7 @@ fn uids(stage: &Stage) -> Vec<Value> {
 }
 
 #[test]
-fn the_procedure_loses_nothing_and_the_takeover_writes_nothing() {
+fn the_procedure_loses_nothing_and_the_takeover_restarts_no_workload() {
     let Some(cluster) = Cluster::start() else { return };
     let stage = Stage { cluster, world: World::default() };
     // Its webhook has no pod behind it here, so the objects go in while it looks away.
@@ -64,7 +63,10 @@ fn the_procedure_loses_nothing_and_the_takeover_writes_nothing() {
         stage.expect(what, "Synced");
     }
     assert!(uids(&stage) == before && before.iter().all(Value::is_string));
-    assert_eq!(stage.world.take_writes(), NO_WRITES);
+    let mut claims = stage.world.take_writes();
+    claims.sort();
+    assert_eq!(claims, ["PATCH gvc/g", "PATCH secret/s"]);
+    assert_eq!(stage.world.stored("secret/s")["data"], json!({"a": "b"}));
     stage.kubectl("delete secret s --timeout=1m");
     stage.expect_gone("secrets.cpln.io s");
     assert_eq!(stage.world.take_writes(), ["DELETE secret/s"]);

@@ -2,6 +2,7 @@
 
 mod admission;
 mod argocd;
+mod blueprints;
 mod crds;
 mod deleting;
 mod migration;
@@ -9,6 +10,7 @@ mod modes;
 mod ownership;
 mod policy;
 mod running;
+mod safety;
 mod scale;
 mod secrets;
 mod self_service;

@@ -54,7 +54,7 @@ fn each_management_mode_makes_only_its_own_calls() {
     assert_eq!(step("full", "f", "one", "Synced"), ["GET identity/f", "POST identity", "GET identity/f"]);
     assert_eq!(
         step("full", "f", "two", "Synced"),
-        ["GET identity/f", "dry-run identity/f", "PUT identity/f", "GET identity/f"]
+        ["GET identity/f", "dry-run identity/f", "PATCH identity/f", "GET identity/f"]
     );
 
     assert_eq!(step("create-only", "c", "one", "Created"), ["GET identity/c", "POST identity", "GET identity/c"]);
@@ -71,7 +71,10 @@ fn each_management_mode_makes_only_its_own_calls() {
     assert_eq!(stage.take_calls(), NO_WRITES);
     stage.kubectl("annotate identity f aileron.cpln.io/management-");
     stage.expect_gone("identity f");
-    assert_eq!(stage.take_calls(), ["GET identity/f", "DELETE identity/f", "GET identity/f"]);
+    // The rest is the search for what needs it.
+    let mut calls = stage.take_calls();
+    calls.retain(|call| !call.starts_with("GET ") && !call.ends_with("/-query"));
+    assert_eq!(calls, ["DELETE identity/f"]);
 
     // The namespace's holds where the object has none.
     stage.kubectl("annotate namespace default aileron.cpln.io/management=observe");
@@ -100,7 +103,7 @@ fn drift_is_corrected_reported_or_pulled() {
     stage.settle(Duration::from_millis(300));
     assert_eq!(
         stage.take_calls(),
-        ["GET identity/correct", "dry-run identity/correct", "PUT identity/correct", "GET identity/correct"]
+        ["GET identity/correct", "dry-run identity/correct", "PATCH identity/correct", "GET identity/correct"]
     );
 
     drift("report");
@@ -114,7 +117,7 @@ fn drift_is_corrected_reported_or_pulled() {
     stage.expect("identity report", "Synced");
     assert_eq!(
         stage.take_calls(),
-        ["GET identity/report", "dry-run identity/report", "PUT identity/report", "GET identity/report"]
+        ["GET identity/report", "dry-run identity/report", "PATCH identity/report", "GET identity/report"]
     );
 
     drift("pull");

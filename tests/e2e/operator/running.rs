@@ -32,8 +32,8 @@ fn being_killed_in_a_create_an_update_or_a_delete_loses_and_duplicates_nothing()
     kill_during(&stage, "POST", "GET", || stage.apply(&object("identity", "i", "")));
     assert_eq!(stage.cluster.get("identity i")["metadata"]["finalizers"], json!(["cpln.io/sync-protection"]));
     recover(&synced, "POST gvc/g/identity");
-    kill_during(&stage, "PUT", "PUT", || stage.apply(&object("identity", "i", "description: new")));
-    recover(&synced, "PUT gvc/g/identity/i");
+    kill_during(&stage, "PATCH", "PUT", || stage.apply(&object("identity", "i", "description: new")));
+    recover(&synced, "PATCH gvc/g/identity/i");
     kill_during(&stage, "DELETE", "GET", || drop(stage.kubectl("delete identity i --wait=false")));
     recover(&|| stage.expect_gone("identity i"), "DELETE gvc/g/identity/i");
 
@@ -96,11 +96,10 @@ fn a_hung_org_delays_no_other() {
 fn an_edit_goes_ahead_of_a_backlog_of_drift() {
     let Some(stage) = Stage::new() else { return };
     let _operator = stage.start("--concurrency=2");
-    stage.apply(&(0..20).map(|n| object("identity", &format!("i{n}"), "")).collect::<String>());
-    stage.kubectl("wait identities --all --for=condition=Ready --timeout=2m");
-    stage.world.fault("method=PUT,path=/identity/,dry-run=false,delay=2s");
-    (0..20)
-        .for_each(|n| stage.world.console("PATCH", &format!("gvc/g/identity/i{n}"), json!({"description": "drift"})));
+    stage.apply(&(0..20).map(|n| object("group", &format!("i{n}"), "")).collect::<String>());
+    stage.kubectl("wait groups.cpln.io --all --for=condition=Ready --timeout=2m");
+    stage.world.fault("method=PUT,path=/group/,dry-run=false,delay=2s");
+    (0..20).for_each(|n| stage.world.console("PATCH", &format!("group/i{n}"), json!({"description": "drift"})));
     let corrected = || stage.world.sandbox.requests().iter().filter(|it| it.method == "PUT" && !it.dry_run).count();
     eventually("drift is being corrected", || corrected() > 0);
     stage.apply(&object("gvc", "urgent", ""));

@@ -10,6 +10,7 @@ const COMPANION: &str = "secrets.cpln.io s";
 #[test]
 fn a_labelled_secret_syncs_is_revealed_only_when_it_moved_and_leaks_nowhere() {
     let Some(stage) = Stage::new() else { return };
+    stage.kubectl("annotate namespace default aileron.cpln.io/org=o");
     let operator = stage.start("--rule=invalid-pem=off");
     stage.kubectl("create secret generic unlabelled --from-literal=a=canary");
     let tls = "type: kubernetes.io/tls, stringData: {tls.crt: canary-cert, tls.key: canary-key}";

@@ -20,7 +20,7 @@ fn release(chart: &str, more: &str) -> String {
 
 impl Stage {
     /// As the ConfigMap `chart`, in `default` and in `controlplane`.
-    fn publish(&self, folder: &std::path::Path) {
+    pub(super) fn publish(&self, folder: &std::path::Path) {
         run(
             self.cluster.command("tar -czf c.tgz -C").arg(folder.parent().unwrap()).arg(folder.file_name().unwrap()),
             "",
@@ -63,17 +63,15 @@ fn the_walk_in_the_docs_ends_with_a_ready_database_that_no_blueprint_takes_away(
         "{resources}"
     );
 
-    // With no cluster, the same files come to the same resources, but for the password.
+    // With no cluster, the same files come to the same resources, with the live password.
     stage.world.write("in/chart.json", stage.cluster.get("configmap postgres-chart -n controlplane").to_string());
     for name in ["blueprint", "orders"] {
         stage.world.write(&format!("in/{name}.yaml"), read(&format!("examples/postgres-service/{name}.yaml")));
     }
     let plan = stage.world.aileron("plan in --take-over -o json", "").exits(0).json();
     let changes = plan.as_array().unwrap().iter().flat_map(|entry| entry["changes"].as_array().unwrap());
-    let mut paths: Vec<_> =
-        changes.map(|it| it["path"].as_str().unwrap()).filter(|it| !it.starts_with("tags")).collect();
-    paths.dedup();
-    assert_eq!((plan.as_array().unwrap().len(), paths), (5, vec!["data.password"]), "{plan:#}");
+    let paths: Vec<_> = changes.map(|it| it["path"].as_str().unwrap()).filter(|it| !it.starts_with("tags")).collect();
+    assert_eq!((plan.as_array().unwrap().len(), paths), (5, Vec::new()), "{plan:#}");
     stage.world.write("in/orders.yaml", read("examples/postgres-service/orders.yaml").replace("20", "5"));
     stage.world.aileron("lint in", "").exits(2).says("in/orders.yaml:1").says("storageGB");
     stage.world.write("in/chart.json", "{\"kind\": ");
@@ -123,12 +121,14 @@ fn a_release_changes_little_fails_without_harm_and_keeps_its_data_and_password()
     assert_eq!(stage.world.take_writes(), NO_WRITES);
 
     stage.kubectl("delete release db --timeout=2m");
-    assert!(stage.password().is_null() && !stage.world.stored("gvc/g/volumeset/db-data").is_null());
+    assert!(stage.password() == password && !stage.world.stored("gvc/g/volumeset/db-data").is_null());
     stage.apply(&ours("deleteVolumeSets: true"));
     stage.expect("release db", "Synced");
     assert!(stage.password() == password && !operator.log().contains(password.as_str().unwrap()));
     stage.kubectl("delete secret seed.default.db -n controlplane");
-    stage.expect("release db", "SeedLost");
+    eventually("there is a new seed", || !stage.cluster.get("secret seed.default.db -n controlplane").is_null());
+    stage.settle(Duration::from_secs(1));
+    stage.expect("release db", "Synced");
     assert_eq!(stage.password(), password);
 }
 
@@ -208,12 +208,11 @@ fn an_upgrade_redraws_no_password_and_a_failure_shows_no_secret_input() {
     stage.publish(&stage.world.folder().join("c"));
     stage.apply(&release(SHARED_CHART, ""));
     stage.expect("release db", "Synced");
-    stage.world.take_writes();
+    let password = stage.password();
     stage.apply(&release(SHARED_CHART, "values: {admin: true}"));
-    assert!(stage.expect("release db", "Redrawn")["status"].to_string().contains("`password` of the Secret"));
-    assert_eq!(stage.world.take_writes(), NO_WRITES);
-    stage.kubectl(r#"patch secret g-db-credentials --type=merge -p {"data":{"password":null}}"#);
+    eventually("the new key is live", || stage.world.stored("secret/g-db-credentials")["data"]["admin"].is_string());
     stage.expect("release db", "Synced");
+    assert_eq!(stage.password(), password);
 
     stage.kubectl("create secret generic input --from-literal=pw=canary");
     stage.apply(&release(SHARED_CHART, "valuesFrom: [{secret: input, key: pw, path: pw}]"));

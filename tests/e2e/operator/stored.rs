@@ -3,7 +3,6 @@
 use serde_json::{Value, json};
 
 use super::{SPEC, Stage, labelled_secret, object};
-use crate::NO_WRITES;
 use crate::compat::{frozen, remote_state, restore};
 
 const OBJECTS: [&str; 4] = ["workload web", "identity app", "secret login", "secrets.cpln.io login"];
@@ -31,7 +30,7 @@ fn freeze() -> String {
 }
 
 #[test]
-fn they_stay_in_sync_with_no_write_and_still_own_what_they_adopted() {
+fn they_stay_in_sync_and_write_only_the_claim_on_what_they_adopted() {
     let Some(stage) = Stage::new() else { return };
     let mut text = frozen("cluster.json", freeze);
     let parse = |text: &str| serde_json::from_str::<Value>(text).unwrap();
@@ -61,7 +60,11 @@ fn they_stay_in_sync_with_no_write_and_still_own_what_they_adopted() {
     for what in ["workload web", "identity app", "secrets.cpln.io login"] {
         stage.expect(what, "Synced");
     }
-    assert_eq!(stage.world.take_writes(), NO_WRITES);
+    assert_eq!(stage.world.take_writes(), ["PATCH gvc/g/identity/app"]);
+    assert_eq!(
+        stage.world.stored("gvc/g/identity/app")["tags"]["aileron.cpln.io/owner"],
+        "v1/cluster/frozen/default/app"
+    );
     stage.kubectl("delete identity app --timeout=2m");
     assert_eq!(stage.world.take_writes(), ["DELETE gvc/g/identity/app"]);
 }

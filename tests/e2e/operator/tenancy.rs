@@ -149,7 +149,7 @@ fn one_manifest_serves_two_namespaces_and_stays_where_it_first_synced() {
     stage.kubectl("patch identity app -n staging --type=merge -p {\"description\":\"edited\"}");
     stage.expect("identity app -n staging", "Synced");
     stage.kubectl("delete identity app -n staging --timeout=2m");
-    assert_eq!(stage.world.take_writes(), ["PUT gvc/staging/identity/app", "DELETE gvc/staging/identity/app"]);
+    assert_eq!(stage.world.take_writes(), ["PATCH gvc/staging/identity/app", "DELETE gvc/staging/identity/app"]);
 }
 
 #[test]

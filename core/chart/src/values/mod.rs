@@ -1,5 +1,6 @@
 //! Values: the user's, laid over each chart's own.
 
+mod ciphertext;
 mod dependencies;
 mod layers;
 mod set;
@@ -7,6 +8,7 @@ mod set;
 use serde_json::{Map, Value};
 
 use crate::{ChartError, File, yaml};
+pub use ciphertext::refuse_ciphertext;
 pub use dependencies::settle;
 pub use layers::{Nulls, with_defaults};
 pub use set::{Assignment, Flag, as_assignments};

@@ -1,5 +1,6 @@
 //! `--set` and its kin.
 
+use aileron_model::sops;
 use serde_json::Value;
 
 use super::{Table, overlaid};
@@ -19,6 +20,12 @@ pub enum Flag {
     Text,
     /// `--set-literal`, and `--set-file` once the host has read the file.
     Literal,
+}
+
+impl Flag {
+    fn name(self) -> &'static str {
+        ["--set-json", "--set", "--set-string", "--set-literal"][self as usize]
+    }
 }
 
 /// One use of a flag.
@@ -54,9 +61,14 @@ pub fn as_assignments(values: &Table) -> Vec<(String, String)> {
 }
 
 impl Assignment {
+    /// For a message. The text of `--set-file` comes as that of `--set-literal`.
+    pub(super) fn source(&self) -> &'static str {
+        if self.flag == Flag::Literal { "--set-file or --set-literal" } else { self.flag.name() }
+    }
+
     /// An error quotes no value, which may be a secret.
     pub(super) fn apply(&self, values: &mut Table) -> Result<(), ChartError> {
-        let name = ["--set-json", "--set", "--set-string", "--set-literal"][self.flag as usize];
+        let name = self.flag.name();
         let mut rest = self.text.as_str();
         if self.flag == Flag::Json && rest.trim_start().starts_with('{') {
             let Ok(Value::Object(object)) = json::read(rest) else {
@@ -64,6 +76,10 @@ impl Assignment {
             };
             *values = overlaid(std::mem::take(values), object);
             return Ok(());
+        }
+        // Its commas would split it, and the error would be about those.
+        if matches!(self.flag, Flag::Typed | Flag::Text) && sops::has_ciphertext(rest) {
+            return Err(ChartError::in_file(name, format!("a value {}", sops::REFUSAL)));
         }
         let mut root = Value::from(std::mem::take(values));
         let mut previous = String::new();

@@ -9,6 +9,7 @@ use super::locate;
 use super::snippet::{self, Snippet};
 use crate::policy::{Objection, route_to};
 use crate::problem::{Origin, Problem, Severity};
+use crate::redact::{Secrets, without};
 use crate::resource::Resource;
 
 /// One mistake in a file. Nothing in it shows a secret's value.
@@ -35,12 +36,29 @@ pub struct Finding {
     /// Its line, if that can be shown.
     pub snippet: Option<Snippet>,
     pub(super) edit: Option<Edit>,
+    /// The value that it is about, and those that its snippet may show a part of, until it is masked.
+    value: Option<String>,
+    values_near: Vec<String>,
 }
 
 impl Finding {
     /// Whether [`super::Job::fix`] mends it.
     pub fn is_fixable(&self) -> bool {
         self.edit.is_some()
+    }
+
+    /// Takes out the secrets of all the input, which are only known once every file is read.
+    pub(super) fn mask(&mut self, secrets: &Secrets) {
+        // A message may quote any piece of its value, and a remedy may respell it.
+        let value = self.value.take().unwrap_or_default();
+        let pieces: Vec<String> =
+            secrets.pieces(&value).flat_map(|piece| [piece.to_owned(), piece.to_ascii_lowercase()]).collect();
+        for text in [&mut self.message].into_iter().chain(&mut self.help) {
+            *text = without(&secrets.mask(text), pieces.clone());
+        }
+        self.path = secrets.mask(&self.path);
+        let values_near = std::mem::take(&mut self.values_near);
+        self.snippet.take_if(|snippet| values_near.iter().chain([&snippet.text]).any(|text| secrets.are_in("", text)));
     }
 
     pub(super) fn of_problem(rule: &'static Rule, problem: Problem, lines: &Lines) -> Finding {
@@ -57,6 +75,8 @@ impl Finding {
             snippet: snippet::of_unread(lines, origin.position),
             origin,
             edit: None,
+            value: None,
+            values_near: Vec::new(),
         }
     }
 }
@@ -83,6 +103,9 @@ pub(super) fn place(
             edit: finding.fix.and_then(|fix| Edit::new(&fix, &target, lines)),
             message: finding.message,
             help: Some(finding.help),
+            // No rule quotes a secret's data, whose words would only garble the rule's own.
+            value: target.value.filter(|_| !resource.id.kind.has_secret_data).map(str::to_owned),
+            values_near: censor.values_near(&target),
         }
     };
     found.into_iter().map(place_one).collect()
@@ -112,6 +135,8 @@ pub(super) fn place_objections(
             message: objection.message,
             help: None,
             edit: None,
+            value: target.value.map(str::to_owned),
+            values_near: censor.values_near(&target),
         }
     };
     objections.into_iter().map(place_one).collect()

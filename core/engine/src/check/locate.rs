@@ -12,6 +12,8 @@ pub(super) struct Target<'a> {
     pub end: Position,
     /// What it spells, if it is the very field that was asked for and an edit would change nothing else.
     pub editable: Option<&'a str>,
+    /// The value there, if it is a scalar.
+    pub value: Option<&'a str>,
 }
 
 impl Target<'_> {
@@ -41,13 +43,14 @@ pub(super) fn locate<'a>(document: &'a Node, resource: &Resource, route: &[Turn]
         let Some(next) = next else { break };
         (node, entry) = next;
     }
-    let of_key = |entry: &'a Entry| Target { start: entry.position, end: entry.end, editable: Some(&entry.key) };
+    let of_key =
+        |entry: &'a Entry| Target { start: entry.position, end: entry.end, editable: Some(&entry.key), value: None };
     let target = match (entry, node.entries().first()) {
         (Some(entry), _) if on_key => of_key(entry),
         // A map, a list or nothing at all is best shown by its key or, failing that, by its first one.
         (Some(entry), _) if node.text().is_none_or(str::is_empty) => Target { editable: None, ..of_key(entry) },
         (None, Some(first)) if !first.value.shared => Target { editable: None, ..of_key(first) },
-        _ => Target { start: node.position, end: node.end, editable: node.text() },
+        _ => Target { start: node.position, end: node.end, editable: node.text(), value: node.text() },
     };
     Target { editable: target.editable.filter(|_| is_exact), ..target }
 }

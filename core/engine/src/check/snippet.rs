@@ -33,17 +33,20 @@ pub struct Snippet {
 }
 
 /// Knows what must not be shown of one document.
-pub(super) struct Censor {
+pub(super) struct Censor<'a> {
     whole: Range<Position>,
     is_secret: bool,
     /// In order.
     hidden: Vec<Range<Position>>,
+    /// The values that are not hidden, in order. Another document may yet show one to be secret.
+    shown: Vec<(Range<Position>, &'a str)>,
 }
 
-impl Censor {
-    pub fn new(document: &Node, resource: &Resource) -> Censor {
+impl<'a> Censor<'a> {
+    pub fn new(document: &'a Node, resource: &Resource) -> Censor<'a> {
         let is_secret = resource.id.kind.has_secret_data;
-        let mut censor = Censor { is_secret, whole: document.position..document.end, hidden: Vec::new() };
+        let mut censor =
+            Censor { is_secret, whole: document.position..document.end, hidden: Vec::new(), shown: Vec::new() };
         censor.search(document, resource.id.kind.schema(), false);
         if let Some(metadata) = document.get("metadata") {
             let is_shown = |key: &str| IDENTITY.contains(&key) || [IGNORE_TAG, NAME_REPLACEMENT].contains(&key);
@@ -53,10 +56,11 @@ impl Censor {
             censor.hidden.retain(|range| !shown.contains(&range.start));
         }
         censor.hidden.sort_by_key(|range| range.start);
+        censor.shown.sort_by_key(|(range, _)| range.start);
         censor
     }
 
-    fn search(&mut self, node: &Node, field: &Field, is_free: bool) {
+    fn search(&mut self, node: &'a Node, field: &Field, is_free: bool) {
         match &node.content {
             Content::List(items) => items.iter().for_each(|item| self.search(item, field.item(), is_free)),
             Content::Map(entries) => {
@@ -92,9 +96,21 @@ impl Censor {
                     && !field.allowed.contains(&text.as_str())
                 {
                     self.hidden.push(node.position..node.end);
+                } else {
+                    self.shown.push((node.position..node.end, text));
                 }
             }
         }
+    }
+
+    /// The values of which a snippet of `target` may show a part.
+    pub fn values_near(&self, target: &Target) -> Vec<String> {
+        let Position { line, column } = target.start;
+        let from = Position { line, column: column.saturating_sub(MOST_SHOWN as u32) };
+        let to = Position { line, column: column.saturating_add(2 * MOST_SHOWN as u32) };
+        let first = self.shown.partition_point(|(range, _)| range.end < from);
+        let near = self.shown[first..].iter().take_while(|(range, _)| range.start <= to);
+        near.map(|(_, text)| (*text).to_owned()).collect()
     }
 
     /// The target with what is around it, up to the nearest hidden value or the edge of the document.

@@ -13,6 +13,7 @@ use crate::policy::{BlindSpots, Screened, Trail};
 use crate::problem::{Problem, Severity};
 use crate::read::file::{File, Keep, Member, documents_at};
 use crate::read::second_definitions;
+use crate::redact::{self, Found, Secrets};
 use crate::resource::Resource;
 
 struct Surveyed<'a> {
@@ -32,11 +33,14 @@ struct Progress<'a> {
     /// Sound resources are numbered as reading numbers them, so that one set of answers serves both.
     slots: usize,
     blind_spots: BlindSpots,
+    /// What is secret in the files so far.
+    secrets: Vec<Found>,
 }
 
 impl Progress<'_> {
     /// Notes the calls that it needs, if any.
     fn screen(&mut self, member: &Member) -> Screened {
+        self.secrets.append(&mut redact::find(member.resource.id.kind, &member.resource.fields));
         if !member.is_sound {
             return Screened::default();
         }
@@ -49,14 +53,27 @@ impl Progress<'_> {
 
 /// The findings of each input. The last of `settings` is for those in no project.
 pub(super) fn survey(job: &Job, settings: &[Settings]) -> (Checked, Vec<Vec<Finding>>) {
-    let mut progress = Progress { job, checked: Checked::default(), slots: 0, blind_spots: BlindSpots::default() };
+    let mut progress = Progress {
+        job,
+        checked: Checked::default(),
+        slots: 0,
+        blind_spots: BlindSpots::default(),
+        secrets: Vec::new(),
+    };
     let mut files = Vec::new();
     for input in &job.inputs {
         let settings = input.project.and_then(|index| settings.get(index)).or(settings.last());
         files.extend(settings.and_then(|settings| Surveyed::alone(input, settings, &mut progress)));
     }
-    let Progress { mut checked, blind_spots, .. } = progress;
+    let Progress { mut checked, blind_spots, secrets: found, .. } = progress;
+    // Most input has nothing to mask.
+    let secrets = std::cell::LazyCell::new(|| {
+        let mut secrets = Secrets::default();
+        secrets.extend(found);
+        secrets
+    });
     if !checked.calls.is_empty() {
+        checked.calls.iter_mut().for_each(|call| call.mind(&secrets));
         return (checked, Vec::new());
     }
     checked.skipped.extend(blind_spots.warnings());
@@ -73,7 +90,9 @@ pub(super) fn survey(job: &Job, settings: &[Settings]) -> (Checked, Vec<Vec<Find
     let by_member = aileron_lint::check_across(&subjects.collect::<Vec<_>>());
     checked.resources = by_member.len();
     let mut by_member = by_member.into_iter();
-    (checked, files.into_iter().map(|file| file.finish(&mut by_member)).collect())
+    let mut findings: Vec<_> = files.into_iter().map(|file| file.finish(&mut by_member)).collect();
+    findings.iter_mut().flatten().for_each(|finding| finding.mask(&secrets));
+    (checked, findings)
 }
 
 fn subject<'a>(Member { resource, document, .. }: &'a Member, settings: &'a Settings) -> Subject<'a> {

@@ -12,8 +12,8 @@ use super::{ExportError, Halt, Spared, tidy};
 use crate::problem::{Origin, Problem, Severity, first_few};
 use crate::read::Setting;
 use crate::reconcile::{Answer, Failure, Method, Reply, Request};
+use crate::release;
 use crate::resource::Resource;
-use crate::{release, tags};
 
 /// What to read.
 #[derive(Debug)]
@@ -34,6 +34,15 @@ type Live = (ResourceId, Object);
 
 /// A kind, and the GVC that it is listed in.
 type Collection = (usize, Option<String>);
+
+/// What the API's own 404 for a list means.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum NotFound {
+    /// Its org or GVC is known to exist.
+    Fails,
+    /// Its GVC may be yet to be made.
+    IsEmpty,
+}
 
 /// The replies that are not yet used.
 struct Reader<'a>(&'a [Reply]);
@@ -64,8 +73,7 @@ impl Reader<'_> {
         Ok(ids.into_iter().zip(found).map(require).collect::<Result<_, _>>()?)
     }
 
-    /// A GVC that is not there has nothing in it.
-    fn list(&mut self, org: &str, collections: &BTreeSet<Collection>) -> Result<Vec<Live>, Halt> {
+    fn list(&mut self, org: &str, collections: &BTreeSet<Collection>, not_found: NotFound) -> Result<Vec<Live>, Halt> {
         let paths = collections.iter().map(|(rank, gvc)| collection_path(&KINDS[*rank], org, gvc.as_deref())).collect();
         let named =
             |item: Value| match (item["name"].as_str().filter(|name| is_addressable(name)).map(str::to_owned), item) {
@@ -73,7 +81,11 @@ impl Reader<'_> {
                 _ => Err(Failure::Garbled),
             };
         let read = |answer: Answer| {
-            if answer.is_not_found() { Ok(Vec::new()) } else { answer.items()?.into_iter().map(named).collect() }
+            if not_found == NotFound::IsEmpty && answer.is_not_found() {
+                Ok(Vec::new())
+            } else {
+                answer.items()?.into_iter().map(named).collect()
+            }
         };
         let lists = collections.iter().zip(self.send(paths, true, read)?).flat_map(|((rank, gvc), items)| {
             items.into_iter().map(|(name, live)| {
@@ -127,10 +139,10 @@ pub fn gather(job: &Job, replies: &[Reply]) -> Result<(Vec<Resource>, Vec<Proble
     found.extend(reader.get(holders)?.into_iter().filter(has_settings));
     let all_gvcs =
         KINDS.iter().filter(|kind| kind.cascades && !in_every_gvc.is_empty()).map(|kind| (kind.rank(), None)).collect();
-    for (gvc, _) in reader.list(org, &all_gvcs)? {
+    for (gvc, _) in reader.list(org, &all_gvcs, NotFound::Fails)? {
         collections.extend(in_every_gvc.iter().map(|kind| (kind.rank(), Some(gvc.name.clone()))));
     }
-    found.extend(reader.list(org, &collections)?.into_iter().filter(is_users));
+    found.extend(reader.list(org, &collections, NotFound::Fails)?.into_iter().filter(is_users));
     found.sort_by_key(|(id, _)| (id.kind.rank(), id.gvc.clone(), id.name.clone()));
     found.dedup_by(|a, b| a.0 == b.0);
 
@@ -163,12 +175,13 @@ pub fn unmanaged(members: &[Resource], replies: &[Reply]) -> Result<Vec<Resource
         by_org
             .entry(&id.org)
             .or_default()
-            .extend(crate::prune::gvc_of(id).into_iter().flat_map(|gvc| contents_of(gvc)));
+            .extend(crate::resource::gvc_of(id).into_iter().flat_map(|gvc| contents_of(gvc)));
     }
     let (reader, known, mut found) =
         (&mut Reader(replies), HashSet::<_>::from_iter(members.iter().map(|it| &it.id)), Vec::new());
     for (org, collections) in by_org {
-        found.extend(reader.list(org, &collections)?.into_iter().filter(|(id, _)| !known.contains(id)));
+        let listed = reader.list(org, &collections, NotFound::IsEmpty)?;
+        found.extend(listed.into_iter().filter(|(id, _)| !known.contains(id) && !holds_lock(id)));
     }
     Ok(found.into_iter().map(|(id, _)| resource(Object::new(), id)).collect())
 }
@@ -177,10 +190,15 @@ fn resource(fields: Object, id: ResourceId) -> Resource {
     Resource { id, fields, kubernetes: None, origin: Origin::default() }
 }
 
-/// It is not built in, and is not the record of a chart's release.
+fn holds_lock(id: &ResourceId) -> bool {
+    ["secret", "identity"].contains(&id.kind.name) && release::is_lock(&id.name)
+}
+
+/// It is not built in, and is not a release's record or lock.
 fn is_users((id, live): &Live) -> bool {
     let is = |key: &str, value: &str| live.get(key).is_some_and(|it| it == value);
     match id.kind.name {
+        _ if holds_lock(id) => false,
         "location" => is("provider", "byok"),
         "secret" => !release::is_record(&id.name),
         _ => !is("origin", "builtin"),
@@ -191,7 +209,7 @@ fn is_users((id, live): &Live) -> bool {
 fn owners(found: &[Live]) -> Vec<Problem> {
     let owned: Vec<String> = found
         .iter()
-        .filter_map(|(id, live)| Some(format!("{id} ({})", tags::other_owner(live, &Object::new(), None)?)))
+        .filter_map(|(id, live)| Some(format!("{id} ({})", crate::owner::other(live, &Object::new(), None)?)))
         .collect();
     let message = format!(
         "something else manages {}; retire it before the export is used, or they will undo each other",

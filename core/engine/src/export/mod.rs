@@ -4,10 +4,12 @@
 
 mod gather;
 mod program;
+mod random;
 mod selection;
 mod state;
 pub(crate) mod tidy;
 mod tree;
+mod withhold;
 
 pub use aileron_provider::{File, Language};
 pub use gather::{Job, gather, unmanaged};

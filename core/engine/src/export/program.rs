@@ -1,16 +1,20 @@
 //! Resources as a Terraform or Pulumi project.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use aileron_model::Object;
 use aileron_provider::{Program, Subject};
 use serde_json::{Value, json};
 
+use super::withhold::Withholder;
 use super::{File, Language, Output, tidy};
 use crate::order::{Direction, prerequisites};
 use crate::problem::{Origin, Problem, Severity};
 use crate::resource::{Resource, object_at};
 use crate::tags;
+
+/// The directives that a program has no use for, so that nothing is lost with them.
+const UNNEEDED: [&str; 2] = [aileron_lint::IGNORE_TAG, tags::SENSITIVE_FIELDS];
 
 pub(super) fn files(resources: Vec<Resource>, language: Language, output: &Output) -> (Vec<File>, Vec<Problem>) {
     if let Some((first, other)) =
@@ -26,19 +30,21 @@ pub(super) fn files(resources: Vec<Resource>, language: Language, output: &Outpu
     let warning = |Resource { id, origin, .. }: &Resource, note: &str| {
         origin.report(Severity::Warning, format_args!("{id}: {note}"))
     };
-    let order = sequence(&resources, &before);
+    let (order, withholder) = (sequence(&resources, &before), Withholder::new(&resources, output));
     let subject = |&index: &usize| {
         let resource = &resources[index];
         let Resource { id, fields, .. } = resource;
         let mut own = if output.is_live { fields.clone() } else { as_stored(resource) };
         if let Some(Value::Object(marks)) = own.get_mut("tags") {
-            for key in marks.keys().filter(|key| key.starts_with(tags::PREFIX) && *key != aileron_lint::IGNORE_TAG) {
+            for key in marks.keys().filter(|key| key.starts_with(tags::PREFIX) && !UNNEEDED.contains(&key.as_str())) {
                 problems.push(warning(resource, &format!("the provider has nothing like `{key}`")));
             }
             marks.retain(|key, _| !key.starts_with(tags::PREFIX));
         }
         let after = before[index].iter().map(|&it| resources[it].id.clone()).collect();
-        Subject { id: id.clone(), fields: own, after, is_kept: output.keep || tags::is_kept(fields) == Ok(true) }
+        let (is_kept, mut secret_texts) = (output.keep || tags::is_kept(fields) == Ok(true), HashSet::new());
+        withholder.collect(&own.clone().into(), id.kind.schema(), "", &mut secret_texts);
+        Subject { id: id.clone(), fields: own, after, is_kept, secret_texts }
     };
     let (program, notes) = Program::new(&order.iter().map(subject).collect::<Vec<_>>(), output.is_live, output.reveal);
     for (&index, notes) in order.iter().zip(notes) {

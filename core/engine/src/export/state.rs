@@ -1,6 +1,7 @@
 //! What `terraform show -json` prints, as files of manifests.
 
 use aileron_model::document::{self, MAX_FILE_BYTES, Position};
+use aileron_model::path::FieldPath;
 use aileron_model::yaml;
 use aileron_provider::state::Found;
 use serde_json::Value;
@@ -27,6 +28,9 @@ pub struct Converted {
 /// if it is some other JSON, or none, which reading will tell of.
 pub fn from_terraform(Source { name, bytes }: &Source, org: Option<&str>) -> Option<Converted> {
     let text = document::decode(bytes).ok().filter(|_| bytes.len() <= MAX_FILE_BYTES)?;
+    if !["terraform_version", "format_version"].iter().any(|key| document::may_hold(&text, key)) {
+        return None;
+    }
     // An empty state has only its format's version.
     let is_terraforms = |it: &Value| it["terraform_version"].is_string() || it["format_version"].is_string();
     let shown = serde_json::from_str(&text).ok().filter(|it: &Value| is_terraforms(it) && it["kind"].is_null())?;
@@ -51,9 +55,18 @@ pub fn from_terraform(Source { name, bytes }: &Source, org: Option<&str>) -> Opt
         .unknown
         .iter()
         .map(|at| report(Severity::Warning, format!("{at} is known only after the plan is applied, and is left out")));
-    let source = |Found { address, mut manifest, unmanaged }| {
-        let own = manifest.as_object_mut().filter(|_| !unmanaged.is_empty()).and_then(|it| object_at(it, "tags"));
-        own.into_iter().for_each(|own| drop(own.insert(tags::IGNORE_FIELDS.to_owned(), unmanaged.join(", ").into())));
+    let source = |Found { address, mut manifest, unmanaged, sensitive, unknown }| {
+        let spelt = |paths: Vec<FieldPath>| Vec::from_iter(paths.iter().map(FieldPath::to_string)).join(", ");
+        let directives = [
+            (tags::IGNORE_FIELDS, unmanaged.join(", ")),
+            (tags::SENSITIVE_FIELDS, spelt(sensitive)),
+            (tags::UNKNOWN_FIELDS, spelt(unknown)),
+        ];
+        for (key, paths) in directives.into_iter().filter(|(_, paths)| !paths.is_empty()) {
+            if let Some(own) = manifest.as_object_mut().and_then(|fields| object_at(fields, "tags")) {
+                own.insert(key.to_owned(), paths.into());
+            }
+        }
         Source { name: format!("{name} ({address})"), bytes: yaml::to_string(&manifest).into() }
     };
     let (problems, is_partial) = (skipped.chain(unknown).collect(), !found.unknown.is_empty());

@@ -1,10 +1,8 @@
 //! Exported resources as manifests, in one file or in one each.
 
-use aileron_model::path::{FieldPath, Step};
-use aileron_model::schema::Field;
-use aileron_model::{Object, yaml};
-use serde_json::Value;
+use aileron_model::yaml;
 
+use super::withhold::Withholder;
 use super::{File, Output};
 use crate::modes::MANAGEMENT;
 use crate::problem::{Origin, Problem, Severity};
@@ -17,9 +15,10 @@ const TAKEN_NAMES: [&str; 3] = ["aileron", "chart", "kustomization"];
 
 pub(super) fn files(mut resources: Vec<Resource>, form: &Form, output: &Output) -> (Vec<File>, Vec<Problem>) {
     let (mut problems, mut unread, mut are_private) = (Vec::new(), 0, Vec::new());
+    let withholder = Withholder::new(&resources, output);
     for Resource { id, fields, .. } in &mut resources {
-        let (mut public, mut hidden) = (fields.clone(), Vec::new());
-        hide(&mut public, id.kind.schema(), &mut FieldPath::default(), &mut hidden);
+        let mut public = fields.clone();
+        let hidden = withholder.strip(&mut public, id.kind.schema());
         are_private.push(output.reveal && !hidden.is_empty());
         let mut marks = Vec::from_iter(output.keep.then(|| (tags::RESOURCE_POLICY, "keep".to_owned())));
         if !output.reveal {
@@ -63,31 +62,4 @@ fn path_of(Resource { id, .. }: &Resource) -> String {
         Some(path) if TAKEN_NAMES.contains(&id.name.to_lowercase().as_str()) => format!("{path}.yml"),
         Some(path) => format!("{path}.yaml"),
     }
-}
-
-/// Takes out every credential, and notes what must be left as it is live for it to survive.
-fn hide(object: &mut Object, schema: &Field, at: &mut FieldPath, hidden: &mut Vec<String>) {
-    object.retain(|key, value| {
-        let Some(field) = schema.known(key) else { return true };
-        at.0.push(Step::Field(key.clone()));
-        match value {
-            _ if field.sensitive => hidden.push(at.to_string()),
-            Value::Object(inner) => hide(inner, field, at, hidden),
-            Value::Array(items) => {
-                let (first, has_keys) = (hidden.len(), items.iter().all(|item| field.key_of(item).is_some()));
-                for item in items {
-                    at.0.push(Step::Item(field.key_of(item).unwrap_or_default()));
-                    item.as_object_mut().into_iter().for_each(|inner| hide(inner, field.item(), at, hidden));
-                    at.0.pop();
-                }
-                // By its position, a password would pass to another host as soon as the list is edited.
-                if !has_keys && hidden.len() > first {
-                    hidden.splice(first.., [at.to_string()]);
-                }
-            }
-            _ => {}
-        }
-        at.0.pop();
-        !field.sensitive
-    });
 }

@@ -9,7 +9,8 @@ use aileron_model::{typing, yaml};
 use serde_json::{Value, json};
 
 use crate::problem::{Origin, Problem, Severity};
-use crate::read::{Source, file};
+use crate::read::error::Located;
+use crate::read::{Source, ciphertext, file};
 use crate::render::{self, Rendering};
 use crate::resource::Resource;
 use crate::translate::{self, Translation};
@@ -58,13 +59,17 @@ pub fn assemble(sources: &[Source], mut resources: Vec<Resource>, assembly: &Ass
     let mut own = resources.iter().zip(objects).peekable();
     let mut all = Vec::new();
     for source in sources {
-        if source.bytes.trim_ascii().is_empty() {
+        let (nodes, _) = file::documents(source);
+        if nodes.is_empty() && file::is_empty(&source.bytes) {
             let cause =
                 format!("{} is empty, as a failed step would leave it; remove it, or put a comment in it", source.name);
             problems.push(error(cause));
         }
-        for node in file::documents(source).0 {
+        for node in nodes {
             let origin = Origin::new(&source.name, node.position);
+            if let Err(Located(position, cause)) = refuse_ciphertext(&node) {
+                problems.push(Origin::new(&source.name, position).report(Severity::Error, cause));
+            }
             let object = match own.next_if(|(resource, _)| resource.origin == origin) {
                 Some((_, object)) => Ok(Some(object)),
                 None => foreign(&node, assembly, &source.name).map(|it| it.map(|it| waves::placed(it, release_wave))),
@@ -90,6 +95,12 @@ pub fn assemble(sources: &[Source], mut resources: Vec<Resource>, assembly: &Ass
         _ => yaml::documents(&all),
     };
     Rendering { text, problems }
+}
+
+/// Nothing decrypts a Release or an object of Kubernetes' own. Another operator's kind may be meant to be encrypted.
+fn refuse_ciphertext(node: &Node) -> Result<(), Located> {
+    let version = node.get("apiVersion").and_then(Node::text).unwrap_or_default();
+    if version.contains('.') && version != crate::policy::API_VERSION { Ok(()) } else { ciphertext::refuse(node) }
 }
 
 /// An object that is not ours, unless it is not meant for a cluster.

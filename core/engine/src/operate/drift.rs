@@ -15,13 +15,13 @@ use crate::resource::{Resource, object_at};
 use crate::tags;
 
 impl Pass<'_> {
-    /// The live resource, drifted or not, or `None` if it is to be created again.
+    /// The live resource, drifted or not, or `None` if it is to be written all the same.
     pub(super) fn tolerate(&mut self, resource: &Resource, revision: &str) -> Result<Option<Object>, Halt> {
         // A Release would undo the edit of its member.
         let is_member = self.subject.object["metadata"]["annotations"].get(MEMBER_OF).is_some();
         let (id, is_pulled) = (&resource.id, self.subject.modes.drift() == Drift::Pull && !is_member);
         let outcome =
-            self.run(&Task { preview: true, adopt: self.may_adopt(), ..self.task(resource.clone(), Goal::Present) });
+            self.run(&Task { preview: true, adoption: self.adoption(), ..self.task(resource.clone(), Goal::Present) });
         // Without it, the next look would take the drift for an edit, and write.
         self.record.revision = Some(revision.to_owned());
         let outcome = outcome?;
@@ -36,6 +36,14 @@ impl Pass<'_> {
                 )));
             }
         };
+        // A claim or a `keep` that is not live yet is nobody's edit.
+        let is_mark = |change: &Change| match &change.path.0[..] {
+            [_, key] => key.name().is_some_and(|key| key == tags::OWNER || tags::RESOURCE_POLICIES.contains(&key)),
+            _ => false,
+        };
+        if outcome.verdict == Verdict::Updated && outcome.changes.iter().all(is_mark) {
+            return Ok(None);
+        }
         let drift = (outcome.verdict == Verdict::Updated).then(|| field_names(&outcome.changes));
         self.record.remember(id, &live, Some(revision.to_owned()));
         match &drift {

@@ -3,10 +3,12 @@
 use aileron_model::link::ResourceId;
 use serde_json::json;
 
+use super::deletion::{self, Needed};
+use super::object::deleted_at;
 use super::status::{Report, State};
 use super::{Ending, Pass};
 use crate::modes::{Management, RELEASE_DELETE};
-use crate::reconcile::{Failure, Goal, Method, Request, Stop, Verdict, attempt};
+use crate::reconcile::{Failure, Goal, Method, Request, Stop, Task, Verdict, attempt};
 use crate::resource::Resource;
 use crate::tags;
 
@@ -16,6 +18,10 @@ pub(super) const HELD: &str = "DeletionHeld";
 
 /// How many quick looks a deletion gets before it counts as blocked.
 const QUICK_TRIES: u32 = 8;
+
+/// How long an object waits for what needs its resource to be deleted or edited too, as when a folder is deleted or
+/// applied one object after another. Then it goes, and its resource stays.
+const GRACE_SECONDS: u64 = 10;
 
 impl Pass<'_> {
     pub(super) fn finalize(&mut self) -> Result<Ending, Request> {
@@ -61,6 +67,8 @@ impl Pass<'_> {
 
     fn delete(&mut self, resource: Resource) -> Result<Ending, Request> {
         let task = self.task(resource, Goal::Pruned);
+        let is_cleared = task.memory.deleting.is_some() || self.situation.needed == Some(Needed::No);
+        let task = Task { preview: !is_cleared, ..task };
         let (id, outcome) = match attempt(&task, &mut self.api) {
             Err(request) if request.method == Method::Delete && self.situation.braked => {
                 let message = format!(
@@ -76,6 +84,7 @@ impl Pass<'_> {
         }
         self.memory = outcome.memory;
         let report = match outcome.verdict {
+            Verdict::Deleted if task.preview => return self.unless_needed(id),
             Verdict::Kept(reason) => return self.keep(id, &reason),
             Verdict::Failed(Failure::OtherOwner(other)) => {
                 return Ok(self.leave(id, "Orphaned", &format!("it belongs to {other}")));
@@ -102,6 +111,23 @@ impl Pass<'_> {
         Ok(Ending::Report(report))
     }
 
+    fn unless_needed(&mut self, id: &ResourceId) -> Result<Ending, Request> {
+        let waited = deleted_at(&self.subject.object).map_or(0, |since| self.situation.now.saturating_sub(since));
+        let is_late = waited >= GRACE_SECONDS;
+        Ok(Ending::Report(match &self.situation.needed {
+            None | Some(Needed::No) => return Ok(Ending::Survey),
+            Some(Needed::Yes(reason)) if is_late => return self.keep(id, reason),
+            Some(Needed::Yes(reason)) => deletion::waiting(reason.clone()),
+            Some(Needed::ForNow(other)) if is_late => {
+                Report::new(State::Waiting { after_ms: None }, "Deleting", format!("waiting for {other} to go first"))
+            }
+            Some(Needed::ForNow(other)) => deletion::waiting(format!("waiting for {other} to go first")),
+            Some(Needed::Unknown(cause)) => {
+                Report::new(State::Failed { stalled: false }, "ApiError", format!("{cause}{WAY_OUT}"))
+            }
+        }))
+    }
+
     /// Takes the owner tag off, so that anyone may adopt the resource. Keeping does not depend on that working.
     fn keep(&mut self, id: &ResourceId, why: &str) -> Result<Ending, Request> {
         if self.situation.has_token {
@@ -118,11 +144,11 @@ impl Pass<'_> {
 
     fn untag(&mut self, id: &ResourceId) -> Result<(), Stop> {
         if let Some(live) = self.api.get(id.path())?.filter(|live| self.subject.owner.owns(live)) {
-            let mut patch = json!({"id": live.get("id"), "version": live.get("version"), "tags": {tags::OWNER: null}});
+            let mut marks = json!({tags::OWNER: null});
             if self.subject.is_kept() {
-                patch["tags"][tags::RESOURCE_POLICY] = "keep".into();
+                marks[tags::RESOURCE_POLICY] = "keep".into();
             }
-            self.api.send(Request::new(Method::Patch, id.path(), Some(patch)))?.accepted()?;
+            self.api.send(Request::retag(id, &live, marks))?.accepted()?;
         }
         Ok(())
     }

@@ -8,6 +8,7 @@ use super::status::{Report, State};
 use crate::modes::{Management, Modes};
 use crate::platform::Precinct;
 use crate::policy::{Action, Call, Cause, Objection, Screening};
+use crate::redact::Secrets;
 use crate::resource::Resource;
 
 /// The reasons with which a judgement stalls an object.
@@ -70,7 +71,8 @@ impl Judgement {
                 let mut findings = lint_unless_observed(&sent, standards);
                 trail.iter().for_each(|trail| trail.explain(&mut findings, sent.id.kind.schema()));
                 let trespass = standards.precinct.permit(&sent).err();
-                Judgement { transformed: Some(sent.fields), lint: lines(findings), objections: Vec::new(), trespass }
+                let lint = lines(findings, &sent);
+                Judgement { transformed: Some(sent.fields), lint, objections: Vec::new(), trespass }
             }
         };
         judgement.objections = screened.objections;
@@ -79,7 +81,7 @@ impl Judgement {
 
     pub fn without_policy(resource: &Resource, standards: &Standards) -> Judgement {
         let (lint, trespass) =
-            (lines(lint_unless_observed(resource, standards)), standards.precinct.permit(resource).err());
+            (lines(lint_unless_observed(resource, standards), resource), standards.precinct.permit(resource).err());
         Judgement { lint, trespass, ..Judgement::default() }
     }
 
@@ -124,11 +126,13 @@ impl Judgement {
     }
 }
 
-fn lines(findings: Vec<Finding>) -> Vec<(Action, String)> {
+fn lines(findings: Vec<Finding>, resource: &Resource) -> Vec<(Action, String)> {
+    let secrets = std::cell::LazyCell::new(|| Secrets::of([resource]));
     let line = |Finding { rule, level, message, help, path, .. }| {
         let place = if path.0.is_empty() { String::new() } else { format!("{path}: ") };
+        let text = secrets.mask(&format!("{place}{message}; {help}"));
         // Kubernetes drops a warning that holds a control character.
-        let line = format!("{place}{message}; {help} [{}]", rule.name).replace(char::is_control, " ");
+        let line = format!("{text} [{}]", rule.name).replace(char::is_control, " ");
         (if level == Level::Error { Action::Deny } else { Action::Warn }, line)
     };
     findings.into_iter().map(line).collect()

@@ -1,12 +1,13 @@
 //! The operator's decisions: from a Kubernetes object and its situation to the next request, or to what to do in the
 //! cluster. It replays as [`crate::reconcile`] does, and calls that for every write and delete.
 //!
-//! Guards come in a fixed order: the companion, deletion, a pause, validity, place, grants, lint and policy, rivals,
+//! Guards come in a fixed order: the companion, deletion, a pause, admission of a Secret, validity, place, grants, lint and policy, rivals,
 //! token, finalizer, and then work.
 
 mod admission;
 mod children;
 mod claim;
+mod deletion;
 mod drift;
 mod finalize;
 mod judgement;
@@ -27,6 +28,7 @@ use crate::resource::Resource;
 pub use admission::{Admission, Review, Unanswered};
 pub use children::Child;
 pub use claim::Claim;
+pub use deletion::{Needed, needed};
 pub use judgement::Standards;
 pub(crate) use judgement::lint_alone;
 pub(crate) use object::FINALIZER;
@@ -58,6 +60,10 @@ pub struct Situation {
     pub definition_terminating: bool,
     /// The brake on deletes has refused this object's.
     pub braked: bool,
+    /// What came of [`Move::Survey`].
+    pub needed: Option<Needed>,
+    /// Its namespace has a custom resource for its org.
+    pub has_neighbour: bool,
     /// The other objects that name the same resource.
     pub rivals: Vec<Claim>,
     /// Those of [`Summary::needs`] whose own objects have not synced yet.
@@ -75,6 +81,8 @@ pub struct Situation {
 pub enum Move {
     /// Add the finalizer, and call again with the object as it then is.
     Protect,
+    /// Find out with [`needed`] whether anything needs its resource, and call again with that and with no replies.
+    Survey,
     /// Send this, and call again with its reply added.
     Send(Request),
     /// Carry this out.
@@ -145,6 +153,10 @@ pub fn operate(subject: &Subject, situation: &Situation, replies: &[Reply]) -> M
         pulled: None,
         actions: Vec::new(),
     };
+    // What an object is created with is no request to regenerate: a cluster may be rebuilt from Git at any time.
+    if pass.record.is_new {
+        pass.record.regenerated = subject.regeneration();
+    }
     let ending = if subject.is_terminating() { pass.finalize() } else { pass.sync() };
     match ending {
         Ok(Ending::Report(report)) => Move::Done(pass.report(&report)),
@@ -154,6 +166,7 @@ pub fn operate(subject: &Subject, situation: &Situation, replies: &[Reply]) -> M
             Move::Done(Plan { actions: pass.actions, reason, ..Plan::default() })
         }
         Ok(Ending::Protect) => Move::Protect,
+        Ok(Ending::Survey) => Move::Survey,
         Err(request) => Move::Send(request),
     }
 }
@@ -198,6 +211,7 @@ struct Pass<'a> {
 
 enum Ending {
     Protect,
+    Survey,
     Report(Report),
     /// The object may go.
     Release(&'static str),
@@ -211,6 +225,8 @@ impl Pass<'_> {
             management: self.subject.modes.management(),
             is_apart: self.subject.precinct.is_apart,
             lifts_keep: self.record.kept,
+            deletes_data: self.subject.modes.deletes_data(),
+            regenerates: self.subject.regeneration().is_some_and(|text| self.record.regenerated != Some(text)),
             memory: self.situation.memory.clone(),
             ..Task::new(resource, goal)
         }

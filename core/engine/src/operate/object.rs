@@ -15,11 +15,12 @@ use super::status::{Report, ready_condition};
 use crate::digest::digest_of;
 use crate::json::{list, text};
 use crate::modes::{self, Management, Modes};
+use crate::owner::Owner;
 use crate::platform::Precinct;
 use crate::policy::Call;
 use crate::read::{Unread, read_object};
 use crate::resource::Resource;
-use crate::tags::{self, Owner};
+use crate::tags;
 use crate::translate::API_VERSION;
 
 /// Holds an object until its remote resource is dealt with. It is the upstream operator's too.
@@ -105,7 +106,7 @@ impl Subject {
         self.judgement.as_ref().map(Judgement::violations).unwrap_or_default()
     }
 
-    fn is_secret(&self) -> bool {
+    pub(super) fn is_secret(&self) -> bool {
         self.object["apiVersion"] == "v1"
     }
 
@@ -166,6 +167,28 @@ impl Subject {
             || self.resource.as_ref().is_ok_and(|resource| tags::is_kept(&resource.fields) == Ok(true))
     }
 
+    /// The modes under which a comparison is made. `keep` is among them, so that it is seen to be live.
+    pub(super) fn compared_under(&self) -> Option<String> {
+        let words: Vec<String> =
+            self.modes.summary().into_iter().chain(self.is_kept().then(|| "keep".to_owned())).collect();
+        (!words.is_empty()).then(|| words.join(","))
+    }
+
+    pub(super) fn regeneration(&self) -> Option<String> {
+        tags::get(&self.resource.as_ref().ok()?.fields, tags::REGENERATE).map(tags::as_text)
+    }
+
+    /// Being allowed to write core Secrets must give no power over an org. So a Secret needs an administrator's word,
+    /// unless it has synced before. This is as much of that as the object, its namespace and its record show.
+    pub(super) fn is_admitted(&self, record: &Record) -> bool {
+        let is_namespaces_org = |id: ResourceId| self.precinct.org.as_ref() == Some(&id.org);
+        !self.is_secret()
+            || self.precinct.grants.is_some()
+            || record.place.is_some()
+            || record.inherited
+            || self.place(record).or(self.meant.clone()).is_some_and(is_namespaces_org)
+    }
+
     pub(super) fn asks_to_take_over(&self) -> bool {
         self.resource.as_ref().is_ok_and(|resource| tags::takes_over(&resource.fields) == Ok(true))
     }
@@ -188,7 +211,9 @@ impl Subject {
             created: text(&metadata["creationTimestamp"]).to_owned(),
             object: format!("{}/{}", text(&metadata["namespace"]), text(&metadata["name"])),
             terminating: self.is_terminating(),
-            bystander: self.is_observer() || !is_granted && record.id.is_none(),
+            bystander: self.is_observer()
+                || !is_granted && record.id.is_none()
+                || !self.is_admitted(record) && !record.admitted,
         }
     }
 
@@ -205,9 +230,7 @@ impl Subject {
     }
 
     pub(super) fn companion_deleted_at(&self) -> Option<u64> {
-        let time =
-            humantime::parse_rfc3339(self.companion.as_ref()?["metadata"]["deletionTimestamp"].as_str()?).ok()?;
-        time.duration_since(SystemTime::UNIX_EPOCH).ok().as_ref().map(Duration::as_secs)
+        deleted_at(self.companion.as_ref()?)
     }
 
     /// The companion that a Secret should have, unless it has that already.
@@ -277,6 +300,11 @@ fn without_modes(mut manifest: Object) -> Object {
         manifest.shift_remove("tags");
     }
     manifest
+}
+
+pub(super) fn deleted_at(object: &Value) -> Option<u64> {
+    let time = humantime::parse_rfc3339(object["metadata"]["deletionTimestamp"].as_str()?).ok()?;
+    time.duration_since(SystemTime::UNIX_EPOCH).ok().as_ref().map(Duration::as_secs)
 }
 
 fn has_finalizer(object: &Value) -> bool {

@@ -87,7 +87,7 @@ impl Pass<'_> {
     /// A field that the platform has not filled in yet has no key.
     pub(super) fn export(&mut self, export: &Export, id: &ResourceId) -> Result<(), Halt> {
         let (object, kind) = (&self.subject.object, if export.is_secret { "Secret" } else { "ConfigMap" });
-        let (namespace, uid) = (text(&object["metadata"]["namespace"]), &object["metadata"]["uid"]);
+        let namespace = text(&object["metadata"]["namespace"]);
         let address = Address::core(kind, namespace, &export.name);
         let existing = cluster::get(&mut self.api, &address)?;
         if existing.as_ref().is_some_and(|it| !cluster::is_controlled_by(it, object)) {
@@ -109,7 +109,7 @@ impl Pass<'_> {
                     None
                 }
                 (Some(rest), kept) => self
-                    .saved_output(namespace, uid)?
+                    .saved_output()?
                     .pointer(&rest)
                     .filter(|it| !it.is_null())
                     .map(|it| encode(&tags::as_text(it)))
@@ -142,7 +142,9 @@ impl Pass<'_> {
     }
 
     /// What was returned once, from the newest Secret that it was saved in.
-    fn saved_output(&mut self, namespace: &str, uid: &Value) -> Result<Value, Halt> {
+    pub(super) fn saved_output(&mut self) -> Result<Value, Halt> {
+        let metadata = &self.subject.object["metadata"];
+        let (namespace, uid) = (text(&metadata["namespace"]), &metadata["uid"]);
         let saved = cluster::list(
             &mut self.api,
             &Address::core("Secret", namespace, ""),

@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 
 use super::judgement::Violation;
 use crate::digest::digest_of;
-use crate::tags::Owner;
+use crate::owner::{self, Owner};
+use crate::resource::self_link;
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -22,7 +23,7 @@ pub(super) struct Record {
     /// Where the object first synced to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub place: Option<ResourceId>,
-    /// The server's `id`, which proves that the resource is this object's.
+    /// The server's `id`, of the resource that the object manages.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
     /// This `version` of the resource matches this `revision` of the object, so neither need be compared again.
@@ -48,6 +49,15 @@ pub(super) struct Record {
     /// What creating the resource returned once did not arrive.
     #[serde(skip_serializing_if = "Not::not")]
     pub output_lost: bool,
+    /// It is a Secret in a namespace that was found to be admitted to its org.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub admitted: bool,
+    /// The text of the regenerate annotation when it was last acted on, or first seen.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub regenerated: Option<String>,
+    /// Nothing was stored.
+    #[serde(skip)]
+    pub is_new: bool,
     /// The modes under which `version` was compared, unless they were the defaults.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub modes: Option<String>,
@@ -62,7 +72,7 @@ pub(super) struct Record {
 impl Record {
     /// Anything but this owner's record in this format counts as none, which at worst adopts the resource again.
     pub fn read(stored: &Value, owner: &Owner) -> Record {
-        let empty = Record { format_version: FORMAT_VERSION, owner: owner.tag(), ..Record::default() };
+        let empty = Record { format_version: FORMAT_VERSION, owner: owner.tag(), is_new: true, ..Record::default() };
         let is_ours = |record: &Record| record.format_version == FORMAT_VERSION && record.owner == empty.owner;
         Record::deserialize(stored).ok().filter(is_ours).unwrap_or(empty)
     }
@@ -80,8 +90,8 @@ impl Record {
 
     /// The resource is another owner's now.
     pub fn disown(&mut self) {
-        let Record { format_version, owner, taken_over_at, .. } = std::mem::take(self);
-        *self = Record { format_version, owner, taken_over_at, ..Record::default() };
+        let Record { format_version, owner, taken_over_at, admitted, regenerated, .. } = std::mem::take(self);
+        *self = Record { format_version, owner, taken_over_at, admitted, regenerated, ..Record::default() };
     }
 }
 
@@ -91,7 +101,12 @@ fn identify(live: &Object) -> (Option<&str>, Option<u64>) {
 
 /// Changes whenever anything that the operator acts on or reports does. A list shows the same as a read.
 pub(super) fn fingerprint(live: &Object) -> String {
-    digest_of(json!(["id", "version", "status", "health"].map(|key| live.get(key))))
+    let mut parts = ["id", "version", "status", "health"].map(|key| json!(live.get(key))).to_vec();
+    // So that a resource whose record is older than its claim is looked at once more.
+    if !owner::is_marked(live) && self_link(live).is_some_and(|id| !id.kind.has_deployments) {
+        parts.push("unclaimed".into());
+    }
+    digest_of(parts.into())
 }
 
 pub(super) fn health_fingerprint(live: &Object) -> String {

@@ -64,6 +64,22 @@ impl Report {
                 let message = format!("{failure}; the annotation `{}: \"true\"` takes it over", tags::TAKE_OVER);
                 return Report::new(State::Contested, "Conflict", message);
             }
+            Failure::WouldUnset(_) => {
+                let message = format!(
+                    "{failure}, which cpln-operator's CRDs may have dropped. Apply the manifest again, or add the \
+                     annotation `{}: \"true\"` to let it",
+                    tags::TAKE_OVER
+                );
+                return Report::new(State::Contested, "WouldUnset", message);
+            }
+            Failure::Redrawn(_) => {
+                let message = format!(
+                    "{failure}; give the live value in the chart's values or, to replace it, change the annotation `{}`",
+                    tags::REGENERATE
+                );
+                return Report::new(State::Contested, "Redrawn", message);
+            }
+            Failure::NotRemoved(_) => (State::Failed { stalled: true }, "NotConverging"),
             Failure::NoGvc(_) => (State::Waiting { after_ms: None }, "WaitingForGvc"),
             Failure::OutputLost(_) => (State::Blocked { stalled: true }, "OutputLost"),
             Failure::Immutable(_) => (State::Failed { stalled: true }, "Immutable"),
@@ -74,6 +90,7 @@ impl Report {
             Failure::Refused { status: 408 | 429 | 500.., .. }
             | Failure::Unreachable(_)
             | Failure::Garbled
+            | Failure::NoOrg(_)
             | Failure::Vanished
             | Failure::Contended(_) => (State::Failed { stalled: false }, "ApiError"),
             _ => (State::Failed { stalled: true }, "Rejected"),

@@ -11,7 +11,8 @@ use super::status::ready_condition;
 use crate::modes::Management;
 use crate::order::references;
 use crate::platform::Grant;
-use crate::prune::self_link;
+use crate::resource::self_link;
+use crate::retention::Leaving;
 
 /// An object in brief.
 #[derive(Debug, Default, PartialEq)]
@@ -42,6 +43,10 @@ pub struct Summary {
     pub is_held: bool,
     /// It has been released from that.
     pub passes_brake: bool,
+    /// It is being deleted. For [`super::needed`].
+    pub leaving: Option<Leaving>,
+    /// It is a custom resource, which admits the Secrets of its namespace to its org.
+    pub admits_secrets: bool,
 }
 
 /// One item of a list.
@@ -67,7 +72,7 @@ pub fn survey(subject: &Subject) -> Summary {
         && subject.status()["observedGeneration"] == subject.generation()
         && ready_condition(subject.status())["status"] == "True"
         && !subject.is_refused()
-        && record.modes == subject.modes.summary()
+        && record.modes == subject.compared_under()
         && subject.precinct.grant_for(&id).is_ok()
         && (subject.is_protected() || subject.is_observer())
         && !subject.is_terminating()
@@ -78,7 +83,14 @@ pub fn survey(subject: &Subject) -> Summary {
     // No list shows that the target of an export was deleted.
     let exports = resource.is_some_and(|it| crate::tags::get(&it.fields, crate::tags::EXPORT).is_some());
     let needs = resource.filter(|_| !synced).map(references).unwrap_or_default();
+    let is_deleted = subject.is_terminating() || subject.precinct.is_terminating;
+    let stays = subject.is_kept()
+        || !subject.is_protected()
+        || subject.modes.management() != Management::Full
+        || id.kind.stores_data && !subject.modes.deletes_data();
     Summary {
+        leaving: (is_deleted && !subject.is_observer()).then(|| Leaving { id: id.clone(), stays }),
+        admits_secrets: !subject.is_secret() && !subject.object.is_null(),
         link: Some(id.path()),
         claim: subject.claim(&record),
         synced,

@@ -8,9 +8,12 @@ use super::status::{Report, State, ready_condition};
 use super::{Action, Ending, Export, Pass, children};
 use crate::health::{Health, health};
 use crate::modes::{Drift, Management};
+use crate::platform::cluster::{self, Address, Interrupt};
+use crate::policy::API_VERSION;
 use crate::problem::first_few;
-use crate::reconcile::{Failure, Goal, Outcome, Request, Stop, Task, Verdict, attempt};
-use crate::resource::Resource;
+use crate::reconcile::{Adoption, Failure, Goal, Outcome, Request, Stop, Task, Verdict, attempt};
+use crate::resource::{Resource, is_built_in};
+use crate::tags;
 
 /// Why a sync ends early.
 pub(super) enum Halt {
@@ -33,6 +36,11 @@ impl Pass<'_> {
         if self.subject.modes.management() == Management::Paused {
             return Ok(Ending::Report(Report::paused()));
         }
+        match self.admit_secret() {
+            Ok(()) => {}
+            Err(Interrupt::Send(request)) => return Err(request),
+            Err(Interrupt::Report(report)) => return Ok(Ending::Report(report)),
+        }
         let resource = match self.admit() {
             Ok(resource) => resource,
             Err(report) => return Ok(Ending::Report(report)),
@@ -50,7 +58,7 @@ impl Pass<'_> {
 
     fn work(&mut self, resource: &Resource) -> Result<Report, Halt> {
         let live = if self.subject.is_observer() { self.look(resource)? } else { self.converge(resource)? };
-        self.record.modes = self.subject.modes.summary();
+        self.record.modes = self.subject.compared_under();
         let report = self.observe(resource, live)?;
         if let Ok(Some(export)) = Export::read(&resource.fields, resource.id.kind) {
             self.export(&export, &resource.id)?;
@@ -74,8 +82,42 @@ impl Pass<'_> {
         Ok(self.situation.seen.clone().map_or_else(|| self.api.get(resource.id.path()), |seen| Ok(Some(seen)))?)
     }
 
-    pub(super) fn may_adopt(&self) -> bool {
-        self.subject.modes.adopt.unwrap_or(self.situation.adopt) || self.record.inherited
+    pub(super) fn adoption(&self) -> Adoption {
+        if self.record.inherited && self.record.place.is_none() {
+            Adoption::IfNothingIsUnset
+        } else if self.record.inherited || self.subject.modes.adopt.unwrap_or(self.situation.adopt) {
+            Adoption::Any
+        } else {
+            Adoption::Never
+        }
+    }
+
+    /// Whoever may create one of our custom resources in a namespace may manage its org there.
+    fn admit_secret(&mut self) -> Result<(), Interrupt> {
+        let Some(resource) = self.subject.resource.as_ref().ok().filter(|_| !self.subject.is_admitted(&self.record))
+        else {
+            return Ok(());
+        };
+        let (org, namespace) = (&resource.id.org, crate::json::text(&self.subject.object["metadata"]["namespace"]));
+        let releases = Address::new(API_VERSION, "releases", namespace, "");
+        self.record.admitted = self.situation.has_neighbour
+            || cluster::list(&mut self.api, &releases, "")?.iter().any(|it| it["status"]["aileron"]["org"] == **org);
+        if self.record.admitted {
+            return Ok(());
+        }
+        let message = format!(
+            "the namespace is not admitted to the org {org}; an administrator admits it with `kubectl annotate \
+             namespace {namespace} aileron.cpln.io/org={org}`"
+        );
+        Err(Interrupt::Report(Report::new(State::Contested, "NotAdmitted", message)))
+    }
+
+    /// Whether other clusters can see that it is the object's, as far as that is ever written.
+    fn is_claimed(&self, resource: &Resource, live: &Object) -> bool {
+        self.subject.owner.owns(live)
+            || resource.id.kind.has_deployments
+            || is_built_in(live)
+            || self.subject.modes.management() != Management::Full
     }
 
     /// The guards that need no request.
@@ -118,8 +160,9 @@ impl Pass<'_> {
         let revision = self.subject.revision();
         let take_over = self.subject.claim(&self.record).taking_over;
         if self.record.revision.as_ref() == Some(&revision) {
-            if self.record.modes == self.subject.modes.summary()
+            if self.record.modes == self.subject.compared_under()
                 && let Some(live) = self.sight(resource)?.filter(|live| self.record.is_of(live))
+                && self.is_claimed(resource, &live)
             {
                 return Ok(live);
             }
@@ -131,8 +174,15 @@ impl Pass<'_> {
         }
         self.record.drift = None;
         self.require_gvc(resource)?;
-        let task = Task { take_over, adopt: self.may_adopt(), ..self.task(resource.clone(), Goal::Present) };
-        let first = self.run(&task)?;
+        let mut task = Task { take_over, adoption: self.adoption(), ..self.task(resource.clone(), Goal::Present) };
+        let first = match self.run(&task) {
+            Err(Halt::Fail(Failure::OutputLost(_))) if !self.saved_output()?.is_null() => {
+                task.has_output = true;
+                self.run(&task)?
+            }
+            first => first?,
+        };
+        self.record.regenerated = self.subject.regeneration().or(self.record.regenerated.take());
         self.announce(&task, &first, &revision);
         if take_over {
             self.record.taken_over_at = Some(self.situation.now);
@@ -151,7 +201,7 @@ impl Pass<'_> {
         let last = match first.verdict {
             Verdict::Unchanged => first,
             // Reading back is not enough: the record must name a version that is known to match.
-            _ => self.run(&Task { preview: true, adopt: true, ..task })?,
+            _ => self.run(&Task { preview: true, follows_write: true, adoption: Adoption::Any, ..task })?,
         };
         let live = last.live.ok_or(Halt::Fail(Failure::Vanished))?;
         let matches = last.changes.iter().all(|it| last.data_unseen && it.path.0[0].name() == Some("data"));
@@ -185,7 +235,6 @@ impl Pass<'_> {
         }
         match outcome.verdict {
             Verdict::Failed(failure) => {
-                self.record.output_lost = matches!(failure, Failure::OutputLost(_));
                 // Otherwise each retry would start another round of quick tries.
                 if matches!(failure, Failure::Contended(_)) {
                     self.memory = outcome.memory;
@@ -209,15 +258,18 @@ impl Pass<'_> {
                 None => self.event(false, "Adopted", format!("adopted {link}, which existed already")),
             }
         }
-        let is_found_again = outcome.live.as_ref().is_some_and(|live| self.subject.owner.owns(live));
-        if is_found_again && task.resource.id.kind.returned_once.is_some() && self.subject.record().place.is_none() {
-            let (field, prefix) = (task.resource.id.kind.returned_once_field(), self.subject.secret_prefix());
-            let message = format!("{link} was created earlier; if no Secret {prefix}* holds its {field}, that is lost");
-            self.event(true, "Incomplete", message);
-        }
         let is_drift = self.subject.record().revision.as_deref() == Some(revision);
         let fields = field_names(&outcome.changes);
+        let is_own_note = |change: &crate::diff::Change| {
+            change
+                .path
+                .0
+                .last()
+                .and_then(|key| key.name())
+                .is_some_and(|key| [tags::OWNER, tags::UNSAVED].contains(&key))
+        };
         match outcome.verdict {
+            Verdict::Updated if !outcome.changes.is_empty() && outcome.changes.iter().all(is_own_note) => {}
             Verdict::Created if task.recorded_id.is_some() => {
                 self.event(true, "Recreated", format!("created {link} again, because something else deleted it"));
             }

@@ -6,6 +6,7 @@ use aileron_model::Object;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::blueprint_edit::{ACCEPTED, Terms, is_accepted};
 use super::cluster::{self, Address, Interrupt};
 use super::{Ending, ServedKind, Visit, crds, family, spec, stalled, waiting};
 use crate::json::text;
@@ -17,7 +18,7 @@ use crate::{policy, tags};
 /// On a CRD, the name of the Blueprint that it was made for.
 const MADE_FOR: &str = "aileron.cpln.io/blueprint";
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub(super) struct Blueprint {
     group: String,
@@ -29,19 +30,19 @@ pub(super) struct Blueprint {
     #[serde(default)]
     values: Object,
     #[serde(default)]
-    mappings: Vec<Mapping>,
+    pub mappings: Vec<Mapping>,
     connection: Option<BTreeMap<String, String>>,
     #[serde(default)]
     delete_volume_sets: bool,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Mapping {
-    from: String,
+pub(super) struct Mapping {
+    pub from: String,
     to: String,
     /// What each value of the field becomes. Without it, the value is copied.
-    choices: Option<Object>,
+    pub choices: Option<Object>,
 }
 
 /// The kind that a Blueprint defines, if the operator may serve it.
@@ -162,18 +163,20 @@ impl Visit<'_> {
         self.set_finalizer(FINALIZER, true)?;
         let mut definition = crds::of_instances(&served, &blueprint.schema);
         definition["metadata"]["annotations"][MADE_FOR] = self.name().into();
-        let is_current = |live: &Value| {
-            cluster::satisfies(live, &definition)
-                && cluster::satisfies(&definition["spec"]["versions"], &live["spec"]["versions"])
-        };
+        definition["metadata"]["annotations"][ACCEPTED] = json!(Terms::of(&blueprint)).to_string().into();
+        if let Some(live) = &live
+            && crds::is_established(live)
+            && !is_accepted(&blueprint, live)
+        {
+            self.refuse_harmful_edit(&blueprint, live)?;
+        }
+        let is_current =
+            |live: &Value| cluster::satisfies(live, &definition) && crds::has_same_versions(live, &definition);
         let live = match live.filter(is_current) {
             Some(live) => live,
             None => cluster::apply(&mut self.api, &address, &definition, false)?,
         };
-        let is_established = crate::json::list(&live["status"]["conditions"])
-            .iter()
-            .any(|it| it["type"] == "Established" && it["status"] == "True");
-        match is_established {
+        match crds::is_established(&live) {
             true => Ok(Ending::Report(Report::new(State::Ready, "Served", format!("{} is served", address.name)))),
             false => Err(waiting("Progressing", format!("{} is not established yet", address.name))),
         }
@@ -190,6 +193,11 @@ impl Visit<'_> {
             .ok_or_else(|| waiting("WaitingForInput", "its Blueprint is gone"))?;
         let blueprint =
             Blueprint::read(&blueprint).map_err(|cause| stalled("Invalid", format_args!("its Blueprint: {cause}")))?;
+        let definition = self.address().own_definition();
+        if !cluster::get(&mut self.api, &definition)?.is_some_and(|live| is_accepted(&blueprint, &live)) {
+            let message = format!("the last edit of the Blueprint {} is not accepted; see its status", address.name);
+            return Err(waiting("WaitingForInput", message));
+        }
         let release =
             blueprint.release_for(&self.object["metadata"], &self.object["spec"], Some(&self.context.house.namespace));
         let release = release.map_err(|cause| stalled("Invalid", cause))?;

@@ -77,7 +77,7 @@ fn call(api: &mut Api, method: Method, path: String, body: Option<Value>) -> Res
     match api.send(Request::new(method, path, body)) {
         Err(Stop::Send(request)) => Err(Interrupt::Send(request)),
         Err(Stop::Fail(failure)) => failed(false, "ClusterError", failure.to_string()),
-        Ok(answer) if answer.is_not_found() => Ok(None),
+        Ok(answer) if answer.status == 404 && answer.body.is_some() => Ok(None),
         Ok(answer) => match answer.status {
             200..300 => Ok(Some(answer.body.unwrap_or_default().into())),
             400 | 403 | 422 => failed(true, "Rejected", answer.message()),

@@ -4,6 +4,7 @@ use aileron_model::{document, typing};
 use serde_json::{Value, json};
 
 use super::ServedKind;
+use super::cluster::satisfies;
 use crate::crds::{KEEP_UNKNOWN, custom_resource_definition, ready_columns};
 use crate::policy::API_VERSION;
 
@@ -36,6 +37,18 @@ pub(super) fn of_instances(ServedKind { group, version, kind, plural }: &ServedK
         columns,
         schema(spec),
     )
+}
+
+/// Whether the live definition serves the wanted schema, and no more.
+pub(super) fn has_same_versions(live: &Value, wanted: &Value) -> bool {
+    let (live, wanted) = (&live["spec"]["versions"], &wanted["spec"]["versions"]);
+    satisfies(live, wanted) && satisfies(wanted, live)
+}
+
+/// Whether its kind is served.
+pub(super) fn is_established(live: &Value) -> bool {
+    let conditions = crate::json::list(&live["status"]["conditions"]);
+    conditions.iter().any(|condition| condition["type"] == "Established" && condition["status"] == "True")
 }
 
 fn schema(spec: Value) -> Value {

@@ -1,15 +1,18 @@
 //! Releases and Blueprints' instances in files, to the resources that the operator would make of them.
 
-use aileron_model::{typing, yaml};
+use aileron_lint::nearest;
+use aileron_model::{document, typing, yaml};
 use serde_json::Value;
 
 use super::blueprint::Blueprint;
-use super::members;
+use super::instance_schema::with_defaults;
 use super::spec::{Input, Order, Spec};
+use super::{ServedKind, members};
 use crate::json::text;
 use crate::policy;
 use crate::problem::{Origin, Problem, Severity};
 use crate::read::{Source, file};
+use crate::translate::TOKEN_NAMESPACE;
 
 /// One Release to render.
 #[derive(Debug)]
@@ -28,6 +31,9 @@ pub struct Expansion {
 
 /// Their ConfigMaps, Secrets and Blueprints must be among the sources too.
 pub fn expansions(sources: &[Source]) -> Result<Vec<Expansion>, Problem> {
+    if !sources.iter().any(may_need_expanding) {
+        return Ok(Vec::new());
+    }
     let mut objects: Vec<(Origin, Value)> = Vec::new();
     for source in sources {
         let (documents, syntax_errors) = file::documents(source);
@@ -48,18 +54,14 @@ pub fn expansions(sources: &[Source]) -> Result<Vec<Expansion>, Problem> {
     for (origin, object) in &objects {
         let title = format!("{} {}", text(&object["kind"]), text(&object["metadata"]["name"]));
         let refuse = |cause| origin.report(Severity::Error, format_args!("{title}: {cause}"));
-        let defines_it = |blueprint: &&Blueprint| {
-            let served = blueprint.served();
-            object["kind"] == served.kind && object["apiVersion"] == format!("{}/{}", served.group, served.version)
-        };
-        let (release, check) = match blueprints.iter().find(defines_it) {
+        let (release, check) = match blueprint_of(object, &blueprints).map_err(refuse)? {
             Some(blueprint) => {
                 let spec = with_defaults(
                     Value::from(object["spec"].as_object().cloned().unwrap_or_default()),
                     &blueprint.schema,
                 );
                 (
-                    blueprint.release_for(&object["metadata"], &spec, None).map_err(refuse)?,
+                    blueprint.release_for(&object["metadata"], &spec, Some(TOKEN_NAMESPACE)).map_err(refuse)?,
                     Some((closed(blueprint.schema.clone()), spec)),
                 )
             }
@@ -77,30 +79,83 @@ pub fn expansions(sources: &[Source]) -> Result<Vec<Expansion>, Problem> {
     Ok(found)
 }
 
+/// Most input has no Release or Blueprint, and need not be parsed for one. What is not text fails when it is read.
+fn may_need_expanding(source: &Source) -> bool {
+    let Ok(text) = document::decode(&source.bytes) else { return false };
+    let may_hold = |word| document::may_hold(&text, word);
+    may_hold(policy::API_VERSION) && (may_hold("Release") || may_hold("Blueprint"))
+}
+
+/// The Blueprint that the object is an instance of. Skipping one over a slip would get its resources pruned.
+fn blueprint_of<'a>(object: &Value, blueprints: &'a [Blueprint]) -> Result<Option<&'a Blueprint>, String> {
+    let (written_version, written_kind) = (text(&object["apiVersion"]), text(&object["kind"]));
+    let (mut found, mut meant) = (None, None);
+    for blueprint in blueprints {
+        let ServedKind { group, version, kind, .. } = blueprint.served();
+        let api_version = format!("{group}/{version}");
+        if object["apiVersion"] == api_version && object["kind"] == kind {
+            if found.replace(blueprint).is_some_and(|other| other != blueprint) {
+                return Err("two Blueprints in the input define its kind; leave one out".to_owned());
+            }
+        } else if nearest(written_kind, [kind.as_str()]).is_some()
+            && nearest(written_version.split('/').next().unwrap_or_default(), [group.as_str()]).is_some()
+        {
+            meant = Some(format!("no Blueprint defines this; write `apiVersion: {api_version}` and `kind: {kind}`"));
+        }
+    }
+    match meant {
+        Some(cause) if found.is_none() => Err(cause),
+        _ => Ok(found),
+    }
+}
+
+/// The object that the operator would find. One that names no namespace may be applied to any.
+fn find<'a>(
+    objects: &'a [(Origin, Value)],
+    kind: &str,
+    name: &str,
+    namespace: &str,
+) -> Result<Option<&'a Value>, String> {
+    let is_named =
+        |object: &Value| object["apiVersion"] == "v1" && object["kind"] == kind && object["metadata"]["name"] == name;
+    let named: Vec<_> = objects.iter().filter(|(_, object)| is_named(object)).collect();
+    for wanted in [namespace, ""] {
+        let mut there = named.iter().filter(|(_, object)| text(&object["metadata"]["namespace"]) == wanted);
+        let Some((first_origin, first)) = there.next() else { continue };
+        return match there.find(|(_, other)| !is_same_input(first, other)) {
+            Some((origin, _)) => {
+                Err(format!("the {kind} {name} at {first_origin} differs from that at {origin}; leave one out"))
+            }
+            None => Ok(Some(first)),
+        };
+    }
+    let Some((origin, elsewhere)) = named.first() else { return Ok(None) };
+    let theirs = text(&elsewhere["metadata"]["namespace"]);
+    let ours = if namespace.is_empty() { "the Release's own".to_owned() } else { format!("`{namespace}`") };
+    Err(format!(
+        "the {kind} {name} at {origin} is in the namespace `{theirs}`, and the operator would look in {ours}; \
+         write the same `namespace` in both places"
+    ))
+}
+
+fn is_same_input(one: &Value, other: &Value) -> bool {
+    let is_same = |pointer: &&str| one.pointer(pointer) == other.pointer(pointer);
+    let of_namespace = ["/metadata/annotations/aileron.cpln.io~1org", "/metadata/annotations/aileron.cpln.io~1gvc"];
+    ["/data", "/stringData", "/binaryData"].iter().chain(&of_namespace).all(is_same)
+}
+
 fn order(release: &Value, objects: &[(Origin, Value)]) -> Result<Order, String> {
     let (spec, metadata) = (Spec::read(release)?, &release["metadata"]);
-    let find = |kind: &str, name: &str, namespace: &str| {
-        let named =
-            || objects.iter().map(|(_, it)| it).filter(|it| it["kind"] == kind && it["metadata"]["name"] == name);
-        // One that names no namespace may be applied to any, and a Blueprint's chart is in the operator's.
-        named()
-            .find(|it| text(&it["metadata"]["namespace"]) == namespace)
-            .or(named().find(|it| kind == "ConfigMap" || it["metadata"]["namespace"].is_null()))
-    };
     let content = |input: Input| {
-        let holder =
-            find(if input.is_secret() { "Secret" } else { "ConfigMap" }, &input.address.name, &input.address.namespace);
+        let kind = if input.is_secret() { "Secret" } else { "ConfigMap" };
+        let holder = find(objects, kind, &input.address.name, &input.address.namespace)?;
         input.take_from(holder).map(|bytes| (input, bytes)).map_err(|cause| format!("{cause} in the input"))
     };
     let namespace = text(&metadata["namespace"]);
     let contents = spec.inputs(namespace)?.into_iter().map(content).collect::<Result<_, _>>()?;
-    let of_namespace = |key: &str| {
-        Some(
-            find("Namespace", namespace, "")?["metadata"]["annotations"][format!("aileron.cpln.io/{key}")]
-                .as_str()?
-                .to_owned(),
-        )
-    };
+    let home = find(objects, "Namespace", namespace, "")?;
+    let of_namespace =
+        |key: &str| Some(home?["metadata"]["annotations"][format!("aileron.cpln.io/{key}")].as_str()?.to_owned());
     let (org, gvc) = (spec.org.clone().or(of_namespace("org")), spec.gvc.clone().or(of_namespace("gvc")));
     Ok(Order { org, gvc, ..spec.order(text(&metadata["name"]), namespace, contents)? })
 }
@@ -116,21 +171,6 @@ pub fn manifests(release: &Value, order: &Order, rendered: &str) -> Result<Strin
         // Only the `cpln` form can do without an org.
         None => resources.iter().map(|resource| resource.manifest().into()).collect(),
     }))
-}
-
-/// As the API server fills them in.
-fn with_defaults(mut value: Value, schema: &Value) -> Value {
-    match &mut value {
-        Value::Object(entries) => {
-            for (key, property) in schema["properties"].as_object().into_iter().flatten() {
-                let given = entries.shift_remove(key).filter(|it| !it.is_null()).or(property.get("default").cloned());
-                entries.extend(given.map(|it| (key.clone(), with_defaults(it, property))));
-            }
-        }
-        Value::Array(items) => items.iter_mut().for_each(|item| *item = with_defaults(item.take(), &schema["items"])),
-        _ => {}
-    }
-    value
 }
 
 /// kubectl refuses a field that the schema does not name.

@@ -1,6 +1,8 @@
 //! An object and the objects that it owns: a Release and its resources, or an instance and its Release.
 
+use aileron_model::Object;
 use aileron_model::kind::Kind;
+use aileron_model::link::ResourceId;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -11,6 +13,8 @@ use crate::json::{list, text};
 use crate::operate::FINALIZER;
 use crate::operate::status::{Report, State, ready_condition};
 use crate::problem::first_few;
+use crate::read::read_object;
+use crate::resource::Resource;
 use crate::translate::{API_VERSION, names};
 use crate::{policy, tags};
 
@@ -31,7 +35,15 @@ pub(super) struct Member {
 }
 
 pub(super) fn is_kept(object: &Value) -> bool {
-    tags::RESOURCE_POLICIES.iter().any(|key| object["metadata"]["annotations"].get(key).is_some())
+    tags::RESOURCE_POLICIES.iter().any(|key| object["metadata"]["annotations"][key] == "keep")
+}
+
+/// A `keep` with a slip in it must neither pass for one nor be ignored.
+pub(super) fn check_directives(object: &Value) -> Result<(), Interrupt> {
+    let marks = Object::from_iter([("tags".to_owned(), object["metadata"]["annotations"].clone())]);
+    tags::is_kept(&marks)
+        .and_then(|_| tags::refuse_unknown_directives(&marks))
+        .map_err(|error| stalled("Invalid", error))
 }
 
 impl Member {
@@ -140,8 +152,7 @@ impl Visit<'_> {
         let (holder, is_current) = match member.kind.as_str() {
             "Secret" if member.link.is_none() => return Ok(None),
             "Secret" => {
-                let address = Address::new(API_VERSION, "secrets", self.namespace(), &member.name);
-                let companion = cluster::get(&mut self.api, &address)?.unwrap_or_default();
+                let companion = self.companion_of(member)?;
                 let is_current = companion["status"]["operator"]["lastProcessedGeneration"].as_u64() >= version;
                 (companion, is_current)
             }
@@ -176,6 +187,21 @@ impl Visit<'_> {
             found.extend(live.map(|live| (member, address, live)));
         }
         Ok(found)
+    }
+
+    /// What its own object for this resource says, if that has synced and has not found another generated value live.
+    pub(super) fn synced_member(&mut self, id: &ResourceId) -> Result<Option<Resource>, Interrupt> {
+        let named = self.members().into_iter().filter(|member| member.link == Some(id.path())).collect();
+        let Some((member, _, object)) = self.own(named)?.pop() else { return Ok(None) };
+        let holder = if member.kind == "Secret" { self.companion_of(&member)? } else { object.clone() };
+        let resource = read_object(object.to_string().as_bytes(), &self.context.precinct.defaults(Some(id))).ok();
+        let is_outdated = ready_condition(&holder["status"])["reason"] == "Redrawn";
+        Ok(resource.filter(|_| holder["status"]["aileron"]["id"].is_string() && !is_outdated))
+    }
+
+    fn companion_of(&mut self, secret: &Member) -> Result<Value, Interrupt> {
+        let address = Address::new(API_VERSION, "secrets", self.namespace(), &secret.name);
+        Ok(cluster::get(&mut self.api, &address)?.unwrap_or_default())
     }
 
     /// Deletes them, and gives those that were still there.

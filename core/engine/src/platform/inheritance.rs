@@ -13,11 +13,18 @@ use crate::{modes, tags};
 impl Visit<'_> {
     /// For a member of this kind.
     pub(super) fn inheritance(&self, kind: &str) -> Object {
-        let is_passed_on = |key: &str| modes::KEYS.contains(&key) || tags::RESOURCE_POLICIES.contains(&key);
+        let is_passed_on = |key: &str| {
+            modes::KEYS.contains(&key)
+                || tags::RESOURCE_POLICIES.contains(&key)
+                || key == tags::REGENERATE && kind == "Release"
+        };
         let mut marks = self.object["metadata"]["annotations"].as_object().cloned().unwrap_or_default();
         marks.retain(|key, _| is_passed_on(key));
-        if Kind::named(kind).is_some_and(|kind| kind.stores_data) && self.object["spec"]["deleteVolumeSets"] != true {
-            marks.insert(tags::RESOURCE_POLICY.to_owned(), "keep".into());
+        if Kind::named(kind).is_some_and(|kind| kind.stores_data) {
+            let deletes_data = self.object["spec"]["deleteVolumeSets"] == true;
+            let (key, value) =
+                if deletes_data { (modes::DELETE_DATA, "true") } else { (tags::RESOURCE_POLICY, "keep") };
+            marks.insert(key.to_owned(), value.into());
         }
         marks
     }

@@ -9,12 +9,15 @@
 //! [`steward`] replays as [`crate::reconcile`] does, and its requests are to the Kubernetes API.
 
 mod blueprint;
+mod blueprint_edit;
 pub(crate) mod cluster;
 mod crds;
 pub mod expand;
 mod family;
+mod generated;
 mod grant;
 mod inheritance;
+mod instance_schema;
 mod members;
 mod precinct;
 mod provider;
@@ -56,8 +59,8 @@ pub struct Context {
     pub has_token: bool,
     /// For a ProviderConfig: an object in this shard uses it.
     pub is_in_use: bool,
-    /// What came of [`Step::Render`].
-    pub rendered: Option<Result<Rendered, String>>,
+    /// What came of each [`Step::Render`].
+    pub rendered: Vec<Result<Rendered, String>>,
 }
 
 /// A rendered chart.
@@ -65,15 +68,17 @@ pub struct Context {
 pub struct Rendered {
     /// Its documents.
     pub text: String,
-    /// If they depend on the seed, what another seed makes of them.
-    pub decoy: Option<String>,
+    /// What each call of a random function gave.
+    pub draws: Vec<String>,
 }
 
 /// What the host does next.
 #[derive(Debug)]
 pub enum Step {
-    /// Send this, and call again with its reply added.
+    /// Send this to Kubernetes, and call again with its reply added.
     Send(Request),
+    /// The same to Control Plane, with the token of this org or ProviderConfig.
+    Ask(String, Request),
     /// Render this, and call again with the result in the context.
     Render(Box<Order>),
     /// Nothing until the object changes, or this many milliseconds have passed.
@@ -102,6 +107,8 @@ struct Visit<'a> {
     status: Value,
     /// What it has read from Secrets, which no message may show.
     secrets: Vec<String>,
+    /// Whose token its requests to Control Plane use.
+    account: Option<String>,
 }
 
 enum Ending {
@@ -114,7 +121,7 @@ enum Ending {
 /// The next step for an object of Aileron's own kinds.
 pub fn steward(object: Value, context: &Context, replies: &[Reply]) -> Step {
     let status = object["status"].as_object().cloned().unwrap_or_default().into();
-    let mut visit = Visit { object, context, api: Api::new(replies), status, secrets: Vec::new() };
+    let mut visit = Visit { object, context, api: Api::new(replies), status, secrets: Vec::new(), account: None };
     let is_namespaced = visit.object["metadata"]["namespace"].is_string();
     let ending = match text(&visit.object["kind"]) {
         _ if is_namespaced && context.precinct.is_unknown => return Step::Done(Some(200)),
@@ -123,14 +130,15 @@ pub fn steward(object: Value, context: &Context, replies: &[Reply]) -> Step {
         }
         _ if context.blueprint.is_some() => visit.unless_paused(Visit::instance),
         "Release" => visit.unless_paused(Visit::release),
-        "Blueprint" => visit.blueprint(),
+        "Blueprint" => family::check_directives(&visit.object).and_then(|()| visit.blueprint()),
         _ => visit.provider(),
     };
     let report = match ending {
         Ok(Ending::Report(report)) | Err(Interrupt::Report(report)) => report,
         Ok(Ending::Silence(again)) => return Step::Done(again),
         Ok(Ending::Render(order)) => return Step::Render(order),
-        Err(Interrupt::Send(request)) => return Step::Send(request),
+        Err(Interrupt::Send(request)) if request.is_for_cluster() => return Step::Send(request),
+        Err(Interrupt::Send(request)) => return Step::Ask(visit.account.unwrap_or_default(), request),
     };
     match visit.report(&Report { message: redact::without(&report.message, visit.secrets.clone()), ..report }) {
         Ok(again) => Step::Done(Some(again)),
@@ -159,6 +167,7 @@ impl Visit<'_> {
     fn unless_paused(&mut self, work: fn(&mut Self) -> Result<Ending, Interrupt>) -> Result<Ending, Interrupt> {
         let modes = Modes::read(&self.object["metadata"]["annotations"]).map_err(|error| stalled("Invalid", error))?;
         self.pass_on()?;
+        family::check_directives(&self.object)?;
         let is_paused = modes.over(&self.context.precinct.modes).management() == Management::Paused;
         if is_paused && !(self.is_terminating() && family::is_kept(&self.object)) {
             Ok(Ending::Report(Report::paused()))

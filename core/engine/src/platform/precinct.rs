@@ -64,6 +64,8 @@ pub struct Precinct {
     pub(crate) grants: Option<Vec<Grant>>,
     /// Objects in other namespaces are out of sight or are another tenant's, so their tags must be heeded.
     pub(crate) is_apart: bool,
+    /// The namespace is being deleted, and so is every object in it, though not all may say so yet.
+    pub(crate) is_terminating: bool,
     shard: String,
 }
 
@@ -121,6 +123,7 @@ impl Precinct {
             org: org.or(only_org.map(|grant| grant.org.clone())),
             gvc,
             modes: modes.unwrap_or_default().over(&defaults),
+            is_terminating: metadata["deletionTimestamp"].is_string(),
             is_apart: house.is_namespaced || !shards.is_empty(),
             shard: shards.iter().find(holds).map(|shard| shard.name.clone()).unwrap_or_default(),
             grants,

@@ -36,6 +36,7 @@ impl Visit<'_> {
                 }
             });
         }
+        self.account = Some(grant.account());
         let refusal = match self.api.send(Request::new(Method::Get, format!("/org/{}", grant.org), None)) {
             Err(Stop::Send(request)) => return Err(Interrupt::Send(request)),
             Err(Stop::Fail(failure)) => Some(failure),

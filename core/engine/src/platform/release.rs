@@ -5,6 +5,7 @@ use aileron_model::{document, typing};
 use serde_json::json;
 
 use super::cluster::{self, Interrupt};
+use super::generated::Progress;
 use super::spec::{Order, Spec};
 use super::{Ending, Visit, members, stalled, waiting};
 use crate::json::text;
@@ -21,40 +22,34 @@ impl Visit<'_> {
         if self.is_terminating() {
             return self.end_release();
         }
+        self.note_first_regeneration();
         let spec = Spec::read(&self.object).map_err(|cause| stalled("Invalid", cause))?;
-        let mut order = self.order(&spec)?;
+        let order = self.order(&spec)?;
         self.set_finalizer(FINALIZER, true)?;
-        let stored = self.stored_seed()?.and_then(|secret| cluster::entry(&secret, "seed", true));
-        order.seed = stored.clone().unwrap_or_else(|| self.context.seed.clone());
-        let rendered = match &self.context.rendered {
-            None => return Ok(Ending::Render(Box::new(order))),
-            Some(rendered) => rendered.as_ref().map_err(|cause| stalled("RenderFailed", cause))?,
+        let (resources, draws) = match self.render_keeping(&spec, &order)? {
+            Progress::Resources { resources, draws } => (resources, draws),
+            Progress::Render(order) => return Ok(Ending::Render(order)),
         };
-        let resources =
-            members::resources(&spec, &order, &rendered.text).map_err(|cause| stalled("RenderFailed", cause))?;
         let objects = members::objects(&spec, &order, &resources).map_err(|cause| stalled("RenderFailed", cause))?;
         // Without the webhook they would only stall, after others of them had been changed.
         resources
             .iter()
             .try_for_each(|it| self.context.precinct.permit(it))
             .map_err(|cause| stalled("Forbidden", cause))?;
-        if let Some(decoy) = &rendered.decoy {
-            if stored.is_none() {
-                self.store_seed(&order.seed)?;
-            }
-            let decoys = members::resources(&spec, &order, decoy).and_then(|it| members::objects(&spec, &order, &it));
-            self.refuse_redrawn(&objects, &decoys.unwrap_or_default())?;
-        }
         let record = &self.status["aileron"];
         let is_precious = |it: &Resource| it.id.kind.stores_data && tags::is_kept(&it.fields) == Ok(true);
         self.status["aileron"] = json!({
             "formatVersion": FORMAT_VERSION,
             "org": order.org,
             "gvc": order.gvc,
-            "isSeeded": rendered.decoy.is_some() || record["isSeeded"] == true,
+            "isSeeded": draws || record["isSeeded"] == true,
             "leavesData": resources.iter().any(is_precious) || record["leavesData"] == true && !spec.delete_volume_sets,
+            "regenerated": record["regenerated"].as_str().unwrap_or_default(),
         });
-        self.provide_for(objects).map(Ending::Report)
+        let report = self.provide_for(objects)?;
+        // Only now do its objects hold the new values.
+        self.status["aileron"]["regenerated"] = self.regeneration().into();
+        Ok(Ending::Report(report))
     }
 
     fn order(&mut self, spec: &Spec) -> Result<Order, Interrupt> {

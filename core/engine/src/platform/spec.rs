@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::cluster::{self, Address};
+use crate::generated::Pin;
 use crate::translate::names;
 
 #[derive(Debug, Deserialize)]
@@ -61,7 +62,7 @@ pub(super) struct Connection {
 }
 
 /// Where a chart is.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ChartSource {
     /// A `.tgz`.
     Archive(Vec<u8>),
@@ -77,7 +78,7 @@ pub enum ChartSource {
 }
 
 /// A chart to render.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Order {
     /// The chart.
     pub chart: ChartSource,
@@ -95,6 +96,10 @@ pub struct Order {
     pub gvc: Option<String>,
     /// What random values are drawn from.
     pub seed: Vec<u8>,
+    /// For each draw, what it is to give instead.
+    pub pins: Vec<Option<Pin>>,
+    /// Every draw that is not pinned is to differ.
+    pub is_decoy: bool,
     /// What the chart takes for now, in seconds since 1970.
     pub now: u64,
 }
@@ -194,6 +199,8 @@ impl Spec {
             org: None,
             gvc: None,
             seed: Vec::new(),
+            pins: Vec::new(),
+            is_decoy: false,
             now: 0,
         })
     }

@@ -1,5 +1,7 @@
 //! What passes between the engine and a policy, by way of the host.
 
+use crate::redact::Secrets;
+
 /// Where a resource goes.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Context {
@@ -39,7 +41,7 @@ pub enum Hook {
     Guardrails(Vec<usize>, Vec<Ignored>),
 }
 
-/// A field under `ignore-fields`. Its live value is written, whatever the manifest says.
+/// A field whose value the manifest does not tell: it is under `ignore-fields`, or Terraform does not know it yet.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Ignored {
     /// The keys and indices that lead to it.
@@ -68,6 +70,15 @@ pub struct Remark {
     pub message: String,
     /// The field, or nothing.
     pub path: String,
+}
+
+impl Call {
+    /// Drops what a plugin prints if it is shown a value that is secret elsewhere in the input.
+    pub(crate) fn mind(&mut self, secrets: &Secrets) {
+        if !self.is_secret && !matches!(self.hook, Hook::Guardrails(..)) {
+            self.is_secret = secrets.recur_in(&self.manifest);
+        }
+    }
 }
 
 impl Context {

@@ -21,6 +21,7 @@ mod screen;
 mod selector;
 mod trail;
 mod transform;
+mod unknown;
 mod view;
 
 use serde::{Deserialize, Serialize};

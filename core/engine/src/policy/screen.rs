@@ -1,15 +1,18 @@
 //! One resource through the policies that match it.
 
+use std::borrow::Cow;
+
 use aileron_model::Object;
 use aileron_model::path::FieldPath;
 use serde_json::json;
 
+use super::unknown::Unknown;
 use super::{
     Action, Answer, Call, Context, Hook, Ignored, Outline, Policy, PolicyKind, Remark, State, transform, view,
 };
 use crate::digest::digest_of;
-use crate::problem::Severity;
-use crate::redact::redact;
+use crate::problem::{Severity, first_few};
+use crate::redact::{self, Reason};
 use crate::resource::Resource;
 use crate::{ignore, tags};
 
@@ -78,8 +81,9 @@ impl Screening {
     /// Plugins by `order` and then by name, and guardrails by name.
     pub(super) fn in_order(&self, resource: &Resource, context: &Context) -> Vec<usize> {
         let outline = |index: &usize| &self.policies[*index].outline;
-        let all = 0..self.policies.len();
-        let mut indices: Vec<_> = all.filter(|it| outline(it).scope.may_hold(&resource.id, context)).collect();
+        let could_be_anywhere = Unknown::of(&resource.fields).has_gvc();
+        let may_hold = |index: &usize| could_be_anywhere || outline(index).scope.may_hold(&resource.id, context);
+        let mut indices: Vec<_> = (0..self.policies.len()).filter(may_hold).collect();
         indices.sort_by_key(|index| {
             (outline(index).kind, *index < self.imposed, outline(index).order, &outline(index).name)
         });
@@ -148,11 +152,28 @@ impl<'a> Pass<'a> {
         outline.scope.holds(&self.resource.id, &self.context, self.fields())
     }
 
+    /// A check also holds for what may match once its GVC and tags are known.
+    fn could_match(&self, outline: &Outline, unknown: &Unknown) -> bool {
+        outline.scope.could_hold(&self.resource.id, &self.context, self.fields(), unknown)
+    }
+
     fn call(&self, hook: Hook, sees_secrets: bool) -> Call {
-        let (id, fields) = (&self.resource.id, self.fields());
-        let manifest = if sees_secrets { view::manifest(id, fields) } else { view::public_manifest(id, fields) };
-        let is_secret = sees_secrets && !view::secrets(id, fields).is_empty();
+        let id = &self.resource.id;
+        let fields = match hook {
+            Hook::Transform(_) => Cow::Borrowed(self.fields()),
+            _ => view::without_terraform_marks(self.fields()),
+        };
+        let manifest = if sees_secrets { view::manifest(id, &fields) } else { view::public_manifest(id, &fields) };
+        let is_secret = !matches!(hook, Hook::Guardrails(..)) && !self.secrets_seen(sees_secrets).is_empty();
         Call { slot: self.slot, hook, title: id.to_string(), manifest, context: self.context.clone(), is_secret }
+    }
+
+    /// The secret values that a policy may have been shown. Any policy sees those outside secret fields.
+    fn secrets_seen(&self, sees_secrets: bool) -> Vec<String> {
+        let versions = self.found.stages.iter().map(|stage| &stage.fields).chain([&self.resource.fields]);
+        let found = versions.flat_map(|fields| redact::find(self.resource.id.kind, fields));
+        let seen = found.filter(|found| sees_secrets || matches!(found.reason, Reason::Credential | Reason::Marked));
+        seen.map(|found| found.text).collect()
     }
 
     fn transform(&mut self, index: usize) -> Result<(), Box<Call>> {
@@ -190,10 +211,10 @@ impl<'a> Pass<'a> {
     }
 
     fn check(&mut self, indices: &[usize]) -> Result<(), Vec<Call>> {
-        let (policies, mut asked) = (self.policies, Vec::new());
+        let (policies, unknown, mut asked) = (self.policies, Unknown::of(self.fields()), Vec::new());
         for &index in indices {
             match &policies[index] {
-                Policy { outline, .. } if !self.matches(outline) => {}
+                Policy { outline, .. } if !self.could_match(outline, &unknown) => {}
                 Policy { state: State::Ready { checks, .. }, .. } => asked.extend(checks.then_some(index)),
                 Policy { outline, state } => self.unavailable(outline, state),
             }
@@ -211,6 +232,11 @@ impl<'a> Pass<'a> {
             // Unlike an expression, a plugin does not show which fields it read.
             if outline.kind == PolicyKind::Plugin && tags::get(self.fields(), tags::IGNORE_FIELDS).is_some() {
                 let message = format!("{} could not check the fields under `ignore-fields`", outline.title());
+                self.object(outline, Action::Warn, Cause::Verdict, message);
+            }
+            if outline.kind == PolicyKind::Plugin && !unknown.0.is_empty() {
+                let (title, fields) = (outline.title(), first_few(&unknown.0));
+                let message = format!("{title} could not check {fields}, which Terraform does not know yet");
                 self.object(outline, Action::Warn, Cause::Verdict, message);
             }
         }
@@ -232,7 +258,8 @@ impl<'a> Pass<'a> {
             let routes = ignore::routes(&path, self.resource.id.kind.schema(), self.fields());
             routes.into_iter().map(move |route| Ignored { route, name: path.to_string() })
         };
-        tags::ignored_fields(self.fields()).unwrap_or_default().into_iter().flat_map(of_path).collect()
+        let ignored = tags::ignored_fields(self.fields()).unwrap_or_default();
+        ignored.into_iter().chain(Unknown::of(self.fields()).0).flat_map(of_path).collect()
     }
 
     fn remark(&mut self, outline: &Outline, Remark { is_warning, message, path }: &Remark) {
@@ -265,12 +292,14 @@ impl<'a> Pass<'a> {
 
     /// Without secrets, on one line, and not too long.
     fn fit_to_show(&self, outline: &Outline, text: &str) -> String {
-        let mut text = text[..text.floor_char_boundary(4 * LONGEST_REMARK)].to_owned();
-        if outline.sees_secrets {
-            let versions = self.found.stages.iter().map(|stage| &stage.fields).chain([&self.resource.fields]);
-            text = versions.fold(text, |text, fields| redact(&text, fields, self.resource.id.kind));
+        let text = &text[..text.floor_char_boundary(4 * LONGEST_REMARK)];
+        let mut text = redact::without(text, self.secrets_seen(outline.sees_secrets));
+        // The dots let a later mask know another resource's secret that is cut short here.
+        if text.len() > LONGEST_REMARK {
+            text.truncate(text.floor_char_boundary(LONGEST_REMARK - '…'.len_utf8()));
+            text.push('…');
         }
-        text[..text.floor_char_boundary(LONGEST_REMARK)].trim().replace(char::is_control, " ")
+        text.trim().replace(char::is_control, " ")
     }
 }
 

@@ -6,6 +6,7 @@ use aileron_model::link::ResourceId;
 use serde::{Deserialize, Serialize};
 
 use super::Context;
+use super::unknown::Unknown;
 use crate::settings_file::{At, Mistake, help_with};
 use crate::tags;
 
@@ -42,6 +43,25 @@ impl Scope {
     pub fn may_hold(&self, id: &ResourceId, context: &Context) -> bool {
         let selects = |it: &Selector| it.fits(id) && it.is_in(context);
         selects(&self.matches) && !self.excludes.as_ref().is_some_and(|it| it.tags.is_empty() && selects(it))
+    }
+
+    /// Whether it holds for some value of what is `unknown`.
+    pub fn could_hold(&self, id: &ResourceId, context: &Context, fields: &Object, unknown: &Unknown) -> bool {
+        let selects = |selector: &Selector, if_unknown: bool| {
+            let mut places = selector.places.iter().zip(context.places()).zip([false, unknown.has_gvc(), false]);
+            let is_in =
+                places.all(
+                    |((patterns, place), is_unknown)| {
+                        if is_unknown && !patterns.is_empty() { if_unknown } else { any_fits(patterns, place) }
+                    },
+                );
+            let is_tagged = selector
+                .tags
+                .iter()
+                .all(|(key, patterns)| if unknown.has_tag(key) { if_unknown } else { has_tag(fields, key, patterns) });
+            selector.fits(id) && is_in && is_tagged
+        };
+        selects(&self.matches, true) && !self.excludes.as_ref().is_some_and(|excludes| selects(excludes, false))
     }
 
     /// The index of a place that is `unknown`, where that alone keeps the resource from matching.
@@ -92,11 +112,12 @@ impl Selector {
     }
 
     fn is_tagged(&self, fields: &Object) -> bool {
-        self.tags.iter().all(|(key, patterns)| {
-            let value = tags::get(fields, key).map(tags::as_text);
-            any_fits(patterns, value.as_deref())
-        })
+        self.tags.iter().all(|(key, patterns)| has_tag(fields, key, patterns))
     }
+}
+
+fn has_tag(fields: &Object, key: &str, patterns: &[String]) -> bool {
+    any_fits(patterns, tags::get(fields, key).map(tags::as_text).as_deref())
 }
 
 fn name(at: &At) -> Result<String, Mistake> {

@@ -30,7 +30,7 @@ impl Screened {
         let befores = std::iter::once(&written.fields).chain(self.stages.iter().map(|stage| &stage.fields));
         let edit = |(before, stage): (_, &super::screen::Stage)| Edit {
             plugin: stage.plugin.clone(),
-            changes: diff(before, &stage.fields, written.id.kind),
+            changes: diff(before, &stage.fields, &written.id),
         };
         befores.zip(&self.stages).map(edit).collect()
     }

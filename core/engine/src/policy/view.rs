@@ -1,11 +1,15 @@
 //! A resource as policies see it. An API server sorts keys and drops nulls, so that is done for every host alike.
 
+use std::borrow::Cow;
+
 use aileron_lint::Turn;
 use aileron_model::Object;
 use aileron_model::link::ResourceId;
 use aileron_model::schema::Field;
 use serde::ser::{Serialize, Serializer};
 use serde_json::Value;
+
+use crate::tags;
 
 /// Stands in for a secret value.
 const HIDDEN: &str = "(hidden)";
@@ -25,6 +29,22 @@ pub(super) fn public_manifest(id: &ResourceId, fields: &Object) -> String {
     let mut hidden = fields.clone();
     secrets.into_iter().for_each(|secret| set(&mut hidden, &secret.route, secret.mask));
     manifest(id, &hidden)
+}
+
+/// Without the tags that reading a Terraform plan adds, which a check would take for the user's.
+pub(super) fn without_terraform_marks(fields: &Object) -> Cow<'_, Object> {
+    const MARKS: [&str; 2] = [tags::SENSITIVE_FIELDS, tags::UNKNOWN_FIELDS];
+    if MARKS.iter().all(|key| tags::get(fields, key).is_none()) {
+        return Cow::Borrowed(fields);
+    }
+    let mut fields = fields.clone();
+    if let Some(Value::Object(own)) = fields.get_mut("tags") {
+        own.retain(|key, _| !MARKS.contains(&key.as_str()));
+        if own.is_empty() {
+            fields.shift_remove("tags");
+        }
+    }
+    Cow::Owned(fields)
 }
 
 pub(super) fn identity(id: &ResourceId) -> Object {

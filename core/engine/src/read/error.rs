@@ -2,8 +2,11 @@
 
 use aileron_model::document::Position;
 use aileron_model::kind::KINDS;
+use aileron_model::path::FieldPath;
+use aileron_model::sops;
 use aileron_model::typing::AmbiguousNumber;
 
+use crate::policy::API_VERSION;
 use crate::tags::DirectiveError;
 
 /// A cause, with its place in the file being read.
@@ -22,6 +25,8 @@ pub(crate) enum ReadError {
     UnknownKind(String),
     #[error("unknown apiVersion `{0}`; Control Plane resources are `cpln.io/v1`")]
     UnknownVersion(String),
+    #[error("this is not spelt as a {0} is; write `apiVersion: {API_VERSION}` and `kind: {0}`")]
+    Misspelt(&'static str),
     #[error("`metadata` belongs to a Kubernetes object, but `apiVersion` is missing")]
     MetadataWithoutVersion,
     #[error("`name` is `{field}`, but `metadata` names the resource `{metadata}`; remove one, or make them agree")]
@@ -70,6 +75,8 @@ pub(crate) enum ReadError {
          as `keypair`"
     )]
     UnsupportedSecretType(String),
+    #[error("`{0}` {refusal}", refusal = sops::REFUSAL)]
+    Encrypted(FieldPath),
     #[error(transparent)]
     Number(AmbiguousNumber),
     #[error(transparent)]

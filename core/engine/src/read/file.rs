@@ -99,6 +99,18 @@ pub(crate) fn documents(Source { name, bytes }: &Source) -> (Vec<Node>, Vec<Prob
     (nodes, errors.iter().map(|error| Origin::new(name, error.position).report(Severity::Error, error)).collect())
 }
 
+/// Whether it holds neither an object nor a comment, as a failed `command > file` leaves it.
+pub(crate) fn is_empty(bytes: &[u8]) -> bool {
+    let Ok(text) = document::decode(bytes) else { return false };
+    let mut has_content = text.split_whitespace().any(|word| word.starts_with('#'));
+    let errors = document::read_text(&text, |document| {
+        // A KRM function that generates its objects is given a list with none.
+        has_content |= document.get("kind").and_then(Node::text) == Some("ResourceList");
+        unpack(document, &mut |_| has_content = true);
+    });
+    errors.is_empty() && !has_content
+}
+
 /// Reads again the resources that start at these positions, which are in order, and hands each to `each`.
 pub(crate) fn documents_at(text: &str, starts: &[Position], mut each: impl FnMut(&Node)) {
     let lines: Vec<u32> = starts.iter().map(|start| start.line).collect();
@@ -136,6 +148,9 @@ pub(super) fn check_directives(draft: &Draft, node: &Node) -> Result<(), Located
         tags::takes_over(&draft.fields)?;
         crate::modes::Modes::of(&draft.fields)?;
         crate::operate::Export::read(&draft.fields, draft.kind)?;
+        translate::names::check_tag(&draft.fields, draft.kubernetes.as_ref())?;
+        tags::checked_paths(&draft.fields, tags::SENSITIVE_FIELDS)?;
+        tags::checked_paths(&draft.fields, tags::UNKNOWN_FIELDS)?;
         tags::refuse_unknown_directives(&draft.fields)?;
         ignore::check(&tags::ignored_fields(&draft.fields)?, draft.kind.schema(), &draft.fields)
     };

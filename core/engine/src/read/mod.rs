@@ -1,5 +1,6 @@
 //! Files to resources. Every problem is reported, and one broken file does not hide the others.
 
+pub(crate) mod ciphertext;
 pub(crate) mod error;
 pub(crate) mod file;
 mod place;
@@ -11,6 +12,7 @@ use std::collections::hash_map::Entry;
 use aileron_model::document::{self, Node};
 
 use crate::problem::{Problem, Severity};
+use crate::redact::Secrets;
 use crate::resource::Resource;
 use crate::tags;
 use crate::translate::{self, Translation};
@@ -20,7 +22,7 @@ pub use place::{Defaults, Setting};
 pub use screen::Transformed;
 
 /// One input file.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Source {
     /// Its name, for messages.
     pub name: String,
@@ -43,7 +45,7 @@ pub struct Reading {
 /// What pruning must not mistake for a resource having left.
 #[derive(Clone, Debug, Default)]
 pub struct Gaps {
-    /// Files with nothing in them, as a failed `command > file` leaves.
+    /// Files with neither an object nor a comment in them, as a failed `command > file` leaves.
     pub empty_files: Vec<String>,
     /// The names of the Secrets that were skipped, perhaps only for a lost label.
     pub skipped_secrets: Vec<String>,
@@ -51,18 +53,23 @@ pub struct Gaps {
 
 /// Reads both forms, mixed freely.
 pub fn read(sources: impl IntoIterator<Item = Source>, defaults: &Defaults) -> Reading {
-    let mut reading = Reading::default();
+    let (mut reading, mut unsound) = (Reading::default(), Vec::new());
     for Source { name, bytes } in sources {
-        reading.gaps.empty_files.extend(bytes.trim_ascii().is_empty().then(|| name.clone()));
         let file = File::read(&name, document::decode(&bytes).as_deref(), defaults, Keep::Resources);
+        if file.members.is_empty() && file.problems.is_empty() && file::is_empty(&bytes) {
+            reading.gaps.empty_files.push(name);
+        }
         let mut problems = [file.syntax_errors, file.problems].concat();
         problems.sort_by_key(|problem| problem.origin.position.line);
         reading.problems.append(&mut problems);
         reading.gaps.skipped_secrets.extend(file.skipped_secrets);
-        reading.resources.extend(file.members.into_iter().filter(|it| it.is_sound).map(|it| it.resource));
+        for member in file.members {
+            if member.is_sound { &mut reading.resources } else { &mut unsound }.push(member.resource);
+        }
     }
     reading.problems.extend(second_definitions(&reading.resources).map(|(_, problem)| problem));
     if reading.problems.iter().any(|problem| problem.severity == Severity::Error) {
+        Secrets::of(reading.resources.iter().chain(&unsound)).mask_problems(&mut reading.problems);
         reading.resources.clear();
     }
     reading
@@ -96,7 +103,7 @@ pub(crate) fn read_object(json: &[u8], defaults: &Defaults) -> Result<Resource, 
     let node = nodes.first().ok_or_else(|| Unread::Invalid(ReadError::NotAResource.to_string(), None))?;
     match read_alone(node, defaults, "") {
         Ok(read) => read.map_err(Unread::Skipped),
-        Err((error, partly)) => Err(Unread::Invalid(describe(error), partly)),
+        Err((error, partly)) => Err(Unread::Invalid(Secrets::of(partly.as_deref()).mask(&describe(error)), partly)),
     }
 }
 

@@ -3,6 +3,7 @@
 use super::Reading;
 use crate::policy::{BlindSpots, Call, Cause, Edit, Screening};
 use crate::problem::Problem;
+use crate::redact::Secrets;
 
 /// Resources as they are to be sent.
 #[derive(Debug, Default)]
@@ -20,6 +21,8 @@ impl Reading {
     pub fn screen(mut self, screening: &Screening, with_edits: bool) -> Result<Transformed, Vec<Call>> {
         let (mut calls, mut blind_spots) = (Vec::new(), BlindSpots::default());
         let (mut objections, mut edits) = (Vec::new(), Vec::new());
+        // A plugin may replace a secret value, and its edit then has the written one.
+        let mut secrets = if with_edits { Secrets::of(&self.resources) } else { Secrets::default() };
         for (slot, resource) in self.resources.iter_mut().enumerate() {
             blind_spots.note(screening, resource);
             match screening.screen(slot, resource) {
@@ -39,6 +42,16 @@ impl Reading {
                 }
                 Err(mut needed) => calls.append(&mut needed),
             }
+        }
+        if !calls.is_empty() || !objections.is_empty() || with_edits {
+            self.resources.iter().for_each(|resource| secrets.add(&resource.id, &resource.fields));
+            edits
+                .iter_mut()
+                .flatten()
+                .flat_map(|edit| &mut edit.changes)
+                .for_each(|change| secrets.mask_change(change));
+            secrets.mask_problems(&mut objections);
+            calls.iter_mut().for_each(|call| call.mind(&secrets));
         }
         self.problems.extend(blind_spots.warnings());
         if calls.is_empty() { Ok(Transformed { reading: self, objections, edits }) } else { Err(calls) }

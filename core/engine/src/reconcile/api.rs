@@ -1,9 +1,11 @@
 //! The API as the reconciler sees it: requests that are answered from a record of replies.
 
 use aileron_model::Object;
-use serde_json::Value;
+use aileron_model::link::{ResourceId, org_path};
+use serde_json::{Value, json};
 
 use super::Failure;
+use crate::resource::precondition;
 
 /// Enough for any explanation, and little enough for a status field.
 const LONGEST_MESSAGE: usize = 1000;
@@ -32,6 +34,8 @@ pub struct Request {
     pub paged: bool,
     /// The reply holds a value that is never returned again, so be ready to store it before sending.
     pub returns_once: bool,
+    /// It may be sent again if no reply comes.
+    pub is_repeatable: bool,
 }
 
 /// What came back, after the host's retries.
@@ -62,7 +66,33 @@ impl From<Failure> for Stop {
 
 impl Request {
     pub(crate) fn new(method: Method, path: String, body: Option<Value>) -> Request {
-        Request { method, path, body, paged: false, returns_once: false }
+        Request { method, path, body, paged: false, returns_once: false, is_repeatable: true }
+    }
+
+    pub(crate) fn get(path: String) -> Request {
+        Request::new(Method::Get, path, None)
+    }
+
+    /// With a secret's data.
+    pub(crate) fn reveal(id: &ResourceId) -> Request {
+        Request::get(if id.kind.has_secret_data { format!("{}/-reveal", id.path()) } else { id.path() })
+    }
+
+    pub(crate) fn list(collection: String) -> Request {
+        Request { paged: true, ..Request::get(collection) }
+    }
+
+    /// What meets all the terms. With none, it is a second opinion on a list that came back empty.
+    pub(crate) fn query(collection: &str, terms: Vec<Value>) -> Request {
+        let query = json!({"spec": {"match": "all", "terms": terms}});
+        Request { paged: true, ..Request::new(Method::Post, format!("{collection}/-query"), Some(query)) }
+    }
+
+    /// Sets these tags, or removes those that are null, unless the resource has changed since it was read.
+    pub(crate) fn retag(id: &ResourceId, live: &Object, tags: Value) -> Request {
+        let mut patch = precondition(live);
+        patch.insert("tags".to_owned(), tags);
+        Request::new(Method::Patch, id.path(), Some(patch.into()))
     }
 }
 
@@ -76,14 +106,20 @@ pub(crate) struct Answer {
 impl Answer {
     pub fn of(reply: &Reply) -> Result<Answer, Failure> {
         match reply {
-            Reply::Answered { status, body } => Ok(Answer { status: *status, body: serde_json::from_slice(body).ok() }),
+            Reply::Answered { status, body: bytes } => match serde_json::from_slice(bytes).ok() {
+                // Such as a gateway's sign-in page.
+                None if (200..300).contains(status) && !bytes.trim_ascii().is_empty() => Err(Failure::Garbled),
+                body => Ok(Answer { status: *status, body }),
+            },
             Reply::Unanswered(reason) => Err(Failure::Unreachable(reason.clone())),
         }
     }
 
     /// The API's own "not found". A proxy's, or that of some other server at a mistyped endpoint, proves nothing.
     pub fn is_not_found(&self) -> bool {
-        self.status == 404 && self.body.is_some()
+        let is_the_apis =
+            |body: &Object| body.get("status").is_some_and(|it| it == 404) && body.contains_key("message");
+        self.status == 404 && self.body.as_ref().is_some_and(is_the_apis)
     }
 
     pub fn message(&self) -> String {
@@ -104,6 +140,20 @@ impl Answer {
             Some(Value::Array(items)) => Ok(items),
             _ => Err(Failure::Garbled),
         }
+    }
+
+    /// The items, or `None` if the token may not list them.
+    pub fn visible_items(self) -> Result<Option<Vec<Value>>, Failure> {
+        if self.status == 403 { Ok(None) } else { self.items().map(Some) }
+    }
+
+    /// From a read of an org: whether the endpoint has it, without which no "not found" proves anything. A token that
+    /// is kept to a few GVCs may not view its org.
+    pub fn confirms_org(self, org: &str) -> Result<(), Failure> {
+        if self.status == 403 {
+            return Ok(());
+        }
+        self.resource()?.map(drop).ok_or_else(|| Failure::NoOrg(org.to_owned()))
     }
 
     /// The resource, or `None` if there is none.
@@ -127,10 +177,56 @@ impl Api<'_> {
     }
 
     pub fn get(&mut self, path: String) -> Result<Option<Object>, Stop> {
-        Ok(self.send(Request::new(Method::Get, path, None))?.resource()?)
+        Ok(self.send(Request::get(path))?.resource()?)
+    }
+
+    pub fn confirm_org(&mut self, org: &str) -> Result<(), Stop> {
+        Ok(self.send(Request::get(org_path(org)))?.confirms_org(org)?)
     }
 
     pub fn list(&mut self, path: String) -> Result<Vec<Value>, Stop> {
-        Ok(self.send(Request { paged: true, ..Request::new(Method::Get, path, None) })?.items()?)
+        Ok(self.send(Request::list(path))?.items()?)
+    }
+}
+
+/// Why a function that asks for several requests at a time has no result yet.
+#[derive(Debug)]
+pub enum Halt<E> {
+    /// Send these, and call again with their replies added in this order.
+    Send(Vec<Request>),
+    /// There will be none.
+    Failed(E),
+}
+
+impl<E> From<E> for Halt<E> {
+    fn from(error: E) -> Halt<E> {
+        Halt::Failed(error)
+    }
+}
+
+/// A request of a batch that failed.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot {doing}: {failure}")]
+pub struct BatchError {
+    /// What the batch was for.
+    pub doing: String,
+    /// What went wrong.
+    pub failure: Failure,
+}
+
+/// The replies that are not yet used.
+pub(crate) struct Batches<'a>(pub &'a [Reply]);
+
+impl Batches<'_> {
+    /// `read` takes each answer, and what it refuses stops the whole.
+    pub fn send<T, E: From<BatchError>>(
+        &mut self,
+        doing: &str,
+        requests: Vec<Request>,
+        read: impl Fn(Answer) -> Result<T, Failure>,
+    ) -> Result<Vec<T>, Halt<E>> {
+        let Some(replies) = self.0.split_off(..requests.len()) else { return Err(Halt::Send(requests)) };
+        let results = replies.iter().map(|reply| Answer::of(reply).and_then(&read)).collect::<Result<_, _>>();
+        results.map_err(|failure| Halt::Failed(BatchError { doing: doing.to_owned(), failure }.into()))
     }
 }

@@ -10,13 +10,15 @@ pub enum Failure {
     Refused { status: u16, message: String },
     #[error("the reply is not what the API sends; is the endpoint the API's?")]
     Garbled,
+    #[error("the endpoint has no org `{0}`; check --endpoint and --org")]
+    NoOrg(String),
     #[error("its GVC `{0}` does not exist")]
     NoGvc(String),
     #[error("it does not exist, and the API cannot create this kind")]
     NotCreatable,
     #[error("it has no data")]
     NoData,
-    #[error("it was created, but its {0} is returned only once and did not arrive; delete it and apply it again")]
+    #[error("it was created, but its {0} is returned only once and was not saved; delete it and apply it again")]
     OutputLost(&'static str),
     #[error("it no longer exists")]
     Vanished,
@@ -26,8 +28,14 @@ pub enum Failure {
     OtherOwner(String),
     #[error("it exists already, and adopting is turned off")]
     Unowned,
-    #[error("it exists already, and belongs to {0}; --take-over makes it this release's")]
-    NotInRelease(String),
+    #[error("it exists already, differs, and belongs to no release")]
+    Differs,
+    #[error("its first sync would unset {0}")]
+    WouldUnset(String),
+    #[error("the server keeps {0}, which the manifest does not have")]
+    NotRemoved(String),
+    #[error("a generated value would replace the live one in `{0}`")]
+    Redrawn(String),
     #[error("deleting it would also delete {0}")]
     Occupied(String),
     #[error("something else keeps changing it: {0}")]

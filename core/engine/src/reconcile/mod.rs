@@ -11,6 +11,7 @@
 
 mod api;
 mod failure;
+mod predict;
 mod remove;
 mod request_body;
 mod write;
@@ -20,13 +21,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::diff::Change;
+use crate::generated::Sighted;
 use crate::health::{Health, health};
 use crate::modes::{Management, Modes};
+use crate::owner::{self, Owner};
 use crate::redact::redact;
 use crate::resource::Resource;
-use crate::tags::{self, Owner};
-pub(crate) use api::{Answer, Api, Stop};
-pub use api::{Method, Reply, Request};
+pub(crate) use api::{Answer, Api, Batches, Stop};
+pub use api::{BatchError, Halt, Method, Reply, Request};
 pub use failure::Failure;
 
 /// A container without probes looks ready until it first crashes, so one good reading is not enough.
@@ -46,18 +48,27 @@ pub struct Task {
     pub owner: Option<Owner>,
     /// Act on it even if it carries another owner's tag.
     pub take_over: bool,
-    /// Manage a resource that exists already and has no owner.
-    pub adopt: bool,
-    /// A live `keep` that the manifest lacks is removed. Not when it is someone else's.
+    /// What the owner does with a resource that exists already and has none.
+    pub adoption: Adoption,
+    /// A live `keep` that the manifest lacks is removed, unless the resource is still someone else's.
     pub lifts_keep: bool,
     /// Which writes may be made.
     pub management: Management,
     /// The tag of an object in another namespace counts as another owner's.
     pub is_apart: bool,
-    /// The server's `id` of the resource that the owner has been managing, which is as good as its tag.
+    /// The server's `id` of the resource that the owner has been managing. Nobody else can see that claim, so it
+    /// allows a write, but not a delete.
     pub recorded_id: Option<String>,
-    /// In a preview of deleting, the links of the resources that would be gone by now.
-    pub assumed_gone: Vec<String>,
+    /// A resource that stores data may be deleted.
+    pub deletes_data: bool,
+    /// Generated values may replace live ones.
+    pub regenerates: bool,
+    /// What was live in its generated fields when their values were settled.
+    pub sighted: Vec<Sighted>,
+    /// What its creation returned once is stored.
+    pub has_output: bool,
+    /// The preview follows a write of the same, so a dry run that is not honoured would do no harm.
+    pub follows_write: bool,
     /// From the last outcome of this task.
     pub memory: Memory,
 }
@@ -65,33 +76,56 @@ pub struct Task {
 impl Task {
     /// A task that writes, for no owner, with nothing remembered.
     pub fn new(resource: Resource, goal: Goal) -> Task {
+        let modes = Modes::of(&resource.fields);
         Task {
-            management: Modes::of(&resource.fields).map_or(Management::Paused, |modes| modes.management()),
+            management: modes.as_ref().map_or(Management::Paused, Modes::management),
+            deletes_data: modes.is_ok_and(|modes| modes.deletes_data()),
             is_apart: false,
             resource,
             goal,
             preview: false,
             owner: None,
             take_over: false,
-            adopt: true,
+            adoption: Adoption::Any,
             lifts_keep: true,
             recorded_id: None,
-            assumed_gone: Vec::new(),
+            regenerates: false,
+            sighted: Vec::new(),
+            has_output: false,
+            follows_write: false,
             memory: Memory::default(),
         }
     }
 
     /// Who else manages `live`, in words.
     pub(crate) fn other_owner(&self, live: &Object) -> Option<String> {
-        let next_door = || tags::owner_next_door(live, self.owner.as_ref().filter(|_| self.is_apart)?);
-        tags::other_owner(live, &self.resource.fields, self.owner.as_ref()).or_else(next_door)
+        let next_door = || owner::next_door(live, self.owner.as_ref().filter(|_| self.is_apart)?);
+        owner::other(live, &self.resource.fields, self.owner.as_ref()).or_else(next_door)
     }
 
-    /// Whether the owner can prove that `live` is its own.
+    /// Whether the owner has been managing `live`, by its tag or by its own record.
     pub(crate) fn is_ours(&self, live: &Object) -> bool {
         let is_recorded = self.recorded_id.as_deref().is_some_and(|id| live.get("id").is_some_and(|it| it == id));
         is_recorded || self.owner.as_ref().is_some_and(|owner| owner.owns(live))
     }
+
+    /// Whether this write would make a resource that has no owner the owner's.
+    pub(crate) fn adopts(&self, live: &Object) -> bool {
+        self.owner.is_some() && !self.is_ours(live) && !owner::is_marked(live) && self.other_owner(live).is_none()
+    }
+}
+
+/// What an owner does with a resource that exists already and has none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Adoption {
+    /// It leaves it alone.
+    Never,
+    /// It takes it on if it matches the manifest as it is.
+    IfEqual,
+    /// It takes it on if that unsets no field.
+    IfNothingIsUnset,
+    /// It takes it on.
+    Any,
 }
 
 /// The state to bring a resource to.
@@ -146,8 +180,12 @@ pub struct Outcome {
     pub returned_once: Option<Value>,
     /// The resource as it was read before any write, without a secret's data.
     pub live: Option<Object>,
+    /// That data, so that it can be masked wherever else it recurs.
+    pub revealed: Option<Value>,
     /// A secret's live data could not be revealed, so it was not compared.
     pub data_unseen: bool,
+    /// The resource had no owner, and is the owner's now.
+    pub is_adopted: bool,
     /// For the next attempt.
     pub memory: Memory,
 }
@@ -200,6 +238,7 @@ pub(crate) fn attempt(task: &Task, api: &mut Api<'_>) -> Result<Outcome, Request
         returned_once: None,
         live: None,
         data_unseen: false,
+        is_adopted: false,
         memory: task.memory.clone(),
     };
     let unmanaged = format!("its management mode is `{}`", task.management.word());
@@ -213,7 +252,7 @@ pub(crate) fn attempt(task: &Task, api: &mut Api<'_>) -> Result<Outcome, Request
         Goal::Ready => attempt.check_ready(),
         Goal::Absent | Goal::Pruned => attempt.remove(),
     };
-    let Attempt { changes, warnings, returned_once, mut live, data_unseen, mut memory, .. } = attempt;
+    let Attempt { changes, warnings, returned_once, mut live, data_unseen, is_adopted, mut memory, .. } = attempt;
     let clean = |text: &str| {
         let holders = live.iter().chain([&task.resource.fields]);
         holders.fold(text.to_owned(), |text, holder| redact(&text, holder, task.resource.id.kind))
@@ -223,11 +262,10 @@ pub(crate) fn attempt(task: &Task, api: &mut Api<'_>) -> Result<Outcome, Request
         Err(Stop::Fail(failure)) => Verdict::Failed(failure.with_server_text(clean)),
         Ok(verdict) => verdict,
     };
-    if let (Some(live), true) = (&mut live, task.resource.id.kind.has_secret_data) {
-        live.shift_remove("data");
-    }
+    let revealed =
+        live.as_mut().filter(|_| task.resource.id.kind.has_secret_data).and_then(|it| it.shift_remove("data"));
     memory.waits += u32::from(matches!(verdict, Verdict::Waiting { .. }));
-    Ok(Outcome { verdict, changes, warnings, returned_once, live, data_unseen, memory })
+    Ok(Outcome { verdict, changes, warnings, returned_once, live, revealed, data_unseen, is_adopted, memory })
 }
 
 /// What a run through a task gathers for its [`Outcome`].
@@ -239,6 +277,7 @@ struct Attempt<'a, 'r> {
     returned_once: Option<Value>,
     live: Option<Object>,
     data_unseen: bool,
+    is_adopted: bool,
     memory: Memory,
 }
 

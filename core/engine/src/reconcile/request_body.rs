@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{Failure, Task};
 use crate::resource::{identity, object_at};
-use crate::{ignore, tags};
+use crate::{generated, ignore, owner, tags};
 
 /// The body that creates the resource or, given the live one, replaces it.
 pub(super) fn request_body(task: &Task, live: Option<&Object>) -> Result<Object, Failure> {
@@ -16,21 +16,42 @@ pub(super) fn request_body(task: &Task, live: Option<&Object>) -> Result<Object,
     body.extend(resource.fields.clone());
     let mut carried = Object::new();
     if let Some(live) = live {
+        if !task.regenerates {
+            generated::keep_marked(&resource.id, &mut body, live)?;
+            generated::confirm(&task.sighted, &resource.id, &body, live)?;
+        }
         ignore::leave_as_live(&tags::ignored_fields(&resource.fields)?, schema, &mut body, live);
+        for path in resource.id.kind.sticky {
+            carry_unless_named(path, &mut body, live);
+        }
         // A PUT replaces, so a secret's manifest without data must not blank the live data.
         if resource.id.kind.has_secret_data && body.get("data").is_none_or(Value::is_null) {
             body.extend(live.get("data").map(|data| ("data".to_owned(), data.clone())));
             body.entry("type").or_insert(live.get("type").cloned().unwrap_or_default());
         }
         let is_taken_over = task.take_over && task.owner.is_some();
-        let stays_kept = |key: &str| !task.lifts_keep && tags::RESOURCE_POLICIES.contains(&key);
-        let survives = |key: &str| match key == tags::OWNER || tags::is_other_tools_mark(key) {
-            true => !is_taken_over,
-            false => stays_kept(key) || tags::is_bookkeeping(key),
+        let is_inherited =
+            task.other_owner(live).is_some() || task.adopts(live) || tags::get(live, tags::INHERITED_KEEP).is_some();
+        let lifts_keep = task.lifts_keep && !is_inherited;
+        let survives = |key: &str| {
+            if owner::MARKS.contains(&key) {
+                !is_taken_over
+            } else {
+                tags::is_bookkeeping(key) || !lifts_keep && tags::RESOURCE_POLICIES.contains(&key)
+            }
         };
         carried.extend(tags::of(live).filter(|(key, _)| survives(key)).map(|(key, it)| (key.clone(), it.clone())));
+        // An owner with no history would otherwise take it for its own the next time.
+        let is_only_live = tags::is_kept(live) == Ok(true) && tags::is_kept(&resource.fields) == Ok(false);
+        if !is_only_live {
+            carried.shift_remove(tags::INHERITED_KEEP);
+        } else if is_inherited && task.lifts_keep && task.owner.is_some() {
+            carried.insert(tags::INHERITED_KEEP.to_owned(), "true".into());
+        }
+    } else if resource.id.kind.returned_once.is_some() {
+        carried.insert(tags::UNSAVED.to_owned(), "true".into());
     }
-    carried.extend(task.owner.as_ref().map(|owner| (owner.key().to_owned(), owner.tag().into())));
+    carried.extend(task.owner.iter().flat_map(owner::Owner::marks));
 
     if let Some(own) = object_at(&mut body, "tags") {
         // Directives are for Aileron alone, and an owner tag in a dumped manifest is no claim.
@@ -48,6 +69,31 @@ pub(super) fn request_body(task: &Task, live: Option<&Object>) -> Result<Object,
     }
     drop_unsendable(&mut body, schema);
     Ok(body)
+}
+
+/// A null names a field, and so removes it.
+fn carry_unless_named(path: &[&str], body: &mut Object, live: &Object) {
+    match path {
+        ["*"] => {
+            for (key, value) in live {
+                body.entry(key).or_insert_with(|| value.clone());
+            }
+        }
+        [key] => {
+            if let Some(value) = live.get(*key) {
+                body.entry(*key).or_insert_with(|| value.clone());
+            }
+        }
+        [key, rest @ ..] => {
+            let Some(live) = live.get(*key).and_then(Value::as_object) else { return };
+            let mut inner = body.get(*key).and_then(Value::as_object).cloned().unwrap_or_default();
+            carry_unless_named(rest, &mut inner, live);
+            if !inner.is_empty() {
+                body.insert((*key).to_owned(), inner.into());
+            }
+        }
+        [] => {}
+    }
 }
 
 /// Removes the known fields that are the server's, or are null: YAML's way of leaving a field empty.

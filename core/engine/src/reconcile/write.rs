@@ -1,18 +1,17 @@
 //! Making a resource match its manifest: read, compare, ask the server, and only then write.
 
 use aileron_model::Object;
-use aileron_model::link::ResourceId;
-use aileron_model::schema::Shape;
 use serde_json::{Value, json};
 
 use super::api::{Answer, Method, Request, Stop};
+use super::predict::{Prediction, Write, is_dropped, paths};
 use super::request_body::request_body;
-use super::{Attempt, Failure, Verdict};
+use super::{Adoption, Attempt, Failure, Verdict};
 use crate::canonical::canonical;
 use crate::diff::{Change, Side, diff};
 use crate::modes::Management;
-use crate::resource::object_at;
-use crate::tags::{self, Owner};
+use crate::resource::{is_built_in, object_at, precondition};
+use crate::{owner, tags};
 
 /// How often a write may lose a race with another writer before it gives up.
 const MOST_CONFLICTS: u32 = 6;
@@ -27,25 +26,25 @@ impl Attempt<'_, '_> {
     }
 
     fn read_live(&mut self) -> Result<Option<Object>, Stop> {
-        let id = &self.task.resource.id;
-        if id.kind.has_secret_data {
-            let revealed = self.api.send(Request::new(Method::Get, format!("{}/-reveal", id.path()), None))?;
-            if revealed.status != 403 {
-                return Ok(revealed.resource()?);
-            }
-            let live = self.api.get(id.path())?;
-            self.data_unseen = live.is_some();
-            if self.data_unseen {
-                self.warnings.push("the token may not reveal it, so its data counts as changed".to_owned());
-                // Without the live data, neither ignored keys nor absent data could be kept as they are.
-                let fields = &self.task.resource.fields;
-                if tags::get(fields, tags::IGNORE_FIELDS).is_some() || fields.get("data").is_none_or(Value::is_null) {
-                    revealed.accepted()?;
-                }
-            }
-            return Ok(live);
+        let (id, fields) = (&self.task.resource.id, &self.task.resource.fields);
+        let revealed = self.api.send(Request::reveal(id))?;
+        if revealed.status != 403 || !id.kind.has_secret_data {
+            return Ok(revealed.resource()?);
         }
-        self.api.get(id.path())
+        let live = self.api.get(id.path())?;
+        self.data_unseen = live.is_some();
+        if self.data_unseen {
+            self.warnings.push("the token may not reveal it, so its data counts as changed".to_owned());
+            let is_generated = tags::get(fields, tags::GENERATED).is_some() || !self.task.sighted.is_empty();
+            // Without the live data, neither ignored keys, absent data nor generated values could be kept as they are.
+            if tags::get(fields, tags::IGNORE_FIELDS).is_some()
+                || fields.get("data").is_none_or(Value::is_null)
+                || is_generated && !self.task.regenerates && !self.task.preview
+            {
+                revealed.accepted()?;
+            }
+        }
+        Ok(live)
     }
 
     fn create(&mut self) -> Result<Verdict, Stop> {
@@ -58,8 +57,11 @@ impl Attempt<'_, '_> {
             return Err(Failure::NoData.into());
         }
         let mut shown = body.clone();
+        if let Some(own) = object_at(&mut shown, "tags") {
+            own.retain(|key, _| key != tags::UNSAVED && (key != tags::HELM_RELEASE || self.task.owner.is_none()));
+        }
         shown.retain(|key, value| !matches!(key.as_str(), "kind" | "name") && *value != json!({}));
-        self.changes = diff(&Object::new(), &shown, id.kind);
+        self.changes = diff(&Object::new(), &shown, id);
         if self.task.preview {
             return Ok(Verdict::Created);
         }
@@ -75,136 +77,129 @@ impl Attempt<'_, '_> {
             self.memory.create_conflicted = true;
             return self.conflict(&answer);
         }
+        let is_created = answer.status == 201;
         let created = Value::from(answer.accepted()?.unwrap_or_default());
-        self.returned_once = id.kind.returned_once.and_then(|pointer| created.pointer(pointer)).cloned();
-        self.created()
-    }
-
-    fn created(&self) -> Result<Verdict, Stop> {
-        let kind = self.task.resource.id.kind;
-        match (kind.returned_once, &self.returned_once) {
-            (Some(_), None) => Err(Failure::OutputLost(kind.returned_once_field()).into()),
-            _ => Ok(Verdict::Created),
+        if !is_created && created["name"] != id.name && self.api.get(id.path())?.is_none() {
+            return Err(Failure::Garbled.into());
         }
+        self.returned_once = id.kind.returned_once.and_then(|pointer| created.pointer(pointer)).cloned();
+        if id.kind.returned_once.is_some() && self.returned_once.is_none() {
+            return Err(Failure::OutputLost(id.kind.returned_once_field()).into());
+        }
+        Ok(Verdict::Created)
     }
 
     fn update(&mut self, live: &Object) -> Result<Verdict, Stop> {
         let task = self.task;
-        let other_owner = task.other_owner(live);
-        // A chart's names are not its user's choice, so it adopts nothing unasked.
-        if matches!(task.owner, Some(Owner::Helm { .. }))
-            && !task.take_over
-            && (other_owner.is_some() || !task.is_ours(live))
-        {
-            let other = other_owner.filter(|_| tags::get(live, tags::HELM_RELEASE).is_none() || task.is_ours(live));
-            let release = tags::get(live, tags::HELM_RELEASE).map(|record| format!("the release recorded in {record}"));
-            return Err(Failure::NotInRelease(other.or(release).unwrap_or("no release".to_owned())).into());
-        }
-        if let (Some(other), Some(_), false) = (&other_owner, &task.owner, task.take_over) {
+        let other_owner = task.other_owner(live).filter(|_| !task.take_over);
+        let adoption = if task.adopts(live) && !task.take_over { task.adoption } else { Adoption::Any };
+        if let (Some(other), Some(_)) = (&other_owner, &task.owner) {
             return Err(Failure::OtherOwner(other.clone()).into());
         }
-        if !task.adopt && !task.take_over && !task.is_ours(live) && tags::get(live, tags::OWNER).is_none() {
+        if adoption == Adoption::Never {
             return Err(Failure::Unowned.into());
         }
-        if task.management == Management::CreateOnly {
-            return if self.memory.create_conflicted { self.created() } else { Ok(Verdict::Unchanged) };
+        let is_unsaved = tags::get(live, tags::UNSAVED).is_some();
+        if is_unsaved && !task.has_output {
+            return Err(Failure::OutputLost(task.resource.id.kind.returned_once_field()).into());
         }
-        let mut body = request_body(task, Some(live))?;
+        if task.management == Management::CreateOnly && !is_unsaved {
+            return Ok(self.unwritten());
+        }
+
+        let body = request_body(task, Some(live))?;
         self.changes = self.compare(live, &body);
-        let mut lingering_tags = Object::new();
-        if !self.changes.is_empty() {
-            match self.dry_run(&body, live)? {
-                Ok(Some(mut stored)) => {
-                    lingering_tags = self.take_lingering_tags(&mut stored, &body)?;
-                    self.changes = self.compare(live, &stored);
-                }
-                Ok(None) => {}
-                Err(failure) => return Err(self.immutable_change().unwrap_or(failure).into()),
+        let is_only_marks = |changes: &[Change]| changes.iter().all(|change| self.mark_in(change).is_some());
+        let mut write = Write::Marks;
+        if !is_only_marks(&self.changes) {
+            let is_permitted = other_owner.is_none() && adoption == Adoption::Any;
+            let Prediction { changes, write: needed } = self.predict(live, &body, is_permitted)?;
+            if changes.iter().any(|change| self.mark_in(change).is_none()) {
+                write = needed;
             }
+            self.changes = changes;
         }
         if let Some(failure) = self.immutable_change() {
             return Err(failure.into());
         }
+        // A write for no owner may find another's resource as it wants it, but may not change it.
+        if let Some(other) = other_owner.filter(|_| !self.changes.is_empty()) {
+            return Err(Failure::OtherOwner(other).into());
+        }
+        let unset: Vec<&Change> =
+            self.changes.iter().filter(|it| is_dropped(it, &body, task.resource.id.kind)).collect();
+        match adoption {
+            Adoption::IfEqual if write != Write::Marks => return Err(Failure::Differs.into()),
+            Adoption::IfNothingIsUnset if !unset.is_empty() => return Err(Failure::WouldUnset(paths(unset)).into()),
+            _ => self.is_adopted = task.adopts(live),
+        }
         if self.changes.is_empty() {
-            return Ok(match (self.memory.create_conflicted, self.memory.update_conflicted) {
-                (true, _) => self.created()?,
-                (_, true) => Verdict::Updated,
-                _ => Verdict::Unchanged,
-            });
+            return Ok(self.unwritten());
         }
-        if let (Some(other), None) = (other_owner, &task.owner) {
-            self.warnings.push(format!("it belongs to {other}, which may undo this change"));
+        if task.preview { Ok(Verdict::Updated) } else { self.send_update(live, body, write) }
+    }
+
+    /// A write whose reply was lost looks like someone else's, and leaves nothing to do.
+    fn unwritten(&self) -> Verdict {
+        match (self.memory.create_conflicted, self.memory.update_conflicted) {
+            (true, _) => Verdict::Created,
+            (_, true) => Verdict::Updated,
+            _ => Verdict::Unchanged,
         }
-        if task.preview {
-            return Ok(Verdict::Updated);
+    }
+
+    /// Each carries a precondition, which locks out a write since our read, whose ignored fields or tags we would undo.
+    fn send_update(&mut self, live: &Object, mut body: Object, write: Write) -> Result<Verdict, Stop> {
+        if let Some(verdict) = self.unmount(live, &body)? {
+            return Ok(verdict);
         }
-        // These lock out a write since our read, whose ignored fields or owner tag we would undo. A resource that was
-        // deleted and made again may well have the same version.
-        body.extend(["id", "version"].into_iter().filter_map(|key| Some((key.to_owned(), live.get(key)?.clone()))));
-        let path = task.resource.id.path();
-        let answer = self.api.send(Request::new(Method::Put, path.clone(), Some(body.into())))?;
+        let id = &self.task.resource.id;
+        let request = match write {
+            Write::Marks => {
+                let marks = self.changes.iter().filter_map(|change| self.mark_in(change));
+                let mut marks: Object = marks.map(|key| (key.to_owned(), json!(tags::get(&body, key)))).collect();
+                marks.extend(self.task.owner.iter().flat_map(owner::Owner::marks));
+                marks.extend(
+                    tags::get(&body, tags::INHERITED_KEEP).map(|it| (tags::INHERITED_KEEP.to_owned(), it.clone())),
+                );
+                Request::retag(id, live, marks.into())
+            }
+            Write::Put => {
+                body.extend(precondition(live));
+                Request::new(Method::Put, id.path(), Some(body.clone().into()))
+            }
+            Write::Patch => Request::new(Method::Patch, id.path(), Some(self.replacing_patch(live, &body).into())),
+        };
+        let answer = self.api.send(request)?;
         if answer.status == 409 {
             self.memory.update_conflicted = true;
             return self.conflict(&answer);
         }
-        answer.accepted()?;
-        if !lingering_tags.is_empty() {
-            self.api.send(Request::new(Method::Patch, path, Some(json!({ "tags": lingering_tags }))))?.accepted()?;
+        let replied = answer.accepted()?.filter(|stored| stored.contains_key("name"));
+        // The dry run of a PUT has shown both that the API is there, and what it stores.
+        if write != Write::Put {
+            self.confirm_written(live, &body, replied)?;
         }
         Ok(Verdict::Updated)
     }
 
-    /// What the server would store for `body`. `None` if it won't say, which leaves our own comparison standing.
-    fn dry_run(&mut self, body: &Object, live: &Object) -> Result<Result<Option<Object>, Failure>, Stop> {
+    fn confirm_written(&mut self, live: &Object, body: &Object, replied: Option<Object>) -> Result<(), Stop> {
         let id = &self.task.resource.id;
-        let request = Request::new(Method::Put, format!("{}?dryRun=true", id.path()), Some(body.clone().into()));
-        let answer = self.api.send(request)?;
-        if answer.status == 403 && self.task.preview {
-            let warning = "the token may not try a dry run, so defaults that Aileron doesn't know show as changes";
-            self.warnings.push(warning.to_owned());
-            return Ok(Ok(None));
+        let dropped: Vec<Change> = self.changes.iter().filter(|it| is_dropped(it, body, id.kind)).cloned().collect();
+        let needs_data = id.kind.has_secret_data && !dropped.is_empty() && !self.data_unseen;
+        let stored = match replied {
+            Some(stored) if !needs_data => stored,
+            _ if needs_data => self.api.send(Request::reveal(id))?.resource()?.ok_or(Failure::Vanished)?,
+            _ => self.api.get(id.path())?.ok_or(Failure::Vanished)?,
+        };
+        if live.get("version").is_some_and(|version| stored.get("version") == Some(version)) && dropped.is_empty() {
+            return Err(Failure::Garbled.into());
         }
-        let mut stored = answer.accepted().map(|stored| stored.filter(|stored| stored.contains_key("name")));
-        if let (Ok(Some(stored)), true) = (&mut stored, id.kind.has_secret_data) {
-            stored.extend(self.secret_data_as_stored(body, live).map(|data| ("data".to_owned(), data)));
-        }
-        Ok(stored)
+        let kept = self.not_made(&dropped, live, &stored);
+        if kept.is_empty() { Ok(()) } else { Err(Failure::NotRemoved(paths(&kept)).into()) }
     }
 
-    /// Whether a PUT drops the tags that it omits is unverified. Those that a dry run shows surviving are taken out of
-    /// `stored`, and returned as the nulls of a PATCH.
-    fn take_lingering_tags(&mut self, stored: &mut Object, body: &Object) -> Result<Object, Stop> {
-        let omitted = tags::of(stored).filter(|(key, _)| tags::get(body, key).is_none() && tags::is_removable(key));
-        let mut nulls: Object = omitted.map(|(key, _)| (key.clone(), Value::Null)).collect();
-        if !nulls.is_empty() {
-            // A tag that a new resource would get as well is a default, and removing it would never end.
-            let id = ResourceId { name: "aileron-dry-run".to_owned(), ..self.task.resource.id.clone() };
-            let mut twin = body.clone();
-            twin.insert("name".to_owned(), id.name.as_str().into());
-            let request = Request::new(Method::Put, format!("{}?dryRun=true", id.path()), Some(twin.into()));
-            let fresh = self.api.send(request)?.accepted().ok().flatten().unwrap_or_default();
-            nulls.retain(|key, _| tags::get(&fresh, key).is_none());
-        }
-        object_at(stored, "tags").into_iter().for_each(|own| own.retain(|key, _| !nulls.contains_key(key)));
-        Ok(nulls)
-    }
-
-    /// A dry run does not reveal data. So a live key that neither the manifest nor our schema has is taken to be a
-    /// default of the server's, except in a dictionary, whose keys are all the user's.
-    fn secret_data_as_stored(&self, body: &Object, live: &Object) -> Option<Value> {
-        let mut data = body.get("data")?.clone();
-        let schema = self.task.resource.id.kind.schema().child("data", body);
-        if let (Value::Object(keys), Some(Value::Object(live_keys)), Shape::Object(_)) =
-            (&mut data, live.get("data").filter(|_| live.get("type") == body.get("type")), &schema.shape)
-        {
-            for (key, value) in live_keys.iter().filter(|(key, _)| schema.known(key).is_none()) {
-                keys.entry(key).or_insert_with(|| value.clone());
-            }
-        }
-        Some(data)
-    }
-
-    fn compare(&self, live: &Object, wanted: &Object) -> Vec<Change> {
+    pub(super) fn compare(&self, live: &Object, wanted: &Object) -> Vec<Change> {
         let resource = &self.task.resource;
         let [before, after] = [live, wanted].map(|side| {
             let mut form = canonical(side, &resource.id);
@@ -213,22 +208,35 @@ impl Attempt<'_, '_> {
             }
             form
         });
-        diff(&before, &after, resource.id.kind)
+        diff(&before, &after, &resource.id)
+    }
+
+    /// The tag, if all that changes is what Aileron notes on a resource, and not what the resource is.
+    fn mark_in<'c>(&self, change: &'c Change) -> Option<&'c str> {
+        let [parent, key] = &change.path.0[..] else { return None };
+        let is_owners = |key: &str| owner::MARKS.contains(&key) || tags::RESOURCE_POLICIES.contains(&key);
+        let is_mark = |key: &&str| *key == tags::UNSAVED || self.task.owner.is_some() && is_owners(key);
+        key.name().filter(is_mark).filter(|_| parent.name() == Some("tags"))
     }
 
     /// Whether a difference in this tag is worth a write.
     fn tag_counts(&self, key: &str, live: &Object) -> bool {
-        match (key, &self.task.owner) {
-            // An object records what it owns and keeps, so its marks only ride on writes that are needed anyway.
-            (tags::OWNER, Some(Owner::Object { .. })) => self.task.take_over,
-            (_, Some(Owner::Object { .. })) if tags::RESOURCE_POLICIES.contains(&key) => tags::get(live, key).is_some(),
-            // It names a revision, and an earlier one proves as much.
-            (tags::HELM_RELEASE, Some(owner @ Owner::Helm { .. })) => !owner.owns(live),
-            _ => !tags::is_bookkeeping(key) || tags::get(&self.task.resource.fields, key).is_some(),
+        let task = self.task;
+        let is_written = || !tags::is_bookkeeping(key) || tags::get(&task.resource.fields, key).is_some();
+        let Some(owner) = &task.owner else { return is_written() };
+        // Any change restarts a workload, so adopting one writes nothing: its tags ride on its next update.
+        let is_spared = !task.take_over && (task.resource.id.kind.has_deployments || is_built_in(live));
+        if owner::MARKS.contains(&key) {
+            let is_claim = key == tags::OWNER || task.take_over;
+            is_claim && !is_spared && (!owner.owns(live) || task.other_owner(live).is_some())
+        } else if tags::RESOURCE_POLICIES.contains(&key) {
+            !is_spared || owner::is_marked(live) || owner.owns(live) || tags::get(live, key).is_some()
+        } else {
+            is_written()
         }
     }
 
-    fn immutable_change(&self) -> Option<Failure> {
+    pub(super) fn immutable_change(&self) -> Option<Failure> {
         let change = self.changes.iter().find(|change| change.immutable)?;
         Some(Failure::Immutable(match (&change.before, &change.after) {
             (Side::Value(before), Side::Value(after)) => format!("`{}` (from {before} to {after})", change.path),

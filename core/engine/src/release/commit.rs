@@ -5,19 +5,19 @@ use serde_json::Value;
 
 use super::draft::timestamp;
 use super::record::{self, DEPLOYED, FAILED, Revision, SUPERSEDED, UNINSTALLED, UNINSTALLING};
-use super::{Batches, Entry, Halt, ReleaseError};
+use super::{Draft, Halt, ReleaseError};
 use crate::json::text;
-use crate::reconcile::{Answer, Failure, Method, Reply, Request};
-use crate::tags::{self, Owner};
+use crate::reconcile::{Answer, Batches, Failure, Method, Reply, Request};
+use crate::{owner, tags};
 
 const RECORDING: &str = "write the release's record";
 
 /// How far the work has come.
 #[derive(Debug)]
-pub enum Milestone {
+pub(crate) enum Milestone {
     /// Nothing is written yet. The record goes first, so that whatever is created after it can be found again.
     Begin,
-    /// Pruning is next, which must not happen if another command has taken the release over.
+    /// Pruning is next, which must not happen if a tool that takes no lock has started on the release.
     Confirm,
     /// It is over.
     End(Reckoning),
@@ -25,7 +25,7 @@ pub enum Milestone {
 
 /// How the work ended.
 #[derive(Debug, Default)]
-pub struct Reckoning {
+pub(crate) struct Reckoning {
     /// Why it failed, if it did.
     pub failure: Option<String>,
     /// The links of the leftovers that a later command may still have to delete.
@@ -36,18 +36,18 @@ pub struct Reckoning {
     pub now: u64,
 }
 
-impl Entry {
+impl Draft {
     /// Brings the records up to date, and gives the revision's number.
     pub fn record(&self, milestone: &Milestone, replies: &[Reply]) -> Result<u32, Halt> {
         let api = &mut Batches(replies);
         match milestone {
-            Milestone::Begin if self.is_uninstall => {
+            Milestone::Begin if self.is_uninstall() => {
                 self.write(api, [restated(&self.revision, UNINSTALLING, "Uninstall under way")].into_iter())?
             }
-            Milestone::Confirm if self.is_uninstall => {}
+            Milestone::Confirm if self.is_uninstall() => {}
             Milestone::Begin => self.begin(api)?,
             Milestone::Confirm => self.confirm(api)?,
-            Milestone::End(reckoning) if self.is_uninstall => self.end_uninstall(api, reckoning)?,
+            Milestone::End(reckoning) if self.is_uninstall() => self.end_uninstall(api, reckoning)?,
             Milestone::End(reckoning) => self.end(api, reckoning)?,
         }
         Ok(self.revision.number())
@@ -59,10 +59,10 @@ impl Entry {
         let creation = Request::new(Method::Post, path.unwrap_or_default(), Some(self.revision.secret().into()));
         let is_taken =
             |answer: Answer| if answer.status == 409 { Ok(true) } else { without_echo(answer).map(|()| false) };
-        if api.send(RECORDING, vec![creation], is_taken)? == [true] {
+        if api.send::<_, ReleaseError>(RECORDING, vec![creation], is_taken)? == [true] {
             // The client sends again after a lost reply, so it may be our own.
             let reveal = Request::new(Method::Get, self.path_of(&self.revision) + "/-reveal", None);
-            let found = api.send(RECORDING, vec![reveal], Answer::resource)?.pop().flatten();
+            let found = api.send::<_, ReleaseError>(RECORDING, vec![reveal], Answer::resource)?.pop().flatten();
             if found.as_ref().and_then(Revision::read).is_none_or(|found| found.body != self.revision.body) {
                 return Err(ReleaseError::Overtaken(self.ledger.name.clone()).into());
             }
@@ -73,7 +73,8 @@ impl Entry {
 
     fn confirm(&self, api: &mut Batches) -> Result<(), Halt> {
         let request = Request::new(Method::Get, self.path_of(&self.revision), None);
-        let stored = api.send("read the release's record", vec![request], Answer::resource)?.pop().flatten();
+        let stored =
+            api.send::<_, ReleaseError>("read the release's record", vec![request], Answer::resource)?.pop().flatten();
         let is_ours = stored.is_some_and(|it| tags::get(&it, "status").is_some_and(|it| it == self.revision.status()));
         if is_ours { Ok(()) } else { Err(ReleaseError::Overtaken(self.ledger.name.clone()).into()) }
     }
@@ -90,6 +91,10 @@ impl Entry {
                 revision.note("description", format!("{} complete", self.verb))
             }
             None => {}
+        }
+        // A release whose last resource has been deleted by name is no more.
+        if self.verb == "Deletion" && revision.resources().is_empty() {
+            return self.delete(api, self.ledger.revisions.iter().chain([&revision]));
         }
         self.write(api, [revision].into_iter())?;
         if reckoning.failure.is_some() {
@@ -120,15 +125,23 @@ impl Entry {
     fn as_stored(&self, api: &mut Batches, has_failed: bool) -> Result<Value, Halt> {
         let listed = self.revision.resources();
         let requests = listed.iter().map(|it| Request::new(Method::Get, text(&it["link"]).to_owned(), None)).collect();
-        let lives = api.send("read the release's resources", requests, |answer| Ok(answer.resource()))?;
-        let owner = Owner::Helm { release: self.ledger.name.clone(), record: String::new() };
+        let lives =
+            api.send::<_, ReleaseError>("read the release's resources", requests, |answer| Ok(answer.resource()))?;
         let complete = |(listed, live): (&Value, Result<Option<Object>, Failure>)| {
             let mut listed = listed.as_object()?.clone();
-            match live {
-                Ok(live) if has_failed => drop(live.filter(|live| owner.owns(live))?),
-                Ok(Some(live)) => listed.extend(live.into_iter().filter(|(key, _)| key == "id" || key == "version")),
-                _ => {}
+            let Ok(live) = live else { return Some(listed) };
+            // Only what was carried over from an earlier revision has an id by now.
+            let is_carried = listed.contains_key("id");
+            if has_failed || is_carried {
+                let live = live.as_ref()?;
+                let recorded = self.recorded_ids.get(text(&listed["link"]));
+                let is_adopted = recorded.is_some_and(|id| live.get("id").is_some_and(|it| it == id));
+                if !(self.owner.owns(live) || is_adopted && !owner::is_marked(live)) {
+                    return None;
+                }
             }
+            let is_known = |key: &str| key == "id" || key == "version" && !has_failed && !is_carried;
+            listed.extend(live.into_iter().flatten().filter(|(key, _)| is_known(key)));
             Some(listed)
         };
         Ok(listed.iter().zip(lives).filter_map(complete).collect())
@@ -148,7 +161,7 @@ impl Entry {
             if old.number() == last {
                 new.note("status", UNINSTALLED);
                 new.note("lastDeployed", timestamp(reckoning.now));
-                new.note("description", "Uninstalled, except for what stores data");
+                new.note("description", "Uninstalled, except for what stores data or is still needed");
             } else if old.status() == DEPLOYED {
                 new.note("status", SUPERSEDED);
             }
@@ -160,13 +173,13 @@ impl Entry {
 
     fn write(&self, api: &mut Batches, revisions: impl Iterator<Item = Revision>) -> Result<(), Halt> {
         let requests = revisions.map(|it| Request::new(Method::Put, self.path_of(&it), Some(it.secret().into())));
-        api.send(RECORDING, requests.collect(), without_echo).map(drop)
+        api.send::<_, ReleaseError>(RECORDING, requests.collect(), without_echo).map(drop)
     }
 
     fn delete<'a>(&self, api: &mut Batches, revisions: impl Iterator<Item = &'a Revision>) -> Result<(), Halt> {
         let requests = revisions.map(|revision| Request::new(Method::Delete, self.path_of(revision), None));
         let is_gone = |answer: Answer| if answer.is_not_found() { Ok(()) } else { answer.accepted().map(drop) };
-        api.send("delete an old record", requests.collect(), is_gone).map(drop)
+        api.send::<_, ReleaseError>("delete an old record", requests.collect(), is_gone).map(drop)
     }
 
     fn path_of(&self, revision: &Revision) -> String {
@@ -174,7 +187,7 @@ impl Entry {
     }
 }
 
-/// The command that began it was killed or, if it is still running, finds out from this that it must stop.
+/// The command that began it is dead, or takes no lock and finds out from this that it must stop.
 fn abandoned(pending: &Revision) -> Revision {
     restated(pending, FAILED, "Interrupted")
 }

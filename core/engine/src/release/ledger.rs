@@ -6,21 +6,22 @@ use aileron_model::Object;
 use aileron_model::link::ResourceId;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::record::{self, DEPLOYED, Revision, SUPERSEDED, UNINSTALLED, UNINSTALLING};
-use super::{Batches, Halt, ReleaseError};
+use super::{Halt, ReleaseError};
+use crate::generated::recorded::{self, Place};
 use crate::json::{self, text};
 use crate::read::{Setting, Source};
-use crate::reconcile::{Answer, Method, Reply, Request};
+use crate::reconcile::{Answer, Batches, Reply, Request};
+use crate::resource::Resource;
 use crate::resource::object_at;
 use crate::tags;
 
 const READING: &str = "read the release's records";
 
 /// All that is recorded of one release. It holds secret values.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Ledger {
     pub(super) org: String,
     pub(super) name: String,
@@ -43,21 +44,27 @@ pub struct Row {
     pub description: String,
 }
 
-/// What the next rendering of a release starts from.
-#[derive(Debug, Default)]
-pub struct Basis {
-    /// Where it is installed.
-    pub gvc: Option<String>,
-    /// The last values, with their types, if Aileron recorded them.
+/// The values that a release was last given.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Earlier {
+    /// All of them, with their types, if Aileron recorded them.
     pub values: Option<String>,
     /// Otherwise, files that give them.
-    pub value_files: Vec<String>,
+    pub files: Vec<String>,
     /// And over those, the arguments of `--set`.
     pub assignments: Vec<String>,
-    /// What its random values were drawn from.
-    pub seed: Option<Vec<u8>>,
-    /// It has resources that this rendering would change.
-    pub is_installed: bool,
+    /// And of `--set-string`.
+    pub texts: Vec<String>,
+}
+
+/// What the next rendering of a release starts from.
+#[derive(Debug, Default)]
+pub(crate) struct Basis {
+    /// Where it is installed.
+    pub gvc: Option<String>,
+    pub earlier: Earlier,
+    /// If `earlier` is only what `cpln helm` recorded: the version of the chart, and the text that it rendered to.
+    pub rendered_by_cpln: Option<(String, String)>,
 }
 
 /// The last revision of every release in an org.
@@ -73,24 +80,30 @@ fn find(api: &mut Batches, org: &str, release: Option<&str>) -> Result<BTreeMap<
     let secrets = record::secret_id(org, String::new()).filter(|_| !org.is_empty()).ok_or(ReleaseError::NoOrg)?;
     let mut terms = vec![json!({"op": "~", "property": "name", "value": record::PREFIX})];
     terms.extend(release.map(|name| json!({"op": "=", "tag": "name", "value": name})));
-    let query = json!({"kind": "secret", "spec": {"match": "all", "terms": terms}});
-    let request =
-        Request { paged: true, ..Request::new(Method::Post, secrets.collection_path() + "/-query", Some(query)) };
+    let collection = secrets.collection_path();
     let identify = |item: &Value| {
         let (name, secret) = (release.unwrap_or(text(&item["tags"]["name"])), text(&item["name"]));
         Some(((name.to_owned(), record::number_in(name, secret)?), secret.to_owned()))
     };
-    Ok(api.send(READING, vec![request], Answer::items)?.iter().flatten().filter_map(identify).collect())
+    // With no record, a release starts afresh. One empty reply is too little for that, so a list has to agree.
+    for request in [Request::query(&collection, terms), Request::list(collection)] {
+        let found: BTreeMap<_, _> = api
+            .send::<_, ReleaseError>(READING, vec![request], Answer::items)?
+            .iter()
+            .flatten()
+            .filter_map(identify)
+            .collect();
+        if !found.is_empty() {
+            return Ok(found);
+        }
+    }
+    Ok(BTreeMap::new())
 }
 
 /// Those that still exist.
 fn reveal(api: &mut Batches, org: &str, names: impl Iterator<Item = String>) -> Result<Vec<Object>, Halt> {
-    let requests = names.filter_map(|name| record::secret_id(org, name)).map(|id| revealing(&id)).collect();
-    Ok(api.send(READING, requests, Answer::resource)?.into_iter().flatten().collect())
-}
-
-pub(super) fn revealing(secret: &ResourceId) -> Request {
-    Request::new(Method::Get, format!("{}/-reveal", secret.path()), None)
+    let requests = names.filter_map(|name| record::secret_id(org, name)).map(|id| Request::reveal(&id)).collect();
+    Ok(api.send::<_, ReleaseError>(READING, requests, Answer::resource)?.into_iter().flatten().collect())
 }
 
 fn read(secret: &Object) -> Result<Revision, ReleaseError> {
@@ -101,12 +114,14 @@ fn read(secret: &Object) -> Result<Revision, ReleaseError> {
 impl Ledger {
     /// A release that does not exist has no revisions.
     pub fn open(org: &str, name: &str, replies: &[Reply]) -> Result<Ledger, Halt> {
-        if name.len() > 53 || !crate::translate::names::is_namespace(name) {
+        let is_legal = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
+        if !(1..=63).contains(&name.len()) || !name.chars().all(is_legal) {
             return Err(ReleaseError::BadName(name.to_owned()).into());
         }
         let mut api = Batches(replies);
         let names = find(&mut api, org, Some(name))?;
-        if names.is_empty() && !reveal(&mut api, org, [record::legacy_name(name)].into_iter())?.is_empty() {
+        let may_be_legacy = names.is_empty() && name.len() <= 51 && crate::translate::names::is_namespace(name);
+        if may_be_legacy && !reveal(&mut api, org, [record::legacy_name(name)].into_iter())?.is_empty() {
             return Err(ReleaseError::Legacy(name.to_owned()).into());
         }
         let revisions = reveal(&mut api, org, names.into_values())?.iter().map(read).collect::<Result<_, _>>()?;
@@ -119,8 +134,32 @@ impl Ledger {
         Ok(self.revisions.iter().map(Row::of).collect())
     }
 
+    /// Whether nothing has been recorded between the reading of one and of the other.
+    pub(crate) fn is_same_as(&self, other: &Ledger) -> bool {
+        self.revisions.iter().map(|it| &it.body["info"]).eq(other.revisions.iter().map(|it| &it.body["info"]))
+    }
+
+    /// What the random values of the revision that is live were drawn from.
+    pub(crate) fn seed(&self) -> Option<Vec<u8>> {
+        BASE64_STANDARD.decode(self.own_revision()?.own("seed")?).ok().filter(|seed| !seed.is_empty())
+    }
+
+    /// As in Helm, nothing of an upgrade that failed is carried on.
+    fn current(&self) -> Option<&Revision> {
+        self.deployed().or(self.revisions.last())
+    }
+
+    /// `cpln helm rollback` copies a revision without our part of it.
+    fn own_revision(&self) -> Option<&Revision> {
+        let current = self.current()?;
+        let is_source = |it: &&Revision| {
+            it.own("seed").is_some() && ["manifest", "config"].iter().all(|key| same(&it.body[key], &current.body[key]))
+        };
+        [current].into_iter().chain(self.revisions.iter().rev()).find(is_source)
+    }
+
     /// `install` and `upgrade` say which of them may happen. An install that never finished may be run again.
-    pub fn basis(&self, install: bool, upgrade: bool, gvc: Option<&Setting>) -> Result<Basis, ReleaseError> {
+    pub(crate) fn basis(&self, install: bool, upgrade: bool, gvc: Option<&Setting>) -> Result<Basis, ReleaseError> {
         self.refuse_while_uninstalling()?;
         let is_installed = self.revisions.last().is_some_and(|last| last.status() != UNINSTALLED);
         match (is_installed, self.deployed()) {
@@ -139,31 +178,38 @@ impl Ledger {
                 given: flag.value.clone(),
             });
         }
-        // As in Helm, nothing of an upgrade that failed is carried on.
-        let current = self.deployed().unwrap_or(last);
-        // `cpln helm rollback` copies a revision without our part of it.
-        let is_source = |it: &&Revision| {
-            it.own("seed").is_some() && ["manifest", "config"].iter().all(|key| same(&it.body[key], &current.body[key]))
-        };
-        let own = [current].into_iter().chain(self.revisions.iter().rev()).find(is_source);
-        let seed = own.and_then(|own| BASE64_STANDARD.decode(own.own("seed")?).ok());
-        let basis = Basis { gvc: recorded, seed, is_installed: true, ..Basis::default() };
-        Ok(match own {
+        let (basis, current) = (Basis { gvc: recorded, ..Basis::default() }, self.current().unwrap_or(last));
+        Ok(match self.own_revision() {
             // An install starts afresh, unless data that was made with the last values is waiting for it.
             _ if is_installed && !upgrade => basis,
-            Some(own) => Basis { values: own.own("values").map(str::to_owned), ..basis },
-            None => with_values_of_cpln(basis, current),
+            Some(own) => Basis {
+                earlier: Earlier {
+                    values: own.own("values").filter(|it| !it.is_empty()).map(str::to_owned),
+                    ..Earlier::default()
+                },
+                ..basis
+            },
+            None => {
+                let [version, manifest] = [&current.body["chart"]["metadata"]["version"], &current.body["manifest"]];
+                let rendered_by_cpln = Some((tags::as_text(version), tags::as_text(manifest)));
+                Basis { earlier: values_of_cpln(current), rendered_by_cpln, ..basis }
+            }
         })
     }
 
-    /// It may be deleting at this moment, and has no point at which to notice a later command.
+    /// Whether `aileron release` or `cpln helm` has installed it.
+    pub(crate) fn is_of_a_chart(&self) -> bool {
+        self.revisions.last().is_some_and(|last| !last.is_applied())
+    }
+
+    /// Part of it may be gone, and its record says so until the rest is.
     pub(super) fn refuse_while_uninstalling(&self) -> Result<(), ReleaseError> {
         let is_uninstalling = self.revisions.last().is_some_and(|last| last.status() == UNINSTALLING);
         if is_uninstalling { Err(ReleaseError::Uninstalling(self.name.clone())) } else { Ok(()) }
     }
 
     /// The manifests that a rollback applies.
-    pub fn recall(&self, number: Option<u32>) -> Result<Source, ReleaseError> {
+    pub(crate) fn recall(&self, number: Option<u32>) -> Result<Source, ReleaseError> {
         let target = self.rollback_target(number)?;
         let manifest = |resource: &Value| {
             let mut template = resource["template"].as_object().cloned().unwrap_or_default();
@@ -172,8 +218,12 @@ impl Ledger {
                 own.shift_remove(tags::HELM_RESOURCE_POLICY);
             }
             template.shift_remove("gvc");
-            let gvc = ResourceId::from_long_link(text(&resource["link"])).and_then(|id| id.gvc);
-            template.extend(gvc.map(|gvc| ("gvc".to_owned(), gvc.into())));
+            if let Some(id) = ResourceId::from_long_link(text(&resource["link"])) {
+                template.extend(id.gvc.map(|gvc| ("gvc".to_owned(), gvc.into())));
+                if id.org != self.org {
+                    template.insert("org".to_owned(), id.org.into());
+                }
+            }
             Value::from(template)
         };
         let manifests: Vec<Value> = target.resources().iter().map(manifest).collect();
@@ -181,6 +231,14 @@ impl Ledger {
             name: format!("revision {}", target.number()),
             bytes: aileron_model::yaml::documents(&manifests).into(),
         })
+    }
+
+    /// The generated fields among the `resources` of the revision that a rollback restores.
+    pub(crate) fn generated_in(&self, number: Option<u32>, resources: &[Resource]) -> Result<Vec<Place>, ReleaseError> {
+        let body = &self.rollback_target(number)?.body;
+        let values = || format!("{}{}{}", body["config"], body["valuesFiles"], body["chart"]["values"]);
+        let recorded = serde_json::from_value(body["aileron"]["generated"].clone());
+        Ok(recorded.unwrap_or_else(|_| recorded::guess(resources, &values())))
     }
 
     /// Without a number: the one before the last or, if the last did not succeed, the one that it was to replace.
@@ -225,7 +283,7 @@ fn same(a: &Value, b: &Value) -> bool {
 }
 
 /// Its `config` has the top level of each file, and each `--set` as it was typed, cut at the first `=`.
-fn with_values_of_cpln(basis: Basis, revision: &Revision) -> Basis {
+fn values_of_cpln(revision: &Revision) -> Earlier {
     let files = json::list(&revision.body["valuesFiles"]).iter().filter_map(Value::as_str);
     let mut documents = Vec::new();
     files.clone().for_each(|file| drop(aileron_model::document::read_text(file, |node| documents.push(node))));
@@ -246,8 +304,8 @@ fn with_values_of_cpln(basis: Basis, revision: &Revision) -> Basis {
             Some(value) => assignments.push(format!("{key}={value}")),
         }
     }
-    let value_files = files.map(str::to_owned).chain([Value::from(others).to_string()]).collect();
-    Basis { value_files, assignments, ..basis }
+    let files = files.map(str::to_owned).chain([Value::from(others).to_string()]).collect();
+    Earlier { files, assignments, ..Earlier::default() }
 }
 
 impl Row {

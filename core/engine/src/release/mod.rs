@@ -1,12 +1,12 @@
-//! Releases of charts, recorded in the org as `cpln helm` records them.
+//! The history of a release, of a chart or of manifests, recorded in the org as `cpln helm` records it.
 //!
 //! ```text
-//! Ledger::open ──basis──▶ (the host renders and reads) ──Draft::new──▶ resources and leftovers
-//!                                                            │
-//!                              begin ──▶ (the host applies) ──▶ confirm ──▶ (the host prunes) ──▶ end
+//! Ledger::open ──Draft::new──▶ resources and leftovers
+//!                   │
+//!                 begin ──▶ confirm ──▶ end
 //! ```
 //!
-//! Every function replays as the reconciler does, but asks for several requests at a time.
+//! Every function replays as the reconciler does, but asks for several requests at a time. [`crate::run`] calls them.
 
 mod commit;
 mod draft;
@@ -14,32 +14,27 @@ mod ledger;
 mod record;
 mod stamp;
 
-use crate::reconcile::{Answer, Failure, Reply, Request};
-pub use commit::{Milestone, Reckoning};
-pub use draft::{Charted, Draft, Entry, Intent, Proposal};
-pub use ledger::{Basis, Ledger, Row, list};
-pub(crate) use record::{is_record, is_record_of};
-pub(crate) use stamp::{SECRET_DIGEST, stamp_with_own_secrets};
+use crate::reconcile::{self, BatchError};
+pub(crate) use commit::{Milestone, Reckoning};
+pub(crate) use draft::{Charted, Draft, Intent, Proposal};
+pub(crate) use ledger::Basis;
+pub use ledger::{Earlier, Ledger, Row, list};
+pub(crate) use record::{is_lock, is_record, is_record_of, lock_name, named_by};
+pub(crate) use stamp::{SECRET_DIGEST, restamp, stamp_with_own_secrets};
 
 /// Why there is no result yet.
-#[derive(Debug)]
-pub enum Halt {
-    /// Send these, and call again with their replies added in this order.
-    Send(Vec<Request>),
-    /// There will be none.
-    Failed(ReleaseError),
-}
+pub type Halt = reconcile::Halt<ReleaseError>;
 
 /// Why a release cannot be worked on. No message holds a secret's value.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs)]
 pub enum ReleaseError {
-    #[error("{0:?} cannot name a release: use up to 53 lower-case letters, digits and `-`")]
+    #[error("{0:?} cannot name a release: use 1 to 63 letters, digits, `-`, `_` and `.`")]
     BadName(String),
     #[error("a release needs an org: pass --org or CPLN_ORG")]
     NoOrg,
-    #[error("cannot {doing}: {failure}")]
-    Api { doing: String, failure: Failure },
+    #[error(transparent)]
+    Api(#[from] BatchError),
     #[error("the secret {0} is not a release's record that this version can read; nothing was changed")]
     Unreadable(String),
     #[error("release {0} is recorded in an old format; run `cpln helm history {0}` once, which converts it")]
@@ -52,7 +47,10 @@ pub enum ReleaseError {
     Uninstalling(String),
     #[error("release {name} is in GVC `{recorded}`, and not `{given}`; moving it would delete its resources")]
     OtherGvc { name: String, recorded: String, given: String },
-    #[error("release {name} is of the chart {recorded}, and not {given}")]
+    #[error(
+        "release {name} is of the chart {recorded}, and not {given}; use another name, once with --take-over if that \
+         release is to have this one's resources"
+    )]
     OtherChart { name: String, recorded: String, given: String },
     #[error("{0} is in another org than its release")]
     OtherOrg(String),
@@ -60,29 +58,6 @@ pub enum ReleaseError {
     NothingToRestore(String),
     #[error("release {0} has no revision {1} that was deployed; `history` lists them")]
     NoSuchRevision(String, u32),
-    #[error("another command has started on release {0} since this one did, and is left to finish it")]
+    #[error("another command has started on release {0} since this one did; run this one again once that is done")]
     Overtaken(String),
-}
-
-impl From<ReleaseError> for Halt {
-    fn from(error: ReleaseError) -> Halt {
-        Halt::Failed(error)
-    }
-}
-
-/// The replies that are not yet used.
-struct Batches<'a>(&'a [Reply]);
-
-impl Batches<'_> {
-    /// `read` takes each answer, and what it refuses stops the whole.
-    fn send<T>(
-        &mut self,
-        doing: &str,
-        requests: Vec<Request>,
-        read: impl Fn(Answer) -> Result<T, Failure>,
-    ) -> Result<Vec<T>, Halt> {
-        let Some(replies) = self.0.split_off(..requests.len()) else { return Err(Halt::Send(requests)) };
-        let results = replies.iter().map(|reply| Answer::of(reply).and_then(&read)).collect::<Result<_, _>>();
-        results.map_err(|failure| ReleaseError::Api { doing: doing.to_owned(), failure }.into())
-    }
 }

@@ -9,7 +9,6 @@ use aileron_model::link::ResourceId;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use flate2::Compression;
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sha1::{Digest, Sha1};
 
@@ -17,6 +16,9 @@ use crate::json::{list, text};
 
 pub(super) const PREFIX: &str = "cpln-helm-release";
 pub(super) const SCHEMA_VERSION: &str = "4";
+const LOCK_PREFIX: &str = "aileron-lock";
+/// Among the chart's annotations, which `cpln helm rollback` copies: `apply` made the revision.
+pub(super) const APPLIED: &str = "aileron.cpln.io/applied";
 /// Version 3 only lacks `labels`.
 const READABLE_VERSIONS: [&str; 2] = ["3", SCHEMA_VERSION];
 /// Nothing that the revision lists is waiting to be deleted.
@@ -31,7 +33,7 @@ pub(super) const SUPERSEDED: &str = "superseded";
 pub(super) const UNINSTALLING: &str = "uninstalling";
 pub(super) const UNINSTALLED: &str = "uninstalled";
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(super) struct Revision {
     /// The secret's.
     pub tags: Object,
@@ -41,14 +43,35 @@ pub(super) struct Revision {
 
 /// What the names of a release's secrets start with.
 fn stem(release: &str) -> String {
+    legal_name(PREFIX, release) + "-v"
+}
+
+/// That of the resources which a run of the release creates for as long as it writes.
+pub(crate) fn lock_name(release: &str) -> String {
+    legal_name(LOCK_PREFIX, release)
+}
+
+/// Whether a secret or an identity of this name is some release's lock.
+pub(crate) fn is_lock(name: &str) -> bool {
+    without_digest(LOCK_PREFIX, name).is_some()
+}
+
+/// What is left of the release's name in a [`legal_name`].
+fn without_digest<'a>(prefix: &str, name: &'a str) -> Option<&'a str> {
+    let (release, digest) = name.strip_prefix(prefix)?.strip_prefix('-')?.rsplit_once('-')?;
+    (digest.len() == 8).then_some(release)
+}
+
+/// A name that the API takes, and that no other release gives. For a chart's release it is `cpln helm`'s.
+fn legal_name(prefix: &str, release: &str) -> String {
     static CROCKFORD: LazyLock<Option<data_encoding::Encoding>> = LazyLock::new(|| {
         let mut alphabet = data_encoding::Specification::new();
         alphabet.symbols.push_str("0123456789abcdefghjkmnpqrstvwxyz");
         alphabet.encoding().ok()
     });
-    let name = format!("{PREFIX}-{release}");
+    let name = format!("{prefix}-{release}");
     let digest = CROCKFORD.as_ref().map(|it| it.encode(&Sha1::digest(&name)[..5])).unwrap_or_default();
-    format!("{}-{digest}-v", name.chars().take(50).collect::<String>())
+    format!("{}-{digest}", name.to_ascii_lowercase().replace(['_', '.'], "-").chars().take(50).collect::<String>())
 }
 
 pub(super) fn legacy_name(release: &str) -> String {
@@ -58,6 +81,11 @@ pub(super) fn legacy_name(release: &str) -> String {
 /// Whether a secret of this name would be one of the release's.
 pub(crate) fn is_record_of(release: &str, secret: &str) -> bool {
     number_in(release, secret).is_some() || secret == legacy_name(release)
+}
+
+/// The release whose record has this name, unless its name was too long to stand there.
+pub(crate) fn named_by(secret: &str) -> Option<&str> {
+    without_digest(PREFIX, secret.rsplit_once("-v")?.0).filter(|release| is_record_of(release, secret))
 }
 
 pub(super) fn number_in(release: &str, secret: &str) -> Option<u32> {
@@ -132,6 +160,10 @@ impl Revision {
         text(&self.body["chart"]["metadata"]["name"])
     }
 
+    pub fn is_applied(&self) -> bool {
+        !self.body["chart"]["metadata"]["annotations"][APPLIED].is_null()
+    }
+
     /// Each has a `link` and a `template`.
     pub fn resources(&self) -> &[Value] {
         list(&self.body["info"]["resources"])
@@ -161,8 +193,7 @@ impl Revision {
 
 /// Whether a secret of this name is some release's record.
 pub(crate) fn is_record(secret: &str) -> bool {
-    let parts = secret.strip_prefix(PREFIX).and_then(|rest| rest.strip_prefix('-')?.rsplit_once("-v"));
-    parts.is_some_and(|(stem, number)| {
-        number.parse::<u32>().is_ok() && stem.rsplit_once('-').is_some_and(|(_, digest)| digest.len() == 8)
-    })
+    let is_sound =
+        |(stem, number): (&str, &str)| number.parse::<u32>().is_ok() && without_digest(PREFIX, stem).is_some();
+    secret.rsplit_once("-v").is_some_and(is_sound)
 }

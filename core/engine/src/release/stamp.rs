@@ -6,10 +6,9 @@ use aileron_model::link::ResourceId;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use super::ledger::revealing;
-use super::{Batches, Halt};
+use super::Halt;
 use crate::json::{list, text};
-use crate::reconcile::Answer;
+use crate::reconcile::{Answer, Batches, Request};
 use crate::resource::{Resource, object_at};
 
 /// Before the secret's name. Its value can confirm a guess at the secret, so no diff shows it.
@@ -23,8 +22,11 @@ pub(super) fn stamp(api: &mut Batches, resources: &mut [Resource]) -> Result<(),
     let read = resources.iter().flat_map(secrets_read_by);
     let others: Vec<ResourceId> =
         read.filter(|id| !digests.contains_key(&id.path()) && asked.insert(id.path())).collect();
-    let live =
-        api.send("reveal a secret that a workload reads", others.iter().map(revealing).collect(), Answer::resource)?;
+    let live = api.send(
+        "reveal a secret that a workload reads",
+        others.iter().map(Request::reveal).collect(),
+        Answer::resource,
+    )?;
     for (id, live) in others.iter().zip(live) {
         digests
             .insert(id.path(), live.as_ref().and_then(|it| it.get("data")).map_or(NO_SUCH_SECRET.to_owned(), digest));
@@ -36,6 +38,15 @@ pub(super) fn stamp(api: &mut Batches, resources: &mut [Resource]) -> Result<(),
 /// The same with no request, and so only for the secrets among the resources.
 pub(crate) fn stamp_with_own_secrets(resources: &mut [Resource]) {
     tag(resources, &own_digests(resources));
+}
+
+/// Brings the digests that are there already up to date with the secrets among the resources.
+pub(crate) fn restamp(resources: &mut [Resource]) {
+    let digests = own_digests(resources);
+    let is_stamped = |it: &&mut Resource| crate::tags::of(&it.fields).any(|(key, _)| key.starts_with(SECRET_DIGEST));
+    for resource in resources.iter_mut().filter(is_stamped) {
+        tag(std::slice::from_mut(resource), &digests);
+    }
 }
 
 /// By link.

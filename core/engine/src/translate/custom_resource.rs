@@ -3,7 +3,9 @@
 use aileron_model::Object;
 use aileron_model::document::Node;
 
-use super::{API_VERSION, Draft, ObjectName, Translation, Written, known_kind, metadata, object, optional, skipped};
+use super::{
+    API_VERSION, Draft, ObjectName, Translation, Written, known_kind, metadata, names, object, optional, skipped,
+};
 use crate::crds::{self, Role};
 use crate::read::error::{Located, ReadError};
 use crate::resource::Resource;
@@ -26,7 +28,7 @@ pub(super) fn read(node: &Node, kind: Written) -> Result<Translation, Located> {
 }
 
 pub(super) fn write(resource: &Resource, at: &ObjectName) -> Object {
-    let mut fields = resource.fields.clone();
+    let mut fields = names::untagged(resource);
     let annotations = metadata::tags_to_annotations(&mut fields, tags::is_directive);
     let mut written = object([
         ("apiVersion", API_VERSION.into()),

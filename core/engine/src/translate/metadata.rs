@@ -10,7 +10,7 @@ use crate::resource::{KubernetesMeta, Resource, object_at};
 use crate::tags::{NAME_REPLACEMENT, is_directive};
 
 /// Holds a copy of the whole object, a Secret's data included.
-const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+pub(crate) const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 /// Where a resource's Kubernetes object goes.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

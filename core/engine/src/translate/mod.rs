@@ -11,10 +11,11 @@ use aileron_model::kind::{Kind, Scope};
 use aileron_model::{Object, typing};
 use serde_json::Value;
 
+use crate::read::ciphertext;
 use crate::read::error::{Located, ReadError};
 use crate::resource::{KubernetesMeta, Resource};
 use crate::tags;
-pub(crate) use metadata::ObjectName;
+pub(crate) use metadata::{LAST_APPLIED, ObjectName};
 pub(crate) use secret::{DESCRIPTION, MANAGED_BY, TOKEN_NAMESPACE};
 pub(crate) use secret_data::{UnfitSecret, kubernetes_keys};
 
@@ -50,6 +51,15 @@ pub(crate) enum Translation {
 
 /// Reads one document in either form.
 pub(crate) fn from_document(node: &Node) -> Result<Translation, Located> {
+    let translation = by_form(node);
+    // Another tool's object may be encrypted for that tool to decrypt.
+    if !matches!(translation, Ok(Translation::Skipped(_))) || ciphertext::hides_identity(node) {
+        ciphertext::refuse(node)?;
+    }
+    translation
+}
+
+fn by_form(node: &Node) -> Result<Translation, Located> {
     if !matches!(node.content, Content::Map(_)) {
         return Err(ReadError::NotAResource.at(node.position));
     }
@@ -60,6 +70,7 @@ pub(crate) fn from_document(node: &Node) -> Result<Translation, Located> {
         }
         return Ok(Draft::from_top_level(node, known_kind(kind)?, required(node, &["name"], "name")?)?.into());
     };
+    refuse_misspelt_release(&version, &kind)?;
     match version.text.to_ascii_lowercase().as_str() {
         API_VERSION => custom_resource::read(node, kind),
         "v1" if kind.text.eq_ignore_ascii_case("secret") && node.get("name").is_none() => secret::read(node),
@@ -134,6 +145,17 @@ impl From<Draft> for Translation {
 fn is_only_helms_mark(metadata: &Node) -> bool {
     let annotations = metadata.get("annotations").filter(|_| metadata.entries().len() == 1).map(Node::entries);
     matches!(annotations, Some([only]) if only.key == "postrenderer.helm.sh/postrender-filename")
+}
+
+/// One that is not spelt exactly is not expanded, and skipping it would get its resources pruned.
+fn refuse_misspelt_release(version: &Written, kind: &Written) -> Result<(), Located> {
+    let Some(meant) = aileron_lint::nearest(&kind.text, ["Release", "Blueprint"]) else { return Ok(()) };
+    let group = version.text.split('/').next().unwrap_or_default();
+    let is_ours = aileron_lint::nearest(group, ["aileron.cpln.io", "aileron.io"]).is_some();
+    if !is_ours || version.text == crate::policy::API_VERSION && kind.text == meant {
+        return Ok(());
+    }
+    Err(ReadError::Misspelt(meant).at(if kind.text == meant { version.position } else { kind.position }))
 }
 
 /// Other groups' kinds start with a capital, and keep their name in `metadata`.

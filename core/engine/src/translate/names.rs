@@ -2,49 +2,81 @@
 
 use std::collections::HashMap;
 
+use aileron_model::Object;
+use serde_json::Value;
+
 use super::ObjectName;
-use crate::resource::Resource;
+use crate::resource::{KubernetesMeta, Resource};
+use crate::tags::{self, DirectiveError, OBJECT_NAME};
 
 const LONGEST_NAME: usize = 253;
 const LONGEST_LABEL: usize = 63;
 
-/// Where a resource's object goes, and whether it had to give way to another of the same name.
-pub(crate) struct Naming {
-    pub at: ObjectName,
-    pub collided: bool,
+/// Where a resource's object goes. No other resource has a say: a GitOps tool takes a new name for a deletion.
+pub(crate) fn of(resource: &Resource, namespace: Option<&str>) -> ObjectName {
+    let name = chosen(resource).map_or_else(|| derived(resource), str::to_owned);
+    let own_namespace = resource.kubernetes.as_ref().and_then(|meta| meta.namespace.as_deref());
+    ObjectName { name, namespace: own_namespace.or(namespace).map(str::to_owned) }
 }
 
-/// A name for each resource's object. They do not depend on the order of the resources.
-///
-/// An object that the user named keeps its name. Resources that would share one all get their GVC, or else a digest
-/// of their link, added.
-pub(crate) fn assign(resources: &[Resource], namespace: Option<&str>) -> Vec<Naming> {
-    let first_choice = |resource: &Resource| {
-        let meta = resource.kubernetes.as_ref();
-        let name = meta.map_or_else(|| legal(&resource.id.name, &resource.id.name), |meta| meta.name.clone());
-        let namespace = meta.and_then(|meta| meta.namespace.as_deref()).or(namespace).map(str::to_owned);
-        Naming { at: ObjectName { name, namespace }, collided: false }
+/// The name that the user gave its object, in either form.
+pub(crate) fn chosen(resource: &Resource) -> Option<&str> {
+    match &resource.kubernetes {
+        Some(meta) => Some(&meta.name),
+        None => tags::get(&resource.fields, OBJECT_NAME)?.as_str(),
+    }
+}
+
+/// Its object's name, if the user chooses none.
+pub(crate) fn derived(resource: &Resource) -> String {
+    legal(&resource.id.name, &resource.id.name)
+}
+
+/// Refuses a tag that cannot be the object's name.
+pub(crate) fn check_tag(fields: &Object, meta: Option<&KubernetesMeta>) -> Result<(), DirectiveError> {
+    let Some(value) = tags::get(fields, OBJECT_NAME) else { return Ok(()) };
+    let expected = match meta {
+        Some(meta) if *value != meta.name => "the same as `metadata.name`, or left out",
+        None if !value.as_str().is_some_and(is_object_name) => "text of lower-case letters, digits, `-` and `.`",
+        _ => return Ok(()),
     };
-    let mut namings: Vec<Naming> = resources.iter().map(first_choice).collect();
+    Err(DirectiveError::BadValue { key: OBJECT_NAME, value: value.to_string(), expected })
+}
+
+/// Its fields without the tag, for which `metadata.name` stands.
+pub(super) fn untagged(resource: &Resource) -> Object {
+    let mut fields = resource.fields.clone();
+    if let Some(Value::Object(tags)) = fields.get_mut("tags")
+        && tags.shift_remove(OBJECT_NAME).is_some()
+        && tags.is_empty()
+    {
+        fields.shift_remove("tags");
+    }
+    fields
+}
+
+/// Names that tell the resources apart. Those that would share one, and that the user has not named, all get their
+/// GVC, or else a digest of their link, added. Objects are deployed under these, so the rule cannot change.
+pub(crate) fn distinct(resources: &[Resource], namespace: Option<&str>) -> Vec<ObjectName> {
+    let mut names: Vec<ObjectName> = resources.iter().map(|resource| of(resource, namespace)).collect();
     let with_gvc = |resource: &Resource| {
         let place = resource.id.gvc.as_ref().unwrap_or(&resource.id.org);
         legal(&format!("{}.{place}", resource.id.name), &resource.id.path())
     };
     let with_digest = |resource: &Resource| digested(&resource.id.name, &resource.id.path());
     for rename in [&with_gvc as &dyn Fn(&Resource) -> String, &with_digest] {
-        for index in sharing_a_name(resources, &namings) {
-            if resources[index].kubernetes.is_none() {
-                namings[index].at.name = rename(&resources[index]);
-                namings[index].collided = true;
+        for index in sharing_a_name(resources, &names) {
+            if chosen(&resources[index]).is_none() {
+                names[index].name = rename(&resources[index]);
             }
         }
     }
-    namings
+    names
 }
 
 /// The indices of the resources whose objects would overwrite one another.
-pub(crate) fn sharing_a_name(resources: &[Resource], namings: &[Naming]) -> Vec<usize> {
-    let keys: Vec<_> = resources.iter().zip(namings).map(|(it, naming)| (it.id.kind, &naming.at)).collect();
+pub(crate) fn sharing_a_name(resources: &[Resource], names: &[ObjectName]) -> Vec<usize> {
+    let keys: Vec<_> = resources.iter().zip(names).map(|(resource, name)| (resource.id.kind, name)).collect();
     let mut counts: HashMap<_, usize> = HashMap::new();
     keys.iter().for_each(|key| *counts.entry(key).or_default() += 1);
     (0..keys.len()).filter(|&index| counts[&keys[index]] > 1).collect()

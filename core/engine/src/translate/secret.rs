@@ -74,7 +74,7 @@ pub(super) fn write(resource: &Resource, at: &ObjectName) -> Result<Object, Unfi
         return Err(UnfitSecret::TokenNamespace);
     }
     let meta = resource.kubernetes.as_ref();
-    let mut fields = resource.fields.clone();
+    let mut fields = names::untagged(resource);
     let encoded = secret_data::take(&mut fields, meta.and_then(|meta| meta.secret_type.as_deref()))?;
 
     let mut annotations = object([(tags::ORG, resource.id.org.as_str().into())]);

@@ -6,7 +6,7 @@ use crate::{object, resource};
 
 fn changes(kind: &str, before: &str, after: &str) -> Vec<String> {
     let id = resource(&format!("{{kind: {kind}, name: x}}")).id;
-    diff(&canonical(&object(before), &id), &canonical(&object(after), &id), id.kind).iter().map(describe).collect()
+    diff(&canonical(&object(before), &id), &canonical(&object(after), &id), &id).iter().map(describe).collect()
 }
 
 #[test]

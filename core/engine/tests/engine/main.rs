@@ -1,17 +1,23 @@
 //! The engine, natively and through its public interface.
 #![allow(clippy::unwrap_used, clippy::panic)]
 
+mod blueprints;
+mod ciphertext;
 mod comparing;
 mod deleting;
+mod empty_files;
+mod expanding;
 mod lint;
 mod operating;
 mod ordering;
 mod policy;
+mod project_files;
 mod properties;
 mod readiness;
 mod reading;
+mod safety;
 mod script;
-mod simulation;
+mod secrecy;
 mod translating;
 mod waves;
 mod writing;

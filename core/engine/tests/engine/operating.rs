@@ -1,6 +1,6 @@
 //! The operator's decisions in the cases that a real cluster and the sandbox do not readily produce.
 
-use aileron_engine::operate::{Action, Move, Plan, Situation, Subject, operate, survey};
+use aileron_engine::operate::{Action, Move, Needed, Plan, Situation, Subject, operate, survey};
 use serde_json::{Value, json};
 
 use crate::script::{NOT_FOUND, describe_request, reply};
@@ -9,8 +9,10 @@ use crate::{object, yaml};
 const GET: &str = "GET /org/o/group/a";
 const DRY_RUN: &str = "PUT /org/o/group/a?dryRun=true";
 const PUT: &str = "PUT /org/o/group/a";
-const LIVE: &str = "{name: a, id: x, version: 3, description: git}";
-const STALE: &str = "{name: a, id: x, version: 4, description: other}";
+const PATCH: &str = "PATCH /org/o/group/a";
+const UNCLAIMED: &str = "{name: a, id: x, version: 2, description: git}";
+const LIVE: &str = "{name: a, id: x, version: 3, description: git, tags: {aileron.cpln.io/owner: v1/cluster/c/n/a}}";
+const STALE: &str = "{name: a, id: x, version: 4, description: other, tags: {aileron.cpln.io/owner: v1/cluster/c/n/a}}";
 
 /// `status.aileron` in format 1. Every later release must read it.
 const RECORD: &str =
@@ -36,7 +38,7 @@ fn subject(object: &Value) -> Subject {
 }
 
 fn situation() -> Situation {
-    Situation { interval_ms: 30_000, adopt: true, has_token: true, ..Situation::default() }
+    Situation { interval_ms: 30_000, adopt: true, has_token: true, needed: Some(Needed::No), ..Situation::default() }
 }
 
 fn play(subject: &Subject, situation: &Situation, calls: &[(&str, u16, &str)]) -> Plan {
@@ -130,16 +132,17 @@ fn a_long_wait_slows_down_and_an_edit_starts_it_afresh() {
 
 #[test]
 fn protection_and_someone_elses_keep_are_left_in_place() {
-    let live = LIVE.replace('}', ", tags: {cpln/protected: true, cpln.io/resource-policy: keep}}");
+    let live = LIVE.replace("}}", ", cpln/protected: true, cpln.io/resource-policy: keep}}");
     assert_eq!(play(&subject(&group(Value::Null)), &situation(), &[(GET, 200, &live)]).reason, "Synced");
 }
 
 #[test]
 fn an_objects_own_keep_is_removed_with_its_annotation() {
-    let (mut kept, live) = (group(Value::Null), LIVE.replace('}', ", tags: {cpln.io/resource-policy: keep}}"));
+    let (mut kept, live) = (group(Value::Null), LIVE.replace("}}", ", cpln.io/resource-policy: keep}}"));
     kept["metadata"]["annotations"] = json!({"cpln.io/resource-policy": "keep"});
     let status = status_in(&play(&subject(&kept), &situation(), &[(GET, 200, &live)]));
-    let calls = [(GET, 200, &*live), (DRY_RUN, 200, LIVE), (PUT, 200, ""), (GET, 200, LIVE)];
+    let lifted = LIVE.replace("version: 3", "version: 4");
+    let calls = [(GET, 200, &*live), (PATCH, 200, &*lifted), (GET, 200, &*lifted)];
     assert_eq!(play(&subject(&group(status)), &situation(), &calls).reason, "Synced");
 }
 
@@ -148,8 +151,9 @@ fn what_upstream_synced_is_still_ours_after_a_failed_first_try() {
     let strict = Situation { adopt: false, ..situation() };
     let inherited = group(json!({"operator": {"lastSyncedGeneration": 1}}));
     let failed = group(status_in(&play(&subject(&inherited), &strict, &[(GET, 503, "")])));
-    assert_eq!(play(&subject(&failed), &strict, &[(GET, 200, LIVE)]).reason, "Synced");
-    assert_eq!(play(&subject(&group(Value::Null)), &strict, &[(GET, 200, LIVE)]).reason, "Conflict");
+    let claiming = [(GET, 200, UNCLAIMED), (PATCH, 200, LIVE), (GET, 200, LIVE)];
+    assert_eq!(play(&subject(&failed), &strict, &claiming).reason, "Synced");
+    assert_eq!(play(&subject(&group(Value::Null)), &strict, &[(GET, 200, UNCLAIMED)]).reason, "Conflict");
 }
 
 /// The reason and pause after the same calls have been answered the same way many times.
@@ -182,9 +186,15 @@ fn an_agents_token_is_saved_before_any_other_request_and_its_loss_is_not_forgott
     let created = [(get, 404, NOT_FOUND), (post, 201, "{status: {bootstrapConfig: {registrationToken: t}}}")];
     assert!(matches!(play(&subject(&agent), &situation(), &created).actions[0], Action::Save(_)));
 
-    let memory = play(&subject(&agent), &situation(), &[(get, 404, NOT_FOUND), (post, 409, "{}")]).memory;
-    agent["status"] = status_in(&play(&subject(&agent), &Situation { memory, ..situation() }, &[(get, 200, LIVE)]));
-    assert_eq!(play(&subject(&agent), &situation(), &[]).reason, "OutputLost");
+    let unsaved = LIVE.replace("}}", ", aileron.cpln.io/unsaved-output: 'true'}}");
+    let saved = "GET /api/v1/namespaces/n/secrets?labelSelector=aileron.cpln.io/output-of%3Du";
+    for _ in 0..2 {
+        let plan = play(&subject(&agent), &situation(), &[(get, 200, &unsaved), (saved, 200, "{items: []}")]);
+        assert_eq!(plan.reason, "OutputLost");
+        if agent["status"].is_null() {
+            agent["status"] = status_in(&plan);
+        }
+    }
 }
 
 #[test]

@@ -136,8 +136,9 @@ proptest! {
         (before, after) in manifest().prop_flat_map(|it| (Just(it.clone()), damaged(Just(it)))),
     ) {
         let kind = Kind::named(before["kind"].as_str().unwrap()).unwrap();
+        let id = aileron_model::link::ResourceId { kind, org: "o".into(), gvc: None, name: "n".into() };
         if let (Some(before), Some(after)) = (before.as_object(), after.as_object()) {
-            prop_assert_eq!(diff(before, after, kind).is_empty(), before == after);
+            prop_assert_eq!(diff(before, after, &id).is_empty(), before == after);
         }
     }
 

@@ -8,6 +8,9 @@ use crate::{resource, yaml};
 
 pub const NOT_FOUND: &str = "{status: 404, message: not found}";
 
+/// The reply of a server that stores just what it is sent.
+pub const ECHO: &str = "echo";
+
 pub fn task(goal: Goal, manifest: &str) -> Task {
     Task::new(resource(manifest), goal)
 }
@@ -27,8 +30,9 @@ pub fn play(task: &Task, calls: &[(&str, u16, &str)]) -> Played {
             Step::Done(outcome) => panic!("ended before {call}: {outcome:?}"),
         };
         assert_eq!(describe_request(&request), *call);
-        bodies.push(request.body.unwrap_or_default());
-        replies.push(reply(*status, body));
+        let sent = request.body.unwrap_or_default();
+        replies.push(if *body == ECHO { reply(*status, &sent.to_string()) } else { reply(*status, body) });
+        bodies.push(sent);
     }
     match decide(task, &replies) {
         Step::Done(outcome) => Played { outcome: *outcome, bodies },

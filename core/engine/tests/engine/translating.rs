@@ -36,7 +36,10 @@ fn a_kubectl_dump_loses_only_what_the_cluster_added() {
         metadata: {name: k, namespace: own, uid: u, resourceVersion: '1', finalizers: [cpln.io/sync-protection],
           labels: {team: a}, managedFields: [{}], annotations: {cpln.io/name-replacement: i, wave: '1',
             kubectl.kubernetes.io/last-applied-configuration: '{}'}}}]}";
-    assert_eq!(rendered(dump, &Form::Cpln), json!([{"kind": "identity", "name": "i", "gvc": "g"}]));
+    assert_eq!(
+        rendered(dump, &Form::Cpln),
+        yaml("[{kind: identity, name: i, gvc: g, tags: {aileron.cpln.io/object-name: k}}]")
+    );
     assert_eq!(
         rendered(dump, &Form::Crd { namespace: Some("default".into()) })[0]["metadata"],
         yaml("{name: k, namespace: own, labels: {team: a}, annotations: {cpln.io/name-replacement: i, wave: '1'}}")
@@ -51,12 +54,33 @@ fn names_that_kubernetes_cannot_hold_are_replaced_and_come_back() {
 }
 
 #[test]
-fn names_that_collide_across_gvcs_get_their_gvc_with_a_warning() {
+fn names_that_collide_are_refused_with_the_names_to_pin() {
     let text =
         "[{kind: identity, name: i, gvc: a}, {kind: identity, name: i, gvc: b}, {kind: workload, name: i, gvc: a}]";
-    assert_eq!(names(text), ["i.a", "i.b", "i"]);
-    assert_eq!(render(&resources(text), &CRD, Syntax::Yaml).problems.len(), 2);
-    assert_eq!(rendered(&rendered(text, &CRD).to_string(), &Form::Cpln), yaml(text));
+    let rendering = render(&resources(text), &CRD, Syntax::Yaml);
+    assert_eq!((rendering.text.as_str(), rendering.problems.len()), ("", 1));
+    let pins = "`aileron.cpln.io/object-name`: `i.a` for identity a/i, `i.b` for identity b/i. ";
+    assert!(rendering.problems[0].message.contains(pins), "{:?}", rendering.problems);
+}
+
+#[test]
+fn a_pinned_name_is_the_objects_name_and_comes_back() {
+    let text = "[{kind: identity, name: i, gvc: a}, {kind: identity, name: i, gvc: b, tags: {aileron.cpln.io/object-name: i.b}},
+        {kind: secret, name: s, type: dictionary, tags: {a: b, aileron.cpln.io/object-name: t}}]";
+    assert_eq!(names(text), ["i", "i.b", "t"]);
+    let objects = rendered(text, &CRD).to_string();
+    assert!(!objects.contains("object-name"), "{objects}");
+    assert_eq!(rendered(&objects, &Form::Cpln), yaml(text));
+}
+
+#[test]
+fn a_pin_that_cannot_be_the_objects_name_is_refused() {
+    for text in [
+        "{kind: gvc, name: g, tags: {aileron.cpln.io/object-name: Not_This}}",
+        "{apiVersion: cpln.io/v1, kind: gvc, metadata: {name: g, annotations: {aileron.cpln.io/object-name: h}}}",
+    ] {
+        assert!(problems(&reading(text))[0].contains("but must be"), "{text}");
+    }
 }
 
 #[test]

@@ -1,8 +1,8 @@
+use aileron_engine::owner::Owner;
 use aileron_engine::reconcile::{Goal, Task, Verdict};
-use aileron_engine::tags::Owner;
 use serde_json::json;
 
-use crate::script::{NOT_FOUND, play, task};
+use crate::script::{ECHO, NOT_FOUND, play, task};
 use crate::yaml;
 
 const GET: &str = "GET /org/o/gvc/g/workload/w";
@@ -20,12 +20,12 @@ fn secret(fields: &str) -> Task {
 }
 
 fn as_release(task: Task) -> Task {
-    Task { owner: Some(Owner::Release("r".into())), ..task }
+    Task { owner: Some(Owner::release("r")), ..task }
 }
 
-/// The body that replaces `live`, when the dry run says nothing.
+/// The body that replaces `live`.
 fn body_over(task: &Task, live: &str) -> serde_json::Value {
-    play(task, &[(GET, 200, live), (DRY_RUN, 200, ""), (PUT, 200, "")]).bodies.remove(2)
+    play(task, &[(GET, 200, live), (DRY_RUN, 200, ECHO), (PUT, 200, "")]).bodies.remove(2)
 }
 
 #[test]
@@ -57,7 +57,8 @@ fn of_two_forced_redeploys_the_later_one_stands() {
 #[test]
 fn the_dry_run_decides() {
     let live = "{name: w, spec: {unknownDefault: 1}}";
-    let played = play(&workload("spec: {}"), &[(GET, 200, live), (DRY_RUN, 200, live)]);
+    // The second dry run leaves out `spec`, and so shows that the server does not merge.
+    let played = play(&workload("spec: {}"), &[(GET, 200, live), (DRY_RUN, 200, live), (DRY_RUN, 200, ECHO)]);
     assert_eq!(played.outcome.verdict, Verdict::Unchanged);
     let played =
         play(&workload("spec: {}"), &[(GET, 200, live), (DRY_RUN, 200, "{name: w, spec: {}}"), (PUT, 200, "")]);
@@ -83,7 +84,7 @@ fn a_preview_without_the_right_to_write_still_shows_the_change() {
 fn an_update_carries_the_version_and_the_tags_that_are_not_the_users() {
     let live = "{name: w, version: 7, tags: {old: x, cpln/deployTimestamp: t, aileron.cpln.io/owner: v1/release/r}}";
     assert_eq!(
-        body_over(&workload("tags: {aileron.cpln.io/owner: forged}"), live),
+        body_over(&Task { take_over: true, ..workload("tags: {aileron.cpln.io/owner: forged}") }, live),
         yaml(
             "{kind: workload, name: w, version: 7, tags: {cpln/deployTimestamp: t, aileron.cpln.io/owner: v1/release/r}}"
         )
@@ -93,7 +94,7 @@ fn an_update_carries_the_version_and_the_tags_that_are_not_the_users() {
 #[test]
 fn losing_a_race_means_reading_again_but_not_for_ever() {
     let mut task = workload("description: new");
-    let calls = [(GET, 200, "{name: w}"), (DRY_RUN, 200, ""), (PUT, 409, "{message: stale}")];
+    let calls = [(GET, 200, "{name: w}"), (DRY_RUN, 200, ECHO), (PUT, 409, "{message: stale}")];
     for _ in 0..6 {
         let outcome = play(&task, &calls).outcome;
         assert!(matches!(outcome.verdict, Verdict::Waiting { .. }));
@@ -116,10 +117,10 @@ fn a_release_leaves_another_owners_resource_alone_unless_it_takes_over() {
     for (tags, owner) in [
         ("aileron.cpln.io/owner: v1/release/other", "release other"),
         ("aileron.cpln.io/owner: v2/future", "the owner \"v2/future\""),
-        ("cpln/release: x", "`cpln helm`"),
+        ("cpln/release: x", "the release recorded in \"x\""),
         ("cpln/managedByTerraform: 'true'", "Terraform"),
     ] {
-        let (task, live) = (as_release(workload("")), format!("{{name: w, tags: {{{tags}}}}}"));
+        let (task, live) = (as_release(workload("description: new")), format!("{{name: w, tags: {{{tags}}}}}"));
         assert_eq!(play(&task, &[(GET, 200, &live)]).failure(), format!("it belongs to {owner}"));
         let taken = body_over(&Task { take_over: true, ..task }, &live);
         assert_eq!(taken["tags"], json!({"aileron.cpln.io/owner": "v1/release/r"}));
@@ -153,7 +154,7 @@ fn ignored_fields_keep_their_live_values() {
 #[test]
 fn a_secret_without_data_blanks_nothing_and_creates_nothing() {
     let live = "{name: s, type: opaque, data: {payload: live}}";
-    let calls = [(REVEAL, 200, live), (SECRET_DRY_RUN, 200, ""), ("PUT /org/o/secret/s", 200, "")];
+    let calls = [(REVEAL, 200, live), (SECRET_DRY_RUN, 200, ECHO), ("PUT /org/o/secret/s", 200, "")];
     assert_eq!(play(&secret("description: new"), &calls).bodies[2]["data"], json!({"payload": "live"}));
     assert_eq!(play(&secret(""), &[(REVEAL, 404, NOT_FOUND)]).failure(), "it has no data");
     let unreadable = [(REVEAL, 403, "{message: denied}"), ("GET /org/o/secret/s", 200, "{name: s}")];
@@ -195,9 +196,8 @@ fn ignoring_every_tag_does_not_cancel_keep() {
 
 #[test]
 fn an_agent_whose_reply_was_lost_says_that_its_token_is_gone() {
-    let mut task = task(Goal::Present, "{kind: agent, name: a}");
-    task.memory =
-        play(&task, &[("GET /org/o/agent/a", 404, NOT_FOUND), ("POST /org/o/agent", 409, "{}")]).outcome.memory;
-    let failure = play(&task, &[("GET /org/o/agent/a", 200, "{name: a}")]).failure();
+    let task = task(Goal::Present, "{kind: agent, name: a}");
+    let lost = play(&task, &[("GET /org/o/agent/a", 404, NOT_FOUND), ("POST /org/o/agent", 409, "{}")]);
+    let failure = play(&task, &[("GET /org/o/agent/a", 200, &lost.bodies[1].to_string())]).failure();
     assert!(failure.starts_with("it was created, but its bootstrapConfig is returned only once"), "{failure}");
 }

@@ -5,6 +5,7 @@ mod encoding;
 mod json;
 mod lines;
 mod part;
+mod search;
 mod simple;
 mod split;
 
@@ -15,6 +16,7 @@ use serde::{Deserialize, Serialize};
 pub use encoding::encode_like;
 pub use lines::Lines;
 use part::parts;
+pub use search::may_hold;
 
 /// The largest file, in bytes.
 pub const MAX_FILE_BYTES: usize = 32 << 20;

@@ -193,7 +193,10 @@ impl Printer<'_> {
                 [Piece::Code(ref only)] => only.clone(),
                 ref pieces => dialect.concatenation(pieces),
             },
-            Expression::Variable(index) => dialect.secret(&quoted(&self.program.variables[*index].name), shape),
+            Expression::Variable(index) => {
+                let variable = &self.program.variables[*index];
+                dialect.secret(&quoted(&variable.name), variable.shape)
+            }
             Expression::List(items) => {
                 let container = match shape {
                     Shape::Strings => Container::Strings,

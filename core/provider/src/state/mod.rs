@@ -1,10 +1,12 @@
 //! The way back: what `terraform show -json` prints of a state or a plan, as manifests.
 
+mod twin;
 mod unknown;
 
 use std::collections::{BTreeSet, HashMap};
 
 use aileron_model::kind::{Kind, Scope};
+use aileron_model::path::{FieldPath, Step};
 use serde_json::{Value, json};
 
 use crate::paths::{merge, nested, put, take};
@@ -19,6 +21,10 @@ pub struct Found {
     pub manifest: Value,
     /// The fields that belong to resources of the provider's which are not there, such as an org's logging.
     pub unmanaged: Vec<&'static str>,
+    /// The fields that Terraform marks as sensitive, other than a secret's data.
+    pub sensitive: Vec<FieldPath>,
+    /// The fields that a plan sets but does not know yet.
+    pub unknown: Vec<FieldPath>,
 }
 
 /// What was found.
@@ -38,12 +44,49 @@ pub struct Shown {
 pub fn read(shown: &Value, org: Option<&str>) -> Shown {
     let mut instances = Vec::new();
     collect(&shown.get("planned_values").unwrap_or(&shown["values"])["root_module"], &mut instances);
-    let mut found = Shown { unknown: unknown::resolve(shown, &mut instances), ..Shown::default() };
+    let (unknown, with_unknowns) = unknown::resolve(shown, &mut instances);
+    let mut found = Shown { unknown, ..assemble(&instances, org) };
+
     let mut earlier = Vec::new();
     collect(&shown["prior_state"]["values"]["root_module"], &mut earlier);
     for instance in earlier.iter().chain(&instances) {
         marked(&instance["values"], &instance["sensitive_values"], &mut found.sensitive);
     }
+    // Some versions mark a value only in its change.
+    let changes = changes(shown);
+    for instance in &mut instances {
+        let change = changes.get(text(&instance["address"])).map_or(&Value::Null, |change| &change["change"]);
+        marked(&change["before"], &change["before_sensitive"], &mut found.sensitive);
+        marked(&instance["values"], &change["after_sensitive"], &mut found.sensitive);
+        let marks = instance["sensitive_values"].take();
+        twin::alter_marked(&mut instance["values"], &marks);
+        twin::alter_marked(&mut instance["values"], &change["after_sensitive"]);
+    }
+
+    let [sensitive_twins, unknown_twins] = [instances, with_unknowns].map(|twins| {
+        HashMap::<_, _>::from_iter(
+            assemble(&twins, org).resources.into_iter().map(|twin| (twin.address, twin.manifest)),
+        )
+    });
+    for Found { address, manifest, sensitive, unknown, .. } in &mut found.resources {
+        let differences = |twin: &Value| twin::differences(manifest, twin);
+        *unknown = unknown_twins.get(address).map(differences).unwrap_or_default();
+        *sensitive = sensitive_twins.get(address).map(differences).unwrap_or_default();
+        if Kind::named(text(&manifest["kind"])).is_some_and(|kind| kind.has_secret_data) {
+            sensitive.retain(|path| path.0.first().and_then(Step::name) != Some("data"));
+        }
+    }
+    found
+}
+
+/// A plan's changes, by address.
+fn changes(plan: &Value) -> HashMap<&str, &Value> {
+    items(&plan["resource_changes"]).iter().map(|change| (text(&change["address"]), change)).collect()
+}
+
+/// The resources that the instances stand for, and the instances that are skipped.
+fn assemble(instances: &[Value], org: Option<&str>) -> Shown {
+    let mut found = Shown::default();
     let has_table = |instance: &&Value| tables().iter().any(|table| instance["type"] == table.terraform_type);
     found.skipped.extend(instances.iter().filter(|it| !has_table(it)).map(|it| text(&it["address"]).to_owned()));
 
@@ -61,7 +104,9 @@ pub fn read(shown: &Value, org: Option<&str>) -> Shown {
                 None if table.options.has("readonly") => found.skipped.push(address),
                 None => {
                     owners.insert(identity, found.resources.len());
-                    found.resources.push(Found { address, manifest, unmanaged: unmanaged(table.kind, &instances) });
+                    let unmanaged = unmanaged(table.kind, instances);
+                    let (sensitive, unknown) = Default::default();
+                    found.resources.push(Found { address, manifest, unmanaged, sensitive, unknown });
                 }
             }
         }

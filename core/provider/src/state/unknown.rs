@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::{items, text};
+use super::{changes, items, text, twin};
 use crate::table::{Line, Shape, tables};
 
 struct Resolver<'a> {
@@ -13,10 +13,12 @@ struct Resolver<'a> {
     /// The address of the instance's module, with a dot at its end.
     module: &'a str,
     unresolved: &'a mut Vec<String>,
+    /// What stays unknown is altered, to make a twin.
+    alters: bool,
 }
 
-/// Fills in those links, and gives what is still unknown.
-pub(super) fn resolve(plan: &Value, instances: &mut [Value]) -> Vec<String> {
+/// Fills in those links. Gives what is still unknown, and a twin of each instance in which that is altered.
+pub(super) fn resolve(plan: &Value, instances: &mut [Value]) -> (Vec<String>, Vec<Value>) {
     let table_of = |instance: &Value| tables().iter().find(|table| instance["type"] == table.terraform_type);
     let link = |instance: &Value| {
         let (kind, values) = (table_of(instance)?.kind, &instance["values"]);
@@ -30,17 +32,19 @@ pub(super) fn resolve(plan: &Value, instances: &mut [Value]) -> Vec<String> {
         ))
     };
     let (links, mut unresolved) = (instances.iter().filter_map(link).collect(), Vec::new());
-    let changes: HashMap<&str, &Value> =
-        items(&plan["resource_changes"]).iter().map(|it| (text(&it["address"]), it)).collect();
-    for instance in instances {
+    let (changes, mut twins) = (changes(plan), instances.to_vec());
+    for (instance, twin) in instances.iter_mut().zip(&mut twins) {
         let address = text(&instance["address"]).to_owned();
         let Some((change, table)) = changes.get(address.as_str()).zip(table_of(instance)) else { continue };
         let module = change["module_address"].as_str().map(|it| format!("{it}.")).unwrap_or_default();
         let written = configuration(plan, &module, instance);
-        let mut resolver = Resolver { links: &links, module: &module, unresolved: &mut unresolved };
-        resolver.group(&table.lines, &mut instance["values"], &change["change"]["after_unknown"], written, &address);
+        let marks = &change["change"]["after_unknown"];
+        for (instance, unresolved, alters) in [(instance, &mut unresolved, false), (twin, &mut Vec::new(), true)] {
+            let mut resolver = Resolver { links: &links, module: &module, unresolved, alters };
+            resolver.group(&table.lines, &mut instance["values"], marks, written, &address);
+        }
     }
-    unresolved
+    (unresolved, twins)
 }
 
 /// The expressions of an instance's resource block.
@@ -66,8 +70,10 @@ impl Resolver<'_> {
         for line in lines.iter().filter(|line| line.path.is_some() && is_unknown(&marks[line.name])) {
             let (marks, expression, at) = (&marks[line.name], &written[line.name], format!("{at}.{}", line.name));
             let value = values.entry(line.name).or_insert(Value::Null);
+            // A block of a set that depends on an unknown value may be unknown as a whole.
+            let has_whole_blocks = marks.is_array() && !items(marks).contains(&Value::Bool(true));
             match (line.shape, value) {
-                (Shape::Block | Shape::Blocks, Value::Array(blocks)) => {
+                (Shape::Block | Shape::Blocks, Value::Array(blocks)) if has_whole_blocks => {
                     for (index, block) in blocks.iter_mut().enumerate() {
                         let source = source_of(block, items(expression));
                         self.group(&line.lines, block, &marks[index], source, &format!("{at}[{index}]"));
@@ -83,6 +89,9 @@ impl Resolver<'_> {
                     let is_set = !is_computable || expression.get("references").is_some() || written.is_null();
                     if !self.fill(line, value, marks, expression) && is_set {
                         self.unresolved.push(at);
+                        if self.alters {
+                            twin::alter_unknown(value, line.shape, marks);
+                        }
                     }
                 }
             }

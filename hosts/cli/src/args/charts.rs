@@ -6,6 +6,9 @@ use clap::{Args, Subcommand, ValueEnum};
 
 use super::{Context, Form, Format, Policy, Remote, Rules};
 
+/// How many revisions a release keeps by default, as in Helm.
+pub const MOST_REVISIONS: u32 = 10;
+
 #[derive(Args, Clone, Default, PartialEq)]
 pub struct Values {
     /// A file of values, or - for standard input
@@ -102,7 +105,7 @@ pub enum ReleaseCommand {
     /// Restore an earlier revision
     Rollback(Rollback),
     /// Delete a release's resources, and its records
-    Uninstall(Change),
+    Uninstall(Uninstall),
     /// Show the org's releases
     List(Listing),
     /// Show a release's revisions
@@ -153,8 +156,20 @@ pub struct Rollback {
     /// The revision to restore [default: the one before]
     #[arg(help_heading = None::<&str>)]
     pub revision: Option<u32>,
+    /// Restore the revision's random values, such as passwords, too
+    #[arg(long, help_heading = None::<&str>)]
+    pub regenerate: bool,
     #[command(flatten)]
     pub writing: Writing,
+}
+
+#[derive(Args)]
+pub struct Uninstall {
+    #[command(flatten)]
+    pub change: Change,
+    /// Delete workloads that the release adopted and never wrote to
+    #[arg(long, help_heading = None::<&str>)]
+    pub take_over: bool,
 }
 
 /// What every command that changes a release takes.
@@ -166,7 +181,7 @@ pub struct Change {
     #[arg(long)]
     pub dry_run: bool,
     /// Delete the volume sets that leave the release, and their data with them
-    #[arg(long)]
+    #[arg(long, alias = "delete-volume-sets")]
     pub prune_volume_sets: bool,
     /// How to print the plan and the result
     #[arg(short, long, value_enum, default_value_t = Format::Text)]
@@ -189,7 +204,7 @@ pub struct Writing {
     #[arg(long, value_name = "TEXT")]
     pub description: Option<String>,
     /// How many revisions to keep; 0 keeps all
-    #[arg(long, visible_alias = "history-limit", value_name = "N", default_value_t = 10)]
+    #[arg(long, visible_alias = "history-limit", value_name = "N", default_value_t = MOST_REVISIONS)]
     pub history_max: u32,
     /// Where to save secret values that the API returns only once, such as an agent's bootstrap token
     #[arg(long, value_name = "FOLDER", default_value = ".aileron/outputs")]

@@ -12,7 +12,8 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::commands::PluginCommand;
 pub use charts::{
-    Change, ChartFlags, Listing, ReleaseCommand, Rollback, TableFormat, Template, Upgrade, Values, Writing,
+    Change, ChartFlags, Listing, MOST_REVISIONS, ReleaseCommand, Rollback, TableFormat, Template, Uninstall, Upgrade,
+    Values, Writing,
 };
 pub use export::{Export, Target};
 pub use gitops::{ArgocdCommand, Filter};
@@ -166,6 +167,9 @@ pub struct Plan {
     /// Show what each plugin changed
     #[arg(long)]
     pub show_transforms: bool,
+    /// Let a chart's random values, such as passwords, replace the live ones
+    #[arg(long, help_heading = "Charts")]
+    pub regenerate: bool,
     #[command(flatten)]
     pub rules: Rules,
     #[command(flatten)]
@@ -191,6 +195,9 @@ pub struct Apply {
     /// Where to save secret values that the API returns only once, such as an agent's bootstrap token
     #[arg(long, value_name = "FOLDER", default_value = ".aileron/outputs")]
     pub outputs: PathBuf,
+    /// Let a chart's random values, such as passwords, replace the live ones
+    #[arg(long, help_heading = "Charts")]
+    pub regenerate: bool,
     #[command(flatten)]
     pub rules: Rules,
     #[command(flatten)]
@@ -213,6 +220,9 @@ pub struct Delete {
     /// Only show what would be deleted
     #[arg(long)]
     pub dry_run: bool,
+    /// Delete volume sets too, and their data with them
+    #[arg(long, alias = "prune-volume-sets")]
+    pub delete_volume_sets: bool,
     #[command(flatten)]
     pub ownership: Ownership,
     #[command(flatten)]
@@ -330,10 +340,10 @@ impl Default for Pace {
 #[derive(Args)]
 #[command(next_help_heading = "Ownership")]
 pub struct Ownership {
-    /// Act as this release, which tags what it applies. The name is org-wide
+    /// Act as this release, which owns what it applies and keeps a history. The name is org-wide
     #[arg(long, value_name = "NAME", value_parser = release_name)]
     pub release: Option<String>,
-    /// Act on resources that carry another owner's tag
+    /// Act on resources that belong to another owner, or that differ and belong to none
     #[arg(long)]
     pub take_over: bool,
 }
@@ -345,7 +355,7 @@ pub struct Pruning {
     #[arg(long, requires = "release")]
     pub prune: bool,
     /// Prune volume sets too, and their data with them
-    #[arg(long, requires = "prune")]
+    #[arg(long, alias = "delete-volume-sets", requires = "prune")]
     pub prune_volume_sets: bool,
 }
 

@@ -43,6 +43,7 @@ pub fn run(args: Lint) -> Result<ExitCode, Error> {
 /// Tells of every finding, and whether work may go on.
 pub fn passes(session: &mut Session, rules: &Rules) -> Result<bool, Error> {
     let (errors, warnings): (Vec<_>, Vec<_>) = session.check(rules)?.findings.into_iter().partition(is_error);
+    session.is_warned = true;
     warnings.iter().for_each(|warning| terminal::warning(text::in_brief(warning)));
     errors.iter().for_each(|error| terminal::say(text::in_full(error).strip_suffix('\n').unwrap_or_default()));
     if errors.iter().any(is_from_policy) {

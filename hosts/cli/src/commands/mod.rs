@@ -3,7 +3,7 @@
 mod describe;
 mod export;
 mod gitops;
-mod lint;
+pub mod lint;
 mod plugin;
 mod reconcile;
 mod release;

@@ -1,149 +1,91 @@
-//! `aileron plan`, `apply` and `delete`: the same run, with different goals.
+//! `aileron plan`, `apply` and `delete`: the same job, with different flags.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use aileron_client::Client;
-use aileron_runtime::wit::{self, Goal};
-use aileron_runtime::{Conversation, Report, Runner};
+use aileron_runtime::wit;
+use aileron_runtime::wit::run::{self, Intent, Options, Status};
 
 use super::lint;
-use crate::args::{Apply, Delete, Format, Input, Ownership, Plan, Policy, Pruning, Remote, Rules};
-use crate::error::{COULD_NOT_RUN, Error};
-use crate::report::{self, Entry, Tense};
+use crate::args::{Apply, Delete, Format, Input, MOST_REVISIONS, Ownership, Plan, Policy, Pruning, Remote, Rules};
+use crate::error::Error;
+use crate::job::{self, Job};
+use crate::report::{self, Tense};
 use crate::session::{Need, Session};
-use crate::{stages, terminal, vault};
 
 /// What a command asks for.
-struct Job {
+struct Request {
     input: Input,
     output: Format,
     ownership: Ownership,
     remote: Remote,
-    goal: Goal,
-    tense: Tense,
-    /// `None` where nothing is checked: a mistake in a manifest is no reason to keep its resource.
+    options: Options,
+    /// `None` for a delete: a mistake in a manifest is no reason to keep its resource.
     checks: Option<(Rules, Policy)>,
     show_transforms: bool,
-    pruning: Pruning,
-    wait_until_ready: bool,
     fail_on_changes: bool,
-    list_unmanaged: bool,
     outputs: PathBuf,
 }
 
-impl Job {
-    fn new(goal: Goal, tense: Tense, input: Input, output: Format, ownership: Ownership, remote: Remote) -> Job {
-        let (pruning, outputs) = (Pruning::default(), PathBuf::new());
-        Job {
-            input: Input { release: ownership.release.clone(), ..input },
-            output,
-            ownership,
-            remote,
-            goal,
-            tense,
-            checks: None,
-            show_transforms: false,
-            pruning,
-            wait_until_ready: false,
-            fail_on_changes: false,
-            list_unmanaged: false,
-            outputs,
-        }
+impl Request {
+    fn new(input: Input, output: Format, ownership: Ownership, remote: Remote, options: Options) -> Request {
+        let input = Input { release: ownership.release.clone(), ..input };
+        let options = Options { take_over: ownership.take_over, most_revisions: MOST_REVISIONS, ..options };
+        let (checks, show_transforms, fail_on_changes, outputs) = Default::default();
+        Request { input, output, ownership, remote, options, checks, show_transforms, fail_on_changes, outputs }
     }
+}
+
+fn writing(Pruning { prune, prune_volume_sets }: Pruning, regenerates: bool) -> Options {
+    Options { prune, deletes_data: prune_volume_sets, regenerates, ..Options::default() }
 }
 
 pub async fn plan(args: Plan) -> Result<ExitCode, Error> {
-    let Plan { input, output, exit_code, unmanaged, show_transforms, rules, policy, ownership, pruning, remote } = args;
-    let job = Job::new(Goal::Present, Tense::Planned, input, output, ownership, remote);
-    run(Job {
-        checks: Some((rules, policy)),
-        show_transforms,
-        pruning,
-        fail_on_changes: exit_code,
-        list_unmanaged: unmanaged,
-        ..job
-    })
-    .await
+    let options = Options { preview: true, lists_unmanaged: args.unmanaged, ..writing(args.pruning, args.regenerate) };
+    let request = Request::new(args.input, args.output, args.ownership, args.remote, options);
+    let (checks, show_transforms) = (Some((args.rules, args.policy)), args.show_transforms);
+    run(Request { checks, show_transforms, fail_on_changes: args.exit_code, ..request }).await
 }
 
 pub async fn apply(args: Apply) -> Result<ExitCode, Error> {
-    let Apply { input, output, ready, outputs, rules, policy, ownership, pruning, remote } = args;
-    let job = Job::new(Goal::Present, Tense::Done, input, output, ownership, remote);
-    run(Job { checks: Some((rules, policy)), pruning, wait_until_ready: ready, outputs, ..job }).await
+    let options = Options { wait: args.ready, ..writing(args.pruning, args.regenerate) };
+    let request = Request::new(args.input, args.output, args.ownership, args.remote, options);
+    run(Request { checks: Some((args.rules, args.policy)), outputs: args.outputs, ..request }).await
 }
 
-pub async fn delete(Delete { input, output, dry_run, ownership, remote }: Delete) -> Result<ExitCode, Error> {
-    let tense = if dry_run { Tense::Planned } else { Tense::Done };
-    run(Job::new(Goal::Absent, tense, input, output, ownership, remote)).await
+pub async fn delete(args: Delete) -> Result<ExitCode, Error> {
+    let options = Options { preview: args.dry_run, deletes_data: args.delete_volume_sets, ..Options::default() };
+    run(Request::new(args.input, args.output, args.ownership, args.remote, options)).await
 }
 
-async fn run(job: Job) -> Result<ExitCode, Error> {
-    let (rules, policy) = job.checks.unzip();
-    let mut session = Session::open(&job.input, job.remote.context, Need::OrgAndGvc, policy)?;
-    if session.files.are_partial && job.goal == Goal::Present && job.tense == Tense::Done {
+async fn run(request: Request) -> Result<ExitCode, Error> {
+    let Request { input, output, ownership, remote, options, checks, show_transforms, fail_on_changes, outputs } =
+        request;
+    let (rules, policy) = checks.unzip();
+    let mut session = Session::open(&input, remote.context, Need::OrgAndGvc, policy)?;
+    if session.files.are_partial && rules.is_some() && !options.preview {
         return Err(Error::PartialPlan);
     }
     // The policies' objections come again with lint's findings, which have their exact places.
-    let wit::Reading { resources, gaps, edits, .. } = session.read(job.show_transforms)?;
-    if rules.map(|rules| lint::passes(&mut session, &rules)).transpose()? == Some(false) {
+    let wit::Reading { resources, gaps, edits, .. } = session.read(show_transforms)?;
+    if rules.as_ref().map(|rules| lint::passes(&mut session, rules)).transpose()? == Some(false) {
         return Ok(ExitCode::FAILURE);
     }
-    if session.files.uses_randomness && job.goal == Goal::Present {
-        terminal::warning("the chart draws random values, which differ on every run; `aileron release` keeps them");
-    }
-    let (client, vault) = (Client::new(session.settings.connection()?)?, vault::Folder(job.outputs));
-    let runner = stages::runner(session.engine, &client, &vault, job.remote.pace);
-    let settings = wit::Settings {
-        goal: job.goal,
-        preview: job.tense == Tense::Planned,
-        owner: job.ownership.release.map(wit::Owner::Release),
-        take_over: job.ownership.take_over,
-    };
-    let reports = stages::run(&runner, &resources, &settings).await?;
-    let could_not_run = reports.iter().all(|it| !it.succeeded()) && reports.iter().any(Report::could_not_connect);
-    let mut entries: Vec<Entry> = reports.into_iter().map(Entry::from).collect();
-    report::add_transforms(&mut entries, resources.iter().map(|it| &it.id.link).zip(edits).collect());
+    let edits = edits.into_iter().zip(&resources).map(|(edits, it)| (it.id.link.clone(), edits)).collect();
+    let sensitive = std::mem::take(&mut session.files.sensitive);
+    let is_one_chart = session.files.manifests.len() == 1 && session.files.are_charts();
+    let texts = sensitive.iter().cloned().collect();
+    let read = run::Input { resources, gaps, charts: session.charts(), is_one_chart, sensitive: texts };
+    let intent = if rules.is_some() { Intent::Apply(read) } else { Intent::Delete(read) };
+    let (release, pace, settings) = (ownership.release, remote.pace, session.settings.clone());
+    let input = Some((session, rules.unwrap_or_default()));
+    let mut outcome = Job { intent, release, options, pace, settings, input, outputs, format: output }.run().await?;
 
-    if job.wait_until_ready {
-        stages::wait(&runner, &resources, &settings, &mut entries).await?;
-    }
-    let mut succeeded = entries.iter().all(Entry::succeeded);
-    let conversation = Conversation { engine: session.engine, client: &client, concurrency: runner.concurrency };
-    let unmanaged =
-        if job.list_unmanaged && !could_not_run { conversation.unmanaged(&resources).await? } else { Vec::new() };
-    if let (true, Some(owner)) = (job.pruning.prune, settings.owner.clone()) {
-        let default_gvc = session.settings.gvc.as_ref().map(|gvc| gvc.value.clone());
-        let (members, include_data) = (resources, job.pruning.prune_volume_sets);
-        // What left the release may be all that still works if its successor failed.
-        let pruned = match succeeded {
-            true => prune(&runner, &wit::Search { owner, members, gaps, default_gvc, include_data }, &settings).await,
-            false => Err("not every resource succeeded".into()),
-        };
-        match pruned {
-            Ok(pruned) => entries.extend(pruned),
-            Err(error) => {
-                terminal::error(format_args!("nothing is pruned: {error}"));
-                succeeded = false;
-            }
-        }
-    }
-
-    report::add_unmanaged(&mut entries, &unmanaged);
-    report::hide(&mut entries, &session.files.sensitive);
-    report::print(&entries, job.output, job.tense)?;
-    let is_wanting = |entry: &Entry| !entry.succeeded() || job.fail_on_changes && entry.action.is_change();
-    Ok(match (could_not_run, succeeded && !entries.iter().any(is_wanting)) {
-        (true, _) => ExitCode::from(COULD_NOT_RUN),
-        (false, true) => ExitCode::SUCCESS,
-        (false, false) => ExitCode::FAILURE,
-    })
-}
-
-async fn prune(
-    runner: &Runner<'_>,
-    search: &wit::Search,
-    settings: &wit::Settings,
-) -> Result<Vec<Entry>, Box<dyn std::error::Error>> {
-    Ok(stages::prune(runner, &runner.leftovers(search).await?, settings).await?)
+    let code = job::conclude(&outcome);
+    let Some(mut entries) = outcome.entries.take().map(report::entries) else { return Ok(code) };
+    report::add_transforms(&mut entries, edits);
+    report::hide_in_transforms(&mut entries, &sensitive);
+    report::print(&entries, output, if outcome.is_plan { Tense::Planned } else { Tense::Done })?;
+    let differs = fail_on_changes && entries.iter().any(|entry| entry.action.is_change());
+    Ok(if differs && outcome.status == Status::Succeeded { ExitCode::FAILURE } else { code })
 }

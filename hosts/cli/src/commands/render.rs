@@ -6,6 +6,7 @@ use aileron_runtime::wit;
 
 use crate::args::{Form, Render, Syntax, Target};
 use crate::error::Error;
+use crate::seed::{self, Audience};
 use crate::session::{Need, Session};
 use crate::terminal;
 
@@ -39,6 +40,8 @@ pub fn print(mut session: Session, form: Form, namespace: Option<String>, syntax
         Syntax::Yaml => wit::Syntax::Yaml,
         Syntax::Json => wit::Syntax::Json,
     };
+    let audience = Audience { namespace: namespace.as_deref(), application: None, needs_seed: form == Form::Crd };
+    let renderings = seed::draw(&mut session, &audience)?;
     let form = match form {
         Form::Cpln => wit::Form::Cpln,
         Form::Crd => {
@@ -50,7 +53,7 @@ pub fn print(mut session: Session, form: Form, namespace: Option<String>, syntax
     if session.tell(&reading.objections).is_err() {
         return Ok(ExitCode::FAILURE);
     }
-    let rendering = session.engine.render(&reading.resources, &form, syntax)?;
+    let rendering = session.engine.render(&renderings.mark(&session, reading.resources)?, &form, syntax)?;
     session.tell(&rendering.problems)?;
     terminal::print(&rendering.text).map(|()| ExitCode::SUCCESS)
 }

@@ -3,9 +3,10 @@
 use aileron_runtime::wit::Finding;
 
 use crate::terminal::printable;
+use crate::workflow::defuse;
 
 pub fn annotation(finding: &Finding) -> String {
-    let data = |text: &str| printable(&text.replace('%', "%25").replace('\n', "%0A")).into_owned();
+    let data = |text: &str| defuse(&printable(&text.replace('%', "%25").replace('\n', "%0A"))).into_owned();
     let origin = &finding.origin;
     let file = data(origin.file.trim_start_matches("./")).replace(':', "%3A").replace(',', "%2C");
     let place = format!("file={file},line={},col={},endColumn={}", origin.line, origin.column, finding.end_column);

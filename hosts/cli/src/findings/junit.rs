@@ -9,6 +9,7 @@ use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use super::{Findings, message_and_help, severity, text};
 use crate::terminal::printable;
+use crate::workflow::defuse_inline;
 
 type Xml = Writer<Vec<u8>>;
 
@@ -26,7 +27,7 @@ pub fn write(findings: &Findings) -> io::Result<String> {
         .write_inner_content(|xml| {
             findings.files.iter().try_for_each(|file| suite(xml, file, of_file(file), findings))
         })?;
-    Ok(String::from_utf8_lossy(&xml.into_inner()).into_owned() + "\n")
+    Ok(defuse_inline(&String::from_utf8_lossy(&xml.into_inner()), "&#35;") + "\n")
 }
 
 fn suite(xml: &mut Xml, file: &str, found: &[&Finding], run: &Findings) -> io::Result<()> {

@@ -27,7 +27,9 @@ impl Findings<'_> {
             FindingFormat::Text => terminal::print_styled(&self.all.iter().map(text::in_full).collect::<String>()),
             FindingFormat::Json => terminal::print(&json::write(self.all)),
             FindingFormat::Sarif => terminal::print(&sarif::write(self.all)),
-            FindingFormat::Github => terminal::print(&self.all.iter().map(github::annotation).collect::<String>()),
+            FindingFormat::Github => {
+                terminal::print_verbatim(&self.all.iter().map(github::annotation).collect::<String>())
+            }
             FindingFormat::Junit => terminal::print(&junit::write(self).map_err(Error::Write)?),
         }
     }

@@ -30,7 +30,7 @@ impl Mark {
 
 pub fn lines(change: &Change) -> Vec<(Mark, String)> {
     let path = &change.path;
-    let show = |value: &Value| if change.sensitive { MASK.to_owned() } else { value.to_string() };
+    let show = |value: &Value| if change.sensitive && value == MASK { MASK.to_owned() } else { value.to_string() };
     let (before, after) = (change.before.as_ref(), change.after.as_ref());
     let mark = match (before, after) {
         (None, _) => Mark::Added,

@@ -6,8 +6,7 @@ mod text;
 
 use std::collections::{HashMap, HashSet};
 
-use aileron_runtime::wit::{self, FailureKind, Side, Verdict};
-use aileron_runtime::{Ending, Report};
+use aileron_runtime::wit::{self, Side, run};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -32,7 +31,7 @@ pub struct Entry {
     org: String,
     gvc: Option<String>,
     name: String,
-    pub link: String,
+    link: String,
     file: Option<String>,
     line: Option<u32>,
     changes: Vec<Change>,
@@ -99,21 +98,12 @@ pub fn print(entries: &[Entry], format: Format, tense: Tense) -> Result<(), Erro
     Ok(())
 }
 
-/// Adds the outcome of waiting to the entries of what was applied.
-pub fn add_readiness(entries: &mut [Entry], reports: Vec<Report>) {
-    let mut endings: HashMap<String, Ending> = reports.into_iter().map(|it| (it.id.link, it.ending)).collect();
-    for entry in entries {
-        (entry.readiness, entry.message) = match endings.remove(&entry.link) {
-            None | Some(Ending::Decided(Verdict::Unchanged)) => continue,
-            Some(Ending::Decided(Verdict::Ready)) => (Some(Readiness::Ready), None),
-            Some(Ending::Decided(Verdict::Suspended)) => (Some(Readiness::Suspended), None),
-            Some(ending) => (Some(Readiness::NotReady), classify(ending).1),
-        };
-    }
+pub fn entries(entries: Vec<run::Entry>) -> Vec<Entry> {
+    entries.into_iter().map(Entry::from).collect()
 }
 
 /// Adds what plugins changed to the entries with these links.
-pub fn add_transforms(entries: &mut [Entry], mut edits: HashMap<&String, Vec<wit::Edit>>) {
+pub fn add_transforms(entries: &mut [Entry], mut edits: HashMap<String, Vec<wit::Edit>>) {
     let lift =
         |wit::Edit { plugin, changes }| Transform { plugin, changes: changes.into_iter().map(Change::from).collect() };
     for entry in entries {
@@ -121,34 +111,24 @@ pub fn add_transforms(entries: &mut [Entry], mut edits: HashMap<&String, Vec<wit
     }
 }
 
-/// Masks both sides of each change that has one of these texts on either.
-pub fn hide(entries: &mut [Entry], texts: &HashSet<String>) {
+/// Masks both sides of each plugin's change that has one of these texts on either.
+pub fn hide_in_transforms(entries: &mut [Entry], texts: &HashSet<String>) {
     fn holds(value: &Value, texts: &HashSet<String>) -> bool {
         match value {
-            Value::String(text) => texts.contains(text),
+            Value::String(text) => texts.iter().any(|secret| !secret.is_empty() && text.contains(secret)),
             Value::Array(items) => items.iter().any(|it| holds(it, texts)),
             Value::Object(entries) => entries.values().any(|it| holds(it, texts)),
             _ => false,
         }
     }
-    for Entry { changes, transforms, .. } in entries {
-        for change in changes.iter_mut().chain(transforms.iter_mut().flat_map(|it| &mut it.changes)) {
+    for entry in entries {
+        for change in entry.transforms.iter_mut().flat_map(|it| &mut it.changes) {
             if change.before.iter().chain(&change.after).any(|side| holds(side, texts)) {
                 change.sensitive = true;
                 change.before.iter_mut().chain(&mut change.after).for_each(|side| *side = MASK.into());
             }
         }
     }
-}
-
-/// Adds those that pruning has not told of.
-pub fn add_unmanaged(entries: &mut Vec<Entry>, resources: &[wit::Resource]) {
-    let told: HashSet<String> = entries.iter().map(|entry| entry.link.clone()).collect();
-    let entry = |resource| Entry {
-        action: Action::Unmanaged,
-        ..Report::new(resource, Ending::Decided(Verdict::Unchanged)).into()
-    };
-    entries.extend(resources.iter().filter(|resource| !told.contains(&resource.id.link)).map(entry));
 }
 
 impl Entry {
@@ -240,33 +220,28 @@ fn summary(entries: &[Entry], tense: Tense) -> String {
     if counts.is_empty() { "nothing to do".to_owned() } else { counts.join(", ") }
 }
 
-fn classify(ending: Ending) -> (Action, Option<String>) {
-    let verdict = match ending {
-        Ending::Skipped(reason) => return (Action::Skipped, Some(reason)),
-        Ending::Decided(verdict) => verdict,
-    };
-    match verdict {
-        Verdict::Created => (Action::Create, None),
-        Verdict::Updated => (Action::Update, None),
-        Verdict::Deleted => (Action::Delete, None),
-        Verdict::Unchanged | Verdict::Ready | Verdict::Suspended => (Action::Unchanged, None),
-        Verdict::Absent => (Action::Absent, None),
-        Verdict::Kept(reason) => (Action::Kept, Some(reason)),
-        Verdict::Waiting(wait) => (Action::Failed, Some(format!("timed out: {}", wait.reason))),
-        Verdict::Failed(wit::Failure { kind: FailureKind::OtherOwner, message }) => {
-            (Action::Failed, Some(format!("{message}; act as its owner with --release, or pass --take-over")))
-        }
-        Verdict::Failed(failure) => (Action::Failed, Some(failure.message)),
-    }
-}
-
-impl From<Report> for Entry {
-    fn from(Report { id, origin, ending, changes, warnings }: Report) -> Entry {
+impl From<run::Entry> for Entry {
+    fn from(run::Entry { id, origin, action, changes, message, warnings, readiness }: run::Entry) -> Entry {
         let wit::Identity { kind, org, gvc, name, link, title } = id;
-        let (action, message) = classify(ending);
+        let action = match action {
+            run::Action::Create => Action::Create,
+            run::Action::Update => Action::Update,
+            run::Action::Delete => Action::Delete,
+            run::Action::Unchanged => Action::Unchanged,
+            run::Action::Absent => Action::Absent,
+            run::Action::Kept => Action::Kept,
+            run::Action::Unmanaged => Action::Unmanaged,
+            run::Action::Failed => Action::Failed,
+            run::Action::Skipped => Action::Skipped,
+        };
+        let readiness = readiness.map(|readiness| match readiness {
+            run::Readiness::Ready => Readiness::Ready,
+            run::Readiness::Suspended => Readiness::Suspended,
+            run::Readiness::NotReady => Readiness::NotReady,
+        });
         let (file, line) = (origin.line > 0).then_some((origin.file, origin.line)).unzip();
         let changes = changes.into_iter().map(Change::from).collect();
-        let (readiness, transforms) = (None, Vec::new());
+        let transforms = Vec::new();
         Entry {
             action,
             kind,

@@ -106,18 +106,18 @@ impl Steward {
             has_token: login.is_some(),
             is_in_use: account
                 .is_some_and(|account| operator.store().entries().any(|(_, it)| it.summary.org == account)),
-            rendered: None,
+            rendered: Vec::new(),
         };
         let mut replies = Vec::new();
         loop {
-            match (operator.engine.steward(&json, &visit, &replies)?, &login) {
-                (Errand::Call(request), _) => replies.push(operator.cluster.call(request).await),
-                (Errand::Send(request), Some(login)) => {
-                    replies.push(aileron_runtime::send(&login.client, request).await)
-                }
-                (Errand::Send(_), None) => replies.push(wit::Reply::Unanswered("there is no token".to_owned())),
-                (Errand::Render(order), _) => visit.rendered = Some(self.clone().render(order).await),
-                (Errand::Done(again), _) => {
+            match operator.engine.steward(&json, &visit, &replies)? {
+                Errand::Call(request) => replies.push(operator.cluster.call(request).await),
+                Errand::Send((account, request)) => replies.push(match operator.org(&account).current_login() {
+                    Some(login) => aileron_runtime::send(&login.client, request).await,
+                    None => wit::Reply::Unanswered("there is no token".to_owned()),
+                }),
+                Errand::Render(order) => visit.rendered.push(self.clone().render(order).await),
+                Errand::Done(again) => {
                     return Ok(
                         again.map_or_else(Action::await_change, |ms| Action::requeue(Duration::from_millis(ms.into())))
                     );
@@ -132,10 +132,8 @@ impl Steward {
         let (_own_turn, _turn, this) = (queue.lock().await, self.renders.acquire().await, self.clone());
         let render = move || {
             let charts = this.charts.as_ref().map_err(ToString::to_string)?;
-            let other = wit::Order { seed: order.seed.iter().map(|byte| !byte).collect(), ..order.clone() };
-            let rendered = charts.fulfil(order).map_err(|error| error.to_string())?;
-            let decoy = rendered.uses_randomness.then(|| charts.fulfil(other).map(|it| it.text).unwrap_or_default());
-            Ok(wit::Rendered { text: rendered.text, decoy })
+            let rendered = charts.load_order(order).and_then(|(mut chart, job)| charts.render(&mut chart, job));
+            rendered.map(|it| wit::Rendered { text: it.text, draws: it.draws }).map_err(|error| error.to_string())
         };
         tokio::task::spawn_blocking(render).await.map_err(|error| error.to_string())?
     }

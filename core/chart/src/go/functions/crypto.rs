@@ -30,16 +30,22 @@ pub static ALL: &[Function] = &[
     plain("randNumeric", "i", |it| random_text(it, char::is_ascii_digit)),
     plain("randAscii", "i", |it| random_text(it, |_| true)),
     plain("randBytes", "i", |it| {
-        ok(BASE64_STANDARD.encode((0..it.count(0, 2)?).map(|_| it.world.below(256) as u8).collect::<Vec<_>>()))
+        let count = it.count(0, 2)?;
+        ok(draw(it, || BASE64_STANDARD.encode((0..count).map(|_| it.world.below(256) as u8).collect::<Vec<_>>()))?)
     }),
     plain("randInt", "ii", |it| match (it.int(0), it.int(1)) {
-        (least, end) if least < end => Ok(Value::Int(least.wrapping_add_unsigned(it.world.below(end.abs_diff(least))))),
+        (least, end) if least < end => {
+            let text = draw(it, || least.wrapping_add_unsigned(it.world.below(end.abs_diff(least))).to_string())?;
+            Ok(text.parse().map_or_else(|_| text.into(), Value::Int))
+        }
         _ => Err("the range is empty".to_owned()),
     }),
     plain("shuffle", "s", |it| {
-        let mut chars: Vec<char> = it.text(0).chars().collect();
-        (1..chars.len()).for_each(|index| chars.swap(index, it.world.below(index as u64 + 1) as usize));
-        ok(String::from_iter(chars))
+        ok(draw(it, || {
+            let mut chars: Vec<char> = it.text(0).chars().collect();
+            (1..chars.len()).for_each(|index| chars.swap(index, it.world.below(index as u64 + 1) as usize));
+            String::from_iter(chars)
+        })?)
     }),
     plain("uuidv4", "", |it| {
         let digit = |c| match c {
@@ -47,7 +53,7 @@ pub static ALL: &[Function] = &[
             'v' => format!("{:x}", 8 + it.world.below(4)),
             _ => c.into(),
         };
-        ok("xxxxxxxx-xxxx-4xxx-vxxx-xxxxxxxxxxxx".chars().map(digit).collect::<String>())
+        ok(draw(it, || "xxxxxxxx-xxxx-4xxx-vxxx-xxxxxxxxxxxx".chars().map(digit).collect())?)
     }),
     // They are known, so that a chart that calls one only in a branch that is off still renders.
     plain("genCA", "a*", unavailable),
@@ -65,13 +71,18 @@ fn unavailable(_: &Arguments) -> Returned {
     Err("Aileron does not have this function; make the key or certificate yourself, and pass it with --set-file".into())
 }
 
+fn draw(it: &Arguments, make: impl Fn() -> String) -> Result<String, String> {
+    it.world.draw(|| Ok(make()), |_| None)
+}
+
 fn random_block(it: &Arguments) -> [u8; BLOCK] {
     std::array::from_fn(|_| it.world.below(256) as u8)
 }
 
 fn random_text(it: &Arguments, allows: fn(&char) -> bool) -> Returned {
     let alphabet: Vec<char> = (' '..='~').filter(allows).collect();
-    ok((0..it.count(0, 1)?).map(|_| alphabet[it.world.below(alphabet.len() as u64) as usize]).collect::<String>())
+    let count = it.count(0, 1)?;
+    ok(draw(it, || (0..count).map(|_| alphabet[it.world.below(alphabet.len() as u64) as usize]).collect())?)
 }
 
 fn bcrypt(it: &Arguments, index: usize) -> Result<String, String> {
@@ -79,10 +90,15 @@ fn bcrypt(it: &Arguments, index: usize) -> Result<String, String> {
     const LONGEST: usize = 72;
     let password =
         Some(it.bytes(index)).filter(|it| it.len() <= LONGEST).ok_or("the password is longer than 72 bytes")?;
-    let (salt, key): (_, Vec<u8>) = (random_block(it), password.iter().copied().chain([0]).take(LONGEST).collect());
+    let key: Vec<u8> = password.iter().copied().chain([0]).take(LONGEST).collect();
+    let prefix = format!("$2a${BCRYPT_COST}$");
     // The crate's own way to this text would link the system's randomness.
-    let hash = bcrypt::bcrypt(BCRYPT_COST, salt, &key);
-    Ok(format!("$2a${BCRYPT_COST}${}{}", ENCODING.encode(salt), ENCODING.encode(&hash[..23])))
+    let with_salt = |salt: [u8; BLOCK]| {
+        let hash = bcrypt::bcrypt(BCRYPT_COST, salt, &key);
+        format!("{prefix}{}{}", ENCODING.encode(salt), ENCODING.encode(&hash[..23]))
+    };
+    let salt_of = |hash: &str| ENCODING.decode(hash.strip_prefix(&prefix)?.get(..22)?).ok()?.try_into().ok();
+    it.world.draw(|| Ok(with_salt(random_block(it))), |live| salt_of(live).map(with_salt))
 }
 
 /// Sprig's key is the password itself, cut or padded with zeros.
@@ -96,13 +112,18 @@ fn encrypt(it: &Arguments) -> Returned {
     if text.is_empty() {
         return ok("");
     }
-    let (padding, mut out) = (BLOCK - text.len() % BLOCK, random_block(it).to_vec());
-    for plain in [text, &vec![padding as u8; padding]].concat().chunks(BLOCK) {
-        let mut block = std::array::from_fn::<u8, BLOCK, _>(|at| plain[at] ^ out[out.len() - BLOCK + at]).into();
-        cipher.encrypt_block(&mut block);
-        out.extend(block);
-    }
-    ok(BASE64_STANDARD.encode(out))
+    let padding = BLOCK - text.len() % BLOCK;
+    let with_vector = |vector: [u8; BLOCK]| {
+        let mut out = vector.to_vec();
+        for plain in [text, &vec![padding as u8; padding]].concat().chunks(BLOCK) {
+            let mut block = std::array::from_fn::<u8, BLOCK, _>(|at| plain[at] ^ out[out.len() - BLOCK + at]).into();
+            cipher.encrypt_block(&mut block);
+            out.extend(block);
+        }
+        BASE64_STANDARD.encode(out)
+    };
+    let vector_of = |sealed: &str| BASE64_STANDARD.decode(sealed).ok()?.first_chunk().copied();
+    ok(it.world.draw(|| Ok(with_vector(random_block(it))), |live| vector_of(live).map(with_vector))?)
 }
 
 fn decrypt(it: &Arguments) -> Returned {

@@ -76,7 +76,7 @@ impl Case {
 
         let mut unsteady = Vec::new();
         let mut note = |who: &str, before: &Object, again: super::Screened| {
-            let changes = again.stages.last().map(|stage| diff(before, &stage.fields, self.input.id.kind));
+            let changes = again.stages.last().map(|stage| diff(before, &stage.fields, &self.input.id));
             let paths: Vec<_> = changes.into_iter().flatten().map(|change| change.path).collect();
             let complaint = match again.objections.last().filter(|_| again.is_unfinished) {
                 Some(objection) => Some(objection.message.clone()),
@@ -147,7 +147,7 @@ impl Case {
             (Side::Hidden, Side::Hidden) => format!("{path}: the secret values differ"),
             _ => format!("{path}: expected {}, got {}", spell(&before), spell(&after)),
         };
-        let changes = self.output.iter().flat_map(|expected| diff(expected, output, self.input.id.kind));
+        let changes = self.output.iter().flat_map(|expected| diff(expected, output, &self.input.id));
         changes.map(describe).collect()
     }
 }

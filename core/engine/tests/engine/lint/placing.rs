@@ -27,7 +27,7 @@ metadata:
   name: fine
   annotations:
     cpln.io/name-replacement: Not_Fine
-    aileron.cpln.io/lint-ignore: nonsense
+    aileron.cpln.io/lint-ignore: unheard-of
 ---
 apiVersion: v1
 kind: Secret
@@ -44,7 +44,7 @@ data:
     let found: Vec<_> = lint(text).findings.iter().map(|it| format!("{} {}", it.path, marked(it).trim())).collect();
     let expected = [
         "name cpln.io/name-replacement: «Not_Fine»",
-        "tags[\"aileron.cpln.io/lint-ignore\"] aileron.cpln.io/lint-ignore: «nonsense»",
+        "tags[\"aileron.cpln.io/lint-ignore\"] aileron.cpln.io/lint-ignore: «unheard-of»",
         "name name: «1st»",
         "data.key tls.key: «(hidden)»",
         "data.cert tls.crt: «(hidden)»",

@@ -35,33 +35,21 @@ fn generate() -> Result<ExitCode, Error> {
     settings.gvc.iter_mut().for_each(|gvc| gvc.from_flag = false);
 
     // An Application outside Argo CD's own namespace is `NAMESPACE_NAME`.
-    let (application, seed) = (variable("ARGOCD_APP_NAME"), variable("AILERON_SEED"));
+    let application = variable("ARGOCD_APP_NAME");
     let release = application.as_deref().and_then(|name| name.rsplit('_').next()).map(str::to_owned);
     let input = Input { paths: vec![HERE.into()], release, ..super::input_of(&parameters) };
     let mut job = charts::job(None, &settings)?;
     (job.namespace, job.kube_version) = (parameters.namespace.clone(), variable("KUBE_VERSION"));
     job.api_versions = variable("KUBE_API_VERSIONS").iter().flat_map(|it| it.split(',')).map(str::to_owned).collect();
-    job.seed = seed.as_ref().map_or(job.seed, |seed| format!("{seed}\0{}\0", application.unwrap_or_default()).into());
 
     let files = Files::read(&input, Files::list(&input)?, &job)?;
-    let warnings = [
-        (files.uses_clock, "the chart reads the clock, so the Application will be out of sync again and again"),
-        (
-            files.uses_randomness && seed.is_none(),
-            "the chart draws random values, which change on every run unless the sidecar has AILERON_SEED",
-        ),
-        (
-            files.uses_randomness && seed.is_some(),
-            "the chart draws random values, which change with AILERON_SEED, the Application's name, a template's name or the order of its draws",
-        ),
-    ];
+    let uses_clock = files.renderings().any(|rendered| rendered.uses_clock);
     let mut session = Session::over(files, settings, Need::OrgAndGvc, Some(super::policy_of(&parameters)))?;
     session.policies.impose(imposed, parameters.namespace.clone());
-    let code = super::print(session, &Rules::default(), parameters.namespace, Reader::ArgoCd)?;
-    warnings
-        .iter()
-        .filter(|(holds, _)| *holds && code == ExitCode::SUCCESS)
-        .for_each(|(_, warning)| terminal::warning(warning));
+    let code = super::print(session, &Rules::default(), parameters.namespace, application.as_deref(), Reader::ArgoCd)?;
+    if uses_clock && code == ExitCode::SUCCESS {
+        terminal::warning("the chart reads the clock, so the Application will be out of sync again and again");
+    }
     Ok(code)
 }
 
@@ -103,6 +91,8 @@ fn enter_repository() -> Result<Parameters, Error> {
     }
     let root = here.ancestors().nth(below_root.components().count()).filter(|_| here.ends_with(&below_root));
     input::confine_to(root.ok_or(Error::LinkedApplication(path.into()))?.to_owned());
-    let own = Path::new(project::FILE);
-    Ok(if own.exists() { project::read(own)?.argocd } else { Parameters::default() })
+    match project::in_folder(&here)? {
+        Some(own) => Ok(project::read(&own)?.argocd),
+        None => Ok(Parameters::default()),
+    }
 }

@@ -11,18 +11,14 @@ use crate::args::{ChartFlags, Context, Filter, Input, Policy, Rules, Values};
 use crate::error::Error;
 use crate::files::{Files, Manifests};
 use crate::findings::{is_error, text};
+use crate::seed::{self, Audience};
 use crate::session::{self, Need, Session};
 use crate::{charts, input, terminal};
 
 pub fn post_render(Filter { rules, policy, context }: Filter) -> Result<ExitCode, Error> {
     let (settings, namespace) = (session::settings(context, Path::new("-"))?, policy.namespace.clone());
-    let files = Files::of(Manifests {
-        path: "-".into(),
-        source: input::source(Path::new("-"))?,
-        project: None,
-        templates: None,
-    })?;
-    print(Session::over(files, settings, Need::OrgAndGvc, Some(policy))?, &rules, namespace, Reader::Helm)
+    let files = Files::of(Manifests::new("-".into(), input::source(Path::new("-"))?))?;
+    print(Session::over(files, settings, Need::OrgAndGvc, Some(policy))?, &rules, namespace, None, Reader::Helm)
 }
 
 /// The function's configuration goes before the flags, which only a wrapper can pass.
@@ -37,11 +33,11 @@ pub fn krm(Filter { rules, mut policy, context }: Filter) -> Result<ExitCode, Er
     let (input, namespace) = (input_of(&parameters), policy.namespace.clone());
     let job = aileron_template::wit::Job { namespace: namespace.clone(), ..charts::job(None, &settings)? };
     let mut files = Files::read(&input, Files::list(&input)?, &job)?;
-    if files.uses_randomness || files.uses_clock {
-        terminal::warning("the chart uses randomness or the clock, so its output differs on every run");
+    if files.renderings().any(|rendered| rendered.uses_clock) {
+        terminal::warning("the chart reads the clock, so its output differs on every run");
     }
-    files.add(Manifests { path: "-".into(), source, project: None, templates: None })?;
-    print(Session::over(files, settings, Need::OrgAndGvc, Some(policy))?, &rules, namespace, Reader::Function)
+    files.add(Manifests::new("-".into(), source))?;
+    print(Session::over(files, settings, Need::OrgAndGvc, Some(policy))?, &rules, namespace, None, Reader::Function)
 }
 
 fn input_of(parameters: &wit::Parameters) -> Input {
@@ -61,7 +57,15 @@ fn policy_of(parameters: &wit::Parameters) -> Policy {
 }
 
 /// Whoever reads the log sees little of it, so errors come alone, and on one line each.
-fn print(mut session: Session, rules: &Rules, namespace: Option<String>, reader: Reader) -> Result<ExitCode, Error> {
+fn print(
+    mut session: Session,
+    rules: &Rules,
+    namespace: Option<String>,
+    application: Option<&str>,
+    reader: Reader,
+) -> Result<ExitCode, Error> {
+    let renderings =
+        seed::draw(&mut session, &Audience { namespace: namespace.as_deref(), application, needs_seed: true })?;
     session.policies.expect_namespaces();
     let sources = session.sources();
     let mut reading = session.read_silently(false)?;
@@ -75,7 +79,7 @@ fn print(mut session: Session, rules: &Rules, namespace: Option<String>, reader:
     let policy_files = sources.iter().map(|it| it.name.clone()).filter(|name| session.policies.has(name)).collect();
     let rendering = session.engine.assemble(
         &sources,
-        &reading.resources,
+        &renderings.mark(&session, reading.resources)?,
         &wit::Assembly { namespace, reader, policy_files, is_policed: session.policies.has_imposed() },
     )?;
     session.tell(&rendering.problems)?;

@@ -1,32 +1,25 @@
-//! `aileron release`: what each command asks for. `change` carries it out.
+//! `aileron release`: what each command asks for, and what it says at the end.
 
-mod change;
 mod table;
 
 use std::path::Path;
 use std::process::ExitCode;
 
-use aileron_client::{Client, Setting, Settings};
-use aileron_runtime::{Conversation, Engine, wit};
+use aileron_client::{Client, Settings};
+use aileron_runtime::wit::run::{Deployment, Intent, Options, Status};
+use aileron_runtime::{Conversation, wit};
 
-use super::lint;
-use crate::args::{Change, Context, Listing, Pace, ReleaseCommand, Rollback, Upgrade, Values, Writing};
+use crate::args::{Change, Format, Listing, Pace, ReleaseCommand, Rollback, Uninstall, Upgrade, Values, Writing};
+use crate::charts::{self, Chart};
 use crate::error::Error;
 use crate::files::{Files, Manifests};
+use crate::job::{self, Job};
+use crate::report::{self, Entry, Tense};
 use crate::session::{self, Need, Session};
-use crate::{charts, terminal};
-
-/// The org that holds the releases.
-struct Org {
-    name: String,
-    settings: Settings,
-    engine: &'static Engine,
-    client: Client,
-    pace: Pace,
-}
+use crate::terminal;
 
 pub async fn run(command: ReleaseCommand) -> Result<ExitCode, Error> {
-    let here = Path::new("-");
+    let settings = |change: &Change| session::settings(change.remote.context.clone(), Path::new("-"));
     match command {
         ReleaseCommand::Install(deploy) => {
             let upgrade =
@@ -34,97 +27,88 @@ pub async fn run(command: ReleaseCommand) -> Result<ExitCode, Error> {
             deploy_chart(upgrade, false).await
         }
         ReleaseCommand::Upgrade(upgrade) => deploy_chart(upgrade, true).await,
-        ReleaseCommand::Rollback(Rollback { change, revision, writing }) => {
-            let (org, ledger) = open(&change, here).await?;
-            let source = org.conversation().recall(&ledger, revision).await?;
-            let manifests = Manifests { path: "-".into(), source, project: None, templates: None };
+        ReleaseCommand::Rollback(Rollback { change, revision, regenerate, writing }) => {
+            let mut settings = settings(&change)?;
             // A revision names its own GVCs.
-            let mut settings = org.settings.clone();
             settings.gvc = None;
-            let Some(resources) = admit(manifests, settings, &writing)? else { return Ok(ExitCode::FAILURE) };
-            change::carry_out(&org, &ledger, wit::Intent::Rollback(revision), resources, &change, &writing).await
+            let recalled = Manifests::new("-".into(), wit::Source { name: String::new(), bytes: Vec::new() });
+            carry_out(Intent::Rollback(revision), Some(recalled), settings, change, writing, regenerate).await
         }
-        ReleaseCommand::Uninstall(change) => {
-            let (org, ledger) = open(&change, here).await?;
-            change::carry_out(&org, &ledger, wit::Intent::Uninstall, Vec::new(), &change, &Writing::default()).await
+        ReleaseCommand::Uninstall(Uninstall { change, take_over }) => {
+            let writing = Writing { take_over, ..Writing::default() };
+            carry_out(Intent::Uninstall, None, settings(&change)?, change, writing, false).await
         }
-        ReleaseCommand::List(Listing { output, context }) => {
-            let org = Org::connect(context, Pace::default(), here)?;
-            table::print(&org.conversation().list(&org.name).await?, output, table::RELEASES)
-        }
-        ReleaseCommand::History { name, listing: Listing { output, context } } => {
-            let org = Org::connect(context, Pace::default(), here)?;
-            let ledger = org.conversation().open(&org.name, &name).await?;
-            table::print(&org.conversation().history(&ledger).await?, output, table::HISTORY)
-        }
+        ReleaseCommand::List(listing) => show(None, listing).await,
+        ReleaseCommand::History { name, listing } => show(Some(name), listing).await,
     }
 }
 
-impl Org {
-    fn connect(context: Context, pace: Pace, anchor: &Path) -> Result<Org, Error> {
-        let settings = session::settings(context, anchor)?;
-        let name = settings.org.as_ref().map(|org| org.value.clone()).unwrap_or_default();
-        Ok(Org { name, engine: session::engine()?, client: Client::new(settings.connection()?)?, settings, pace })
-    }
-
-    fn conversation(&self) -> Conversation<'_> {
-        Conversation { engine: self.engine, client: &self.client, concurrency: self.pace.concurrency.into() }
+/// One release's revisions, or the last of each.
+async fn show(name: Option<String>, Listing { output, context }: Listing) -> Result<ExitCode, Error> {
+    let settings = session::settings(context, Path::new("-"))?;
+    let org = settings.org.as_ref().map(|org| org.value.clone()).unwrap_or_default();
+    let (engine, client) = (session::engine()?, Client::new(settings.connection()?)?);
+    let conversation = Conversation { engine, client: &client, concurrency: Pace::default().concurrency.into() };
+    match name {
+        Some(name) => table::print(&conversation.history(&org, &name).await?, output, table::HISTORY),
+        None => table::print(&conversation.list(&org).await?, output, table::RELEASES),
     }
 }
 
-async fn open(change: &Change, anchor: &Path) -> Result<(Org, String), Error> {
-    let org = Org::connect(change.remote.context.clone(), change.remote.pace, anchor)?;
-    let ledger = org.conversation().open(&org.name, &change.name).await?;
-    Ok((org, ledger))
-}
-
-async fn deploy_chart(args: Upgrade, may_upgrade: bool) -> Result<ExitCode, Error> {
-    let deploy = &args.deploy;
-    let (org, ledger) = open(&deploy.change, &charts::anchor(&deploy.chart)).await?;
-    let mut settings = org.settings.clone();
-    let basis =
-        org.conversation().basis(&ledger, args.install, may_upgrade, session::lower(&settings.gvc).as_ref()).await?;
-    settings.gvc = basis.gvc.map(|value| Setting { value, from_flag: false }).or(settings.gvc);
-
+async fn deploy_chart(args: Upgrade, upgrade: bool) -> Result<ExitCode, Error> {
+    let deploy = args.deploy;
+    let settings = session::settings(deploy.change.remote.context.clone(), &charts::anchor(&deploy.chart))?;
     let mut job = charts::job(Some(deploy.change.name.clone()), &settings)?;
     job.namespace.clone_from(&deploy.writing.policy.namespace);
-    let loses_randomness = basis.is_installed && basis.seed.is_none() && !args.regenerate;
-    job.seed = basis.seed.filter(|_| !args.regenerate).unwrap_or(job.seed);
-    if args.reuse_values || !args.reset_values && deploy.flags.values == Values::default() {
-        let file =
-            |text: String| aileron_template::wit::File { path: "the release's values".to_owned(), bytes: text.into() };
-        (job.earlier_values, job.earlier_assignments) = (basis.values, basis.assignments);
-        job.earlier_files = basis.value_files.into_iter().map(file).collect();
-    }
-    charts::add_values(&mut job, &deploy.flags.values)?;
-    let value_files = job
-        .earlier_files
-        .iter()
-        .chain(&job.value_files)
-        .map(|file| String::from_utf8_lossy(&file.bytes).into_owned())
-        .collect();
-    let (gvc, seed) = (job.gvc.clone(), job.seed.clone());
-    let rendered = charts::render(&deploy.chart, &deploy.flags, job)?;
-    if rendered.uses_randomness && loses_randomness {
-        terminal::warning("the chart draws random values, and `cpln helm` recorded no seed, so they change this once");
-    }
-
-    let manifests = charts::manifests(&deploy.chart, rendered.text.clone(), rendered.sources);
-    let Some(resources) = admit(manifests, settings, &deploy.writing)? else { return Ok(ExitCode::FAILURE) };
-    let aileron_template::wit::Provenance { metadata, defaults, values } = rendered.provenance;
-    let (manifest, notes) = (rendered.text, rendered.notes);
-    let intent =
-        wit::Intent::Deploy(wit::Charted { metadata, defaults, values, value_files, manifest, notes, gvc, seed });
-    change::carry_out(&org, &ledger, intent, resources, &deploy.change, &deploy.writing).await
+    let chart = Some(Box::new(Chart::open(&deploy.chart, &deploy.flags, job)?));
+    let reuses_values = args.reuse_values || !args.reset_values && deploy.flags.values == Values::default();
+    let intent = Intent::Deploy(Deployment { install: args.install, upgrade, reuses_values });
+    let manifests = Manifests { chart, ..charts::manifests(&deploy.chart) };
+    carry_out(intent, Some(manifests), settings, deploy.change, deploy.writing, args.regenerate).await
 }
 
-/// The resources as the plugins leave them, unless lint or a policy objects.
-fn admit(manifests: Manifests, settings: Settings, writing: &Writing) -> Result<Option<Vec<wit::Resource>>, Error> {
-    let mut session = Session::over(Files::of(manifests)?, settings, Need::OrgAndGvc, Some(writing.policy.clone()))?;
-    let reading = session.read(false)?;
-    // It may be a Secret that has lost its label, whose resource would be pruned.
-    if reading.problems.iter().any(|problem| problem.severity == wit::Severity::Skipped) {
-        return Err(Error::ForeignInRelease);
+/// The engine has `manifests` filled in, once it has read the release's history.
+async fn carry_out(
+    intent: Intent,
+    manifests: Option<Manifests>,
+    settings: Settings,
+    Change { name, dry_run, prune_volume_sets, output, remote }: Change,
+    Writing { wait, take_over, description, history_max, outputs, rules, policy }: Writing,
+    regenerates: bool,
+) -> Result<ExitCode, Error> {
+    let open = |manifests| Session::over(Files::of(manifests)?, settings.clone(), Need::OrgAndGvc, Some(policy));
+    let input = manifests.map(open).transpose()?.map(|session| (session, rules));
+    let (preview, deletes_data, most_revisions) = (dry_run, prune_volume_sets, history_max);
+    let options = Options {
+        preview,
+        take_over,
+        wait,
+        prune: true,
+        deletes_data,
+        regenerates,
+        description,
+        most_revisions,
+        ..Options::default()
+    };
+    let (is_uninstall, release) = (intent == Intent::Uninstall, Some(name.clone()));
+    let mut outcome =
+        Job { intent, release, options, pace: remote.pace, settings, input, outputs, format: output }.run().await?;
+
+    if let Some(mut entries) = outcome.entries.take().map(report::entries) {
+        if output == Format::Text && !outcome.is_plan {
+            entries.iter_mut().for_each(Entry::forget_changes);
+        }
+        report::print(&entries, output, if outcome.is_plan { Tense::Planned } else { Tense::Done })?;
     }
-    Ok(lint::passes(&mut session, &writing.rules)?.then_some(reading.resources))
+    match (outcome.status, outcome.revision) {
+        _ if outcome.error.is_some() || outcome.is_plan => {}
+        (Status::Succeeded, None) => terminal::say(format_args!("Release {name} is up to date.")),
+        (Status::Succeeded, _) if is_uninstall => terminal::say(format_args!("Release {name} is uninstalled.")),
+        (Status::Succeeded, Some(number)) => {
+            terminal::say(format_args!("Release {name} is deployed, as revision {number}."));
+            outcome.notes.trim().lines().for_each(|line| terminal::say(terminal::printable(line)));
+        }
+        _ => terminal::error(format_args!("release {name} is not done; running the command again carries on")),
+    }
+    Ok(job::conclude(&outcome))
 }

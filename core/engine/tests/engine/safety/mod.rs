@@ -1,0 +1,11 @@
+//! Nothing is lost: whole commands and reconciles, against an org that is kept in memory.
+
+mod command;
+mod generated;
+mod marks;
+mod objects;
+mod org;
+mod ownership;
+mod reporting;
+mod retention;
+mod secrecy;

@@ -1,0 +1,234 @@
+//! Recognises credentials outside secrets, by their names and their shapes. `plain-credential` warns of them, and the
+//! engine masks them.
+
+use std::ops::Range;
+
+/// What a word in a credential's name ends in, as in `PGPASSWORD`.
+const ENDINGS: [&str; 10] = [
+    "password",
+    "passwd",
+    "passphrase",
+    "secret",
+    "token",
+    "apikey",
+    "accesskey",
+    "secretkey",
+    "privatekey",
+    "requirepass",
+];
+/// These only count as whole words.
+const WORDS: [&str; 9] =
+    ["pass", "pwd", "pw", "passwords", "credential", "credentials", "authorization", "masterauth", "salt"];
+/// What stands before `key` in the name of one that opens nothing.
+const HARMLESS_KEYS: [&str; 12] = [
+    "public",
+    "pub",
+    "publishable",
+    "site",
+    "sort",
+    "partition",
+    "primary",
+    "routing",
+    "cache",
+    "label",
+    "topology",
+    "tag",
+];
+/// A name that ends in one of these says something about a credential, as `PASSWORD_FILE` does.
+const PROPERTIES: [&str; 22] = [
+    "file", "path", "dir", "name", "id", "url", "uri", "endpoint", "host", "env", "ref", "link", "type", "method",
+    "mode", "provider", "header", "issuer", "audience", "user", "username", "policy",
+];
+const TOKEN_PREFIXES: [&str; 7] = ["AKIA", "ghp_", "github_pat_", "glpat-", "xoxb-", "xoxp-", "sk_live_"];
+const SHORTEST_TOKEN: usize = 20;
+const SWITCHES: [&str; 8] = ["true", "false", "yes", "no", "on", "off", "0", "1"];
+/// Under a name that only mentions a credential, such as `TOKEN_LIFETIME`, anything shorter is a setting.
+const SHORTEST_IN_DOUBT: usize = 12;
+
+/// The bytes of `text` that are credentials. `label` is the name of its variable, or the flag before it, or empty.
+pub fn credentials(label: &str, text: &str) -> Vec<Range<usize>> {
+    let mut found = Vec::new();
+    if is_credential(label, text) || text.starts_with("-----BEGIN") && text.contains("PRIVATE KEY-----") {
+        found.push(0..text.len());
+        return found;
+    }
+    if text.contains('@') {
+        find_url_passwords(text, &mut found);
+    }
+    if text.len() >= SHORTEST_TOKEN || text.contains(['=', ':', ' ']) {
+        find_after_names(text, &mut found);
+    }
+    found
+}
+
+/// Whether the name says that this value is a credential.
+fn is_credential(name: &str, value: &str) -> bool {
+    if name.is_empty() || is_reference(value) || SWITCHES.iter().any(|switch| value.eq_ignore_ascii_case(switch)) {
+        return false;
+    }
+    let words = words(name);
+    let names_credential = |index: usize| match words[index].as_str() {
+        "key" => index > 0 && !HARMLESS_KEYS.contains(&words[index - 1].as_str()),
+        word => WORDS.contains(&word) || ENDINGS.iter().any(|ending| word.ends_with(ending)),
+    };
+    let Some(last) = words.len().checked_sub(1) else { return false };
+    names_credential(last)
+        || value.len() >= SHORTEST_IN_DOUBT
+            && !PROPERTIES.contains(&words[last].as_str())
+            && (0..last).any(names_credential)
+}
+
+/// In lower case and without numbers, from snake, kebab or camel case.
+fn words(name: &str) -> Vec<String> {
+    let (mut words, mut previous) = (Vec::<String>::new(), ' ');
+    for c in name.chars() {
+        let goes_on = previous.is_ascii_uppercase() || previous.is_ascii_lowercase() && c.is_ascii_lowercase();
+        match words.last_mut() {
+            _ if !c.is_ascii_alphabetic() => {}
+            Some(word) if goes_on => word.push(c.to_ascii_lowercase()),
+            _ => words.push(c.to_ascii_lowercase().to_string()),
+        }
+        previous = c;
+    }
+    words
+}
+
+/// It only says where the value is: in a secret, a variable or a file.
+fn is_reference(text: &str) -> bool {
+    let is_variable = |name: &str| {
+        name.starts_with(['(', '{']) && name.ends_with([')', '}'])
+            || !name.is_empty() && name.bytes().all(|byte| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_'))
+    };
+    // Base64 may start with a slash too, but has capitals.
+    let is_path = |rest: &str| {
+        rest.contains('/') && rest.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'..=b'/' | b'_'))
+    };
+    text.is_empty()
+        || text.starts_with("cpln://")
+        || text.strip_prefix('$').is_some_and(is_variable)
+        || text.strip_prefix('/').is_some_and(is_path)
+}
+
+/// People leave `@`, `/` and `#` in a password unescaped, so it runs to the last `@` that can end it.
+fn find_url_passwords(text: &str, found: &mut Vec<Range<usize>>) {
+    let starts: Vec<usize> = text.match_indices("://").map(|(at, mark)| at + mark.len()).collect();
+    for (index, &start) in starts.iter().enumerate() {
+        let rest = &text[start..starts.get(index + 1).copied().unwrap_or(text.len())];
+        let url = rest.split(|c: char| c.is_whitespace() || c == '"').next().unwrap_or_default();
+        let Some((user, rest)) = url.split_once(':').filter(|(user, _)| !user.contains(['/', '['])) else { continue };
+        let Some(first_at) = rest.find('@') else { continue };
+        let port = rest[..first_at].split_once(['/', '?']).map(|(port, _)| port);
+        if port.is_some_and(|port| port.parse::<u16>().is_ok()) {
+            continue;
+        }
+        let host_end = rest[first_at..].find(['/', '?']).map_or(rest.len(), |at| first_at + at);
+        let password = &rest[..rest[..host_end].rfind('@').unwrap_or(first_at)];
+        if !is_reference(password) {
+            let from = start + user.len() + 1;
+            found.push(from..from + password.len());
+        }
+    }
+}
+
+/// Well-known tokens, and values after a credential's name.
+fn find_after_names(text: &str, found: &mut Vec<Range<usize>>) {
+    let is_in_word = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);
+    let (mut at, is_document) = (0, text.contains('\n'));
+    while let Some(gap) = text[at..].find(is_in_word) {
+        let start = at + gap;
+        at = text[start..].find(|c| !is_in_word(c)).map_or(text.len(), |length| start + length);
+        let word = &text[start..at];
+        if word.len() >= SHORTEST_TOKEN && TOKEN_PREFIXES.iter().any(|prefix| word.starts_with(prefix)) {
+            found.push(start..at);
+            continue;
+        }
+        let starts_line = is_document && (start == 0 || text[..start].trim_end_matches(' ').ends_with('\n'));
+        let Some(rest) = after_separator(word, &text[at..], starts_line) else { continue };
+        // A value is only looked for under a likely name, which keeps the search linear.
+        if !is_credential(word, "any long enough value") {
+            continue;
+        }
+        let value = first_value(rest, text[..start].ends_with(['?', '&', ';']));
+        let from = text.len() - rest.len();
+        if is_credential(word, &rest[value.clone()]) {
+            found.push(from + value.start..from + value.end);
+        }
+        at = from + value.end;
+    }
+}
+
+/// What follows the name in `NAME=x`, `--name x`, `"name": "x"`, `Authorization: Bearer x` or a line `name: x`.
+fn after_separator<'a>(name: &str, rest: &'a str, starts_line: bool) -> Option<&'a str> {
+    if let Some(value) = rest.strip_prefix('=') {
+        return Some(value).filter(|value| !value.starts_with('='));
+    }
+    if let Some(value) = rest.strip_prefix("\":") {
+        return Some(value.trim_start_matches(' ')).filter(|value| value.starts_with('"'));
+    }
+    if name.starts_with("--") {
+        return rest.strip_prefix(' ').filter(|value| !value.starts_with(['-', '\\', '|', '<', '>']));
+    }
+    let with_scheme = rest.strip_prefix(": Bearer ").or_else(|| rest.strip_prefix(": Basic "));
+    if with_scheme.is_some() || !starts_line {
+        return with_scheme;
+    }
+    rest.strip_prefix(": ").or_else(|| rest.strip_prefix(" = "))
+}
+
+/// A quoted value without its quotes, or one word. In a query or a connection string, it ends at the next parameter.
+fn first_value(text: &str, is_parameter: bool) -> Range<usize> {
+    if let Some(quote) = text.chars().next().filter(|c| "\"'".contains(*c)) {
+        let is_end = |&(at, c): &(usize, char)| c == '\n' || c == quote && !text[..at].ends_with('\\');
+        return 1..text.char_indices().skip(1).find(is_end).map_or(text.len(), |(at, _)| at);
+    }
+    // What a command prints is not written here.
+    if text.starts_with("$(") || text.starts_with('`') {
+        return 0..0;
+    }
+    let is_end = |c: char| c.is_whitespace() || "\"'`".contains(c) || is_parameter && "&;".contains(c);
+    0..text[..text.find(is_end).unwrap_or(text.len())].trim_end_matches(';').len()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn found<'a>(label: &str, text: &'a str) -> Vec<&'a str> {
+        credentials(label, text).into_iter().map(|range| &text[range]).collect()
+    }
+
+    #[test]
+    fn a_name_tells_a_credential_from_a_setting() {
+        for name in ["PGPASSWORD", "db.pass", "SECRET_KEY_BASE", "stripeKey", "TOKEN_2", "--requirepass"] {
+            assert_eq!(found(name, "/Zq7x/Zq7xZq7x"), ["/Zq7x/Zq7xZq7x"], "{name}");
+        }
+        for (name, value) in [
+            ("PASSWORD", "cpln://secret/db.password"),
+            ("PASSWORD", "$(OTHER)"),
+            ("ALLOW_EMPTY_PASSWORD", "yes"),
+            ("TLS_KEY", "/certs/tls.key"),
+            ("PASSWORD_FILE", "password-of-the-day"),
+            ("TOKEN_LIFETIME", "3600"),
+            ("PUBLIC_KEY", "abc"),
+            ("BYPASS", "abc"),
+        ] {
+            assert_eq!(found(name, value), [""; 0], "{name}");
+        }
+    }
+
+    #[test]
+    fn a_credential_is_found_inside_text() {
+        for (text, expected) in [
+            ("postgres://app:p@ss@db:5432/app", &["p@ss"][..]),
+            ("redis://:a/b@one,redis://:c@two", &["a/b", "c"]),
+            ("run --password=a&b --token c --user d", &["a&b", "c"]),
+            ("jdbc:x://h?user=u&password=p&ssl=true", &["p"]),
+            ("export API_KEY='a b'; curl -H 'Authorization: Bearer t'", &["a b", "t"]),
+            ("{\"password\": \"a\\\"b\"}", &["a\\\"b"]),
+            ("db:\n  password: p\n", &["p"]),
+            ("https://host:8080/a@b postgres://u:$(PASSWORD)@h --password=\"$PASSWORD\" --password-file=f", &[]),
+        ] {
+            assert_eq!(found("", text), expected, "{text}");
+        }
+    }
+}

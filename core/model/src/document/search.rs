@@ -1,0 +1,17 @@
+//! Ruling a file out without parsing it.
+
+use memchr::{memchr_iter, memmem};
+
+/// Whether a key or value in this YAML or JSON could be `word`, which has no white space, quote or backslash.
+pub fn may_hold(text: &str, word: &str) -> bool {
+    let (text, word) = (text.as_bytes(), word.as_bytes());
+    if memmem::find(text, word).is_some() {
+        return true;
+    }
+    // Any other spelling has double quotes, and is the word itself up to its first escape.
+    memchr_iter(b'\\', text).any(|at| {
+        let (before, escape) = (&text[..at], text.get(at + 1));
+        let starts_the_word = |length| before.strip_suffix(&word[..length]).is_some_and(|rest| rest.ends_with(b"\""));
+        matches!(escape, Some(b'x' | b'u' | b'U' | b'/' | b'\n' | b'\r')) && (0..word.len()).any(starts_the_word)
+    })
+}
