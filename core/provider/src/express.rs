@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use aileron_model::Object;
 use aileron_model::link::ResourceId;
 use aileron_model::schema::{Field, Shape as FieldShape};
-use serde_json::{Value, json};
+use serde_json::{Number, Value, json};
 
 use crate::paths::{get, is_empty, leaves, put, take};
 use crate::program::{Attribute, Declaration, Expression, Part, Subject, Variable};
@@ -175,8 +175,8 @@ impl<'a> Expresser<'a> {
                 (Some(Expression::Bool(true)), or_null(value))
             }
             (Shape::Bool, Value::Bool(truth)) => whole(Expression::Bool(truth)),
-            (Shape::Int, Value::Number(number)) if number.is_i64() => whole(Expression::Number(number)),
-            (Shape::Float, Value::Number(number)) => whole(Expression::Number(number)),
+            (Shape::Int, Value::Number(number)) if number.is_i64() => whole(self.number(line.name, Shape::Int, number)),
+            (Shape::Float, Value::Number(number)) => whole(self.number(line.name, Shape::Float, number)),
             (_, misfit) => (None, misfit),
         }
     }
@@ -201,7 +201,7 @@ impl<'a> Expresser<'a> {
             }
             (Shape::Strings, _) => self.scalar(&line.options, line.name, item),
             (Shape::Ints | Shape::Maps, _) => match (line.shape, item) {
-                (Shape::Ints, Value::Number(number)) => whole(Expression::Number(number)),
+                (Shape::Ints, Value::Number(number)) => whole(self.number(line.name, Shape::Int, number)),
                 (Shape::Maps, Value::Object(entries)) => self.map(line, entries, at),
                 (_, misfit) => (None, misfit),
             },
@@ -285,6 +285,13 @@ impl<'a> Expresser<'a> {
             return self.declare(label, Shape::String, true, Some(text.into()));
         }
         Expression::Text(text)
+    }
+
+    fn number(&mut self, label: &str, shape: Shape, number: Number) -> Expression {
+        if self.subject.secret_texts.contains(&number.to_string()) {
+            return self.declare(label, shape, true, Some(number.into()));
+        }
+        Expression::Number(number)
     }
 
     fn json(&mut self, label: &str, value: &Value) -> Expression {

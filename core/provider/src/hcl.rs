@@ -114,6 +114,7 @@ fn variable(Variable { name, shape, is_sensitive, .. }: &Variable) -> Item {
     let of_type = match shape {
         Shape::Map => "map(string)",
         Shape::Strings => "list(string)",
+        Shape::Int | Shape::Float => "number",
         _ => "string",
     };
     let sensitive = is_sensitive.then(|| assign("sensitive", "true"));

@@ -15,6 +15,21 @@ use crate::corpus;
 /// Text that any of the languages could take for code.
 const HOSTILE: &str = "${var.x} $${y} %{if true} {z} {{w}} `${t}` \"q\" \\n \\ */ é\u{2028}\u{feff}\n\tend$";
 
+/// A whole number, a fraction and a list's item that Terraform has marked.
+const SENSITIVE_NUMBERS: &str = "
+- kind: volumeset
+  name: data
+  tags: {aileron.cpln.io/sensitive-fields: 'spec.initialCapacity, spec.autoscaling.scalingFactor'}
+  spec:
+    initialCapacity: 4711
+    performanceClass: general-purpose-ssd
+    autoscaling: {maxCapacity: 5000, minFreePercentage: 10, scalingFactor: 1.375}
+- kind: identity
+  name: tunnel
+  tags: {aileron.cpln.io/sensitive-fields: 'networkResources[store].ports'}
+  networkResources: [{name: store, agentLink: //agent/edge, FQDN: db.example.com, ports: [54321]}]
+";
+
 /// With a name and a firewall that the provider insists on.
 fn every_kind() -> String {
     let text = include_str!("../every-kind.yaml").replace("name: ci}", "name: cicd}").replace("/ci]", "/cicd]");

@@ -1,8 +1,8 @@
 use aileron_sandbox::Options;
-use aileron_tests::{built_by_hand, fetched, repository, run};
+use aileron_tests::{World, built_by_hand, fetched, repository, run};
 use serde_json::{Value, json};
 
-use super::{HOSTILE, applied_corpus, read, with_every_kind};
+use super::{HOSTILE, SENSITIVE_NUMBERS, applied_corpus, read, with_every_kind};
 
 /// Without the marks around secret values.
 fn revealed(value: &Value) -> Value {
@@ -77,21 +77,46 @@ fn python_programs_register_every_resource_with_its_inputs() {
     }
 }
 
+#[test]
+fn a_sensitive_number_is_in_no_program_and_reaches_pulumi_as_a_secret_number() {
+    let world = World::default();
+    for form in ["terraform", "pulumi-python", "pulumi-typescript", "pulumi-go", "pulumi-csharp"] {
+        let program = world.aileron(&format!("render - --to {form}"), SENSITIVE_NUMBERS).exits(0).says("5000").stdout;
+        assert!(!["4711", "1.375", "54321"].iter().any(|number| program.contains(number)), "{program}");
+    }
+    let Some(python) = fetched("AILERON_PULUMI_PYTHON") else { return };
+    world.aileron("render - --to pulumi-python --out-dir p", SENSITIVE_NUMBERS).exits(0);
+    let registered =
+        run(world.command(python).arg(repository("tests/e2e/export/register.py")).arg("p"), "").exits(0).json();
+    let inputs = |kind: &str| {
+        let mut resources = registered["p"].as_object().unwrap().iter();
+        &resources.find(|(title, _)| title.starts_with(kind)).unwrap().1["inputs"]
+    };
+    assert_eq!(inputs("VolumeSet")["initialCapacity"], json!({"secret": 4711}));
+    assert_eq!(revealed(inputs("VolumeSet"))["autoscaling"]["scalingFactor"], 1.375);
+    assert_eq!(revealed(inputs("Identity"))["networkResources"][0]["ports"], json!([54321]));
+}
+
 /// The variable names a folder with `node_modules` that has both SDKs and TypeScript, and a `go.mod` that has both.
 #[test]
 fn typescript_and_go_programs_compile_against_their_sdks() {
     let Some(sdks) = built_by_hand("AILERON_PULUMI_SDKS") else { return };
     let scratch = tempfile::tempdir_in(&sdks).unwrap();
     let worlds = applied_corpus(Options::default()).map(|(_, _, world)| world);
+    let exports = worlds
+        .chain([with_every_kind(Options::default())])
+        .zip(["export --keep", "export --reveal"].into_iter().cycle())
+        .map(|(world, command)| (world, command, ""));
     let mut programs = Vec::new();
-    for (index, world) in worlds.chain([with_every_kind(Options::default())]).enumerate() {
+    for (index, (world, command, input)) in
+        exports.chain([(World::default(), "render -", SENSITIVE_NUMBERS)]).enumerate()
+    {
         let folder = scratch.path().join(format!("p{index}"));
         std::fs::create_dir(&folder).unwrap();
         for (language, file) in [("typescript", "index.ts"), ("go", "main.go")] {
-            let flags = if index % 2 == 0 { "--keep" } else { "--reveal" };
             std::fs::write(
                 folder.join(file),
-                world.aileron(&format!("export --to pulumi-{language} {flags}"), "").exits(0).stdout,
+                world.aileron(&format!("{command} --to pulumi-{language}"), input).exits(0).stdout,
             )
             .unwrap();
         }

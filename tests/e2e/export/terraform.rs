@@ -3,7 +3,7 @@ use std::path::Path;
 use aileron_sandbox::Options;
 use aileron_tests::{Ran, World, built_by_hand, program, run};
 
-use super::{HOSTILE, applied_corpus, applied_files, every_kind, read, with_every_kind};
+use super::{HOSTILE, SENSITIVE_NUMBERS, applied_corpus, applied_files, every_kind, read, with_every_kind};
 use crate::{DATABASE, corpus, secret};
 
 /// With the provider in this folder, if there is one. It finds the sandbox by the world's variables.
@@ -102,6 +102,10 @@ fn as_the_provider_expects() -> Options {
 #[test]
 fn the_real_provider_validates_it_imports_it_unchanged_and_its_plan_reads_back() {
     let Some((provider, _)) = built_by_hand("AILERON_TERRAFORM_PROVIDER").zip(program("tofu")) else { return };
+    let world = World::default();
+    world.aileron("render - --to terraform --out-dir numbers", SENSITIVE_NUMBERS).exits(0);
+    tofu(&world, Some(&provider), "-chdir=numbers validate -no-color").exits(0);
+
     let own = ("every-kind".to_owned(), every_kind(), with_every_kind(as_the_provider_expects()));
     let catalog = corpus::outside_files();
     // docs/export.md gives the reasons.

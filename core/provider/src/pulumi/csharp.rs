@@ -53,6 +53,8 @@ impl Dialect for CSharp {
         match shape {
             Shape::Map => format!("config.RequireSecretObject<Dictionary<string, string>>({key})"),
             Shape::Strings => format!("config.RequireSecretObject<string[]>({key})"),
+            Shape::Int => format!("config.RequireSecretInt32({key})"),
+            Shape::Float => format!("config.RequireSecretDouble({key})"),
             _ => format!("config.RequireSecret({key})"),
         }
     }

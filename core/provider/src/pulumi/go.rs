@@ -46,6 +46,8 @@ impl Dialect for Go {
         match shape {
             Shape::Map => format!("secretObject[map[string]string](settings, {key}).(pulumi.StringMapOutput)"),
             Shape::Strings => format!("secretObject[[]string](settings, {key}).(pulumi.StringArrayOutput)"),
+            Shape::Int => format!("settings.RequireSecretInt({key})"),
+            Shape::Float => format!("settings.RequireSecretFloat64({key})"),
             _ => format!("settings.RequireSecret({key})"),
         }
     }

@@ -33,7 +33,13 @@ impl Dialect for Python {
     }
 
     fn secret(&self, key: &str, shape: Shape) -> String {
-        format!("config.require_secret{}({key})", if shape == Shape::String { "" } else { "_object" })
+        let of_type = match shape {
+            Shape::String => "",
+            Shape::Int => "_int",
+            Shape::Float => "_float",
+            _ => "_object",
+        };
+        format!("config.require_secret{of_type}({key})")
     }
 
     fn container(&self, container: Container, items: Vec<String>) -> String {

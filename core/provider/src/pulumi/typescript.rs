@@ -25,6 +25,7 @@ impl Dialect for TypeScript {
         match shape {
             Shape::Map => format!("config.requireSecretObject<Record<string, string>>({key})"),
             Shape::Strings => format!("config.requireSecretObject<string[]>({key})"),
+            Shape::Int | Shape::Float => format!("config.requireSecretNumber({key})"),
             _ => format!("config.requireSecret({key})"),
         }
     }
