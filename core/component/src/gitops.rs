@@ -40,7 +40,7 @@ impl wit::Guest for Component {
         resources: Vec<wit::Resource>,
         assembly: wit::Assembly,
     ) -> Result<wit::Rendering, wit::Misuse> {
-        let wit::Assembly { namespace, reader, policy_files, is_policed } = assembly;
+        let wit::Assembly { namespace, reader, policy_files, is_policed, regenerates } = assembly;
         let reader = match reader {
             wit::Reader::ArgoCd => Reader::ArgoCd,
             wit::Reader::Function => Reader::Function,
@@ -50,7 +50,7 @@ impl wit::Guest for Component {
         Ok(lower_rendering(gitops::assemble(
             &sources,
             lift_all(resources)?,
-            &Assembly { namespace, reader, policy_files, is_policed },
+            &Assembly { namespace, reader, policy_files, is_policed, regenerates },
         )))
     }
 }

@@ -78,6 +78,40 @@ fn both_helms_run_the_post_renderer() {
 }
 
 #[test]
+fn a_password_that_helm_draws_again_replaces_the_live_one_only_with_regenerate() {
+    let Some(helm) = program("helm") else { return };
+    let world = World::default();
+    world.write("c/Chart.yaml", "{apiVersion: v2, name: c, version: 1.0.0}");
+    world.write(
+        "c/templates/a.yaml",
+        "kind: secret
+name: db
+type: dictionary
+data:
+  host: '{{ or .Values.host \"east\" }}'
+  password: '{{ or .Values.password (randAlphaNum 40) }}'
+",
+    );
+    run(world.command(&helm).args(["plugin", "install"]).arg(repository("integrations/helm")), "").exits(0);
+    let deploy = |flags: &str| {
+        let objects = tool(&world, &helm, &format!("template c --post-renderer aileron {flags}")).exits(0).stdout;
+        world.aileron("apply -", &objects)
+    };
+    let live = |key: &str| world.stored("secret/db")["data"][key].as_str().unwrap().to_owned();
+    deploy("").exits(0);
+    let first = live("password");
+
+    deploy("").exits(1).says("a generated value would replace the live one in `data.password`");
+    assert_eq!(live("password"), first);
+
+    deploy(&format!("--set password={first},host=west")).exits(0);
+    assert_eq!((live("password"), live("host")), (first.clone(), "west".to_owned()));
+
+    deploy("--post-renderer-args --regenerate").exits(0);
+    assert_ne!(live("password"), first);
+}
+
+#[test]
 fn pre_commit_runs_the_hook() {
     let (Some(pre_commit), Some(git)) = (program("pre-commit"), program("git")) else { return };
     let world = World::default();

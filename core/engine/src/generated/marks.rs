@@ -13,7 +13,7 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 
 use super::pattern::Pattern;
-use super::recorded::Place;
+use super::recorded::{self, Place};
 use super::{Field, Pin, Redrawn, Rendering, edits, generated_fields, recognise, texts};
 use crate::reconcile::Failure;
 use crate::resource::{Resource, object_at};
@@ -84,13 +84,15 @@ pub fn mark(resources: &mut [Resource], real: &Rendering, decoy: &Rendering) {
 /// Tags a Release's resources, whose values were settled already. Something else may create one before its object
 /// syncs. The object then stalls until the Release has taken in the live value, so every mark counts as shared.
 pub(crate) fn mark_settled(resources: &mut [Resource], places: &[Place], regeneration: &str) {
+    let by_link = recorded::by_link(places);
     for resource in resources {
-        let link = resource.id.path();
+        let Some(places) = by_link.get(&resource.id.path()) else { continue };
+        let now = texts(&resource.id, &resource.fields);
         let mark = |place: &Place| {
-            let holes = place.holes_in(texts(&resource.id, &resource.fields).get(&place.path)?)?;
+            let holes = place.holes_in(now.get(&place.path)?)?;
             Some((place.path.clone(), Mark { at: holes.iter().map(|it| (it.start, it.end)).collect(), shared: true }))
         };
-        let marks: BTreeMap<_, _> = places.iter().filter(|place| place.link == link).filter_map(mark).collect();
+        let marks: BTreeMap<_, _> = places.iter().filter_map(mark).collect();
         if !marks.is_empty()
             && let Some(own) = object_at(&mut resource.fields, "tags")
         {
@@ -100,6 +102,16 @@ pub(crate) fn mark_settled(resources: &mut [Resource], places: &[Place], regener
             }
         }
     }
+}
+
+/// Tags what another tool may have drawn, in a chart that we never saw. A value that was given looks the same, so the
+/// live one can be neither kept nor replaced in silence: as a shared mark, a difference stops the write.
+pub(crate) fn mark_suspected(resources: &mut [Resource]) {
+    let is_marked = |resource: &&Resource| tags::get(&resource.fields, GENERATED).is_some();
+    let marked: HashSet<String> = resources.iter().filter(is_marked).map(|it| it.id.path()).collect();
+    let mut places = recorded::guess(resources, "");
+    places.retain(|place| !marked.contains(&place.link));
+    mark_settled(resources, &places, "");
 }
 
 fn places(field: &Field, text: &str) -> Option<Vec<(usize, usize)>> {

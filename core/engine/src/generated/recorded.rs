@@ -43,6 +43,11 @@ impl Place {
     }
 }
 
+/// The places of one resource stand together.
+pub(super) fn by_link(places: &[Place]) -> HashMap<&String, &[Place]> {
+    places.chunk_by(|a, b| a.link == b.link).map(|of_one| (&of_one[0].link, of_one)).collect()
+}
+
 /// For a revision that does not say what was generated, as those of `cpln helm` do not: each secret word that looks
 /// random and is not in `values`, wherever it recurs.
 pub(crate) fn guess(resources: &[Resource], values: &str) -> Vec<Place> {
@@ -80,9 +85,7 @@ fn looks_random(word: &str) -> bool {
 
 /// The next step towards recalled resources that replace no live value. It never asks for a rendering.
 pub(crate) fn settle(resources: &[Resource], places: &[Place], live: &Live) -> Result<Next, Redrawn> {
-    let by_link: HashMap<&String, &[Place]> =
-        places.chunk_by(|a, b| a.link == b.link).map(|of_one| (&of_one[0].link, of_one)).collect();
-    let mut fields = Vec::new();
+    let (by_link, mut fields) = (by_link(places), Vec::new());
     for (index, Resource { id, fields: own, .. }) in resources.iter().enumerate() {
         let Some(places) = by_link.get(&id.path()) else { continue };
         let all = texts(id, own);

@@ -8,6 +8,7 @@ use aileron_model::document::Node;
 use aileron_model::{typing, yaml};
 use serde_json::{Value, json};
 
+use crate::generated::marks::mark_suspected;
 use crate::problem::{Origin, Problem, Severity};
 use crate::read::error::Located;
 use crate::read::{Source, ciphertext, file};
@@ -40,11 +41,16 @@ pub struct Assembly {
     pub policy_files: Vec<String>,
     /// An administrator's policy holds, which nothing may get past.
     pub is_policed: bool,
+    /// What Helm has drawn may replace the live values.
+    pub regenerates: bool,
 }
 
 /// `resources` are those that were read from `sources`. The objects come in the order written.
 pub fn assemble(sources: &[Source], mut resources: Vec<Resource>, assembly: &Assembly) -> Rendering {
     let (reader, mut problems) = (assembly.reader, Vec::new());
+    if reader == Reader::Helm && !assembly.regenerates {
+        mark_suspected(&mut resources);
+    }
     let Marks { of_resources: marks, release_wave } =
         if reader == Reader::ArgoCd { waves::marks(&mut resources, &mut problems) } else { Marks::default() };
     let mut objects = render::objects(&resources, assembly.namespace.as_deref(), &mut problems);

@@ -53,7 +53,13 @@ fn what_is_not_deployed_or_not_ciphertext_is_no_error() {
 
 #[test]
 fn gitops_hosts_pass_on_ciphertext_only_for_another_operator() {
-    let assembly = Assembly { namespace: None, reader: Reader::Helm, policy_files: Vec::new(), is_policed: false };
+    let assembly = Assembly {
+        namespace: None,
+        reader: Reader::Helm,
+        policy_files: Vec::new(),
+        is_policed: false,
+        regenerates: false,
+    };
     for (kind, is_printed) in
         [("v1, kind: Secret", false), ("aileron.cpln.io/v1alpha1, kind: Release", false), ("a.io/v1, kind: Sops", true)]
     {

@@ -11,7 +11,13 @@ fn blocks(bytes: &[u8]) -> [bool; 2] {
     if reading.resources.is_empty() {
         return [true; 2];
     }
-    let assembly = Assembly { namespace: None, reader: Reader::Helm, policy_files: Vec::new(), is_policed: false };
+    let assembly = Assembly {
+        namespace: None,
+        reader: Reader::Helm,
+        policy_files: Vec::new(),
+        is_policed: false,
+        regenerates: false,
+    };
     [reading.gaps.empty_files == ["b"], assemble(&sources(), reading.resources, &assembly).text.is_empty()]
 }
 

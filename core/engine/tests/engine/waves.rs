@@ -37,7 +37,13 @@ fn mark(manifests: &[&str], tags: &[(usize, String)]) -> Marked {
     let rendering = assemble(
         &[source()],
         resources,
-        &Assembly { namespace: None, reader: Reader::ArgoCd, policy_files: Vec::new(), is_policed: false },
+        &Assembly {
+            namespace: None,
+            reader: Reader::ArgoCd,
+            policy_files: Vec::new(),
+            is_policed: false,
+            regenerates: false,
+        },
     );
     let objects: Vec<Value> =
         serde_yaml::Deserializer::from_str(&rendering.text).map(|it| Value::deserialize(it).unwrap()).collect();

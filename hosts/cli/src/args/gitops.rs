@@ -21,3 +21,12 @@ pub struct Filter {
     #[command(flatten)]
     pub context: Context,
 }
+
+#[derive(Args)]
+pub struct PostRender {
+    /// Let values that look random, such as passwords, replace the live ones
+    #[arg(long)]
+    pub regenerate: bool,
+    #[command(flatten)]
+    pub filter: Filter,
+}

@@ -16,7 +16,7 @@ pub use charts::{
     Values, Writing,
 };
 pub use export::{Export, Target};
-pub use gitops::{ArgocdCommand, Filter};
+pub use gitops::{ArgocdCommand, Filter, PostRender};
 
 /// Manage Control Plane resources from Git.
 #[derive(Parser)]
@@ -52,7 +52,7 @@ pub enum Command {
     /// Be a KRM function, for kustomize and kpt
     Krm(Filter),
     /// Be Helm's post-renderer
-    PostRender(Filter),
+    PostRender(PostRender),
     /// Run the test cases of guardrails and plugins
     Test(Test),
     /// Start, build, inspect and share plugins

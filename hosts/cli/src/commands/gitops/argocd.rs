@@ -46,7 +46,9 @@ fn generate() -> Result<ExitCode, Error> {
     let uses_clock = files.renderings().any(|rendered| rendered.uses_clock);
     let mut session = Session::over(files, settings, Need::OrgAndGvc, Some(super::policy_of(&parameters)))?;
     session.policies.impose(imposed, parameters.namespace.clone());
-    let code = super::print(session, &Rules::default(), parameters.namespace, application.as_deref(), Reader::ArgoCd)?;
+    let (namespace, application) = (parameters.namespace, application.as_deref());
+    let output = super::Output { reader: Reader::ArgoCd, namespace, application, regenerates: false };
+    let code = super::print(session, &Rules::default(), output)?;
     if uses_clock && code == ExitCode::SUCCESS {
         terminal::warning("the chart reads the clock, so the Application will be out of sync again and again");
     }

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use aileron_runtime::wit::{self, Reader};
 
-use crate::args::{ChartFlags, Context, Filter, Input, Policy, Rules, Values};
+use crate::args::{ChartFlags, Context, Filter, Input, Policy, PostRender, Rules, Values};
 use crate::error::Error;
 use crate::files::{Files, Manifests};
 use crate::findings::{is_error, text};
@@ -15,10 +15,20 @@ use crate::seed::{self, Audience};
 use crate::session::{self, Need, Session};
 use crate::{charts, input, terminal};
 
-pub fn post_render(Filter { rules, policy, context }: Filter) -> Result<ExitCode, Error> {
+struct Output<'a> {
+    reader: Reader,
+    namespace: Option<String>,
+    /// Argo CD's name for it.
+    application: Option<&'a str>,
+    regenerates: bool,
+}
+
+pub fn post_render(PostRender { regenerate, filter }: PostRender) -> Result<ExitCode, Error> {
+    let Filter { rules, policy, context } = filter;
     let (settings, namespace) = (session::settings(context, Path::new("-"))?, policy.namespace.clone());
     let files = Files::of(Manifests::new("-".into(), input::source(Path::new("-"))?))?;
-    print(Session::over(files, settings, Need::OrgAndGvc, Some(policy))?, &rules, namespace, None, Reader::Helm)
+    let session = Session::over(files, settings, Need::OrgAndGvc, Some(policy))?;
+    print(session, &rules, Output { reader: Reader::Helm, namespace, application: None, regenerates: regenerate })
 }
 
 /// The function's configuration goes before the flags, which only a wrapper can pass.
@@ -37,7 +47,8 @@ pub fn krm(Filter { rules, mut policy, context }: Filter) -> Result<ExitCode, Er
         terminal::warning("the chart reads the clock, so its output differs on every run");
     }
     files.add(Manifests::new("-".into(), source))?;
-    print(Session::over(files, settings, Need::OrgAndGvc, Some(policy))?, &rules, namespace, None, Reader::Function)
+    let session = Session::over(files, settings, Need::OrgAndGvc, Some(policy))?;
+    print(session, &rules, Output { reader: Reader::Function, namespace, application: None, regenerates: false })
 }
 
 fn input_of(parameters: &wit::Parameters) -> Input {
@@ -57,13 +68,8 @@ fn policy_of(parameters: &wit::Parameters) -> Policy {
 }
 
 /// Whoever reads the log sees little of it, so errors come alone, and on one line each.
-fn print(
-    mut session: Session,
-    rules: &Rules,
-    namespace: Option<String>,
-    application: Option<&str>,
-    reader: Reader,
-) -> Result<ExitCode, Error> {
+fn print(mut session: Session, rules: &Rules, output: Output) -> Result<ExitCode, Error> {
+    let Output { reader, namespace, application, regenerates } = output;
     let renderings =
         seed::draw(&mut session, &Audience { namespace: namespace.as_deref(), application, needs_seed: true })?;
     session.policies.expect_namespaces();
@@ -80,7 +86,7 @@ fn print(
     let rendering = session.engine.assemble(
         &sources,
         &renderings.mark(&session, reading.resources)?,
-        &wit::Assembly { namespace, reader, policy_files, is_policed: session.policies.has_imposed() },
+        &wit::Assembly { namespace, reader, policy_files, is_policed: session.policies.has_imposed(), regenerates },
     )?;
     session.tell(&rendering.problems)?;
     warnings.iter().for_each(|warning| terminal::warning(text::with_resource(warning)));
