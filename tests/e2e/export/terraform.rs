@@ -103,7 +103,7 @@ fn as_the_provider_expects() -> Options {
 fn the_real_provider_validates_it_imports_it_unchanged_and_its_plan_reads_back() {
     let Some((provider, _)) = built_by_hand("AILERON_TERRAFORM_PROVIDER").zip(program("tofu")) else { return };
     let world = World::default();
-    world.aileron("render - --to terraform --out-dir numbers", SENSITIVE_NUMBERS).exits(0);
+    world.aileron("render - --gvc shop --to terraform --out-dir numbers", SENSITIVE_NUMBERS).exits(0);
     tofu(&world, Some(&provider), "-chdir=numbers validate -no-color").exits(0);
 
     let own = ("every-kind".to_owned(), every_kind(), with_every_kind(as_the_provider_expects()));
