@@ -69,7 +69,12 @@ fn what_the_provider_cannot_express_is_reported() {
     }
     let ran = ran.says("requires 3 characters in `name`").says("nothing like `aileron.cpln.io/ignore-fields`");
     assert!(!ran.stdout.contains("import {"));
-    assert_eq!(world.aileron("render - --to terraform", &DATABASE.replace("db", "store")).exits(0).stderr, "");
+    let store = DATABASE.replace("db", "store");
+    assert_eq!(world.aileron("render - --gvc shop --to terraform", &store).exits(0).stderr, "");
+    for kind in ["identity", "volumeset", "workload"] {
+        let manifest = format!("{{kind: {kind}, name: store, gvc: eu}}");
+        world.aileron("render - --gvc eu --to terraform", &manifest).says("requires 3 characters in `gvc`");
+    }
     let sinks =
         "{kind: org, name: o, spec: {logging: {fluentd: {host: a, x: 1}}, extraLogging: [{fluentd: {host: b, y: 1}}]}}";
     world
