@@ -40,7 +40,7 @@ ifneq ($(filter simulation,$(or $(ONLY),simulation)),)
 endif
 ifneq ($(ONLY),simulation)
 	$(CARGO) build --locked --profile component -p aileron-engine --example lint
-	scripts/with-test-programs "$(BIN)/aileron-bench" $(filter-out simulation,$(ONLY))
+	scripts/with-test-programs scripts/with-rust "$(BIN)/aileron-bench" $(filter-out simulation,$(ONLY))
 endif
 
 generate: build

@@ -73,7 +73,7 @@ pub(super) fn survey(job: &Job, settings: &[Settings]) -> (Checked, Vec<Vec<Find
         secrets
     });
     if !checked.calls.is_empty() {
-        checked.calls.iter_mut().for_each(|call| call.mind(&secrets));
+        checked.calls.iter_mut().for_each(|call| call.mind(|text| secrets.recur_in(text)));
         return (checked, Vec::new());
     }
     checked.skipped.extend(blind_spots.warnings());

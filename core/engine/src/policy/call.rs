@@ -1,7 +1,5 @@
 //! What passes between the engine and a policy, by way of the host.
 
-use crate::redact::Secrets;
-
 /// Where a resource goes.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Context {
@@ -74,9 +72,9 @@ pub struct Remark {
 
 impl Call {
     /// Drops what a plugin prints if it is shown a value that is secret elsewhere in the input.
-    pub(crate) fn mind(&mut self, secrets: &Secrets) {
+    pub(crate) fn mind(&mut self, holds_secret: impl FnOnce(&str) -> bool) {
         if !self.is_secret && !matches!(self.hook, Hook::Guardrails(..)) {
-            self.is_secret = secrets.recur_in(&self.manifest);
+            self.is_secret = holds_secret(&self.manifest);
         }
     }
 }

@@ -51,7 +51,7 @@ impl Reading {
                 .flat_map(|edit| &mut edit.changes)
                 .for_each(|change| secrets.mask_change(change));
             secrets.mask_problems(&mut objections);
-            calls.iter_mut().for_each(|call| call.mind(&secrets));
+            calls.iter_mut().for_each(|call| call.mind(|text| secrets.recur_in(text)));
         }
         self.problems.extend(blind_spots.warnings());
         if calls.is_empty() { Ok(Transformed { reading: self, objections, edits }) } else { Err(calls) }

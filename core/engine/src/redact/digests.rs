@@ -19,10 +19,13 @@ const PUBLIC_WORDS: [&str; 4] = ["image", "commit", "git", "revision"];
 pub(super) struct Digests(BTreeSet<u64>);
 
 impl Digests {
-    pub fn add(&mut self, text: &str) {
+    /// Whether the text is new.
+    pub fn add(&mut self, text: &str) -> bool {
+        let before = self.0.len();
         for digest in [&Sha256::digest(text)[..], &Sha1::digest(text)[..]] {
             self.0.extend(digest.first_chunk().copied().map(u64::from_be_bytes));
         }
+        self.0.len() > before
     }
 
     /// The bytes of `text` that spell one of them in hex.

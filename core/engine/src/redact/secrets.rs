@@ -109,12 +109,9 @@ impl Secrets {
     }
 
     fn trace(&mut self, text: &str) {
-        if !text.is_empty() {
-            self.digests.add(text);
-        }
-        let text = text.trim();
-        if !is_trivial(text) {
-            self.spellings.add(text);
+        // Spelling is costly, and most secrets come twice: from the manifest, and live.
+        if !text.is_empty() && self.digests.add(text) && !is_trivial(text.trim()) {
+            self.spellings.add(text.trim());
         }
     }
 

@@ -2,7 +2,6 @@
 //! is searched, and to the logarithm of the set's size.
 
 use std::collections::BTreeSet;
-use std::ops::Bound::{Included, Unbounded};
 use std::ops::Range;
 
 use base64::Engine;
@@ -18,9 +17,23 @@ const LONGEST_PIECE: usize = 128;
 
 #[derive(Clone, Default)]
 pub(super) struct Spellings {
-    pieces: BTreeSet<Vec<u8>>,
+    pieces: BTreeSet<Piece>,
     /// The first bytes of each piece, which rule out most places quickly.
     starts: BTreeSet<u32>,
+}
+
+/// Ordered as its bytes are. `head` settles most comparisons, which wasm would make byte by byte.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Piece {
+    head: u64,
+    bytes: Box<[u8]>,
+}
+
+impl Piece {
+    fn new(bytes: &[u8]) -> Piece {
+        let head = std::array::from_fn(|index| bytes.get(index).copied().unwrap_or_default());
+        Piece { head: u64::from_be_bytes(head), bytes: bytes.into() }
+    }
 }
 
 impl Spellings {
@@ -29,7 +42,9 @@ impl Spellings {
         self.insert(text.as_bytes());
         self.insert(&quoted.as_bytes()[1..quoted.len() - 1]);
         self.insert(text.replace(' ', "+").as_bytes());
-        self.insert(&percent_decoded(text.as_bytes()).0);
+        if text.contains('%') {
+            self.insert(&percent_decoded(text.as_bytes()).0);
+        }
         self.insert(BASE64_STANDARD.encode(text).as_bytes());
         // Inside longer base64 it may start at any byte of a group. The characters that its neighbours share are cut.
         for (offset, shared) in [(0, 0), (1, 2), (2, 3)] {
@@ -52,7 +67,7 @@ impl Spellings {
             let piece = &spelling[end.saturating_sub(LONGEST_PIECE)..end];
             if let Some(first) = piece.first_chunk::<SHORTEST>() {
                 self.starts.insert(u32::from_le_bytes(*first));
-                self.pieces.insert(piece.to_vec());
+                self.pieces.insert(Piece::new(piece));
             }
         }
     }
@@ -108,13 +123,13 @@ impl Spellings {
 
     /// The most bytes with which both `text` and a piece start.
     fn longest_shared(&self, text: &[u8]) -> usize {
-        let after = self.pieces.range::<[u8], _>((Included(text), Unbounded)).next();
+        let after = self.pieces.range(Piece::new(text)..).next().map(|piece| &*piece.bytes);
         let neighbours = [self.at_or_before(text), after].into_iter().flatten();
         neighbours.map(|piece| shared_length(piece, text)).max().unwrap_or_default()
     }
 
-    fn at_or_before(&self, text: &[u8]) -> Option<&Vec<u8>> {
-        self.pieces.range::<[u8], _>((Unbounded, Included(text))).next_back()
+    fn at_or_before(&self, text: &[u8]) -> Option<&[u8]> {
+        self.pieces.range(..=Piece::new(text)).next_back().map(|piece| &*piece.bytes)
     }
 }
 
