@@ -30,7 +30,7 @@ pub(crate) fn without(message: &str, secrets: impl IntoIterator<Item = String>) 
         }
         spellings.add(&secret);
     }
-    let mut ranges = [credentials("", message), spellings.find(message)].concat();
+    let mut ranges = [credentials("", message), spellings.find(message).collect()].concat();
     ranges.extend((0..message.len()).filter(|at| masked[*at]).map(|at| at..at + 1));
     cover(message, ranges)
 }

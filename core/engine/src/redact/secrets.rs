@@ -139,13 +139,13 @@ impl Secrets {
 
     /// Whether `text` holds one of the values that were taken in.
     pub(crate) fn recur_in(&self, text: &str) -> bool {
-        !self.spellings.find(text).is_empty()
+        self.spellings.find(text).next().is_some()
     }
 
     /// The secret bytes of `text`. The ranges may overlap, and start or end inside a character.
     pub(crate) fn ranges(&self, label: &str, text: &str) -> Vec<Range<usize>> {
         let mut ranges = credentials(label, text);
-        ranges.append(&mut self.spellings.find(text));
+        ranges.extend(self.spellings.find(text));
         ranges.append(&mut self.digests.find(text));
         if !self.trivial.is_empty() {
             let mut start = 0;

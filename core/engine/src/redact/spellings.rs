@@ -1,7 +1,7 @@
 //! A set of texts to search for, whatever their case and encoding. A search takes time in proportion to the text that
 //! is searched, and to the logarithm of the set's size.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
 use base64::Engine;
@@ -18,8 +18,9 @@ const LONGEST_PIECE: usize = 128;
 #[derive(Clone, Default)]
 pub(super) struct Spellings {
     pieces: BTreeSet<Piece>,
-    /// The first bytes of each piece, which rule out most places quickly.
-    starts: BTreeSet<u32>,
+    /// The first bytes of the pieces, which rule out most places quickly: of those that count anywhere, and the rest.
+    long_starts: HashSet<[u8; SHORTEST_INSIDE]>,
+    short_starts: HashSet<[u8; SHORTEST]>,
 }
 
 /// Ordered as its bytes are. `head` settles most comparisons, which wasm would make byte by byte.
@@ -65,49 +66,47 @@ impl Spellings {
             // The last piece overlaps the one before, so that it is not short enough to turn up by chance.
             let end = spelling.len().min(start + LONGEST_PIECE);
             let piece = &spelling[end.saturating_sub(LONGEST_PIECE)..end];
-            if let Some(first) = piece.first_chunk::<SHORTEST>() {
-                self.starts.insert(u32::from_le_bytes(*first));
-                self.pieces.insert(Piece::new(piece));
-            }
+            match (piece.first_chunk(), piece.first_chunk()) {
+                (Some(long), _) => self.long_starts.insert(*long),
+                (None, Some(short)) => self.short_starts.insert(*short),
+                (None, None) => continue,
+            };
+            self.pieces.insert(Piece::new(piece));
         }
     }
 
-    /// The bytes of `text` that spell one of them.
-    pub fn find(&self, text: &str) -> Vec<Range<usize>> {
-        if self.pieces.is_empty() {
-            return Vec::new();
-        }
-        let mut found = self.find_plain(&folded(text.as_bytes()));
+    /// The bytes of `text` that spell one of them. The search goes only as far as they are taken.
+    pub fn find(&self, text: &str) -> impl Iterator<Item = Range<usize>> {
+        let text = if self.pieces.is_empty() { "" } else { text };
         // Encoders differ in what they escape, so the text is decoded instead.
-        if text.contains('%') {
+        let escaped = text.contains('%').then_some(text).into_iter().flat_map(|text| {
             let (decoded, offsets) = percent_decoded(text.as_bytes());
-            for range in self.find_plain(&folded(&decoded)) {
-                found.push(offsets[range.start]..offsets[range.end]);
-            }
-        }
-        found
+            self.find_plain(folded(&decoded)).map(move |range| offsets[range.start]..offsets[range.end])
+        });
+        self.find_plain(folded(text.as_bytes())).chain(escaped)
     }
 
-    fn find_plain(&self, text: &[u8]) -> Vec<Range<usize>> {
+    fn find_plain(&self, text: Vec<u8>) -> impl Iterator<Item = Range<usize>> {
+        (0..text.len()).filter_map(move |start| Some(start..self.end_of_spelling(&text, start)?))
+    }
+
+    fn end_of_spelling(&self, text: &[u8], start: usize) -> Option<usize> {
         let is_in_word = |at: usize| text.get(at).is_some_and(u8::is_ascii_alphanumeric);
-        let mut found = Vec::new();
-        for start in 0..text.len() {
-            let rest = &text[start..text.len().min(start + LONGEST_PIECE)];
-            if !rest.first_chunk().is_some_and(|first| self.starts.contains(&u32::from_le_bytes(*first))) {
-                continue;
-            }
-            let end = start + self.longest_at_start(rest);
-            let stands_alone = end > start && !is_in_word(end) && (start == 0 || !is_in_word(start - 1));
-            if stands_alone || end - start >= SHORTEST_INSIDE {
-                found.push(start..end);
-            }
-            // Findings cut long values short.
-            let cut = start + self.longest_shared(rest);
-            if cut - start >= SHORTEST_INSIDE && text[cut..].starts_with("…".as_bytes()) {
-                found.push(start..cut);
-            }
+        let starts_word = start == 0 || !is_in_word(start - 1);
+        let rest = &text[start..text.len().min(start + LONGEST_PIECE)];
+        let may_start = rest.first_chunk().is_some_and(|first| self.long_starts.contains(first))
+            || starts_word && rest.first_chunk().is_some_and(|first| self.short_starts.contains(first));
+        if !may_start {
+            return None;
         }
-        found
+        // Findings cut long values short.
+        let cut = start + self.longest_shared(rest);
+        if cut - start >= SHORTEST_INSIDE && text[cut..].starts_with("…".as_bytes()) {
+            return Some(cut);
+        }
+        let end = start + self.longest_at_start(rest);
+        let stands_alone = end > start && starts_word && !is_in_word(end);
+        (stands_alone || end - start >= SHORTEST_INSIDE).then_some(end)
     }
 
     /// The length of the longest piece that `text` starts with, or 0.
@@ -154,4 +153,35 @@ fn percent_decoded(text: &[u8]) -> (Vec<u8>, Vec<usize>) {
     }
     offsets.push(at);
     (decoded, offsets)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// With so few letters, pieces share their starts and overlap.
+    #[test]
+    fn the_search_finds_what_trying_every_piece_at_every_place_finds() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut text = |lengths: Range<usize>| -> String {
+            (0..random.usize(lengths)).map(|_| char::from(b"aab-"[random.usize(..4)])).collect()
+        };
+        let (mut short, mut long) = (0, 0);
+        for _ in 0..1500 {
+            let (pieces, mut spellings) = ([(); 12].map(|()| text(SHORTEST..12)), Spellings::default());
+            pieces.iter().for_each(|piece| spellings.insert(piece.as_bytes()));
+            let text = text(0..200);
+            let is_in_word = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_alphanumeric);
+            let at = |start: usize| {
+                let length = pieces.iter().filter(|it| text[start..].starts_with(*it)).map(String::len).max()?;
+                let stands_alone = !is_in_word(start.wrapping_sub(1)) && !is_in_word(start + length);
+                (stands_alone || length >= SHORTEST_INSIDE).then_some(start..start + length)
+            };
+            let expected: Vec<_> = (0..text.len()).filter_map(at).collect();
+            assert_eq!(spellings.find(&text).collect::<Vec<_>>(), expected, "{pieces:?} in {text}");
+            short += expected.iter().filter(|it| it.len() < SHORTEST_INSIDE).count();
+            long += expected.iter().filter(|it| it.len() >= SHORTEST_INSIDE).count();
+        }
+        assert!(short > 50 && long > 50, "{short} short, {long} long");
+    }
 }
