@@ -18,7 +18,7 @@ use crate::metrics::Metrics;
 use crate::org::Org;
 use crate::platform::Precincts;
 use crate::policy::{InForce, Register};
-use crate::store::{Key, Objects, Slot, Store, Stored, version};
+use crate::store::{Entry, Key, Objects, Slot, Store, Stored, version};
 use crate::{poll, socket, tend};
 
 pub struct Operator {
@@ -193,6 +193,10 @@ impl Operator {
         // Even the reply to our own write may be the first to show new policies, which `reconsider` would then miss.
         let is_outdated =
             (is_moved || before.is_some_and(|before| before.policy != summary.policy)) && summary.settled.is_none();
+        // While the caches fill, a Secret only seems unsettled until its companion is listed, and may be woken for it.
+        if !*self.started.borrow() && summary.settled.is_some() && before.is_some_and(|it| it.settled.is_none()) {
+            store.get(key).map(Entry::take_wake);
+        }
         if let Some(inbox) = store.set(key, objects, summary) {
             tokio::spawn(tend::run(self.clone(), key.clone(), inbox));
         }

@@ -63,13 +63,16 @@ fn a_thousand_idle_resources_cost_a_few_lists_and_a_restart_costs_no_more() {
     assert!(requests.len() <= 3 * 40, "{} requests in three intervals", requests.len());
 
     drop(operator);
-    stage.world.sandbox.clear_requests();
-    let _restarted = stage.start("--interval-seconds=3");
     let lists = ["/org/o/workload", "/org/o/identity", "/org/o/policy", "/org/o/secret"];
     let paths = || {
         stage.world.sandbox.requests().into_iter().map(|it| it.path).filter(|it| it != "/register").collect::<Vec<_>>()
     };
-    // Three pages of each kind.
-    eventually("a round is over", || paths().len() >= 12);
-    assert!(paths().iter().all(|path| lists.contains(&path.as_str())), "{:?}", paths());
+    // The caches fill in another order each time.
+    for _ in 0..6 {
+        stage.world.sandbox.clear_requests();
+        let _restarted = stage.start("--interval-seconds=3");
+        // Three pages of each kind.
+        eventually("a round is over", || paths().len() >= 12);
+        assert!(paths().iter().all(|path| lists.contains(&path.as_str())), "{:?}", paths());
+    }
 }
