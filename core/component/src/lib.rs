@@ -1,28 +1,80 @@
-//! The engine's exports. All that happens here is conversion between the types of
-//! `wit/engine` and the engine's.
+//! The engine as a WebAssembly component: `wit/engine`'s exports, bound to `aileron_commands`.
 #![cfg(target_arch = "wasm32")]
 
-mod api;
-mod exporting;
-mod generated;
-mod gitops;
-mod lint;
-mod manifests;
-mod operate;
-mod platform;
-mod policy;
-mod release;
-mod run;
-mod screening;
+use std::cell::RefCell;
 
 use aileron_allocator as _;
+use aileron_commands::query;
+use aileron_protocol::bindings::exports::aileron::engine::{job, query as wit};
+use aileron_protocol::command::{ParameterSource, Parameters, Project, Topic};
+use aileron_protocol::operator::{
+    CrdKind, ListedResource, NamespaceConfig, ObjectInfo, OperatorConfig, Summary, WatchedObject,
+};
+use aileron_protocol::policy::PolicyFiles;
+use aileron_protocol::{Completion, Job, Problem, Source, Step, Task};
 
 struct Component;
 
-#[allow(unsafe_code, missing_docs, clippy::all)]
-mod bindings {
-    use super::Component;
+struct Running(RefCell<Job<'static>>);
 
-    wit_bindgen::generate!({ path: "../../wit/engine", world: "engine" });
-    export!(Component with_types_in self);
+impl job::Guest for Component {
+    type Job = Running;
 }
+
+impl job::GuestJob for Running {
+    fn new(task: Task) -> Running {
+        Running(aileron_commands::start(task).into())
+    }
+
+    fn step(&self, now: u64, completions: Vec<(u32, Completion)>, is_interrupted: bool) -> Step {
+        let (step, end) = self.0.borrow_mut().step(now, completions, is_interrupted);
+        Step { end, ..step }
+    }
+}
+
+impl wit::Guest for Component {
+    fn describe(topic: Topic) -> Result<String, String> {
+        query::describe(topic)
+    }
+
+    fn read_project(file: Source) -> Result<Project, Problem> {
+        query::read_project(&file)
+    }
+
+    fn read_parameters(source: ParameterSource) -> Result<Parameters, Problem> {
+        query::read_parameters(source)
+    }
+
+    fn read_policies(sources: Vec<Source>) -> PolicyFiles {
+        query::read_policies(&sources)
+    }
+
+    fn kinds() -> Vec<CrdKind> {
+        query::kinds()
+    }
+
+    fn configure_namespace(
+        config: OperatorConfig,
+        namespace: Option<String>,
+        providers: Vec<String>,
+    ) -> Result<NamespaceConfig, String> {
+        query::configure_namespace(&config, namespace.as_deref(), &providers)
+    }
+
+    fn inspect(object: String, config: OperatorConfig) -> ObjectInfo {
+        query::inspect(&object, &config)
+    }
+
+    fn summarize(object: WatchedObject) -> Result<Summary, String> {
+        query::summarize(object).map_err(|error| error.to_string())
+    }
+
+    fn fingerprints(page: String, socket_up: bool) -> Vec<ListedResource> {
+        query::fingerprints(&page, socket_up)
+    }
+}
+
+#[allow(unsafe_code)]
+const _: () = {
+    aileron_protocol::bindings::export!(Component);
+};

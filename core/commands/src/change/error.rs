@@ -1,0 +1,80 @@
+//! Why a command ends early.
+
+use crate::error::CommandError;
+use crate::export::ExportError;
+use aileron_protocol::report::Status;
+use aileron_reconcile::generated::Redrawn;
+use aileron_reconcile::reconcile::{BatchError, Failure};
+use aileron_reconcile::release::ReleaseError;
+
+pub(super) const WAY_PAST_REDRAWN: &str =
+    "give the live value in the chart's values, or pass --regenerate to replace every generated value";
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum RunError {
+    #[error(transparent)]
+    Release(#[from] ReleaseError),
+    #[error(transparent)]
+    Api(#[from] BatchError),
+    #[error(transparent)]
+    Export(#[from] ExportError),
+    #[error("{0}, so nothing was changed; {WAY_PAST_REDRAWN}")]
+    Redrawn(#[from] Redrawn),
+    #[error("{0}, so nothing was changed; --regenerate restores the values that the revision recorded")]
+    Restored(Redrawn),
+    #[error("cannot read {resource}, and so cannot keep the generated values that it holds: {failure}{}", way_past_unread(.failure))]
+    Unread { resource: String, failure: Failure },
+    #[error(
+        "`cpln helm` does not record {0}, and with what it did record the chart does not give what is deployed. Give \
+         all the release's values again, with --reset-values"
+    )]
+    ValuesLost(String),
+    #[error(
+        "the chart draws the names of its resources, so it cannot say which they are now; use `aileron release \
+         uninstall`, or name them in a manifest"
+    )]
+    DrawnNames,
+    #[error("the plan has failures, so nothing was changed")]
+    Infeasible,
+    #[error("nothing is pruned: {0}")]
+    NotPruned(String),
+    #[error("release {release} is locked by {holder}; run this again once that is done, or wait longer with --timeout")]
+    Locked { release: String, holder: String },
+    #[error(
+        "the token may create neither a secret nor an identity to lock release {0} with; allow one of those, or leave \
+         out --release"
+    )]
+    Unlockable(String),
+    #[error("this run has lost the lock on release {0}, and wrote nothing after that; run it again")]
+    LockLost(String),
+    #[error("interrupted")]
+    Interrupted,
+    /// A chart does not render, or what it renders to is refused.
+    #[error(transparent)]
+    Input(#[from] CommandError),
+}
+
+/// An outage is no reason to replace a password.
+fn way_past_unread(failure: &Failure) -> &'static str {
+    match failure {
+        Failure::Refused { status: 403, .. } => {
+            ". Use a token that may reveal it, or pass --regenerate to replace them"
+        }
+        _ => "",
+    }
+}
+
+impl RunError {
+    /// `has_written` says whether the command got as far as that.
+    pub fn status(&self, has_written: bool) -> Status {
+        match self {
+            RunError::Redrawn(_)
+            | RunError::Restored(_)
+            | RunError::Infeasible
+            | RunError::NotPruned(_)
+            | RunError::LockLost(_) => Status::Failed,
+            _ if has_written => Status::Failed,
+            _ => Status::CouldNotRun,
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! Deleting what the user named, or what has left a release: each by its own guards, and then by what others need.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use aileron_model::kind::{KINDS, Kind};
+use aileron_model::link::ResourceId;
+use serde_json::json;
+
+use super::error::RunError;
+use super::schedule::sequence;
+use super::sequence::{Change, Run};
+use super::{Action, Entry, Intent};
+use aileron_manifest::resource::{Resource, gvc_of};
+use aileron_manifest::tags;
+use aileron_reconcile::reconcile::{BatchError, Batches, Goal, Task};
+use aileron_reconcile::release::Draft;
+use aileron_reconcile::retention::{self, Clearance, Inventory, Leaving};
+
+/// What became of all that was to go.
+#[derive(Default)]
+pub(super) struct Removal {
+    pub entries: Vec<Entry>,
+    /// The links of those that a later command may still have to delete.
+    pub remaining: Vec<String>,
+}
+
+impl Run {
+    /// Deletes the resources that `delete` names or, where the command prunes, those that have left the release.
+    pub(super) async fn remove(&self, change: &Change, preview: bool) -> Result<Removal, RunError> {
+        if let Intent::Delete(input) = &self.intent {
+            let tasks = input.resources.iter().map(|it| (self.task(change, it, Goal::Absent, preview), None));
+            return self.delete(tasks.collect(), change, preview).await.map_err(RunError::Api);
+        }
+        if !self.options.prune {
+            return Ok(Removal::default());
+        }
+        let gaps = if let Intent::Apply(input) = &self.intent { input.gaps.clone() } else { Default::default() };
+        let blame = |file| {
+            let way_on = "remove the file, or put a comment in it";
+            RunError::NotPruned(format!("{file} is empty, as a failed step would leave it; {way_on}"))
+        };
+        if let Some(file) = gaps.empty_files.first() {
+            return Err(blame(file));
+        }
+        let not_pruned = |error: BatchError| RunError::NotPruned(error.to_string());
+        let leftovers = self.leftovers(change).await.map_err(not_pruned)?;
+        // Many a project has an empty file of values, which does no harm while nothing is to go.
+        if let Some(file) = change.empty_values.as_ref().filter(|_| !leftovers.is_empty()) {
+            return Err(blame(file));
+        }
+        let gvcs = self.gvcs_spoken_for(change, &leftovers);
+        let with_hold = |resource: &Resource| {
+            let id = &resource.id;
+            let hold = match gvc_of(id).filter(|gvc| gvcs.as_ref().is_some_and(|gvcs| !gvcs.contains(*gvc))) {
+                Some(gvc) => Some(format!(
+                    "the input says nothing of GVC `{gvc}`; if the release has left it, use `aileron delete`"
+                )),
+                None => (id.kind.has_secret_data && gaps.skipped_secrets.contains(&id.name))
+                    .then(|| "the input has a Secret of its name, which was skipped".to_owned()),
+            };
+            (self.task(change, resource, Goal::Pruned, preview), hold)
+        };
+        let mut removal =
+            self.delete(leftovers.iter().map(with_hold).collect(), change, preview).await.map_err(not_pruned)?;
+        // That someone else has deleted what was to go is no news.
+        removal.entries.retain(|entry| entry.action != Action::Absent);
+        Ok(removal)
+    }
+
+    /// What the release's history lists, and what carries its tag, besides what it is to hold.
+    async fn leftovers(&self, change: &Change) -> Result<Vec<Resource>, BatchError> {
+        let mut leftovers = change.draft.as_ref().map(|draft| draft.leftovers.clone()).unwrap_or_default();
+        // `apply` may have run with a token that could record nothing. A rollback only undoes what is recorded.
+        let is_searched =
+            change.draft.as_ref().is_none_or(|it| it.is_applied()) && !matches!(self.intent, Intent::Rollback(_));
+        let Some(owner) = change.owner.as_ref().filter(|_| is_searched) else { return Ok(leftovers) };
+        let mut seen: HashSet<ResourceId> = change.resources.iter().chain(&leftovers).map(|it| it.id.clone()).collect();
+        let mut gvcs_by_org: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+        for id in &seen {
+            let gvcs = gvcs_by_org.entry(id.org.clone()).or_default();
+            gvcs.extend(gvc_of(id).into_iter().chain(self.gvc.as_ref().map(|gvc| &gvc.value)).cloned());
+        }
+        let term = json!({"op": "=", "tag": tags::OWNER, "value": owner.tag()});
+        // With no history the search is all there is, and only a plain list gets a second opinion when it is empty.
+        let term = Some(&term).filter(|_| change.draft.as_ref().is_some_and(Draft::has_history));
+        let kinds: Vec<&Kind> = KINDS.iter().filter(|kind| kind.deletable).collect();
+        for (org, gvcs) in gvcs_by_org {
+            let search = |replies: &[_]| {
+                let doing = "search for what has left the release";
+                retention::list_visible(&mut Batches(replies), doing, &org, &kinds, gvcs.clone(), term)
+            };
+            for (id, live) in self.io.replay::<_, BatchError>(self.options.concurrency, search).await? {
+                // The tag is checked again, so that nothing rests on the server honouring the query.
+                if owner.owns(&live) && seen.insert(id.clone()) {
+                    leftovers.push(Resource::new(id, Default::default()));
+                }
+            }
+        }
+        Ok(leftovers)
+    }
+
+    /// `None` if it speaks for all. One name used for both staging and production must not let either prune the other,
+    /// so GVCs that the input does not use count only once it uses none at all.
+    fn gvcs_spoken_for(&self, change: &Change, leftovers: &[Resource]) -> Option<HashSet<String>> {
+        if change.draft.as_ref().is_some_and(|draft| draft.is_uninstall() || !draft.was_ever_applied()) {
+            return None;
+        }
+        let used: HashSet<String> = change.resources.iter().filter_map(|it| gvc_of(&it.id)).cloned().collect();
+        let owned = leftovers.iter().filter(|it| it.id.kind.cascades).map(|it| it.id.name.clone());
+        Some(if used.is_empty() { owned.chain(self.gvc.clone().map(|gvc| gvc.value)).collect() } else { used })
+    }
+
+    /// Each task comes with the reason why its resource is to stay all the same, if there is one.
+    async fn delete(
+        &self,
+        tasks: Vec<(Task, Option<String>)>,
+        change: &Change,
+        preview: bool,
+    ) -> Result<Removal, BatchError> {
+        let (tasks, holds): (Vec<Task>, Vec<Option<String>>) = tasks.into_iter().unzip();
+        let previews = tasks.iter().map(|task| Task { preview: true, ..task.clone() }).collect();
+        let mut entries = self.pursue("Planning", previews, &vec![Vec::new(); tasks.len()]).await;
+        let mut is_held: Vec<bool> = entries.iter().zip(&tasks).map(|(entry, task)| is_pending(entry, task)).collect();
+        for ((entry, hold), is_held) in entries.iter_mut().zip(holds).zip(&mut is_held) {
+            if let (Some(reason), Action::Delete) = (hold, entry.action) {
+                (entry.action, entry.message, *is_held) = (Action::Kept, Some(reason), true);
+            }
+        }
+
+        let mut before = vec![Vec::new(); tasks.len()];
+        if entries.iter().any(|entry| entry.action == Action::Delete) {
+            for (index, clearance) in self.clearances(&entries, change, preview).await?.into_iter().enumerate() {
+                let (entry, id) = (&mut entries[index], &tasks[index].resource.id);
+                match clearance {
+                    Clearance::After(others) => before[index] = others,
+                    Clearance::Held(_) if entry.action != Action::Delete => {}
+                    Clearance::Held(hold) if hold.is_deliberate || tasks[index].goal == Goal::Pruned => {
+                        (entry.action, entry.message, is_held[index]) = (Action::Kept, Some(hold.reason(id)), true);
+                    }
+                    Clearance::Held(hold) => {
+                        let cause = if id.kind.cascades {
+                            format!("deleting it would also delete {}; delete that first", hold.by)
+                        } else {
+                            format!("{}; delete that too, or remove its reference, and run this again", hold.reason(id))
+                        };
+                        (entry.action, entry.message) = (Action::Failed, Some(cause));
+                    }
+                }
+            }
+        }
+        let order = sequence(&before);
+        if !preview {
+            let going: Vec<usize> = order.iter().copied().filter(|at| entries[*at].action == Action::Delete).collect();
+            let place: BTreeMap<usize, usize> = going.iter().enumerate().map(|(place, at)| (*at, place)).collect();
+            let among_going = |at: &usize| before[*at].iter().filter_map(|it| place.get(it)).copied().collect();
+            let before: Vec<Vec<usize>> = going.iter().map(among_going).collect();
+            let deleted = self.pursue("Deleting", going.iter().map(|at| tasks[*at].clone()).collect(), &before).await;
+            for (at, entry) in going.into_iter().zip(deleted) {
+                is_held[at] = entry.action == Action::Kept;
+                entries[at] = entry;
+            }
+        }
+        // With anything held, what is kept stays on record too, so that it is still known why.
+        let is_any_held = is_held.contains(&true);
+        let remaining =
+            entries.iter().filter(|it| is_any_held && it.action == Action::Kept).map(|it| it.id.path()).collect();
+        let mut entries: Vec<Option<Entry>> = entries.into_iter().map(Some).collect();
+        Ok(Removal { entries: order.into_iter().filter_map(|at| entries[at].take()).collect(), remaining })
+    }
+
+    async fn clearances(
+        &self,
+        entries: &[Entry],
+        change: &Change,
+        preview: bool,
+    ) -> Result<Vec<Clearance>, BatchError> {
+        let around = || entries.iter().map(|entry| &entry.id).chain(change.resources.iter().map(|it| &it.id));
+        let mut inventory =
+            self.io.replay(self.options.concurrency, |replies| Inventory::read(around(), replies)).await?;
+        // What this run has read for itself counts, whatever a list left out.
+        for (entry, live) in entries.iter().filter_map(|entry| Some((entry, entry.live.as_ref()?))) {
+            inventory.replace(&entry.id, live);
+        }
+        for Resource { id, fields, .. } in &change.resources {
+            if preview { inventory.foresee(id, fields) } else { inventory.add(id, fields) }
+        }
+        let leaving = |entry: &Entry| Leaving { id: entry.id.clone(), stays: entry.action != Action::Delete };
+        let wanted = change.resources.iter().map(|resource| resource.id.clone()).collect();
+        Ok(retention::judge(&inventory, &entries.iter().map(leaving).collect::<Vec<_>>(), &wanted))
+    }
+}
+
+/// Whether it was kept for want of a flag, so that a later command may delete it. Kept data counts too, so that the
+/// record of its values stays with it.
+fn is_pending(entry: &Entry, task: &Task) -> bool {
+    let is_for_good = |live| !task.is_ours(live) || tags::is_kept(live) == Ok(true) || tags::is_protected(live);
+    entry.action == Action::Kept
+        && (task.resource.id.kind.stores_data && entry.live.as_ref().is_none_or(|live| task.is_ours(live))
+            || entry.live.as_ref().is_some_and(|live| !is_for_good(live)))
+}

@@ -1,0 +1,223 @@
+//! Reading live resources, by lists wherever there are several.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use aileron_model::Object;
+use aileron_model::kind::{KINDS, Kind, Scope};
+use aileron_model::link::{ResourceId, collection_path, is_addressable};
+use serde_json::Value;
+
+use super::selection::{Selection, select};
+use super::{ExportError, Halt, Spared, tidy};
+use aileron_manifest::resource::Resource;
+use aileron_manifest::wording::first_few;
+use aileron_protocol::Setting;
+use aileron_protocol::api::{Method, Reply, Request};
+use aileron_protocol::{Origin, Problem, Severity};
+use aileron_reconcile::reconcile::{Answer, Failure};
+use aileron_reconcile::release;
+
+/// What to read.
+#[derive(Debug)]
+pub struct Job {
+    /// The org.
+    pub org: Option<String>,
+    /// The default GVC.
+    pub gvc: Option<Setting>,
+    /// Links and kinds.
+    pub links: Vec<String>,
+    /// Secrets' data too.
+    pub reveal: bool,
+    /// What is not tidied away.
+    pub spared: Spared,
+}
+
+type Live = (ResourceId, Object);
+
+/// A kind, and the GVC that it is listed in.
+type Collection = (usize, Option<String>);
+
+/// What the API's own 404 for a list means.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum NotFound {
+    /// Its org or GVC is known to exist.
+    Fails,
+    /// Its GVC may be yet to be made.
+    IsEmpty,
+}
+
+/// The replies that are not yet used.
+struct Reader<'a>(&'a [Reply]);
+
+impl Reader<'_> {
+    fn send<T>(
+        &mut self,
+        paths: Vec<String>,
+        paged: bool,
+        read: impl Fn(Answer) -> Result<T, Failure>,
+    ) -> Result<Vec<T>, Halt> {
+        let Some(replies) = self.0.split_off(..paths.len()) else {
+            return Err(Halt::Send(
+                paths.into_iter().map(|path| Request { paged, ..Request::new(Method::Get, path, None) }).collect(),
+            ));
+        };
+        let read = |(path, reply)| {
+            Answer::of(reply).and_then(&read).map_err(|failure| ExportError::Api { path, failure }.into())
+        };
+        paths.into_iter().zip(replies).map(read).collect()
+    }
+
+    fn get(&mut self, ids: Vec<ResourceId>) -> Result<Vec<Live>, Halt> {
+        let found = self.send(ids.iter().map(ResourceId::path).collect(), false, Answer::resource)?;
+        let require = |(id, live): (ResourceId, Option<Object>)| {
+            live.ok_or_else(|| ExportError::Missing(id.to_string())).map(|live| (id, live))
+        };
+        Ok(ids.into_iter().zip(found).map(require).collect::<Result<_, _>>()?)
+    }
+
+    fn list(&mut self, org: &str, collections: &BTreeSet<Collection>, not_found: NotFound) -> Result<Vec<Live>, Halt> {
+        let paths = collections.iter().map(|(rank, gvc)| collection_path(&KINDS[*rank], org, gvc.as_deref())).collect();
+        let named =
+            |item: Value| match (item["name"].as_str().filter(|name| is_addressable(name)).map(str::to_owned), item) {
+                (Some(name), Value::Object(live)) => Ok((name, live)),
+                _ => Err(Failure::Garbled),
+            };
+        let read = |answer: Answer| {
+            if not_found == NotFound::IsEmpty && answer.is_not_found() {
+                Ok(Vec::new())
+            } else {
+                answer.items()?.into_iter().map(named).collect()
+            }
+        };
+        let lists = collections.iter().zip(self.send(paths, true, read)?).flat_map(|((rank, gvc), items)| {
+            items.into_iter().map(|(name, live)| {
+                (ResourceId { kind: &KINDS[*rank], org: org.to_owned(), gvc: gvc.clone(), name }, live)
+            })
+        });
+        Ok(lists.collect())
+    }
+}
+
+fn kinds(scope: Scope) -> impl Iterator<Item = &'static Kind> {
+    KINDS.iter().filter(move |kind| kind.scope == scope)
+}
+
+fn contents_of(gvc: &str) -> impl Iterator<Item = Collection> {
+    kinds(Scope::Gvc).map(|kind| (kind.rank(), Some(gvc.to_owned())))
+}
+
+/// The resources as someone would have written them, by kind, GVC and name, and what the user should know of them.
+pub fn gather(job: &Job, replies: &[Reply]) -> Result<(Vec<Resource>, Vec<Problem>), Halt> {
+    let (reader, org) = (&mut Reader(replies), job.org.as_deref().ok_or(ExportError::NoOrg)?);
+    let (mut named, mut collections, mut in_every_gvc) = (Vec::new(), BTreeSet::new(), Vec::new());
+    // A list in an org or GVC that is misspelt may only be empty.
+    let mut holders = Vec::new();
+    let org_id =
+        ResourceId::from_long_link(&format!("/org/{org}")).ok_or_else(|| ExportError::BadLink(org.to_owned()))?;
+    for selection in select(&job.links, org, job.gvc.as_ref())? {
+        match selection {
+            Selection::Resource(id) if id.kind.scope == Scope::Platform => {
+                collections.extend(kinds(Scope::Org).map(|kind| (kind.rank(), None)));
+                in_every_gvc.extend(kinds(Scope::Gvc));
+                holders.push(id);
+            }
+            Selection::Resource(id) => {
+                collections.extend(contents_of(&id.name).filter(|_| id.kind.cascades));
+                named.push(id);
+            }
+            Selection::Kind(kind, _) if kind.scope == Scope::Platform => named.push(org_id.clone()),
+            Selection::Kind(kind, None) if kind.scope == Scope::Gvc => in_every_gvc.push(kind),
+            Selection::Kind(kind, gvc) => {
+                holders.extend(ResourceId { gvc: gvc.clone(), ..org_id.clone() }.parent());
+                collections.insert((kind.rank(), gvc));
+            }
+        }
+    }
+    let mut found = reader.get(named)?;
+    let has_settings = |(id, live): &Live| {
+        id.kind.scope == Scope::Platform
+            && tidy::fields_of(live, id, Spared::Nothing).values().any(|it| *it != Value::from(Object::new()))
+    };
+    found.extend(reader.get(holders)?.into_iter().filter(has_settings));
+    let all_gvcs =
+        KINDS.iter().filter(|kind| kind.cascades && !in_every_gvc.is_empty()).map(|kind| (kind.rank(), None)).collect();
+    for (gvc, _) in reader.list(org, &all_gvcs, NotFound::Fails)? {
+        collections.extend(in_every_gvc.iter().map(|kind| (kind.rank(), Some(gvc.name.clone()))));
+    }
+    found.extend(reader.list(org, &collections, NotFound::Fails)?.into_iter().filter(is_users));
+    found.sort_by_key(|(id, _)| (id.kind.rank(), id.gvc.clone(), id.name.clone()));
+    found.dedup_by(|a, b| a.0 == b.0);
+
+    let mut secrets: Vec<&mut Live> = found.iter_mut().filter(|(id, _)| id.kind.has_secret_data).collect();
+    if job.reveal {
+        let revealed = reader.send(
+            secrets.iter().map(|(id, _)| format!("{}/-reveal", id.path())).collect(),
+            false,
+            Answer::resource,
+        )?;
+        for ((id, live), revealed) in secrets.iter_mut().map(|it| &mut **it).zip(revealed) {
+            *live = revealed.ok_or_else(|| ExportError::Missing(id.to_string()))?;
+        }
+    } else {
+        // Whatever a list has there is not the data.
+        secrets.iter_mut().for_each(|(_, live)| drop(live.shift_remove("data")));
+    }
+    if found.is_empty() {
+        return Err(ExportError::Nothing.into());
+    }
+    let problems = owners(&found);
+    let tidied = |(id, live): Live| resource(tidy::fields_of(&live, &id, job.spared), id);
+    Ok((found.into_iter().map(tidied).collect(), problems))
+}
+
+/// What is live in the GVCs that these resources are in, or are, and is not among them.
+pub fn unmanaged(members: &[Resource], replies: &[Reply]) -> Result<Vec<Resource>, Halt> {
+    let mut by_org: BTreeMap<&str, BTreeSet<Collection>> = BTreeMap::new();
+    for id in members.iter().map(|member| &member.id) {
+        by_org
+            .entry(&id.org)
+            .or_default()
+            .extend(aileron_manifest::resource::gvc_of(id).into_iter().flat_map(|gvc| contents_of(gvc)));
+    }
+    let (reader, known, mut found) =
+        (&mut Reader(replies), HashSet::<_>::from_iter(members.iter().map(|it| &it.id)), Vec::new());
+    for (org, collections) in by_org {
+        let listed = reader.list(org, &collections, NotFound::IsEmpty)?;
+        found.extend(listed.into_iter().filter(|(id, _)| !known.contains(id) && !holds_lock(id)));
+    }
+    Ok(found.into_iter().map(|(id, _)| resource(Object::new(), id)).collect())
+}
+
+fn resource(fields: Object, id: ResourceId) -> Resource {
+    Resource { id, fields, kubernetes: None, origin: Origin::default() }
+}
+
+fn holds_lock(id: &ResourceId) -> bool {
+    ["secret", "identity"].contains(&id.kind.name) && aileron_manifest::release_names::is_lock(&id.name)
+}
+
+/// It is not built in, and is not a release's record or lock.
+fn is_users((id, live): &Live) -> bool {
+    let is = |key: &str, value: &str| live.get(key).is_some_and(|it| it == value);
+    match id.kind.name {
+        _ if holds_lock(id) => false,
+        "location" => is("provider", "byok"),
+        "secret" => !aileron_manifest::release_names::is_record(&id.name),
+        _ => !is("origin", "builtin"),
+    }
+}
+
+/// The export has no mark of who manages a resource now.
+fn owners(found: &[Live]) -> Vec<Problem> {
+    let owned: Vec<String> = found
+        .iter()
+        .filter_map(|(id, live)| {
+            Some(format!("{id} ({})", aileron_manifest::owner::other(live, &Object::new(), None)?))
+        })
+        .collect();
+    let message = format!(
+        "something else manages {}; retire it before the export is used, or they will undo each other",
+        first_few(&owned)
+    );
+    Vec::from_iter((!owned.is_empty()).then(|| Origin::default().report(Severity::Warning, message)))
+}

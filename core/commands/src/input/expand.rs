@@ -1,0 +1,60 @@
+//! What stands for manifests among the files: Terraform's states and plans, Releases, and Blueprints' instances.
+
+use aileron_controller::platform::expand::{self, Expansion};
+use aileron_protocol::command::FileRole;
+use aileron_protocol::{Host, Problem, Source};
+
+use super::terraform::from_terraform;
+use super::{Chart, Input, InputFile, tell};
+use crate::error::CommandError;
+
+impl Input<'_> {
+    /// Puts a file for each resource in the place of what `terraform show -json` printed.
+    pub(super) fn convert_terraform(&mut self) -> Result<(), CommandError> {
+        for file in std::mem::take(&mut self.files) {
+            let Some(converted) = from_terraform(&file.source, self.defaults.org.as_ref().map(|org| &*org.value))
+            else {
+                self.files.push(file);
+                continue;
+            };
+            self.sensitive.extend(converted.sensitive);
+            self.is_partial |= converted.is_partial;
+            tell(self.host, converted.problems)?;
+            for source in converted.sources {
+                self.files.push(InputFile { source, role: FileRole::Stream, project: file.project, chart: None });
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds the resources of Releases and instances, as the operator would make them.
+    pub(super) async fn expand_releases(&mut self) -> Result<(), CommandError> {
+        let sources: Vec<&Source> = self.files.iter().map(|file| &file.source).collect();
+        let expansions = expand::expansions(&sources)?;
+        let first = self.charts().count();
+        for mut expansion in expansions {
+            check_schema(self.host, &expansion).await?;
+            let [org, gvc] = [&self.defaults.org, &self.defaults.gvc].map(|default| Some(default.clone()?.value));
+            let chart = &mut expansion.chart;
+            (chart.org, chart.gvc) = (chart.org.take().or(org), chart.gvc.take().or(gvc));
+            chart.namespace = chart.namespace.take().or(self.policies.namespace.clone());
+            chart.now = self.host.now() / 1000;
+            let Expansion { origin, title, .. } = &expansion;
+            let project = self.files.iter().find(|file| file.source.name == origin.file).and_then(|file| file.project);
+            let name = format!("{} ({title} at line {})", origin.file, origin.position.line);
+            let (source, chart) = (Source { name, bytes: Vec::new() }, Some(Chart::of_release(expansion)));
+            self.files.push(InputFile { source, role: FileRole::Stream, project, chart });
+        }
+        self.render_charts(first).await
+    }
+}
+
+/// In a cluster, the API server checks this.
+async fn check_schema(host: &Host, expansion: &Expansion) -> Result<(), Problem> {
+    let Some((schema, spec)) = &expansion.check else { return Ok(()) };
+    match host.check_schema(schema, spec).await.as_deref() {
+        Ok([]) => Ok(()),
+        Ok([(field, cause), ..]) => Err(expansion.refusal(format_args!("spec{field}: {cause}"))),
+        Err(cause) => Err(expansion.refusal(format_args!("its Blueprint's schema cannot be used: {cause}"))),
+    }
+}

@@ -1,0 +1,129 @@
+//! The files of one command: from bytes and charts to resources that the policies have seen.
+
+mod chart;
+mod expand;
+mod read;
+pub mod seed;
+mod terraform;
+
+use aileron_manifest::read::Defaults;
+use aileron_policy::PolicyEvaluation;
+use aileron_protocol::command::{self, FileRole};
+use aileron_protocol::report::Notice;
+use aileron_protocol::{Host, Origin, Problem, Setting, Severity, Source};
+
+use crate::error::CommandError;
+pub use chart::{Chart, Rendering};
+pub use read::{Parsed, Read};
+
+pub struct Input<'a> {
+    pub host: &'a Host,
+    pub files: Vec<InputFile>,
+    pub defaults: Defaults,
+    pub policies: PolicyEvaluation,
+    /// The `aileron.yaml` files, and the flags that are over them.
+    pub projects: Vec<Source>,
+    pub rules: Vec<String>,
+    pub external: Vec<String>,
+    pub seed: Vec<u8>,
+    /// A Terraform plan among the files has values that it does not know yet.
+    pub is_partial: bool,
+    /// The texts that Terraform marks as sensitive.
+    pub sensitive: Vec<String>,
+    /// The user has heard the warnings on this input, and is told only of errors from now on.
+    pub is_warned: bool,
+    lasting_seed: Option<Vec<u8>>,
+}
+
+pub struct InputFile {
+    /// For a chart, what it was last rendered to.
+    pub source: Source,
+    pub role: FileRole,
+    /// An index into [`Input::projects`].
+    pub project: Option<u32>,
+    /// That of an input, or of a Release among the files.
+    pub chart: Option<Chart>,
+}
+
+/// What must be known of a resource in the `cpln` form.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Need {
+    Nothing,
+    Gvc,
+    OrgAndGvc,
+}
+
+impl<'a> Input<'a> {
+    /// With every chart rendered, and everything that stands for resources expanded.
+    pub async fn open(host: &'a Host, given: command::Input, need: Need) -> Result<Input<'a>, CommandError> {
+        let expands = given.expands;
+        let mut input = Input::unrendered(host, given, need)?;
+        input.render_charts(0).await?;
+        if expands {
+            input.convert_terraform()?;
+            input.expand_releases().await?;
+        }
+        input.soften_gvc_for_charts();
+        Ok(input)
+    }
+
+    /// For a release, whose history says how its chart is to be rendered.
+    pub fn unrendered(host: &'a Host, given: command::Input, need: Need) -> Result<Input<'a>, CommandError> {
+        let command::Input { files, projects, org, gvc, policies, rules, external, seed, lasting_seed, .. } = given;
+        let file = |(command::InputFile { source, role, project }, index)| InputFile {
+            source,
+            role,
+            project,
+            chart: (role == FileRole::Chart).then(|| Chart::of_input(index)),
+        };
+        Ok(Input {
+            host,
+            files: files.into_iter().zip(0..).map(file).collect(),
+            defaults: Defaults { org, gvc, org_optional: need != Need::OrgAndGvc, gvc_optional: need == Need::Nothing },
+            policies: PolicyEvaluation::new(policies)?,
+            projects,
+            rules,
+            external,
+            seed,
+            is_partial: false,
+            sensitive: Vec::new(),
+            is_warned: false,
+            lasting_seed,
+        })
+    }
+
+    /// A chart is told the GVC, and may well make one of its own.
+    pub fn soften_gvc_for_charts(&mut self) {
+        if let Some(Setting { from_flag, .. }) = &mut self.defaults.gvc {
+            *from_flag &= self.files.iter().any(|file| file.role != FileRole::Chart);
+        }
+    }
+
+    /// Tells the user of the problems, and fails if one is an error.
+    pub fn tell(&self, problems: &[Problem]) -> Result<(), CommandError> {
+        let mut news = Vec::new();
+        for problem in problems {
+            let is_obvious = problem.severity == Severity::Skipped && self.is_used(&problem.origin);
+            if problem.is_error() || !self.is_warned && !is_obvious {
+                news.push(problem.clone());
+            }
+        }
+        self.trace(news.iter_mut().map(|problem| &mut problem.origin));
+        tell(self.host, news)
+    }
+
+    /// That a policy is not a resource goes without saying when it is in force, and so with a Release that is expanded.
+    fn is_used(&self, origin: &Origin) -> bool {
+        self.files.iter().any(|file| {
+            file.role == FileRole::Policy && file.source.name == origin.file
+                || file.chart.as_ref().and_then(Chart::origin) == Some(origin)
+        })
+    }
+}
+
+/// Tells the user of the problems, and fails if one is an error.
+pub fn tell(host: &Host, problems: Vec<Problem>) -> Result<(), CommandError> {
+    let has_error = problems.iter().any(Problem::is_error);
+    host.tell(Notice::Problems(problems));
+    if has_error { Err(CommandError::Reported) } else { Ok(()) }
+}

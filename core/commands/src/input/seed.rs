@@ -1,0 +1,59 @@
+//! Charts that are printed for something else to apply draw from `AILERON_SEED`, so that each run prints the same.
+
+use aileron_manifest::resource::Resource;
+use aileron_protocol::chart::RenderRequest;
+use aileron_reconcile::generated::Rendering;
+use aileron_reconcile::generated::printing::{self, Drawing};
+use serde_json::Value;
+
+use super::Input;
+use crate::error::CommandError;
+
+/// Every rendering of each chart that draws.
+#[derive(Default)]
+pub struct Drawn(Vec<Vec<Option<Rendering>>>);
+
+/// Whom the output is for.
+pub struct Audience {
+    /// One namespace must not be able to work out another's passwords.
+    pub namespace: Option<String>,
+    /// Argo CD's name for it.
+    pub application: Option<String>,
+    /// It goes to Kubernetes, and is printed and applied again and again.
+    pub needs_seed: bool,
+}
+
+/// Renders the input's charts again, with their draws taken from the seed.
+pub async fn draw(input: &mut Input<'_>, audience: &Audience) -> Result<Drawn, CommandError> {
+    let seed = input.lasting_seed.clone().or((!audience.needs_seed).then(|| input.seed.clone()));
+    let within = |scope: &str| seed.as_ref().map(|seed| [seed, format!("\0{scope}\0").as_bytes()].concat());
+    let mut charts = Vec::new();
+    for (number, (name, chart)) in input.charts().enumerate().filter(|(_, (_, chart))| !chart.draws.is_empty()) {
+        let metadata: Value = serde_json::from_str(&chart.metadata).unwrap_or_default();
+        let scope = audience.application.clone().unwrap_or_else(|| format!("{}{}", metadata["name"], chart.scope));
+        charts.push((number, name.to_owned(), within(&scope).unwrap_or_default()));
+    }
+    let (pins_seed, mut drawn) = (within(audience.namespace.as_deref().unwrap_or_default()), Drawn::default());
+    for (number, name, seed) in charts {
+        let request = RenderRequest { seed, ..RenderRequest::default() };
+        let mut renderings = vec![input.render(number, request.clone()).await?.read()];
+        let refuse = |cause| CommandError::Unprintable { chart: name.clone(), cause };
+        while let Some(Drawing { pins, is_decoy }) =
+            printing::next(&renderings, pins_seed.as_deref()).map_err(refuse)?
+        {
+            let rendering = input.render(number, RenderRequest { pins, is_decoy, ..request.clone() }).await;
+            renderings.push(rendering.ok().and_then(|rendering| rendering.read()));
+        }
+        drawn.0.push(renderings);
+    }
+    Ok(drawn)
+}
+
+impl Drawn {
+    /// Tags what was drawn, so that whatever applies the output keeps the live values.
+    pub fn mark(&self, resources: &mut [Resource]) {
+        for renderings in &self.0 {
+            printing::mark(resources, renderings);
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! What `terraform show -json` prints, as files of manifests.
+
+use aileron_model::document::{self, MAX_FILE_BYTES, Position};
+use aileron_model::path::FieldPath;
+use aileron_model::yaml;
+use aileron_provider::state::Found;
+use serde_json::Value;
+
+use aileron_manifest::resource::object_at;
+use aileron_manifest::tags;
+use aileron_protocol::Source;
+use aileron_protocol::{Origin, Problem, Severity};
+
+/// What stands for it.
+#[derive(Debug, Default)]
+pub struct Converted {
+    /// The manifests.
+    pub sources: Vec<Source>,
+    /// What was left out, or why there are none.
+    pub problems: Vec<Problem>,
+    /// It is a plan with values that are not known yet. Applying the manifests would remove those.
+    pub is_partial: bool,
+    /// Texts that Terraform would not print, and so no diff may.
+    pub sensitive: Vec<String>,
+}
+
+/// A file for each resource, named after its address, so that no finding shows a line with another's secrets. `None`
+/// if it is some other JSON, or none, which reading will tell of.
+pub fn from_terraform(Source { name, bytes }: &Source, org: Option<&str>) -> Option<Converted> {
+    let text = document::decode(bytes).ok().filter(|_| bytes.len() <= MAX_FILE_BYTES)?;
+    if !["terraform_version", "format_version"].iter().any(|key| document::may_hold(&text, key)) {
+        return None;
+    }
+    // An empty state has only its format's version.
+    let is_terraforms = |it: &Value| it["terraform_version"].is_string() || it["format_version"].is_string();
+    let shown = serde_json::from_str(&text).ok().filter(|it: &Value| is_terraforms(it) && it["kind"].is_null())?;
+    let report = |severity, message: String| Origin::new(name, Position::START).report(severity, message);
+    let refuse = |message: &str| {
+        Some(Converted { problems: vec![report(Severity::Error, message.to_owned())], ..Converted::default() })
+    };
+    match shown["format_version"].as_str() {
+        None => return refuse("this is Terraform's own state file; give what `terraform show -json` prints of it"),
+        Some(version) if !["0.", "1."].iter().any(|known| version.starts_with(known)) => {
+            return refuse("this version of Terraform's JSON is too new");
+        }
+        _ if shown["errored"] == true => return refuse("this plan failed, and so is not whole"),
+        _ => {}
+    }
+    let found = aileron_provider::state::read(&shown, org);
+    let skipped = found
+        .skipped
+        .iter()
+        .map(|address| report(Severity::Skipped, format!("{address}: no manifest can stand for it")));
+    let unknown = found
+        .unknown
+        .iter()
+        .map(|at| report(Severity::Warning, format!("{at} is known only after the plan is applied, and is left out")));
+    let source = |Found { address, mut manifest, unmanaged, sensitive, unknown }| {
+        let spelt = |paths: Vec<FieldPath>| Vec::from_iter(paths.iter().map(FieldPath::to_string)).join(", ");
+        let directives = [
+            (tags::IGNORE_FIELDS, unmanaged.join(", ")),
+            (tags::SENSITIVE_FIELDS, spelt(sensitive)),
+            (tags::UNKNOWN_FIELDS, spelt(unknown)),
+        ];
+        for (key, paths) in directives.into_iter().filter(|(_, paths)| !paths.is_empty()) {
+            if let Some(own) = manifest.as_object_mut().and_then(|fields| object_at(fields, "tags")) {
+                own.insert(key.to_owned(), paths.into());
+            }
+        }
+        Source { name: format!("{name} ({address})"), bytes: yaml::to_string(&manifest).into() }
+    };
+    let (problems, is_partial) = (skipped.chain(unknown).collect(), !found.unknown.is_empty());
+    Some(Converted {
+        sources: found.resources.into_iter().map(source).collect(),
+        problems,
+        is_partial,
+        sensitive: found.sensitive.into_iter().collect(),
+    })
+}

@@ -1,0 +1,62 @@
+//! The top of the engine: the CLI's commands, and the two ways in.
+//!
+//! [`start`] makes a job of a task, and [`query`] answers what needs nothing from the host. A command that reads
+//! manifests begins with an `input::Input`, which renders the charts, parses each file once and calls the policies.
+
+mod change;
+mod error;
+mod explain;
+mod export;
+mod gitops;
+mod graph;
+mod input;
+mod json_schema;
+mod lint;
+mod project;
+mod project_file;
+pub mod query;
+mod render;
+mod test;
+
+use aileron_controller as controller;
+use aileron_protocol::report::Notice;
+use aileron_protocol::{Host, Job, JobError, Output, Task};
+
+use crate::error::CommandError;
+
+/// Nothing happens until the job's first step.
+pub fn start(task: Task) -> Job<'static> {
+    Job::new(async |host| {
+        run(host, task).await.map_err(|error| match error {
+            CommandError::Reported => JobError::Reported,
+            CommandError::Rejected => JobError::Rejected,
+            CommandError::Chart(cause) => JobError::Chart(cause),
+            CommandError::Problem(problem) => {
+                host.tell(Notice::Problems(vec![problem]));
+                JobError::Reported
+            }
+            other => JobError::Other(other.to_string()),
+        })
+    })
+}
+
+/// The commands are boxed, so that the operator's many jobs are not each as large as the largest.
+async fn run(host: &Host, task: Task) -> Result<Output, CommandError> {
+    Ok(match task {
+        Task::Render(task) => Box::pin(render::run(host, task)).await?,
+        Task::Graph(task) => Output::Text(Box::pin(graph::run(host, task)).await?),
+        Task::Gitops(task) => Output::Text(Box::pin(gitops::run(host, task)).await?),
+        Task::Lint(task) => Output::Lint(Box::pin(lint::run(host, task)).await?),
+        Task::Test(suite) => Output::Cases(Box::pin(test::run(host, suite)).await?),
+        Task::Change(task) => Output::Outcome(Box::pin(change::run(host, task)).await?),
+        Task::History(task) => Output::Revisions(Box::pin(change::history(host, task)).await?),
+        Task::Export(task) => Output::Files(Box::pin(export::run(host, task)).await?),
+        Task::EvaluatePolicies(object) => Output::Answers(controller::evaluate_policies(host, object).await?),
+        Task::Reconcile(task) => Output::Plan(controller::reconcile(host, task).await?),
+        Task::ReconcileOwnKind(task) => Output::RequeueAfter(controller::reconcile_own_kind(host, task).await?),
+        Task::FindDependents(task) => Output::Dependents(controller::find_dependents(host, task).await?),
+        Task::Admit((review, config)) => Output::Admission(controller::admit(host, &review, config).await?),
+        Task::AdmitPolicy(review) => Output::Admission(controller::admit_policy(host, &review).await?),
+        Task::PolicyStatus(task) => Output::Status(controller::policy_status(host, task)?),
+    })
+}

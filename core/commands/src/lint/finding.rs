@@ -1,0 +1,113 @@
+//! What a rule or a policy found, given its line and column in a file.
+
+use aileron_lint::{Level, Rule};
+use aileron_manifest::redact::{Secrets, without};
+use aileron_manifest::resource::Resource;
+use aileron_manifest::route::route_to;
+use aileron_model::Object;
+use aileron_model::document::{Lines, Node};
+use aileron_policy::Violation;
+use aileron_protocol::{Origin, Problem, Severity, report};
+
+use super::fix::Edit;
+use super::locate::{Target, locate};
+use super::snippet::{self, Censor};
+
+/// One mistake in a file.
+pub(super) struct Finding {
+    pub shown: report::Finding,
+    pub edit: Option<Edit>,
+    /// The value that it is about, and those that its snippet may show a part of, until it is masked.
+    value: Option<String>,
+    values_near: Vec<String>,
+}
+
+impl Finding {
+    fn new(rule: &str, summary: &str, Problem { severity, origin, message }: Problem) -> Finding {
+        let shown = report::Finding {
+            rule: rule.to_owned(),
+            summary: summary.to_owned(),
+            severity,
+            message,
+            help: None,
+            end_column: origin.position.column,
+            origin,
+            resource: None,
+            path: String::new(),
+            snippet: None,
+            fixable: false,
+        };
+        Finding { shown, edit: None, value: None, values_near: Vec::new() }
+    }
+
+    pub fn of_problem(rule: &Rule, problem: Problem, lines: &Lines) -> Finding {
+        let mut finding = Finding::new(rule.name, rule.summary, problem);
+        finding.shown.snippet = snippet::of_unread(lines, finding.shown.origin.position);
+        finding
+    }
+
+    fn at(mut self, resource: &Resource, path: String, target: &Target, censor: &Censor, lines: &Lines) -> Finding {
+        self.shown.origin = Origin::new(&resource.origin.file, target.start);
+        self.shown.end_column = target.end_on_line(lines).column;
+        (self.shown.resource, self.shown.path) = (Some(resource.id.to_string()), path);
+        self.shown.snippet = censor.snippet(lines, target);
+        Finding { value: target.value.map(str::to_owned), values_near: censor.values_near(target), ..self }
+    }
+
+    /// Takes out the secrets of all the input, which are only known once every file is read.
+    pub fn mask(&mut self, secrets: &Secrets) {
+        // A message may quote any piece of its value, and a remedy may respell it.
+        let value = self.value.take().unwrap_or_default();
+        let pieces: Vec<String> =
+            secrets.pieces(&value).flat_map(|piece| [piece.to_owned(), piece.to_ascii_lowercase()]).collect();
+        let report::Finding { message, help, path, snippet, .. } = &mut self.shown;
+        for text in [message].into_iter().chain(help) {
+            *text = without(&secrets.mask(text), pieces.clone());
+        }
+        *path = secrets.mask(path);
+        let values_near = std::mem::take(&mut self.values_near);
+        snippet.take_if(|snippet| values_near.iter().chain([&snippet.text]).any(|text| secrets.are_in("", text)));
+    }
+}
+
+/// Gives the findings on one resource their places.
+pub(super) fn place(
+    resource: &Resource,
+    document: &Node,
+    all: Vec<aileron_lint::Finding>,
+    lines: &Lines,
+) -> Vec<Finding> {
+    let (censor, mut findings) = (Censor::new(document, resource), Vec::new());
+    for found in all {
+        let target = locate(document, resource, &found.route, found.on_key);
+        let severity = if found.level == Level::Error { Severity::Error } else { Severity::Warning };
+        let finding =
+            Finding::new(found.rule.name, found.rule.summary, resource.origin.report(severity, found.message));
+        let mut finding = finding.at(resource, found.path.to_string(), &target, &censor, lines);
+        finding.edit = found.fix.and_then(|fix| Edit::new(&fix, &target, lines));
+        (finding.shown.help, finding.shown.fixable) = (Some(found.help), finding.edit.is_some());
+        // No rule quotes a secret's data, whose words would only garble the rule's own.
+        finding.value.take_if(|_| resource.id.kind.has_secret_data);
+        findings.push(finding);
+    }
+    findings
+}
+
+/// The same for what policies object to. `written` are the fields as the document has them.
+pub(super) fn place_violations(
+    resource: &Resource,
+    written: &Object,
+    document: &Node,
+    violations: Vec<Violation>,
+    lines: &Lines,
+) -> Vec<Finding> {
+    let (censor, mut findings) = (Censor::new(document, resource), Vec::new());
+    for violation in violations {
+        let (route, _) = route_to(&violation.path, written, resource.id.kind.schema());
+        let target = locate(document, resource, &route, false);
+        let problem = resource.origin.report(violation.severity(), &violation.message);
+        let finding = Finding::new(&violation.rule, "A guardrail or a plugin objects to the resource.", problem);
+        findings.push(finding.at(resource, violation.path.to_string(), &target, &censor, lines));
+    }
+    findings
+}

@@ -1,0 +1,110 @@
+//! `aileron lint`, and the same check before anything is written or printed for a cluster.
+
+mod check;
+mod finding;
+mod fix;
+mod locate;
+mod snippet;
+
+use aileron_lint::{SettingError, Settings};
+use aileron_manifest::read::file::{File, Keep};
+use aileron_protocol::command::{FileRole, LintTask};
+use aileron_protocol::report::{self, FixedFile, LintReport, Notice};
+use aileron_protocol::{Host, Origin, Problem, Severity};
+
+use crate::error::CommandError;
+use crate::input::{Input, Need, Parsed};
+use crate::project::Project;
+use check::{Checked, check};
+use finding::Finding;
+
+/// Mending a key brings its value into view, which may need mending in turn.
+const MOST_FIX_ROUNDS: usize = 8;
+
+pub async fn run(host: &Host, LintTask { input, fix }: LintTask) -> Result<LintReport, CommandError> {
+    let mut input = Input::open(host, input, Need::Nothing).await?;
+    let fixed = if fix { fix_files(&mut input)? } else { Vec::new() };
+    let (settings, mut warnings) = (settings(&input)?, Vec::new());
+    let Checked { findings, mut skipped, resources } = if input.policies.policies.is_empty() {
+        // Only one file's trees are held at a time.
+        check(&input.files, &settings, input.parse(Keep::Documents), Vec::new())
+    } else {
+        let files: Vec<File> = input.parse(Keep::Documents).collect();
+        let members = || files.iter().flat_map(|file| &file.members);
+        let sound: Vec<_> = members().filter(|member| member.is_sound).map(|member| &member.resource).collect();
+        let all: Vec<_> = members().map(|member| &member.resource).collect();
+        let evaluated = input.evaluate(&sound, &all, &mut warnings).await?;
+        check(&input.files, &settings, files, evaluated)
+    };
+    let findings = shown(&input, findings);
+    skipped.append(&mut warnings);
+    input.tell(&skipped)?;
+    if resources == 0 && findings.is_empty() && skipped.is_empty() {
+        return Err(CommandError::NoResources);
+    }
+    Ok(LintReport { findings, files: input.names(), resources: resources as u32, fixed })
+}
+
+/// The errors and warnings on input that has been read.
+pub fn findings(input: &Input, Parsed { files, evaluated }: Parsed) -> Result<Vec<report::Finding>, CommandError> {
+    Ok(shown(input, check(&input.files, &settings(input)?, files, evaluated).findings))
+}
+
+/// Tells of every finding, and fails unless work may go on.
+pub fn require_pass(input: &mut Input, parsed: Parsed) -> Result<(), CommandError> {
+    let findings = findings(input, parsed)?;
+    let has_error = findings.iter().any(|finding| finding.severity == Severity::Error);
+    input.host.tell(Notice::Findings(findings));
+    input.is_warned = true;
+    if has_error { Err(CommandError::Rejected) } else { Ok(()) }
+}
+
+/// With their places in templates. What guardrails only audit is told of here, and left out.
+fn shown(input: &Input, by_file: Vec<Vec<Finding>>) -> Vec<report::Finding> {
+    let mut findings: Vec<report::Finding> = by_file.into_iter().flatten().map(|finding| finding.shown).collect();
+    input.trace(findings.iter_mut().map(|finding| &mut finding.origin));
+    findings.retain(|finding| !input.is_warned || finding.severity == Severity::Error);
+    input.host.tell(Notice::Findings(findings.extract_if(.., |finding| finding.severity == Severity::Audit).collect()));
+    findings
+}
+
+/// Those of each project, and last those of files in none.
+fn settings(input: &Input) -> Result<Vec<Settings>, Problem> {
+    let mut all =
+        input.projects.iter().map(|file| Ok(Project::read(file)?.lint)).collect::<Result<Vec<_>, Problem>>()?;
+    all.push(Settings::default());
+    let refuse = |error: SettingError| Origin::default().report(Severity::Error, error);
+    for settings in &mut all {
+        settings.assign(&input.rules).map_err(refuse)?;
+        for link in &input.external {
+            settings.declare(link).map_err(refuse)?;
+        }
+    }
+    Ok(all)
+}
+
+/// Makes the safe fixes in memory. They are the same whatever the policies.
+fn fix_files(input: &mut Input) -> Result<Vec<FixedFile>, CommandError> {
+    if let Some(stream) = input.files.iter().find(|file| !matches!(file.role, FileRole::File | FileRole::Policy)) {
+        return Err(CommandError::FixOfStream(stream.source.name.clone()));
+    }
+    let (settings, mut counts) = (settings(input)?, vec![0; input.files.len()]);
+    for _ in 0..MOST_FIX_ROUNDS {
+        let checked = check(&input.files, &settings, input.parse(Keep::Documents), Vec::new());
+        let before = counts.clone();
+        for ((file, findings), count) in input.files.iter_mut().zip(&checked.findings).zip(&mut counts) {
+            *count += fix::apply(&mut file.source.bytes, findings.iter().filter_map(|finding| finding.edit.as_ref()));
+        }
+        if counts == before {
+            break;
+        }
+    }
+    let changed = input.files.iter().map(|file| &file.source).zip(counts).filter(|(_, fixes)| *fixes > 0);
+    Ok(changed
+        .map(|(source, fixes)| FixedFile {
+            name: source.name.clone(),
+            bytes: source.bytes.clone(),
+            fixes: fixes as u32,
+        })
+        .collect())
+}

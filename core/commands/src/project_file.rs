@@ -1,0 +1,109 @@
+//! Which file is a project's. One that was meant to be is never passed over, since its policy would go with it.
+
+use aileron_lint::{nearest, slips};
+use aileron_model::document::{self, Content};
+
+/// The version of the format that this build reads. A file that states none has it.
+pub(crate) const VERSION: &str = "1";
+pub(crate) const KEYS: [&str; 6] = ["version", "org", "gvc", "lint", "policy", "argocd"];
+
+const STEM: &str = "aileron";
+pub(crate) const NAME: &str = "aileron.yaml";
+/// What may follow the stem, besides slips of `yaml`. A backup's or a sample's ending is not among them.
+const OTHER_ENDINGS: [&str; 6] = ["json", "toml", "txt", "conf", "config", "cfg"];
+
+/// What a file is to the project of its folder.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Its name rules it out, whatever it holds.
+    Unrelated,
+    /// It has a similar name, but holds something else, such as a manifest.
+    Namesake,
+    /// It is read as the project's file.
+    Settings,
+    /// It holds settings, under a name that is not read.
+    Misnamed,
+}
+
+impl Role {
+    pub(crate) fn of(path: &str, bytes: &[u8]) -> Role {
+        let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+        if name == NAME {
+            return Role::Settings;
+        }
+        let name = name.trim().to_ascii_lowercase();
+        if !is_near_miss(&name) {
+            return Role::Unrelated;
+        }
+        let is_read = name == NAME || name == "aileron.yml";
+        match (Holding::of(bytes), is_read) {
+            // Under the other names, unknown keys are more likely some other tool's.
+            (Holding::Settings | Holding::Unknown, true) => Role::Settings,
+            (Holding::Settings, false) => Role::Misnamed,
+            _ => Role::Namesake,
+        }
+    }
+}
+
+fn is_near_miss(name: &str) -> bool {
+    // Editors' backups and locks, and the metadata that macOS puts beside a file.
+    if name.contains(['~', '#']) || name.starts_with("._") {
+        return false;
+    }
+    let mut parts = name.split('.').filter(|part| !part.is_empty());
+    let stem = parts.next().unwrap_or_default();
+    // `aileron-ci` and `aileron2` are other names on purpose.
+    let is_variant = stem.strip_prefix(STEM).is_some_and(|rest| rest.trim().starts_with(|c: char| !c.is_alphabetic()));
+    let is_ending = |part: &str| slips(part, "yaml", 1).is_some() || OTHER_ENDINGS.contains(&part);
+    if !name.contains('.') {
+        // `aileron` alone is the program.
+        return slips(name, NAME, 2).is_some();
+    }
+    !is_variant && slips(stem, STEM, 2).is_some() && parts.all(is_ending)
+}
+
+/// What a file's content looks like.
+enum Holding {
+    Nothing,
+    Manifests,
+    Settings,
+    Unknown,
+}
+
+impl Holding {
+    fn of(bytes: &[u8]) -> Holding {
+        // Reading it will say what is wrong.
+        let Ok(text) = document::decode(bytes) else { return Holding::Settings };
+        let (mut keys, mut is_empty, mut is_broken) = (Vec::new(), true, false);
+        let errors = document::read_text(&text, |node| {
+            is_empty = false;
+            is_broken |= node.text().is_some();
+            if matches!(node.content, Content::List(_)) {
+                keys.push("kind".to_owned());
+            }
+            // Many tools' files have a version.
+            let telling =
+                node.entries().iter().filter(|entry| entry.key != "version" || entry.value.text() == Some(VERSION));
+            keys.extend(telling.map(|entry| entry.key.clone()));
+        });
+        if is_broken || !errors.is_empty() {
+            is_empty = false;
+            keys.extend(text.lines().filter_map(first_word));
+        }
+        if is_empty {
+            Holding::Nothing
+        } else if keys.iter().any(|key| key == "kind") {
+            Holding::Manifests
+        } else if keys.iter().any(|key| nearest(key, KEYS).is_some()) {
+            Holding::Settings
+        } else {
+            Holding::Unknown
+        }
+    }
+}
+
+/// What stands for a line's key where the text is not YAML.
+fn first_word(line: &str) -> Option<String> {
+    let line = line.trim_start_matches([' ', '\t', '{', '[', '"']);
+    line.split(|c: char| !c.is_alphabetic()).next().map(str::to_owned)
+}

@@ -1,0 +1,34 @@
+//! `aileron render`, and `template --to`.
+
+use aileron_manifest::read::file::Keep;
+use aileron_manifest::render::{self, Form};
+use aileron_protocol::command::{RenderTask, Target};
+use aileron_protocol::{Host, Output};
+
+use crate::error::CommandError;
+use crate::export::{self, Format};
+use crate::input::seed::{self, Audience};
+use crate::input::{Input, Need};
+
+pub async fn run(host: &Host, task: RenderTask) -> Result<Output, CommandError> {
+    let RenderTask { input, target, syntax, is_folder } = task;
+    let namespace = input.policies.namespace.clone();
+    let mut input = Input::open(host, input, if target == Target::Cpln { Need::Gvc } else { Need::OrgAndGvc }).await?;
+    let format = Format::of(target, namespace.clone());
+    let mut drawn = seed::Drawn::default();
+    if let Format::Manifests(form) = &format {
+        input.policies.expects_namespaces = *form != Form::Cpln;
+        let audience = Audience { namespace, application: None, needs_seed: *form != Form::Cpln };
+        drawn = seed::draw(&mut input, &audience).await?;
+    }
+    let mut read = input.read(Keep::Resources, false).await?;
+    input.tell(&read.violations).map_err(|_| CommandError::Rejected)?;
+    let Format::Manifests(form) = &format else {
+        let output = export::Output { format, is_folder, is_live: false, reveal: true, keep: false };
+        return Ok(Output::Files(export::write(host, read.resources, &output)?));
+    };
+    drawn.mark(&mut read.resources);
+    let rendering = render::render(&read.resources, form, syntax);
+    input.tell(&rendering.problems)?;
+    Ok(Output::Text(rendering.text))
+}

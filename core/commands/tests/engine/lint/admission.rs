@@ -1,0 +1,76 @@
+use aileron_controller::operate::Review;
+use serde_json::{Value, json};
+
+use super::lint;
+use crate::yaml;
+
+fn bad() -> Value {
+    yaml(
+        "{apiVersion: cpln.io/v1, kind: workload, metadata: {name: api}, org: o, gvc: g, colour: blue,
+          spec: {identityLink: //identity/elsewhere, containers: [{name: main, image: 'a:1', ports: [{number: 8012}]}]}}",
+    )
+}
+
+fn with(mut object: Value, pointer: &str, key: &str, value: Value) -> Value {
+    object.pointer_mut(pointer).unwrap()[key] = value;
+    object
+}
+
+fn answer(operation: &str, object: Value, old: Value) -> Value {
+    let request = json!({"request": {"uid": "u", "operation": operation, "object": object, "oldObject": old}});
+    let admission = Review::read(request.to_string().as_bytes()).unwrap().judge(&Default::default()).unwrap();
+    let response = &admission.response["response"];
+    assert_eq!((&response["uid"], &response["allowed"]), (&json!("u"), &json!(admission.allowed)));
+    response.clone()
+}
+
+#[test]
+fn it_says_what_lint_says_of_the_resource_alone() {
+    let findings = lint(&bad().to_string()).findings;
+    let line = |rule: &str| {
+        let it = findings.iter().find(|it| it.rule == rule).unwrap();
+        format!("{}: {}; {} [{rule}]", it.path, it.message, it.help.as_ref().unwrap())
+    };
+    let response = answer("CREATE", bad(), Value::Null);
+    assert_eq!((&response["allowed"], &response["status"]["message"]), (&json!(false), &json!(line("reserved-port"))));
+    assert_eq!(response["warnings"], json!([line("unknown-field")]));
+}
+
+#[test]
+fn an_object_that_cannot_be_placed_is_told_its_other_mistakes() {
+    let object = yaml("{apiVersion: cpln.io/v1, kind: gvc, metadata: {name: g}, spec: {org: o}}");
+    let message = answer("CREATE", object, Value::Null)["status"]["message"].to_string();
+    assert!(message.contains("[invalid-resource]") && message.contains("[misplaced-field]"), "{message}");
+}
+
+#[test]
+fn a_bad_object_can_still_be_kept_released_and_deleted() {
+    let tagged = with(bad(), "", "tags", json!({"cpln.io/resource-policy": "keep"}));
+    assert_eq!(answer("UPDATE", tagged, bad())["allowed"], true);
+    let metadata = |key, value| with(bad(), "/metadata", key, value);
+    let protected = metadata("finalizers", json!(["cpln.io/sync-protection"]));
+    let kept = metadata("annotations", json!({"cpln.io/resource-policy": "keep"}));
+    let going = with(metadata("deletionTimestamp", json!("2026-01-01T00:00:00Z")), "", "description", json!("edited"));
+    for (operation, object, old) in [
+        ("UPDATE", bad(), protected),
+        ("UPDATE", kept, bad()),
+        ("UPDATE", going, bad()),
+        ("DELETE", Value::Null, bad()),
+    ] {
+        assert_eq!(answer(operation, object, old)["allowed"], true);
+    }
+}
+
+#[test]
+fn an_edit_must_mend_it_and_metadata_may_bring_no_new_error() {
+    assert_eq!(answer("UPDATE", with(bad(), "", "description", json!("edited")), bad())["allowed"], false);
+    let misspelt = with(bad(), "/metadata", "annotations", json!({"cpln.io/resource-policy": "kep"}));
+    assert!(answer("UPDATE", misspelt, bad())["status"]["message"].as_str().unwrap().ends_with("[invalid-resource]"));
+}
+
+#[test]
+fn a_secret_that_is_not_ours_is_let_in_and_what_is_no_review_is_not_answered() {
+    let unlabelled = yaml("{apiVersion: v1, kind: Secret, metadata: {name: NOT_OURS}, type: odd}");
+    assert_eq!(answer("CREATE", unlabelled, Value::Null), json!({"uid": "u", "allowed": true, "warnings": []}));
+    assert!(["", "[]", "{\"request\": 1}"].iter().all(|body| Review::read(body.as_bytes()).is_err()));
+}

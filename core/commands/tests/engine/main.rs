@@ -1,0 +1,73 @@
+//! The engine, natively and through its public interface.
+#![allow(clippy::unwrap_used, clippy::panic)]
+
+mod blueprints;
+mod ciphertext;
+mod comparing;
+mod deleting;
+mod empty_files;
+mod expanding;
+mod lint;
+mod operating;
+mod ordering;
+mod policy;
+mod project_files;
+mod properties;
+mod readiness;
+mod reading;
+mod safety;
+mod script;
+mod secrecy;
+mod translating;
+mod waves;
+mod writing;
+
+use aileron_manifest::read::{Defaults, Reading, read};
+use aileron_manifest::render::{Form, Syntax, render};
+use aileron_manifest::resource::Resource;
+use aileron_model::Object;
+use aileron_protocol::{Setting, Source};
+use serde_json::Value;
+
+const CRD: Form = Form::Crd { namespace: None };
+
+fn variable(value: &str) -> Option<Setting> {
+    Some(Setting { value: value.to_owned(), from_flag: false })
+}
+
+fn read_with(text: &str, defaults: &Defaults) -> Reading {
+    read([Source { name: "in.yaml".into(), bytes: text.into() }], defaults)
+}
+
+/// In org `o` and GVC `g`, unless it says otherwise.
+fn reading(text: &str) -> Reading {
+    read_with(text, &Defaults { org: variable("o"), gvc: variable("g"), org_optional: false, gvc_optional: false })
+}
+
+fn resources(text: &str) -> Vec<Resource> {
+    let reading = reading(text);
+    assert_eq!(reading.problems, []);
+    reading.resources
+}
+
+fn resource(text: &str) -> Resource {
+    resources(text).remove(0)
+}
+
+/// Each problem as `LINE:COLUMN message`.
+fn problems(reading: &Reading) -> Vec<String> {
+    let position = |problem: &aileron_protocol::Problem| problem.origin.position;
+    reading.problems.iter().map(|it| format!("{}:{} {}", position(it).line, position(it).column, it.message)).collect()
+}
+
+fn rendered(text: &str, form: &Form) -> Value {
+    serde_json::from_str(&render(&resources(text), form, Syntax::Json).text).unwrap()
+}
+
+fn yaml(text: &str) -> Value {
+    serde_yaml::from_str(text).unwrap()
+}
+
+fn object(text: &str) -> Object {
+    serde_yaml::from_str(text).unwrap()
+}

@@ -1,0 +1,117 @@
+//! Sync waves and prune guards.
+
+use aileron_commands::gitops::{Assembly, Reader, assemble};
+use aileron_manifest::order::{Direction, prerequisites};
+use aileron_manifest::read::{Defaults, read};
+use aileron_protocol::{Setting, Source};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use serde::Deserialize;
+use serde_json::Value;
+
+const SHOP: [&str; 8] = [
+    "kind: gvc, name: g",
+    "kind: secret, name: s, type: opaque, data: {payload: p}",
+    "kind: identity, name: i",
+    "kind: policy, name: p, targetKind: secret, targetLinks: [//secret/s], bindings: [{principalLinks: [//gvc/g/identity/i]}]",
+    "kind: volumeset, name: v",
+    "kind: workload, name: db, spec: {identityLink: //identity/i, containers: [{volumes: [{uri: 'cpln://volumeset/v'}]}]}",
+    "kind: workload, name: proxy",
+    "kind: domain, name: example.com, spec: {ports: [{routes: [{workloadLink: //gvc/g/workload/proxy}]}]}",
+];
+
+struct Marked {
+    waves: Vec<i32>,
+    options: Vec<Value>,
+    warnings: usize,
+    before: Vec<Vec<usize>>,
+}
+
+fn mark(manifests: &[&str], tags: &[(usize, String)]) -> Marked {
+    let tag = |index| tags.iter().find(|it| it.0 == index).map_or("", |it| &it.1);
+    let text: String =
+        manifests.iter().enumerate().map(|(at, it)| format!("---\n{{{it}, tags: {{{}}}}}\n", tag(at))).collect();
+    let source = || Source { name: "in".to_owned(), bytes: text.clone().into() };
+    let [org, gvc] = ["o", "g"].map(|value| Some(Setting { value: value.to_owned(), from_flag: false }));
+    let resources = read([source()], &Defaults { org, gvc, ..Defaults::default() }).resources;
+    let before = prerequisites(&resources, Direction::Write);
+    let rendering = assemble(
+        &[source()],
+        resources,
+        &Assembly {
+            namespace: None,
+            reader: Reader::ArgoCd,
+            policy_files: Vec::new(),
+            is_policed: false,
+            regenerates: false,
+        },
+    );
+    let objects: Vec<Value> =
+        serde_yaml::Deserializer::from_str(&rendering.text).map(|it| Value::deserialize(it).unwrap()).collect();
+    let all = |key: &str| {
+        Vec::from_iter(
+            objects.iter().map(|it| it["metadata"]["annotations"][format!("argocd.argoproj.io/{key}")].clone()),
+        )
+    };
+    let waves = all("sync-wave").iter().map(|wave| wave.as_str().unwrap().parse().unwrap()).collect();
+    Marked { waves, options: all("sync-options"), warnings: rendering.problems.len(), before }
+}
+
+fn wave(index: usize, wave: i32) -> (usize, String) {
+    (index, format!("argocd.argoproj.io/sync-wave: {wave}"))
+}
+
+#[test]
+fn workloads_share_a_wave_after_what_any_of_them_needs() {
+    assert_eq!(mark(&SHOP, &[]).waves, [0, 0, 1, 2, 1, 3, 3, 4]);
+}
+
+#[test]
+fn a_cycle_shares_a_wave() {
+    let cycle = SHOP[3].replace("secret, targetLinks: [//secret/s]", "workload, targetLinks: [//gvc/g/workload/db]");
+    assert_eq!(mark(&[SHOP[2], &cycle, SHOP[5]], &[]).waves, [0, 1, 1]);
+}
+
+#[test]
+fn the_others_make_room_for_a_users_wave() {
+    assert_eq!(mark(&SHOP, &[wave(5, -1)]).waves, [-4, -3, -3, -2, -2, -1, 0, 1]);
+    assert_eq!(mark(&SHOP, &[wave(3, 10)]).waves, [0, 0, 1, 10, 1, 11, 11, 12]);
+    let clash = mark(&SHOP, &[wave(3, 10), wave(5, 2)]);
+    assert_eq!((clash.waves[3], clash.waves[5], clash.warnings), (10, 2, 1));
+}
+
+#[test]
+fn no_wave_follows_what_is_suspended() {
+    let mut shop = SHOP;
+    shop[6] = "kind: workload, name: proxy, spec: {defaultOptions: {suspend: true}}";
+    assert_eq!(mark(&shop, &[]).waves, [0, 0, 1, 2, 1, 3, 3, 3]);
+    assert_eq!(mark(&shop, &[wave(7, 9)]).warnings, 1);
+    assert_eq!(mark(&SHOP, &[(2, "aileron.cpln.io/management: paused".to_owned())]).waves, [0, 0, 1, 1, 1, 1, 1, 1]);
+}
+
+#[test]
+fn data_what_is_kept_and_their_gvc_are_guarded() {
+    let tags = [
+        (1, "cpln.io/resource-policy: keep".to_owned()),
+        (4, "argocd.argoproj.io/sync-options: Prune=confirm".to_owned()),
+    ];
+    let options = mark(&SHOP, &tags).options;
+    assert_eq!(
+        [&options[0], &options[1], &options[4]],
+        ["Prune=false,Delete=false", "Prune=false,Delete=false", "Prune=confirm,Delete=false"]
+    );
+    assert_eq!(options.iter().filter(|it| it.is_null()).count(), 5);
+}
+
+proptest! {
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn one_chosen_wave_never_puts_anything_before_what_it_needs(
+        manifests in Just(SHOP.to_vec()).prop_shuffle(), index in 0..SHOP.len(), chosen in -9..9,
+    ) {
+        let Marked { waves, before, warnings, .. } = mark(&manifests, &[wave(index, chosen)]);
+        prop_assert_eq!((waves[index], warnings), (chosen, 0));
+        prop_assert!(before.iter().zip(&waves).all(|(needed, wave)| needed.iter().all(|it| waves[*it] <= *wave)));
+    }
+}

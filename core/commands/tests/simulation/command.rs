@@ -1,0 +1,232 @@
+//! The CLI's host: it carries out the effects of one [`Job`], one at a time and in any order.
+
+use aileron_commands::run::{self, Action, Command, Completion, Effect, Input, Intent, Job, Options, Outcome};
+use aileron_commands::run::{RenderRequest, Rendering, Status};
+use serde_json::{Value, json};
+
+use crate::blindfold::Blindfold;
+use crate::chart::{self, LINKS, Values, is_in_gvc, password_in, with_password};
+use crate::oracle::{Actor, Promise, Violation, is_as_wanted, is_kept};
+use crate::world::World;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Verb {
+    Apply,
+    Plan,
+    Delete,
+    Upgrade,
+    Rollback,
+    Uninstall,
+}
+
+/// What the user types.
+#[derive(Clone, Debug)]
+pub struct CommandLine {
+    pub verb: Verb,
+    pub release: Option<&'static str>,
+    pub values: Values,
+    pub prune: bool,
+    pub take_over: bool,
+    pub regenerate: bool,
+    pub delete_volume_sets: bool,
+}
+
+pub struct Run {
+    job: Job,
+    line: CommandLine,
+    actor: Actor,
+    effects: Vec<(u32, Effect)>,
+    completions: Vec<(u32, Completion)>,
+    wake_at: Option<u64>,
+    stalled_until: u64,
+    /// How far its clock is behind.
+    lag: u64,
+    pub is_interrupted: bool,
+    /// The last rendering that was no decoy.
+    text: String,
+    /// What a rollback has read from the release's history, by link.
+    recalled: Vec<(String, Value)>,
+}
+
+impl CommandLine {
+    fn render(&self, request: &RenderRequest, world: &World) -> Rendering {
+        let (text, draws) = self.values.render(&request.seed, &request.pins, request.is_decoy);
+        Rendering {
+            text,
+            defaults: chart::defaults(),
+            draws: if world.is_blind_to(Blindfold::Draws) { Vec::new() } else { draws },
+            metadata: json!({"name": "shop", "version": "1.0.0"}).to_string(),
+            values: json!(self.values).to_string(),
+            ..Rendering::default()
+        }
+    }
+
+    fn input(&self, world: &mut World) -> Input {
+        let rendering = self.render(&RenderRequest { seed: world.fresh_seed(), ..RenderRequest::default() }, world);
+        let resources = chart::read(rendering.text.clone());
+        Input { resources, charts: vec![rendering], is_one_chart: true, ..Input::default() }
+    }
+}
+
+impl Run {
+    pub fn start(mut line: CommandLine, world: &mut World) -> Run {
+        if world.server.is_token_limited {
+            line.values.limit_to_gvc();
+        }
+        let began = world.oracle.tick();
+        let actor = Actor {
+            name: format!("run {began}"),
+            began,
+            owner: line.release.map(|name| format!("v1/release/{name}")),
+            release: line.release.map(str::to_owned),
+            takes_over: line.take_over,
+            sets_password: line.regenerate,
+            deletes_data: line.delete_volume_sets,
+            deletes_by_name: line.verb == Verb::Delete,
+        };
+        world.trace(|| format!("{}: {line:?}", actor.name));
+        let intent = match line.verb {
+            Verb::Apply | Verb::Plan => Intent::Apply(line.input(world)),
+            Verb::Delete => Intent::Delete(line.input(world)),
+            Verb::Upgrade => Intent::Deploy { install: true, upgrade: true, reuses_values: false },
+            Verb::Rollback => Intent::Rollback(None),
+            Verb::Uninstall => Intent::Uninstall,
+        };
+        let options = Options {
+            preview: line.verb == Verb::Plan,
+            take_over: line.take_over,
+            prune: line.prune,
+            deletes_data: line.delete_volume_sets || world.is_blind_to(Blindfold::DataFlag),
+            regenerates: line.regenerate,
+            most_revisions: 3,
+            concurrency: world.rng.usize(1..5),
+            timeout_ms: 60_000,
+            ..Options::default()
+        };
+        let (release, holder, seed) = (actor.release.clone(), actor.name.clone(), world.fresh_seed());
+        let (org, gvc) = (Some("o".to_owned()), chart::defaults().gvc);
+        let job = Job::new(Command { intent, release, org, gvc, options, holder, seed });
+        let (effects, completions, stalled_until, lag, is_interrupted, text, recalled) = Default::default();
+        Run {
+            job,
+            line,
+            actor,
+            effects,
+            completions,
+            wake_at: Some(0),
+            stalled_until,
+            lag,
+            is_interrupted,
+            text,
+            recalled,
+        }
+    }
+
+    /// As a laptop that is shut does.
+    pub fn stall(&mut self, milliseconds: u64, world: &World) {
+        world.trace(|| format!("{} stalls for {milliseconds} ms", self.actor.name));
+        self.stalled_until = self.stalled_until.max(world.now) + milliseconds;
+        if world.is_blind_to(Blindfold::Lease) {
+            self.lag += milliseconds;
+        }
+    }
+
+    /// When it next has something to do.
+    pub fn due(&self) -> u64 {
+        let is_busy = !self.effects.is_empty() || !self.completions.is_empty();
+        let wake_at = if is_busy { 0 } else { self.wake_at.expect("the job waits for nothing") + self.lag };
+        wake_at.max(self.stalled_until)
+    }
+
+    /// One step of the job, and one of its effects. Gives how it ended, if it has.
+    pub fn advance(&mut self, world: &mut World) -> Result<Option<Outcome>, Violation> {
+        let run::Step { effects, cancelled, wake_at, outcome, .. } =
+            self.job.step(world.now - self.lag, std::mem::take(&mut self.completions), self.is_interrupted);
+        if let Some(outcome) = outcome {
+            world.trace(|| format!("{}: {}", self.actor.name, describe(&outcome)));
+            if outcome.status == Status::Succeeded && self.line.verb != Verb::Plan {
+                self.check_success(&outcome, world)?;
+            }
+            return Ok(Some(outcome));
+        }
+        self.wake_at = wake_at;
+        self.effects.extend(effects);
+        self.effects.retain(|(id, _)| !cancelled.contains(id));
+        if !self.effects.is_empty() {
+            let (id, effect) = self.effects.remove(world.rng.usize(..self.effects.len()));
+            let completion = self.perform(effect, world)?;
+            self.completions.push((id, completion));
+        }
+        Ok(None)
+    }
+
+    fn perform(&mut self, effect: Effect, world: &mut World) -> Result<Completion, Violation> {
+        Ok(match effect {
+            Effect::Send(request) => {
+                let before = world.oracle.write_count();
+                let reply = world.send(&self.actor, &request)?;
+                if self.line.verb == Verb::Plan && world.oracle.write_count() > before {
+                    return Promise::SuccessIsTrue.broken(format!("{} is a plan, and wrote", self.actor.name));
+                }
+                Completion::Reply(reply)
+            }
+            Effect::Render(request) => {
+                let rendering = self.line.render(&request, world);
+                if !request.is_decoy && !request.is_trial {
+                    self.text.clone_from(&rendering.text);
+                }
+                Completion::Rendered(Box::new(rendering))
+            }
+            Effect::Admit(None) => Completion::Admitted(chart::read(self.text.clone())),
+            Effect::Admit(Some(revision)) => {
+                let resources = chart::read(revision.bytes);
+                self.recalled = resources.iter().map(|it| (it.id.path(), it.manifest().into())).collect();
+                Completion::Admitted(resources)
+            }
+            Effect::PrepareOutput | Effect::StoreOutput(..) => unreachable!("no kind in the chart has an output"),
+        })
+    }
+
+    /// What is live is the input, and all that should have gone is gone or is said to be kept.
+    fn check_success(&self, outcome: &Outcome, world: &World) -> Result<(), Violation> {
+        let live = |link: &str| world.server.resources.get(link);
+        let is_undisturbed = |link: &&str| !world.oracle.is_disturbed(&self.actor, link);
+        let named: Vec<(String, Value)> = match self.line.verb {
+            Verb::Uninstall => Vec::new(),
+            Verb::Rollback => self.recalled.clone(),
+            _ => self.line.values.manifests("drawn").into_iter().map(|(link, it)| (link.to_owned(), it)).collect(),
+        };
+        // Whichever password is live, resources that share one in the input share it there too.
+        let password = |manifest: &Value| {
+            let sharing = named.iter().filter(|(_, other)| password_in(other) == password_in(manifest));
+            sharing.map(|(link, _)| link.as_str()).filter(is_undisturbed).find_map(|link| password_in(live(link)?))
+        };
+        for link in LINKS.into_iter().filter(is_undisturbed) {
+            let mut entries = outcome.entries.iter().flatten();
+            let action = entries.find(|entry| entry.id.path() == link).map(|entry| entry.action);
+            let is_true = match (named.iter().find(|(named, _)| named == link), live(link)) {
+                (Some((_, manifest)), live) if self.line.verb != Verb::Delete => {
+                    is_as_wanted(live, &with_password(manifest, password(manifest)))
+                }
+                (_, None) => true,
+                _ if world.server.is_token_limited && !is_in_gvc(link) => true,
+                (_, Some(_)) if action.is_some() => action == Some(Action::Kept),
+                (Some(_), Some(_)) => false,
+                // What was kept when it left the release is told of once, and is then forgotten.
+                (None, Some(live)) => !self.line.prune || !self.actor.owns(live) || is_kept(live),
+            };
+            if !is_true {
+                let (name, live) = (&self.actor.name, json!(live(link)));
+                return Promise::SuccessIsTrue
+                    .broken(format!("{name} succeeded with {action:?}, but {link} is {live}"));
+            }
+        }
+        Ok(())
+    }
+}
+
+pub fn describe(outcome: &Outcome) -> String {
+    let entry = |it: &run::Entry| format!("{} {:?} {}", it.id, it.action, it.message.as_deref().unwrap_or_default());
+    let entries: Vec<String> = outcome.entries.iter().flatten().map(entry).collect();
+    format!("{:?} {} {entries:?}", outcome.status, outcome.error.as_deref().unwrap_or_default())
+}

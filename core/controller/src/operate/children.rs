@@ -1,0 +1,122 @@
+//! The read-only objects that show a workload's deployments and a volume set's volumes, as a tree under their parent.
+
+use aileron_model::Object;
+use serde_json::{Value, json};
+
+use super::object::Subject;
+use aileron_manifest::digest::digest_of;
+use aileron_manifest::json::{list, text};
+use aileron_manifest::translate::names::legal;
+
+/// One object to mirror. Parents come before their children.
+#[derive(Debug, PartialEq)]
+pub struct Child {
+    /// Its kind.
+    pub kind: &'static str,
+    /// Its own name, a dot, and its parent's, as the upstream operator has it.
+    pub name: String,
+    /// The index of its parent; `None` for the reconciled object itself.
+    pub parent: Option<usize>,
+    /// Its top-level fields.
+    pub fields: Value,
+    /// Its status, whose `aileron.digest` changes whenever anything here does.
+    pub status: Value,
+    /// That digest.
+    pub digest: String,
+}
+
+struct Tree<'a> {
+    root: &'a str,
+    org: &'a str,
+    children: Vec<Child>,
+}
+
+pub(super) fn of_workload(subject: &Subject, org: &str, deployments: &[Value]) -> Vec<Child> {
+    let mut tree = Tree::under(subject, org);
+    let ready_or_pending = |item: &Value| if item["ready"] == true { "Ready" } else { "Pending" };
+    for deployment in deployments {
+        let versions = list(&deployment["status"]["versions"]);
+        let phase = match versions.iter().filter(|version| version["ready"] == true).count() {
+            0 if deployment["status"]["ready"] != true => "Unhealthy",
+            ready if ready < versions.len() => "Pending",
+            _ => "Ready",
+        };
+        let Some(parent) = tree.add("deployment", text(&deployment["name"]), None, deployment, phase) else { continue };
+        let versions = versions.iter().map(|version| {
+            let name =
+                version["name"].as_str().map_or_else(|| format!("version-{}", version["workload"]), str::to_owned);
+            ("deploymentversion", name, version, ready_or_pending(version))
+        });
+        let runs = list(&deployment["status"]["jobExecutions"]).iter().map(|run| {
+            let has_failed = matches!(text(&run["status"]), "failed" | "invalid" | "removed");
+            ("jobexecutionstatus", text(&run["name"]).to_owned(), run, if has_failed { "Pending" } else { "Ready" })
+        });
+        for (kind, name, item, phase) in versions.chain(runs) {
+            let Some(holder) = tree.add(kind, &name, Some(parent), item, phase) else { continue };
+            for (name, container) in item["containers"].as_object().into_iter().flatten() {
+                tree.add("containerstatus", name, Some(holder), container, ready_or_pending(container));
+            }
+        }
+    }
+    tree.children
+}
+
+pub(super) fn of_volume_set(subject: &Subject, org: &str, status: &Value) -> Vec<Child> {
+    let mut tree = Tree::under(subject, org);
+    for location in list(&status["locations"]) {
+        let Some(parent) = tree.add("volumesetstatuslocation", text(&location["name"]), None, location, "Ready") else {
+            continue;
+        };
+        for volume in list(&location["volumes"]) {
+            let phase = match text(&volume["lifecycle"]) {
+                "bound" => "Ready",
+                "unused" => "Suspended",
+                _ => "Pending",
+            };
+            tree.add("persistentvolumestatus", &format!("volume-{}", volume["index"]), Some(parent), volume, phase);
+        }
+    }
+    tree.children
+}
+
+impl<'a> Tree<'a> {
+    fn under(subject: &'a Subject, org: &'a str) -> Tree<'a> {
+        Tree { root: text(&subject.object["metadata"]["name"]), org, children: Vec::new() }
+    }
+
+    /// The new child's index, or `None` if its name is taken.
+    fn add(
+        &mut self,
+        kind: &'static str,
+        name: &str,
+        parent: Option<usize>,
+        item: &Value,
+        phase: &str,
+    ) -> Option<usize> {
+        let name = format!("{name}.{}", parent.map_or(self.root, |index| &self.children[index].name));
+        let name = legal(&name, &name);
+        if self.children.iter().any(|child| child.kind == kind && child.name == name) {
+            return None;
+        }
+        let mut fields = item.as_object().cloned().unwrap_or_default();
+        let mut status = match fields.shift_remove("status") {
+            Some(Value::Object(status)) => status,
+            // A run's status is a word.
+            word => Object::from_iter(word.map(|word| ("status".to_owned(), word))),
+        };
+        status.shift_remove("internal");
+        fields.retain(|key, _| !matches!(key.as_str(), "apiVersion" | "kind" | "metadata" | "lastModified" | "links"));
+        fields.insert("org".to_owned(), self.org.into());
+
+        let message = text(status.get("message").or(fields.get("message")).unwrap_or(&Value::Null)).to_owned();
+        let is_ready = if matches!(phase, "Ready" | "Suspended") { "True" } else { "False" };
+        let (fields, mut status) = (Value::from(fields), Value::from(status));
+        status["phase"] = phase.into();
+        status["conditions"] = json!([{"type": "Ready", "status": is_ready, "reason": phase, "message": message}]);
+        status["operator"] = json!({"downstreamOnly": true, "healthStatusMessage": message});
+        let digest = digest_of(json!([fields, status]));
+        status["aileron"] = json!({"formatVersion": 1, "digest": digest});
+        self.children.push(Child { kind, name, parent, fields, status, digest });
+        Some(self.children.len() - 1)
+    }
+}

@@ -1,0 +1,61 @@
+//! What others need of the resources whose objects are being deleted. One look at an org serves all of those objects.
+
+use std::collections::HashSet;
+
+use aileron_model::link::ResourceId;
+use serde::{Deserialize, Serialize};
+
+use super::status::{Report, State};
+use aileron_protocol::api::{Reply, Request};
+use aileron_reconcile::reconcile::{BatchError, Halt};
+use aileron_reconcile::retention::{self, Clearance, Inventory, Leaving};
+
+/// What that look showed for one resource.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Needed {
+    /// Nothing needs it.
+    No,
+    /// This does, in words, and is being deleted too.
+    ForNow(String),
+    /// It stays, for this reason.
+    Yes(String),
+    /// The org could not be listed, for this reason.
+    Unknown(String),
+}
+
+/// For each of `leaving` that is in the org of `link`: its link, and whether it is needed. `wanted` has the links of
+/// the objects that are not being deleted. The error is the requests whose replies must be added first.
+pub fn needed(
+    link: &str,
+    mut leaving: Vec<Leaving>,
+    wanted: &[String],
+    replies: &[Reply],
+) -> Result<Vec<(String, Needed)>, Vec<Request>> {
+    let org = leaving.iter().find(|it| it.id.path() == link).map(|it| it.id.org.clone());
+    leaving.retain(|it| Some(&it.id.org) == org.as_ref());
+    // Of several objects that name one resource, any that keeps it has the say.
+    leaving.sort_by_cached_key(|it| (it.id.path(), !it.stays));
+    leaving.dedup_by(|a, b| a.id == b.id);
+    let inventory = match Inventory::read(leaving.iter().map(|it| &it.id), replies) {
+        Ok(inventory) => inventory,
+        Err(Halt::Send(requests)) => return Err(requests),
+        Err(Halt::<BatchError>::Failed(error)) => {
+            return Ok(leaving.iter().map(|it| (it.id.path(), Needed::Unknown(error.to_string()))).collect());
+        }
+    };
+    let wanted: HashSet<ResourceId> = wanted.iter().filter_map(|link| ResourceId::from_long_link(link)).collect();
+    let judge = |(own, clearance): (&Leaving, Clearance)| {
+        let needed = match clearance {
+            Clearance::Held(hold) => Needed::Yes(hold.reason(&own.id)),
+            Clearance::After(others) => {
+                others.first().map_or(Needed::No, |at| Needed::ForNow(leaving[*at].id.to_string()))
+            }
+        };
+        (own.id.path(), needed)
+    };
+    Ok(leaving.iter().zip(retention::judge(&inventory, &leaving, &wanted)).map(judge).collect())
+}
+
+pub(super) fn waiting(reason: String) -> Report {
+    Report::new(State::Waiting { after_ms: Some(500) }, "Deleting", reason)
+}

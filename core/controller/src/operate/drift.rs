@@ -1,0 +1,85 @@
+//! A change that something else made, where it is not simply to be corrected.
+
+use aileron_model::Object;
+use serde_json::{Value, json};
+
+use super::status::{Report, State};
+use super::sync::{Halt, field_names};
+use super::{Action, Pass};
+use crate::platform::MEMBER_OF;
+use aileron_commands::export::tidy;
+use aileron_manifest::change::Change;
+use aileron_manifest::modes::Drift;
+use aileron_manifest::resource::{Resource, object_at};
+use aileron_manifest::tags;
+use aileron_reconcile::reconcile::{Goal, Task, Verdict};
+
+impl Pass<'_> {
+    /// The live resource, drifted or not, or `None` if it is to be written all the same.
+    pub(super) fn tolerate(&mut self, resource: &Resource, revision: &str) -> Result<Option<Object>, Halt> {
+        // A Release would undo the edit of its member.
+        let is_member = self.subject.object["metadata"]["annotations"].get(MEMBER_OF).is_some();
+        let (id, is_pulled) = (&resource.id, self.subject.modes.drift() == Drift::Pull && !is_member);
+        let outcome =
+            self.run(&Task { preview: true, adoption: self.adoption(), ..self.task(resource.clone(), Goal::Present) });
+        // Without it, the next look would take the drift for an edit, and write.
+        self.record.revision = Some(revision.to_owned());
+        let outcome = outcome?;
+        let live = match outcome.live {
+            Some(live) => live,
+            None if is_pulled => return Ok(None),
+            None => {
+                return Err(Halt::Report(Report::new(
+                    State::Contested,
+                    "Drifted",
+                    "something else has deleted it; edit the object to create it again",
+                )));
+            }
+        };
+        // A claim or a `keep` that is not live yet is nobody's edit.
+        let is_mark = |change: &Change| match &change.path.0[..] {
+            [_, key] => key.name().is_some_and(|key| key == tags::OWNER || tags::RESOURCE_POLICIES.contains(&key)),
+            _ => false,
+        };
+        if outcome.verdict == Verdict::Updated && outcome.changes.iter().all(is_mark) {
+            return Ok(None);
+        }
+        let drift = (outcome.verdict == Verdict::Updated).then(|| field_names(&outcome.changes));
+        self.record.remember(id, &live, Some(revision.to_owned()));
+        match &drift {
+            // Whoever may read the Secret may not be meant to see what was typed into the console.
+            Some(fields) if is_pulled && !id.kind.has_secret_data => {
+                self.event(false, "DriftPulled", format!("took {fields} of {} into the object", id.path()));
+                self.pulled = Some(Action::Edit(self.edit_towards(&live, resource, &outcome.changes)));
+            }
+            Some(fields) if drift != self.record.drift => {
+                self.event(true, "Drifted", format!("{fields} of {} differ", id.path()))
+            }
+            _ => {}
+        }
+        self.record.drift = drift;
+        Ok(Some(live))
+    }
+
+    /// A JSON patch that replaces the top-level fields in which they differ, unless the object has been edited since.
+    fn edit_towards(&self, live: &Object, resource: &Resource, changes: &[Change]) -> Value {
+        let (object, mut fields) = (&self.subject.object, tidy::fields_of(live, &resource.id, tidy::Spared::Nothing));
+        if let Some(own) = object_at(&mut fields, "tags") {
+            let is_not_the_consoles = |key: &str| tags::looks_like_directive(key) || tags::is_bookkeeping(key);
+            own.retain(|key, _| !is_not_the_consoles(key));
+            let written = object["tags"].as_object().into_iter().flatten().filter(|(key, _)| is_not_the_consoles(key));
+            own.extend(written.map(|(key, value)| (key.clone(), value.clone())));
+        }
+        let mut keys: Vec<&str> = changes.iter().filter_map(|change| change.path.0.first()?.name()).collect();
+        keys.dedup();
+        let replace = |key: &str| {
+            let path = format!("/{}", key.replace('~', "~0").replace('/', "~1"));
+            match fields.get(key) {
+                Some(value) => Some(json!({"op": "add", "path": path, "value": value})),
+                None => object.get(key).map(|_| json!({"op": "remove", "path": path})),
+            }
+        };
+        let guard = json!({"op": "test", "path": "/metadata/generation", "value": self.subject.generation()});
+        [guard].into_iter().chain(keys.into_iter().filter_map(replace)).collect()
+    }
+}

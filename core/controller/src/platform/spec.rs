@@ -1,0 +1,246 @@
+//! A Release's `spec`, and the order to render that it makes.
+
+use std::collections::BTreeMap;
+
+use aileron_model::Object;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::cluster::{self, Address};
+use aileron_manifest::translate::names;
+use aileron_reconcile::generated::Pin;
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub(super) struct Spec {
+    pub chart: Chart,
+    #[serde(default)]
+    pub values: Object,
+    #[serde(default)]
+    pub values_from: Vec<ValuesFrom>,
+    pub org: Option<String>,
+    pub gvc: Option<String>,
+    #[serde(default)]
+    pub delete_volume_sets: bool,
+    pub connection: Option<Connection>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub(super) struct Chart {
+    catalog: Option<String>,
+    oci: Option<String>,
+    repository: Option<String>,
+    name: Option<String>,
+    config_map: Option<ChartConfigMap>,
+    version: Option<String>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ChartConfigMap {
+    name: String,
+    key: String,
+    namespace: Option<String>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub(super) struct ValuesFrom {
+    secret: Option<String>,
+    config_map: Option<String>,
+    key: Option<String>,
+    /// The one value that the key's text becomes. Without it, the text is a file of values.
+    path: Option<String>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Connection {
+    pub secret: String,
+    pub keys: BTreeMap<String, String>,
+}
+
+/// Where a chart is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ChartSource {
+    /// A `.tgz`.
+    Archive(Vec<u8>),
+    /// A name in a repository or, with none, in the catalog.
+    Remote {
+        /// An `oci://` address or a URL.
+        repository: Option<String>,
+        /// The chart.
+        name: String,
+        /// Exactly one.
+        version: String,
+    },
+}
+
+/// A chart to render.
+#[derive(Clone, Debug)]
+pub struct Order {
+    /// The chart.
+    pub chart: ChartSource,
+    /// The release's name.
+    pub name: String,
+    /// Its namespace.
+    pub namespace: Option<String>,
+    /// Each file of values, with its name for messages.
+    pub value_files: Vec<(String, Vec<u8>)>,
+    /// Arguments of `--set-literal`.
+    pub literals: Vec<String>,
+    /// The org.
+    pub org: Option<String>,
+    /// The GVC.
+    pub gvc: Option<String>,
+    /// What random values are drawn from.
+    pub seed: Vec<u8>,
+    /// For each draw, what it is to give instead.
+    pub pins: Vec<Option<Pin>>,
+    /// Every draw that is not pinned is to differ.
+    pub is_decoy: bool,
+    /// What the chart takes for now, in seconds since 1970.
+    pub now: u64,
+}
+
+/// One key of a Secret or a ConfigMap.
+pub(super) struct Input {
+    pub address: Address,
+    key: String,
+}
+
+impl Input {
+    fn new(kind: &str, namespace: &str, name: &str, key: &str) -> Result<Input, String> {
+        let is_sound = names::is_object_name(name) && (namespace.is_empty() || names::is_namespace(namespace));
+        let input = Input { address: Address::core(kind, namespace, name), key: key.to_owned() };
+        if is_sound { Ok(input) } else { Err(format!("{name:?} cannot be the name of a {kind}")) }
+    }
+
+    pub fn is_secret(&self) -> bool {
+        self.address.plural == "secrets"
+    }
+
+    /// The error says what is missing.
+    pub fn take_from(&self, holder: Option<&Value>) -> Result<Vec<u8>, String> {
+        holder
+            .and_then(|it| cluster::entry(it, &self.key, self.is_secret()))
+            .ok_or_else(|| format!("there is no {self}"))
+    }
+}
+
+impl std::fmt::Display for Input {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(
+            f,
+            "key {} in the {} {}",
+            self.key,
+            if self.is_secret() { "Secret" } else { "ConfigMap" },
+            self.address.name
+        )
+    }
+}
+
+impl Spec {
+    /// serde's message names a key or a type, and may quote a value of the Release, which is no secret.
+    pub fn read(release: &Value) -> Result<Spec, String> {
+        let spec = Spec::deserialize(&release["spec"]).map_err(|error| format!("spec: {error}"))?;
+        let is_unfit = |it: &Connection| {
+            !names::is_object_name(&it.secret) || !it.keys.keys().all(|key| names::is_secret_key(key))
+        };
+        if spec.connection.as_ref().is_some_and(is_unfit) {
+            Err("spec.connection has a name or a key that no Secret can have".to_owned())
+        } else {
+            Ok(spec)
+        }
+    }
+
+    /// All that must be read before it can be rendered: the chart's ConfigMap, if it is in one, and then `valuesFrom`.
+    pub fn inputs(&self, namespace: &str) -> Result<Vec<Input>, String> {
+        let of_chart = self
+            .chart
+            .config_map
+            .iter()
+            .map(|it| Input::new("ConfigMap", it.namespace.as_deref().unwrap_or(namespace), &it.name, &it.key));
+        let of_values = self.values_from.iter().map(|from| {
+            let key = from.key.as_deref().unwrap_or("values.yaml");
+            match (&from.secret, &from.config_map) {
+                (Some(name), None) => Input::new("Secret", namespace, name, key),
+                (None, Some(name)) => Input::new("ConfigMap", namespace, name, key),
+                _ => Err("each of spec.valuesFrom needs one of `secret` and `configMap`".to_owned()),
+            }
+        });
+        of_chart.chain(of_values).collect()
+    }
+
+    /// `contents` are those of [`Spec::inputs`]. The order has no org, GVC, seed or time yet.
+    pub fn order(&self, name: &str, namespace: &str, contents: Vec<(Input, Vec<u8>)>) -> Result<Order, String> {
+        let mut contents = contents.into_iter();
+        let archive = self.chart.config_map.as_ref().and_then(|_| contents.next()).map(|(_, bytes)| bytes);
+        let (mut value_files, mut literals) = (Vec::new(), Vec::new());
+        for (from, (input, bytes)) in self.values_from.iter().zip(contents) {
+            match &from.path {
+                Some(path) => literals.push(format!(
+                    "{path}={}",
+                    str::from_utf8(&bytes).map_err(|_| format!("the {input} is not text"))?
+                )),
+                None => value_files.push((format!("the {input}"), bytes)),
+            }
+        }
+        value_files
+            .push(("spec.values".to_owned(), aileron_model::yaml::documents(&[self.values.clone().into()]).into()));
+        let (name, namespace) = (name.to_owned(), Some(namespace.to_owned()).filter(|it| !it.is_empty()));
+        Ok(Order {
+            chart: self.chart.source(archive)?,
+            name,
+            namespace,
+            value_files,
+            literals,
+            org: None,
+            gvc: None,
+            seed: Vec::new(),
+            pins: Vec::new(),
+            is_decoy: false,
+            now: 0,
+        })
+    }
+}
+
+impl Chart {
+    pub fn is_in_config_map(&self) -> bool {
+        self.config_map.is_some()
+    }
+
+    pub fn source(&self, archive: Option<Vec<u8>>) -> Result<ChartSource, String> {
+        let (repository, name) = match (
+            &self.catalog,
+            self.oci.as_ref().and_then(|it| it.rsplit_once('/')),
+            &self.repository,
+            &self.name,
+            &self.config_map,
+        ) {
+            (None, None, None, None, Some(_)) => return Ok(ChartSource::Archive(archive.unwrap_or_default())),
+            (Some(name), None, None, None, None) => (None, name.as_str()),
+            (None, Some((base, name)), None, None, None) => {
+                (Some(format!("oci://{}", base.trim_start_matches("oci://"))), name)
+            }
+            (None, None, Some(url), Some(name), None) => (Some(url.clone()), name.as_str()),
+            _ => {
+                return Err(
+                    "spec.chart needs one of `catalog`, `oci`, `configMap`, and `repository` with `name`".to_owned()
+                );
+            }
+        };
+        // A range would upgrade a database whenever someone publishes.
+        let is_exact = |version: &&String| {
+            let numbers: Vec<&str> =
+                version.trim_start_matches('v').split(['-', '+']).next().unwrap_or_default().split('.').collect();
+            numbers.len() == 3
+                && numbers.iter().all(|it| it.parse::<u64>().is_ok())
+                && !version.contains([' ', '|', ','])
+        };
+        let version =
+            self.version.as_ref().filter(is_exact).ok_or("spec.chart.version must be one version, such as 1.2.3")?;
+        Ok(ChartSource::Remote { repository, name: name.to_owned(), version: version.clone() })
+    }
+}

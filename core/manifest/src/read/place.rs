@@ -1,0 +1,127 @@
+//! Which org and GVC each resource of a file belongs to.
+
+use std::collections::BTreeSet;
+
+use aileron_model::kind::Scope;
+use aileron_model::link::{ResourceId, UNSTATED_GVC, is_addressable};
+
+use crate::resource::Resource;
+use crate::translate::error::{Located, ReadError};
+use crate::translate::{Draft, Written};
+use aileron_protocol::Origin;
+use aileron_protocol::Setting;
+
+/// What fills in the org and GVC that a manifest leaves out.
+#[derive(Clone, Debug, Default)]
+pub struct Defaults {
+    /// The default org.
+    pub org: Option<Setting>,
+    /// The default GVC.
+    pub gvc: Option<Setting>,
+    /// The resources are only to be checked, or printed in the `cpln` form, which names no org.
+    pub org_optional: bool,
+    /// The resources are only to be checked, so the `cpln` form may leave its GVC to the command that applies it.
+    pub gvc_optional: bool,
+}
+
+/// Each resource, with what keeps it from being placed. Such a one is only good for finding its other mistakes.
+pub(super) fn place(drafts: Vec<Draft>, defaults: &Defaults, file: &str) -> Vec<(Resource, Option<Located>)> {
+    let implied = ImpliedGvc::of(&drafts, defaults.gvc.as_ref());
+    let place_one = |draft: Draft| {
+        let mut first_error = None;
+        let mut or = |fallback: &str, result: Result<String, Located>| {
+            result.unwrap_or_else(|error| {
+                first_error.get_or_insert(error);
+                fallback.to_owned()
+            })
+        };
+        let org = or("", org_of(&draft, defaults));
+        let gvc = (draft.kind.scope == Scope::Gvc).then(|| or(UNSTATED_GVC, gvc_of(&draft, defaults, &implied)));
+        let name = or(&draft.name.text, usable("name", draft.name.clone()));
+        let (id, origin) = (ResourceId { kind: draft.kind, org, gvc, name }, Origin::new(file, draft.position));
+        (Resource { id, fields: draft.fields, kubernetes: draft.kubernetes, origin }, first_error)
+    };
+    drafts.into_iter().map(place_one).collect()
+}
+
+/// The GVC of the resources in a file that name none.
+///
+/// In `cpln`, an inline `gvc` sticks to the resources after it, and some charts rely on that. Following the GVC that
+/// the file defines gives those charts the same result, without depending on the order of documents.
+enum ImpliedGvc {
+    Known(String),
+    Ambiguous { default: String, inline: Written },
+    Unknown,
+}
+
+impl ImpliedGvc {
+    fn of(drafts: &[Draft], default: Option<&Setting>) -> ImpliedGvc {
+        let defined: BTreeSet<&String> = drafts.iter().filter(|it| it.kind.cascades).map(|it| &it.name.text).collect();
+        match (default, defined.first()) {
+            (Some(flag), _) if flag.from_flag => ImpliedGvc::Known(flag.value.clone()),
+            (_, Some(&only)) if defined.len() == 1 => ImpliedGvc::Known(only.clone()),
+            (Some(Setting { value, .. }), _) => {
+                match drafts.iter().filter_map(|draft| draft.gvc.as_ref()).find(|inline| inline.text != *value) {
+                    Some(inline) => ImpliedGvc::Ambiguous { default: value.clone(), inline: inline.clone() },
+                    None => ImpliedGvc::Known(value.clone()),
+                }
+            }
+            (None, _) => ImpliedGvc::Unknown,
+        }
+    }
+}
+
+fn org_of(draft: &Draft, defaults: &Defaults) -> Result<String, Located> {
+    let written = match (draft.kind.scope, &draft.org) {
+        (Scope::Platform, Some(org)) if org.text != draft.name.text => {
+            return Err(ReadError::OrgInOrg { name: draft.name.text.clone(), org: org.text.clone() }.at(org.position));
+        }
+        (Scope::Platform, _) => Some(&draft.name),
+        (_, org) => org.as_ref(),
+    };
+    match (written, &defaults.org) {
+        (Some(written), default) => unless_contradicted("org", written, default.as_ref(), draft),
+        (None, Some(default)) => usable("org", Written { text: default.value.clone(), position: draft.position }),
+        (None, None) if defaults.org_optional && draft.kubernetes.is_none() => Ok(String::new()),
+        (None, None) => Err(ReadError::NoOrg { subject: draft.subject() }.at(draft.position)),
+    }
+}
+
+fn gvc_of(draft: &Draft, defaults: &Defaults, implied: &ImpliedGvc) -> Result<String, Located> {
+    let error = match (&draft.gvc, implied) {
+        (Some(written), _) => return unless_contradicted("gvc", written, defaults.gvc.as_ref(), draft),
+        (None, ImpliedGvc::Known(gvc)) => {
+            return usable("gvc", Written { text: gvc.clone(), position: draft.position });
+        }
+        (None, ImpliedGvc::Unknown) if defaults.gvc_optional && draft.kubernetes.is_none() => {
+            return Ok(UNSTATED_GVC.to_owned());
+        }
+        (None, ImpliedGvc::Unknown) => ReadError::NoGvc { subject: draft.subject() },
+        (None, ImpliedGvc::Ambiguous { default, inline }) => ReadError::AmbiguousGvc {
+            subject: draft.subject(),
+            default: default.clone(),
+            inline: inline.text.clone(),
+            line: inline.position.line,
+        },
+    };
+    Err(error.at(draft.position))
+}
+
+fn unless_contradicted(
+    what: &'static str,
+    written: &Written,
+    default: Option<&Setting>,
+    draft: &Draft,
+) -> Result<String, Located> {
+    match default.filter(|default| default.from_flag && default.value != written.text) {
+        Some(flag) => {
+            let (subject, flag) = (draft.subject(), flag.value.clone());
+            Err(ReadError::FlagClash { subject, what, written: written.text.clone(), flag }.at(written.position))
+        }
+        None => usable(what, written.clone()),
+    }
+}
+
+fn usable(what: &'static str, Written { text, position }: Written) -> Result<String, Located> {
+    if is_addressable(&text) { Ok(text) } else { Err(ReadError::BadName { what, name: text }.at(position)) }
+}

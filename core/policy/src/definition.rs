@@ -1,0 +1,185 @@
+//! One Guardrail or Plugin, from its document.
+
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use aileron_model::document::{Content, Node};
+use aileron_model::path::FieldPath;
+use aileron_model::schema::Field;
+use aileron_model::{quantity, typing};
+use serde_json::Value;
+
+use crate::{Action, Outline, PolicyKind, Scope};
+use aileron_manifest::digest::digest_of;
+use aileron_manifest::json::sorted_text;
+use aileron_manifest::settings_file::{At, Mistake};
+use aileron_protocol::Origin;
+
+use aileron_protocol::policy::{self, Body, Plugin, Storage, Validation};
+
+const DEFAULT_TIME_MS: u32 = 2000;
+const TIME_MS: RangeInclusive<u128> = 100..=30_000;
+const DEFAULT_MEMORY: u64 = 64 << 20;
+const MEMORY: RangeInclusive<u128> = 2 << 20..=2 << 30;
+
+/// A policy as written, for a host to load.
+#[derive(Debug)]
+pub struct Definition {
+    /// For the engine, beside what comes of loading it.
+    pub outline: Outline,
+    /// What there is to load.
+    pub body: Body,
+}
+
+impl Definition {
+    pub(crate) fn read(kind: PolicyKind, name: &str, root: &At, file: &str) -> Definition {
+        let spec = root.get("spec");
+        let value = spec.as_ref().and_then(|spec| typing::to_value(spec.node, Field::any()).ok());
+        let mut outline = Outline {
+            kind,
+            name: name.to_owned(),
+            order: 0,
+            // A misspelt `match` or `exclude` is refused below, so it cannot narrow this.
+            scope: spec.and_then(|spec| Scope::read(&spec).ok()).unwrap_or_default(),
+            action: Action::Deny,
+            sees_secrets: false,
+            digest: digest_of(value.unwrap_or_default()),
+        };
+        let body = Reader { file, outline: &mut outline }.body(root);
+        Definition { outline, body: body.unwrap_or_else(|mistake| Body::Invalid(mistake.in_file(file))) }
+    }
+}
+
+struct Reader<'a> {
+    file: &'a str,
+    outline: &'a mut Outline,
+}
+
+impl Reader<'_> {
+    fn body(&mut self, root: &At) -> Result<Body, Mistake> {
+        root.only(&["apiVersion", "kind", "metadata", "spec", "status"])?;
+        let spec = root.required("spec")?;
+        Scope::read(&spec)?;
+        refuse_ambiguous(&spec)?;
+        match self.outline.kind {
+            PolicyKind::Guardrail => self.guardrail(&spec).map(Body::Guardrail),
+            PolicyKind::Plugin => self.plugin(&spec).map(Body::Plugin),
+        }
+    }
+
+    fn field(&self, text: String, at: &At) -> policy::Field {
+        policy::Field { text, origin: Origin::new(self.file, at.node.position), path: at.path.clone() }
+    }
+
+    fn guardrail(&mut self, spec: &At) -> Result<Vec<Validation>, Mistake> {
+        spec.only(&["match", "exclude", "action", "validations"])?;
+        if let Some(action) = spec.get("action") {
+            self.outline.action =
+                action.one_of(&[("deny", Action::Deny), ("warn", Action::Warn), ("audit", Action::Audit)])?;
+        }
+        spec.required("validations")?.some_items()?.iter().map(|it| self.validation(it)).collect()
+    }
+
+    fn validation(&self, at: &At) -> Result<Validation, Mistake> {
+        at.only(&["expression", "message", "messageExpression", "path"])?;
+        let placed = |at: At| Ok(self.field(at.text()?.to_owned(), &at));
+        let expression = placed(at.required("expression")?)?;
+        let on_one_line = || expression.text.split_whitespace().collect::<Vec<_>>().join(" ");
+        if let Some(path) = at.get("path")
+            && !FieldPath::parse_list(path.text()?).is_ok_and(|paths| paths.len() == 1)
+        {
+            return Err(path.mistake("expected one field, such as spec.containers[main].image"));
+        }
+        Ok(Validation {
+            message: at.text_at("message")?.unwrap_or_else(|| format!("`{}` does not hold", on_one_line())),
+            message_expression: at.get("messageExpression").map(placed).transpose()?,
+            path: at.text_at("path")?.unwrap_or_default(),
+            expression,
+        })
+    }
+
+    fn plugin(&mut self, spec: &At) -> Result<Plugin, Mistake> {
+        spec.only(&["match", "exclude", "source", "params", "order", "grants", "limits"])?;
+        if let Some(order) = spec.get("order") {
+            self.outline.order = order.text()?.parse().map_err(|_| order.mistake("expected a whole number"))?;
+        }
+        if let Some(grants) = spec.get("grants") {
+            grants.only(&["secretData"])?;
+            let granted = grants.get("secretData").map(|it| it.one_of(&[("true", true), ("false", false)]));
+            self.outline.sees_secrets = granted.transpose()?.unwrap_or_default();
+        }
+        let params = match spec.get("params") {
+            Some(params) => {
+                params.entries()?;
+                let value = typing::to_value(params.node, Field::any()).map_err(|error| params.mistake(error))?;
+                self.field(sorted_text(value), &params)
+            }
+            None => policy::Field { path: "spec.params".to_owned(), ..self.field("{}".to_owned(), spec) },
+        };
+        let source = spec.required("source")?;
+        let (time_ms, memory) = spec.get("limits").map_or(Ok((None, None)), |it| limits(&it))?;
+        let (storage, code) = code(&source)?;
+        Ok(Plugin {
+            storage,
+            code: self.field(code, &source),
+            params,
+            time_ms: time_ms.map_or(DEFAULT_TIME_MS, |it| it as u32),
+            memory: memory.map_or(DEFAULT_MEMORY, |it| it as u64),
+        })
+    }
+}
+
+fn limits(at: &At) -> Result<(Option<u128>, Option<u128>), Mistake> {
+    at.only(&["time", "memory"])?;
+    let within = |key, read: fn(&str) -> Option<u128>, range: RangeInclusive<u128>, expected| {
+        let check = |it: At| read(it.text()?).filter(|it| range.contains(it)).ok_or_else(|| it.mistake(expected));
+        at.get(key).map(check).transpose()
+    };
+    let milliseconds = |text: &str| Some(humantime::parse_duration(text).ok()?.as_millis());
+    let bytes = |text: &str| Some(quantity::thousandths(text)? / 1000);
+    Ok((
+        within("time", milliseconds, TIME_MS, "expected a time from 100ms to 30s")?,
+        within("memory", bytes, MEMORY, "expected an amount from 2Mi to 2Gi")?,
+    ))
+}
+
+fn code(source: &At) -> Result<(Storage, String), Mistake> {
+    source.only(&["builtin", "path", "oci", "configMap"])?;
+    let entries = source.entries()?;
+    let [(key, at)] = &entries[..] else {
+        return Err(source.mistake("expected exactly one of `builtin`, `path`, `oci` and `configMap`"));
+    };
+    Ok(match *key {
+        "builtin" => (Storage::Builtin, at.text()?.to_owned()),
+        "path" if Path::new(at.text()?).file_name().is_none() => return Err(at.mistake("expected a file")),
+        "path" => (Storage::Path, at.text()?.to_owned()),
+        "oci" if at.text()?.rsplit_once("@sha256:").is_some_and(|(_, hex)| is_sha256(hex)) => {
+            (Storage::Oci, at.text()?.to_owned())
+        }
+        "oci" => {
+            return Err(at.mistake("a tag can be moved, so end it in `@sha256:` and the 64 digits of its digest"));
+        }
+        _ => {
+            at.only(&["name", "key"])?;
+            let name = at.required("name")?.text()?.to_owned();
+            (Storage::ConfigMap(at.required("key")?.text()?.to_owned()), name)
+        }
+    })
+}
+
+fn is_sha256(hex: &str) -> bool {
+    hex.len() == 64 && hex.bytes().all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f'))
+}
+
+/// kubectl reads `yes` as true and `1.10` as 1.1, so the cluster would hold another policy than the file does.
+fn refuse_ambiguous(at: &At) -> Result<(), Mistake> {
+    let is_stable = |text: &str| text.parse::<Value>().is_ok_and(|value| value.to_string().as_str() == text);
+    match at.node {
+        Node { content: Content::Plain(text), .. } if typing::is_not_text_to_kubectl(text) && !is_stable(text) => {
+            Err(at.mistake(format_args!("kubectl does not read `{text}` as it is written; put it in quotes")))
+        }
+        Node { content: Content::List(_), .. } => at.items()?.iter().try_for_each(refuse_ambiguous),
+        Node { content: Content::Map(_), .. } => at.entries()?.iter().try_for_each(|(_, it)| refuse_ambiguous(it)),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,325 @@
+//! One resource through the policies that match it.
+
+use std::borrow::Cow;
+
+use aileron_model::Object;
+use aileron_model::path::FieldPath;
+use serde_json::json;
+
+use crate::unknown::Unknown;
+use crate::{Action, Outline, Policy, PolicyKind, transform, view};
+use aileron_manifest::digest::digest_of;
+use aileron_manifest::redact::{self, Reason};
+use aileron_manifest::resource::Resource;
+use aileron_manifest::wording::first_few;
+use aileron_manifest::{ignore, tags};
+use aileron_protocol::Severity;
+use aileron_protocol::policy::{Answer, Call, Capabilities, Context, Hook, Ignored, PolicyMessage, State};
+
+/// The most findings of one policy on one resource, and the most bytes in one.
+const MOST_REMARKS: usize = 100;
+const LONGEST_REMARK: usize = 800;
+
+/// The policies in force, and what they have answered so far.
+#[derive(Clone, Debug, Default)]
+pub struct PolicyEvaluation {
+    /// In any order. Calls name them by their indices here.
+    pub policies: Vec<Policy>,
+    /// So many of the first are an administrator's, whose plugins run after the others.
+    pub imposed: usize,
+    /// For each [`Call::slot`], the answers to its calls, in order.
+    pub answers: Vec<Vec<Answer>>,
+    /// The namespace of what names none.
+    pub namespace: Option<String>,
+    /// The resources are to become Kubernetes objects, whichever form they are in.
+    pub expects_namespaces: bool,
+}
+
+/// What the policies made of a resource.
+#[derive(Clone, Default)]
+pub struct Evaluated {
+    /// After each transform that changed something.
+    pub stages: Vec<Stage>,
+    pub violations: Vec<Violation>,
+    /// A transform is missing, so the resource is not what would be sent.
+    pub is_unfinished: bool,
+}
+
+#[derive(Clone)]
+pub struct Stage {
+    pub policy: usize,
+    pub plugin: String,
+    pub fields: Object,
+}
+
+/// A policy's finding. Nothing in it shows a secret's value.
+#[derive(Clone, Debug)]
+pub struct Violation {
+    pub rule: String,
+    pub action: Action,
+    pub cause: Cause,
+    pub message: String,
+    pub path: FieldPath,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Cause {
+    Verdict,
+    Failure,
+    Broken,
+    Loading,
+}
+
+impl PolicyEvaluation {
+    pub(crate) fn context(&self, Resource { id, kubernetes, .. }: &Resource) -> Context {
+        Context {
+            org: Some(id.org.clone()).filter(|org| !org.is_empty()),
+            gvc: if id.kind.cascades { Some(id.name.clone()) } else { id.stated_gvc().map(str::to_owned) },
+            namespace: kubernetes.as_ref().and_then(|meta| meta.namespace.clone()).or_else(|| self.namespace.clone()),
+        }
+    }
+
+    /// Plugins by `order` and then by name, and guardrails by name.
+    pub(crate) fn in_order(&self, resource: &Resource, context: &Context) -> Vec<usize> {
+        let outline = |index: &usize| &self.policies[*index].outline;
+        let could_be_anywhere = Unknown::of(&resource.fields).has_gvc();
+        let may_hold = |index: &usize| could_be_anywhere || outline(index).scope.may_hold(&resource.id, context);
+        let mut indices: Vec<_> = (0..self.policies.len()).filter(may_hold).collect();
+        indices.sort_by_key(|index| {
+            (outline(index).kind, *index < self.imposed, outline(index).order, &outline(index).name)
+        });
+        indices
+    }
+
+    /// Changes whenever the outcome for this manifest might. `None` if no policy is about it.
+    pub fn digest(&self, resource: &Resource) -> Option<String> {
+        let standing = |index: &usize| {
+            let Policy { outline, state } = &self.policies[*index];
+            let state = match state {
+                State::Loading => json!(null),
+                State::Broken(cause) => json!({"broken": cause}),
+                State::Ready(Capabilities { code, .. }) => json!(code),
+            };
+            json!([outline.rule(), outline.digest, state])
+        };
+        let indices = self.in_order(resource, &self.context(resource));
+        (!indices.is_empty()).then(|| digest_of(indices.iter().map(standing).collect()))
+    }
+
+    /// The error is the calls whose answers must be added to this slot first.
+    pub fn evaluate(&self, slot: usize, resource: &Resource) -> Result<Evaluated, Vec<Call>> {
+        if self.policies.is_empty() {
+            return Ok(Evaluated::default());
+        }
+        let context = self.context(resource);
+        self.evaluate_through(&self.in_order(resource, &context), slot, resource, context)
+    }
+
+    pub(crate) fn evaluate_through(
+        &self,
+        indices: &[usize],
+        slot: usize,
+        resource: &Resource,
+        context: Context,
+    ) -> Result<Evaluated, Vec<Call>> {
+        let answers = self.answers.get(slot).map_or(&[][..], Vec::as_slice).iter();
+        let mut pass = Pass { policies: &self.policies, slot, resource, context, answers, found: Evaluated::default() };
+        for &index in indices {
+            pass.transform(index).map_err(|call| vec![*call])?;
+            if pass.found.is_unfinished {
+                return Ok(pass.found);
+            }
+        }
+        pass.check(indices)?;
+        Ok(pass.found)
+    }
+}
+
+struct Pass<'a> {
+    policies: &'a [Policy],
+    slot: usize,
+    resource: &'a Resource,
+    context: Context,
+    answers: std::slice::Iter<'a, Answer>,
+    found: Evaluated,
+}
+
+impl<'a> Pass<'a> {
+    fn fields(&self) -> &Object {
+        self.found.stages.last().map_or(&self.resource.fields, |stage| &stage.fields)
+    }
+
+    fn matches(&self, outline: &Outline) -> bool {
+        outline.scope.holds(&self.resource.id, &self.context, self.fields())
+    }
+
+    /// A check also holds for what may match once its GVC and tags are known.
+    fn could_match(&self, outline: &Outline, unknown: &Unknown) -> bool {
+        outline.scope.could_hold(&self.resource.id, &self.context, self.fields(), unknown)
+    }
+
+    fn call(&self, hook: Hook, sees_secrets: bool) -> Call {
+        let id = &self.resource.id;
+        let fields = match hook {
+            Hook::Transform(_) => Cow::Borrowed(self.fields()),
+            _ => view::without_terraform_marks(self.fields()),
+        };
+        let manifest = if sees_secrets { view::manifest(id, &fields) } else { view::public_manifest(id, &fields) };
+        let is_secret = !matches!(hook, Hook::Guardrails(..)) && !self.secrets_seen(sees_secrets).is_empty();
+        Call { slot: self.slot as u32, hook, title: id.to_string(), manifest, context: self.context.clone(), is_secret }
+    }
+
+    /// The secret values that a policy may have been shown. Any policy sees those outside secret fields.
+    fn secrets_seen(&self, sees_secrets: bool) -> Vec<String> {
+        let versions = self.found.stages.iter().map(|stage| &stage.fields).chain([&self.resource.fields]);
+        let found = versions.flat_map(|fields| redact::find(self.resource.id.kind, fields));
+        let seen = found.filter(|found| sees_secrets || matches!(found.reason, Reason::Credential | Reason::Marked));
+        seen.map(|found| found.text).collect()
+    }
+
+    fn transform(&mut self, index: usize) -> Result<(), Box<Call>> {
+        let Policy { outline, state } = &self.policies[index];
+        if outline.kind != PolicyKind::Plugin || !self.matches(outline) {
+            return Ok(());
+        }
+        match state {
+            State::Ready(Capabilities { transforms: false, .. }) => return Ok(()),
+            State::Ready(_) => {}
+            _ => {
+                self.found.is_unfinished = true;
+                self.unavailable(outline, state);
+                return Ok(());
+            }
+        }
+        let answer =
+            self.answers.next().ok_or_else(|| self.call(Hook::Transform(index as u32), outline.sees_secrets))?;
+        let outcome = match answer {
+            Answer::Messages(_) => return Ok(()),
+            Answer::Failed(cause) => Err(cause.clone()),
+            Answer::Changed(output) => {
+                transform::accept(output, &self.resource.id, self.fields(), outline.sees_secrets)
+                    .map_err(|error| error.to_string())
+            }
+        };
+        match outcome {
+            Ok(fields) if fields == *self.fields() => {}
+            Ok(fields) => self.found.stages.push(Stage { policy: index, plugin: outline.name.clone(), fields }),
+            Err(cause) => {
+                self.found.is_unfinished = true;
+                self.fail(outline, &cause);
+            }
+        }
+        Ok(())
+    }
+
+    fn check(&mut self, indices: &[usize]) -> Result<(), Vec<Call>> {
+        let (policies, unknown, mut asked) = (self.policies, Unknown::of(self.fields()), Vec::new());
+        for &index in indices {
+            match &policies[index] {
+                Policy { outline, .. } if !self.could_match(outline, &unknown) => {}
+                Policy { state: State::Ready(Capabilities { checks, .. }), .. } => {
+                    asked.extend(checks.then_some(index))
+                }
+                Policy { outline, state } => self.unavailable(outline, state),
+            }
+        }
+        if self.answers.len() < asked.len() {
+            return Err(self.calls_to(&asked[self.answers.len()..]));
+        }
+        for (index, answer) in asked.into_iter().zip(self.answers.clone()) {
+            let outline = &policies[index].outline;
+            match answer {
+                Answer::Messages(remarks) => remarks.iter().take(MOST_REMARKS).for_each(|it| self.remark(outline, it)),
+                Answer::Failed(cause) => self.fail(outline, cause),
+                Answer::Changed(_) => self.fail(outline, "it returned a resource from a check"),
+            }
+            // Unlike an expression, a plugin does not show which fields it read.
+            if outline.kind == PolicyKind::Plugin && tags::get(self.fields(), tags::IGNORE_FIELDS).is_some() {
+                let message = format!("{} could not check the fields under `ignore-fields`", outline.title());
+                self.object(outline, Action::Warn, Cause::Verdict, message);
+            }
+            if outline.kind == PolicyKind::Plugin && !unknown.0.is_empty() {
+                let (title, fields) = (outline.title(), first_few(&unknown.0));
+                let message = format!("{title} could not check {fields}, which Terraform does not know yet");
+                self.object(outline, Action::Warn, Cause::Verdict, message);
+            }
+        }
+        Ok(())
+    }
+
+    /// Guardrails come last in `asked`, and share one call.
+    fn calls_to(&self, asked: &[usize]) -> Vec<Call> {
+        let outline = |index: usize| &self.policies[index].outline;
+        let (plugins, guardrails) = asked.split_at(asked.partition_point(|it| outline(*it).kind == PolicyKind::Plugin));
+        let checks = plugins.iter().map(|&index| self.call(Hook::Check(index as u32), outline(index).sees_secrets));
+        let guardrails = (!guardrails.is_empty()).then(|| {
+            self.call(Hook::Guardrails((guardrails.iter().map(|index| *index as u32).collect(), self.ignored())), false)
+        });
+        checks.chain(guardrails).collect()
+    }
+
+    fn ignored(&self) -> Vec<Ignored> {
+        let of_path = |path: FieldPath| {
+            let routes = ignore::routes(&path, self.resource.id.kind.schema(), self.fields());
+            routes.into_iter().map(move |route| Ignored { route, name: path.to_string() })
+        };
+        let ignored = tags::ignored_fields(self.fields()).unwrap_or_default();
+        ignored.into_iter().chain(Unknown::of(self.fields()).0).flat_map(of_path).collect()
+    }
+
+    fn remark(&mut self, outline: &Outline, PolicyMessage { is_warning, message, path }: &PolicyMessage) {
+        let path = FieldPath::parse_list(&self.fit_to_show(outline, path)).ok().and_then(|it| it.into_iter().next());
+        let action = if *is_warning { Action::Warn } else { outline.action };
+        let message = self.fit_to_show(outline, message);
+        let (rule, cause, path) = (outline.rule(), Cause::Verdict, path.unwrap_or_default());
+        self.found.violations.push(Violation { rule, action, cause, message, path });
+    }
+
+    fn fail(&mut self, outline: &Outline, cause: &str) {
+        let message =
+            format!("{} failed on {}: {}", outline.title(), self.resource.id, self.fit_to_show(outline, cause));
+        self.object(outline, outline.action, Cause::Failure, message);
+    }
+
+    /// Even a guardrail that only warns stops writes then: its `action` may be the very thing that is wrong.
+    fn unavailable(&mut self, outline: &Outline, state: &State) {
+        let (cause, message) = match state {
+            State::Broken(why) => (Cause::Broken, format!("{} cannot be loaded: {why}", outline.title())),
+            _ => (Cause::Loading, format!("{} is still being loaded", outline.title())),
+        };
+        self.object(outline, Action::Deny, cause, message);
+    }
+
+    fn object(&mut self, outline: &Outline, action: Action, cause: Cause, message: String) {
+        let (rule, path) = (outline.rule(), FieldPath::default());
+        self.found.violations.push(Violation { rule, action, cause, message, path });
+    }
+
+    /// Without secrets, on one line, and not too long.
+    fn fit_to_show(&self, outline: &Outline, text: &str) -> String {
+        let text = &text[..text.floor_char_boundary(4 * LONGEST_REMARK)];
+        let mut text = redact::without(text, self.secrets_seen(outline.sees_secrets));
+        // The dots let a later mask know another resource's secret that is cut short here.
+        if text.len() > LONGEST_REMARK {
+            text.truncate(text.floor_char_boundary(LONGEST_REMARK - '…'.len_utf8()));
+            text.push('…');
+        }
+        text.trim().replace(char::is_control, " ")
+    }
+}
+
+impl Violation {
+    pub fn severity(&self) -> Severity {
+        match self.action {
+            Action::Deny => Severity::Error,
+            Action::Warn => Severity::Warning,
+            Action::Audit => Severity::Audit,
+        }
+    }
+
+    /// As the webhook and a status say it.
+    pub fn line(&self) -> String {
+        let place = if self.path.0.is_empty() { String::new() } else { format!("{}: ", self.path) };
+        format!("{place}{} [{}]", self.message, self.rule).replace(char::is_control, " ")
+    }
+}

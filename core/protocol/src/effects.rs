@@ -1,0 +1,100 @@
+//! What the engine can ask of its host: one method for each effect, which gives that effect's completion.
+
+use futures_util::{StreamExt, stream};
+use serde_json::Value;
+
+use crate::api::{Reply, Request};
+use crate::chart::{RenderRequest, RenderedChart};
+use crate::operator::DeleteCount;
+use crate::policy::{Answer, Call, Definition, PolicySet};
+use crate::{Completion, Effect, Host, JobError};
+
+/// Why the host could not do what was asked.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct HostError(pub String);
+
+impl From<HostError> for JobError {
+    fn from(HostError(cause): HostError) -> JobError {
+        JobError::Other(cause)
+    }
+}
+
+/// Performs the effect, and takes the content of this case of [`Completion`].
+macro_rules! perform {
+    ($host:expr, $effect:expr, $case:ident) => {
+        match $host.perform($effect).await {
+            Completion::$case(content) => Ok(content),
+            Completion::Failed(cause) => Err(HostError(cause)),
+            _ => Err(HostError("the host answered another question, which is a bug in Aileron".to_owned())),
+        }
+    };
+}
+
+impl Host {
+    /// To Control Plane.
+    pub async fn send(&self, request: Request) -> Reply {
+        self.request(Effect::Api(request)).await
+    }
+
+    /// To Control Plane, `concurrency` at a time. The replies are in the requests' order.
+    pub async fn send_all(&self, requests: Vec<Request>, concurrency: u32) -> Vec<Reply> {
+        stream::iter(requests).map(|request| self.send(request)).buffered(concurrency.max(1) as usize).collect().await
+    }
+
+    /// An effect that ends in a reply. Whatever goes wrong is a reply too.
+    pub async fn request(&self, effect: Effect) -> Reply {
+        perform!(self, effect, Reply).unwrap_or_else(|HostError(cause)| Reply::Unanswered(cause))
+    }
+
+    /// The answers to each call.
+    pub async fn call_policies(&self, calls: Vec<Call>) -> Result<Vec<Vec<Answer>>, HostError> {
+        perform!(self, Effect::CallPolicies(calls), Answers)
+    }
+
+    /// Fetches the chart if need be.
+    pub async fn render(&self, request: RenderRequest) -> Result<RenderedChart, HostError> {
+        perform!(self, Effect::Render(request), Rendered)
+    }
+
+    /// Those that a file of test cases names.
+    pub async fn load_policies(&self, paths: Vec<String>) -> Result<PolicySet, HostError> {
+        perform!(self, Effect::LoadPolicies(paths), Policies)
+    }
+
+    /// Why the policy cannot be loaded.
+    pub async fn check_policy(&self, definition: Definition) -> Result<Vec<String>, HostError> {
+        let mistakes = perform!(self, Effect::CheckPolicy(definition), Mistakes)?;
+        Ok(mistakes.into_iter().map(|(_, cause)| cause).collect())
+    }
+
+    /// Each field of `value` that breaks the schema, and how. The error is the schema's own fault.
+    pub async fn check_schema(&self, schema: &Value, value: &Value) -> Result<Vec<(String, String)>, HostError> {
+        perform!(self, Effect::CheckSchema((schema.to_string(), value.to_string())), Mistakes)
+    }
+
+    /// Makes sure that [`Host::store_output`] will work.
+    pub async fn prepare_output(&self) -> Result<(), HostError> {
+        perform!(self, Effect::PrepareOutput, Stored).map(drop)
+    }
+
+    /// Stores a value that the API returns only once, and says where.
+    pub async fn store_output(&self, link: String, value: &Value) -> Result<String, HostError> {
+        perform!(self, Effect::StoreOutput((link, value.to_string())), Stored)
+    }
+
+    /// Gives the object as it then is.
+    pub async fn add_finalizer(&self) -> Result<String, HostError> {
+        perform!(self, Effect::AddFinalizer, Object)
+    }
+
+    /// Whether anything needs the resource of the object that is being reconciled.
+    pub async fn find_dependents(&self) -> Result<String, HostError> {
+        perform!(self, Effect::FindDependents, Dependents)
+    }
+
+    /// The operator's recent deletes.
+    pub async fn count_deletes(&self) -> Result<DeleteCount, HostError> {
+        perform!(self, Effect::CountDeletes, Deletes)
+    }
+}

@@ -1,0 +1,111 @@
+//! Constructors for the generated types.
+
+use std::fmt::{self, Display};
+
+use aileron_model::document::Position;
+use aileron_model::link::ResourceId;
+use serde_json::{Value, json};
+
+use crate::api::{Method, Request};
+use crate::chart::{ChartRef, EarlierValues, RenderRequest, RenderedChart};
+use crate::command::{Input, Options, Parameters};
+use crate::operator::{ObservedState, OperatorConfig, Summary};
+use crate::policy::PolicySet;
+use crate::{Origin, Problem, Severity};
+
+/// The generator derives a trait for every type or for none, and a variant has no default.
+macro_rules! impl_default {
+    ($($name:ident { $($field:ident)* })*) => {$(
+        impl Default for $name {
+            fn default() -> $name {
+                $name { $($field: Default::default()),* }
+            }
+        }
+    )*};
+}
+
+impl_default! {
+    Origin { file position }
+    PolicySet { policies imposed namespace }
+    EarlierValues { values files assignments texts }
+    RenderedChart { text templates draws uses_clock notes metadata chart_values values value_files scope }
+    RenderRequest { chart gvc earlier is_trial seed pins is_decoy }
+    Input { files projects org gvc policies rules external expands seed lasting_seed }
+    Parameters { org gvc namespace release_name paths policy values_files values set }
+    Options {
+        preview take_over wait prune deletes_data regenerates lists_unmanaged shows_transforms description
+        most_revisions concurrency timeout_ms
+    }
+    OperatorConfig {
+        is_namespaced management drift rules shards shard namespace chart_sources blueprint_groups interval_ms
+    }
+    Summary {
+        org link claim synced needs settled collection interest policy violated interval_ms is_held leaving
+        admits_secrets
+    }
+    ObservedState {
+        interval_ms adopt delete_limit has_token socket_up definition_terminating has_neighbour rivals pending seen
+        nudged memory
+    }
+}
+
+/// The input's first file.
+impl Default for ChartRef {
+    fn default() -> ChartRef {
+        ChartRef::Input(0)
+    }
+}
+
+impl Origin {
+    /// This place in this file.
+    pub fn new(file: &str, position: Position) -> Origin {
+        Origin { file: file.to_owned(), position }
+    }
+
+    /// A problem at this place.
+    pub fn report(&self, severity: Severity, message: impl Display) -> Problem {
+        Problem { severity, origin: self.clone(), message: message.to_string() }
+    }
+}
+
+impl Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.position.line)
+    }
+}
+
+impl Problem {
+    /// Whether nothing may be printed or written.
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+impl Request {
+    /// One that may be repeated.
+    pub fn new(method: Method, path: String, body: Option<Value>) -> Request {
+        let body = body.map(|body| body.to_string());
+        Request { method, path, body, paged: false, returns_once: false, is_repeatable: true }
+    }
+
+    /// A plain read.
+    pub fn get(path: String) -> Request {
+        Request::new(Method::Get, path, None)
+    }
+
+    /// A read with a secret's data.
+    pub fn reveal(id: &ResourceId) -> Request {
+        Request::get(if id.kind.has_secret_data { format!("{}/-reveal", id.path()) } else { id.path() })
+    }
+
+    /// Every page of a collection.
+    pub fn list(collection: String) -> Request {
+        Request { paged: true, ..Request::get(collection) }
+    }
+
+    /// What meets all the terms. With none, it is a second opinion on a list that came back empty.
+    pub fn query(collection: &str, terms: Vec<Value>) -> Request {
+        let query = json!({"spec": {"match": "all", "terms": terms}});
+        Request { paged: true, ..Request::new(Method::Post, format!("{collection}/-query"), Some(query)) }
+    }
+}

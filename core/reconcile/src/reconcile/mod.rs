@@ -1,0 +1,309 @@
+//! The reconciler: one pure function from a task and the replies so far to the next request, or an outcome.
+//!
+//! ```text
+//! host:  replies = []
+//!        loop { match decide(task, replies) { Send(request) => replies.push(send(request)), Done(outcome) => break } }
+//! ```
+//!
+//! Each call runs the same straight-line code from the top. Its requests are answered from `replies` in order, and
+//! the first one without an answer suspends it. So no state lives in the engine, any instance can take any step,
+//! and a host that dies between two steps starts again with no replies.
+
+mod api;
+mod failure;
+mod predict;
+mod remove;
+mod request_body;
+mod write;
+
+use aileron_model::Object;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::generated::Sighted;
+use aileron_manifest::change::Change;
+use aileron_manifest::health::{Health, health};
+use aileron_manifest::modes::{Management, Modes};
+use aileron_manifest::owner::{self, Owner};
+use aileron_manifest::redact::redact;
+use aileron_manifest::resource::Resource;
+pub use api::{Answer, Api, Batches, Stop};
+pub use api::{BatchError, Halt, Method, Reply, Request};
+pub use failure::Failure;
+
+/// A container without probes looks ready until it first crashes, so one good reading is not enough.
+const READY_READINGS: u32 = 3;
+const READY_POLL_MS: u32 = 1000;
+
+/// What is wanted of one resource.
+#[derive(Clone, Debug)]
+pub struct Task {
+    /// The resource.
+    pub resource: Resource,
+    /// The state to bring it to.
+    pub goal: Goal,
+    /// Only say what would be done.
+    pub preview: bool,
+    /// Who is acting.
+    pub owner: Option<Owner>,
+    /// Act on it even if it carries another owner's tag.
+    pub take_over: bool,
+    /// What the owner does with a resource that exists already and has none.
+    pub adoption: Adoption,
+    /// A live `keep` that the manifest lacks is removed, unless the resource is still someone else's.
+    pub lifts_keep: bool,
+    /// Which writes may be made.
+    pub management: Management,
+    /// The tag of an object in another namespace counts as another owner's.
+    pub is_apart: bool,
+    /// The server's `id` of the resource that the owner has been managing. Nobody else can see that claim, so it
+    /// allows a write, but not a delete.
+    pub recorded_id: Option<String>,
+    /// A resource that stores data may be deleted.
+    pub deletes_data: bool,
+    /// Generated values may replace live ones.
+    pub regenerates: bool,
+    /// What was live in its generated fields when their values were settled.
+    pub sighted: Vec<Sighted>,
+    /// What its creation returned once is stored.
+    pub has_output: bool,
+    /// The preview follows a write of the same, so a dry run that is not honoured would do no harm.
+    pub follows_write: bool,
+    /// From the last outcome of this task.
+    pub memory: Memory,
+}
+
+impl Task {
+    /// A task that writes, for no owner, with nothing remembered.
+    pub fn new(resource: Resource, goal: Goal) -> Task {
+        let modes = Modes::of(&resource.fields);
+        Task {
+            management: modes.as_ref().map_or(Management::Paused, Modes::management),
+            deletes_data: modes.is_ok_and(|modes| modes.deletes_data()),
+            is_apart: false,
+            resource,
+            goal,
+            preview: false,
+            owner: None,
+            take_over: false,
+            adoption: Adoption::Any,
+            lifts_keep: true,
+            recorded_id: None,
+            regenerates: false,
+            sighted: Vec::new(),
+            has_output: false,
+            follows_write: false,
+            memory: Memory::default(),
+        }
+    }
+
+    /// Who else manages `live`, in words.
+    pub fn other_owner(&self, live: &Object) -> Option<String> {
+        let next_door = || owner::next_door(live, self.owner.as_ref().filter(|_| self.is_apart)?);
+        owner::other(live, &self.resource.fields, self.owner.as_ref()).or_else(next_door)
+    }
+
+    /// Whether the owner has been managing `live`, by its tag or by its own record.
+    pub fn is_ours(&self, live: &Object) -> bool {
+        let is_recorded = self.recorded_id.as_deref().is_some_and(|id| live.get("id").is_some_and(|it| it == id));
+        is_recorded || self.owner.as_ref().is_some_and(|owner| owner.owns(live))
+    }
+
+    /// Whether this write would make a resource that has no owner the owner's.
+    pub fn adopts(&self, live: &Object) -> bool {
+        self.owner.is_some() && !self.is_ours(live) && !owner::is_marked(live) && self.other_owner(live).is_none()
+    }
+}
+
+/// What an owner does with a resource that exists already and has none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Adoption {
+    /// It leaves it alone.
+    Never,
+    /// It takes it on if it matches the manifest as it is.
+    IfEqual,
+    /// It takes it on if that unsets no field.
+    IfNothingIsUnset,
+    /// It takes it on.
+    Any,
+}
+
+/// The state to bring a resource to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    /// It exists, as its manifest says.
+    Present,
+    /// Its current version is up.
+    Ready,
+    /// It is gone, because the user named it.
+    Absent,
+    /// It is gone, provided that it is provably the owner's.
+    Pruned,
+}
+
+/// What one attempt at a task hands to the next.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Memory {
+    /// How many attempts have ended in waiting.
+    pub waits: u32,
+    /// How often the operator has looked, and found the same thing to wait for.
+    pub looks: u32,
+    /// How many readings in a row were ready.
+    pub ready_readings: u32,
+    /// The server's `id` of the resource, once its deletion has been accepted.
+    pub deleting: Option<String>,
+    /// A create was refused as a duplicate. It may have been our own, whose reply was lost.
+    pub create_conflicted: bool,
+    /// The same, of an update that was refused as stale.
+    pub update_conflicted: bool,
+}
+
+/// What the host does next.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Step {
+    /// Send this, and call again with its reply added.
+    Send(Request),
+    /// This attempt is over.
+    Done(Box<Outcome>),
+}
+
+/// How an attempt ended.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outcome {
+    /// What happened or, in a preview, would.
+    pub verdict: Verdict,
+    /// The fields written.
+    pub changes: Vec<Change>,
+    /// What the user should know besides.
+    pub warnings: Vec<String>,
+    /// A value that the server will never return again. It is secret, and the host must store it.
+    pub returned_once: Option<Value>,
+    /// The resource as it was read before any write, without a secret's data.
+    pub live: Option<Object>,
+    /// That data, so that it can be masked wherever else it recurs.
+    pub revealed: Option<Value>,
+    /// A secret's live data could not be revealed, so it was not compared.
+    pub data_unseen: bool,
+    /// The resource had no owner, and is the owner's now.
+    pub is_adopted: bool,
+    /// For the next attempt.
+    pub memory: Memory,
+}
+
+/// What happened.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Verdict {
+    /// It already was as wanted.
+    Unchanged,
+    /// It was created.
+    Created,
+    /// It was changed.
+    Updated,
+    /// It was deleted, and is gone.
+    Deleted,
+    /// There was nothing to delete.
+    Absent,
+    /// It was rightly not deleted, for this reason.
+    Kept(String),
+    /// It is up.
+    Ready,
+    /// It is not meant to run anywhere.
+    Suspended,
+    /// Try again later.
+    Waiting {
+        /// What for.
+        reason: String,
+        /// When, in milliseconds.
+        after_ms: u32,
+    },
+    /// Trying again would not help.
+    Failed(Failure),
+}
+
+/// The next step of `task`, given the replies to the requests that it has asked for so far.
+pub fn decide(task: &Task, replies: &[Reply]) -> Step {
+    match attempt(task, &mut Api::new(replies)) {
+        Ok(outcome) => Step::Done(Box::new(outcome)),
+        Err(request) => Step::Send(request),
+    }
+}
+
+/// One run through a task, or the first request that `api` has no answer to.
+pub fn attempt(task: &Task, api: &mut Api<'_>) -> Result<Outcome, Request> {
+    let mut attempt = Attempt {
+        task,
+        api,
+        changes: Vec::new(),
+        warnings: Vec::new(),
+        returned_once: None,
+        live: None,
+        data_unseen: false,
+        is_adopted: false,
+        memory: task.memory.clone(),
+    };
+    let unmanaged = format!("its management mode is `{}`", task.management.word());
+    let result = match task.goal {
+        Goal::Absent | Goal::Pruned if task.management != Management::Full => Ok(Verdict::Kept(unmanaged)),
+        Goal::Present if matches!(task.management, Management::Observe | Management::Paused) => {
+            attempt.warnings.push(unmanaged);
+            Ok(Verdict::Unchanged)
+        }
+        Goal::Present => attempt.write(),
+        Goal::Ready => attempt.check_ready(),
+        Goal::Absent | Goal::Pruned => attempt.remove(),
+    };
+    let Attempt { changes, warnings, returned_once, mut live, data_unseen, is_adopted, mut memory, .. } = attempt;
+    let clean = |text: &str| {
+        let holders = live.iter().chain([&task.resource.fields]);
+        holders.fold(text.to_owned(), |text, holder| redact(&text, holder, task.resource.id.kind))
+    };
+    let verdict = match result {
+        Err(Stop::Send(request)) => return Err(request),
+        Err(Stop::Fail(failure)) => Verdict::Failed(failure.with_server_text(clean)),
+        Ok(verdict) => verdict,
+    };
+    let revealed =
+        live.as_mut().filter(|_| task.resource.id.kind.has_secret_data).and_then(|it| it.shift_remove("data"));
+    memory.waits += u32::from(matches!(verdict, Verdict::Waiting { .. }));
+    Ok(Outcome { verdict, changes, warnings, returned_once, live, revealed, data_unseen, is_adopted, memory })
+}
+
+/// What a run through a task gathers for its [`Outcome`].
+struct Attempt<'a, 'r> {
+    task: &'a Task,
+    api: &'a mut Api<'r>,
+    changes: Vec<Change>,
+    warnings: Vec<String>,
+    returned_once: Option<Value>,
+    live: Option<Object>,
+    data_unseen: bool,
+    is_adopted: bool,
+    memory: Memory,
+}
+
+impl Attempt<'_, '_> {
+    fn check_ready(&mut self) -> Result<Verdict, Stop> {
+        let id = &self.task.resource.id;
+        if !id.kind.has_deployments {
+            return Ok(Verdict::Unchanged);
+        }
+        let workload: Object = self.api.get(id.path())?.ok_or(Failure::Vanished)?;
+        let deployments = self.api.list(format!("{}/deployment", id.path()))?;
+        let (readings, reason) = match health(id, &workload, &deployments) {
+            Health::Suspended => return Ok(Verdict::Suspended),
+            Health::NotReady(reason) | Health::Failing(reason) => (0, reason),
+            Health::Ready => (self.memory.ready_readings + 1, "it is up; making sure that it stays up".to_owned()),
+        };
+        self.memory.ready_readings = readings;
+        Ok(if readings >= READY_READINGS {
+            Verdict::Ready
+        } else {
+            Verdict::Waiting { reason, after_ms: READY_POLL_MS }
+        })
+    }
+
+    /// Waits briefly at first, since most things settle at once, and then for longer.
+    fn wait(&self, reason: impl Into<String>) -> Verdict {
+        Verdict::Waiting { reason: reason.into(), after_ms: 100 << self.memory.waits.min(5) }
+    }
+}

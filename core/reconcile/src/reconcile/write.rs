@@ -1,0 +1,254 @@
+//! Making a resource match its manifest: read, compare, ask the server, and only then write.
+
+use aileron_model::Object;
+use serde_json::{Value, json};
+
+use super::api::{Answer, Method, Request, Stop};
+use super::predict::{Prediction, Write, is_dropped, paths};
+use super::request_body::request_body;
+use super::{Adoption, Attempt, Failure, Verdict};
+use aileron_manifest::canonical::canonical;
+use aileron_manifest::change::{Change, Side};
+use aileron_manifest::diff::diff;
+use aileron_manifest::modes::Management;
+use aileron_manifest::resource::{is_built_in, object_at, precondition};
+use aileron_manifest::{owner, tags};
+
+/// How often a write may lose a race with another writer before it gives up.
+const MOST_CONFLICTS: u32 = 6;
+
+impl Attempt<'_, '_> {
+    pub(super) fn write(&mut self) -> Result<Verdict, Stop> {
+        self.live = self.read_live()?;
+        match self.live.clone() {
+            Some(live) => self.update(&live),
+            None => self.create(),
+        }
+    }
+
+    fn read_live(&mut self) -> Result<Option<Object>, Stop> {
+        let (id, fields) = (&self.task.resource.id, &self.task.resource.fields);
+        let revealed = self.api.send(Request::reveal(id))?;
+        if revealed.status != 403 || !id.kind.has_secret_data {
+            return Ok(revealed.resource()?);
+        }
+        let live = self.api.get(id.path())?;
+        self.data_unseen = live.is_some();
+        if self.data_unseen {
+            self.warnings.push("the token may not reveal it, so its data counts as changed".to_owned());
+            let is_generated = tags::get(fields, tags::GENERATED).is_some() || !self.task.sighted.is_empty();
+            // Without the live data, neither ignored keys, absent data nor generated values could be kept as they are.
+            if tags::get(fields, tags::IGNORE_FIELDS).is_some()
+                || fields.get("data").is_none_or(Value::is_null)
+                || is_generated && !self.task.regenerates && !self.task.preview
+            {
+                revealed.accepted()?;
+            }
+        }
+        Ok(live)
+    }
+
+    fn create(&mut self) -> Result<Verdict, Stop> {
+        let id = &self.task.resource.id;
+        if !id.kind.creatable {
+            return Err(Failure::NotCreatable.into());
+        }
+        let body = request_body(self.task, None)?;
+        if id.kind.has_secret_data && !body.contains_key("data") {
+            return Err(Failure::NoData.into());
+        }
+        let mut shown = body.clone();
+        if let Some(own) = object_at(&mut shown, "tags") {
+            own.retain(|key, _| key != tags::UNSAVED && (key != tags::HELM_RELEASE || self.task.owner.is_none()));
+        }
+        shown.retain(|key, value| !matches!(key.as_str(), "kind" | "name") && *value != json!({}));
+        self.changes = diff(&Object::new(), &shown, id);
+        if self.task.preview {
+            return Ok(Verdict::Created);
+        }
+        // POST, where PUT would overwrite a resource that someone made since we looked.
+        let request = Request::new(Method::Post, id.collection_path(), Some(body.into()));
+        let answer = self.api.send(Request { returns_once: id.kind.returned_once.is_some(), ..request })?;
+        if let (true, Some(gvc)) = (answer.is_not_found(), id.parent())
+            && self.api.get(gvc.path())?.is_none()
+        {
+            return Err(Failure::NoGvc(gvc.name).into());
+        }
+        if answer.status == 409 {
+            self.memory.create_conflicted = true;
+            return self.conflict(&answer);
+        }
+        let is_created = answer.status == 201;
+        let created = Value::from(answer.accepted()?.unwrap_or_default());
+        if !is_created && created["name"] != id.name && self.api.get(id.path())?.is_none() {
+            return Err(Failure::Garbled.into());
+        }
+        self.returned_once = id.kind.returned_once.and_then(|pointer| created.pointer(pointer)).cloned();
+        if id.kind.returned_once.is_some() && self.returned_once.is_none() {
+            return Err(Failure::OutputLost(id.kind.returned_once_field()).into());
+        }
+        Ok(Verdict::Created)
+    }
+
+    fn update(&mut self, live: &Object) -> Result<Verdict, Stop> {
+        let task = self.task;
+        let other_owner = task.other_owner(live).filter(|_| !task.take_over);
+        let adoption = if task.adopts(live) && !task.take_over { task.adoption } else { Adoption::Any };
+        if let (Some(other), Some(_)) = (&other_owner, &task.owner) {
+            return Err(Failure::OtherOwner(other.clone()).into());
+        }
+        if adoption == Adoption::Never {
+            return Err(Failure::Unowned.into());
+        }
+        let is_unsaved = tags::get(live, tags::UNSAVED).is_some();
+        if is_unsaved && !task.has_output {
+            return Err(Failure::OutputLost(task.resource.id.kind.returned_once_field()).into());
+        }
+        if task.management == Management::CreateOnly && !is_unsaved {
+            return Ok(self.unwritten());
+        }
+
+        let body = request_body(task, Some(live))?;
+        self.changes = self.compare(live, &body);
+        let is_only_marks = |changes: &[Change]| changes.iter().all(|change| self.mark_in(change).is_some());
+        let mut write = Write::Marks;
+        if !is_only_marks(&self.changes) {
+            let is_permitted = other_owner.is_none() && adoption == Adoption::Any;
+            let Prediction { changes, write: needed } = self.predict(live, &body, is_permitted)?;
+            if changes.iter().any(|change| self.mark_in(change).is_none()) {
+                write = needed;
+            }
+            self.changes = changes;
+        }
+        if let Some(failure) = self.immutable_change() {
+            return Err(failure.into());
+        }
+        // A write for no owner may find another's resource as it wants it, but may not change it.
+        if let Some(other) = other_owner.filter(|_| !self.changes.is_empty()) {
+            return Err(Failure::OtherOwner(other).into());
+        }
+        let unset: Vec<&Change> =
+            self.changes.iter().filter(|it| is_dropped(it, &body, task.resource.id.kind)).collect();
+        match adoption {
+            Adoption::IfEqual if write != Write::Marks => return Err(Failure::Differs.into()),
+            Adoption::IfNothingIsUnset if !unset.is_empty() => return Err(Failure::WouldUnset(paths(unset)).into()),
+            _ => self.is_adopted = task.adopts(live),
+        }
+        if self.changes.is_empty() {
+            return Ok(self.unwritten());
+        }
+        if task.preview { Ok(Verdict::Updated) } else { self.send_update(live, body, write) }
+    }
+
+    /// A write whose reply was lost looks like someone else's, and leaves nothing to do.
+    fn unwritten(&self) -> Verdict {
+        match (self.memory.create_conflicted, self.memory.update_conflicted) {
+            (true, _) => Verdict::Created,
+            (_, true) => Verdict::Updated,
+            _ => Verdict::Unchanged,
+        }
+    }
+
+    /// Each carries a precondition, which locks out a write since our read, whose ignored fields or tags we would undo.
+    fn send_update(&mut self, live: &Object, mut body: Object, write: Write) -> Result<Verdict, Stop> {
+        if let Some(verdict) = self.unmount(live, &body)? {
+            return Ok(verdict);
+        }
+        let id = &self.task.resource.id;
+        let request = match write {
+            Write::Marks => {
+                let marks = self.changes.iter().filter_map(|change| self.mark_in(change));
+                let mut marks: Object = marks.map(|key| (key.to_owned(), json!(tags::get(&body, key)))).collect();
+                marks.extend(self.task.owner.iter().flat_map(owner::Owner::marks));
+                marks.extend(
+                    tags::get(&body, tags::INHERITED_KEEP).map(|it| (tags::INHERITED_KEEP.to_owned(), it.clone())),
+                );
+                Request::retag(id, live, marks.into())
+            }
+            Write::Put => {
+                body.extend(precondition(live));
+                Request::new(Method::Put, id.path(), Some(body.clone().into()))
+            }
+            Write::Patch => Request::new(Method::Patch, id.path(), Some(self.replacing_patch(live, &body).into())),
+        };
+        let answer = self.api.send(request)?;
+        if answer.status == 409 {
+            self.memory.update_conflicted = true;
+            return self.conflict(&answer);
+        }
+        let replied = answer.accepted()?.filter(|stored| stored.contains_key("name"));
+        // The dry run of a PUT has shown both that the API is there, and what it stores.
+        if write != Write::Put {
+            self.confirm_written(live, &body, replied)?;
+        }
+        Ok(Verdict::Updated)
+    }
+
+    fn confirm_written(&mut self, live: &Object, body: &Object, replied: Option<Object>) -> Result<(), Stop> {
+        let id = &self.task.resource.id;
+        let dropped: Vec<Change> = self.changes.iter().filter(|it| is_dropped(it, body, id.kind)).cloned().collect();
+        let needs_data = id.kind.has_secret_data && !dropped.is_empty() && !self.data_unseen;
+        let stored = match replied {
+            Some(stored) if !needs_data => stored,
+            _ if needs_data => self.api.send(Request::reveal(id))?.resource()?.ok_or(Failure::Vanished)?,
+            _ => self.api.get(id.path())?.ok_or(Failure::Vanished)?,
+        };
+        if live.get("version").is_some_and(|version| stored.get("version") == Some(version)) && dropped.is_empty() {
+            return Err(Failure::Garbled.into());
+        }
+        let kept = self.not_made(&dropped, live, &stored);
+        if kept.is_empty() { Ok(()) } else { Err(Failure::NotRemoved(paths(&kept)).into()) }
+    }
+
+    pub(super) fn compare(&self, live: &Object, wanted: &Object) -> Vec<Change> {
+        let resource = &self.task.resource;
+        let [before, after] = [live, wanted].map(|side| {
+            let mut form = canonical(side, &resource.id);
+            if let Some(own) = object_at(&mut form, "tags") {
+                own.retain(|key, _| self.tag_counts(key, live));
+            }
+            form
+        });
+        diff(&before, &after, &resource.id)
+    }
+
+    /// The tag, if all that changes is what Aileron notes on a resource, and not what the resource is.
+    fn mark_in<'c>(&self, change: &'c Change) -> Option<&'c str> {
+        let [parent, key] = &change.path.0[..] else { return None };
+        let is_owners = |key: &str| owner::MARKS.contains(&key) || tags::RESOURCE_POLICIES.contains(&key);
+        let is_mark = |key: &&str| *key == tags::UNSAVED || self.task.owner.is_some() && is_owners(key);
+        key.name().filter(is_mark).filter(|_| parent.name() == Some("tags"))
+    }
+
+    /// Whether a difference in this tag is worth a write.
+    fn tag_counts(&self, key: &str, live: &Object) -> bool {
+        let task = self.task;
+        let is_written = || !tags::is_bookkeeping(key) || tags::get(&task.resource.fields, key).is_some();
+        let Some(owner) = &task.owner else { return is_written() };
+        // Any change restarts a workload, so adopting one writes nothing: its tags ride on its next update.
+        let is_spared = !task.take_over && (task.resource.id.kind.has_deployments || is_built_in(live));
+        if owner::MARKS.contains(&key) {
+            let is_claim = key == tags::OWNER || task.take_over;
+            is_claim && !is_spared && (!owner.owns(live) || task.other_owner(live).is_some())
+        } else if tags::RESOURCE_POLICIES.contains(&key) {
+            !is_spared || owner::is_marked(live) || owner.owns(live) || tags::get(live, key).is_some()
+        } else {
+            is_written()
+        }
+    }
+
+    pub(super) fn immutable_change(&self) -> Option<Failure> {
+        let change = self.changes.iter().find(|change| change.immutable)?;
+        Some(Failure::Immutable(match (&change.before, &change.after) {
+            (Side::Value(before), Side::Value(after)) => format!("`{}` (from {before} to {after})", change.path),
+            _ => format!("`{}`", change.path),
+        }))
+    }
+
+    fn conflict(&self, answer: &Answer) -> Result<Verdict, Stop> {
+        if self.memory.waits >= MOST_CONFLICTS {
+            return Err(Failure::Contended(answer.message()).into());
+        }
+        Ok(self.wait("it changed while being written"))
+    }
+}

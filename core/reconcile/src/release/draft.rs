@@ -1,0 +1,322 @@
+//! The next revision: what it holds, and what it leaves behind.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::time::{Duration, UNIX_EPOCH};
+
+use aileron_model::Object;
+use aileron_model::link::ResourceId;
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::record::{APPLIED, DEPLOYED, OWN_VERSION, Revision, SCHEMA_VERSION, SUPERSEDED};
+use super::{Halt, Ledger, ReleaseError, stamp};
+use crate::generated::recorded::Place;
+use crate::reconcile::Batches;
+use aileron_manifest::json::{list, text};
+use aileron_manifest::owner::Owner;
+use aileron_manifest::redact::Secrets;
+use aileron_manifest::resource::{Resource, object_at};
+use aileron_manifest::tags;
+use aileron_protocol::api::Reply;
+
+/// What stands for the chart of a release that has none, or several.
+const NO_CHART: &str = "manifests";
+
+/// What the user asks for.
+#[derive(Debug)]
+pub struct Proposal {
+    pub intent: Intent,
+    /// What the release is to hold.
+    pub resources: Vec<Resource>,
+    /// Otherwise, what it held before stays in it too.
+    pub prunes: bool,
+    /// For its history.
+    pub description: Option<String>,
+    /// Milliseconds since 1970.
+    pub now: u64,
+}
+
+/// What is to happen to a release.
+#[derive(Debug)]
+pub enum Intent {
+    /// An install, an upgrade or an apply.
+    Deploy(Box<Charted>),
+    /// To this revision, or the one before, with its generated values as they now are.
+    Rollback(Option<u32>, Vec<Place>),
+    /// Some of its resources have been deleted by name.
+    Removal,
+    /// All goes.
+    Uninstall,
+}
+
+/// A rendered chart, for the record. The default stands for plain manifests.
+#[derive(Debug, Default)]
+pub struct Charted {
+    /// `Chart.yaml`, as JSON.
+    pub metadata: String,
+    /// The chart's values, as JSON.
+    pub defaults: String,
+    /// The user's, as JSON.
+    pub values: String,
+    /// The text of each of the user's files.
+    pub value_files: Vec<String>,
+    /// The rendered text.
+    pub manifest: String,
+    /// `NOTES.txt`.
+    pub notes: String,
+    /// What the chart was told.
+    pub gvc: Option<String>,
+    /// What its random values were drawn from.
+    pub seed: Vec<u8>,
+    /// Where they went.
+    pub generated: Vec<Place>,
+    /// The command is `apply`.
+    pub is_applied: bool,
+}
+
+/// A revision that is not yet recorded, with all that goes into carrying it out. It holds secret values.
+#[derive(Debug)]
+pub struct Draft {
+    /// With their tags.
+    pub resources: Vec<Resource>,
+    /// What earlier revisions held and this one does not.
+    pub leftovers: Vec<Resource>,
+    /// Who applies and prunes them.
+    pub owner: Owner,
+    /// By link, the server's id of each workload that the release has held. One that it adopted has no tag.
+    pub recorded_ids: HashMap<String, String>,
+    /// It would record nothing new, so it is only needed if a resource differs.
+    pub is_redundant: bool,
+    pub(super) ledger: Ledger,
+    pub(super) revision: Revision,
+    /// Such as `Upgrade`.
+    pub(super) verb: &'static str,
+}
+
+impl Draft {
+    /// The replies are to requests for the secrets that its workloads read.
+    pub fn new(ledger: &Ledger, proposal: &Proposal, replies: &[Reply]) -> Result<Draft, Halt> {
+        let (intent, mut resources) = (&proposal.intent, proposal.resources.clone());
+        let (verb, mut revision) = next_revision(ledger, intent, proposal.now)?;
+        if let Some(description) = &proposal.description {
+            revision.note("description", description.as_str());
+        }
+        // A release of `apply` has always been free to span orgs, and adding a digest would restart its workloads.
+        if !revision.is_applied() {
+            if let Some(stray) = resources.iter().find(|resource| resource.id.org != ledger.org) {
+                return Err(ReleaseError::OtherOrg(stray.id.to_string()).into());
+            }
+            stamp::stamp(&mut Batches(replies), &mut resources)?;
+        }
+        for own in resources.iter_mut().filter_map(|resource| object_at(&mut resource.fields, "tags")) {
+            // A manifest that carries the mark must not pass for the owner of another release's resource.
+            own.shift_remove(tags::HELM_RELEASE);
+            for (key, value) in
+                revision.body["labels"].as_object().into_iter().flatten().filter(|(_, it)| !it.is_null())
+            {
+                own.entry(key).or_insert(value.clone());
+            }
+        }
+        let (record, is_uninstall) = (revision.secret_name(), matches!(intent, Intent::Uninstall));
+        let earlier = listed_besides(ledger, &resources, is_uninstall);
+        // An uninstall writes the last revision again, which must go on listing what a rerun has to delete.
+        if !is_uninstall {
+            let carried = earlier.iter().filter(|_| !proposal.prunes).map(|it| {
+                // A run that died recorded no ids. The key marks what is carried, and the end of this run fills it.
+                let mut listed = (*it).clone();
+                listed["id"] = it["id"].clone();
+                listed
+            });
+            let all: Value = resources.iter().map(|resource| listed(resource, &record)).chain(carried).collect();
+            revision.note("resources", all);
+            if !proposal.prunes {
+                carry_generated(ledger, &earlier, &mut revision);
+            }
+        }
+        let last = ledger.revisions.last();
+        let is_alone = ledger.revisions.iter().filter(|it| it.status() == DEPLOYED).count() == 1;
+        let is_same = last.is_some_and(|last| last.status() == DEPLOYED && says_the_same(last, &revision));
+        let workloads = ledger.revisions.iter().flat_map(Revision::resources).filter(|it| it["kind"] == "workload");
+        Ok(Draft {
+            leftovers: earlier.into_iter().filter_map(resource_in).collect(),
+            resources,
+            owner: Owner::Release { name: ledger.name.clone(), record: Some(record) },
+            recorded_ids: workloads
+                .filter_map(|it| Some((text(&it["link"]).to_owned(), it["id"].as_str()?.to_owned())))
+                .collect(),
+            is_redundant: matches!(intent, Intent::Deploy(_)) && is_alone && is_same,
+            ledger: ledger.clone(),
+            revision,
+            verb,
+        })
+    }
+
+    /// Adds what is secret in the revisions that may be live: the deployed one, and those that failed after it.
+    pub fn add_earlier_secrets(&self, secrets: &mut Secrets) {
+        let revisions = &self.ledger.revisions;
+        let deployed = revisions.iter().rposition(|it| it.status() == DEPLOYED).unwrap_or_default();
+        for revision in &revisions[deployed..] {
+            for resource in revision.resources().iter().filter_map(resource_in) {
+                secrets.add(&resource.id, &resource.fields);
+            }
+            let places = Vec::<Place>::deserialize(&revision.body["aileron"]["generated"]).unwrap_or_default();
+            places.iter().flat_map(|place| &place.parts).for_each(|part| secrets.add_text(part));
+        }
+        self.leftovers.iter().for_each(|resource| secrets.add(&resource.id, &resource.fields));
+    }
+
+    pub fn has_history(&self) -> bool {
+        !self.ledger.revisions.is_empty()
+    }
+
+    pub fn is_uninstall(&self) -> bool {
+        self.verb == "Uninstall"
+    }
+
+    /// Whether `apply` made it, or made any revision before it. Such a release may have been used for several GVCs.
+    pub fn was_ever_applied(&self) -> bool {
+        self.is_applied() || self.ledger.revisions.iter().any(Revision::is_applied)
+    }
+
+    pub fn is_applied(&self) -> bool {
+        self.revision.is_applied()
+    }
+
+    /// The links of the resources whose `keep` the release has set itself, and so may lift. `None` if it has no
+    /// history to tell.
+    pub fn own_keeps(&self) -> Option<HashSet<String>> {
+        let mut links = HashSet::new();
+        for revision in &self.ledger.revisions {
+            for listed in revision.resources() {
+                let link = text(&listed["link"]);
+                if listed["template"].as_object().is_some_and(|it| tags::is_kept(it) == Ok(true)) {
+                    links.insert(link.to_owned());
+                } else if [DEPLOYED, SUPERSEDED].contains(&revision.status()) {
+                    // It has been lifted, so one that is live now is someone else's.
+                    links.remove(link);
+                }
+            }
+        }
+        self.has_history().then_some(links)
+    }
+}
+
+pub(super) fn timestamp(now: u64) -> String {
+    humantime::format_rfc3339_millis(UNIX_EPOCH + Duration::from_millis(now.min(u64::from(u32::MAX) * 1000)))
+        .to_string()
+}
+
+fn next_revision(ledger: &Ledger, intent: &Intent, now: u64) -> Result<(&'static str, Revision), ReleaseError> {
+    let (last, now) = (ledger.revisions.last(), timestamp(now));
+    let (verb, body) = match intent {
+        Intent::Deploy(charted) => {
+            ledger.refuse_while_uninstalling()?;
+            (if ledger.deployed().is_some() { "Upgrade" } else { "Install" }, body_of(ledger, charted))
+        }
+        Intent::Rollback(number, generated) => {
+            let mut body = ledger.rollback_target(*number)?.body.clone();
+            if let Some(own) = body.get_mut("aileron").and_then(Value::as_object_mut) {
+                own.insert("generated".to_owned(), json!(generated));
+            }
+            ("Rollback", body)
+        }
+        Intent::Removal => ("Deletion", ledger.deployed().map_or_else(|| ledger.last(), Ok)?.body.clone()),
+        Intent::Uninstall => return Ok(("Uninstall", ledger.last()?.clone())),
+    };
+    let mut revision = Revision { tags: last.map(|last| last.tags.clone()).unwrap_or_default(), body };
+    let recorded = last.map(Revision::chart_name).unwrap_or_default();
+    let is_free_to_change = revision.is_applied() && last.is_none_or(Revision::is_applied);
+    if matches!(intent, Intent::Deploy(_)) && !is_free_to_change && ![revision.chart_name(), ""].contains(&recorded) {
+        let (name, recorded, given) = (ledger.name.clone(), recorded.to_owned(), revision.chart_name().to_owned());
+        return Err(ReleaseError::OtherChart { name, recorded, given });
+    }
+    let restored = matches!(intent, Intent::Rollback(..)).then(|| format!("Rollback to {}", revision.number()));
+    revision.body["version"] = last.map_or(1, |last| last.number().saturating_add(1)).into();
+    revision.body["schemaVersion"] = SCHEMA_VERSION.into();
+    revision.set_swept(false);
+    revision.note("firstDeployed", last.map_or(now.as_str(), |last| text(&last.body["info"]["firstDeployed"])));
+    revision.note("lastDeployed", now);
+    revision.note("description", restored.unwrap_or_default());
+    let pending = if matches!(intent, Intent::Removal) { "upgrade".to_owned() } else { verb.to_lowercase() };
+    revision.note("status", format!("pending-{pending}"));
+    Ok((verb, revision))
+}
+
+fn body_of(ledger: &Ledger, charted: &Charted) -> Value {
+    let parse = |json: &str| serde_json::from_str::<Object>(json).unwrap_or_default();
+    let notes = Some(charted.notes.trim()).filter(|notes| !notes.is_empty()).map(|notes| format!("NOTES:\n{notes}"));
+    let mut metadata = parse(&charted.metadata);
+    if metadata.is_empty() {
+        metadata.extend([("name".to_owned(), NO_CHART.into()), ("version".to_owned(), "".into())]);
+    }
+    // A chart's release stays one, whichever command upgrades it.
+    let is_applied = charted.is_applied && ledger.revisions.last().is_none_or(Revision::is_applied);
+    if let Some(annotations) = is_applied.then(|| object_at(&mut metadata, "annotations")).flatten() {
+        annotations.insert(APPLIED.to_owned(), "v1".into());
+    }
+    json!({
+        "name": ledger.name,
+        "info": {"notes": notes.unwrap_or_default()},
+        "chart": {"metadata": metadata, "values": parse(&charted.defaults)},
+        "config": parse(&charted.values),
+        "manifest": charted.manifest,
+        "gvc": charted.gvc.as_deref().unwrap_or_default(),
+        "labels": ledger.revisions.last().and_then(|last| last.body["labels"].as_object()).cloned().unwrap_or_default(),
+        "valuesFiles": charted.value_files,
+        // The values are text here, because `cpln` would write a float back as an int.
+        "aileron": {"version": OWN_VERSION, "seed": BASE64_STANDARD.encode(&charted.seed), "values": charted.values, "generated": charted.generated},
+    })
+}
+
+fn listed(resource: &Resource, record: &str) -> Value {
+    let (mut template, is_kept) = (resource.manifest(), tags::is_kept(&resource.fields) == Ok(true));
+    if let Some(own) = object_at(&mut template, "tags") {
+        own.insert(tags::HELM_RELEASE.to_owned(), record.into());
+        // It is the only `keep` that `cpln helm` knows.
+        own.extend(is_kept.then(|| (tags::HELM_RESOURCE_POLICY.to_owned(), "keep".into())));
+    }
+    json!({"kind": resource.id.kind.name, "link": resource.id.path(), "template": template})
+}
+
+fn says_the_same(a: &Revision, b: &Revision) -> bool {
+    fn templates(revision: &Revision) -> BTreeMap<&str, Value> {
+        let without_record = |listed: &Value| {
+            let mut template = listed["template"].clone();
+            if let Some(own) = template.get_mut("tags").and_then(Value::as_object_mut) {
+                own.shift_remove(tags::HELM_RELEASE);
+            }
+            template
+        };
+        revision.resources().iter().map(|it| (text(&it["link"]), without_record(it))).collect()
+    }
+    let same_at = |pointer| a.body.pointer(pointer) == b.body.pointer(pointer);
+    ["/manifest", "/chart/metadata/version", "/aileron/seed", "/aileron/values"].into_iter().all(same_at)
+        && a.is_applied() == b.is_applied()
+        && templates(a) == templates(b)
+}
+
+/// What earlier revisions list and `members` lack, each as the latest of them has it.
+fn listed_besides<'a>(ledger: &'a Ledger, members: &[Resource], is_uninstall: bool) -> Vec<&'a Value> {
+    let mut seen: HashSet<String> = members.iter().map(|it| it.id.path()).collect();
+    let revisions = ledger.revisions.iter().rev().filter(|revision| is_uninstall || !revision.is_swept());
+    revisions.flat_map(Revision::resources).filter(|it| seen.insert(text(&it["link"]).to_owned())).collect()
+}
+
+/// A rollback to this revision must keep the live passwords of the resources that it only carries along, too.
+fn carry_generated(ledger: &Ledger, carried: &[&Value], revision: &mut Revision) {
+    let Some(places) = revision.body.pointer_mut("/aileron/generated").and_then(Value::as_array_mut) else { return };
+    for link in carried.iter().map(|listed| &listed["link"]) {
+        let source = ledger.revisions.iter().rfind(|it| it.resources().iter().any(|listed| listed["link"] == *link));
+        let earlier = source.map_or(&[][..], |it| list(&it.body["aileron"]["generated"]));
+        places.retain(|place| place["link"] != *link);
+        places.extend(earlier.iter().filter(|place| place["link"] == *link).cloned());
+    }
+}
+
+fn resource_in(listed: &Value) -> Option<Resource> {
+    let mut fields = listed["template"].as_object()?.clone();
+    fields.retain(|key, _| !["kind", "name", "gvc"].contains(&key.as_str()));
+    Some(Resource::new(ResourceId::from_long_link(text(&listed["link"]))?, fields))
+}

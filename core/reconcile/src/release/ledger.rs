@@ -1,0 +1,329 @@
+//! A release's revisions, read from its org.
+
+use std::collections::BTreeMap;
+
+use aileron_model::Object;
+use aileron_model::link::ResourceId;
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use serde_json::{Value, json};
+
+use super::record::{self, DEPLOYED, Revision, SUPERSEDED, UNINSTALLED, UNINSTALLING};
+use super::{Halt, ReleaseError};
+use crate::generated::recorded::{self, Place};
+use crate::reconcile::{Answer, Batches};
+use aileron_manifest::json::{self, text};
+use aileron_manifest::resource::Resource;
+use aileron_manifest::resource::object_at;
+use aileron_manifest::tags;
+use aileron_protocol::api::{Reply, Request};
+use aileron_protocol::{Setting, Source};
+
+const READING: &str = "read the release's records";
+
+/// All that is recorded of one release. It holds secret values.
+#[derive(Clone, Debug)]
+pub struct Ledger {
+    pub(super) org: String,
+    pub(super) name: String,
+    /// Oldest first.
+    pub(super) revisions: Vec<Revision>,
+}
+
+/// One revision, for a table.
+#[derive(Debug)]
+#[allow(missing_docs)]
+pub struct Row {
+    pub name: String,
+    pub number: u32,
+    pub gvc: String,
+    pub updated: String,
+    pub status: String,
+    pub chart: String,
+    pub version: String,
+    pub app_version: String,
+    pub description: String,
+}
+
+/// The values that a release was last given.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Earlier {
+    /// All of them, with their types, if Aileron recorded them.
+    pub values: Option<String>,
+    /// Otherwise, files that give them.
+    pub files: Vec<String>,
+    /// And over those, the arguments of `--set`.
+    pub assignments: Vec<String>,
+    /// And of `--set-string`.
+    pub texts: Vec<String>,
+}
+
+/// What the next rendering of a release starts from.
+#[derive(Debug, Default)]
+pub struct Basis {
+    /// Where it is installed.
+    pub gvc: Option<String>,
+    pub earlier: Earlier,
+    /// If `earlier` is only what `cpln helm` recorded: the version of the chart, and the text that it rendered to.
+    pub rendered_by_cpln: Option<(String, String)>,
+}
+
+/// The last revision of every release in an org.
+pub fn list(org: &str, replies: &[Reply]) -> Result<Vec<Row>, Halt> {
+    let mut api = Batches(replies);
+    let last: BTreeMap<String, String> =
+        find(&mut api, org, None)?.into_iter().map(|((name, _), secret)| (name, secret)).collect();
+    reveal(&mut api, org, last.into_values())?.iter().map(|secret| Ok(Row::of(&read(secret)?))).collect()
+}
+
+/// The secrets' names, by release and revision. The names decide, so nothing rests on the server honouring the query.
+fn find(api: &mut Batches, org: &str, release: Option<&str>) -> Result<BTreeMap<(String, u32), String>, Halt> {
+    let secrets = record::secret_id(org, String::new()).filter(|_| !org.is_empty()).ok_or(ReleaseError::NoOrg)?;
+    let mut terms = vec![json!({"op": "~", "property": "name", "value": record::PREFIX})];
+    terms.extend(release.map(|name| json!({"op": "=", "tag": "name", "value": name})));
+    let collection = secrets.collection_path();
+    let identify = |item: &Value| {
+        let (name, secret) = (release.unwrap_or(text(&item["tags"]["name"])), text(&item["name"]));
+        Some(((name.to_owned(), record::number_in(name, secret)?), secret.to_owned()))
+    };
+    // With no record, a release starts afresh. One empty reply is too little for that, so a list has to agree.
+    for request in [Request::query(&collection, terms), Request::list(collection)] {
+        let found: BTreeMap<_, _> = api
+            .send::<_, ReleaseError>(READING, vec![request], Answer::items)?
+            .iter()
+            .flatten()
+            .filter_map(identify)
+            .collect();
+        if !found.is_empty() {
+            return Ok(found);
+        }
+    }
+    Ok(BTreeMap::new())
+}
+
+/// Those that still exist.
+fn reveal(api: &mut Batches, org: &str, names: impl Iterator<Item = String>) -> Result<Vec<Object>, Halt> {
+    let requests = names.filter_map(|name| record::secret_id(org, name)).map(|id| Request::reveal(&id)).collect();
+    Ok(api.send::<_, ReleaseError>(READING, requests, Answer::resource)?.into_iter().flatten().collect())
+}
+
+fn read(secret: &Object) -> Result<Revision, ReleaseError> {
+    Revision::read(secret)
+        .ok_or_else(|| ReleaseError::Unreadable(secret.get("name").map(text).unwrap_or_default().to_owned()))
+}
+
+impl Ledger {
+    /// A release that does not exist has no revisions.
+    pub fn open(org: &str, name: &str, replies: &[Reply]) -> Result<Ledger, Halt> {
+        let is_legal = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
+        if !(1..=63).contains(&name.len()) || !name.chars().all(is_legal) {
+            return Err(ReleaseError::BadName(name.to_owned()).into());
+        }
+        let mut api = Batches(replies);
+        let names = find(&mut api, org, Some(name))?;
+        let may_be_legacy =
+            names.is_empty() && name.len() <= 51 && aileron_manifest::translate::names::is_namespace(name);
+        if may_be_legacy && !reveal(&mut api, org, [record::legacy_name(name)].into_iter())?.is_empty() {
+            return Err(ReleaseError::Legacy(name.to_owned()).into());
+        }
+        let revisions = reveal(&mut api, org, names.into_values())?.iter().map(read).collect::<Result<_, _>>()?;
+        Ok(Ledger { org: org.to_owned(), name: name.to_owned(), revisions })
+    }
+
+    /// Every revision, oldest first.
+    pub fn history(&self) -> Result<Vec<Row>, ReleaseError> {
+        self.last()?;
+        Ok(self.revisions.iter().map(Row::of).collect())
+    }
+
+    /// Whether nothing has been recorded between the reading of one and of the other.
+    pub fn is_same_as(&self, other: &Ledger) -> bool {
+        self.revisions.iter().map(|it| &it.body["info"]).eq(other.revisions.iter().map(|it| &it.body["info"]))
+    }
+
+    /// What the random values of the revision that is live were drawn from.
+    pub fn seed(&self) -> Option<Vec<u8>> {
+        BASE64_STANDARD.decode(self.own_revision()?.own("seed")?).ok().filter(|seed| !seed.is_empty())
+    }
+
+    /// As in Helm, nothing of an upgrade that failed is carried on.
+    fn current(&self) -> Option<&Revision> {
+        self.deployed().or(self.revisions.last())
+    }
+
+    /// `cpln helm rollback` copies a revision without our part of it.
+    fn own_revision(&self) -> Option<&Revision> {
+        let current = self.current()?;
+        let is_source = |it: &&Revision| {
+            it.own("seed").is_some() && ["manifest", "config"].iter().all(|key| same(&it.body[key], &current.body[key]))
+        };
+        [current].into_iter().chain(self.revisions.iter().rev()).find(is_source)
+    }
+
+    /// `install` and `upgrade` say which of them may happen. An install that never finished may be run again.
+    pub fn basis(&self, install: bool, upgrade: bool, gvc: Option<&Setting>) -> Result<Basis, ReleaseError> {
+        self.refuse_while_uninstalling()?;
+        let is_installed = self.revisions.last().is_some_and(|last| last.status() != UNINSTALLED);
+        match (is_installed, self.deployed()) {
+            (false, _) if !install => return Err(self.missing()),
+            (_, Some(_)) if !upgrade => return Err(ReleaseError::Installed(self.name.clone())),
+            _ => {}
+        }
+        let Some(last) = self.revisions.last() else { return Ok(Basis::default()) };
+        let recorded = Some(text(&last.body["gvc"]).to_owned()).filter(|recorded| !recorded.is_empty());
+        if let (Some(recorded), Some(flag)) =
+            (&recorded, gvc.filter(|it| it.from_flag && Some(&it.value) != recorded.as_ref()))
+        {
+            return Err(ReleaseError::OtherGvc {
+                name: self.name.clone(),
+                recorded: recorded.clone(),
+                given: flag.value.clone(),
+            });
+        }
+        let (basis, current) = (Basis { gvc: recorded, ..Basis::default() }, self.current().unwrap_or(last));
+        Ok(match self.own_revision() {
+            // An install starts afresh, unless data that was made with the last values is waiting for it.
+            _ if is_installed && !upgrade => basis,
+            Some(own) => Basis {
+                earlier: Earlier {
+                    values: own.own("values").filter(|it| !it.is_empty()).map(str::to_owned),
+                    ..Earlier::default()
+                },
+                ..basis
+            },
+            None => {
+                let [version, manifest] = [&current.body["chart"]["metadata"]["version"], &current.body["manifest"]];
+                let rendered_by_cpln = Some((tags::as_text(version), tags::as_text(manifest)));
+                Basis { earlier: values_of_cpln(current), rendered_by_cpln, ..basis }
+            }
+        })
+    }
+
+    /// Whether `aileron release` or `cpln helm` has installed it.
+    pub fn is_of_a_chart(&self) -> bool {
+        self.revisions.last().is_some_and(|last| !last.is_applied())
+    }
+
+    /// Part of it may be gone, and its record says so until the rest is.
+    pub(super) fn refuse_while_uninstalling(&self) -> Result<(), ReleaseError> {
+        let is_uninstalling = self.revisions.last().is_some_and(|last| last.status() == UNINSTALLING);
+        if is_uninstalling { Err(ReleaseError::Uninstalling(self.name.clone())) } else { Ok(()) }
+    }
+
+    /// The manifests that a rollback applies.
+    pub fn recall(&self, number: Option<u32>) -> Result<Source, ReleaseError> {
+        let target = self.rollback_target(number)?;
+        let manifest = |resource: &Value| {
+            let mut template = resource["template"].as_object().cloned().unwrap_or_default();
+            let is_kept_twice = tags::RESOURCE_POLICIES.iter().all(|key| tags::get(&template, key).is_some());
+            if let (true, Some(own)) = (is_kept_twice, object_at(&mut template, "tags")) {
+                own.shift_remove(tags::HELM_RESOURCE_POLICY);
+            }
+            template.shift_remove("gvc");
+            if let Some(id) = ResourceId::from_long_link(text(&resource["link"])) {
+                template.extend(id.gvc.map(|gvc| ("gvc".to_owned(), gvc.into())));
+                if id.org != self.org {
+                    template.insert("org".to_owned(), id.org.into());
+                }
+            }
+            Value::from(template)
+        };
+        let manifests: Vec<Value> = target.resources().iter().map(manifest).collect();
+        Ok(Source {
+            name: format!("revision {}", target.number()),
+            bytes: aileron_model::yaml::documents(&manifests).into(),
+        })
+    }
+
+    /// The generated fields among the `resources` of the revision that a rollback restores.
+    pub fn generated_in(&self, number: Option<u32>, resources: &[Resource]) -> Result<Vec<Place>, ReleaseError> {
+        let body = &self.rollback_target(number)?.body;
+        let values = || format!("{}{}{}", body["config"], body["valuesFiles"], body["chart"]["values"]);
+        let recorded = serde_json::from_value(body["aileron"]["generated"].clone());
+        Ok(recorded.unwrap_or_else(|_| recorded::guess(resources, &values())))
+    }
+
+    /// Without a number: the one before the last or, if the last did not succeed, the one that it was to replace.
+    pub(super) fn rollback_target(&self, number: Option<u32>) -> Result<&Revision, ReleaseError> {
+        self.refuse_while_uninstalling()?;
+        let last = self.last()?.number();
+        let mut deployed =
+            self.revisions.iter().rev().filter(|it| [DEPLOYED, SUPERSEDED, UNINSTALLED].contains(&it.status()));
+        match number {
+            Some(number) => {
+                deployed.find(|it| it.number() == number).ok_or(ReleaseError::NoSuchRevision(self.name.clone(), number))
+            }
+            None => deployed
+                .find(|it| it.number() != last || it.status() == UNINSTALLED)
+                .ok_or(ReleaseError::NothingToRestore(self.name.clone())),
+        }
+    }
+
+    pub(super) fn deployed(&self) -> Option<&Revision> {
+        self.revisions.iter().rfind(|revision| revision.status() == DEPLOYED)
+    }
+
+    pub(super) fn last(&self) -> Result<&Revision, ReleaseError> {
+        self.revisions.last().ok_or_else(|| self.missing())
+    }
+
+    fn missing(&self) -> ReleaseError {
+        ReleaseError::Missing(self.name.clone(), self.org.clone())
+    }
+}
+
+/// JavaScript writes 1.0 back as 1.
+fn same(a: &Value, b: &Value) -> bool {
+    match (a, b) {
+        (Value::Number(a), Value::Number(b)) => a.as_f64() == b.as_f64(),
+        (Value::Array(a), Value::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b)),
+        (Value::Object(a), Value::Object(b)) => {
+            a.len() == b.len() && a.iter().all(|(key, a)| b.get(key).is_some_and(|b| same(a, b)))
+        }
+        _ => a == b,
+    }
+}
+
+/// Its `config` has the top level of each file, and each `--set` as it was typed, cut at the first `=`.
+fn values_of_cpln(revision: &Revision) -> Earlier {
+    let files = json::list(&revision.body["valuesFiles"]).iter().filter_map(Value::as_str);
+    let mut documents = Vec::new();
+    files.clone().for_each(|file| drop(aileron_model::document::read_text(file, |node| documents.push(node))));
+    let is_from_a_file = |key: &str, value: &str| {
+        documents
+            .iter()
+            .rev()
+            .find_map(|it| it.get(key))
+            .is_some_and(|it| it.text().map(str::trim) == Some(value.trim()))
+    };
+    let (mut others, mut assignments) = (Object::new(), Vec::new());
+    for (key, value) in revision.body["config"].as_object().into_iter().flatten() {
+        match value.as_str() {
+            None => drop(others.insert(key.clone(), value.clone())),
+            Some(value) if is_from_a_file(key, value) => {}
+            // Only `--set-file` gives several lines, and those are not to be parsed.
+            Some(value) if value.contains('\n') => assignments.push(super::literal_assignment(key, value)),
+            Some(value) => assignments.push(format!("{key}={value}")),
+        }
+    }
+    let files = files.map(str::to_owned).chain([Value::from(others).to_string()]).collect();
+    Earlier { files, assignments, ..Earlier::default() }
+}
+
+impl Row {
+    fn of(revision: &Revision) -> Row {
+        let (body, metadata) = (&revision.body, &revision.body["chart"]["metadata"]);
+        let word = |value: &Value| if value.is_number() { value.to_string() } else { text(value).to_owned() };
+        Row {
+            name: revision.release().to_owned(),
+            number: revision.number(),
+            gvc: word(&body["gvc"]),
+            updated: word(&body["info"]["lastDeployed"]),
+            status: revision.status().to_owned(),
+            chart: revision.chart_name().to_owned(),
+            version: word(&metadata["version"]),
+            app_version: word(&metadata["appVersion"]),
+            description: word(&body["info"]["description"]),
+        }
+    }
+}
