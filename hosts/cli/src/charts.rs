@@ -1,35 +1,37 @@
-//! A chart and its flags to rendered text, as often as the engine asks, and places in that text back to their templates.
+//! Fetching the charts of a command, with the user's values, and rendering them as the engine asks.
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use aileron_client::{Setting, Settings};
-use aileron_runtime::wit::run::{Earlier, RenderRequest};
-use aileron_runtime::wit::{Defaults, Expansion, Origin, RenderedChart, Source};
-use aileron_template::{Charts, Loaded, Options, Reference, wit};
+use aileron_client::Settings;
+use aileron_runtime::wit::Source;
+use aileron_runtime::wit::chart::{ChartRef, ReleaseChart, RenderRequest, RenderedChart};
+use aileron_template::{Loaded, Options, Reference, Renderer, wit};
 
 use crate::args::{ChartFlags, Values};
 use crate::error::Error;
-use crate::files::Manifests;
-use crate::{expand, input};
+use crate::input;
 
 /// A chart that has been fetched, with the user's values.
 pub struct Chart {
-    charts: Rc<Charts>,
+    renderer: Rc<Renderer>,
     loaded: Loaded,
     job: wit::Job,
-    /// If a Release names it.
-    expansion: Option<Expansion>,
 }
 
-/// Where each document of a rendered chart came from.
-pub struct Templates(pub Vec<wit::Source>);
+/// However often a chart is rendered, it is fetched once.
+#[derive(Default)]
+pub struct Charts {
+    /// For each input file.
+    of_inputs: Vec<Option<Chart>>,
+    of_releases: Vec<(ReleaseChart, Chart)>,
+}
 
 /// A job with the org and GVC, the time and a new seed.
-pub fn job(name: Option<String>, settings: &Settings) -> Result<wit::Job, Error> {
-    let [org, gvc] = [&settings.org, &settings.gvc].map(|it| it.as_ref().map(|Setting { value, .. }| value.clone()));
+pub fn job(name: Option<String>, namespace: Option<String>, settings: &Settings) -> Result<wit::Job, Error> {
+    let [org, gvc] = [&settings.org, &settings.gvc].map(|setting| Some(setting.clone()?.value));
     let (now, seed) = (aileron_template::now(), aileron_template::new_seed()?);
-    Ok(wit::Job { name, org, gvc, now, seed, ..wit::Job::default() })
+    Ok(wit::Job { name, namespace, org, gvc, now, seed, ..wit::Job::default() })
 }
 
 /// Adds the user's values, over any that the job has.
@@ -70,62 +72,43 @@ impl Chart {
             login: flags.username.clone().map(|user| (user, password)),
         };
         let (refresh, skips_schema) = (flags.dependency_update, flags.skip_schema_validation);
-        let options = Options { fence: input::fence().clone(), refresh, skips_schema, ..Options::from_environment() };
-        let charts = Rc::new(Charts::new(options)?);
-        Ok(Chart { loaded: charts.load(&reference)?, charts, job, expansion: None })
-    }
-
-    /// That of a Release.
-    pub fn of_release(charts: Rc<Charts>, expansion: Expansion) -> Result<Chart, Error> {
-        let loaded = charts.load_order(expansion.order.clone());
-        let (loaded, job) = loaded.map_err(|error| expand::refusal(&expansion, error))?;
-        Ok(Chart { charts, loaded, job, expansion: Some(expansion) })
+        let options = Options { allowed_paths: input::allowed_paths().clone(), refresh, skips_schema, ..Options::from_environment() };
+        let renderer = Rc::new(Renderer::new(options)?);
+        Ok(Chart { loaded: renderer.load(&reference)?, renderer, job })
     }
 
     /// With the user's values and nothing more.
-    pub fn render(&mut self) -> Result<wit::Rendered, Error> {
-        self.render_job(self.job.clone())
+    pub fn text(mut self) -> Result<String, Error> {
+        Ok(self.renderer.render(&mut self.loaded, self.job)?.text)
+    }
+}
+
+impl Charts {
+    pub fn new(of_inputs: Vec<Option<Chart>>) -> Charts {
+        Charts { of_inputs, of_releases: Vec::new() }
     }
 
-    /// As the engine asks.
-    pub fn render_as(&mut self, request: RenderRequest) -> Result<wit::Rendered, Error> {
-        let RenderRequest {
-            gvc, earlier: Earlier { values, files, assignments, texts }, is_trial, seed, drawing, ..
-        } = request;
-        let mut job = aileron_template::with_drawing(self.job.clone(), drawing);
-        if is_trial {
-            (job.value_files, job.assignments) = Default::default();
+    pub fn render(&mut self, request: RenderRequest) -> Result<RenderedChart, Error> {
+        let chart = match &request.chart {
+            ChartRef::Input(file) => self.of_inputs.get_mut(*file as usize).and_then(Option::as_mut),
+            ChartRef::Release(release) => Some(self.of_release(release)?),
+        };
+        let Chart { renderer, loaded, job } = chart.ok_or(Error::NotOneChart(0))?;
+        Ok(renderer.render_as(loaded, job, request)?)
+    }
+
+    fn of_release(&mut self, release: &ReleaseChart) -> Result<&mut Chart, Error> {
+        if let Some(index) = self.of_releases.iter().position(|(known, _)| known == release) {
+            return Ok(&mut self.of_releases[index].1);
         }
-        let file = |text: String| wit::File { path: "the release's values".to_owned(), bytes: text.into() };
-        let assign = |flag, texts: Vec<String>| texts.into_iter().map(move |text| wit::Assignment { flag, text });
-        job.earlier_assignments = assign(wit::Flag::Typed, assignments).chain(assign(wit::Flag::Text, texts)).collect();
-        (job.earlier_values, job.earlier_files) = (values, files.into_iter().map(file).collect());
-        (job.gvc, job.seed) = (gvc.or(job.gvc), seed);
-        self.render_job(job)
+        let renderer = match self.of_releases.first() {
+            Some((_, other)) => other.renderer.clone(),
+            None => Rc::new(Renderer::new(Options::from_environment())?),
+        };
+        let (loaded, job) = renderer.load_release(release.clone())?;
+        Ok(&mut self.of_releases.push_mut((release.clone(), Chart { renderer, loaded, job })).1)
     }
 
-    /// What sets it apart from other uses of the same chart.
-    pub fn scope(&self) -> String {
-        let wit::Job { name, namespace, org, gvc, .. } = &self.job;
-        serde_json::json!([name, namespace, org, gvc]).to_string()
-    }
-
-    /// One of its renderings for the engine, which reads it with `defaults`.
-    pub fn lower(&self, rendered: wit::Rendered, defaults: Defaults) -> RenderedChart {
-        let wit::Rendered { text, notes, uses_clock, draws, provenance, .. } = rendered;
-        let wit::Provenance { metadata, defaults: chart_values, values } = provenance;
-        let files = self.job.value_files.iter().cloned();
-        let value_files = files.map(|wit::File { path, bytes }| Source { name: path, bytes }).collect();
-        RenderedChart { text, defaults, draws, uses_clock, notes, metadata, chart_values, values, value_files }
-    }
-
-    fn render_job(&mut self, job: wit::Job) -> Result<wit::Rendered, Error> {
-        let rendered = self.charts.render(&mut self.loaded, job);
-        let Some(expansion) = &self.expansion else { return Ok(rendered?) };
-        let rendered = rendered.map_err(|error| expand::refusal(expansion, error))?;
-        let text = crate::session::engine()?.expand(expansion, &rendered.text)?;
-        Ok(wit::Rendered { text: text.map_err(|cause| expand::refusal(expansion, cause))?, ..rendered })
-    }
 }
 
 /// The file from which a chart's `aileron.yaml` is looked for. A remote chart has the working folder's.
@@ -137,27 +120,3 @@ pub fn anchor(chart: &str) -> PathBuf {
     }
 }
 
-/// One file for the whole chart, so that a GVC that it defines holds for all its resources. It has no text yet.
-pub fn manifests(chart: &str) -> Manifests {
-    let is_local = Path::new(chart).exists();
-    // Before its last part, and in its query, a URL may hold a password.
-    let last_part = chart.split('?').next().and_then(|it| it.rsplit(['/', '@']).next()).unwrap_or_default();
-    let name = format!("{} (rendered)", if is_local { chart } else { last_part });
-    Manifests {
-        templates: Some(Templates(Vec::new())),
-        ..Manifests::new(anchor(chart), Source { name, bytes: Vec::new() })
-    }
-}
-
-impl Templates {
-    pub fn files(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(|source| source.file.as_str())
-    }
-
-    /// The column stays that of the rendered line, which is the one that a finding shows.
-    pub fn trace(&self, origin: &mut Origin) {
-        let Some(source) = self.0.iter().rfind(|source| source.first_line <= origin.line) else { return };
-        let line = source.lines.get((origin.line - source.first_line) as usize).or(source.lines.last());
-        (origin.file, origin.line) = (source.file.clone(), line.copied().unwrap_or(1));
-    }
-}

@@ -3,28 +3,26 @@
 use std::io;
 use std::path::PathBuf;
 
-/// The exit code of every [`Error`]. A finding, or a resource that fails or differs under `--exit-code`,
-/// gives 1.
+use aileron_runtime::wit::{JobError, Problem};
+
+/// The exit code of every [`Error`] but `Rejected`. A finding, or a resource that fails or differs under
+/// `--exit-code`, gives 1.
 pub const COULD_NOT_RUN: u8 = 2;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("the input has errors")]
     Reported,
+    #[error("lint or a policy objects")]
+    Rejected,
     #[error("{}", .0.message)]
-    Problem(aileron_runtime::wit::Problem),
-    #[error("{chart}: {cause}")]
-    Unprintable { chart: String, cause: String },
+    Problem(Problem),
     #[error("{}: {cause}", path.display())]
     Read { path: PathBuf, cause: io::Error },
     #[error("{}: there is no .yaml, .yml or .json file in this folder", .0.display())]
     EmptyFolder(PathBuf),
     #[error("{}: this link leads to a folder above the one that is read; link to what is wanted in it", .0.display())]
     LinkToAbove(PathBuf),
-    #[error("the input holds no Control Plane resource")]
-    NoResources,
-    #[error("applying this would remove the values that the plan does not know yet; let Terraform apply it")]
-    PartialPlan,
     #[error("{}: this is a chart, which is not read as part of a folder; name it as a PATH of its own", .0.display())]
     ChartInFolder(PathBuf),
     #[error("values and the other settings for charts need exactly one chart in the input, and there are {0}")]
@@ -37,22 +35,16 @@ pub enum Error {
     NotText(PathBuf),
     #[error("{}: it is larger than 32 MiB", .0.display())]
     TooLarge(PathBuf),
-    #[error("a release holds Control Plane resources only, and the chart renders something else too")]
-    ForeignInRelease,
     #[error("--namespace is for --to crd, or for policies to match on")]
     NamespaceWithoutCrd,
     #[error("--out-dir is for Terraform and Pulumi, and --output for manifests")]
     FlagForOtherForm,
     #[error("{}: it exists, and nothing was written; choose another --out-dir", .0.display())]
     Exists(PathBuf),
-    #[error("--fix changes files in place, and {0} is not one")]
-    FixOfStream(String),
     #[error("{}: cannot write the fixes: {cause}", path.display())]
     Fix { path: PathBuf, cause: io::Error },
     #[error("{0}")]
-    Topic(String),
-    #[error("`{0}` is not a kind; `aileron explain` lists them")]
-    UnknownKind(String),
+    Refused(String),
     #[error("the policy files hold no Guardrail or Plugin")]
     NoPolicies,
     #[error(
@@ -76,9 +68,9 @@ pub enum Error {
     #[error("{source_name}: {cause}")]
     Plugin { source_name: String, cause: aileron_runtime::policy::LoadError },
     #[error(transparent)]
-    Chart(#[from] aileron_template::TemplateError),
-    #[error(transparent)]
-    Conversation(#[from] aileron_runtime::ConversationError),
+    Template(#[from] aileron_template::TemplateError),
+    #[error("{0}")]
+    Chart(String),
     #[error(transparent)]
     Registry(#[from] aileron_registry::RegistryError),
     #[error("cannot write the output: {0}")]
@@ -91,4 +83,15 @@ pub enum Error {
     Engine(#[from] aileron_runtime::EngineError),
     #[error(transparent)]
     Sandbox(#[from] aileron_sandbox::Error),
+}
+
+impl From<JobError> for Error {
+    fn from(error: JobError) -> Error {
+        match error {
+            JobError::Reported => Error::Reported,
+            JobError::Rejected => Error::Rejected,
+            JobError::Chart(cause) => Error::Chart(cause),
+            JobError::Other(cause) => Error::Refused(cause),
+        }
+    }
 }

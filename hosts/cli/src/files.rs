@@ -1,13 +1,14 @@
-//! The manifests of one command, with its charts rendered.
+//! The manifests of one command, with its charts fetched.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use aileron_runtime::wit::{Origin, Source};
+use aileron_runtime::wit::Source;
+use aileron_runtime::wit::command::FileRole;
 use aileron_template::{Reference, wit};
 
 use crate::args::{ChartFlags, Input};
-use crate::charts::{self, Chart, Templates};
+use crate::charts::{self, Chart};
 use crate::error::Error;
 use crate::input::{files_at, from_here, real_path, source};
 use crate::project;
@@ -38,12 +39,6 @@ pub struct Files {
     pub projects: Vec<Source>,
     /// Where those really are.
     pub project_paths: Vec<PathBuf>,
-    /// A Terraform plan among them has values that it does not know yet.
-    pub are_partial: bool,
-    /// The texts in them that Terraform marks as sensitive.
-    pub sensitive: HashSet<String>,
-    /// Where the Releases and instances are whose resources were added.
-    pub expanded: Vec<Origin>,
 }
 
 /// One file of manifests.
@@ -52,36 +47,32 @@ pub struct Manifests {
     pub source: Source,
     /// An index into [`Files::projects`].
     pub project: Option<u32>,
-    /// If it is a rendered chart.
-    pub templates: Option<Templates>,
-    /// What it can be rendered again from.
-    pub chart: Option<Box<Chart>>,
-    /// What that last gave.
-    pub rendered: Option<Box<wit::Rendered>>,
+    pub chart: Option<Chart>,
 }
 
 impl Manifests {
     pub fn new(path: PathBuf, source: Source) -> Manifests {
-        Manifests { path, source, project: None, templates: None, chart: None, rendered: None }
+        Manifests { path, source, project: None, chart: None }
     }
 
-    /// With what the chart renders to.
-    pub fn rendered_from(mut self, mut chart: Chart) -> Result<Manifests, Error> {
-        self.take_in(chart.render()?);
-        Ok(Manifests { chart: Some(Box::new(chart)), ..self })
+    /// One file for the whole chart, so that a GVC that it defines holds for all its resources. It has no text yet.
+    pub fn of_chart(reference: &str, chart: Chart) -> Manifests {
+        // Before its last part, and in its query, a URL may hold a password.
+        let last_part = reference.split('?').next().and_then(|url| url.rsplit(['/', '@']).next()).unwrap_or_default();
+        let name = format!("{} (rendered)", if Path::new(reference).exists() { reference } else { last_part });
+        Manifests { chart: Some(chart), ..Manifests::new(charts::anchor(reference), Source { name, bytes: Vec::new() }) }
     }
 
-    /// Makes this rendering its text.
-    pub fn take_in(&mut self, mut rendered: wit::Rendered) {
-        self.source.bytes = rendered.text.clone().into();
-        self.templates = self.templates.take().map(|_| Templates(std::mem::take(&mut rendered.sources)));
-        self.rendered = Some(Box::new(rendered));
+    pub fn role(&self) -> FileRole {
+        if self.chart.is_some() {
+            FileRole::Chart
+        } else if self.path != Path::new("-") && self.path.is_file() && !self.path.starts_with("/dev") {
+            FileRole::File
+        } else {
+            FileRole::Stream
+        }
     }
 
-    /// It is not standard input, a pipe or a chart.
-    pub fn is_regular(&self) -> bool {
-        self.templates.is_none() && self.path != Path::new("-") && self.path.is_file() && !self.path.starts_with("/dev")
-    }
 }
 
 impl Files {
@@ -117,7 +108,7 @@ impl Files {
                 Listed::Manifests(path) => files.add(Manifests::new(path.clone(), source(&path)?))?,
                 Listed::Chart(chart) => {
                     let job = wit::Job { name: input.release_name.clone().or(input.release.clone()), ..job.clone() };
-                    files.add(charts::manifests(&chart).rendered_from(Chart::open(&chart, &input.chart, job)?)?)?;
+                    files.add(Manifests::of_chart(&chart, Chart::open(&chart, &input.chart, job)?))?;
                 }
             }
         }
@@ -140,37 +131,7 @@ impl Files {
     }
 
     pub fn are_charts(&self) -> bool {
-        self.manifests.iter().all(|file| file.templates.is_some())
-    }
-
-    /// Those that come from a chart, in the order by which the engine numbers them.
-    pub fn charts(&mut self) -> impl Iterator<Item = &mut Manifests> {
-        self.manifests.iter_mut().filter(|file| file.chart.is_some())
-    }
-
-    pub fn renderings(&self) -> impl Iterator<Item = &wit::Rendered> {
-        self.manifests.iter().filter_map(|file| file.rendered.as_deref())
-    }
-
-    /// As findings name them.
-    pub fn names(&self) -> Vec<&str> {
-        let (mut names, mut seen) = (Vec::new(), HashSet::new());
-        for Manifests { source, templates, .. } in &self.manifests {
-            names.extend(templates.iter().flat_map(Templates::files).filter(|file| seen.insert(*file)));
-            names.extend(templates.is_none().then_some(source.name.as_str()));
-        }
-        names
-    }
-
-    /// Turns places in rendered charts into places in their templates.
-    pub fn trace<'a>(&self, origins: impl Iterator<Item = &'a mut Origin>) {
-        let charts: Vec<_> =
-            self.manifests.iter().filter_map(|it| Some((&it.source.name, it.templates.as_ref()?))).collect();
-        for origin in origins {
-            if let Some((_, templates)) = charts.iter().find(|(name, _)| **name == origin.file) {
-                templates.trace(origin);
-            }
-        }
+        self.manifests.iter().all(|file| file.chart.is_some())
     }
 
     /// The index of a project's file, which is read once.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use aileron_runtime::wit::Source;
-use aileron_template::Fence;
+use aileron_template::AllowedPaths;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::error::Error;
@@ -16,20 +16,20 @@ const MOST_BYTES_READ: u64 = (32 << 20) + 1;
 const ENDINGS: [&str; 3] = ["yaml", "yml", "json"];
 
 /// It is the process's, so that no reader can be left without it.
-static FENCE: OnceLock<Fence> = OnceLock::new();
+static ALLOWED_PATHS: OnceLock<AllowedPaths> = OnceLock::new();
 
 /// From now on, nothing outside this real folder is read.
 pub fn confine_to(root: PathBuf) {
-    FENCE.get_or_init(|| Fence::Around(root));
+    ALLOWED_PATHS.get_or_init(|| AllowedPaths::Around(root));
 }
 
-pub fn fence() -> &'static Fence {
-    static OPEN: Fence = Fence::Open;
-    FENCE.get().unwrap_or(&OPEN)
+pub fn allowed_paths() -> &'static AllowedPaths {
+    static OPEN: AllowedPaths = AllowedPaths::Open;
+    ALLOWED_PATHS.get().unwrap_or(&OPEN)
 }
 
 pub fn real_path(path: &Path) -> Result<PathBuf, Error> {
-    fence().admit(path)?;
+    allowed_paths().admit(path)?;
     path.canonicalize().map_err(|cause| Error::Read { path: path.to_owned(), cause })
 }
 
@@ -39,7 +39,7 @@ pub fn from_here(path: &Path) -> PathBuf {
 }
 
 pub fn source(path: &Path) -> Result<Source, Error> {
-    fence().admit(path)?;
+    allowed_paths().admit(path)?;
     read(path).map_err(|cause| Error::Read { path: path.to_owned(), cause })
 }
 
@@ -61,7 +61,7 @@ fn read(path: &Path) -> io::Result<Source> {
 
 /// The path itself or, for a folder, the YAML and JSON files below it.
 pub fn files_at(path: &Path) -> Result<Vec<PathBuf>, Error> {
-    fence().admit(path)?;
+    allowed_paths().admit(path)?;
     if path != "-" && path.is_dir() { files_in(path) } else { Ok(vec![path.to_owned()]) }
 }
 
@@ -79,7 +79,7 @@ fn files_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     let mut files = Vec::new();
     for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_visible) {
         match entry {
-            Ok(entry) if entry.file_type().is_dir() => fence().admit(entry.path())?,
+            Ok(entry) if entry.file_type().is_dir() => allowed_paths().admit(entry.path())?,
             Ok(entry) if entry.file_type().is_file() && is_manifest(entry.path()) => files.push(entry.into_path()),
             Ok(_) => {}
             Err(error) if error.loop_ancestor().is_some_and(|ancestor| !ancestor.starts_with(folder)) => {
@@ -90,7 +90,7 @@ fn files_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
                 if error.loop_ancestor().is_some() || error.depth() > 0 && error.path().is_some_and(is_hidden) => {}
             Err(error) => {
                 let path = error.path().unwrap_or(folder).to_owned();
-                fence().admit(&path)?;
+                allowed_paths().admit(&path)?;
                 return Err(Error::Read { path, cause: error.into_io_error().unwrap_or(io::ErrorKind::Other.into()) });
             }
         }
@@ -104,4 +104,9 @@ fn is_hidden(path: &Path) -> bool {
 
 fn is_manifest(path: &Path) -> bool {
     path.extension().is_some_and(|ending| ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known)))
+}
+
+/// One that is empty counts as unset.
+pub fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.is_empty())
 }

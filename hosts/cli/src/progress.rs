@@ -12,9 +12,28 @@ pub struct Progress {
     /// It is cleared when it is dropped.
     bar: Option<ProgressBar>,
     last_reasons: HashMap<String, String>,
+    /// Of the resources that have been read, where the end is not known.
+    tally: Option<ProgressBar>,
 }
 
 impl Progress {
+    /// Counts what is read, until there is something else to say.
+    pub fn with_tally() -> Progress {
+        let style = ProgressStyle::with_template("{spinner} read {pos} resources");
+        let spinner = ProgressBar::new_spinner().with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
+        Progress { tally: Some(spinner.with_finish(ProgressFinish::AndClear)), ..Progress::default() }
+    }
+
+    /// In a log, the tally has a line for each thousand.
+    pub fn read(&self, count: usize) {
+        let Some(tally) = &self.tally else { return };
+        let before = tally.position();
+        tally.inc(count as u64);
+        if tally.is_hidden() && tally.position() / 1000 > before / 1000 {
+            terminal::say(format_args!("read {} resources", tally.position()));
+        }
+    }
+
     pub fn begin(&mut self, activity: String, total: u32) {
         *self = Progress::default();
         let style = ProgressStyle::with_template("{prefix} [{bar:30}] {pos}/{len} {wide_msg}");
@@ -42,7 +61,8 @@ impl Progress {
     }
 
     /// Prints something without the bar getting in its way.
-    pub fn aside(&self, print: impl FnOnce()) {
+    pub fn aside(&mut self, print: impl FnOnce()) {
+        self.tally = None;
         match &self.bar {
             Some(bar) => bar.suspend(print),
             None => print(),
@@ -50,24 +70,3 @@ impl Progress {
     }
 }
 
-/// A count with no known end. In a log, it has a line for each thousand.
-pub struct Tally(ProgressBar);
-
-impl Tally {
-    pub fn new() -> Tally {
-        let style = ProgressStyle::with_template("{spinner} read {pos} resources");
-        Tally(
-            ProgressBar::new_spinner()
-                .with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()))
-                .with_finish(ProgressFinish::AndClear),
-        )
-    }
-
-    pub fn add(&self, count: usize) {
-        let before = self.0.position();
-        self.0.inc(count as u64);
-        if self.0.is_hidden() && self.0.position() / 1000 > before / 1000 {
-            terminal::say(format_args!("read {} resources", self.0.position()));
-        }
-    }
-}

@@ -8,9 +8,8 @@ use aileron_runtime::wit;
 
 use crate::error::Error;
 use crate::files::Files;
-use crate::input::{fence, from_here, real_path, source};
-use crate::session::engine;
-use crate::terminal;
+use crate::input::{allowed_paths, from_here, real_path, source};
+use crate::engine::engine;
 
 pub const FILE: &str = "aileron.yaml";
 
@@ -36,7 +35,7 @@ pub fn nearest(file: &Path) -> Result<Option<PathBuf>, Error> {
 
 fn all_from(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     let mut found = Vec::new();
-    for folder in folder.ancestors().take_while(|folder| fence().admit(folder).is_ok()) {
+    for folder in folder.ancestors().take_while(|folder| allowed_paths().admit(folder).is_ok()) {
         found.extend(in_folder(folder)?);
     }
     Ok(found)
@@ -71,19 +70,19 @@ pub fn in_folder(folder: &Path) -> Result<Option<PathBuf>, Error> {
 /// Whether it is a project's file. One that holds settings under a name that is not read is an error.
 pub fn is_project(path: &Path) -> Result<bool, Error> {
     let name_alone = wit::Source { name: path.display().to_string(), bytes: Vec::new() };
-    let is_candidate = engine()?.read_project(&name_alone)?.map_err(terminal::fatal)?.is_candidate;
+    let is_candidate = engine()?.read_project(&name_alone)?.map_err(Error::Problem)?.is_candidate;
     // A link to nowhere is read too, and fails.
     Ok(is_candidate && (path.is_file() || !path.exists()) && read(path)?.is_settings)
 }
 
-pub fn read(path: &Path) -> Result<wit::Project, Error> {
-    engine()?.read_project(&source(&from_here(path))?)?.map_err(terminal::fatal)
+pub fn read(path: &Path) -> Result<wit::command::Project, Error> {
+    engine()?.read_project(&source(&from_here(path))?)?.map_err(Error::Problem)
 }
 
 /// The same for one that [`is_project`] has accepted, by its real path, which a link may have given any name.
-fn read_real(path: &Path) -> Result<wit::Project, Error> {
+fn read_real(path: &Path) -> Result<wit::command::Project, Error> {
     let file = wit::Source { name: FILE.to_owned(), ..source(&from_here(path))? };
-    engine()?.read_project(&file)?.map_err(terminal::fatal)
+    engine()?.read_project(&file)?.map_err(Error::Problem)
 }
 
 impl Shared {

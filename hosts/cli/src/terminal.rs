@@ -64,8 +64,7 @@ pub fn labelled(colour: Style, label: &str, message: impl Display) {
     say(format_args!("{style}{label}:{style:#} {}", printable(&message.to_string())));
 }
 
-/// Tells of every problem, and fails if one is an error.
-pub fn problems(problems: &[Problem]) -> Result<(), Error> {
+pub fn problems(problems: &[Problem]) {
     for Problem { severity, origin, message } in problems {
         let (colour, label) = match severity {
             Severity::Error => (RED, "error"),
@@ -73,17 +72,11 @@ pub fn problems(problems: &[Problem]) -> Result<(), Error> {
             Severity::Audit => (FAINT, "audit"),
             Severity::Skipped => (FAINT, "skipped"),
         };
-        match origin.line {
+        match origin.position.line {
             0 => labelled(colour, label, message),
-            line => labelled(colour, label, format_args!("{}:{line}:{}: {message}", origin.file, origin.column)),
+            line => labelled(colour, label, format_args!("{}:{line}:{}: {message}", origin.file, origin.position.column)),
         }
     }
-    if problems.iter().any(|problem| problem.severity == Severity::Error) { Err(Error::Reported) } else { Ok(()) }
-}
-
-/// Tells of an error that ends the command.
-pub fn fatal(problem: Problem) -> Error {
-    problems(&[problem]).err().unwrap_or(Error::Reported)
 }
 
 /// Text from a file or a server, made unable to move the cursor, reverse the line or start a new one.

@@ -4,12 +4,12 @@ use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use aileron_runtime::wit::{CrdKind, House, Role};
+use aileron_runtime::wit::operator::{CrdKind, OperatorConfig, Role};
 use clap::builder::BoolishValueParser;
 use clap::{Arg, ArgAction, Args, CommandFactory, FromArgMatches, Parser, Subcommand, value_parser};
 use url::Url;
 
-use crate::brake::DeleteLimit;
+use crate::delete_limit::DeleteLimit;
 use crate::error::Error;
 
 const DEFAULT_API: &str = "https://api.cpln.io/";
@@ -45,7 +45,7 @@ pub struct Release {
     pub dry_run: bool,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Settings {
     /// The Control Plane API
     #[arg(long, env = "CPLN_API_URL", default_value = DEFAULT_API, value_parser = |text: &str| url(text, "http"))]
@@ -104,7 +104,7 @@ pub struct Settings {
     pub concurrency: u16,
     /// Set a lint rule, a group or `all` to error, warning or off
     #[arg(long, env = "AILERON_RULES", value_name = "NAME=LEVEL", value_delimiter = ',')]
-    pub rule: Vec<String>,
+    rule: Vec<String>,
     /// The folder in which a Plugin's `source.path` is looked for
     #[arg(long, env = "AILERON_PLUGIN_DIR", default_value = "/plugins", value_name = "FOLDER")]
     pub plugin_dir: PathBuf,
@@ -157,11 +157,12 @@ impl Settings {
         Duration::from_secs(self.interval_seconds.into())
     }
 
-    pub fn house(&self) -> House {
-        House {
+    pub fn config(&self) -> OperatorConfig {
+        OperatorConfig {
             is_namespaced: self.tenancy == "namespaced",
             management: self.management.clone(),
             drift: self.drift.clone(),
+            rules: self.rule.clone(),
             shards: self.shards.clone(),
             shard: self.shard.clone().unwrap_or_default(),
             namespace: self.lease_namespace.clone(),
@@ -182,7 +183,7 @@ impl Settings {
 pub fn chosen_kinds(all: &[CrdKind], names: &[String]) -> Result<Vec<CrdKind>, Error> {
     let names: Vec<&str> = names.iter().map(|name| name.trim()).filter(|name| !name.is_empty()).collect();
     let is_named = |kind: &CrdKind, name: &str| kind.kind.eq_ignore_ascii_case(name) || kind.plural == name;
-    let candidates = all.iter().filter(|kind| matches!(kind.role, Role::Managed | Role::Companion));
+    let candidates = all.iter().filter(|kind| matches!(kind.role, Role::Managed | Role::SecretStatus));
     if let Some(unknown) = names.iter().find(|name| !all.iter().any(|kind| is_named(kind, name))) {
         let known: Vec<&str> = candidates.map(|kind| kind.kind.as_str()).collect();
         return Err(Error::UnknownKind((*unknown).to_owned(), known.join(", ")));

@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use aileron_runtime::wit::{self, CrdKind};
+use aileron_runtime::wit::operator::{CrdKind};
+use aileron_runtime::wit;
 use kube::api::DynamicObject;
 use serde_json::{Value, json};
 
@@ -63,7 +64,7 @@ impl Children {
 }
 
 /// Writes the children that are missing or out of date, and deletes those that are no longer wanted.
-pub async fn mirror(operator: &Operator, root: &Key, root_uid: &str, wanted: Vec<wit::Child>) -> Result<(), Error> {
+pub async fn mirror(operator: &Operator, root: &Key, root_uid: &str, wanted: Vec<wit::operator::Child>) -> Result<(), Error> {
     let root = (root.clone(), root_uid.to_owned());
     let mut present: Vec<(Key, String)> = Vec::new();
     for child in wanted {
@@ -95,7 +96,7 @@ async fn write(
     operator: &Operator,
     key: &Key,
     (parent, parent_uid): &(Key, String),
-    child: &wit::Child,
+    child: &wit::operator::Child,
 ) -> Result<String, Error> {
     let collection = key.collection(Slot::Object);
     let api_version = &collection.0.api_version;

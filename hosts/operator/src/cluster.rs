@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use aileron_runtime::wit::{self, CrdKind, Role};
+use aileron_runtime::wit::operator::{CrdKind, Role};
+use aileron_runtime::wit;
 use axum::http::{Method, Request, header};
 use kube::api::{Api, ApiResource, DynamicObject};
 use serde_json::{Value, json};
@@ -45,7 +46,7 @@ impl Collection {
 
     /// The objects that users write for a kind.
     pub fn written_by_users(kind: &CrdKind) -> Collection {
-        if kind.role == Role::Companion { Collection::secrets() } else { Collection::custom(kind) }
+        if kind.role == Role::SecretStatus { Collection::secrets() } else { Collection::custom(kind) }
     }
 
     pub fn selector(&self) -> Option<&'static str> {
@@ -150,20 +151,20 @@ impl Cluster {
     }
 
     /// A request that the engine made. Whatever goes wrong is a reply too, for the engine to judge.
-    pub async fn call(&self, wit::Request { method, path, body, .. }: wit::Request) -> wit::Reply {
+    pub async fn call(&self, wit::api::Request { method, path, body, .. }: wit::api::Request) -> wit::api::Reply {
         let body: Option<Value> = body.and_then(|json| serde_json::from_str(&json).ok());
         let format = match method {
-            wit::Method::Patch if path.contains("force=true") => "apply-patch+yaml",
-            wit::Method::Patch => "merge-patch+json",
+            wit::api::Method::Patch if path.contains("force=true") => "apply-patch+yaml",
+            wit::api::Method::Patch => "merge-patch+json",
             _ => "json",
         };
         let (method, body) = (aileron_runtime::http_method(method), body.as_ref().map(|body| (format, body)));
         let (status, body) = match self.send::<Value>(method, &path, body, "application/json").await {
             Ok(body) => (200, body),
             Err(Error::Refused { code, message }) => (code, json!({"message": message})),
-            Err(error) => return wit::Reply::Unanswered(error.to_string()),
+            Err(error) => return wit::api::Reply::Unanswered(error.to_string()),
         };
-        wit::Reply::Answered(wit::Answer { status, body: body.to_string().into() })
+        wit::api::Reply::Answered(wit::api::Response { status, body: body.to_string().into() })
     }
 
     pub async fn edit(&self, path: &str, json_patch: &Value) -> Result<(), Error> {

@@ -3,6 +3,8 @@
 use std::io;
 use std::net::SocketAddr;
 
+use aileron_runtime::wit::JobError;
+
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("there is no cluster to connect to: set KUBECONFIG, or run in a pod ({0})")]
@@ -17,18 +19,19 @@ pub enum Error {
     UnknownKind(String, String),
     #[error("cannot listen on {address}: {cause}")]
     Listen { address: SocketAddr, cause: io::Error },
-    #[error("--rule or AILERON_RULES: {0}")]
-    Rules(String),
+    #[error("cannot start threads: {0}")]
+    Threads(io::Error),
     #[error("{0}")]
     Settings(String),
+    /// A job has no output.
+    #[error("{0}")]
+    Job(String),
     #[error(transparent)]
     Chart(#[from] aileron_template::TemplateError),
     #[error("the webhook's certificate cannot be made or used: {0}")]
     Certificate(String),
     #[error("the object changed in the meantime")]
     Changed,
-    #[error("the finalizer does not stay on the object; does an admission webhook remove it?")]
-    FinalizerDropped,
     #[error("the lease could not be renewed, and another replica may be leading")]
     LeaseLost,
     #[error("{0} objects could not be released")]
@@ -45,6 +48,12 @@ impl Error {
 
     pub fn has_code(&self, wanted: u16) -> bool {
         matches!(self, Error::Refused { code, .. } if *code == wanted)
+    }
+}
+
+impl From<JobError> for Error {
+    fn from(error: JobError) -> Error {
+        Error::Job(if let JobError::Other(cause) = error { cause } else { format!("{error:?}") })
     }
 }
 
@@ -70,4 +79,9 @@ pub fn unless_gone<T>(result: Result<T, Error>) -> Result<Option<T>, Error> {
         Err(error) if error.has_code(404) => Ok(None),
         other => other.map(Some),
     }
+}
+
+/// For an effect that no job of its task asks for.
+pub fn unexpected() -> Error {
+    aileron_runtime::EngineError::Bug("a job asked for what its host does not do".to_owned()).into()
 }

@@ -1,7 +1,7 @@
 //! `aileron-operator`: runs the engine in a Kubernetes cluster.
 //!
 //! ```text
-//! watch ──▶ store ──wakes──▶ tend ──in a slot of its org──▶ reconcile ──▶ API, cluster
+//! watch ──▶ store ──wakes──▶ worker ──in a slot of its org──▶ reconcile ──▶ API, cluster
 //!             ▲              (one task per object)
 //!     poll, socket (one of each per org)
 //! ```
@@ -11,7 +11,7 @@
 //! The engine decides everything about an object. This binary caches, schedules and carries out.
 
 mod args;
-mod brake;
+mod delete_limit;
 mod children;
 mod cluster;
 mod error;
@@ -28,7 +28,7 @@ mod release;
 mod run;
 mod socket;
 mod store;
-mod tend;
+mod worker;
 mod watch;
 mod webhook;
 

@@ -4,29 +4,30 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use aileron_client::Token;
-use aileron_runtime::Engine;
-use aileron_runtime::wit::{CrdKind, Summary};
+use aileron_runtime::{Engine, EngineError};
+use aileron_runtime::wit::operator::{CrdKind, Summary, WatchedObject};
 use kube::runtime::events::{Recorder, Reporter};
 use tokio::sync::{RwLock, watch};
 use url::Url;
 
 use crate::args::Settings;
-use crate::brake::Brake;
+use crate::delete_limit::DeleteLimiter;
 use crate::children::Children;
 use crate::cluster::{self, Cluster};
 use crate::metrics::Metrics;
 use crate::org::Org;
-use crate::platform::Precincts;
-use crate::policy::{InForce, Register};
+use crate::platform::Namespaces;
+use crate::policy::{InForce, PolicyStore};
 use crate::store::{Entry, Key, Objects, Slot, Store, Stored, version};
-use crate::{poll, socket, tend};
+use crate::{poll, socket, worker};
 
 pub struct Operator {
     pub settings: Settings,
-    pub engine: Arc<Engine>,
-    pub policies: Arc<Register>,
-    pub precincts: Arc<Precincts>,
-    pub brake: Brake,
+    /// The webhook has another, so that no reconcile delays it.
+    pub engine: Engine,
+    pub policies: Arc<PolicyStore>,
+    pub namespaces: Arc<Namespaces>,
+    pub delete_limiter: DeleteLimiter,
     /// Has every watch list afresh.
     pub relist: watch::Sender<()>,
     pub kinds: Vec<Arc<CrdKind>>,
@@ -57,31 +58,31 @@ pub enum Source {
 impl Operator {
     pub fn new(
         settings: Settings,
-        policies: Arc<Register>,
-        precincts: Arc<Precincts>,
-        kinds: Vec<CrdKind>,
+        engine: Engine,
+        policies: Arc<PolicyStore>,
+        namespaces: Arc<Namespaces>,
         cluster: Cluster,
         cluster_id: String,
         metrics: Arc<Metrics>,
-    ) -> Operator {
-        Operator {
+    ) -> Result<Operator, EngineError> {
+        Ok(Operator {
             warnings: new_recorder(&cluster, &settings),
-            kinds: kinds.into_iter().map(Arc::new).collect(),
+            kinds: engine.kinds()?.into_iter().map(Arc::new).collect(),
             started: watch::Sender::new(false),
             work: RwLock::default(),
             store: Mutex::default(),
             children: Mutex::default(),
             orgs: Mutex::default(),
-            brake: Brake::new(settings.delete_limit),
+            delete_limiter: DeleteLimiter::new(settings.delete_limit),
             relist: watch::Sender::new(()),
             settings,
-            engine: policies.engine.clone(),
+            engine,
             policies,
-            precincts,
+            namespaces,
             cluster,
             cluster_id,
             metrics,
-        }
+        })
     }
 
     /// A normal event seldom repeats, and a first sync has one for every object.
@@ -130,8 +131,8 @@ impl Operator {
         }
     }
 
-    /// Has an object looked at again under its namespace's present precinct.
-    pub fn resurvey(self: &Arc<Self>, key: &Key) {
+    /// Has an object looked at again under its namespace's present namespace_config.
+    pub fn resummarize(self: &Arc<Self>, key: &Key) {
         self.change(key, Slot::Object, Source::Watch, |cached| Some(cached.cloned()));
     }
 
@@ -151,8 +152,16 @@ impl Operator {
         self.change(key, slot, Source::Watch, |cached| (cached?.meta.uid.as_deref() == uid).then_some(None));
     }
 
-    fn survey(&self, key: &Key, objects: &Objects, policies: &InForce) -> Option<Summary> {
-        let summary = self.engine.survey(&objects.subject(&self.cluster_id, &self.settings.rule), &policies.screening);
+    /// The objects of one key, as the engine takes them.
+    pub fn watched(&self, objects: &Objects, policies: &InForce) -> WatchedObject {
+        let [object, secret_status] = [Slot::Object, Slot::SecretStatus].map(|slot| Some(objects.get(slot)?.json.clone()));
+        let validation = self.namespaces.validation(&objects.namespace_config, policies);
+        WatchedObject { object, secret_status, cluster_id: self.cluster_id.clone(), validation }
+    }
+
+    fn summarize(&self, key: &Key, objects: &Objects, policies: &InForce) -> Option<Summary> {
+        let summary = self.engine.summarize(&self.watched(objects, policies));
+        let summary = summary.and_then(|summary| summary.map_err(EngineError::Bug));
         summary.inspect_err(|error| tracing::error!(object = %key, "{error}")).ok()
     }
 
@@ -160,7 +169,7 @@ impl Operator {
     pub fn reconsider(&self, key: &Key) {
         let mut store = self.store();
         let Some(entry) = store.get(key) else { return };
-        let summary = self.survey(key, &entry.objects, &self.policies.in_force());
+        let summary = self.summarize(key, &entry.objects, &self.policies.in_force());
         if let Some(summary) = summary.filter(|summary| summary.policy != entry.summary.policy) {
             entry.wake(|wake| wake.forced |= summary.settled.is_none());
             let objects = entry.objects.clone();
@@ -177,14 +186,14 @@ impl Operator {
         replace: impl FnOnce(Option<&Arc<Stored>>) -> Option<Option<Arc<Stored>>>,
     ) {
         let mut store = self.store();
-        let precinct = self.precincts.of(&key.namespace);
-        let mut objects = store.get(key).map_or_else(|| Objects::none(precinct.clone()), |entry| entry.objects.clone());
+        let namespace_config = self.namespaces.of(&key.namespace);
+        let mut objects = store.get(key).map_or_else(|| Objects::none(namespace_config.clone()), |entry| entry.objects.clone());
         let Some(replacement) = replace(objects.get(slot)) else { return };
         objects.set(slot, replacement);
-        let is_moved = !Arc::ptr_eq(&objects.precinct, &precinct);
-        objects = if precinct.is_elsewhere { Objects::none(precinct) } else { objects.within(precinct) };
+        let is_moved = !Arc::ptr_eq(&objects.namespace_config, &namespace_config);
+        objects = if namespace_config.is_elsewhere { Objects::none(namespace_config) } else { objects.within(namespace_config) };
         // The lock is held throughout, so that the two objects of a Secret cannot overtake one another.
-        let Some(summary) = self.survey(key, &objects, &self.policies.in_force()) else { return };
+        let Some(summary) = self.summarize(key, &objects, &self.policies.in_force()) else { return };
         let before = store.get(key).map(|entry| &entry.summary);
         if before.and_then(|it| it.interest.as_ref()) != summary.interest.as_ref() || is_moved {
             before.into_iter().chain([&summary]).for_each(|it| self.org(&it.org).interests_changed.notify_one());
@@ -198,7 +207,7 @@ impl Operator {
             store.get(key).map(Entry::take_wake);
         }
         if let Some(inbox) = store.set(key, objects, summary) {
-            tokio::spawn(tend::run(self.clone(), key.clone(), inbox));
+            tokio::spawn(worker::run(self.clone(), key.clone(), inbox));
         }
         store.get(key).filter(|_| is_outdated).into_iter().for_each(|entry| entry.wake(|wake| wake.forced = true));
         if let Some(entry) = store.get(key).filter(|_| source != Source::Reply) {

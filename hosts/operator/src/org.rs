@@ -25,7 +25,7 @@ pub struct Org {
     /// The socket spoke, but not of any workload that we could make out.
     pub unclear_news: Notify,
     /// When the org was last listed for deletes, and by link what was found to be needed.
-    pub survey: tokio::sync::Mutex<Option<(Instant, HashMap<String, String>)>>,
+    pub dependents: tokio::sync::Mutex<Option<(Instant, HashMap<String, String>)>>,
     slots: Semaphore,
     /// Half of the slots. Routine work needs one of these first, so an edit never queues behind much of it.
     routine_slots: Semaphore,
@@ -56,7 +56,7 @@ impl Org {
             socket_up: AtomicBool::new(false),
             interests_changed: Notify::new(),
             unclear_news: Notify::new(),
-            survey: tokio::sync::Mutex::default(),
+            dependents: tokio::sync::Mutex::default(),
             slots: Semaphore::new(concurrency),
             routine_slots: Semaphore::new(concurrency.div_ceil(2)),
             link_locks: (RandomState::new(), (0..LINK_LOCKS).map(|_| tokio::sync::Mutex::default()).collect()),

@@ -84,7 +84,7 @@ async fn poll(
         let mut count = 0;
         let each_page = |items| {
             count += 1;
-            operator.metrics.requested(&org.name, wit::Method::Get, Some(200));
+            operator.metrics.requested(&org.name, wit::api::Method::Get, Some(200));
             compare(operator, org, items, &mut watched);
         };
         let reply = login.client.pages(Method::GET, &collection, None, each_page).await;
@@ -93,7 +93,7 @@ async fn poll(
         if let Some(200..300) = status {
             pages.insert(collection, count);
         } else {
-            operator.metrics.requested(&org.name, wit::Method::Get, status);
+            operator.metrics.requested(&org.name, wit::api::Method::Get, status);
             let cause = reply.map_or_else(|error| error.to_string(), |it| format!("the API answered {}", it.status));
             tracing::warn!(org = org.name, collection, "cannot look for drift: {cause}");
             // A token that may not list may still read, and if not, each object will say so.
@@ -107,11 +107,11 @@ async fn poll(
 
 /// Takes what this page shows out of `watched`.
 fn compare(operator: &Operator, org: &Org, items: Vec<Value>, watched: &mut Watched) {
-    let sightings = operator.engine.sightings(&Value::from(items).to_string(), org.socket_up.load(Ordering::Relaxed));
-    for sighting in sightings.inspect_err(|error| tracing::error!(org = org.name, "{error}")).unwrap_or_default() {
-        for (key, fingerprint) in watched.remove(&sighting.link).into_iter().flatten() {
-            if sighting.fingerprint.as_ref() != Some(&fingerprint) {
-                wake(operator, &key, &fingerprint, Some(sighting.item.clone()));
+    let page = operator.engine.fingerprints(&Value::from(items).to_string(), org.socket_up.load(Ordering::Relaxed));
+    for listed in page.inspect_err(|error| tracing::error!(org = org.name, "{error}")).unwrap_or_default() {
+        for (key, fingerprint) in watched.remove(&listed.link).into_iter().flatten() {
+            if listed.fingerprint.as_ref() != Some(&fingerprint) {
+                wake(operator, &key, &fingerprint, Some(listed.item.clone()));
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use aileron_runtime::wit::Role;
+use aileron_runtime::wit::operator::Role;
 use aileron_runtime::{Engine, Limits};
 use kube::api::{ListParams, ObjectMeta};
 
@@ -15,7 +15,7 @@ const PAGE: u32 = 500;
 pub async fn run(args: Release) -> Result<(), Error> {
     let kinds = chosen_kinds(&Engine::new(Limits::default())?.kinds()?, &args.kinds)?;
     let cluster = Cluster::connect().await?;
-    let companions = kinds.iter().filter(|kind| kind.role == Role::Companion).map(Collection::custom);
+    let companions = kinds.iter().filter(|kind| kind.role == Role::SecretStatus).map(Collection::custom);
     let mut failures = 0;
     let own =
         ["Release", "Blueprint", "ProviderConfig"].map(Collection::own).into_iter().filter(|_| args.kinds.is_empty());

@@ -3,13 +3,14 @@
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use aileron_runtime::wit::CrdKind;
+use aileron_runtime::wit::operator::CrdKind;
 use aileron_runtime::{Engine, Limits, stop_signal};
 use axum::Router;
 use axum::http::{StatusCode, header};
 use axum::routing::get;
 use futures_util::FutureExt;
 use tokio::net::TcpListener;
+use tokio::runtime::Builder;
 
 use crate::args::{Address, Settings, chosen_kinds};
 use crate::cluster::Cluster;
@@ -17,12 +18,13 @@ use crate::error::Error;
 use crate::leader::Election;
 use crate::metrics::Metrics;
 use crate::operator::Operator;
-use crate::platform::{self, Precincts};
-use crate::policy::{self, Register};
+use crate::platform::{self, Namespaces};
+use crate::policy::{self, PolicyStore};
 use crate::{watch, webhook};
 
 /// How long reconciles under way get to finish. Kubernetes kills a pod after 30 seconds.
 const DRAIN: Duration = Duration::from_secs(20);
+const ADMISSION_THREADS: usize = 2;
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
 /// Set when this replica starts to lead.
@@ -31,31 +33,15 @@ type Leading = Arc<OnceLock<Arc<Operator>>>;
 pub async fn run(settings: Settings) -> Result<(), Error> {
     // One listener for the whole run, so that a signal between two phases is not missed.
     let stop = tokio::spawn(stop_signal()).map(drop).shared();
-    let engine = Arc::new(Engine::new(Limits::default())?);
-    if let Some(cause) = engine.check_rules(&settings.rule)? {
-        return Err(Error::Rules(cause));
-    }
-    let kinds = engine.kinds()?;
-    let managed = chosen_kinds(&kinds, &settings.manage_kinds)?;
+    let engine = Engine::new(Limits::default())?;
+    let managed = chosen_kinds(&engine.kinds()?, &settings.manage_kinds)?;
+    // Every replica needs the policies and namespaces, since any may be asked to judge a write.
+    let policies = Arc::new(PolicyStore::new(engine.fork().into(), settings.plugin_dir.clone()));
+    let namespaces = Arc::new(Namespaces::new(policies.engine.clone(), settings.config())?);
     let (metrics, leading) = (Arc::new(Metrics::default()), Leading::default());
     serve("metrics", settings.metrics_bind_address, exporter(metrics.clone(), leading.clone())).await?;
-    // Every replica needs the policies, since any may be asked to judge a write.
-    let policies = Arc::new(Register::new(engine.clone(), settings.plugin_dir.clone()));
-    let precincts = Arc::new(Precincts::new(engine, settings.house())?);
-    let certificate = match listen("webhook", settings.webhook_bind_address).await? {
-        Some(listener) => {
-            Some(webhook::start(listener, &settings, policies.clone(), precincts.clone(), metrics.clone()).await?)
-        }
-        None => None,
-    };
-    let is_idle = !settings.controller_enabled && certificate.is_none();
-    let awaited = (!is_idle).then(|| (policies.clone(), precincts.clone()));
-    serve("probes", settings.health_probe_bind_address, probes(leading.clone(), certificate, awaited)).await?;
-    if !is_idle {
-        let cluster = Cluster::connect().await?;
-        tokio::spawn(policies.clone().follow(cluster.clone(), settings.lease_namespace.clone()));
-        tokio::spawn(precincts.clone().follow(cluster));
-    }
+    let serving = start_serving(settings.clone(), policies.clone(), namespaces.clone(), metrics.clone(), leading.clone());
+    on_own_threads(serving).await?;
     if !settings.controller_enabled {
         tracing::info!("reconciling is turned off");
         stop.await;
@@ -68,7 +54,7 @@ pub async fn run(settings: Settings) -> Result<(), Error> {
         None => cluster.id().await?,
     };
     let mut election = settings.leader_elect.then(|| Election::new(&cluster, &settings));
-    let operator = Arc::new(Operator::new(settings, policies, precincts, kinds, cluster, cluster_id, metrics));
+    let operator = Arc::new(Operator::new(settings, engine, policies, namespaces, cluster, cluster_id, metrics)?);
     let lead = async {
         _ = leading.set(operator.clone());
         operator.metrics.leading.set(1);
@@ -76,7 +62,7 @@ pub async fn run(settings: Settings) -> Result<(), Error> {
             () = fill_caches(&operator, &managed) => {
                 tracing::info!(cluster = operator.cluster_id, objects = operator.store().entries().count(), "started");
                 operator.started.send_replace(true);
-                platform::steward::start(operator.clone());
+                platform::own_kinds::start(operator.clone());
                 stop.clone().await;
             }
             () = stop.clone() => {}
@@ -97,11 +83,42 @@ pub async fn run(settings: Settings) -> Result<(), Error> {
     }
 }
 
+/// Starts the webhook and the probes, and the watches that they depend on.
+async fn start_serving(
+    settings: Settings,
+    policies: Arc<PolicyStore>,
+    namespaces: Arc<Namespaces>,
+    metrics: Arc<Metrics>,
+    leading: Leading,
+) -> Result<(), Error> {
+    let certificate = match listen("webhook", settings.webhook_bind_address).await? {
+        Some(listener) => Some(webhook::start(listener, &settings, policies.clone(), namespaces.clone(), metrics).await?),
+        None => None,
+    };
+    let is_idle = !settings.controller_enabled && certificate.is_none();
+    let awaited = (!is_idle).then(|| (policies.clone(), namespaces.clone()));
+    serve("probes", settings.health_probe_bind_address, probes(leading, certificate, awaited)).await?;
+    if !is_idle {
+        let cluster = Cluster::connect().await?;
+        tokio::spawn(policies.follow(cluster.clone(), settings.lease_namespace));
+        tokio::spawn(namespaces.follow(cluster));
+    }
+    Ok(())
+}
+
+/// A call into the engine holds its thread, so slow reconciles could otherwise hold them all. What `start` spawns
+/// stays on the new threads, which last as long as the process.
+async fn on_own_threads(start: impl Future<Output = Result<(), Error>> + Send + 'static) -> Result<(), Error> {
+    let runtime = Builder::new_multi_thread().worker_threads(ADMISSION_THREADS).enable_all().build();
+    let started = Box::leak(Box::new(runtime.map_err(Error::Threads)?)).spawn(start).await;
+    started.map_err(|error| Error::Threads(error.into()))?
+}
+
 /// Policies and namespaces come first: nothing may be written before it is known what holds for it.
 async fn fill_caches(operator: &Arc<Operator>, managed: &[CrdKind]) {
     operator.policies.wait_until_listed().await;
     tokio::spawn(policy::recheck_objects(operator.clone()));
-    let mut changes = operator.precincts.subscribe();
+    let mut changes = operator.namespaces.subscribe();
     let known = changes.wait_for(Option::is_some).await.ok().and_then(|known| known.clone()).unwrap_or_default();
     tokio::spawn(platform::recheck_objects(operator.clone(), changes, known));
     watch::start(operator, managed).await;
@@ -116,14 +133,14 @@ async fn fill_caches(operator: &Arc<Operator>, managed: &[CrdKind]) {
 fn probes(
     leading: Leading,
     certificate: Option<Arc<webhook::Served>>,
-    lists: Option<(Arc<Register>, Arc<Precincts>)>,
+    lists: Option<(Arc<PolicyStore>, Arc<Namespaces>)>,
 ) -> Router {
     let ready = async move || match leading.get() {
         Some(operator) if !*operator.started.borrow() => (StatusCode::SERVICE_UNAVAILABLE, "the caches are filling\n"),
         _ if certificate.as_ref().is_some_and(|it| !it.is_set()) => {
             (StatusCode::SERVICE_UNAVAILABLE, "the webhook has no certificate\n")
         }
-        _ if lists.as_ref().is_some_and(|(policies, precincts)| !policies.is_listed() || !precincts.is_listed()) => {
+        _ if lists.as_ref().is_some_and(|(policies, namespaces)| !policies.is_listed() || !namespaces.is_listed()) => {
             (StatusCode::SERVICE_UNAVAILABLE, "the policies and namespaces are not listed yet\n")
         }
         _ => (StatusCode::OK, "ok\n"),

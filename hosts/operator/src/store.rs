@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::sync::Arc;
 
-use aileron_runtime::wit::{CrdKind, Precinct, Subject, Summary};
+use aileron_runtime::wit::operator::{CrdKind, NamespaceConfig, Summary};
 use kube::api::{DynamicObject, ObjectMeta, TypeMeta};
 use tokio::sync::watch;
 
@@ -22,7 +22,8 @@ pub struct Key {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Slot {
     Object,
-    Companion,
+    /// The custom resource that holds a Secret's status.
+    SecretStatus,
 }
 
 /// An object as text, which takes a fraction of the memory of a tree.
@@ -37,7 +38,7 @@ pub struct Stored {
 #[derive(Clone, Debug)]
 pub struct Objects {
     slots: [Option<Arc<Stored>>; 2],
-    pub precinct: Arc<Precinct>,
+    pub namespace_config: Arc<NamespaceConfig>,
 }
 
 /// Why an object's task should look at it.
@@ -172,12 +173,12 @@ impl Index {
 }
 
 impl Objects {
-    pub fn none(precinct: Arc<Precinct>) -> Objects {
-        Objects { slots: [None, None], precinct }
+    pub fn none(namespace_config: Arc<NamespaceConfig>) -> Objects {
+        Objects { slots: [None, None], namespace_config }
     }
 
-    pub fn within(self, precinct: Arc<Precinct>) -> Objects {
-        Objects { precinct, ..self }
+    pub fn within(self, namespace_config: Arc<NamespaceConfig>) -> Objects {
+        Objects { namespace_config, ..self }
     }
 
     pub fn get(&self, slot: Slot) -> Option<&Arc<Stored>> {
@@ -196,16 +197,6 @@ impl Objects {
         self.slots.each_ref().map(|stored| stored.as_ref().map(|stored| version(&stored.meta)))
     }
 
-    pub fn subject(&self, cluster: &str, rules: &[String]) -> Subject {
-        let [object, companion] = self.slots.each_ref().map(|stored| stored.as_ref().map(|stored| stored.json.clone()));
-        Subject {
-            object,
-            companion,
-            cluster: cluster.to_owned(),
-            rules: rules.to_vec(),
-            precinct: self.precinct.document.clone(),
-        }
-    }
 }
 
 impl Stored {
@@ -235,7 +226,7 @@ impl Key {
     pub fn collection(&self, slot: Slot) -> Collection {
         match slot {
             Slot::Object => Collection::written_by_users(&self.kind),
-            Slot::Companion => Collection::custom(&self.kind),
+            Slot::SecretStatus => Collection::custom(&self.kind),
         }
     }
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use aileron_client::Token;
-use aileron_runtime::wit::{CrdKind, Role};
+use aileron_runtime::wit::operator::{CrdKind, Role};
 use futures_util::StreamExt;
 use k8s_openapi::ByteString;
 use kube::api::DynamicObject;
@@ -31,7 +31,7 @@ pub async fn start(operator: &Arc<Operator>, managed: &[CrdKind]) {
         match kind.role {
             Role::Child => feeds.push(Feed::Children(kind.clone())),
             _ if !managed.contains(kind) => {}
-            Role::Companion => feeds.extend([Slot::Object, Slot::Companion].map(|it| Feed::Objects(kind.clone(), it))),
+            Role::SecretStatus => feeds.extend([Slot::Object, Slot::SecretStatus].map(|it| Feed::Objects(kind.clone(), it))),
             _ => feeds.push(Feed::Objects(kind.clone(), Slot::Object)),
         }
     }
@@ -47,7 +47,7 @@ impl Feed {
     fn collection(&self) -> Collection {
         match self {
             Feed::Objects(kind, Slot::Object) => Collection::written_by_users(kind),
-            Feed::Objects(kind, Slot::Companion) | Feed::Children(kind) => Collection::custom(kind),
+            Feed::Objects(kind, Slot::SecretStatus) | Feed::Children(kind) => Collection::custom(kind),
             Feed::Tokens => Collection::secrets(),
         }
     }
@@ -99,7 +99,7 @@ impl Feed {
                 operator.remember(&key, *slot, Stored::new(object, &self.collection()), source);
             }
             Feed::Children(_)
-                if operator.precincts.of(object.metadata.namespace.as_deref().unwrap_or_default()).is_elsewhere => {}
+                if operator.namespaces.of(object.metadata.namespace.as_deref().unwrap_or_default()).is_elsewhere => {}
             Feed::Children(kind) => operator.children().remember(kind, &object),
             Feed::Tokens => set_token(operator, object.metadata.name.as_deref().unwrap_or_default(), token_in(&object)),
         }

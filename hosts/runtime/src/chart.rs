@@ -14,34 +14,10 @@ use crate::sandbox::{Guest, Limits, Sandbox, Stop};
 pub mod wit {
     wasmtime::component::bindgen!({ path: "../../wit/chart", world: "renderer" });
 
-    /// No chart and no values.
-    impl Default for Job {
-        fn default() -> Job {
-            let (name, namespace, earlier_values, org, gvc, kube_version) = Default::default();
-            let (packages, value_files, assignments, shown, api_versions, seed, pins, is_decoy) = Default::default();
-            let (is_upgrade, skips_hooks, skips_tests, now, earlier_files, earlier_assignments) = Default::default();
-            Job {
-                packages,
-                name,
-                namespace,
-                is_upgrade,
-                earlier_values,
-                earlier_files,
-                earlier_assignments,
-                value_files,
-                assignments,
-                org,
-                gvc,
-                shown,
-                skips_hooks,
-                skips_tests,
-                kube_version,
-                api_versions,
-                now,
-                seed,
-                pins,
-                is_decoy,
-            }
+    crate::impl_default! {
+        Job {
+            packages name namespace is_upgrade earlier_values earlier_files earlier_assignments value_files assignments
+            org gvc shown skips_hooks skips_tests kube_version api_versions now seed pins is_decoy
         }
     }
 }
@@ -70,20 +46,20 @@ pub enum Progress {
 }
 
 /// The renderer in its sandbox.
-pub struct Renderer {
+pub struct Component {
     sandbox: Sandbox,
     linked: wit::RendererPre<Guest>,
     limits: Limits,
 }
 
-impl Renderer {
+impl Component {
     /// Loads the machine code that the binary holds. `memory` replaces the default limit, in bytes.
-    pub fn new(memory: Option<usize>) -> Result<Renderer, ChartError> {
+    pub fn new(memory: Option<usize>) -> Result<Component, ChartError> {
         let start = || -> wasmtime::Result<_> {
             let sandbox = Sandbox::new(false)?;
             let component = COMPILED.load(&sandbox.engine)?;
             let linked = wit::RendererPre::new(Linker::new(&sandbox.engine).instantiate_pre(&component)?)?;
-            Ok(Renderer { sandbox, linked, limits: Limits { time: TIME, memory: memory.unwrap_or(MEMORY) } })
+            Ok(Component { sandbox, linked, limits: Limits { time: TIME, memory: memory.unwrap_or(MEMORY) } })
         };
         start().map_err(|error| ChartError::Stopped(format!("the renderer cannot start: {error:#}")))
     }
@@ -138,9 +114,8 @@ impl Renderer {
 }
 
 fn schema_mistakes(wit::SchemaCheck { file, schema, path, values }: &wit::SchemaCheck) -> Vec<String> {
-    let read = |bytes: &[u8]| serde_json::from_slice(bytes).map_err(|error| error.to_string());
     let describe = |(field, cause): (String, String)| format!("{file}: .Values{path}{field}: {cause}");
-    match read(schema).and_then(|schema| json_schema::check(&schema, &read(values.as_bytes())?)) {
+    match json_schema::check_text(schema, values) {
         Ok(mistakes) => mistakes.into_iter().map(describe).collect(),
         Err(cause) => vec![format!("{file}: it is not a usable JSON Schema: {cause}")],
     }

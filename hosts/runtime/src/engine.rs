@@ -1,6 +1,7 @@
 //! The engine component in its sandbox.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use wasmtime::component::Linker;
@@ -46,17 +47,20 @@ pub enum EngineError {
     Bug(String),
 }
 
-/// The engine. Calls take turns on one warm instance, and only a job's steps depend on what is left there.
+/// The engine. Calls take turns on one warm instance, which holds the jobs that are under way.
 pub struct Engine {
     linked: wit::EnginePre<MemoryCap>,
     limits: Limits,
-    clock: Clock,
+    clock: Arc<Clock>,
+    is_interruptible: bool,
     warm: Mutex<Option<Instance>>,
 }
 
-struct Instance {
-    store: Store<MemoryCap>,
-    exports: wit::Engine,
+pub(crate) struct Instance {
+    pub store: Store<MemoryCap>,
+    pub exports: wit::Engine,
+    /// No other instance has it.
+    pub number: u64,
 }
 
 impl Engine {
@@ -81,33 +85,43 @@ impl Engine {
             Ok((linked, Clock::start(&engine, limits.time, overrun)?))
         };
         let (linked, clock) = start().map_err(|error| EngineError::Start(format!("{error:#}")))?;
-        Ok(Engine { linked, limits, clock, warm: Mutex::new(None) })
+        Ok(Engine { linked, limits, clock: Arc::new(clock), is_interruptible: give_up.is_none(), warm: Mutex::new(None) })
+    }
+
+    /// The same code in an instance of its own, whose calls never wait for this one's.
+    pub fn fork(&self) -> Engine {
+        Engine { linked: self.linked.clone(), clock: self.clock.clone(), warm: Mutex::new(None), ..*self }
+    }
+
+    pub(crate) fn outlives_traps(&self) -> bool {
+        self.is_interruptible
     }
 
     pub(crate) fn call<T>(
         &self,
-        export: impl FnOnce(&wit::Engine, &mut Store<MemoryCap>) -> wasmtime::Result<Result<T, String>>,
+        export: impl FnOnce(&mut Instance) -> wasmtime::Result<T>,
     ) -> Result<T, EngineError> {
         let mut warm = self.warm.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut instance = warm.take().map_or_else(|| self.instantiate(), Ok).map_err(|it| self.classify(&it))?;
+        let mut instance = warm.take().map_or_else(|| self.instantiate(), Ok).map_err(|error| self.classify(&error))?;
         instance.store.set_epoch_deadline(ticks(self.limits.time));
         // A trap leaves the guest's heap in any state, so the instance is only put back after a clean return.
         let result = self
             .clock
-            .time(|| export(&instance.exports, &mut instance.store))
+            .time(|| export(&mut instance))
             .map_err(|error| self.classify(&error))?;
         *warm = Some(instance);
-        result.map_err(EngineError::Bug)
+        Ok(result)
     }
 
     fn instantiate(&self) -> wasmtime::Result<Instance> {
+        static COUNT: AtomicU64 = AtomicU64::new(0);
         let mut store = Store::new(self.linked.engine(), MemoryCap(self.limits.memory));
         store.limiter(|cap| cap);
         // A result cannot be larger than the memory that it is copied from, and that has its own limit.
         store.set_hostcall_fuel(usize::MAX);
         store.set_epoch_deadline(ticks(self.limits.time));
         let exports = self.linked.instantiate(&mut store)?;
-        Ok(Instance { store, exports })
+        Ok(Instance { store, exports, number: COUNT.fetch_add(1, Ordering::Relaxed) })
     }
 
     fn classify(&self, error: &wasmtime::Error) -> EngineError {
@@ -133,64 +147,4 @@ impl ResourceLimiter for MemoryCap {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn read(engine: &Engine, files: usize, secrets: usize) -> Result<usize, EngineError> {
-        let file = |file| {
-            let secret = |n| format!("---\nkind: secret\nname: s{file}-{n}\ntype: opaque\ndata: {{payload: x}}\n");
-            wit::Source { name: "in.yaml".into(), bytes: (0..secrets).map(secret).collect::<String>().into() }
-        };
-        let defaults = wit::Defaults { org: None, gvc: None, org_optional: true, gvc_optional: false };
-        Ok(engine
-            .read(&(0..files).map(file).collect::<Vec<_>>(), &defaults, &Default::default(), false)?
-            .unwrap()
-            .resources
-            .len())
-    }
-
-    #[test]
-    fn the_component_imports_nothing() {
-        let engine = Engine::new(Limits::default()).unwrap();
-        let component = engine.linked.instance_pre().component();
-        assert_eq!(component.component_type().imports(engine.linked.engine()).count(), 0);
-        assert_eq!(component.component_type().exports(engine.linked.engine()).count(), 12);
-    }
-
-    #[test]
-    fn after_running_out_of_memory_the_next_call_works() {
-        let engine = Engine::new(Limits { memory: 4 << 20, ..Limits::default() }).unwrap();
-        assert_eq!(read(&engine, 1, 20_000), Err(EngineError::Memory(4 << 20)));
-        assert_eq!(read(&engine, 1, 2), Ok(2));
-    }
-
-    #[test]
-    fn after_running_out_of_time_the_next_call_works() {
-        let mut engine = Engine::new(Limits { time: Duration::ZERO, ..Limits::default() }).unwrap();
-        assert_eq!(read(&engine, 10, 100_000), Err(EngineError::Time(Duration::ZERO)));
-        engine.limits = Limits::default();
-        assert_eq!(read(&engine, 1, 2), Ok(2));
-    }
-
-    #[test]
-    fn an_uninterruptible_engine_tells_of_a_call_that_overruns() {
-        static TOLD: Mutex<Option<EngineError>> = Mutex::new(None);
-        let tell = |error| *TOLD.lock().unwrap() = Some(error);
-        let patient = Engine::uninterruptible(Limits::default(), tell).unwrap();
-        assert_eq!((read(&patient, 1, 2), TOLD.lock().unwrap().take()), (Ok(2), None));
-        let hasty = Engine::uninterruptible(Limits { time: Duration::ZERO, ..Limits::default() }, tell).unwrap();
-        assert_eq!(read(&hasty, 2, 100_000), Ok(200_000));
-        assert_eq!(*TOLD.lock().unwrap(), Some(EngineError::Time(Duration::ZERO)));
-    }
-
-    #[test]
-    fn a_damaged_document_is_an_error_and_not_a_crash() {
-        let engine = Engine::new(Limits::default()).unwrap();
-        let source = wit::Source { name: "in.yaml".into(), bytes: b"{kind: gvc, name: g}".into() };
-        let defaults = wit::Defaults { org: None, gvc: None, org_optional: true, gvc_optional: false };
-        let mut resources = engine.read(&[source], &defaults, &Default::default(), false).unwrap().unwrap().resources;
-        resources[0].document.pop();
-        let error = engine.render(&resources, &wit::Form::Cpln, wit::Syntax::Yaml).unwrap_err();
-        assert_eq!(error, EngineError::Bug("the document of gvc g is damaged".into()));
-    }
-}
+mod tests;

@@ -16,6 +16,12 @@ pub(crate) fn check(schema: &Value, value: &Value) -> Result<Vec<(String, String
     Ok(schemas.validate(value, compiled).err().iter().flat_map(leaves).collect())
 }
 
+/// The same, for both as JSON.
+pub fn check_text(schema: &[u8], value: &str) -> Result<Vec<(String, String)>, String> {
+    let read = |bytes: &[u8]| serde_json::from_slice(bytes).map_err(|error| error.to_string());
+    check(&read(schema)?, &read(value.as_bytes())?)
+}
+
 fn leaves(error: &ValidationError) -> Vec<(String, String)> {
     if !error.causes.is_empty()
         && !matches!(error.kind, ErrorKind::AnyOf | ErrorKind::OneOf(_) | ErrorKind::PropertyName { .. })

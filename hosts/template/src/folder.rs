@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use aileron_runtime::chart::Renderer;
+use aileron_runtime::chart::Component;
 
 use crate::{Found, TemplateError, wit};
 
@@ -14,7 +14,7 @@ const ENTRY_BYTES: u64 = 4096;
 
 /// Which files may be read.
 #[derive(Clone, Debug, Default)]
-pub enum Fence {
+pub enum AllowedPaths {
     /// Any.
     #[default]
     Open,
@@ -24,13 +24,13 @@ pub enum Fence {
     Closed,
 }
 
-impl Fence {
+impl AllowedPaths {
     /// Refuses a path that leads outside, by `..` or by a link. Whether it exists there is not told.
     pub fn admit(&self, path: &Path) -> Result<(), TemplateError> {
         let root = match self {
-            Fence::Open => return Ok(()),
-            Fence::Around(root) => root,
-            Fence::Closed => return Err(TemplateError::Outside(path.to_owned())),
+            AllowedPaths::Open => return Ok(()),
+            AllowedPaths::Around(root) => root,
+            AllowedPaths::Closed => return Err(TemplateError::Outside(path.to_owned())),
         };
         let known = Path::new(".").join(path).ancestors().find_map(|above| match above.canonicalize() {
             Err(_) if above.is_symlink() => Some(PathBuf::new()),
@@ -50,13 +50,13 @@ pub fn is_chart(path: &Path) -> bool {
 }
 
 /// One level at a time, so that a folder that `.helmignore` leaves out is never entered.
-pub(crate) fn read(renderer: &Renderer, root: &Path, fence: &Fence) -> Result<Found, TemplateError> {
-    fence.admit(root)?;
+pub(crate) fn read(component: &Component, root: &Path, allowed_paths: &AllowedPaths) -> Result<Found, TemplateError> {
+    allowed_paths.admit(root)?;
     if !is_chart(root) {
         return Err(TemplateError::NotAChart(root.to_owned()));
     }
     let (mut room, ignore_file) = (Room { left: LARGEST_CHART, chart: root }, root.join(".helmignore"));
-    let helmignore = if ignore_file.exists() { room.read(&ignore_file, fence)? } else { Vec::new() };
+    let helmignore = if ignore_file.exists() { room.read(&ignore_file, allowed_paths)? } else { Vec::new() };
     let (mut files, mut folders) = (Vec::new(), vec![String::new()]);
     while !folders.is_empty() {
         let mut paths = Vec::new();
@@ -70,15 +70,15 @@ pub(crate) fn read(renderer: &Renderer, root: &Path, fence: &Fence) -> Result<Fo
         // Asking takes an instance, and with no rules of the chart's own only hidden files can be left out.
         let is_plain = helmignore.is_empty() && !paths.iter().any(|path| path.contains("/."));
         let kept =
-            if is_plain { Ok(paths) } else { renderer.kept_paths(&String::from_utf8_lossy(&helmignore), &paths) };
+            if is_plain { Ok(paths) } else { component.kept_paths(&String::from_utf8_lossy(&helmignore), &paths) };
         for path in kept.map_err(|cause| TemplateError::At { place: root.display().to_string(), cause })? {
             match path.strip_suffix('/') {
                 Some(".git") => {}
                 Some(folder) => {
-                    fence.admit(&root.join(folder))?;
+                    allowed_paths.admit(&root.join(folder))?;
                     folders.push(path);
                 }
-                None => files.push(wit::File { bytes: room.read(&root.join(&path), fence)?, path }),
+                None => files.push(wit::File { bytes: room.read(&root.join(&path), allowed_paths)?, path }),
             }
         }
     }
@@ -87,8 +87,8 @@ pub(crate) fn read(renderer: &Renderer, root: &Path, fence: &Fence) -> Result<Fo
     Ok(Found(package, Some(root.to_owned())))
 }
 
-pub(crate) fn read_archive(path: &Path, fence: &Fence) -> Result<Vec<u8>, TemplateError> {
-    Room { left: LARGEST_CHART, chart: path }.read(path, fence)
+pub(crate) fn read_archive(path: &Path, allowed_paths: &AllowedPaths) -> Result<Vec<u8>, TemplateError> {
+    Room { left: LARGEST_CHART, chart: path }.read(path, allowed_paths)
 }
 
 pub(crate) fn names_in(folder: &Path) -> Result<Vec<String>, TemplateError> {
@@ -112,9 +112,9 @@ impl Room<'_> {
         Ok(())
     }
 
-    fn read(&mut self, path: &Path, fence: &Fence) -> Result<Vec<u8>, TemplateError> {
+    fn read(&mut self, path: &Path, allowed_paths: &AllowedPaths) -> Result<Vec<u8>, TemplateError> {
         let failed = |cause| TemplateError::Read { path: path.to_owned(), cause };
-        fence.admit(path)?;
+        allowed_paths.admit(path)?;
         let metadata = fs::metadata(path).map_err(failed)?;
         // Opening a pipe would wait for ever.
         if !metadata.is_file() {

@@ -8,19 +8,18 @@
 
 mod error;
 mod folder;
-mod order;
 mod place;
 mod remote;
+mod request;
 
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use aileron_runtime::Cache;
 pub use aileron_runtime::chart::wit;
-use aileron_runtime::chart::{Progress, Renderer};
+use aileron_runtime::chart::{Component, Progress};
 pub use error::TemplateError;
-pub use folder::{Fence, is_chart};
-pub use order::with_drawing;
+pub use folder::{AllowedPaths, is_chart};
 use place::Place;
 pub use place::{CATALOG, Reference};
 
@@ -34,7 +33,7 @@ pub struct Options {
     /// Stands in for the vendor's catalog: an OCI address, a repository's URL, or a checkout.
     pub catalog: Option<String>,
     /// Which files may be read.
-    pub fence: Fence,
+    pub allowed_paths: AllowedPaths,
     /// The only repositories that charts and dependencies may come from: `catalog`, or an address and all below it.
     pub sources: Option<Vec<String>>,
     /// The most memory for one rendering, in bytes.
@@ -53,8 +52,8 @@ impl Options {
 }
 
 /// The renderer, and the means to find charts for it.
-pub struct Charts {
-    renderer: Renderer,
+pub struct Renderer {
+    component: Component,
     cache: Cache,
     options: Options,
 }
@@ -92,10 +91,10 @@ pub fn now() -> u64 {
     SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos() as u64
 }
 
-impl Charts {
+impl Renderer {
     /// Loads the renderer.
-    pub fn new(options: Options) -> Result<Charts, TemplateError> {
-        Ok(Charts { renderer: Renderer::new(options.memory)?, cache: Cache::of_charts(), options })
+    pub fn new(options: Options) -> Result<Renderer, TemplateError> {
+        Ok(Renderer { component: Component::new(options.memory)?, cache: Cache::of_charts(), options })
     }
 
     /// Fetches the chart that `reference` names.
@@ -117,7 +116,7 @@ impl Charts {
         folders: &mut Vec<Option<PathBuf>>,
     ) -> Result<wit::Rendered, TemplateError> {
         loop {
-            let wanted = match self.renderer.render(job, !self.options.skips_schema)? {
+            let wanted = match self.component.render(job, !self.options.skips_schema)? {
                 Progress::Done(rendered) => return Ok(*rendered),
                 Progress::Wants(wanted) if folders.len() + wanted.len() > MOST_PACKAGES => {
                     return Err(TemplateError::TooManyDependencies(MOST_PACKAGES));
@@ -139,7 +138,7 @@ impl Charts {
 
     /// A chart's own values, each with its name as `--set` takes it.
     pub fn defaults(&self, reference: &Reference) -> Result<Vec<(String, String)>, TemplateError> {
-        Ok(self.renderer.defaults(&self.find(&Place::of(reference, &self.options)?, &reference.version)?.0)?)
+        Ok(self.component.defaults(&self.find(&Place::of(reference, &self.options)?, &reference.version)?.0)?)
     }
 
     fn dependency(&self, wanted: &wit::Wanted, beside: Option<&Path>) -> Result<Found, TemplateError> {
@@ -149,11 +148,11 @@ impl Charts {
     fn find(&self, place: &Place, range: &str) -> Result<Found, TemplateError> {
         let archive = |bytes| Found::archive(place.to_string(), bytes);
         match place {
-            Place::Path(path) if path.is_dir() => folder::read(&self.renderer, path, &self.options.fence),
-            Place::Path(path) => folder::read_archive(path, &self.options.fence).map(archive),
+            Place::Path(path) if path.is_dir() => folder::read(&self.component, path, &self.options.allowed_paths),
+            Place::Path(path) => folder::read_archive(path, &self.options.allowed_paths).map(archive),
             Place::Versions(versions) => {
-                let version = self.renderer.pick(&folder::names_in(versions)?, range).map_err(|it| place.blame(it))?;
-                folder::read(&self.renderer, &versions.join(version), &Fence::Open)
+                let version = self.component.pick(&folder::names_in(versions)?, range).map_err(|it| place.blame(it))?;
+                folder::read(&self.component, &versions.join(version), &AllowedPaths::Open)
             }
             Place::Remote(remote) => self.download(remote, range).map(archive),
         }

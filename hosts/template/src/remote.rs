@@ -5,23 +5,23 @@ use sha2::{Digest, Sha256};
 use url::Url;
 
 use crate::place::Remote;
-use crate::{Charts, TemplateError};
+use crate::{Renderer, TemplateError};
 
-impl Charts {
+impl Renderer {
     pub(crate) fn download(&self, remote: &Remote, range: &str) -> Result<Vec<u8>, TemplateError> {
         let blame = |cause| TemplateError::At { place: remote.to_string(), cause };
-        let is_exact = self.renderer.is_exact(range)?;
+        let is_exact = self.component.is_exact(range)?;
         match remote {
             Remote::Archive(url) => Ok(download(url)?),
             Remote::Oci(reference) => match reference.rsplit('/').next().and_then(|name| name.split_once([':', '@'])) {
-                Some((_, pin)) if reference.contains('@') || self.renderer.is_exact(pin)? => {
+                Some((_, pin)) if reference.contains('@') || self.component.is_exact(pin)? => {
                     self.cached(remote, "", || Ok(pull_chart(reference, "")?))
                 }
                 Some(_) => Ok(pull_chart(reference, "")?),
                 None => {
                     let version = match is_exact {
                         true => range.to_owned(),
-                        false => self.renderer.pick(&chart_versions(reference)?, range).map_err(blame)?,
+                        false => self.component.pick(&chart_versions(reference)?, range).map_err(blame)?,
                     };
                     self.cached(remote, &version, || Ok(pull_chart(reference, &version)?))
                 }
@@ -29,7 +29,7 @@ impl Charts {
             Remote::Repository(base, name) => {
                 let look_up = || {
                     let index = download(&resolve(base, "index.yaml")?)?;
-                    self.renderer.find(&index, name, range).map_err(blame)
+                    self.component.find(&index, name, range).map_err(blame)
                 };
                 let fetch = |listing: &crate::wit::Listing| {
                     let url = resolve(base, &listing.url)?;

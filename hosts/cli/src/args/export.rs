@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use aileron_runtime::wit;
+use aileron_runtime::wit::command;
 use clap::{Args, ValueEnum};
 
 use super::{Context, Form};
@@ -50,20 +50,15 @@ pub enum Target {
 }
 
 impl Target {
-    /// If it is manifests.
-    pub fn form(self) -> Option<Form> {
-        [(Target::Cpln, Form::Cpln), (Target::Crd, Form::Crd)].into_iter().find(|it| it.0 == self).map(|it| it.1)
-    }
-
-    pub fn lower(self, namespace: Option<String>) -> wit::Target {
+    pub fn lower(self) -> command::Target {
         match self {
-            Target::Cpln => wit::Target::Manifests(wit::Form::Cpln),
-            Target::Crd => wit::Target::Manifests(wit::Form::Crd(namespace)),
-            Target::Terraform => wit::Target::Terraform,
-            Target::PulumiPython => wit::Target::Python,
-            Target::PulumiTypescript => wit::Target::Typescript,
-            Target::PulumiGo => wit::Target::Go,
-            Target::PulumiCsharp => wit::Target::Csharp,
+            Target::Cpln => command::Target::Cpln,
+            Target::Crd => command::Target::Crd,
+            Target::Terraform => command::Target::Terraform,
+            Target::PulumiPython => command::Target::Python,
+            Target::PulumiTypescript => command::Target::Typescript,
+            Target::PulumiGo => command::Target::Go,
+            Target::PulumiCsharp => command::Target::Csharp,
         }
     }
 }

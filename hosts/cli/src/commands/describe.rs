@@ -1,33 +1,32 @@
-//! `aileron explain`, `schema` and `graph`.
+//! `aileron explain`, `schema`, `crds` and `graph`.
 
-use aileron_runtime::wit;
+use aileron_runtime::output;
+use aileron_runtime::wit::Task;
+use aileron_runtime::wit::command::{GraphLanguage, GraphTask, SchemaOptions, Topic};
 
-use crate::args::{Explain, Form, Graph, Language, Schema};
+use crate::args::{Explain, Form, Graph, Language, Rules, Schema};
+use crate::engine::engine;
 use crate::error::Error;
-use crate::session::{Need, Session, engine};
+use crate::session::Session;
 use crate::terminal;
 
+pub fn describe(topic: Topic) -> Result<(), Error> {
+    terminal::print(&engine()?.describe(&topic)?.map_err(Error::Refused)?)
+}
+
 pub fn explain(Explain { topic, markdown }: Explain) -> Result<(), Error> {
-    let engine = engine()?;
-    terminal::print(&if markdown {
-        engine.reference()?
-    } else {
-        engine.explain(topic.as_deref())?.map_err(Error::Topic)?
-    })
+    describe(if markdown { Topic::Rules } else { Topic::Explain(topic) })
 }
 
 pub fn schema(Schema { kind, form, strict }: Schema) -> Result<(), Error> {
-    let options = wit::SchemaOptions { kind, kubernetes: form.map(|form| form == Form::Crd), strict };
-    let schema = engine()?.json_schema(&options)?;
-    terminal::print(&schema.ok_or(Error::UnknownKind(options.kind.unwrap_or_default()))?)
+    describe(Topic::JsonSchema(SchemaOptions { kind, kubernetes: form.map(|form| form == Form::Crd), strict }))
 }
 
 pub fn graph(Graph { input, output, context }: Graph) -> Result<(), Error> {
     let language = match output {
-        Language::Mermaid => wit::Language::Mermaid,
-        Language::Dot => wit::Language::Dot,
+        Language::Mermaid => GraphLanguage::Mermaid,
+        Language::Dot => GraphLanguage::Dot,
     };
-    let mut session = Session::open(&input, context, Need::Nothing, None)?;
-    let resources = session.read(false)?.resources;
-    terminal::print(&session.engine.draw(&resources, language)?)
+    let (input, console) = Session::open(&input, context, None)?.into_input(Rules::default())?;
+    terminal::print(&output!(Text, console.run(Task::Graph(GraphTask { input, language }))?))
 }

@@ -3,42 +3,35 @@
 use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
 use std::path::Path;
-use std::process::ExitCode;
 
-use aileron_client::Client;
-use aileron_runtime::{Conversation, wit};
+use aileron_runtime::output;
+use aileron_runtime::wit::Task;
+use aileron_runtime::wit::command::ExportTask;
+use aileron_runtime::wit::report::File;
 
-use crate::args::{Export, Pace, Target};
+use crate::args::{Export, Target};
+use crate::console::{Api, Console};
 use crate::error::Error;
-use crate::progress::Tally;
+use crate::progress::Progress;
 use crate::{session, terminal};
 
-pub async fn run(
-    Export { links, to, out_dir, keep, reveal, defaults, namespace, context }: Export,
-) -> Result<ExitCode, Error> {
+pub fn run(Export { links, to, out_dir, keep, reveal, defaults, namespace, context }: Export) -> Result<(), Error> {
     if namespace.is_some() && to != Target::Crd {
         return Err(Error::NamespaceWithoutCrd);
     }
     // No file is read, so the project is that of the working folder.
-    let (engine, settings) = (session::engine()?, session::settings(context, Path::new("-"))?);
+    let settings = session::settings(context, Path::new("-"))?;
     let (org, gvc) = (settings.org.as_ref().map(|org| org.value.clone()), session::lower(&settings.gvc));
-    let client = Client::new(settings.connection()?)?;
-    let conversation = Conversation { engine, client: &client, concurrency: Pace::default().concurrency.into() };
-    let target = to.lower(namespace);
-    let (selection, tally) =
-        (wit::Selection { org, gvc, links, reveal, with_defaults: defaults, target: target.clone() }, Tally::new());
-    let gathered = conversation.gather(&selection, &|count| tally.add(count)).await?;
-    drop(tally);
-    terminal::problems(&gathered.problems)?;
-    let output = wit::Output { target, is_folder: out_dir.is_some(), is_live: true, reveal, keep };
-    deliver(&engine.write(&gathered.resources, &output)?, out_dir.as_deref())
+    let (target, is_folder) = (to.lower(), out_dir.is_some());
+    let task = ExportTask { org, gvc, links, target, namespace, is_folder, reveal, with_defaults: defaults, keep };
+    let console = Console { api: Api::for_reading(settings)?, progress: Progress::with_tally().into(), ..Console::default() };
+    deliver(&output!(Files, console.run(Task::Export(task))?), out_dir.as_deref())
 }
 
 /// Puts all files in the folder or, without one, prints the first.
-pub fn deliver(wit::Written { files, problems }: &wit::Written, folder: Option<&Path>) -> Result<ExitCode, Error> {
-    terminal::problems(problems)?;
+pub fn deliver(files: &[File], folder: Option<&Path>) -> Result<(), Error> {
     let Some(folder) = folder else {
-        return terminal::print(files.first().map_or("", |file| &file.text)).map(|()| ExitCode::SUCCESS);
+        return terminal::print(files.first().map_or("", |file| &file.text));
     };
     if let Some(taken) = files.iter().map(|file| folder.join(&file.path)).find(|path| path.symlink_metadata().is_ok()) {
         return Err(Error::Exists(taken));
@@ -56,10 +49,10 @@ pub fn deliver(wit::Written { files, problems }: &wit::Written, folder: Option<&
         if files.len() == 1 { "1 file".to_owned() } else { format!("{} files", files.len()) },
         folder.display()
     ));
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
 
-fn create(path: &Path, file: &wit::File) -> io::Result<()> {
+fn create(path: &Path, file: &File) -> io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
     let mut options = OpenOptions::new();
     #[cfg(unix)]

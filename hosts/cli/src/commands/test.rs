@@ -3,24 +3,24 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use aileron_runtime::wit::CaseOutcome;
+use aileron_runtime::output;
+use aileron_runtime::wit::Task;
+use aileron_runtime::wit::report::CaseOutcome;
 
 use crate::args::Test;
 use crate::error::Error;
 use crate::input::{files_at, source};
-use crate::policy::{self, InForce};
-use crate::session::engine;
+use crate::console::Console;
+use crate::policy::LoadedPolicies;
 use crate::terminal::{self, GREEN, RED, printable};
 
 pub fn run(Test { paths, plugin_logs }: Test) -> Result<ExitCode, Error> {
-    let (engine, loader) = (engine()?, policy::loader());
     let (mut passed, mut failed) = (0, 0);
     for file in paths.iter().map(|path| suites_at(path)).collect::<Result<Vec<_>, _>>()?.concat() {
         let suite = source(file.strip_prefix(".").unwrap_or(&file))?;
-        let named = engine.suite_policy(&suite)?.map_err(terminal::fatal)?;
-        let paths: Vec<_> = named.iter().map(|path| crate::project::beside(&file, path)).collect();
-        let mut policies = InForce::load(engine, &loader, &paths, None, plugin_logs)?;
-        for outcome in policies.settle(|screening| engine.run_suite(&suite, screening))? {
+        let policies = LoadedPolicies::new(None, plugin_logs).into();
+        let console = Console { suite: file, policies, ..Console::default() };
+        for outcome in output!(Cases, console.run(Task::Test(suite))?) {
             *if outcome.failures.is_empty() { &mut passed } else { &mut failed } += 1;
             terminal::print_styled(&describe(&outcome))?;
         }
@@ -41,6 +41,6 @@ fn suites_at(path: &Path) -> Result<Vec<PathBuf>, Error> {
 
 fn describe(CaseOutcome { name, origin, failures }: &CaseOutcome) -> String {
     let (style, word) = if failures.is_empty() { (GREEN, "ok  ") } else { (RED.bold(), "FAIL") };
-    let title = format!("{style}{word}{style:#} {}:{}: {}\n", printable(&origin.file), origin.line, printable(name));
+    let title = format!("{style}{word}{style:#} {}:{}: {}\n", printable(&origin.file), origin.position.line, printable(name));
     failures.iter().fold(title, |text, failure| format!("{text}       {}\n", printable(failure)))
 }

@@ -1,6 +1,6 @@
 //! `-o json`.
 
-use aileron_runtime::wit::Finding;
+use aileron_runtime::wit::report::Finding;
 use serde_json::{Value, json};
 
 pub fn write(findings: &[Finding]) -> String {
@@ -11,8 +11,8 @@ pub fn write(findings: &[Finding]) -> String {
             "message": finding.message,
             "help": finding.help,
             "file": finding.origin.file,
-            "line": finding.origin.line,
-            "column": finding.origin.column,
+            "line": finding.origin.position.line,
+            "column": finding.origin.position.column,
             "resource": finding.resource,
             "path": finding.path,
             "fixable": finding.fixable,

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::io;
 
-use aileron_runtime::wit::Finding;
+use aileron_runtime::wit::report::Finding;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
@@ -16,7 +16,7 @@ type Xml = Writer<Vec<u8>>;
 pub fn write(findings: &Findings) -> io::Result<String> {
     let mut by_file: HashMap<&str, Vec<&Finding>> = HashMap::new();
     findings.all.iter().for_each(|finding| by_file.entry(&finding.origin.file).or_default().push(finding));
-    let of_file = |file| by_file.get(file).map_or(&[][..], Vec::as_slice);
+    let of_file = |file: &String| by_file.get(file.as_str()).map_or(&[][..], Vec::as_slice);
     let cases: usize = findings.files.iter().map(|file| of_file(file).len().max(1)).sum();
     let failures = findings.all.iter().filter(|finding| findings.fails(finding)).count();
 
@@ -43,10 +43,10 @@ fn suite(xml: &mut Xml, file: &str, found: &[&Finding], run: &Findings) -> io::R
 }
 
 fn case(xml: &mut Xml, file: &str, finding: &Finding, fails: bool) -> io::Result<()> {
-    let name = format!("{} at {}:{}", finding.rule, finding.origin.line, finding.origin.column);
+    let name = format!("{} at {}:{}", finding.rule, finding.origin.position.line, finding.origin.position.column);
     let detail = clean(&text::in_brief(finding));
     let attributes =
-        [("name", &*name), ("classname", file), ("file", file), ("line", &finding.origin.line.to_string())];
+        [("name", &*name), ("classname", file), ("file", file), ("line", &finding.origin.position.line.to_string())];
     xml.create_element("testcase").with_attributes(attributes).write_inner_content(|xml| {
         let message = clean(&message_and_help(finding));
         let element = match fails {

@@ -6,7 +6,8 @@ mod junit;
 mod sarif;
 pub mod text;
 
-use aileron_runtime::wit::{Finding, Severity};
+use aileron_runtime::wit::Severity;
+use aileron_runtime::wit::report::Finding;
 
 use crate::args::FindingFormat;
 use crate::error::Error;
@@ -16,7 +17,7 @@ use crate::terminal;
 pub struct Findings<'a> {
     pub all: &'a [Finding],
     /// Every file that was checked.
-    pub files: Vec<&'a str>,
+    pub files: &'a [String],
     /// Warnings fail the run too.
     pub strict: bool,
 }
@@ -39,12 +40,38 @@ impl Findings<'_> {
     }
 }
 
-pub fn is_error(finding: &Finding) -> bool {
+/// Tells of the findings that come up in the course of another command. With `is_terse` each has one line.
+pub fn tell(findings: &[Finding], is_terse: bool) {
+    let (errors, others): (Vec<_>, Vec<_>) = findings.iter().partition(|finding| is_error(finding));
+    for finding in others {
+        match finding.severity {
+            Severity::Audit => terminal::labelled(terminal::FAINT, "audit", text::in_brief(finding)),
+            _ if is_terse => terminal::warning(text::with_resource(finding)),
+            _ => terminal::warning(text::in_brief(finding)),
+        }
+    }
+    for error in &errors {
+        if is_terse {
+            terminal::error(text::with_resource(error));
+        } else {
+            terminal::say(text::in_full(error).strip_suffix('\n').unwrap_or_default());
+        }
+    }
+    let Some(first) = errors.first().filter(|_| !is_terse) else { return };
+    if errors.iter().any(|error| is_from_policy(error)) {
+        terminal::error("policy does not allow this, so nothing was sent");
+    } else {
+        let way_out = format!("If the platform has changed and a rule is wrong, pass --rule {}=off", first.rule);
+        terminal::error(format_args!("lint found errors, so nothing was sent. {way_out}"));
+    }
+}
+
+fn is_error(finding: &Finding) -> bool {
     finding.severity == Severity::Error
 }
 
 /// As `guardrail/NAME` or `plugin/NAME`.
-pub fn is_from_policy(finding: &Finding) -> bool {
+fn is_from_policy(finding: &Finding) -> bool {
     finding.rule.contains('/')
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use aileron_runtime::wit::Finding;
+use aileron_runtime::wit::report::Finding;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
@@ -31,8 +31,8 @@ pub fn write(findings: &[Finding]) -> String {
 
 fn result(finding: &Finding) -> Value {
     let origin = &finding.origin;
-    let mut region = json!({"startLine": origin.line, "startColumn": origin.column});
-    if finding.end_column > origin.column {
+    let mut region = json!({"startLine": origin.position.line, "startColumn": origin.position.column});
+    if finding.end_column > origin.position.column {
         region["endColumn"] = finding.end_column.into();
     }
     json!({

@@ -1,6 +1,6 @@
 //! Findings for people, laid out as rustc's are.
 
-use aileron_runtime::wit::{Checked, Finding};
+use aileron_runtime::wit::report::{Finding, LintReport};
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 
 use super::{is_error, message_and_help};
@@ -10,8 +10,8 @@ use crate::terminal::printable;
 pub fn in_full(finding: &Finding) -> String {
     let Finding { origin, snippet, .. } = finding;
     let level = if is_error(finding) { Level::ERROR } else { Level::WARNING };
-    let (file, line) = (printable(&origin.file), origin.line as usize);
-    let place = snippet.is_none().then(|| Origin::path(&*file).line(line).char_column(origin.column as usize));
+    let (file, line) = (printable(&origin.file), origin.position.line as usize);
+    let place = snippet.is_none().then(|| Origin::path(&*file).line(line).char_column(origin.position.column as usize));
     let excerpt = snippet.as_ref().map(|snippet| {
         let mark = AnnotationKind::Primary.span(snippet.start as usize..snippet.end as usize);
         Snippet::source(snippet.text.as_str()).path(&*file).line_start(line).annotation(mark)
@@ -28,14 +28,14 @@ pub fn in_full(finding: &Finding) -> String {
     let text = Renderer::styled().term_width(usize::from(u16::MAX)).render(&[report]);
     // The renderer counts the column in the snippet, which may have lost the start of its line.
     let before = snippet.as_ref().and_then(|snippet| snippet.text.get(..snippet.start as usize));
-    let counted = before.map_or(origin.column as usize, |before| before.chars().count() + 1);
-    text.replacen(&format!(":{line}:{counted}\n"), &format!(":{line}:{}\n", origin.column), 1) + "\n\n"
+    let counted = before.map_or(origin.position.column as usize, |before| before.chars().count() + 1);
+    text.replacen(&format!(":{line}:{counted}\n"), &format!(":{line}:{}\n", origin.position.column), 1) + "\n\n"
 }
 
 /// On one line, without its severity.
 pub fn in_brief(finding: &Finding) -> String {
     let origin = &finding.origin;
-    format!("{}:{}:{}: {} [{}]", origin.file, origin.line, origin.column, message_and_help(finding), finding.rule)
+    format!("{}:{}:{}: {} [{}]", origin.file, origin.position.line, origin.position.column, message_and_help(finding), finding.rule)
 }
 
 /// The same, for input whose lines mean little to the reader.
@@ -43,18 +43,18 @@ pub fn with_resource(finding: &Finding) -> String {
     in_brief(finding) + &finding.resource.as_ref().map(|resource| format!(" ({resource})")).unwrap_or_default()
 }
 
-pub fn summary(checked: &Checked) -> String {
+pub fn summary(report: &LintReport) -> String {
     let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
-    let count = |is_counted: fn(&Finding) -> bool| checked.findings.iter().filter(|it| is_counted(it)).count();
-    let found = match (count(is_error), checked.findings.len()) {
+    let count = |is_counted: fn(&Finding) -> bool| report.findings.iter().filter(|it| is_counted(it)).count();
+    let found = match (count(is_error), report.findings.len()) {
         (_, 0) => "No findings".to_owned(),
         (errors, all) => format!("{} and {}", counted(errors, "error"), counted(all - errors, "warning")),
     };
-    let fixed = checked.fixed.iter().map(|file| file.fixes as usize).sum();
+    let fixed = report.fixed.iter().map(|file| file.fixes as usize).sum();
     let sentences = [
         (fixed > 0)
-            .then(|| format!("Fixed {} in {}.", counted(fixed, "finding"), counted(checked.fixed.len(), "file"))),
-        Some(format!("{found} in {}.", counted(checked.resources as usize, "resource"))),
+            .then(|| format!("Fixed {} in {}.", counted(fixed, "finding"), counted(report.fixed.len(), "file"))),
+        Some(format!("{found} in {}.", counted(report.resources as usize, "resource"))),
         Some(count(|it| it.fixable)).filter(|it| *it > 0).map(|it| format!("`aileron lint --fix` mends {it}.")),
     ];
     sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")

@@ -3,9 +3,12 @@
 use serde_json::Value;
 use similar::{ChangeTag, TextDiff};
 
-use super::{Change, MASK};
+use aileron_runtime::wit::report::FieldChange;
+use super::json::side;
 use crate::terminal::printable;
 
+/// Stands in for a secret value.
+const MASK: &str = "(sensitive)";
 /// Unchanged lines shown around a change in a long text.
 const CONTEXT_LINES: usize = 2;
 
@@ -28,10 +31,11 @@ impl Mark {
     }
 }
 
-pub fn lines(change: &Change) -> Vec<(Mark, String)> {
+pub fn lines(change: &FieldChange) -> Vec<(Mark, String)> {
     let path = &change.path;
     let show = |value: &Value| if change.sensitive && value == MASK { MASK.to_owned() } else { value.to_string() };
-    let (before, after) = (change.before.as_ref(), change.after.as_ref());
+    let (before, after) = (side(&change.before), side(&change.after));
+    let (before, after) = (before.as_ref(), after.as_ref());
     let mark = match (before, after) {
         (None, _) => Mark::Added,
         (_, None) => Mark::Removed,

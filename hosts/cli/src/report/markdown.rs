@@ -1,19 +1,20 @@
 //! The report as a pull-request comment. Text from manifests and servers only ever stands inside code.
 
 use super::lines::{Mark, lines};
-use super::{Action, Change, Entry, Tense, summary};
+use aileron_runtime::wit::report::{Action, Entry, FieldChange};
+use super::wording::{RunMode, explanation, is_noteworthy, summary, verb};
 use crate::terminal::printable;
 
-pub fn report(entries: &[Entry], tense: Tense) -> String {
-    let label = if tense == Tense::Planned { "plan" } else { "result" };
-    let mut out = format!("### Aileron {label}: {}\n", summary(entries, tense));
-    out.extend(entries.iter().filter(|it| it.is_noteworthy()).map(|it| entry(it, tense)));
+pub fn report(entries: &[Entry], mode: RunMode) -> String {
+    let label = if mode == RunMode::Plan { "plan" } else { "result" };
+    let mut out = format!("### Aileron {label}: {}\n", summary(entries, mode));
+    out.extend(entries.iter().filter(is_noteworthy).map(|it| entry(it, mode)));
     out
 }
 
-fn entry(entry: &Entry, tense: Tense) -> String {
-    let explanation = entry.explanation().map(|text| format!(": {}", code(&text))).unwrap_or_default();
-    let mut out = format!("\n{} **{}**{explanation}\n", code(&entry.title), entry.verb(tense));
+fn entry(entry: &Entry, mode: RunMode) -> String {
+    let explanation = explanation(entry).map(|text| format!(": {}", code(&text))).unwrap_or_default();
+    let mut out = format!("\n{} **{}**{explanation}\n", code(&entry.id.title), verb(entry, mode));
     out.extend(entry.warnings.iter().map(|warning| format!("\n> {}\n", code(warning))));
     match entry.action {
         Action::Update => out += &diff_block(&entry.changes),
@@ -25,11 +26,11 @@ fn entry(entry: &Entry, tense: Tense) -> String {
     out
 }
 
-fn folded(title: &str, changes: &[Change]) -> String {
+fn folded(title: &str, changes: &[FieldChange]) -> String {
     format!("\n<details><summary>{title}</summary>\n{}\n</details>\n", diff_block(changes))
 }
 
-fn diff_block(changes: &[Change]) -> String {
+fn diff_block(changes: &[FieldChange]) -> String {
     // Diff highlighting knows `!` for a changed line, but not `~`.
     let line =
         |(mark, text): (Mark, String)| format!("{} {text}\n", if mark == Mark::Changed { '!' } else { mark.symbol() });

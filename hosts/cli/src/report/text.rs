@@ -3,32 +3,33 @@
 use anstyle::Style;
 
 use super::lines::{Mark, lines};
-use super::{Action, Change, Entry, Tense, summary};
+use aileron_runtime::wit::report::{Action, Entry, FieldChange};
+use super::wording::{RunMode, explanation, is_noteworthy, summary, verb};
 use crate::terminal::{FAINT, GREEN, RED, YELLOW, printable};
 
-pub fn report(entries: &[Entry], tense: Tense) -> String {
-    let mut out: String = entries.iter().filter(|it| it.is_noteworthy()).map(|it| entry(it, tense)).collect();
+pub fn report(entries: &[Entry], mode: RunMode) -> String {
+    let mut out: String = entries.iter().filter(is_noteworthy).map(|it| entry(it, mode)).collect();
     if !out.is_empty() {
         out.push('\n');
     }
-    let (bold, label) = (Style::new().bold(), if tense == Tense::Planned { "Plan" } else { "Result" });
-    out + &format!("{bold}{label}:{bold:#} {}.\n", summary(entries, tense))
+    let (bold, label) = (Style::new().bold(), if mode == RunMode::Plan { "Plan" } else { "Result" });
+    out + &format!("{bold}{label}:{bold:#} {}.\n", summary(entries, mode))
 }
 
-fn entry(entry: &Entry, tense: Tense) -> String {
+fn entry(entry: &Entry, mode: RunMode) -> String {
     let (symbol, colour) = match entry.action {
         Action::Skipped | Action::Unmanaged => ('?', YELLOW),
-        _ if !entry.succeeded() => ('!', RED),
+        _ if !entry.succeeded => ('!', RED),
         Action::Create => ('+', GREEN),
         Action::Update => ('~', YELLOW),
         Action::Delete => ('-', RED),
         _ => ('=', FAINT),
     };
-    let (style, title) = (colour.bold(), printable(&entry.title));
-    let explanation = entry.explanation().map(|text| format!(": {}", printable(&text))).unwrap_or_default();
-    let mut out = format!("{style}{symbol} {title}{style:#} {}{explanation}\n", entry.verb(tense));
+    let (style, title) = (colour.bold(), printable(&entry.id.title));
+    let explanation = explanation(entry).map(|text| format!(": {}", printable(&text))).unwrap_or_default();
+    let mut out = format!("{style}{symbol} {title}{style:#} {}{explanation}\n", verb(entry, mode));
     // After the fact, the fields of a new resource would only repeat its manifest.
-    if entry.action == Action::Update || entry.action == Action::Create && tense == Tense::Planned {
+    if entry.action == Action::Update || entry.action == Action::Create && mode == RunMode::Plan {
         out += &diff(&entry.changes, "    ");
     }
     for transform in &entry.transforms {
@@ -38,7 +39,7 @@ fn entry(entry: &Entry, tense: Tense) -> String {
     out
 }
 
-fn diff(changes: &[Change], indent: &str) -> String {
+fn diff(changes: &[FieldChange], indent: &str) -> String {
     let line = |(mark, line): (Mark, String)| {
         let style = match mark {
             Mark::Added => GREEN,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use aileron_client::Token;
-use aileron_runtime::wit::{Credentials, Login};
+use aileron_runtime::wit::operator::{Credentials, Login};
 use url::Url;
 
 use crate::operator::Operator;
@@ -25,9 +25,9 @@ pub fn start(operator: Arc<Operator>) {
 
 fn refresh(operator: &Arc<Operator>, before: &HashSet<String>) -> HashSet<String> {
     let (default, mut accounts) = (&operator.settings.api_url, HashSet::new());
-    let providers = if operator.precincts.house.is_namespaced { operator.precincts.providers() } else { Vec::new() };
+    let providers = if operator.namespaces.config.is_namespaced { operator.namespaces.providers() } else { Vec::new() };
     for Login { account, endpoint, credentials } in
-        providers.iter().filter_map(|it| operator.engine.login_of(it).ok()?)
+        providers.iter().filter_map(|it| operator.engine.inspect(it, &operator.namespaces.config).ok()?.login)
     {
         let token = match credentials {
             Credentials::Secret(name) => operator.org(&name).current_login().map(|login| login.token.clone()),

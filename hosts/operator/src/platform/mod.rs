@@ -1,7 +1,7 @@
 //! Namespaces, ProviderConfigs, Releases and Blueprints: watched here, and decided on by the engine.
 
 pub mod logins;
-mod precincts;
-pub mod steward;
+mod namespaces;
+pub mod own_kinds;
 
-pub use precincts::{Precincts, recheck_objects};
+pub use namespaces::{Namespaces, recheck_objects};

@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
-use aileron_runtime::policy::{Answered, Loaded, Policies};
-use aileron_runtime::wit::{Call, Hook, Screening};
-use aileron_runtime::{EngineError, Screened};
+use aileron_runtime::policy::{Answered, Loaded, MOST_PLUGIN_CALLS, Policies};
+use aileron_runtime::EngineError;
+use aileron_runtime::wit::Completion;
+use aileron_runtime::wit::policy::{Call, Hook, PolicySet};
 use tokio::sync::Semaphore;
 
 /// How many calls one policy may have under way in one lane.
 const LANE_WIDTH: usize = 2;
+/// Plugins' instances are limited, and however many slow plugins there are, admission must find one.
+static RECONCILING_PLUGINS: Semaphore = Semaphore::const_new(MOST_PLUGIN_CALLS - 2 * LANE_WIDTH);
 
 /// Who is asking. Thousands of reconciles that wait for a policy must not hold up one `kubectl apply`.
 #[derive(Clone, Copy)]
@@ -25,8 +28,8 @@ pub struct Lanes([Arc<Semaphore>; 2]);
 pub struct InForce {
     policies: Policies,
     lanes: Vec<Lanes>,
-    /// With no answers.
-    pub screening: Screening,
+    /// As the engine knows them.
+    pub set: PolicySet,
 }
 
 impl Default for Lanes {
@@ -39,30 +42,20 @@ impl InForce {
     pub fn new<'a>(entries: impl Iterator<Item = (&'a Arc<Loaded>, &'a Lanes)>) -> InForce {
         let (loaded, lanes) = entries.map(|(loaded, lanes)| (loaded.clone(), lanes.clone())).unzip();
         let policies = Policies(loaded);
-        InForce { screening: policies.screening(None), policies, lanes }
+        InForce { set: policies.set(), policies, lanes }
     }
 
     pub fn consists_of<'a>(&self, loaded: impl Iterator<Item = &'a Arc<Loaded>>) -> bool {
         self.policies.0.iter().map(Arc::as_ptr).eq(loaded.map(Arc::as_ptr))
     }
 
-    /// Asks the engine until it has every answer that it needs, and gives those too.
-    pub async fn settle<T>(
-        self: &Arc<Self>,
-        lane: Lane,
-        ask: impl Fn(&Screening) -> Screened<T>,
-    ) -> Result<(T, Screening), EngineError> {
-        let mut screening = self.screening.clone();
-        loop {
-            match ask(&screening)? {
-                Ok(result) => return Ok((result, screening)),
-                Err(calls) => {
-                    for call in calls {
-                        self.answer(lane, call).await?.add_to(&mut screening);
-                    }
-                }
-            }
+    /// Makes the calls, one after another.
+    pub async fn call(self: &Arc<Self>, lane: Lane, calls: Vec<Call>) -> Result<Completion, EngineError> {
+        let mut answers = Vec::new();
+        for call in calls {
+            answers.push(self.answer(lane, call).await?.answers);
         }
+        Ok(Completion::Answers(answers))
     }
 
     async fn answer(self: &Arc<Self>, lane: Lane, call: Call) -> Result<Answered, EngineError> {
@@ -74,9 +67,13 @@ impl InForce {
             Some(Lanes(lanes)) => lanes[lane as usize].clone().acquire_owned().await.ok(),
             None => None,
         };
+        let shared = match (lane, &call.hook) {
+            (Lane::Reconciling, Hook::Transform(_) | Hook::Check(_)) => RECONCILING_PLUGINS.acquire().await.ok(),
+            _ => None,
+        };
         let this = self.clone();
-        // The permit goes along, since the call goes on even if the API server has stopped waiting for it.
-        let ended = tokio::task::spawn_blocking(move || (this.policies.answer(&call), drop(permit)).0).await;
+        // The permits go along, since the call goes on even if the API server has stopped waiting for it.
+        let ended = tokio::task::spawn_blocking(move || (this.policies.answer(&call), drop((permit, shared))).0).await;
         let answered = ended.map_err(|error| EngineError::Bug(error.to_string()))?;
         if let Some((policy, log)) = &answered.log {
             tracing::debug!(policy, log, "a plugin printed");

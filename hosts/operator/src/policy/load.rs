@@ -6,12 +6,13 @@ use std::time::{Duration, Instant};
 
 use aileron_runtime::EngineError;
 use aileron_runtime::policy::Loaded;
-use aileron_runtime::wit::{self, Body, Definition, Storage};
+use aileron_runtime::wit;
+use aileron_runtime::wit::policy::{Body, Definition};
 use kube::api::{DynamicObject, TypeMeta};
 use tokio::sync::oneshot;
 
 use super::in_force::{InForce, Lanes};
-use super::{Register, TICK};
+use super::{PolicyStore, TICK};
 use crate::cluster::Collection;
 use crate::operator::lock;
 
@@ -35,7 +36,7 @@ pub fn written(object: &DynamicObject) -> (Option<String>, Option<i64>) {
     (object.metadata.uid.clone(), object.metadata.generation)
 }
 
-impl Register {
+impl PolicyStore {
     /// Starts the loads that are due, takes in those that have ended, and puts the outcome in force.
     pub(super) fn catch_up(self: &Arc<Self>) {
         let objects = lock(&self.sources).policies.clone().map(Option::unwrap_or_default);
@@ -52,7 +53,7 @@ impl Register {
                 };
             }
         }
-        entries.values_mut().for_each(|entry| self.tend(entry));
+        entries.values_mut().for_each(|entry| self.advance(entry));
         if entries.values().all(|entry| entry.loading.is_none()) {
             self.loader.forget_code();
         }
@@ -94,7 +95,7 @@ impl Register {
         Ok(files.definitions.pop().ok_or_else(|| files.problems.into_iter().map(|it| it.message).collect()))
     }
 
-    fn tend(self: &Arc<Self>, entry: &mut Entry) {
+    fn advance(self: &Arc<Self>, entry: &mut Entry) {
         let code_version = self.code_version(&entry.definition);
         if code_version != entry.code_version {
             (entry.code_version, entry.loaded) = (code_version, Arc::new(Loaded::loading(&entry.definition)));
@@ -107,13 +108,13 @@ impl Register {
         entry.loading = None;
         let state = loaded.state();
         // A registry may come back, and a busy machine may have made a load miss its time limit.
-        if matches!(state, wit::State::Broken(_)) && !matches!(entry.definition.body, Body::Invalid(_)) {
+        if matches!(state, wit::policy::State::Broken(_)) && !matches!(entry.definition.body, Body::Invalid(_)) {
             entry.failures += 1;
             entry.retry_at = Some(Instant::now() + (TICK * (1 << entry.failures.min(8))).min(LONGEST_RETRY));
         }
         if state != entry.loaded.state() {
             match &state {
-                wit::State::Broken(cause) => tracing::warn!(policy = loaded.rule, "cannot be loaded: {cause}"),
+                wit::policy::State::Broken(cause) => tracing::warn!(policy = loaded.rule, "cannot be loaded: {cause}"),
                 _ => tracing::info!(policy = loaded.rule, "loaded"),
             }
             entry.loaded = Arc::new(loaded);
@@ -121,26 +122,19 @@ impl Register {
     }
 
     fn start_loading(self: &Arc<Self>, entry: &mut Entry) {
-        let (register, definition, (done, loading)) = (self.clone(), entry.definition.clone(), oneshot::channel());
+        let (store, definition, (done, loading)) = (self.clone(), entry.definition.clone(), oneshot::channel());
         (entry.loading, entry.retry_at) = (Some(loading), None);
         tokio::task::spawn_blocking(move || {
-            _ = done.send(register.loader.load(&definition, &*register));
-            register.news.notify_one();
+            _ = done.send(store.loader.load(&definition, &*register));
+            store.news.notify_one();
         });
     }
 
-    /// What can be said against a Guardrail or Plugin without code from elsewhere, which may not be there yet.
-    pub async fn mistakes_in(self: &Arc<Self>, object: String) -> Result<Vec<String>, EngineError> {
-        let definition = match self.define(object)? {
-            Ok(Definition { body: Body::Plugin(plugin), .. }) if plugin.storage != Storage::Builtin => {
-                return Ok(Vec::new());
-            }
-            Ok(definition) => definition,
-            Err(errors) => return Ok(errors),
-        };
-        let register = self.clone();
-        let loaded = tokio::task::spawn_blocking(move || register.loader.load(&definition, &*register)).await;
+    /// Why a definition cannot be loaded. It does not go into force.
+    pub async fn try_loading(self: &Arc<Self>, definition: Definition) -> Result<Vec<(String, String)>, EngineError> {
+        let store = self.clone();
+        let loaded = tokio::task::spawn_blocking(move || store.loader.load(&definition, &*register)).await;
         let loaded = loaded.map_err(|error| EngineError::Bug(error.to_string()))?;
-        Ok(loaded.problems().iter().map(|problem| problem.message.clone()).collect())
+        Ok(loaded.problems().iter().map(|problem| (String::new(), problem.message.clone())).collect())
     }
 }

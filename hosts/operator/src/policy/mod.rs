@@ -1,8 +1,9 @@
 //! The cluster's Guardrails and Plugins: watched, loaded, called and reported on.
 
+mod host;
 mod in_force;
 mod load;
-mod shelf;
+mod plugin_source;
 mod sources;
 mod status;
 
@@ -18,6 +19,7 @@ use tokio::sync::{Notify, watch};
 
 use crate::cluster::Cluster;
 use crate::operator::{Operator, lock};
+pub use host::PolicyHost;
 pub use in_force::{InForce, Lane};
 use load::Entry;
 use sources::Sources;
@@ -29,7 +31,7 @@ const TICK: Duration = Duration::from_secs(2);
 /// The index of a collection among [`crate::cluster::Collection::policies`], and an object's name.
 type Name = (usize, String);
 
-pub struct Register {
+pub struct PolicyStore {
     pub engine: Arc<Engine>,
     loader: Loader,
     plugin_dir: PathBuf,
@@ -41,9 +43,9 @@ pub struct Register {
     in_force: watch::Sender<Option<Arc<InForce>>>,
 }
 
-impl Register {
-    pub fn new(engine: Arc<Engine>, plugin_dir: PathBuf) -> Register {
-        Register {
+impl PolicyStore {
+    pub fn new(engine: Arc<Engine>, plugin_dir: PathBuf) -> PolicyStore {
+        PolicyStore {
             engine,
             loader: Loader::new(Cache::of_plugins()),
             plugin_dir,
@@ -77,7 +79,7 @@ impl Register {
         self.in_force.subscribe()
     }
 
-    /// Only for use after [`Register::wait_until_listed`].
+    /// Only for use after [`PolicyStore::wait_until_listed`].
     pub fn in_force(&self) -> Arc<InForce> {
         self.in_force.borrow().clone().unwrap_or_default()
     }

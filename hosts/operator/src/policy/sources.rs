@@ -5,7 +5,7 @@ use std::sync::Arc;
 use k8s_openapi::api::core::v1::ConfigMap;
 use kube::api::{Api, DynamicObject};
 
-use super::Register;
+use super::PolicyStore;
 use crate::cluster::{Cluster, Collection};
 use crate::mirror::{Listed, mirror};
 use crate::operator::lock;
@@ -23,17 +23,17 @@ impl Sources {
     }
 }
 
-pub fn watch_all(register: &Arc<Register>, cluster: &Cluster, namespace: &str) {
+pub fn watch_all(store: &Arc<PolicyStore>, cluster: &Cluster, namespace: &str) {
     for (index, collection) in Collection::policies().into_iter().enumerate() {
-        let register = register.clone();
+        let store = store.clone();
         tokio::spawn(mirror(cluster.api(&collection, None), collection.0.plural, move |change| {
-            change(&mut lock(&register.sources).policies[index]);
-            register.news.notify_one();
+            change(&mut lock(&store.sources).policies[index]);
+            store.news.notify_one();
         }));
     }
-    let register = register.clone();
+    let store = store.clone();
     tokio::spawn(mirror(Api::namespaced(cluster.client.clone(), namespace), "configmaps".to_owned(), move |change| {
-        change(&mut lock(&register.sources).config_maps);
-        register.news.notify_one();
+        change(&mut lock(&store.sources).config_maps);
+        store.news.notify_one();
     }));
 }

@@ -2,9 +2,13 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
-use aileron_runtime::wit::State;
+use aileron_runtime::wit::policy::State;
+use aileron_runtime::output;
+use aileron_runtime::wit::Task;
+use aileron_runtime::wit::operator::PolicyStatusTask;
+use super::{Lane, PolicyHost};
 use kube::api::DynamicObject;
 
 use super::load::written;
@@ -27,7 +31,7 @@ pub async fn report(operator: Arc<Operator>) {
         }
         for Reported { kind, object, rule, state } in policies {
             let violators = violators.remove(&rule).unwrap_or_default();
-            match write(&operator, &Collection::policies()[kind], &object, &state, &violators).await {
+            match write(&operator, &Collection::policies()[kind], &object, state, violators).await {
                 Err(error) if !error.is_conflict() => tracing::warn!(policy = rule, "{error}"),
                 _ => {}
             }
@@ -58,11 +62,12 @@ async fn write(
     operator: &Operator,
     collection: &Collection,
     object: &DynamicObject,
-    state: &State,
-    violators: &[String],
+    state: State,
+    violators: Vec<String>,
 ) -> Result<(), Error> {
-    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-    if let Some(status) = operator.engine.policy_status(&serde_json::to_string(object)?, state, violators, now)? {
+    let task = Task::PolicyStatus(PolicyStatusTask { object: serde_json::to_string(object)?, state, violators });
+    let host = PolicyHost { store: &operator.policies, in_force: &operator.policies.in_force(), lane: Lane::Reconciling };
+    if let Some(status) = output!(Status, operator.engine.run(task, &host).await?) {
         unless_gone(operator.cluster.set_status(collection, &object.metadata, serde_json::from_str(&status)?).await)?;
     }
     Ok(())

@@ -6,8 +6,9 @@ mod tls;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use aileron_runtime::EngineError;
-use aileron_runtime::wit::Reviewed;
+use aileron_runtime::output;
+use aileron_runtime::wit::Task;
+use aileron_runtime::wit::operator::Admission;
 use axum::Router;
 use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, State};
@@ -19,8 +20,8 @@ use tokio::net::TcpListener;
 use crate::args::Settings;
 use crate::error::Error;
 use crate::metrics::Metrics;
-use crate::platform::Precincts;
-use crate::policy::{Lane, Register};
+use crate::platform::Namespaces;
+use crate::policy::{InForce, Lane, PolicyHost, PolicyStore};
 pub use tls::Served;
 
 /// A review holds two versions of an object, each of up to the 3 MiB that the API server takes.
@@ -32,17 +33,17 @@ const PATIENCE: Duration = Duration::from_secs(3);
 pub async fn start(
     listener: TcpListener,
     settings: &Settings,
-    policies: Arc<Register>,
-    precincts: Arc<Precincts>,
+    policies: Arc<PolicyStore>,
+    namespaces: Arc<Namespaces>,
     metrics: Arc<Metrics>,
 ) -> Result<Arc<Served>, Error> {
     let served = Arc::new(Served::default());
     tokio::spawn(certificate::Source::new(settings).await?.keep_current(served.clone()));
-    let judge = Arc::new(Judge { policies, precincts, metrics, rules: settings.rule.clone() });
-    let of_resource = async |State(it): State<Arc<Judge>>, body: Bytes| it.answer(it.resource(&body)).await;
-    let of_policy = async |State(it): State<Arc<Judge>>, body: Bytes| it.answer(it.policy(&body)).await;
+    let webhook = Arc::new(Webhook { policies, namespaces, metrics });
+    let of_resource = async |State(webhook): State<Arc<Webhook>>, body: Bytes| webhook.answer(webhook.resource(&body)).await;
+    let of_policy = async |State(webhook): State<Arc<Webhook>>, body: Bytes| webhook.answer(webhook.policy(&body)).await;
     let router = Router::new().route("/validate", post(of_resource)).route("/validate-policy", post(of_policy));
-    let router = router.layer(DefaultBodyLimit::max(LARGEST_REVIEW)).with_state(judge);
+    let router = router.layer(DefaultBodyLimit::max(LARGEST_REVIEW)).with_state(webhook);
     tokio::spawn(axum::serve(tls::Listener::new(listener, served.clone())?, router).into_future());
     Ok(served)
 }
@@ -58,54 +59,55 @@ struct Request {
     namespace: String,
 }
 
-struct Judge {
-    policies: Arc<Register>,
-    precincts: Arc<Precincts>,
+struct Webhook {
+    policies: Arc<PolicyStore>,
+    namespaces: Arc<Namespaces>,
     metrics: Arc<Metrics>,
-    rules: Vec<String>,
 }
 
-impl Judge {
-    async fn resource(&self, body: &[u8]) -> Result<Reviewed, EngineError> {
+impl Webhook {
+    async fn resource(&self, body: &[u8]) -> Result<Admission, Error> {
         let (mut changes, deadline) = (self.policies.subscribe(), tokio::time::Instant::now() + PATIENCE);
         let namespace =
             serde_json::from_slice::<Review>(body).map(|review| review.request.namespace).unwrap_or_default();
-        let mut precincts = self.precincts.subscribe();
+        let mut namespaces = self.namespaces.subscribe();
         loop {
-            let precinct = self.precincts.of(&namespace);
+            let config = self.namespaces.of(&namespace);
             let in_force = changes.borrow_and_update().clone();
-            let review = |screening: &_| self.policies.engine.review(body, &self.rules, &precinct.document, screening);
             let reviewed = match in_force {
-                Some(in_force) => in_force.settle(Lane::Admission, review).await?.0,
-                None => Reviewed::Loading,
+                Some(in_force) => {
+                    self.run(Task::Admit((body.to_vec(), self.namespaces.validation(&config, &in_force))), &in_force).await?
+                }
+                None => Admission::Loading,
             };
             let news = async {
-                tokio::select! { _ = changes.changed() => {}, _ = precincts.changed() => {} }
+                tokio::select! { _ = changes.changed() => {}, _ = namespaces.changed() => {} }
             };
-            if reviewed != Reviewed::Loading || tokio::time::timeout_at(deadline, news).await.is_err() {
+            if reviewed != Admission::Loading || tokio::time::timeout_at(deadline, news).await.is_err() {
                 return Ok(reviewed);
             }
         }
     }
 
     /// A policy that cannot be loaded stops all that it matches, so one with a plain mistake is not let in.
-    async fn policy(&self, body: &[u8]) -> Result<Reviewed, EngineError> {
-        let errors = match self.policies.engine.policy_in_review(body)? {
-            Some(object) => self.policies.mistakes_in(object).await?,
-            None => Vec::new(),
-        };
-        self.policies.engine.answer_review(body, &errors)
+    async fn policy(&self, body: &[u8]) -> Result<Admission, Error> {
+        self.run(Task::AdmitPolicy(body.to_vec()), &Arc::default()).await
     }
 
-    async fn answer(&self, review: impl Future<Output = Result<Reviewed, EngineError>>) -> Response {
+    async fn run(&self, task: Task, in_force: &Arc<InForce>) -> Result<Admission, Error> {
+        let host = PolicyHost { store: &self.policies, in_force, lane: Lane::Admission };
+        Ok(output!(Admission, self.policies.engine.run(task, &host).await?))
+    }
+
+    async fn answer(&self, review: impl Future<Output = Result<Admission, Error>>) -> Response {
         let started = Instant::now();
         match review.await {
-            Ok(Reviewed::Answered(admission)) => {
+            Ok(Admission::Answered(admission)) => {
                 self.metrics.judged(admission.allowed, started.elapsed());
                 ([(header::CONTENT_TYPE, "application/json")], admission.response).into_response()
             }
-            Ok(Reviewed::NotAReview) => (StatusCode::BAD_REQUEST, "expected an AdmissionReview\n").into_response(),
-            Ok(Reviewed::Loading) => {
+            Ok(Admission::NotAReview) => (StatusCode::BAD_REQUEST, "expected an AdmissionReview\n").into_response(),
+            Ok(Admission::Loading) => {
                 (StatusCode::SERVICE_UNAVAILABLE, "a policy or the namespace is not loaded yet\n").into_response()
             }
             Err(error) => {

@@ -43,8 +43,8 @@ pub(super) struct Guardrail {
 }
 
 /// One resource before one guardrail after another.
-pub(super) struct Sitting<'a> {
-    call: &'a wit::Call,
+pub(super) struct CelActivation<'a> {
+    call: &'a wit::policy::Call,
     ignored: Vec<cel::Ignored>,
     /// It is looking at the resource.
     seated: Option<(Arc<Evaluator>, Instance)>,
@@ -61,10 +61,10 @@ impl Evaluator {
     /// The error has each field at fault, with the cause.
     pub fn compile<'a>(
         self: &Arc<Self>,
-        written: &'a [wit::Validation],
-    ) -> Result<Guardrail, Vec<(&'a wit::Placed, String)>> {
+        written: &'a [wit::policy::Validation],
+    ) -> Result<Guardrail, Vec<(&'a wit::policy::Field, String)>> {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        let lower = |it: &wit::Validation| cel::Validation {
+        let lower = |it: &wit::policy::Validation| cel::Validation {
             expression: it.expression.text.clone(),
             message_expression: it.message_expression.as_ref().map(|it| it.text.clone()),
             message: it.message.clone(),
@@ -112,16 +112,16 @@ impl Instance {
     }
 }
 
-impl<'a> Sitting<'a> {
-    pub fn new(call: &'a wit::Call, ignored: &[wit::Ignored]) -> Sitting<'a> {
-        let lower = |it: &wit::Ignored| cel::Ignored { route: it.route.clone(), name: it.name.clone() };
-        Sitting { call, ignored: ignored.iter().map(lower).collect(), seated: None }
+impl<'a> CelActivation<'a> {
+    pub fn new(call: &'a wit::policy::Call, ignored: &[wit::policy::Ignored]) -> CelActivation<'a> {
+        let lower = |it: &wit::policy::Ignored| cel::Ignored { route: it.route.clone(), name: it.name.clone() };
+        CelActivation { call, ignored: ignored.iter().map(lower).collect(), seated: None }
     }
 
-    pub fn evaluate(&mut self, guardrail: &Guardrail) -> Result<wit::Response, Stop> {
+    pub fn evaluate(&mut self, guardrail: &Guardrail) -> Result<wit::policy::Answer, Stop> {
         let violations = self.try_evaluate(guardrail).map_err(|error| Stop::of(&error, LIMITS))?.ok_or(Stop::Misuse)?;
-        let lift = |cel::Violation { message, path }| wit::Remark { is_warning: false, message, path };
-        Ok(wit::Response::Remarks(violations.into_iter().map(lift).collect()))
+        let lift = |cel::Violation { message, path }| wit::policy::PolicyMessage { is_warning: false, message, path };
+        Ok(wit::policy::Answer::Messages(violations.into_iter().map(lift).collect()))
     }
 
     /// A trap leaves the instance in any state, so it is only seated again after a clean return.
@@ -137,7 +137,7 @@ impl<'a> Sitting<'a> {
     }
 
     fn seat(&self, evaluator: &Arc<Evaluator>) -> wasmtime::Result<(Arc<Evaluator>, Instance)> {
-        let (wit::Call { manifest, context, .. }, mut instance) = (self.call, evaluator.take()?);
+        let (wit::policy::Call { manifest, context, .. }, mut instance) = (self.call, evaluator.take()?);
         let places = [&context.org, &context.gvc, &context.namespace].map(|it| it.as_deref().unwrap_or_default());
         restart_clock(&mut instance.store);
         instance.exports.call_look_at(&mut instance.store, manifest, places.into(), &self.ignored)?;
@@ -145,7 +145,7 @@ impl<'a> Sitting<'a> {
     }
 }
 
-impl Drop for Sitting<'_> {
+impl Drop for CelActivation<'_> {
     fn drop(&mut self) {
         if let Some((evaluator, instance)) = self.seated.take() {
             evaluator.put_back(instance);

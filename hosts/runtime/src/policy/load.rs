@@ -55,7 +55,7 @@ pub enum LoadError {
 }
 
 /// Where a host finds the code that is neither bundled nor in a registry.
-pub trait Shelf {
+pub trait PluginSource {
     /// A `path` source.
     fn file(&self, path: &str) -> Result<Vec<u8>, LoadError>;
     /// A `configMap` source.
@@ -90,29 +90,29 @@ impl Loader {
     }
 
     /// This blocks, for as long as a download and compiling take.
-    pub fn load(&self, definition: &wit::Definition, shelf: &dyn Shelf) -> Loaded {
+    pub fn load(&self, definition: &wit::policy::Definition, shelf: &dyn PluginSource) -> Loaded {
         let content = match &definition.body {
-            wit::Body::Invalid(problem) => Err(vec![problem.clone()]),
-            wit::Body::Guardrail(validations) => self.guardrail(validations),
-            wit::Body::Plugin(plugin) => self.plugin(plugin, shelf),
+            wit::policy::Body::Invalid(problem) => Err(vec![problem.clone()]),
+            wit::policy::Body::Guardrail(validations) => self.guardrail(validations),
+            wit::policy::Body::Plugin(plugin) => self.plugin(plugin, shelf),
         };
         Loaded::new(definition, content.unwrap_or_else(Content::Broken))
     }
 
-    fn guardrail(&self, validations: &[wit::Validation]) -> Result<Content, Vec<wit::Problem>> {
+    fn guardrail(&self, validations: &[wit::policy::Validation]) -> Result<Content, Vec<wit::Problem>> {
         let evaluator = started(&self.evaluator, Evaluator::new)
             .map_err(|error| Vec::from_iter(validations.first().map(|it| problem(&it.expression, "", error))))?;
         let faults = |faults: Vec<_>| faults.into_iter().map(|(at, cause)| problem(at, "", cause)).collect();
         evaluator.compile(validations).map(Content::Guardrail).map_err(faults)
     }
 
-    fn plugin(&self, plugin: &wit::Plugin, shelf: &dyn Shelf) -> Result<Content, Vec<wit::Problem>> {
+    fn plugin(&self, plugin: &wit::policy::Plugin, shelf: &dyn PluginSource) -> Result<Content, Vec<wit::Problem>> {
         let (text, in_source) = (&plugin.code.text, |error| vec![problem(&plugin.code, "", error)]);
         let code = match &plugin.storage {
-            wit::Storage::Builtin => self.bundled(text),
-            wit::Storage::Path => shelf.file(text).and_then(|wasm| self.compile(&wasm)),
-            wit::Storage::ConfigMap(key) => shelf.config_map(text, key).and_then(|wasm| self.compile(&wasm)),
-            wit::Storage::Oci => self.pull_pinned(text).and_then(|wasm| self.compile(&wasm)),
+            wit::policy::Storage::Builtin => self.bundled(text),
+            wit::policy::Storage::Path => shelf.file(text).and_then(|wasm| self.compile(&wasm)),
+            wit::policy::Storage::ConfigMap(key) => shelf.config_map(text, key).and_then(|wasm| self.compile(&wasm)),
+            wit::policy::Storage::Oci => self.pull_pinned(text).and_then(|wasm| self.compile(&wasm)),
         };
         let code = code.map_err(in_source)?;
         let limits = Limits { time: Duration::from_millis(plugin.time_ms.into()), memory: plugin.memory as usize };
@@ -205,7 +205,7 @@ fn started<T>(
     once.get_or_init(|| start().map(Arc::new).map_err(|error| format!("{error:#}"))).clone().map_err(LoadError::Start)
 }
 
-fn problem(at: &wit::Placed, below: &str, cause: impl std::fmt::Display) -> wit::Problem {
-    let message = format!("{}{below}: {cause}", at.field);
+fn problem(at: &wit::policy::Field, below: &str, cause: impl std::fmt::Display) -> wit::Problem {
+    let message = format!("{}{below}: {cause}", at.path);
     wit::Problem { severity: wit::Severity::Error, origin: at.origin.clone(), message }
 }

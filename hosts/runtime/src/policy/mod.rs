@@ -1,7 +1,7 @@
 //! Plugins and guardrails, loaded and run. Which of them to call, and what their answers mean, is the engine's to say.
 //!
 //! ```text
-//! Definition ──Loader──▶ Loaded ──▶ Policies ──screening──▶ engine
+//! Definition ──Loader──▶ Loaded ──▶ Policies ────set──────▶ engine
 //!                │                      ▲                     │
 //!      file, registry, cache            └────────calls────────┘
 //! ```
@@ -17,12 +17,14 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::sandbox::{self, Stop};
-use crate::{EngineError, Screened, wit};
+use crate::wit;
 use guardrails::Guardrail;
-pub use load::{LoadError, Loader, Shelf, read_code};
+pub use load::{LoadError, Loader, PluginSource, read_code};
 use plugin::Plugin;
 pub use plugin::{Code, Description};
 
+/// How many plugins can run at once. One more waits its turn.
+pub const MOST_PLUGIN_CALLS: usize = sandbox::MOST_AT_ONCE;
 /// After so many overruns in one batch, a policy is not called again: thousands would take hours.
 const MOST_OVERRUNS: usize = 3;
 
@@ -47,19 +49,19 @@ pub struct Policies(pub Vec<Arc<Loaded>>);
 
 /// What one call gave.
 pub struct Answered {
-    slot: usize,
-    responses: Vec<wit::Response>,
+    /// One for each policy that was called.
+    pub answers: Vec<wit::policy::Answer>,
     /// The policy's rule, and the end of what it printed, if anything.
     pub log: Option<(String, String)>,
 }
 
 impl Loaded {
     /// Stands in until [`Loader::load`] is done.
-    pub fn loading(definition: &wit::Definition) -> Loaded {
+    pub fn loading(definition: &wit::policy::Definition) -> Loaded {
         Loaded::new(definition, Content::Loading)
     }
 
-    fn new(definition: &wit::Definition, content: Content) -> Loaded {
+    fn new(definition: &wit::policy::Definition, content: Content) -> Loaded {
         Loaded { rule: definition.rule.clone(), outline: definition.outline.clone(), content }
     }
 
@@ -69,18 +71,18 @@ impl Loaded {
     }
 
     /// As the engine knows it.
-    pub fn state(&self) -> wit::State {
+    pub fn state(&self) -> wit::policy::State {
         match &self.content {
-            Content::Loading => wit::State::Loading,
+            Content::Loading => wit::policy::State::Loading,
             Content::Broken(problems) => {
-                wit::State::Broken(problems.iter().map(|it| it.message.as_str()).collect::<Vec<_>>().join("; "))
+                wit::policy::State::Broken(problems.iter().map(|it| it.message.as_str()).collect::<Vec<_>>().join("; "))
             }
             Content::Guardrail(_) => {
-                wit::State::Ready(wit::Readiness { code: String::new(), transforms: false, checks: true })
+                wit::policy::State::Ready(wit::policy::Capabilities { code: String::new(), transforms: false, checks: true })
             }
             Content::Plugin(plugin) => {
                 let Plugin { code, description: Description { transforms, checks, .. }, .. } = &**plugin;
-                wit::State::Ready(wit::Readiness {
+                wit::policy::State::Ready(wit::policy::Capabilities {
                     code: code.digest.clone(),
                     transforms: *transforms,
                     checks: *checks,
@@ -91,32 +93,14 @@ impl Loaded {
 }
 
 impl Policies {
-    /// With no answers yet.
-    pub fn screening(&self, namespace: Option<String>) -> wit::Screening {
-        let standing = |it: &Arc<Loaded>| wit::Standing { outline: it.outline.clone(), state: it.state() };
-        wit::Screening { policies: self.0.iter().map(standing).collect(), namespace, ..Default::default() }
+    /// As the engine knows them.
+    pub fn set(&self) -> wit::policy::PolicySet {
+        let describe = |loaded: &Arc<Loaded>| wit::policy::LoadedPolicy { outline: loaded.outline.clone(), state: loaded.state() };
+        wit::policy::PolicySet { policies: self.0.iter().map(describe).collect(), ..Default::default() }
     }
 
-    /// Asks the engine until it has every answer that it needs, on all cores. The answers stay in `screening`.
-    pub fn settle<T>(
-        &self,
-        screening: &mut wit::Screening,
-        mut each: impl FnMut(&wit::Call, &Answered),
-        mut ask: impl FnMut(&wit::Screening) -> Screened<T>,
-    ) -> Result<T, EngineError> {
-        loop {
-            let calls = match ask(screening)? {
-                Ok(result) => return Ok(result),
-                Err(calls) => calls,
-            };
-            for (call, answered) in calls.iter().zip(self.answer_all(&calls)) {
-                each(call, &answered);
-                answered.add_to(screening);
-            }
-        }
-    }
-
-    fn answer_all(&self, calls: &[wit::Call]) -> Vec<Answered> {
+    /// Makes the calls, on all cores.
+    pub fn answer_all(&self, calls: &[wit::policy::Call]) -> Vec<Answered> {
         let (next, overruns) = (AtomicUsize::new(0), Vec::from_iter(self.0.iter().map(|_| AtomicUsize::new(0))));
         let work = || {
             let take = || Some(next.fetch_add(1, Relaxed)).and_then(|index| Some((index, calls.get(index)?)));
@@ -135,12 +119,12 @@ impl Policies {
     }
 
     /// Makes one call, on this thread.
-    pub fn answer(&self, call: &wit::Call) -> Answered {
+    pub fn answer(&self, call: &wit::policy::Call) -> Answered {
         self.run(call, &[])
     }
 
-    fn run(&self, call: &wit::Call, overruns: &[AtomicUsize]) -> Answered {
-        let respond = |index: u32, run: &mut dyn FnMut(&Content) -> Result<wit::Response, Stop>| {
+    fn run(&self, call: &wit::policy::Call, overruns: &[AtomicUsize]) -> Answered {
+        let respond = |index: u32, run: &mut dyn FnMut(&Content) -> Result<wit::policy::Answer, Stop>| {
             let overruns = overruns.get(index as usize);
             let outcome = match self.0.get(index as usize) {
                 _ if overruns.is_some_and(|count| count.load(Relaxed) >= MOST_OVERRUNS) => Err(Stop::GivenUp),
@@ -150,37 +134,28 @@ impl Policies {
             if let (Err(Stop::Time(_)), Some(count)) = (&outcome, overruns) {
                 count.fetch_add(1, Relaxed);
             }
-            outcome.unwrap_or_else(|stop| wit::Response::Failed(stop.to_string()))
+            outcome.unwrap_or_else(|stop| wit::policy::Answer::Failed(stop.to_string()))
         };
-        let mut answered = Answered { slot: call.slot as usize, responses: Vec::new(), log: None };
+        let mut answered = Answered { answers: Vec::new(), log: None };
         match &call.hook {
-            wit::Hook::Transform(index) | wit::Hook::Check(index) => {
+            wit::policy::Hook::Transform(index) | wit::policy::Hook::Check(index) => {
                 let mut log = String::new();
-                answered.responses.push(respond(*index, &mut |content| match content {
+                answered.answers.push(respond(*index, &mut |content| match content {
                     Content::Plugin(plugin) => plugin.run(call, &mut log),
                     _ => Err(Stop::Misuse),
                 }));
                 answered.log = self.0.get(*index as usize).filter(|_| !log.is_empty()).map(|it| (it.rule.clone(), log));
             }
-            wit::Hook::Guardrails((indices, ignored)) => {
-                let mut sitting = guardrails::Sitting::new(call, ignored);
+            wit::policy::Hook::Guardrails((indices, ignored)) => {
+                let mut activation = guardrails::CelActivation::new(call, ignored);
                 let mut evaluate = |content: &Content| match content {
-                    Content::Guardrail(guardrail) => sitting.evaluate(guardrail),
+                    Content::Guardrail(guardrail) => activation.evaluate(guardrail),
                     _ => Err(Stop::Misuse),
                 };
-                answered.responses.extend(indices.iter().map(|index| respond(*index, &mut evaluate)));
+                answered.answers.extend(indices.iter().map(|index| respond(*index, &mut evaluate)));
             }
         }
         answered
     }
 }
 
-impl Answered {
-    /// Calls must be added in the order in which the engine gave them.
-    pub fn add_to(mut self, screening: &mut wit::Screening) {
-        if screening.answers.len() <= self.slot {
-            screening.answers.resize(self.slot + 1, Vec::new());
-        }
-        screening.answers[self.slot].append(&mut self.responses);
-    }
-}

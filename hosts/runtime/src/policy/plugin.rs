@@ -123,27 +123,27 @@ impl Code {
 }
 
 impl Plugin {
-    pub fn run(&self, call: &wit::Call, log: &mut String) -> Result<wit::Response, Stop> {
-        let wit::Context { org, gvc, namespace } = call.context.clone();
+    pub fn run(&self, call: &wit::policy::Call, log: &mut String) -> Result<wit::policy::Answer, Stop> {
+        let wit::policy::Context { org, gvc, namespace } = call.context.clone();
         let context = hooks::Context { org, gvc, namespace };
         let request = hooks::Request { manifest: call.manifest.clone(), context, params: self.params.clone() };
-        let lift = |hooks::Finding { severity, message, path }| wit::Remark {
+        let lift = |hooks::Finding { severity, message, path }| wit::policy::PolicyMessage {
             is_warning: severity == hooks::Severity::Warning,
             message,
             path,
         };
         let response = self.code.call(self.limits, Some(log).filter(|_| !call.is_secret), |hooks, store| {
             Ok(match call.hook {
-                wit::Hook::Transform(_) => (hooks.call_transform(store, &request)?)
-                    .map(|changed| changed.map_or(wit::Response::Remarks(Vec::new()), wit::Response::Changed)),
+                wit::policy::Hook::Transform(_) => (hooks.call_transform(store, &request)?)
+                    .map(|changed| changed.map_or(wit::policy::Answer::Messages(Vec::new()), wit::policy::Answer::Changed)),
                 _ => (hooks.call_check(store, &request)?)
-                    .map(|findings| wit::Response::Remarks(findings.into_iter().map(lift).collect())),
+                    .map(|findings| wit::policy::Answer::Messages(findings.into_iter().map(lift).collect())),
             })
         });
         let most = call.manifest.len() + MOST_GROWTH;
         let size = match &response {
-            Ok(wit::Response::Changed(text) | wit::Response::Failed(text)) => text.len(),
-            Ok(wit::Response::Remarks(all)) => {
+            Ok(wit::policy::Answer::Changed(text) | wit::policy::Answer::Failed(text)) => text.len(),
+            Ok(wit::policy::Answer::Messages(all)) => {
                 all.iter().map(|it| size_of_val(it) + it.message.len() + it.path.len()).sum()
             }
             Err(stop) => stop.to_string().len(),

@@ -5,70 +5,67 @@ mod table;
 use std::path::Path;
 use std::process::ExitCode;
 
-use aileron_client::{Client, Settings};
-use aileron_runtime::wit::run::{Deployment, Intent, Options, Status};
-use aileron_runtime::{Conversation, wit};
+use aileron_client::Settings;
+use aileron_runtime::output;
+use aileron_runtime::wit::command::{Deployment, HistoryTask, Intent, Options};
+use aileron_runtime::wit::report::Status;
+use aileron_runtime::wit::{self, Task};
 
-use crate::args::{Change, Format, Listing, Pace, ReleaseCommand, Rollback, Uninstall, Upgrade, Values, Writing};
+use super::change;
+use crate::args::{Change, Format, Listing, ReleaseCommand, Rollback, Uninstall, Upgrade, Values, Writing};
 use crate::charts::{self, Chart};
+use crate::console::{Api, Console};
 use crate::error::Error;
 use crate::files::{Files, Manifests};
-use crate::job::{self, Job};
-use crate::report::{self, Entry, Tense};
-use crate::session::{self, Need, Session};
-use crate::terminal;
+use crate::session::{self, Session};
+use crate::{report, terminal};
 
-pub async fn run(command: ReleaseCommand) -> Result<ExitCode, Error> {
+pub fn run(command: ReleaseCommand) -> Result<ExitCode, Error> {
     let settings = |change: &Change| session::settings(change.remote.context.clone(), Path::new("-"));
     match command {
         ReleaseCommand::Install(deploy) => {
             let upgrade =
                 Upgrade { install: true, reuse_values: false, reset_values: false, regenerate: false, deploy };
-            deploy_chart(upgrade, false).await
+            deploy_chart(upgrade, false)
         }
-        ReleaseCommand::Upgrade(upgrade) => deploy_chart(upgrade, true).await,
+        ReleaseCommand::Upgrade(upgrade) => deploy_chart(upgrade, true),
         ReleaseCommand::Rollback(Rollback { change, revision, regenerate, writing }) => {
             let mut settings = settings(&change)?;
             // A revision names its own GVCs.
             settings.gvc = None;
             let recalled = Manifests::new("-".into(), wit::Source { name: String::new(), bytes: Vec::new() });
-            carry_out(Intent::Rollback(revision), Some(recalled), settings, change, writing, regenerate).await
+            carry_out(Intent::Rollback(revision), Some(recalled), settings, change, writing, regenerate)
         }
         ReleaseCommand::Uninstall(Uninstall { change, take_over }) => {
             let writing = Writing { take_over, ..Writing::default() };
-            carry_out(Intent::Uninstall, None, settings(&change)?, change, writing, false).await
+            carry_out(Intent::Uninstall, None, settings(&change)?, change, writing, false)
         }
-        ReleaseCommand::List(listing) => show(None, listing).await,
-        ReleaseCommand::History { name, listing } => show(Some(name), listing).await,
+        ReleaseCommand::List(listing) => show(None, listing),
+        ReleaseCommand::History { name, listing } => show(Some(name), listing),
     }
 }
 
 /// One release's revisions, or the last of each.
-async fn show(name: Option<String>, Listing { output, context }: Listing) -> Result<ExitCode, Error> {
+fn show(name: Option<String>, Listing { output, context }: Listing) -> Result<ExitCode, Error> {
     let settings = session::settings(context, Path::new("-"))?;
     let org = settings.org.as_ref().map(|org| org.value.clone()).unwrap_or_default();
-    let (engine, client) = (session::engine()?, Client::new(settings.connection()?)?);
-    let conversation = Conversation { engine, client: &client, concurrency: Pace::default().concurrency.into() };
-    match name {
-        Some(name) => table::print(&conversation.history(&org, &name).await?, output, table::HISTORY),
-        None => table::print(&conversation.list(&org).await?, output, table::RELEASES),
-    }
+    let columns = if name.is_some() { table::HISTORY } else { table::RELEASES };
+    let console = Console { api: Api::for_reading(settings)?, ..Console::default() };
+    table::print(&output!(Revisions, console.run(Task::History(HistoryTask { org, release: name }))?), output, columns)
 }
 
-async fn deploy_chart(args: Upgrade, upgrade: bool) -> Result<ExitCode, Error> {
+fn deploy_chart(args: Upgrade, upgrade: bool) -> Result<ExitCode, Error> {
     let deploy = args.deploy;
     let settings = session::settings(deploy.change.remote.context.clone(), &charts::anchor(&deploy.chart))?;
-    let mut job = charts::job(Some(deploy.change.name.clone()), &settings)?;
-    job.namespace.clone_from(&deploy.writing.policy.namespace);
-    let chart = Some(Box::new(Chart::open(&deploy.chart, &deploy.flags, job)?));
+    let job = charts::job(Some(deploy.change.name.clone()), deploy.writing.policy.namespace.clone(), &settings)?;
+    let manifests = Manifests::of_chart(&deploy.chart, Chart::open(&deploy.chart, &deploy.flags, job)?);
     let reuses_values = args.reuse_values || !args.reset_values && deploy.flags.values == Values::default();
     let intent = Intent::Deploy(Deployment { install: args.install, upgrade, reuses_values });
-    let manifests = Manifests { chart, ..charts::manifests(&deploy.chart) };
-    carry_out(intent, Some(manifests), settings, deploy.change, deploy.writing, args.regenerate).await
+    carry_out(intent, Some(manifests), settings, deploy.change, deploy.writing, args.regenerate)
 }
 
 /// The engine has `manifests` filled in, once it has read the release's history.
-async fn carry_out(
+fn carry_out(
     intent: Intent,
     manifests: Option<Manifests>,
     settings: Settings,
@@ -76,8 +73,8 @@ async fn carry_out(
     Writing { wait, take_over, description, history_max, outputs, rules, policy }: Writing,
     regenerates: bool,
 ) -> Result<ExitCode, Error> {
-    let open = |manifests| Session::over(Files::of(manifests)?, settings.clone(), Need::OrgAndGvc, Some(policy));
-    let input = manifests.map(open).transpose()?.map(|session| (session, rules));
+    let files = manifests.map(Files::of).transpose()?.unwrap_or_default();
+    let (input, console) = Session::over(files, settings.clone(), Some(policy))?.into_input(rules)?;
     let (preview, deletes_data, most_revisions) = (dry_run, prune_volume_sets, history_max);
     let options = Options {
         preview,
@@ -91,15 +88,16 @@ async fn carry_out(
         ..Options::default()
     };
     let (is_uninstall, release) = (intent == Intent::Uninstall, Some(name.clone()));
-    let mut outcome =
-        Job { intent, release, options, pace: remote.pace, settings, input, outputs, format: output }.run().await?;
+    let console = Console { shows_plan: output == Format::Text, ..console };
+    let mut outcome = change::Change { intent, release, options, pace: remote.pace, settings, outputs }.run(input, console)?;
 
-    if let Some(mut entries) = outcome.entries.take().map(report::entries) {
-        if output == Format::Text && !outcome.is_plan {
-            entries.iter_mut().for_each(Entry::forget_changes);
+    // The plan was just shown.
+    if output == Format::Text && !outcome.is_plan {
+        for entry in outcome.entries.iter_mut().flatten() {
+            entry.changes.clear();
         }
-        report::print(&entries, output, if outcome.is_plan { Tense::Planned } else { Tense::Done })?;
     }
+    report::print_outcome(&outcome, output)?;
     match (outcome.status, outcome.revision) {
         _ if outcome.error.is_some() || outcome.is_plan => {}
         (Status::Succeeded, None) => terminal::say(format_args!("Release {name} is up to date.")),
@@ -110,5 +108,5 @@ async fn carry_out(
         }
         _ => terminal::error(format_args!("release {name} is not done; running the command again carries on")),
     }
-    Ok(job::conclude(&outcome))
+    Ok(change::conclude(&outcome))
 }

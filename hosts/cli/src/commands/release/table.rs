@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use aileron_runtime::wit::Revision;
+use aileron_runtime::wit::report::Revision;
 use serde_json::{Value, json};
 
 use crate::args::TableFormat;

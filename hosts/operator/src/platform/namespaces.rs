@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 
 use aileron_runtime::Engine;
-use aileron_runtime::wit::{House, Precinct};
+use aileron_runtime::wit::operator::{OperatorConfig, NamespaceConfig, ValidationConfig};
 use kube::api::DynamicObject;
 use serde_json::json;
 use tokio::sync::{Notify, watch};
@@ -12,26 +12,27 @@ use tokio::sync::{Notify, watch};
 use crate::cluster::{Cluster, Collection};
 use crate::error::Error;
 use crate::mirror::{Listed, mirror};
+use crate::policy::InForce;
 use crate::operator::{Operator, lock};
 
 /// By namespace, each with the object that it was made from. One that stays the same keeps its address.
-type Known = Arc<HashMap<String, (Arc<DynamicObject>, Arc<Precinct>)>>;
+type Known = Arc<HashMap<String, (Arc<DynamicObject>, Arc<NamespaceConfig>)>>;
 
-pub struct Precincts {
-    pub house: House,
+pub struct Namespaces {
+    pub config: OperatorConfig,
     engine: Arc<Engine>,
-    unknown: Arc<Precinct>,
+    unknown: Arc<NamespaceConfig>,
     /// Namespaces, and ProviderConfigs.
     sources: Mutex<[Listed<DynamicObject>; 2]>,
     news: Notify,
     known: watch::Sender<Option<Known>>,
 }
 
-impl Precincts {
-    pub fn new(engine: Arc<Engine>, house: House) -> Result<Precincts, Error> {
-        let unknown = Arc::new(engine.precinct_of(&house, None, &[])?.map_err(Error::Settings)?);
-        Ok(Precincts {
-            house,
+impl Namespaces {
+    pub fn new(engine: Arc<Engine>, config: OperatorConfig) -> Result<Namespaces, Error> {
+        let unknown = Arc::new(engine.configure_namespace(&config, None, &[])?.map_err(Error::Settings)?);
+        Ok(Namespaces {
+            config,
             engine,
             unknown,
             sources: Mutex::default(),
@@ -56,21 +57,21 @@ impl Precincts {
             let (providers, before) = (self.providers(), self.known.borrow().clone().unwrap_or_default());
             let are_same = providers == std::mem::replace(&mut last_providers, providers.clone());
             let refresh = |(name, object): (String, Arc<DynamicObject>)| {
-                let precinct = match before.get(&name) {
-                    Some((old, precinct)) if are_same && Arc::ptr_eq(old, &object) => precinct.clone(),
+                let namespace_config = match before.get(&name) {
+                    Some((old, namespace_config)) if are_same && Arc::ptr_eq(old, &object) => namespace_config.clone(),
                     old => {
                         let new = self.make(&object, &providers);
                         old.map(|(_, it)| it.clone()).filter(|old| *old == new).unwrap_or(new)
                     }
                 };
-                (name, (object, precinct))
+                (name, (object, namespace_config))
             };
             self.known.send_replace(Some(Arc::new(namespaces.into_iter().map(refresh).collect())));
         }
     }
 
-    fn make(&self, namespace: &DynamicObject, providers: &[String]) -> Arc<Precinct> {
-        let made = self.engine.precinct_of(&self.house, Some(&json!(namespace).to_string()), providers);
+    fn make(&self, namespace: &DynamicObject, providers: &[String]) -> Arc<NamespaceConfig> {
+        let made = self.engine.configure_namespace(&self.config, Some(&json!(namespace).to_string()), providers);
         made.inspect_err(|error| tracing::error!("{error}"))
             .ok()
             .and_then(Result::ok)
@@ -85,8 +86,14 @@ impl Precincts {
         lock(&self.sources)[1].iter().flatten().map(brief).collect()
     }
 
-    pub fn of(&self, namespace: &str) -> Arc<Precinct> {
+    pub fn of(&self, namespace: &str) -> Arc<NamespaceConfig> {
         self.known.borrow().as_ref().and_then(|known| known.get(namespace)).map_or(&self.unknown, |(_, it)| it).clone()
+    }
+
+    /// What the objects of a namespace are held to.
+    pub fn validation(&self, namespace: &NamespaceConfig, policies: &InForce) -> ValidationConfig {
+        let (rules, namespace) = (self.config.rules.clone(), namespace.document.clone());
+        ValidationConfig { rules, namespace, policies: policies.set.clone() }
     }
 
     pub fn subscribe(&self) -> watch::Receiver<Option<Known>> {
@@ -98,11 +105,11 @@ impl Precincts {
     }
 }
 
-/// After each change of a precinct, has the objects in it looked at again.
+/// After each change of a namespace_config, has the objects in it looked at again.
 pub async fn recheck_objects(operator: Arc<Operator>, mut changes: watch::Receiver<Option<Known>>, mut before: Known) {
     while changes.changed().await.is_ok() {
         let now = changes.borrow_and_update().clone().unwrap_or_default();
-        let earlier = |name: &String| before.get(name).map(|(_, precinct)| precinct);
+        let earlier = |name: &String| before.get(name).map(|(_, namespace_config)| namespace_config);
         let changed: HashSet<&String> = now
             .iter()
             .filter(|(name, (_, it))| earlier(name).is_none_or(|old| !Arc::ptr_eq(old, it)))
@@ -119,7 +126,7 @@ pub async fn recheck_objects(operator: Arc<Operator>, mut changes: watch::Receiv
             .map(|it| it.0.clone())
             .collect();
         for key in keys {
-            operator.resurvey(&key);
+            operator.resummarize(&key);
             tokio::task::yield_now().await;
         }
         before = now;

@@ -3,13 +3,17 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use aileron_runtime::output;
+use aileron_runtime::wit::Task;
+use aileron_runtime::wit::policy::Answer;
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep_until};
 
 use crate::operator::Operator;
-use crate::policy::Lane;
-use crate::reconcile::Reconcile;
-use crate::store::{Entry, Key, Wake};
+use crate::error::Error;
+use crate::policy::{InForce, Lane, PolicyHost};
+use crate::reconcile::{self, Reconcile};
+use crate::store::{Entry, Key, Objects, Wake};
 
 const LONGEST_RETRY: Duration = Duration::from_secs(30);
 
@@ -59,9 +63,7 @@ async fn turn(
     };
     // Before it takes one of its org's places, so that a slow plugin only holds up what it matches.
     let policies = operator.policies.in_force();
-    let subject = objects.subject(&operator.cluster_id, &operator.settings.rule);
-    let screened = policies.settle(Lane::Reconciling, |screening| operator.engine.screen(&subject, screening)).await;
-    drop(subject);
+    let answers = evaluate(operator, &objects, &policies).await;
     // An edit that comes while routine work is queued takes the object out of that queue.
     let routine = tokio::select! {
         biased;
@@ -76,12 +78,12 @@ async fn turn(
     let _work = operator.work.read().await;
     inbox.has_changed().ok()?;
 
-    if !Arc::ptr_eq(&objects.precinct, &operator.precincts.of(&key.namespace)) {
-        operator.resurvey(key);
+    if !Arc::ptr_eq(&objects.namespace_config, &operator.namespaces.of(&key.namespace)) {
+        operator.resummarize(key);
         return Some(());
     }
 
-    let mut reconcile = {
+    let (reconcile, observed) = {
         let store = operator.store();
         let entry = store.get(key)?;
         // An edit while it waited may have moved it to another org or resource, whose turn this is not. And the
@@ -94,14 +96,15 @@ async fn turn(
         }
         let mut wake = entry.take_wake();
         wake.nudged |= carried.failures > 0;
-        Reconcile::new(operator, &org, key, entry, &store, wake, carried.memory.take())
+        let observed = reconcile::observe(operator, &org, key, entry, &store, wake, carried.memory.take());
+        (Reconcile::new(operator, &org, key, &policies, entry.objects.clone()), observed)
     };
     let started = Instant::now();
     // Boxed, so that the thousands of turns that wait for a place stay small.
-    let (reason, pause) = match Box::pin(async { reconcile.run(&screened?.1).await }).await {
+    let (reason, pause) = match Box::pin(async { reconcile.run(answers?, observed).await }).await {
         Ok(plan) => {
             (carried.failures, carried.memory) = (0, Some(plan.memory));
-            (plan.reason, plan.again_after_ms.map(|ms| Duration::from_millis(ms.into())))
+            (plan.reason, plan.requeue_after_ms.map(|ms| Duration::from_millis(ms.into())))
         }
         Err(error) => {
             if !error.is_conflict() {
@@ -113,10 +116,20 @@ async fn turn(
     };
     tracing::debug!(object = %key, reason, "reconciled");
     operator.metrics.reconciled(&key.kind.kind, &reason, started.elapsed());
-    carried.handled = Some(reconcile.objects.versions());
+    carried.handled = Some(reconcile.objects().versions());
     let pause = pause.or_else(|| own_interval(operator, operator.store().get(key)?));
     carried.due = pause.map(|pause| Instant::now() + pause.mul_f64(1.0 + fastrand::f64() / 10.0));
     Some(())
+}
+
+/// What the policies say of an object.
+async fn evaluate(operator: &Operator, objects: &Objects, in_force: &Arc<InForce>) -> Result<Vec<Vec<Answer>>, Error> {
+    if in_force.set.policies.is_empty() {
+        return Ok(Vec::new());
+    }
+    let host = PolicyHost { store: &operator.policies, in_force, lane: Lane::Reconciling };
+    let task = Task::EvaluatePolicies(operator.watched(objects, in_force));
+    Ok(output!(Answers, Box::pin(operator.engine.run(task, &host)).await?))
 }
 
 /// For a settled object that its org's lists leave out.

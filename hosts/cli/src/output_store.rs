@@ -4,14 +4,14 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use aileron_runtime::wit;
 use serde_json::{Value, json};
 
 const FORMAT_VERSION: u32 = 1;
 
-pub struct Folder(pub PathBuf);
+#[derive(Default)]
+pub struct OutputStore(pub PathBuf);
 
-impl Folder {
+impl OutputStore {
     /// A new file with a name of its own, so that no earlier value is overwritten.
     fn create(&self, prefix: &str) -> io::Result<tempfile::NamedTempFile> {
         let create = || {
@@ -31,10 +31,10 @@ impl Folder {
     }
 
     /// Stores a JSON value, and says where.
-    pub fn store(&self, id: &wit::Identity, value: &str) -> io::Result<String> {
+    pub fn store(&self, link: &str, value: &str) -> io::Result<String> {
         let record =
-            json!({"version": FORMAT_VERSION, "link": id.link, "value": serde_json::from_str::<Value>(value)?});
-        let mut file = self.create(&format!("{}.", id.link.trim_start_matches("/org/").replace('/', ".")))?;
+            json!({"version": FORMAT_VERSION, "link": link, "value": serde_json::from_str::<Value>(value)?});
+        let mut file = self.create(&format!("{}.", link.trim_start_matches("/org/").replace('/', ".")))?;
         writeln!(file, "{record:#}")?;
         file.as_file().sync_all()?;
         let (_, path) = file.keep()?;

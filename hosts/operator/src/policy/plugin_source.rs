@@ -3,14 +3,14 @@
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use aileron_runtime::policy::{LoadError, Shelf, read_code};
-use aileron_runtime::wit::{Body, Definition, Storage};
+use aileron_runtime::policy::{LoadError, PluginSource, read_code};
+use aileron_runtime::wit::policy::{Body, Definition, Storage};
 use k8s_openapi::api::core::v1::ConfigMap;
 
-use super::Register;
+use super::PolicyStore;
 use crate::operator::lock;
 
-impl Register {
+impl PolicyStore {
     /// Changes when the code that a definition names may have.
     pub(super) fn code_version(&self, definition: &Definition) -> Option<String> {
         let Body::Plugin(plugin) = &definition.body else { return None };
@@ -37,7 +37,7 @@ impl Register {
     }
 }
 
-impl Shelf for Register {
+impl PluginSource for PolicyStore {
     fn file(&self, path: &str) -> Result<Vec<u8>, LoadError> {
         read_code(&self.inside_folder(path)?)
     }

@@ -1,0 +1,144 @@
+//! The CLI as a job's host: it sends requests, renders charts, calls policies, and shows what the engine has to say.
+
+use std::cell::{OnceCell, RefCell};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use aileron_client::{Client, Settings};
+use aileron_runtime::wit::report::Notice;
+use aileron_runtime::wit::{Completion, Effect, Output, Task};
+use aileron_runtime::{EngineError, Host, json_schema, stop_signal};
+use tokio::runtime::Builder;
+use tokio::sync::Notify;
+
+use crate::charts::Charts;
+use crate::engine::engine;
+use crate::error::Error;
+use crate::output_store::OutputStore;
+use crate::policy::LoadedPolicies;
+use crate::progress::Progress;
+use crate::report::{self, RunMode};
+use crate::{findings, terminal};
+
+#[derive(Default)]
+pub struct Console {
+    /// For a job that sends requests.
+    pub api: Option<Api>,
+    pub charts: RefCell<Charts>,
+    pub policies: RefCell<LoadedPolicies>,
+    /// For `aileron test`: the file of cases, which the paths in it are relative to.
+    pub suite: PathBuf,
+    pub outputs: OutputStore,
+    pub progress: RefCell<Progress>,
+    /// A release command's plan is printed before it is carried out.
+    pub shows_plan: bool,
+    /// Findings get one line each, for a log of which little is seen.
+    pub is_terse: bool,
+}
+
+pub struct Api {
+    settings: Settings,
+    client: OnceCell<Client>,
+    /// With this, an interrupt after the first request ends the work under way, and not the process.
+    interrupt: Option<Arc<Notify>>,
+}
+
+impl Api {
+    pub fn for_reading(settings: Settings) -> Result<Option<Api>, Error> {
+        Ok(Some(Api { client: Client::new(settings.connection()?)?.into(), settings, interrupt: None }))
+    }
+
+    /// It logs in with the first request, so that lint has its say without a token.
+    pub fn for_writing(settings: Settings) -> Option<Api> {
+        Some(Api { settings, client: OnceCell::new(), interrupt: Some(Arc::default()) })
+    }
+
+    fn client(&self) -> Result<&Client, Error> {
+        if let Some(client) = self.client.get() {
+            return Ok(client);
+        }
+        let client = Client::new(self.settings.connection()?)?;
+        if let Some(interrupt) = self.interrupt.clone() {
+            tokio::spawn(watch_signals(interrupt));
+        }
+        Ok(self.client.get_or_init(|| client))
+    }
+}
+
+impl Console {
+    /// Only a job that uses the network pays for starting threads.
+    pub fn run(self, task: Task) -> Result<Output, Error> {
+        let runtime = match self.api {
+            Some(_) => Builder::new_multi_thread().enable_all().build(),
+            None => Builder::new_current_thread().build(),
+        };
+        let runtime = runtime.map_err(|cause| Error::Start { what: "threads".to_owned(), cause })?;
+        runtime.block_on(engine()?.run(task, &self))
+    }
+}
+
+impl Host for Console {
+    type Error = Error;
+
+    async fn perform(&self, effect: Effect) -> Result<Completion, Error> {
+        let failed = |error: &dyn std::error::Error| Completion::Failed(error.to_string());
+        Ok(match (effect, &self.api) {
+            (Effect::Api(request), Some(api)) => {
+                let on_read = |count| self.progress.borrow().read(count);
+                Completion::Reply(aileron_runtime::send(api.client()?, request, on_read).await)
+            }
+            (Effect::Render(request), _) => {
+                self.charts.borrow_mut().render(request).map_or_else(|error| failed(&error), Completion::Rendered)
+            }
+            (Effect::CallPolicies(calls), _) => Completion::Answers(self.policies.borrow().call(&calls)),
+            (Effect::LoadPolicies(paths), _) => {
+                let paths: Vec<_> = paths.iter().map(|path| crate::project::beside(&self.suite, path)).collect();
+                let mut policies = self.policies.borrow_mut();
+                policies.load(&paths)?;
+                Completion::Policies(policies.set())
+            }
+            (Effect::CheckSchema((schema, value)), _) => json_schema::check_text(schema.as_bytes(), &value)
+                .map_or_else(Completion::Failed, Completion::Mistakes),
+            (Effect::PrepareOutput, _) => {
+                self.outputs.prepare().map_or_else(|error| failed(&error), |()| Completion::Stored(String::new()))
+            }
+            (Effect::StoreOutput((link, value)), _) => {
+                self.outputs.store(&link, &value).map_or_else(|error| failed(&error), Completion::Stored)
+            }
+            _ => return Err(EngineError::Bug("a command asked for what the CLI does not do".to_owned()).into()),
+        })
+    }
+
+    fn show(&self, notice: Notice) {
+        let mut progress = self.progress.borrow_mut();
+        match notice {
+            Notice::Stage((activity, total)) => progress.begin(activity, total),
+            Notice::Waiting((title, reason)) => progress.waiting(&title, &reason),
+            Notice::Finished(title) => progress.finished(&title),
+            Notice::Warning(text) => progress.aside(|| terminal::warning(text)),
+            Notice::Problems(problems) => progress.aside(|| terminal::problems(&problems)),
+            Notice::Findings(findings) => progress.aside(|| findings::tell(&findings, self.is_terse)),
+            // If standard output is broken, printing the result tells of it.
+            Notice::Plan(entries) if self.shows_plan => {
+                progress.aside(|| _ = report::print(&entries, crate::args::Format::Text, RunMode::Plan));
+            }
+            Notice::Plan(_) => {}
+        }
+    }
+
+    async fn interrupted(&self) {
+        match self.api.as_ref().and_then(|api| api.interrupt.as_ref()) {
+            Some(interrupt) => interrupt.notified().await,
+            None => std::future::pending().await,
+        }
+    }
+}
+
+/// The first signal lets requests under way finish, and the summary print. The second does not wait.
+async fn watch_signals(interrupt: Arc<Notify>) {
+    stop_signal().await;
+    terminal::say("Stopping once the requests under way are done. Interrupt again to stop now.");
+    interrupt.notify_one();
+    stop_signal().await;
+    std::process::exit(1);
+}

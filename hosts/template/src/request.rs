@@ -1,0 +1,75 @@
+//! The engine's render requests, in the renderer's terms.
+
+use aileron_runtime::wit::Source;
+use aileron_runtime::wit::chart::{
+    ChartSource, EarlierValues, Pin, ReleaseChart, RemoteChart, RenderRequest, RenderedChart, TemplateLines,
+};
+
+use crate::place::Place;
+use crate::{CATALOG, Renderer, Found, Loaded, TemplateError, wit};
+
+impl Renderer {
+    /// The chart of a Release, and its values. It is never a path, since whoever wrote the Release may not be whoever
+    /// runs this.
+    pub fn load_release(&self, chart: ReleaseChart) -> Result<(Loaded, wit::Job), TemplateError> {
+        let ReleaseChart { source, name, namespace, value_files, literals, org, gvc, now } = chart;
+        let found = match source {
+            ChartSource::Archive(bytes) => Found::archive("the chart".to_owned(), bytes),
+            ChartSource::Remote(RemoteChart { repository, name, version }) => {
+                let place = Place::in_repository(repository.as_deref().unwrap_or(CATALOG), &name, &self.options)?;
+                self.find(&place, &version)?
+            }
+        };
+        let value_files = value_files.into_iter().map(|file| wit::File { path: file.name, bytes: file.bytes }).collect();
+        let assignments = assign(wit::Flag::Literal, literals).collect();
+        let (name, now) = (Some(name), now.saturating_mul(1_000_000_000));
+        Ok((found.into(), wit::Job { name, namespace, value_files, assignments, org, gvc, now, ..wit::Job::default() }))
+    }
+
+    /// Renders the chart with the user's job, changed as the engine asks.
+    pub fn render_as(
+        &self,
+        chart: &mut Loaded,
+        users: &wit::Job,
+        request: RenderRequest,
+    ) -> Result<RenderedChart, TemplateError> {
+        let EarlierValues { values, files, assignments, texts } = request.earlier;
+        let file = |text: String| wit::File { path: "the release's values".to_owned(), bytes: text.into() };
+        let pin = |pin| match pin {
+            Pin::Value(value) => wit::Pin::Value(value),
+            Pin::Seed(seed) => wit::Pin::Seed(seed),
+        };
+        let mut job = wit::Job {
+            earlier_values: values,
+            earlier_files: files.into_iter().map(file).collect(),
+            earlier_assignments: assign(wit::Flag::Typed, assignments).chain(assign(wit::Flag::Text, texts)).collect(),
+            gvc: request.gvc.or(users.gvc.clone()),
+            seed: request.seed,
+            pins: request.pins.into_iter().map(|given| given.map(pin)).collect(),
+            is_decoy: request.is_decoy,
+            ..users.clone()
+        };
+        if request.is_trial {
+            (job.value_files, job.assignments) = Default::default();
+        }
+        let wit::Rendered { text, sources, notes, uses_clock, draws, provenance, .. } = self.render(chart, job)?;
+        let lines = |wit::Source { file, first_line, lines }| TemplateLines { file, first_line, lines };
+        let source = |file: &wit::File| Source { name: file.path.clone(), bytes: file.bytes.clone() };
+        Ok(RenderedChart {
+            text,
+            templates: sources.into_iter().map(lines).collect(),
+            draws,
+            uses_clock,
+            notes,
+            metadata: provenance.metadata,
+            chart_values: provenance.defaults,
+            values: provenance.values,
+            value_files: users.value_files.iter().map(source).collect(),
+            scope: serde_json::json!([users.name, users.namespace, users.org, users.gvc]).to_string(),
+        })
+    }
+}
+
+fn assign(flag: wit::Flag, texts: Vec<String>) -> impl Iterator<Item = wit::Assignment> {
+    texts.into_iter().map(move |text| wit::Assignment { flag, text })
+}
