@@ -1,48 +1,55 @@
-# Everything is built with the release profile and for the whole workspace, so that wasmtime is compiled once.
+# `demo`, `test` and `lint` use the dev profile, which is quick to build. `build`, and so `install`, `dist` and `bench`,
+# use the release profile, which is quick to run.
 CARGO := scripts/with-rust cargo
-BUILD := --release --workspace --locked
-BIN := $(abspath $(or $(CARGO_TARGET_DIR),target))/release
-
-.PHONY: build install dist demo test test-outside-data lint bench generate
-
-build:
-	$(CARGO) build $(BUILD)
-
+TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
 PREFIX ?= $(HOME)/.local
-install: build
-	mkdir -p "$(PREFIX)/bin"
-	install -m 755 "$(BIN)/aileron" "$(BIN)/aileron-operator" "$(PREFIX)/bin/"
 
-dist: build
-	scripts/with-test-programs scripts/dist "$(BIN)" dist
+.PHONY: cli demo dev test test-outside-data lint generate build install dist bench
 
-demo: build
-	@PATH="$(BIN):$$PATH" aileron sandbox -- scripts/demo
+cli:
+	$(CARGO) build --locked -p aileron
 
-test: build
-	scripts/with-test-programs $(CARGO) test $(BUILD) --no-fail-fast
+demo: cli
+	@PATH="$(TARGET)/debug:$$PATH" aileron sandbox -- scripts/demo
 
-test-outside-data: build
-	scripts/with-test-programs scripts/test-outside-data $(CARGO) test $(BUILD) --test e2e --
+# With the tests' own packages, so that every library has one set of features and is compiled once.
+dev:
+	$(CARGO) build --locked --workspace --bins --tests
+
+test: dev
+	scripts/with-test-programs $(CARGO) test --locked --workspace --no-fail-fast
+
+test-outside-data: dev
+	scripts/with-test-programs scripts/test-outside-data $(CARGO) test --locked --workspace --test e2e --
 
 lint:
 	$(CARGO) fmt --all --check
-	$(CARGO) clippy $(BUILD) --all-targets -- -D warnings
+	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
 	$(CARGO) clippy --locked -p aileron-component -p aileron-cel-component -p aileron-chart-component -p unruly --target wasm32-unknown-unknown -- -D warnings
 	scripts/with-test-programs scripts/lint-templates
 	scripts/with-test-programs actionlint integrations/github/*.yaml .github/workflows/*.yaml
 	scripts/with-test-programs scripts/with-rust cargo-deny --locked check licenses bans sources
 	shellcheck --external-sources .ci/run scripts/*
 
+generate: cli
+	"$(TARGET)/debug/aileron" crds > charts/aileron-operator/crds.yaml
+	"$(TARGET)/debug/aileron" explain --markdown > docs/rules.md
+
+build:
+	$(CARGO) build --locked --release -p aileron -p aileron-operator -p aileron-tests
+
+install: build
+	mkdir -p "$(PREFIX)/bin"
+	install -m 755 "$(TARGET)/release/aileron" "$(TARGET)/release/aileron-operator" "$(PREFIX)/bin/"
+
+dist: build
+	scripts/with-test-programs scripts/dist "$(TARGET)/release" dist
+
 bench: build
 ifneq ($(filter simulation,$(or $(ONLY),simulation)),)
-	AILERON_HISTORIES=100000 $(CARGO) test $(BUILD) --test simulation -- --nocapture
+	AILERON_HISTORIES=100000 $(CARGO) test --locked --release -p aileron-commands --test simulation -- --nocapture
 endif
 ifneq ($(ONLY),simulation)
-	$(CARGO) build --locked --profile component -p aileron-engine --example lint
-	scripts/with-test-programs scripts/with-rust "$(BIN)/aileron-bench" $(filter-out simulation,$(ONLY))
+	$(CARGO) build --locked --profile component -p aileron-commands --example lint
+	scripts/with-test-programs scripts/with-rust "$(TARGET)/release/aileron-bench" $(filter-out simulation,$(ONLY))
 endif
-
-generate: build
-	"$(BIN)/aileron" crds > charts/aileron-operator/crds.yaml
-	"$(BIN)/aileron" explain --markdown > docs/rules.md

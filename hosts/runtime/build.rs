@@ -1,5 +1,5 @@
-//! Builds the engine, the guardrails' evaluator, the charts' renderer and the bundled plugins for wasm, wraps each as a component and
-//! compiles that to machine code, for the library to embed.
+//! Builds the engine, the guardrails' evaluator, the charts' renderer and the bundled plugins for wasm, wraps each as a
+//! component and compiles that to machine code, for the library to embed.
 
 use std::error::Error;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -26,8 +26,8 @@ fn main() {
 fn build() -> Result<()> {
     let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("../..");
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    for input in ["core", "plugins/bundled", "plugins/sdk", "wit", "Cargo.toml", "Cargo.lock"] {
-        println!("cargo::rerun-if-changed={}", root.join(input).display());
+    for input in ["Cargo.toml", "Cargo.lock"] {
+        watch(&root.join(input));
     }
     // Clippy only needs the files to exist. Its OUT_DIR is not a build's, so nothing that runs can embed these.
     if env::var("RUSTC_WORKSPACE_WRAPPER").is_ok_and(|wrapper| wrapper.contains("clippy-driver")) {
@@ -39,7 +39,9 @@ fn build() -> Result<()> {
     require_wasm_target()?;
     let built = build_modules(&root, &out, &["aileron-component", "aileron-cel-component", "aileron-chart-component"])?;
     let engine = component(&built, "aileron-component")?;
-    precompile(&engine, config::config(true), &out.join("interruptible.cwasm"))?;
+    if env::var_os("CARGO_FEATURE_INTERRUPTIBLE").is_some() {
+        precompile(&engine, config::config(true), &out.join("interruptible.cwasm"))?;
+    }
     precompile(&engine, config::config(false), &out.join("uninterruptible.cwasm"))?;
     precompile(&component(&built, "aileron-cel-component")?, config::for_policies(), &out.join("cel.cwasm"))?;
     precompile(&component(&built, "aileron-chart-component")?, config::for_policies(), &out.join("chart.cwasm"))?;
@@ -56,8 +58,25 @@ fn build() -> Result<()> {
 }
 
 fn component(folder: &Path, package: &str) -> Result<Vec<u8>> {
-    let module = fs::read(folder.join(package.replace('-', "_")).with_extension("wasm"))?;
+    let file = folder.join(package.replace('-', "_"));
+    watch_inputs(&fs::read_to_string(file.with_extension("d"))?);
+    let module = fs::read(file.with_extension("wasm"))?;
     Ok(wit_component::ComponentEncoder::default().module(&module)?.validate(true).encode()?)
+}
+
+fn watch(path: &Path) {
+    println!("cargo::rerun-if-changed={}", path.display());
+}
+
+/// Watches what Cargo's dep-info says that a module was built from, and so no test or snapshot.
+fn watch_inputs(dep_info: &str) {
+    let inputs = dep_info.split_once(": ").unwrap_or_default().1.replace("\\ ", "\0");
+    for input in inputs.split_whitespace().map(|input| PathBuf::from(input.replace('\0', " "))) {
+        watch(&input);
+        if let Some(package) = input.parent().and_then(Path::parent).filter(|_| input.ends_with("src/lib.rs")) {
+            watch(&package.join("Cargo.toml"));
+        }
+    }
 }
 
 fn precompile(component: &[u8], mut config: wasmtime::Config, file: &Path) -> Result<()> {
@@ -90,8 +109,9 @@ fn require_wasm_target() -> Result<()> {
 fn build_modules(root: &Path, out: &Path, packages: &[&str]) -> Result<PathBuf> {
     // Outside OUT_DIR (PROFILE/build/PACKAGE/out), so that check and build share one wasm build.
     let target_dir = out.ancestors().nth(3).unwrap_or(out).join("engine");
+    let profile = if env::var("PROFILE")? == "release" { "component" } else { "component-dev" };
     let mut cargo = Command::new(env::var("CARGO")?);
-    cargo.current_dir(root).args(["build", "--locked", "--profile", "component"]);
+    cargo.current_dir(root).args(["build", "--locked", "--profile", profile]);
     cargo.args(packages.iter().flat_map(|package| ["--package", package]));
     cargo.args(["--target", WASM_TARGET, "--target-dir"]).arg(&target_dir);
     // These are meant for the host's build: its CPU flags, clippy, and a folder that the outer cargo has locked.
@@ -107,5 +127,5 @@ fn build_modules(root: &Path, out: &Path, packages: &[&str]) -> Result<PathBuf> 
             format!("a component does not build: see `cargo build -p {packages} --target {WASM_TARGET}`").into()
         );
     }
-    Ok(target_dir.join(WASM_TARGET).join("component"))
+    Ok(target_dir.join(WASM_TARGET).join(profile))
 }

@@ -12,6 +12,7 @@ use crate::embedded::{self, Compiled, compiled};
 use crate::wit;
 
 // The linker leaves out the one that a binary does not use.
+#[cfg(feature = "interruptible")]
 static INTERRUPTIBLE: Compiled = compiled!("interruptible.cwasm");
 static UNINTERRUPTIBLE: Compiled = compiled!("uninterruptible.cwasm");
 
@@ -65,6 +66,7 @@ pub(crate) struct Instance {
 
 impl Engine {
     /// An engine that stops a call at the time limit, and goes on.
+    #[cfg(feature = "interruptible")]
     pub fn new(limits: Limits) -> Result<Engine, EngineError> {
         Engine::load(&INTERRUPTIBLE, limits, None)
     }
