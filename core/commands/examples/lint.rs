@@ -1,15 +1,18 @@
 //! Lints files with the engine built natively, for the benchmark that measures what wasm costs.
 
-use aileron_commands::check::{Input, Job, check};
-use aileron_manifest::read::Defaults;
-use aileron_protocol::Source;
+use aileron_protocol::command::{FileRole, Input, InputFile, LintTask};
+use aileron_protocol::{Output, Source, Task};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let input =
-        |name: String| std::fs::read(&name).map(|bytes| Input { source: Source { name, bytes }, project: None });
-    let inputs = std::env::args().skip(1).map(input).collect::<Result<_, _>>()?;
-    let defaults = Defaults { org_optional: true, gvc_optional: true, ..Defaults::default() };
-    let checked = check(Job { inputs, defaults, ..Job::default() }).map_err(|problem| problem.message)?;
-    println!("{}", checked.findings.len());
+    let mut input = Input::default();
+    for name in std::env::args().skip(1) {
+        let source = Source { bytes: std::fs::read(&name)?, name };
+        input.files.push(InputFile { source, role: FileRole::File, project: None });
+    }
+    // With no chart and no policy, it needs nothing from a host.
+    match aileron_commands::start(Task::Lint(LintTask { input, fix: false })).step(0, Vec::new(), false) {
+        (_, Some(Ok(Output::Lint(report)))) => println!("{}", report.findings.len()),
+        (step, end) => return Err(format!("{end:?}: {:?}", step.notices).into()),
+    }
     Ok(())
 }

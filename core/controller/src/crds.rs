@@ -3,22 +3,24 @@
 //! They give types and descriptions, but no enums, ranges or required fields, and they keep unknown fields at every
 //! level. The platform changes faster than a cluster's CRDs, and it is the judge of what is valid.
 
-use aileron_model::kind::{KINDS, Kind, Scope};
+use aileron_manifest::crd_kinds::{CrdKind, kinds};
+use aileron_model::kind::{Kind, Scope};
 use aileron_model::schema::{Field, Format, Shape};
 use aileron_model::{Object, yaml};
+use aileron_protocol::operator::Role;
 use serde_json::{Value, json};
 
 use aileron_manifest::json::text;
 use aileron_manifest::translate::API_VERSION;
 
-pub const KEEP_UNKNOWN: &str = "x-kubernetes-preserve-unknown-fields";
+pub(crate) const KEEP_UNKNOWN: &str = "x-kubernetes-preserve-unknown-fields";
 
 /// Their definitions and those of Aileron's own kinds, as YAML.
 pub fn definitions() -> String {
     yaml::documents(
         &kinds()
             .map(definition)
-            .chain(aileron_policy::definitions())
+            .chain(crate::policy_crds::definitions())
             .chain(crate::platform::definitions())
             .collect::<Vec<_>>(),
     )
@@ -43,7 +45,7 @@ fn definition(crd: CrdKind) -> Value {
     custom_resource_definition(API_VERSION, "Namespaced", names, columns, schema)
 }
 
-pub fn custom_resource_definition(
+pub(crate) fn custom_resource_definition(
     api_version: &str,
     scope: &str,
     names: Value,
@@ -89,7 +91,7 @@ fn columns(is_in_gvc: bool, has_endpoint: bool) -> Vec<Value> {
 }
 
 /// Ready, Reason, Age and, in wide output, Message.
-pub fn ready_columns() -> Vec<Value> {
+pub(crate) fn ready_columns() -> Vec<Value> {
     let ready =
         |name, field, priority| column(name, &format!(".status.conditions[?(@.type==\"Ready\")].{field}"), priority);
     let age = json!({"name": "Age", "type": "date", "jsonPath": ".metadata.creationTimestamp"});

@@ -3,8 +3,8 @@
 
 use serde_json::{Value, json};
 
-use crate::API_VERSION;
-use aileron_controller::crds::{KEEP_UNKNOWN, custom_resource_definition, ready_columns};
+use crate::crds::{KEEP_UNKNOWN, custom_resource_definition, ready_columns};
+use aileron_manifest::crd_kinds::AILERON_API_VERSION;
 
 pub fn definitions() -> [Value; 2] {
     let guardrail = json!({
@@ -62,7 +62,7 @@ fn definition(kind: &str, plural: &str, description: &str, mut spec: Value) -> V
     let mut columns = ready_columns();
     columns.insert(2, json!({"name": "Violations", "type": "integer", "jsonPath": ".status.violations"}));
     let names = json!({"kind": kind, "plural": plural, "categories": ["aileron"]});
-    custom_resource_definition(API_VERSION, "Cluster", names, columns, schema)
+    custom_resource_definition(AILERON_API_VERSION, "Cluster", names, columns, schema)
 }
 
 fn selector(description: &str) -> Value {

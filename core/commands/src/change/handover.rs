@@ -6,66 +6,66 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Value;
 
 use super::error::RunError;
-use super::sequence::Run;
-use super::{RenderRequest, Rendering};
+use crate::input::{Input, Rendering};
 use aileron_manifest::tags;
+use aileron_protocol::chart::{EarlierValues, RenderRequest};
 use aileron_reconcile::generated::texts;
-use aileron_reconcile::release::Earlier;
 
 /// By link and path.
 type Texts = BTreeMap<(String, String), String>;
 
-impl Run {
-    /// `request.earlier`, with each value of the type that gives `deployed`, which came from this version of the chart.
-    pub(super) async fn values_of_cpln(
-        &self,
-        request: &RenderRequest,
-        version: &str,
-        deployed: &str,
-    ) -> Result<Earlier, RunError> {
-        let trial = async |earlier: &Earlier, is_decoy| {
-            self.render(RenderRequest { earlier: earlier.clone(), is_trial: true, is_decoy, ..request.clone() }).await
-        };
-        let mut best = request.earlier.clone();
-        let mut rendering = trial(&best, false).await;
-        for assignment in request.earlier.assignments.iter().filter(|it| may_be_text(it)) {
-            let mut other = best.clone();
-            other.assignments.retain(|it| it != assignment);
-            other.texts.push(assignment.clone());
-            let Some(as_text) = trial(&other, false).await else { continue };
-            let (then, flipped) = (texts_of(deployed, &as_text), texts_of(&as_text.text, &as_text));
-            let is_better = match &rendering {
-                None => true,
-                Some(typed) => {
-                    let typed = texts_of(&typed.text, typed);
-                    let disputed = differences(&typed, &flipped);
-                    let score = |texts: &Texts| disputed.iter().filter(|at| texts.get(at) == then.get(at)).count();
-                    if !disputed.is_empty() && score(&typed) == score(&flipped) {
-                        let key = assignment.split('=').next().unwrap_or_default();
-                        return Err(RunError::ValuesLost(format!("whether `{key}` was given as text")));
-                    }
-                    score(&flipped) > score(&typed)
+/// `request.earlier`, with each value of the type that gives `deployed`, which came from this version of the chart.
+pub(super) async fn values_of_cpln(
+    input: &mut Input<'_>,
+    request: &RenderRequest,
+    version: &str,
+    deployed: &str,
+) -> Result<EarlierValues, RunError> {
+    let mut trial = async |earlier: &EarlierValues, is_decoy| {
+        input
+            .render(0, RenderRequest { earlier: earlier.clone(), is_trial: true, is_decoy, ..request.clone() })
+            .await
+            .ok()
+    };
+    let mut best = request.earlier.clone();
+    let mut rendering = trial(&best, false).await;
+    for assignment in request.earlier.assignments.iter().filter(|it| may_be_text(it)) {
+        let mut other = best.clone();
+        other.assignments.retain(|it| it != assignment);
+        other.texts.push(assignment.clone());
+        let Some(as_text) = trial(&other, false).await else { continue };
+        let (then, flipped) = (texts_of(deployed, &as_text), texts_of(&as_text.chart.text, &as_text));
+        let is_better = match &rendering {
+            None => true,
+            Some(typed) => {
+                let typed = texts_of(&typed.chart.text, typed);
+                let disputed = differences(&typed, &flipped);
+                let score = |texts: &Texts| disputed.iter().filter(|at| texts.get(at) == then.get(at)).count();
+                if !disputed.is_empty() && score(&typed) == score(&flipped) {
+                    let key = assignment.split('=').next().unwrap_or_default();
+                    return Err(RunError::ValuesLost(format!("whether `{key}` was given as text")));
                 }
-            };
-            if is_better {
-                (best, rendering) = (other, Some(as_text));
+                score(&flipped) > score(&typed)
             }
-        }
-        // Another version of the chart may differ for reasons of its own.
-        let is_comparable = |it: &Rendering| {
-            let metadata: Value = serde_json::from_str(&it.metadata).unwrap_or_default();
-            tags::as_text(&metadata["version"]) == version && !it.uses_clock
         };
-        if let Some(rendering) = rendering.filter(is_comparable) {
-            let now = texts_of(&rendering.text, &rendering);
-            let decoy = if rendering.draws.is_empty() { None } else { trial(&best, true).await };
-            let drawn = decoy.map(|decoy| differences(&now, &texts_of(&decoy.text, &decoy))).unwrap_or_default();
-            if !differences(&now, &texts_of(deployed, &rendering)).is_subset(&drawn) {
-                return Err(RunError::ValuesLost("every value, such as those of --set-json".to_owned()));
-            }
+        if is_better {
+            (best, rendering) = (other, Some(as_text));
         }
-        Ok(best)
     }
+    // Another version of the chart may differ for reasons of its own.
+    let is_comparable = |it: &Rendering| {
+        let metadata: Value = serde_json::from_str(&it.chart.metadata).unwrap_or_default();
+        tags::as_text(&metadata["version"]) == version && !it.chart.uses_clock
+    };
+    if let Some(rendering) = rendering.filter(is_comparable) {
+        let now = texts_of(&rendering.chart.text, &rendering);
+        let decoy = if rendering.chart.draws.is_empty() { None } else { trial(&best, true).await };
+        let drawn = decoy.map(|decoy| differences(&now, &texts_of(&decoy.chart.text, &decoy))).unwrap_or_default();
+        if !differences(&now, &texts_of(deployed, &rendering)).is_subset(&drawn) {
+            return Err(RunError::ValuesLost("every value, such as those of --set-json".to_owned()));
+        }
+    }
+    Ok(best)
 }
 
 /// Whether `--set` makes something else of it than `--set-string` does.
@@ -77,7 +77,8 @@ fn may_be_text(assignment: &str) -> bool {
 }
 
 fn texts_of(text: &str, like: &Rendering) -> Texts {
-    let rendering = Rendering { text: text.to_owned(), defaults: like.defaults.clone(), ..Rendering::default() };
+    let mut rendering = Rendering { defaults: like.defaults.clone(), ..Rendering::default() };
+    rendering.chart.text = text.to_owned();
     let mut all = Texts::new();
     for resource in rendering.read().unwrap_or_default().resources {
         let link = resource.id.path();

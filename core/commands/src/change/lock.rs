@@ -14,15 +14,13 @@ use aileron_model::link::ResourceId;
 use futures_util::future::{Either, join_all, select};
 use serde_json::{Value, json};
 
-use super::Notice;
 use super::error::RunError;
-use super::io::Io;
 use aileron_manifest::digest::digest;
 use aileron_manifest::resource::identity;
 use aileron_manifest::tags;
 use aileron_protocol::api::{Method, Request};
-use aileron_reconcile::reconcile::{BatchError, Failure};
-use aileron_reconcile::release;
+use aileron_protocol::report::Notice;
+use aileron_reconcile::reconcile::{Api, BatchError, Failure, retag};
 
 /// Which run has it. The value starts with the version of the lock's format.
 const RUN: &str = "aileron.cpln.io/lock";
@@ -40,7 +38,7 @@ const STALE_MS: u64 = 10 * 60_000;
 const POLL_MS: u64 = 500;
 
 pub(super) struct Lock<'a> {
-    io: &'a Io,
+    api: Api<'a>,
     release: &'a str,
     holder: &'a str,
     run: String,
@@ -59,7 +57,7 @@ enum Taking {
 impl<'a> Lock<'a> {
     /// Waits until `deadline` for the lock of a release that has these resources, and is recorded in `org`.
     pub async fn acquire(
-        io: &'a Io,
+        api: Api<'a>,
         release: &'a str,
         holder: &'a str,
         seed: &[u8],
@@ -67,7 +65,7 @@ impl<'a> Lock<'a> {
         deadline: u64,
     ) -> Result<Lock<'a>, RunError> {
         let run = format!("v1/{}", digest(&format!("lock {seed:?}")));
-        let mut lock = Lock { io, release, holder, run, held: Vec::new(), renewed_at: Cell::new(io.now()) };
+        let mut lock = Lock { api, release, holder, run, held: Vec::new(), renewed_at: Cell::new(api.host.now()) };
         match lock.take_all(&places, deadline).await {
             Ok(()) => Ok(lock),
             Err(error) => {
@@ -110,7 +108,7 @@ impl<'a> Lock<'a> {
                     self.release().await;
                     (self.held, next) = (Vec::new(), 0);
                     dead = self.outwait(place, deadline).await?.or(dead);
-                    self.renewed_at.set(self.io.now());
+                    self.renewed_at.set(self.api.host.now());
                     continue;
                 }
             }
@@ -119,7 +117,9 @@ impl<'a> Lock<'a> {
         if self.held.is_empty() {
             return Err(RunError::Unlockable(self.release.to_owned()));
         }
-        if self.io.now() > self.renewed_at.get() + RENEW_MS && !self.renew().await.map_err(|it| self.failed(it))? {
+        if self.api.host.now() > self.renewed_at.get() + RENEW_MS
+            && !self.renew().await.map_err(|it| self.failed(it))?
+        {
             return Err(self.lost());
         }
         Ok(())
@@ -133,7 +133,7 @@ impl<'a> Lock<'a> {
         if place.kind.has_secret_data {
             body.extend([("type".to_owned(), "opaque".into()), ("data".to_owned(), json!({"payload": "lock"}))]);
         }
-        let answer = self.io.ask(Request::new(Method::Post, place.collection_path(), Some(body.into()))).await?;
+        let answer = self.api.send(Request::new(Method::Post, place.collection_path(), Some(body.into()))).await?;
         let is_over_quota = answer.status == 429 && answer.message().to_lowercase().contains("quota");
         match answer.status {
             409 => {
@@ -141,7 +141,7 @@ impl<'a> Lock<'a> {
                 let is_free = |live: &Object| self.is_ours(live) || dead.is_some() && tags::get(live, RUN) == dead;
                 let Some(live) = self.read(place).await?.filter(is_free) else { return Ok(Taking::Busy) };
                 // Whoever has been watching it must see that its lease starts now.
-                match self.io.ask(Request::retag(place, &live, self.tags())).await? {
+                match self.api.send(retag(place, &live, self.tags())).await? {
                     answer if answer.status == 409 || answer.is_not_found() => Ok(Taking::Busy),
                     answer => answer.accepted().map(|_| Taking::Taken),
                 }
@@ -154,39 +154,41 @@ impl<'a> Lock<'a> {
 
     /// Until another run's lock is gone, or has run out and is this run's. In that case it gives the other run.
     async fn outwait(&self, place: &ResourceId, deadline: u64) -> Result<Option<Value>, RunError> {
-        let (mut last, mut unchanged_since) = (None, self.io.now());
+        let (mut last, mut unchanged_since) = (None, self.api.host.now());
         loop {
-            let asked_at = self.io.now();
+            let asked_at = self.api.host.now();
             let live = self.read(place).await.map_err(|failure| self.failed(failure))?;
             let Some(live) = live.filter(|live| !self.is_ours(live)) else { break };
             if last.as_ref() != Some(&live) {
-                (last, unchanged_since) = (Some(live.clone()), self.io.now());
+                (last, unchanged_since) = (Some(live.clone()), self.api.host.now());
             }
             let renewed = tags::get(&live, RENEWED).and_then(|time| tags::as_text(time).parse::<u64>().ok());
             let is_dead = asked_at >= unchanged_since + LEASE_MS
                 || renewed.is_some_and(|time| time.saturating_add(STALE_MS) < asked_at);
             let holder = tags::get(&live, HOLDER).map_or("an unknown run".to_owned(), tags::as_text);
             if is_dead {
-                let answer = self.io.ask(Request::retag(place, &live, self.tags())).await;
+                let answer = self.api.send(retag(place, &live, self.tags())).await;
                 let answer = answer.map_err(|failure| self.failed(failure))?;
                 if answer.status != 409 && !answer.is_not_found() {
                     answer.accepted().map_err(|failure| self.failed(failure))?;
-                    self.io.tell(Notice::Warning(format!("took over the lock of {holder}, which had run out")));
+                    self.api.host.tell(Notice::Warning(format!("took over the lock of {holder}, which had run out")));
                     return Ok(tags::get(&live, RUN).cloned());
                 }
                 return Ok(None);
             }
-            if self.io.now() >= deadline {
+            if self.api.host.now() >= deadline {
                 return Err(RunError::Locked { release: self.release.to_owned(), holder });
             }
-            self.io.tell(Notice::Waiting(format!("release {}", self.release), format!("it is locked by {holder}")));
-            self.io.pause(POLL_MS).await;
-            if self.io.is_interrupted() {
+            self.api
+                .host
+                .tell(Notice::Waiting((format!("release {}", self.release), format!("it is locked by {holder}"))));
+            self.api.host.pause(POLL_MS).await;
+            if self.api.host.is_interrupted() {
                 return Err(RunError::Interrupted);
             }
         }
         // A lock that can be neither created nor read must not be tried for ever.
-        if self.io.now() >= deadline.saturating_add(LEASE_MS) {
+        if self.api.host.now() >= deadline.saturating_add(LEASE_MS) {
             return Err(RunError::Locked { release: self.release.to_owned(), holder: "another run".to_owned() });
         }
         Ok(None)
@@ -194,11 +196,11 @@ impl<'a> Lock<'a> {
 
     /// Does `work` for as long as the lock is held, and drops it the moment that it is not.
     pub async fn guard<T>(&self, work: impl Future<Output = Result<T, RunError>>) -> Result<T, RunError> {
-        let running_out = pin!(self.io.until(|| self.renewed_at.get() + LEASE_MS - MARGIN_MS));
+        let running_out = pin!(self.api.host.until(|| self.renewed_at.get() + LEASE_MS - MARGIN_MS));
         let renewing = pin!(async {
             loop {
-                let due = (self.renewed_at.get() + RENEW_MS).max(self.io.now() + POLL_MS);
-                self.io.until(|| due).await;
+                let due = (self.renewed_at.get() + RENEW_MS).max(self.api.host.now() + POLL_MS);
+                self.api.host.until(|| due).await;
                 // A renewal that fails is tried again, until the lock runs out.
                 if self.renew().await == Ok(false) {
                     break;
@@ -220,9 +222,9 @@ impl<'a> Lock<'a> {
 
     /// Whether the lock is still this run's.
     async fn renew(&self) -> Result<bool, Failure> {
-        let begun_at = self.io.now();
+        let begun_at = self.api.host.now();
         let Some(lives) = self.read_all().await? else { return Ok(false) };
-        let renewals = lives.iter().map(|(place, live)| self.io.ask(Request::retag(place, live, self.tags())));
+        let renewals = lives.iter().map(|(place, live)| self.api.send(retag(place, live, self.tags())));
         for answer in join_all(renewals).await {
             answer?.accepted()?;
         }
@@ -249,18 +251,19 @@ impl<'a> Lock<'a> {
     pub async fn release(&self) {
         let release_one = async |place: &ResourceId| {
             let is_ours = self.read(place).await.is_ok_and(|live| live.is_some_and(|live| self.is_ours(&live)));
-            if is_ours && self.io.now() < self.renewed_at.get() + LEASE_MS - MARGIN_MS {
-                self.io
+            if is_ours && self.api.host.now() < self.renewed_at.get() + LEASE_MS - MARGIN_MS {
+                self.api
+                    .host
                     .send(Request { is_repeatable: false, ..Request::new(Method::Delete, place.path(), None) })
                     .await;
             }
         };
-        let running_out = self.io.until(|| self.renewed_at.get() + LEASE_MS - MARGIN_MS);
+        let running_out = self.api.host.until(|| self.renewed_at.get() + LEASE_MS - MARGIN_MS);
         select(pin!(running_out), pin!(join_all(self.held.iter().map(release_one)))).await;
     }
 
     async fn read(&self, place: &ResourceId) -> Result<Option<Object>, Failure> {
-        self.io.ask(Request::get(place.path())).await?.resource()
+        self.api.get(place.path()).await
     }
 
     fn is_ours(&self, live: &Object) -> bool {
@@ -268,7 +271,7 @@ impl<'a> Lock<'a> {
     }
 
     fn tags(&self) -> Value {
-        json!({RUN: self.run, HOLDER: self.holder, RENEWED: self.io.now().to_string()})
+        json!({RUN: self.run, HOLDER: self.holder, RENEWED: self.api.host.now().to_string()})
     }
 
     fn failed(&self, failure: Failure) -> RunError {

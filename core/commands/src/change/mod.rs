@@ -16,7 +16,8 @@ use aileron_manifest::read::file::Keep;
 use aileron_protocol::Host;
 use aileron_protocol::command::{ChangeTask, HistoryTask, Intent};
 use aileron_protocol::report::{Outcome, Revision};
-use aileron_reconcile::release::{self, Ledger};
+use aileron_reconcile::reconcile::Api;
+use aileron_reconcile::release::{self, ReleaseHistory};
 
 use crate::error::CommandError;
 use crate::input::{Input, Need, Read};
@@ -50,8 +51,9 @@ pub async fn run(host: &Host, task: ChangeTask) -> Result<Outcome, CommandError>
 }
 
 pub async fn history(host: &Host, HistoryTask { org, release }: HistoryTask) -> Result<Vec<Revision>, CommandError> {
+    let api = Api::new(host, CONCURRENCY);
     Ok(match release {
-        Some(name) => Ledger::open(host, CONCURRENCY, &org, &name).await?.history()?,
-        None => release::list(host, CONCURRENCY, &org).await?,
+        Some(name) => ReleaseHistory::open(api, &org, &name).await?.history()?,
+        None => release::list(api, &org).await?,
     })
 }

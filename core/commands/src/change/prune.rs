@@ -7,12 +7,14 @@ use aileron_model::link::ResourceId;
 use serde_json::json;
 
 use super::error::RunError;
+use super::report::Entry;
 use super::schedule::sequence;
 use super::sequence::{Change, Run};
-use super::{Action, Entry, Intent};
 use aileron_manifest::resource::{Resource, gvc_of};
 use aileron_manifest::tags;
-use aileron_reconcile::reconcile::{BatchError, Batches, Goal, Task};
+use aileron_protocol::command::Intent;
+use aileron_protocol::report::Action;
+use aileron_reconcile::reconcile::{BatchError, Goal, Task};
 use aileron_reconcile::release::Draft;
 use aileron_reconcile::retention::{self, Clearance, Inventory, Leaving};
 
@@ -24,17 +26,17 @@ pub(super) struct Removal {
     pub remaining: Vec<String>,
 }
 
-impl Run {
+impl Run<'_> {
     /// Deletes the resources that `delete` names or, where the command prunes, those that have left the release.
     pub(super) async fn remove(&self, change: &Change, preview: bool) -> Result<Removal, RunError> {
-        if let Intent::Delete(input) = &self.intent {
-            let tasks = input.resources.iter().map(|it| (self.task(change, it, Goal::Absent, preview), None));
+        if self.intent == Intent::Delete {
+            let tasks = self.resources.iter().map(|it| (self.task(change, it, Goal::Absent, preview), None));
             return self.delete(tasks.collect(), change, preview).await.map_err(RunError::Api);
         }
         if !self.options.prune {
             return Ok(Removal::default());
         }
-        let gaps = if let Intent::Apply(input) = &self.intent { input.gaps.clone() } else { Default::default() };
+        let gaps = &self.gaps;
         let blame = |file| {
             let way_on = "remove the file, or put a comment in it";
             RunError::NotPruned(format!("{file} is empty, as a failed step would leave it; {way_on}"))
@@ -43,12 +45,12 @@ impl Run {
             return Err(blame(file));
         }
         let not_pruned = |error: BatchError| RunError::NotPruned(error.to_string());
-        let leftovers = self.leftovers(change).await.map_err(not_pruned)?;
+        let prune_candidates = self.prune_candidates(change).await.map_err(not_pruned)?;
         // Many a project has an empty file of values, which does no harm while nothing is to go.
-        if let Some(file) = change.empty_values.as_ref().filter(|_| !leftovers.is_empty()) {
+        if let Some(file) = change.empty_values.as_ref().filter(|_| !prune_candidates.is_empty()) {
             return Err(blame(file));
         }
-        let gvcs = self.gvcs_spoken_for(change, &leftovers);
+        let gvcs = self.gvcs_spoken_for(change, &prune_candidates);
         let with_hold = |resource: &Resource| {
             let id = &resource.id;
             let hold = match gvc_of(id).filter(|gvc| gvcs.as_ref().is_some_and(|gvcs| !gvcs.contains(*gvc))) {
@@ -61,20 +63,22 @@ impl Run {
             (self.task(change, resource, Goal::Pruned, preview), hold)
         };
         let mut removal =
-            self.delete(leftovers.iter().map(with_hold).collect(), change, preview).await.map_err(not_pruned)?;
+            self.delete(prune_candidates.iter().map(with_hold).collect(), change, preview).await.map_err(not_pruned)?;
         // That someone else has deleted what was to go is no news.
         removal.entries.retain(|entry| entry.action != Action::Absent);
         Ok(removal)
     }
 
     /// What the release's history lists, and what carries its tag, besides what it is to hold.
-    async fn leftovers(&self, change: &Change) -> Result<Vec<Resource>, BatchError> {
-        let mut leftovers = change.draft.as_ref().map(|draft| draft.leftovers.clone()).unwrap_or_default();
+    async fn prune_candidates(&self, change: &Change) -> Result<Vec<Resource>, BatchError> {
+        let mut prune_candidates =
+            change.draft.as_ref().map(|draft| draft.prune_candidates.clone()).unwrap_or_default();
         // `apply` may have run with a token that could record nothing. A rollback only undoes what is recorded.
         let is_searched =
             change.draft.as_ref().is_none_or(|it| it.is_applied()) && !matches!(self.intent, Intent::Rollback(_));
-        let Some(owner) = change.owner.as_ref().filter(|_| is_searched) else { return Ok(leftovers) };
-        let mut seen: HashSet<ResourceId> = change.resources.iter().chain(&leftovers).map(|it| it.id.clone()).collect();
+        let Some(owner) = change.owner.as_ref().filter(|_| is_searched) else { return Ok(prune_candidates) };
+        let mut seen: HashSet<ResourceId> =
+            change.resources.iter().chain(&prune_candidates).map(|it| it.id.clone()).collect();
         let mut gvcs_by_org: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
         for id in &seen {
             let gvcs = gvcs_by_org.entry(id.org.clone()).or_default();
@@ -85,28 +89,25 @@ impl Run {
         let term = Some(&term).filter(|_| change.draft.as_ref().is_some_and(Draft::has_history));
         let kinds: Vec<&Kind> = KINDS.iter().filter(|kind| kind.deletable).collect();
         for (org, gvcs) in gvcs_by_org {
-            let search = |replies: &[_]| {
-                let doing = "search for what has left the release";
-                retention::list_visible(&mut Batches(replies), doing, &org, &kinds, gvcs.clone(), term)
-            };
-            for (id, live) in self.io.replay::<_, BatchError>(self.options.concurrency, search).await? {
+            let doing = "search for what has left the release";
+            for (id, live) in retention::list_visible(self.api, doing, &org, &kinds, gvcs, term).await? {
                 // The tag is checked again, so that nothing rests on the server honouring the query.
                 if owner.owns(&live) && seen.insert(id.clone()) {
-                    leftovers.push(Resource::new(id, Default::default()));
+                    prune_candidates.push(Resource::new(id, Default::default()));
                 }
             }
         }
-        Ok(leftovers)
+        Ok(prune_candidates)
     }
 
     /// `None` if it speaks for all. One name used for both staging and production must not let either prune the other,
     /// so GVCs that the input does not use count only once it uses none at all.
-    fn gvcs_spoken_for(&self, change: &Change, leftovers: &[Resource]) -> Option<HashSet<String>> {
+    fn gvcs_spoken_for(&self, change: &Change, prune_candidates: &[Resource]) -> Option<HashSet<String>> {
         if change.draft.as_ref().is_some_and(|draft| draft.is_uninstall() || !draft.was_ever_applied()) {
             return None;
         }
         let used: HashSet<String> = change.resources.iter().filter_map(|it| gvc_of(&it.id)).cloned().collect();
-        let owned = leftovers.iter().filter(|it| it.id.kind.cascades).map(|it| it.id.name.clone());
+        let owned = prune_candidates.iter().filter(|it| it.id.kind.cascades).map(|it| it.id.name.clone());
         Some(if used.is_empty() { owned.chain(self.gvc.clone().map(|gvc| gvc.value)).collect() } else { used })
     }
 
@@ -174,9 +175,8 @@ impl Run {
         change: &Change,
         preview: bool,
     ) -> Result<Vec<Clearance>, BatchError> {
-        let around = || entries.iter().map(|entry| &entry.id).chain(change.resources.iter().map(|it| &it.id));
-        let mut inventory =
-            self.io.replay(self.options.concurrency, |replies| Inventory::read(around(), replies)).await?;
+        let around = entries.iter().map(|entry| &entry.id).chain(change.resources.iter().map(|it| &it.id));
+        let mut inventory = Inventory::read(self.api, around).await?;
         // What this run has read for itself counts, whatever a list left out.
         for (entry, live) in entries.iter().filter_map(|entry| Some((entry, entry.live.as_ref()?))) {
             inventory.replace(&entry.id, live);

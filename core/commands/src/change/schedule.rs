@@ -8,10 +8,11 @@ use futures_util::StreamExt;
 use futures_util::future::{Either, select};
 use futures_util::stream::FuturesUnordered;
 
+use super::report::Entry;
 use super::sequence::Run;
-use super::{Action, Completion, Effect, Entry, Notice};
 use aileron_manifest::tags;
-use aileron_reconcile::reconcile::{Failure, Goal, Outcome, Step, Task, Verdict, decide};
+use aileron_protocol::report::{Action, Notice};
+use aileron_reconcile::reconcile::{Api, Failure, Goal, Outcome, Task, Verdict, attempt};
 
 /// How long requests that are under way get after an interrupt: enough for a reply, but not for a round of retries.
 const GRACE_MS: u64 = 5000;
@@ -28,7 +29,9 @@ impl Schedule {
     fn new(prerequisites: &[Vec<usize>]) -> Schedule {
         let mut dependents = vec![Vec::new(); prerequisites.len()];
         for (index, before) in prerequisites.iter().enumerate() {
-            before.iter().for_each(|&prerequisite| dependents[prerequisite].push(index));
+            for &prerequisite in before {
+                dependents[prerequisite].push(index);
+            }
         }
         let unfinished_prerequisites: Vec<usize> = prerequisites.iter().map(Vec::len).collect();
         let startable = (0..prerequisites.len()).filter(|&index| unfinished_prerequisites[index] == 0).collect();
@@ -65,30 +68,30 @@ enum Event {
     Rested(Pursuit),
 }
 
-impl Run {
+impl Run<'_> {
     /// An entry for each task, in their order.
     pub(super) async fn pursue(&self, activity: &'static str, tasks: Vec<Task>, before: &[Vec<usize>]) -> Vec<Entry> {
-        self.io.tell(Notice::Stage(activity, tasks.len()));
+        self.host.tell(Notice::Stage((activity.to_owned(), tasks.len() as u32)));
         let skipped = |task: &Task| Entry::new(&task.resource, Action::Skipped, Some(INTERRUPTED.to_owned()));
         let mut entries: Vec<Entry> = tasks.iter().map(skipped).collect();
         let mut tasks: Vec<Option<Task>> = tasks.into_iter().map(Some).collect();
         let (mut schedule, mut rested, mut running) = (Schedule::new(before), VecDeque::new(), FuturesUnordered::new());
         // Set by a failure that every other resource would only repeat.
         let (mut abandoned, mut attempts) = (None, 0);
-        let mut grace = pin!(self.io.after_interrupt(GRACE_MS));
+        let mut grace = pin!(self.host.after_interrupt(GRACE_MS));
         loop {
             while attempts < self.options.concurrency.max(1) {
                 let mut start = || {
                     let index = schedule.startable.pop_first()?;
-                    Some(Pursuit { index, task: tasks[index].take()?, since: self.io.now(), created: None })
+                    Some(Pursuit { index, task: tasks[index].take()?, since: self.host.now(), created: None })
                 };
                 let Some(pursuit) = rested.pop_front().or_else(&mut start) else { break };
-                let stopped = abandoned.or(self.io.is_interrupted().then_some(INTERRUPTED));
+                let stopped = abandoned.or(self.host.is_interrupted().then_some(INTERRUPTED));
                 let stopped = stopped.map(|reason| (Action::Skipped, reason.to_owned()));
                 match before[pursuit.index].iter().find_map(|it| blocks(&entries[*it], pursuit.task.goal)).or(stopped) {
                     Some((action, reason)) => {
                         entries[pursuit.index] = Entry::new(&pursuit.task.resource, action, Some(reason));
-                        self.io.tell(Notice::Finished(pursuit.task.resource.id.to_string()));
+                        self.host.tell(Notice::Finished(pursuit.task.resource.id.to_string()));
                         schedule.finish(pursuit.index);
                     }
                     None => {
@@ -111,9 +114,9 @@ impl Run {
                 Err(entry) => entry,
                 Ok(outcome) => match &outcome.verdict {
                     Verdict::Waiting { reason, after_ms }
-                        if self.io.now().saturating_sub(pursuit.since) < self.options.timeout_ms =>
+                        if self.host.now().saturating_sub(pursuit.since) < self.options.timeout_ms =>
                     {
-                        self.io.tell(Notice::Waiting(title, self.secrets.borrow().mask(reason)));
+                        self.host.tell(Notice::Waiting((title, self.secrets.borrow().mask(reason))));
                         pursuit.task.memory = outcome.memory.clone();
                         running.push(self.advance(pursuit, Some(*after_ms)));
                         continue;
@@ -122,14 +125,14 @@ impl Run {
                         abandoned = Some("the token was refused");
                         self.entry(pursuit.created.take(), &pursuit.task, *outcome)
                     }
-                    Verdict::Failed(Failure::Unreachable(_)) if !self.io.has_been_answered() => {
+                    Verdict::Failed(Failure::Unreachable(_)) if !self.host.has_been_answered() => {
                         abandoned = Some("the API cannot be reached");
                         self.entry(pursuit.created.take(), &pursuit.task, *outcome)
                     }
                     _ => self.entry(pursuit.created.take(), &pursuit.task, *outcome),
                 },
             };
-            self.io.tell(Notice::Finished(title));
+            self.host.tell(Notice::Finished(title));
             schedule.finish(pursuit.index);
         }
         entries
@@ -138,43 +141,41 @@ impl Run {
     /// One rest, or else one attempt.
     async fn advance(&self, mut pursuit: Pursuit, rest_ms: Option<u32>) -> Event {
         if let Some(milliseconds) = rest_ms {
-            self.io.pause(milliseconds.into()).await;
+            self.host.pause(milliseconds.into()).await;
             return Event::Rested(pursuit);
         }
         let mut result = self.attempt(&pursuit.task).await;
         if let Some(value) = result.as_mut().ok().and_then(|outcome| outcome.returned_once.take()) {
             let resource = &pursuit.task.resource;
-            result = match (self.io.perform(Effect::StoreOutput(resource.id.clone(), value)).await, result) {
-                (Completion::Stored(place), Ok(outcome)) => {
+            result = match (self.host.store_output(resource.id.path(), &value).await, result) {
+                (Ok(place), Ok(outcome)) => {
                     let mut created = self.entry(None, &pursuit.task, *outcome);
                     created.warnings.push(format!("a secret value that is returned only once was saved in {place}"));
                     (pursuit.created, pursuit.task.has_output) = (Some(created), true);
                     self.attempt(&pursuit.task).await
                 }
-                (completion, _) => Err(unsaved(&pursuit.task, "it was created, but", completion)),
+                (Err(cause), _) => {
+                    let message =
+                        format!("it was created, but a value that is returned only once could not be saved: {cause}");
+                    Err(Entry::new(resource, Action::Failed, Some(message)))
+                }
+                (_, failed) => failed,
             };
         }
         Event::Attempted(pursuit, Box::new(result))
     }
 
+    /// The error is the entry of an attempt that was cut short, and so tells of no changes.
     async fn attempt(&self, task: &Task) -> Result<Box<Outcome>, Entry> {
-        let mut replies = Vec::new();
-        loop {
-            let request = match decide(task, &replies) {
-                Step::Done(outcome) => return Ok(outcome),
-                // A resource that was just created still has to be told that its output is stored.
-                Step::Send(_) if self.io.is_interrupted() && !task.has_output => {
-                    return Err(Entry::new(&task.resource, Action::Skipped, Some(INTERRUPTED.to_owned())));
-                }
-                Step::Send(request) => request,
-            };
-            if request.returns_once
-                && let failed @ Completion::Failed(_) = self.io.perform(Effect::PrepareOutput).await
-            {
-                return Err(unsaved(task, "not created, because", failed));
-            }
-            replies.push(self.io.send(request).await);
-        }
+        // A resource that was just created still has to be told that its output is stored.
+        let api = Api { is_interruptible: !task.has_output, prepares_output: true, ..self.api };
+        let outcome = Box::pin(attempt(task, api)).await;
+        let (action, message) = match &outcome.verdict {
+            Verdict::Failed(Failure::Interrupted) => (Action::Skipped, INTERRUPTED.to_owned()),
+            Verdict::Failed(failure @ Failure::Unsavable(_)) => (Action::Failed, failure.to_string()),
+            _ => return Ok(Box::new(outcome)),
+        };
+        Err(Entry::new(&task.resource, action, Some(message)))
     }
 
     fn entry(&self, created: Option<Entry>, task: &Task, outcome: Outcome) -> Entry {
@@ -210,10 +211,4 @@ fn blocks(before: &Entry, goal: Goal) -> Option<(Action, String)> {
         Action::Kept if goal != Goal::Present => Some((Action::Kept, format!("it is needed by {}", before.id))),
         _ => None,
     }
-}
-
-fn unsaved(task: &Task, lead: &str, completion: Completion) -> Entry {
-    let cause = if let Completion::Failed(cause) = completion { cause } else { String::new() };
-    let message = format!("{lead} a value that is returned only once could not be saved: {cause}");
-    Entry::new(&task.resource, Action::Failed, Some(message))
 }

@@ -2,31 +2,38 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, HashSet};
-use std::rc::Rc;
 
-use aileron_model::link::{ResourceId, org_path};
+use aileron_model::link::ResourceId;
 
+use super::desired::Wanted;
 use super::error::RunError;
-use super::input::Wanted;
-use super::io::Io;
 use super::lock::Lock;
+use super::report::Entry;
 use super::schedule::sequence;
-use super::{Action, Command, Entry, Intent, Notice, Options, Outcome, Readiness, Status};
+use crate::error::CommandError;
 use crate::export;
+use crate::input::{Input, Read, Rendering};
 use aileron_manifest::order::{Direction, prerequisites};
 use aileron_manifest::owner::Owner;
+use aileron_manifest::read::Gaps;
 use aileron_manifest::redact::Secrets;
 use aileron_manifest::resource::Resource;
-use aileron_protocol::Setting;
-use aileron_protocol::api::Request;
+use aileron_protocol::command::{Intent, Options};
+use aileron_protocol::report::{Action, Notice, Outcome, Readiness, Status, Transform};
+use aileron_protocol::{Host, Setting};
 use aileron_reconcile::generated::Sighted;
-use aileron_reconcile::reconcile::{Adoption, BatchError, Failure, Goal, Halt, Task};
-use aileron_reconcile::release::{self, Draft, Ledger, Milestone, Proposal, Reckoning, ReleaseError};
+use aileron_reconcile::reconcile::{Adoption, Api, BatchError, Failure, Goal, Task};
+use aileron_reconcile::release::{self, Draft, Milestone, Proposal, ReleaseError, ReleaseHistory, ReleaseResult};
 
 /// One command, and what it has found so far.
-pub(super) struct Run {
-    pub io: Rc<Io>,
+pub(super) struct Run<'a> {
+    pub host: &'a Host,
+    pub api: Api<'a>,
     pub intent: Intent,
+    /// What `apply` and `delete` are given, as it was first read and rendered.
+    pub resources: Vec<Resource>,
+    pub gaps: Gaps,
+    pub charts: Vec<Rendering>,
     pub options: Options,
     pub gvc: Option<Setting>,
     pub seed: Vec<u8>,
@@ -37,8 +44,17 @@ pub(super) struct Run {
     org: String,
     holder: String,
     /// It is filled as the work goes, so that a command that ends early still tells what it did.
-    outcome: RefCell<Outcome>,
+    progress: RefCell<Progress>,
     has_written: Cell<bool>,
+}
+
+/// The parts of the [`Outcome`] that are known so far. Nothing in it is masked yet.
+#[derive(Default)]
+struct Progress {
+    entries: Option<Vec<Entry>>,
+    is_plan: bool,
+    revision: Option<u32>,
+    notes: String,
 }
 
 /// What one reading of the release's history leads to.
@@ -50,47 +66,75 @@ pub(super) struct Change {
     pub draft: Option<Draft>,
     /// The name of a file of values that has nothing in it.
     pub empty_values: Option<String>,
-    history: Option<Ledger>,
+    history: Option<ReleaseHistory>,
     sighted: HashMap<ResourceId, Vec<Sighted>>,
     /// The links whose `keep` the release may lift; `None` is all.
     own_keeps: Option<HashSet<String>>,
 }
 
-pub(super) async fn run(io: Rc<Io>, Command { intent, release, org, gvc, options, holder, seed }: Command) -> Outcome {
-    let (mut secrets, mut org) = (Secrets::default(), org);
-    if let Intent::Apply(input) | Intent::Delete(input) = &intent {
-        input.sensitive.iter().for_each(|text| secrets.add_text(text));
-        input.resources.iter().for_each(|resource| secrets.add(&resource.id, &resource.fields));
-        let orgs = || input.resources.iter().map(|resource| &resource.id.org);
-        org = org.filter(|org| orgs().any(|it| it == org)).or(orgs().min().cloned());
+impl<'a> Run<'a> {
+    pub fn new(
+        input: &Input<'a>,
+        read: Read,
+        intent: Intent,
+        release: Option<String>,
+        gvc: Option<Setting>,
+        options: Options,
+        holder: String,
+    ) -> Run<'a> {
+        let Read { resources, gaps, .. } = read;
+        let (mut secrets, mut org) = (Secrets::default(), input.defaults.org.clone().map(|org| org.value));
+        for text in &input.sensitive {
+            secrets.add_text(text);
+        }
+        for resource in &resources {
+            secrets.add(&resource.id, &resource.fields);
+        }
+        if matches!(intent, Intent::Apply | Intent::Delete) {
+            let orgs = || resources.iter().map(|resource| &resource.id.org);
+            org = org.filter(|org| orgs().any(|used| used == org)).or(orgs().min().cloned());
+        }
+        Run {
+            host: input.host,
+            api: Api::new(input.host, options.concurrency),
+            intent,
+            resources,
+            gaps,
+            charts: input.renderings(),
+            options,
+            gvc,
+            seed: input.seed.clone(),
+            secrets: secrets.into(),
+            release,
+            org: org.unwrap_or_default(),
+            holder,
+            progress: RefCell::default(),
+            has_written: false.into(),
+        }
     }
-    let (secrets, org, outcome, has_written) =
-        (secrets.into(), org.unwrap_or_default(), Default::default(), false.into());
-    let run = Run { io, intent, options, gvc, seed, secrets, release, org, holder, outcome, has_written };
-    let result = run.carry_out().await;
-    run.conclude(result)
-}
 
-impl Run {
-    async fn carry_out(&self) -> Result<(), RunError> {
-        let change = self.change(self.history().await?).await?;
+    pub async fn carry_out(&self, input: &mut Input<'_>) -> Result<(), RunError> {
+        let change = self.change(input, self.history().await?).await?;
         // A command that has nothing to write takes no lock.
         let Some(plan) = self.review(&change).await? else { return Ok(()) };
         let Some(release) = &self.release else { return self.execute(&change, plan, None).await };
 
-        let leftovers = change.draft.iter().flat_map(|draft| &draft.leftovers);
-        let named = if let Intent::Delete(input) = &self.intent { &input.resources[..] } else { &[] };
-        let places =
-            Lock::places(release, &self.org, change.resources.iter().chain(leftovers).chain(named).map(|it| &it.id));
-        let deadline = self.io.now().saturating_add(self.options.timeout_ms);
-        let lock = Lock::acquire(&self.io, release, &self.holder, &self.seed, places, deadline).await?;
+        let prune_candidates = change.draft.iter().flat_map(|draft| &draft.prune_candidates);
+        let named = if self.intent == Intent::Delete { &self.resources[..] } else { &[] };
+        let places = Lock::places(
+            release,
+            &self.org,
+            change.resources.iter().chain(prune_candidates).chain(named).map(|it| &it.id),
+        );
+        let deadline = self.host.now().saturating_add(self.options.timeout_ms);
+        let lock = Lock::acquire(self.api, release, &self.holder, &self.seed, places, deadline).await?;
         let result = lock
             .guard(async {
                 let history = if lock.is_org_wide() || !self.is_by_name() { self.history().await? } else { None };
                 if history.is_none() {
                     let note =
                         format!("the token may not keep secrets, so this run is not in the history of {release}");
-                    self.io.tell(Notice::Warning(note));
+                    self.host.tell(Notice::Warning(note));
                 }
                 let is_current = match (&history, &change.history) {
                     (Some(now), Some(then)) => now.is_same_as(then),
@@ -101,7 +145,7 @@ impl Run {
                 if is_current {
                     return self.execute(&change, plan, Some(&lock)).await;
                 }
-                let change = self.change(history).await?;
+                let change = self.change(input, history).await?;
                 let Some(plan) = self.review(&change).await? else { return Ok(()) };
                 self.execute(&change, plan, Some(&lock)).await
             })
@@ -111,13 +155,13 @@ impl Run {
     }
 
     /// Whether the command is given its resources, and so can do without the release's history.
-    fn is_by_name(&self) -> bool {
-        matches!(self.intent, Intent::Apply(_) | Intent::Delete(_))
+    pub(super) fn is_by_name(&self) -> bool {
+        matches!(self.intent, Intent::Apply | Intent::Delete)
     }
 
-    async fn history(&self) -> Result<Option<Ledger>, RunError> {
+    async fn history(&self) -> Result<Option<ReleaseHistory>, RunError> {
         let Some(release) = &self.release else { return Ok(None) };
-        match self.io.replay(self.options.concurrency, |replies| Ledger::open(&self.org, release, replies)).await {
+        match ReleaseHistory::open(self.api, &self.org, release).await {
             Err(ReleaseError::Api(BatchError { failure: Failure::Refused { status: 403, .. }, .. }))
                 if self.is_by_name() =>
             {
@@ -127,27 +171,30 @@ impl Run {
         }
     }
 
-    async fn change(&self, history: Option<Ledger>) -> Result<Change, RunError> {
-        let Wanted { mut resources, intent, sighted, empty_values } = self.wanted(history.as_ref()).await?;
+    async fn change(&self, input: &mut Input<'_>, history: Option<ReleaseHistory>) -> Result<Change, RunError> {
+        let Wanted { mut resources, intent, sighted, empty_values } = self.wanted(input, history.as_ref()).await?;
         let notes = match &intent {
             release::Intent::Deploy(it) if !it.notes.is_empty() => Some((it.notes.clone(), it.values.clone())),
             _ => None,
         };
-        let is_recorded = |history: &&Ledger| !matches!(intent, release::Intent::Removal) || history.history().is_ok();
+        let is_recorded =
+            |history: &&ReleaseHistory| !matches!(intent, release::Intent::Removal) || history.history().is_ok();
         let mut draft = None;
         if let Some(history) = history.as_ref().filter(is_recorded) {
-            let (prunes, description, now) = (self.options.prune, self.options.description.clone(), self.io.now());
+            let (prunes, description, now) = (self.options.prune, self.options.description.clone(), self.host.now());
             let proposal = Proposal { intent, resources, prunes, description, now };
-            let mut new = self.io.replay(self.options.concurrency, |it| Draft::new(history, &proposal, it)).await?;
+            let mut new = Draft::new(self.api, history, proposal).await?;
             resources = std::mem::take(&mut new.resources);
             new.add_earlier_secrets(&mut self.secrets.borrow_mut());
             draft = Some(new);
         }
-        if !matches!(self.intent, Intent::Apply(_)) || !sighted.is_empty() {
-            resources.iter().for_each(|resource| self.secrets.borrow_mut().add(&resource.id, &resource.fields));
+        if !matches!(self.intent, Intent::Apply) || !sighted.is_empty() {
+            for resource in &resources {
+                self.secrets.borrow_mut().add(&resource.id, &resource.fields);
+            }
         }
         if let Some((notes, values)) = notes {
-            self.outcome.borrow_mut().notes = self.secrets.borrow().with_values(&values).mask(&notes);
+            self.progress.borrow_mut().notes = self.secrets.borrow().with_values(&values).mask(&notes);
         }
         let owner = draft.as_ref().map(|draft| draft.owner.clone()).or(self.release.as_deref().map(Owner::release));
         let own_keeps = draft.as_ref().and_then(Draft::own_keeps);
@@ -157,7 +204,7 @@ impl Run {
     /// Plans, where that decides anything. Gives `None` if that is the end of the command, and otherwise the plan.
     async fn review(&self, change: &Change) -> Result<Option<Vec<Entry>>, RunError> {
         let is_redundant = change.draft.as_ref().is_none_or(|draft| draft.is_redundant);
-        let may_be_done = self.release.is_some() && matches!(self.intent, Intent::Apply(_)) && is_redundant;
+        let may_be_done = self.release.is_some() && matches!(self.intent, Intent::Apply) && is_redundant;
         if self.is_by_name() && !self.options.preview && !may_be_done {
             return Ok(Some(Vec::new()));
         }
@@ -183,7 +230,7 @@ impl Run {
         if self.options.wait {
             self.wait(change).await;
             // What came up may have been another run's.
-            let is_same = |(now, then): (Ledger, &Ledger)| now.is_same_as(then);
+            let is_same = |(now, then): (ReleaseHistory, &ReleaseHistory)| now.is_same_as(then);
             if self.history().await?.zip(change.history.as_ref()).is_some_and(|both| !is_same(both)) {
                 self.has_written.set(true);
                 return Err(ReleaseError::Overtaken(self.release.clone().unwrap_or_default()).into());
@@ -194,7 +241,7 @@ impl Run {
 
     async fn execute(&self, change: &Change, plan: Vec<Entry>, lock: Option<&Lock<'_>>) -> Result<(), RunError> {
         self.announce(&plan);
-        let is_removal = matches!(self.intent, Intent::Delete(_));
+        let is_removal = matches!(self.intent, Intent::Delete);
         if !is_removal {
             self.record(change, Milestone::Begin).await?;
         }
@@ -220,7 +267,7 @@ impl Run {
             Err(error) => (Default::default(), Some(error)),
         };
         let has_deleted = removal.entries.iter().any(Entry::is_write);
-        self.outcome.borrow_mut().entries.get_or_insert_default().extend(removal.entries);
+        self.progress.borrow_mut().entries.get_or_insert_default().extend(removal.entries);
         if is_removal {
             if !has_deleted {
                 return unpruned.map_or(Ok(()), Err);
@@ -229,10 +276,10 @@ impl Run {
         }
         let failure = self.first_failure().or(unpruned.as_ref().map(ToString::to_string)).filter(|_| !is_removal);
         let failure = failure.map(|failure| self.secrets.borrow().mask(&failure));
-        let (most_revisions, now) = (self.options.most_revisions, self.io.now());
-        let reckoning = Reckoning { failure, remaining: removal.remaining, most_revisions, now };
-        let revision = self.record(change, Milestone::End(reckoning)).await?;
-        self.outcome.borrow_mut().revision = revision;
+        let (most_revisions, now) = (self.options.most_revisions as usize, self.host.now());
+        let result = ReleaseResult { failure, remaining: removal.remaining, most_revisions, now };
+        let revision = self.record(change, Milestone::End(result)).await?;
+        self.progress.borrow_mut().revision = revision;
         unpruned.map_or(Ok(()), Err)
     }
 
@@ -246,7 +293,7 @@ impl Run {
 
     async fn record(&self, change: &Change, milestone: Milestone) -> Result<Option<u32>, RunError> {
         let Some(draft) = &change.draft else { return Ok(None) };
-        Ok(Some(self.io.replay(self.options.concurrency, |replies| draft.record(&milestone, replies)).await?))
+        Ok(Some(draft.record(self.api, &milestone).await?))
     }
 
     pub(super) fn task(&self, change: &Change, resource: &Resource, goal: Goal, preview: bool) -> Task {
@@ -282,7 +329,7 @@ impl Run {
         let no_order = vec![Vec::new(); tasks.len()];
         let mut waited: HashMap<ResourceId, Entry> =
             self.pursue("Waiting", tasks, &no_order).await.into_iter().map(|entry| (entry.id.clone(), entry)).collect();
-        for entry in self.outcome.borrow_mut().entries.iter_mut().flatten() {
+        for entry in self.progress.borrow_mut().entries.iter_mut().flatten() {
             if let Some(Entry { readiness, message, .. }) = waited.remove(&entry.id) {
                 (entry.readiness, entry.message) = (readiness.or(Some(Readiness::NotReady)), message);
             }
@@ -295,8 +342,8 @@ impl Run {
             return Ok(());
         };
         let org = &first.id.org;
-        if let Err(failure) = self.io.ask(Request::get(org_path(org))).await.and_then(|it| it.confirms_org(org)) {
-            self.outcome.borrow_mut().entries = None;
+        if let Err(failure) = self.api.confirm_org(org).await {
+            self.progress.borrow_mut().entries = None;
             return Err(BatchError { doing: "plan".to_owned(), failure }.into());
         }
         Ok(())
@@ -307,33 +354,27 @@ impl Run {
         if !self.options.lists_unmanaged || self.could_not_connect() {
             return Ok(());
         }
-        let list = |replies: &[_]| {
-            export::unmanaged(&change.resources, replies).map_err(|halt| match halt {
-                export::Halt::Send(requests) => Halt::Send(requests),
-                export::Halt::Failed(error) => Halt::Failed(error),
-            })
-        };
-        let mut unmanaged = self.io.replay(self.options.concurrency, list).await?;
+        let mut unmanaged = export::unmanaged(self.api, &change.resources).await?;
         let told: HashSet<ResourceId> = self.entries(|all| all.iter().map(|entry| entry.id.clone()).collect());
         unmanaged.retain(|resource| !told.contains(&resource.id));
         let entries = unmanaged.iter().map(|resource| Entry::new(resource, Action::Unmanaged, None));
-        self.outcome.borrow_mut().entries.get_or_insert_default().extend(entries);
+        self.progress.borrow_mut().entries.get_or_insert_default().extend(entries);
         Ok(())
     }
 
     fn announce(&self, plan: &[Entry]) {
         if !self.is_by_name() {
-            self.io.tell(Notice::Plan(plan.iter().map(|entry| entry.masked(&self.secrets.borrow())).collect()));
+            self.host.tell(Notice::Plan(plan.iter().map(|entry| entry.shown(&self.secrets.borrow())).collect()));
         }
     }
 
     fn report(&self, entries: Vec<Entry>, is_plan: bool) {
-        let mut outcome = self.outcome.borrow_mut();
-        (outcome.entries, outcome.is_plan) = (Some(entries), is_plan);
+        let mut progress = self.progress.borrow_mut();
+        (progress.entries, progress.is_plan) = (Some(entries), is_plan);
     }
 
     fn entries<T>(&self, read: impl FnOnce(&[Entry]) -> T) -> T {
-        read(self.outcome.borrow().entries.as_deref().unwrap_or_default())
+        read(self.progress.borrow().entries.as_deref().unwrap_or_default())
     }
 
     fn first_failure(&self) -> Option<String> {
@@ -344,22 +385,31 @@ impl Run {
         self.entries(|all| all.iter().all(|it| !it.succeeded()) && all.iter().any(|it| it.could_not_connect))
     }
 
-    fn conclude(self, result: Result<(), RunError>) -> Outcome {
+    /// `transforms` are by link.
+    pub fn conclude(
+        self,
+        result: Result<(), RunError>,
+        mut transforms: HashMap<String, Vec<Transform>>,
+    ) -> Result<Outcome, CommandError> {
+        if let Err(RunError::Input(error)) = result {
+            return Err(error);
+        }
         let status = match &result {
             _ if self.could_not_connect() => Status::CouldNotRun,
             Err(error) => error.status(self.has_written.get()),
             Ok(()) if self.first_failure().is_some() => Status::Failed,
             Ok(()) => Status::Succeeded,
         };
-        let (outcome, secrets) = (self.outcome.into_inner(), self.secrets.into_inner());
-        let is_silent = result.is_err() && outcome.entries.as_ref().is_some_and(Vec::is_empty);
-        let entries = outcome.entries.filter(|_| !is_silent);
-        Outcome {
-            entries: entries.map(|entries| entries.iter().map(|entry| entry.masked(&secrets)).collect()),
-            error: result.err().map(|error| secrets.mask(&error.to_string())),
-            notes: secrets.mask(&outcome.notes),
-            status,
-            ..outcome
-        }
+        let (Progress { entries, is_plan, revision, notes }, secrets) =
+            (self.progress.into_inner(), self.secrets.into_inner());
+        let shown = |entry: &Entry| {
+            let mut shown = entry.shown(&secrets);
+            shown.transforms = transforms.remove(&shown.id.link).unwrap_or_default();
+            shown
+        };
+        let entries = entries.filter(|entries| result.is_ok() || !entries.is_empty());
+        let entries = entries.map(|entries| entries.iter().map(shown).collect());
+        let error = result.err().map(|error| secrets.mask(&error.to_string()));
+        Ok(Outcome { entries, is_plan, error, status, revision, notes: secrets.mask(&notes) })
     }
 }

@@ -7,30 +7,15 @@ use aileron_model::kind::{KINDS, Kind, Scope};
 use aileron_model::link::{ResourceId, collection_path, is_addressable};
 use serde_json::Value;
 
+use super::ExportError;
 use super::selection::{Selection, select};
-use super::{ExportError, Halt, Spared, tidy};
 use aileron_manifest::resource::Resource;
+use aileron_manifest::tidy::{self, Spared};
 use aileron_manifest::wording::first_few;
-use aileron_protocol::Setting;
-use aileron_protocol::api::{Method, Reply, Request};
+use aileron_protocol::api::Request;
+use aileron_protocol::command::ExportTask;
 use aileron_protocol::{Origin, Problem, Severity};
-use aileron_reconcile::reconcile::{Answer, Failure};
-use aileron_reconcile::release;
-
-/// What to read.
-#[derive(Debug)]
-pub struct Job {
-    /// The org.
-    pub org: Option<String>,
-    /// The default GVC.
-    pub gvc: Option<Setting>,
-    /// Links and kinds.
-    pub links: Vec<String>,
-    /// Secrets' data too.
-    pub reveal: bool,
-    /// What is not tidied away.
-    pub spared: Spared,
-}
+use aileron_reconcile::reconcile::{Answer, Api, Failure};
 
 type Live = (ResourceId, Object);
 
@@ -46,56 +31,51 @@ enum NotFound {
     IsEmpty,
 }
 
-/// The replies that are not yet used.
-struct Reader<'a>(&'a [Reply]);
+async fn read_all<T>(
+    api: Api<'_>,
+    paths: Vec<String>,
+    paged: bool,
+    read: impl Fn(Answer) -> Result<T, Failure>,
+) -> Result<Vec<T>, ExportError> {
+    let requests = paths.iter().map(|path| Request { paged, ..Request::get(path.clone()) }).collect();
+    let replies = api.host.send_all(requests, api.concurrency).await;
+    let read = |(path, reply)| Answer::of(&reply).and_then(&read).map_err(|failure| ExportError::Api { path, failure });
+    paths.into_iter().zip(replies).map(read).collect()
+}
 
-impl Reader<'_> {
-    fn send<T>(
-        &mut self,
-        paths: Vec<String>,
-        paged: bool,
-        read: impl Fn(Answer) -> Result<T, Failure>,
-    ) -> Result<Vec<T>, Halt> {
-        let Some(replies) = self.0.split_off(..paths.len()) else {
-            return Err(Halt::Send(
-                paths.into_iter().map(|path| Request { paged, ..Request::new(Method::Get, path, None) }).collect(),
-            ));
-        };
-        let read = |(path, reply)| {
-            Answer::of(reply).and_then(&read).map_err(|failure| ExportError::Api { path, failure }.into())
-        };
-        paths.into_iter().zip(replies).map(read).collect()
-    }
+async fn get(api: Api<'_>, ids: Vec<ResourceId>) -> Result<Vec<Live>, ExportError> {
+    let found = read_all(api, ids.iter().map(ResourceId::path).collect(), false, Answer::resource).await?;
+    let require = |(id, live): (ResourceId, Option<Object>)| {
+        live.ok_or_else(|| ExportError::Missing(id.to_string())).map(|live| (id, live))
+    };
+    ids.into_iter().zip(found).map(require).collect()
+}
 
-    fn get(&mut self, ids: Vec<ResourceId>) -> Result<Vec<Live>, Halt> {
-        let found = self.send(ids.iter().map(ResourceId::path).collect(), false, Answer::resource)?;
-        let require = |(id, live): (ResourceId, Option<Object>)| {
-            live.ok_or_else(|| ExportError::Missing(id.to_string())).map(|live| (id, live))
-        };
-        Ok(ids.into_iter().zip(found).map(require).collect::<Result<_, _>>()?)
-    }
-
-    fn list(&mut self, org: &str, collections: &BTreeSet<Collection>, not_found: NotFound) -> Result<Vec<Live>, Halt> {
-        let paths = collections.iter().map(|(rank, gvc)| collection_path(&KINDS[*rank], org, gvc.as_deref())).collect();
-        let named =
-            |item: Value| match (item["name"].as_str().filter(|name| is_addressable(name)).map(str::to_owned), item) {
-                (Some(name), Value::Object(live)) => Ok((name, live)),
-                _ => Err(Failure::Garbled),
-            };
-        let read = |answer: Answer| {
-            if not_found == NotFound::IsEmpty && answer.is_not_found() {
-                Ok(Vec::new())
-            } else {
-                answer.items()?.into_iter().map(named).collect()
-            }
-        };
-        let lists = collections.iter().zip(self.send(paths, true, read)?).flat_map(|((rank, gvc), items)| {
-            items.into_iter().map(|(name, live)| {
-                (ResourceId { kind: &KINDS[*rank], org: org.to_owned(), gvc: gvc.clone(), name }, live)
-            })
-        });
-        Ok(lists.collect())
-    }
+async fn list(
+    api: Api<'_>,
+    org: &str,
+    collections: &BTreeSet<Collection>,
+    not_found: NotFound,
+) -> Result<Vec<Live>, ExportError> {
+    let paths = collections.iter().map(|(rank, gvc)| collection_path(&KINDS[*rank], org, gvc.as_deref())).collect();
+    let named = |item: Value| match (item["name"].as_str().filter(|name| is_addressable(name)).map(str::to_owned), item)
+    {
+        (Some(name), Value::Object(live)) => Ok((name, live)),
+        _ => Err(Failure::Garbled),
+    };
+    let read = |answer: Answer| {
+        if not_found == NotFound::IsEmpty && answer.is_not_found() {
+            Ok(Vec::new())
+        } else {
+            answer.items()?.into_iter().map(named).collect()
+        }
+    };
+    let lists = collections.iter().zip(read_all(api, paths, true, read).await?).flat_map(|((rank, gvc), items)| {
+        items
+            .into_iter()
+            .map(|(name, live)| (ResourceId { kind: &KINDS[*rank], org: org.to_owned(), gvc: gvc.clone(), name }, live))
+    });
+    Ok(lists.collect())
 }
 
 fn kinds(scope: Scope) -> impl Iterator<Item = &'static Kind> {
@@ -107,14 +87,18 @@ fn contents_of(gvc: &str) -> impl Iterator<Item = Collection> {
 }
 
 /// The resources as someone would have written them, by kind, GVC and name, and what the user should know of them.
-pub fn gather(job: &Job, replies: &[Reply]) -> Result<(Vec<Resource>, Vec<Problem>), Halt> {
-    let (reader, org) = (&mut Reader(replies), job.org.as_deref().ok_or(ExportError::NoOrg)?);
+pub async fn gather(
+    api: Api<'_>,
+    task: &ExportTask,
+    spared: Spared,
+) -> Result<(Vec<Resource>, Vec<Problem>), ExportError> {
+    let org = task.org.as_deref().ok_or(ExportError::NoOrg)?;
     let (mut named, mut collections, mut in_every_gvc) = (Vec::new(), BTreeSet::new(), Vec::new());
     // A list in an org or GVC that is misspelt may only be empty.
     let mut holders = Vec::new();
     let org_id =
         ResourceId::from_long_link(&format!("/org/{org}")).ok_or_else(|| ExportError::BadLink(org.to_owned()))?;
-    for selection in select(&job.links, org, job.gvc.as_ref())? {
+    for selection in select(&task.links, org, task.gvc.as_ref())? {
         match selection {
             Selection::Resource(id) if id.kind.scope == Scope::Platform => {
                 collections.extend(kinds(Scope::Org).map(|kind| (kind.rank(), None)));
@@ -133,45 +117,49 @@ pub fn gather(job: &Job, replies: &[Reply]) -> Result<(Vec<Resource>, Vec<Proble
             }
         }
     }
-    let mut found = reader.get(named)?;
+    let mut found = get(api, named).await?;
     let has_settings = |(id, live): &Live| {
         id.kind.scope == Scope::Platform
             && tidy::fields_of(live, id, Spared::Nothing).values().any(|it| *it != Value::from(Object::new()))
     };
-    found.extend(reader.get(holders)?.into_iter().filter(has_settings));
+    found.extend(get(api, holders).await?.into_iter().filter(has_settings));
     let all_gvcs =
         KINDS.iter().filter(|kind| kind.cascades && !in_every_gvc.is_empty()).map(|kind| (kind.rank(), None)).collect();
-    for (gvc, _) in reader.list(org, &all_gvcs, NotFound::Fails)? {
+    for (gvc, _) in list(api, org, &all_gvcs, NotFound::Fails).await? {
         collections.extend(in_every_gvc.iter().map(|kind| (kind.rank(), Some(gvc.name.clone()))));
     }
-    found.extend(reader.list(org, &collections, NotFound::Fails)?.into_iter().filter(is_users));
+    found.extend(list(api, org, &collections, NotFound::Fails).await?.into_iter().filter(is_users));
     found.sort_by_key(|(id, _)| (id.kind.rank(), id.gvc.clone(), id.name.clone()));
     found.dedup_by(|a, b| a.0 == b.0);
 
     let mut secrets: Vec<&mut Live> = found.iter_mut().filter(|(id, _)| id.kind.has_secret_data).collect();
-    if job.reveal {
-        let revealed = reader.send(
+    if task.reveal {
+        let revealed = read_all(
+            api,
             secrets.iter().map(|(id, _)| format!("{}/-reveal", id.path())).collect(),
             false,
             Answer::resource,
-        )?;
+        )
+        .await?;
         for ((id, live), revealed) in secrets.iter_mut().map(|it| &mut **it).zip(revealed) {
             *live = revealed.ok_or_else(|| ExportError::Missing(id.to_string()))?;
         }
     } else {
         // Whatever a list has there is not the data.
-        secrets.iter_mut().for_each(|(_, live)| drop(live.shift_remove("data")));
+        for (_, live) in secrets {
+            live.shift_remove("data");
+        }
     }
     if found.is_empty() {
-        return Err(ExportError::Nothing.into());
+        return Err(ExportError::Nothing);
     }
     let problems = owners(&found);
-    let tidied = |(id, live): Live| resource(tidy::fields_of(&live, &id, job.spared), id);
+    let tidied = |(id, live): Live| resource(tidy::fields_of(&live, &id, spared), id);
     Ok((found.into_iter().map(tidied).collect(), problems))
 }
 
 /// What is live in the GVCs that these resources are in, or are, and is not among them.
-pub fn unmanaged(members: &[Resource], replies: &[Reply]) -> Result<Vec<Resource>, Halt> {
+pub async fn unmanaged(api: Api<'_>, members: &[Resource]) -> Result<Vec<Resource>, ExportError> {
     let mut by_org: BTreeMap<&str, BTreeSet<Collection>> = BTreeMap::new();
     for id in members.iter().map(|member| &member.id) {
         by_org
@@ -179,10 +167,9 @@ pub fn unmanaged(members: &[Resource], replies: &[Reply]) -> Result<Vec<Resource
             .or_default()
             .extend(aileron_manifest::resource::gvc_of(id).into_iter().flat_map(|gvc| contents_of(gvc)));
     }
-    let (reader, known, mut found) =
-        (&mut Reader(replies), HashSet::<_>::from_iter(members.iter().map(|it| &it.id)), Vec::new());
+    let (known, mut found) = (HashSet::<_>::from_iter(members.iter().map(|it| &it.id)), Vec::new());
     for (org, collections) in by_org {
-        let listed = reader.list(org, &collections, NotFound::IsEmpty)?;
+        let listed = list(api, org, &collections, NotFound::IsEmpty).await?;
         found.extend(listed.into_iter().filter(|(id, _)| !known.contains(id) && !holds_lock(id)));
     }
     Ok(found.into_iter().map(|(id, _)| resource(Object::new(), id)).collect())

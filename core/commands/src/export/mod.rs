@@ -7,6 +7,7 @@ mod selection;
 mod tree;
 mod withhold;
 
+use crate::change::CONCURRENCY;
 use crate::error::CommandError;
 use crate::input::tell;
 use aileron_manifest::render::Form;
@@ -15,7 +16,7 @@ use aileron_manifest::tidy::Spared;
 use aileron_protocol::command::{ExportTask, Target};
 use aileron_protocol::{Host, report};
 use aileron_provider::{File, Language};
-use aileron_reconcile::reconcile::Failure;
+use aileron_reconcile::reconcile::{Api, Failure};
 pub use gather::unmanaged;
 
 /// Why nothing is exported. Part of what was asked for could pass for the whole.
@@ -84,7 +85,7 @@ pub async fn run(host: &Host, task: ExportTask) -> Result<Vec<report::File>, Com
         Format::Manifests(_) => Spared::Nothing,
         Format::Program(_) => Spared::EmptyLists,
     };
-    let (resources, problems) = gather::gather(host, &task, spared).await?;
+    let (resources, problems) = gather::gather(Api::new(host, CONCURRENCY), &task, spared).await?;
     tell(host, problems)?;
     let ExportTask { is_folder, reveal, keep, .. } = task;
     write(host, resources, &Output { format, is_folder, is_live: true, reveal, keep })

@@ -7,10 +7,10 @@ use aileron_provider::{Program, Subject};
 use serde_json::{Value, json};
 
 use super::withhold::Withholder;
-use super::{File, Language, Output, tidy};
+use super::{File, Language, Output};
 use aileron_manifest::order::{Direction, prerequisites};
 use aileron_manifest::resource::{Resource, object_at};
-use aileron_manifest::tags;
+use aileron_manifest::{tags, tidy};
 use aileron_protocol::{Origin, Problem, Severity};
 
 /// The directives that a program has no use for, so that nothing is lost with them.

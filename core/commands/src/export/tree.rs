@@ -4,10 +4,10 @@ use aileron_model::yaml;
 
 use super::withhold::Withholder;
 use super::{File, Output};
-use aileron_manifest::modes::MANAGEMENT;
 use aileron_manifest::render::{self, Form};
 use aileron_manifest::resource::{Resource, object_at};
 use aileron_manifest::tags;
+use aileron_manifest::tags::MANAGEMENT;
 use aileron_protocol::{Origin, Problem, Severity};
 
 /// As `NAME.yaml`, these would be taken for some tool's own file.

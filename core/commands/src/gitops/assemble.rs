@@ -5,6 +5,7 @@ use aileron_model::document::Node;
 use aileron_model::{typing, yaml};
 use serde_json::{Value, json};
 
+use super::error;
 use super::waves::{self, Marks};
 use crate::input::InputFile;
 use aileron_manifest::json::drop_nulls;
@@ -13,8 +14,6 @@ use aileron_manifest::render::{self, Rendering};
 use aileron_manifest::resource::Resource;
 use aileron_manifest::translate::ciphertext;
 use aileron_manifest::translate::error::Located;
-use aileron_manifest::translate::{self, Translation};
-use aileron_protocol::Source;
 use aileron_protocol::command::{FileRole, GitopsTool};
 use aileron_protocol::{Origin, Problem, Severity};
 use aileron_reconcile::generated::marks::mark_suspected;
@@ -47,9 +46,13 @@ pub fn assemble(
         if tool == GitopsTool::ArgoCd { waves::marks(&mut resources, &mut problems) } else { Marks::default() };
     let mut objects = render::objects(&resources, assembly.namespace.as_deref(), &mut problems);
     for (object, marks) in objects.iter_mut().zip(marks) {
-        marks.into_iter().for_each(|(key, value)| object["metadata"]["annotations"][key] = value);
+        for (key, value) in marks {
+            object["metadata"]["annotations"][key] = value;
+        }
     }
-    objects.iter_mut().for_each(drop_nulls);
+    for object in &mut objects {
+        drop_nulls(object);
+    }
     if problems.iter().any(|problem| problem.severity == Severity::Error) {
         return Rendering { text: String::new(), problems };
     }
@@ -128,8 +131,4 @@ fn foreign(node: &Node, assembly: &Assembly, role: FileRole) -> Result<Option<Va
         GitopsTool::ArgoCd if !is_named => Err("a Kubernetes object needs `metadata.name`"),
         _ => Ok(Some(object)),
     }
-}
-
-fn error(message: impl std::fmt::Display) -> Problem {
-    Origin::default().report(Severity::Error, message)
 }

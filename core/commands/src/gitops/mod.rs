@@ -7,7 +7,7 @@ mod waves;
 use aileron_manifest::read::file::Keep;
 use aileron_protocol::command::{GitopsTask, GitopsTool};
 use aileron_protocol::report::Notice;
-use aileron_protocol::{Host, Severity};
+use aileron_protocol::{Host, Origin, Problem, Severity};
 
 use crate::error::CommandError;
 use crate::input::seed::{self, Audience};
@@ -48,4 +48,8 @@ pub async fn run(host: &Host, task: GitopsTask) -> Result<String, CommandError> 
         host.tell(Notice::Warning(warning.to_owned()));
     }
     Ok(rendering.text)
+}
+
+fn error(message: impl std::fmt::Display) -> Problem {
+    Origin::default().report(Severity::Error, message)
 }

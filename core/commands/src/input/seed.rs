@@ -2,16 +2,15 @@
 
 use aileron_manifest::resource::Resource;
 use aileron_protocol::chart::RenderRequest;
-use aileron_reconcile::generated::Rendering;
-use aileron_reconcile::generated::printing::{self, Drawing};
+use aileron_reconcile::generated::{Pair, marks, printing};
 use serde_json::Value;
 
 use super::Input;
 use crate::error::CommandError;
 
-/// Every rendering of each chart that draws.
+/// The last renderings of each chart that draws.
 #[derive(Default)]
-pub struct Drawn(Vec<Vec<Option<Rendering>>>);
+pub struct Drawn(Vec<Pair>);
 
 /// Whom the output is for.
 pub struct Audience {
@@ -36,15 +35,14 @@ pub async fn draw(input: &mut Input<'_>, audience: &Audience) -> Result<Drawn, C
     let (pins_seed, mut drawn) = (within(audience.namespace.as_deref().unwrap_or_default()), Drawn::default());
     for (number, name, seed) in charts {
         let request = RenderRequest { seed, ..RenderRequest::default() };
-        let mut renderings = vec![input.render(number, request.clone()).await?.read()];
-        let refuse = |cause| CommandError::Unprintable { chart: name.clone(), cause };
-        while let Some(Drawing { pins, is_decoy }) =
-            printing::next(&renderings, pins_seed.as_deref()).map_err(refuse)?
-        {
-            let rendering = input.render(number, RenderRequest { pins, is_decoy, ..request.clone() }).await;
-            renderings.push(rendering.ok().and_then(|rendering| rendering.read()));
-        }
-        drawn.0.push(renderings);
+        // If it has errors, reading the input tells of them.
+        let first = input.render(number, request.clone()).await?.read();
+        let Some(first) = first.filter(|first| !first.draws.is_empty()) else { continue };
+        let render = async |pins, is_decoy| {
+            input.render(number, RenderRequest { pins, is_decoy, ..request.clone() }).await.ok()?.read()
+        };
+        let last = printing::draw(first, pins_seed.as_deref(), render).await;
+        drawn.0.push(last.map_err(|cause| CommandError::Unprintable { chart: name, cause })?);
     }
     Ok(drawn)
 }
@@ -52,8 +50,8 @@ pub async fn draw(input: &mut Input<'_>, audience: &Audience) -> Result<Drawn, C
 impl Drawn {
     /// Tags what was drawn, so that whatever applies the output keeps the live values.
     pub fn mark(&self, resources: &mut [Resource]) {
-        for renderings in &self.0 {
-            printing::mark(resources, renderings);
+        for Pair { real, decoy } in &self.0 {
+            marks::mark(resources, real, decoy);
         }
     }
 }

@@ -1,38 +1,23 @@
 //! The read-only objects that show a workload's deployments and a volume set's volumes, as a tree under their parent.
 
 use aileron_model::Object;
+use aileron_protocol::operator::Child;
 use serde_json::{Value, json};
 
-use super::object::Subject;
+use super::object::ManagedObject;
 use aileron_manifest::digest::digest_of;
 use aileron_manifest::json::{list, text};
 use aileron_manifest::translate::names::legal;
 
-/// One object to mirror. Parents come before their children.
-#[derive(Debug, PartialEq)]
-pub struct Child {
-    /// Its kind.
-    pub kind: &'static str,
-    /// Its own name, a dot, and its parent's, as the upstream operator has it.
-    pub name: String,
-    /// The index of its parent; `None` for the reconciled object itself.
-    pub parent: Option<usize>,
-    /// Its top-level fields.
-    pub fields: Value,
-    /// Its status, whose `aileron.digest` changes whenever anything here does.
-    pub status: Value,
-    /// That digest.
-    pub digest: String,
-}
-
+/// Parents come before their children. A child's name is its own, a dot, and its parent's, as upstream has it.
 struct Tree<'a> {
     root: &'a str,
     org: &'a str,
     children: Vec<Child>,
 }
 
-pub(super) fn of_workload(subject: &Subject, org: &str, deployments: &[Value]) -> Vec<Child> {
-    let mut tree = Tree::under(subject, org);
+pub(super) fn of_workload(managed: &ManagedObject, org: &str, deployments: &[Value]) -> Vec<Child> {
+    let mut tree = Tree::under(managed, org);
     let ready_or_pending = |item: &Value| if item["ready"] == true { "Ready" } else { "Pending" };
     for deployment in deployments {
         let versions = list(&deployment["status"]["versions"]);
@@ -61,8 +46,8 @@ pub(super) fn of_workload(subject: &Subject, org: &str, deployments: &[Value]) -
     tree.children
 }
 
-pub(super) fn of_volume_set(subject: &Subject, org: &str, status: &Value) -> Vec<Child> {
-    let mut tree = Tree::under(subject, org);
+pub(super) fn of_volume_set(managed: &ManagedObject, org: &str, status: &Value) -> Vec<Child> {
+    let mut tree = Tree::under(managed, org);
     for location in list(&status["locations"]) {
         let Some(parent) = tree.add("volumesetstatuslocation", text(&location["name"]), None, location, "Ready") else {
             continue;
@@ -80,8 +65,8 @@ pub(super) fn of_volume_set(subject: &Subject, org: &str, status: &Value) -> Vec
 }
 
 impl<'a> Tree<'a> {
-    fn under(subject: &'a Subject, org: &'a str) -> Tree<'a> {
-        Tree { root: text(&subject.object["metadata"]["name"]), org, children: Vec::new() }
+    fn under(managed: &'a ManagedObject, org: &'a str) -> Tree<'a> {
+        Tree { root: text(&managed.object["metadata"]["name"]), org, children: Vec::new() }
     }
 
     /// The new child's index, or `None` if its name is taken.
@@ -116,7 +101,8 @@ impl<'a> Tree<'a> {
         status["operator"] = json!({"downstreamOnly": true, "healthStatusMessage": message});
         let digest = digest_of(json!([fields, status]));
         status["aileron"] = json!({"formatVersion": 1, "digest": digest});
-        self.children.push(Child { kind, name, parent, fields, status, digest });
+        let (fields, status, parent) = (fields.to_string(), status.to_string(), parent.map(|index| index as u32));
+        self.children.push(Child { kind: kind.to_owned(), name, parent, fields, status, digest });
         Some(self.children.len() - 1)
     }
 }

@@ -6,9 +6,14 @@ use aileron_model::link::ResourceId;
 use serde::{Deserialize, Serialize};
 
 use super::status::{Report, State};
-use aileron_protocol::api::{Reply, Request};
-use aileron_reconcile::reconcile::{BatchError, Halt};
+use crate::parse;
+use aileron_protocol::operator::DependentsTask;
+use aileron_protocol::{Host, HostError};
+use aileron_reconcile::reconcile::Api;
 use aileron_reconcile::retention::{self, Clearance, Inventory, Leaving};
+use serde_json::json;
+
+const LISTS_AT_ONCE: u32 = 16;
 
 /// What that look showed for one resource.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,24 +28,20 @@ pub enum Needed {
     Unknown(String),
 }
 
-/// For each of `leaving` that is in the org of `link`: its link, and whether it is needed. `wanted` has the links of
-/// the objects that are not being deleted. The error is the requests whose replies must be added first.
-pub fn needed(
-    link: &str,
-    mut leaving: Vec<Leaving>,
-    wanted: &[String],
-    replies: &[Reply],
-) -> Result<Vec<(String, Needed)>, Vec<Request>> {
+/// For each of `leaving` that is in the org of `link`: its link, and whether it is [`Needed`].
+pub async fn find_dependents(host: &Host, task: DependentsTask) -> Result<Vec<(String, String)>, HostError> {
+    let DependentsTask { link, leaving, wanted } = task;
+    let mut leaving: Vec<Leaving> = leaving.iter().map(|json| parse(json, "a summary")).collect::<Result<_, _>>()?;
     let org = leaving.iter().find(|it| it.id.path() == link).map(|it| it.id.org.clone());
     leaving.retain(|it| Some(&it.id.org) == org.as_ref());
     // Of several objects that name one resource, any that keeps it has the say.
     leaving.sort_by_cached_key(|it| (it.id.path(), !it.stays));
     leaving.dedup_by(|a, b| a.id == b.id);
-    let inventory = match Inventory::read(leaving.iter().map(|it| &it.id), replies) {
+    let inventory = match Inventory::read(Api::new(host, LISTS_AT_ONCE), leaving.iter().map(|own| &own.id)).await {
         Ok(inventory) => inventory,
-        Err(Halt::Send(requests)) => return Err(requests),
-        Err(Halt::<BatchError>::Failed(error)) => {
-            return Ok(leaving.iter().map(|it| (it.id.path(), Needed::Unknown(error.to_string()))).collect());
+        Err(error) => {
+            let unknown = json!(Needed::Unknown(error.to_string())).to_string();
+            return Ok(leaving.iter().map(|own| (own.id.path(), unknown.clone())).collect());
         }
     };
     let wanted: HashSet<ResourceId> = wanted.iter().filter_map(|link| ResourceId::from_long_link(link)).collect();
@@ -51,7 +52,7 @@ pub fn needed(
                 others.first().map_or(Needed::No, |at| Needed::ForNow(leaving[*at].id.to_string()))
             }
         };
-        (own.id.path(), needed)
+        (own.id.path(), json!(needed).to_string())
     };
     Ok(leaving.iter().zip(retention::judge(&inventory, &leaving, &wanted)).map(judge).collect())
 }

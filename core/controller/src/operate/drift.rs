@@ -4,24 +4,25 @@ use aileron_model::Object;
 use serde_json::{Value, json};
 
 use super::status::{Report, State};
-use super::sync::{Halt, field_names};
+use super::sync::{SyncError, field_names};
 use super::{Action, Pass};
 use crate::platform::MEMBER_OF;
-use aileron_commands::export::tidy;
 use aileron_manifest::change::Change;
 use aileron_manifest::modes::Drift;
 use aileron_manifest::resource::{Resource, object_at};
 use aileron_manifest::tags;
+use aileron_manifest::tidy;
 use aileron_reconcile::reconcile::{Goal, Task, Verdict};
 
 impl Pass<'_> {
     /// The live resource, drifted or not, or `None` if it is to be written all the same.
-    pub(super) fn tolerate(&mut self, resource: &Resource, revision: &str) -> Result<Option<Object>, Halt> {
+    pub(super) async fn tolerate(&mut self, resource: &Resource, revision: &str) -> Result<Option<Object>, SyncError> {
         // A Release would undo the edit of its member.
-        let is_member = self.subject.object["metadata"]["annotations"].get(MEMBER_OF).is_some();
-        let (id, is_pulled) = (&resource.id, self.subject.modes.drift() == Drift::Pull && !is_member);
-        let outcome =
-            self.run(&Task { preview: true, adoption: self.adoption(), ..self.task(resource.clone(), Goal::Present) });
+        let is_member = self.managed.object["metadata"]["annotations"].get(MEMBER_OF).is_some();
+        let (id, is_pulled) = (&resource.id, self.managed.modes.drift() == Drift::Pull && !is_member);
+        let outcome = self
+            .run(&Task { preview: true, adoption: self.adoption(), ..self.task(resource.clone(), Goal::Present) })
+            .await;
         // Without it, the next look would take the drift for an edit, and write.
         self.record.revision = Some(revision.to_owned());
         let outcome = outcome?;
@@ -29,7 +30,7 @@ impl Pass<'_> {
             Some(live) => live,
             None if is_pulled => return Ok(None),
             None => {
-                return Err(Halt::Report(Report::new(
+                return Err(SyncError::Report(Report::new(
                     State::Contested,
                     "Drifted",
                     "something else has deleted it; edit the object to create it again",
@@ -50,7 +51,7 @@ impl Pass<'_> {
             // Whoever may read the Secret may not be meant to see what was typed into the console.
             Some(fields) if is_pulled && !id.kind.has_secret_data => {
                 self.event(false, "DriftPulled", format!("took {fields} of {} into the object", id.path()));
-                self.pulled = Some(Action::Edit(self.edit_towards(&live, resource, &outcome.changes)));
+                self.pulled = Some(Action::Edit(self.edit_towards(&live, resource, &outcome.changes).to_string()));
             }
             Some(fields) if drift != self.record.drift => {
                 self.event(true, "Drifted", format!("{fields} of {} differ", id.path()))
@@ -63,7 +64,7 @@ impl Pass<'_> {
 
     /// A JSON patch that replaces the top-level fields in which they differ, unless the object has been edited since.
     fn edit_towards(&self, live: &Object, resource: &Resource, changes: &[Change]) -> Value {
-        let (object, mut fields) = (&self.subject.object, tidy::fields_of(live, &resource.id, tidy::Spared::Nothing));
+        let (object, mut fields) = (&self.managed.object, tidy::fields_of(live, &resource.id, tidy::Spared::Nothing));
         if let Some(own) = object_at(&mut fields, "tags") {
             let is_not_the_consoles = |key: &str| tags::looks_like_directive(key) || tags::is_bookkeeping(key);
             own.retain(|key, _| !is_not_the_consoles(key));
@@ -79,7 +80,7 @@ impl Pass<'_> {
                 None => object.get(key).map(|_| json!({"op": "remove", "path": path})),
             }
         };
-        let guard = json!({"op": "test", "path": "/metadata/generation", "value": self.subject.generation()});
+        let guard = json!({"op": "test", "path": "/metadata/generation", "value": self.managed.generation()});
         [guard].into_iter().chain(keys.into_iter().filter_map(replace)).collect()
     }
 }

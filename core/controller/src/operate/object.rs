@@ -9,101 +9,106 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::claim::Claim;
-use super::judgement::{Judgement, REFUSALS, Standards, Violation};
 use super::record::Record;
 use super::status::{Report, ready_condition};
-use crate::platform::Precinct;
+use super::validation::{REFUSALS, Validation, ValidationConfig, Violation};
+use crate::parse;
+use crate::platform::NamespaceConfig;
 use aileron_manifest::digest::digest_of;
 use aileron_manifest::json::{list, text};
-use aileron_manifest::modes::{self, Management, Modes};
+use aileron_manifest::modes::{Management, Modes};
 use aileron_manifest::owner::Owner;
 use aileron_manifest::read::{Unread, read_object};
 use aileron_manifest::resource::Resource;
 use aileron_manifest::tags;
 use aileron_manifest::translate::API_VERSION;
-use aileron_protocol::policy::Call;
+use aileron_protocol::HostError;
 
 /// Holds an object until its remote resource is dealt with. It is the upstream operator's too.
 pub const FINALIZER: &str = "cpln.io/sync-protection";
 /// On the Secret that holds what was returned once, the object's uid.
 pub(super) const OUTPUT_OF: &str = "aileron.cpln.io/output-of";
-/// On a companion, for the upstream operator's Argo CD health check.
+/// On a status object, for the upstream operator's Argo CD health check.
 const HEALTH_STATUS: &str = "cpln.io/sync-health-status";
 const HEALTH_MESSAGE: &str = "cpln.io/sync-health-message";
 
-/// A custom resource, or a labelled Secret with the companion that holds its status.
+/// A custom resource, or a labelled Secret with the status object that holds its status.
 #[derive(Debug)]
-pub struct Subject {
-    /// Null when only a companion is left.
+pub struct ManagedObject {
+    /// Null when only a status object is left.
     pub(super) object: Value,
-    pub(super) companion: Option<Value>,
+    pub(super) secret_status: Option<Value>,
     /// What it asks for, or what is wrong with it.
     pub(super) resource: Result<Resource, String>,
     /// The digest of the policies that may match it.
     pub(super) policy: Option<String>,
     /// `None` until those have answered.
-    pub(super) judgement: Option<Judgement>,
+    pub(super) validation: Option<Validation>,
     /// What an object that cannot be read is meant to be, if that much is clear.
     pub(super) meant: Option<ResourceId>,
     pub(super) owner: Owner,
-    pub(super) precinct: Precinct,
+    pub(super) namespace_config: NamespaceConfig,
     /// Its own, over its namespace's.
     pub(super) modes: Modes,
 }
 
-impl Subject {
+impl ManagedObject {
     /// From JSON as the API server sends it, in the cluster with this id.
-    pub fn new(object: Option<&[u8]>, companion: Option<&[u8]>, cluster: &str, standards: &Standards) -> Subject {
-        let parse = |json: &[u8]| serde_json::from_slice::<Value>(json).ok();
-        let (json, companion) = (object.unwrap_or_default(), companion.and_then(parse));
-        let (object, precinct) = (parse(json).unwrap_or_default(), standards.precinct.clone());
+    pub fn new(
+        object: Option<&str>,
+        secret_status: Option<&str>,
+        cluster: &str,
+        config: &ValidationConfig,
+    ) -> Result<ManagedObject, HostError> {
+        let json = object.unwrap_or_default().as_bytes();
+        let object: Value = parse(object.unwrap_or("null"), "an object")?;
+        let secret_status: Option<Value> =
+            parse(secret_status.unwrap_or("null"), "the object that holds a Secret's status")?;
+        let namespace_config = config.namespace_config.clone();
         let name = format!("{}/{}", text(&object["metadata"]["namespace"]), text(&object["metadata"]["name"]));
         let owner = Owner::Object { cluster: cluster.to_owned(), object: name };
-        let pinned = Record::read(&companion.as_ref().unwrap_or(&object)["status"]["aileron"], &owner).place;
-        let resource = match (read_object(json, &precinct.defaults(pinned.as_ref())), precinct.mistake.clone()) {
-            (Ok(resource), Some(mistake)) => Err(Unread::Invalid(mistake, Some(Box::new(resource)))),
-            (read, _) => read,
-        };
+        let pinned = Record::read(&secret_status.as_ref().unwrap_or(&object)["status"]["aileron"], &owner).place;
+        let resource =
+            match (read_object(json, &namespace_config.defaults(pinned.as_ref())), namespace_config.mistake.clone()) {
+                (Ok(resource), Some(mistake)) => Err(Unread::Invalid(mistake, Some(Box::new(resource)))),
+                (read, _) => read,
+            };
         let own_modes = resource
             .as_ref()
             .map_or_else(|_| Modes::read(&object["metadata"]["annotations"]), |it| Modes::of(&it.fields));
-        let modes = own_modes.unwrap_or_default().over(&precinct.modes);
-        let policy = resource.as_ref().ok().and_then(|resource| standards.screening.digest(resource));
-        let lint = || resource.as_ref().map(|it| Judgement::without_policy(it, standards)).unwrap_or_default();
-        let judgement = policy.is_none().then(lint);
+        let modes = own_modes.unwrap_or_default().over(&namespace_config.modes);
+        let policy = resource.as_ref().ok().and_then(|resource| config.policies.digest(resource));
+        let lint = || resource.as_ref().map(|it| Validation::without_policy(it, config)).unwrap_or_default();
+        let validation = policy.is_none().then(lint);
         let meant = if let Err(Unread::Invalid(_, Some(partly))) = &resource { Some(partly.id.clone()) } else { None };
         let meant = meant.filter(|id| !id.org.is_empty() && id.gvc.as_deref() == id.stated_gvc());
         let resource = resource.map_err(|cause| cause.to_string());
-        Subject { object, companion, resource, policy, judgement, meant, owner, precinct, modes }
+        Ok(ManagedObject { object, secret_status, resource, policy, validation, meant, owner, namespace_config, modes })
     }
 
     pub(super) fn is_observer(&self) -> bool {
         self.modes.management() == Management::Observe
     }
 
-    /// Takes in what the policies have answered, or gives the calls that are still to be made. They have no say in
-    /// deleting.
-    pub fn screen(&mut self, standards: &Standards) -> Result<(), Vec<Call>> {
-        if let (Ok(resource), None, false) = (&self.resource, &self.judgement, self.is_terminating()) {
-            self.judgement = Some(Judgement::of(resource, standards, 0)?);
-        }
-        Ok(())
+    /// Its resource, if the policies have yet to see that. They have no say in deleting.
+    pub(super) fn unevaluated(&self) -> Option<&Resource> {
+        self.resource.as_ref().ok().filter(|_| self.validation.is_none() && !self.is_terminating())
     }
 
     pub(super) fn is_waiting_for_policy(&self) -> bool {
-        !self.is_terminating() && self.judgement.as_ref().is_none_or(Judgement::is_waiting)
+        !self.is_terminating() && self.validation.as_ref().is_none_or(Validation::is_waiting)
     }
 
     /// Whether lint or a policy stops its writes. Until the policies have answered, the last status tells.
     pub(super) fn is_refused(&self) -> bool {
-        match &self.judgement {
-            Some(judgement) => judgement.refusal().is_some(),
+        match &self.validation {
+            Some(validation) => validation.refusal().is_some(),
             None => REFUSALS.contains(&text(&ready_condition(self.status())["reason"])),
         }
     }
 
     pub(super) fn violations(&self) -> Vec<Violation> {
-        self.judgement.as_ref().map(Judgement::violations).unwrap_or_default()
+        self.validation.as_ref().map(Validation::violations).unwrap_or_default()
     }
 
     pub(super) fn is_secret(&self) -> bool {
@@ -111,14 +116,14 @@ impl Subject {
     }
 
     fn status_holder(&self) -> &Value {
-        if self.is_secret() { self.companion.as_ref().unwrap_or(&Value::Null) } else { &self.object }
+        if self.is_secret() { self.secret_status.as_ref().unwrap_or(&Value::Null) } else { &self.object }
     }
 
     pub(super) fn status(&self) -> &Value {
         &self.status_holder()["status"]
     }
 
-    /// Of the object that holds the status. A companion that is still to be made will have 1.
+    /// Of the object that holds the status. A status object that is still to be made will have 1.
     pub(super) fn generation(&self) -> u64 {
         self.status_holder()["metadata"]["generation"].as_u64().unwrap_or(1)
     }
@@ -181,9 +186,9 @@ impl Subject {
     /// Being allowed to write core Secrets must give no power over an org. So a Secret needs an administrator's word,
     /// unless it has synced before. This is as much of that as the object, its namespace and its record show.
     pub(super) fn is_admitted(&self, record: &Record) -> bool {
-        let is_namespaces_org = |id: ResourceId| self.precinct.org.as_ref() == Some(&id.org);
+        let is_namespaces_org = |id: ResourceId| self.namespace_config.org.as_ref() == Some(&id.org);
         !self.is_secret()
-            || self.precinct.grants.is_some()
+            || self.namespace_config.grants.is_some()
             || record.place.is_some()
             || record.inherited
             || self.place(record).or(self.meant.clone()).is_some_and(is_namespaces_org)
@@ -196,13 +201,13 @@ impl Subject {
     pub(super) fn claim(&self, record: &Record) -> Claim {
         let metadata = &self.object["metadata"];
         let is_granted =
-            self.place(record).or(self.meant.clone()).is_none_or(|id| self.precinct.grant_for(&id).is_ok());
+            self.place(record).or(self.meant.clone()).is_none_or(|id| self.namespace_config.grant_for(&id).is_ok());
         let stalled = self.resource.is_err() || self.is_refused();
         Claim {
             stalled,
             // The holder must not let go for an object that a guardrail is about to deny.
             taking_over: !stalled
-                && self.judgement.is_some()
+                && self.validation.is_some()
                 && self.modes.management() == Management::Full
                 && self.asks_to_take_over()
                 && record.taken_over_at.is_none(),
@@ -217,24 +222,24 @@ impl Subject {
         }
     }
 
-    /// The uid of the Secret that the companion was made for.
-    pub(super) fn companion_owner(&self) -> Option<&Value> {
-        let owners = list(&self.companion.as_ref()?["metadata"]["ownerReferences"]);
+    /// The uid of the Secret that the status object was made for.
+    pub(super) fn secret_status_owner(&self) -> Option<&Value> {
+        let owners = list(&self.secret_status.as_ref()?["metadata"]["ownerReferences"]);
         owners.iter().find(|owner| owner["kind"] == "Secret").map(|owner| &owner["uid"])
     }
 
-    /// The resource that a companion left without its Secret was still recording.
+    /// The resource that a status object left without its Secret was still recording.
     pub(super) fn abandoned_place(&self) -> Option<ResourceId> {
-        let companion = self.companion.as_ref().filter(|companion| has_finalizer(companion))?;
-        ResourceId::deserialize(&companion["status"]["aileron"]["place"]).ok()
+        let secret_status = self.secret_status.as_ref().filter(|secret_status| has_finalizer(secret_status))?;
+        ResourceId::deserialize(&secret_status["status"]["aileron"]["place"]).ok()
     }
 
-    pub(super) fn companion_deleted_at(&self) -> Option<u64> {
-        deleted_at(self.companion.as_ref()?)
+    pub(super) fn secret_status_deleted_at(&self) -> Option<u64> {
+        deleted_at(self.secret_status.as_ref()?)
     }
 
-    /// The companion that a Secret should have, unless it has that already.
-    pub(super) fn companion_to_apply(&self, report: &Report) -> Option<Value> {
+    /// The status object that a Secret should have, unless it has that already.
+    pub(super) fn secret_status_to_apply(&self, report: &Report) -> Option<Value> {
         let (metadata, current) = (&self.object["metadata"], self.status_holder());
         let (health, message) = if report.is_trouble() { ("Degraded", &*report.message) } else { ("Healthy", "") };
         let org = text(&metadata["annotations"][tags::ORG]);
@@ -291,11 +296,11 @@ impl Subject {
 /// Changing a mode is no edit, which would overwrite the drift that was to be reported.
 fn without_modes(mut manifest: Object) -> Object {
     let Some(Value::Object(own)) =
-        manifest.get_mut("tags").filter(|own| modes::KEYS.iter().any(|key| own.get(key).is_some()))
+        manifest.get_mut("tags").filter(|own| tags::MODES.iter().any(|key| own.get(key).is_some()))
     else {
         return manifest;
     };
-    own.retain(|key, _| !modes::KEYS.contains(&key.as_str()));
+    own.retain(|key, _| !tags::MODES.contains(&key.as_str()));
     if own.is_empty() {
         manifest.shift_remove("tags");
     }

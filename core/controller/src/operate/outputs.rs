@@ -1,7 +1,6 @@
 //! Copying what the platform says of a resource into a Secret or ConfigMap beside its object.
 
 use aileron_model::Object;
-use aileron_model::kind::Kind;
 use aileron_model::link::ResourceId;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -10,34 +9,29 @@ use serde_json::{Value, json};
 use super::Pass;
 use super::object::OUTPUT_OF;
 use super::status::{Report, State};
-use super::sync::Halt;
-use crate::platform::cluster::{self, Address, Interrupt};
+use super::sync::SyncError;
+use crate::platform::cluster::{self, Address};
 use aileron_manifest::json::{list, text};
 use aileron_manifest::modes::Management;
-use aileron_manifest::tags::{self, DirectiveError, EXPORT, EXPORT_TO};
-use aileron_manifest::translate::names;
+use aileron_manifest::outputs::{Export, NEW_KEY, below_returned_once, pointer};
+use aileron_manifest::tags;
 use aileron_protocol::api::{Method, Request};
 use aileron_reconcile::reconcile::Failure;
 
-impl From<Interrupt> for Halt {
-    fn from(interrupt: Interrupt) -> Halt {
-        match interrupt {
-            Interrupt::Send(request) => Halt::Send(request),
-            Interrupt::Report(report) => Halt::Report(Report { reason: "ExportFailed", ..report }),
-        }
-    }
+fn export_failed(report: Report) -> SyncError {
+    SyncError::Report(Report { reason: "ExportFailed", ..report })
 }
 
 impl Pass<'_> {
     /// A field that the platform has not filled in yet has no key.
-    pub(super) fn export(&mut self, export: &Export, id: &ResourceId) -> Result<(), Halt> {
-        let (object, kind) = (&self.subject.object, if export.is_secret { "Secret" } else { "ConfigMap" });
+    pub(super) async fn export(&mut self, export: &Export, id: &ResourceId) -> Result<(), SyncError> {
+        let (object, kind) = (&self.managed.object, if export.is_secret { "Secret" } else { "ConfigMap" });
         let namespace = text(&object["metadata"]["namespace"]);
         let address = Address::core(kind, namespace, &export.name);
-        let existing = cluster::get(&mut self.api, &address)?;
+        let existing = cluster::get(self.api.host, &address).await.map_err(export_failed)?;
         if existing.as_ref().is_some_and(|it| !cluster::is_controlled_by(it, object)) {
             let message = format!("the {kind} {} exists, and is not this object's", export.name);
-            return Err(Halt::Report(Report::new(State::Contested, "ExportFailed", message)));
+            return Err(SyncError::Report(Report::new(State::Contested, "ExportFailed", message)));
         }
         let mut target = existing.clone().unwrap_or_else(|| {
             let metadata = json!({"name": export.name, "ownerReferences": [cluster::owner_reference(object)]});
@@ -54,7 +48,8 @@ impl Pass<'_> {
                     None
                 }
                 (Some(rest), kept) => self
-                    .saved_output()?
+                    .saved_output()
+                    .await?
                     .pointer(&rest)
                     .filter(|it| !it.is_null())
                     .map(|it| encode(&tags::as_text(it)))
@@ -68,15 +63,15 @@ impl Pass<'_> {
         // It is written before a key is made too, which shows that the key can be stored.
         if existing.is_none() || target["data"].as_object().unwrap_or(&Object::new()) != &data {
             target["data"] = data.clone().into();
-            target = cluster::save(&mut self.api, &address, target)?;
+            target = cluster::save(self.api.host, &address, target).await.map_err(export_failed)?;
         }
         for key in new_keys {
             data.insert(
                 key.clone(),
-                encode(&self.new_key(id, &format!("aileron: {namespace}/{}/{key}", export.name))?),
+                encode(&self.new_key(id, &format!("aileron: {namespace}/{}/{key}", export.name)).await?),
             );
             target["data"] = data.clone().into();
-            target = cluster::save(&mut self.api, &address, target)?;
+            target = cluster::save(self.api.host, &address, target).await.map_err(export_failed)?;
             self.event(
                 false,
                 "Exported",
@@ -87,14 +82,16 @@ impl Pass<'_> {
     }
 
     /// What was returned once, from the newest Secret that it was saved in.
-    pub(super) fn saved_output(&mut self) -> Result<Value, Halt> {
-        let metadata = &self.subject.object["metadata"];
+    pub(super) async fn saved_output(&self) -> Result<Value, SyncError> {
+        let metadata = &self.managed.object["metadata"];
         let (namespace, uid) = (text(&metadata["namespace"]), &metadata["uid"]);
         let saved = cluster::list(
-            &mut self.api,
+            self.api.host,
             &Address::core("Secret", namespace, ""),
             &format!("labelSelector={OUTPUT_OF}%3D{}", text(uid)),
-        )?;
+        )
+        .await
+        .map_err(export_failed)?;
         let newest = saved.iter().max_by_key(|it| text(&it["metadata"]["creationTimestamp"]));
         Ok(newest
             .and_then(|it| serde_json::from_slice(&cluster::entry(it, "bootstrapConfig.json", true)?).ok())
@@ -102,21 +99,21 @@ impl Pass<'_> {
     }
 
     /// An earlier key of this description is in no Secret any more, and is revoked.
-    fn new_key(&mut self, id: &ResourceId, description: &str) -> Result<String, Halt> {
-        if self.subject.modes.management() != Management::Full {
+    async fn new_key(&self, id: &ResourceId, description: &str) -> Result<String, SyncError> {
+        if self.managed.modes.management() != Management::Full {
             let message = "making a key is a write, which needs the management mode `full`";
-            return Err(Halt::Report(Report::new(State::Blocked { stalled: true }, "ExportFailed", message)));
+            return Err(SyncError::Report(Report::new(State::Blocked { stalled: true }, "ExportFailed", message)));
         }
-        let live = Value::from(self.api.get(id.path())?.ok_or(Halt::Fail(Failure::Vanished))?);
+        let live = Value::from(self.api.get(id.path()).await?.ok_or(Failure::Vanished)?);
         let lost: Vec<&Value> =
             list(&live["keys"]).iter().filter(|it| it["description"] == description).map(|it| &it["name"]).collect();
         if !lost.is_empty() {
             let revocation = Request::new(Method::Patch, id.path(), Some(json!({"$drop/keys": lost})));
-            self.api.send(revocation)?.accepted().map_err(Halt::Fail)?;
+            self.api.send(revocation).await?.accepted()?;
         }
         let request =
             Request::new(Method::Post, format!("{}/-addKey", id.path()), Some(json!({"description": description})));
-        let made = Value::from(self.api.send(request)?.accepted().map_err(Halt::Fail)?);
-        made["key"].as_str().map(str::to_owned).ok_or(Halt::Fail(Failure::Garbled))
+        let made = Value::from(self.api.send(request).await?.accepted()?);
+        made["key"].as_str().map(str::to_owned).ok_or(SyncError::Fail(Failure::Garbled))
     }
 }

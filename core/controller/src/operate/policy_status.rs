@@ -3,31 +3,36 @@
 use serde_json::{Value, json};
 
 use super::status::{Report, State, conditions, timestamp};
-use aileron_policy as policy;
+use crate::parse;
+use aileron_protocol::operator::PolicyStatusTask;
+use aileron_protocol::policy::{self, Capabilities};
+use aileron_protocol::{Host, HostError};
 
 const MOST_NAMED: usize = 20;
 
-/// The status that `object` should have, unless it has it. `violators` are the objects that it has findings on.
-pub fn policy_status(object: &Value, state: &policy::State, mut violators: Vec<String>, now: u64) -> Option<Value> {
+/// The status that the object should have, unless it has it.
+pub fn policy_status(host: &Host, task: PolicyStatusTask) -> Result<Option<String>, HostError> {
+    let PolicyStatusTask { object, state, mut violators } = task;
+    let object: Value = parse(&object, "a policy")?;
     let (last, generation) = (&object["status"], object["metadata"]["generation"].as_u64().unwrap_or(1));
-    let report = match state {
+    let report = match &state {
         // It was in force before a restart, and objects wait for it in the meantime.
-        policy::State::Loading if last["observedGeneration"] == generation => return None,
+        policy::State::Loading if last["observedGeneration"] == generation => return Ok(None),
         policy::State::Loading => Report::new(State::Waiting { after_ms: None }, "Loading", "it is being loaded"),
         policy::State::Broken(why) => Report::new(State::Blocked { stalled: true }, "LoadFailed", why),
-        policy::State::Ready { .. } => Report::new(State::Ready, "Loaded", "it is in force"),
+        policy::State::Ready(_) => Report::new(State::Ready, "Loaded", "it is in force"),
     };
     violators.sort();
     let mut status = json!({
         "observedGeneration": generation,
-        "conditions": conditions(last, &report, generation, &timestamp(now)),
+        "conditions": conditions(last, &report, generation, &timestamp(host.now() / 1000)),
         "violations": violators.len(),
         "violatingObjects": violators[..violators.len().min(MOST_NAMED)],
     });
-    if let policy::State::Ready { code, .. } = state
+    if let policy::State::Ready(Capabilities { code, .. }) = state
         && !code.is_empty()
     {
         status["digest"] = code.as_str().into();
     }
-    (status != *last).then_some(status)
+    Ok((status != *last).then(|| status.to_string()))
 }

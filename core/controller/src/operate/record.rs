@@ -7,7 +7,7 @@ use aileron_model::link::ResourceId;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::judgement::Violation;
+use super::validation::Violation;
 use aileron_manifest::digest::digest_of;
 use aileron_manifest::owner::{self, Owner};
 use aileron_manifest::resource::self_link;

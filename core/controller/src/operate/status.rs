@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 use aileron_model::Object;
 use serde_json::{Value, json};
 
-use super::object::Subject;
+use super::object::ManagedObject;
 use super::record::Record;
 use aileron_manifest::json::list;
 use aileron_manifest::tags;
@@ -145,22 +145,28 @@ pub(super) fn already_says(status: &Value, report: &Report) -> bool {
 }
 
 /// The whole status. Without a fresh `platform` status, the last one stays.
-pub(super) fn status(subject: &Subject, report: &Report, record: &Record, platform: Option<Object>, now: u64) -> Value {
-    let last = subject.status();
+pub(super) fn status(
+    managed: &ManagedObject,
+    report: &Report,
+    record: &Record,
+    platform: Option<Object>,
+    now: u64,
+) -> Value {
+    let last = managed.status();
     let mut platform = platform.or_else(|| last.as_object().cloned()).unwrap_or_default();
     platform.retain(|key, _| !OWN_KEYS.contains(&key.as_str()));
     let now = timestamp(now);
 
     let mut status = Value::from(platform);
-    status["observedGeneration"] = subject.generation().into();
+    status["observedGeneration"] = managed.generation().into();
     status["phase"] = report.phase().into();
-    let mut conditions = conditions(last, report, subject.generation(), &now);
+    let mut conditions = conditions(last, report, managed.generation(), &now);
     if let Some(fields) = &record.drift {
         let drifted = Report::new(State::Ready, "Drifted", format!("the resource differs in {fields}"));
-        conditions.push(condition(last, &drifted, subject.generation(), &now, ("Drifted", true)));
+        conditions.push(condition(last, &drifted, managed.generation(), &now, ("Drifted", true)));
     }
     status["conditions"] = conditions.into();
-    status["operator"] = upstream_fields(&last["operator"], report, subject.upstream_generation(), &now);
+    status["operator"] = upstream_fields(&last["operator"], report, managed.upstream_generation(), &now);
     status["aileron"] = json!(record);
     status
 }

@@ -7,14 +7,13 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::blueprint_edit::{ACCEPTED, Terms, is_accepted};
-use super::cluster::{self, Address, Interrupt};
-use super::{Ending, ServedKind, Visit, crds, family, spec, stalled, waiting};
+use super::cluster::{self, Address};
+use super::{Ending, ReconcileContext, ServedKind, crds, inventory, spec, stalled, waiting};
 use crate::operate::FINALIZER;
 use crate::operate::status::{Report, State};
 use aileron_manifest::json::text;
 use aileron_manifest::resource::object_at;
 use aileron_manifest::tags;
-use aileron_policy as policy;
 
 /// On a CRD, the name of the Blueprint that it was made for.
 const MADE_FOR: &str = "aileron.cpln.io/blueprint";
@@ -111,48 +110,52 @@ impl Blueprint {
         if let Some(keys) = &self.connection {
             release["spec"]["connection"] = json!({"secret": format!("{name}-connection"), "keys": keys});
         }
-        aileron_commands::gitops::drop_nulls(&mut release["metadata"]);
+        aileron_manifest::json::drop_nulls(&mut release["metadata"]);
         Ok(release)
     }
 }
 
-impl Visit<'_> {
-    pub(super) fn blueprint(&mut self) -> Result<Ending, Interrupt> {
-        if !self.context.house.is_main() {
+impl ReconcileContext<'_> {
+    pub(super) async fn blueprint(&mut self) -> Result<Ending, Report> {
+        if !self.task.config.shard.is_empty() {
             return Ok(Ending::Silence(None));
         }
-        let allowed = |it: Blueprint| match self.context.house.blueprint_groups.contains(&it.group) {
-            true => Ok(it),
-            false => {
-                Err(stalled("Forbidden", format_args!("{} is not among the operator's `blueprints.groups`", it.group)))
+        let allowed = |blueprint: Blueprint| {
+            if self.task.config.blueprint_groups.contains(&blueprint.group) {
+                return Ok(blueprint);
             }
+            Err(stalled(
+                "Forbidden",
+                format_args!("{} is not among the operator's `blueprints.groups`", blueprint.group),
+            ))
         };
         let blueprint =
             match Blueprint::read_kind(&self.object).map_err(|cause| stalled("Invalid", cause)).and_then(allowed) {
                 // Its CRD and instances stay as they are.
-                Err(_) if self.is_terminating() => return self.depart(),
+                Err(_) if self.is_terminating() => return self.depart().await,
                 blueprint => blueprint?,
             };
         let served = blueprint.served();
         let instances = Address::new(&format!("{}/{}", served.group, served.version), &served.plural, "", "");
         let address = instances.own_definition();
-        let live = cluster::get(&mut self.api, &address)?;
+        let live = cluster::get(self.host, &address).await?;
         let is_ours = live.as_ref().is_some_and(|live| live["metadata"]["annotations"][MADE_FOR] == self.name());
         if self.is_terminating() {
-            if let (true, Some(live)) = (is_ours && !family::is_kept(&self.object), &live) {
-                if !cluster::list(&mut self.api, &instances, "limit=1")?.is_empty() {
+            if let (true, Some(live)) = (is_ours && !inventory::is_kept(&self.object), &live) {
+                if !cluster::list(self.host, &instances, "limit=1").await?.is_empty() {
                     let own_kind = self.address().own_definition();
-                    let is_kind_going = cluster::get(&mut self.api, &own_kind)?
+                    let is_kind_going = cluster::get(self.host, &own_kind)
+                        .await?
                         .is_none_or(|it| it["metadata"]["deletionTimestamp"].is_string());
                     return if is_kind_going {
-                        self.depart()
+                        self.depart().await
                     } else {
                         Err(waiting("InUse", format!("it is deleted once there is no {}", served.kind)))
                     };
                 }
-                cluster::delete(&mut self.api, &address, live)?;
+                cluster::delete(self.host, &address, live).await?;
             }
-            return self.depart();
+            return self.depart().await;
         }
         Blueprint::read(&self.object).map_err(|cause| stalled("Invalid", cause))?;
         if live.is_some() && !is_ours {
@@ -161,7 +164,7 @@ impl Visit<'_> {
                 format_args!("the CustomResourceDefinition {} is not this Blueprint's", address.name),
             ));
         }
-        self.set_finalizer(FINALIZER, true)?;
+        self.set_finalizer(FINALIZER, true).await?;
         let mut definition = crds::of_instances(&served, &blueprint.schema);
         definition["metadata"]["annotations"][MADE_FOR] = self.name().into();
         definition["metadata"]["annotations"][ACCEPTED] = json!(Terms::of(&blueprint)).to_string().into();
@@ -169,47 +172,48 @@ impl Visit<'_> {
             && crds::is_established(live)
             && !is_accepted(&blueprint, live)
         {
-            self.refuse_harmful_edit(&blueprint, live)?;
+            self.refuse_harmful_edit(&blueprint, live).await?;
         }
         let is_current =
             |live: &Value| cluster::satisfies(live, &definition) && crds::has_same_versions(live, &definition);
         let live = match live.filter(is_current) {
             Some(live) => live,
-            None => cluster::apply(&mut self.api, &address, &definition, false)?,
+            None => cluster::apply(self.host, &address, &definition, false).await?,
         };
-        match crds::is_established(&live) {
-            true => Ok(Ending::Report(Report::new(State::Ready, "Served", format!("{} is served", address.name)))),
-            false => Err(waiting("Progressing", format!("{} is not established yet", address.name))),
+        if !crds::is_established(&live) {
+            return Err(waiting("Progressing", format!("{} is not established yet", address.name)));
         }
+        Ok(Ending::Report(Report::new(State::Ready, "Served", format!("{} is served", address.name))))
     }
 
-    pub(super) fn instance(&mut self) -> Result<Ending, Interrupt> {
+    pub(super) async fn instance(&mut self) -> Result<Ending, Report> {
         if self.is_terminating() {
-            self.part_with_members()?;
-            return self.depart();
+            self.part_with_members().await?;
+            return self.depart().await;
         }
         let address = Address::new(
             aileron_manifest::crd_kinds::AILERON_API_VERSION,
             "blueprints",
             "",
-            self.context.blueprint.as_deref().unwrap_or_default(),
+            self.task.blueprint.as_deref().unwrap_or_default(),
         );
-        let blueprint = cluster::get(&mut self.api, &address)?
+        let blueprint = cluster::get(self.host, &address)
+            .await?
             .ok_or_else(|| waiting("WaitingForInput", "its Blueprint is gone"))?;
         let blueprint =
             Blueprint::read(&blueprint).map_err(|cause| stalled("Invalid", format_args!("its Blueprint: {cause}")))?;
         let definition = self.address().own_definition();
-        if !cluster::get(&mut self.api, &definition)?.is_some_and(|live| is_accepted(&blueprint, &live)) {
+        if !cluster::get(self.host, &definition).await?.is_some_and(|live| is_accepted(&blueprint, &live)) {
             let message = format!("the last edit of the Blueprint {} is not accepted; see its status", address.name);
             return Err(waiting("WaitingForInput", message));
         }
         let release =
-            blueprint.release_for(&self.object["metadata"], &self.object["spec"], Some(&self.context.house.namespace));
+            blueprint.release_for(&self.object["metadata"], &self.object["spec"], Some(&self.task.config.namespace));
         let release = release.map_err(|cause| stalled("Invalid", cause))?;
-        self.set_finalizer(FINALIZER, true)?;
+        self.set_finalizer(FINALIZER, true).await?;
         if let Some(secret) = release["spec"]["connection"].get("secret") {
             self.status["connectionSecret"] = secret.clone();
         }
-        self.provide_for(vec![(release, None)]).map(Ending::Report)
+        self.provide_for(vec![(release, None)]).await.map(Ending::Report)
     }
 }

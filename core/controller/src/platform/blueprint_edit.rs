@@ -9,15 +9,15 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::blueprint::Blueprint;
-use super::cluster::Interrupt;
+use super::cluster;
 use super::instance_schema::{Cause, Misfit, misfits, with_defaults};
-use super::{ServedKind, Visit, crds, stalled};
+use super::{ReconcileContext, ServedKind, crds, stalled};
 use crate::operate::status::{Report, State};
 use aileron_manifest::digest::digest_of;
 use aileron_manifest::json::text;
 use aileron_manifest::tags;
-use aileron_protocol::api::{Method, Request};
-use aileron_reconcile::reconcile::{Failure, Stop};
+use aileron_protocol::api::Request;
+use aileron_reconcile::reconcile::Failure;
 
 /// On a CRD, its [`Terms`] as JSON.
 pub(super) const ACCEPTED: &str = "aileron.cpln.io/accepted";
@@ -69,16 +69,16 @@ pub(super) fn is_accepted(blueprint: &Blueprint, definition: &Value) -> bool {
     }
 }
 
-impl Visit<'_> {
+impl ReconcileContext<'_> {
     /// Stalls if an instance would fit the Blueprint less well than it fits the live CRD. What was wrong before does
     /// not count, or one tenant's mistake would stop every edit.
-    pub(super) fn refuse_harmful_edit(&mut self, blueprint: &Blueprint, definition: &Value) -> Result<(), Interrupt> {
+    pub(super) async fn refuse_harmful_edit(&self, blueprint: &Blueprint, definition: &Value) -> Result<(), Report> {
         let old_schema = &definition["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["spec"];
         let (served, terms, old_terms) = (blueprint.served(), Terms::of(blueprint), Terms::recorded_on(definition));
         let mut cursor = String::new();
         loop {
             let instances;
-            (instances, cursor) = self.page_of_instances(&served, &cursor)?;
+            (instances, cursor) = self.page_of_instances(&served, &cursor).await?;
             for instance in &instances {
                 let spec = instance.get("spec").cloned().unwrap_or(json!({}));
                 let (mut before, mut after) = (misfits(&spec, old_schema), misfits(&spec, &blueprint.schema));
@@ -97,25 +97,21 @@ impl Visit<'_> {
     }
 
     /// With the cursor of the next page. Anything but a list is a failure, and never the absence of instances.
-    fn page_of_instances(&mut self, served: &ServedKind, cursor: &str) -> Result<(Vec<Value>, String), Interrupt> {
+    async fn page_of_instances(&self, served: &ServedKind, cursor: &str) -> Result<(Vec<Value>, String), Report> {
         let ServedKind { group, version, kind, plural } = served;
         let failed = |failure: Failure| {
             let message = format!("the edit waits until every {kind} can be listed and checked: {failure}");
-            Interrupt::Report(Report::new(State::Failed { stalled: false }, "ClusterError", message))
+            Report::new(State::Failed { stalled: false }, "ClusterError", message)
         };
         let path = format!("/apis/{group}/{version}/{plural}?limit={PAGE_SIZE}&continue={cursor}");
-        let answer = match self.api.send(Request::new(Method::Get, path, None)) {
-            Ok(answer) => answer,
-            Err(Stop::Send(request)) => return Err(Interrupt::Send(request)),
-            Err(Stop::Fail(failure)) => return Err(failed(failure)),
-        };
+        let answer = cluster::send(self.host, Request::get(path)).await.map_err(failed)?;
         let next = answer.body.as_ref().and_then(|page| page.get("metadata")?["continue"].as_str());
         let next = next.unwrap_or_default().to_owned();
         Ok((answer.items().map_err(failed)?, next))
     }
 }
 
-fn refusal(kind: &str, instance: &Value, Misfit { path, cause }: &Misfit) -> Interrupt {
+fn refusal(kind: &str, instance: &Value, Misfit { path, cause }: &Misfit) -> Report {
     let (harm, way_on) = match cause {
         Cause::Dropped => {
             (format!("lose `{path}`"), "keep the field, as optional and with no default, until no instance has it")

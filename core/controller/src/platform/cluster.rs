@@ -1,4 +1,4 @@
-//! The Kubernetes API, as requests that are answered from a record of replies.
+//! Requests to Kubernetes. One that fails gives the report that the reconcile ends with.
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -7,13 +7,8 @@ use serde_json::{Value, json};
 use crate::operate::status::{Report, State};
 use aileron_manifest::json::{self, text};
 use aileron_protocol::api::{Method, Request};
-use aileron_reconcile::reconcile::{Api, Stop};
-
-/// Why a visit ends early.
-pub enum Interrupt {
-    Send(Request),
-    Report(Report),
-}
+use aileron_protocol::{Effect, Host};
+use aileron_reconcile::reconcile::{Answer, Failure};
 
 /// An object or, with no name, its collection. Every part is a name that Kubernetes takes.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -64,82 +59,79 @@ impl Address {
     }
 }
 
-impl Request {
-    /// It is for Kubernetes. Control Plane's paths all start with `/org`.
-    pub fn is_for_cluster(&self) -> bool {
-        self.path.starts_with("/api")
-    }
+/// Any status is an answer.
+pub async fn send(host: &Host, request: Request) -> Result<Answer, Failure> {
+    Answer::of(&host.request(Effect::Kubernetes(request)).await)
 }
 
 /// `None` if it is not found.
-fn call(api: &mut Api, method: Method, path: String, body: Option<Value>) -> Result<Option<Value>, Interrupt> {
-    let failed =
-        |stalled, reason, message| Err(Interrupt::Report(Report::new(State::Failed { stalled }, reason, message)));
-    match api.send(Request::new(method, path, body)) {
-        Err(Stop::Send(request)) => Err(Interrupt::Send(request)),
-        Err(Stop::Fail(failure)) => failed(false, "ClusterError", failure.to_string()),
-        Ok(answer) if answer.status == 404 && answer.body.is_some() => Ok(None),
-        Ok(answer) => match answer.status {
-            200..300 => Ok(Some(answer.body.unwrap_or_default().into())),
-            400 | 403 | 422 => failed(true, "Rejected", answer.message()),
-            status => failed(false, "ClusterError", format!("Kubernetes answered {status}: {}", answer.message())),
-        },
+async fn call(host: &Host, method: Method, path: String, body: Option<Value>) -> Result<Option<Value>, Report> {
+    let failed = |stalled, reason, message| Report::new(State::Failed { stalled }, reason, message);
+    let answer = send(host, Request::new(method, path, body)).await;
+    let answer = answer.map_err(|failure| failed(false, "ClusterError", failure.to_string()))?;
+    match answer.status {
+        404 if answer.body.is_some() => Ok(None),
+        200..300 => Ok(Some(answer.body.unwrap_or_default().into())),
+        400 | 403 | 422 => Err(failed(true, "Rejected", answer.message())),
+        status => Err(failed(false, "ClusterError", format!("Kubernetes answered {status}: {}", answer.message()))),
     }
 }
 
-fn write(api: &mut Api, method: Method, path: String, body: Value) -> Result<Value, Interrupt> {
+async fn write(host: &Host, method: Method, path: String, body: Value) -> Result<Value, Report> {
     let gone = Report::new(State::Failed { stalled: false }, "ClusterError", format!("Kubernetes has no {path}"));
-    call(api, method, path, Some(body))?.ok_or(Interrupt::Report(gone))
+    call(host, method, path, Some(body)).await?.ok_or(gone)
 }
 
-pub fn get(api: &mut Api, address: &Address) -> Result<Option<Value>, Interrupt> {
-    call(api, Method::Get, address.path(), None)
+pub async fn get(host: &Host, address: &Address) -> Result<Option<Value>, Report> {
+    call(host, Method::Get, address.path(), None).await
 }
 
-pub fn list(api: &mut Api, collection: &Address, query: &str) -> Result<Vec<Value>, Interrupt> {
-    let page = call(api, Method::Get, format!("{}?{query}", collection.collection()), None)?.unwrap_or_default();
+pub async fn list(host: &Host, collection: &Address, query: &str) -> Result<Vec<Value>, Report> {
+    let page = call(host, Method::Get, format!("{}?{query}", collection.collection()), None).await?.unwrap_or_default();
     Ok(json::list(&page["items"]).to_vec())
 }
 
 /// Creates it or, if it was read, replaces that very version. Neither can overwrite someone else's.
-pub fn save(api: &mut Api, address: &Address, object: Value) -> Result<Value, Interrupt> {
-    match object["metadata"]["resourceVersion"].is_string() {
-        true => write(api, Method::Put, address.path(), object),
-        false => write(api, Method::Post, address.collection(), object),
+pub async fn save(host: &Host, address: &Address, object: Value) -> Result<Value, Report> {
+    if object["metadata"]["resourceVersion"].is_string() {
+        write(host, Method::Put, address.path(), object).await
+    } else {
+        write(host, Method::Post, address.collection(), object).await
     }
 }
 
 /// Server-side, so that what others have added to it stays.
-pub fn apply(api: &mut Api, address: &Address, object: &Value, is_dry_run: bool) -> Result<Value, Interrupt> {
+pub async fn apply(host: &Host, address: &Address, object: &Value, is_dry_run: bool) -> Result<Value, Report> {
     let query = if is_dry_run { "force=true&dryRun=All" } else { "force=true" };
-    write(api, Method::Patch, format!("{}?{query}", address.path()), object.clone())
+    write(host, Method::Patch, format!("{}?{query}", address.path()), object.clone()).await
 }
 
 /// The same, for a few fields that come and go by themselves.
-pub fn apply_as(api: &mut Api, address: &Address, manager: &str, fields: Value) -> Result<Value, Interrupt> {
-    write(api, Method::Patch, format!("{}?force=true&fieldManager={manager}", address.path()), fields)
+pub async fn apply_as(host: &Host, address: &Address, manager: &str, fields: Value) -> Result<Value, Report> {
+    write(host, Method::Patch, format!("{}?force=true&fieldManager={manager}", address.path()), fields).await
 }
 
 /// Unless the object has changed since it was read.
-pub fn patch_metadata(
-    api: &mut Api,
+pub async fn patch_metadata(
+    host: &Host,
     address: &Address,
     object: &Value,
     mut metadata: Value,
-) -> Result<Value, Interrupt> {
+) -> Result<Value, Report> {
     metadata["resourceVersion"] = object["metadata"]["resourceVersion"].clone();
-    write(api, Method::Patch, address.path(), json!({"metadata": metadata}))
+    write(host, Method::Patch, address.path(), json!({"metadata": metadata})).await
 }
 
-pub fn set_status(api: &mut Api, address: &Address, object: &Value, status: &Value) -> Result<Value, Interrupt> {
+pub async fn set_status(host: &Host, address: &Address, object: &Value, status: &Value) -> Result<Value, Report> {
     let mut object = object.clone();
     object["status"] = status.clone();
-    write(api, Method::Put, address.path() + "/status", object)
+    write(host, Method::Put, address.path() + "/status", object).await
 }
 
 /// That very object, and not a later one of its name.
-pub fn delete(api: &mut Api, address: &Address, object: &Value) -> Result<(), Interrupt> {
-    call(api, Method::Delete, address.path(), Some(json!({"preconditions": {"uid": object["metadata"]["uid"]}})))
+pub async fn delete(host: &Host, address: &Address, object: &Value) -> Result<(), Report> {
+    call(host, Method::Delete, address.path(), Some(json!({"preconditions": {"uid": object["metadata"]["uid"]}})))
+        .await
         .map(drop)
 }
 

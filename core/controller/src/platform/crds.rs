@@ -14,7 +14,7 @@ pub fn definitions() -> [Value; 3] {
     _ = document::read(include_bytes!("specs.yaml"), |node| specs = typing::as_kubectl_reads(&node));
     [("ProviderConfig", "Cluster"), ("Release", "Namespaced"), ("Blueprint", "Cluster")].map(|(kind, scope)| {
         let names = json!({"kind": kind, "plural": kind.to_lowercase() + "s", "categories": ["aileron"]});
-        custom_resource_definition(API_VERSION, scope, names, ready_columns(), schema(specs[kind].take()))
+        custom_resource_definition(AILERON_API_VERSION, scope, names, ready_columns(), schema(specs[kind].take()))
     })
 }
 

@@ -6,13 +6,13 @@ use serde_json::Value;
 
 use super::blueprint::Blueprint;
 use super::instance_schema::with_defaults;
-use super::spec::{Input, Order, Spec};
+use super::spec::{Input, Spec};
 use super::{ServedKind, members};
 use aileron_manifest::json::text;
 use aileron_manifest::read::file;
 use aileron_manifest::translate::TOKEN_NAMESPACE;
-use aileron_policy as policy;
 use aileron_protocol::Source;
+use aileron_protocol::chart::ReleaseChart;
 use aileron_protocol::{Origin, Problem, Severity};
 
 /// One Release to render.
@@ -24,15 +24,22 @@ pub struct Expansion {
     pub title: String,
     /// The Release.
     pub release: Value,
-    /// With no seed or time, and with an org and a GVC only if the Release or its Namespace names them.
-    pub order: Order,
+    /// With no time, and with an org and a GVC only if the Release or its Namespace names them.
+    pub chart: ReleaseChart,
     /// For an instance, the schema that its `spec` must meet, and that `spec`.
     pub check: Option<(Value, Value)>,
 }
 
+impl Expansion {
+    /// Why it has no resources, at its place.
+    pub fn refusal(&self, cause: impl std::fmt::Display) -> Problem {
+        self.origin.report(Severity::Error, format!("{}: {cause}", self.title).replace('\n', "; "))
+    }
+}
+
 /// Their ConfigMaps, Secrets and Blueprints must be among the sources too.
-pub fn expansions(sources: &[Source]) -> Result<Vec<Expansion>, Problem> {
-    if !sources.iter().any(may_need_expanding) {
+pub fn expansions(sources: &[&Source]) -> Result<Vec<Expansion>, Problem> {
+    if !sources.iter().copied().any(may_need_expanding) {
         return Ok(Vec::new());
     }
     let mut objects: Vec<(Origin, Value)> = Vec::new();
@@ -72,7 +79,7 @@ pub fn expansions(sources: &[Source]) -> Result<Vec<Expansion>, Problem> {
             None => continue,
         };
         found.push(Expansion {
-            order: order(&release, &objects).map_err(refuse)?,
+            chart: chart_of(&release, &objects).map_err(refuse)?,
             origin: origin.clone(),
             title,
             release,
@@ -147,7 +154,7 @@ fn is_same_input(one: &Value, other: &Value) -> bool {
     ["/data", "/stringData", "/binaryData"].iter().chain(&of_namespace).all(is_same)
 }
 
-fn order(release: &Value, objects: &[(Origin, Value)]) -> Result<Order, String> {
+fn chart_of(release: &Value, objects: &[(Origin, Value)]) -> Result<ReleaseChart, String> {
     let (spec, metadata) = (Spec::read(release)?, &release["metadata"]);
     let content = |input: Input| {
         let kind = if input.is_secret() { "Secret" } else { "ConfigMap" };
@@ -160,16 +167,16 @@ fn order(release: &Value, objects: &[(Origin, Value)]) -> Result<Order, String> 
     let of_namespace =
         |key: &str| Some(home?["metadata"]["annotations"][format!("aileron.cpln.io/{key}")].as_str()?.to_owned());
     let (org, gvc) = (spec.org.clone().or(of_namespace("org")), spec.gvc.clone().or(of_namespace("gvc")));
-    Ok(Order { org, gvc, ..spec.order(text(&metadata["name"]), namespace, contents)? })
+    Ok(ReleaseChart { org, gvc, ..spec.release_chart(text(&metadata["name"]), namespace, contents)? })
 }
 
-/// The Release's resources as YAML, given what its order was rendered to.
-pub fn manifests(release: &Value, order: &Order, rendered: &str) -> Result<String, String> {
+/// The Release's resources as YAML, given what its chart was rendered to.
+pub fn manifests(release: &Value, chart: &ReleaseChart, rendered: &str) -> Result<String, String> {
     let spec = Spec::read(release)?;
-    let resources = members::resources(&spec, order, rendered)?;
-    Ok(yaml::documents(&match order.org {
+    let resources = members::resources(&spec, chart, rendered)?;
+    Ok(yaml::documents(&match chart.org {
         Some(_) => Vec::from_iter(
-            members::objects(&spec, order, &resources)?.into_iter().filter_map(|(object, link)| link.map(|_| object)),
+            members::objects(&spec, chart, &resources)?.into_iter().filter_map(|(object, link)| link.map(|_| object)),
         ),
         // Only the `cpln` form can do without an org.
         None => resources.iter().map(|resource| resource.manifest().into()).collect(),

@@ -4,23 +4,19 @@ use aileron_model::Object;
 use aileron_model::link::ResourceId;
 use serde_json::json;
 
-use super::cluster::{self, Interrupt};
-use super::spec::{Order, Spec};
-use super::{Grant, Rendered, Visit, members, stalled};
+use super::cluster;
+use super::spec::Spec;
+use super::{Grant, ReconcileContext, members, stalled};
 use crate::operate::status::Report;
 use aileron_manifest::resource::Resource;
 use aileron_manifest::tags::REGENERATE;
+use aileron_protocol::HostError;
 use aileron_protocol::api::Request;
-use aileron_reconcile::generated::{self, Live, Next, Redrawn, Rendering};
-use aileron_reconcile::reconcile::{Failure, Stop};
+use aileron_protocol::chart::{ChartRef, ReleaseChart, RenderRequest};
+use aileron_reconcile::generated::{self, Live, Redrawn, Rendering};
+use aileron_reconcile::reconcile::Failure;
 
-/// A Release's resources, or the rendering that is needed first.
-pub(super) enum Progress {
-    Resources { resources: Vec<Resource>, draws: bool },
-    Render(Box<Order>),
-}
-
-impl Visit<'_> {
+impl ReconcileContext<'_> {
     /// What a Release is created with is no request to regenerate: a cluster may be rebuilt from Git at any time.
     pub(super) fn note_first_regeneration(&mut self) {
         if self.status["aileron"].is_null() {
@@ -34,73 +30,66 @@ impl Visit<'_> {
         written.or(self.status["aileron"]["regenerated"].as_str()).unwrap_or_default().to_owned()
     }
 
-    pub(super) fn render_keeping(&mut self, spec: &Spec, order: &Order) -> Result<Progress, Interrupt> {
-        let stored = self.stored_seed()?.and_then(|secret| cluster::entry(&secret, "seed", true));
-        let base = stored.clone().unwrap_or_else(|| self.context.seed.clone());
-        let regeneration = self.regeneration();
-        let order = Order { seed: [&base[..], regeneration.as_bytes()].concat(), ..order.clone() };
-        let read = |rendered: &Result<Rendered, String>| {
-            let Rendered { text, draws } = rendered.as_ref().map_err(String::clone)?;
-            Ok::<_, String>(Rendering { resources: members::resources(spec, &order, text)?, draws: draws.clone() })
+    /// The Release's resources, and whether its chart draws random values.
+    pub(super) async fn render_keeping(
+        &mut self,
+        spec: &Spec,
+        chart: &ReleaseChart,
+    ) -> Result<(Vec<Resource>, bool), Report> {
+        let stored = self.stored_seed().await?.and_then(|secret| cluster::entry(&secret, "seed", true));
+        let base = stored.clone().unwrap_or_else(|| self.task.seed.clone());
+        let (host, regeneration) = (self.host, self.regeneration());
+        let render = async |pins, is_decoy| {
+            let (reference, seed) = (ChartRef::Release(chart.clone()), [&base[..], regeneration.as_bytes()].concat());
+            let request = RenderRequest { chart: reference, seed, pins, is_decoy, ..RenderRequest::default() };
+            let rendered = host.render(request).await.map_err(|HostError(cause)| cause)?;
+            Ok::<_, String>(Rendering {
+                resources: members::resources(spec, chart, &rendered.text)?,
+                draws: rendered.draws,
+            })
         };
-        let Some((first, others)) = self.context.rendered.split_first() else {
-            return Ok(Progress::Render(Box::new(order)));
-        };
-        let first = read(first).map_err(|cause| stalled("RenderFailed", cause))?;
+        let first = render(Vec::new(), false).await.map_err(|cause| stalled("RenderFailed", cause))?;
         if first.draws.is_empty() {
-            return Ok(Progress::Resources { resources: first.resources, draws: false });
+            return Ok((first.resources, false));
         }
         self.secrets.extend(first.draws.iter().cloned());
-        let mut renderings = vec![Some(first)];
-        renderings.extend(others.iter().map(|rendered| read(rendered).ok()));
 
-        // Every later call must ask for the same, so what is live is read before the renderings that it leads to.
-        let (mut live, mut used) = (Live::new(), 1);
         let regenerates = self.status["aileron"]["regenerated"].as_str().unwrap_or_default() != regeneration;
-        let settled = loop {
-            match generated::settle(&renderings[..used], &live).map_err(refuse)? {
-                Next::Done(settled) => break settled,
-                Next::Render { .. } if used < renderings.len() => used += 1,
-                Next::Render { pins, is_decoy } => {
-                    return Ok(Progress::Render(Box::new(Order { pins, is_decoy, ..order })));
-                }
-                Next::Read(ids) => {
-                    for id in ids {
-                        let found = if regenerates { None } else { self.live(&id)? };
-                        live.insert(id, found);
-                    }
-                }
+        let read_live = async |ids: Vec<ResourceId>| {
+            let mut live = Live::new();
+            for id in ids {
+                let found = if regenerates { None } else { self.live(&id).await? };
+                live.insert(id, found);
             }
+            Ok::<_, Report>(live)
         };
-        let [.., Some(real), Some(decoy)] = &renderings[..used] else { return Err(refuse(Redrawn::Unchecked)) };
+        let render_again = async |pins, is_decoy| render(pins, is_decoy).await.ok();
+        let (last, settled) = generated::settle(first, render_again, read_live).await?;
         if stored.is_none() {
-            self.store_seed(&base, generated::draws_names(real, decoy))?;
+            self.store_seed(&base, generated::draws_names(&last.real, &last.decoy)).await?;
         }
-        let mut resources = real.resources.clone();
-        settled.apply(&mut resources).map_err(refuse)?;
+        let mut resources = last.real.resources;
+        settled.apply(&mut resources)?;
         generated::marks::mark_settled(&mut resources, &settled.places, &regeneration);
         self.secrets.extend(settled.values);
-        Ok(Progress::Resources { resources, draws: true })
+        Ok((resources, true))
     }
 
     /// Once its own object has synced, that says what the resource is to be. Until then, only Control Plane knows.
-    fn live(&mut self, id: &ResourceId) -> Result<Option<Object>, Interrupt> {
-        if let Some(member) = self.synced_member(id)? {
+    async fn live(&self, id: &ResourceId) -> Result<Option<Object>, Report> {
+        if let Some(member) = self.synced_member(id).await? {
             return Ok(Some(member.fields));
         }
-        let grant = self.context.precinct.grant_for(id).map_err(|cause| stalled("Forbidden", cause))?;
-        self.account = Some(grant.map_or(id.org.clone(), Grant::account));
-        let mut read = || -> Result<_, Stop> {
-            let answer = self.api.send(Request::reveal(id))?;
-            if answer.status == 403 && self.api.get(id.path())?.is_none() {
+        let grant = self.namespace_config.grant_for(id).map_err(|cause| stalled("Forbidden", cause))?;
+        let account = grant.map_or(id.org.clone(), Grant::account);
+        let read = async {
+            let answer = self.send_as(&account, Request::reveal(id)).await?;
+            if answer.status == 403 && self.send_as(&account, Request::get(id.path())).await?.resource()?.is_none() {
                 return Ok(None);
             }
-            Ok(answer.resource()?)
+            answer.resource()
         };
-        read().map_err(|stop| match stop {
-            Stop::Send(request) => Interrupt::Send(request),
-            Stop::Fail(failure) => Interrupt::Report(unread(id, &failure)),
-        })
+        read.await.map_err(|failure| unread(id, &failure))
     }
 }
 
@@ -113,10 +102,12 @@ fn unread(id: &ResourceId, failure: &Failure) -> Report {
     )
 }
 
-fn refuse(redrawn: Redrawn) -> Interrupt {
-    let way_on = format!(
-        "give the live value in the Release's values or, to replace every generated value, change the annotation \
+impl From<Redrawn> for Report {
+    fn from(redrawn: Redrawn) -> Report {
+        let way_on = format!(
+            "give the live value in the Release's values or, to replace every generated value, change the annotation \
          `{REGENERATE}`"
-    );
-    stalled("Redrawn", format_args!("{redrawn}; {way_on}"))
+        );
+        stalled("Redrawn", format_args!("{redrawn}; {way_on}"))
+    }
 }

@@ -2,10 +2,11 @@
 
 use aileron_model::kind::{Kind, Scope};
 use aileron_model::link::{ResourceId, is_addressable};
+use aileron_protocol::operator::{Credentials, Login};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Precinct;
+use super::NamespaceConfig;
 use aileron_manifest::json::text;
 use aileron_manifest::order::written_links;
 use aileron_manifest::resource::Resource;
@@ -13,23 +14,17 @@ use aileron_manifest::tags;
 use aileron_manifest::translate::names;
 use aileron_policy::fits;
 
-/// What a host needs to log in for a ProviderConfig.
-#[derive(Debug)]
-pub struct Provider {
-    /// The API, if it is not the operator's own.
-    pub endpoint: Option<String>,
-    /// Where its token is.
-    pub credentials: Credentials,
-    pub(super) grant: Grant,
+/// A ProviderConfig.
+pub(super) struct Provider {
+    pub login: Login,
+    pub grant: Grant,
 }
 
-/// Where a token is.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Credentials {
-    /// In a labelled Secret of this name in `controlplane`.
+/// `spec.credentials`.
+#[derive(Deserialize)]
+#[serde(remote = "Credentials", rename_all = "camelCase")]
+enum WrittenCredentials {
     Secret(String),
-    /// In this file of the operator's credentials folder.
     File(String),
 }
 
@@ -58,7 +53,7 @@ impl Provider {
             provider: text(&object["metadata"]["name"]).to_owned(),
             ..Grant::deserialize(spec).map_err(|error| format!("spec: {error}"))?
         };
-        let credentials = Credentials::deserialize(&spec["credentials"])
+        let credentials = WrittenCredentials::deserialize(&spec["credentials"])
             .map_err(|_| "spec.credentials needs one of `secret` and `file`")?;
         if let Some(unknown) = grant.kinds.iter().find(|kind| *kind != "*" && Kind::named(kind).is_none()) {
             return Err(format!("spec.kinds: {unknown:?} is not a kind"));
@@ -68,13 +63,11 @@ impl Provider {
             Credentials::File(path) if !path.split('/').all(names::is_secret_key) => {
                 Err("spec.credentials.file must be a plain path below the credentials folder".to_owned())
             }
-            _ => Ok(Provider { endpoint: spec["endpoint"].as_str().map(str::to_owned), credentials, grant }),
+            _ => {
+                let endpoint = spec["endpoint"].as_str().map(str::to_owned);
+                Ok(Provider { login: Login { account: grant.account(), endpoint, credentials }, grant })
+            }
         }
-    }
-
-    /// What [`crate::operate::Summary::org`] is for the objects that use it.
-    pub fn account(&self) -> String {
-        self.grant.account()
     }
 }
 
@@ -118,7 +111,7 @@ impl Grant {
     }
 }
 
-impl Precinct {
+impl NamespaceConfig {
     /// The grant under which a resource is managed. There is none in cluster mode.
     pub fn grant_for(&self, id: &ResourceId) -> Result<Option<&Grant>, String> {
         let Some(grants) = &self.grants else { return Ok(None) };

@@ -5,16 +5,17 @@ use aileron_model::Object;
 use aileron_model::kind::Kind;
 use serde_json::json;
 
-use super::Visit;
-use super::cluster::{self, Interrupt};
+use super::ReconcileContext;
+use super::cluster;
+use crate::operate::status::Report;
 use aileron_manifest::digest::digest_of;
-use aileron_manifest::{modes, tags};
+use aileron_manifest::tags;
 
-impl Visit<'_> {
+impl ReconcileContext<'_> {
     /// For a member of this kind.
     pub(super) fn inheritance(&self, kind: &str) -> Object {
         let is_passed_on = |key: &str| {
-            modes::KEYS.contains(&key)
+            tags::MODES.contains(&key)
                 || tags::RESOURCE_POLICIES.contains(&key)
                 || key == tags::REGENERATE && kind == "Release"
         };
@@ -22,23 +23,22 @@ impl Visit<'_> {
         marks.retain(|key, _| is_passed_on(key));
         if Kind::named(kind).is_some_and(|kind| kind.stores_data) {
             let deletes_data = self.object["spec"]["deleteVolumeSets"] == true;
-            let (key, value) =
-                if deletes_data { (modes::DELETE_DATA, "true") } else { (tags::RESOURCE_POLICY, "keep") };
+            let (key, value) = if deletes_data { (tags::DELETE_DATA, "true") } else { (tags::RESOURCE_POLICY, "keep") };
             marks.insert(key.to_owned(), value.into());
         }
         marks
     }
 
     /// It does not wait for a chart to render, and holds while the owner is paused or being deleted.
-    pub(super) fn pass_on(&mut self) -> Result<(), Interrupt> {
-        let members = self.members();
+    pub(super) async fn pass_on(&mut self) -> Result<(), Report> {
+        let members = self.inventory();
         let digest =
             digest_of(members.iter().map(|it| json!([it.kind, it.name, self.inheritance(&it.kind)])).collect());
         if self.status["inheritance"] != digest {
-            for (member, address, live) in self.own(members)? {
+            for (member, address, live) in self.own(members).await? {
                 let metadata = json!({"name": member.name, "uid": live["metadata"]["uid"], "annotations": self.inheritance(&member.kind)});
                 let marks = json!({"apiVersion": live["apiVersion"], "kind": live["kind"], "metadata": metadata});
-                cluster::apply_as(&mut self.api, &address, "aileron-owner", marks)?;
+                cluster::apply_as(self.host, &address, "aileron-owner", marks).await?;
             }
             self.status["inheritance"] = digest.into();
         }

@@ -6,18 +6,19 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde_json::{Value, json};
 
-use super::spec::{Connection, Order, Spec};
-use aileron_commands::gitops;
+use super::spec::{Connection, Spec};
+use aileron_manifest::json::drop_nulls;
 use aileron_manifest::read::{self, Defaults};
 use aileron_manifest::resource::{Resource, object_at};
 use aileron_manifest::{render, tags};
+use aileron_protocol::chart::ReleaseChart;
 use aileron_protocol::{Problem, Severity};
 use aileron_protocol::{Setting, Source};
 use aileron_reconcile::release;
 
 /// The resources, with what protects their data and redeploys their readers.
-pub(super) fn resources(spec: &Spec, order: &Order, text: &str) -> Result<Vec<Resource>, String> {
-    let [org, gvc] = [&order.org, &order.gvc].map(|it| it.clone().map(|value| Setting { value, from_flag: false }));
+pub(super) fn resources(spec: &Spec, chart: &ReleaseChart, text: &str) -> Result<Vec<Resource>, String> {
+    let [org, gvc] = [&chart.org, &chart.gvc].map(|it| it.clone().map(|value| Setting { value, from_flag: false }));
     let defaults = Defaults { org_optional: org.is_none(), org, gvc, gvc_optional: false };
     let reading = read::read([Source { name: "the rendered chart".to_owned(), bytes: text.into() }], &defaults);
     // What is skipped may be a Secret without its label, and what is missing is pruned.
@@ -34,9 +35,9 @@ pub(super) fn resources(spec: &Spec, order: &Order, text: &str) -> Result<Vec<Re
         .filter_map(|it| it.id.parent())
         .collect();
     for resource in resources.iter_mut().filter(|it| holds_data(it) || holders.contains(&it.id)) {
-        object_at(&mut resource.fields, "tags")
-            .into_iter()
-            .for_each(|own| drop(own.insert(tags::RESOURCE_POLICY.to_owned(), "keep".into())));
+        if let Some(own) = object_at(&mut resource.fields, "tags") {
+            own.insert(tags::RESOURCE_POLICY.to_owned(), "keep".into());
+        }
     }
     Ok(resources)
 }
@@ -44,14 +45,16 @@ pub(super) fn resources(spec: &Spec, order: &Order, text: &str) -> Result<Vec<Re
 /// Each object, with its resource's link. Secrets come first, since a workload may start as soon as it is there.
 pub(super) fn objects(
     spec: &Spec,
-    order: &Order,
+    chart: &ReleaseChart,
     resources: &[Resource],
 ) -> Result<Vec<(Value, Option<String>)>, String> {
     let mut problems = Vec::new();
-    let mut objects = render::objects(resources, order.namespace.as_deref(), &mut problems);
+    let mut objects = render::objects(resources, chart.namespace.as_deref(), &mut problems);
     first_of(&problems, &[Severity::Error])?;
-    objects.iter_mut().for_each(gitops::drop_nulls);
-    if objects.iter().any(|object| object["metadata"]["namespace"].as_str() != order.namespace.as_deref()) {
+    for object in &mut objects {
+        drop_nulls(object);
+    }
+    if objects.iter().any(|object| object["metadata"]["namespace"].as_str() != chart.namespace.as_deref()) {
         return Err("the chart puts an object in another namespace".to_owned());
     }
     let mut members: Vec<_> =
@@ -64,7 +67,7 @@ pub(super) fn objects(
         {
             return Err(format!("spec.connection.secret: the chart has a secret {} too", connection.secret));
         }
-        members.push((connection_secret(connection, order, resources)?, None));
+        members.push((connection_secret(connection, chart, resources)?, None));
     }
     Ok(members)
 }
@@ -74,9 +77,9 @@ fn first_of(problems: &[Problem], severities: &[Severity]) -> Result<(), String>
     found.map_or(Ok(()), |problem| Err(format!("{}: {}", problem.origin, problem.message)))
 }
 
-fn connection_secret(connection: &Connection, order: &Order, resources: &[Resource]) -> Result<Value, String> {
+fn connection_secret(connection: &Connection, chart: &ReleaseChart, resources: &[Resource]) -> Result<Value, String> {
     let fill = |(key, template): (&String, &String)| {
-        let words = [("${name}", Some(&order.name)), ("${org}", order.org.as_ref()), ("${gvc}", order.gvc.as_ref())];
+        let words = [("${name}", Some(&chart.name)), ("${org}", chart.org.as_ref()), ("${gvc}", chart.gvc.as_ref())];
         let text = words
             .iter()
             .fold(template.clone(), |text, (word, value)| value.map_or(text.clone(), |it| text.replace(word, it)));
@@ -100,6 +103,6 @@ fn connection_secret(connection: &Connection, order: &Order, resources: &[Resour
     };
     let data = connection.keys.iter().map(fill).collect::<Result<Value, String>>()?;
     Ok(
-        json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": connection.secret, "namespace": order.namespace}, "data": data}),
+        json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": connection.secret, "namespace": chart.namespace}, "data": data}),
     )
 }

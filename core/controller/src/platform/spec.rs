@@ -1,4 +1,4 @@
-//! A Release's `spec`, and the order to render that it makes.
+//! A Release's `spec`, and the chart that it names.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,8 @@ use serde_json::Value;
 
 use super::cluster::{self, Address};
 use aileron_manifest::translate::names;
-use aileron_reconcile::generated::Pin;
+use aileron_protocol::Source;
+use aileron_protocol::chart::{ChartSource, ReleaseChart, RemoteChart};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
@@ -59,49 +60,6 @@ pub(super) struct ValuesFrom {
 pub(super) struct Connection {
     pub secret: String,
     pub keys: BTreeMap<String, String>,
-}
-
-/// Where a chart is.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum ChartSource {
-    /// A `.tgz`.
-    Archive(Vec<u8>),
-    /// A name in a repository or, with none, in the catalog.
-    Remote {
-        /// An `oci://` address or a URL.
-        repository: Option<String>,
-        /// The chart.
-        name: String,
-        /// Exactly one.
-        version: String,
-    },
-}
-
-/// A chart to render.
-#[derive(Clone, Debug)]
-pub struct Order {
-    /// The chart.
-    pub chart: ChartSource,
-    /// The release's name.
-    pub name: String,
-    /// Its namespace.
-    pub namespace: Option<String>,
-    /// Each file of values, with its name for messages.
-    pub value_files: Vec<(String, Vec<u8>)>,
-    /// Arguments of `--set-literal`.
-    pub literals: Vec<String>,
-    /// The org.
-    pub org: Option<String>,
-    /// The GVC.
-    pub gvc: Option<String>,
-    /// What random values are drawn from.
-    pub seed: Vec<u8>,
-    /// For each draw, what it is to give instead.
-    pub pins: Vec<Option<Pin>>,
-    /// Every draw that is not pinned is to differ.
-    pub is_decoy: bool,
-    /// What the chart takes for now, in seconds since 1970.
-    pub now: u64,
 }
 
 /// One key of a Secret or a ConfigMap.
@@ -173,8 +131,13 @@ impl Spec {
         of_chart.chain(of_values).collect()
     }
 
-    /// `contents` are those of [`Spec::inputs`]. The order has no org, GVC, seed or time yet.
-    pub fn order(&self, name: &str, namespace: &str, contents: Vec<(Input, Vec<u8>)>) -> Result<Order, String> {
+    /// `contents` are those of [`Spec::inputs`]. The chart has no org, GVC or time yet.
+    pub fn release_chart(
+        &self,
+        name: &str,
+        namespace: &str,
+        contents: Vec<(Input, Vec<u8>)>,
+    ) -> Result<ReleaseChart, String> {
         let mut contents = contents.into_iter();
         let archive = self.chart.config_map.as_ref().and_then(|_| contents.next()).map(|(_, bytes)| bytes);
         let (mut value_files, mut literals) = (Vec::new(), Vec::new());
@@ -184,23 +147,20 @@ impl Spec {
                     "{path}={}",
                     str::from_utf8(&bytes).map_err(|_| format!("the {input} is not text"))?
                 )),
-                None => value_files.push((format!("the {input}"), bytes)),
+                None => value_files.push(Source { name: format!("the {input}"), bytes }),
             }
         }
-        value_files
-            .push(("spec.values".to_owned(), aileron_model::yaml::documents(&[self.values.clone().into()]).into()));
+        let bytes = aileron_model::yaml::documents(&[self.values.clone().into()]).into();
+        value_files.push(Source { name: "spec.values".to_owned(), bytes });
         let (name, namespace) = (name.to_owned(), Some(namespace.to_owned()).filter(|it| !it.is_empty()));
-        Ok(Order {
-            chart: self.chart.source(archive)?,
+        Ok(ReleaseChart {
+            source: self.chart.source(archive)?,
             name,
             namespace,
             value_files,
             literals,
             org: None,
             gvc: None,
-            seed: Vec::new(),
-            pins: Vec::new(),
-            is_decoy: false,
             now: 0,
         })
     }
@@ -241,6 +201,6 @@ impl Chart {
         };
         let version =
             self.version.as_ref().filter(is_exact).ok_or("spec.chart.version must be one version, such as 1.2.3")?;
-        Ok(ChartSource::Remote { repository, name: name.to_owned(), version: version.clone() })
+        Ok(ChartSource::Remote(RemoteChart { repository, name: name.to_owned(), version: version.clone() }))
     }
 }

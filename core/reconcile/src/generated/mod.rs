@@ -21,6 +21,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use aileron_model::Object;
 use aileron_model::link::ResourceId;
+use aileron_protocol::chart::Pin;
 
 use crate::reconcile::Failure;
 use crate::release;
@@ -41,32 +42,16 @@ pub struct Rendering {
     pub draws: Vec<String>,
 }
 
-/// What one draw is to give.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Pin {
-    /// This text.
-    Value(String),
-    /// What this seed gives.
-    Seed(Vec<u8>),
-}
-
 /// Each resource that was asked for, as it is live and with a secret's data, or `None` if there is none.
 pub type Live = HashMap<ResourceId, Option<Object>>;
 
-/// What [`settle`] needs next.
+/// A rendering, and the same with other random values.
 #[derive(Debug)]
-pub enum Next {
-    /// Render the chart again with these pins, and add the result.
-    Render {
-        /// For each draw.
-        pins: Vec<Option<Pin>>,
-        /// Whether as a decoy.
-        is_decoy: bool,
-    },
-    /// Read these, and add them.
-    Read(Vec<ResourceId>),
-    /// Use the last rendering that was no decoy, with this applied.
-    Done(Settled),
+pub struct Pair {
+    /// The one to use.
+    pub real: Rendering,
+    /// Every draw that is not pinned differs in it.
+    pub decoy: Rendering,
 }
 
 /// Why the live values cannot be kept. It names no value.
@@ -148,30 +133,29 @@ pub fn draws_names(real: &Rendering, decoy: &Rendering) -> bool {
     !real.resources.iter().map(|it| &it.id).eq(decoy.resources.iter().map(|it| &it.id))
 }
 
-/// The next step towards a rendering that replaces no live value. `renderings` starts with one that has no pins; a
-/// later one is `None` if the chart did not render, or could not be read, with the pins that it was given.
-pub fn settle(renderings: &[Option<Rendering>], live: &Live) -> Result<Next, Redrawn> {
-    let (mut pins, mut pinned_fields) = (Vec::<Option<Pin>>::new(), Vec::<Field>::new());
+/// Renders a chart again until that replaces no live value. `first` has no pins. `render` takes the pins and whether it
+/// is a decoy, and gives `None` if the chart does not render, or cannot be read, with those.
+pub async fn settle<E: From<Redrawn>>(
+    first: Rendering,
+    mut render: impl AsyncFnMut(Vec<Option<Pin>>, bool) -> Option<Rendering>,
+    mut read_live: impl AsyncFnMut(Vec<ResourceId>) -> Result<Live, E>,
+) -> Result<(Pair, Settled), E> {
+    let (mut pins, mut pinned_fields, mut live) = (Vec::<Option<Pin>>::new(), Vec::<Field>::new(), Live::new());
     let (mut sighted, mut first_fields, mut places) = (HashMap::new(), Vec::new(), BTreeMap::new());
     for round in 0..MOST_ROUNDS {
-        let (real, decoy) = match renderings.get(2 * round..).unwrap_or_default() {
-            [] => return Ok(Next::Render { pins, is_decoy: false }),
-            [Some(_)] => return Ok(Next::Render { pins, is_decoy: true }),
-            [Some(real), Some(decoy), ..] => (real, decoy),
-            _ => return Err(blame(&pinned_fields)),
-        };
-        let fields = generated_fields(real, decoy);
-        match renderings.first() {
-            Some(Some(first)) if round > 0 && !is_faithful(real, first, &first_fields, &pinned_fields, &pins) => {
-                return Err(blame(&pinned_fields));
-            }
-            _ if round == 0 => first_fields.clone_from(&fields),
-            _ => {}
+        let real = if round == 0 { Some(first.clone()) } else { render(pins.clone(), false).await };
+        let real = real.ok_or_else(|| blame(&pinned_fields))?;
+        let decoy = render(pins.clone(), true).await.ok_or_else(|| blame(&pinned_fields))?;
+        let fields = generated_fields(&real, &decoy);
+        if round == 0 {
+            first_fields.clone_from(&fields);
+        } else if !is_faithful(&real, &first, &first_fields, &pinned_fields, &pins) {
+            return Err(blame(&pinned_fields).into());
         }
-        if let Some(ids) = unread(&fields, live) {
-            return Ok(Next::Read(ids));
+        if let Some(ids) = unread(&fields, &live) {
+            live.extend(read_live(ids).await?);
         }
-        let lives = live_texts(&fields, live);
+        let lives = live_texts(&fields, &live);
         sight(&mut sighted, &fields, &lives);
 
         let kept = recognise(&fields, &lives)?;
@@ -185,11 +169,12 @@ pub fn settle(renderings: &[Option<Rendering>], live: &Live) -> Result<Next, Red
             .filter_map(|(hole, value)| Some((hole.draw.filter(|it| !is_pinned(*it))?, hole, value)))
             .collect();
         if new_pins.iter().all(|(_, hole, value)| hole.text == **value) {
-            refuse_renamed(real, &fields, &lives, live)?;
+            refuse_renamed(&real, &fields, &lives, &live)?;
             let mut values: Vec<String> = real.draws.iter().chain(kept.values()).cloned().collect();
             values.extend(fields.iter().flat_map(Field::holes).map(|hole| hole.text.clone()));
             let places = places.into_values().collect();
-            return Ok(Next::Done(Settled { edits: edits(&fields, &lives, &kept, true)?, sighted, values, places }));
+            let edits = edits(&fields, &lives, &kept, true)?;
+            return Ok((Pair { real, decoy }, Settled { edits, sighted, values, places }));
         }
         pins.resize(pins.len().max(real.draws.len()), None);
         for (draw, _, value) in new_pins {
@@ -197,7 +182,7 @@ pub fn settle(renderings: &[Option<Rendering>], live: &Live) -> Result<Next, Red
         }
         pinned_fields = fields.into_iter().filter(|field| field.holes().any(|hole| kept.contains_key(hole))).collect();
     }
-    Err(blame(&pinned_fields))
+    Err(blame(&pinned_fields).into())
 }
 
 /// A new value under one key, while another key goes whose live value is as long, is a password with a new name.
@@ -283,8 +268,8 @@ fn live_texts(fields: &[Field], live: &Live) -> Vec<Option<String>> {
 }
 
 /// The live value of each generated part that can be recognised. One part cannot stand for two values.
-fn recognise(fields: &[Field], lives: &[Option<String>]) -> Result<HashMap<Hole, String>, Redrawn> {
-    let mut kept = HashMap::new();
+fn recognise(fields: &[Field], lives: &[Option<String>]) -> Result<BTreeMap<Hole, String>, Redrawn> {
+    let mut kept = BTreeMap::new();
     for (field, live) in fields.iter().zip(lives) {
         let (Some(pattern), Some(live)) = (&field.pattern, live) else { continue };
         for (hole, value) in pattern.holes().zip(pattern.recognise(live)) {
@@ -301,7 +286,7 @@ fn recognise(fields: &[Field], lives: &[Option<String>]) -> Result<HashMap<Hole,
 fn edits(
     fields: &[Field],
     lives: &[Option<String>],
-    kept: &HashMap<Hole, String>,
+    kept: &BTreeMap<Hole, String>,
     are_derived: bool,
 ) -> Result<Vec<(Field, String)>, Redrawn> {
     let (mut edits, mut has_new_value) = (Vec::new(), false);

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::texts::ITEM_END;
 
 /// A generated part. Equal holes stand for the same value, wherever they are.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Hole {
     pub text: String,
     /// Which draw it is, unless the chart derived it from one.

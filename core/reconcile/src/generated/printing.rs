@@ -1,17 +1,7 @@
 //! The renderings that a host makes of a chart that it only prints: the chart and its decoy, which show where each
 //! draw goes, and both again with the draws pinned to those places.
 
-use super::{Pin, Rendering, draws_names, generated_fields, marks};
-use aileron_manifest::resource::Resource;
-
-/// How to render the chart next.
-#[derive(Debug)]
-pub struct Drawing {
-    /// For each draw.
-    pub pins: Vec<Option<Pin>>,
-    /// Whether as a decoy.
-    pub is_decoy: bool,
-}
+use super::{Pair, Pin, Rendering, draws_names, generated_fields, marks};
 
 /// Why a chart is not printed.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -26,29 +16,21 @@ pub enum Unprintable {
     Unchecked,
 }
 
-/// The rendering to add next, if any. One is `None` if the chart did not render, or could not be read. What is printed
-/// is the last that was no decoy. `seed` is the same on every run.
-pub fn next(renderings: &[Option<Rendering>], seed: Option<&[u8]>) -> Result<Option<Drawing>, Unprintable> {
-    let (real, decoy) = match renderings {
-        // Reading it tells what is wrong with it.
-        [] | [None] => return Ok(None),
-        [Some(first)] => return Ok((!first.draws.is_empty()).then(|| Drawing { pins: Vec::new(), is_decoy: true })),
-        [Some(real), Some(decoy), rest @ ..] if rest.iter().all(Option::is_some) => (real, decoy),
-        _ => return Err(Unprintable::Unchecked),
-    };
-    let generated = match generated_fields(real, decoy).first() {
+/// Makes the renderings after `first`, and gives the last two, for [`marks::mark`]. `render` is as for
+/// [`super::settle`], and `seed` is the same on every run.
+pub async fn draw(
+    first: Rendering,
+    seed: Option<&[u8]>,
+    mut render: impl AsyncFnMut(Vec<Option<Pin>>, bool) -> Option<Rendering>,
+) -> Result<Pair, Unprintable> {
+    let decoy = render(Vec::new(), true).await.ok_or(Unprintable::Unchecked)?;
+    let generated = match generated_fields(&first, &decoy).first() {
         Some(field) => format!("`{}` of {}", field.path, field.id),
-        None if draws_names(real, decoy) => "a resource's name".to_owned(),
-        None => return Ok(None),
+        None if draws_names(&first, &decoy) => "a resource's name".to_owned(),
+        None => return Ok(Pair { real: first, decoy }),
     };
-    let seed = seed.ok_or(Unprintable::NoSeed(generated))?;
-    Ok((renderings.len() < 4)
-        .then(|| Drawing { pins: marks::pins(real, decoy, seed), is_decoy: renderings.len() == 3 }))
-}
-
-/// Tags the generated values in `resources`, given all the renderings that [`next`] asked for.
-pub fn mark(resources: &mut [Resource], renderings: &[Option<Rendering>]) {
-    if let [.., Some(real), Some(decoy)] = renderings {
-        marks::mark(resources, real, decoy);
-    }
+    let pins = marks::pins(&first, &decoy, seed.ok_or(Unprintable::NoSeed(generated))?);
+    let real = render(pins.clone(), false).await.ok_or(Unprintable::Unchecked)?;
+    let decoy = render(pins, true).await.ok_or(Unprintable::Unchecked)?;
+    Ok(Pair { real, decoy })
 }

@@ -1,12 +1,13 @@
 //! Generated values in a release's records. A rollback has no chart to render, and keeps the live ones by these.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
+use aileron_model::link::ResourceId;
 use serde::{Deserialize, Serialize};
 
 use super::pattern::{Hole, Pattern};
-use super::{Field, Live, Next, Redrawn, Settled, edits, live_texts, recognise, sight, texts, unread};
+use super::{Field, Live, Redrawn, Settled, edits, live_texts, recognise, sight, texts, unread};
 use aileron_manifest::redact;
 use aileron_manifest::resource::Resource;
 
@@ -23,7 +24,7 @@ pub struct Place {
 }
 
 impl Place {
-    pub(super) fn of(field: &Field, kept: &HashMap<Hole, String>) -> Place {
+    pub(super) fn of(field: &Field, kept: &BTreeMap<Hole, String>) -> Place {
         let parts = field.holes().map(|hole| kept.get(hole).unwrap_or(&hole.text).clone()).collect();
         Place { link: field.id.path(), path: field.path.clone(), parts }
     }
@@ -83,8 +84,12 @@ fn looks_random(word: &str) -> bool {
     classes.len() >= SHORTEST_GUESS && (changes >= 3 || word.bytes().all(|byte| byte.is_ascii_digit()))
 }
 
-/// The next step towards recalled resources that replace no live value. It never asks for a rendering.
-pub fn settle(resources: &[Resource], places: &[Place], live: &Live) -> Result<Next, Redrawn> {
+/// What keeps recalled resources from replacing a live value.
+pub async fn settle<E: From<Redrawn>>(
+    resources: &[Resource],
+    places: &[Place],
+    read_live: impl AsyncFnOnce(Vec<ResourceId>) -> Result<Live, E>,
+) -> Result<Settled, E> {
     let (by_link, mut fields) = (by_link(places), Vec::new());
     for (index, Resource { id, fields: own, .. }) in resources.iter().enumerate() {
         let Some(places) = by_link.get(&id.path()) else { continue };
@@ -93,13 +98,11 @@ pub fn settle(resources: &[Resource], places: &[Place], live: &Live) -> Result<N
             fields.push(Field { id: id.clone(), index, path: place.path.clone(), pattern: place.pattern(&text), text });
         }
     }
-    if let Some(ids) = unread(&fields, live) {
-        return Ok(Next::Read(ids));
-    }
-    let (lives, mut sighted) = (live_texts(&fields, live), HashMap::new());
+    let live = read_live(unread(&fields, &Live::new()).unwrap_or_default()).await?;
+    let (lives, mut sighted) = (live_texts(&fields, &live), HashMap::new());
     sight(&mut sighted, &fields, &lives);
     let kept = recognise(&fields, &lives)?;
     let (edits, places) =
         (edits(&fields, &lives, &kept, true)?, fields.iter().map(|it| Place::of(it, &kept)).collect());
-    Ok(Next::Done(Settled { edits, sighted, values: kept.into_values().collect(), places }))
+    Ok(Settled { edits, sighted, values: kept.into_values().collect(), places })
 }

@@ -1,112 +1,37 @@
-//! The API as the reconciler sees it: requests that are answered from a record of replies.
+//! Requests to Control Plane, and what its replies mean.
 
+use aileron_manifest::resource::precondition;
 use aileron_model::Object;
 use aileron_model::link::{ResourceId, org_path};
-use serde_json::{Value, json};
+use aileron_protocol::api::{Method, Reply, Request, Response};
+use aileron_protocol::{Host, HostError};
+use serde_json::Value;
 
 use super::Failure;
-use aileron_manifest::resource::precondition;
 
 /// Enough for any explanation, and little enough for a status field.
 const LONGEST_MESSAGE: usize = 1000;
 
-/// An HTTP method.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
-pub enum Method {
-    Get,
-    Post,
-    Put,
-    Patch,
-    Delete,
-}
-
-/// A request for the host to send.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Request {
-    /// Its method.
-    pub method: Method,
-    /// Its path and query.
-    pub path: String,
-    /// Its JSON body.
-    pub body: Option<Value>,
-    /// The reply is a list: follow its pages, and reply with one `items` that holds them all.
-    pub paged: bool,
-    /// The reply holds a value that is never returned again, so be ready to store it before sending.
-    pub returns_once: bool,
-    /// It may be sent again if no reply comes.
-    pub is_repeatable: bool,
-}
-
-/// What came back, after the host's retries.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Reply {
-    /// The server answered.
-    Answered {
-        /// The HTTP status.
-        status: u16,
-        /// The body, which may be empty.
-        body: Vec<u8>,
-    },
-    /// It did not, for this reason.
-    Unanswered(String),
-}
-
-/// Why the reconciler cannot go on.
-pub enum Stop {
-    Send(Request),
-    Fail(Failure),
-}
-
-impl From<Failure> for Stop {
-    fn from(failure: Failure) -> Stop {
-        Stop::Fail(failure)
-    }
-}
-
-impl Request {
-    pub fn new(method: Method, path: String, body: Option<Value>) -> Request {
-        Request { method, path, body, paged: false, returns_once: false, is_repeatable: true }
-    }
-
-    pub fn get(path: String) -> Request {
-        Request::new(Method::Get, path, None)
-    }
-
-    /// With a secret's data.
-    pub fn reveal(id: &ResourceId) -> Request {
-        Request::get(if id.kind.has_secret_data { format!("{}/-reveal", id.path()) } else { id.path() })
-    }
-
-    pub fn list(collection: String) -> Request {
-        Request { paged: true, ..Request::get(collection) }
-    }
-
-    /// What meets all the terms. With none, it is a second opinion on a list that came back empty.
-    pub fn query(collection: &str, terms: Vec<Value>) -> Request {
-        let query = json!({"spec": {"match": "all", "terms": terms}});
-        Request { paged: true, ..Request::new(Method::Post, format!("{collection}/-query"), Some(query)) }
-    }
-
-    /// Sets these tags, or removes those that are null, unless the resource has changed since it was read.
-    pub fn retag(id: &ResourceId, live: &Object, tags: Value) -> Request {
-        let mut patch = precondition(live);
-        patch.insert("tags".to_owned(), tags);
-        Request::new(Method::Patch, id.path(), Some(patch.into()))
-    }
+/// Sets these tags, or removes those that are null, unless the resource has changed since it was read.
+pub fn retag(id: &ResourceId, live: &Object, tags: Value) -> Request {
+    let mut patch = precondition(live);
+    patch.insert("tags".to_owned(), tags);
+    Request::new(Method::Patch, id.path(), Some(patch.into()))
 }
 
 /// A reply from the server, parsed.
 pub struct Answer {
+    /// The HTTP status.
     pub status: u16,
     /// `None` if it is empty, or is not a JSON object.
     pub body: Option<Object>,
 }
 
 impl Answer {
+    /// A request that got no answer is a failure.
     pub fn of(reply: &Reply) -> Result<Answer, Failure> {
         match reply {
-            Reply::Answered { status, body: bytes } => match serde_json::from_slice(bytes).ok() {
+            Reply::Answered(Response { status, body: bytes }) => match serde_json::from_slice(bytes).ok() {
                 // Such as a gateway's sign-in page.
                 None if (200..300).contains(status) && !bytes.trim_ascii().is_empty() => Err(Failure::Garbled),
                 body => Ok(Answer { status: *status, body }),
@@ -122,6 +47,7 @@ impl Answer {
         self.status == 404 && self.body.as_ref().is_some_and(is_the_apis)
     }
 
+    /// What the server says is wrong.
     pub fn message(&self) -> String {
         let message = self.body.as_ref().and_then(|body| body.get("message")?.as_str());
         message.unwrap_or("no reason given; is the endpoint the API's?").chars().take(LONGEST_MESSAGE).collect()
@@ -135,6 +61,7 @@ impl Answer {
         }
     }
 
+    /// Those of a list.
     pub fn items(self) -> Result<Vec<Value>, Failure> {
         match self.accepted()?.and_then(|mut list| list.remove("items")) {
             Some(Value::Array(items)) => Ok(items),
@@ -165,42 +92,71 @@ impl Answer {
     }
 }
 
-pub struct Api<'a>(std::slice::Iter<'a, Reply>);
-
-impl Api<'_> {
-    pub fn new(replies: &[Reply]) -> Api<'_> {
-        Api(replies.iter())
-    }
-
-    pub fn send(&mut self, request: Request) -> Result<Answer, Stop> {
-        Ok(Answer::of(self.0.next().ok_or(Stop::Send(request))?)?)
-    }
-
-    pub fn get(&mut self, path: String) -> Result<Option<Object>, Stop> {
-        Ok(self.send(Request::get(path))?.resource()?)
-    }
-
-    pub fn confirm_org(&mut self, org: &str) -> Result<(), Stop> {
-        Ok(self.send(Request::get(org_path(org)))?.confirms_org(org)?)
-    }
-
-    pub fn list(&mut self, path: String) -> Result<Vec<Value>, Stop> {
-        Ok(self.send(Request::list(path))?.items()?)
-    }
+/// Control Plane, through the host.
+#[derive(Clone, Copy)]
+pub struct Api<'a> {
+    /// Sends the requests.
+    pub host: &'a Host,
+    /// How many requests of a batch may be under way.
+    pub concurrency: u32,
+    /// After an interrupt, [`Api::send`] fails and sends nothing.
+    pub is_interruptible: bool,
+    /// The host is asked to get ready for a value that is returned only once, before the request for it.
+    pub prepares_output: bool,
 }
 
-/// Why a function that asks for several requests at a time has no result yet.
-#[derive(Debug)]
-pub enum Halt<E> {
-    /// Send these, and call again with their replies added in this order.
-    Send(Vec<Request>),
-    /// There will be none.
-    Failed(E),
-}
+impl<'a> Api<'a> {
+    /// One that sends whatever it is given.
+    pub fn new(host: &'a Host, concurrency: u32) -> Api<'a> {
+        Api { host, concurrency, is_interruptible: false, prepares_output: false }
+    }
 
-impl<E> From<E> for Halt<E> {
-    fn from(error: E) -> Halt<E> {
-        Halt::Failed(error)
+    /// Any status is an answer.
+    pub async fn send(&self, request: Request) -> Result<Answer, Failure> {
+        if self.is_interruptible && self.host.is_interrupted() {
+            return Err(Failure::Interrupted);
+        }
+        if self.prepares_output && request.returns_once {
+            self.host.prepare_output().await.map_err(|HostError(cause)| Failure::Unsavable(cause))?;
+        }
+        Answer::of(&self.host.send(request).await)
+    }
+
+    /// The resource, or `None` if there is none.
+    pub async fn get(&self, path: String) -> Result<Option<Object>, Failure> {
+        self.send(Request::get(path)).await?.resource()
+    }
+
+    /// See [`Answer::confirms_org`].
+    pub async fn confirm_org(&self, org: &str) -> Result<(), Failure> {
+        self.send(Request::get(org_path(org))).await?.confirms_org(org)
+    }
+
+    /// Every item of a collection.
+    pub async fn list(&self, path: String) -> Result<Vec<Value>, Failure> {
+        self.send(Request::list(path)).await?.items()
+    }
+
+    /// Sends all the requests. Then `read` takes each answer, and what it refuses stops the whole.
+    pub async fn send_all<T>(
+        &self,
+        doing: &str,
+        requests: Vec<Request>,
+        read: impl Fn(Answer) -> Result<T, Failure>,
+    ) -> Result<Vec<T>, BatchError> {
+        let replies = self.host.send_all(requests, self.concurrency).await;
+        let results = replies.into_iter().map(|reply| Answer::of(&reply).and_then(&read));
+        results.collect::<Result<_, _>>().map_err(|failure| BatchError { doing: doing.to_owned(), failure })
+    }
+
+    /// The same, for one request.
+    pub async fn send_one<T>(
+        &self,
+        doing: &str,
+        request: Request,
+        read: impl Fn(Answer) -> Result<T, Failure>,
+    ) -> Result<T, BatchError> {
+        self.send(request).await.and_then(read).map_err(|failure| BatchError { doing: doing.to_owned(), failure })
     }
 }
 
@@ -212,21 +168,4 @@ pub struct BatchError {
     pub doing: String,
     /// What went wrong.
     pub failure: Failure,
-}
-
-/// The replies that are not yet used.
-pub struct Batches<'a>(pub &'a [Reply]);
-
-impl Batches<'_> {
-    /// `read` takes each answer, and what it refuses stops the whole.
-    pub fn send<T, E: From<BatchError>>(
-        &mut self,
-        doing: &str,
-        requests: Vec<Request>,
-        read: impl Fn(Answer) -> Result<T, Failure>,
-    ) -> Result<Vec<T>, Halt<E>> {
-        let Some(replies) = self.0.split_off(..requests.len()) else { return Err(Halt::Send(requests)) };
-        let results = replies.iter().map(|reply| Answer::of(reply).and_then(&read)).collect::<Result<_, _>>();
-        results.map_err(|failure| Halt::Failed(BatchError { doing: doing.to_owned(), failure }.into()))
-    }
 }

@@ -42,6 +42,12 @@ pub enum Failure {
     Contended(String),
     #[error("{0}")]
     Directive(String),
+    #[error("interrupted")]
+    Interrupted,
+    #[error("not created, because a value that is returned only once could not be saved: {0}")]
+    Unsavable(String),
+    #[error("the brake on deletes holds it")]
+    DeleteLimit,
 }
 
 impl Failure {

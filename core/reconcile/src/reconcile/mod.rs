@@ -1,13 +1,6 @@
-//! The reconciler: one pure function from a task and the replies so far to the next request, or an outcome.
+//! The reconciler: one attempt at bringing one resource to its goal.
 //!
-//! ```text
-//! host:  replies = []
-//!        loop { match decide(task, replies) { Send(request) => replies.push(send(request)), Done(outcome) => break } }
-//! ```
-//!
-//! Each call runs the same straight-line code from the top. Its requests are answered from `replies` in order, and
-//! the first one without an answer suspends it. So no state lives in the engine, any instance can take any step,
-//! and a host that dies between two steps starts again with no replies.
+//! An attempt never waits. It ends in [`Verdict::Waiting`], and its caller tries again with the [`Memory`] that it gave.
 
 mod api;
 mod failure;
@@ -27,8 +20,7 @@ use aileron_manifest::modes::{Management, Modes};
 use aileron_manifest::owner::{self, Owner};
 use aileron_manifest::redact::redact;
 use aileron_manifest::resource::Resource;
-pub use api::{Answer, Api, Batches, Stop};
-pub use api::{BatchError, Halt, Method, Reply, Request};
+pub use api::{Answer, Api, BatchError, retag};
 pub use failure::Failure;
 
 /// A container without probes looks ready until it first crashes, so one good reading is not enough.
@@ -61,6 +53,8 @@ pub struct Task {
     pub recorded_id: Option<String>,
     /// A resource that stores data may be deleted.
     pub deletes_data: bool,
+    /// It is not deleted once this many others have been, as the host counts them.
+    pub delete_limit: Option<u32>,
     /// Generated values may replace live ones.
     pub regenerates: bool,
     /// What was live in its generated fields when their values were settled.
@@ -89,6 +83,7 @@ impl Task {
             adoption: Adoption::Any,
             lifts_keep: true,
             recorded_id: None,
+            delete_limit: None,
             regenerates: false,
             sighted: Vec::new(),
             has_output: false,
@@ -158,15 +153,6 @@ pub struct Memory {
     pub update_conflicted: bool,
 }
 
-/// What the host does next.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Step {
-    /// Send this, and call again with its reply added.
-    Send(Request),
-    /// This attempt is over.
-    Done(Box<Outcome>),
-}
-
 /// How an attempt ended.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Outcome {
@@ -220,16 +206,8 @@ pub enum Verdict {
     Failed(Failure),
 }
 
-/// The next step of `task`, given the replies to the requests that it has asked for so far.
-pub fn decide(task: &Task, replies: &[Reply]) -> Step {
-    match attempt(task, &mut Api::new(replies)) {
-        Ok(outcome) => Step::Done(Box::new(outcome)),
-        Err(request) => Step::Send(request),
-    }
-}
-
-/// One run through a task, or the first request that `api` has no answer to.
-pub fn attempt(task: &Task, api: &mut Api<'_>) -> Result<Outcome, Request> {
+/// One run through a task.
+pub async fn attempt(task: &Task, api: Api<'_>) -> Outcome {
     let mut attempt = Attempt {
         task,
         api,
@@ -248,30 +226,26 @@ pub fn attempt(task: &Task, api: &mut Api<'_>) -> Result<Outcome, Request> {
             attempt.warnings.push(unmanaged);
             Ok(Verdict::Unchanged)
         }
-        Goal::Present => attempt.write(),
-        Goal::Ready => attempt.check_ready(),
-        Goal::Absent | Goal::Pruned => attempt.remove(),
+        Goal::Present => attempt.write().await,
+        Goal::Ready => attempt.check_ready().await,
+        Goal::Absent | Goal::Pruned => attempt.remove().await,
     };
     let Attempt { changes, warnings, returned_once, mut live, data_unseen, is_adopted, mut memory, .. } = attempt;
     let clean = |text: &str| {
         let holders = live.iter().chain([&task.resource.fields]);
         holders.fold(text.to_owned(), |text, holder| redact(&text, holder, task.resource.id.kind))
     };
-    let verdict = match result {
-        Err(Stop::Send(request)) => return Err(request),
-        Err(Stop::Fail(failure)) => Verdict::Failed(failure.with_server_text(clean)),
-        Ok(verdict) => verdict,
-    };
+    let verdict = result.unwrap_or_else(|failure| Verdict::Failed(failure.with_server_text(clean)));
     let revealed =
         live.as_mut().filter(|_| task.resource.id.kind.has_secret_data).and_then(|it| it.shift_remove("data"));
     memory.waits += u32::from(matches!(verdict, Verdict::Waiting { .. }));
-    Ok(Outcome { verdict, changes, warnings, returned_once, live, revealed, data_unseen, is_adopted, memory })
+    Outcome { verdict, changes, warnings, returned_once, live, revealed, data_unseen, is_adopted, memory }
 }
 
 /// What a run through a task gathers for its [`Outcome`].
-struct Attempt<'a, 'r> {
+struct Attempt<'a> {
     task: &'a Task,
-    api: &'a mut Api<'r>,
+    api: Api<'a>,
     changes: Vec<Change>,
     warnings: Vec<String>,
     returned_once: Option<Value>,
@@ -281,14 +255,14 @@ struct Attempt<'a, 'r> {
     memory: Memory,
 }
 
-impl Attempt<'_, '_> {
-    fn check_ready(&mut self) -> Result<Verdict, Stop> {
+impl Attempt<'_> {
+    async fn check_ready(&mut self) -> Result<Verdict, Failure> {
         let id = &self.task.resource.id;
         if !id.kind.has_deployments {
             return Ok(Verdict::Unchanged);
         }
-        let workload: Object = self.api.get(id.path())?.ok_or(Failure::Vanished)?;
-        let deployments = self.api.list(format!("{}/deployment", id.path()))?;
+        let workload: Object = self.api.get(id.path()).await?.ok_or(Failure::Vanished)?;
+        let deployments = self.api.list(format!("{}/deployment", id.path())).await?;
         let (readings, reason) = match health(id, &workload, &deployments) {
             Health::Suspended => return Ok(Verdict::Suspended),
             Health::NotReady(reason) | Health::Failing(reason) => (0, reason),

@@ -9,9 +9,9 @@ use aileron_model::Object;
 use aileron_model::kind::Kind;
 use aileron_model::path::Step;
 use aileron_model::schema::{Field, Shape};
+use aileron_protocol::api::{Method, Request};
 use serde_json::Value;
 
-use super::api::{Method, Request, Stop};
 use super::{Adoption, Attempt, Failure};
 use aileron_manifest::change::{Change, Side};
 use aileron_manifest::resource::precondition;
@@ -32,16 +32,21 @@ pub(super) struct Prediction {
     pub write: Write,
 }
 
-impl Attempt<'_, '_> {
+impl Attempt<'_> {
     /// `is_permitted` says that no difference would be a reason to refuse the write.
-    pub(super) fn predict(&mut self, live: &Object, body: &Object, is_permitted: bool) -> Result<Prediction, Stop> {
+    pub(super) async fn predict(
+        &mut self,
+        live: &Object,
+        body: &Object,
+        is_permitted: bool,
+    ) -> Result<Prediction, Failure> {
         let (task, wanted) = (self.task, self.changes.clone());
         let kind = task.resource.id.kind;
         let is_about_to_write = is_permitted && (!task.preview || task.follows_write);
         if !kind.honours_dry_run && !is_about_to_write {
             return Ok(self.without_server(body));
         }
-        let stored = match self.dry_run(Method::Put, body, body, live)? {
+        let stored = match self.dry_run(Method::Put, body, body, live).await? {
             Ok(Some(stored)) => stored,
             Ok(None) => return Ok(Prediction { changes: wanted, write: Write::Patch }),
             Err(Failure::Refused { status: 403, .. }) if task.preview => {
@@ -49,7 +54,7 @@ impl Attempt<'_, '_> {
                 self.warnings.push(warning.to_owned());
                 return Ok(Prediction { changes: wanted, write: Write::Patch });
             }
-            Err(failure) => return Err(self.immutable_change().unwrap_or(failure).into()),
+            Err(failure) => return Err(self.immutable_change().unwrap_or(failure)),
         };
         let mut changes = self.compare(live, &stored);
         // No dry run shows a secret's data, so none shows whether a key that was dropped would go.
@@ -59,10 +64,10 @@ impl Attempt<'_, '_> {
 
         let mut lingering = self.not_made(&wanted, live, &stored);
         lingering.retain(|change| change.before != Side::Absent);
-        if lingering.is_empty() || !self.may_have_merged(&lingering, live, body)? {
+        if lingering.is_empty() || !self.may_have_merged(&lingering, live, body).await? {
             return Ok(Prediction { changes, write: usual });
         }
-        match self.dry_run(Method::Patch, &self.replacing_patch(live, body), body, live)? {
+        match self.dry_run(Method::Patch, &self.replacing_patch(live, body), body, live).await? {
             Ok(Some(replaced)) => {
                 // A whole section, such as an identity's `aws`, is no default. It is removed, or the write fails.
                 let mut stuck = self.not_made(&lingering, live, &replaced);
@@ -74,7 +79,7 @@ impl Attempt<'_, '_> {
                 changes.extend(stuck);
             }
             Ok(None) | Err(Failure::Refused { status: 400..=405, .. }) => changes.extend(lingering),
-            Err(failure) => return Err(failure.into()),
+            Err(failure) => return Err(failure),
         }
         Ok(Prediction { changes, write: Write::Patch })
     }
@@ -95,7 +100,7 @@ impl Attempt<'_, '_> {
 
     /// Whether what outlived a PUT's dry run may be there for a merge. If a field that is left out altogether comes
     /// back as it is live, it was.
-    fn may_have_merged(&mut self, lingering: &[Change], live: &Object, body: &Object) -> Result<bool, Stop> {
+    async fn may_have_merged(&mut self, lingering: &[Change], live: &Object, body: &Object) -> Result<bool, Failure> {
         let kind = self.task.resource.id.kind;
         let keys: BTreeSet<&str> = lingering.iter().map(top_key).collect();
         if kind.patched || !kind.honours_dry_run || keys.iter().any(|key| *key == "tags" || !body.contains_key(*key)) {
@@ -103,29 +108,29 @@ impl Attempt<'_, '_> {
         }
         let mut probe = body.clone();
         probe.retain(|key, _| !keys.contains(key.as_str()));
-        match self.dry_run(Method::Put, &probe, body, live)? {
+        match self.dry_run(Method::Put, &probe, body, live).await? {
             Ok(stored) => {
                 Ok(stored.is_none_or(|it| !self.compare(live, &it).iter().any(|it| keys.contains(top_key(it)))))
             }
             Err(Failure::Refused { status: 400 | 405 | 422, .. }) => Ok(false),
-            Err(failure) => Err(failure.into()),
+            Err(failure) => Err(failure),
         }
     }
 
     /// What the server would store. `None` if it does not say.
-    fn dry_run(
+    async fn dry_run(
         &mut self,
         method: Method,
         sent: &Object,
         body: &Object,
         live: &Object,
-    ) -> Result<Result<Option<Object>, Failure>, Stop> {
+    ) -> Result<Result<Option<Object>, Failure>, Failure> {
         let id = &self.task.resource.id;
         let mut sent = sent.clone();
         // It stores nothing, so a write by someone else is no reason for it to fail.
         sent.retain(|key, _| key != "id" && key != "version");
         let request = Request::new(method, format!("{}?dryRun=true", id.path()), Some(sent.into()));
-        let mut stored = self.api.send(request)?.accepted().map(|it| it.filter(|it| it.contains_key("name")));
+        let mut stored = self.api.send(request).await?.accepted().map(|it| it.filter(|it| it.contains_key("name")));
         if let (Ok(Some(stored)), true) = (&mut stored, id.kind.has_secret_data) {
             stored.extend(secret_data_as_stored(body, live, id.kind).map(|data| ("data".to_owned(), data)));
         }

@@ -4,38 +4,39 @@
 use aileron_model::Object;
 use aileron_model::kind::{KINDS, Scope};
 use aileron_model::link::{ResourceId, collection_path};
+use aileron_protocol::HostError;
+use aileron_protocol::api::{Method, Request};
 use serde_json::{Value, json};
 
-use super::api::{Method, Request, Stop};
-use super::{Attempt, Failure, Goal, Verdict};
-use crate::{release, retention};
-use aileron_manifest::modes::DELETE_DATA;
+use super::{Attempt, Failure, Goal, Verdict, retag};
+use crate::retention;
 use aileron_manifest::owner::{self, Owner};
 use aileron_manifest::resource::is_built_in;
 use aileron_manifest::tags;
+use aileron_manifest::tags::DELETE_DATA;
 use aileron_manifest::wording::first_few;
 
-impl Attempt<'_, '_> {
-    pub(super) fn remove(&mut self) -> Result<Verdict, Stop> {
+impl Attempt<'_> {
+    pub(super) async fn remove(&mut self) -> Result<Verdict, Failure> {
         let task = self.task;
         let id = &task.resource.id;
-        if tags::is_kept(&task.resource.fields).map_err(Failure::from)? {
+        if tags::is_kept(&task.resource.fields)? {
             // A run that failed may have recorded a `keep` that is not live. The record must then outlast this prune.
             if task.goal == Goal::Pruned {
-                self.live = self.api.get(id.path())?;
+                self.live = self.api.get(id.path()).await?;
             }
             return Ok(Verdict::Kept("its resource policy is `keep`".to_owned()));
         }
         if !id.kind.deletable {
             return Ok(Verdict::Kept("the API cannot delete this kind".to_owned()));
         }
-        self.live = self.api.get(id.path())?;
+        self.live = self.api.get(id.path()).await?;
         let live = self.live.clone();
         if self.memory.deleting.is_some() {
             return Ok(self.progress(live.as_ref()));
         }
         let Some(live) = live else {
-            self.api.confirm_org(&id.org)?;
+            self.api.confirm_org(&id.org).await?;
             return Ok(Verdict::Absent);
         };
         if let Some(reason) = self.reason_to_keep(&live)? {
@@ -45,12 +46,13 @@ impl Attempt<'_, '_> {
             return Ok(Verdict::Deleted);
         }
         if id.kind.cascades {
-            self.refuse_if_occupied()?;
+            self.refuse_if_occupied().await?;
         }
-        if let Some(verdict) = self.unmount(&live, &Object::new())? {
+        if let Some(verdict) = self.unmount(&live, &Object::new()).await? {
             return Ok(verdict);
         }
-        let answer = self.api.send(Request::new(Method::Delete, id.path(), None))?;
+        self.check_delete_limit().await?;
+        let answer = self.api.send(Request::new(Method::Delete, id.path(), None)).await?;
         // What depended on it is still on its way out.
         if answer.status == 409 {
             return Ok(self.wait(answer.message()));
@@ -60,8 +62,20 @@ impl Attempt<'_, '_> {
             answer.accepted()?;
         }
         self.memory.deleting = Some(server_id(&live));
-        let live = self.api.get(id.path())?;
+        let live = self.api.get(id.path()).await?;
         Ok(self.progress(live.as_ref()))
+    }
+
+    /// A delete counts once, however often it is tried. While any is held, all are: time alone releases nothing. The
+    /// host counts no other until its next effect, which must be the delete.
+    async fn check_delete_limit(&self) -> Result<(), Failure> {
+        let Some(limit) = self.task.delete_limit else { return Ok(()) };
+        let deletes = self.api.host.count_deletes().await.map_err(|HostError(cause)| Failure::Unreachable(cause))?;
+        if deletes.is_counted || deletes.recent < limit && !deletes.is_any_held {
+            Ok(())
+        } else {
+            Err(Failure::DeleteLimit)
+        }
     }
 
     /// A resource of the same name with another `id` is a new one, and not ours to delete.
@@ -108,12 +122,12 @@ impl Attempt<'_, '_> {
     }
 
     /// The server would delete all that is in it, so it must be seen to be empty twice, by a list and by a query.
-    fn refuse_if_occupied(&mut self) -> Result<(), Stop> {
+    async fn refuse_if_occupied(&mut self) -> Result<(), Failure> {
         let (gvc, mut contents) = (&self.task.resource.id, Vec::new());
         for kind in KINDS.iter().filter(|kind| kind.scope == Scope::Gvc) {
             let collection = collection_path(kind, &gvc.org, Some(&gvc.name));
             for request in [Request::list(collection.clone()), Request::query(&collection, Vec::new())] {
-                for item in self.api.send(request)?.items()? {
+                for item in self.api.send(request).await?.items()? {
                     let name = item["name"].as_str().unwrap_or_default().to_owned();
                     let id = ResourceId { kind, org: gvc.org.clone(), gvc: Some(gvc.name.clone()), name };
                     if !aileron_manifest::release_names::is_lock(&id.name) {
@@ -121,7 +135,7 @@ impl Attempt<'_, '_> {
                     }
                 }
                 if !contents.is_empty() {
-                    return Err(Failure::Occupied(first_few(&contents)).into());
+                    return Err(Failure::Occupied(first_few(&contents)));
                 }
             }
         }
@@ -130,13 +144,13 @@ impl Attempt<'_, '_> {
 
     /// Before a workload becomes `next`. Once it no longer mounts a volume set, nothing else says which passwords that
     /// data was made with. A verdict means that it has to wait.
-    pub(super) fn unmount(&mut self, live: &Object, next: &Object) -> Result<Option<Verdict>, Stop> {
+    pub(super) async fn unmount(&mut self, live: &Object, next: &Object) -> Result<Option<Verdict>, Failure> {
         let id = &self.task.resource.id;
         let ((volume_sets, secrets), (still_mounted, _)) = (retention::mounts(id, live), retention::mounts(id, next));
         for volume_set in volume_sets.iter().filter(|it| !secrets.is_empty() && !still_mounted.contains(it)) {
-            match self.note_secrets(volume_set, &secrets) {
-                Err(Stop::Fail(Failure::Refused { status: 409, message })) => return Ok(Some(self.wait(message))),
-                Err(Stop::Fail(Failure::Refused { status: 403, .. })) => {
+            match self.note_secrets(volume_set, &secrets).await {
+                Err(Failure::Refused { status: 409, message }) => return Ok(Some(self.wait(message))),
+                Err(Failure::Refused { status: 403, .. }) => {
                     self.warnings.push(format!("the token may not note on {volume_set} which secrets its data needs"));
                 }
                 noted => noted?,
@@ -145,15 +159,15 @@ impl Attempt<'_, '_> {
         Ok(None)
     }
 
-    fn note_secrets(&mut self, volume_set: &ResourceId, secrets: &[ResourceId]) -> Result<(), Stop> {
-        let Some(stored) = self.api.get(volume_set.path())? else { return Ok(()) };
+    async fn note_secrets(&mut self, volume_set: &ResourceId, secrets: &[ResourceId]) -> Result<(), Failure> {
+        let Some(stored) = self.api.get(volume_set.path()).await? else { return Ok(()) };
         let noted = retention::noted_secrets(volume_set, &stored);
         let keys = (1..).map(|number| format!("{}{number}", tags::MOUNTED_WITH));
         let free_keys = keys.filter(|key| tags::get(&stored, key).is_none());
         let links = secrets.iter().filter(|secret| !noted.contains(secret)).map(|secret| json!(secret.path()));
         let notes: Object = free_keys.zip(links).collect();
         if !notes.is_empty() {
-            self.api.send(Request::retag(volume_set, &stored, notes.into()))?.accepted()?;
+            self.api.send(retag(volume_set, &stored, notes.into())).await?.accepted()?;
         }
         Ok(())
     }

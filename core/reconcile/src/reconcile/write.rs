@@ -1,9 +1,10 @@
 //! Making a resource match its manifest: read, compare, ask the server, and only then write.
 
 use aileron_model::Object;
+use aileron_protocol::api::{Method, Request};
 use serde_json::{Value, json};
 
-use super::api::{Answer, Method, Request, Stop};
+use super::api::{Answer, retag};
 use super::predict::{Prediction, Write, is_dropped, paths};
 use super::request_body::request_body;
 use super::{Adoption, Attempt, Failure, Verdict};
@@ -17,22 +18,22 @@ use aileron_manifest::{owner, tags};
 /// How often a write may lose a race with another writer before it gives up.
 const MOST_CONFLICTS: u32 = 6;
 
-impl Attempt<'_, '_> {
-    pub(super) fn write(&mut self) -> Result<Verdict, Stop> {
-        self.live = self.read_live()?;
+impl Attempt<'_> {
+    pub(super) async fn write(&mut self) -> Result<Verdict, Failure> {
+        self.live = self.read_live().await?;
         match self.live.clone() {
-            Some(live) => self.update(&live),
-            None => self.create(),
+            Some(live) => self.update(&live).await,
+            None => self.create().await,
         }
     }
 
-    fn read_live(&mut self) -> Result<Option<Object>, Stop> {
+    async fn read_live(&mut self) -> Result<Option<Object>, Failure> {
         let (id, fields) = (&self.task.resource.id, &self.task.resource.fields);
-        let revealed = self.api.send(Request::reveal(id))?;
+        let revealed = self.api.send(Request::reveal(id)).await?;
         if revealed.status != 403 || !id.kind.has_secret_data {
-            return Ok(revealed.resource()?);
+            return revealed.resource();
         }
-        let live = self.api.get(id.path())?;
+        let live = self.api.get(id.path()).await?;
         self.data_unseen = live.is_some();
         if self.data_unseen {
             self.warnings.push("the token may not reveal it, so its data counts as changed".to_owned());
@@ -48,14 +49,14 @@ impl Attempt<'_, '_> {
         Ok(live)
     }
 
-    fn create(&mut self) -> Result<Verdict, Stop> {
+    async fn create(&mut self) -> Result<Verdict, Failure> {
         let id = &self.task.resource.id;
         if !id.kind.creatable {
-            return Err(Failure::NotCreatable.into());
+            return Err(Failure::NotCreatable);
         }
         let body = request_body(self.task, None)?;
         if id.kind.has_secret_data && !body.contains_key("data") {
-            return Err(Failure::NoData.into());
+            return Err(Failure::NoData);
         }
         let mut shown = body.clone();
         if let Some(own) = object_at(&mut shown, "tags") {
@@ -68,11 +69,11 @@ impl Attempt<'_, '_> {
         }
         // POST, where PUT would overwrite a resource that someone made since we looked.
         let request = Request::new(Method::Post, id.collection_path(), Some(body.into()));
-        let answer = self.api.send(Request { returns_once: id.kind.returned_once.is_some(), ..request })?;
+        let answer = self.api.send(Request { returns_once: id.kind.returned_once.is_some(), ..request }).await?;
         if let (true, Some(gvc)) = (answer.is_not_found(), id.parent())
-            && self.api.get(gvc.path())?.is_none()
+            && self.api.get(gvc.path()).await?.is_none()
         {
-            return Err(Failure::NoGvc(gvc.name).into());
+            return Err(Failure::NoGvc(gvc.name));
         }
         if answer.status == 409 {
             self.memory.create_conflicted = true;
@@ -80,29 +81,29 @@ impl Attempt<'_, '_> {
         }
         let is_created = answer.status == 201;
         let created = Value::from(answer.accepted()?.unwrap_or_default());
-        if !is_created && created["name"] != id.name && self.api.get(id.path())?.is_none() {
-            return Err(Failure::Garbled.into());
+        if !is_created && created["name"] != id.name && self.api.get(id.path()).await?.is_none() {
+            return Err(Failure::Garbled);
         }
         self.returned_once = id.kind.returned_once.and_then(|pointer| created.pointer(pointer)).cloned();
         if id.kind.returned_once.is_some() && self.returned_once.is_none() {
-            return Err(Failure::OutputLost(id.kind.returned_once_field()).into());
+            return Err(Failure::OutputLost(id.kind.returned_once_field()));
         }
         Ok(Verdict::Created)
     }
 
-    fn update(&mut self, live: &Object) -> Result<Verdict, Stop> {
+    async fn update(&mut self, live: &Object) -> Result<Verdict, Failure> {
         let task = self.task;
         let other_owner = task.other_owner(live).filter(|_| !task.take_over);
         let adoption = if task.adopts(live) && !task.take_over { task.adoption } else { Adoption::Any };
         if let (Some(other), Some(_)) = (&other_owner, &task.owner) {
-            return Err(Failure::OtherOwner(other.clone()).into());
+            return Err(Failure::OtherOwner(other.clone()));
         }
         if adoption == Adoption::Never {
-            return Err(Failure::Unowned.into());
+            return Err(Failure::Unowned);
         }
         let is_unsaved = tags::get(live, tags::UNSAVED).is_some();
         if is_unsaved && !task.has_output {
-            return Err(Failure::OutputLost(task.resource.id.kind.returned_once_field()).into());
+            return Err(Failure::OutputLost(task.resource.id.kind.returned_once_field()));
         }
         if task.management == Management::CreateOnly && !is_unsaved {
             return Ok(self.unwritten());
@@ -114,30 +115,30 @@ impl Attempt<'_, '_> {
         let mut write = Write::Marks;
         if !is_only_marks(&self.changes) {
             let is_permitted = other_owner.is_none() && adoption == Adoption::Any;
-            let Prediction { changes, write: needed } = self.predict(live, &body, is_permitted)?;
+            let Prediction { changes, write: needed } = self.predict(live, &body, is_permitted).await?;
             if changes.iter().any(|change| self.mark_in(change).is_none()) {
                 write = needed;
             }
             self.changes = changes;
         }
         if let Some(failure) = self.immutable_change() {
-            return Err(failure.into());
+            return Err(failure);
         }
         // A write for no owner may find another's resource as it wants it, but may not change it.
         if let Some(other) = other_owner.filter(|_| !self.changes.is_empty()) {
-            return Err(Failure::OtherOwner(other).into());
+            return Err(Failure::OtherOwner(other));
         }
         let unset: Vec<&Change> =
             self.changes.iter().filter(|it| is_dropped(it, &body, task.resource.id.kind)).collect();
         match adoption {
-            Adoption::IfEqual if write != Write::Marks => return Err(Failure::Differs.into()),
-            Adoption::IfNothingIsUnset if !unset.is_empty() => return Err(Failure::WouldUnset(paths(unset)).into()),
+            Adoption::IfEqual if write != Write::Marks => return Err(Failure::Differs),
+            Adoption::IfNothingIsUnset if !unset.is_empty() => return Err(Failure::WouldUnset(paths(unset))),
             _ => self.is_adopted = task.adopts(live),
         }
         if self.changes.is_empty() {
             return Ok(self.unwritten());
         }
-        if task.preview { Ok(Verdict::Updated) } else { self.send_update(live, body, write) }
+        if task.preview { Ok(Verdict::Updated) } else { self.send_update(live, body, write).await }
     }
 
     /// A write whose reply was lost looks like someone else's, and leaves nothing to do.
@@ -150,8 +151,8 @@ impl Attempt<'_, '_> {
     }
 
     /// Each carries a precondition, which locks out a write since our read, whose ignored fields or tags we would undo.
-    fn send_update(&mut self, live: &Object, mut body: Object, write: Write) -> Result<Verdict, Stop> {
-        if let Some(verdict) = self.unmount(live, &body)? {
+    async fn send_update(&mut self, live: &Object, mut body: Object, write: Write) -> Result<Verdict, Failure> {
+        if let Some(verdict) = self.unmount(live, &body).await? {
             return Ok(verdict);
         }
         let id = &self.task.resource.id;
@@ -163,7 +164,7 @@ impl Attempt<'_, '_> {
                 marks.extend(
                     tags::get(&body, tags::INHERITED_KEEP).map(|it| (tags::INHERITED_KEEP.to_owned(), it.clone())),
                 );
-                Request::retag(id, live, marks.into())
+                retag(id, live, marks.into())
             }
             Write::Put => {
                 body.extend(precondition(live));
@@ -171,7 +172,7 @@ impl Attempt<'_, '_> {
             }
             Write::Patch => Request::new(Method::Patch, id.path(), Some(self.replacing_patch(live, &body).into())),
         };
-        let answer = self.api.send(request)?;
+        let answer = self.api.send(request).await?;
         if answer.status == 409 {
             self.memory.update_conflicted = true;
             return self.conflict(&answer);
@@ -179,25 +180,25 @@ impl Attempt<'_, '_> {
         let replied = answer.accepted()?.filter(|stored| stored.contains_key("name"));
         // The dry run of a PUT has shown both that the API is there, and what it stores.
         if write != Write::Put {
-            self.confirm_written(live, &body, replied)?;
+            self.confirm_written(live, &body, replied).await?;
         }
         Ok(Verdict::Updated)
     }
 
-    fn confirm_written(&mut self, live: &Object, body: &Object, replied: Option<Object>) -> Result<(), Stop> {
+    async fn confirm_written(&mut self, live: &Object, body: &Object, replied: Option<Object>) -> Result<(), Failure> {
         let id = &self.task.resource.id;
         let dropped: Vec<Change> = self.changes.iter().filter(|it| is_dropped(it, body, id.kind)).cloned().collect();
         let needs_data = id.kind.has_secret_data && !dropped.is_empty() && !self.data_unseen;
         let stored = match replied {
             Some(stored) if !needs_data => stored,
-            _ if needs_data => self.api.send(Request::reveal(id))?.resource()?.ok_or(Failure::Vanished)?,
-            _ => self.api.get(id.path())?.ok_or(Failure::Vanished)?,
+            _ if needs_data => self.api.send(Request::reveal(id)).await?.resource()?.ok_or(Failure::Vanished)?,
+            _ => self.api.get(id.path()).await?.ok_or(Failure::Vanished)?,
         };
         if live.get("version").is_some_and(|version| stored.get("version") == Some(version)) && dropped.is_empty() {
-            return Err(Failure::Garbled.into());
+            return Err(Failure::Garbled);
         }
         let kept = self.not_made(&dropped, live, &stored);
-        if kept.is_empty() { Ok(()) } else { Err(Failure::NotRemoved(paths(&kept)).into()) }
+        if kept.is_empty() { Ok(()) } else { Err(Failure::NotRemoved(paths(&kept))) }
     }
 
     pub(super) fn compare(&self, live: &Object, wanted: &Object) -> Vec<Change> {
@@ -245,9 +246,9 @@ impl Attempt<'_, '_> {
         }))
     }
 
-    fn conflict(&self, answer: &Answer) -> Result<Verdict, Stop> {
+    fn conflict(&self, answer: &Answer) -> Result<Verdict, Failure> {
         if self.memory.waits >= MOST_CONFLICTS {
-            return Err(Failure::Contended(answer.message()).into());
+            return Err(Failure::Contended(answer.message()));
         }
         Ok(self.wait("it changed while being written"))
     }

@@ -11,15 +11,14 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::record::{APPLIED, DEPLOYED, OWN_VERSION, Revision, SCHEMA_VERSION, SUPERSEDED};
-use super::{Halt, Ledger, ReleaseError, stamp};
+use super::{ReleaseError, ReleaseHistory, stamp};
 use crate::generated::recorded::Place;
-use crate::reconcile::Batches;
+use crate::reconcile::Api;
 use aileron_manifest::json::{list, text};
 use aileron_manifest::owner::Owner;
 use aileron_manifest::redact::Secrets;
 use aileron_manifest::resource::{Resource, object_at};
 use aileron_manifest::tags;
-use aileron_protocol::api::Reply;
 
 /// What stands for the chart of a release that has none, or several.
 const NO_CHART: &str = "manifests";
@@ -27,6 +26,7 @@ const NO_CHART: &str = "manifests";
 /// What the user asks for.
 #[derive(Debug)]
 pub struct Proposal {
+    /// What is to happen.
     pub intent: Intent,
     /// What the release is to hold.
     pub resources: Vec<Resource>,
@@ -42,7 +42,7 @@ pub struct Proposal {
 #[derive(Debug)]
 pub enum Intent {
     /// An install, an upgrade or an apply.
-    Deploy(Box<Charted>),
+    Deploy(Box<ChartRecord>),
     /// To this revision, or the one before, with its generated values as they now are.
     Rollback(Option<u32>, Vec<Place>),
     /// Some of its resources have been deleted by name.
@@ -53,7 +53,7 @@ pub enum Intent {
 
 /// A rendered chart, for the record. The default stands for plain manifests.
 #[derive(Debug, Default)]
-pub struct Charted {
+pub struct ChartRecord {
     /// `Chart.yaml`, as JSON.
     pub metadata: String,
     /// The chart's values, as JSON.
@@ -82,33 +82,33 @@ pub struct Draft {
     /// With their tags.
     pub resources: Vec<Resource>,
     /// What earlier revisions held and this one does not.
-    pub leftovers: Vec<Resource>,
+    pub prune_candidates: Vec<Resource>,
     /// Who applies and prunes them.
     pub owner: Owner,
     /// By link, the server's id of each workload that the release has held. One that it adopted has no tag.
     pub recorded_ids: HashMap<String, String>,
     /// It would record nothing new, so it is only needed if a resource differs.
     pub is_redundant: bool,
-    pub(super) ledger: Ledger,
+    pub(super) history: ReleaseHistory,
     pub(super) revision: Revision,
     /// Such as `Upgrade`.
     pub(super) verb: &'static str,
 }
 
 impl Draft {
-    /// The replies are to requests for the secrets that its workloads read.
-    pub fn new(ledger: &Ledger, proposal: &Proposal, replies: &[Reply]) -> Result<Draft, Halt> {
-        let (intent, mut resources) = (&proposal.intent, proposal.resources.clone());
-        let (verb, mut revision) = next_revision(ledger, intent, proposal.now)?;
+    /// It reveals the secrets that its workloads read.
+    pub async fn new(api: Api<'_>, history: &ReleaseHistory, proposal: Proposal) -> Result<Draft, ReleaseError> {
+        let (intent, mut resources) = (&proposal.intent, proposal.resources);
+        let (verb, mut revision) = next_revision(history, intent, proposal.now)?;
         if let Some(description) = &proposal.description {
             revision.note("description", description.as_str());
         }
         // A release of `apply` has always been free to span orgs, and adding a digest would restart its workloads.
         if !revision.is_applied() {
-            if let Some(stray) = resources.iter().find(|resource| resource.id.org != ledger.org) {
-                return Err(ReleaseError::OtherOrg(stray.id.to_string()).into());
+            if let Some(stray) = resources.iter().find(|resource| resource.id.org != history.org) {
+                return Err(ReleaseError::OtherOrg(stray.id.to_string()));
             }
-            stamp::stamp(&mut Batches(replies), &mut resources)?;
+            stamp::stamp(api, &mut resources).await?;
         }
         for own in resources.iter_mut().filter_map(|resource| object_at(&mut resource.fields, "tags")) {
             // A manifest that carries the mark must not pass for the owner of another release's resource.
@@ -120,7 +120,7 @@ impl Draft {
             }
         }
         let (record, is_uninstall) = (revision.secret_name(), matches!(intent, Intent::Uninstall));
-        let earlier = listed_besides(ledger, &resources, is_uninstall);
+        let earlier = listed_besides(history, &resources, is_uninstall);
         // An uninstall writes the last revision again, which must go on listing what a rerun has to delete.
         if !is_uninstall {
             let carried = earlier.iter().filter(|_| !proposal.prunes).map(|it| {
@@ -132,22 +132,22 @@ impl Draft {
             let all: Value = resources.iter().map(|resource| listed(resource, &record)).chain(carried).collect();
             revision.note("resources", all);
             if !proposal.prunes {
-                carry_generated(ledger, &earlier, &mut revision);
+                carry_generated(history, &earlier, &mut revision);
             }
         }
-        let last = ledger.revisions.last();
-        let is_alone = ledger.revisions.iter().filter(|it| it.status() == DEPLOYED).count() == 1;
+        let last = history.revisions.last();
+        let is_alone = history.revisions.iter().filter(|it| it.status() == DEPLOYED).count() == 1;
         let is_same = last.is_some_and(|last| last.status() == DEPLOYED && says_the_same(last, &revision));
-        let workloads = ledger.revisions.iter().flat_map(Revision::resources).filter(|it| it["kind"] == "workload");
+        let workloads = history.revisions.iter().flat_map(Revision::resources).filter(|it| it["kind"] == "workload");
         Ok(Draft {
-            leftovers: earlier.into_iter().filter_map(resource_in).collect(),
+            prune_candidates: earlier.into_iter().filter_map(resource_in).collect(),
             resources,
-            owner: Owner::Release { name: ledger.name.clone(), record: Some(record) },
+            owner: Owner::Release { name: history.name.clone(), record: Some(record) },
             recorded_ids: workloads
                 .filter_map(|it| Some((text(&it["link"]).to_owned(), it["id"].as_str()?.to_owned())))
                 .collect(),
             is_redundant: matches!(intent, Intent::Deploy(_)) && is_alone && is_same,
-            ledger: ledger.clone(),
+            history: history.clone(),
             revision,
             verb,
         })
@@ -155,7 +155,7 @@ impl Draft {
 
     /// Adds what is secret in the revisions that may be live: the deployed one, and those that failed after it.
     pub fn add_earlier_secrets(&self, secrets: &mut Secrets) {
-        let revisions = &self.ledger.revisions;
+        let revisions = &self.history.revisions;
         let deployed = revisions.iter().rposition(|it| it.status() == DEPLOYED).unwrap_or_default();
         for revision in &revisions[deployed..] {
             for resource in revision.resources().iter().filter_map(resource_in) {
@@ -164,22 +164,25 @@ impl Draft {
             let places = Vec::<Place>::deserialize(&revision.body["aileron"]["generated"]).unwrap_or_default();
             places.iter().flat_map(|place| &place.parts).for_each(|part| secrets.add_text(part));
         }
-        self.leftovers.iter().for_each(|resource| secrets.add(&resource.id, &resource.fields));
+        self.prune_candidates.iter().for_each(|resource| secrets.add(&resource.id, &resource.fields));
     }
 
+    /// Whether the release has any revision.
     pub fn has_history(&self) -> bool {
-        !self.ledger.revisions.is_empty()
+        !self.history.revisions.is_empty()
     }
 
+    /// Whether all is to go.
     pub fn is_uninstall(&self) -> bool {
         self.verb == "Uninstall"
     }
 
     /// Whether `apply` made it, or made any revision before it. Such a release may have been used for several GVCs.
     pub fn was_ever_applied(&self) -> bool {
-        self.is_applied() || self.ledger.revisions.iter().any(Revision::is_applied)
+        self.is_applied() || self.history.revisions.iter().any(Revision::is_applied)
     }
 
+    /// Whether `apply` made it.
     pub fn is_applied(&self) -> bool {
         self.revision.is_applied()
     }
@@ -188,7 +191,7 @@ impl Draft {
     /// history to tell.
     pub fn own_keeps(&self) -> Option<HashSet<String>> {
         let mut links = HashSet::new();
-        for revision in &self.ledger.revisions {
+        for revision in &self.history.revisions {
             for listed in revision.resources() {
                 let link = text(&listed["link"]);
                 if listed["template"].as_object().is_some_and(|it| tags::is_kept(it) == Ok(true)) {
@@ -208,28 +211,32 @@ pub(super) fn timestamp(now: u64) -> String {
         .to_string()
 }
 
-fn next_revision(ledger: &Ledger, intent: &Intent, now: u64) -> Result<(&'static str, Revision), ReleaseError> {
-    let (last, now) = (ledger.revisions.last(), timestamp(now));
+fn next_revision(
+    history: &ReleaseHistory,
+    intent: &Intent,
+    now: u64,
+) -> Result<(&'static str, Revision), ReleaseError> {
+    let (last, now) = (history.revisions.last(), timestamp(now));
     let (verb, body) = match intent {
-        Intent::Deploy(charted) => {
-            ledger.refuse_while_uninstalling()?;
-            (if ledger.deployed().is_some() { "Upgrade" } else { "Install" }, body_of(ledger, charted))
+        Intent::Deploy(chart_record) => {
+            history.refuse_while_uninstalling()?;
+            (if history.deployed().is_some() { "Upgrade" } else { "Install" }, body_of(history, chart_record))
         }
         Intent::Rollback(number, generated) => {
-            let mut body = ledger.rollback_target(*number)?.body.clone();
+            let mut body = history.rollback_target(*number)?.body.clone();
             if let Some(own) = body.get_mut("aileron").and_then(Value::as_object_mut) {
                 own.insert("generated".to_owned(), json!(generated));
             }
             ("Rollback", body)
         }
-        Intent::Removal => ("Deletion", ledger.deployed().map_or_else(|| ledger.last(), Ok)?.body.clone()),
-        Intent::Uninstall => return Ok(("Uninstall", ledger.last()?.clone())),
+        Intent::Removal => ("Deletion", history.deployed().map_or_else(|| history.last(), Ok)?.body.clone()),
+        Intent::Uninstall => return Ok(("Uninstall", history.last()?.clone())),
     };
     let mut revision = Revision { tags: last.map(|last| last.tags.clone()).unwrap_or_default(), body };
     let recorded = last.map(Revision::chart_name).unwrap_or_default();
     let is_free_to_change = revision.is_applied() && last.is_none_or(Revision::is_applied);
     if matches!(intent, Intent::Deploy(_)) && !is_free_to_change && ![revision.chart_name(), ""].contains(&recorded) {
-        let (name, recorded, given) = (ledger.name.clone(), recorded.to_owned(), revision.chart_name().to_owned());
+        let (name, recorded, given) = (history.name.clone(), recorded.to_owned(), revision.chart_name().to_owned());
         return Err(ReleaseError::OtherChart { name, recorded, given });
     }
     let restored = matches!(intent, Intent::Rollback(..)).then(|| format!("Rollback to {}", revision.number()));
@@ -244,29 +251,30 @@ fn next_revision(ledger: &Ledger, intent: &Intent, now: u64) -> Result<(&'static
     Ok((verb, revision))
 }
 
-fn body_of(ledger: &Ledger, charted: &Charted) -> Value {
+fn body_of(history: &ReleaseHistory, chart_record: &ChartRecord) -> Value {
     let parse = |json: &str| serde_json::from_str::<Object>(json).unwrap_or_default();
-    let notes = Some(charted.notes.trim()).filter(|notes| !notes.is_empty()).map(|notes| format!("NOTES:\n{notes}"));
-    let mut metadata = parse(&charted.metadata);
+    let notes =
+        Some(chart_record.notes.trim()).filter(|notes| !notes.is_empty()).map(|notes| format!("NOTES:\n{notes}"));
+    let mut metadata = parse(&chart_record.metadata);
     if metadata.is_empty() {
         metadata.extend([("name".to_owned(), NO_CHART.into()), ("version".to_owned(), "".into())]);
     }
     // A chart's release stays one, whichever command upgrades it.
-    let is_applied = charted.is_applied && ledger.revisions.last().is_none_or(Revision::is_applied);
+    let is_applied = chart_record.is_applied && history.revisions.last().is_none_or(Revision::is_applied);
     if let Some(annotations) = is_applied.then(|| object_at(&mut metadata, "annotations")).flatten() {
         annotations.insert(APPLIED.to_owned(), "v1".into());
     }
     json!({
-        "name": ledger.name,
+        "name": history.name,
         "info": {"notes": notes.unwrap_or_default()},
-        "chart": {"metadata": metadata, "values": parse(&charted.defaults)},
-        "config": parse(&charted.values),
-        "manifest": charted.manifest,
-        "gvc": charted.gvc.as_deref().unwrap_or_default(),
-        "labels": ledger.revisions.last().and_then(|last| last.body["labels"].as_object()).cloned().unwrap_or_default(),
-        "valuesFiles": charted.value_files,
+        "chart": {"metadata": metadata, "values": parse(&chart_record.defaults)},
+        "config": parse(&chart_record.values),
+        "manifest": chart_record.manifest,
+        "gvc": chart_record.gvc.as_deref().unwrap_or_default(),
+        "labels": history.revisions.last().and_then(|last| last.body["labels"].as_object()).cloned().unwrap_or_default(),
+        "valuesFiles": chart_record.value_files,
         // The values are text here, because `cpln` would write a float back as an int.
-        "aileron": {"version": OWN_VERSION, "seed": BASE64_STANDARD.encode(&charted.seed), "values": charted.values, "generated": charted.generated},
+        "aileron": {"version": OWN_VERSION, "seed": BASE64_STANDARD.encode(&chart_record.seed), "values": chart_record.values, "generated": chart_record.generated},
     })
 }
 
@@ -298,17 +306,17 @@ fn says_the_same(a: &Revision, b: &Revision) -> bool {
 }
 
 /// What earlier revisions list and `members` lack, each as the latest of them has it.
-fn listed_besides<'a>(ledger: &'a Ledger, members: &[Resource], is_uninstall: bool) -> Vec<&'a Value> {
+fn listed_besides<'a>(history: &'a ReleaseHistory, members: &[Resource], is_uninstall: bool) -> Vec<&'a Value> {
     let mut seen: HashSet<String> = members.iter().map(|it| it.id.path()).collect();
-    let revisions = ledger.revisions.iter().rev().filter(|revision| is_uninstall || !revision.is_swept());
+    let revisions = history.revisions.iter().rev().filter(|revision| is_uninstall || !revision.is_swept());
     revisions.flat_map(Revision::resources).filter(|it| seen.insert(text(&it["link"]).to_owned())).collect()
 }
 
 /// A rollback to this revision must keep the live passwords of the resources that it only carries along, too.
-fn carry_generated(ledger: &Ledger, carried: &[&Value], revision: &mut Revision) {
+fn carry_generated(history: &ReleaseHistory, carried: &[&Value], revision: &mut Revision) {
     let Some(places) = revision.body.pointer_mut("/aileron/generated").and_then(Value::as_array_mut) else { return };
     for link in carried.iter().map(|listed| &listed["link"]) {
-        let source = ledger.revisions.iter().rfind(|it| it.resources().iter().any(|listed| listed["link"] == *link));
+        let source = history.revisions.iter().rfind(|it| it.resources().iter().any(|listed| listed["link"] == *link));
         let earlier = source.map_or(&[][..], |it| list(&it.body["aileron"]["generated"]));
         places.retain(|place| place["link"] != *link);
         places.extend(earlier.iter().filter(|place| place["link"] == *link).cloned());

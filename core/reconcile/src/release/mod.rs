@@ -1,28 +1,22 @@
 //! The history of a release, of a chart or of manifests, recorded in the org as `cpln helm` records it.
 //!
 //! ```text
-//! Ledger::open ──Draft::new──▶ resources and leftovers
+//! ReleaseHistory::open ──Draft::new──▶ resources and prune candidates
 //!                   │
 //!                 begin ──▶ confirm ──▶ end
 //! ```
-//!
-//! Every function replays as the reconciler does, but asks for several requests at a time. [`aileron_commands::run`] calls them.
 
 mod commit;
 mod draft;
-mod ledger;
+mod history;
 mod record;
 mod stamp;
 
-use crate::reconcile::{self, BatchError};
-pub use commit::{Milestone, Reckoning};
-pub use draft::{Charted, Draft, Intent, Proposal};
-pub use ledger::Basis;
-pub use ledger::{Earlier, Ledger, Row, list};
+use crate::reconcile::BatchError;
+pub use commit::{Milestone, ReleaseResult};
+pub use draft::{ChartRecord, Draft, Intent, Proposal};
+pub use history::{Basis, ReleaseHistory, list};
 pub use stamp::{restamp, stamp_with_own_secrets};
-
-/// Why there is no result yet.
-pub type Halt = reconcile::Halt<ReleaseError>;
 
 /// Why a release cannot be worked on. No message holds a secret's value.
 #[derive(Debug, thiserror::Error)]

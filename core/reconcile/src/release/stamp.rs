@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use aileron_manifest::tags::SECRET_DIGEST;
 use aileron_model::link::ResourceId;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use super::Halt;
-use crate::reconcile::{Answer, Batches};
+use crate::reconcile::{Answer, Api, BatchError};
 use aileron_manifest::json::{list, text};
 use aileron_manifest::resource::{Resource, object_at};
 use aileron_protocol::api::Request;
@@ -15,17 +15,19 @@ use aileron_protocol::api::Request;
 const NO_SUCH_SECRET: &str = "secret-does-not-exist";
 
 /// Gives each workload a digest of every secret that it reads. Those that the release does not hold are fetched.
-pub(super) fn stamp(api: &mut Batches, resources: &mut [Resource]) -> Result<(), Halt> {
+pub(super) async fn stamp(api: Api<'_>, resources: &mut [Resource]) -> Result<(), BatchError> {
     let mut digests = own_digests(resources);
     let mut asked = BTreeSet::new();
     let read = resources.iter().flat_map(secrets_read_by);
     let others: Vec<ResourceId> =
         read.filter(|id| !digests.contains_key(&id.path()) && asked.insert(id.path())).collect();
-    let live = api.send(
-        "reveal a secret that a workload reads",
-        others.iter().map(Request::reveal).collect(),
-        Answer::resource,
-    )?;
+    let live = api
+        .send_all(
+            "reveal a secret that a workload reads",
+            others.iter().map(Request::reveal).collect(),
+            Answer::resource,
+        )
+        .await?;
     for (id, live) in others.iter().zip(live) {
         digests
             .insert(id.path(), live.as_ref().and_then(|it| it.get("data")).map_or(NO_SUCH_SECRET.to_owned(), digest));

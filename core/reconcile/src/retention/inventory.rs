@@ -8,12 +8,11 @@ use aileron_model::link::{ResourceId, collection_path, org_path};
 use serde_json::Value;
 
 use super::references::{mounts, noted_secrets, references};
-use crate::reconcile::{Answer, BatchError, Batches, Failure, Halt};
-use crate::release;
+use crate::reconcile::{Answer, Api, BatchError, Failure};
 use aileron_manifest::json::{list, text};
 use aileron_manifest::resource::{gvc_of, self_link};
 use aileron_manifest::tags;
-use aileron_protocol::api::{Reply, Request};
+use aileron_protocol::api::Request;
 
 const DOING: &str = "find out what else needs it";
 
@@ -41,16 +40,16 @@ pub(super) struct Grant {
 }
 
 impl Inventory {
-    /// Lists the orgs that these resources are in. It replays as the functions of [`crate::release`] do.
-    pub fn read<'a>(
+    /// Lists the orgs that these resources are in.
+    pub async fn read<'a>(
+        api: Api<'_>,
         around: impl IntoIterator<Item = &'a ResourceId>,
-        replies: &[Reply],
-    ) -> Result<Inventory, Halt<BatchError>> {
-        let (api, mut inventory) = (&mut Batches(replies), Inventory::default());
+    ) -> Result<Inventory, BatchError> {
+        let mut inventory = Inventory::default();
         let around: Vec<&ResourceId> = around.into_iter().collect();
         for org in around.iter().map(|id| id.org.as_str()).collect::<BTreeSet<_>>() {
             let own = |answer: Answer| if answer.status == 403 { Ok(None) } else { answer.resource() };
-            let settings = api.send(DOING, vec![Request::get(org_path(org))], own)?.pop().flatten();
+            let settings = api.send_one(DOING, Request::get(org_path(org)), own).await?;
             if let Some((id, live)) = ResourceId::from_long_link(&org_path(org)).zip(settings) {
                 inventory.replace(&id, &live);
             }
@@ -61,7 +60,7 @@ impl Inventory {
             // A workload's secrets are noted on its volume sets just before it goes. Listing those last shows either.
             let (last, first): (Vec<&Kind>, Vec<&Kind>) = kinds.partition(|kind| kind.stores_data);
             for kinds in [first, last] {
-                for (id, live) in list_visible(api, DOING, org, &kinds, gvcs.clone(), None)? {
+                for (id, live) in list_visible(api, DOING, org, &kinds, gvcs.clone(), None).await? {
                     gvcs.extend(id.kind.cascades.then(|| id.name.clone()));
                     inventory.replace(&id, &live);
                 }
@@ -111,45 +110,45 @@ impl Inventory {
 
 /// The resources of these kinds that the token can see, or those of them that meet `term`. Where it may not list a
 /// kind across the org, it lists it in `gvcs` and in every GVC that it can see.
-pub fn list_visible<E: From<BatchError>>(
-    api: &mut Batches,
+pub async fn list_visible(
+    api: Api<'_>,
     doing: &str,
     org: &str,
     kinds: &[&'static Kind],
     mut gvcs: BTreeSet<String>,
     term: Option<&Value>,
-) -> Result<Vec<(ResourceId, Object)>, Halt<E>> {
+) -> Result<Vec<(ResourceId, Object)>, BatchError> {
     let mut found = Vec::new();
     let across_org = kinds.iter().map(|kind| (*kind, None)).collect();
-    let unseen = list_each(api, doing, org, across_org, term, &mut found)?;
+    let unseen = list_each(api, doing, org, across_org, term, &mut found).await?;
     gvcs.extend(found.iter().filter(|(id, _)| id.kind.cascades).map(|(id, _)| id.name.clone()));
     let in_gvcs = unseen.into_iter().filter(|kind| kind.scope == Scope::Gvc);
     let in_gvcs = in_gvcs.flat_map(|kind| gvcs.iter().map(move |gvc| (kind, Some(gvc.as_str())))).collect();
-    list_each(api, doing, org, in_gvcs, term, &mut found)?;
+    list_each(api, doing, org, in_gvcs, term, &mut found).await?;
     Ok(found)
 }
 
 /// Gives the kinds that the token may not list.
-fn list_each<E: From<BatchError>>(
-    api: &mut Batches,
+async fn list_each(
+    api: Api<'_>,
     doing: &str,
     org: &str,
     collections: Vec<(&'static Kind, Option<&str>)>,
     term: Option<&Value>,
     found: &mut Vec<(ResourceId, Object)>,
-) -> Result<Vec<&'static Kind>, Halt<E>> {
+) -> Result<Vec<&'static Kind>, BatchError> {
     let paths: Vec<String> = collections.iter().map(|(kind, gvc)| collection_path(kind, org, *gvc)).collect();
     let is_in_gvcs = collections.iter().any(|(_, gvc)| gvc.is_some());
     // A GVC that is not there has nothing in it.
     let read = |answer: Answer| if is_in_gvcs && answer.is_not_found() { Ok(None) } else { answer.visible_items() };
     let ask =
         |path: &String| term.map_or_else(|| Request::list(path.clone()), |it| Request::query(path, vec![it.clone()]));
-    let mut lists = api.send(doing, paths.iter().map(ask).collect(), read)?;
+    let mut lists = api.send_all(doing, paths.iter().map(ask).collect(), read).await?;
 
     // One empty list is too little to delete on, so a query has to agree with it.
     let empty: Vec<usize> = (0..lists.len()).filter(|at| term.is_none() && lists[*at] == Some(Vec::new())).collect();
     let queries = empty.iter().map(|at| Request::query(&paths[*at], Vec::new())).collect();
-    for (at, items) in empty.iter().zip(api.send(doing, queries, read)?) {
+    for (at, items) in empty.iter().zip(api.send_all(doing, queries, read).await?) {
         lists[*at] = Some(items.unwrap_or_default());
     }
 
@@ -162,9 +161,7 @@ fn list_each<E: From<BatchError>>(
         for item in items {
             let live = if let Value::Object(live) = item { live } else { Object::new() };
             let id = self_link(&live).filter(|id| id.kind == kind && id.org == org);
-            let id = id.ok_or_else(|| {
-                Halt::Failed(BatchError { doing: doing.to_owned(), failure: Failure::Garbled }.into())
-            })?;
+            let id = id.ok_or_else(|| BatchError { doing: doing.to_owned(), failure: Failure::Garbled })?;
             if !aileron_manifest::release_names::is_lock(&id.name) {
                 found.push((id, live));
             }

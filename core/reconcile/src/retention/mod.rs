@@ -35,7 +35,7 @@ pub struct Leaving {
 }
 
 /// What becomes of one.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Clearance {
     /// It may go, once these are gone. They are indices into what is leaving, with no cycle among them.
     After(Vec<usize>),
@@ -44,7 +44,7 @@ pub enum Clearance {
 }
 
 /// Why a resource stays.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hold {
     /// What needs it, in words.
     pub by: String,

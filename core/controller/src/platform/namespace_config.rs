@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use crate::parse;
 use aileron_model::link::{ResourceId, is_addressable};
+use aileron_protocol::operator::{self, OperatorConfig};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Grant, Provider};
 use aileron_manifest::json::text;
-use aileron_manifest::modes::{self, Modes};
+use aileron_manifest::modes::Modes;
 use aileron_manifest::read::Defaults;
 use aileron_manifest::settings_file::help_with;
 use aileron_manifest::tags;
@@ -18,29 +20,6 @@ use aileron_protocol::Setting;
 
 const ORG: &str = "aileron.cpln.io/org";
 const GVC: &str = "aileron.cpln.io/gvc";
-
-/// The operator's settings.
-#[derive(Clone, Debug, Default)]
-pub struct House {
-    /// A namespace gets only what a ProviderConfig grants it.
-    pub is_namespaced: bool,
-    /// The default management mode.
-    pub management: String,
-    /// The default drift mode.
-    pub drift: String,
-    /// Every shard, as JSON. The first that matches has a namespace, and the main process has the rest.
-    pub shards: String,
-    /// This process's; empty for the main one.
-    pub shard: String,
-    /// The operator's own.
-    pub namespace: String,
-    /// Where Releases may get charts.
-    pub chart_sources: Vec<String>,
-    /// The API groups in which Blueprints may define kinds.
-    pub blueprint_groups: Vec<String>,
-    /// Between looks.
-    pub interval_ms: u32,
-}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -54,7 +33,7 @@ struct Shard {
 
 /// The default is a namespace with no annotations, in a cluster with no settings.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Precinct {
+pub struct NamespaceConfig {
     /// The namespace has not been seen yet, so nothing can be decided.
     pub is_unknown: bool,
     pub mistake: Option<String>,
@@ -70,38 +49,50 @@ pub struct Precinct {
     shard: String,
 }
 
-impl House {
-    fn shards(&self) -> Result<Vec<Shard>, String> {
-        let shards: Vec<Shard> = serde_json::from_str(if self.shards.is_empty() { "[]" } else { &self.shards })
-            .map_err(|error| format!("the shards: {error}"))?;
-        let is_unfit = |(index, it): &(usize, &Shard)| {
-            !names::is_namespace(&it.name)
-                || it.namespaces.is_empty() && it.labels.is_empty()
-                || shards[..*index].iter().any(|other| other.name == it.name)
-        };
-        match shards.iter().enumerate().find(is_unfit) {
-            Some((_, shard)) => {
-                Err(format!("the shard {:?} needs a name of its own, and `namespaces` or `labels`", shard.name))
-            }
-            None if !self.shard.is_empty() && !shards.iter().any(|it| it.name == self.shard) => {
-                Err(format!("{:?} is not among the shards", self.shard))
-            }
-            None => Ok(shards),
-        }
-    }
+/// What holds in a Namespace, or in one that is not known yet. The error is a mistake in `config`.
+pub fn configure_namespace(
+    config: &OperatorConfig,
+    namespace: Option<&str>,
+    providers: &[String],
+) -> Result<operator::NamespaceConfig, String> {
+    aileron_lint::Settings::default()
+        .assign(&config.rules)
+        .map_err(|cause| format!("--rule or AILERON_RULES: {cause}"))?;
+    let read = |json: &str| parse::<Value>(json, "an object").map_err(|error| error.to_string());
+    let providers = providers.iter().map(|json| read(json)).collect::<Result<Vec<_>, _>>()?;
+    let own = NamespaceConfig::new(config, namespace.map(read).transpose()?.as_ref(), &providers)?;
+    Ok(operator::NamespaceConfig {
+        is_elsewhere: !own.is_unknown && !own.is_in(config),
+        document: json!(own).to_string(),
+    })
+}
 
-    pub(super) fn is_main(&self) -> bool {
-        self.shard.is_empty()
+fn shards(config: &OperatorConfig) -> Result<Vec<Shard>, String> {
+    let shards: Vec<Shard> = serde_json::from_str(if config.shards.is_empty() { "[]" } else { &config.shards })
+        .map_err(|error| format!("the shards: {error}"))?;
+    let is_unfit = |(index, it): &(usize, &Shard)| {
+        !names::is_namespace(&it.name)
+            || it.namespaces.is_empty() && it.labels.is_empty()
+            || shards[..*index].iter().any(|other| other.name == it.name)
+    };
+    match shards.iter().enumerate().find(is_unfit) {
+        Some((_, shard)) => {
+            Err(format!("the shard {:?} needs a name of its own, and `namespaces` or `labels`", shard.name))
+        }
+        None if !config.shard.is_empty() && !shards.iter().any(|it| it.name == config.shard) => {
+            Err(format!("{:?} is not among the shards", config.shard))
+        }
+        None => Ok(shards),
     }
 }
 
-impl Precinct {
-    /// The error is a mistake in `house`.
-    pub fn new(house: &House, namespace: Option<&Value>, providers: &[Value]) -> Result<Precinct, String> {
-        let defaults = Modes::read(&json!({modes::MANAGEMENT: house.management, modes::DRIFT: house.drift}));
-        let (defaults, shards) = (defaults.map_err(|error| format!("the default for {error}"))?, house.shards()?);
+impl NamespaceConfig {
+    /// The error is a mistake in `config`.
+    fn new(config: &OperatorConfig, namespace: Option<&Value>, providers: &[Value]) -> Result<NamespaceConfig, String> {
+        let defaults = Modes::read(&json!({tags::MANAGEMENT: config.management, tags::DRIFT: config.drift}));
+        let (defaults, shards) = (defaults.map_err(|error| format!("the default for {error}"))?, shards(config)?);
         let Some(metadata) = namespace.map(|it| &it["metadata"]) else {
-            return Ok(Precinct { is_unknown: true, ..Precinct::default() });
+            return Ok(NamespaceConfig { is_unknown: true, ..NamespaceConfig::default() });
         };
         let (name, annotations) = (text(&metadata["name"]), &metadata["annotations"]);
         let holds = |shard: &&Shard| {
@@ -113,27 +104,27 @@ impl Precinct {
             .filter_map(|object| Provider::read(object).ok())
             .map(|it| it.grant)
             .filter(|it| it.is_for(name));
-        let grants = house.is_namespaced.then(|| granted.collect::<Vec<_>>());
+        let grants = config.is_namespaced.then(|| granted.collect::<Vec<_>>());
         let only_org =
             grants.as_ref().and_then(|all| all.first().filter(|first| all.iter().all(|it| it.org == first.org)));
         let [org, gvc] = [ORG, GVC].map(|key| annotations[key].as_str().map(str::to_owned));
         let modes = read_modes(annotations);
-        Ok(Precinct {
+        Ok(NamespaceConfig {
             is_unknown: false,
             mistake: modes.as_ref().err().map(|cause| format!("in the namespace {name}, {cause}")),
             org: org.or(only_org.map(|grant| grant.org.clone())),
             gvc,
             modes: modes.unwrap_or_default().over(&defaults),
             is_terminating: metadata["deletionTimestamp"].is_string(),
-            is_apart: house.is_namespaced || !shards.is_empty(),
+            is_apart: config.is_namespaced || !shards.is_empty(),
             shard: shards.iter().find(holds).map(|shard| shard.name.clone()).unwrap_or_default(),
             grants,
         })
     }
 
     /// Whether it is this process's to work on.
-    pub fn is_in(&self, house: &House) -> bool {
-        self.shard == house.shard
+    pub fn is_in(&self, config: &OperatorConfig) -> bool {
+        self.shard == config.shard
     }
 
     /// An object that has synced stays where it is, whatever the namespace says by now.
@@ -148,7 +139,7 @@ impl Precinct {
 }
 
 fn read_modes(annotations: &Value) -> Result<Modes, String> {
-    let known = [&modes::KEYS[..], &[ORG, GVC]].concat();
+    let known = [&tags::MODES[..], &[ORG, GVC]].concat();
     for (key, value) in annotations.as_object().into_iter().flatten() {
         if key.starts_with(tags::PREFIX) && !known.contains(&key.as_str()) {
             return Err(format!("`{key}` means nothing; {}", help_with(key, &known)));

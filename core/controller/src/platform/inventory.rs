@@ -6,8 +6,8 @@ use aileron_model::link::ResourceId;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::cluster::{self, Address, Interrupt};
-use super::{Ending, Visit, stalled, waiting};
+use super::cluster::{self, Address};
+use super::{Ending, ReconcileContext, stalled, waiting};
 use crate::operate::FINALIZER;
 use crate::operate::status::{Report, State, ready_condition};
 use aileron_manifest::digest::digest_of;
@@ -17,7 +17,6 @@ use aileron_manifest::resource::Resource;
 use aileron_manifest::tags;
 use aileron_manifest::translate::{API_VERSION, names};
 use aileron_manifest::wording::first_few;
-use aileron_policy as policy;
 
 /// `KIND/NAME` of the owner. It outlasts the owner reference, so that a new owner of that name can take the object on.
 pub const MEMBER_OF: &str = "members.aileron.cpln.io/owner";
@@ -26,7 +25,7 @@ const APPLIED: &str = "members.aileron.cpln.io/digest";
 
 /// One entry of `status.resources`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Member {
+pub(super) struct InventoryEntry {
     pub kind: String,
     pub name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -40,15 +39,15 @@ pub(super) fn is_kept(object: &Value) -> bool {
 }
 
 /// A `keep` with a slip in it must neither pass for one nor be ignored.
-pub(super) fn check_directives(object: &Value) -> Result<(), Interrupt> {
+pub(super) fn check_directives(object: &Value) -> Result<(), Report> {
     let marks = Object::from_iter([("tags".to_owned(), object["metadata"]["annotations"].clone())]);
     tags::is_kept(&marks)
         .and_then(|_| tags::refuse_unknown_directives(&marks))
         .map_err(|error| stalled("Invalid", error))
 }
 
-impl Member {
-    fn is(&self, other: &Member) -> bool {
+impl InventoryEntry {
+    fn is(&self, other: &InventoryEntry) -> bool {
         (&self.kind, &self.name) == (&other.kind, &other.name)
     }
 
@@ -62,21 +61,21 @@ impl Member {
     }
 }
 
-impl Visit<'_> {
-    pub(super) fn members(&self) -> Vec<Member> {
-        list(&self.status["resources"]).iter().filter_map(|it| Member::deserialize(it).ok()).collect()
+impl ReconcileContext<'_> {
+    pub(super) fn inventory(&self) -> Vec<InventoryEntry> {
+        list(&self.status["resources"]).iter().filter_map(|it| InventoryEntry::deserialize(it).ok()).collect()
     }
 
     /// Makes these its members, and deletes the others once these are all ready.
-    pub(super) fn provide_for(&mut self, wanted: Vec<(Value, Option<String>)>) -> Result<Report, Interrupt> {
+    pub(super) async fn provide_for(&mut self, wanted: Vec<(Value, Option<String>)>) -> Result<Report, Report> {
         let (mut members, mut writes, mut objects) = (Vec::new(), Vec::new(), Vec::new());
         for (object, link) in wanted {
             let (kind, name) = (text(&object["kind"]).to_owned(), text(&object["metadata"]["name"]).to_owned());
-            let member = Member { kind, name, link, ready: false };
+            let member = InventoryEntry { kind, name, link, ready: false };
             let address = member
                 .address(self.namespace())
                 .ok_or_else(|| stalled("Invalid", format_args!("{:?} cannot name an object", member.name)))?;
-            let (object, live) = (self.marked(object), cluster::get(&mut self.api, &address)?);
+            let (object, live) = (self.marked(object), cluster::get(self.host, &address).await?);
             if let Some(live) = &live {
                 self.claim(live, &member)?;
             }
@@ -90,10 +89,11 @@ impl Visit<'_> {
         }
         // If admission refuses one, none is changed.
         for (_, address, object) in &writes {
-            cluster::apply(&mut self.api, address, object, true)?;
+            cluster::apply(self.host, address, object, true).await?;
         }
-        let (earlier, is_wanted) = (self.members(), |old: &Member| members.iter().any(|member| member.is(old)));
-        let leavers: Vec<Member> = earlier.iter().filter(|old| !is_wanted(old)).cloned().collect();
+        let (earlier, is_wanted) =
+            (self.inventory(), |old: &InventoryEntry| members.iter().any(|member| member.is(old)));
+        let leavers: Vec<InventoryEntry> = earlier.iter().filter(|old| !is_wanted(old)).cloned().collect();
         // The status names an object before it exists, so that no crash can lose track of one.
         if !members.iter().all(|member| earlier.iter().any(|old| old.is(member))) {
             self.status["resources"] = json!([&members[..], &leavers].concat());
@@ -101,19 +101,20 @@ impl Visit<'_> {
                 State::Waiting { after_ms: None },
                 "Progressing",
                 "its objects are being created",
-            ))?;
+            ))
+            .await?;
         }
         for (index, address, object) in &writes {
-            objects[*index] = cluster::apply(&mut self.api, address, object, false)?;
+            objects[*index] = cluster::apply(self.host, address, object, false).await?;
         }
 
         let mut reports = Vec::new();
         for (member, object) in members.iter_mut().zip(objects) {
-            let trouble = self.trouble_of(member, object)?;
+            let trouble = self.trouble_of(member, object).await?;
             member.ready = trouble.is_none();
             reports.extend(trouble);
         }
-        let leavers = if reports.is_empty() { self.dismiss(leavers)? } else { leavers };
+        let leavers = if reports.is_empty() { self.prune(leavers).await? } else { leavers };
         reports.extend((!leavers.is_empty()).then(|| deleting(&leavers)));
         self.status["resources"] = json!([members, leavers].concat());
         let worst = reports.into_iter().min_by_key(|report| !report.is_trouble());
@@ -134,7 +135,7 @@ impl Visit<'_> {
         object
     }
 
-    fn claim(&self, live: &Value, Member { kind, name, .. }: &Member) -> Result<(), Interrupt> {
+    fn claim(&self, live: &Value, InventoryEntry { kind, name, .. }: &InventoryEntry) -> Result<(), Report> {
         let metadata = &live["metadata"];
         let was_left_for_us =
             list(&metadata["ownerReferences"]).is_empty() && metadata["annotations"][MEMBER_OF] == self.title();
@@ -148,14 +149,14 @@ impl Visit<'_> {
     }
 
     /// Why a member is not ready.
-    fn trouble_of(&mut self, member: &Member, object: Value) -> Result<Option<Report>, Interrupt> {
+    async fn trouble_of(&self, member: &InventoryEntry, object: Value) -> Result<Option<Report>, Report> {
         let version = object["metadata"]["resourceVersion"].as_str().and_then(|it| it.parse::<u64>().ok());
         let (holder, is_current) = match member.kind.as_str() {
             "Secret" if member.link.is_none() => return Ok(None),
             "Secret" => {
-                let companion = self.companion_of(member)?;
-                let is_current = companion["status"]["operator"]["lastProcessedGeneration"].as_u64() >= version;
-                (companion, is_current)
+                let secret_status = self.secret_status_of(member).await?;
+                let is_current = secret_status["status"]["operator"]["lastProcessedGeneration"].as_u64() >= version;
+                (secret_status, is_current)
             }
             _ => (object.clone(), object["status"]["observedGeneration"] == object["metadata"]["generation"]),
         };
@@ -179,38 +180,41 @@ impl Visit<'_> {
     }
 
     /// Those of `members` that exist and are its own, each with its object.
-    pub(super) fn own(&mut self, members: Vec<Member>) -> Result<Vec<(Member, Address, Value)>, Interrupt> {
+    pub(super) async fn own(
+        &self,
+        members: Vec<InventoryEntry>,
+    ) -> Result<Vec<(InventoryEntry, Address, Value)>, Report> {
         let mut found = Vec::new();
         for member in members {
             let Some(address) = member.address(self.namespace()) else { continue };
             let live =
-                cluster::get(&mut self.api, &address)?.filter(|live| cluster::is_controlled_by(live, &self.object));
+                cluster::get(self.host, &address).await?.filter(|live| cluster::is_controlled_by(live, &self.object));
             found.extend(live.map(|live| (member, address, live)));
         }
         Ok(found)
     }
 
     /// What its own object for this resource says, if that has synced and has not found another generated value live.
-    pub(super) fn synced_member(&mut self, id: &ResourceId) -> Result<Option<Resource>, Interrupt> {
-        let named = self.members().into_iter().filter(|member| member.link == Some(id.path())).collect();
-        let Some((member, _, object)) = self.own(named)?.pop() else { return Ok(None) };
-        let holder = if member.kind == "Secret" { self.companion_of(&member)? } else { object.clone() };
-        let resource = read_object(object.to_string().as_bytes(), &self.context.precinct.defaults(Some(id))).ok();
+    pub(super) async fn synced_member(&self, id: &ResourceId) -> Result<Option<Resource>, Report> {
+        let named = self.inventory().into_iter().filter(|member| member.link == Some(id.path())).collect();
+        let Some((member, _, object)) = self.own(named).await?.pop() else { return Ok(None) };
+        let holder = if member.kind == "Secret" { self.secret_status_of(&member).await? } else { object.clone() };
+        let resource = read_object(object.to_string().as_bytes(), &self.namespace_config.defaults(Some(id))).ok();
         let is_outdated = ready_condition(&holder["status"])["reason"] == "Redrawn";
         Ok(resource.filter(|_| holder["status"]["aileron"]["id"].is_string() && !is_outdated))
     }
 
-    fn companion_of(&mut self, secret: &Member) -> Result<Value, Interrupt> {
+    async fn secret_status_of(&self, secret: &InventoryEntry) -> Result<Value, Report> {
         let address = Address::new(API_VERSION, "secrets", self.namespace(), &secret.name);
-        Ok(cluster::get(&mut self.api, &address)?.unwrap_or_default())
+        Ok(cluster::get(self.host, &address).await?.unwrap_or_default())
     }
 
     /// Deletes them, and gives those that were still there.
-    fn dismiss(&mut self, members: Vec<Member>) -> Result<Vec<Member>, Interrupt> {
+    async fn prune(&self, members: Vec<InventoryEntry>) -> Result<Vec<InventoryEntry>, Report> {
         let mut left = Vec::new();
-        for (member, address, live) in self.own(members)? {
+        for (member, address, live) in self.own(members).await? {
             if !live["metadata"]["deletionTimestamp"].is_string() {
-                cluster::delete(&mut self.api, &address, &live)?;
+                cluster::delete(self.host, &address, &live).await?;
             }
             left.push(member);
         }
@@ -219,30 +223,31 @@ impl Visit<'_> {
 
     /// Deletes its members and waits for them or, where nobody asked for that, lets them live on. It is `true` if
     /// they are gone.
-    pub(super) fn part_with_members(&mut self) -> Result<bool, Interrupt> {
+    pub(super) async fn part_with_members(&self) -> Result<bool, Report> {
         let definition = self.address().own_definition();
         // Removing a CRD, as people do to upgrade, deletes every object of its kind. That is no wish to delete data.
-        let is_kind_going =
-            cluster::get(&mut self.api, &definition)?.is_none_or(|it| it["metadata"]["deletionTimestamp"].is_string());
+        let is_kind_going = cluster::get(self.host, &definition)
+            .await?
+            .is_none_or(|it| it["metadata"]["deletionTimestamp"].is_string());
         let is_orphaning = list(&self.object["metadata"]["finalizers"]).iter().any(|it| it == "orphan");
         if is_kind_going || is_orphaning || is_kept(&self.object) {
-            for (_, address, live) in self.own(self.members())? {
-                cluster::patch_metadata(&mut self.api, &address, &live, json!({"ownerReferences": null}))?;
+            for (_, address, live) in self.own(self.inventory()).await? {
+                cluster::patch_metadata(self.host, &address, &live, json!({"ownerReferences": null})).await?;
             }
             return Ok(false);
         }
-        match self.dismiss(self.members())? {
+        match self.prune(self.inventory()).await? {
             left if left.is_empty() => Ok(true),
-            left => Err(Interrupt::Report(deleting(&left))),
+            left => Err(deleting(&left)),
         }
     }
 
-    pub(super) fn depart(&mut self) -> Result<Ending, Interrupt> {
-        self.set_finalizer(FINALIZER, false).map(|()| Ending::Silence(None))
+    pub(super) async fn depart(&mut self) -> Result<Ending, Report> {
+        self.set_finalizer(FINALIZER, false).await.map(|()| Ending::Silence(None))
     }
 }
 
-fn deleting(members: &[Member]) -> Report {
+fn deleting(members: &[InventoryEntry]) -> Report {
     let names: Vec<String> = members.iter().map(|it| format!("{} {}", it.kind, it.name)).collect();
     Report::new(State::Waiting { after_ms: None }, "Deleting", format!("waiting for {} to go", first_few(&names)))
 }

@@ -2,60 +2,35 @@
 
 use std::collections::BTreeMap;
 
+use aileron_manifest::release_names;
 use aileron_model::Object;
 use aileron_model::link::ResourceId;
+use aileron_protocol::chart::EarlierValues;
+use aileron_protocol::report;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde_json::{Value, json};
 
+use super::ReleaseError;
 use super::record::{self, DEPLOYED, Revision, SUPERSEDED, UNINSTALLED, UNINSTALLING};
-use super::{Halt, ReleaseError};
 use crate::generated::recorded::{self, Place};
-use crate::reconcile::{Answer, Batches};
+use crate::reconcile::{Answer, Api};
 use aileron_manifest::json::{self, text};
 use aileron_manifest::resource::Resource;
 use aileron_manifest::resource::object_at;
 use aileron_manifest::tags;
-use aileron_protocol::api::{Reply, Request};
+use aileron_protocol::api::Request;
 use aileron_protocol::{Setting, Source};
 
 const READING: &str = "read the release's records";
 
 /// All that is recorded of one release. It holds secret values.
 #[derive(Clone, Debug)]
-pub struct Ledger {
+pub struct ReleaseHistory {
     pub(super) org: String,
     pub(super) name: String,
     /// Oldest first.
     pub(super) revisions: Vec<Revision>,
-}
-
-/// One revision, for a table.
-#[derive(Debug)]
-#[allow(missing_docs)]
-pub struct Row {
-    pub name: String,
-    pub number: u32,
-    pub gvc: String,
-    pub updated: String,
-    pub status: String,
-    pub chart: String,
-    pub version: String,
-    pub app_version: String,
-    pub description: String,
-}
-
-/// The values that a release was last given.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Earlier {
-    /// All of them, with their types, if Aileron recorded them.
-    pub values: Option<String>,
-    /// Otherwise, files that give them.
-    pub files: Vec<String>,
-    /// And over those, the arguments of `--set`.
-    pub assignments: Vec<String>,
-    /// And of `--set-string`.
-    pub texts: Vec<String>,
 }
 
 /// What the next rendering of a release starts from.
@@ -63,37 +38,33 @@ pub struct Earlier {
 pub struct Basis {
     /// Where it is installed.
     pub gvc: Option<String>,
-    pub earlier: Earlier,
+    /// The values that it was last given.
+    pub earlier: EarlierValues,
     /// If `earlier` is only what `cpln helm` recorded: the version of the chart, and the text that it rendered to.
     pub rendered_by_cpln: Option<(String, String)>,
 }
 
 /// The last revision of every release in an org.
-pub fn list(org: &str, replies: &[Reply]) -> Result<Vec<Row>, Halt> {
-    let mut api = Batches(replies);
+pub async fn list(api: Api<'_>, org: &str) -> Result<Vec<report::Revision>, ReleaseError> {
     let last: BTreeMap<String, String> =
-        find(&mut api, org, None)?.into_iter().map(|((name, _), secret)| (name, secret)).collect();
-    reveal(&mut api, org, last.into_values())?.iter().map(|secret| Ok(Row::of(&read(secret)?))).collect()
+        find(api, org, None).await?.into_iter().map(|((name, _), secret)| (name, secret)).collect();
+    reveal(api, org, last.into_values()).await?.iter().map(|secret| Ok(row_of(&read(secret)?))).collect()
 }
 
 /// The secrets' names, by release and revision. The names decide, so nothing rests on the server honouring the query.
-fn find(api: &mut Batches, org: &str, release: Option<&str>) -> Result<BTreeMap<(String, u32), String>, Halt> {
+async fn find(api: Api<'_>, org: &str, release: Option<&str>) -> Result<BTreeMap<(String, u32), String>, ReleaseError> {
     let secrets = record::secret_id(org, String::new()).filter(|_| !org.is_empty()).ok_or(ReleaseError::NoOrg)?;
-    let mut terms = vec![json!({"op": "~", "property": "name", "value": record::PREFIX})];
+    let mut terms = vec![json!({"op": "~", "property": "name", "value": release_names::PREFIX})];
     terms.extend(release.map(|name| json!({"op": "=", "tag": "name", "value": name})));
     let collection = secrets.collection_path();
     let identify = |item: &Value| {
         let (name, secret) = (release.unwrap_or(text(&item["tags"]["name"])), text(&item["name"]));
-        Some(((name.to_owned(), record::number_in(name, secret)?), secret.to_owned()))
+        Some(((name.to_owned(), release_names::number_in(name, secret)?), secret.to_owned()))
     };
     // With no record, a release starts afresh. One empty reply is too little for that, so a list has to agree.
     for request in [Request::query(&collection, terms), Request::list(collection)] {
-        let found: BTreeMap<_, _> = api
-            .send::<_, ReleaseError>(READING, vec![request], Answer::items)?
-            .iter()
-            .flatten()
-            .filter_map(identify)
-            .collect();
+        let items = api.send_one(READING, request, Answer::items).await?;
+        let found: BTreeMap<_, _> = items.iter().filter_map(identify).collect();
         if !found.is_empty() {
             return Ok(found);
         }
@@ -102,9 +73,9 @@ fn find(api: &mut Batches, org: &str, release: Option<&str>) -> Result<BTreeMap<
 }
 
 /// Those that still exist.
-fn reveal(api: &mut Batches, org: &str, names: impl Iterator<Item = String>) -> Result<Vec<Object>, Halt> {
+async fn reveal(api: Api<'_>, org: &str, names: impl Iterator<Item = String>) -> Result<Vec<Object>, ReleaseError> {
     let requests = names.filter_map(|name| record::secret_id(org, name)).map(|id| Request::reveal(&id)).collect();
-    Ok(api.send::<_, ReleaseError>(READING, requests, Answer::resource)?.into_iter().flatten().collect())
+    Ok(api.send_all(READING, requests, Answer::resource).await?.into_iter().flatten().collect())
 }
 
 fn read(secret: &Object) -> Result<Revision, ReleaseError> {
@@ -112,32 +83,31 @@ fn read(secret: &Object) -> Result<Revision, ReleaseError> {
         .ok_or_else(|| ReleaseError::Unreadable(secret.get("name").map(text).unwrap_or_default().to_owned()))
 }
 
-impl Ledger {
+impl ReleaseHistory {
     /// A release that does not exist has no revisions.
-    pub fn open(org: &str, name: &str, replies: &[Reply]) -> Result<Ledger, Halt> {
+    pub async fn open(api: Api<'_>, org: &str, name: &str) -> Result<ReleaseHistory, ReleaseError> {
         let is_legal = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
         if !(1..=63).contains(&name.len()) || !name.chars().all(is_legal) {
-            return Err(ReleaseError::BadName(name.to_owned()).into());
+            return Err(ReleaseError::BadName(name.to_owned()));
         }
-        let mut api = Batches(replies);
-        let names = find(&mut api, org, Some(name))?;
+        let names = find(api, org, Some(name)).await?;
         let may_be_legacy =
             names.is_empty() && name.len() <= 51 && aileron_manifest::translate::names::is_namespace(name);
-        if may_be_legacy && !reveal(&mut api, org, [record::legacy_name(name)].into_iter())?.is_empty() {
-            return Err(ReleaseError::Legacy(name.to_owned()).into());
+        if may_be_legacy && !reveal(api, org, [release_names::legacy_name(name)].into_iter()).await?.is_empty() {
+            return Err(ReleaseError::Legacy(name.to_owned()));
         }
-        let revisions = reveal(&mut api, org, names.into_values())?.iter().map(read).collect::<Result<_, _>>()?;
-        Ok(Ledger { org: org.to_owned(), name: name.to_owned(), revisions })
+        let revisions = reveal(api, org, names.into_values()).await?.iter().map(read).collect::<Result<_, _>>()?;
+        Ok(ReleaseHistory { org: org.to_owned(), name: name.to_owned(), revisions })
     }
 
     /// Every revision, oldest first.
-    pub fn history(&self) -> Result<Vec<Row>, ReleaseError> {
+    pub fn history(&self) -> Result<Vec<report::Revision>, ReleaseError> {
         self.last()?;
-        Ok(self.revisions.iter().map(Row::of).collect())
+        Ok(self.revisions.iter().map(row_of).collect())
     }
 
     /// Whether nothing has been recorded between the reading of one and of the other.
-    pub fn is_same_as(&self, other: &Ledger) -> bool {
+    pub fn is_same_as(&self, other: &ReleaseHistory) -> bool {
         self.revisions.iter().map(|it| &it.body["info"]).eq(other.revisions.iter().map(|it| &it.body["info"]))
     }
 
@@ -185,9 +155,9 @@ impl Ledger {
             // An install starts afresh, unless data that was made with the last values is waiting for it.
             _ if is_installed && !upgrade => basis,
             Some(own) => Basis {
-                earlier: Earlier {
+                earlier: EarlierValues {
                     values: own.own("values").filter(|it| !it.is_empty()).map(str::to_owned),
-                    ..Earlier::default()
+                    ..EarlierValues::default()
                 },
                 ..basis
             },
@@ -285,7 +255,7 @@ fn same(a: &Value, b: &Value) -> bool {
 }
 
 /// Its `config` has the top level of each file, and each `--set` as it was typed, cut at the first `=`.
-fn values_of_cpln(revision: &Revision) -> Earlier {
+fn values_of_cpln(revision: &Revision) -> EarlierValues {
     let files = json::list(&revision.body["valuesFiles"]).iter().filter_map(Value::as_str);
     let mut documents = Vec::new();
     files.clone().for_each(|file| drop(aileron_model::document::read_text(file, |node| documents.push(node))));
@@ -307,23 +277,21 @@ fn values_of_cpln(revision: &Revision) -> Earlier {
         }
     }
     let files = files.map(str::to_owned).chain([Value::from(others).to_string()]).collect();
-    Earlier { files, assignments, ..Earlier::default() }
+    EarlierValues { files, assignments, ..EarlierValues::default() }
 }
 
-impl Row {
-    fn of(revision: &Revision) -> Row {
-        let (body, metadata) = (&revision.body, &revision.body["chart"]["metadata"]);
-        let word = |value: &Value| if value.is_number() { value.to_string() } else { text(value).to_owned() };
-        Row {
-            name: revision.release().to_owned(),
-            number: revision.number(),
-            gvc: word(&body["gvc"]),
-            updated: word(&body["info"]["lastDeployed"]),
-            status: revision.status().to_owned(),
-            chart: revision.chart_name().to_owned(),
-            version: word(&metadata["version"]),
-            app_version: word(&metadata["appVersion"]),
-            description: word(&body["info"]["description"]),
-        }
+fn row_of(revision: &Revision) -> report::Revision {
+    let (body, metadata) = (&revision.body, &revision.body["chart"]["metadata"]);
+    let word = |value: &Value| if value.is_number() { value.to_string() } else { text(value).to_owned() };
+    report::Revision {
+        name: revision.release().to_owned(),
+        number: revision.number(),
+        gvc: word(&body["gvc"]),
+        updated: word(&body["info"]["lastDeployed"]),
+        status: revision.status().to_owned(),
+        chart: revision.chart_name().to_owned(),
+        version: word(&metadata["version"]),
+        app_version: word(&metadata["appVersion"]),
+        description: word(&body["info"]["description"]),
     }
 }
