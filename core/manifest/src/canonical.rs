@@ -26,14 +26,15 @@ fn object(written: &Object, schema: &Field, id: &ResourceId) -> Object {
     let mut form = Object::new();
     for (key, written_value) in written {
         let field = schema.child(key, written);
-        let is_unset = |value: &Value| match (value, &field.shape) {
-            (Value::Null, _) => true,
-            (Value::Array(items), Shape::List(_)) => items.is_empty() && field.default.is_none(),
-            (Value::Object(entries), Shape::Map(_)) => entries.is_empty(),
-            _ => false,
+        if field.server {
+            continue;
+        }
+        match (value(written_value, field, id), &field.shape) {
+            (Value::Null, _) => None,
+            (Value::Array(items), Shape::List(_)) if items.is_empty() && field.default.is_none() => None,
+            (Value::Object(entries), Shape::Map(_)) if entries.is_empty() => None,
+            (value, _) => form.insert(key.clone(), value),
         };
-        let value = Some(written_value).filter(|_| !field.server).map(|it| value(it, field, id));
-        form.extend(value.filter(|value| !is_unset(value)).map(|value| (key.clone(), value)));
     }
     for field in schema.fields().iter().filter(|field| !field.server) {
         if let Some(default) = &field.default {

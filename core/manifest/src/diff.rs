@@ -1,6 +1,6 @@
 //! The fields in which two resources differ. Nothing that either shows to be secret leaves this module.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use aileron_model::Object;
 use aileron_model::kind::Kind;
@@ -21,7 +21,9 @@ pub fn diff(before: &Object, after: &Object, id: &ResourceId) -> Vec<Change> {
         let mut secrets = Secrets::default();
         secrets.add(id, before);
         secrets.add(id, after);
-        differ.changes.iter_mut().for_each(|change| secrets.mask_change(change));
+        for change in &mut differ.changes {
+            secrets.mask_change(change);
+        }
     }
     differ.changes
 }
@@ -61,9 +63,9 @@ impl Differ<'_> {
             Inherited { sensitive: outer.sensitive || field.sensitive, immutable: outer.immutable || field.immutable };
         let found = self.changes.len();
         self.path.0.push(step);
-        let empty = Object::new();
-        let objects = [before, after].map(|side| side.map_or(Some(&empty), Value::as_object));
-        let lists = [before, after].map(|side| side.map_or(Some(&[][..]), |it| it.as_array().map(Vec::as_slice)));
+        let (no_entries, no_items) = (Object::new(), Vec::new());
+        let objects = [before, after].map(|side| side.map_or(Some(&no_entries), Value::as_object));
+        let lists = [before, after].map(|side| side.map_or(Some(&no_items), Value::as_array));
         match (objects, lists) {
             ([Some(before), Some(after)], _) => self.objects(before, after, field, inherited),
             (_, [Some(before), Some(after)]) if before.iter().chain(after).any(Value::is_object) => {
@@ -72,7 +74,9 @@ impl Differ<'_> {
             _ => {}
         }
         if self.changes.len() == found {
-            let sensitive = inherited.sensitive || [before, after].into_iter().flatten().any(|it| hides(it, field));
+            // The value is about to be shown whole, with all that is inside it.
+            let holds_secret = |value| !secret_values(value, field, false).is_empty();
+            let sensitive = inherited.sensitive || sides.into_iter().flatten().any(holds_secret);
             let mut change = self.change(before, after, Inherited { sensitive, ..inherited });
             mask_credentials(&mut change, field, labels);
             self.changes.push(change);
@@ -101,9 +105,8 @@ impl Differ<'_> {
             // An item's key is in the path of its other fields, so it needs no line of its own.
             let depth = self.path.0.len() + 1;
             let is_key = |change: &Change| change.path.0.get(depth).and_then(Step::name) == field.key;
-            if let (true, Some(at)) = (is_keyed, self.changes[found..].iter().position(is_key))
-                && self.changes.len() > found + 1
-            {
+            let has_other_lines = is_keyed && self.changes.len() > found + 1;
+            if has_other_lines && let Some(at) = self.changes[found..].iter().position(is_key) {
                 self.changes.remove(found + at);
             }
         }
@@ -120,12 +123,7 @@ impl Differ<'_> {
     }
 }
 
-/// Whether a value that is about to be shown whole has something secret inside.
-fn hides(value: &Value, field: &Field) -> bool {
-    !secret_values(value, field, false).is_empty()
-}
-
 fn unique_keys(items: &[Value], field: &Field) -> Option<Vec<String>> {
     let keys: Vec<String> = items.iter().map(|item| field.key_of(item)).collect::<Option<_>>()?;
-    (keys.iter().collect::<std::collections::HashSet<_>>().len() == keys.len()).then_some(keys)
+    (keys.iter().collect::<HashSet<_>>().len() == keys.len()).then_some(keys)
 }

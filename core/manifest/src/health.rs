@@ -23,21 +23,23 @@ pub enum Health {
 pub fn health(id: &ResourceId, workload: &Object, deployments: &[Value]) -> Health {
     let spec = workload.get("spec").unwrap_or(&Value::Null);
     let version = workload.get("version").and_then(Value::as_u64).unwrap_or_default();
-    let running: Vec<&Value> = deployments.iter().filter(|it| !is_parked(id, spec, text(&it["name"]))).collect();
+    let should_run = |deployment: &&Value| !is_parked(id, spec, text(&deployment["name"]));
+    let running: Vec<&Value> = deployments.iter().filter(should_run).collect();
     if running.is_empty() {
         let is_suspended = !deployments.is_empty() || is_parked(id, spec, "");
         return if is_suspended { Health::Suspended } else { Health::NotReady(NO_DEPLOYMENT.to_owned()) };
     }
-    let reasons: Vec<String> = running
-        .iter()
-        .filter_map(|it| Some(format!("{}: {}", text(&it["name"]), why_not_ready(&it["status"], version)?)))
-        .collect();
-    let is_up = if spec["type"] == "cron" { reasons.len() < running.len() } else { reasons.is_empty() };
-    match (is_up, running.iter().any(|it| is_failing(&it["status"]))) {
-        (true, _) => Health::Ready,
-        (false, true) => Health::Failing(reasons.join("; ")),
-        (false, false) => Health::NotReady(reasons.join("; ")),
+    let (mut reasons, mut has_failure) = (Vec::new(), false);
+    for deployment in &running {
+        has_failure |= is_failing(&deployment["status"]);
+        if let Some(reason) = why_not_ready(&deployment["status"], version) {
+            reasons.push(format!("{}: {reason}", text(&deployment["name"])));
+        }
     }
+    if reasons.is_empty() || spec["type"] == "cron" && reasons.len() < running.len() {
+        return Health::Ready;
+    }
+    if has_failure { Health::Failing(reasons.join("; ")) } else { Health::NotReady(reasons.join("; ")) }
 }
 
 const NO_DEPLOYMENT: &str = "it has no deployment yet; its GVC needs at least one location";
@@ -60,7 +62,8 @@ fn expected_containers(status: &Value) -> impl Iterator<Item = (&String, &Value)
 }
 
 fn is_failing(status: &Value) -> bool {
-    let has_crashed = |it: &Value| it["ready"] != true && it["restarts"]["count"].as_u64() > Some(0);
+    let has_crashed =
+        |container: &Value| container["ready"] != true && container["restarts"]["count"].as_u64() > Some(0);
     status["internal"]["syncFailed"] == true || expected_containers(status).any(|(_, container)| has_crashed(container))
 }
 
@@ -72,26 +75,24 @@ fn why_not_ready(status: &Value, version: u64) -> Option<String> {
     if status["ready"] == true && !sync_failed && expected_versions(status).any(|entry| entry["ready"] == true) {
         return None;
     }
-    let mut reasons: Vec<String> =
-        expected_containers(status).filter_map(|(name, it)| container_trouble(name, it)).collect();
+    let mut reasons: Vec<String> = expected_containers(status).filter_map(container_trouble).collect();
     for message in expected_versions(status).map(|entry| text(&entry["message"])).chain([text(&status["message"])]) {
         if !reasons.iter().any(|reason| reason.contains(message)) && !message.is_empty() {
             reasons.push(message.to_owned());
         }
     }
     if reasons.is_empty() {
-        reasons
-            .push(if sync_failed { "the location failed to sync" } else { "the new version is starting" }.to_owned());
+        return Some(if sync_failed { "the location failed to sync" } else { "the new version is starting" }.into());
     }
     Some(reasons.join(", "))
 }
 
-fn container_trouble(name: &str, container: &Value) -> Option<String> {
-    let restarts = &container["restarts"];
-    let restarted = restarts["count"].as_u64().filter(|count| *count > 0).map(|count| {
-        format!("restarted {count} times, last with exit code {} {}", restarts["exitCode"], text(&restarts["reason"]))
-    });
-    let parts = [text(&container["message"]), restarted.as_deref().unwrap_or_default().trim_end()];
-    let trouble = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ");
-    (container["ready"] != true && !trouble.is_empty()).then(|| format!("container {name}: {trouble}"))
+fn container_trouble((name, container): (&String, &Value)) -> Option<String> {
+    let (restarts, mut parts) = (&container["restarts"], vec![text(&container["message"]).to_owned()]);
+    if let Some(count @ 1..) = restarts["count"].as_u64() {
+        let exit = format!("{} {}", restarts["exitCode"], text(&restarts["reason"]));
+        parts.push(format!("restarted {count} times, last with exit code {}", exit.trim_end()));
+    }
+    parts.retain(|part| !part.is_empty());
+    (container["ready"] != true && !parts.is_empty()).then(|| format!("container {name}: {}", parts.join(", ")))
 }

@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::tags::DirectiveError;
 
 /// Refuses a path that names nothing, since the field that was meant would be overwritten.
-pub fn check(paths: &[FieldPath], schema: &Field, fields: &Object) -> Result<(), DirectiveError> {
+pub(crate) fn check(paths: &[FieldPath], schema: &Field, fields: &Object) -> Result<(), DirectiveError> {
     if paths.is_empty() {
         return Ok(());
     }
@@ -44,21 +44,21 @@ pub fn routes(path: &FieldPath, schema: &Field, fields: &Object) -> Vec<Vec<Stri
 
 fn routes_below(steps: &[Step], field: &Field, value: &Value) -> Vec<Vec<String>> {
     let prefixed = |turn: String, child: &Value, field, rest| {
-        let routes = routes_below(rest, field, child).into_iter();
+        let mut routes = routes_below(rest, field, child);
         // A change to the whole of an item is one to its list.
-        let prefix = move |route: Vec<String>| match route.is_empty() && value.is_array() {
-            true => route,
-            false => [vec![turn.clone()], route].concat(),
-        };
-        routes.map(prefix)
+        for route in routes.iter_mut().filter(|route| !route.is_empty() || !value.is_array()) {
+            route.insert(0, turn.clone());
+        }
+        routes
     };
     match (value, steps) {
         (Value::Object(entries), [Step::Field(key) | Step::Item(key), rest @ ..]) => {
-            prefixed(key.clone(), &value[key], field.child(key, entries), rest).collect()
+            prefixed(key.clone(), &value[key], field.child(key, entries), rest)
         }
         (Value::Array(items), [step, rest @ ..]) if !rest.is_empty() => {
             let named = matching(value, field, &by_key(step, value, field));
-            let chosen = items.iter().enumerate().filter(|(_, item)| named.iter().any(|it| std::ptr::eq(it.1, *item)));
+            let is_named = |item| named.iter().any(|(_, child)| std::ptr::eq(*child, item));
+            let chosen = items.iter().enumerate().filter(|(_, item)| is_named(*item));
             chosen.flat_map(|(index, item)| prefixed(index.to_string(), item, field.item(), rest)).collect()
         }
         _ => vec![Vec::new()],
@@ -71,7 +71,9 @@ pub fn leave_as_live(paths: &[FieldPath], schema: &Field, desired: &mut Object, 
         return;
     }
     let (mut target, live) = (Value::from(std::mem::take(desired)), Value::from(live.clone()));
-    paths.iter().for_each(|path| copy(&path.0, schema, &mut target, Some(&live)));
+    for path in paths {
+        copy(&path.0, schema, &mut target, Some(&live));
+    }
     if let Value::Object(fields) = target {
         *desired = fields;
     }
@@ -86,8 +88,8 @@ fn copy(steps: &[Step], field: &Field, target: &mut Value, live: Option<&Value>)
     let step = &by_key(step, target, field);
     let live_children = live.map(|live| matching(live, field, step)).unwrap_or_default();
     let mut names: Vec<String> = matching(target, field, step).into_iter().map(|(name, _)| name).collect();
-    let only_live: Vec<String> = live_children.iter().map(|it| it.0.clone()).filter(|it| !names.contains(it)).collect();
-    names.extend(only_live);
+    let only_live: Vec<_> = live_children.iter().filter(|(name, _)| !names.contains(name)).collect();
+    names.extend(only_live.into_iter().map(|(name, _)| name.clone()));
 
     let is_list = target.is_array() || target.is_null() && live.is_some_and(Value::is_array);
     let mut children: Vec<(String, Value)> =

@@ -2,10 +2,12 @@
 
 use serde_json::Value;
 
+/// The string, trimmed.
 pub fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default().trim()
 }
 
+/// The items of an array.
 pub fn list(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
@@ -19,10 +21,10 @@ pub fn sorted_text(mut value: Value) -> String {
 /// The API server does not store nulls, so the object would never match its source.
 pub fn drop_nulls(value: &mut Value) {
     match value {
-        Value::Object(entries) => {
-            entries.retain(|_, value| !value.is_null());
-            entries.values_mut().for_each(drop_nulls);
-        }
+        Value::Object(entries) => entries.retain(|_, child| {
+            drop_nulls(child);
+            !child.is_null()
+        }),
         Value::Array(items) => items.iter_mut().for_each(drop_nulls),
         _ => {}
     }

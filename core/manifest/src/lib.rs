@@ -2,11 +2,16 @@
 //!
 //! ```text
 //! files ──read──▶ documents ──translate──▶ Resource ──render──▶ text
-//!                                             ├── tags, modes, owner: what its directives say
-//!                                             ├── canonical, diff: how it differs from another
-//!                                             ├── order: what it needs first
-//!                                             └── redact: what in it is secret
 //! ```
+//!
+//! | To find | Look in |
+//! |---|---|
+//! | What a resource's tags and annotations ask for | [`tags`], [`modes`], [`ignore`], [`outputs`] |
+//! | How two resources differ | [`canonical`], then [`diff`], which gives each [`change`] |
+//! | What must be written first, and what is secret | [`order`], [`redact`] |
+//! | Who manages a live resource, whether it is up, and its manifest | [`owner`], [`health`], [`tidy`] |
+//! | Names that are stored in a cluster or an org | [`crd_kinds`], [`release_names`], [`translate::names`] |
+//! | How Aileron's own files are read | [`settings_file`] |
 
 pub mod canonical;
 pub mod change;

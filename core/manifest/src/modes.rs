@@ -4,9 +4,7 @@ use aileron_model::Object;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::tags::{
-    self, ADOPT, DELETE_DATA, DRIFT, DirectiveError, INTERVAL, MANAGEMENT, RECONCILE_NOW, RELEASE_DELETE,
-};
+use crate::tags::{self, DirectiveError};
 
 /// Which writes may be made.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,6 +24,7 @@ pub enum Management {
 /// What becomes of a change that something else made.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[allow(missing_docs)]
 pub enum Drift {
     #[default]
     Correct,
@@ -36,6 +35,7 @@ pub enum Drift {
 
 /// `None` leaves a mode to the level above.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[allow(missing_docs)]
 pub struct Modes {
     management: Option<Management>,
     drift: Option<Drift>,
@@ -50,28 +50,27 @@ pub struct Modes {
 impl Modes {
     /// From annotations or tags.
     pub fn read(marks: &Value) -> Result<Modes, DirectiveError> {
-        let word = |text: &str| Value::from(text);
-        let interval =
-            |text: &str| humantime::parse_duration(text).ok().filter(|it| (1..=86_400).contains(&it.as_secs()));
+        let flag = |key| parse(marks, key, "`true` or `false`", |text| text.parse().ok());
+        let management = |text: &str| Management::deserialize(Value::from(text)).ok();
+        let drift = |text: &str| Drift::deserialize(Value::from(text)).ok();
+        let trigger = |text: &str| (text.len() <= 64).then(|| vec![text.to_owned()]);
         Ok(Modes {
-            management: parse(marks, MANAGEMENT, "`full`, `observe`, `create-only` or `paused`", |it| {
-                Management::deserialize(word(it)).ok()
-            })?,
-            drift: parse(marks, DRIFT, "`correct`, `report` or `pull`", |it| Drift::deserialize(word(it)).ok())?,
-            adopt: parse(marks, ADOPT, "`true` or `false`", |it| it.parse().ok())?,
-            interval_ms: parse(marks, INTERVAL, "a time from 1s to 24h", interval)?.map(|it| it.as_millis() as u32),
-            triggers: Vec::from_iter(parse(marks, RECONCILE_NOW, "up to 64 characters", |it| {
-                (it.len() <= 64).then(|| it.to_owned())
-            })?),
-            passes_brake: parse(marks, RELEASE_DELETE, "`true` or `false`", |it| it.parse().ok())?,
-            deletes_data: parse(marks, DELETE_DATA, "`true` or `false`", |it| it.parse().ok())?,
+            management: parse(marks, tags::MANAGEMENT, "`full`, `observe`, `create-only` or `paused`", management)?,
+            drift: parse(marks, tags::DRIFT, "`correct`, `report` or `pull`", drift)?,
+            adopt: flag(tags::ADOPT)?,
+            interval_ms: parse(marks, tags::INTERVAL, "a time from 1s to 24h", interval_ms)?,
+            triggers: parse(marks, tags::RECONCILE_NOW, "up to 64 characters", trigger)?.unwrap_or_default(),
+            passes_brake: flag(tags::RELEASE_DELETE)?,
+            deletes_data: flag(tags::DELETE_DATA)?,
         })
     }
 
+    /// From a resource's tags.
     pub fn of(fields: &Object) -> Result<Modes, DirectiveError> {
         Modes::read(fields.get("tags").unwrap_or(&Value::Null))
     }
 
+    /// These, with those of the level above where these say nothing.
     pub fn over(self, above: &Modes) -> Modes {
         Modes {
             management: self.management.or(above.management),
@@ -84,32 +83,42 @@ impl Modes {
         }
     }
 
+    /// Which writes may be made.
     pub fn management(&self) -> Management {
         self.management.unwrap_or_default()
     }
 
+    /// What becomes of drift.
     pub fn drift(&self) -> Drift {
         self.drift.unwrap_or_default()
     }
 
+    /// Whether a delete goes past the operator's delete limit.
     pub fn passes_brake(&self) -> bool {
         self.passes_brake == Some(true)
     }
 
+    /// Whether a delete may destroy stored data.
     pub fn deletes_data(&self) -> bool {
         self.deletes_data == Some(true)
     }
 
     /// Those under which a comparison was made, for the record. The defaults give none.
     pub fn summary(&self) -> Option<String> {
-        let management = (self.management() != Management::Full).then(|| self.management().word());
-        let drift = (self.drift() != Drift::Correct).then(|| tags::as_text(&serde_json::json!(self.drift())));
-        let words: Vec<String> = management.into_iter().chain(drift).chain(self.triggers.clone()).collect();
+        let mut words = Vec::new();
+        if self.management() != Management::Full {
+            words.push(self.management().word());
+        }
+        if self.drift() != Drift::Correct {
+            words.push(tags::as_text(&serde_json::json!(self.drift())));
+        }
+        words.extend_from_slice(&self.triggers);
         (!words.is_empty()).then(|| words.join(","))
     }
 }
 
 impl Management {
+    /// As the annotation spells it.
     pub fn word(self) -> String {
         tags::as_text(&serde_json::json!(self))
     }
@@ -121,6 +130,12 @@ fn parse<T>(
     expected: &'static str,
     read: impl Fn(&str) -> Option<T>,
 ) -> Result<Option<T>, DirectiveError> {
-    let refuse = |value: &Value| DirectiveError::BadValue { key, value: value.to_string(), expected };
-    marks.get(key).filter(|it| !it.is_null()).map(|it| read(&tags::as_text(it)).ok_or_else(|| refuse(it))).transpose()
+    let Some(value) = marks.get(key).filter(|value| !value.is_null()) else { return Ok(None) };
+    let refuse = || DirectiveError::BadValue { key, value: value.to_string(), expected };
+    read(&tags::as_text(value)).map(Some).ok_or_else(refuse)
+}
+
+fn interval_ms(text: &str) -> Option<u32> {
+    let time = humantime::parse_duration(text).ok()?;
+    (1..=86_400).contains(&time.as_secs()).then_some(time.as_millis() as u32)
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use aileron_model::link::ResourceId;
 use aileron_model::schema::{Field, Format, Shape};
 use petgraph::algo::kosaraju_scc;
-use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::graph::DiGraph;
 use serde_json::Value;
 
 use crate::resource::Resource;
@@ -33,23 +33,21 @@ pub fn without_cycles(
     needs: BTreeSet<(usize, usize)>,
     direction: Direction,
 ) -> Vec<Vec<usize>> {
-    let mut graph = DiGraph::<(), ()>::new();
-    let nodes: Vec<NodeIndex> = resources.iter().map(|_| graph.add_node(())).collect();
-    graph.extend_with_edges(needs.iter().map(|&(from, to)| (nodes[from], nodes[to])));
     let mut cycle_of = vec![0; resources.len()];
-    for (cycle, members) in kosaraju_scc(&graph).iter().enumerate() {
-        members.iter().for_each(|member| cycle_of[member.index()] = cycle);
+    for (cycle, members) in kosaraju_scc(&DiGraph::<(), (), usize>::from_edges(&needs)).iter().enumerate() {
+        for member in members {
+            cycle_of[member.index()] = cycle;
+        }
     }
-
     let place = |index: usize| {
         let kind = resources[index].kind;
         let is_deleted_last = direction == Direction::Delete && kind.held_by_target;
         (!is_deleted_last, kind.rank(), index)
     };
     let mut before = vec![Vec::new(); resources.len()];
-    for (from, to) in needs.into_iter().filter(|&(from, to)| cycle_of[from] != cycle_of[to] || place(to) < place(from))
-    {
+    for (from, to) in needs {
         match direction {
+            _ if cycle_of[from] == cycle_of[to] && place(from) <= place(to) => {}
             Direction::Write => before[from].push(to),
             Direction::Delete => before[to].push(from),
         }
@@ -59,7 +57,7 @@ pub fn without_cycles(
 
 /// Pairs of a resource and one that it needs.
 pub fn needs(resources: &[Resource]) -> BTreeSet<(usize, usize)> {
-    let index_of: HashMap<&ResourceId, usize> = resources.iter().enumerate().map(|(at, it)| (&it.id, at)).collect();
+    let index_of: HashMap<&ResourceId, usize> = resources.iter().map(|resource| &resource.id).zip(0..).collect();
     let references: Vec<Vec<ResourceId>> = resources.iter().map(references).collect();
     let mut policies_of: HashMap<&ResourceId, Vec<usize>> = HashMap::new();
     for (index, targets) in references.iter().enumerate().filter(|(at, _)| resources[*at].id.kind.name == "policy") {
@@ -93,6 +91,7 @@ pub fn references(resource: &Resource) -> Vec<ResourceId> {
 }
 
 /// A link, or a `cpln://` URI, in a resource.
+#[allow(missing_docs)]
 pub struct Link<'a> {
     /// The key that it stands under.
     pub key: &'a str,
@@ -102,6 +101,7 @@ pub struct Link<'a> {
 }
 
 /// The same as it is written, whether or not it names a kind that we know.
+#[allow(missing_docs)]
 pub struct WrittenLink<'a> {
     pub key: &'a str,
     pub weak: bool,
@@ -110,11 +110,13 @@ pub struct WrittenLink<'a> {
     pub is_typed: bool,
 }
 
+/// The links that name a resource.
 pub fn links(resource: &Resource) -> Vec<Link<'_>> {
     let resolve = |WrittenLink { key, weak, text, .. }| Some(Link { key, weak, target: resource.id.resolve(text)? });
     written_links(resource).into_iter().filter_map(resolve).collect()
 }
 
+/// All the links, outside secret fields and those that the server owns.
 pub fn written_links(resource: &Resource) -> Vec<WrittenLink<'_>> {
     let mut found = Vec::new();
     for (key, value) in &resource.fields {
@@ -128,9 +130,15 @@ fn collect<'a>(key: &'a str, value: &'a Value, field: &Field, found: &mut Vec<Wr
     match value {
         _ if field.server || field.sensitive => {}
         Value::Object(entries) => {
-            entries.iter().for_each(|(key, it)| collect(key, it, field.child(key, entries), found))
+            for (key, child) in entries {
+                collect(key, child, field.child(key, entries), found);
+            }
         }
-        Value::Array(items) => items.iter().for_each(|item| collect(key, item, field.item(), found)),
+        Value::Array(items) => {
+            for item in items {
+                collect(key, item, field.item(), found);
+            }
+        }
         // In a field that we don't know, what reads as a link is taken for one.
         Value::String(text)
             if is_typed || matches!(field.shape, Shape::Any) || field.uri && text.starts_with("cpln://") =>

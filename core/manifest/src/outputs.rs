@@ -12,6 +12,7 @@ pub const NEW_KEY: &str = "new-key";
 
 /// What an object's annotations ask for.
 #[derive(Debug)]
+#[allow(missing_docs)]
 pub struct Export {
     pub is_secret: bool,
     pub name: String,
@@ -20,20 +21,17 @@ pub struct Export {
 }
 
 impl Export {
+    /// `None` if the resource has neither annotation.
     pub fn read(fields: &Object, kind: &Kind) -> Result<Option<Export>, DirectiveError> {
-        let refuse = |key, expected| DirectiveError::BadValue {
-            key,
-            value: json!(tags::get(fields, key)).to_string(),
-            expected,
-        };
+        let written = |key| json!(tags::get(fields, key)).to_string();
+        let refuse = |key, expected| DirectiveError::BadValue { key, value: written(key), expected };
         let [target, entries] = [EXPORT_TO, EXPORT].map(|key| tags::get(fields, key).map(tags::as_text));
         if target.is_none() && entries.is_none() {
             return Ok(None);
         }
-        let (is_secret, name) = match target.as_deref().and_then(|it| it.split_once('/')) {
-            Some((sort @ ("secret" | "configmap"), name)) if names::is_object_name(name) => {
-                (sort == "secret", name.to_owned())
-            }
+        let (is_secret, name) = match target.unwrap_or_default().split_once('/') {
+            Some(("secret", name)) if names::is_object_name(name) => (true, name.to_owned()),
+            Some(("configmap", name)) if names::is_object_name(name) => (false, name.to_owned()),
             _ => return Err(refuse(EXPORT_TO, "`secret/NAME` or `configmap/NAME`")),
         };
         let entry = |entry: &str| {
@@ -45,9 +43,8 @@ impl Export {
         let entries = entries.ok_or_else(|| {
             refuse(EXPORT, "a list such as `url=status.endpoint` or, for a service account, `token=new-key`")
         })?;
-        if !is_secret
-            && entries.iter().any(|(_, source)| source == NEW_KEY || below_returned_once(source, kind).is_some())
-        {
+        let is_credential = |source: &str| source == NEW_KEY || below_returned_once(source, kind).is_some();
+        if !is_secret && entries.iter().any(|(_, source)| is_credential(source)) {
             return Err(refuse(EXPORT_TO, "`secret/NAME`, since a credential is exported"));
         }
         Ok(Some(Export { is_secret, name, entries }))
@@ -59,6 +56,7 @@ pub fn below_returned_once(source: &str, kind: &Kind) -> Option<String> {
     Some(pointer(source).strip_prefix(kind.returned_once?)?.to_owned())
 }
 
+/// A source such as `status.a[0]` as a JSON pointer.
 pub fn pointer(source: &str) -> String {
     format!("/{}", source.replace(['.', '['], "/").replace(']', ""))
 }

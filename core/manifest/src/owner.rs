@@ -11,17 +11,16 @@ pub const MARKS: [&str; 3] = [OWNER, HELM_RELEASE, TERRAFORM];
 
 /// Who is acting, and marks what they write as theirs.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
 pub enum Owner {
     /// A release, of a chart or of manifests.
     Release {
-        /// Its name.
         name: String,
         /// The secret that records the revision under way, if it has a history.
         record: Option<String>,
     },
     /// A Kubernetes object. It goes by name, so that deleting and applying it again makes no new owner.
     Object {
-        /// The cluster's id.
         cluster: String,
         /// `NAMESPACE/NAME`.
         object: String,
@@ -64,11 +63,10 @@ impl Owner {
 
     /// Whether `live` carries this owner's tag. What `cpln helm` wrote last has only that tool's.
     pub fn owns(&self, live: &Object) -> bool {
+        let record = tags::get(live, HELM_RELEASE).and_then(Value::as_str);
         match (tags::get(live, OWNER), self) {
             (Some(tag), _) => *tag == self.tag(),
-            (None, Owner::Release { name, .. }) => tags::get(live, HELM_RELEASE)
-                .and_then(Value::as_str)
-                .is_some_and(|tag| release_names::is_record_of(name, tag)),
+            (None, Owner::Release { name, .. }) => record.is_some_and(|tag| release_names::is_record_of(name, tag)),
             (None, Owner::Object { .. }) => false,
         }
     }
@@ -81,13 +79,9 @@ pub fn is_marked(live: &Object) -> bool {
 
 /// The object in another namespace whose tag `live` carries, in words.
 pub fn next_door(live: &Object, us: &Owner) -> Option<String> {
-    let namespace = |object: &str| object.split('/').next().map(str::to_owned);
-    match (Owner::from_tag(tags::get(live, OWNER)?)?, us) {
-        (Owner::Object { object, .. }, Owner::Object { object: ours, .. }) if namespace(&object) != namespace(ours) => {
-            Some(format!("the object {object}"))
-        }
-        _ => None,
-    }
+    let Owner::Object { object: ours, .. } = us else { return None };
+    let Owner::Object { object, .. } = Owner::from_tag(tags::get(live, OWNER)?)? else { return None };
+    (object.split('/').next() != ours.split('/').next()).then(|| format!("the object {object}"))
 }
 
 /// Who else manages `live`, in words. Another tool's tag does not count when the manifest carries it too.
@@ -107,10 +101,10 @@ pub fn other(live: &Object, manifest: &Object, us: Option<&Owner>) -> Option<Str
         };
     }
     if let Some(record) = foreign_tag(HELM_RELEASE).filter(|_| !is_ours) {
-        let name = record.as_str().and_then(release_names::named_by);
-        return Some(
-            name.map_or_else(|| format!("the release recorded in {record}"), |name| format!("release {name}")),
-        );
+        return match record.as_str().and_then(release_names::named_by) {
+            Some(name) => Some(format!("release {name}")),
+            None => Some(format!("the release recorded in {record}")),
+        };
     }
     foreign_tag(TERRAFORM).map(|_| "Terraform".to_owned())
 }

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use sha1::{Digest, Sha1};
 
+/// What the names of all records start with, but for legacy ones.
 pub const PREFIX: &str = "cpln-helm-release";
 const LOCK_PREFIX: &str = "aileron-lock";
 
@@ -36,31 +37,32 @@ fn legal_name(prefix: &str, release: &str) -> String {
         alphabet.encoding().ok()
     });
     let name = format!("{prefix}-{release}");
-    let digest = CROCKFORD.as_ref().map(|it| it.encode(&Sha1::digest(&name)[..5])).unwrap_or_default();
+    let digest = CROCKFORD.as_ref().map(|base32| base32.encode(&Sha1::digest(&name)[..5])).unwrap_or_default();
     format!("{}-{digest}", name.to_ascii_lowercase().replace(['_', '.'], "-").chars().take(50).collect::<String>())
 }
 
+/// The name of a release's record in the legacy format, which has no revision number.
 pub fn legacy_name(release: &str) -> String {
     format!("cpln-release-{release}")
 }
 
 /// Whether a secret of this name would be one of the release's.
-pub fn is_record_of(release: &str, secret: &str) -> bool {
+pub(crate) fn is_record_of(release: &str, secret: &str) -> bool {
     number_in(release, secret).is_some() || secret == legacy_name(release)
 }
 
 /// The release whose record has this name, unless its name was too long to stand there.
-pub fn named_by(secret: &str) -> Option<&str> {
+pub(crate) fn named_by(secret: &str) -> Option<&str> {
     without_digest(PREFIX, secret.rsplit_once("-v")?.0).filter(|release| is_record_of(release, secret))
 }
 
+/// The revision number in the name of one of the release's records.
 pub fn number_in(release: &str, secret: &str) -> Option<u32> {
     secret.strip_prefix(&stem(release))?.parse().ok()
 }
 
 /// Whether a secret of this name is some release's record.
 pub fn is_record(secret: &str) -> bool {
-    let is_sound =
-        |(stem, number): (&str, &str)| number.parse::<u32>().is_ok() && without_digest(PREFIX, stem).is_some();
-    secret.rsplit_once("-v").is_some_and(is_sound)
+    let Some((stem, number)) = secret.rsplit_once("-v") else { return false };
+    number.parse::<u32>().is_ok() && without_digest(PREFIX, stem).is_some()
 }

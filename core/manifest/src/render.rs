@@ -1,13 +1,14 @@
 //! Resources to text.
 
 use aileron_model::yaml;
+use aileron_protocol::command::Syntax;
+use aileron_protocol::{Origin, Problem, Severity};
 use serde_json::Value;
 
 use crate::resource::{Resource, object_at};
 use crate::tags::OBJECT_NAME;
-use crate::translate::{self, ObjectName, names};
-use aileron_protocol::command::Syntax;
-use aileron_protocol::{Origin, Problem, Severity};
+use crate::translate::names::{self, ObjectName};
+use crate::translate::to_kubernetes;
 
 /// Which of the two forms to write.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,7 +39,7 @@ pub fn render(resources: &[Resource], form: &Form, syntax: Syntax) -> Rendering 
         Form::Crd { namespace } => objects(resources, namespace.as_deref(), &mut problems),
     };
     let text = match syntax {
-        _ if problems.iter().any(|problem| problem.severity == Severity::Error) => String::new(),
+        _ if problems.iter().any(Problem::is_error) => String::new(),
         Syntax::Yaml => yaml::documents(&documents),
         Syntax::Json => format!("{:#}\n", Value::from(documents)),
     };
@@ -47,13 +48,8 @@ pub fn render(resources: &[Resource], form: &Form, syntax: Syntax) -> Rendering 
 
 /// For an export. Its objects' names are written into files that the user keeps, so those that collide are told apart.
 pub fn documents(resources: &[Resource], form: &Form, problems: &mut Vec<Problem>) -> Vec<Value> {
-    match form {
-        Form::Cpln => manifests(resources, problems),
-        Form::Crd { namespace } => {
-            let namespace = namespace.as_deref();
-            objects_at(resources, &names::distinct(resources, namespace), namespace, problems)
-        }
-    }
+    let Form::Crd { namespace } = form else { return manifests(resources, problems) };
+    objects_at(resources, &names::distinct(resources, namespace.as_deref()), namespace.as_deref(), problems)
 }
 
 fn manifests(resources: &[Resource], problems: &mut Vec<Problem>) -> Vec<Value> {
@@ -128,7 +124,7 @@ fn objects_at(
     }
     let mut objects = Vec::new();
     for (resource, at) in resources.iter().zip(places) {
-        match translate::to_kubernetes(resource, at) {
+        match to_kubernetes(resource, at) {
             Ok(object) => objects.push(object.into()),
             Err(error) => {
                 let message = format!("{} cannot be a Kubernetes Secret: {error}", resource.id);

@@ -1,10 +1,10 @@
 //! A resource, whichever form it was written in.
 
+use aileron_lint::{Finding, Settings, Subject};
 use aileron_model::Object;
 use aileron_model::link::ResourceId;
-use serde_json::Value;
-
 use aileron_protocol::Origin;
+use serde_json::Value;
 
 /// What the user asks for.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,18 +21,15 @@ pub struct Resource {
 
 /// The parts of a Kubernetes object that say nothing about the Control Plane resource.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[allow(missing_docs)]
 pub struct KubernetesMeta {
-    /// The object's name.
     pub name: String,
-    /// Its namespace.
     pub namespace: Option<String>,
-    /// Its labels.
     pub labels: Object,
     /// The annotations that are for other tools.
     pub annotations: Object,
     /// A Secret's `type`. It cannot change in a cluster, and pods may rely on its keys.
     pub secret_type: Option<String>,
-    /// A Secret's `immutable`.
     pub immutable: bool,
 }
 
@@ -45,7 +42,9 @@ impl Resource {
     /// The `cpln` form.
     pub fn manifest(&self) -> Object {
         let mut manifest = identity(&self.id);
-        manifest.extend(self.id.gvc.as_deref().map(|gvc| ("gvc".to_owned(), gvc.into())));
+        if let Some(gvc) = &self.id.gvc {
+            manifest.insert("gvc".to_owned(), gvc.as_str().into());
+        }
         manifest.extend(self.fields.clone());
         manifest
     }
@@ -84,18 +83,11 @@ pub fn precondition(live: &Object) -> Object {
 
 /// The platform's own policies and groups, and every location that is not the user's own cluster.
 pub fn is_built_in(live: &Object) -> bool {
-    let has = |key: &str, value: &str| live.get(key).is_some_and(|it| it == value);
+    let has = |key: &str, value: &str| live.get(key).is_some_and(|found| found == value);
     has("origin", "builtin") || has("kind", "location") && !has("provider", "byok")
 }
 
 /// What lint says of a resource without its file, or any other resource.
-pub fn lint_alone(resource: &Resource, settings: &aileron_lint::Settings) -> Vec<aileron_lint::Finding> {
-    let is_kubernetes = resource.kubernetes.is_some();
-    aileron_lint::check_alone(aileron_lint::Subject {
-        id: &resource.id,
-        fields: &resource.fields,
-        document: None,
-        is_kubernetes,
-        settings,
-    })
+pub fn lint_alone(Resource { id, fields, kubernetes, .. }: &Resource, settings: &Settings) -> Vec<Finding> {
+    aileron_lint::check_alone(Subject { id, fields, document: None, is_kubernetes: kubernetes.is_some(), settings })
 }

@@ -31,34 +31,39 @@ pub const INHERITED_KEEP: &str = "aileron.cpln.io/inherited-keep";
 /// Set to the time, to force a redeploy.
 pub const DEPLOY_TIMESTAMP: &str = "cpln/deployTimestamp";
 /// The platform's own guard against deletion. Only a manifest that sets it to false lifts it.
-pub const PROTECTED: &str = "cpln/protected";
+pub(crate) const PROTECTED: &str = "cpln/protected";
 /// The org of a v1 Secret.
 pub const ORG: &str = "cpln.io/org";
 /// The name in the API, where the Kubernetes object has another.
 pub const NAME_REPLACEMENT: &str = "cpln.io/name-replacement";
 /// The name of a manifest's Kubernetes object, where it is to have another.
-pub const OBJECT_NAME: &str = "aileron.cpln.io/object-name";
+pub(crate) const OBJECT_NAME: &str = "aileron.cpln.io/object-name";
 /// What to copy from the resource's status.
 pub const EXPORT: &str = "aileron.cpln.io/export";
 /// And where to.
 pub const EXPORT_TO: &str = "aileron.cpln.io/export-to";
 /// The two ways of saying `keep`.
 pub const RESOURCE_POLICIES: [&str; 2] = [RESOURCE_POLICY, HELM_RESOURCE_POLICY];
-
 /// Says the same as [`OWNER`] to `cpln helm`, by naming one of the release's records.
 pub const HELM_RELEASE: &str = "cpln/release";
-
+/// Says the same as [`RESOURCE_POLICY`] to Helm.
 pub const HELM_RESOURCE_POLICY: &str = "helm.sh/resource-policy";
-pub const TERRAFORM: &str = "cpln/managedByTerraform";
+pub(crate) const TERRAFORM: &str = "cpln/managedByTerraform";
 /// Before the secret's name. Its value can confirm a guess at the secret, so no diff shows it.
 pub const SECRET_DIGEST: &str = "cpln/secret:";
+/// Which writes may be made.
 pub const MANAGEMENT: &str = aileron_lint::MANAGEMENT_TAG;
+/// What becomes of a change that something else made.
 pub const DRIFT: &str = "aileron.cpln.io/drift";
-pub const ADOPT: &str = "aileron.cpln.io/adopt";
+pub(crate) const ADOPT: &str = "aileron.cpln.io/adopt";
+/// How often the operator compares the resource.
 pub const INTERVAL: &str = "aileron.cpln.io/interval";
-pub const RECONCILE_NOW: &str = "aileron.cpln.io/reconcile-now";
+pub(crate) const RECONCILE_NOW: &str = "aileron.cpln.io/reconcile-now";
+/// `true` lets a delete past the operator's delete limit.
 pub const RELEASE_DELETE: &str = "aileron.cpln.io/release-delete";
+/// `true` lets a delete destroy stored data.
 pub const DELETE_DATA: &str = "aileron.cpln.io/delete-data";
+/// The directives that [`Modes`](crate::modes::Modes) reads.
 pub const MODES: [&str; 7] = [MANAGEMENT, DRIFT, ADOPT, INTERVAL, RECONCILE_NOW, RELEASE_DELETE, DELETE_DATA];
 /// Prefixes of tags that the server, a tool or a careful person adds. The upstream
 /// operator copies two annotations of a Secret.
@@ -129,26 +134,34 @@ pub fn get<'a>(resource: &'a Object, key: &str) -> Option<&'a Value> {
     resource.get("tags")?.get(key).filter(|value| !value.is_null())
 }
 
+/// Takes out the chosen tags, and `tags` itself if they were its last.
+pub fn remove(resource: &mut Object, chosen: impl Fn(&str, &Value) -> bool) -> Object {
+    let Some(Value::Object(tags)) = resource.get_mut("tags") else { return Object::new() };
+    let removed = take_entries(tags, chosen);
+    if tags.is_empty() && !removed.is_empty() {
+        resource.shift_remove("tags");
+    }
+    removed
+}
+
+pub(crate) fn take_entries(map: &mut Object, chosen: impl Fn(&str, &Value) -> bool) -> Object {
+    let entries = map.iter_mut().filter(|(key, value)| chosen(key, value));
+    let taken: Object = entries.map(|(key, value)| (key.clone(), value.take())).collect();
+    map.retain(|key, _| !taken.contains_key(key));
+    taken
+}
+
 /// Text as it is, and anything else as JSON.
 pub fn as_text(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
 /// Whether it is written as an annotation in the `crd` form and as a tag in the `cpln` form.
-pub fn is_directive(key: &str) -> bool {
-    let others = [
-        IGNORE_FIELDS,
-        SENSITIVE_FIELDS,
-        UNKNOWN_FIELDS,
-        TAKE_OVER,
-        aileron_lint::IGNORE_TAG,
-        EXPORT,
-        EXPORT_TO,
-        OBJECT_NAME,
-        GENERATED,
-        REGENERATE,
-    ];
-    RESOURCE_POLICIES.iter().chain(&others).chain(&MODES).any(|directive| *directive == key)
+pub(crate) fn is_directive(key: &str) -> bool {
+    RESOURCE_POLICIES.contains(&key)
+        || MODES.contains(&key)
+        || [IGNORE_FIELDS, SENSITIVE_FIELDS, UNKNOWN_FIELDS, GENERATED, REGENERATE].contains(&key)
+        || [TAKE_OVER, aileron_lint::IGNORE_TAG, EXPORT, EXPORT_TO, OBJECT_NAME].contains(&key)
 }
 
 /// Whether the server or a tool adds this tag, so that a manifest without it does not ask for its removal.
@@ -158,11 +171,12 @@ pub fn is_bookkeeping(key: &str) -> bool {
 
 /// Whether the resource must outlive its manifest.
 pub fn is_kept(resource: &Object) -> Result<bool, DirectiveError> {
-    RESOURCE_POLICIES.into_iter().try_fold(false, |kept, key| match get(resource, key) {
-        None => Ok(kept),
-        Some(value) if value == "keep" => Ok(true),
-        Some(value) => Err(DirectiveError::UnknownPolicy { key, value: value.to_string() }),
-    })
+    for key in RESOURCE_POLICIES {
+        if let Some(value) = get(resource, key).filter(|value| *value != "keep") {
+            return Err(DirectiveError::UnknownPolicy { key, value: value.to_string() });
+        }
+    }
+    Ok(RESOURCE_POLICIES.iter().any(|key| get(resource, key).is_some()))
 }
 
 /// Whether the manifest asks to take the resource from another owner.
@@ -174,10 +188,8 @@ pub fn takes_over(resource: &Object) -> Result<bool, DirectiveError> {
 
 /// The fields to leave as they are live.
 pub fn ignored_fields(resource: &Object) -> Result<Vec<FieldPath>, DirectiveError> {
-    match get(resource, IGNORE_FIELDS) {
-        None => Ok(Vec::new()),
-        Some(paths) => Ok(FieldPath::parse_list(paths.as_str().ok_or(DirectiveError::PathsNotText)?)?),
-    }
+    let Some(paths) = get(resource, IGNORE_FIELDS) else { return Ok(Vec::new()) };
+    Ok(FieldPath::parse_list(paths.as_str().ok_or(DirectiveError::PathsNotText)?)?)
 }
 
 /// The fields that [`SENSITIVE_FIELDS`] or [`UNKNOWN_FIELDS`] names. Reading refuses what is not a list of paths.
@@ -185,7 +197,7 @@ pub fn paths(resource: &Object, key: &'static str) -> Vec<FieldPath> {
     checked_paths(resource, key).unwrap_or_default()
 }
 
-pub fn checked_paths(resource: &Object, key: &'static str) -> Result<Vec<FieldPath>, DirectiveError> {
+pub(crate) fn checked_paths(resource: &Object, key: &'static str) -> Result<Vec<FieldPath>, DirectiveError> {
     let Some(value) = get(resource, key) else { return Ok(Vec::new()) };
     let paths = value.as_str().and_then(|text| FieldPath::parse_list(text).ok());
     paths.ok_or_else(|| DirectiveError::BadValue { key, value: value.to_string(), expected: "a list of field paths" })
@@ -202,8 +214,10 @@ pub fn looks_like_directive(key: &str) -> bool {
 pub fn refuse_unknown_directives(resource: &Object) -> Result<(), DirectiveError> {
     // A manifest that was dumped from a live resource has what Aileron noted there.
     let is_note = |key: &str| [OWNER, UNSAVED, INHERITED_KEEP].contains(&key) || key.starts_with(MOUNTED_WITH);
-    let is_unknown = |key: &&String| looks_like_directive(key) && !is_note(key) && !is_directive(key);
-    of(resource).map(|(key, _)| key).find(is_unknown).map_or(Ok(()), |key| Err(DirectiveError::UnknownKey(key.clone())))
+    match of(resource).find(|(key, _)| looks_like_directive(key) && !is_note(key) && !is_directive(key)) {
+        Some((key, _)) => Err(DirectiveError::UnknownKey(key.clone())),
+        None => Ok(()),
+    }
 }
 
 /// Whether the platform's own guard against deletion is on.

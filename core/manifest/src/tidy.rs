@@ -22,9 +22,8 @@ pub enum Spared {
 /// Without what the server owns, and with short links.
 pub fn fields_of(live: &Object, id: &ResourceId, spared: Spared) -> Object {
     let mut fields = live.clone();
-    fields.retain(|key, value| {
-        !translate::is_reserved(key) && (key != "description" || *value != id.name && *value != "")
-    });
+    let is_implied = |key: &str, value: &Value| key == "description" && (*value == id.name || *value == "");
+    fields.retain(|key, value| !translate::is_reserved(key) && !is_implied(key, value));
     if let Some(Value::Object(own)) = fields.get_mut("tags") {
         own.retain(|key, _| key == tags::PROTECTED || key != tags::OWNER && !tags::is_bookkeeping(key));
     }
@@ -57,10 +56,16 @@ fn tidy(object: &mut Object, schema: &Field, id: &ResourceId, spared: Spared) {
 fn tidy_value(value: &mut Value, field: &Field, id: &ResourceId, spared: Spared) {
     match (value, &field.shape) {
         (Value::Object(entries), _) => tidy(entries, field, id, spared),
-        (Value::Array(items), _) => items.iter_mut().for_each(|item| tidy_value(item, field.item(), id, spared)),
+        (Value::Array(items), _) => {
+            for item in items {
+                tidy_value(item, field.item(), id, spared);
+            }
+        }
         (Value::String(link), Shape::Text(Format::Link(_) | Format::Image)) => {
             let short = link.strip_prefix(&format!("/org/{}/", id.org)).map(|rest| format!("//{rest}"));
-            short.filter(|short| id.expand(short) == *link).into_iter().for_each(|short| *link = short);
+            if let Some(short) = short.filter(|short| id.expand(short) == *link) {
+                *link = short;
+            }
         }
         (Value::String(text), _) if field.lowercase => text.make_ascii_lowercase(),
         _ => {}

@@ -3,51 +3,41 @@
 use std::ops::RangeInclusive;
 use std::path::Path;
 
+use aileron_manifest::digest::digest_of;
+use aileron_manifest::json::sorted_text;
+use aileron_manifest::settings_file::{At, Mistake};
 use aileron_model::document::{Content, Node};
 use aileron_model::path::FieldPath;
 use aileron_model::schema::Field;
 use aileron_model::{quantity, typing};
+use aileron_protocol::Origin;
+use aileron_protocol::policy::{self, Body, Plugin, Storage, Validation};
 use serde_json::Value;
 
-use crate::{Action, Outline, PolicyKind, Scope};
-use aileron_manifest::digest::digest_of;
-use aileron_manifest::json::sorted_text;
-use aileron_manifest::settings_file::{At, Mistake};
-use aileron_protocol::Origin;
-
-use aileron_protocol::policy::{self, Body, Plugin, Storage, Validation};
+use crate::selector::Scope;
+use crate::{Action, Outline, PolicyKind};
 
 const DEFAULT_TIME_MS: u32 = 2000;
 const TIME_MS: RangeInclusive<u128> = 100..=30_000;
 const DEFAULT_MEMORY: u64 = 64 << 20;
 const MEMORY: RangeInclusive<u128> = 2 << 20..=2 << 30;
 
-/// A policy as written, for a host to load.
-#[derive(Debug)]
-pub struct Definition {
-    /// For the engine, beside what comes of loading it.
-    pub outline: Outline,
-    /// What there is to load.
-    pub body: Body,
-}
-
-impl Definition {
-    pub(crate) fn read(kind: PolicyKind, name: &str, root: &At, file: &str) -> Definition {
-        let spec = root.get("spec");
-        let value = spec.as_ref().and_then(|spec| typing::to_value(spec.node, Field::any()).ok());
-        let mut outline = Outline {
-            kind,
-            name: name.to_owned(),
-            order: 0,
-            // A misspelt `match` or `exclude` is refused below, so it cannot narrow this.
-            scope: spec.and_then(|spec| Scope::read(&spec).ok()).unwrap_or_default(),
-            action: Action::Deny,
-            sees_secrets: false,
-            digest: digest_of(value.unwrap_or_default()),
-        };
-        let body = Reader { file, outline: &mut outline }.body(root);
-        Definition { outline, body: body.unwrap_or_else(|mistake| Body::Invalid(mistake.in_file(file))) }
-    }
+/// What the engine keeps of a policy, and what the host is to load.
+pub(crate) fn read(kind: PolicyKind, name: &str, root: &At, file: &str) -> (Outline, Body) {
+    let spec = root.get("spec");
+    let value = spec.as_ref().and_then(|spec| typing::to_value(spec.node, Field::any()).ok());
+    let mut outline = Outline {
+        kind,
+        name: name.to_owned(),
+        order: 0,
+        // A misspelt `match` or `exclude` is refused below, so it cannot narrow this.
+        scope: spec.and_then(|spec| Scope::read(&spec).ok()).unwrap_or_default(),
+        action: Action::Deny,
+        sees_secrets: false,
+        digest: digest_of(value.unwrap_or_default()),
+    };
+    let body = Reader { file, outline: &mut outline }.body(root);
+    (outline, body.unwrap_or_else(|mistake| Body::Invalid(mistake.in_file(file))))
 }
 
 struct Reader<'a> {
@@ -77,7 +67,7 @@ impl Reader<'_> {
             self.outline.action =
                 action.one_of(&[("deny", Action::Deny), ("warn", Action::Warn), ("audit", Action::Audit)])?;
         }
-        spec.required("validations")?.some_items()?.iter().map(|it| self.validation(it)).collect()
+        spec.required("validations")?.some_items()?.iter().map(|item| self.validation(item)).collect()
     }
 
     fn validation(&self, at: &At) -> Result<Validation, Mistake> {
@@ -105,8 +95,9 @@ impl Reader<'_> {
         }
         if let Some(grants) = spec.get("grants") {
             grants.only(&["secretData"])?;
-            let granted = grants.get("secretData").map(|it| it.one_of(&[("true", true), ("false", false)]));
-            self.outline.sees_secrets = granted.transpose()?.unwrap_or_default();
+            if let Some(grant) = grants.get("secretData") {
+                self.outline.sees_secrets = grant.one_of(&[("true", true), ("false", false)])?;
+            }
         }
         let params = match spec.get("params") {
             Some(params) => {
@@ -117,30 +108,25 @@ impl Reader<'_> {
             None => policy::Field { path: "spec.params".to_owned(), ..self.field("{}".to_owned(), spec) },
         };
         let source = spec.required("source")?;
-        let (time_ms, memory) = spec.get("limits").map_or(Ok((None, None)), |it| limits(&it))?;
+        let (time_ms, memory) = limits(spec)?;
         let (storage, code) = code(&source)?;
-        Ok(Plugin {
-            storage,
-            code: self.field(code, &source),
-            params,
-            time_ms: time_ms.map_or(DEFAULT_TIME_MS, |it| it as u32),
-            memory: memory.map_or(DEFAULT_MEMORY, |it| it as u64),
-        })
+        Ok(Plugin { storage, code: self.field(code, &source), params, time_ms, memory })
     }
 }
 
-fn limits(at: &At) -> Result<(Option<u128>, Option<u128>), Mistake> {
-    at.only(&["time", "memory"])?;
+/// In milliseconds and in bytes.
+fn limits(spec: &At) -> Result<(u32, u64), Mistake> {
+    let Some(limits) = spec.get("limits") else { return Ok((DEFAULT_TIME_MS, DEFAULT_MEMORY)) };
+    limits.only(&["time", "memory"])?;
     let within = |key, read: fn(&str) -> Option<u128>, range: RangeInclusive<u128>, expected| {
-        let check = |it: At| read(it.text()?).filter(|it| range.contains(it)).ok_or_else(|| it.mistake(expected));
-        at.get(key).map(check).transpose()
+        let Some(limit) = limits.get(key) else { return Ok(None) };
+        read(limit.text()?).filter(|amount| range.contains(amount)).map(Some).ok_or_else(|| limit.mistake(expected))
     };
     let milliseconds = |text: &str| Some(humantime::parse_duration(text).ok()?.as_millis());
     let bytes = |text: &str| Some(quantity::thousandths(text)? / 1000);
-    Ok((
-        within("time", milliseconds, TIME_MS, "expected a time from 100ms to 30s")?,
-        within("memory", bytes, MEMORY, "expected an amount from 2Mi to 2Gi")?,
-    ))
+    let time_ms = within("time", milliseconds, TIME_MS, "expected a time from 100ms to 30s")?;
+    let memory = within("memory", bytes, MEMORY, "expected an amount from 2Mi to 2Gi")?;
+    Ok((time_ms.map_or(DEFAULT_TIME_MS, |time| time as u32), memory.map_or(DEFAULT_MEMORY, |bytes| bytes as u64)))
 }
 
 fn code(source: &At) -> Result<(Storage, String), Mistake> {
@@ -179,7 +165,9 @@ fn refuse_ambiguous(at: &At) -> Result<(), Mistake> {
             Err(at.mistake(format_args!("kubectl does not read `{text}` as it is written; put it in quotes")))
         }
         Node { content: Content::List(_), .. } => at.items()?.iter().try_for_each(refuse_ambiguous),
-        Node { content: Content::Map(_), .. } => at.entries()?.iter().try_for_each(|(_, it)| refuse_ambiguous(it)),
+        Node { content: Content::Map(_), .. } => {
+            at.entries()?.iter().try_for_each(|(_, value)| refuse_ambiguous(value))
+        }
         _ => Ok(()),
     }
 }

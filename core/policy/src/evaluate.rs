@@ -2,23 +2,22 @@
 
 use std::borrow::Cow;
 
-use aileron_model::Object;
-use aileron_model::path::FieldPath;
-use serde_json::json;
-
-use crate::unknown::Unknown;
-use crate::{Action, Outline, Policy, PolicyKind, transform, view};
 use aileron_manifest::digest::digest_of;
 use aileron_manifest::redact::{self, Reason};
 use aileron_manifest::resource::Resource;
 use aileron_manifest::wording::first_few;
 use aileron_manifest::{ignore, tags};
+use aileron_model::Object;
+use aileron_model::path::FieldPath;
 use aileron_protocol::Severity;
 use aileron_protocol::policy::{Answer, Call, Capabilities, Context, Hook, Ignored, PolicyMessage, State};
+use serde_json::json;
+
+use crate::{Action, Outline, Policy, PolicyKind, transform, unknown, view};
 
 /// The most findings of one policy on one resource, and the most bytes in one.
-const MOST_REMARKS: usize = 100;
-const LONGEST_REMARK: usize = 800;
+const MOST_MESSAGES: usize = 100;
+const LONGEST_MESSAGE: usize = 800;
 
 /// The policies in force, and what they have answered so far.
 #[derive(Clone, Debug, Default)]
@@ -37,6 +36,7 @@ pub struct PolicyEvaluation {
 
 /// What the policies made of a resource.
 #[derive(Clone, Default)]
+#[allow(missing_docs)]
 pub struct Evaluated {
     /// After each transform that changed something.
     pub stages: Vec<Stage>,
@@ -45,7 +45,9 @@ pub struct Evaluated {
     pub is_unfinished: bool,
 }
 
+/// The fields as one plugin left them. `policy` is its index.
 #[derive(Clone)]
+#[allow(missing_docs)]
 pub struct Stage {
     pub policy: usize,
     pub plugin: String,
@@ -54,6 +56,7 @@ pub struct Stage {
 
 /// A policy's finding. Nothing in it shows a secret's value.
 #[derive(Clone, Debug)]
+#[allow(missing_docs)]
 pub struct Violation {
     pub rule: String,
     pub action: Action,
@@ -62,7 +65,9 @@ pub struct Violation {
     pub path: FieldPath,
 }
 
+/// What a violation comes from: a policy's answer, a call that failed, or a policy that is not ready.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[allow(missing_docs)]
 pub enum Cause {
     Verdict,
     Failure,
@@ -82,7 +87,7 @@ impl PolicyEvaluation {
     /// Plugins by `order` and then by name, and guardrails by name.
     pub(crate) fn in_order(&self, resource: &Resource, context: &Context) -> Vec<usize> {
         let outline = |index: &usize| &self.policies[*index].outline;
-        let could_be_anywhere = Unknown::of(&resource.fields).has_gvc();
+        let could_be_anywhere = unknown::covers(&unknown::fields(&resource.fields), &["gvc"]);
         let may_hold = |index: &usize| could_be_anywhere || outline(index).scope.may_hold(&resource.id, context);
         let mut indices: Vec<_> = (0..self.policies.len()).filter(may_hold).collect();
         indices.sort_by_key(|index| {
@@ -93,7 +98,7 @@ impl PolicyEvaluation {
 
     /// Changes whenever the outcome for this manifest might. `None` if no policy is about it.
     pub fn digest(&self, resource: &Resource) -> Option<String> {
-        let standing = |index: &usize| {
+        let fingerprint = |index: &usize| {
             let Policy { outline, state } = &self.policies[*index];
             let state = match state {
                 State::Loading => json!(null),
@@ -103,7 +108,7 @@ impl PolicyEvaluation {
             json!([outline.rule(), outline.digest, state])
         };
         let indices = self.in_order(resource, &self.context(resource));
-        (!indices.is_empty()).then(|| digest_of(indices.iter().map(standing).collect()))
+        (!indices.is_empty()).then(|| digest_of(indices.iter().map(fingerprint).collect()))
     }
 
     /// The error is the calls whose answers must be added to this slot first.
@@ -123,39 +128,31 @@ impl PolicyEvaluation {
         context: Context,
     ) -> Result<Evaluated, Vec<Call>> {
         let answers = self.answers.get(slot).map_or(&[][..], Vec::as_slice).iter();
-        let mut pass = Pass { policies: &self.policies, slot, resource, context, answers, found: Evaluated::default() };
+        let (policies, result) = (&self.policies, Evaluated::default());
+        let mut evaluator = Evaluator { policies, slot, resource, context, answers, result };
         for &index in indices {
-            pass.transform(index).map_err(|call| vec![*call])?;
-            if pass.found.is_unfinished {
-                return Ok(pass.found);
+            evaluator.transform(index).map_err(|call| vec![*call])?;
+            if evaluator.result.is_unfinished {
+                return Ok(evaluator.result);
             }
         }
-        pass.check(indices)?;
-        Ok(pass.found)
+        evaluator.check(indices)?;
+        Ok(evaluator.result)
     }
 }
 
-struct Pass<'a> {
+struct Evaluator<'a> {
     policies: &'a [Policy],
     slot: usize,
     resource: &'a Resource,
     context: Context,
     answers: std::slice::Iter<'a, Answer>,
-    found: Evaluated,
+    result: Evaluated,
 }
 
-impl<'a> Pass<'a> {
+impl<'a> Evaluator<'a> {
     fn fields(&self) -> &Object {
-        self.found.stages.last().map_or(&self.resource.fields, |stage| &stage.fields)
-    }
-
-    fn matches(&self, outline: &Outline) -> bool {
-        outline.scope.holds(&self.resource.id, &self.context, self.fields())
-    }
-
-    /// A check also holds for what may match once its GVC and tags are known.
-    fn could_match(&self, outline: &Outline, unknown: &Unknown) -> bool {
-        outline.scope.could_hold(&self.resource.id, &self.context, self.fields(), unknown)
+        self.result.stages.last().map_or(&self.resource.fields, |stage| &stage.fields)
     }
 
     fn call(&self, hook: Hook, sees_secrets: bool) -> Call {
@@ -171,25 +168,24 @@ impl<'a> Pass<'a> {
 
     /// The secret values that a policy may have been shown. Any policy sees those outside secret fields.
     fn secrets_seen(&self, sees_secrets: bool) -> Vec<String> {
-        let versions = self.found.stages.iter().map(|stage| &stage.fields).chain([&self.resource.fields]);
+        let versions = self.result.stages.iter().map(|stage| &stage.fields).chain([&self.resource.fields]);
         let found = versions.flat_map(|fields| redact::find(self.resource.id.kind, fields));
         let seen = found.filter(|found| sees_secrets || matches!(found.reason, Reason::Credential | Reason::Marked));
         seen.map(|found| found.text).collect()
     }
 
     fn transform(&mut self, index: usize) -> Result<(), Box<Call>> {
-        let Policy { outline, state } = &self.policies[index];
-        if outline.kind != PolicyKind::Plugin || !self.matches(outline) {
+        let (Policy { outline, state }, id) = (&self.policies[index], &self.resource.id);
+        if outline.kind != PolicyKind::Plugin || !outline.scope.holds(id, &self.context, self.fields(), &[]) {
             return Ok(());
         }
-        match state {
-            State::Ready(Capabilities { transforms: false, .. }) => return Ok(()),
-            State::Ready(_) => {}
-            _ => {
-                self.found.is_unfinished = true;
-                self.unavailable(outline, state);
-                return Ok(());
-            }
+        let State::Ready(capabilities) = state else {
+            self.result.is_unfinished = true;
+            self.unavailable(outline, state);
+            return Ok(());
+        };
+        if !capabilities.transforms {
+            return Ok(());
         }
         let answer =
             self.answers.next().ok_or_else(|| self.call(Hook::Transform(index as u32), outline.sees_secrets))?;
@@ -197,15 +193,14 @@ impl<'a> Pass<'a> {
             Answer::Messages(_) => return Ok(()),
             Answer::Failed(cause) => Err(cause.clone()),
             Answer::Changed(output) => {
-                transform::accept(output, &self.resource.id, self.fields(), outline.sees_secrets)
-                    .map_err(|error| error.to_string())
+                transform::accept(output, id, self.fields(), outline.sees_secrets).map_err(|error| error.to_string())
             }
         };
         match outcome {
             Ok(fields) if fields == *self.fields() => {}
-            Ok(fields) => self.found.stages.push(Stage { policy: index, plugin: outline.name.clone(), fields }),
+            Ok(fields) => self.result.stages.push(Stage { policy: index, plugin: outline.name.clone(), fields }),
             Err(cause) => {
-                self.found.is_unfinished = true;
+                self.result.is_unfinished = true;
                 self.fail(outline, &cause);
             }
         }
@@ -213,14 +208,15 @@ impl<'a> Pass<'a> {
     }
 
     fn check(&mut self, indices: &[usize]) -> Result<(), Vec<Call>> {
-        let (policies, unknown, mut asked) = (self.policies, Unknown::of(self.fields()), Vec::new());
+        let (policies, unknown, mut asked) = (self.policies, unknown::fields(self.fields()), Vec::new());
         for &index in indices {
-            match &policies[index] {
-                Policy { outline, .. } if !self.could_match(outline, &unknown) => {}
-                Policy { state: State::Ready(Capabilities { checks, .. }), .. } => {
-                    asked.extend(checks.then_some(index))
-                }
-                Policy { outline, state } => self.unavailable(outline, state),
+            let Policy { outline, state } = &policies[index];
+            match state {
+                // A check also holds for what may match once its GVC and tags are known.
+                _ if !outline.scope.holds(&self.resource.id, &self.context, self.fields(), &unknown) => {}
+                State::Ready(Capabilities { checks: true, .. }) => asked.push(index),
+                State::Ready(_) => {}
+                _ => self.unavailable(outline, state),
             }
         }
         if self.answers.len() < asked.len() {
@@ -229,19 +225,19 @@ impl<'a> Pass<'a> {
         for (index, answer) in asked.into_iter().zip(self.answers.clone()) {
             let outline = &policies[index].outline;
             match answer {
-                Answer::Messages(remarks) => remarks.iter().take(MOST_REMARKS).for_each(|it| self.remark(outline, it)),
+                Answer::Messages(messages) => self.add_messages(outline, messages),
                 Answer::Failed(cause) => self.fail(outline, cause),
                 Answer::Changed(_) => self.fail(outline, "it returned a resource from a check"),
             }
             // Unlike an expression, a plugin does not show which fields it read.
             if outline.kind == PolicyKind::Plugin && tags::get(self.fields(), tags::IGNORE_FIELDS).is_some() {
                 let message = format!("{} could not check the fields under `ignore-fields`", outline.title());
-                self.object(outline, Action::Warn, Cause::Verdict, message);
+                self.report(outline, Action::Warn, Cause::Verdict, message);
             }
-            if outline.kind == PolicyKind::Plugin && !unknown.0.is_empty() {
-                let (title, fields) = (outline.title(), first_few(&unknown.0));
+            if outline.kind == PolicyKind::Plugin && !unknown.is_empty() {
+                let (title, fields) = (outline.title(), first_few(&unknown));
                 let message = format!("{title} could not check {fields}, which Terraform does not know yet");
-                self.object(outline, Action::Warn, Cause::Verdict, message);
+                self.report(outline, Action::Warn, Cause::Verdict, message);
             }
         }
         Ok(())
@@ -249,36 +245,43 @@ impl<'a> Pass<'a> {
 
     /// Guardrails come last in `asked`, and share one call.
     fn calls_to(&self, asked: &[usize]) -> Vec<Call> {
-        let outline = |index: usize| &self.policies[index].outline;
-        let (plugins, guardrails) = asked.split_at(asked.partition_point(|it| outline(*it).kind == PolicyKind::Plugin));
-        let checks = plugins.iter().map(|&index| self.call(Hook::Check(index as u32), outline(index).sees_secrets));
-        let guardrails = (!guardrails.is_empty()).then(|| {
-            self.call(Hook::Guardrails((guardrails.iter().map(|index| *index as u32).collect(), self.ignored())), false)
-        });
-        checks.chain(guardrails).collect()
+        let (mut calls, mut guardrails) = (Vec::new(), Vec::new());
+        for &index in asked {
+            let outline = &self.policies[index].outline;
+            match outline.kind {
+                PolicyKind::Plugin => calls.push(self.call(Hook::Check(index as u32), outline.sees_secrets)),
+                PolicyKind::Guardrail => guardrails.push(index as u32),
+            }
+        }
+        if !guardrails.is_empty() {
+            calls.push(self.call(Hook::Guardrails((guardrails, self.ignored())), false));
+        }
+        calls
     }
 
     fn ignored(&self) -> Vec<Ignored> {
-        let of_path = |path: FieldPath| {
-            let routes = ignore::routes(&path, self.resource.id.kind.schema(), self.fields());
-            routes.into_iter().map(move |route| Ignored { route, name: path.to_string() })
-        };
-        let ignored = tags::ignored_fields(self.fields()).unwrap_or_default();
-        ignored.into_iter().chain(Unknown::of(self.fields()).0).flat_map(of_path).collect()
+        let (fields, mut ignored) = (self.fields(), Vec::new());
+        for path in [tags::ignored_fields(fields).unwrap_or_default(), unknown::fields(fields)].concat() {
+            for route in ignore::routes(&path, self.resource.id.kind.schema(), fields) {
+                ignored.push(Ignored { route, name: path.to_string() });
+            }
+        }
+        ignored
     }
 
-    fn remark(&mut self, outline: &Outline, PolicyMessage { is_warning, message, path }: &PolicyMessage) {
-        let path = FieldPath::parse_list(&self.fit_to_show(outline, path)).ok().and_then(|it| it.into_iter().next());
-        let action = if *is_warning { Action::Warn } else { outline.action };
-        let message = self.fit_to_show(outline, message);
-        let (rule, cause, path) = (outline.rule(), Cause::Verdict, path.unwrap_or_default());
-        self.found.violations.push(Violation { rule, action, cause, message, path });
+    fn add_messages(&mut self, outline: &Outline, messages: &[PolicyMessage]) {
+        for PolicyMessage { is_warning, message, path } in messages.iter().take(MOST_MESSAGES) {
+            let paths = FieldPath::parse_list(&self.sanitize(outline, path)).unwrap_or_default();
+            let path = paths.into_iter().next().unwrap_or_default();
+            let action = if *is_warning { Action::Warn } else { outline.action };
+            let (rule, message) = (outline.rule(), self.sanitize(outline, message));
+            self.result.violations.push(Violation { rule, action, cause: Cause::Verdict, message, path });
+        }
     }
 
     fn fail(&mut self, outline: &Outline, cause: &str) {
-        let message =
-            format!("{} failed on {}: {}", outline.title(), self.resource.id, self.fit_to_show(outline, cause));
-        self.object(outline, outline.action, Cause::Failure, message);
+        let message = format!("{} failed on {}: {}", outline.title(), self.resource.id, self.sanitize(outline, cause));
+        self.report(outline, outline.action, Cause::Failure, message);
     }
 
     /// Even a guardrail that only warns stops writes then: its `action` may be the very thing that is wrong.
@@ -287,21 +290,21 @@ impl<'a> Pass<'a> {
             State::Broken(why) => (Cause::Broken, format!("{} cannot be loaded: {why}", outline.title())),
             _ => (Cause::Loading, format!("{} is still being loaded", outline.title())),
         };
-        self.object(outline, Action::Deny, cause, message);
+        self.report(outline, Action::Deny, cause, message);
     }
 
-    fn object(&mut self, outline: &Outline, action: Action, cause: Cause, message: String) {
+    fn report(&mut self, outline: &Outline, action: Action, cause: Cause, message: String) {
         let (rule, path) = (outline.rule(), FieldPath::default());
-        self.found.violations.push(Violation { rule, action, cause, message, path });
+        self.result.violations.push(Violation { rule, action, cause, message, path });
     }
 
     /// Without secrets, on one line, and not too long.
-    fn fit_to_show(&self, outline: &Outline, text: &str) -> String {
-        let text = &text[..text.floor_char_boundary(4 * LONGEST_REMARK)];
+    fn sanitize(&self, outline: &Outline, text: &str) -> String {
+        let text = &text[..text.floor_char_boundary(4 * LONGEST_MESSAGE)];
         let mut text = redact::without(text, self.secrets_seen(outline.sees_secrets));
         // The dots let a later mask know another resource's secret that is cut short here.
-        if text.len() > LONGEST_REMARK {
-            text.truncate(text.floor_char_boundary(LONGEST_REMARK - '…'.len_utf8()));
+        if text.len() > LONGEST_MESSAGE {
+            text.truncate(text.floor_char_boundary(LONGEST_MESSAGE - '…'.len_utf8()));
             text.push('…');
         }
         text.trim().replace(char::is_control, " ")
@@ -309,6 +312,7 @@ impl<'a> Pass<'a> {
 }
 
 impl Violation {
+    /// That of a problem which reports it.
     pub fn severity(&self) -> Severity {
         match self.action {
             Action::Deny => Severity::Error,

@@ -1,39 +1,35 @@
 //! Policy files. What might have been meant as a policy is never skipped, since that would let everything through.
 
-use aileron_model::document::Node;
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
-
-use crate::definition::Definition;
-use crate::{PolicyKind, cases};
 use aileron_manifest::crd_kinds::AILERON_API_VERSION;
 use aileron_manifest::read::file::documents;
 use aileron_manifest::settings_file::{At, Mistake};
-use aileron_protocol::Source;
-use aileron_protocol::policy::{self, ConfigMapFile, PolicyFiles};
-use aileron_protocol::{Origin, Severity};
+use aileron_model::document::Node;
+use aileron_protocol::policy::{Body, ConfigMapFile, Definition, PolicyFiles};
+use aileron_protocol::{Origin, Severity, Source};
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+
+use crate::{Outline, PolicyKind, cases, definition};
 
 const KINDS: [(&str, PolicyKind); 2] = [("Guardrail", PolicyKind::Guardrail), ("Plugin", PolicyKind::Plugin)];
 
 /// Reads YAML files, or single objects as an API server sends them.
 pub fn read(sources: &[Source]) -> PolicyFiles {
-    let (mut files, mut origins) =
-        (PolicyFiles { definitions: Vec::new(), config_maps: Vec::new(), problems: Vec::new() }, Vec::new());
+    let mut files = PolicyFiles { definitions: Vec::new(), config_maps: Vec::new(), problems: Vec::new() };
+    let mut origins = Vec::new();
     for (index, source) in sources.iter().enumerate() {
         let (nodes, mut problems) = documents(source);
         for node in &nodes {
             let origin = Origin::new(&source.name, node.position);
-            match take(&mut files, node, &source.name) {
-                Ok(Some(Definition { outline, body })) => {
+            match read_one(&mut files, node, &source.name) {
+                Ok(Some((outline, body))) => {
                     let rule = outline.rule();
-                    if let Some(first) =
-                        files.definitions.iter().position(|other| other.rule == rule).map(|at| &origins[at])
-                    {
-                        let message = format!("{} is defined twice, first at {first}", outline.title());
+                    if let Some(first) = files.definitions.iter().position(|other| other.rule == rule) {
+                        let message = format!("{} is defined twice, first at {}", outline.title(), origins[first]);
                         problems.push(origin.report(Severity::Error, message));
                     }
                     let outline = serde_json::json!(outline).to_string();
-                    files.definitions.push(policy::Definition { rule, file: index as u32, outline, body });
+                    files.definitions.push(Definition { rule, file: index as u32, outline, body });
                     origins.push(origin);
                 }
                 Ok(None) => {}
@@ -49,7 +45,7 @@ pub fn read(sources: &[Source]) -> PolicyFiles {
     files
 }
 
-fn take(files: &mut PolicyFiles, node: &Node, file: &str) -> Result<Option<Definition>, Mistake> {
+fn read_one(files: &mut PolicyFiles, node: &Node, file: &str) -> Result<Option<(Outline, Body)>, Mistake> {
     let root = At::root(node);
     root.entries()?;
     let [version, kind] = ["apiVersion", "kind"].map(|key| node.get(key).and_then(Node::text).unwrap_or_default());
@@ -57,7 +53,7 @@ fn take(files: &mut PolicyFiles, node: &Node, file: &str) -> Result<Option<Defin
     match (version, kind) {
         (AILERON_API_VERSION, cases::KIND) => return Ok(None),
         ("v1", "ConfigMap") => {
-            for (key, value) in root.get("binaryData").map_or(Ok(Vec::new()), |it| it.entries())? {
+            for (key, value) in root.get("binaryData").map_or(Ok(Vec::new()), |data| data.entries())? {
                 let digits: String = value.text()?.split_whitespace().collect();
                 let bytes = BASE64_STANDARD.decode(digits).map_err(|_| value.mistake("expected base64"))?;
                 files.config_maps.push(ConfigMapFile { name: name()?.text()?.to_owned(), key: key.into(), bytes });
@@ -80,5 +76,5 @@ fn take(files: &mut PolicyFiles, node: &Node, file: &str) -> Result<Option<Defin
     if !aileron_manifest::translate::names::is_object_name(name.text()?) {
         return Err(name.mistake("use lower-case letters, digits, `-` and `.`, as Kubernetes does"));
     }
-    Ok(Some(Definition::read(kind, name.text()?, &root, file)))
+    Ok(Some(definition::read(kind, name.text()?, &root, file)))
 }

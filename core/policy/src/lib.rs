@@ -9,6 +9,11 @@
 //! ```
 //!
 //! The engine runs no plugin and no expression: it has the host call them, in as few rounds as their order allows.
+//!
+//! - `files`, `definition` and `selector` read policies, and say which resources they match.
+//! - `evaluate` takes one resource through them, and `rounds` makes the calls for a whole input.
+//! - `view` is what a policy is shown, `transform` checks what a plugin returns, and `trail` records its changes.
+//! - [`cases`] runs `aileron test`.
 
 mod blind_spots;
 pub mod cases;
@@ -26,15 +31,14 @@ use aileron_protocol::policy::State;
 use serde::{Deserialize, Serialize};
 
 pub use blind_spots::BlindSpots;
-pub use evaluate::{Cause, Evaluated, PolicyEvaluation, Violation};
+pub use evaluate::{Cause, Evaluated, PolicyEvaluation, Stage, Violation};
 pub use files::read;
-use selector::Scope;
 pub use selector::fits;
 pub use trail::{Edit, Trail};
 
 /// The two sorts of policy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum PolicyKind {
+enum PolicyKind {
     /// WebAssembly that changes or checks resources.
     Plugin,
     /// Conditions in CEL.
@@ -57,12 +61,11 @@ pub enum Action {
 /// All that the engine needs to know of a definition.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Outline {
-    /// Its sort.
-    pub kind: PolicyKind,
+    kind: PolicyKind,
     /// Its `metadata.name`.
     pub name: String,
     order: i32,
-    scope: Scope,
+    scope: selector::Scope,
     action: Action,
     sees_secrets: bool,
     /// Of its `spec`.
@@ -78,23 +81,17 @@ pub struct Policy {
     pub state: State,
 }
 
-impl PolicyKind {
-    /// As messages spell it.
-    pub fn word(self) -> &'static str {
-        match self {
-            PolicyKind::Plugin => "plugin",
-            PolicyKind::Guardrail => "guardrail",
-        }
-    }
-}
-
 impl Outline {
     /// The `rule` of its findings. The slash keeps it apart from lint's rules, which can be turned off.
     pub fn rule(&self) -> String {
-        format!("{}/{}", self.kind.word(), self.name)
+        format!("{}/{}", self.kind_name(), self.name)
     }
 
     fn title(&self) -> String {
-        format!("{} {}", self.kind.word(), self.name)
+        format!("{} {}", self.kind_name(), self.name)
+    }
+
+    fn kind_name(&self) -> &'static str {
+        if self.kind == PolicyKind::Plugin { "plugin" } else { "guardrail" }
     }
 }

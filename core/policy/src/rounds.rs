@@ -50,7 +50,7 @@ impl PolicyEvaluation {
         secrets: impl Fn() -> Secrets,
     ) -> Result<Vec<Evaluated>, HostError> {
         self.answers.clear();
-        let mut results: Vec<Option<Evaluated>> = resources.iter().map(|_| None).collect();
+        let mut results: Vec<Option<Evaluated>> = vec![None; resources.len()];
         let attempt = |evaluation: &PolicyEvaluation| {
             let mut calls = Vec::new();
             for (slot, result) in results.iter_mut().enumerate().filter(|(_, result)| result.is_none()) {

@@ -1,18 +1,19 @@
 //! `match` and `exclude`.
 
+use aileron_manifest::settings_file::{At, Mistake, help_with};
+use aileron_manifest::tags;
 use aileron_model::Object;
 use aileron_model::kind::{self, KINDS, Kind};
 use aileron_model::link::ResourceId;
+use aileron_model::path::FieldPath;
+use aileron_protocol::policy::Context;
 use serde::{Deserialize, Serialize};
 
-use super::unknown::Unknown;
-use aileron_manifest::settings_file::{At, Mistake, help_with};
-use aileron_manifest::tags;
-use aileron_protocol::policy::Context;
+use crate::unknown;
 
 /// The resources that a policy is about. By default, all.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Scope {
+pub(crate) struct Scope {
     matches: Selector,
     excludes: Option<Selector>,
 }
@@ -22,53 +23,45 @@ pub(super) struct Scope {
 struct Selector {
     kinds: Vec<String>,
     names: Vec<String>,
-    /// Orgs, GVCs and namespaces, as in [`Context::places`].
+    /// Orgs, GVCs and namespaces, as in [`places_of`].
     places: [Vec<String>; 3],
     tags: Vec<(String, Vec<String>)>,
 }
 
 impl Scope {
     pub fn read(spec: &At) -> Result<Scope, Mistake> {
-        let read = |key| spec.get(key).map(|it| Selector::read(&it)).transpose();
+        let read = |key| spec.get(key).map(|selector| Selector::read(&selector)).transpose();
         let excludes = read("exclude")?.filter(|selector| *selector != Selector::default());
         Ok(Scope { matches: read("match")?.unwrap_or_default(), excludes })
     }
 
-    pub fn holds(&self, id: &ResourceId, context: &Context, fields: &Object) -> bool {
-        let selects = |it: &Selector| it.fits(id) && it.is_in(context) && it.is_tagged(fields);
-        selects(&self.matches) && !self.excludes.as_ref().is_some_and(selects)
-    }
-
-    /// The same whatever its tags are, since a transform may change those.
-    pub fn may_hold(&self, id: &ResourceId, context: &Context) -> bool {
-        let selects = |it: &Selector| it.fits(id) && it.is_in(context);
-        selects(&self.matches) && !self.excludes.as_ref().is_some_and(|it| it.tags.is_empty() && selects(it))
-    }
-
-    /// Whether it holds for some value of what is `unknown`.
-    pub fn could_hold(&self, id: &ResourceId, context: &Context, fields: &Object, unknown: &Unknown) -> bool {
+    /// Whether the resource is in scope, for some value of its `unknown` fields.
+    pub fn holds(&self, id: &ResourceId, context: &Context, fields: &Object, unknown: &[FieldPath]) -> bool {
         let selects = |selector: &Selector, if_unknown: bool| {
-            let mut places = selector.places.iter().zip(places_of(context)).zip([false, unknown.has_gvc(), false]);
-            let is_in =
-                places.all(
-                    |((patterns, place), is_unknown)| {
-                        if is_unknown && !patterns.is_empty() { if_unknown } else { any_fits(patterns, place) }
-                    },
-                );
-            let is_tagged = selector
-                .tags
-                .iter()
-                .all(|(key, patterns)| if unknown.has_tag(key) { if_unknown } else { has_tag(fields, key, patterns) });
-            selector.fits(id) && is_in && is_tagged
+            let [orgs, gvcs, namespaces] = &selector.places;
+            let [org, gvc, namespace] = places_of(context);
+            let is_gvc_unknown = !gvcs.is_empty() && unknown::covers(unknown, &["gvc"]);
+            let is_in_gvc = if is_gvc_unknown { if_unknown } else { any_fits(gvcs, gvc) };
+            let is_tagged = |(key, patterns): &(String, Vec<String>)| {
+                if unknown::covers(unknown, &["tags", key]) { if_unknown } else { has_tag(fields, key, patterns) }
+            };
+            let is_in_place = any_fits(orgs, org) && is_in_gvc && any_fits(namespaces, namespace);
+            selector.fits(id) && is_in_place && selector.tags.iter().all(is_tagged)
         };
         selects(&self.matches, true) && !self.excludes.as_ref().is_some_and(|excludes| selects(excludes, false))
     }
 
+    /// The same whatever its tags are, since a transform may change those.
+    pub fn may_hold(&self, id: &ResourceId, context: &Context) -> bool {
+        let selects = |selector: &Selector| selector.fits(id) && selector.missed_places(context).next().is_none();
+        let excludes = self.excludes.as_ref().filter(|excludes| excludes.tags.is_empty());
+        selects(&self.matches) && !excludes.is_some_and(selects)
+    }
+
     /// The index of a place that is `unknown`, where that alone keeps the resource from matching.
-    pub fn hangs_on(&self, id: &ResourceId, context: &Context, unknown: [bool; 3]) -> Option<usize> {
-        let places = self.matches.places.iter().zip(places_of(context)).enumerate();
-        let misses: Vec<usize> = places.filter(|(_, (wanted, it))| !any_fits(wanted, *it)).map(|it| it.0).collect();
-        misses.first().copied().filter(|_| self.matches.fits(id) && misses.iter().all(|index| unknown[*index]))
+    pub fn missing_place(&self, id: &ResourceId, context: &Context, unknown: [bool; 3]) -> Option<usize> {
+        let could_match = self.matches.fits(id) && self.matches.missed_places(context).all(|index| unknown[index]);
+        if could_match { self.matches.missed_places(context).next() } else { None }
     }
 }
 
@@ -76,27 +69,26 @@ impl Selector {
     fn read(at: &At) -> Result<Selector, Mistake> {
         at.only(&["kinds", "names", "orgs", "gvcs", "namespaces", "tags"])?;
         // Leaving a field of `exclude` empty would widen it to all that the other fields name.
-        let is_empty = |it: &At| it.node.is_null() || it.entries().is_ok_and(|entries| entries.is_empty());
-        if let Some((_, empty)) = at.entries()?.into_iter().find(|(_, it)| is_empty(it)) {
+        let is_empty = |value: &At| value.node.is_null() || value.entries().is_ok_and(|entries| entries.is_empty());
+        if let Some((_, empty)) = at.entries()?.into_iter().find(|(_, value)| is_empty(value)) {
             return Err(empty.mistake("it is empty; give it a value, or remove it"));
         }
-        let texts = |list: At| {
-            list.some_items()?.iter().map(|it| it.text().map(str::to_owned)).collect::<Result<Vec<_>, Mistake>>()
-        };
         let patterns = |key| at.get(key).map_or(Ok(Vec::new()), |list| list.some_items()?.iter().map(name).collect());
         let kinds = at.get("kinds").map_or(Ok(Vec::new()), |kinds| kinds.some_items())?;
-        let tag = |(key, values): (&str, At)| match values.node.text() {
-            Some(_) => Ok::<_, Mistake>((key.to_owned(), vec![values.text()?.to_owned()])),
-            None => Ok((key.to_owned(), texts(values)?)),
+        let tag = |(key, values): (&str, At)| {
+            let values = if values.node.text().is_some() { vec![values] } else { values.some_items()? };
+            let texts = values.iter().map(|value| value.text().map(str::to_owned));
+            Ok((key.to_owned(), texts.collect::<Result<_, Mistake>>()?))
         };
         let tags = at.get("tags").map_or(Ok(Vec::new()), |tags| tags.entries())?;
         let selector = Selector {
             kinds: kinds.iter().map(kind).collect::<Result<_, _>>()?,
             names: patterns("names")?,
             places: [patterns("orgs")?, patterns("gvcs")?, patterns("namespaces")?],
-            tags: tags.into_iter().map(tag).collect::<Result<_, _>>()?,
+            tags: tags.into_iter().map(tag).collect::<Result<_, Mistake>>()?,
         };
-        let is_in_gvcs = |name: &String| Kind::named(name).is_none_or(|it| it.cascades || it.scope == kind::Scope::Gvc);
+        let is_in_gvcs =
+            |name: &String| Kind::named(name).is_none_or(|kind| kind.cascades || kind.scope == kind::Scope::Gvc);
         match at.get("gvcs").filter(|_| !selector.kinds.is_empty() && !selector.kinds.iter().any(is_in_gvcs)) {
             Some(gvcs) => Err(gvcs.mistake("none of these kinds is in a GVC, so this would match nothing")),
             None => Ok(selector),
@@ -107,12 +99,9 @@ impl Selector {
         any_fits(&self.kinds, Some(id.kind.name)) && any_fits(&self.names, Some(&id.name))
     }
 
-    fn is_in(&self, context: &Context) -> bool {
-        self.places.iter().zip(places_of(context)).all(|(patterns, place)| any_fits(patterns, place))
-    }
-
-    fn is_tagged(&self, fields: &Object) -> bool {
-        self.tags.iter().all(|(key, patterns)| has_tag(fields, key, patterns))
+    /// The indices of the places that do not fit.
+    fn missed_places(&self, context: &Context) -> impl Iterator<Item = usize> {
+        (0..self.places.len()).filter(|&index| !any_fits(&self.places[index], places_of(context)[index]))
     }
 }
 
@@ -121,17 +110,22 @@ fn has_tag(fields: &Object, key: &str, patterns: &[String]) -> bool {
 }
 
 fn name(at: &At) -> Result<String, Mistake> {
-    let plain = Some(at.text()?).filter(|text| !text.contains(|c: char| c.is_whitespace() || "/,".contains(c)));
-    plain.map(str::to_owned).ok_or_else(|| at.mistake("expected one name, and not a link or several"))
+    if at.text()?.contains(|c: char| c.is_whitespace() || "/,".contains(c)) {
+        return Err(at.mistake("expected one name, and not a link or several"));
+    }
+    at.text().map(str::to_owned)
 }
 
 fn kind(at: &At) -> Result<String, Mistake> {
     let text = at.text()?;
-    let name = Kind::named(text).map(|kind| kind.name).or(Some(text).filter(|text| *text == "*"));
-    name.map(str::to_owned).ok_or_else(|| {
-        let known: Vec<&str> = KINDS.iter().map(|kind| kind.name).collect();
-        at.mistake(format_args!("unknown kind {text:?}; {}", help_with(text, &known)))
-    })
+    match Kind::named(text) {
+        Some(kind) => Ok(kind.name.to_owned()),
+        None if text == "*" => Ok(text.to_owned()),
+        None => {
+            let known: Vec<&str> = KINDS.iter().map(|kind| kind.name).collect();
+            Err(at.mistake(format_args!("unknown kind {text:?}; {}", help_with(text, &known))))
+        }
+    }
 }
 
 fn any_fits(patterns: &[String], text: Option<&str>) -> bool {

@@ -1,14 +1,14 @@
 //! Which plugin changed which field, and where in the manifest to point for a field that it may not have.
 
 use aileron_lint::Finding;
-use aileron_model::Object;
-use aileron_model::schema::Field;
-
-use crate::Evaluated;
 use aileron_manifest::change::Change;
 use aileron_manifest::diff::diff;
 use aileron_manifest::resource::Resource;
 use aileron_manifest::route::route_to;
+use aileron_model::Object;
+use aileron_model::schema::Field;
+
+use crate::{Evaluated, Stage};
 
 /// What one transform changed.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,17 +20,19 @@ pub struct Edit {
 }
 
 /// How a resource came to differ from its manifest.
+#[allow(missing_docs)]
 pub struct Trail {
     pub written: Object,
     pub edits: Vec<Edit>,
 }
 
 impl Evaluated {
+    /// What each plugin changed, starting from the manifest.
     pub fn edits(&self, written: &Resource) -> Vec<Edit> {
         let befores = std::iter::once(&written.fields).chain(self.stages.iter().map(|stage| &stage.fields));
-        let edit = |(before, stage): (_, &crate::evaluate::Stage)| Edit {
-            plugin: stage.plugin.clone(),
-            changes: diff(before, &stage.fields, &written.id),
+        let edit = |(before, Stage { plugin, fields, .. }): (_, &Stage)| Edit {
+            plugin: plugin.clone(),
+            changes: diff(before, fields, &written.id),
         };
         befores.zip(&self.stages).map(edit).collect()
     }
@@ -45,19 +47,17 @@ impl Evaluated {
 impl Trail {
     /// Makes findings on what is sent into ones on what is written, which name the plugin if the field is its work.
     pub fn explain(&self, findings: &mut [Finding], schema: &Field) {
-        findings.iter_mut().for_each(|finding| self.explain_one(finding, schema));
-    }
-
-    fn explain_one(&self, finding: &mut Finding, schema: &Field) {
-        let (route, is_written) = route_to(&finding.path, &self.written, schema);
-        let is_about = |change: &Change| {
-            let (changed, found) = (&change.path.0, &finding.path.0);
-            found.starts_with(changed) || !is_written && changed.starts_with(found)
-        };
-        if let Some(edit) = self.edits.iter().rev().find(|edit| edit.changes.iter().any(is_about)) {
-            finding.message += &format!(" (from plugin {})", edit.plugin);
-            finding.fix = None;
+        for finding in findings {
+            let (route, is_written) = route_to(&finding.path, &self.written, schema);
+            let is_about = |change: &Change| {
+                let (changed, found) = (&change.path.0, &finding.path.0);
+                found.starts_with(changed) || !is_written && changed.starts_with(found)
+            };
+            if let Some(edit) = self.edits.iter().rev().find(|edit| edit.changes.iter().any(is_about)) {
+                finding.message += &format!(" (from plugin {})", edit.plugin);
+                finding.fix = None;
+            }
+            finding.route = route;
         }
-        finding.route = route;
     }
 }

@@ -1,14 +1,14 @@
 //! What a transform returns is not trusted. It is taken only if it is still the same resource, under the same
 //! safeguards.
 
+use aileron_manifest::redact::secret_values;
+use aileron_manifest::{tags, translate};
 use aileron_model::Object;
 use aileron_model::document::MAX_DEPTH;
 use aileron_model::link::ResourceId;
 use serde_json::Value;
 
 use crate::view::{self, Secret};
-use aileron_manifest::redact::secret_values;
-use aileron_manifest::{tags, translate};
 
 /// A secret this long does not turn up by chance as the whole of another field, or as part of one.
 const SHORTEST_TRACED_WHOLE: usize = 6;
@@ -41,7 +41,8 @@ pub(crate) enum BadOutput {
 
 /// The fields after a transform that was given `before`.
 pub(crate) fn accept(output: &str, id: &ResourceId, before: &Object, sees_secrets: bool) -> Result<Object, BadOutput> {
-    let value: Value = serde_json::from_str(output).map_err(|it| BadOutput::NotJson(it.line(), it.column()))?;
+    let value: Value =
+        serde_json::from_str(output).map_err(|error| BadOutput::NotJson(error.line(), error.column()))?;
     if depth(&value) > MAX_DEPTH {
         return Err(BadOutput::TooDeep);
     }
@@ -77,18 +78,24 @@ fn keep_directives(before: &Object, after: &Object) -> Result<(), BadOutput> {
     if after.get("tags").is_some_and(|tags| !tags.is_object() && !tags.is_null()) {
         return Err(BadOutput::Tags);
     }
-    let keys = tags::of(before).chain(tags::of(after)).map(|(key, _)| key);
-    let mut changed = keys.filter(|key| tags::get(before, key) != tags::get(after, key));
-    changed.find(|key| tags::looks_like_directive(key)).map_or(Ok(()), |key| Err(BadOutput::Directive(key.clone())))
+    for (key, _) in tags::of(before).chain(tags::of(after)) {
+        if tags::get(before, key) != tags::get(after, key) && tags::looks_like_directive(key) {
+            return Err(BadOutput::Directive(key.clone()));
+        }
+    }
+    Ok(())
 }
 
 fn put_back_secrets(id: &ResourceId, before: &Object, after: &mut Object) -> Result<(), BadOutput> {
     let (hidden, returned) = (view::secrets(id, before), view::secrets(id, after));
-    let is_untouched = |it: &Secret| returned.iter().any(|back| back.route == it.route && *back.value == it.mask);
+    let is_untouched =
+        |secret: &Secret| returned.iter().any(|back| back.route == secret.route && *back.value == secret.mask);
     if hidden.len() != returned.len() || !hidden.iter().all(is_untouched) {
         return Err(BadOutput::NotGranted);
     }
-    hidden.iter().for_each(|secret| view::set(after, &secret.route, secret.value.clone()));
+    for secret in hidden {
+        view::set(after, &secret.route, secret.value.clone());
+    }
     Ok(())
 }
 
@@ -98,15 +105,15 @@ fn refuse_leaks(id: &ResourceId, before: &Object, after: &Object) -> Result<(), 
         return Err(BadOutput::NoData);
     }
     let secrets = secret_values(&before.clone().into(), id.kind.schema(), false);
-    let mut spellings =
-        secrets.iter().filter(|it| it.len() >= SHORTEST_TRACED_WHOLE).map(|it| Value::from(&**it).to_string());
     let [was, is] = [before, after].map(|fields| std::cell::LazyCell::new(|| view::public_manifest(id, fields)));
-    let is_new = |quoted: String| {
+    let is_copied = |secret: &String| {
+        let quoted = Value::from(secret.as_str()).to_string();
         let inside = &quoted[1..quoted.len() - 1];
         let text = if inside.len() >= SHORTEST_TRACED_INSIDE { inside } else { &quoted };
         is.contains(text) && !was.contains(text)
     };
-    if spellings.any(is_new) { Err(BadOutput::Leak) } else { Ok(()) }
+    let mut traced = secrets.iter().filter(|secret| secret.len() >= SHORTEST_TRACED_WHOLE);
+    if traced.any(is_copied) { Err(BadOutput::Leak) } else { Ok(()) }
 }
 
 /// With the order of keys and the nulls that the plugin was not shown, so that `render` prints what was written.

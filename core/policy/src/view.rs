@@ -3,13 +3,12 @@
 use std::borrow::Cow;
 
 use aileron_lint::Turn;
+use aileron_manifest::tags;
 use aileron_model::Object;
 use aileron_model::link::ResourceId;
 use aileron_model::schema::Field;
 use serde::ser::{Serialize, Serializer};
 use serde_json::Value;
-
-use aileron_manifest::tags;
 
 /// Stands in for a secret value.
 const HIDDEN: &str = "(hidden)";
@@ -27,7 +26,9 @@ pub(crate) fn public_manifest(id: &ResourceId, fields: &Object) -> String {
         return manifest(id, fields);
     }
     let mut hidden = fields.clone();
-    secrets.into_iter().for_each(|secret| set(&mut hidden, &secret.route, secret.mask));
+    for secret in secrets {
+        set(&mut hidden, &secret.route, secret.mask);
+    }
     manifest(id, &hidden)
 }
 
@@ -38,18 +39,15 @@ pub(crate) fn without_terraform_marks(fields: &Object) -> Cow<'_, Object> {
         return Cow::Borrowed(fields);
     }
     let mut fields = fields.clone();
-    if let Some(Value::Object(own)) = fields.get_mut("tags") {
-        own.retain(|key, _| !MARKS.contains(&key.as_str()));
-        if own.is_empty() {
-            fields.shift_remove("tags");
-        }
-    }
+    tags::remove(&mut fields, |key, _| MARKS.contains(&key));
     Cow::Owned(fields)
 }
 
 pub(crate) fn identity(id: &ResourceId) -> Object {
     let mut identity = aileron_manifest::resource::identity(id);
-    identity.extend(id.stated_gvc().map(|gvc| ("gvc".to_owned(), gvc.into())));
+    if let Some(gvc) = id.stated_gvc() {
+        identity.insert("gvc".to_owned(), gvc.into());
+    }
     identity
 }
 
@@ -88,33 +86,31 @@ pub(crate) fn secrets<'a>(id: &ResourceId, fields: &'a Object) -> Vec<Secret<'a>
     for (key, value) in fields {
         // In a secret, a field that we don't know may well be a misspelt `data`.
         let is_stray = id.kind.has_secret_data && schema.known(key).is_none();
-        search(value, schema.child(key, fields), is_stray, &mut found, || Turn::Key(key.clone()));
+        search(value, schema.child(key, fields), is_stray, &mut found, &|| Turn::Key(key.clone()));
     }
     found
 }
 
 /// `turn` leads to `value`, and is only made for what is found.
-fn search<'a>(value: &'a Value, field: &Field, is_stray: bool, found: &mut Vec<Secret<'a>>, turn: impl Fn() -> Turn) {
+fn search<'a>(value: &'a Value, field: &Field, is_stray: bool, found: &mut Vec<Secret<'a>>, turn: &dyn Fn() -> Turn) {
     let before = found.len();
-    below(value, field, is_stray, found);
-    found[before..].iter_mut().for_each(|secret| secret.route.insert(0, turn()));
-}
-
-fn below<'a>(value: &'a Value, field: &Field, is_stray: bool, found: &mut Vec<Secret<'a>>) {
     match value {
         Value::Null => {}
         _ if is_stray || field.sensitive => found.push(Secret { route: Vec::new(), value, mask: mask(value, field) }),
         Value::Object(entries) => {
             for (key, child) in entries {
-                search(child, field.child(key, entries), false, found, || Turn::Key(key.clone()));
+                search(child, field.child(key, entries), false, found, &|| Turn::Key(key.clone()));
             }
         }
         Value::Array(items) => {
             for (index, item) in items.iter().enumerate() {
-                search(item, field.item(), false, found, || Turn::Index(index));
+                search(item, field.item(), false, found, &|| Turn::Index(index));
             }
         }
         _ => {}
+    }
+    for secret in &mut found[before..] {
+        secret.route.insert(0, turn());
     }
 }
 
@@ -122,8 +118,8 @@ fn below<'a>(value: &'a Value, field: &Field, is_stray: bool, found: &mut Vec<Se
 fn mask(value: &Value, field: &Field) -> Value {
     match value {
         Value::Object(entries) => {
-            let set = entries.iter().filter(|(_, it)| !it.is_null());
-            set.map(|(key, it)| (key.clone(), mask(it, field.child(key, entries)))).collect()
+            let set = entries.iter().filter(|(_, child)| !child.is_null());
+            set.map(|(key, child)| (key.clone(), mask(child, field.child(key, entries)))).collect()
         }
         Value::Array(items) => items.iter().map(|item| mask(item, field.item())).collect(),
         Value::String(text) if field.allowed.contains(&text.as_str()) => value.clone(),

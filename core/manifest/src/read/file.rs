@@ -1,24 +1,26 @@
 //! One file to its resources.
 
-use aileron_model::document::{self, Content, DocumentError, Node, Position};
+use aileron_model::document::{self, Content, Node, Position};
+use aileron_protocol::{Origin, Problem, Severity, Source};
 
 use super::{Defaults, place};
 use crate::resource::Resource;
 use crate::translate::error::{Located, ReadError};
-use crate::translate::{self, Draft, Translation};
-use crate::{ignore, tags};
-use aileron_protocol::Source;
-use aileron_protocol::{Origin, Problem, Severity};
+use crate::translate::{self, Draft};
+use crate::{ignore, modes, outputs, tags};
 
 /// What is held of a document once it is read.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Keep {
+    /// Only its resource.
     Resources,
     /// Its tree too, for pointing into it.
     Documents,
 }
 
+/// What was read from one file.
 #[derive(Default)]
+#[allow(missing_docs)]
 pub struct File {
     pub members: Vec<Member>,
     /// What is not YAML or JSON.
@@ -27,11 +29,13 @@ pub struct File {
     pub problems: Vec<Problem>,
     pub skipped_secrets: Vec<String>,
     /// Its name, if it has neither an object nor a comment.
-    pub empty_name: Option<String>,
+    pub(crate) empty_name: Option<String>,
     /// Under [`Keep::Documents`], each in order: the tree of one that was skipped, or `None` for the next member.
     pub documents: Vec<Option<Node>>,
 }
 
+/// A resource in a file.
+#[allow(missing_docs)]
 pub struct Member {
     pub resource: Resource,
     pub document: Option<Node>,
@@ -41,23 +45,33 @@ pub struct Member {
 
 impl File {
     /// Every problem is noted, and one broken document does not hide the others.
-    pub fn read(Source { name, bytes }: &Source, defaults: &Defaults, keep: Keep) -> File {
-        let mut reader = Reader { name, keep, file: File::default(), drafts: Vec::new(), documents: Vec::new() };
-        let report = |error: &DocumentError| Origin::new(name, error.position).report(Severity::Error, error);
-        reader.file.syntax_errors = match document::decode(bytes) {
-            Ok(text) => document::read_text(&text, |document| unpack(document, &mut |node| reader.take(node)))
-                .iter()
-                .map(report)
-                .collect(),
-            Err(error) => vec![report(&error)],
-        };
-        let placed = place::place(std::mem::take(&mut reader.drafts), defaults, name);
-        for ((resource, error), (document, is_sound)) in placed.into_iter().zip(std::mem::take(&mut reader.documents)) {
-            reader.file.members.push(Member { resource, document, is_sound: is_sound && error.is_none() });
-            error.into_iter().for_each(|error| reader.refuse(error));
+    pub fn read(source: &Source, defaults: &Defaults, keep: Keep) -> File {
+        let (mut file, name, keeps_trees) = (File::default(), &source.name, keep == Keep::Documents);
+        // `checked` has each draft's tree, and whether its directives are sound.
+        let (mut drafts, mut checked) = (Vec::new(), Vec::new());
+        file.syntax_errors = each_document(source, |node| match translate::from_document(&node) {
+            Ok(draft) => {
+                let error = check_directives(&draft, &node).err();
+                checked.push((keeps_trees.then_some(node), error.is_none()));
+                drafts.push(draft);
+                file.problems.extend(error.map(|error| error.in_file(name)));
+                file.documents.push(None);
+            }
+            Err(Located(position, ReadError::Skipped(reason))) => {
+                file.problems.push(Origin::new(name, position).report(Severity::Skipped, reason));
+                file.skipped_secrets.extend(secret_name(&node).map(str::to_owned));
+                file.documents.push(keeps_trees.then_some(node));
+            }
+            Err(error) => file.problems.push(error.in_file(name)),
+        });
+        for ((resource, error), (document, is_sound)) in place::place(drafts, defaults, name).into_iter().zip(checked) {
+            file.members.push(Member { resource, document, is_sound: is_sound && error.is_none() });
+            file.problems.extend(error.map(|error| error.in_file(name)));
         }
-        let mut file = reader.file;
-        if file.members.is_empty() && file.problems.is_empty() && is_empty(bytes) {
+        if !keeps_trees {
+            file.documents = Vec::new();
+        }
+        if file.members.is_empty() && file.problems.is_empty() && is_empty(&source.bytes) {
             file.empty_name = Some(name.clone());
         }
         file
@@ -77,57 +91,26 @@ impl File {
     }
 }
 
-struct Reader<'a> {
-    name: &'a str,
-    keep: Keep,
-    file: File,
-    drafts: Vec<Draft>,
-    /// For each draft, its tree and whether its directives are sound.
-    documents: Vec<(Option<Node>, bool)>,
-}
-
-impl Reader<'_> {
-    fn take(&mut self, node: Node) {
-        match translate::from_document(&node) {
-            Ok(Translation::Resource(draft)) => {
-                let is_sound = check_directives(&draft, &node).map_err(|error| self.refuse(error)).is_ok();
-                self.documents.push(((self.keep == Keep::Documents).then_some(node), is_sound));
-                self.drafts.push(*draft);
-                self.keep_document(None);
-            }
-            Ok(Translation::Skipped(reason)) => {
-                if node.get("kind").and_then(Node::text) == Some("Secret") {
-                    let name = node
-                        .find(&["metadata", "annotations", tags::NAME_REPLACEMENT])
-                        .or(node.find(&["metadata", "name"]));
-                    self.file.skipped_secrets.extend(name.and_then(Node::text).map(str::to_owned));
-                }
-                self.file.problems.push(Origin::new(self.name, node.position).report(Severity::Skipped, reason));
-                self.keep_document(Some(node));
-            }
-            Err(error) => self.refuse(error),
-        }
-    }
-
-    fn keep_document(&mut self, skipped: Option<Node>) {
-        if self.keep == Keep::Documents {
-            self.file.documents.push(skipped);
-        }
-    }
-
-    fn refuse(&mut self, Located(position, error): Located) {
-        self.file.problems.push(Origin::new(self.name, position).report(Severity::Error, error));
-    }
+/// The name that a v1 Secret would have in the API.
+fn secret_name(node: &Node) -> Option<&str> {
+    let name = node.find(&["metadata", "annotations", tags::NAME_REPLACEMENT]).or(node.find(&["metadata", "name"]));
+    if node.get("kind")?.text()? == "Secret" { name?.text() } else { None }
 }
 
 /// Every document of a file that is small enough to hold as trees, and its syntax errors.
-pub fn documents(Source { name, bytes }: &Source) -> (Vec<Node>, Vec<Problem>) {
+pub fn documents(source: &Source) -> (Vec<Node>, Vec<Problem>) {
     let mut nodes = Vec::new();
+    let syntax_errors = each_document(source, |node| nodes.push(node));
+    (nodes, syntax_errors)
+}
+
+/// Returns the syntax errors.
+fn each_document(Source { name, bytes }: &Source, mut each: impl FnMut(Node)) -> Vec<Problem> {
     let errors = match document::decode(bytes) {
-        Ok(text) => document::read_text(&text, |document| unpack(document, &mut |node| nodes.push(node))),
+        Ok(text) => document::read_text(&text, |document| unpack(document, &mut each)),
         Err(error) => vec![error],
     };
-    (nodes, errors.iter().map(|error| Origin::new(name, error.position).report(Severity::Error, error)).collect())
+    errors.iter().map(|error| Origin::new(name, error.position).report(Severity::Error, error)).collect()
 }
 
 /// Whether it holds neither an object nor a comment, as a failed `command > file` leaves it.
@@ -145,15 +128,19 @@ pub fn is_empty(bytes: &[u8]) -> bool {
 /// Reads again the resources that start at these positions, which are in order, and hands each to `each`.
 pub fn documents_at(text: &str, starts: &[Position], mut each: impl FnMut(&Node)) {
     let lines: Vec<u32> = starts.iter().map(|start| start.line).collect();
-    let mut offer = |node: Node| starts.binary_search(&node.position).into_iter().for_each(|_| each(&node));
+    let mut offer = |node: Node| {
+        if starts.binary_search(&node.position).is_ok() {
+            each(&node);
+        }
+    };
     document::read_around(text, &lines, |document| unpack(document, &mut offer));
 }
 
 /// The document itself or, if it is a list, each of its items.
 fn unpack(mut node: Node, each: &mut impl FnMut(Node)) {
-    match take_list_items(&mut node) {
-        Some(items) => items.into_iter().filter(|item| !item.is_null()).for_each(|item| unpack(item, each)),
-        None => each(node),
+    let Some(items) = take_list_items(&mut node) else { return each(node) };
+    for item in items.into_iter().filter(|item| !item.is_null()) {
+        unpack(item, each);
     }
 }
 
@@ -177,8 +164,8 @@ pub(super) fn check_directives(draft: &Draft, node: &Node) -> Result<(), Located
     let check = || {
         tags::is_kept(&draft.fields)?;
         tags::takes_over(&draft.fields)?;
-        crate::modes::Modes::of(&draft.fields)?;
-        crate::outputs::Export::read(&draft.fields, draft.kind)?;
+        modes::Modes::of(&draft.fields)?;
+        outputs::Export::read(&draft.fields, draft.kind)?;
         translate::names::check_tag(&draft.fields, draft.kubernetes.as_ref())?;
         tags::checked_paths(&draft.fields, tags::SENSITIVE_FIELDS)?;
         tags::checked_paths(&draft.fields, tags::UNKNOWN_FIELDS)?;

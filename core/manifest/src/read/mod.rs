@@ -4,17 +4,15 @@ pub mod file;
 mod place;
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 
 use aileron_model::document::{self, Node};
+use aileron_protocol::{Problem, Severity, Source};
 
 use crate::redact::Secrets;
 use crate::resource::Resource;
-use crate::tags;
+use crate::tags::ORG;
+use crate::translate;
 use crate::translate::error::{Located, ReadError};
-use crate::translate::{self, Translation};
-use aileron_protocol::Source;
-use aileron_protocol::{Problem, Severity};
 use file::{File, Keep};
 pub use place::Defaults;
 
@@ -59,7 +57,7 @@ impl Reading {
             }
         }
         reading.problems.extend(second_definitions(&reading.resources).map(|(_, problem)| problem));
-        if reading.problems.iter().any(|problem| problem.severity == Severity::Error) {
+        if reading.problems.iter().any(Problem::is_error) {
             Secrets::of(reading.resources.iter().chain(&unsound)).mask_problems(&mut reading.problems);
             reading.resources.clear();
         }
@@ -82,52 +80,37 @@ pub enum Unread {
 pub fn read_object(json: &[u8], defaults: &Defaults) -> Result<Resource, Unread> {
     let mut nodes = Vec::new();
     document::read(json, |node| nodes.push(node)).map_err(|error| Unread::Invalid(error.to_string(), None))?;
-    let describe = |Located(_, error)| match error {
-        ReadError::NoOrg { .. } => {
-            format!(
-                "it names no org: set `org` or, on a Secret, the annotation `{}`; or annotate its namespace",
-                tags::ORG
-            )
-        }
-        ReadError::NoGvc { .. } => "it names no GVC: set `gvc`, or annotate its namespace".to_owned(),
-        other => other.to_string(),
-    };
     let node = nodes.first().ok_or_else(|| Unread::Invalid(ReadError::NotAResource.to_string(), None))?;
-    match read_alone(node, defaults, "") {
-        Ok(read) => read.map_err(Unread::Skipped),
-        Err((error, partly)) => Err(Unread::Invalid(Secrets::of(partly.as_deref()).mask(&describe(error)), partly)),
-    }
+    read_alone(node, defaults, "").map_err(|(Located(_, error), partly)| {
+        let message = match error {
+            ReadError::Skipped(reason) => return Unread::Skipped(reason),
+            ReadError::NoOrg { .. } => {
+                format!("it names no org: set `org` or, on a Secret, the annotation `{ORG}`; or annotate its namespace")
+            }
+            ReadError::NoGvc { .. } => "it names no GVC: set `gvc`, or annotate its namespace".to_owned(),
+            other => other.to_string(),
+        };
+        Unread::Invalid(Secrets::of(partly.as_deref()).mask(&message), partly)
+    })
 }
 
-/// A mistake, with the resource as far as it could be made out.
-type Misread = (Located, Option<Box<Resource>>);
-
-/// Reads one document by itself. The inner error is why it is not meant as a resource.
-pub fn read_alone(node: &Node, defaults: &Defaults, file: &str) -> Result<Result<Resource, String>, Misread> {
-    let draft = match translate::from_document(node).map_err(|error| (error, None))? {
-        Translation::Skipped(reason) => return Ok(Err(reason)),
-        Translation::Resource(draft) => draft,
-    };
+/// Reads one document by itself. An error comes with the resource, as far as it could be made out.
+pub fn read_alone(node: &Node, defaults: &Defaults, file: &str) -> Result<Resource, (Located, Option<Box<Resource>>)> {
+    let draft = translate::from_document(node).map_err(|error| (error, None))?;
     let bad_directive = file::check_directives(&draft, node).err();
-    match (bad_directive, place::place(vec![*draft], defaults, file).remove(0)) {
-        (None, (resource, None)) => Ok(Ok(resource)),
-        (Some(error), (resource, _)) | (_, (resource, Some(error))) => Err((error, Some(Box::new(resource)))),
-    }
+    let (resource, bad_place) = place::place(vec![draft], defaults, file).remove(0);
+    let Some(error) = bad_directive.or(bad_place) else { return Ok(resource) };
+    Err((error, Some(Box::new(resource))))
 }
 
 /// An error for each resource that an earlier one has the id of, with its index.
 pub fn second_definitions<'a>(
     resources: impl IntoIterator<Item = &'a Resource>,
 ) -> impl Iterator<Item = (usize, Problem)> {
-    let mut first = HashMap::new();
-    resources.into_iter().enumerate().filter_map(move |(index, resource)| match first.entry(&resource.id) {
-        Entry::Vacant(slot) => {
-            slot.insert(&resource.origin);
-            None
-        }
-        Entry::Occupied(earlier) => {
-            let message = format!("{} is defined twice, first at {}", resource.id, earlier.get());
-            Some((index, resource.origin.report(Severity::Error, message)))
-        }
+    let mut origins = HashMap::new();
+    resources.into_iter().enumerate().filter_map(move |(index, Resource { id, origin, .. })| {
+        let (first_index, first) = *origins.entry(id).or_insert((index, origin));
+        let problem = || origin.report(Severity::Error, format!("{id} is defined twice, first at {first}"));
+        (first_index != index).then(|| (index, problem()))
     })
 }

@@ -4,19 +4,17 @@ use std::collections::BTreeSet;
 
 use aileron_model::kind::Scope;
 use aileron_model::link::{ResourceId, UNSTATED_GVC, is_addressable};
+use aileron_protocol::{Origin, Setting};
 
 use crate::resource::Resource;
 use crate::translate::error::{Located, ReadError};
 use crate::translate::{Draft, Written};
-use aileron_protocol::Origin;
-use aileron_protocol::Setting;
 
 /// What fills in the org and GVC that a manifest leaves out.
 #[derive(Clone, Debug, Default)]
+#[allow(missing_docs)]
 pub struct Defaults {
-    /// The default org.
     pub org: Option<Setting>,
-    /// The default GVC.
     pub gvc: Option<Setting>,
     /// The resources are only to be checked, or printed in the `cpln` form, which names no org.
     pub org_optional: bool,
@@ -56,7 +54,8 @@ enum ImpliedGvc {
 
 impl ImpliedGvc {
     fn of(drafts: &[Draft], default: Option<&Setting>) -> ImpliedGvc {
-        let defined: BTreeSet<&String> = drafts.iter().filter(|it| it.kind.cascades).map(|it| &it.name.text).collect();
+        let gvcs = drafts.iter().filter(|draft| draft.kind.cascades);
+        let defined: BTreeSet<&String> = gvcs.map(|gvc| &gvc.name.text).collect();
         match (default, defined.first()) {
             (Some(flag), _) if flag.from_flag => ImpliedGvc::Known(flag.value.clone()),
             (_, Some(&only)) if defined.len() == 1 => ImpliedGvc::Known(only.clone()),
@@ -88,23 +87,17 @@ fn org_of(draft: &Draft, defaults: &Defaults) -> Result<String, Located> {
 }
 
 fn gvc_of(draft: &Draft, defaults: &Defaults, implied: &ImpliedGvc) -> Result<String, Located> {
-    let error = match (&draft.gvc, implied) {
-        (Some(written), _) => return unless_contradicted("gvc", written, defaults.gvc.as_ref(), draft),
-        (None, ImpliedGvc::Known(gvc)) => {
-            return usable("gvc", Written { text: gvc.clone(), position: draft.position });
+    let position = draft.position;
+    match (&draft.gvc, implied) {
+        (Some(written), _) => unless_contradicted("gvc", written, defaults.gvc.as_ref(), draft),
+        (None, ImpliedGvc::Known(gvc)) => usable("gvc", Written { text: gvc.clone(), position }),
+        (None, ImpliedGvc::Unknown) if defaults.gvc_optional && draft.kubernetes.is_none() => Ok(UNSTATED_GVC.into()),
+        (None, ImpliedGvc::Unknown) => Err(ReadError::NoGvc { subject: draft.subject() }.at(position)),
+        (None, ImpliedGvc::Ambiguous { default, inline }) => {
+            let (default, line, inline) = (default.clone(), inline.position.line, inline.text.clone());
+            Err(ReadError::AmbiguousGvc { subject: draft.subject(), default, inline, line }.at(position))
         }
-        (None, ImpliedGvc::Unknown) if defaults.gvc_optional && draft.kubernetes.is_none() => {
-            return Ok(UNSTATED_GVC.to_owned());
-        }
-        (None, ImpliedGvc::Unknown) => ReadError::NoGvc { subject: draft.subject() },
-        (None, ImpliedGvc::Ambiguous { default, inline }) => ReadError::AmbiguousGvc {
-            subject: draft.subject(),
-            default: default.clone(),
-            inline: inline.text.clone(),
-            line: inline.position.line,
-        },
-    };
-    Err(error.at(draft.position))
+    }
 }
 
 fn unless_contradicted(
@@ -113,13 +106,11 @@ fn unless_contradicted(
     default: Option<&Setting>,
     draft: &Draft,
 ) -> Result<String, Located> {
-    match default.filter(|default| default.from_flag && default.value != written.text) {
-        Some(flag) => {
-            let (subject, flag) = (draft.subject(), flag.value.clone());
-            Err(ReadError::FlagClash { subject, what, written: written.text.clone(), flag }.at(written.position))
-        }
-        None => usable(what, written.clone()),
+    if let Some(flag) = default.filter(|default| default.from_flag && default.value != written.text) {
+        let (subject, flag) = (draft.subject(), flag.value.clone());
+        return Err(ReadError::FlagClash { subject, what, written: written.text.clone(), flag }.at(written.position));
     }
+    usable(what, written.clone())
 }
 
 fn usable(what: &'static str, Written { text, position }: Written) -> Result<String, Located> {

@@ -67,7 +67,7 @@ impl Secrets {
 }
 
 /// Masks what the values themselves, or the names that they go by on each side, show to be credentials.
-pub fn mask_credentials(change: &mut Change, field: &Field, labels: [&str; 2]) {
+pub(crate) fn mask_credentials(change: &mut Change, field: &Field, labels: [&str; 2]) {
     Secrets::default().mask_sides(change, field, labels);
 }
 

@@ -11,6 +11,7 @@ use crate::route::route_to;
 use crate::{tags, translate};
 
 /// A secret value.
+#[allow(missing_docs)]
 pub struct Found {
     pub text: String,
     pub reason: Reason,
@@ -44,8 +45,7 @@ pub fn find(kind: &Kind, fields: &Object) -> Vec<Found> {
         search(value, schema.child(key, fields), "", is_stray, &mut found);
     }
     for path in tags::paths(fields, tags::SENSITIVE_FIELDS) {
-        let (route, exists) = route_to(&path, fields, schema);
-        let Some(value) = at(fields, &route).filter(|_| exists) else { continue };
+        let Some(value) = at(fields, &route_to(&path, fields, schema).0) else { continue };
         for text in secret_values(value, Field::any(), true) {
             found.push(Found { text, reason: Reason::Marked });
         }
@@ -130,7 +130,7 @@ pub fn secret_values(value: &Value, field: &Field, inside_secret: bool) -> Vec<S
     let sensitive = inside_secret || field.sensitive;
     match value {
         Value::Object(entries) => {
-            entries.iter().flat_map(|(key, it)| secret_values(it, field.child(key, entries), sensitive)).collect()
+            entries.iter().flat_map(|(key, child)| secret_values(child, field.child(key, entries), sensitive)).collect()
         }
         Value::Array(items) => items.iter().flat_map(|item| secret_values(item, field.item(), sensitive)).collect(),
         Value::String(text) if sensitive && !field.allowed.contains(&text.as_str()) => vec![text.clone()],

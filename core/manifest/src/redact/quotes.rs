@@ -38,18 +38,20 @@ pub fn without(message: &str, secrets: impl IntoIterator<Item = String>) -> Stri
 fn mark(message: &str, secret: &str, masked: &mut [bool]) {
     // Masking a short value inside words would garble the message, and the gaps would spell the value.
     if secret.len() < SHORTEST_FRAGMENT {
-        let stands_alone = |at: &usize| {
-            !message[..*at].ends_with(char::is_alphanumeric)
-                && !message[at + secret.len()..].starts_with(char::is_alphanumeric)
-        };
-        let starts = message.match_indices(secret).map(|(at, _)| at);
-        return starts.filter(stands_alone).for_each(|at| masked[at..at + secret.len()].fill(true));
+        for (start, _) in message.match_indices(secret) {
+            let (before, after) = (&message[..start], &message[start + secret.len()..]);
+            if !before.ends_with(char::is_alphanumeric) && !after.starts_with(char::is_alphanumeric) {
+                masked[start..start + secret.len()].fill(true);
+            }
+        }
+        return;
     }
-    let width = SHORTEST_FRAGMENT;
     let mut starts: HashMap<&[u8], Vec<usize>> = HashMap::new();
-    message.as_bytes().windows(width).enumerate().for_each(|(at, run)| starts.entry(run).or_default().push(at));
-    for run in secret.as_bytes().windows(width) {
-        starts.remove(run).into_iter().flatten().for_each(|at| masked[at..at + width].fill(true));
+    for (start, run) in message.as_bytes().windows(SHORTEST_FRAGMENT).enumerate() {
+        starts.entry(run).or_default().push(start);
+    }
+    for start in secret.as_bytes().windows(SHORTEST_FRAGMENT).filter_map(|run| starts.remove(run)).flatten() {
+        masked[start..start + SHORTEST_FRAGMENT].fill(true);
     }
 }
 

@@ -6,6 +6,7 @@ use std::ops::Range;
 use aileron_lint::credentials;
 use aileron_model::Object;
 use aileron_model::link::ResourceId;
+use aileron_protocol::Problem;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
@@ -14,7 +15,6 @@ use super::find::find_in_values;
 use super::spellings::{SHORTEST, Spellings};
 use super::{Found, Reason, cover, find};
 use crate::resource::Resource;
-use aileron_protocol::Problem;
 
 /// A word or a number that is shorter than this turns up by chance.
 const SHORTEST_WORD: usize = 6;
@@ -48,6 +48,7 @@ pub struct Secrets {
 }
 
 impl Secrets {
+    /// Those of these resources.
     pub fn of<'a>(resources: impl IntoIterator<Item = &'a Resource>) -> Secrets {
         let mut secrets = Secrets::default();
         for resource in resources {
@@ -59,8 +60,9 @@ impl Secrets {
     /// Takes in all that is secret in a manifest or a live resource.
     pub fn add(&mut self, id: &ResourceId, fields: &Object) {
         // Every link shows the org's name, so a mask in the place of one of its words would tell what the secret is.
-        let is_shown = |it: &Found| it.reason == Reason::Field && id.org.split('-').any(|word| word == it.text);
-        self.extend(find(id.kind, fields).into_iter().filter(|it| !is_shown(it)).collect());
+        let mut found = find(id.kind, fields);
+        found.retain(|secret| secret.reason != Reason::Field || !id.org.split('-').any(|word| word == secret.text));
+        self.extend(found);
     }
 
     /// Takes in a text that is known to be secret, however trivial.
@@ -79,6 +81,7 @@ impl Secrets {
         secrets
     }
 
+    /// Takes in what [`find`] found.
     pub fn extend(&mut self, found: Vec<Found>) {
         for Found { text, reason } in found {
             match reason {
@@ -120,6 +123,7 @@ impl Secrets {
         cover(text, self.ranges("", text))
     }
 
+    /// Masks the message of each.
     pub fn mask_problems(&self, problems: &mut [Problem]) {
         for problem in problems {
             problem.message = self.mask(&problem.message);
@@ -143,7 +147,7 @@ impl Secrets {
     }
 
     /// The secret bytes of `text`. The ranges may overlap, and start or end inside a character.
-    pub fn ranges(&self, label: &str, text: &str) -> Vec<Range<usize>> {
+    pub(super) fn ranges(&self, label: &str, text: &str) -> Vec<Range<usize>> {
         let mut ranges = credentials(label, text);
         ranges.extend(self.spellings.find(text));
         ranges.append(&mut self.digests.find(text));

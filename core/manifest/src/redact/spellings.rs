@@ -169,18 +169,20 @@ mod tests {
         let (mut short, mut long) = (0, 0);
         for _ in 0..1500 {
             let (pieces, mut spellings) = ([(); 12].map(|()| text(SHORTEST..12)), Spellings::default());
-            pieces.iter().for_each(|piece| spellings.insert(piece.as_bytes()));
+            for piece in &pieces {
+                spellings.insert(piece.as_bytes());
+            }
             let text = text(0..200);
             let is_in_word = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_alphanumeric);
             let at = |start: usize| {
-                let length = pieces.iter().filter(|it| text[start..].starts_with(*it)).map(String::len).max()?;
+                let length = pieces.iter().filter(|piece| text[start..].starts_with(*piece)).map(String::len).max()?;
                 let stands_alone = !is_in_word(start.wrapping_sub(1)) && !is_in_word(start + length);
                 (stands_alone || length >= SHORTEST_INSIDE).then_some(start..start + length)
             };
             let expected: Vec<_> = (0..text.len()).filter_map(at).collect();
             assert_eq!(spellings.find(&text).collect::<Vec<_>>(), expected, "{pieces:?} in {text}");
-            short += expected.iter().filter(|it| it.len() < SHORTEST_INSIDE).count();
-            long += expected.iter().filter(|it| it.len() >= SHORTEST_INSIDE).count();
+            short += expected.iter().filter(|range| range.len() < SHORTEST_INSIDE).count();
+            long += expected.iter().filter(|range| range.len() >= SHORTEST_INSIDE).count();
         }
         assert!(short > 50 && long > 50, "{short} short, {long} long");
     }

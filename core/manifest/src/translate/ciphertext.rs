@@ -8,7 +8,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
 use super::error::{Located, ReadError};
-use crate::translate::{LAST_APPLIED, MANAGED_BY};
+use super::{LAST_APPLIED, MANAGED_BY};
 
 /// The error is the document's first encrypted value. What a cluster records of its past is not deployed.
 pub fn refuse(document: &Node) -> Result<(), Located> {
@@ -28,7 +28,7 @@ pub fn refuse(document: &Node) -> Result<(), Located> {
 }
 
 /// Whether ciphertext stands where the document would say that it is a resource.
-pub fn hides_identity(document: &Node) -> bool {
+pub(super) fn hides_identity(document: &Node) -> bool {
     let places = [&["apiVersion"][..], &["kind"], &["metadata", "labels", MANAGED_BY.0]];
     places.iter().filter_map(|keys| document.find(keys)?.text()).any(sops::has_ciphertext)
 }

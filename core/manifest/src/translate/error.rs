@@ -5,6 +5,7 @@ use aileron_model::kind::KINDS;
 use aileron_model::path::FieldPath;
 use aileron_model::sops;
 use aileron_model::typing::AmbiguousNumber;
+use aileron_protocol::{Origin, Problem, Severity};
 
 use crate::crd_kinds::AILERON_API_VERSION;
 use crate::tags::DirectiveError;
@@ -13,8 +14,13 @@ use crate::tags::DirectiveError;
 #[derive(Debug)]
 pub struct Located(pub Position, pub ReadError);
 
+/// Why a document gives no resource.
 #[derive(Debug, thiserror::Error)]
+#[allow(missing_docs)]
 pub enum ReadError {
+    /// No mistake: it is not meant as a Control Plane resource.
+    #[error("{0}")]
+    Skipped(String),
     #[error("expected a resource: a map with a `kind`")]
     NotAResource,
     #[error("`{0}` is missing")]
@@ -84,8 +90,14 @@ pub enum ReadError {
 }
 
 impl ReadError {
-    pub fn at(self, position: Position) -> Located {
+    pub(crate) fn at(self, position: Position) -> Located {
         Located(position, self)
+    }
+}
+
+impl Located {
+    pub(crate) fn in_file(self, file: &str) -> Problem {
+        Origin::new(file, self.0).report(Severity::Error, self.1)
     }
 }
 

@@ -4,20 +4,11 @@ use aileron_model::Object;
 use aileron_model::document::Node;
 use serde_json::Value;
 
-use super::{Written, object, optional, required, text_map};
+use super::error::{Located, ReadError};
+use super::names::ObjectName;
+use super::{LAST_APPLIED, Written, object, optional, required, text_map};
 use crate::resource::{KubernetesMeta, Resource, object_at};
-use crate::tags::{NAME_REPLACEMENT, is_directive};
-use crate::translate::error::{Located, ReadError};
-
-/// Holds a copy of the whole object, a Secret's data included.
-pub const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
-
-/// Where a resource's Kubernetes object goes.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct ObjectName {
-    pub name: String,
-    pub namespace: Option<String>,
-}
+use crate::tags::{self, NAME_REPLACEMENT, is_directive, take_entries};
 
 /// The resource's name in the API, and the rest of the metadata. What a cluster fills in is left behind.
 pub(super) fn read(node: &Node) -> Result<(Written, KubernetesMeta), Located> {
@@ -28,9 +19,8 @@ pub(super) fn read(node: &Node) -> Result<(Written, KubernetesMeta), Located> {
     };
     for key in ["org", "gvc"] {
         if let Some(misplaced) = node.find(&["metadata", key]) {
-            return Err(
-                ReadError::Misplaced(key.to_owned(), "at the top level, not in `metadata`").at(misplaced.position)
-            );
+            let error = ReadError::Misplaced(key.to_owned(), "at the top level, not in `metadata`");
+            return Err(error.at(misplaced.position));
         }
     }
     let labels = node.find(&["metadata", "labels"]).map_or(&[][..], Node::entries);
@@ -40,7 +30,7 @@ pub(super) fn read(node: &Node) -> Result<(Written, KubernetesMeta), Located> {
     let object_name = required(node, &["metadata", "name"], "metadata.name")?;
     let meta = KubernetesMeta {
         name: object_name.text.clone(),
-        namespace: optional(node, &["metadata", "namespace"], "metadata.namespace")?.map(|it| it.text),
+        namespace: optional(node, &["metadata", "namespace"], "metadata.namespace")?.map(|written| written.text),
         labels: strings("labels", "metadata.labels")?,
         annotations: strings("annotations", "metadata.annotations")?,
         ..KubernetesMeta::default()
@@ -60,9 +50,14 @@ pub(super) fn write(resource: &Resource, at: &ObjectName, labels: Object, mut an
     annotations.extend(others);
 
     let mut metadata = object([("name", at.name.as_str().into())]);
-    metadata.extend(at.namespace.as_deref().map(|namespace| ("namespace".to_owned(), namespace.into())));
-    let maps = object([("labels", all_labels.into()), ("annotations", annotations.into())]);
-    metadata.extend(maps.into_iter().filter(|(_, map)| map.as_object().is_some_and(|map| !map.is_empty())));
+    if let Some(namespace) = &at.namespace {
+        metadata.insert("namespace".to_owned(), namespace.as_str().into());
+    }
+    for (key, map) in [("labels", all_labels), ("annotations", annotations)] {
+        if !map.is_empty() {
+            metadata.insert(key.to_owned(), map.into());
+        }
+    }
     metadata.into()
 }
 
@@ -83,18 +78,11 @@ pub(super) fn annotations_to_tags(
     Ok(())
 }
 
-/// Takes the chosen tags out of `fields`, as annotations. Only text can be one.
-pub(super) fn tags_to_annotations(fields: &mut Object, chosen: impl Fn(&str) -> bool) -> Object {
-    let Some(Value::Object(tags)) = fields.get_mut("tags") else { return Object::new() };
-    let annotations = take_entries(tags, |key, value| value.is_string() && chosen(key));
-    if tags.is_empty() && !annotations.is_empty() {
-        fields.shift_remove("tags");
-    }
-    annotations
-}
-
-fn take_entries(map: &mut Object, chosen: impl Fn(&str, &Value) -> bool) -> Object {
-    let taken;
-    (taken, *map) = std::mem::take(map).into_iter().partition(|(key, value)| chosen(key, value));
-    taken
+/// The resource's fields, and the chosen tags taken out of them as annotations. Only text can be one.
+pub(super) fn tags_to_annotations(resource: &Resource, chosen: impl Fn(&str) -> bool) -> (Object, Object) {
+    let mut fields = resource.fields.clone();
+    // `metadata.name` stands for this one.
+    tags::remove(&mut fields, |key, _| key == tags::OBJECT_NAME);
+    let annotations = tags::remove(&mut fields, |key, value| value.is_string() && chosen(key));
+    (fields, annotations)
 }

@@ -13,21 +13,31 @@ use aileron_model::kind::{Kind, Scope};
 use aileron_model::{Object, typing};
 use serde_json::Value;
 
+use crate::crd_kinds::AILERON_API_VERSION;
 use crate::resource::{KubernetesMeta, Resource};
 use crate::tags;
-use crate::translate::error::{Located, ReadError};
-pub use metadata::{LAST_APPLIED, ObjectName};
-pub use secret::{DESCRIPTION, MANAGED_BY, TOKEN_NAMESPACE};
-pub use secret_data::{UnfitSecret, kubernetes_keys};
+use error::{Located, ReadError};
+use names::ObjectName;
+use secret_data::UnfitSecret;
+pub use secret_data::kubernetes_keys;
 
+/// The `apiVersion` of the `crd` form.
 pub const API_VERSION: &str = "cpln.io/v1";
+/// The label that makes a v1 Secret one of ours, and its value.
+pub const MANAGED_BY: (&str, &str) = ("app.kubernetes.io/managed-by", "cpln-operator");
+/// Labelled Secrets here hold the orgs' tokens.
+pub const TOKEN_NAMESPACE: &str = "controlplane";
+/// The annotation that holds a secret's description.
+pub const DESCRIPTION: &str = "aileron.cpln.io/description";
+/// Holds a copy of the whole object, a Secret's data included.
+const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 /// Keys that say which resource this is, rather than what it should be.
 const IDENTITY_KEYS: [&str; 6] = ["apiVersion", "kind", "metadata", "name", "org", "gvc"];
 /// What a dump from `cpln get` or `kubectl get` records about one moment of a live resource.
 const SNAPSHOT_KEYS: [&str; 7] = ["id", "version", "created", "lastModified", "links", "status", "health"];
 
 /// A resource whose org and GVC are not settled yet.
-pub struct Draft {
+pub(crate) struct Draft {
     pub kind: &'static Kind,
     pub name: Written,
     pub org: Option<Written>,
@@ -39,37 +49,31 @@ pub struct Draft {
 
 /// A name and where it stands.
 #[derive(Clone)]
-pub struct Written {
+pub(crate) struct Written {
     pub text: String,
     pub position: Position,
 }
 
-pub enum Translation {
-    Resource(Box<Draft>),
-    /// Not a Control Plane resource, for this reason.
-    Skipped(String),
-}
-
 /// Reads one document in either form.
-pub fn from_document(node: &Node) -> Result<Translation, Located> {
+pub(crate) fn from_document(node: &Node) -> Result<Draft, Located> {
     let translation = by_form(node);
     // Another tool's object may be encrypted for that tool to decrypt.
-    if !matches!(translation, Ok(Translation::Skipped(_))) || ciphertext::hides_identity(node) {
+    if !matches!(translation, Err(Located(_, ReadError::Skipped(_)))) || ciphertext::hides_identity(node) {
         ciphertext::refuse(node)?;
     }
     translation
 }
 
-fn by_form(node: &Node) -> Result<Translation, Located> {
+fn by_form(node: &Node) -> Result<Draft, Located> {
     if !matches!(node.content, Content::Map(_)) {
         return Err(ReadError::NotAResource.at(node.position));
     }
     let kind = required(node, &["kind"], "kind")?;
     let Some(version) = optional(node, &["apiVersion"], "apiVersion")? else {
-        if let Some(metadata) = node.entry("metadata").filter(|it| !is_only_helms_mark(&it.value)) {
+        if let Some(metadata) = node.entry("metadata").filter(|entry| !is_only_helms_mark(&entry.value)) {
             return Err(ReadError::MetadataWithoutVersion.at(metadata.position));
         }
-        return Ok(Draft::from_top_level(node, known_kind(kind)?, required(node, &["name"], "name")?)?.into());
+        return Draft::from_top_level(node, known_kind(kind)?, required(node, &["name"], "name")?);
     };
     refuse_misspelt_release(&version, &kind)?;
     match version.text.to_ascii_lowercase().as_str() {
@@ -83,15 +87,11 @@ fn by_form(node: &Node) -> Result<Translation, Located> {
         other if other.starts_with("cpln") || is_ours_by_shape(node, &kind) => {
             Err(ReadError::UnknownVersion(version.text).at(version.position))
         }
-        crate::crd_kinds::AILERON_API_VERSION
-            if ["Release", "Blueprint", "ProviderConfig"].contains(&kind.text.as_str()) =>
-        {
-            Ok(skipped(node, "it is for the operator"))
+        AILERON_API_VERSION if ["Release", "Blueprint", "ProviderConfig"].contains(&kind.text.as_str()) => {
+            Err(skipped(node, "it is for the operator"))
         }
-        crate::crd_kinds::AILERON_API_VERSION => {
-            Ok(skipped(node, "it is read by --policy or `aileron test`, and not as a resource"))
-        }
-        _ => Ok(skipped(node, "it is not a Control Plane resource")),
+        AILERON_API_VERSION => Err(skipped(node, "it is read by --policy or `aileron test`, and not as a resource")),
+        _ => Err(skipped(node, "it is not a Control Plane resource")),
     }
 }
 
@@ -101,12 +101,11 @@ pub fn is_reserved(key: &str) -> bool {
 }
 
 /// The `crd` form.
-pub fn to_kubernetes(resource: &Resource, name: &ObjectName) -> Result<Object, UnfitSecret> {
+pub(crate) fn to_kubernetes(resource: &Resource, name: &ObjectName) -> Result<Object, UnfitSecret> {
     if resource.id.kind.has_secret_data {
-        secret::write(resource, name)
-    } else {
-        Ok(custom_resource::write(resource, name))
+        return secret::write(resource, name);
     }
+    Ok(custom_resource::write(resource, name))
 }
 
 impl Draft {
@@ -122,9 +121,8 @@ impl Draft {
         if kind.has_secret_data {
             secret_data::refuse_stray_keys(node)?;
             if let Some(misplaced) = node.get("stringData") {
-                return Err(
-                    ReadError::Misplaced("stringData".to_owned(), "to a v1 Secret; use `data`").at(misplaced.position)
-                );
+                let error = ReadError::Misplaced("stringData".to_owned(), "to a v1 Secret; use `data`");
+                return Err(error.at(misplaced.position));
             }
         }
         let org = optional(node, &["org"], "org")?;
@@ -135,12 +133,6 @@ impl Draft {
     /// How a message names it.
     pub fn subject(&self) -> String {
         format!("{} {}", self.kind.name, self.name.text)
-    }
-}
-
-impl From<Draft> for Translation {
-    fn from(draft: Draft) -> Translation {
-        Translation::Resource(Box::new(draft))
     }
 }
 
@@ -155,7 +147,7 @@ fn refuse_misspelt_release(version: &Written, kind: &Written) -> Result<(), Loca
     let Some(meant) = aileron_lint::nearest(&kind.text, ["Release", "Blueprint"]) else { return Ok(()) };
     let group = version.text.split('/').next().unwrap_or_default();
     let is_ours = aileron_lint::nearest(group, ["aileron.cpln.io", "aileron.io"]).is_some();
-    if !is_ours || version.text == crate::crd_kinds::AILERON_API_VERSION && kind.text == meant {
+    if !is_ours || version.text == AILERON_API_VERSION && kind.text == meant {
         return Ok(());
     }
     Err(ReadError::Misspelt(meant).at(if kind.text == meant { version.position } else { kind.position }))
@@ -171,9 +163,10 @@ fn known_kind(kind: Written) -> Result<&'static Kind, Located> {
     Kind::named(&kind.text).ok_or_else(|| ReadError::UnknownKind(kind.text).at(kind.position))
 }
 
-fn skipped(node: &Node, reason: &str) -> Translation {
+fn skipped(node: &Node, reason: &str) -> Located {
     let words = [&["kind"][..], &["metadata", "name"]].map(|keys| node.find(keys).and_then(Node::text));
-    Translation::Skipped(format!("{}: {reason}", words.into_iter().flatten().collect::<Vec<_>>().join(" ")))
+    let subject = words.into_iter().flatten().collect::<Vec<_>>().join(" ");
+    ReadError::Skipped(format!("{subject}: {reason}")).at(node.position)
 }
 
 /// The text under `keys`. An empty one counts as absent, as it does in `cpln`.
@@ -190,11 +183,8 @@ fn required(node: &Node, keys: &[&str], label: &'static str) -> Result<Written, 
 /// A map of strings, such as labels or a Secret's data. A key with no value holds the empty string, as in Kubernetes.
 fn text_map(node: &Node, keys: &[&str], label: &'static str) -> Result<Vec<(String, Written)>, Located> {
     let wrong = |node: &Node| ReadError::WrongType(label, "a map of strings").at(node.position);
-    let entries = match node.find(keys) {
-        None => return Ok(Vec::new()),
-        Some(Node { content: Content::Map(entries), .. }) => entries,
-        Some(other) => return Err(wrong(other)),
-    };
+    let Some(map) = node.find(keys) else { return Ok(Vec::new()) };
+    let Content::Map(entries) = &map.content else { return Err(wrong(map)) };
     let text = |value: &Node| -> Result<Written, Located> {
         let text = if value.is_null() { "" } else { value.text().ok_or_else(|| wrong(value))? };
         Ok(Written { text: text.to_owned(), position: value.position })

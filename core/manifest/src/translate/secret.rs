@@ -4,19 +4,14 @@ use aileron_model::Object;
 use aileron_model::document::Node;
 use serde_json::Value;
 
+use super::error::{Located, ReadError};
 use super::secret_data::{self, UnfitSecret};
-use super::{
-    Draft, IDENTITY_KEYS, ObjectName, Translation, known_kind, metadata, names, object, optional, required, skipped,
-};
+use super::{DESCRIPTION, Draft, IDENTITY_KEYS, MANAGED_BY, ObjectName, TOKEN_NAMESPACE};
+use super::{known_kind, metadata, names, object, optional, required, skipped};
 use crate::resource::{KubernetesMeta, Resource};
 use crate::tags;
-use crate::translate::error::{Located, ReadError};
 
-pub const MANAGED_BY: (&str, &str) = ("app.kubernetes.io/managed-by", "cpln-operator");
-/// Labelled Secrets here hold the orgs' tokens.
-pub const TOKEN_NAMESPACE: &str = "controlplane";
 const SECRET_FIELDS: [&str; 7] = ["apiVersion", "kind", "metadata", "type", "data", "stringData", "immutable"];
-pub const DESCRIPTION: &str = "aileron.cpln.io/description";
 /// JSON: the tags that cannot be annotations of their own.
 const TAGS: &str = "aileron.cpln.io/tags";
 /// JSON: any other top-level fields.
@@ -24,14 +19,14 @@ const FIELDS: &str = "aileron.cpln.io/fields";
 /// The data keys, separated by commas, whose values are JSON rather than text.
 const JSON_KEYS: &str = "aileron.cpln.io/json-keys";
 
-pub(super) fn read(node: &Node) -> Result<Translation, Located> {
+pub(super) fn read(node: &Node) -> Result<Draft, Located> {
     let (label, manager) = MANAGED_BY;
     if node.find(&["metadata", "labels", label]).and_then(Node::text) != Some(manager) {
-        return Ok(skipped(node, &format!("it lacks the label `{label}: {manager}`")));
+        return Err(skipped(node, &format!("it lacks the label `{label}: {manager}`")));
     }
     let (name, mut meta) = metadata::read(node)?;
     if meta.namespace.as_deref() == Some(TOKEN_NAMESPACE) {
-        return Ok(skipped(node, &format!("Secrets in the namespace `{TOKEN_NAMESPACE}` hold the operator's tokens")));
+        return Err(skipped(node, &format!("Secrets in the namespace `{TOKEN_NAMESPACE}` hold the operator's tokens")));
     }
     if let Some(unknown) = node.entries().iter().find(|entry| !SECRET_FIELDS.contains(&entry.key.as_str())) {
         return Err(ReadError::UnknownSecretField(unknown.key.clone()).at(unknown.position));
@@ -46,13 +41,15 @@ pub(super) fn read(node: &Node) -> Result<Translation, Located> {
     };
 
     let mut fields = Object::new();
-    fields.extend(take(DESCRIPTION).map(|text| ("description".to_owned(), text)));
+    if let Some(text) = take(DESCRIPTION) {
+        fields.insert("description".to_owned(), text);
+    }
     if let Some(text) = take(TAGS) {
         fields.insert("tags".to_owned(), json_object(TAGS, text)?.into());
     }
     let json_keys = take(JSON_KEYS);
-    let json_keys: Vec<&str> = json_keys.iter().filter_map(Value::as_str).flat_map(|it| it.split(',')).collect();
-    let declared = optional(node, &["type"], "type")?.map_or_else(|| "Opaque".to_owned(), |it| it.text);
+    let json_keys: Vec<&str> = json_keys.iter().filter_map(Value::as_str).flat_map(|keys| keys.split(',')).collect();
+    let declared = optional(node, &["type"], "type")?.map_or_else(|| "Opaque".to_owned(), |written| written.text);
     fields.extend(secret_data::read(node, kind, &declared, &json_keys)?);
     if let Some(text) = take(FIELDS) {
         let is_free = |key: &String| !fields.contains_key(key) && !IDENTITY_KEYS.contains(&key.as_str());
@@ -66,7 +63,7 @@ pub(super) fn read(node: &Node) -> Result<Translation, Located> {
     let org = optional(node, &["metadata", "annotations", tags::ORG], tags::ORG)?;
     let immutable = node.get("immutable").and_then(Node::text) == Some("true");
     let kubernetes = Some(KubernetesMeta { secret_type: Some(declared), immutable, ..meta });
-    Ok(Draft { kind, name, org, gvc: None, fields, kubernetes, position: node.position }.into())
+    Ok(Draft { kind, name, org, gvc: None, fields, kubernetes, position: node.position })
 }
 
 pub(super) fn write(resource: &Resource, at: &ObjectName) -> Result<Object, UnfitSecret> {
@@ -74,11 +71,11 @@ pub(super) fn write(resource: &Resource, at: &ObjectName) -> Result<Object, Unfi
         return Err(UnfitSecret::TokenNamespace);
     }
     let meta = resource.kubernetes.as_ref();
-    let mut fields = names::untagged(resource);
+    let (mut fields, tags) = metadata::tags_to_annotations(resource, is_own_annotation);
     let encoded = secret_data::take(&mut fields, meta.and_then(|meta| meta.secret_type.as_deref()))?;
 
     let mut annotations = object([(tags::ORG, resource.id.org.as_str().into())]);
-    annotations.extend(metadata::tags_to_annotations(&mut fields, is_own_annotation));
+    annotations.extend(tags);
     let mut annotate = |key: &str, text: String| annotations.insert(key.to_owned(), text.into());
     if let Some(Value::String(description)) = fields.get("description") {
         annotate(DESCRIPTION, description.clone());
@@ -102,8 +99,12 @@ pub(super) fn write(resource: &Resource, at: &ObjectName) -> Result<Object, Unfi
         ("metadata", metadata::write(resource, at, labels, annotations)),
         ("type", encoded.secret_type.into()),
     ]);
-    written.extend(meta.filter(|meta| meta.immutable).map(|_| ("immutable".to_owned(), true.into())));
-    written.extend(encoded.data.map(|data| ("data".to_owned(), data.into())));
+    if meta.is_some_and(|meta| meta.immutable) {
+        written.insert("immutable".to_owned(), true.into());
+    }
+    if let Some(data) = encoded.data {
+        written.insert("data".to_owned(), data.into());
+    }
     Ok(written)
 }
 

@@ -10,9 +10,8 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde_json::Value;
 
-use super::secret::TOKEN_NAMESPACE;
-use super::{names, object, text_map};
-use crate::translate::error::{Located, ReadError};
+use super::error::{Located, ReadError};
+use super::{TOKEN_NAMESPACE, names, object, text_map};
 
 /// The key of a Secret whose Control Plane `data` is one string.
 const SINGLE_KEY: &str = "value";
@@ -25,23 +24,17 @@ struct NativeType {
     keys: &'static [(&'static str, &'static str)],
 }
 
+const TLS_KEYS: &[(&str, &str)] = &[("tls.crt", "cert"), ("tls.key", "key"), ("ca.crt", "chain")];
+const DOCKER_KEYS: &[(&str, &str)] = &[(".dockerconfigjson", SINGLE_KEY)];
 const NATIVE_TYPES: [NativeType; 3] = [
-    NativeType {
-        kubernetes: "kubernetes.io/tls",
-        cpln: "tls",
-        keys: &[("tls.crt", "cert"), ("tls.key", "key"), ("ca.crt", "chain")],
-    },
-    NativeType {
-        kubernetes: "kubernetes.io/dockerconfigjson",
-        cpln: "docker",
-        keys: &[(".dockerconfigjson", SINGLE_KEY)],
-    },
+    NativeType { kubernetes: "kubernetes.io/tls", cpln: "tls", keys: TLS_KEYS },
+    NativeType { kubernetes: "kubernetes.io/dockerconfigjson", cpln: "docker", keys: DOCKER_KEYS },
     NativeType { kubernetes: "kubernetes.io/basic-auth", cpln: "userpass", keys: &[] },
 ];
 
 /// Why a secret cannot be a v1 Secret.
 #[derive(Debug, thiserror::Error)]
-pub enum UnfitSecret {
+pub(crate) enum UnfitSecret {
     #[error("it has no `type`, or not one of Control Plane's")]
     NoType,
     #[error("its `data` must be a map for the type `{0}`")]
@@ -86,7 +79,9 @@ pub(super) fn read(node: &Node, kind: &Kind, declared: &str, json_keys: &[&str])
         if has(&entries, from) && has(&entries, to) {
             return Err(ReadError::KeyClash(from, to).at(node.locate(&["data"])));
         }
-        entries.iter_mut().filter(|entry| entry.key == from).for_each(|entry| entry.key = to.to_owned());
+        for entry in entries.iter_mut().filter(|entry| entry.key == from) {
+            entry.key = to.to_owned();
+        }
     }
     if secret_type == "opaque" {
         encode_binary_payload(&mut entries);
@@ -121,13 +116,12 @@ pub fn kubernetes_keys(key: Option<&str>) -> impl Iterator<Item = &str> {
 /// In `{password: a,b}` and `{password:ab}`, YAML reads the password's text as a key, and keys are shown.
 pub(super) fn refuse_stray_keys(node: &Node) -> Result<(), Located> {
     for entries in ["data", "stringData"].iter().filter_map(|key| node.get(key)).map(Node::entries) {
-        let follows_on_its_line = |at: usize| at > 0 && entries[at - 1].position.line == entries[at].position.line;
-        let mut empty =
-            entries.iter().enumerate().filter(|(_, it)| it.value.is_null() && it.value.text() != Some("null"));
-        if let Some((_, stray)) =
-            empty.find(|(at, entry)| follows_on_its_line(*at) || !names::is_secret_key(&entry.key))
-        {
-            return Err(ReadError::StraySecretKey.at(stray.position));
+        for (index, entry) in entries.iter().enumerate() {
+            let is_empty = entry.value.is_null() && entry.value.text() != Some("null");
+            let follows_on_its_line = index > 0 && entries[index - 1].position.line == entry.position.line;
+            if is_empty && (follows_on_its_line || !names::is_secret_key(&entry.key)) {
+                return Err(ReadError::StraySecretKey.at(entry.position));
+            }
         }
     }
     Ok(())
@@ -165,11 +159,8 @@ fn encode_binary_payload(entries: &mut Vec<Entry>) {
     }
 }
 
-fn typed(
-    Entry { key, bytes, position }: Entry,
-    schema: &Field,
-    json_keys: &[&str],
-) -> Result<(String, Value), Located> {
+fn typed(entry: Entry, schema: &Field, json_keys: &[&str]) -> Result<(String, Value), Located> {
+    let Entry { key, bytes, position } = entry;
     let text = String::from_utf8(bytes).map_err(|_| ReadError::BinarySecret(key.clone()).at(position))?;
     let is_list = holds_list(schema, &key);
     let value = if json_keys.contains(&key.as_str()) || is_list && text.starts_with('[') {

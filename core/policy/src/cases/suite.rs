@@ -2,18 +2,17 @@
 
 use std::fmt;
 
-use aileron_model::Object;
-
-use super::KIND;
-use crate::Action;
 use aileron_manifest::crd_kinds::AILERON_API_VERSION;
 use aileron_manifest::read::file::documents;
 use aileron_manifest::read::{Defaults, read_alone};
 use aileron_manifest::resource::Resource;
 use aileron_manifest::settings_file::{At, Mistake};
 use aileron_manifest::translate::error::Located;
-use aileron_protocol::{Origin, Problem, Severity};
-use aileron_protocol::{Setting, Source};
+use aileron_model::Object;
+use aileron_protocol::{Origin, Problem, Setting, Severity, Source};
+
+use super::KIND;
+use crate::Action;
 
 const SEVERITIES: [(&str, Action); 3] = [("error", Action::Deny), ("warning", Action::Warn), ("audit", Action::Audit)];
 
@@ -30,14 +29,15 @@ pub(super) struct Case {
     pub input: Resource,
     pub namespace: Option<String>,
     pub output: Option<Object>,
-    pub findings: Vec<Expected>,
+    pub findings: Vec<Finding>,
 }
 
-pub(super) struct Expected {
+/// A finding as a case writes it. One that is expected may leave parts out.
+pub(super) struct Finding {
     pub rule: String,
     pub action: Option<Action>,
     pub path: Option<String>,
-    /// A part of it.
+    /// In an expected one, a part of it.
     pub message: Option<String>,
 }
 
@@ -64,7 +64,7 @@ fn suite(root: &At, file: &str) -> Result<Suite, Mistake> {
     let paths = spec.required("policy")?.some_items()?;
     Ok(Suite {
         policy: paths.iter().map(|path| path.text().map(str::to_owned)).collect::<Result<_, _>>()?,
-        cases: spec.required("cases")?.some_items()?.iter().map(|it| case(it, file)).collect::<Result<_, _>>()?,
+        cases: spec.required("cases")?.some_items()?.iter().map(|item| case(item, file)).collect::<Result<_, _>>()?,
     })
 }
 
@@ -74,13 +74,14 @@ fn case(at: &At, file: &str) -> Result<Case, Mistake> {
         return Err(at.mistake("the case expects nothing; give it `output` or `findings`, which may be []"));
     }
     let context = at.get("context");
-    context.iter().try_for_each(|context| context.only(&["org", "gvc", "namespace"]))?;
+    if let Some(context) = &context {
+        context.only(&["org", "gvc", "namespace"])?;
+    }
     let place = |key| context.as_ref().map_or(Ok(None), |context| context.text_at(key));
     let setting = |key| Ok(place(key)?.map(|value| Setting { value, from_flag: true }));
     let defaults = Defaults { org: setting("org")?, gvc: setting("gvc")?, org_optional: true, gvc_optional: true };
     let resource = |at: &At| match read_alone(at.node, &defaults, file) {
-        Ok(Ok(resource)) => Ok(resource),
-        Ok(Err(skipped)) => Err(at.mistake(skipped)),
+        Ok(resource) => Ok(resource),
         Err((Located(position, error), _)) => Err(Mistake { position, ..at.mistake(error) }),
     };
 
@@ -100,9 +101,9 @@ fn case(at: &At, file: &str) -> Result<Case, Mistake> {
     })
 }
 
-fn expected(at: &At) -> Result<Expected, Mistake> {
+fn expected(at: &At) -> Result<Finding, Mistake> {
     at.only(&["rule", "severity", "path", "message"])?;
-    Ok(Expected {
+    Ok(Finding {
         rule: at.required("rule")?.text()?.to_owned(),
         action: at.get("severity").map(|severity| severity.one_of(&SEVERITIES)).transpose()?,
         path: at.text_at("path")?,
@@ -111,13 +112,16 @@ fn expected(at: &At) -> Result<Expected, Mistake> {
 }
 
 /// As a case would write it, so that it can be pasted into one.
-impl fmt::Display for Expected {
+impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{{rule: {}", self.rule)?;
-        let mut named = SEVERITIES.iter().filter(|(_, action)| Some(*action) == self.action);
-        named.try_for_each(|(name, _)| write!(f, ", severity: {name}"))?;
+        if let Some((name, _)) = SEVERITIES.iter().find(|(_, action)| Some(*action) == self.action) {
+            write!(f, ", severity: {name}")?;
+        }
         for (key, text) in [("path", &self.path), ("message", &self.message)] {
-            text.iter().try_for_each(|text| write!(f, ", {key}: {}", serde_json::Value::from(text.as_str())))?;
+            if let Some(text) = text {
+                write!(f, ", {key}: {}", serde_json::Value::from(text.as_str()))?;
+            }
         }
         f.write_str("}")
     }
