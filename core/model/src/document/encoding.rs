@@ -2,17 +2,20 @@
 
 use std::borrow::Cow;
 
-use super::{Cause, DocumentError, Position};
+use encoding_rs::{Encoding, UTF_8};
 
-/// Decodes UTF-8, or UTF-16 as PowerShell's `>` writes it. Nothing is guessed or replaced.
+use super::{Cause, DocumentError, MAX_FILE_BYTES, Position};
+
+/// The text of a file: UTF-8, which is borrowed, or UTF-16 as PowerShell's `>` writes it. Nothing is guessed or
+/// replaced.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, DocumentError> {
-    let text = match bytes {
-        [0xFF, 0xFE, rest @ ..] => Cow::Owned(utf16(rest, u16::from_le_bytes)?),
-        [0xFE, 0xFF, rest @ ..] => Cow::Owned(utf16(rest, u16::from_be_bytes)?),
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => Cow::Borrowed(
-            str::from_utf8(rest)
-                .map_err(|error| invalid_after(&String::from_utf8_lossy(&rest[..error.valid_up_to()])))?,
-        ),
+    if bytes.len() > MAX_FILE_BYTES {
+        return Err(Cause::TooLarge.at(Position::START));
+    }
+    let (encoding, mark_length) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
+    let body = &bytes[mark_length..];
+    let Some(text) = encoding.decode_without_bom_handling_and_without_replacement(body) else {
+        return Err(invalid_after(&valid_prefix(encoding, body)));
     };
     // The parser takes NUL for the end of the file, and would drop the rest in silence.
     if let Some((before, _)) = text.split_once('\0') {
@@ -33,13 +36,12 @@ pub fn encode_like(original: &[u8], text: &str) -> Vec<u8> {
     }
 }
 
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, DocumentError> {
-    let (pairs, odd_byte) = bytes.as_chunks();
-    let mut text = String::with_capacity(pairs.len());
-    for decoded in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        text.push(decoded.map_err(|_| invalid_after(&text))?);
-    }
-    if odd_byte.is_empty() { Ok(text) } else { Err(invalid_after(&text)) }
+/// The text before the first malformed byte.
+fn valid_prefix(encoding: &'static Encoding, bytes: &[u8]) -> String {
+    let mut decoder = encoding.new_decoder_without_bom_handling();
+    let mut text = String::with_capacity(decoder.max_utf8_buffer_length_without_replacement(bytes.len()).unwrap_or(0));
+    _ = decoder.decode_to_string_without_replacement(bytes, &mut text, true);
+    text
 }
 
 fn invalid_after(valid: &str) -> DocumentError {

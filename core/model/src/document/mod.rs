@@ -9,11 +9,9 @@ mod search;
 mod simple;
 mod split;
 
-use std::borrow::Cow;
-
 use serde::{Deserialize, Serialize};
 
-pub use encoding::encode_like;
+pub use encoding::{decode, encode_like};
 pub use lines::Lines;
 use part::parts;
 pub use search::may_hold;
@@ -186,11 +184,6 @@ impl Cause {
     fn at(self, position: Position) -> DocumentError {
         DocumentError { position, cause: self }
     }
-}
-
-/// The text of a file.
-pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, DocumentError> {
-    if bytes.len() > MAX_FILE_BYTES { Err(Cause::TooLarge.at(Position::START)) } else { encoding::decode(bytes) }
 }
 
 /// Hands each document that is not empty to `each`, one at a time, so that a large file is never held as trees. One

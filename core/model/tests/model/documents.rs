@@ -1,4 +1,6 @@
-use aileron_model::document::{Cause, MAX_DEPTH, MAX_FILE_BYTES, MAX_NODES, Position};
+use std::borrow::Cow;
+
+use aileron_model::document::{Cause, MAX_DEPTH, MAX_FILE_BYTES, MAX_NODES, Position, decode};
 use serde_json::json;
 
 use crate::{nodes, values};
@@ -25,6 +27,28 @@ fn other_bytes_are_refused_where_they_stand() {
     assert_eq!(refusal(b"a: 1\nb: caf\xe9\n"), (2, 7, Cause::Encoding));
     assert_eq!(refusal(b"a: 1\n\0b: 2\n"), (2, 1, Cause::Encoding));
     assert_eq!(refusal(b"\xff\xfea\0b"), (1, 2, Cause::Encoding));
+}
+
+#[test]
+fn a_lone_surrogate_is_refused_where_it_stands() {
+    for tail in [&[0xD83D][..], &[0xD83D, 0x62], &[0xD83D, 0xD83D, 0xDE00], &[0xDE00, 0x62]] {
+        let units = || "\u{feff}a\n😀\u{fffd}".encode_utf16().chain(tail.iter().copied());
+        assert_eq!(refusal(units().flat_map(u16::to_le_bytes).collect::<Vec<_>>()), (2, 3, Cause::Encoding));
+        assert_eq!(refusal(units().flat_map(u16::to_be_bytes).collect::<Vec<_>>()), (2, 3, Cause::Encoding));
+    }
+}
+
+#[test]
+fn neither_a_byte_order_mark_nor_a_written_replacement_character_moves_the_error() {
+    assert_eq!(refusal(b"\xef\xbb\xbfa: \xef\xbf\xbd \xf0\x9f"), (1, 6, Cause::Encoding));
+}
+
+#[test]
+fn utf8_is_not_copied_and_loses_only_one_mark() {
+    for (file, text) in [("a: é", "a: é"), ("\u{feff}a: \u{fffd}", "a: \u{fffd}"), ("\u{feff}\u{feff}a", "\u{feff}a")]
+    {
+        assert!(matches!(decode(file.as_bytes()), Ok(Cow::Borrowed(decoded)) if decoded == text), "{file:?}");
+    }
 }
 
 #[test]

@@ -10,8 +10,11 @@ mod outbound_ports_replace_defaults;
 mod private_outbound_range;
 mod unreachable_workload;
 
-use crate::rule::Group;
 use std::net::IpAddr;
+
+use ipnet::IpNet;
+
+use crate::rule::Group;
 
 pub const GROUP: Group = Group {
     name: "firewall",
@@ -29,10 +32,36 @@ pub const GROUP: Group = Group {
 };
 
 /// An address, alone or with a prefix length.
-pub(super) fn parse_range(text: &str) -> Option<(IpAddr, u8)> {
-    let (address, prefix) = text.split_once('/').map_or((text, None), |(address, prefix)| (address, Some(prefix)));
-    let address: IpAddr = address.parse().ok()?;
-    let bits = if address.is_ipv4() { 32 } else { 128 };
-    let prefix = prefix.map_or(Some(bits), |prefix| prefix.parse().ok().filter(|_| !prefix.starts_with('+')))?;
-    (prefix <= bits).then_some((address, prefix))
+pub(super) fn parse_range(text: &str) -> Option<IpNet> {
+    // Not `IpNet`'s own parser, which refuses a bare address and a padded length such as `/024`.
+    match text.split_once('/') {
+        None => Some(text.parse::<IpAddr>().ok()?.into()),
+        Some((_, prefix)) if prefix.starts_with('+') => None,
+        Some((address, prefix)) => IpNet::new(address.parse().ok()?, prefix.parse().ok()?).ok(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_range_is_an_address_with_or_without_a_length() {
+        for (text, range) in [
+            ("203.0.113.7", "203.0.113.7/32"),
+            ("203.0.113.7/0", "203.0.113.7/0"),
+            ("203.0.113.0/024", "203.0.113.0/24"),
+            ("2001:DB8::", "2001:db8::/128"),
+            ("2001:db8::/0128", "2001:db8::/128"),
+            ("::ffff:203.0.113.7/96", "::ffff:203.0.113.7/96"),
+        ] {
+            assert_eq!(parse_range(text).unwrap().to_string(), range);
+        }
+        for length in ["/", "/33", "/+8", "/-0", "/ 8", "/8/8", "/256", " "] {
+            assert_eq!(parse_range(&format!("203.0.113.0{length}")), None, "{length}");
+        }
+        for text in ["", "/8", "203.0.113", "203.0.113.07", "203.0.113.256", "2001:db8::/129", "fe80::1%1", "[::1]"] {
+            assert_eq!(parse_range(text), None, "{text}");
+        }
+    }
 }

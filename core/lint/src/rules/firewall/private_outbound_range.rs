@@ -1,12 +1,20 @@
-use std::net::IpAddr;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+
+use ipnet::IpNet;
 
 use crate::manifest::Manifest;
 use crate::report::Report;
 use crate::rule::{Check, Example, Level, Rule};
 
-/// Each network's first two bytes, and the length of its prefix.
-const PRIVATE: [([u8; 2], u8); 6] =
-    [([10, 0], 8), ([172, 16], 12), ([192, 168], 16), ([127, 0], 8), ([169, 254], 16), ([100, 64], 10)];
+const PRIVATE: [IpNet; 7] = [
+    IpNet::new_assert(IpAddr::V4(Ipv4Addr::new(10, 0, 0, 0)), 8),
+    IpNet::new_assert(IpAddr::V4(Ipv4Addr::new(172, 16, 0, 0)), 12),
+    IpNet::new_assert(IpAddr::V4(Ipv4Addr::new(192, 168, 0, 0)), 16),
+    IpNet::new_assert(IpAddr::V4(Ipv4Addr::new(127, 0, 0, 0)), 8),
+    IpNet::new_assert(IpAddr::V4(Ipv4Addr::new(169, 254, 0, 0)), 16),
+    IpNet::new_assert(IpAddr::V4(Ipv4Addr::new(100, 64, 0, 0)), 10),
+    IpNet::new_assert(IpAddr::V6(Ipv6Addr::new(0xfc00, 0, 0, 0, 0, 0, 0, 0)), 7),
+];
 
 pub static RULE: Rule = Rule {
     name: "private-outbound-range",
@@ -37,11 +45,32 @@ fn check(workload: &Manifest, report: &mut Report) {
     }
 }
 
-fn is_private((address, prefix): (IpAddr, u8)) -> bool {
-    match address {
-        IpAddr::V4(address) => PRIVATE.into_iter().any(|(network, bits)| {
-            prefix >= bits && address.to_bits() >> (32 - bits) == u32::from(u16::from_be_bytes(network) >> (16 - bits))
-        }),
-        IpAddr::V6(address) => prefix >= 7 && address.is_unique_local(),
+fn is_private(range: IpNet) -> bool {
+    PRIVATE.iter().any(|network| network.contains(&range))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::parse_range;
+    use super::*;
+
+    #[test]
+    fn a_range_is_private_only_if_all_of_it_is() {
+        for text in [
+            "10.1.2.3/8",
+            "172.31.255.255",
+            "192.168.0.0/16",
+            "127.0.0.1",
+            "169.254.0.0/24",
+            "100.127.0.0/16",
+            "fd00::/7",
+        ] {
+            assert!(is_private(parse_range(text).unwrap()), "{text}");
+        }
+        for text in
+            ["10.0.0.0/7", "172.32.0.0", "172.15.255.255", "100.128.0.0", "0.0.0.0/0", "fc00::/6", "::ffff:10.0.0.1"]
+        {
+            assert!(!is_private(parse_range(text).unwrap()), "{text}");
+        }
     }
 }

@@ -31,7 +31,7 @@ fn check(workload: &Manifest, report: &mut Report) {
     ] {
         // Two halves are the whole too.
         let mut ranges = firewall.get(key).texts();
-        if let Some((at, _)) = ranges.find(|(_, text)| parse_range(text).is_some_and(|(_, prefix)| prefix <= 1)) {
+        if let Some((at, _)) = ranges.find(|(_, text)| parse_range(text).is_some_and(|range| range.prefix_len() <= 1)) {
             report.add(at, message, "list only the addresses that it needs");
         }
     }
