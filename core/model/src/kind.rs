@@ -128,7 +128,8 @@ impl Kind {
 
     /// Parses its schema file afresh.
     pub fn parse_schema(&self) -> Result<Field, SchemaError> {
-        schema::parse(&[self.schema_source, include_str!("../schemas/common.schema")])
+        let kinds: Vec<_> = KINDS.iter().map(|kind| kind.name).collect();
+        schema::parse(&[self.schema_source, include_str!("../schemas/common.schema")], &kinds)
     }
 }
 

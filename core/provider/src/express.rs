@@ -8,11 +8,46 @@ use aileron_model::schema::{Field, Shape as FieldShape};
 use serde_json::{Number, Value, json};
 
 use crate::paths::{get, is_empty, leaves, put, take};
-use crate::program::{Attribute, Declaration, Expression, Part, Subject, Variable};
+use crate::program::{Attribute, Declaration, Expression, Part, Program, Subject, Variable};
 use crate::table::{Line, Options, Shape, Table, tables};
 use crate::text::{Namer, go_json};
 
-pub(crate) struct Expresser<'a> {
+impl Program {
+    /// All subjects are in one org. Without `with_values`, no secret value is in any file. Each subject gets a list of
+    /// notes on what the provider lacks or will refuse.
+    pub fn new(subjects: &[Subject], imports: bool, with_values: bool) -> (Program, Vec<Vec<String>>) {
+        let (mut program, notes) = convert_all(tables(), subjects, imports);
+        if !with_values {
+            for variable in &mut program.variables {
+                variable.value = None;
+            }
+        }
+        (program, notes)
+    }
+}
+
+fn convert_all(tables: &'static [Table], subjects: &[Subject], imports: bool) -> (Program, Vec<Vec<String>>) {
+    let org = subjects.first().map(|subject| subject.id.org.clone()).unwrap_or_default();
+    let mut program = Program { org, imports, ..Program::default() };
+    let (mut declared, mut namer, mut notes) = (HashMap::new(), Namer::default(), Vec::new());
+    for subject in subjects {
+        let converter = Expresser::new(subject, &declared, &mut namer, &mut program.variables);
+        let (mut declarations, own_notes) = converter.declarations(tables);
+        for declaration in &mut declarations {
+            let after = subject.after.iter().filter_map(|id| declared.get(id).copied());
+            declaration.follows = after.filter(|index| !declaration.refers_to.contains(index)).collect();
+        }
+        if let Some(declaration) = declarations.first_mut() {
+            declaration.notes.clone_from(&own_notes);
+            declared.insert(&subject.id, program.declarations.len());
+        }
+        program.declarations.extend(declarations);
+        notes.push(own_notes);
+    }
+    (program, notes)
+}
+
+struct Expresser<'a> {
     subject: &'a Subject,
     /// Whole, for conditions.
     manifest: Value,
@@ -30,7 +65,7 @@ pub(crate) struct Expresser<'a> {
 type Expressed = (Option<Expression>, Value);
 
 impl<'a> Expresser<'a> {
-    pub fn new(
+    fn new(
         subject: &'a Subject,
         declared: &'a HashMap<&'a ResourceId, usize>,
         namer: &'a mut Namer,
@@ -55,27 +90,30 @@ impl<'a> Expresser<'a> {
         }
     }
 
-    pub fn declarations(mut self) -> (Vec<Declaration>, Vec<String>) {
-        let id = &self.subject.id;
-        let own = || tables().iter().filter(|table| table.kind == id.kind && !table.options.has("readonly"));
-        let mut joined = None;
-        for (one, many) in own().filter_map(Table::joined_fields) {
-            if let Some(first) = take(&mut self.manifest, one) {
-                let rest = take(&mut self.manifest, many);
-                [Some(vec![first].into()), rest]
-                    .into_iter()
-                    .flatten()
-                    .for_each(|items| put(&mut self.manifest, many, items));
-                joined = Some((one, many));
-            }
+    fn declarations(mut self, tables: &'static [Table]) -> (Vec<Declaration>, Vec<String>) {
+        let kind = self.subject.id.kind;
+        let mut tables: Vec<_> =
+            tables.iter().filter(|table| table.kind == kind && !table.options.has("readonly")).collect();
+        if tables.is_empty() {
+            return (Vec::new(), vec![format!("the provider cannot express the kind `{}`", kind.name)]);
         }
-        let (mut rest, chosen): (_, Vec<_>) =
-            (self.manifest.clone(), own().filter(|it| self.holds(&it.options)).collect());
-        let declarations = chosen.into_iter().filter_map(|table| self.harmless_declaration(table, &mut rest)).collect();
+        let mut joined = None;
+        for (one, many) in tables.iter().filter_map(|table| table.joined_fields()) {
+            let Some(first) = take(&mut self.manifest, one) else { continue };
+            let others = take(&mut self.manifest, many);
+            put(&mut self.manifest, many, vec![first].into());
+            put_back(&mut self.manifest, many, others.unwrap_or_default());
+            joined = Some((one, many));
+        }
+        tables.retain(|table| self.holds(&table.options));
+        let mut rest = self.manifest.clone();
+        let declarations = tables.into_iter().filter_map(|table| self.harmless_declaration(table, &mut rest)).collect();
         let mut lost = Vec::new();
         leaves(&rest, "", &mut lost);
-        let lost = lost.into_iter().map(|path| joined.and_then(|fields| as_written(&path, fields)).unwrap_or(path));
-        self.notes.extend(lost.map(|path| format!("the provider cannot express `{path}`")));
+        for path in lost {
+            let path = joined.and_then(|fields| as_written(&path, fields)).unwrap_or(path);
+            self.notes.push(format!("the provider cannot express `{path}`"));
+        }
         (declarations, self.notes)
     }
 
@@ -376,6 +414,13 @@ fn outline_of_data(id: &ResourceId, fields: &Object) -> Value {
     }
 }
 
+/// Returns what was not converted, if there is any, to its place.
+fn put_back(into: &mut Value, path: &str, left: Value) {
+    if !left.is_null() {
+        put(into, path, left);
+    }
+}
+
 fn whole(expression: Expression) -> Expressed {
     (Some(expression), Value::Null)
 }
@@ -389,5 +434,45 @@ fn spelling(value: &Value) -> Option<String> {
         Value::String(text) => Some(text.clone()),
         Value::Bool(_) | Value::Number(_) => Some(value.to_string()),
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Language;
+
+    fn subject(link: &str, fields: Value, after: &[&Subject]) -> Subject {
+        Subject {
+            id: ResourceId::from_long_link(link).unwrap(),
+            fields: serde_json::from_value(fields).unwrap(),
+            after: after.iter().map(|subject| subject.id.clone()).collect(),
+            is_kept: false,
+            secret_texts: Default::default(),
+        }
+    }
+
+    /// The Terraform text and the notes for an IP set and a GVC that links to it.
+    fn exported(tables: &'static [Table]) -> (String, Vec<Vec<String>>) {
+        let ip_set = subject("/org/o/ipset/fixed", json!({"colour": "blue"}), &[]);
+        let gvc = subject("/org/o/gvc/prod", json!({"spec": {"loadBalancer": {"ipSet": "//ipset/fixed"}}}), &[&ip_set]);
+        let (program, notes) = convert_all(tables, &[ip_set, gvc], false);
+        (program.files(Language::Terraform).remove(0).text, notes)
+    }
+
+    #[test]
+    fn a_field_without_a_line_is_reported() {
+        let (text, notes) = exported(tables());
+        assert_eq!(notes, [vec!["the provider cannot express `colour`"], vec![]]);
+        assert!(text.contains("resource \"cpln_ipset\" \"fixed\"") && text.contains("cpln_ipset.fixed."), "{text}");
+    }
+
+    #[test]
+    fn a_kind_without_a_table_is_reported_and_links_to_it_stay_text() {
+        let first_left_out = tables().iter().position(|table| table.kind.name == "ipset").unwrap();
+        let (text, notes) = exported(&tables()[..first_left_out]);
+        assert_eq!(notes, [vec!["the provider cannot express the kind `ipset`"], vec![]]);
+        assert!(text.contains("resource \"cpln_gvc\" \"prod\"") && text.contains("fixed\""), "{text}");
+        assert!(!text.contains("cpln_ipset") && !text.contains("depends_on"), "{text}");
     }
 }

@@ -1,14 +1,12 @@
 //! Resources as the provider has them, in no language yet.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 
 use aileron_model::Object;
 use aileron_model::link::ResourceId;
 use serde_json::{Number, Value};
 
-use crate::express::Expresser;
 use crate::table::{Line, Shape, Table};
-use crate::text::Namer;
 
 /// A resource to write.
 #[derive(Debug)]
@@ -86,30 +84,6 @@ pub(crate) struct Variable {
 }
 
 impl Program {
-    /// All subjects are in one org. Without `with_values`, no secret value is in any file.
-    pub fn new(subjects: &[Subject], imports: bool, with_values: bool) -> (Program, Vec<Vec<String>>) {
-        let org = subjects.first().map(|it| it.id.org.clone()).unwrap_or_default();
-        let mut program = Program { org, imports, ..Program::default() };
-        let (mut declared, mut namer, mut notes) = (HashMap::new(), Namer::default(), Vec::new());
-        for subject in subjects {
-            let expresser = Expresser::new(subject, &declared, &mut namer, &mut program.variables);
-            let (mut declarations, own_notes) = expresser.declarations();
-            let first = program.declarations.len();
-            for declaration in &mut declarations {
-                let after = subject.after.iter().filter_map(|id| declared.get(id).copied());
-                declaration.follows = after.filter(|index| !declaration.refers_to.contains(index)).collect();
-            }
-            if let Some(declaration) = declarations.first_mut() {
-                declaration.notes.clone_from(&own_notes);
-                declared.insert(&subject.id, first);
-            }
-            program.declarations.extend(declarations);
-            notes.push(own_notes);
-        }
-        program.variables.iter_mut().filter(|_| !with_values).for_each(|variable| variable.value = None);
-        (program, notes)
-    }
-
     /// How many values are kept out of the program's text.
     pub fn variable_count(&self) -> usize {
         self.variables.len()
@@ -120,16 +94,5 @@ impl Declaration {
     /// Unique in the program, and with a `_`, so that it is no language's keyword.
     pub fn variable(&self) -> String {
         format!("{}_{}", self.table.prefix(), self.label)
-    }
-}
-
-impl Table {
-    /// A field and a list of more of its kind, which are one list to the provider.
-    pub(crate) fn joined_fields(&self) -> Option<(&'static str, &'static str)> {
-        self.options.get("first")?.split_once(':')
-    }
-
-    pub(crate) fn prefix(&self) -> &'static str {
-        self.terraform_type.trim_start_matches("cpln_")
     }
 }

@@ -5,29 +5,14 @@ use std::sync::LazyLock;
 
 use aileron_model::kind::Kind;
 
-macro_rules! sources {
-    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../tables/", $name, ".map")))),*] };
+macro_rules! table {
+    ($name:literal) => {
+        ($name, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/tables/", $name, ".map")))
+    };
 }
 
-const SOURCES: &[(&str, &str)] = sources!(
-    "common",
-    "org",
-    "auditctx",
-    "location",
-    "agent",
-    "secret",
-    "cloudaccount",
-    "serviceaccount",
-    "group",
-    "mk8s",
-    "gvc",
-    "identity",
-    "volumeset",
-    "policy",
-    "workload",
-    "ipset",
-    "domain"
-);
+/// The name and text of each file in `tables/`, as `build.rs` lists them. A kind need not have one.
+const SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/tables.rs"));
 
 /// One of the provider's resource types.
 #[derive(Debug)]
@@ -39,6 +24,17 @@ pub(crate) struct Table {
     pub pulumi_class: &'static str,
     pub options: Options,
     pub lines: Vec<Line>,
+}
+
+impl Table {
+    /// A field and a list of more of its kind, which are one list to the provider.
+    pub fn joined_fields(&self) -> Option<(&'static str, &'static str)> {
+        self.options.get("first")?.split_once(':')
+    }
+
+    pub fn prefix(&self) -> &'static str {
+        self.terraform_type.trim_start_matches("cpln_")
+    }
 }
 
 /// One attribute or block.
@@ -86,7 +82,7 @@ impl Options {
     }
 }
 
-/// A test proves that they parse.
+/// In the order of the table of kinds. A test proves that they parse.
 pub(crate) fn tables() -> &'static [Table] {
     static TABLES: LazyLock<Vec<Table>> = LazyLock::new(|| parse().unwrap_or_default());
     &TABLES
@@ -110,26 +106,24 @@ fn parse() -> Result<Vec<Table>, &'static str> {
         SOURCES.iter().map(|(name, text)| (*name, text.lines().filter(is_row).collect::<Vec<_>>())).collect();
     let all = || files.iter().flat_map(|(name, rows)| sections(rows).map(move |section| (*name, section)));
     let types = all().filter_map(|(_, (row, below))| Some((row.strip_prefix("type ")?, below))).collect();
-    let table = |(file, (row, below)): (&str, Section)| match (
-        Kind::named(file),
-        &row.split_whitespace().collect::<Vec<_>>()[..],
-    ) {
-        (Some(kind), &["resource", terraform_type, pulumi_class, ref options @ ..]) => Ok(Table {
-            kind,
-            terraform_type,
-            pulumi_class,
-            options: Options(options.to_vec()),
-            lines: lines(below, &types)?,
-        }),
-        _ => Err(row),
-    };
-    all().filter(|(_, (row, _))| !row.starts_with("type ")).map(table).collect()
+    let mut tables = Vec::new();
+    for (file, (row, below)) in all().filter(|(_, (row, _))| !row.starts_with("type ")) {
+        let ["resource", terraform_type, pulumi_class, ref options @ ..] = words(row)[..] else { return Err(row) };
+        let (kind, options) = (Kind::named(file).ok_or(row)?, Options(options.to_vec()));
+        tables.push(Table { kind, terraform_type, pulumi_class, options, lines: lines(below, &types)? });
+    }
+    tables.sort_by_key(|table| table.kind.rank());
+    Ok(tables)
+}
+
+fn words(row: &str) -> Vec<&str> {
+    row.split_whitespace().collect()
 }
 
 fn lines(rows: &[&'static str], types: &HashMap<&str, &[&'static str]>) -> Result<Vec<Line>, &'static str> {
     let mut found = Vec::new();
     for (row, below) in sections(rows) {
-        match row.split_whitespace().collect::<Vec<_>>()[..] {
+        match words(row)[..] {
             [splice] => {
                 found.extend(lines(splice.strip_prefix("...").and_then(|name| types.get(name)).ok_or(row)?, types)?)
             }
@@ -167,7 +161,7 @@ fn shape_named(word: &str) -> Option<Shape> {
 
 #[cfg(test)]
 mod tests {
-    use aileron_model::kind::KINDS;
+
     use aileron_model::schema::{Field, Shape as FieldShape};
 
     use super::*;
@@ -203,10 +197,15 @@ mod tests {
     }
 
     #[test]
-    fn every_kind_has_a_table_whose_paths_are_in_its_schema_and_whose_credentials_are_variables() {
+    fn every_tables_paths_are_in_its_schema_and_its_credentials_are_variables() {
         let (tables, mut wrong) = (parse().unwrap(), Vec::new());
-        assert!(KINDS.iter().all(|kind| tables.iter().any(|table| table.kind == kind)));
-        tables.iter().for_each(|table| check(&table.lines, &[table.kind.schema()], table.terraform_type, &mut wrong));
+        for (file, _) in SOURCES.iter().filter(|(file, _)| *file != "common") {
+            assert!(tables.iter().any(|table| table.kind.name == *file), "{file}");
+        }
+        assert!(tables.is_sorted_by_key(|table| table.kind.rank()) && tables[0].terraform_type == "cpln_org");
+        for table in &tables {
+            check(&table.lines, &[table.kind.schema()], table.terraform_type, &mut wrong);
+        }
         assert_eq!(wrong, [""; 0]);
     }
 }

@@ -30,17 +30,18 @@ impl Line {
 }
 
 /// The type `Root` of these files, with every named type expanded. An earlier file's type hides a later one's.
-pub fn parse(files: &[&'static str]) -> Result<Field, SchemaError> {
+/// `kinds` is what the attribute of that name adds to a field's choices.
+pub fn parse(files: &[&'static str], kinds: &[&'static str]) -> Result<Field, SchemaError> {
     let lines: Vec<Line> = files
         .iter()
         .flat_map(|file| file.lines())
         .map(|line| Line { indent: line.len() - line.trim_start().len(), text: line.trim() })
         .filter(|line| !line.text.is_empty() && !line.text.starts_with('#'))
         .collect();
-    let mut types = Types::default();
+    let mut types = Types { bodies: HashMap::new(), kinds };
     for (line, body) in blocks(&lines) {
         let name = line.text.strip_prefix("type ").ok_or(line.error("expected `type NAME`"))?;
-        types.0.entry(name).or_insert(body);
+        types.bodies.entry(name).or_insert(body);
     }
     let fields = types.named("Root", Line { indent: 0, text: "type Root" }, 0)?;
     Ok(Field { shape: Shape::Object(fields), ..Field::default() })
@@ -56,15 +57,17 @@ fn blocks(mut lines: &[Line]) -> impl Iterator<Item = (Line, &[Line])> {
     })
 }
 
-#[derive(Default)]
-struct Types<'a>(HashMap<&'static str, &'a [Line]>);
+struct Types<'a> {
+    bodies: HashMap<&'static str, &'a [Line]>,
+    kinds: &'a [&'static str],
+}
 
 impl Types<'_> {
     fn named(&self, name: &str, at: Line, nesting: usize) -> Result<Vec<Field>, SchemaError> {
         if nesting > MAX_NESTING {
             return Err(at.error("a type that contains itself"));
         }
-        self.fields(self.0.get(name).ok_or(at.error("an unknown type"))?, nesting + 1)
+        self.fields(self.bodies.get(name).ok_or(at.error("an unknown type"))?, nesting + 1)
     }
 
     fn fields(&self, lines: &[Line], nesting: usize) -> Result<Vec<Field>, SchemaError> {
@@ -91,7 +94,7 @@ impl Types<'_> {
         let shape = self.shape(type_name, line, body, nesting)?;
         let mut field = Field { name, description, shape, ..Field::default() };
         for attribute in words {
-            set_attribute(&mut field, attribute).ok_or(line.error("a bad attribute"))?;
+            set_attribute(&mut field, attribute, self.kinds).ok_or(line.error("a bad attribute"))?;
         }
         if let Shape::Variants { variants, .. } = &mut field.shape {
             variants.iter_mut().for_each(|variant| variant.sensitive |= field.sensitive);
@@ -132,7 +135,7 @@ fn holds_links(field: &Field) -> bool {
     }
 }
 
-fn set_attribute(field: &mut Field, attribute: &'static str) -> Option<()> {
+fn set_attribute(field: &mut Field, attribute: &'static str, kinds: &[&'static str]) -> Option<()> {
     match attribute.split_once('=').unwrap_or((attribute, "")) {
         ("required", "") => field.required = true,
         ("set", "") => field.set = true,
@@ -147,6 +150,12 @@ fn set_attribute(field: &mut Field, attribute: &'static str) -> Option<()> {
         ("lowercase", "") => innermost(field).lowercase = true,
         ("uri", "") => innermost(field).uri = true,
         ("weak", "") => innermost(field).weak = true,
+        ("kinds", "") => {
+            let allowed = &mut innermost(field).allowed;
+            allowed.extend(kinds);
+            allowed.sort_unstable();
+            allowed.dedup();
+        }
         (_, "") => return None,
         ("default", text) => field.default = Some(literal(text, &field.shape)),
         ("usually", text) => field.usually = Some(literal(text, &field.shape)),
@@ -186,9 +195,16 @@ mod tests {
 
     #[test]
     fn a_later_line_replaces_a_spread_field() {
-        let root = parse(&["type Root\n  ...A\n  n int default=2 -- Two.\ntype A\n  n int default=1 -- One."]).unwrap();
+        let root =
+            parse(&["type Root\n  ...A\n  n int default=2 -- Two.\ntype A\n  n int default=1 -- One."], &[]).unwrap();
         assert_eq!(root.fields().len(), 1);
         assert_eq!(root.known("n").unwrap().default, Some(2.into()));
+    }
+
+    #[test]
+    fn kinds_join_the_choices_in_order_and_once() {
+        let root = parse(&["type Root\n  k string enum=b|d kinds -- K."], &["d", "c", "a"]).unwrap();
+        assert_eq!(root.known("k").unwrap().allowed, ["a", "b", "c", "d"]);
     }
 
     #[test]
@@ -201,7 +217,7 @@ mod tests {
             ("type Root\n  a Root -- A.", "a type that contains itself"),
             ("type Root\n  a int -- A.\n    b int -- B.", "fields under what is not an object"),
         ] {
-            assert_eq!(parse(&[source]).unwrap_err().cause, cause);
+            assert_eq!(parse(&[source], &[]).unwrap_err().cause, cause);
         }
     }
 }
