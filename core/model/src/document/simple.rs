@@ -2,7 +2,7 @@
 //! literal blocks. It is several times quicker than the parser.
 //!
 //! It never reports an error, and gives up on all that it is not sure of, so the parser stays the one judge of what
-//! YAML is. A property test holds it to giving the parser's very tree, positions included.
+//! YAML is. Tests hold it to giving the parser's very tree, positions included.
 
 use super::builder::refuse_duplicates;
 use super::{Content, Entry, MAX_DEPTH, MAX_NODES, Node, Position};
@@ -204,48 +204,112 @@ fn quoted(text: &str, quote: char) -> Option<(Content, usize)> {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+    use std::path::Path;
+
     use proptest::prelude::*;
     use proptest::sample::{Index, select};
-    use proptest::test_runner::{Config, RngSeed};
+    use proptest::strategy::ValueTree;
+    use proptest::test_runner::{Config, RngSeed, TestRunner};
 
     use super::*;
+    use crate::document::{builder, split};
 
     const DOCUMENT: &str = "---\n# nöte\nkind: a b # c\nlist:\n- x: 'it''s'\n  y:\n  z: |\n    one\n\n      é\t#\n- \"q\\\"\\n\"\n- |-\n  t\nmap:\n\n  k.e/y: http://h:1/#f\n  e: []\n  f: {}  \n  l:\n    -   -1\n    - a: b\nlast:\n";
-    const SLIPS: [&str; 39] = [
+    const INSERTIONS: [&str; 39] = [
         "é", "\u{a0}", "\u{2028}", "", "", "", "", " ", " ", "  ", "\n", "\n", "\n ", "\n  ", "\n   \n", "\t", "\r",
         "-", "- ", ":", ": ", "#", " #", "'", "\"", "\\", "|", ">", "[", "}", ",", "&a ", "*a", "!", "? ", "%", "...",
         "\u{feff}", "a: b\n",
     ];
 
     /// Whether the short cut took it.
-    fn agrees(text: &str) -> bool {
-        let Some(ours) = read(text, 1) else { return false };
+    fn agrees(text: &str, line: u32) -> bool {
+        let Some(ours) = read(text, line) else { return false };
         let mut theirs = Vec::new();
-        let built = super::super::builder::build(text, Position::START, "", &mut 0, &mut |node| theirs.push(node));
+        let built = builder::build(text, Position { line, column: 1 }, "", &mut 0, &mut |node| theirs.push(node));
         assert_eq!((built, theirs), (Ok(()), vec![ours]), "{text:?}");
         true
     }
 
+    /// What to insert after which characters, where nothing deletes the character, and where to cut the text off.
+    type Mutation = (Vec<(Index, &'static str)>, Option<Index>);
+
+    fn mutations() -> impl Strategy<Value = Mutation> {
+        let edits = prop::collection::vec((any::<Index>(), select(&INSERTIONS[..])), 1..6);
+        (edits, prop::option::weighted(0.3, any::<Index>()))
+    }
+
+    fn mutated(text: &str, (edits, cut): Mutation) -> String {
+        let mut pieces: Vec<String> = text.chars().map(String::from).collect();
+        for (at, insertion) in edits {
+            let piece = at.get_mut(&mut pieces);
+            if insertion.is_empty() { piece.clear() } else { piece.push_str(insertion) }
+        }
+        if let Some(cut) = cut {
+            pieces.truncate(cut.index(pieces.len()));
+        }
+        pieces.concat()
+    }
+
+    /// The text of every YAML file in a folder of the repository, and below it.
+    fn yaml_files(folder: &Path) -> Vec<String> {
+        let mut files = Vec::new();
+        for entry in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(folder)).unwrap() {
+            let path = entry.unwrap().path();
+            if path.is_dir() {
+                files.extend(yaml_files(&path));
+            } else if path.extension().is_some_and(|extension| extension == "yaml" || extension == "yml") {
+                files.push(fs::read_to_string(path).unwrap());
+            }
+        }
+        files.sort();
+        files
+    }
+
+    /// Each document of those files, with its first line.
+    fn documents(folder: &str) -> Vec<(u32, String)> {
+        let files = yaml_files(Path::new(folder));
+        let documents = files.iter().flat_map(|file| split::documents(file));
+        documents.map(|(line, text)| (line, text.to_owned())).collect()
+    }
+
     #[test]
     fn the_usual_forms_take_the_short_cut() {
-        assert!(agrees(DOCUMENT));
+        assert!(agrees(DOCUMENT, 1));
+    }
+
+    #[test]
+    fn the_corpus_and_the_examples_read_alike() {
+        for folder in ["tests/corpus", "examples"] {
+            let documents = documents(folder);
+            let taken = documents.iter().filter(|(line, text)| agrees(text, *line)).count();
+            assert!(taken >= 5 && taken * 3 >= documents.len(), "{folder}: took {taken} of {}", documents.len());
+        }
+    }
+
+    #[test]
+    fn the_corpus_and_the_examples_read_alike_when_mutated() {
+        const ROUNDS: usize = 100;
+        let mut runner = TestRunner::deterministic();
+        for folder in ["tests/corpus", "examples"] {
+            let (documents, mut taken) = (documents(folder), 0);
+            for (line, text) in &documents {
+                for _ in 0..ROUNDS {
+                    let mutation = mutations().new_tree(&mut runner).unwrap().current();
+                    taken += usize::from(agrees(&mutated(text, mutation), *line));
+                }
+            }
+            let tried = documents.len() * ROUNDS;
+            assert!(taken >= 50 && taken * 20 >= tried, "{folder}: took {taken} of {tried}");
+        }
     }
 
     proptest! {
         #![proptest_config(Config { cases: 20_000, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..Config::default() })]
 
         #[test]
-        fn what_it_reads_the_parser_reads_alike(
-            slips in prop::collection::vec((any::<Index>(), select(&SLIPS[..])), 1..6),
-            cut in prop::option::weighted(0.3, any::<Index>()),
-        ) {
-            let mut text: Vec<String> = DOCUMENT.chars().map(String::from).collect();
-            for (at, slip) in slips {
-                let at = at.index(text.len());
-                if slip.is_empty() { text[at].clear() } else { text[at].push_str(slip) }
-            }
-            text.truncate(cut.map_or(text.len(), |cut| cut.index(text.len())));
-            agrees(&text.concat());
+        fn what_it_reads_the_parser_reads_alike(mutation in mutations()) {
+            agrees(&mutated(DOCUMENT, mutation), 1);
         }
     }
 }
