@@ -3,7 +3,7 @@
 //!
 //! ```text
 //! Subject ──▶ Manifest ──walk──▶ rules on each field ─┐
-//!                ├──────────────▶ rules on a resource ─┼──▶ Report ──Settings──▶ Finding
+//!                ├──────────────▶ rules on a resource ─┼──▶ Report ──Collector──▶ Finding
 //!                └──▶ Set ──────▶ rules across them ───┘
 //! ```
 //!
@@ -12,7 +12,9 @@
 mod at;
 mod credential;
 mod external;
+mod finding;
 mod manifest;
+mod prelude;
 mod report;
 mod rule;
 mod rules;
@@ -26,11 +28,14 @@ use aileron_model::document::Node;
 use aileron_model::link::ResourceId;
 use serde_json::Value;
 
+use at::At;
 pub use at::credential_start;
 pub use credential::credentials;
-use manifest::Manifest;
-use report::Report;
-pub use report::{Finding, Fix, MOST_FINDINGS, Turn};
+use finding::Collector;
+pub use finding::{Finding, Turn};
+use manifest::{EVERY_RULE, Manifest};
+pub use manifest::{IGNORE_TAG, MANAGEMENT_TAG};
+pub use report::{Fix, MOST_FINDINGS};
 use rule::Check;
 pub use rule::{Example, Group, Level, Rule};
 pub use rules::{GROUPS, INVALID_RESOURCE, INVALID_SYNTAX, all_rules, rule_named};
@@ -38,12 +43,6 @@ use set::Set;
 pub use set::may_be_same;
 pub use settings::{SettingError, Settings};
 pub use spelling::{nearest, slips};
-
-/// The annotation or tag that names the rules to leave out for one resource.
-pub const IGNORE_TAG: &str = "aileron.cpln.io/lint-ignore";
-
-/// The annotation or tag that says how much is managed. What is only observed is never sent, so no rule holds for it.
-pub const MANAGEMENT_TAG: &str = "aileron.cpln.io/management";
 
 /// A resource to check.
 #[derive(Clone, Copy)]
@@ -60,25 +59,44 @@ pub struct Subject<'a> {
     pub settings: &'a Settings,
 }
 
+impl<'a> Subject<'a> {
+    /// `name` is its name as a value, for findings to point at.
+    fn manifest(self, name: &'a Value) -> Manifest<'a> {
+        let Subject { id, fields, document, is_kubernetes, settings } = self;
+        let (name, references, suppressed) = (At::new(name), Vec::new(), Vec::new());
+        let mut manifest = Manifest { id, fields, document, is_kubernetes, settings, name, references, suppressed };
+        manifest.suppressed = manifest.ignored_names().collect();
+        if manifest.tag(MANAGEMENT_TAG).is("observe") {
+            manifest.suppressed.push(EVERY_RULE);
+        }
+        manifest
+    }
+}
+
 /// What can be said of a resource without seeing any other. It is all that is said at admission.
 pub fn check_alone(subject: Subject) -> Vec<Finding> {
     let name = subject.id.name.as_str().into();
-    let (mut manifest, mut report) = (Manifest::new(subject, &name), Report::default());
-    let on_fields = |rule: &'static Rule| match rule.check {
-        Check::Field(on, check) => Some((rule, on as usize, check)),
-        _ => None,
-    };
-    let field_rules: Vec<_> = manifest.rules().filter_map(on_fields).collect();
-    manifest.references = walk::walk(&manifest, |visit| {
-        let sorts = visit.sorts();
-        field_rules.iter().filter(|(_, on, _)| sorts[*on]).for_each(|(rule, _, check)| check(visit, report.of(rule)));
-    });
-    for rule in manifest.rules() {
-        if let Check::Resource(check) = rule.check {
-            check(&manifest, report.of(rule));
+    let (mut manifest, mut collector) = (subject.manifest(&name), Collector::default());
+    let mut field_rules = Vec::new();
+    for rule in subject.settings.rules_for(&manifest) {
+        if let Check::Field(on, check) = rule.check {
+            field_rules.push((rule, on, check));
         }
     }
-    report.finish(&manifest)
+    manifest.references = walk::walk(&manifest, |visit| {
+        let selected = visit.selectors();
+        for &(rule, on, check) in &field_rules {
+            if selected[on as usize] {
+                collector.run(rule, |report| check(visit, report));
+            }
+        }
+    });
+    for rule in subject.settings.rules_for(&manifest) {
+        if let Check::Resource(check) = rule.check {
+            collector.run(rule, |report| check(&manifest, report));
+        }
+    }
+    collector.finish(&manifest, subject.settings)
 }
 
 /// Lets go of the bulk that [`check_across`] has no use for: tags other than the suppression, and secrets' values.
@@ -86,27 +104,31 @@ pub fn lighten(id: &ResourceId, fields: &mut Object) {
     if fields.get("tags").is_some_and(|tags| tags.get(IGNORE_TAG).or(tags.get(MANAGEMENT_TAG)).is_none()) {
         fields.shift_remove("tags");
     }
-    let data = fields.get_mut("data").filter(|_| id.kind.has_secret_data).and_then(Value::as_object_mut);
-    data.into_iter()
-        .flat_map(Object::values_mut)
-        .filter(|value| value.is_string())
-        .for_each(|value| *value = "".into());
+    if let Some(Value::Object(data)) = fields.get_mut("data")
+        && id.kind.has_secret_data
+    {
+        for value in data.values_mut().filter(|value| value.is_string()) {
+            *value = "".into();
+        }
+    }
 }
 
 /// For each subject, what else follows from the others.
 pub fn check_across(subjects: &[Subject]) -> Vec<Vec<Finding>> {
     let names: Vec<Value> = subjects.iter().map(|subject| subject.id.name.as_str().into()).collect();
-    let mut manifests: Vec<_> = subjects.iter().zip(&names).map(|(it, name)| Manifest::new(*it, name)).collect();
-    manifests.iter_mut().for_each(|manifest| manifest.references = walk::references(manifest));
+    let mut manifests: Vec<_> = subjects.iter().zip(&names).map(|(subject, name)| subject.manifest(name)).collect();
+    for manifest in &mut manifests {
+        manifest.references = walk::references(manifest);
+    }
     let set = Set::new(&manifests);
-    let check_one = |manifest: &Manifest| {
-        let mut report = Report::default();
-        for rule in manifest.rules() {
+    let check_one = |(subject, manifest): (&Subject, &Manifest)| {
+        let mut collector = Collector::default();
+        for rule in subject.settings.rules_for(manifest) {
             if let Check::Set(check) = rule.check {
-                check(manifest, &set, report.of(rule));
+                collector.run(rule, |report| check(manifest, &set, report));
             }
         }
-        report.finish(manifest)
+        collector.finish(manifest, subject.settings)
     };
-    manifests.iter().map(check_one).collect()
+    subjects.iter().zip(&manifests).map(check_one).collect()
 }

@@ -1,22 +1,43 @@
 //! A resource as rules see it.
 
-use std::ops::Deref;
-
+use aileron_model::Object;
+use aileron_model::document::Node;
+use aileron_model::kind::Kind;
 use aileron_model::link::ResourceId;
 use aileron_model::schema::Field;
-use serde_json::Value;
 
 use crate::at::{At, lookup, split_first};
-use crate::rule::Rule;
-use crate::settings::EVERY_RULE;
-use crate::{IGNORE_TAG, MANAGEMENT_TAG, Subject};
 
+/// The annotation or tag that names the rules to leave out for one resource.
+pub const IGNORE_TAG: &str = "aileron.cpln.io/lint-ignore";
+
+/// The annotation or tag that says how much is managed. What is only observed is never sent, so no rule holds for it.
+pub const MANAGEMENT_TAG: &str = "aileron.cpln.io/management";
+
+/// Stands for all rules, in a suppression or a setting.
+pub(crate) const EVERY_RULE: &str = "all";
+
+/// What a rule may ask of the settings, which themselves depend on the list of rules.
+pub(crate) trait SettingsView {
+    /// Whether it is said to exist, although no manifest at hand defines it.
+    fn is_declared(&self, id: &ResourceId) -> bool;
+    fn quota(&self, kind: &Kind) -> Option<usize>;
+    /// Whether the rule of this name is on for a manifest, and not suppressed in it.
+    fn runs(&self, rule: &str, manifest: &Manifest) -> bool;
+}
+
+/// A [`crate::Subject`], with what several rules need worked out once.
 pub(crate) struct Manifest<'a> {
-    subject: Subject<'a>,
+    pub id: &'a ResourceId,
+    pub fields: &'a Object,
+    pub document: Option<&'a Node>,
+    pub is_kubernetes: bool,
+    pub settings: &'a dyn SettingsView,
     pub name: At<'a>,
     /// Filled in by [`crate::walk::walk`].
     pub references: Vec<Reference<'a>>,
-    ignored: Vec<&'a str>,
+    /// The rules and groups that do not hold for it.
+    pub suppressed: Vec<&'a str>,
 }
 
 /// A link, or a `cpln://` URI, that names a resource.
@@ -27,21 +48,6 @@ pub(crate) struct Reference<'a> {
 }
 
 impl<'a> Manifest<'a> {
-    pub fn new(subject: Subject<'a>, name: &'a Value) -> Manifest<'a> {
-        let mut manifest = Manifest { subject, name: At::new(name), references: Vec::new(), ignored: Vec::new() };
-        manifest.ignored = manifest.ignored_names().collect();
-        manifest.ignored.extend((manifest.tag(MANAGEMENT_TAG).text() == Some("observe")).then_some(EVERY_RULE));
-        manifest
-    }
-
-    /// The rules that hold for it.
-    pub fn rules(&self) -> impl Iterator<Item = &'static Rule> {
-        let is_ignored =
-            |group: &str, rule: &Rule| self.ignored.iter().any(|name| [rule.name, group, EVERY_RULE].contains(name));
-        let on = self.settings.rules_on(self.id.kind).iter();
-        on.filter(move |(group, rule)| !is_ignored(group, rule)).map(|(_, rule)| *rule)
-    }
-
     /// The rules and groups that it asks to leave out.
     pub fn ignored_names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         let names = self.tag(IGNORE_TAG).text().unwrap_or_default();
@@ -51,7 +57,7 @@ impl<'a> Manifest<'a> {
     /// What is under keys that dots separate.
     pub fn get(&self, keys: &str) -> At<'a> {
         let (key, rest) = split_first(keys);
-        let first = lookup(self.subject.fields, key).map(At::new).unwrap_or_default();
+        let first = lookup(self.fields, key).map(At::new).unwrap_or_default();
         rest.map_or(first, |rest| first.get(rest))
     }
 
@@ -67,13 +73,5 @@ impl<'a> Manifest<'a> {
     /// The resource that the link or URI at this place names.
     pub fn resolve(&self, link: At) -> Option<ResourceId> {
         self.id.resolve(link.text()?)
-    }
-}
-
-impl<'a> Deref for Manifest<'a> {
-    type Target = Subject<'a>;
-
-    fn deref(&self) -> &Subject<'a> {
-        &self.subject
     }
 }

@@ -8,11 +8,9 @@ use aileron_model::link::ResourceId;
 
 use crate::at::Quoted;
 use crate::external::External;
+use crate::manifest::{EVERY_RULE, Manifest, SettingsView};
 use crate::rule::{Level, Rule};
-use crate::rules::{GROUPS, all_rules, rule_named};
-use crate::spelling::nearest;
-
-pub(crate) const EVERY_RULE: &str = "all";
+use crate::rules::{all_rules, grouped_rules, is_rule_or_group, rule_named, rule_suggestion};
 
 /// Levels, and facts about the org that no manifest holds.
 #[derive(Clone, Debug)]
@@ -56,7 +54,10 @@ impl Settings {
     pub fn set_levels(&mut self, pairs: &[(&str, &str)]) -> Result<(), (usize, SettingError)> {
         let mut by_width: Vec<_> = pairs.iter().enumerate().collect();
         by_width.sort_by_key(|(_, (name, _))| (*name != EVERY_RULE, rule_named(name).is_some()));
-        by_width.into_iter().try_for_each(|(at, (name, level))| self.set_level(name, level).map_err(|it| (at, it)))
+        for (index, (name, level)) in by_width {
+            self.set_level(name, level).map_err(|error| (index, error))?;
+        }
+        Ok(())
     }
 
     /// The same from `NAME=LEVEL`, as a flag has it.
@@ -103,37 +104,34 @@ impl Settings {
         Ok(())
     }
 
-    pub(crate) fn rules_on(&self, kind: &Kind) -> &[(&'static str, &'static Rule)] {
-        self.by_kind[kind.rank()].get_or_init(|| {
+    /// The rules that are on for a manifest's kind, and that it does not suppress.
+    pub(crate) fn rules_for(&self, manifest: &Manifest) -> impl Iterator<Item = &'static Rule> {
+        let kind = manifest.id.kind;
+        let enabled = self.by_kind[kind.rank()].get_or_init(|| {
             let on = grouped_rules().zip(&self.levels).filter(|(_, level)| **level != Level::Off).map(|(rule, _)| rule);
             on.filter(|(_, rule)| rule.kinds.is_empty() || rule.kinds.contains(&kind.name)).collect()
-        })
+        });
+        let is_suppressed = |group: &str, rule: &Rule| {
+            manifest.suppressed.iter().any(|name| [rule.name, group, EVERY_RULE].contains(name))
+        };
+        enabled.iter().filter(move |(group, rule)| !is_suppressed(group, rule)).map(|(_, rule)| *rule)
     }
 
     pub(crate) fn level(&self, rule: &Rule) -> Level {
         all_rules().zip(&self.levels).find(|(it, _)| it.name == rule.name).map_or(rule.level, |(_, level)| *level)
     }
+}
 
-    pub(crate) fn is_declared(&self, id: &ResourceId) -> bool {
+impl SettingsView for Settings {
+    fn is_declared(&self, id: &ResourceId) -> bool {
         self.external.iter().any(|external| external.covers(id))
     }
 
-    pub(crate) fn quota(&self, kind: &Kind) -> Option<usize> {
+    fn quota(&self, kind: &Kind) -> Option<usize> {
         self.quotas.get(kind.name).copied()
     }
-}
 
-fn grouped_rules() -> impl Iterator<Item = (&'static str, &'static Rule)> {
-    GROUPS.iter().flat_map(|group| group.rules.iter().map(|rule| (group.name, *rule)))
-}
-
-pub(crate) fn is_rule_or_group(name: &str) -> bool {
-    name == EVERY_RULE || grouped_rules().any(|(group, rule)| name == group || name == rule.name)
-}
-
-pub(crate) fn rule_suggestion(written: &str) -> String {
-    match nearest(written, grouped_rules().flat_map(|(group, rule)| [group, rule.name])) {
-        Some(meant) => format!("did you mean `{meant}`?"),
-        None => "`aileron explain` lists them".to_owned(),
+    fn runs(&self, name: &str, manifest: &Manifest) -> bool {
+        self.rules_for(manifest).any(|rule| rule.name == name)
     }
 }

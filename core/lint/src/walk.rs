@@ -54,8 +54,8 @@ impl<'a> Visit<'a, '_> {
         is_known(self.field)
     }
 
-    /// For each [`On`], whether it is of that sort.
-    pub fn sorts(&self) -> [bool; 6] {
+    /// For each [`On`], whether it selects this value.
+    pub fn selectors(&self) -> [bool; 6] {
         let Field { shape, allowed, range, length, count, pattern, uri, .. } = self.field;
         let has_bounds = [range, length, count].iter().any(|bounds| bounds.min.is_some() || bounds.max.is_some());
         [

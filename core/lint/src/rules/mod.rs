@@ -14,7 +14,9 @@ mod storage;
 mod workload_parts;
 mod workloads;
 
+use crate::manifest::EVERY_RULE;
 use crate::rule::{Group, Rule};
+use crate::spelling::nearest;
 
 /// Every rule is in one of these.
 pub static GROUPS: [Group; 11] = [
@@ -44,4 +46,20 @@ pub fn all_rules() -> impl Iterator<Item = &'static Rule> {
 /// The rule with this name.
 pub fn rule_named(name: &str) -> Option<&'static Rule> {
     all_rules().find(|rule| rule.name == name)
+}
+
+/// Every rule, with its group's name.
+pub(crate) fn grouped_rules() -> impl Iterator<Item = (&'static str, &'static Rule)> {
+    GROUPS.iter().flat_map(|group| group.rules.iter().map(|rule| (group.name, *rule)))
+}
+
+pub(crate) fn is_rule_or_group(name: &str) -> bool {
+    name == EVERY_RULE || grouped_rules().any(|(group, rule)| name == group || name == rule.name)
+}
+
+pub(crate) fn rule_suggestion(written: &str) -> String {
+    match nearest(written, grouped_rules().flat_map(|(group, rule)| [group, rule.name])) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None => "`aileron explain` lists them".to_owned(),
+    }
 }

@@ -1,9 +1,6 @@
 use serde_json::Value;
 
-use crate::at::repeats;
-use crate::manifest::Manifest;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
+use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "network-resource",

@@ -1,6 +1,4 @@
-use crate::manifest::Manifest;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
+use crate::prelude::*;
 use crate::spelling::nearest;
 
 const SCOPES: [&str; 3] = ["target", "targetLinks", "targetQuery"];

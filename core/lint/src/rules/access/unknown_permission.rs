@@ -1,6 +1,4 @@
-use crate::manifest::Manifest;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
+use crate::prelude::*;
 use crate::spelling::suggestion;
 
 const ON_ALL: [&str; 3] = ["edit", "view", "manage"];

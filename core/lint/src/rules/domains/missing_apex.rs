@@ -1,9 +1,6 @@
 use aileron_model::link::ResourceId;
 
-use crate::manifest::Manifest;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
-use crate::set::Set;
+use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "missing-apex",

@@ -1,8 +1,4 @@
-use crate::at::At;
-use crate::manifest::Manifest;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
-use crate::set::Set;
+use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "needs-dedicated-load-balancer",

@@ -2,10 +2,8 @@ use std::collections::HashSet;
 
 use aileron_model::link::ResourceId;
 
-use crate::manifest::Manifest;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
-use crate::set::{Set, in_different_gvcs, may_be_same};
+use crate::prelude::*;
+use crate::set::{in_different_gvcs, may_be_same};
 
 pub static RULE: Rule = Rule {
     name: "blocked-call",

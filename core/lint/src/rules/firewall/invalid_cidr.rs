@@ -1,6 +1,4 @@
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
-use crate::walk::{On, Visit};
+use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "invalid-cidr",

@@ -1,9 +1,7 @@
 use regex_syntax::ast::ErrorKind;
 use regex_syntax::ast::parse::ParserBuilder;
 
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
-use crate::walk::{On, Visit};
+use crate::prelude::*;
 
 const KEYS: [&str; 4] = ["regex", "hostRegex", "allowedValues", "blockedValues"];
 

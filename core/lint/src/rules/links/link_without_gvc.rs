@@ -1,7 +1,4 @@
-use crate::at::Quoted;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
-use crate::walk::{On, Visit};
+use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "link-without-gvc",

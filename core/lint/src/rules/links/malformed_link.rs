@@ -1,9 +1,7 @@
 use aileron_model::kind::{Kind, Scope};
 
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
+use crate::prelude::*;
 use crate::spelling::nearest;
-use crate::walk::{On, Visit};
 
 pub static RULE: Rule = Rule {
     name: "malformed-link",

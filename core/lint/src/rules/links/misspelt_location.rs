@@ -1,9 +1,5 @@
 use super::locations;
-use crate::at::Quoted;
-use crate::manifest::Manifest;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
-use crate::set::Set;
+use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "misspelt-location",

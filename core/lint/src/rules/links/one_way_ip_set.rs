@@ -1,7 +1,5 @@
-use crate::manifest::Manifest;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
-use crate::set::{Set, may_be_same};
+use crate::prelude::*;
+use crate::set::may_be_same;
 
 pub static RULE: Rule = Rule {
     name: "one-way-ip-set",

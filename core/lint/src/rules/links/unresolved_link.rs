@@ -4,11 +4,7 @@ use aileron_model::link::ResourceId;
 use aileron_model::schema::{Format, Shape};
 
 use super::locations;
-use crate::at::Quoted;
-use crate::manifest::Manifest;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
-use crate::set::Set;
+use crate::prelude::*;
 use crate::spelling::nearest;
 
 const IN_EVERY_ORG: [(&str, &str); 4] =
@@ -51,17 +47,16 @@ fn check(manifest: &Manifest, set: &Set, report: &mut Report) {
             continue;
         }
         // One missing resource is one finding, however many refer to it.
-        let mut referrers = set.referrers(target).filter(|it| it.rules().any(|rule| rule.name == RULE.name));
-        if referrers
-            .find(|it| !it.settings.is_declared(target))
-            .is_some_and(|first| !std::ptr::eq(first.id, manifest.id))
-        {
+        let reports_it =
+            |other: &&Manifest| other.settings.runs(RULE.name, other) && !other.settings.is_declared(target);
+        if set.referrers(target).find(reports_it).is_some_and(|first| !std::ptr::eq(first.id, manifest.id)) {
             continue;
         }
         let is_foreign = !target.org.is_empty() && target.org != manifest.id.org;
-        let (start, place) = match is_foreign {
-            true => (format!("/org/{}/", target.org), format!(" of the org {}", Quoted(&target.org))),
-            false => ("//".to_owned(), String::new()),
+        let (start, place) = if is_foreign {
+            (format!("/org/{}/", target.org), format!(" of the org {}", Quoted(&target.org)))
+        } else {
+            ("//".to_owned(), String::new())
         };
         let gvc = target.stated_gvc().map(|gvc| format!("gvc/{gvc}/")).unwrap_or_default();
         let link = format!("{start}{gvc}{}/{}", target.kind.name, target.name);

@@ -1,7 +1,5 @@
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
+use crate::prelude::*;
 use crate::spelling::one_of;
-use crate::walk::{On, Visit};
 
 pub static RULE: Rule = Rule {
     name: "wrong-link-kind",

@@ -1,4 +1,4 @@
-use crate::rule::{Check, Example, Level, Rule};
+use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "invalid-resource",

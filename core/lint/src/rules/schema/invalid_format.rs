@@ -1,7 +1,5 @@
 use super::limits;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
-use crate::walk::{On, Visit};
+use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "invalid-format",

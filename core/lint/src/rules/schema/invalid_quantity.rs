@@ -1,8 +1,6 @@
 use aileron_model::schema::{Format, Shape};
 
-use crate::report::{Fix, Report};
-use crate::rule::{Check, Example, Level, Rule};
-use crate::walk::{On, Visit};
+use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "invalid-quantity",

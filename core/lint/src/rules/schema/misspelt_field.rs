@@ -1,9 +1,6 @@
 use super::unknown::{Diagnosis, diagnose};
-use crate::at::Quoted;
-use crate::report::{Fix, Report};
-use crate::rule::{Check, Example, Level, Rule};
+use crate::prelude::*;
 use crate::spelling::is_same_word;
-use crate::walk::{On, Visit};
 
 pub static RULE: Rule = Rule {
     name: "misspelt-field",

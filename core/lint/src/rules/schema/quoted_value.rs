@@ -1,9 +1,7 @@
 use aileron_model::document::Content;
 use aileron_model::schema::Shape;
 
-use crate::report::{Fix, Report};
-use crate::rule::{Check, Example, Level, Rule};
-use crate::walk::{On, Visit};
+use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "quoted-value",

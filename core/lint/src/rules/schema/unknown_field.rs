@@ -1,8 +1,5 @@
 use super::unknown::{Diagnosis, diagnose};
-use crate::at::Quoted;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
-use crate::walk::{On, Visit};
+use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "unknown-field",
@@ -27,7 +24,7 @@ fn check(visit: &Visit, report: &mut Report) {
         let help = "remove it, unless the platform has added it since this version of Aileron";
         // In a secret, it may be a line of a value that lost its indent.
         if visit.manifest.id.kind.has_secret_data {
-            report.add(visit.at, "the secret has an unknown field", help).on_key().unnamed();
+            report.add(visit.at, "the secret has an unknown field", help).on_key().hide_key();
         } else {
             report.add(visit.at, format!("unknown field {}", Quoted(visit.key)), help).on_key();
         }

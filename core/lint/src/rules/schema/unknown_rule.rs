@@ -1,9 +1,6 @@
-use crate::IGNORE_TAG;
-use crate::at::Quoted;
-use crate::manifest::Manifest;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
-use crate::settings::{is_rule_or_group, rule_suggestion};
+use crate::manifest::IGNORE_TAG;
+use crate::prelude::*;
+use crate::rules::{is_rule_or_group, rule_suggestion};
 
 pub static RULE: Rule = Rule {
     name: "unknown-rule",

@@ -3,9 +3,7 @@ use aileron_model::schema::{Format, Shape};
 use aileron_model::typing::is_not_text_to_kubectl;
 use serde_json::Value;
 
-use crate::report::{Fix, Report};
-use crate::rule::{Check, Example, Level, Rule};
-use crate::walk::{On, Visit};
+use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "wrong-type",

@@ -1,8 +1,6 @@
 use serde_json::Value;
 
-use crate::manifest::Manifest;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
+use crate::prelude::*;
 use crate::spelling::one_of;
 
 const GCP_KEYS: [&str; 10] = [

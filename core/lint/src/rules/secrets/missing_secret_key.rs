@@ -1,10 +1,6 @@
 use serde_json::Value;
 
-use crate::at::Quoted;
-use crate::manifest::Manifest;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
-use crate::set::Set;
+use crate::prelude::*;
 use crate::spelling::{nearest, suggestion};
 
 const MOST_KEYS_NAMED: usize = 8;

@@ -1,7 +1,4 @@
-use crate::manifest::Manifest;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
-use crate::set::Set;
+use crate::prelude::*;
 use crate::spelling::one_of;
 
 const TYPES: [&str; 3] = ["docker", "ecr", "gcp"];

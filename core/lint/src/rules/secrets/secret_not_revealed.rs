@@ -2,11 +2,8 @@ use std::collections::HashSet;
 
 use aileron_model::link::ResourceId;
 
-use crate::at::At;
-use crate::manifest::Manifest;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
-use crate::set::{Set, may_be_same};
+use crate::prelude::*;
+use crate::set::may_be_same;
 
 const REVEALING: [&str; 3] = ["reveal", "edit", "manage"];
 

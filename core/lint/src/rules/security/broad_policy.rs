@@ -1,6 +1,4 @@
-use crate::manifest::Manifest;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
+use crate::prelude::*;
 
 const WIDE: [&str; 8] = ["manage", "edit", "delete", "reveal", "exec", "connect", "addKey", "impersonate"];
 

@@ -1,7 +1,5 @@
 use crate::credential::credentials;
-use crate::manifest::Manifest;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
+use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "plain-credential",

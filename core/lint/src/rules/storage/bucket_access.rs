@@ -1,7 +1,4 @@
-use crate::manifest::Manifest;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
-use crate::set::Set;
+use crate::prelude::*;
 
 /// A URI's scheme, the identity's block for that cloud, and the domain of its hosts.
 const CLOUDS: [(&str, &str, &str); 4] = [

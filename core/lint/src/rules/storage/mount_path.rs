@@ -1,7 +1,4 @@
-use crate::at::At;
-use crate::manifest::Manifest;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
+use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "mount-path",

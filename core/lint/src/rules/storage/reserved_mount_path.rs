@@ -1,6 +1,4 @@
-use crate::manifest::Manifest;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
+use crate::prelude::*;
 
 const RESERVED: [&str; 5] = ["/dev", "/dev/log", "/tmp", "/var", "/var/log"];
 

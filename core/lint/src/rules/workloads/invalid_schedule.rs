@@ -1,7 +1,5 @@
 use super::cron;
-use crate::manifest::Manifest;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
+use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "invalid-schedule",

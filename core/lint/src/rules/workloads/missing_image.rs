@@ -1,9 +1,6 @@
 use serde_json::Value;
 
-use crate::at::At;
-use crate::manifest::Manifest;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
+use crate::prelude::*;
 use crate::spelling::has_slip_of;
 
 pub static RULE: Rule = Rule {
