@@ -42,7 +42,7 @@ impl<'a> At<'a> {
     }
 
     pub fn entries(self) -> impl Iterator<Item = (&'a str, At<'a>)> {
-        self.value.and_then(Value::as_object).into_iter().flatten().map(|(key, it)| (key.as_str(), At::new(it)))
+        self.value.and_then(Value::as_object).into_iter().flatten().map(|(key, child)| (key.as_str(), At::new(child)))
     }
 
     /// Each item of a list that is text, with that text.
@@ -52,6 +52,10 @@ impl<'a> At<'a> {
 
     pub fn exists(self) -> bool {
         self.value.is_some()
+    }
+
+    pub fn is_object(self) -> bool {
+        self.value.is_some_and(Value::is_object)
     }
 
     /// It exists and is not empty text or an empty list, as templates often leave one.
@@ -91,9 +95,10 @@ impl<'a> At<'a> {
 
     pub fn millicores(self) -> Option<f64> {
         let text = self.text()?;
-        thousandths(text)
-            .map(|it| it as f64)
-            .or_else(|| Some(text.parse::<f64>().ok().filter(|it| it.is_finite())? * 1e3))
+        if let Some(amount) = thousandths(text) {
+            return Some(amount as f64);
+        }
+        Some(text.parse::<f64>().ok().filter(|cores| cores.is_finite())? * 1e3)
     }
 
     pub fn mebibytes(self) -> Option<f64> {
@@ -113,7 +118,11 @@ pub(crate) fn split_first(keys: &str) -> (&str, Option<&str>) {
 
 /// Most objects are small, and looking through one is quicker than hashing the key.
 pub(crate) fn lookup<'a>(object: &'a Object, key: &str) -> Option<&'a Value> {
-    if object.len() > 24 { object.get(key) } else { object.iter().find(|(it, _)| *it == key).map(|(_, value)| value) }
+    if object.len() > 24 {
+        object.get(key)
+    } else {
+        object.iter().find(|(name, _)| *name == key).map(|(_, value)| value)
+    }
 }
 
 /// The value as a message quotes it. Rules must not quote what may be secret.
@@ -131,7 +140,7 @@ impl fmt::Display for At<'_> {
 
 /// Where a credential may start in text that should hold none: after the `=` of `NAME=VALUE`, or in a URL's login.
 pub fn credential_start(text: &str) -> Option<usize> {
-    let login = text.rfind('@').map(|at| text[..at].find("://").map(|scheme| scheme + "://".len())).unwrap_or_default();
+    let login = text.rfind('@').and_then(|at| Some(text[..at].find("://")? + "://".len()));
     login.into_iter().chain(text.find('=').map(|at| at + 1)).min()
 }
 

@@ -59,7 +59,7 @@ mod tests {
             assert!(!covers(link), "{link}");
         }
         assert!(
-            ["db", "//secrets/db", "//gvc/g/secret/db", "//secret/"].iter().all(|it| External::parse(it).is_none())
+            ["db", "//secrets/db", "//gvc/g/secret/db", "//secret/"].iter().all(|link| External::parse(link).is_none())
         );
     }
 }

@@ -25,7 +25,9 @@ impl<'s, 'a> Set<'s, 'a> {
             let id = member.id;
             set.by_id.insert(id, index);
             set.peers.entry((id.kind.name, &id.org, id.gvc.as_deref())).or_default().push(index);
-            member.references.iter().for_each(|reference| set.by_reference.insert(&reference.target, index));
+            for reference in &member.references {
+                set.by_reference.insert(&reference.target, index);
+            }
         }
         set
     }

@@ -118,7 +118,7 @@ impl Settings {
     }
 
     pub(crate) fn level(&self, rule: &Rule) -> Level {
-        all_rules().zip(&self.levels).find(|(it, _)| it.name == rule.name).map_or(rule.level, |(_, level)| *level)
+        all_rules().zip(&self.levels).find(|(known, _)| known.name == rule.name).map_or(rule.level, |(_, level)| *level)
     }
 }
 

@@ -22,7 +22,9 @@ pub fn slips(one: &str, other: &str, most: usize) -> Option<usize> {
         return None;
     }
     let mut surplus = [0i32; 64];
-    letters(one).for_each(|letter| surplus[usize::from(letter & 63)] += 1);
+    for letter in letters(one) {
+        surplus[usize::from(letter & 63)] += 1;
+    }
     let mut only_theirs = 0;
     for letter in letters(other) {
         let left = &mut surplus[usize::from(letter & 63)];

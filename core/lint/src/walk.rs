@@ -86,8 +86,10 @@ impl<'a> Visit<'a, '_> {
 
     fn reference(&self) -> Option<Reference<'a>> {
         let is_uri = self.field.uri && self.at.text()?.starts_with("cpln://");
-        let target = (is_uri || self.link().is_some()).then(|| self.manifest.resolve(self.at))??;
-        Some(Reference { at: self.at, field: self.field, target })
+        if !is_uri && self.link().is_none() {
+            return None;
+        }
+        Some(Reference { at: self.at, field: self.field, target: self.manifest.resolve(self.at)? })
     }
 }
 

@@ -64,7 +64,10 @@ impl ResourceId {
             Some(link) => link.split('.').next()?,
             None => text,
         };
-        let id = link.starts_with('/').then(|| ResourceId::from_long_link(&self.expand(link)))??;
+        if !link.starts_with('/') {
+            return None;
+        }
+        let id = ResourceId::from_long_link(&self.expand(link))?;
         // Its own org may be unstated, and so empty.
         (id.org == self.org || is_addressable(&id.org)).then_some(id)
     }
@@ -79,12 +82,10 @@ impl ResourceId {
             _ => return None,
         };
         let kind = Kind::named(kind).filter(|kind| kind.scope == scope)?;
-        (is_addressable(name) && gvc.is_none_or(is_addressable)).then(|| ResourceId {
-            kind,
-            org: org.to_owned(),
-            gvc: gvc.map(str::to_owned),
-            name: name.to_owned(),
-        })
+        if !is_addressable(name) || !gvc.is_none_or(is_addressable) {
+            return None;
+        }
+        Some(ResourceId { kind, org: org.to_owned(), gvc: gvc.map(str::to_owned), name: name.to_owned() })
     }
 }
 

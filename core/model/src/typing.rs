@@ -38,38 +38,43 @@ pub fn to_value(node: &Node, field: &Field) -> Result<Value, AmbiguousNumber> {
             return Err(AmbiguousNumber(node.position));
         }
         Content::Plain(text) => as_shape(text, &field.shape).unwrap_or_else(|| untyped(text)),
-        Content::Quoted(text) => match field.shape {
-            Shape::Int | Shape::Number | Shape::Bool => as_shape(text, &field.shape),
-            _ => None,
+        Content::Quoted(text) if matches!(field.shape, Shape::Int | Shape::Number | Shape::Bool) => {
+            as_shape(text, &field.shape).unwrap_or_else(|| text.as_str().into())
         }
-        .unwrap_or_else(|| text.as_str().into()),
+        Content::Quoted(text) => text.as_str().into(),
     })
 }
 
 /// The JSON value of an object that we have no schema for, as YAML 1.1 has it: `on` is true, and `0755` is 493.
 pub fn as_kubectl_reads(node: &Node) -> Value {
     let is_spelt_as_yaml =
-        |word: &str| word.bytes().skip(1).all(|it| it.is_ascii_lowercase()) || word == word.to_uppercase();
+        |word: &str| word.bytes().skip(1).all(|byte| byte.is_ascii_lowercase()) || word == word.to_uppercase();
     match &node.content {
-        Content::Map(entries) => entries.iter().map(|it| (it.key.as_str(), as_kubectl_reads(&it.value))).collect(),
+        Content::Map(entries) => {
+            entries.iter().map(|entry| (entry.key.as_str(), as_kubectl_reads(&entry.value))).collect()
+        }
         Content::List(items) => items.iter().map(as_kubectl_reads).collect(),
         _ if node.is_null() => Value::Null,
         Content::Plain(text) if text.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c)) => {
-            let digits = text.replace('_', "");
-            let octal =
-                is_maybe_octal(&digits).then(|| i64::from_str_radix(&digits, 8).or_else(|_| digits.parse()).ok());
-            let binary = digits.strip_prefix("0b").and_then(|bits| i64::from_str_radix(bits, 2).ok());
-            octal
-                .flatten()
-                .or(binary)
-                .map(Number::from)
-                .or(number(&digits))
-                .map_or_else(|| text.as_str().into(), Value::Number)
+            kubectl_number(&text.replace('_', "")).map_or_else(|| text.as_str().into(), Value::Number)
         }
-        Content::Plain(text) => {
-            as_shape(text, &Shape::Bool).filter(|_| is_spelt_as_yaml(text)).unwrap_or_else(|| text.as_str().into())
+        Content::Plain(text)
+            if let Some(truth) = as_shape(text, &Shape::Bool)
+                && is_spelt_as_yaml(text) =>
+        {
+            truth
         }
-        Content::Quoted(text) => text.as_str().into(),
+        Content::Plain(text) | Content::Quoted(text) => text.as_str().into(),
+    }
+}
+
+fn kubectl_number(digits: &str) -> Option<Number> {
+    if is_maybe_octal(digits) {
+        return i64::from_str_radix(digits, 8).or_else(|_| digits.parse()).ok().map(Number::from);
+    }
+    match digits.strip_prefix("0b") {
+        Some(bits) => i64::from_str_radix(bits, 2).ok().map(Number::from),
+        None => number(digits),
     }
 }
 
@@ -88,7 +93,7 @@ fn as_shape(text: &str, shape: &Shape) -> Option<Value> {
             Value::Number(number) if whole(&number).as_ref().unwrap_or(&number).to_string() != text => text.into(),
             value => value,
         }),
-        Shape::Int | Shape::Number => number(&text.replace('_', "")).map(|it| whole(&it).unwrap_or(it).into()),
+        Shape::Int | Shape::Number => number(&text.replace('_', "")).map(|read| whole(&read).unwrap_or(read).into()),
         Shape::Bool => match text.to_ascii_lowercase().as_str() {
             "true" | "yes" | "on" | "y" => Some(true.into()),
             "false" | "no" | "off" | "n" => Some(false.into()),
@@ -125,7 +130,9 @@ fn number(text: &str) -> Option<Number> {
 
 fn is_maybe_octal(text: &str) -> bool {
     let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
-    digits.starts_with('0') && digits.bytes().all(|it| it.is_ascii_digit()) && digits.trim_start_matches('0').len() > 1
+    digits.starts_with('0')
+        && digits.bytes().all(|byte| byte.is_ascii_digit())
+        && digits.trim_start_matches('0').len() > 1
 }
 
 /// `2.0` as the integer 2.

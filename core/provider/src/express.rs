@@ -75,19 +75,11 @@ impl<'a> Expresser<'a> {
         let mut manifest = fields.clone();
         manifest.extend([("name".to_owned(), json!(id.name)), ("gvc".to_owned(), json!(id.gvc))]);
         let is_unread = id.kind.has_secret_data && !fields.contains_key("data");
-        manifest.extend(is_unread.then(|| ("data".to_owned(), outline_of_data(id, fields))));
-        let (variable_prefix, refers_to, notes) = Default::default();
-        Expresser {
-            subject,
-            manifest: manifest.into(),
-            is_unread,
-            declared,
-            namer,
-            variables,
-            variable_prefix,
-            refers_to,
-            notes,
+        if is_unread {
+            manifest.insert("data".to_owned(), outline_of_data(id, fields));
         }
+        let (manifest, (variable_prefix, refers_to, notes)) = (manifest.into(), Default::default());
+        Self { subject, manifest, is_unread, declared, namer, variables, variable_prefix, refers_to, notes }
     }
 
     fn declarations(mut self, tables: &'static [Table]) -> (Vec<Declaration>, Vec<String>) {
@@ -121,9 +113,10 @@ impl<'a> Expresser<'a> {
     fn harmless_declaration(&mut self, table: &'static Table, rest: &mut Value) -> Option<Declaration> {
         let (variables, notes) = (self.variables.len(), self.notes.len());
         let declaration = self.declaration(table, rest);
-        let Some((one, many)) = table.joined_fields().filter(|_| holds_secret(rest, table.kind.schema())) else {
+        let Some((one, many)) = table.joined_fields() else { return Some(declaration) };
+        if !holds_secret(rest, table.kind.schema()) {
             return Some(declaration);
-        };
+        }
         self.variables.truncate(variables);
         self.notes.truncate(notes);
         take(rest, many);
@@ -157,20 +150,21 @@ impl<'a> Expresser<'a> {
     fn attributes(&mut self, lines: &'static [Line], parent: &mut Value, at: &str) -> Vec<Attribute> {
         let mut found = Vec::new();
         for line in lines {
-            let Some(path) = line.path.filter(|_| self.holds(&line.options)) else { continue };
+            let Some(path) = line.path else { continue };
+            if !self.holds(&line.options) {
+                continue;
+            }
             // Choosing the line expresses its condition.
-            match line.options.get("when").filter(|it| !it.starts_with('!')).map(|it| it.split_once(':').ok_or(it)) {
-                Some(Ok((chooser, _))) => drop(take(parent, chooser)),
-                Some(Err(chooser)) if get(parent, chooser).is_some_and(is_empty) => drop(take(parent, chooser)),
+            match line.options.implied() {
+                Some((field, Some(_))) => _ = take(parent, field),
+                Some((field, None)) if get(parent, field).is_some_and(is_empty) => _ = take(parent, field),
                 _ => {}
             }
             let at = format!("{at}{path}");
             let value = take(parent, path).or_else(|| serde_json::from_str(line.options.get("else")?).ok());
             let (expression, left) = value.map(|value| self.express(line, value, &at)).unwrap_or_default();
-            if !left.is_null() {
-                put(parent, path, left);
-            }
-            let least = line.options.get("min").and_then(|it| it.parse().ok()).unwrap_or(0);
+            put_back(parent, path, left);
+            let least = line.options.get("min").and_then(|length| length.parse().ok()).unwrap_or(0);
             match &expression {
                 None if line.options.has("required") => self.notes.push(format!("the provider requires `{at}`")),
                 Some(Expression::Text(text)) if text.len() < least => {
@@ -178,7 +172,11 @@ impl<'a> Expresser<'a> {
                 }
                 _ => {}
             }
-            found.extend(expression.filter(|_| !line.options.has("readonly")).map(|it| (line, it)));
+            if let Some(expression) = expression
+                && !line.options.has("readonly")
+            {
+                found.push((line, expression));
+            }
         }
         found
     }
@@ -190,12 +188,12 @@ impl<'a> Expresser<'a> {
             (Shape::Block | Shape::Object, value) => self.group(line, value, at),
             (_, value) if options.has("secret") || is_data => self.variable(line, value),
             (Shape::Blocks | Shape::Objects | Shape::Strings | Shape::Ints | Shape::Maps, Value::Array(items)) => {
-                let (expressions, left): (Vec<_>, Vec<_>) = items
-                    .into_iter()
-                    .enumerate()
-                    .map(|(index, it)| self.item(line, it, &format!("{at}[{index}]")))
-                    .unzip();
-                let expressions: Vec<_> = expressions.into_iter().flatten().collect();
+                let (mut expressions, mut left) = (Vec::new(), Vec::new());
+                for (index, item) in items.into_iter().enumerate() {
+                    let (expression, rest) = self.item(line, item, &format!("{at}[{index}]"));
+                    expressions.extend(expression);
+                    left.push(rest);
+                }
                 let is_none = expressions.is_empty() && (options.has("nonempty") || !line.lines.is_empty());
                 ((!is_none).then_some(Expression::List(expressions)), left.into())
             }
@@ -220,30 +218,29 @@ impl<'a> Expresser<'a> {
     }
 
     fn group(&mut self, line: &'static Line, mut value: Value, at: &str) -> Expressed {
-        let attributes = value.is_object().then(|| self.attributes(&line.lines, &mut value, &format!("{at}.")));
-        (attributes.map(Expression::Group), or_null(value))
+        if !value.is_object() {
+            return (None, value);
+        }
+        let attributes = self.attributes(&line.lines, &mut value, &format!("{at}."));
+        (Some(Expression::Group(attributes)), or_null(value))
     }
 
     fn item(&mut self, line: &'static Line, mut item: Value, at: &str) -> Expressed {
+        if let Some(key) = line.options.get("pick") {
+            let Some(picked) = take(&mut item, key) else { return (None, or_null(item)) };
+            let (expression, left) = self.group(line, picked, &format!("{at}.{key}"));
+            put_back(&mut item, key, left);
+            return (expression, or_null(item));
+        }
         let only_kind = line.options.get("name").filter(|kind| !kind.starts_with('@'));
         let kind_of = |link: &Value| Some(self.subject.id.expand(link.as_str()?).split('/').nth(3)?.to_owned());
-        match (line.shape, line.options.get("pick")) {
-            (_, Some(key)) => {
-                let (expression, left) =
-                    take(&mut item, key).map(|it| self.group(line, it, &format!("{at}.{key}"))).unwrap_or_default();
-                Some(left).filter(|it| !it.is_null()).into_iter().for_each(|left| put(&mut item, key, left));
-                (expression, or_null(item))
-            }
-            (Shape::Strings, _) if only_kind.is_some_and(|kind| kind_of(&item).as_deref() != Some(kind)) => {
-                (None, item)
-            }
-            (Shape::Strings, _) => self.scalar(&line.options, line.name, item),
-            (Shape::Ints | Shape::Maps, _) => match (line.shape, item) {
-                (Shape::Ints, Value::Number(number)) => whole(self.number(line.name, Shape::Int, number)),
-                (Shape::Maps, Value::Object(entries)) => self.map(line, entries, at),
-                (_, misfit) => (None, misfit),
-            },
-            _ => self.group(line, item, at),
+        match (line.shape, item) {
+            (Shape::Strings, link) if only_kind.is_some() && kind_of(&link).as_deref() != only_kind => (None, link),
+            (Shape::Strings, item) => self.scalar(&line.options, line.name, item),
+            (Shape::Ints, Value::Number(number)) => whole(self.number(line.name, Shape::Int, number)),
+            (Shape::Maps, Value::Object(entries)) => self.map(line, entries, at),
+            (Shape::Ints | Shape::Maps, misfit) => (None, misfit),
+            (_, item) => self.group(line, item, at),
         }
     }
 
@@ -260,8 +257,12 @@ impl<'a> Expresser<'a> {
                 _ if options.has("json") && !value.is_string() => whole(self.json(&key, &value)),
                 _ => self.scalar(options, &key, value),
             };
-            found.extend(expression.map(|it| (key.clone(), it)));
-            rest.extend((!left.is_null()).then_some((key, left)));
+            if let Some(expression) = expression {
+                found.push((key.clone(), expression));
+            }
+            if !left.is_null() {
+                rest.insert(key, left);
+            }
         }
         ((!found.is_empty() || !options.has("except")).then_some(Expression::Map(found)), or_null(rest.into()))
     }
@@ -275,7 +276,7 @@ impl<'a> Expresser<'a> {
                 take(item, "value").map(|value| self.scalar(&line.options, &name, value)).unwrap_or_default();
             found.push((name, expression.unwrap_or(Expression::Null)));
             take(item, "name");
-            Some(left).filter(|it| !it.is_null()).into_iter().for_each(|left| put(item, "value", left));
+            put_back(item, "value", left);
             *item = or_null(item.take());
         }
         found.reverse();
@@ -283,23 +284,18 @@ impl<'a> Expresser<'a> {
     }
 
     fn variable(&mut self, line: &'static Line, value: Value) -> Expressed {
-        let is_flat = match (line.shape, &value) {
-            (Shape::Map, Value::Object(entries)) => entries.values().all(|it| spelling(it).is_some()),
-            (Shape::Strings, Value::Array(items)) => items.iter().all(Value::is_string),
-            (shape, _) => shape == Shape::String,
-        };
         let as_text = |value: &Value| Value::from(spelling(value).unwrap_or_else(|| go_json(value)));
         let value = match (line.shape, value) {
-            (_, value) if !is_flat => return (None, value),
-            (Shape::Map, Value::Object(entries)) => {
-                entries.iter().map(|(key, it)| (key.clone(), as_text(it))).collect()
+            (Shape::Map, Value::Object(entries)) if entries.values().all(|value| spelling(value).is_some()) => {
+                entries.iter().map(|(key, value)| (key.clone(), as_text(value))).collect()
             }
-            (Shape::Strings, value) => value,
-            (_, value) => as_text(&value),
+            (Shape::Strings, Value::Array(items)) if items.iter().all(Value::is_string) => items.into(),
+            (Shape::String, value) => as_text(&value),
+            (_, misfit) => return (None, misfit),
         };
         // A mark that the provider's attribute lacks would make an import an update.
         let is_sensitive = line.options.has("secret");
-        whole(self.declare(line.name, line.shape, is_sensitive, Some(value).filter(|_| !self.is_unread)))
+        whole(self.declare(line.name, line.shape, is_sensitive, (!self.is_unread).then_some(value)))
     }
 
     /// `label` ends the variable's name.
@@ -349,25 +345,28 @@ impl<'a> Expresser<'a> {
         let id = &self.subject.id;
         let is_link = options.has("link") || options.has("name");
         let text = if is_link { id.expand(&text) } else { text };
-        let target = match () {
-            () if options.has("ref") => id.parent(),
-            () if is_link || options.has("uri") && text.starts_with("cpln://") => id.resolve(&text),
-            () => None,
+        let target = if options.has("ref") {
+            id.parent()
+        } else if is_link || options.has("uri") && text.starts_with("cpln://") {
+            id.resolve(&text)
+        } else {
+            None
         };
         let declared = target.as_ref().and_then(|target| Some((target, *self.declared.get(target)?)));
-        let kind = options
-            .get("name")
-            .map(|kind| kind.strip_prefix('@').and_then(|key| self.manifest[key].as_str()).unwrap_or(kind));
+        let kind = match options.get("name") {
+            Some(kind) if let Some(key) = kind.strip_prefix('@') => self.manifest[key].as_str().or(Some(kind)),
+            kind => kind,
+        };
         let below_org = text.strip_prefix(&format!("/org/{}/", id.org));
         let bare =
             kind.and_then(|kind| below_org?.strip_prefix(kind)?.strip_prefix('/')).filter(|name| !name.contains('/'));
-        let relative = below_org.filter(|_| options.get("link") == Some("relative"));
+        let relative = if options.get("link") == Some("relative") { below_org } else { None };
         let Some((target, index)) = declared else {
             return Expression::Text(bare.or(relative).unwrap_or(&text).to_owned());
         };
 
         let (name, kind) = (Part::Output(index, "name"), target.kind.name);
-        let parts = match text.strip_prefix(&format!("cpln://{kind}/{}", target.name)) {
+        let mut parts = match text.strip_prefix(&format!("cpln://{kind}/{}", target.name)) {
             Some(rest) => vec![Part::Text(format!("cpln://{kind}/")), name, Part::Text(rest.to_owned())],
             None if text.starts_with("cpln:") => return Expression::Text(text),
             None if options.has("ref") || bare.is_some() => vec![name],
@@ -380,22 +379,24 @@ impl<'a> Expresser<'a> {
             None => vec![Part::Output(index, "self_link")],
         };
         self.refers_to.insert(index);
-        Expression::Template(
-            parts.into_iter().filter(|part| !matches!(part, Part::Text(text) if text.is_empty())).collect(),
-        )
+        parts.retain(|part| !matches!(part, Part::Text(text) if text.is_empty()));
+        Expression::Template(parts)
     }
 }
 
 /// A path into a list that starts with the field `one`, as it was before that.
 fn as_written(path: &str, (one, many): (&str, &str)) -> Option<String> {
     let (index, rest) = path.strip_prefix(many)?.strip_prefix('[')?.split_once(']')?;
-    Some(index.parse::<usize>().ok()?.checked_sub(1).map_or(format!("{one}{rest}"), |it| format!("{many}[{it}]{rest}")))
+    Some(match index.parse::<usize>().ok()? {
+        0 => format!("{one}{rest}"),
+        index => format!("{many}[{}]{rest}", index - 1),
+    })
 }
 
 fn holds_secret(value: &Value, field: &Field) -> bool {
     match value {
         Value::Object(entries) if !field.sensitive => {
-            entries.iter().any(|(key, it)| holds_secret(it, field.child(key, entries)))
+            entries.iter().any(|(key, child)| holds_secret(child, field.child(key, entries)))
         }
         Value::Array(items) if !field.sensitive => items.iter().any(|item| holds_secret(item, field.item())),
         _ => field.sensitive && !value.is_null(),
@@ -407,7 +408,7 @@ fn outline_of_data(id: &ResourceId, fields: &Object) -> Value {
     let empty = |shape: &FieldShape| if matches!(shape, FieldShape::List(_)) { json!([]) } else { json!("") };
     match &id.kind.schema().child("data", fields).shape {
         FieldShape::Object(keys) => {
-            keys.iter().filter(|it| it.required).map(|it| (it.name, empty(&it.shape))).collect()
+            keys.iter().filter(|field| field.required).map(|field| (field.name, empty(&field.shape))).collect()
         }
         FieldShape::Map(_) => json!({}),
         shape => empty(shape),

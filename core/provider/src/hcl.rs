@@ -1,5 +1,6 @@
 //! A program in Terraform's language, laid out as `terraform fmt` does.
 
+use aileron_model::Object;
 use serde_json::Value;
 
 use crate::File;
@@ -25,18 +26,27 @@ pub(crate) fn files(program: &Program) -> Vec<File> {
     ];
     for declaration in &program.declarations {
         blocks.push(program.resource(declaration));
-        let import = [assign("to", address(declaration)), assign("id", quoted(&declaration.import_id))];
-        blocks.extend(program.imports.then(|| block("import", import)));
+        if program.imports {
+            blocks.push(block(
+                "import",
+                [assign("to", address(declaration)), assign("id", quoted(&declaration.import_id))],
+            ));
+        }
     }
     blocks.extend(program.variables.iter().map(variable));
     let main: Vec<String> = blocks.into_iter().map(|block| lay_out([block])).collect();
 
-    let values: Vec<(&str, Value)> =
-        program.variables.iter().filter_map(|it| Some((it.name.as_str(), it.value.clone()?))).collect();
-    let values = (!values.is_empty())
-        .then(|| File { is_private: true, ..File::new(VALUES_FILE, format!("{:#}\n", Value::from_iter(values))) });
-    let ignored = File::new(".gitignore", format!("{VALUES_FILE}\n.terraform/\n*.tfstate*\n"));
-    [File::new("main.tf", main.join("\n")), ignored].into_iter().chain(values).collect()
+    let ignored = format!("{VALUES_FILE}\n.terraform/\n*.tfstate*\n");
+    let mut files = vec![File::new("main.tf", main.join("\n")), File::new(".gitignore", ignored)];
+    let values: Object = program
+        .variables
+        .iter()
+        .filter_map(|variable| Some((variable.name.clone(), variable.value.clone()?)))
+        .collect();
+    if !values.is_empty() {
+        files.push(File::private(VALUES_FILE, format!("{:#}\n", Value::Object(values))));
+    }
+    files
 }
 
 impl Program {
@@ -44,13 +54,22 @@ impl Program {
         let Declaration { table, label, attributes, follows, is_kept, unread, notes, .. } = declaration;
         let mut items: Vec<Item> = notes.iter().map(|note| Item::Other(format!("# Note: {}", escaped(note)))).collect();
         items.extend(self.body(attributes));
-        let follows: Vec<String> = follows.iter().map(|&index| address(&self.declarations[index])).collect();
-        items.extend((!follows.is_empty()).then(|| assign("depends_on", list(follows))));
-        let guards = [
-            is_kept.then(|| assign("prevent_destroy", "true")),
-            unread.map(|line| assign("ignore_changes", format!("[{}]", line.name))),
-        ];
-        items.extend(guards.iter().any(Option::is_some).then(|| block("lifecycle", guards.into_iter().flatten())));
+        if !follows.is_empty() {
+            items.push(assign(
+                "depends_on",
+                list(follows.iter().map(|&index| address(&self.declarations[index])).collect()),
+            ));
+        }
+        let mut lifecycle = Vec::new();
+        if *is_kept {
+            lifecycle.push(assign("prevent_destroy", "true"));
+        }
+        if let Some(line) = unread {
+            lifecycle.push(assign("ignore_changes", format!("[{}]", line.name)));
+        }
+        if !lifecycle.is_empty() {
+            items.push(block("lifecycle", lifecycle));
+        }
         block(&format!("resource \"{}\" \"{label}\"", table.terraform_type), items)
     }
 
@@ -67,11 +86,9 @@ impl Program {
                 }
             };
             for group in groups {
-                blocks.extend(if let Expression::Group(inner) = group {
-                    Some(block(line.name, self.body(inner)))
-                } else {
-                    None
-                });
+                if let Expression::Group(inner) = group {
+                    blocks.push(block(line.name, self.body(inner)));
+                }
             }
         }
         assignments.into_iter().chain(blocks).collect()
@@ -84,7 +101,7 @@ impl Program {
             Expression::Bool(truth) => truth.to_string(),
             // An import has a float's 64 bits, which differ from Terraform's exact 1.2. `pow` rounds to them.
             Expression::Number(number)
-                if self.imports && number.as_f64().is_some_and(|it| (it * 1024.0).fract() != 0.0) =>
+                if self.imports && number.as_f64().is_some_and(|float| (float * 1024.0).fract() != 0.0) =>
             {
                 format!("pow({number}, 1)")
             }
@@ -103,7 +120,7 @@ impl Program {
             Expression::Variable(index) => format!("var.{}", self.variables[*index].name),
             Expression::List(items) => list(items.iter().map(|item| self.expression(item)).collect()),
             Expression::Map(entries) => {
-                object(entries.iter().map(|(key, it)| assign(&map_key(key), self.expression(it))))
+                object(entries.iter().map(|(key, value)| assign(&map_key(key), self.expression(value))))
             }
             Expression::Group(attributes) => object(self.body(attributes)),
         }

@@ -44,6 +44,10 @@ impl File {
     fn new(path: &str, text: impl Into<String>) -> File {
         File { path: path.to_owned(), text: text.into(), is_private: false }
     }
+
+    fn private(path: &str, text: String) -> File {
+        File { is_private: true, ..File::new(path, text) }
+    }
 }
 
 impl Program {

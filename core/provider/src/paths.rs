@@ -10,7 +10,9 @@ pub(crate) fn get<'a>(value: &'a Value, path: &str) -> Option<&'a Value> {
 /// Removes the value, and the objects on the way to it if they are then empty.
 pub(crate) fn take(value: &mut Value, path: &str) -> Option<Value> {
     let object = value.as_object_mut()?;
-    let Some((key, rest)) = path.split_once('.') else { return object.shift_remove(path).filter(|it| !it.is_null()) };
+    let Some((key, rest)) = path.split_once('.') else {
+        return object.shift_remove(path).filter(|taken| !taken.is_null());
+    };
     let taken = take(object.get_mut(key)?, rest);
     if object.get(key).is_some_and(is_empty) {
         object.shift_remove(key);
@@ -30,13 +32,16 @@ pub(crate) fn nested(path: &str, value: Value) -> Value {
 
 pub(crate) fn put(into: &mut Value, path: &str, value: Value) {
     let (key, rest) = path.split_once('.').unwrap_or((path, ""));
-    match (into.get_mut(0).filter(|_| key == "0"), rest) {
-        (Some(item), _) => put(item, rest, value),
-        (None, "") => merge(into, nested(path, value)),
-        (None, _) => match into.get_mut(key) {
-            Some(inner) => put(inner, rest, value),
-            None => merge(into, nested(path, value)),
-        },
+    if key == "0"
+        && let Some(item) = into.get_mut(0)
+    {
+        put(item, rest, value);
+    } else if !rest.is_empty()
+        && let Some(inner) = into.get_mut(key)
+    {
+        put(inner, rest, value);
+    } else {
+        merge(into, nested(path, value));
     }
 }
 
@@ -44,12 +49,17 @@ pub(crate) fn put(into: &mut Value, path: &str, value: Value) {
 pub(crate) fn merge(into: &mut Value, new: Value) {
     match (into, new) {
         (Value::Object(into), Value::Object(new)) => {
-            new.into_iter().for_each(|(key, it)| merge(into.entry(key).or_insert(Value::Null), it))
+            for (key, value) in new {
+                merge(into.entry(key).or_insert(Value::Null), value);
+            }
         }
         (Value::Array(into), Value::Array(new)) => {
             for item in new {
-                match into.iter_mut().find(|it| item.get("number").is_some() && it["number"] == item["number"]) {
-                    Some(twin) => merge(twin, item),
+                match into
+                    .iter_mut()
+                    .find(|existing| item.get("number").is_some() && existing["number"] == item["number"])
+                {
+                    Some(existing) => merge(existing, item),
                     None => into.push(item),
                 }
             }
@@ -64,11 +74,15 @@ pub(crate) fn leaves(value: &Value, at: &str, found: &mut Vec<String>) {
     match value {
         Value::Null => {}
         Value::Array(items) => {
-            items.iter().enumerate().for_each(|(index, it)| leaves(it, &format!("{at}[{index}]"), found))
+            for (index, item) in items.iter().enumerate() {
+                leaves(item, &format!("{at}[{index}]"), found);
+            }
         }
         Value::Object(entries) if !entries.is_empty() || at.is_empty() => {
             let dot = if at.is_empty() { "" } else { "." };
-            entries.iter().for_each(|(key, it)| leaves(it, &format!("{at}{dot}{key}"), found));
+            for (key, child) in entries {
+                leaves(child, &format!("{at}{dot}{key}"), found);
+            }
         }
         _ => found.push(at.to_owned()),
     }

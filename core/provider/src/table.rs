@@ -74,11 +74,20 @@ pub(crate) struct Options(Vec<&'static str>);
 impl Options {
     /// Empty for a word with no `=`.
     pub fn get(&self, key: &str) -> Option<&'static str> {
-        self.0.iter().map(|word| word.split_once('=').unwrap_or((word, ""))).find(|it| it.0 == key).map(|it| it.1)
+        self.0.iter().find_map(|word| match word.strip_prefix(key)? {
+            "" => Some(""),
+            rest => rest.strip_prefix('='),
+        })
     }
 
     pub fn has(&self, key: &str) -> bool {
         self.get(key).is_some()
+    }
+
+    /// The field that a `when=` without `!` asks for, and the value that it must have, if any.
+    pub fn implied(&self) -> Option<(&'static str, Option<&'static str>)> {
+        let condition = self.get("when").filter(|condition| !condition.starts_with('!'))?;
+        Some(condition.split_once(':').map_or((condition, None), |(field, value)| (field, Some(value))))
     }
 }
 
@@ -88,15 +97,18 @@ pub(crate) fn tables() -> &'static [Table] {
     &TABLES
 }
 
+/// The table for a `type` in Terraform's JSON.
+pub(crate) fn table_for(terraform_type: &str) -> Option<&'static Table> {
+    tables().iter().find(|table| table.terraform_type == terraform_type)
+}
+
 /// A row of text, with the rows that are indented below it.
 type Section<'a> = (&'static str, &'a [&'static str]);
 
 fn sections<'a>(rows: &'a [&'static str]) -> impl Iterator<Item = Section<'a>> {
     let indent = |row: &str| row.len() - row.trim_start().len();
     let depth = rows.first().map_or(0, |row| indent(row));
-    rows.chunk_by(move |_, next| indent(next) > depth)
-        .filter_map(|chunk| chunk.split_first())
-        .map(|(row, below)| (*row, below))
+    rows.chunk_by(move |_, next| indent(next) > depth).filter_map(|chunk| Some((*chunk.first()?, &chunk[1..])))
 }
 
 /// The error is the row that cannot be read.
@@ -169,10 +181,11 @@ mod tests {
     /// A variant may be any of its shapes.
     fn fields_at<'a>(field: &'a Field, path: &str) -> Vec<&'a Field> {
         let step = |fields: Vec<&'a Field>, key: &str| {
-            let found = fields.into_iter().filter_map(|it| if key == "0" { Some(it.item()) } else { it.known(key) });
-            let shapes = |it: &'a Field| match &it.shape {
+            let found =
+                fields.into_iter().filter_map(|field| if key == "0" { Some(field.item()) } else { field.known(key) });
+            let shapes = |field: &'a Field| match &field.shape {
                 FieldShape::Variants { variants, .. } => variants.iter().collect(),
-                _ => vec![it],
+                _ => vec![field],
             };
             found.flat_map(shapes).collect()
         };
@@ -180,13 +193,15 @@ mod tests {
     }
 
     fn check(lines: &[Line], parents: &[&Field], at: &str, wrong: &mut Vec<String>) {
-        for (line, path) in
-            lines.iter().filter_map(|it| Some((it, it.path.filter(|it| !["name", "gvc"].contains(it))?)))
-        {
-            let (fields, at) =
-                (Vec::from_iter(parents.iter().flat_map(|it| fields_at(it, path))), format!("{at}.{}", line.name));
-            let is_exposed = fields.iter().any(|it| it.sensitive && path != "data") && !line.options.has("secret");
-            wrong.extend((fields.is_empty() || is_exposed).then(|| at.clone()));
+        for line in lines {
+            let Some(path) = line.path.filter(|path| !["name", "gvc"].contains(path)) else { continue };
+            let fields: Vec<_> = parents.iter().flat_map(|parent| fields_at(parent, path)).collect();
+            let at = format!("{at}.{}", line.name);
+            let is_exposed =
+                fields.iter().any(|field| field.sensitive && path != "data") && !line.options.has("secret");
+            if fields.is_empty() || is_exposed {
+                wrong.push(at.clone());
+            }
             let inner = fields.into_iter().flat_map(|field| match (&field.shape, line.options.get("pick")) {
                 (FieldShape::List(item), Some(key)) => fields_at(item, key),
                 (FieldShape::List(item) | FieldShape::Map(item), _) => vec![&**item],

@@ -43,10 +43,14 @@ pub(crate) fn camel_case(snake: &str) -> String {
 }
 
 pub(crate) fn snake_case(camel: &str) -> String {
-    camel
-        .chars()
-        .flat_map(|c| c.is_ascii_uppercase().then_some('_').into_iter().chain([c.to_ascii_lowercase()]))
-        .collect()
+    let mut snake = String::new();
+    for c in camel.chars() {
+        if c.is_ascii_uppercase() {
+            snake.push('_');
+        }
+        snake.push(c.to_ascii_lowercase());
+    }
+    snake
 }
 
 /// Gives out names that differ in every case that they may be spelt in.

@@ -9,15 +9,15 @@ impl<'a> Manifest<'a> {
     /// `None` if it is none that we know, so that one misspelling is one finding.
     pub fn workload_type(&self) -> Option<&'a str> {
         let written = self.get("spec.type");
-        if written.exists() { written.text().filter(|it| TYPES.contains(it)) } else { Some("serverless") }
+        if written.exists() { written.text().filter(|name| TYPES.contains(name)) } else { Some("serverless") }
     }
 
     pub fn is_type(&self, types: &[&str]) -> bool {
-        self.workload_type().is_some_and(|it| types.contains(&it))
+        self.workload_type().is_some_and(|name| types.contains(&name))
     }
 
     pub fn containers(&self) -> impl Iterator<Item = At<'a>> + Clone + use<'a> {
-        self.get("spec.containers").items().filter(|it| it.value.is_some_and(|it| it.is_object()))
+        self.get("spec.containers").items().filter(|container| container.is_object())
     }
 
     /// The number of each port, of all containers.
@@ -28,7 +28,7 @@ impl<'a> Manifest<'a> {
     /// Each variable of a workload's containers, or of a GVC.
     pub fn variables(&self) -> impl Iterator<Item = At<'a>> + use<'a> {
         let of_gvc = (self.id.kind.name == "gvc").then(|| self.get("spec"));
-        self.containers().chain(of_gvc).flat_map(|it| it.get("env").items())
+        self.containers().chain(of_gvc).flat_map(|owner| owner.get("env").items())
     }
 
     pub fn volumes(&self) -> impl Iterator<Item = At<'a>> + use<'a> {

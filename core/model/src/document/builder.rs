@@ -216,13 +216,12 @@ fn entries_to_merge(value: Node) -> Result<Vec<Entry>, DocumentError> {
         Content::List(maps) => maps,
         _ => vec![value],
     };
-    maps.into_iter().try_fold(Vec::new(), |mut all, map| match map.content {
-        Content::Map(entries) => {
-            all.extend(entries.into_iter().map(|it| Entry { value: Node { shared: true, ..it.value }, ..it }));
-            Ok(all)
-        }
-        _ => Err(Cause::BadMerge.at(map.position)),
-    })
+    let mut merged = Vec::new();
+    for map in maps {
+        let Content::Map(entries) = map.content else { return Err(Cause::BadMerge.at(map.position)) };
+        merged.extend(entries.into_iter().map(|entry| Entry { value: Node { shared: true, ..entry.value }, ..entry }));
+    }
+    Ok(merged)
 }
 
 pub fn refuse_duplicates(entries: &[Entry]) -> Result<(), DocumentError> {
@@ -234,15 +233,11 @@ pub fn refuse_duplicates(entries: &[Entry]) -> Result<(), DocumentError> {
     let mut sorted: Vec<&Entry> = entries.iter().collect();
     sorted.sort_by(|a, b| a.key.cmp(&b.key));
     let repeats = sorted.windows(2).filter(|pair| pair[0].key == pair[1].key);
-    match repeats.min_by_key(|pair| pair[1].position.line) {
-        Some([first, second]) => {
-            // In `{a: x,y, b: x,y}`, the key `y` is the end of two values, which may be secret.
-            let is_stray = second.value.text() == Some("") && first.position.line == second.position.line;
-            let key = if is_stray { "…".to_owned() } else { second.key.clone() };
-            Err(Cause::DuplicateKey { key, first_line: first.position.line }.at(second.position))
-        }
-        _ => Ok(()),
-    }
+    let Some([first, second]) = repeats.min_by_key(|pair| pair[1].position.line) else { return Ok(()) };
+    // In `{a: x,y, b: x,y}`, the key `y` is the end of two values, which may be secret.
+    let is_stray = second.value.text() == Some("") && first.position.line == second.position.line;
+    let key = if is_stray { "…".to_owned() } else { second.key.clone() };
+    Err(Cause::DuplicateKey { key, first_line: first.position.line }.at(second.position))
 }
 
 fn measure(node: &Node) -> Size {
@@ -254,6 +249,8 @@ fn measure(node: &Node) -> Size {
     match &node.content {
         Content::Plain(text) | Content::Quoted(text) => leaf(text.len()),
         Content::List(items) => items.iter().fold(leaf(0), |total, item| add(total, measure(item), 0)),
-        Content::Map(entries) => entries.iter().fold(leaf(0), |total, it| add(total, measure(&it.value), it.key.len())),
+        Content::Map(entries) => {
+            entries.iter().fold(leaf(0), |total, entry| add(total, measure(&entry.value), entry.key.len()))
+        }
     }
 }

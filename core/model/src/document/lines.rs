@@ -60,7 +60,10 @@ impl<'a> Lines<'a> {
         if self.traits(line)?.is_ascii {
             return Some(before.min(text.len()));
         }
-        (text.len() <= LONGEST_SCANNED_LINE).then(|| text.char_indices().nth(before).map_or(text.len(), |it| it.0))
+        if text.len() > LONGEST_SCANNED_LINE {
+            return None;
+        }
+        Some(text.char_indices().nth(before).map_or(text.len(), |(offset, _)| offset))
     }
 
     /// The offset of a position in the text, in bytes.
@@ -86,7 +89,10 @@ mod tests {
     #[test]
     fn every_line_ending_counts_once_and_columns_are_characters() {
         let lines = Lines::new("a\r\né: b\r---\n");
-        assert_eq!([1, 2, 3, 4, 5].map(|it| lines.get(it)), [Some("a"), Some("é: b"), Some("---"), Some(""), None]);
+        assert_eq!(
+            [1, 2, 3, 4, 5].map(|number| lines.get(number)),
+            [Some("a"), Some("é: b"), Some("---"), Some(""), None]
+        );
         assert_eq!(lines.offset(Position { line: 2, column: 4 }), Some(7));
         assert!(lines.starts_document(3));
     }

@@ -110,7 +110,7 @@ impl Node {
 
     /// The value under a key, unless it is absent or null.
     pub fn get(&self, key: &str) -> Option<&Node> {
-        self.entry(key).map(|entry| &entry.value).filter(|it| !it.is_null())
+        self.entry(key).map(|entry| &entry.value).filter(|value| !value.is_null())
     }
 
     /// The value under a series of keys.
@@ -120,10 +120,8 @@ impl Node {
 
     /// The position of the value under a series of keys, or of as much of the way as exists.
     pub fn locate(&self, keys: &[&str]) -> Position {
-        match keys.split_first().and_then(|(key, rest)| Some((self.get(key)?, rest))) {
-            Some((child, rest)) => child.locate(rest),
-            None => self.position,
-        }
+        let Some((key, rest)) = keys.split_first() else { return self.position };
+        self.get(key).map_or(self.position, |child| child.locate(rest))
     }
 
     /// A scalar's spelling.
@@ -194,19 +192,27 @@ pub fn read(bytes: &[u8], each: impl FnMut(Node)) -> Result<(), DocumentError> {
 
 /// The same for decoded text, with every error.
 pub fn read_text(text: &str, mut each: impl FnMut(Node)) -> Vec<DocumentError> {
-    let mut alias_bytes = 0;
-    let parts =
-        parts(text).map_while(|part| (alias_bytes <= MAX_ALIAS_BYTES).then(|| part.read(&mut alias_bytes, &mut each)));
-    parts.filter_map(Result::err).collect()
+    let (mut alias_bytes, mut errors) = (0, Vec::new());
+    for part in parts(text) {
+        if let Err(error) = part.read(&mut alias_bytes, &mut each) {
+            errors.push(error);
+        }
+        if alias_bytes > MAX_ALIAS_BYTES {
+            break;
+        }
+    }
+    errors
 }
 
 /// Reads again only the documents that these lines, which are in order, are in. Errors are known from the first time.
 pub fn read_around(text: &str, mut lines: &[u32], mut each: impl FnMut(Node)) {
     let mut parts = parts(text).peekable();
-    while let Some(part) = parts.next().filter(|_| !lines.is_empty()) {
+    while let Some(&line) = lines.first()
+        && let Some(part) = parts.next()
+    {
         // JSON values may share a line.
         let next_line = parts.peek().map_or(u32::MAX, |next| next.start.line);
-        if lines.first().is_some_and(|line| *line < next_line || *line == next_line && part.is_json) {
+        if line < next_line || line == next_line && part.is_json {
             _ = part.read(&mut 0, &mut each);
         }
         lines = &lines[lines.partition_point(|line| *line < next_line)..];

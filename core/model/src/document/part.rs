@@ -37,15 +37,14 @@ impl Part<'_> {
 
     /// Text pasted from a web page looks right, and fails on the line of the odd space or the next.
     fn blame_no_break_space(&self, error: &DocumentError) -> Option<DocumentError> {
-        let lines = self.text.lines().zip(self.start.line..);
-        let nearby = lines
-            .skip_while(|(_, line)| line + 1 < error.position.line)
-            .take_while(|(_, line)| *line <= error.position.line);
-        let mut spaces =
-            nearby.filter_map(|(text, line)| Some(Position { line, column: 1 }.after(text.split_once('\u{a0}')?.0)));
-        spaces
-            .next()
-            .filter(|_| matches!(error.cause, Cause::Syntax(_)))
-            .map(|position| Cause::NoBreakSpace.at(position))
+        let Cause::Syntax(_) = error.cause else { return None };
+        for (text, line) in self.text.lines().zip(self.start.line..=error.position.line) {
+            if line + 1 >= error.position.line
+                && let Some((before, _)) = text.split_once('\u{a0}')
+            {
+                return Some(Cause::NoBreakSpace.at(Position { line, column: 1 }.after(before)));
+            }
+        }
+        None
     }
 }

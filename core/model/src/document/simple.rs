@@ -83,8 +83,10 @@ impl<'a> Reader<'a> {
     /// The length of the key that starts here, if one does.
     fn key_length(&self) -> Option<usize> {
         let bytes = self.ahead().as_bytes();
-        let length =
-            bytes.iter().take_while(|it| it.is_ascii_alphanumeric() || matches!(it, b'_' | b'-' | b'.' | b'/')).count();
+        let length = bytes
+            .iter()
+            .take_while(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.' | b'/'))
+            .count();
         let is_key = matches!(bytes[length..], [b':'] | [b':', b' ', ..]) && bytes[0].is_ascii_alphanumeric();
         (is_key && length <= LONGEST_KEY).then_some(length)
     }
@@ -106,7 +108,9 @@ impl<'a> Reader<'a> {
             };
             entries.push(Entry { key: key.to_owned(), position, end, value });
         }
-        refuse_duplicates(&entries).ok().filter(|()| self.is_done || self.column < indent)?;
+        if refuse_duplicates(&entries).is_err() || !self.is_done && self.column >= indent {
+            return None;
+        }
         Some(Node { position: start, end: entries.last()?.value.end, shared: false, content: Content::Map(entries) })
     }
 
@@ -130,8 +134,10 @@ impl<'a> Reader<'a> {
             self.skip(1);
             items.push(if self.key_length().is_some() { self.map(depth + 1)? } else { self.scalar(indent)? });
         }
-        let end = items.last().filter(|_| self.column <= indent)?.end;
-        Some(Node { position, end, shared: false, content: Content::List(items) })
+        if self.column > indent {
+            return None;
+        }
+        Some(Node { position, end: items.last()?.end, shared: false, content: Content::List(items) })
     }
 
     /// The rest of the line, as a value of the map or list at `indent`.
@@ -157,7 +163,10 @@ impl<'a> Reader<'a> {
 
     fn literal(&mut self, parent_indent: usize, keeps_line_break: bool) -> Option<Node> {
         let first = split_line(self.rest).0;
-        let indent = Some(spaces(first)).filter(|indent| *indent > parent_indent && *indent < first.len())?;
+        let indent = spaces(first);
+        if indent <= parent_indent || indent == first.len() || first[indent..].starts_with('\t') {
+            return None;
+        }
         let position = self.here();
         let mut text = String::new();
         let next_indent = loop {
@@ -174,7 +183,7 @@ impl<'a> Reader<'a> {
         };
         text.truncate(text.trim_end_matches('\n').len() + usize::from(keeps_line_break));
         let end = Position { line: self.number + 1, column: next_indent as u32 + 1 };
-        self.next_line().filter(|()| !first[indent..].starts_with('\t'))?;
+        self.next_line()?;
         Some(Node { position, end, shared: false, content: Content::Quoted(text) })
     }
 }

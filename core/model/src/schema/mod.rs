@@ -156,7 +156,8 @@ impl Field {
     pub fn child_by<'a>(&self, name: &str, sibling: impl FnOnce(&str) -> Option<&'a str>) -> &Field {
         let field = self.known(name).unwrap_or(Field::any());
         let Shape::Variants { by, variants } = &field.shape else { return field };
-        let picked = sibling(by).and_then(|value| variants.iter().find(|it| it.name.eq_ignore_ascii_case(value)));
+        let picked =
+            sibling(by).and_then(|value| variants.iter().find(|variant| variant.name.eq_ignore_ascii_case(value)));
         picked.unwrap_or(field)
     }
 

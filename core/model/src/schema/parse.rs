@@ -97,7 +97,9 @@ impl Types<'_> {
             set_attribute(&mut field, attribute, self.kinds).ok_or(line.error("a bad attribute"))?;
         }
         if let Shape::Variants { variants, .. } = &mut field.shape {
-            variants.iter_mut().for_each(|variant| variant.sensitive |= field.sensitive);
+            for variant in variants {
+                variant.sensitive |= field.sensitive;
+            }
         }
         field.holds_links = holds_links(&field);
         Ok(field)
@@ -129,7 +131,9 @@ impl Types<'_> {
 
 fn holds_links(field: &Field) -> bool {
     match &field.shape {
-        Shape::Object(fields) | Shape::Variants { variants: fields, .. } => fields.iter().any(|it| it.holds_links),
+        Shape::Object(fields) | Shape::Variants { variants: fields, .. } => {
+            fields.iter().any(|field| field.holds_links)
+        }
         Shape::List(item) | Shape::Map(item) => holds_links(item),
         shape => field.uri || matches!(shape, Shape::Text(Format::Link(_))),
     }
@@ -180,7 +184,7 @@ fn innermost(field: &mut Field) -> &mut Field {
 
 fn literal(text: &str, shape: &Shape) -> Value {
     let is_bare_text = matches!(shape, Shape::Text(_)) && !text.starts_with('"');
-    serde_json::from_str(text).ok().filter(|_| !is_bare_text).unwrap_or_else(|| text.into())
+    if is_bare_text { text.into() } else { serde_json::from_str(text).unwrap_or_else(|_| text.into()) }
 }
 
 fn bounds(text: &str) -> Option<Bounds> {

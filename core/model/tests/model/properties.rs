@@ -50,7 +50,7 @@ proptest! {
     ) {
         let lines = nodes(&bytes).map_or_else(
             |error| vec![error.position.line],
-            |nodes| nodes.iter().filter_map(|it| typing::to_value(it, KINDS[kind].schema()).err()).map(|it| it.0.line).collect(),
+            |nodes| nodes.iter().filter_map(|node| typing::to_value(node, KINDS[kind].schema()).err()).map(|error| error.0.line).collect(),
         );
         prop_assert!(lines.iter().all(|line| (1..=bytes.len() + 2).contains(&(*line as usize))));
     }
@@ -66,7 +66,7 @@ proptest! {
     #[test]
     fn a_canonical_quantity_is_the_same_amount(text in "[0-9]{1,6}(\\.[0-9]{0,3})?(m|k|M|G|Ki|Mi|Gi|)") {
         for canonical in [quantity::canonical_cpu(&text), quantity::canonical_memory(&text)] {
-            prop_assert_eq!(canonical.and_then(|it| quantity::thousandths(&it)), quantity::thousandths(&text));
+            prop_assert_eq!(canonical.and_then(|amount| quantity::thousandths(&amount)), quantity::thousandths(&text));
         }
     }
 }

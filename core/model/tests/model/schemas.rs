@@ -5,7 +5,9 @@ use serde_json::Value;
 fn walk<'a>(path: String, field: &'a Field, all: &mut Vec<(String, &'a Field)>) {
     match &field.shape {
         Shape::Object(fields) | Shape::Variants { variants: fields, .. } => {
-            fields.iter().for_each(|child| walk(format!("{path}.{}", child.name), child, all));
+            for child in fields {
+                walk(format!("{path}.{}", child.name), child, all);
+            }
         }
         Shape::List(item) | Shape::Map(item) => walk(format!("{path}[]"), item, all),
         _ => {}
@@ -15,7 +17,9 @@ fn walk<'a>(path: String, field: &'a Field, all: &mut Vec<(String, &'a Field)>) 
 
 fn all_fields() -> Vec<(String, &'static Field)> {
     let mut all = Vec::new();
-    KINDS.iter().for_each(|kind| walk(kind.name.to_owned(), kind.schema(), &mut all));
+    for kind in KINDS {
+        walk(kind.name.to_owned(), kind.schema(), &mut all);
+    }
     all
 }
 
@@ -48,7 +52,7 @@ fn every_default_is_a_value_that_its_field_allows() {
 fn every_link_is_to_a_kind_and_every_field_is_described() {
     for (path, field) in all_fields() {
         if let Shape::Text(Format::Link(kinds)) = &field.shape {
-            assert!(kinds.iter().all(|it| Kind::named(it).is_some() || ["user", "image"].contains(it)), "{path}");
+            assert!(kinds.iter().all(|kind| Kind::named(kind).is_some() || ["user", "image"].contains(kind)), "{path}");
         }
         assert!(field.name.is_empty() || field.description.ends_with('.'), "{path}");
     }

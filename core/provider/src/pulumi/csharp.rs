@@ -1,6 +1,6 @@
 //! C#'s spelling.
 
-use super::{Container, Dialect, Piece, Statement};
+use super::{Container, Dialect, Piece, ResourceOption, Statement};
 use crate::File;
 use crate::table::Shape;
 use crate::text::{escaped, pascal_case};
@@ -80,24 +80,22 @@ impl Dialect for CSharp {
         format!("{{ {key}, {value} }}")
     }
 
-    fn statement(
-        &self,
-        Statement { variable, class, name, fields, import, follows, is_kept, ignored }: Statement,
-    ) -> String {
-        let options = [
-            import.map(|id| format!("ImportId = {id}")),
-            (!follows.is_empty()).then(|| self.enclose("DependsOn = { ", follows, " }")),
-            is_kept.then(|| "RetainOnDelete = true".to_owned()),
-            ignored.map(|property| format!("IgnoreChanges = {{ {property} }}")),
-        ];
-        let options = Some(Vec::from_iter(options.into_iter().flatten())).filter(|it| !it.is_empty());
-        let options =
-            options.map(|it| format!(", {}", self.initialiser("CustomResourceOptions", it))).unwrap_or_default();
+    fn option(&self, option: ResourceOption) -> String {
+        match option {
+            ResourceOption::Import(id) => format!("ImportId = {id}"),
+            ResourceOption::DependsOn(variables) => self.enclose("DependsOn = { ", variables, " }"),
+            ResourceOption::RetainOnDelete => "RetainOnDelete = true".to_owned(),
+            ResourceOption::IgnoreChanges(property) => format!("IgnoreChanges = {{ {property} }}"),
+        }
+    }
+
+    fn statement(&self, Statement { variable, class, name, fields, options }: Statement) -> String {
+        let mut arguments = vec![name, self.initialiser(&format!("Cpln.{class}Args"), fields)];
+        if !options.is_empty() {
+            arguments.push(self.initialiser("CustomResourceOptions", options));
+        }
         let binding = variable.map_or("_".to_owned(), |variable| format!("var {variable}"));
-        format!(
-            "{binding} = new Cpln.{class}({name}, {}{options});",
-            self.initialiser(&format!("Cpln.{class}Args"), fields)
-        )
+        format!("{binding} = new Cpln.{class}({});", arguments.join(", "))
     }
 
     fn files(&self, project: &str, body: &str, has_secrets: bool) -> Vec<File> {

@@ -1,6 +1,6 @@
 //! Go's spelling.
 
-use super::{Container, Dialect, Piece, Statement, arguments};
+use super::{Container, Dialect, Piece, ResourceOption, Statement, arguments};
 use crate::File;
 use crate::table::Shape;
 use crate::text::pascal_case;
@@ -73,29 +73,27 @@ impl Dialect for Go {
         self.field(key, value)
     }
 
-    fn statement(
-        &self,
-        Statement { variable, class, name, fields, import, follows, is_kept, ignored }: Statement,
-    ) -> String {
-        let options = [
-            import.map(|id| format!(", pulumi.Import(pulumi.ID({id}))")),
-            (!follows.is_empty()).then(|| self.enclose(", pulumi.DependsOn([]pulumi.Resource{", follows, "})")),
-            is_kept.then(|| ", pulumi.RetainOnDelete(true)".to_owned()),
-            ignored.map(|property| format!(", pulumi.IgnoreChanges([]string{{{property}}})")),
-        ];
+    fn option(&self, option: ResourceOption) -> String {
+        match option {
+            ResourceOption::Import(id) => format!(", pulumi.Import(pulumi.ID({id}))"),
+            ResourceOption::DependsOn(variables) => {
+                self.enclose(", pulumi.DependsOn([]pulumi.Resource{", variables, "})")
+            }
+            ResourceOption::RetainOnDelete => ", pulumi.RetainOnDelete(true)".to_owned(),
+            ResourceOption::IgnoreChanges(property) => format!(", pulumi.IgnoreChanges([]string{{{property}}})"),
+        }
+    }
+
+    fn statement(&self, Statement { variable, class, name, fields, options }: Statement) -> String {
         let binding = variable.map_or("_, err =".to_owned(), |variable| format!("{variable}, err :="));
-        let (fields, options) =
-            (self.container(Container::Group(class), fields), String::from_iter(options.into_iter().flatten()));
+        let (fields, options) = (self.container(Container::Group(class), fields), options.concat());
         format!("{binding} cpln.New{class}(ctx, {name}, {fields}{options})\nif err != nil {{\n\treturn err\n}}")
     }
 
     fn files(&self, project: &str, body: &str, has_secrets: bool) -> Vec<File> {
-        let [import, settings, helper] = [
-            "\t\"github.com/pulumi/pulumi/sdk/v3/go/pulumi/config\"\n",
-            "settings := config.New(ctx, \"\")\n",
-            SECRET_OBJECT,
-        ]
-        .map(|text| if has_secrets { text } else { "" });
+        let config_import = "\t\"github.com/pulumi/pulumi/sdk/v3/go/pulumi/config\"\n";
+        let [import, settings, helper] =
+            if has_secrets { [config_import, "settings := config.New(ctx, \"\")\n", SECRET_OBJECT] } else { [""; 3] };
         let body = self.indented(&format!("var err error\n{settings}\n{body}\nreturn nil"));
         let main = format!(
             "package main\n\nimport (\n\t\"github.com/pulumi/pulumi/sdk/v3/go/pulumi\"\n{import}\

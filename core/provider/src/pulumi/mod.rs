@@ -43,13 +43,18 @@ pub(crate) struct Statement<'a> {
     /// If anything refers to it.
     variable: Option<String>,
     class: &'a str,
-    /// Quoted, as are `import` and `ignored`.
+    /// Quoted.
     name: String,
     fields: Vec<String>,
-    import: Option<String>,
-    follows: Vec<String>,
-    is_kept: bool,
-    ignored: Option<String>,
+    options: Vec<String>,
+}
+
+/// One of Pulumi's resource options. An id or a property is quoted.
+pub(crate) enum ResourceOption {
+    Import(String),
+    DependsOn(Vec<String>),
+    RetainOnDelete,
+    IgnoreChanges(String),
 }
 
 pub(crate) trait Dialect {
@@ -76,6 +81,7 @@ pub(crate) trait Dialect {
     fn container(&self, container: Container, items: Vec<String>) -> String;
     fn field(&self, property: &str, value: &str) -> String;
     fn entry(&self, key: &str, value: &str) -> String;
+    fn option(&self, option: ResourceOption) -> String;
     fn statement(&self, statement: Statement) -> String;
     /// The program's own file comes first.
     fn files(&self, project: &str, body: &str, has_secrets: bool) -> Vec<File>;
@@ -100,27 +106,22 @@ struct Printer<'a> {
 }
 
 pub(crate) fn files(program: &Program, dialect: &dyn Dialect) -> Vec<File> {
-    let (printer, project) =
-        (Printer { program, dialect }, Namer::default().name("", &format!("cpln {}", program.org)).replace('_', "-"));
-    let used: HashSet<&usize> =
-        program.declarations.iter().flat_map(|it| it.refers_to.iter().chain(&it.follows)).collect();
-    let statements: Vec<String> = program
-        .declarations
-        .iter()
-        .enumerate()
-        .map(|(index, it)| printer.statement(it, used.contains(&index)))
-        .collect();
+    let (printer, declarations) = (Printer { program, dialect }, &program.declarations);
+    let project = Namer::default().name("", &format!("cpln {}", program.org)).replace('_', "-");
+    let used: HashSet<_> = declarations.iter().flat_map(|user| user.refers_to.iter().chain(&user.follows)).collect();
+    let mut statements = Vec::new();
+    for (index, declaration) in declarations.iter().enumerate() {
+        statements.push(printer.statement(declaration, used.contains(&index)));
+    }
     let mut files = dialect.files(&project, &statements.join("\n\n"), !program.variables.is_empty());
 
     let mut config = json!({"cpln:org": {"value": program.org}});
     for variable in &program.variables {
         config[&variable.name] = json!({"type": "string", "secret": true});
+        let Some(value) = &variable.value else { continue };
+        let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
         // `pulumi config set` drops one newline from what it reads.
-        let text =
-            variable.value.as_ref().map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned) + "\n");
-        files.extend(
-            text.map(|text| File { is_private: true, ..File::new(&format!("secrets/{}", variable.name), text) }),
-        );
+        files.push(File::private(&format!("secrets/{}", variable.name), text + "\n"));
     }
     let settings: Value = json!({"name": project, "runtime": dialect.runtime(), "config": config});
     files.extend([File::new("Pulumi.yaml", yaml::to_string(&settings)), File::new(".gitignore", "secrets/\n")]);
@@ -140,7 +141,8 @@ impl Line {
     }
 
     fn type_in(&self, parent: &str) -> String {
-        parent.to_owned() + &pascal_case(self.name.strip_suffix('s').filter(|_| self.is_list()).unwrap_or(self.name))
+        let singular = if self.is_list() { self.name.strip_suffix('s') } else { None };
+        parent.to_owned() + &pascal_case(singular.unwrap_or(self.name))
     }
 }
 
@@ -149,17 +151,27 @@ impl Printer<'_> {
         let Declaration { table, label, import_id, attributes, follows, is_kept, unread, notes, .. } = declaration;
         let notes: String =
             notes.iter().map(|note| format!("{} Note: {}\n", self.dialect.comment(), escaped(note))).collect();
-        notes
-            + &self.dialect.statement(Statement {
-                variable: is_used.then(|| self.dialect.variable(&declaration.variable())),
-                class: table.pulumi_class,
-                name: quoted(label),
-                fields: self.fields(attributes, table.pulumi_class),
-                import: self.program.imports.then(|| quoted(import_id)),
-                follows: follows.iter().map(|&index| self.variable_of(index)).collect(),
-                is_kept: *is_kept,
-                ignored: unread.map(|line| quoted(&line.property())),
-            })
+        let mut options = Vec::new();
+        if self.program.imports {
+            options.push(ResourceOption::Import(quoted(import_id)));
+        }
+        if !follows.is_empty() {
+            options.push(ResourceOption::DependsOn(follows.iter().map(|&index| self.variable_of(index)).collect()));
+        }
+        if *is_kept {
+            options.push(ResourceOption::RetainOnDelete);
+        }
+        if let Some(line) = unread {
+            options.push(ResourceOption::IgnoreChanges(quoted(&line.property())));
+        }
+        let statement = Statement {
+            variable: is_used.then(|| self.dialect.variable(&declaration.variable())),
+            class: table.pulumi_class,
+            name: quoted(label),
+            fields: self.fields(attributes, table.pulumi_class),
+            options: options.into_iter().map(|option| self.dialect.option(option)).collect(),
+        };
+        notes + &self.dialect.statement(statement)
     }
 
     fn variable_of(&self, index: usize) -> String {
@@ -212,10 +224,8 @@ impl Printer<'_> {
                     Shape::Maps => Container::InnerMap,
                     _ => Container::Map,
                 };
-                dialect.container(
-                    container,
-                    entries.iter().map(|(key, it)| dialect.entry(&quoted(key), &inner(it))).collect(),
-                )
+                let entries = entries.iter().map(|(key, value)| dialect.entry(&quoted(key), &inner(value)));
+                dialect.container(container, entries.collect())
             }
             Expression::Group(attributes) => dialect.container(Container::Group(name), self.fields(attributes, name)),
         }

@@ -1,6 +1,6 @@
 //! Python's spelling.
 
-use super::{Container, Dialect, Piece, Statement, arguments};
+use super::{Container, Dialect, Piece, ResourceOption, Statement, arguments};
 use crate::File;
 use crate::table::Shape;
 use crate::text::snake_case;
@@ -58,20 +58,23 @@ impl Dialect for Python {
         format!("{key}: {value}")
     }
 
-    fn statement(
-        &self,
-        Statement { variable, class, name, fields, import, follows, is_kept, ignored }: Statement,
-    ) -> String {
-        let options = [
-            import.map(|id| format!("import_={id}")),
-            (!follows.is_empty()).then(|| self.enclose("depends_on=[", follows, "]")),
-            is_kept.then(|| "retain_on_delete=True".to_owned()),
-            ignored.map(|property| format!("ignore_changes=[{property}]")),
-        ];
-        let options = Some(Vec::from_iter(options.into_iter().flatten())).filter(|it| !it.is_empty());
-        let options = options.map(|options| self.enclose("opts=pulumi.ResourceOptions(", options, ")"));
+    fn option(&self, option: ResourceOption) -> String {
+        match option {
+            ResourceOption::Import(id) => format!("import_={id}"),
+            ResourceOption::DependsOn(variables) => self.enclose("depends_on=[", variables, "]"),
+            ResourceOption::RetainOnDelete => "retain_on_delete=True".to_owned(),
+            ResourceOption::IgnoreChanges(property) => format!("ignore_changes=[{property}]"),
+        }
+    }
+
+    fn statement(&self, Statement { variable, class, name, fields, options }: Statement) -> String {
+        let mut arguments = vec![name];
+        arguments.extend(fields);
+        if !options.is_empty() {
+            arguments.push(self.enclose("opts=pulumi.ResourceOptions(", options, ")"));
+        }
         let binding = variable.map(|variable| format!("{variable} = ")).unwrap_or_default();
-        self.enclose(&format!("{binding}cpln.{class}("), [name].into_iter().chain(fields).chain(options).collect(), ")")
+        self.enclose(&format!("{binding}cpln.{class}("), arguments, ")")
     }
 
     fn files(&self, _project: &str, body: &str, has_secrets: bool) -> Vec<File> {

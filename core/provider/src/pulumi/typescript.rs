@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{Container, Dialect, Piece, Statement, arguments};
+use super::{Container, Dialect, Piece, ResourceOption, Statement, arguments};
 use crate::File;
 use crate::table::Shape;
 
@@ -49,18 +49,17 @@ impl Dialect for TypeScript {
         if key == "\"__proto__\"" { format!("[{key}]: {value}") } else { self.field(key, value) }
     }
 
-    fn statement(
-        &self,
-        Statement { variable, class, name, fields, import, follows, is_kept, ignored }: Statement,
-    ) -> String {
-        let options = [
-            import.map(|id| format!("import: {id}")),
-            (!follows.is_empty()).then(|| self.enclose("dependsOn: [", follows, "]")),
-            is_kept.then(|| "retainOnDelete: true".to_owned()),
-            ignored.map(|property| format!("ignoreChanges: [{property}]")),
-        ];
-        let options = Some(Vec::from_iter(options.into_iter().flatten())).filter(|it| !it.is_empty());
-        let options = options.map(|options| self.enclose(", { ", options, " }")).unwrap_or_default();
+    fn option(&self, option: ResourceOption) -> String {
+        match option {
+            ResourceOption::Import(id) => format!("import: {id}"),
+            ResourceOption::DependsOn(variables) => self.enclose("dependsOn: [", variables, "]"),
+            ResourceOption::RetainOnDelete => "retainOnDelete: true".to_owned(),
+            ResourceOption::IgnoreChanges(property) => format!("ignoreChanges: [{property}]"),
+        }
+    }
+
+    fn statement(&self, Statement { variable, class, name, fields, options }: Statement) -> String {
+        let options = if options.is_empty() { String::new() } else { self.enclose(", { ", options, " }") };
         let binding = variable.map(|variable| format!("const {variable} = ")).unwrap_or_default();
         format!("{binding}new cpln.{class}({name}, {}{options});", self.container(Container::Map, fields))
     }

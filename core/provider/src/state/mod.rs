@@ -10,7 +10,7 @@ use aileron_model::path::{FieldPath, Step};
 use serde_json::{Value, json};
 
 use crate::paths::{merge, nested, put, take};
-use crate::table::{Line, Options, Shape, Table, tables};
+use crate::table::{Line, Options, Shape, Table, table_for, tables};
 
 /// One resource.
 #[derive(Debug)]
@@ -63,11 +63,10 @@ pub fn read(shown: &Value, org: Option<&str>) -> Shown {
         twin::alter_marked(&mut instance["values"], &change["after_sensitive"]);
     }
 
-    let [sensitive_twins, unknown_twins] = [instances, with_unknowns].map(|twins| {
-        HashMap::<_, _>::from_iter(
-            assemble(&twins, org).resources.into_iter().map(|twin| (twin.address, twin.manifest)),
-        )
-    });
+    let by_address = |altered: &[Value]| -> HashMap<_, _> {
+        assemble(altered, org).resources.into_iter().map(|found| (found.address, found.manifest)).collect()
+    };
+    let (sensitive_twins, unknown_twins) = (by_address(&instances), by_address(&with_unknowns));
     for Found { address, manifest, sensitive, unknown, .. } in &mut found.resources {
         let differences = |twin: &Value| twin::differences(manifest, twin);
         *unknown = unknown_twins.get(address).map(differences).unwrap_or_default();
@@ -87,22 +86,23 @@ fn changes(plan: &Value) -> HashMap<&str, &Value> {
 /// The resources that the instances stand for, and the instances that are skipped.
 fn assemble(instances: &[Value], org: Option<&str>) -> Shown {
     let mut found = Shown::default();
-    let has_table = |instance: &&Value| tables().iter().any(|table| instance["type"] == table.terraform_type);
-    found.skipped.extend(instances.iter().filter(|it| !has_table(it)).map(|it| text(&it["address"]).to_owned()));
+    for instance in instances.iter().filter(|instance| table_for(text(&instance["type"])).is_none()) {
+        found.skipped.push(text(&instance["address"]).to_owned());
+    }
 
     // An org's logging and a domain's routes are resources of their own to the provider, and come after their owner.
     let mut owners: HashMap<String, usize> = HashMap::new();
     for table in tables() {
-        for instance in instances.iter().filter(|it| it["type"] == table.terraform_type) {
+        for instance in instances.iter().filter(|instance| instance["type"] == table.terraform_type) {
             let (manifest, address) =
                 (manifest(table, &instance["values"], org), text(&instance["address"]).to_owned());
             let identity = json!([table.kind.name, manifest["gvc"], manifest["name"]]).to_string();
             let is_part = table.options.has("readonly") || table.kind.scope == Scope::Platform;
-            match owners.get(&identity).filter(|_| is_part) {
-                Some(index) => merge(&mut found.resources[*index].manifest, manifest),
+            match owners.get(&identity) {
+                Some(index) if is_part => merge(&mut found.resources[*index].manifest, manifest),
                 // Alone it would read as a domain with no other route.
-                None if table.options.has("readonly") => found.skipped.push(address),
-                None => {
+                _ if table.options.has("readonly") => found.skipped.push(address),
+                _ => {
                     owners.insert(identity, found.resources.len());
                     let unmanaged = unmanaged(table.kind, instances);
                     let (sensitive, unknown) = Default::default();
@@ -120,24 +120,29 @@ fn marked(value: &Value, marks: &Value, found: &mut BTreeSet<String>) {
     match value {
         Value::String(text) if is_all && !text.is_empty() => _ = found.insert(text.clone()),
         Value::Array(items) => {
-            items.iter().enumerate().for_each(|(at, it)| marked(it, if is_all { marks } else { &marks[at] }, found))
+            for (index, item) in items.iter().enumerate() {
+                marked(item, if is_all { marks } else { &marks[index] }, found);
+            }
         }
         Value::Object(entries) => {
-            entries.iter().for_each(|(key, it)| marked(it, if is_all { marks } else { &marks[key] }, found))
+            for (key, child) in entries {
+                marked(child, if is_all { marks } else { &marks[key] }, found);
+            }
         }
         _ => {}
     }
 }
 
 fn unmanaged(kind: &Kind, instances: &[Value]) -> Vec<&'static str> {
-    let is_absent = |table: &&Table| !instances.iter().any(|it| it["type"] == table.terraform_type);
-    let absent = tables().iter().filter(|table| kind.scope == Scope::Platform && table.kind == kind).filter(is_absent);
-    let fields = |table: &'static Table| {
-        let written = table.lines.iter().filter(|line| !line.options.has("readonly")).filter_map(|line| line.path);
-        written.chain(table.joined_fields().map(|(one, _)| one))
-    };
     let at_most_two_steps = |path: &'static str| path.match_indices('.').nth(1).map_or(path, |(at, _)| &path[..at]);
-    BTreeSet::from_iter(absent.flat_map(fields).map(at_most_two_steps)).into_iter().collect()
+    let mut fields = BTreeSet::new();
+    for table in tables().iter().filter(|table| kind.scope == Scope::Platform && table.kind == kind) {
+        if !instances.iter().any(|instance| instance["type"] == table.terraform_type) {
+            let written = table.lines.iter().filter(|line| !line.options.has("readonly")).filter_map(|line| line.path);
+            fields.extend(written.chain(table.joined_fields().map(|(one, _)| one)).map(at_most_two_steps));
+        }
+    }
+    fields.into_iter().collect()
 }
 
 fn text(value: &Value) -> &str {
@@ -148,15 +153,20 @@ fn items(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
 
+fn entries(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    value.as_object().into_iter().flatten()
+}
+
 fn collect(module: &Value, found: &mut Vec<Value>) {
-    let is_ours = |it: &&Value| {
-        it["mode"] == "managed"
-            && text(&it["type"]).starts_with("cpln_")
-            && it["values"].is_object()
-            && it["deposed_key"].is_null()
-    };
-    found.extend(items(&module["resources"]).iter().filter(is_ours).cloned());
-    items(&module["child_modules"]).iter().for_each(|child| collect(child, found));
+    for resource in items(&module["resources"]) {
+        let is_ours = resource["mode"] == "managed" && text(&resource["type"]).starts_with("cpln_");
+        if is_ours && resource["values"].is_object() && resource["deposed_key"].is_null() {
+            found.push(resource.clone());
+        }
+    }
+    for child in items(&module["child_modules"]) {
+        collect(child, found);
+    }
 }
 
 fn manifest(table: &Table, values: &Value, org: Option<&str>) -> Value {
@@ -184,55 +194,59 @@ fn fields(lines: &[Line], values: &Value, top: &Value) -> Value {
     let (mut out, mut implied) = (json!({}), Vec::new());
     for line in lines {
         let Some((path, value)) = line.path.zip(field(line, &values[line.name], top)) else { continue };
-        if let Some(condition) = line.options.get("when").filter(|it| !it.starts_with('!')) {
-            let (path, wanted) =
-                condition.split_once(':').map_or((condition, json!({})), |(path, it)| (path, it.into()));
-            implied.push((path, wanted));
-        }
+        implied.extend(line.options.implied());
         put(&mut out, path, value);
     }
-    implied.into_iter().for_each(|(path, value)| put(&mut out, path, value));
+    for (path, value) in implied {
+        put(&mut out, path, value.map_or(json!({}), Value::from));
+    }
     out
 }
 
 fn field(line: &Line, value: &Value, top: &Value) -> Option<Value> {
     let (options, group) = (&line.options, |values: &Value| fields(&line.lines, values, top));
-    let entries = || value.as_object().into_iter().flatten();
+
     // What is not JSON stays text, for lint to point at.
     let parsed = |text: &str| serde_json::from_str(text).unwrap_or_else(|_| Value::from(text));
     Some(match (line.shape, value) {
         (_, Value::Null) => return None,
         (Shape::Block, _) => group(items(value).first()?),
         (Shape::Object, _) => group(value),
-        (Shape::Blocks | Shape::Objects, _) => {
-            let item = |it: &Value| options.get("pick").map_or_else(|| group(it), |key| nested(key, group(it)));
-            Some(items(value)).filter(|all| !all.is_empty())?.iter().map(item).collect()
+        (Shape::Blocks | Shape::Objects, _) if items(value).is_empty() => return None,
+        (Shape::Blocks | Shape::Objects, _) => match options.get("pick") {
+            Some(key) => items(value).iter().map(|item| nested(key, group(item))).collect(),
+            None => items(value).iter().map(group).collect(),
+        },
+        (Shape::ObjectMap, _) => map_values(value, group),
+        (Shape::Strings, _) => {
+            items(value).iter().filter_map(|item| Some(link(options, item.as_str()?, top))).collect()
         }
-        (Shape::ObjectMap, _) => entries().map(|(key, it)| (key.clone(), group(it))).collect(),
-        (Shape::Strings, _) => items(value).iter().filter_map(Value::as_str).map(|it| link(options, it, top)).collect(),
-        (Shape::Map, _) if options.has("pairs") => entries()
-            .map(|(name, it)| if it.is_null() { json!({"name": name}) } else { json!({"name": name, "value": it}) })
-            .collect(),
-        (Shape::Map, _) => entries()
-            .map(|(key, it)| (key.clone(), options.get("each").map_or(it.clone(), |path| nested(path, it.clone()))))
-            .collect(),
+        (Shape::Map, _) if options.has("pairs") => entries(value).map(pair).collect(),
+        (Shape::Map, _) if let Some(path) = options.get("each") => {
+            map_values(value, |inner| nested(path, inner.clone()))
+        }
+        (Shape::Map, _) => map_values(value, Value::clone),
         (Shape::Maps, _) if options.has("json") => {
-            let entry = |(key, it): (&String, &Value)| {
-                (key.clone(), if text(it).trim_start().starts_with(['{', '[']) { parsed(text(it)) } else { it.clone() })
-            };
-            items(value)
-                .iter()
-                .map(|item| item.as_object().into_iter().flatten().map(entry).collect::<Value>())
-                .collect()
+            let is_json = |value: &Value| text(value).trim_start().starts_with(['{', '[']);
+            let convert = |value: &Value| if is_json(value) { parsed(text(value)) } else { value.clone() };
+            items(value).iter().map(|item| map_values(item, convert)).collect()
         }
         (_, Value::String(json)) if options.has("json") => parsed(json),
         (_, Value::String(joined)) if options.has("commas") => {
-            joined.split(',').map(str::trim).filter(|it| !it.is_empty()).collect()
+            joined.split(',').map(str::trim).filter(|part| !part.is_empty()).collect()
         }
         (_, Value::String(text)) => link(options, text, top).into(),
         (_, Value::Bool(is_on)) if options.has("flag") => is_on.then(|| json!({}))?,
         _ => value.clone(),
     })
+}
+
+fn map_values(map: &Value, convert: impl Fn(&Value) -> Value) -> Value {
+    entries(map).map(|(key, value)| (key.clone(), convert(value))).collect()
+}
+
+fn pair((name, value): (&String, &Value)) -> Value {
+    if value.is_null() { json!({"name": name}) } else { json!({"name": name, "value": value}) }
 }
 
 /// The provider takes some links as bare names, or without their org.
@@ -241,7 +255,7 @@ fn link(options: &Options, written: &str, top: &Value) -> String {
     match (kind, top["gvc"].as_str()) {
         _ if options.has("ref") => written.rsplit('/').next().unwrap_or_default().to_owned(),
         _ if written.starts_with('/') => written.to_owned(),
-        (Some(kind), Some(gvc)) if Kind::named(kind).is_some_and(|it| it.scope == Scope::Gvc) => {
+        (Some(kind), Some(gvc)) if Kind::named(kind).is_some_and(|kind| kind.scope == Scope::Gvc) => {
             format!("//gvc/{gvc}/{kind}/{written}")
         }
         (Some(kind), _) => format!("//{kind}/{written}"),

@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
+use aileron_model::kind::Scope;
 use serde_json::Value;
 
-use super::{changes, items, text, twin};
-use crate::table::{Line, Shape, tables};
+use super::{changes, entries, items, text, twin};
+use crate::table::{Line, Shape, table_for};
 
 struct Resolver<'a> {
     /// The short link of each instance, by its address.
@@ -19,24 +20,14 @@ struct Resolver<'a> {
 
 /// Fills in those links. Gives what is still unknown, and a twin of each instance in which that is altered.
 pub(super) fn resolve(plan: &Value, instances: &mut [Value]) -> (Vec<String>, Vec<Value>) {
-    let table_of = |instance: &Value| tables().iter().find(|table| instance["type"] == table.terraform_type);
-    let link = |instance: &Value| {
-        let (kind, values) = (table_of(instance)?.kind, &instance["values"]);
-        let gvc = values["gvc"]
-            .as_str()
-            .filter(|_| kind.scope == aileron_model::kind::Scope::Gvc)
-            .map(|gvc| format!("gvc/{gvc}/"));
-        Some((
-            text(&instance["address"]).to_owned(),
-            format!("//{}{}/{}", gvc.unwrap_or_default(), kind.name, values["name"].as_str()?),
-        ))
-    };
-    let (links, mut unresolved) = (instances.iter().filter_map(link).collect(), Vec::new());
+    let links = instances.iter().filter_map(|instance| Some((text(&instance["address"]).to_owned(), link(instance)?)));
+    let (links, mut unresolved) = (links.collect(), Vec::new());
     let (changes, mut twins) = (changes(plan), instances.to_vec());
     for (instance, twin) in instances.iter_mut().zip(&mut twins) {
         let address = text(&instance["address"]).to_owned();
-        let Some((change, table)) = changes.get(address.as_str()).zip(table_of(instance)) else { continue };
-        let module = change["module_address"].as_str().map(|it| format!("{it}.")).unwrap_or_default();
+        let Some(change) = changes.get(address.as_str()) else { continue };
+        let Some(table) = table_for(text(&instance["type"])) else { continue };
+        let module = change["module_address"].as_str().map(|address| format!("{address}.")).unwrap_or_default();
         let written = configuration(plan, &module, instance);
         let marks = &change["change"]["after_unknown"];
         for (instance, unresolved, alters) in [(instance, &mut unresolved, false), (twin, &mut Vec::new(), true)] {
@@ -47,13 +38,21 @@ pub(super) fn resolve(plan: &Value, instances: &mut [Value]) -> (Vec<String>, Ve
     (unresolved, twins)
 }
 
+fn link(instance: &Value) -> Option<String> {
+    let (kind, name) = (table_for(text(&instance["type"]))?.kind, instance["values"]["name"].as_str()?);
+    Some(match instance["values"]["gvc"].as_str() {
+        Some(gvc) if kind.scope == Scope::Gvc => format!("//gvc/{gvc}/{}/{name}", kind.name),
+        _ => format!("//{}/{name}", kind.name),
+    })
+}
+
 /// The expressions of an instance's resource block.
 fn configuration<'a>(plan: &'a Value, module: &str, instance: &Value) -> &'a Value {
     let names = module.split("module.").skip(1).filter_map(|call| call.split(['.', '[']).next());
     let module =
         names.fold(&plan["configuration"]["root_module"], |module, name| &module["module_calls"][name]["module"]);
-    let is_it = |it: &&Value| ["mode", "type", "name"].iter().all(|key| it[key] == instance[key]);
-    items(&module["resources"]).iter().find(is_it).map_or(&Value::Null, |resource| &resource["expressions"])
+    let is_own = |resource: &&Value| ["mode", "type", "name"].iter().all(|key| resource[key] == instance[key]);
+    items(&module["resources"]).iter().find(is_own).map_or(&Value::Null, |resource| &resource["expressions"])
 }
 
 fn is_unknown(mark: &Value) -> bool {
@@ -100,20 +99,21 @@ impl Resolver<'_> {
 
     /// Only where each unknown value has exactly one `self_link` to come from.
     fn fill(&self, line: &Line, value: &mut Value, marks: &Value, expression: &Value) -> bool {
-        let targets = items(&expression["references"]).iter().filter_map(|it| text(it).strip_suffix(".self_link"));
-        let links: Option<Vec<&String>> =
-            targets.map(|target| self.links.get(&format!("{}{target}", self.module))).collect();
-        let Some(mut links) = links.filter(|_| ["link", "name", "ref"].iter().any(|option| line.options.has(option)))
-        else {
+        if !["link", "name", "ref"].iter().any(|option| line.options.has(option)) {
             return false;
-        };
+        }
+        let mut links = Vec::new();
+        for reference in items(&expression["references"]) {
+            let Some(target) = text(reference).strip_suffix(".self_link") else { continue };
+            let Some(link) = self.links.get(&format!("{}{target}", self.module)) else { return false };
+            links.push(link.as_str());
+        }
         links.retain(|link| !items(value).iter().any(|known| text(known).ends_with(&link[1..])));
         let wanted = items(marks).iter().filter(|mark| **mark == true).count();
         match (line.shape, &links[..]) {
-            (Shape::String, [link]) => *value = link.as_str().into(),
+            (Shape::String, [link]) => *value = (*link).into(),
             (Shape::Strings, [_, ..]) if links.len() == wanted => {
-                *value =
-                    items(value).iter().filter_map(Value::as_str).chain(links.iter().map(|it| it.as_str())).collect()
+                *value = items(value).iter().filter_map(Value::as_str).chain(links).collect()
             }
             _ => return false,
         }
@@ -125,15 +125,15 @@ impl Resolver<'_> {
 /// constants.
 fn source_of<'a>(block: &Value, written: &'a [Value]) -> &'a Value {
     let is_same = |constant: &Value, planned: &Value| match (constant, planned) {
-        (Value::Array(a), Value::Array(b)) => a.iter().all(|it| b.contains(it)) && b.iter().all(|it| a.contains(it)),
+        (Value::Array(a), Value::Array(b)) => {
+            a.iter().all(|item| b.contains(item)) && b.iter().all(|item| a.contains(item))
+        }
         _ => constant == planned,
     };
     let fits = |source: &&Value| {
-        source
-            .as_object()
-            .into_iter()
-            .flatten()
-            .all(|(key, it)| it.get("constant_value").is_none_or(|constant| is_same(constant, &block[key])))
+        entries(source).all(|(key, expression)| {
+            expression.get("constant_value").is_none_or(|constant| is_same(constant, &block[key]))
+        })
     };
     match (written, &written.iter().filter(fits).collect::<Vec<_>>()[..]) {
         ([only], _) | (_, &[only]) => only,

@@ -1,5 +1,3 @@
-use serde_json::Value;
-
 use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -22,7 +20,7 @@ networkResources:
 
 fn check(identity: &Manifest, report: &mut Report) {
     let tunnelled = identity.get("networkResources").items();
-    for resource in tunnelled.clone().filter(|it| it.value.is_some_and(Value::is_object)) {
+    for resource in tunnelled.clone().filter(|resource| resource.is_object()) {
         let (addresses, host) = (resource.get("IPs"), resource.get("FQDN"));
         match (addresses.is_filled(), host.is_filled()) {
             (true, true) => _ = report.add(addresses, "the resource has both `IPs` and an `FQDN`", "keep one").on_key(),
@@ -30,7 +28,7 @@ fn check(identity: &Manifest, report: &mut Report) {
             _ => {}
         }
     }
-    let names = tunnelled.chain(identity.get("nativeNetworkResources").items()).map(|it| it.get("name"));
+    let names = tunnelled.chain(identity.get("nativeNetworkResources").items()).map(|resource| resource.get("name"));
     for name in repeats(names, |name| name.text()) {
         report.add(name, format!("another network resource is named {name} too"), "give each its own name");
     }

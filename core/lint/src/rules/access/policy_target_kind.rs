@@ -21,7 +21,10 @@ targetLinks: [//gvc/prod/workload/api]
 fn check(policy: &Manifest, report: &mut Report) {
     let target_kind = policy.get("targetKind");
     let known = &policy.id.kind.schema().child("targetKind", policy.fields).allowed;
-    for link in policy.get("targetLinks").items().filter(|_| target_kind.is_one_of(known)) {
+    if !target_kind.is_one_of(known) {
+        return;
+    }
+    for link in policy.get("targetLinks").items() {
         if let Some(target) = policy.resolve(link).filter(|target| !target_kind.is(target.kind.name)) {
             let message = format!("{target} is not of the policy's kind, {target_kind}");
             report.add(link, message, format!("cover it in a policy with `targetKind: {}`", target.kind.name));

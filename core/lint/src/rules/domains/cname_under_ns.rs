@@ -24,14 +24,16 @@ spec: {dnsMode: cname}
 };
 
 fn check(domain: &Manifest, set: &Set, report: &mut Report) {
+    if super::is_delegated(domain) {
+        return;
+    }
     let name = &domain.id.name;
     let parents =
         name.match_indices('.').map(|(dot, _)| ResourceId { name: name[dot + 1..].to_owned(), ..domain.id.clone() });
     // An apex in `ns` mode is the mistake, and not what is below it.
-    let is_zone = |it: &Manifest| super::is_delegated(it) && super::apex(&it.id.name) != it.id.name;
+    let is_zone = |parent: &Manifest| super::is_delegated(parent) && super::apex(&parent.id.name) != parent.id.name;
     // A name that is too long has its own finding.
-    let zone = parents.take(127).filter_map(|id| set.find(&id)).find(|parent| is_zone(parent));
-    if let Some(zone) = zone.filter(|_| !super::is_delegated(domain)) {
+    if let Some(zone) = parents.take(127).filter_map(|id| set.find(&id)).find(|parent| is_zone(parent)) {
         let message = format!("a `cname` domain cannot be below {}, which is in `ns` mode", zone.id);
         report.add(
             domain.get("spec.dnsMode").or(domain.name),

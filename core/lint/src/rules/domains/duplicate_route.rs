@@ -24,8 +24,8 @@ spec:
 fn check(domain: &Manifest, report: &mut Report) {
     for port in domain.get("spec.ports").items() {
         let by_prefix = port.get("routes").items().filter(|route| !route.get("regex").is_filled());
-        let matched = |it: &At| {
-            let text = |key| it.get(key).text().map(str::to_owned);
+        let matched = |route: &At| {
+            let text = |key| route.get(key).text().map(str::to_owned);
             Some((text("prefix").unwrap_or_else(|| "/".to_owned()), text("hostPrefix"), text("hostRegex")))
         };
         for route in repeats(by_prefix, matched) {

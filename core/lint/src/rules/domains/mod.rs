@@ -14,6 +14,8 @@ mod unserved_route;
 mod workload_link_conflict;
 mod workload_link_needs_stateful;
 
+use std::iter::once;
+
 use crate::at::At;
 use crate::manifest::Manifest;
 use crate::rule::Group;
@@ -60,7 +62,7 @@ fn routes<'a>(domain: &Manifest<'a>) -> impl Iterator<Item = At<'a>> + use<'a> {
 
 /// Each route, with its canaries and mirrors: all that have a `workloadLink` and a `port`.
 fn destinations<'a>(domain: &Manifest<'a>) -> impl Iterator<Item = At<'a>> + use<'a> {
-    routes(domain).flat_map(|it| [it].into_iter().chain(it.get("canaries").items()).chain(it.get("mirror").items()))
+    routes(domain).flat_map(|route| once(route).chain(route.get("canaries").items()).chain(route.get("mirror").items()))
 }
 
 /// The ports that speak TLS without a certificate of their own. On 443, HTTP always gets TLS.

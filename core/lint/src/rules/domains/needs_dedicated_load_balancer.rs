@@ -39,9 +39,8 @@ fn check(domain: &Manifest, set: &Set, report: &mut Report) {
             needs(number, &format!("port {number}"));
         }
     }
-    if let Some(host) =
-        super::routes(domain).map(|it| it.get("hostPrefix").or(it.get("hostRegex"))).find(|it| it.is_filled())
-    {
+    let mut hosts = super::routes(domain).map(|route| route.get("hostPrefix").or(route.get("hostRegex")));
+    if let Some(host) = hosts.find(|host| host.is_filled()) {
         needs(host, "matching hosts");
     }
 }

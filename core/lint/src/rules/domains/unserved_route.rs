@@ -32,7 +32,7 @@ fn check(domain: &Manifest, set: &Set, report: &mut Report) {
         let is_public = workload.get("spec.firewallConfig.external.inboundAllowCIDR").is_filled();
         if workload.ports().next().is_none() {
             report.add(link, format!("{} has no port", workload.id), "add one to a container's `ports`");
-        } else if port.number().is_some() && !workload.ports().any(|it| it.number() == port.number()) {
+        } else if port.number().is_some() && !workload.ports().any(|own| own.number() == port.number()) {
             let first = workload.ports().next().unwrap_or_default();
             report.add(
                 port,

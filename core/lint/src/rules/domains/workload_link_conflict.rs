@@ -27,7 +27,9 @@ fn check(domain: &Manifest, report: &mut Report) {
         report.add(challenge, "`http01` cannot stand beside `workloadLink`", "use `dns01`");
     }
     let help = format!("give each port one route, to {workload}");
-    for routes in domain.get("spec.ports").items().map(|port| port.get("routes")).filter(|it| it.items().len() != 1) {
+    for routes in
+        domain.get("spec.ports").items().map(|port| port.get("routes")).filter(|routes| routes.items().len() != 1)
+    {
         report.add(routes, format!("the port has {} routes", routes.items().len()), &help);
     }
     for link in super::routes(domain).map(|route| route.get("workloadLink")) {

@@ -25,7 +25,7 @@ spec: {workloadLink: //gvc/prod/workload/db}
 fn check(domain: &Manifest, set: &Set, report: &mut Report) {
     let link = domain.get("spec.workloadLink");
     let Some(workload) = set.target(domain, link, "workload") else { return };
-    if let Some(other) = workload.workload_type().filter(|it| *it != "stateful") {
+    if let Some(other) = workload.workload_type().filter(|kind| *kind != "stateful") {
         let help = "remove `workloadLink` from `spec`, and link to the workload in a port's `routes`";
         report.add(link, format!("{} is {other}, not stateful", workload.id), help);
     }

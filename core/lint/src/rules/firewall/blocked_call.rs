@@ -40,7 +40,8 @@ fn check(workload: &Manifest, set: &Set, report: &mut Report) {
     for at in values.chain(workload.containers().flat_map(|container| container.get("args").items())) {
         for (name, gvc) in internal_hosts(at.text().unwrap_or_default()).filter(|host| seen.insert(*host)) {
             let id = ResourceId { name: name.to_owned(), gvc: Some(gvc.to_owned()), ..workload.id.clone() };
-            if let Some(called) = set.find(&id).filter(|it| it.id != workload.id && !admits(it, workload.id)) {
+            let Some(called) = set.find(&id) else { continue };
+            if called.id != workload.id && !admits(called, workload.id) {
                 let help =
                     "set its `firewallConfig.internal.inboundAllowType`, or add this one to `inboundAllowWorkload`";
                 report.add(at, format!("the firewall of {} does not let this workload in", called.id), help);
@@ -52,8 +53,9 @@ fn check(workload: &Manifest, set: &Set, report: &mut Report) {
 /// The workload and GVC of each `NAME.GVC.cpln.local` in a text.
 fn internal_hosts(text: &str) -> impl Iterator<Item = (&str, &str)> {
     let is_in_name = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '.';
-    let hosts = text.contains(".cpln.local").then(|| text.split(move |c| !is_in_name(c))).into_iter().flatten();
-    hosts.filter_map(|host| host.strip_suffix(".cpln.local")?.split_once('.'))
+    // Most texts hold none, and splitting them takes longer than this search.
+    let text = if text.contains(".cpln.local") { text } else { "" };
+    text.split(move |c| !is_in_name(c)).filter_map(|host| host.strip_suffix(".cpln.local")?.split_once('.'))
 }
 
 fn admits(called: &Manifest, caller: &ResourceId) -> bool {

@@ -25,11 +25,11 @@ spec:
 };
 
 fn check(visit: &Visit, report: &mut Report) {
+    let Some(text) = visit.at.text() else { return };
     // Inside `\Q`, which this parser lacks, anything goes.
-    let Some(text) = visit.at.text().filter(|it| KEYS.contains(&visit.key) && visit.is_known() && !it.contains("\\Q"))
-    else {
+    if !KEYS.contains(&visit.key) || !visit.is_known() || text.contains("\\Q") {
         return;
-    };
+    }
     // The dialects differ in corners, so only what both refuse counts.
     let cause = match ParserBuilder::new().octal(true).build().parse(text).as_ref().map_err(|error| error.kind()) {
         Err(ErrorKind::UnsupportedLookAround) => "RE2 has no look-around",

@@ -23,7 +23,7 @@ spec:
 };
 
 fn check(manifest: &Manifest, report: &mut Report) {
-    for reference in manifest.references.iter().filter(|it| !it.field.weak) {
+    for reference in manifest.references.iter().filter(|reference| !reference.field.weak) {
         let target = &reference.target;
         if in_different_gvcs(manifest.id, target) {
             let own = manifest.id.stated_gvc().unwrap_or_default();

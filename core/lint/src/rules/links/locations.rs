@@ -21,7 +21,11 @@ pub fn meant_by(name: &str) -> Option<&'static str> {
     if is_offered(name) {
         return None;
     }
-    let without_cloud = OFFERED.split(' ').find(|it| it.split_once('-').is_some_and(|(_, region)| region == name));
+    if let Some(with_cloud) =
+        OFFERED.split(' ').find(|known| known.split_once('-').is_some_and(|(_, rest)| rest == name))
+    {
+        return Some(with_cloud);
+    }
     let is_sibling = |known: &str| {
         let is_code = |one: &str, other: &str| one.len() == 2 && other.len() == 2;
         let (ours, theirs) = (name.split('-'), known.split('-'));
@@ -30,7 +34,8 @@ pub fn meant_by(name: &str) -> Option<&'static str> {
             && name.ends_with(|c: char| c.is_ascii_digit())
             && ours.zip(theirs).all(|(one, other)| stem(one) == stem(other) || is_code(one, other))
     };
-    without_cloud.or_else(|| nearest(name, OFFERED.split(' ')).filter(|_| !OFFERED.split(' ').any(is_sibling)))
+    let meant = nearest(name, OFFERED.split(' '))?;
+    if OFFERED.split(' ').any(is_sibling) { None } else { Some(meant) }
 }
 
 #[cfg(test)]

@@ -38,11 +38,11 @@ fn check(visit: &Visit, report: &mut Report) {
 
 /// Other `cpln://` URIs exist, so only those are judged that were surely meant for a secret or a volume set.
 fn check_uri(visit: &Visit, report: &mut Report) {
-    let Some(rest) = visit.at.text().filter(|_| visit.field.uri).and_then(|it| it.strip_prefix("cpln://")) else {
-        return;
-    };
-    let meant = nearest(rest.split('/').next().unwrap_or_default(), ["secret", "volumeset"]);
-    if let Some(kind) = meant.filter(|_| visit.manifest.resolve(visit.at).is_none()) {
+    if visit.field.uri
+        && let Some(rest) = visit.at.text().and_then(|text| text.strip_prefix("cpln://"))
+        && let Some(kind) = nearest(rest.split('/').next().unwrap_or_default(), ["secret", "volumeset"])
+        && visit.manifest.resolve(visit.at).is_none()
+    {
         report.add(visit.at, format!("{} names no resource", visit.at), format!("write `cpln://{kind}/NAME`"));
     }
 }

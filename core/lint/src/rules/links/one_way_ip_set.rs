@@ -27,8 +27,8 @@ fn check(manifest: &Manifest, set: &Set, report: &mut Report) {
     let Some(link) = link_field(manifest).map(|field| manifest.get(field)) else { return };
     let Some(other) = manifest.resolve(link).and_then(|id| set.find(&id)) else { return };
     let is_pair = (manifest.id.kind.name == "ipset") != (other.id.kind.name == "ipset");
-    let Some(field) = link_field(other).filter(|_| is_pair) else { return };
-    if !other.resolve(other.get(field)).is_some_and(|back| may_be_same(&back, manifest.id)) {
+    let Some(field) = link_field(other) else { return };
+    if is_pair && !other.resolve(other.get(field)).is_some_and(|back| may_be_same(&back, manifest.id)) {
         let help = format!("set `{field}` of {} to this {}", other.id, manifest.id.kind.name);
         report.add(link, format!("{} does not link back", other.id), help);
     }

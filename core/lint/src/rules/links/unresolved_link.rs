@@ -47,9 +47,9 @@ fn check(manifest: &Manifest, set: &Set, report: &mut Report) {
             continue;
         }
         // One missing resource is one finding, however many refer to it.
-        let reports_it =
+        let is_reporter =
             |other: &&Manifest| other.settings.runs(RULE.name, other) && !other.settings.is_declared(target);
-        if set.referrers(target).find(reports_it).is_some_and(|first| !std::ptr::eq(first.id, manifest.id)) {
+        if set.referrers(target).find(is_reporter).is_some_and(|first| !std::ptr::eq(first.id, manifest.id)) {
             continue;
         }
         let is_foreign = !target.org.is_empty() && target.org != manifest.id.org;

@@ -22,10 +22,13 @@ spec:
 };
 
 fn check(visit: &Visit, report: &mut Report) {
+    let Some((link, kinds)) = visit.link() else { return };
     // Whether a group refuses other members is not confirmed, so `group-member` warns of those.
-    let Some((link, kinds)) = visit.link().filter(|_| visit.key != "memberLinks") else { return };
+    if kinds.is_empty() || visit.key == "memberLinks" {
+        return;
+    }
     let kind = visit.manifest.resolve(visit.at).map(|target| target.kind.name).or_else(|| super::other_kind(link));
-    if let Some(kind) = kind.filter(|kind| !kinds.is_empty() && !kinds.contains(kind)) {
+    if let Some(kind) = kind.filter(|kind| !kinds.contains(kind)) {
         let message = format!("{} links to the kind `{kind}`", visit.subject());
         report.add(visit.at, message, format!("link to the kind {}", one_of(kinds)));
     }

@@ -33,9 +33,8 @@ fn check(workload: &Manifest, set: &Set, report: &mut Report) {
             report.add(autoscaling.get("metric"), message, "set its `spec.keda.enabled` to true");
         }
         for name in autoscaling.get("keda.triggers").items().map(|trigger| trigger.get("authenticationRef.name")) {
-            let is_listed =
-                || gvc.get("spec.keda.secrets").items().filter_map(|it| gvc.resolve(it)).any(|it| name.is(&it.name));
-            if name.text().is_some() && !is_listed() {
+            let mut shared = gvc.get("spec.keda.secrets").items().filter_map(|link| gvc.resolve(link));
+            if name.text().is_some() && !shared.any(|secret| name.is(&secret.name)) {
                 let message = format!("{} does not share the secret {name} with KEDA", gvc.id);
                 report.add(name, message, "add a link to it to the GVC's `spec.keda.secrets`");
             }

@@ -23,7 +23,8 @@ spec:
 fn check(workload: &Manifest, report: &mut Report) {
     for options in workload.scaling_options() {
         let (least, most) = (options.get("autoscaling.minScale"), workload.option(options, "autoscaling.maxScale"));
-        if let Some((_, limit)) = least.number().zip(most.number_or(5.0)).filter(|(least, most)| least > most) {
+        let (Some(minimum), Some(limit)) = (least.number(), most.number_or(5.0)) else { continue };
+        if minimum > limit {
             let default = if most.exists() { "" } else { " by default" };
             let message = format!("`minScale` is {least}, above `maxScale`, which is {limit}{default}");
             report.add(least, message, "lower `minScale` or raise `maxScale`");

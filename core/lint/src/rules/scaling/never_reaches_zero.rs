@@ -20,7 +20,10 @@ spec:
 };
 
 fn check(workload: &Manifest, report: &mut Report) {
-    for options in workload.options().filter(|_| workload.is_type(&["serverless"])) {
+    if !workload.is_type(&["serverless"]) {
+        return;
+    }
+    for options in workload.options() {
         let (least, metric) = (options.get("autoscaling.minScale"), workload.option(options, "autoscaling.metric"));
         let is_parked = workload.option(options, "autoscaling.maxScale").number() == Some(0.0);
         if least.number() == Some(0.0) && metric.is_one_of(&["cpu", "memory"]) && !is_parked {

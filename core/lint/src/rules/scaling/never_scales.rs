@@ -22,7 +22,10 @@ spec:
 };
 
 fn check(workload: &Manifest, report: &mut Report) {
-    for options in workload.options().filter(|_| workload.is_type(&["standard"])) {
+    if !workload.is_type(&["standard"]) {
+        return;
+    }
+    for options in workload.options() {
         let setting = |keys| workload.option(options, keys);
         let most = options.get("autoscaling.maxScale");
         let has_range =

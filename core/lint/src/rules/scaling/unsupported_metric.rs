@@ -21,13 +21,10 @@ spec:
 };
 
 fn check(workload: &Manifest, report: &mut Report) {
-    let (workload_type, refused, help): (_, &[&str], _) = match workload.workload_type() {
-        Some(it @ "serverless") => {
-            (it, &["latency", "keda"], "use `concurrency`, `rps`, `cpu` or `memory`, or `type: standard`")
-        }
-        Some(it @ ("standard" | "stateful")) => {
-            (it, &["concurrency"], "use `rps`, `cpu`, `memory`, `latency` or `keda`")
-        }
+    let Some(workload_type) = workload.workload_type() else { return };
+    let (refused, help): (&[&str], _) = match workload_type {
+        "serverless" => (&["latency", "keda"], "use `concurrency`, `rps`, `cpu` or `memory`, or `type: standard`"),
+        "standard" | "stateful" => (&["concurrency"], "use `rps`, `cpu`, `memory`, `latency` or `keda`"),
         _ => return,
     };
     for autoscaling in workload.options().map(|options| options.get("autoscaling")) {

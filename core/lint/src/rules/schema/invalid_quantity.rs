@@ -22,16 +22,14 @@ spec:
 };
 
 fn check(visit: &Visit, report: &mut Report) {
-    let (example, unit_hint) = match visit.field.shape {
-        Shape::Text(Format::Cpu) => ("write cores, such as `0.5`, or millicores, such as `500m`", None),
-        Shape::Text(Format::Memory) => {
-            ("write a number and a unit, such as `128Mi` or `2Gi`", Some(["Ki", "Mi", "Gi"]))
-        }
+    let (example, units): (_, &[&str]) = match visit.field.shape {
+        Shape::Text(Format::Cpu) => ("write cores, such as `0.5`, or millicores, such as `500m`", &[]),
+        Shape::Text(Format::Memory) => ("write a number and a unit, such as `128Mi` or `2Gi`", &["Ki", "Mi", "Gi"]),
         _ => return,
     };
-    let Some(text) = visit.at.text().filter(|_| visit.at.millicores().is_none()) else { return };
+    let (Some(text), None) = (visit.at.text(), visit.at.millicores()) else { return };
     let (number, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len()));
-    let meant = unit_hint.into_iter().flatten().find(|known| known.eq_ignore_ascii_case(unit) && !number.is_empty());
+    let meant = units.iter().find(|known| known.eq_ignore_ascii_case(unit) && !number.is_empty());
     let fix = meant.map(|unit| Fix::respell(text, &format!("{number}{unit}")));
     report.add(visit.at, format!("`{}` is {}, which is not an amount", visit.key, visit.at), example).fix(fix);
 }

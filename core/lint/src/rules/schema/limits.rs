@@ -42,14 +42,15 @@ const COMMON_PATTERNS: [CommonPattern; 3] = [
 pub fn check_choice(visit: &Visit, report: &mut Report) {
     let allowed = &visit.field.allowed;
     let Some(text) = visit.at.text().filter(|text| !allowed.is_empty() && !allowed.contains(text)) else { return };
-    let fix = allowed.iter().find(|it| it.eq_ignore_ascii_case(text)).map(|meant| Fix::respell(text, meant));
+    let fix = allowed.iter().find(|choice| choice.eq_ignore_ascii_case(text)).map(|meant| Fix::respell(text, meant));
     let message = format!("{} is not a choice for `{}`", visit.quoted(), visit.key);
     report.add(visit.at, message, suggestion(text, allowed)).fix(fix);
 }
 
 pub fn check_range(visit: &Visit, report: &mut Report) {
-    if let Some(limits) = visit.at.number().and_then(|number| unless_within(number, visit.field.range)) {
-        report.add(visit.at, format!("{} cannot be {}", visit.subject(), visit.quoted()), format!("use {limits}"));
+    let range = visit.field.range;
+    if visit.at.number().is_some_and(|number| is_outside(number, range)) {
+        report.add(visit.at, format!("{} cannot be {}", visit.subject(), visit.quoted()), format!("use {range}"));
     }
 }
 
@@ -61,23 +62,23 @@ pub fn check_length(visit: &Visit, report: &mut Report) {
         Some(Value::Object(entries)) => (entries.len(), count, "keys"),
         _ => return,
     };
-    if let Some(limits) = unless_within(size as f64, bounds) {
-        report.add(visit.at, format!("{} has {size} {unit}", visit.subject()), format!("use {limits}"));
+    if is_outside(size as f64, bounds) {
+        report.add(visit.at, format!("{} has {size} {unit}", visit.subject()), format!("use {bounds}"));
     }
 }
 
-fn unless_within(number: f64, bounds: Bounds) -> Option<String> {
-    (bounds.min.is_some_and(|min| number < min) || bounds.max.is_some_and(|max| number > max))
-        .then(|| bounds.to_string())
+fn is_outside(number: f64, bounds: Bounds) -> bool {
+    bounds.min.is_some_and(|min| number < min) || bounds.max.is_some_and(|max| number > max)
 }
 
 pub fn check_pattern(visit: &Visit, report: &mut Report) {
     let (Some(pattern), Some(text)) = (visit.field.pattern, visit.at.text()) else { return };
-    let common = COMMON_PATTERNS.iter().find(|common| common.pattern == pattern);
-    if !common.map_or_else(|| is_match(pattern, text), |common| (common.is_match)(text.as_bytes())) {
-        let help = common.map_or_else(|| format!("it must match `{pattern}`"), |common| common.help.to_owned());
-        report.add(visit.at, format!("{} is not valid for `{}`", visit.quoted(), visit.key), help);
-    }
+    let help = match COMMON_PATTERNS.iter().find(|common| common.pattern == pattern) {
+        Some(common) if !(common.is_match)(text.as_bytes()) => common.help.to_owned(),
+        None if !is_match(pattern, text) => format!("it must match `{pattern}`"),
+        _ => return,
+    };
+    report.add(visit.at, format!("{} is not valid for `{}`", visit.quoted(), visit.key), help);
 }
 
 /// A test proves that every pattern compiles. Were one not to, it would let everything pass.
@@ -98,7 +99,7 @@ pub fn check_required(visit: &Visit, report: &mut Report, is_ours: fn(&Field) ->
     if is_top && visit.manifest.id.kind.has_secret_data && !visit.manifest.get("data").exists() {
         return;
     }
-    for field in fields.iter().filter(|it| it.required && is_ours(it) && !(is_top && it.name == "name")) {
+    for field in fields.iter().filter(|field| field.required && is_ours(field) && !(is_top && field.name == "name")) {
         let is_misspelt = || has_slip_of(field.name, object.keys().map(String::as_str));
         if lookup(object, field.name).is_none_or(Value::is_null) && !is_misspelt() {
             report.add(
@@ -113,8 +114,10 @@ pub fn check_required(visit: &Visit, report: &mut Report, is_ours: fn(&Field) ->
 /// A description, to follow a colon. A first word such as `GB` keeps its capitals.
 fn lower_first(description: &str) -> String {
     let mut text = description.trim_end_matches('.').to_owned();
-    if text.as_bytes().get(1).is_some_and(|second| !second.is_ascii_uppercase()) {
-        text.get_mut(..1).into_iter().for_each(str::make_ascii_lowercase);
+    if text.as_bytes().get(1).is_some_and(|second| !second.is_ascii_uppercase())
+        && let Some(first) = text.get_mut(..1)
+    {
+        first.make_ascii_lowercase();
     }
     text
 }

@@ -45,19 +45,24 @@ const WORKLOAD_HABITS: [(&str, &str, &str); 13] = [
 
 pub fn diagnose(visit: &Visit) -> Option<Diagnosis> {
     let (parent, value) = (visit.around.last()?, visit.at.value?);
-    let habit = WORKLOAD_HABITS.iter().find(|(within, key, _)| *within == parent.key && *key == visit.key);
-    if let Some((_, _, help)) = habit.filter(|_| visit.manifest.id.kind.has_deployments) {
+    if visit.manifest.id.kind.has_deployments
+        && let Some((_, _, help)) =
+            WORKLOAD_HABITS.iter().find(|(within, key, _)| *within == parent.key && *key == visit.key)
+    {
         return Some(Diagnosis::Kubernetes(help));
     }
     let is_top = visit.around.len() == 1;
     if is_top && ["labels", "annotations"].contains(&visit.key) {
         return Some(Diagnosis::Kubernetes("use `tags`, or `metadata` in a Kubernetes object"));
     }
+    if let Some(path) = home(visit.key, value, visit.around) {
+        return Some(Diagnosis::Misplaced(path));
+    }
     // A field beside its near namesake is no slip of it.
-    let unused = parent.field.fields().iter().filter(|it| !it.server && !parent.object.contains_key(it.name));
-    let names = unused.map(|it| it.name).chain(PLACE_KEYS.into_iter().filter(|_| is_top));
-    let misspelt = || nearest(visit.key, names).map(Diagnosis::Misspelt);
-    Some(home(visit.key, value, visit.around).map(Diagnosis::Misplaced).or_else(misspelt).unwrap_or(Diagnosis::Unknown))
+    let unused = parent.field.fields().iter().filter(|field| !field.server && !parent.object.contains_key(field.name));
+    let place_keys: &[&str] = if is_top { &PLACE_KEYS } else { &[] };
+    let names = unused.map(|field| field.name).chain(place_keys.iter().copied());
+    Some(nearest(visit.key, names).map_or(Diagnosis::Unknown, Diagnosis::Misspelt))
 }
 
 /// The nearest object that has a field of this name and type.
@@ -66,16 +71,16 @@ fn home(key: &str, value: &Value, around: &[Frame]) -> Option<String> {
         return None;
     }
     let fits = |field: &Field| field.name == key && !field.server && unless_fitting(value, &field.shape).is_none();
-    let mut outwards = (0..around.len()).rev();
-    let found = outwards.find_map(|level| {
+    for (level, frame) in around.iter().enumerate().rev() {
         // Sibling blocks, such as two clouds' settings, often come to share a plain field.
         let looks_below = level + 1 == around.len() || value.is_object() || value.is_array();
-        let below = (0..=if looks_below { DEEPEST_HOME } else { 0 })
-            .find_map(|depth| way_down(around[level].field, depth, &fits))?;
-        let above = around.iter().take(level + 1).skip(1).map(|frame| frame.key);
-        Some(above.chain(below).collect::<Vec<_>>().join("."))
-    });
-    found.or_else(|| (PLACE_KEYS.contains(&key) && value.is_string()).then(String::new))
+        let deepest = if looks_below { DEEPEST_HOME } else { 0 };
+        if let Some(below) = (0..=deepest).find_map(|depth| way_down(frame.field, depth, &fits)) {
+            let above = around[..=level].iter().skip(1).map(|frame| frame.key);
+            return Some(above.chain(below).collect::<Vec<_>>().join("."));
+        }
+    }
+    (PLACE_KEYS.contains(&key) && value.is_string()).then(String::new)
 }
 
 /// The keys that lead `depth` objects down, to one with a field that fits.

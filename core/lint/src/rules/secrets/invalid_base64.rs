@@ -20,7 +20,10 @@ data: {encoding: base64, payload: 'Hello, world!'}
 
 fn check(secret: &Manifest, report: &mut Report) {
     let data = super::data_of(secret, &["opaque", "userpass"]);
-    for key in ["payload", "username", "password"].into_iter().filter(|_| data.get("encoding").is("base64")) {
+    if !data.get("encoding").is("base64") {
+        return;
+    }
+    for key in ["payload", "username", "password"] {
         if data.get(key).text().is_some_and(|text| !super::is_base64(text)) {
             report.add(data.get(key), format!("`{key}` is not base64"), "encode it, or use `encoding: plain`");
         }

@@ -49,14 +49,9 @@ fn check(secret: &Manifest, report: &mut Report) {
         return;
     };
     let is_sound = |key: &str| match (key, &json[key]) {
-        ("auths", registries) => registries.as_object().is_some_and(|it| !it.is_empty()),
-        (_, Value::String(text)) => {
-            if key.ends_with("Id") {
-                is_uuid(text)
-            } else {
-                !text.is_empty()
-            }
-        }
+        ("auths", registries) => registries.as_object().is_some_and(|logins| !logins.is_empty()),
+        (_, Value::String(text)) if key.ends_with("Id") => is_uuid(text),
+        (_, Value::String(text)) => !text.is_empty(),
         _ => false,
     };
     let faulty: Vec<&str> = keys.iter().copied().filter(|key| !is_sound(key)).collect();

@@ -1,5 +1,3 @@
-use serde_json::Value;
-
 use crate::prelude::*;
 use crate::spelling::{nearest, suggestion};
 
@@ -34,7 +32,7 @@ fn check(manifest: &Manifest, set: &Set, report: &mut Report) {
         let Some(data) = set.find(&uri.target).map(|secret| secret.get("data")) else { continue };
         // What follows a key may lead into its value.
         let has_key = data.key(key).exists() || key.split('.').next().is_some_and(|first| data.key(first).exists());
-        if has_key || !data.value.is_some_and(Value::is_object) {
+        if has_key || !data.is_object() {
             continue;
         }
         let keys: Vec<&str> =

@@ -31,7 +31,7 @@ pub const GROUP: Group = Group {
 
 /// Each `cpln://secret/` URI in a manifest.
 fn secret_uris<'m, 'a>(manifest: &'m Manifest<'a>) -> impl Iterator<Item = &'m Reference<'a>> {
-    manifest.references.iter().filter(|it| it.field.uri && it.target.kind.has_secret_data)
+    manifest.references.iter().filter(|reference| reference.field.uri && reference.target.kind.has_secret_data)
 }
 
 /// The `data` of a secret, if it is of one of these types.

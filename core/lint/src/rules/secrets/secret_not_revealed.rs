@@ -43,10 +43,10 @@ spec:
 
 fn check(workload: &Manifest, set: &Set, report: &mut Report) {
     let link = workload.get("spec.identityLink");
-    let own = super::secret_uris(workload).map(|uri| (uri.at, &uri.target));
+    let mut own = super::secret_uris(workload).map(|uri| (uri.at, &uri.target));
     let mut inherited = inherited_secrets(workload, set).into_iter();
     if !link.is_filled() {
-        if let Some((at, secret)) = inherited.next().filter(|_| super::secret_uris(workload).next().is_none()) {
+        if let (None, Some((at, secret))) = (own.next(), inherited.next()) {
             let message = format!("the workload inherits {secret} from its GVC, but has no identity to read it with");
             report.add(at, message, "set `spec.identityLink`, and give that identity `reveal` on the secret");
         }
@@ -68,8 +68,9 @@ fn inherited_secrets<'s, 'a>(workload: &Manifest<'a>, set: &Set<'s, '_>) -> Vec<
     for container in workload.containers().filter(|container| container.get("inheritEnv").is_true()) {
         let own: HashSet<_> = container.get("env").items().map(|variable| variable.get("name").text()).collect();
         for variable in gvc.variables().filter(|variable| !own.contains(&variable.get("name").text())) {
-            let uri = super::secret_uris(gvc).find(|uri| uri.at.is_same(variable.get("value")));
-            secrets.extend(uri.map(|uri| (container.get("inheritEnv"), &uri.target)));
+            if let Some(uri) = super::secret_uris(gvc).find(|uri| uri.at.is_same(variable.get("value"))) {
+                secrets.push((container.get("inheritEnv"), &uri.target));
+            }
         }
     }
     secrets
@@ -78,7 +79,7 @@ fn inherited_secrets<'s, 'a>(workload: &Manifest<'a>, set: &Set<'s, '_>) -> Vec<
 /// What is wrong with the policy that comes closest, and how to mend it. `None` if one reveals the secret.
 fn missing_link(identity: &ResourceId, secret: &ResourceId, set: &Set) -> Option<(String, String)> {
     let names = |policy: &Manifest, links: At, id| {
-        links.items().any(|link| policy.resolve(link).is_some_and(|it| may_be_same(&it, id)))
+        links.items().any(|link| policy.resolve(link).is_some_and(|linked| may_be_same(&linked, id)))
     };
     let covers = |policy: &Manifest| {
         policy.get("target").is("all")
@@ -86,8 +87,9 @@ fn missing_link(identity: &ResourceId, secret: &ResourceId, set: &Set) -> Option
             || names(policy, policy.get("targetLinks"), secret)
     };
     let reveals = |policy: &Manifest| {
-        let mut ours = policy.get("bindings").items().filter(|it| names(policy, it.get("principalLinks"), identity));
-        ours.any(|binding| binding.get("permissions").items().any(|it| it.is_one_of(&REVEALING)))
+        let mut ours =
+            policy.get("bindings").items().filter(|binding| names(policy, binding.get("principalLinks"), identity));
+        ours.any(|binding| binding.get("permissions").items().any(|permission| permission.is_one_of(&REVEALING)))
     };
     let policies_of = |id| set.referrers(id).filter(|policy| policy.get("targetKind").is("secret"));
     // Many workloads may share an identity, or a secret, so the shorter of the two lists decides how long this takes.

@@ -24,7 +24,9 @@ bindings: [{permissions: [reveal], principalLinks: [//gvc/prod/identity/api]}]
 
 fn check(policy: &Manifest, report: &mut Report) {
     let mut permissions = policy.get("bindings").items().flat_map(|binding| binding.get("permissions").items());
-    if let Some(wide) = permissions.find(|it| it.is_one_of(&WIDE)).filter(|_| policy.get("target").is("all")) {
+    if policy.get("target").is("all")
+        && let Some(wide) = permissions.find(|permission| permission.is_one_of(&WIDE))
+    {
         let message = format!("the policy gives {wide} on every resource of the kind {}", policy.get("targetKind"));
         report.add(policy.get("target"), message, "name the resources in `targetLinks`");
     }

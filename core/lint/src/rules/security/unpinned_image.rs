@@ -22,10 +22,8 @@ spec:
 fn check(workload: &Manifest, report: &mut Report) {
     for image in workload.containers().map(|container| container.get("image")) {
         // A colon before the last slash is a registry's port.
-        let Some(last) = image.text().and_then(|text| text.rsplit('/').next()).filter(|it| !it.is_empty()) else {
-            continue;
-        };
-        if !last.contains('@') && last.split_once(':').is_none_or(|(_, tag)| tag == "latest") {
+        let last = image.text().and_then(|text| text.rsplit('/').next()).unwrap_or_default();
+        if !last.is_empty() && !last.contains('@') && last.split_once(':').is_none_or(|(_, tag)| tag == "latest") {
             report.add(image, format!("{image} is not pinned"), "name a version, or a digest");
         }
     }

@@ -37,17 +37,20 @@ fn check(workload: &Manifest, set: &Set, report: &mut Report) {
         if !link.is_filled() {
             let help = format!("set `spec.identityLink` to an identity with an `{cloud}` block");
             report.add(uri, "the workload has no identity to open this bucket with", help);
-        } else if let Some(identity) = set.target(workload, link, "identity").filter(|it| !it.get(cloud).exists()) {
+        } else if let Some(identity) = set.target(workload, link, "identity")
+            && !identity.get(cloud).exists()
+        {
             report.add(
                 uri,
                 format!("{} has no access to this bucket's cloud", identity.id),
                 format!("add an `{cloud}` block to it"),
             );
         }
-        let reaches =
-            |host: &str| host.ends_with(domain) || host.strip_prefix('*').is_some_and(|it| domain.ends_with(it));
+        let reaches = |host: &str| {
+            host.ends_with(domain) || host.strip_prefix('*').is_some_and(|suffix| domain.ends_with(suffix))
+        };
         if !firewall.get("outboundAllowCIDR").is_filled()
-            && !firewall.get("outboundAllowHostname").texts().any(|it| reaches(it.1))
+            && !firewall.get("outboundAllowHostname").texts().any(|(_, host)| reaches(host))
         {
             let help = format!("add `*.{domain}` to `firewallConfig.external.outboundAllowHostname`");
             report.add(uri, "the firewall keeps the workload from this bucket", help);

@@ -32,6 +32,6 @@ pub const GROUP: Group = Group {
 fn mounted_disks<'s, 'a>(workload: &Manifest<'a>, set: &Set<'s, 'a>) -> Vec<(At<'a>, &'s Manifest<'a>)> {
     let uris = workload.volumes().map(|volume| volume.get("uri"));
     let mounted = uris.filter_map(|uri| Some((uri, set.target(workload, uri, "volumeset")?)));
-    let file_system = |volume_set: &Manifest<'a>| volume_set.get("spec.fileSystemType");
-    mounted.filter(|(_, it)| !file_system(it).exists() || file_system(it).is_one_of(&["ext4", "xfs"])).collect()
+    let is_disk = |file_system: At| !file_system.exists() || file_system.is_one_of(&["ext4", "xfs"]);
+    mounted.filter(|(_, volume_set)| is_disk(volume_set.get("spec.fileSystemType"))).collect()
 }

@@ -25,15 +25,18 @@ spec:
 };
 
 fn check(workload: &Manifest, report: &mut Report) {
-    for container in workload.containers().filter(|_| workload.workload_type().is_some_and(|it| it != "vm")) {
+    if matches!(workload.workload_type(), None | Some("vm")) {
+        return;
+    }
+    for container in workload.containers() {
         let volumes = container.get("volumes").items();
-        for volume in volumes.clone().filter(|it| it.get("uri").exists() && !it.get("path").exists()) {
+        for volume in volumes.clone().filter(|volume| volume.get("uri").exists() && !volume.get("path").exists()) {
             report.add(volume, "the volume has no `path`", "add the absolute path to mount it at");
         }
         let segments =
-            |path: At| Some(path.text()?.split('/').filter(|it| !it.is_empty()).map(str::to_owned).collect());
+            |path: At| Some(path.text()?.split('/').filter(|segment| !segment.is_empty()).map(str::to_owned).collect());
         let mut paths: Vec<(Vec<String>, At)> =
-            volumes.map(|it| it.get("path")).filter_map(|it| Some((segments(it)?, it))).collect();
+            volumes.map(|volume| volume.get("path")).filter_map(|path| Some((segments(path)?, path))).collect();
         // Sorted, all that is inside a path follows it directly.
         paths.sort_by(|one, other| one.0.cmp(&other.0));
         let mut outer: Option<&(Vec<String>, At)> = None;

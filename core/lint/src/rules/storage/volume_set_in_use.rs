@@ -31,8 +31,9 @@ spec:
 
 fn check<'a>(workload: &Manifest<'a>, set: &Set<'_, 'a>, report: &mut Report) {
     for (uri, volume_set) in super::mounted_disks(workload, set) {
-        let mut users =
-            set.referrers(volume_set.id).filter(|it| it.id.kind == workload.id.kind && it.id.gvc == workload.id.gvc);
+        let mut users = set
+            .referrers(volume_set.id)
+            .filter(|user| user.id.kind == workload.id.kind && user.id.gvc == workload.id.gvc);
         if let Some(first) = users.next().filter(|first| first.id != workload.id) {
             let message = format!("{} mounts {} too", first.id, volume_set.id);
             report.add(uri, message, "give each workload its own volume set, or use `fileSystemType: shared`");

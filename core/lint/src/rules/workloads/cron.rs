@@ -28,9 +28,9 @@ pub fn check(schedule: &str) -> Result<(), CronError> {
         _ if words.len() != FIELDS.len() => return Err(CronError::FieldCount(words.len())),
         _ => {}
     }
-    words.iter().zip(FIELDS).try_for_each(|(word, (name, least, most, names))| {
+    for (word, (name, least, most, names)) in words.iter().zip(FIELDS) {
         let number = |text: &str| {
-            let named = || names.split_whitespace().zip(least..).find(|(it, _)| it.eq_ignore_ascii_case(text));
+            let named = || names.split_whitespace().zip(least..).find(|(word, _)| word.eq_ignore_ascii_case(text));
             text.parse().ok().or_else(|| Some(named()?.1)).filter(|number| (least..=most).contains(number))
         };
         let is_valid = |part: &str| {
@@ -39,8 +39,11 @@ pub fn check(schedule: &str) -> Result<(), CronError> {
             let is_range = range == "*" || range == "?" || number(first).zip(number(last)).is_some_and(|(a, b)| a <= b);
             is_range && step.parse::<u32>().is_ok_and(|step| step > 0)
         };
-        word.split(',').all(is_valid).then_some(()).ok_or(CronError::BadField(name, least, most))
-    })
+        if !word.split(',').all(is_valid) {
+            return Err(CronError::BadField(name, least, most));
+        }
+    }
+    Ok(())
 }
 
 #[cfg(test)]

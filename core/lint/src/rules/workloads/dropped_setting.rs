@@ -27,18 +27,17 @@ fn check(workload: &Manifest, report: &mut Report) {
         report.add(at, format!("`{key}` has no effect on a {workload_type} workload"), "remove it").on_key();
     };
     if workload_type == "cron" {
-        for (container, key) in workload.containers().flat_map(|it| [(it, "readinessProbe"), (it, "livenessProbe")]) {
-            if container.get(key).exists() {
+        for container in workload.containers() {
+            for key in ["readinessProbe", "livenessProbe"].into_iter().filter(|key| container.get(key).exists()) {
                 dropped(key, container.get(key));
             }
         }
-        let asks_to_scale =
-            |it: &At| it.exists() && !it.get("metric").is("disabled") && it.get("maxScale").number() != Some(1.0);
-        workload
-            .options()
-            .map(|it| it.get("autoscaling"))
-            .filter(asks_to_scale)
-            .for_each(|it| dropped("autoscaling", it));
+        for scaling in workload.options().map(|options| options.get("autoscaling")) {
+            let is_fixed = scaling.get("metric").is("disabled") || scaling.get("maxScale").number() == Some(1.0);
+            if scaling.exists() && !is_fixed {
+                dropped("autoscaling", scaling);
+            }
+        }
     }
     let unavailable = workload.get("spec.rolloutOptions.maxUnavailableReplicas");
     if workload_type == "stateful" && unavailable.exists() {

@@ -22,7 +22,9 @@ spec:
 };
 
 fn check(workload: &Manifest, report: &mut Report) {
-    let has_card = |it: &At| it.get("gpu.nvidia.model").exists() && it.get("gpu.nvidia.quantity").number() != Some(0.0);
+    let has_card = |container: &At| {
+        container.get("gpu.nvidia.model").exists() && container.get("gpu.nvidia.quantity").number() != Some(0.0)
+    };
     let with_cards = workload.containers().filter(has_card);
     for container in with_cards.clone() {
         let quantity = container.get("gpu.nvidia.quantity");
@@ -37,7 +39,7 @@ fn check(workload: &Manifest, report: &mut Report) {
         }
     }
     if with_cards.count() > 0 {
-        for enabled in workload.options().map(|options| options.get("capacityAI")).filter(|it| it.is_true()) {
+        for enabled in workload.options().map(|options| options.get("capacityAI")).filter(|enabled| enabled.is_true()) {
             report.add(enabled, "Capacity AI cannot resize a workload with a GPU", "set `capacityAI: false`");
         }
     }

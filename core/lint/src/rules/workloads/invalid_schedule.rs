@@ -26,7 +26,8 @@ fn check(manifest: &Manifest, report: &mut Report) {
     let snapshots = manifest.get("spec.snapshots.schedule");
     let schedule = manifest.get("spec.job.schedule").or(snapshots);
     let Some(text) = schedule.text() else { return };
-    let has_many_minutes = || text.split_whitespace().next().is_some_and(|it| it.contains(['*', ',', '-', '/']));
+    let has_many_minutes =
+        || text.split_whitespace().next().is_some_and(|minute| minute.contains(['*', ',', '-', '/']));
     if let Err(cause) = cron::check(text) {
         let help = "write minute, hour, day of the month, month and day of the week, such as `0 3 * * *`";
         report.add(schedule, format!("{schedule} is not a schedule: {cause}"), help);

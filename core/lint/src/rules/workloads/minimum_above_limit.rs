@@ -21,7 +21,7 @@ spec:
 };
 
 fn check(workload: &Manifest, report: &mut Report) {
-    for (container, amount) in workload.containers().flat_map(|it| [(it, CPU), (it, MEMORY)]) {
+    for (container, amount) in workload.containers().flat_map(|container| [(container, CPU), (container, MEMORY)]) {
         let Some((least, most)) = amount.least(container).zip(amount.most(container)) else { continue };
         if least > most {
             let (at, (least_key, most_key)) = (container.get(amount.least_key), (amount.least_key, amount.most_key));

@@ -1,5 +1,3 @@
-use serde_json::Value;
-
 use crate::prelude::*;
 use crate::spelling::has_slip_of;
 
@@ -23,15 +21,18 @@ spec:
 };
 
 fn check(workload: &Manifest, report: &mut Report) {
-    let is_misspelt = |within: At, key| has_slip_of(key, within.entries().map(|(it, _)| it));
+    let is_misspelt = |within: At, key| has_slip_of(key, within.entries().map(|(key, _)| key));
     let spec = workload.get("spec");
-    if workload.is_type(&["vm"]) || !spec.value.is_some_and(Value::is_object) {
+    if workload.is_type(&["vm"]) || !spec.is_object() {
         return;
     }
     if !spec.get("containers").exists() && !is_misspelt(spec, "containers") {
         report.add(spec, "the workload has no container", "add `containers`, each with a `name` and an `image`");
     }
-    for container in workload.containers().filter(|it| !it.get("image").is_filled() && !is_misspelt(*it, "image")) {
+    for container in workload
+        .containers()
+        .filter(|container| !container.get("image").is_filled() && !is_misspelt(*container, "image"))
+    {
         report.add(container.get("image"), "the container has no image", "add one, such as `image: nginx:1.27`");
     }
 }

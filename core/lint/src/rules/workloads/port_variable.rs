@@ -21,9 +21,13 @@ spec:
 };
 
 fn check(workload: &Manifest, report: &mut Report) {
-    for container in workload.containers().filter(|_| workload.is_type(&["serverless"])) {
+    if !workload.is_type(&["serverless"]) {
+        return;
+    }
+    for container in workload.containers() {
         let Some(port) = ports_of(container).next().filter(|port| port.number().is_some()) else { continue };
-        for value in container.get("env").items().filter(|it| it.get("name").is("PORT")).map(|it| it.get("value")) {
+        for variable in container.get("env").items().filter(|variable| variable.get("name").is("PORT")) {
+            let value = variable.get("value");
             if value.text().is_some_and(|text| text != port.to_string()) {
                 report.add(
                     value,

@@ -1,5 +1,3 @@
-use serde_json::Value;
-
 use crate::prelude::*;
 use crate::spelling::{nearest, one_of};
 
@@ -26,12 +24,15 @@ spec:
 
 fn check(workload: &Manifest, report: &mut Report) {
     // A cron workload's probes are dropped unread.
-    let containers = workload.containers().filter(|_| !workload.is_type(&["cron"]));
-    let probes = containers.flat_map(|it| [it.get("readinessProbe"), it.get("livenessProbe")]);
-    for probe in probes.filter(|probe| probe.value.is_some_and(Value::is_object)) {
-        let mut checks = probe
-            .entries()
-            .filter(|(key, value)| value.value.is_some_and(|it| !it.is_number()) && nearest(key, CHECKS).is_some());
+    if workload.is_type(&["cron"]) {
+        return;
+    }
+    let probes =
+        workload.containers().flat_map(|container| [container.get("readinessProbe"), container.get("livenessProbe")]);
+    for probe in probes.filter(|probe| probe.is_object()) {
+        let mut checks = probe.entries().filter(|(key, value)| {
+            value.value.is_some_and(|check| !check.is_number()) && nearest(key, CHECKS).is_some()
+        });
         match (checks.next(), checks.next()) {
             (None, _) => _ = report.add(probe, "the probe has no check", format!("add {}", one_of(&CHECKS))),
             (Some((first, _)), Some((second, at))) => {

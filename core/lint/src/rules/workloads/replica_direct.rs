@@ -22,7 +22,7 @@ spec:
 
 fn check(workload: &Manifest, report: &mut Report) {
     let direct = workload.get("spec.loadBalancer.replicaDirect");
-    if direct.is_true() && workload.workload_type().is_some_and(|it| it != "stateful") {
+    if direct.is_true() && workload.workload_type().is_some_and(|kind| kind != "stateful") {
         report.add(direct, "`replicaDirect` is only for stateful workloads", "remove it, or use `type: stateful`");
     }
 }

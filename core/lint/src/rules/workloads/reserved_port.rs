@@ -22,7 +22,8 @@ spec:
 };
 
 fn check(workload: &Manifest, report: &mut Report) {
-    let outbound = workload.get("spec.firewallConfig.external.outboundAllowPort").items().map(|it| it.get("number"));
+    let outbound =
+        workload.get("spec.firewallConfig.external.outboundAllowPort").items().map(|port| port.get("number"));
     for port in workload.ports().chain(outbound) {
         if RESERVED.iter().any(|reserved| port.number() == Some(f64::from(*reserved))) {
             report.add(port, format!("port {port} is reserved by the platform"), "use another port");

@@ -24,7 +24,9 @@ fn check(workload: &Manifest, report: &mut Report) {
     if !workload.is_type(&["stateful"]) {
         return;
     }
-    for (container, amount, widest) in workload.containers().flat_map(|it| [(it, CPU, 4000.0), (it, MEMORY, 4096.0)]) {
+    for (container, amount, widest) in
+        workload.containers().flat_map(|container| [(container, CPU, 4000.0), (container, MEMORY, 4096.0)])
+    {
         let Some((least, most)) = amount.least(container).zip(amount.most(container)) else { continue };
         let lowest = (most / 4.0).max(most - widest);
         if least < lowest {
