@@ -41,9 +41,9 @@ const PROPERTIES: [&str; 22] = [
 ];
 const TOKEN_PREFIXES: [&str; 7] = ["AKIA", "ghp_", "github_pat_", "glpat-", "xoxb-", "xoxp-", "sk_live_"];
 const SHORTEST_TOKEN: usize = 20;
-const SWITCHES: [&str; 8] = ["true", "false", "yes", "no", "on", "off", "0", "1"];
+const BOOLEANS: [&str; 8] = ["true", "false", "yes", "no", "on", "off", "0", "1"];
 /// Under a name that only mentions a credential, such as `TOKEN_LIFETIME`, anything shorter is a setting.
-const SHORTEST_IN_DOUBT: usize = 12;
+const MIN_AMBIGUOUS_LENGTH: usize = 12;
 
 /// The bytes of `text` that are credentials. `label` is the name of its variable, or the flag before it, or empty.
 pub fn credentials(label: &str, text: &str) -> Vec<Range<usize>> {
@@ -63,7 +63,7 @@ pub fn credentials(label: &str, text: &str) -> Vec<Range<usize>> {
 
 /// Whether the name says that this value is a credential.
 fn is_credential(name: &str, value: &str) -> bool {
-    if name.is_empty() || is_reference(value) || SWITCHES.iter().any(|switch| value.eq_ignore_ascii_case(switch)) {
+    if name.is_empty() || is_reference(value) || BOOLEANS.iter().any(|switch| value.eq_ignore_ascii_case(switch)) {
         return false;
     }
     let words = words(name);
@@ -73,7 +73,7 @@ fn is_credential(name: &str, value: &str) -> bool {
     };
     let Some(last) = words.len().checked_sub(1) else { return false };
     names_credential(last)
-        || value.len() >= SHORTEST_IN_DOUBT
+        || value.len() >= MIN_AMBIGUOUS_LENGTH
             && !PROPERTIES.contains(&words[last].as_str())
             && (0..last).any(names_credential)
 }

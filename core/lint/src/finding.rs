@@ -7,7 +7,7 @@ use aileron_model::path::{FieldPath, Step};
 use aileron_model::schema::Field;
 use serde_json::Value;
 
-use crate::at::credential_start;
+use crate::cursor::credential_start;
 use crate::manifest::Manifest;
 use crate::report::{Diagnostic, Fix, MOST_FINDINGS, Report};
 use crate::rule::{Level, Rule};

@@ -9,8 +9,8 @@
 //!
 //! Each rule is one file under `rules/`, with its reason and its example. The manual and `explain` are made of those.
 
-mod at;
 mod credential;
+mod cursor;
 mod external;
 mod finding;
 mod manifest;
@@ -28,9 +28,9 @@ use aileron_model::document::Node;
 use aileron_model::link::ResourceId;
 use serde_json::Value;
 
-use at::At;
-pub use at::credential_start;
 pub use credential::credentials;
+use cursor::Cursor;
+pub use cursor::credential_start;
 use finding::Collector;
 pub use finding::{Finding, Turn};
 use manifest::{EVERY_RULE, Manifest};
@@ -63,7 +63,7 @@ impl<'a> Subject<'a> {
     /// `name` is its name as a value, for findings to point at.
     fn manifest(self, name: &'a Value) -> Manifest<'a> {
         let Subject { id, fields, document, is_kubernetes, settings } = self;
-        let (name, references, suppressed) = (At::new(name), Vec::new(), Vec::new());
+        let (name, references, suppressed) = (Cursor::new(name), Vec::new(), Vec::new());
         let mut manifest = Manifest { id, fields, document, is_kubernetes, settings, name, references, suppressed };
         manifest.suppressed = manifest.ignored_names().collect();
         if manifest.tag(MANAGEMENT_TAG).is("observe") {

@@ -6,7 +6,7 @@ use aileron_model::kind::Kind;
 use aileron_model::link::ResourceId;
 use aileron_model::schema::Field;
 
-use crate::at::{At, lookup, split_first};
+use crate::cursor::{Cursor, lookup, split_first};
 
 /// The annotation or tag that names the rules to leave out for one resource.
 pub const IGNORE_TAG: &str = "aileron.cpln.io/lint-ignore";
@@ -33,7 +33,7 @@ pub(crate) struct Manifest<'a> {
     pub document: Option<&'a Node>,
     pub is_kubernetes: bool,
     pub settings: &'a dyn SettingsView,
-    pub name: At<'a>,
+    pub name: Cursor<'a>,
     /// Filled in by [`crate::walk::walk`].
     pub references: Vec<Reference<'a>>,
     /// The rules and groups that do not hold for it.
@@ -42,7 +42,7 @@ pub(crate) struct Manifest<'a> {
 
 /// A link, or a `cpln://` URI, that names a resource.
 pub(crate) struct Reference<'a> {
-    pub at: At<'a>,
+    pub at: Cursor<'a>,
     pub field: &'static Field,
     pub target: ResourceId,
 }
@@ -55,23 +55,23 @@ impl<'a> Manifest<'a> {
     }
 
     /// What is under keys that dots separate.
-    pub fn get(&self, keys: &str) -> At<'a> {
+    pub fn get(&self, keys: &str) -> Cursor<'a> {
         let (key, rest) = split_first(keys);
-        let first = lookup(self.fields, key).map(At::new).unwrap_or_default();
+        let first = lookup(self.fields, key).map(Cursor::new).unwrap_or_default();
         rest.map_or(first, |rest| first.get(rest))
     }
 
-    pub fn tag(&self, key: &str) -> At<'a> {
+    pub fn tag(&self, key: &str) -> Cursor<'a> {
         self.get("tags").key(key)
     }
 
     /// Whether a tag that lifts one of the platform's limits is there, and does not say no.
-    pub fn has_switch(&self, key: &str) -> bool {
+    pub fn has_override_tag(&self, key: &str) -> bool {
         self.tag(key).value.is_some_and(|value| value != false && value != "false")
     }
 
     /// The resource that the link or URI at this place names.
-    pub fn resolve(&self, link: At) -> Option<ResourceId> {
+    pub fn resolve(&self, link: Cursor) -> Option<ResourceId> {
         self.id.resolve(link.text()?)
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::at::At;
+use crate::cursor::Cursor;
 
 /// The most findings of one rule on one resource.
 pub const MOST_FINDINGS: usize = 100;
@@ -47,7 +47,7 @@ pub(crate) struct Diagnostic {
 }
 
 impl Report {
-    pub fn add(&mut self, at: At, message: impl Into<String>, help: impl Into<String>) -> &mut Diagnostic {
+    pub fn add(&mut self, at: Cursor, message: impl Into<String>, help: impl Into<String>) -> &mut Diagnostic {
         // Beyond the limit, each replaces the last and is dropped later, so that memory stays bounded.
         self.diagnostics.truncate(MOST_FINDINGS);
         let address = at.anchor.map_or(std::ptr::null(), std::ptr::from_ref);

@@ -3,7 +3,7 @@
 use crate::manifest::Manifest;
 use crate::report::Report;
 use crate::set::Set;
-use crate::walk::{On, Visit};
+use crate::walk::{Selector, Visit};
 
 /// How much a rule's findings matter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,7 +59,7 @@ pub(crate) enum Check {
     /// Nothing: the reader reports it, and it cannot be turned off.
     Reading,
     /// Each value of a sort, beside its schema.
-    Field(On, fn(&Visit, &mut Report)),
+    Field(Selector, fn(&Visit, &mut Report)),
     Resource(fn(&Manifest, &mut Report)),
     Set(fn(&Manifest, &Set, &mut Report)),
 }

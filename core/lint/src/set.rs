@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use aileron_model::link::{ResourceId, UNSTATED_GVC};
 
-use crate::at::At;
+use crate::cursor::Cursor;
 use crate::manifest::Manifest;
 
 pub(crate) struct Set<'s, 'a> {
@@ -37,7 +37,7 @@ impl<'s, 'a> Set<'s, 'a> {
     }
 
     /// The member that a link or URI names, if it is of this kind.
-    pub fn target(&self, from: &Manifest, link: At, kind: &str) -> Option<&'s Manifest<'a>> {
+    pub fn target(&self, from: &Manifest, link: Cursor, kind: &str) -> Option<&'s Manifest<'a>> {
         self.find(&from.resolve(link).filter(|id| id.kind.name == kind)?)
     }
 
@@ -69,7 +69,7 @@ impl<'s, 'a> Set<'s, 'a> {
     }
 
     /// Whether exactly `count` members of the same kind, org and GVC come before this one.
-    pub fn is_written_after(&self, id: &ResourceId, count: usize) -> bool {
+    pub fn is_at_index(&self, id: &ResourceId, count: usize) -> bool {
         self.peers_of(id).get(count).is_some_and(|index| self.members[*index].id == id)
     }
 }

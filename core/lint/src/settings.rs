@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use aileron_model::kind::{KINDS, Kind};
 use aileron_model::link::ResourceId;
 
-use crate::at::Quoted;
+use crate::cursor::Quoted;
 use crate::external::External;
 use crate::manifest::{EVERY_RULE, Manifest, SettingsView};
 use crate::rule::{Level, Rule};

@@ -1,6 +1,6 @@
 //! What was meant by a name that is almost right.
 
-/// The candidate that `written` is a slip of. Short names allow fewer slips, since more of them are words of their own.
+/// The candidate that `written` is a typo of. Short names allow fewer typos, since more of them are words of their own.
 pub fn nearest<'c>(written: &str, candidates: impl IntoIterator<Item = &'c str>) -> Option<&'c str> {
     let allowed = |candidate: &str| match written.len().max(candidate.len()) {
         0..=3 => 0,
@@ -16,9 +16,9 @@ pub fn nearest<'c>(written: &str, candidates: impl IntoIterator<Item = &'c str>)
 /// How many letters are added, lost, changed or swapped between two names, unless that is more than `most`. Letter
 /// case, `-` and `_` do not count.
 pub fn slips(one: &str, other: &str, most: usize) -> Option<usize> {
-    // Cheap tests first, which rule out nearly every pair: each slip adds one letter at most.
-    const MOST_SEPARATORS_LOST: usize = 4;
-    if one.len().abs_diff(other.len()) > most + MOST_SEPARATORS_LOST {
+    // Cheap tests first, which rule out nearly every pair: each edit adds one letter at most.
+    const MAX_SEPARATORS_LOST: usize = 4;
+    if one.len().abs_diff(other.len()) > most + MAX_SEPARATORS_LOST {
         return None;
     }
     let mut surplus = [0i32; 64];
@@ -39,8 +39,8 @@ pub fn slips(one: &str, other: &str, most: usize) -> Option<usize> {
     Some(strsim::osa_distance(&one, &other)).filter(|slips| *slips <= most)
 }
 
-/// Whether one of these keys is a slip of `name`, which then needs no finding for being missing.
-pub(crate) fn has_slip_of<'k>(name: &str, keys: impl IntoIterator<Item = &'k str>) -> bool {
+/// Whether one of these keys is a typo of `name`, which then needs no finding for being missing.
+pub(crate) fn has_typo_of<'k>(name: &str, keys: impl IntoIterator<Item = &'k str>) -> bool {
     keys.into_iter().any(|key| key != name && nearest(key, [name]).is_some())
 }
 

@@ -5,14 +5,14 @@ use aileron_model::document::Node;
 use aileron_model::schema::{Field, Format, Shape};
 use serde_json::Value;
 
-use crate::at::At;
+use crate::cursor::Cursor;
 use crate::manifest::{Manifest, Reference};
 
 /// One value. What the server owns and what is null are not sent, and so are not visited.
 #[derive(Clone, Copy)]
 pub(crate) struct Visit<'a, 'w> {
     pub manifest: &'w Manifest<'a>,
-    pub at: At<'a>,
+    pub at: Cursor<'a>,
     /// Its key, or that of the list or map that it is in.
     pub key: &'a str,
     /// [`Field::any`] for one that the schema lacks.
@@ -22,7 +22,7 @@ pub(crate) struct Visit<'a, 'w> {
     /// No message may quote it.
     pub is_secret: bool,
     /// The objects around it, outermost first.
-    pub around: &'w [Frame<'a>],
+    pub ancestors: &'w [Frame<'a>],
     /// How it is spelt, if it is a known field of a document.
     pub node: Option<&'a Node>,
 }
@@ -37,7 +37,7 @@ pub(crate) struct Frame<'a> {
 
 /// Which values a rule wants to see. Calling every rule for every value would take longer than all that they do.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum On {
+pub(crate) enum Selector {
     Any,
     Unknown,
     /// With choices, a range, a length or a pattern.
@@ -54,7 +54,7 @@ impl<'a> Visit<'a, '_> {
         is_known(self.field)
     }
 
-    /// For each [`On`], whether it selects this value.
+    /// For each [`Selector`], whether it selects this value.
     pub fn selectors(&self) -> [bool; 6] {
         let Field { shape, allowed, range, length, count, pattern, uri, .. } = self.field;
         let has_bounds = [range, length, count].iter().any(|bounds| bounds.min.is_some() || bounds.max.is_some());
@@ -118,10 +118,10 @@ fn walk_some<'a>(
         visitor(visit);
     };
     let (schema, fields) = (manifest.id.kind.schema(), manifest.fields);
-    let root = Place { at: At::default(), key: "", field: schema, is_item: false, is_secret: false, node: None };
-    let mut walker = Walker { manifest, each, only_links, around: Vec::new() };
-    walker.announce(root);
-    walker.announce(Place { at: manifest.name, key: "name", field: schema.child("name", fields), ..root });
+    let root = Place { at: Cursor::default(), key: "", field: schema, is_item: false, is_secret: false, node: None };
+    let mut walker = Walker { manifest, each, only_links, ancestors: Vec::new() };
+    walker.visit(root);
+    walker.visit(Place { at: manifest.name, key: "name", field: schema.child("name", fields), ..root });
     // A Kubernetes Secret is laid out differently from the secret that it stands for.
     let node = manifest.document.filter(|_| !(manifest.is_kubernetes && manifest.id.kind.has_secret_data));
     walker.object(Place { node, ..root }, fields);
@@ -130,7 +130,7 @@ fn walk_some<'a>(
 
 #[derive(Clone, Copy)]
 struct Place<'a> {
-    at: At<'a>,
+    at: Cursor<'a>,
     key: &'a str,
     field: &'static Field,
     is_item: bool,
@@ -142,28 +142,28 @@ struct Walker<'a, 'w, F> {
     manifest: &'w Manifest<'a>,
     each: &'w mut F,
     only_links: bool,
-    around: Vec<Frame<'a>>,
+    ancestors: Vec<Frame<'a>>,
 }
 
 impl<'a, F: FnMut(&Visit<'a, '_>)> Walker<'a, '_, F> {
-    fn announce(&mut self, Place { at, key, field, is_item, is_secret, node }: Place<'a>) {
-        let (manifest, around) = (self.manifest, &self.around[..]);
-        (self.each)(&Visit { manifest, at, key, field, is_item, is_secret, around, node });
+    fn visit(&mut self, Place { at, key, field, is_item, is_secret, node }: Place<'a>) {
+        let (manifest, ancestors) = (self.manifest, &self.ancestors[..]);
+        (self.each)(&Visit { manifest, at, key, field, is_item, is_secret, ancestors, node });
     }
 
     fn value(&mut self, place: Place<'a>) {
-        self.announce(place);
+        self.visit(place);
         match (place.at.value, &place.field.shape) {
             (Some(Value::Object(object)), Shape::Object(_)) => self.object(place, object),
             (Some(Value::Object(entries)), Shape::Map(field)) => {
                 for value in entries.values().filter(|value| place.is_secret || !value.is_null()) {
-                    self.value(Place { at: At::new(value), field, is_item: true, node: None, ..place });
+                    self.value(Place { at: Cursor::new(value), field, is_item: true, node: None, ..place });
                 }
             }
             (Some(Value::Array(items)), Shape::List(field)) => {
                 for (index, item) in items.iter().enumerate() {
                     let node = place.node.and_then(|node| node.items().get(index));
-                    self.value(Place { at: At::new(item), field, is_item: true, node, ..place });
+                    self.value(Place { at: Cursor::new(item), field, is_item: true, node, ..place });
                 }
             }
             _ => {}
@@ -171,20 +171,20 @@ impl<'a, F: FnMut(&Visit<'a, '_>)> Walker<'a, '_, F> {
     }
 
     fn object(&mut self, place: Place<'a>, object: &'a Object) {
-        self.around.push(Frame { key: place.key, field: place.field, object });
+        self.ancestors.push(Frame { key: place.key, field: place.field, object });
         let entries = place.node.map_or(&[][..], Node::entries);
         for (index, (key, value)) in object.iter().enumerate().filter(|(_, (_, value))| !value.is_null()) {
             let field = place.field.child(key, object);
             let is_secret = place.is_secret || field.sensitive;
-            let child = Place { at: At::new(value), key, field, is_item: false, is_secret, node: None };
+            let child = Place { at: Cursor::new(value), key, field, is_item: false, is_secret, node: None };
             if !is_known(field) {
-                self.announce(child);
+                self.visit(child);
             } else if !field.server && (field.holds_links || !self.only_links) {
                 // Below the top level, the keys are in the document's order.
                 let entry = entries.get(index).into_iter().chain(entries).find(|entry| entry.key == *key);
                 self.value(Place { node: entry.map(|entry| &entry.value), ..child });
             }
         }
-        self.around.pop();
+        self.ancestors.pop();
     }
 }

@@ -34,7 +34,7 @@ pub(crate) fn files(program: &Program) -> Vec<File> {
         }
     }
     blocks.extend(program.variables.iter().map(variable));
-    let main: Vec<String> = blocks.into_iter().map(|block| lay_out([block])).collect();
+    let main: Vec<String> = blocks.into_iter().map(|block| align([block])).collect();
 
     let ignored = format!("{VALUES_FILE}\n.terraform/\n*.tfstate*\n");
     let mut files = vec![File::new("main.tf", main.join("\n")), File::new(".gitignore", ignored)];
@@ -164,7 +164,7 @@ fn block(header: &str, items: impl IntoIterator<Item = Item>) -> Item {
 }
 
 fn object(items: impl IntoIterator<Item = Item>) -> String {
-    match lay_out(items) {
+    match align(items) {
         body if body.is_empty() => "{}".to_owned(),
         body => format!("{{\n{}}}", indented(&body)),
     }
@@ -182,7 +182,7 @@ fn indented(text: &str) -> String {
 }
 
 /// Neighbouring assignments of one line each have their `=` in one column.
-fn lay_out(items: impl IntoIterator<Item = Item>) -> String {
+fn align(items: impl IntoIterator<Item = Item>) -> String {
     let width = |item: &Item| match item {
         Item::Assignment(name, value) if !value.contains('\n') => Some(name.len()),
         _ => None,

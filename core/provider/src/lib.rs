@@ -7,7 +7,7 @@
 //!
 //! `docs/schemas.md` describes the tables.
 
-mod express;
+mod convert;
 mod hcl;
 mod paths;
 mod program;

@@ -55,12 +55,12 @@ pub(crate) fn snake_case(camel: &str) -> String {
 
 /// Gives out names that differ in every case that they may be spelt in.
 #[derive(Default)]
-pub(crate) struct Namer(HashSet<String>);
+pub(crate) struct UniqueNames(HashSet<String>);
 
-impl Namer {
+impl UniqueNames {
     /// Lower-case letters, digits and `_`, starting with a letter, and new among those with this prefix.
-    pub fn name(&mut self, prefix: &str, wish: &str) -> String {
-        let words = wish.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    pub fn name(&mut self, prefix: &str, preferred: &str) -> String {
+        let words = preferred.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
         let base = words.collect::<Vec<_>>().join("_").to_ascii_lowercase();
         let base = if base.starts_with(|c: char| c.is_ascii_lowercase()) { base } else { format!("r{base}") };
         let mut candidates = std::iter::once(base.clone()).chain((2..).map(|count| format!("{base}_{count}")));

@@ -136,7 +136,7 @@ impl<'a> Builder<'a> {
         let node = Node { position, end: end.unwrap_or(self.end).max(position), shared: anchor != 0, content };
         if anchor != 0 {
             let size = measure(&node);
-            self.spend(size, position)?;
+            self.count_alias_bytes(size, position)?;
             self.anchors.insert(anchor, (node.clone(), size));
         }
         Ok(node)
@@ -147,11 +147,11 @@ impl<'a> Builder<'a> {
         if depth + size.depth > MAX_DEPTH {
             return Err(Cause::TooDeep.at(position));
         }
-        self.spend(size, position)?;
+        self.count_alias_bytes(size, position)?;
         Ok(Node { position, end: self.end, ..node })
     }
 
-    fn spend(&mut self, size: Size, position: Position) -> Result<(), DocumentError> {
+    fn count_alias_bytes(&mut self, size: Size, position: Position) -> Result<(), DocumentError> {
         *self.alias_bytes += size.bytes;
         if *self.alias_bytes > MAX_ALIAS_BYTES { Err(Cause::AliasExpansion.at(position)) } else { Ok(()) }
     }

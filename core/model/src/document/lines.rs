@@ -16,11 +16,11 @@ pub struct Lines<'a> {
 
 struct Line {
     bytes: Range<u32>,
-    traits: OnceCell<Traits>,
+    info: OnceCell<LineInfo>,
 }
 
 #[derive(Clone, Copy)]
-struct Traits {
+struct LineInfo {
     is_ascii: bool,
     has_surrogates: bool,
 }
@@ -32,7 +32,7 @@ impl<'a> Lines<'a> {
         while start <= bytes.len() {
             let rest = &bytes[start..];
             let end = start + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
-            lines.push(Line { bytes: start as u32..end as u32, traits: OnceCell::new() });
+            lines.push(Line { bytes: start as u32..end as u32, info: OnceCell::new() });
             start = end + if bytes[end..].starts_with(b"\r\n") { 2 } else { 1 };
         }
         Lines { text, lines }
@@ -42,10 +42,10 @@ impl<'a> Lines<'a> {
         self.lines.get(number.checked_sub(1)? as usize)
     }
 
-    fn traits(&self, number: u32) -> Option<Traits> {
+    fn info(&self, number: u32) -> Option<LineInfo> {
         let text = self.get(number)?;
-        let examine = || Traits { is_ascii: text.is_ascii(), has_surrogates: json::may_have_surrogates(text) };
-        Some(*self.line(number)?.traits.get_or_init(examine))
+        let examine = || LineInfo { is_ascii: text.is_ascii(), has_surrogates: json::may_have_surrogates(text) };
+        Some(*self.line(number)?.info.get_or_init(examine))
     }
 
     /// A line without its ending. The first is 1.
@@ -57,7 +57,7 @@ impl<'a> Lines<'a> {
     /// The offset of a position in its line, in bytes. One past the line's end gives that end.
     pub fn offset_in_line(&self, Position { line, column }: Position) -> Option<usize> {
         let (text, before) = (self.get(line)?, column.checked_sub(1)? as usize);
-        if self.traits(line)?.is_ascii {
+        if self.info(line)?.is_ascii {
             return Some(before.min(text.len()));
         }
         if text.len() > LONGEST_SCANNED_LINE {
@@ -73,7 +73,7 @@ impl<'a> Lines<'a> {
 
     /// Whether a line has JSON escapes that reading shortens, so that the columns after them are a little off.
     pub fn has_surrogates(&self, number: u32) -> bool {
-        self.traits(number).is_some_and(|line| line.has_surrogates)
+        self.info(number).is_some_and(|line| line.has_surrogates)
     }
 
     /// Whether this line is a `---`.

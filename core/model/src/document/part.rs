@@ -32,11 +32,11 @@ impl Part<'_> {
             return Ok(());
         }
         let built = builder::build(&self.text, self.start, "", alias_bytes, each);
-        built.map_err(|error| self.blame_no_break_space(&error).unwrap_or(error))
+        built.map_err(|error| self.no_break_space_near(&error).unwrap_or(error))
     }
 
     /// Text pasted from a web page looks right, and fails on the line of the odd space or the next.
-    fn blame_no_break_space(&self, error: &DocumentError) -> Option<DocumentError> {
+    fn no_break_space_near(&self, error: &DocumentError) -> Option<DocumentError> {
         let Cause::Syntax(_) = error.cause else { return None };
         for (text, line) in self.text.lines().zip(self.start.line..=error.position.line) {
             if line + 1 >= error.position.line

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use crate::File;
 use crate::program::{Attribute, Declaration, Expression, Part, Program};
 use crate::table::{Line, Shape};
-use crate::text::{Namer, camel_case, escaped, pascal_case, quoted};
+use crate::text::{UniqueNames, camel_case, escaped, pascal_case, quoted};
 pub(crate) use {csharp::CSharp, go::Go, python::Python, typescript::TypeScript};
 
 /// A list or map up to this wide stays on one line.
@@ -107,7 +107,7 @@ struct Printer<'a> {
 
 pub(crate) fn files(program: &Program, dialect: &dyn Dialect) -> Vec<File> {
     let (printer, declarations) = (Printer { program, dialect }, &program.declarations);
-    let project = Namer::default().name("", &format!("cpln {}", program.org)).replace('_', "-");
+    let project = UniqueNames::default().name("", &format!("cpln {}", program.org)).replace('_', "-");
     let used: HashSet<_> = declarations.iter().flat_map(|user| user.refers_to.iter().chain(&user.follows)).collect();
     let mut statements = Vec::new();
     for (index, declaration) in declarations.iter().enumerate() {

@@ -1,6 +1,6 @@
 //! The way back: what `terraform show -json` prints of a state or a plan, as manifests.
 
-mod twin;
+mod marks;
 mod unknown;
 
 use std::collections::{BTreeSet, HashMap};
@@ -29,7 +29,7 @@ pub struct Found {
 
 /// What was found.
 #[derive(Debug, Default)]
-pub struct Shown {
+pub struct State {
     /// In the order of the table of kinds.
     pub resources: Vec<Found>,
     /// The addresses of the provider's resources that are of no kind of ours.
@@ -41,11 +41,11 @@ pub struct Shown {
 }
 
 /// `org` names a `cpln_org` that a plan has no name for.
-pub fn read(shown: &Value, org: Option<&str>) -> Shown {
+pub fn read(shown: &Value, org: Option<&str>) -> State {
     let mut instances = Vec::new();
     collect(&shown.get("planned_values").unwrap_or(&shown["values"])["root_module"], &mut instances);
     let (unknown, with_unknowns) = unknown::resolve(shown, &mut instances);
-    let mut found = Shown { unknown, ..assemble(&instances, org) };
+    let mut found = State { unknown, ..assemble(&instances, org) };
 
     let mut earlier = Vec::new();
     collect(&shown["prior_state"]["values"]["root_module"], &mut earlier);
@@ -59,18 +59,18 @@ pub fn read(shown: &Value, org: Option<&str>) -> Shown {
         marked(&change["before"], &change["before_sensitive"], &mut found.sensitive);
         marked(&instance["values"], &change["after_sensitive"], &mut found.sensitive);
         let marks = instance["sensitive_values"].take();
-        twin::alter_marked(&mut instance["values"], &marks);
-        twin::alter_marked(&mut instance["values"], &change["after_sensitive"]);
+        marks::alter_marked(&mut instance["values"], &marks);
+        marks::alter_marked(&mut instance["values"], &change["after_sensitive"]);
     }
 
     let by_address = |altered: &[Value]| -> HashMap<_, _> {
         assemble(altered, org).resources.into_iter().map(|found| (found.address, found.manifest)).collect()
     };
-    let (sensitive_twins, unknown_twins) = (by_address(&instances), by_address(&with_unknowns));
+    let (sensitive_copies, unknown_copies) = (by_address(&instances), by_address(&with_unknowns));
     for Found { address, manifest, sensitive, unknown, .. } in &mut found.resources {
-        let differences = |twin: &Value| twin::differences(manifest, twin);
-        *unknown = unknown_twins.get(address).map(differences).unwrap_or_default();
-        *sensitive = sensitive_twins.get(address).map(differences).unwrap_or_default();
+        let differences = |altered: &Value| marks::differences(manifest, altered);
+        *unknown = unknown_copies.get(address).map(differences).unwrap_or_default();
+        *sensitive = sensitive_copies.get(address).map(differences).unwrap_or_default();
         if Kind::named(text(&manifest["kind"])).is_some_and(|kind| kind.has_secret_data) {
             sensitive.retain(|path| path.0.first().and_then(Step::name) != Some("data"));
         }
@@ -84,8 +84,8 @@ fn changes(plan: &Value) -> HashMap<&str, &Value> {
 }
 
 /// The resources that the instances stand for, and the instances that are skipped.
-fn assemble(instances: &[Value], org: Option<&str>) -> Shown {
-    let mut found = Shown::default();
+fn assemble(instances: &[Value], org: Option<&str>) -> State {
+    let mut found = State::default();
     for instance in instances.iter().filter(|instance| table_for(text(&instance["type"])).is_none()) {
         found.skipped.push(text(&instance["address"]).to_owned());
     }

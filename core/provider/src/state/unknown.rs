@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use aileron_model::kind::Scope;
 use serde_json::Value;
 
-use super::{changes, entries, items, text, twin};
+use super::{changes, entries, items, marks, text};
 use crate::table::{Line, Shape, table_for};
 
 struct Resolver<'a> {
@@ -14,28 +14,28 @@ struct Resolver<'a> {
     /// The address of the instance's module, with a dot at its end.
     module: &'a str,
     unresolved: &'a mut Vec<String>,
-    /// What stays unknown is altered, to make a twin.
+    /// What stays unknown is altered, to make a copy.
     alters: bool,
 }
 
-/// Fills in those links. Gives what is still unknown, and a twin of each instance in which that is altered.
+/// Fills in those links. Gives what is still unknown, and a copy of each instance in which that is altered.
 pub(super) fn resolve(plan: &Value, instances: &mut [Value]) -> (Vec<String>, Vec<Value>) {
     let links = instances.iter().filter_map(|instance| Some((text(&instance["address"]).to_owned(), link(instance)?)));
     let (links, mut unresolved) = (links.collect(), Vec::new());
-    let (changes, mut twins) = (changes(plan), instances.to_vec());
-    for (instance, twin) in instances.iter_mut().zip(&mut twins) {
+    let (changes, mut copies) = (changes(plan), instances.to_vec());
+    for (instance, altered) in instances.iter_mut().zip(&mut copies) {
         let address = text(&instance["address"]).to_owned();
         let Some(change) = changes.get(address.as_str()) else { continue };
         let Some(table) = table_for(text(&instance["type"])) else { continue };
         let module = change["module_address"].as_str().map(|address| format!("{address}.")).unwrap_or_default();
         let written = configuration(plan, &module, instance);
         let marks = &change["change"]["after_unknown"];
-        for (instance, unresolved, alters) in [(instance, &mut unresolved, false), (twin, &mut Vec::new(), true)] {
+        for (instance, unresolved, alters) in [(instance, &mut unresolved, false), (altered, &mut Vec::new(), true)] {
             let mut resolver = Resolver { links: &links, module: &module, unresolved, alters };
             resolver.group(&table.lines, &mut instance["values"], marks, written, &address);
         }
     }
-    (unresolved, twins)
+    (unresolved, copies)
 }
 
 fn link(instance: &Value) -> Option<String> {
@@ -89,7 +89,7 @@ impl Resolver<'_> {
                     if !self.fill(line, value, marks, expression) && is_set {
                         self.unresolved.push(at);
                         if self.alters {
-                            twin::alter_unknown(value, line.shape, marks);
+                            marks::alter_unknown(value, line.shape, marks);
                         }
                     }
                 }

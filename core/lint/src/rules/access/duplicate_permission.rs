@@ -21,7 +21,7 @@ bindings: [{permissions: [view, view], principalLinks: [//group/viewers]}]
 
 fn check(policy: &Manifest, report: &mut Report) {
     for binding in policy.get("bindings").items() {
-        for (at, _) in repeats(binding.get("permissions").texts(), |(_, text)| Some(*text)) {
+        for (at, _) in duplicates(binding.get("permissions").texts(), |(_, text)| Some(*text)) {
             report.add(at, format!("{at} is listed already"), "remove one");
         }
     }

@@ -29,7 +29,7 @@ fn check(identity: &Manifest, report: &mut Report) {
         }
     }
     let names = tunnelled.chain(identity.get("nativeNetworkResources").items()).map(|resource| resource.get("name"));
-    for name in repeats(names, |name| name.text()) {
+    for name in duplicates(names, |name| name.text()) {
         report.add(name, format!("another network resource is named {name} too"), "give each its own name");
     }
 }

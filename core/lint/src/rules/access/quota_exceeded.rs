@@ -23,7 +23,7 @@ name: warehouse
 
 fn check(manifest: &Manifest, set: &Set, report: &mut Report) {
     let Some(quota) = manifest.settings.quota(manifest.id.kind) else { return };
-    if set.is_written_after(manifest.id, quota) {
+    if set.is_at_index(manifest.id, quota) {
         let message =
             format!("{} is beyond the quota of {quota} for the kind `{}`", manifest.id, manifest.id.kind.name);
         report.add(manifest.name, message, "have the quota raised, and then raise `lint.quotas` in aileron.yaml");

@@ -24,11 +24,11 @@ spec:
 fn check(domain: &Manifest, report: &mut Report) {
     for port in domain.get("spec.ports").items() {
         let by_prefix = port.get("routes").items().filter(|route| !route.get("regex").is_filled());
-        let matched = |route: &At| {
+        let matched = |route: &Cursor| {
             let text = |key| route.get(key).text().map(str::to_owned);
             Some((text("prefix").unwrap_or_else(|| "/".to_owned()), text("hostPrefix"), text("hostRegex")))
         };
-        for route in repeats(by_prefix, matched) {
+        for route in duplicates(by_prefix, matched) {
             report.add(
                 route.get("prefix"),
                 "an earlier route matches the same requests",

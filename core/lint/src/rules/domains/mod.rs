@@ -16,7 +16,7 @@ mod workload_link_needs_stateful;
 
 use std::iter::once;
 
-use crate::at::At;
+use crate::cursor::Cursor;
 use crate::manifest::Manifest;
 use crate::rule::Group;
 
@@ -56,18 +56,18 @@ fn is_delegated(domain: &Manifest) -> bool {
     mode.is("ns") || !mode.exists() && domain.get("spec.gvcLink").is_filled()
 }
 
-fn routes<'a>(domain: &Manifest<'a>) -> impl Iterator<Item = At<'a>> + use<'a> {
+fn routes<'a>(domain: &Manifest<'a>) -> impl Iterator<Item = Cursor<'a>> + use<'a> {
     domain.get("spec.ports").items().flat_map(|port| port.get("routes").items())
 }
 
 /// Each route, with its canaries and mirrors: all that have a `workloadLink` and a `port`.
-fn destinations<'a>(domain: &Manifest<'a>) -> impl Iterator<Item = At<'a>> + use<'a> {
+fn destinations<'a>(domain: &Manifest<'a>) -> impl Iterator<Item = Cursor<'a>> + use<'a> {
     routes(domain).flat_map(|route| once(route).chain(route.get("canaries").items()).chain(route.get("mirror").items()))
 }
 
 /// The ports that speak TLS without a certificate of their own. On 443, HTTP always gets TLS.
-fn ports_without_certificate<'a>(domain: &Manifest<'a>) -> impl Iterator<Item = At<'a>> + use<'a> {
-    let is_https = |port: At| port.get("number").number_or(443.0) == Some(443.0) && !port.get("protocol").is("tcp");
+fn ports_without_certificate<'a>(domain: &Manifest<'a>) -> impl Iterator<Item = Cursor<'a>> + use<'a> {
+    let is_https = |port: Cursor| port.get("number").number_or(443.0) == Some(443.0) && !port.get("protocol").is("tcp");
     let with_tls = domain.get("spec.ports").items().filter(move |port| port.get("tls").exists() || is_https(*port));
     with_tls.filter(|port| !port.get("tls.serverCertificate.secretLink").is_filled())
 }

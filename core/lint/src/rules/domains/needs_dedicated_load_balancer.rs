@@ -27,7 +27,7 @@ fn check(domain: &Manifest, set: &Set, report: &mut Report) {
     let routed = links.filter_map(|link| domain.resolve(link)).find_map(|workload| set.gvc_of(&workload));
     let gvc = routed.or_else(|| set.target(domain, domain.get("spec.gvcLink"), "gvc"));
     let Some(gvc) = gvc.filter(|gvc| !gvc.get("spec.loadBalancer.dedicated").is_true()) else { return };
-    let mut needs = |at: At, what: &str| {
+    let mut needs = |at: Cursor, what: &str| {
         let message = format!("{what} needs a dedicated load balancer, which {} lacks", gvc.id);
         report.add(at, message, "set `spec.loadBalancer.dedicated: true` on the GVC");
     };

@@ -30,7 +30,7 @@ spec:
 fn check(domain: &Manifest, report: &mut Report) {
     for routes in domain.get("spec.ports").items().map(|port| port.get("routes")) {
         // The schema has the limit that no tag lifts.
-        if (151..=200).contains(&routes.items().len()) && !domain.has_switch(OVERRIDE) {
+        if (151..=200).contains(&routes.items().len()) && !domain.has_override_tag(OVERRIDE) {
             let help = format!("use at most 150, or add the tag `{OVERRIDE}: true`");
             report.add(routes, format!("the port has {} routes", routes.items().len()), help);
         }

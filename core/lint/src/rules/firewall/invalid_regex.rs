@@ -21,7 +21,7 @@ spec:
 ",
         change: ("(?!admin)", "api"),
     },
-    check: Check::Field(On::Any, check),
+    check: Check::Field(Selector::Any, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {

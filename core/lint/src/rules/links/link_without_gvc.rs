@@ -18,7 +18,7 @@ bindings:
 ",
         change: ("//identity/api", "//gvc/prod/identity/api"),
     },
-    check: Check::Field(On::Link, check),
+    check: Check::Field(Selector::Link, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {

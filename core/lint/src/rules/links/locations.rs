@@ -16,8 +16,8 @@ pub fn is_offered(name: &str) -> bool {
     OFFERED.split(' ').any(|offered| offered == name)
 }
 
-/// The location that an unknown name is a slip of. One with another number or area code is more likely a real region.
-pub fn meant_by(name: &str) -> Option<&'static str> {
+/// The location that an unknown name is a typo of. One with another number or area code is more likely a real region.
+pub fn correction(name: &str) -> Option<&'static str> {
     if is_offered(name) {
         return None;
     }
@@ -45,10 +45,10 @@ mod tests {
     #[test]
     fn a_slip_is_told_from_a_region_that_is_not_listed() {
         for slip in ["aws-eu-central1", "eu-central-1", "aws-eu-centrl-1", "AWS-eu-central-1"] {
-            assert_eq!(meant_by(slip), Some("aws-eu-central-1"), "{slip}");
+            assert_eq!(correction(slip), Some("aws-eu-central-1"), "{slip}");
         }
         for name in ["aws-eu-central-1", "aws-eu-central-2", "aws-me-central-1", "gcp-us-east5", "our-basement"] {
-            assert_eq!(meant_by(name), None, "{name}");
+            assert_eq!(correction(name), None, "{name}");
         }
     }
 }

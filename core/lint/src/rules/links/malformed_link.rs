@@ -19,16 +19,15 @@ spec:
 ",
         change: ("[registry]", "[//secret/registry]"),
     },
-    check: Check::Field(On::Link, check),
+    check: Check::Field(Selector::Link, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {
     check_uri(visit, report);
     let Some((link, kinds)) = visit.link() else { return };
     // `cpln://internal/keda` is a caller too, and a missing GVC has rules of its own.
-    let is_excused =
-        link.starts_with("cpln://internal/") || super::other_kind(link).is_some() || super::lacks_gvc(link);
-    if is_excused || link.starts_with('/') && visit.manifest.resolve(visit.at).is_some() {
+    let is_exempt = link.starts_with("cpln://internal/") || super::other_kind(link).is_some() || super::lacks_gvc(link);
+    if is_exempt || link.starts_with('/') && visit.manifest.resolve(visit.at).is_some() {
         return;
     }
     let kind = kinds.first().copied().unwrap_or("KIND");

@@ -24,7 +24,7 @@ spec:
 fn check(manifest: &Manifest, set: &Set, report: &mut Report) {
     for reference in manifest.references.iter().filter(|reference| reference.target.kind.name == "location") {
         let target = &reference.target;
-        let Some(meant) = locations::meant_by(&target.name) else { continue };
+        let Some(meant) = locations::correction(&target.name) else { continue };
         if set.find(target).is_none() && !manifest.settings.is_declared(target) {
             let message = format!("{} is not a known location", Quoted(&target.name));
             report.add(reference.at, message, format!("did you mean `{meant}`?"));

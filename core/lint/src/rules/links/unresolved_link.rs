@@ -11,7 +11,7 @@ const IN_EVERY_ORG: [(&str, &str); 4] =
     [("group", "superusers"), ("group", "viewers"), ("serviceaccount", "controlplane"), ("auditctx", "cpln")];
 
 /// Keeps suggestions from costing the square of a very large set.
-const MOST_NAMES_COMPARED: usize = 100;
+const MAX_NAMES_COMPARED: usize = 100;
 
 pub static RULE: Rule = Rule {
     name: "unresolved-link",
@@ -42,8 +42,8 @@ fn check(manifest: &Manifest, set: &Set, report: &mut Report) {
         let target = &reference.target;
         let is_wrong_kind = matches!(&reference.field.shape, Shape::Text(Format::Link(kinds))
             if !kinds.is_empty() && !kinds.contains(&target.kind.name));
-        let is_excused = is_wrong_kind || goes_without_saying(target, set) || manifest.settings.is_declared(target);
-        if is_excused || set.find(target).is_some() || !reported.insert(target) {
+        let is_exempt = is_wrong_kind || is_implicit(target, set) || manifest.settings.is_declared(target);
+        if is_exempt || set.find(target).is_some() || !reported.insert(target) {
             continue;
         }
         // One missing resource is one finding, however many refer to it.
@@ -60,7 +60,7 @@ fn check(manifest: &Manifest, set: &Set, report: &mut Report) {
         };
         let gvc = target.stated_gvc().map(|gvc| format!("gvc/{gvc}/")).unwrap_or_default();
         let link = format!("{start}{gvc}{}/{}", target.kind.name, target.name);
-        let first = match nearest(&target.name, set.peer_names(target).take(MOST_NAMES_COMPARED)) {
+        let first = match nearest(&target.name, set.peer_names(target).take(MAX_NAMES_COMPARED)) {
             Some(meant) => format!("did you mean {}? If", Quoted(meant)),
             None => "define it or, if".to_owned(),
         };
@@ -69,12 +69,12 @@ fn check(manifest: &Manifest, set: &Set, report: &mut Report) {
     }
 }
 
-fn goes_without_saying(target: &ResourceId, set: &Set) -> bool {
+fn is_implicit(target: &ResourceId, set: &Set) -> bool {
     match (target.kind.name, target.name.as_str()) {
         ("org", _) => true,
         ("gvc", name) => set.uses_gvc(name),
         // A misspelt one has a rule of its own.
-        ("location", name) => locations::is_offered(name) || locations::meant_by(name).is_some(),
+        ("location", name) => locations::is_offered(name) || locations::correction(name).is_some(),
         named => IN_EVERY_ORG.contains(&named),
     }
 }

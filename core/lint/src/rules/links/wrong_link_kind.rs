@@ -18,7 +18,7 @@ spec:
 ",
         change: ("//serviceaccount/api", "//identity/api"),
     },
-    check: Check::Field(On::Link, check),
+    check: Check::Field(Selector::Link, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {

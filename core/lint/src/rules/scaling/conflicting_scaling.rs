@@ -32,7 +32,7 @@ fn check(workload: &Manifest, report: &mut Report) {
         } else if autoscaling.get("metric").is("keda") && target.exists() {
             report.add(target, "`target` cannot stand beside `metric: keda`", "remove it").on_key();
         }
-        for metric in repeats(multi.items().map(|entry| entry.get("metric")), |metric| metric.text()) {
+        for metric in duplicates(multi.items().map(|entry| entry.get("metric")), |metric| metric.text()) {
             report.add(metric, format!("`multi` names {metric} twice"), "keep one entry for each metric");
         }
     }

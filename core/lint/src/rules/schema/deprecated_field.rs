@@ -15,7 +15,7 @@ spec:
 ",
         change: ("port: 8080", "ports: [{number: 8080}]"),
     },
-    check: Check::Field(On::Any, check),
+    check: Check::Field(Selector::Any, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {

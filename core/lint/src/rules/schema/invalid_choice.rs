@@ -16,7 +16,7 @@ target: all
 ",
         change: ("secrets", "secret"),
     },
-    check: Check::Field(On::Limited, check),
+    check: Check::Field(Selector::Limited, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {

@@ -15,7 +15,7 @@ name: Head_Office
 ",
         change: ("Head_Office", "head-office"),
     },
-    check: Check::Field(On::Limited, check),
+    check: Check::Field(Selector::Limited, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {

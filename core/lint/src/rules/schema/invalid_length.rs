@@ -18,7 +18,7 @@ bindings:
 ",
         change: ("[]", "[//group/viewers]"),
     },
-    check: Check::Field(On::Limited, check),
+    check: Check::Field(Selector::Limited, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {

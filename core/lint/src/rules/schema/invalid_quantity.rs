@@ -18,7 +18,7 @@ spec:
 ",
         change: ("128 megs", "128Mi"),
     },
-    check: Check::Field(On::Quantity, check),
+    check: Check::Field(Selector::Quantity, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {

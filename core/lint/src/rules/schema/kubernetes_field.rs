@@ -1,4 +1,4 @@
-use super::unknown::{Diagnosis, diagnose};
+use super::diagnosis::{Diagnosis, diagnose};
 use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -20,7 +20,7 @@ spec:
 ",
         change: ("resources: {limits: {cpu: 1}}", "cpu: 1"),
     },
-    check: Check::Field(On::Unknown, check),
+    check: Check::Field(Selector::Unknown, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {

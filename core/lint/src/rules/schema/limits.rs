@@ -7,9 +7,9 @@ use aileron_model::schema::{Bounds, Field, Shape};
 use regex_lite::Regex;
 use serde_json::Value;
 
-use crate::at::lookup;
+use crate::cursor::lookup;
 use crate::report::{Fix, Report};
-use crate::spelling::{has_slip_of, suggestion};
+use crate::spelling::{has_typo_of, suggestion};
 use crate::walk::Visit;
 
 /// A pattern that most resources meet, in words and as code, which is many times quicker.
@@ -100,7 +100,7 @@ pub fn check_required(visit: &Visit, report: &mut Report, is_ours: fn(&Field) ->
         return;
     }
     for field in fields.iter().filter(|field| field.required && is_ours(field) && !(is_top && field.name == "name")) {
-        let is_misspelt = || has_slip_of(field.name, object.keys().map(String::as_str));
+        let is_misspelt = || has_typo_of(field.name, object.keys().map(String::as_str));
         if lookup(object, field.name).is_none_or(Value::is_null) && !is_misspelt() {
             report.add(
                 visit.at,

@@ -1,4 +1,4 @@
-use super::unknown::{Diagnosis, diagnose};
+use super::diagnosis::{Diagnosis, diagnose};
 use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -17,11 +17,12 @@ spec:
 ",
         change: ("spec:\n  org: acme", "org: acme\nspec:"),
     },
-    check: Check::Field(On::Unknown, check),
+    check: Check::Field(Selector::Unknown, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {
-    let Some(Diagnosis::Misplaced(home)) = diagnose(visit) else { return };
-    let help = if home.is_empty() { "move it to the top level".to_owned() } else { format!("move it into `{home}`") };
+    let Some(Diagnosis::Misplaced(parent)) = diagnose(visit) else { return };
+    let help =
+        if parent.is_empty() { "move it to the top level".to_owned() } else { format!("move it into `{parent}`") };
     report.add(visit.at, format!("`{}` does not belong here", visit.key), help).on_key();
 }

@@ -15,7 +15,7 @@ spec: {fileSystemType: xfs}
 ",
         change: ("{fileSystemType: xfs}", "{fileSystemType: xfs, initialCapacity: 10}"),
     },
-    check: Check::Field(On::Container, check),
+    check: Check::Field(Selector::Container, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {

@@ -1,4 +1,4 @@
-use super::unknown::{Diagnosis, diagnose};
+use super::diagnosis::{Diagnosis, diagnose};
 use crate::prelude::*;
 use crate::spelling::is_same_word;
 
@@ -16,16 +16,16 @@ descripton: The tunnel to the office
 ",
         change: ("descripton", "description"),
     },
-    check: Check::Field(On::Unknown, check),
+    check: Check::Field(Selector::Unknown, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {
     let Some(Diagnosis::Misspelt(meant)) = diagnose(visit) else { return };
-    let is_only_claimant = || {
-        let keys = visit.around.last().into_iter().flat_map(|frame| frame.object.keys());
+    let is_only_candidate = || {
+        let keys = visit.ancestors.last().into_iter().flat_map(|frame| frame.object.keys());
         keys.filter(|key| is_same_word(key, meant)).count() == 1
     };
-    let fix = (is_same_word(visit.key, meant) && is_only_claimant()).then(|| Fix::respell(visit.key, meant));
+    let fix = (is_same_word(visit.key, meant) && is_only_candidate()).then(|| Fix::respell(visit.key, meant));
     let message = format!("unknown field {}", Quoted(visit.key));
     report.add(visit.at, message, format!("did you mean `{meant}`?")).on_key().fix(fix);
 }

@@ -1,6 +1,7 @@
 //! Each value against the schema of its field.
 
 mod deprecated_field;
+mod diagnosis;
 mod invalid_choice;
 mod invalid_format;
 mod invalid_length;
@@ -12,7 +13,6 @@ mod missing_field;
 mod misspelt_field;
 mod out_of_range;
 mod quoted_value;
-mod unknown;
 mod unknown_field;
 mod unknown_rule;
 mod unverified_limit;

@@ -15,7 +15,7 @@ spec: {initialCapacity: 5}
 ",
         change: ("initialCapacity: 5", "initialCapacity: 10"),
     },
-    check: Check::Field(On::Limited, check),
+    check: Check::Field(Selector::Limited, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {

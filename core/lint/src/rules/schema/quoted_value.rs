@@ -18,7 +18,7 @@ spec: {initialCapacity: '10'}
 ",
         change: ("'10'", "10"),
     },
-    check: Check::Field(On::Any, check),
+    check: Check::Field(Selector::Any, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {

@@ -1,4 +1,4 @@
-use super::unknown::{Diagnosis, diagnose};
+use super::diagnosis::{Diagnosis, diagnose};
 use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -16,7 +16,7 @@ colour: blue
 ",
         change: ("colour: blue", "tags: {colour: blue}"),
     },
-    check: Check::Field(On::Unknown, check),
+    check: Check::Field(Selector::Unknown, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {

@@ -16,7 +16,7 @@ memberQuery:
 ",
         change: ("{rel: gvc}], sort: {order: desc}", "{rel: gvc}], sort: {by: name, order: desc}"),
     },
-    check: Check::Field(On::Any, check),
+    check: Check::Field(Selector::Any, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {

@@ -22,7 +22,7 @@ spec:
 ",
         change: ("//location/aws-eu-central-1", "[//location/aws-eu-central-1]"),
     },
-    check: Check::Field(On::Any, check),
+    check: Check::Field(Selector::Any, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {
@@ -30,7 +30,7 @@ fn check(visit: &Visit, report: &mut Report) {
         return;
     }
     let value = visit.at.value.unwrap_or(&Value::Null);
-    if let Some(expected) = unless_fitting(value, &visit.field.shape) {
+    if let Some(expected) = type_mismatch(value, &visit.field.shape) {
         let message = format!("{} must be {expected}, but is {}", visit.subject(), describe(value));
         let help = match (&visit.field.shape, value) {
             (Shape::List(_), _) => "write it as a list, with `- ` before each item".to_owned(),
@@ -49,7 +49,7 @@ fn check(visit: &Visit, report: &mut Report) {
 }
 
 /// What `shape` takes, unless `value` is that.
-pub(super) fn unless_fitting(value: &Value, shape: &Shape) -> Option<&'static str> {
+pub(super) fn type_mismatch(value: &Value, shape: &Shape) -> Option<&'static str> {
     let (fits, expected) = match shape {
         Shape::Any | Shape::Variants { .. } => return None,
         Shape::Text(_) => (value.is_string(), "text"),

@@ -48,13 +48,13 @@ fn check(secret: &Manifest, report: &mut Report) {
         report.add(data, "`data` is not a JSON object", help);
         return;
     };
-    let is_sound = |key: &str| match (key, &json[key]) {
+    let is_valid = |key: &str| match (key, &json[key]) {
         ("auths", registries) => registries.as_object().is_some_and(|logins| !logins.is_empty()),
         (_, Value::String(text)) if key.ends_with("Id") => is_uuid(text),
         (_, Value::String(text)) => !text.is_empty(),
         _ => false,
     };
-    let faulty: Vec<&str> = keys.iter().copied().filter(|key| !is_sound(key)).collect();
+    let faulty: Vec<&str> = keys.iter().copied().filter(|key| !is_valid(key)).collect();
     if !faulty.is_empty() {
         report.add(data, format!("`data` has no valid {}", one_of(&faulty)), help);
     }

@@ -1,7 +1,7 @@
 use crate::prelude::*;
 use crate::spelling::{nearest, suggestion};
 
-const MOST_KEYS_NAMED: usize = 8;
+const MAX_KEYS_NAMED: usize = 8;
 
 pub static RULE: Rule = Rule {
     name: "missing-secret-key",
@@ -37,7 +37,7 @@ fn check(manifest: &Manifest, set: &Set, report: &mut Report) {
         }
         let keys: Vec<&str> =
             data.entries().map(|(key, _)| key).filter(|key| !key.contains(char::is_whitespace)).collect();
-        let can_suggest = (1..=MOST_KEYS_NAMED).contains(&keys.len()) || nearest(key, keys.iter().copied()).is_some();
+        let can_suggest = (1..=MAX_KEYS_NAMED).contains(&keys.len()) || nearest(key, keys.iter().copied()).is_some();
         let help = if can_suggest { suggestion(key, &keys) } else { "add the key to the secret".to_owned() };
         report.add(uri.at, format!("{} has no key {}", uri.target, Quoted(key)), help);
     }

@@ -10,7 +10,7 @@ mod pull_secret_type;
 mod secret_not_revealed;
 mod secret_without_identity;
 
-use crate::at::At;
+use crate::cursor::Cursor;
 use crate::manifest::{Manifest, Reference};
 use crate::rule::Group;
 
@@ -35,8 +35,8 @@ fn secret_uris<'m, 'a>(manifest: &'m Manifest<'a>) -> impl Iterator<Item = &'m R
 }
 
 /// The `data` of a secret, if it is of one of these types.
-fn data_of<'a>(secret: &Manifest<'a>, types: &[&str]) -> At<'a> {
-    if secret.get("type").is_one_of(types) { secret.get("data") } else { At::default() }
+fn data_of<'a>(secret: &Manifest<'a>, types: &[&str]) -> Cursor<'a> {
+    if secret.get("type").is_one_of(types) { secret.get("data") } else { Cursor::default() }
 }
 
 /// Line breaks, a lack of padding and the URL alphabet are let through: it is not known that the platform minds.

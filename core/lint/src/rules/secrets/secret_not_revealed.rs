@@ -62,7 +62,7 @@ fn check(workload: &Manifest, set: &Set, report: &mut Report) {
 }
 
 /// The secrets in the GVC's variables that a container takes over, each with that container's `inheritEnv`.
-fn inherited_secrets<'s, 'a>(workload: &Manifest<'a>, set: &Set<'s, '_>) -> Vec<(At<'a>, &'s ResourceId)> {
+fn inherited_secrets<'s, 'a>(workload: &Manifest<'a>, set: &Set<'s, '_>) -> Vec<(Cursor<'a>, &'s ResourceId)> {
     let Some(gvc) = set.gvc_of(workload.id) else { return Vec::new() };
     let mut secrets = Vec::new();
     for container in workload.containers().filter(|container| container.get("inheritEnv").is_true()) {
@@ -78,7 +78,7 @@ fn inherited_secrets<'s, 'a>(workload: &Manifest<'a>, set: &Set<'s, '_>) -> Vec<
 
 /// What is wrong with the policy that comes closest, and how to mend it. `None` if one reveals the secret.
 fn missing_link(identity: &ResourceId, secret: &ResourceId, set: &Set) -> Option<(String, String)> {
-    let names = |policy: &Manifest, links: At, id| {
+    let names = |policy: &Manifest, links: Cursor, id| {
         links.items().any(|link| policy.resolve(link).is_some_and(|linked| may_be_same(&linked, id)))
     };
     let covers = |policy: &Manifest| {
@@ -93,9 +93,9 @@ fn missing_link(identity: &ResourceId, secret: &ResourceId, set: &Set) -> Option
     };
     let policies_of = |id| set.referrers(id).filter(|policy| policy.get("targetKind").is("secret"));
     // Many workloads may share an identity, or a secret, so the shorter of the two lists decides how long this takes.
-    let in_step = policies_of(identity).zip(policies_of(secret)).flat_map(|(one, other)| [one, other]);
+    let interleaved = policies_of(identity).zip(policies_of(secret)).flat_map(|(one, other)| [one, other]);
     let is_broad = |policy: &&Manifest| policy.get("target").exists() || policy.get("targetQuery").exists();
-    if in_step.chain(policies_of(identity).filter(is_broad)).any(|policy| covers(policy) && reveals(policy)) {
+    if interleaved.chain(policies_of(identity).filter(is_broad)).any(|policy| covers(policy) && reveals(policy)) {
         return None;
     }
     let principal = format!("//gvc/{}/identity/{}", identity.stated_gvc().unwrap_or("GVC"), identity.name);

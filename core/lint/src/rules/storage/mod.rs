@@ -9,7 +9,7 @@ mod snapshots_on_shared;
 mod volume_set_in_use;
 mod volume_set_needs_stateful;
 
-use crate::at::At;
+use crate::cursor::Cursor;
 use crate::manifest::Manifest;
 use crate::rule::Group;
 use crate::set::Set;
@@ -29,9 +29,9 @@ pub const GROUP: Group = Group {
 };
 
 /// Each volume set among the manifests that a workload mounts and that gives each replica its own disk.
-fn mounted_disks<'s, 'a>(workload: &Manifest<'a>, set: &Set<'s, 'a>) -> Vec<(At<'a>, &'s Manifest<'a>)> {
+fn mounted_disks<'s, 'a>(workload: &Manifest<'a>, set: &Set<'s, 'a>) -> Vec<(Cursor<'a>, &'s Manifest<'a>)> {
     let uris = workload.volumes().map(|volume| volume.get("uri"));
     let mounted = uris.filter_map(|uri| Some((uri, set.target(workload, uri, "volumeset")?)));
-    let is_disk = |file_system: At| !file_system.exists() || file_system.is_one_of(&["ext4", "xfs"]);
+    let is_disk = |file_system: Cursor| !file_system.exists() || file_system.is_one_of(&["ext4", "xfs"]);
     mounted.filter(|(_, volume_set)| is_disk(volume_set.get("spec.fileSystemType"))).collect()
 }

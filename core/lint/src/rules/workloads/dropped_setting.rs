@@ -23,7 +23,7 @@ spec:
 
 fn check(workload: &Manifest, report: &mut Report) {
     let Some(workload_type) = workload.workload_type() else { return };
-    let mut dropped = |key: &str, at: At| {
+    let mut dropped = |key: &str, at: Cursor| {
         report.add(at, format!("`{key}` has no effect on a {workload_type} workload"), "remove it").on_key();
     };
     if workload_type == "cron" {

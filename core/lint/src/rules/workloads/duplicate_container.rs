@@ -22,7 +22,7 @@ spec:
 };
 
 fn check(workload: &Manifest, report: &mut Report) {
-    for name in repeats(workload.containers().map(|container| container.get("name")), |name| name.text()) {
+    for name in duplicates(workload.containers().map(|container| container.get("name")), |name| name.text()) {
         report.add(name, format!("another container is named {name} too"), "give each container its own name");
     }
 }

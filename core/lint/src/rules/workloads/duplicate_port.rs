@@ -22,7 +22,7 @@ spec:
 };
 
 fn check(workload: &Manifest, report: &mut Report) {
-    for port in repeats(workload.ports(), |port| port.value?.as_u64()) {
+    for port in duplicates(workload.ports(), |port| port.value?.as_u64()) {
         report.add(port, format!("port {port} is listed already"), "list each port once among all containers");
     }
 }

@@ -22,7 +22,7 @@ spec:
 };
 
 fn check(workload: &Manifest, report: &mut Report) {
-    let has_card = |container: &At| {
+    let has_card = |container: &Cursor| {
         container.get("gpu.nvidia.model").exists() && container.get("gpu.nvidia.quantity").number() != Some(0.0)
     };
     let with_cards = workload.containers().filter(has_card);
@@ -32,8 +32,8 @@ fn check(workload: &Manifest, report: &mut Report) {
             report.add(quantity, "a replica can have only one a10g", "use 1, or the model `t4` for up to 4");
         }
         for (amount, least, spelt) in [(CPU, 2000.0, "2"), (MEMORY, 7168.0, "7Gi")] {
-            if amount.most(container).is_some_and(|most| most < least) {
-                let (key, at) = (amount.most_key, container.get(amount.most_key).or(container.get("gpu")));
+            if amount.max(container).is_some_and(|most| most < least) {
+                let (key, at) = (amount.max_key, container.get(amount.max_key).or(container.get("gpu")));
                 report.add(at, format!("`{key}` is too low for a GPU"), format!("set `{key}` to at least `{spelt}`"));
             }
         }

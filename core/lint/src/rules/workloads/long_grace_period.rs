@@ -24,7 +24,7 @@ spec:
 
 fn check(workload: &Manifest, report: &mut Report) {
     let period = workload.get("spec.rolloutOptions.terminationGracePeriodSeconds");
-    if period.number().is_some_and(|seconds| seconds > 900.0) && !workload.has_switch(RELAX) {
+    if period.number().is_some_and(|seconds| seconds > 900.0) && !workload.has_override_tag(RELAX) {
         let help = format!("use at most 900, or add the tag `{RELAX}: true`");
         report.add(period, format!("a grace period of {period} seconds is too long"), help);
     }

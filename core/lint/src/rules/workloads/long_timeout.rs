@@ -26,7 +26,7 @@ spec:
 fn check(workload: &Manifest, report: &mut Report) {
     let tag = workload.tag(OVERRIDE);
     let stated = tag.number().or_else(|| tag.text()?.parse().ok());
-    let limit = if workload.has_switch(OVERRIDE) { stated.unwrap_or(f64::MAX).max(600.0) } else { 600.0 };
+    let limit = if workload.has_override_tag(OVERRIDE) { stated.unwrap_or(f64::MAX).max(600.0) } else { 600.0 };
     for timeout in workload.scaling_options().map(|options| options.get("timeoutSeconds")) {
         if timeout.number().is_some_and(|seconds| seconds > limit) {
             let help = format!("use at most {limit}, or set the tag `{OVERRIDE}: {timeout}`");

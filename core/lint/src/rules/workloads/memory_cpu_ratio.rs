@@ -26,19 +26,19 @@ spec:
 };
 
 fn check(workload: &Manifest, report: &mut Report) {
-    let limit = if workload.has_switch(RELAX) { RELAXED } else { USUAL };
+    let limit = if workload.has_override_tag(RELAX) { RELAXED } else { USUAL };
     for container in workload.containers() {
-        let Some((cpu, memory)) = CPU.most(container).zip(MEMORY.most(container)) else { continue };
+        let Some((cpu, memory)) = CPU.max(container).zip(MEMORY.max(container)) else { continue };
         // Too little CPU has its own rule, and mending that may mend this.
         if memory > cpu.max(25.0) * limit {
             let message = format!(
                 "{} of memory is too much for {} of CPU: the limit is {limit} MiB for each millicore",
-                MEMORY.spell(memory),
-                CPU.spell(cpu)
+                MEMORY.format(memory),
+                CPU.format(cpu)
             );
             let or_relax =
                 if memory <= cpu * RELAXED { format!(", or add the tag `{RELAX}: true`") } else { String::new() };
-            let help = format!("raise `cpu` to `{}`{or_relax}", CPU.spell((memory / limit).ceil()));
+            let help = format!("raise `cpu` to `{}`{or_relax}", CPU.format((memory / limit).ceil()));
             report.add(container.get("memory").or(container.get("cpu")), message, help);
         }
     }

@@ -22,11 +22,11 @@ spec:
 
 fn check(workload: &Manifest, report: &mut Report) {
     for (container, amount) in workload.containers().flat_map(|container| [(container, CPU), (container, MEMORY)]) {
-        let Some((least, most)) = amount.least(container).zip(amount.most(container)) else { continue };
+        let Some((least, most)) = amount.min(container).zip(amount.max(container)) else { continue };
         if least > most {
-            let (at, (least_key, most_key)) = (container.get(amount.least_key), (amount.least_key, amount.most_key));
-            let message = format!("`{least_key}` is {at}, above `{most_key}`, which is {}", amount.spell(most));
-            report.add(at, message, format!("lower `{least_key}` or raise `{most_key}`"));
+            let (at, (min_key, max_key)) = (container.get(amount.min_key), (amount.min_key, amount.max_key));
+            let message = format!("`{min_key}` is {at}, above `{max_key}`, which is {}", amount.format(most));
+            report.add(at, message, format!("lower `{min_key}` or raise `{max_key}`"));
         }
     }
 }

@@ -1,5 +1,5 @@
 use crate::prelude::*;
-use crate::spelling::has_slip_of;
+use crate::spelling::has_typo_of;
 
 pub static RULE: Rule = Rule {
     name: "missing-image",
@@ -21,7 +21,7 @@ spec:
 };
 
 fn check(workload: &Manifest, report: &mut Report) {
-    let is_misspelt = |within: At, key| has_slip_of(key, within.entries().map(|(key, _)| key));
+    let is_misspelt = |within: Cursor, key| has_typo_of(key, within.entries().map(|(key, _)| key));
     let spec = workload.get("spec");
     if workload.is_type(&["vm"]) || !spec.is_object() {
         return;

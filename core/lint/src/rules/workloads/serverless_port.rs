@@ -21,8 +21,9 @@ spec:
 
 fn check(workload: &Manifest, report: &mut Report) {
     // Ports that are there but not as a list are a mistake of their own.
-    let is_unclear = |container: At| {
-        let is_odd = |(key, value): (&str, At)| key != "port" && nearest(key, ["ports"]).is_some() && value.is_filled();
+    let is_unclear = |container: Cursor| {
+        let is_odd =
+            |(key, value): (&str, Cursor)| key != "port" && nearest(key, ["ports"]).is_some() && value.is_filled();
         container.entries().any(is_odd) && container.get("ports").items().len() == 0
     };
     let Some(first) = workload.containers().next() else { return };

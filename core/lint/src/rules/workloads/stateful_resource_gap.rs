@@ -27,13 +27,13 @@ fn check(workload: &Manifest, report: &mut Report) {
     for (container, amount, widest) in
         workload.containers().flat_map(|container| [(container, CPU, 4000.0), (container, MEMORY, 4096.0)])
     {
-        let Some((least, most)) = amount.least(container).zip(amount.most(container)) else { continue };
+        let Some((least, most)) = amount.min(container).zip(amount.max(container)) else { continue };
         let lowest = (most / 4.0).max(most - widest);
         if least < lowest {
-            let (at, (least_key, most_key)) = (container.get(amount.least_key), (amount.least_key, amount.most_key));
+            let (at, (min_key, max_key)) = (container.get(amount.min_key), (amount.min_key, amount.max_key));
             let message =
-                format!("`{least_key}` is {at}, too far below a stateful `{most_key}` of {}", amount.spell(most));
-            report.add(at, message, format!("raise it to `{}`, or lower `{most_key}`", amount.spell(lowest.ceil())));
+                format!("`{min_key}` is {at}, too far below a stateful `{max_key}` of {}", amount.format(most));
+            report.add(at, message, format!("raise it to `{}`, or lower `{max_key}`", amount.format(lowest.ceil())));
         }
     }
 }

@@ -11,20 +11,20 @@ const LONGEST_QUOTE: usize = 80;
 
 /// A place in a manifest, where there may be a value.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct At<'a> {
+pub(crate) struct Cursor<'a> {
     /// `None` if it is absent or null.
     pub value: Option<&'a Value>,
     /// What a finding points at: the value, or the nearest one around it. `None` is the whole resource.
     pub anchor: Option<&'a Value>,
 }
 
-impl<'a> At<'a> {
-    pub fn new(value: &'a Value) -> At<'a> {
-        At { value: (!value.is_null()).then_some(value), anchor: Some(value) }
+impl<'a> Cursor<'a> {
+    pub fn new(value: &'a Value) -> Cursor<'a> {
+        Cursor { value: (!value.is_null()).then_some(value), anchor: Some(value) }
     }
 
     /// What is under keys that dots separate.
-    pub fn get(self, keys: &str) -> At<'a> {
+    pub fn get(self, keys: &str) -> Cursor<'a> {
         match split_first(keys) {
             _ if !self.exists() => self,
             (key, Some(rest)) => self.key(key).get(rest),
@@ -33,20 +33,24 @@ impl<'a> At<'a> {
     }
 
     /// What is under one key, which may hold dots.
-    pub fn key(self, key: &str) -> At<'a> {
-        self.value.and_then(|value| lookup(value.as_object()?, key)).map_or(At { value: None, ..self }, At::new)
+    pub fn key(self, key: &str) -> Cursor<'a> {
+        self.value.and_then(|value| lookup(value.as_object()?, key)).map_or(Cursor { value: None, ..self }, Cursor::new)
     }
 
-    pub fn items(self) -> impl ExactSizeIterator<Item = At<'a>> + Clone {
-        self.value.and_then(Value::as_array).map_or(&[][..], Vec::as_slice).iter().map(At::new)
+    pub fn items(self) -> impl ExactSizeIterator<Item = Cursor<'a>> + Clone {
+        self.value.and_then(Value::as_array).map_or(&[][..], Vec::as_slice).iter().map(Cursor::new)
     }
 
-    pub fn entries(self) -> impl Iterator<Item = (&'a str, At<'a>)> {
-        self.value.and_then(Value::as_object).into_iter().flatten().map(|(key, child)| (key.as_str(), At::new(child)))
+    pub fn entries(self) -> impl Iterator<Item = (&'a str, Cursor<'a>)> {
+        self.value
+            .and_then(Value::as_object)
+            .into_iter()
+            .flatten()
+            .map(|(key, child)| (key.as_str(), Cursor::new(child)))
     }
 
     /// Each item of a list that is text, with that text.
-    pub fn texts(self) -> impl Iterator<Item = (At<'a>, &'a str)> + Clone {
+    pub fn texts(self) -> impl Iterator<Item = (Cursor<'a>, &'a str)> + Clone {
         self.items().filter_map(|item| Some((item, item.text()?)))
     }
 
@@ -64,7 +68,7 @@ impl<'a> At<'a> {
     }
 
     /// This place if it has a value, and else the other.
-    pub fn or(self, other: At<'a>) -> At<'a> {
+    pub fn or(self, other: Cursor<'a>) -> Cursor<'a> {
         if self.exists() { self } else { other }
     }
 
@@ -106,7 +110,7 @@ impl<'a> At<'a> {
     }
 
     /// Whether both are the very same value of one manifest.
-    pub fn is_same(self, other: At) -> bool {
+    pub fn is_same(self, other: Cursor) -> bool {
         self.value.zip(other.value).is_some_and(|(one, other)| std::ptr::eq(one, other))
     }
 }
@@ -126,7 +130,7 @@ pub(crate) fn lookup<'a>(object: &'a Object, key: &str) -> Option<&'a Value> {
 }
 
 /// The value as a message quotes it. Rules must not quote what may be secret.
-impl fmt::Display for At<'_> {
+impl fmt::Display for Cursor<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.value {
             Some(Value::String(text)) => Quoted(text).fmt(f),
@@ -156,7 +160,7 @@ impl fmt::Display for Quoted<'_> {
 }
 
 /// Each item whose key an earlier item has too.
-pub(crate) fn repeats<T, K: Eq + std::hash::Hash>(
+pub(crate) fn duplicates<T, K: Eq + std::hash::Hash>(
     items: impl Iterator<Item = T>,
     key: impl Fn(&T) -> Option<K>,
 ) -> impl Iterator<Item = T> {

@@ -1,4 +1,4 @@
-//! Finds the fields that some of the provider's attributes become. A twin of each instance has those attributes
+//! Finds the fields that some of the provider's attributes become. A copy of each instance has those attributes
 //! altered and goes through the same tables, so the fields are those in which the two manifests differ.
 
 use aileron_model::path::{FieldPath, Step};
@@ -55,19 +55,19 @@ pub(super) fn alter_unknown(value: &mut Value, shape: Shape, marks: &Value) {
 }
 
 /// The outermost fields that are not alike.
-pub(super) fn differences(manifest: &Value, twin: &Value) -> Vec<FieldPath> {
+pub(super) fn differences(manifest: &Value, altered: &Value) -> Vec<FieldPath> {
     let mut found = Vec::new();
-    compare(manifest, twin, &mut FieldPath::default(), &mut found);
+    compare(manifest, altered, &mut FieldPath::default(), &mut found);
     found
 }
 
-fn compare(value: &Value, twin: &Value, at: &mut FieldPath, found: &mut Vec<FieldPath>) {
-    match (value, twin) {
-        _ if value == twin => {}
+fn compare(value: &Value, altered: &Value, at: &mut FieldPath, found: &mut Vec<FieldPath>) {
+    match (value, altered) {
+        _ if value == altered => {}
         (Value::Object(own), Value::Object(other)) if !other.contains_key(ALTERED) => {
             for key in own.keys().chain(other.keys().filter(|key| !own.contains_key(*key))) {
                 at.0.push(Step::Field(key.clone()));
-                compare(&value[key], &twin[key], at, found);
+                compare(&value[key], &altered[key], at, found);
                 at.0.pop();
             }
         }

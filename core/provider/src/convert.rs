@@ -10,7 +10,7 @@ use serde_json::{Number, Value, json};
 use crate::paths::{get, is_empty, leaves, put, take};
 use crate::program::{Attribute, Declaration, Expression, Part, Program, Subject, Variable};
 use crate::table::{Line, Options, Shape, Table, tables};
-use crate::text::{Namer, go_json};
+use crate::text::{UniqueNames, go_json};
 
 impl Program {
     /// All subjects are in one org. Without `with_values`, no secret value is in any file. Each subject gets a list of
@@ -29,9 +29,9 @@ impl Program {
 fn convert_all(tables: &'static [Table], subjects: &[Subject], imports: bool) -> (Program, Vec<Vec<String>>) {
     let org = subjects.first().map(|subject| subject.id.org.clone()).unwrap_or_default();
     let mut program = Program { org, imports, ..Program::default() };
-    let (mut declared, mut namer, mut notes) = (HashMap::new(), Namer::default(), Vec::new());
+    let (mut declared, mut names, mut notes) = (HashMap::new(), UniqueNames::default(), Vec::new());
     for subject in subjects {
-        let converter = Expresser::new(subject, &declared, &mut namer, &mut program.variables);
+        let converter = Converter::new(subject, &declared, &mut names, &mut program.variables);
         let (mut declarations, own_notes) = converter.declarations(tables);
         for declaration in &mut declarations {
             let after = subject.after.iter().filter_map(|id| declared.get(id).copied());
@@ -47,13 +47,13 @@ fn convert_all(tables: &'static [Table], subjects: &[Subject], imports: bool) ->
     (program, notes)
 }
 
-struct Expresser<'a> {
+struct Converter<'a> {
     subject: &'a Subject,
     /// Whole, for conditions.
     manifest: Value,
     is_unread: bool,
     declared: &'a HashMap<&'a ResourceId, usize>,
-    namer: &'a mut Namer,
+    names: &'a mut UniqueNames,
     variables: &'a mut Vec<Variable>,
     /// Of the declaration under way.
     variable_prefix: String,
@@ -62,13 +62,13 @@ struct Expresser<'a> {
 }
 
 /// What a value becomes, and what of it is left.
-type Expressed = (Option<Expression>, Value);
+type Converted = (Option<Expression>, Value);
 
-impl<'a> Expresser<'a> {
+impl<'a> Converter<'a> {
     fn new(
         subject: &'a Subject,
         declared: &'a HashMap<&'a ResourceId, usize>,
-        namer: &'a mut Namer,
+        names: &'a mut UniqueNames,
         variables: &'a mut Vec<Variable>,
     ) -> Self {
         let Subject { id, fields, .. } = subject;
@@ -76,10 +76,10 @@ impl<'a> Expresser<'a> {
         manifest.extend([("name".to_owned(), json!(id.name)), ("gvc".to_owned(), json!(id.gvc))]);
         let is_unread = id.kind.has_secret_data && !fields.contains_key("data");
         if is_unread {
-            manifest.insert("data".to_owned(), outline_of_data(id, fields));
+            manifest.insert("data".to_owned(), placeholder_data(id, fields));
         }
         let (manifest, (variable_prefix, refers_to, notes)) = (manifest.into(), Default::default());
-        Self { subject, manifest, is_unread, declared, namer, variables, variable_prefix, refers_to, notes }
+        Self { subject, manifest, is_unread, declared, names, variables, variable_prefix, refers_to, notes }
     }
 
     fn declarations(mut self, tables: &'static [Table]) -> (Vec<Declaration>, Vec<String>) {
@@ -97,9 +97,9 @@ impl<'a> Expresser<'a> {
             put_back(&mut self.manifest, many, others.unwrap_or_default());
             joined = Some((one, many));
         }
-        tables.retain(|table| self.holds(&table.options));
+        tables.retain(|table| self.meets_condition(&table.options));
         let mut rest = self.manifest.clone();
-        let declarations = tables.into_iter().filter_map(|table| self.harmless_declaration(table, &mut rest)).collect();
+        let declarations = tables.into_iter().filter_map(|table| self.safe_declaration(table, &mut rest)).collect();
         let mut lost = Vec::new();
         leaves(&rest, "", &mut lost);
         for path in lost {
@@ -110,7 +110,7 @@ impl<'a> Expresser<'a> {
     }
 
     /// The provider replaces an org's log sinks as a whole, and with them a password that it has no attribute for.
-    fn harmless_declaration(&mut self, table: &'static Table, rest: &mut Value) -> Option<Declaration> {
+    fn safe_declaration(&mut self, table: &'static Table, rest: &mut Value) -> Option<Declaration> {
         let (variables, notes) = (self.variables.len(), self.notes.len());
         let declaration = self.declaration(table, rest);
         let Some((one, many)) = table.joined_fields() else { return Some(declaration) };
@@ -128,7 +128,7 @@ impl<'a> Expresser<'a> {
     fn declaration(&mut self, table: &'static Table, rest: &mut Value) -> Declaration {
         let Subject { id, is_kept, .. } = self.subject;
         let gvc = id.gvc.as_deref().unwrap_or_default();
-        let label = self.namer.name(table.prefix(), &format!("{gvc} {}", id.name));
+        let label = self.names.name(table.prefix(), &format!("{gvc} {}", id.name));
         self.variable_prefix = format!("{}_{label}", table.prefix());
         let attributes = self.attributes(&table.lines, rest, "");
         let import_id = if id.gvc.is_some() { format!("{gvc}:{}", id.name) } else { id.name.clone() };
@@ -137,7 +137,7 @@ impl<'a> Expresser<'a> {
         Declaration { table, label, import_id, attributes, refers_to, follows, is_kept: *is_kept, unread, notes }
     }
 
-    fn holds(&self, options: &Options) -> bool {
+    fn meets_condition(&self, options: &Options) -> bool {
         let Some(condition) = options.get("when") else { return true };
         let test = condition.trim_start_matches('!');
         let is_so = match test.split_once(':') {
@@ -151,7 +151,7 @@ impl<'a> Expresser<'a> {
         let mut found = Vec::new();
         for line in lines {
             let Some(path) = line.path else { continue };
-            if !self.holds(&line.options) {
+            if !self.meets_condition(&line.options) {
                 continue;
             }
             // Choosing the line expresses its condition.
@@ -162,7 +162,7 @@ impl<'a> Expresser<'a> {
             }
             let at = format!("{at}{path}");
             let value = take(parent, path).or_else(|| serde_json::from_str(line.options.get("else")?).ok());
-            let (expression, left) = value.map(|value| self.express(line, value, &at)).unwrap_or_default();
+            let (expression, left) = value.map(|value| self.convert(line, value, &at)).unwrap_or_default();
             put_back(parent, path, left);
             let least = line.options.get("min").and_then(|length| length.parse().ok()).unwrap_or(0);
             match &expression {
@@ -181,7 +181,7 @@ impl<'a> Expresser<'a> {
         found
     }
 
-    fn express(&mut self, line: &'static Line, value: Value, at: &str) -> Expressed {
+    fn convert(&mut self, line: &'static Line, value: Value, at: &str) -> Converted {
         let options = &line.options;
         let is_data = self.subject.id.kind.has_secret_data && at.starts_with("data") && line.name != "encoding";
         match (line.shape, value) {
@@ -199,25 +199,27 @@ impl<'a> Expresser<'a> {
             }
             (Shape::Map, Value::Array(items)) if options.has("pairs") => self.pairs(line, items),
             (Shape::Map | Shape::ObjectMap, Value::Object(entries)) => self.map(line, entries, at),
-            (Shape::String, value) if options.has("json") => whole(self.json(line.name, &value)),
+            (Shape::String, value) if options.has("json") => converted(self.json(line.name, &value)),
             (Shape::String, Value::Array(items)) if options.has("commas") => {
-                let joined = items.iter().filter_map(spelling).collect::<Vec<_>>().join(",");
-                whole(self.literal(line.name, joined, &items.into()))
+                let joined = items.iter().filter_map(scalar_text).collect::<Vec<_>>().join(",");
+                converted(self.literal(line.name, joined, &items.into()))
             }
             // Its name is in its label and its import anyway.
-            (Shape::String, Value::String(name)) if at == "name" => whole(self.text(options, name)),
+            (Shape::String, Value::String(name)) if at == "name" => converted(self.text(options, name)),
             (Shape::String, value) => self.scalar(options, line.name, value),
             (Shape::Bool, value @ Value::Object(_)) if options.has("flag") => {
                 (Some(Expression::Bool(true)), or_null(value))
             }
-            (Shape::Bool, Value::Bool(truth)) => whole(Expression::Bool(truth)),
-            (Shape::Int, Value::Number(number)) if number.is_i64() => whole(self.number(line.name, Shape::Int, number)),
-            (Shape::Float, Value::Number(number)) => whole(self.number(line.name, Shape::Float, number)),
-            (_, misfit) => (None, misfit),
+            (Shape::Bool, Value::Bool(truth)) => converted(Expression::Bool(truth)),
+            (Shape::Int, Value::Number(number)) if number.is_i64() => {
+                converted(self.number(line.name, Shape::Int, number))
+            }
+            (Shape::Float, Value::Number(number)) => converted(self.number(line.name, Shape::Float, number)),
+            (_, unconverted) => (None, unconverted),
         }
     }
 
-    fn group(&mut self, line: &'static Line, mut value: Value, at: &str) -> Expressed {
+    fn group(&mut self, line: &'static Line, mut value: Value, at: &str) -> Converted {
         if !value.is_object() {
             return (None, value);
         }
@@ -225,7 +227,7 @@ impl<'a> Expresser<'a> {
         (Some(Expression::Group(attributes)), or_null(value))
     }
 
-    fn item(&mut self, line: &'static Line, mut item: Value, at: &str) -> Expressed {
+    fn item(&mut self, line: &'static Line, mut item: Value, at: &str) -> Converted {
         if let Some(key) = line.options.get("pick") {
             let Some(picked) = take(&mut item, key) else { return (None, or_null(item)) };
             let (expression, left) = self.group(line, picked, &format!("{at}.{key}"));
@@ -237,14 +239,14 @@ impl<'a> Expresser<'a> {
         match (line.shape, item) {
             (Shape::Strings, link) if only_kind.is_some() && kind_of(&link).as_deref() != only_kind => (None, link),
             (Shape::Strings, item) => self.scalar(&line.options, line.name, item),
-            (Shape::Ints, Value::Number(number)) => whole(self.number(line.name, Shape::Int, number)),
+            (Shape::Ints, Value::Number(number)) => converted(self.number(line.name, Shape::Int, number)),
             (Shape::Maps, Value::Object(entries)) => self.map(line, entries, at),
-            (Shape::Ints | Shape::Maps, misfit) => (None, misfit),
+            (Shape::Ints | Shape::Maps, unconverted) => (None, unconverted),
             (_, item) => self.group(line, item, at),
         }
     }
 
-    fn map(&mut self, line: &'static Line, entries: Object, at: &str) -> Expressed {
+    fn map(&mut self, line: &'static Line, entries: Object, at: &str) -> Converted {
         let (options, mut found, mut rest) = (&line.options, Vec::new(), Object::new());
         for (key, mut value) in entries {
             let (expression, left) = match (options.get("each"), options.get("except")) {
@@ -252,9 +254,9 @@ impl<'a> Expresser<'a> {
                 (_, Some(prefixes)) if prefixes.split('|').any(|prefix| key.starts_with(prefix)) => (None, value),
                 (Some(path), _) => {
                     let inner = take(&mut value, path).unwrap_or_default();
-                    (spelling(&inner).map(|text| self.literal(&key, text, &inner)), or_null(value))
+                    (scalar_text(&inner).map(|text| self.literal(&key, text, &inner)), or_null(value))
                 }
-                _ if options.has("json") && !value.is_string() => whole(self.json(&key, &value)),
+                _ if options.has("json") && !value.is_string() => converted(self.json(&key, &value)),
                 _ => self.scalar(options, &key, value),
             };
             if let Some(expression) = expression {
@@ -268,10 +270,10 @@ impl<'a> Expresser<'a> {
     }
 
     /// Of two with one name, the last holds.
-    fn pairs(&mut self, line: &'static Line, mut items: Vec<Value>) -> Expressed {
+    fn pairs(&mut self, line: &'static Line, mut items: Vec<Value>) -> Converted {
         let (mut found, mut seen) = (Vec::new(), BTreeSet::new());
         for item in items.iter_mut().rev() {
-            let Some(name) = spelling(&item["name"]).filter(|name| seen.insert(name.clone())) else { continue };
+            let Some(name) = scalar_text(&item["name"]).filter(|name| seen.insert(name.clone())) else { continue };
             let (expression, left) =
                 take(item, "value").map(|value| self.scalar(&line.options, &name, value)).unwrap_or_default();
             found.push((name, expression.unwrap_or(Expression::Null)));
@@ -283,24 +285,24 @@ impl<'a> Expresser<'a> {
         (Some(Expression::Map(found)), items.into())
     }
 
-    fn variable(&mut self, line: &'static Line, value: Value) -> Expressed {
-        let as_text = |value: &Value| Value::from(spelling(value).unwrap_or_else(|| go_json(value)));
+    fn variable(&mut self, line: &'static Line, value: Value) -> Converted {
+        let as_text = |value: &Value| Value::from(scalar_text(value).unwrap_or_else(|| go_json(value)));
         let value = match (line.shape, value) {
-            (Shape::Map, Value::Object(entries)) if entries.values().all(|value| spelling(value).is_some()) => {
+            (Shape::Map, Value::Object(entries)) if entries.values().all(|value| scalar_text(value).is_some()) => {
                 entries.iter().map(|(key, value)| (key.clone(), as_text(value))).collect()
             }
             (Shape::Strings, Value::Array(items)) if items.iter().all(Value::is_string) => items.into(),
             (Shape::String, value) => as_text(&value),
-            (_, misfit) => return (None, misfit),
+            (_, unconverted) => return (None, unconverted),
         };
         // A mark that the provider's attribute lacks would make an import an update.
         let is_sensitive = line.options.has("secret");
-        whole(self.declare(line.name, line.shape, is_sensitive, (!self.is_unread).then_some(value)))
+        converted(self.declare(line.name, line.shape, is_sensitive, (!self.is_unread).then_some(value)))
     }
 
     /// `label` ends the variable's name.
     fn declare(&mut self, label: &str, shape: Shape, is_sensitive: bool, value: Option<Value>) -> Expression {
-        let name = self.namer.name("variable", &format!("{} {label}", self.variable_prefix));
+        let name = self.names.name("variable", &format!("{} {label}", self.variable_prefix));
         self.variables.push(Variable { name, shape, is_sensitive, value });
         Expression::Variable(self.variables.len() - 1)
     }
@@ -309,7 +311,7 @@ impl<'a> Expresser<'a> {
         match value {
             Value::Object(entries) => entries.values().any(|child| self.has_secret_text(child)),
             Value::Array(items) => items.iter().any(|item| self.has_secret_text(item)),
-            scalar => spelling(scalar).is_some_and(|text| self.subject.secret_texts.contains(&text)),
+            scalar => scalar_text(scalar).is_some_and(|text| self.subject.secret_texts.contains(&text)),
         }
     }
 
@@ -332,11 +334,11 @@ impl<'a> Expresser<'a> {
         self.literal(label, go_json(value), value)
     }
 
-    fn scalar(&mut self, options: &Options, label: &str, value: Value) -> Expressed {
-        let Some(text) = spelling(&value) else { return (None, value) };
+    fn scalar(&mut self, options: &Options, label: &str, value: Value) -> Converted {
+        let Some(text) = scalar_text(&value) else { return (None, value) };
         match self.text(options, text) {
-            Expression::Text(text) if !options.has("ref") => whole(self.literal(label, text, &value)),
-            reference => whole(reference),
+            Expression::Text(text) if !options.has("ref") => converted(self.literal(label, text, &value)),
+            reference => converted(reference),
         }
     }
 
@@ -404,7 +406,7 @@ fn holds_secret(value: &Value, field: &Field) -> bool {
 }
 
 /// Empty values for the fields that a secret of its type must have.
-fn outline_of_data(id: &ResourceId, fields: &Object) -> Value {
+fn placeholder_data(id: &ResourceId, fields: &Object) -> Value {
     let empty = |shape: &FieldShape| if matches!(shape, FieldShape::List(_)) { json!([]) } else { json!("") };
     match &id.kind.schema().child("data", fields).shape {
         FieldShape::Object(keys) => {
@@ -422,7 +424,7 @@ fn put_back(into: &mut Value, path: &str, left: Value) {
     }
 }
 
-fn whole(expression: Expression) -> Expressed {
+fn converted(expression: Expression) -> Converted {
     (Some(expression), Value::Null)
 }
 
@@ -430,7 +432,7 @@ fn or_null(left: Value) -> Value {
     if is_empty(&left) { Value::Null } else { left }
 }
 
-fn spelling(value: &Value) -> Option<String> {
+fn scalar_text(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => Some(text.clone()),
         Value::Bool(_) | Value::Number(_) => Some(value.to_string()),
