@@ -40,8 +40,8 @@ pub(crate) struct Frame<'a> {
 pub(crate) enum Selector {
     Any,
     Unknown,
-    /// With choices, a range, a length or a pattern.
-    Limited,
+    /// With choices, a range, a length or a pattern that the API is known to enforce.
+    VerifiedLimit,
     Quantity,
     /// An object, with named fields.
     Container,
@@ -56,12 +56,12 @@ impl<'a> Visit<'a, '_> {
 
     /// For each [`Selector`], whether it selects this value.
     pub fn selectors(&self) -> [bool; 6] {
-        let Field { shape, allowed, range, length, count, pattern, uri, .. } = self.field;
+        let Field { shape, allowed, range, length, count, pattern, uri, unverified, .. } = self.field;
         let has_bounds = [range, length, count].iter().any(|bounds| bounds.min.is_some() || bounds.max.is_some());
         [
             true,
             !self.is_known(),
-            has_bounds || !allowed.is_empty() || pattern.is_some(),
+            !unverified && (has_bounds || !allowed.is_empty() || pattern.is_some()),
             matches!(shape, Shape::Text(Format::Cpu | Format::Memory)),
             matches!(shape, Shape::Object(_)),
             *uri || matches!(shape, Shape::Text(Format::Link(_))),

@@ -1,4 +1,4 @@
-//! One resource to the provider's attributes. What is expressed is taken out of it, so what is left is what is lost.
+//! One resource to the provider's attributes. What is converted is taken out of it, so what is left is what is lost.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -140,11 +140,11 @@ impl<'a> Converter<'a> {
     fn meets_condition(&self, options: &Options) -> bool {
         let Some(condition) = options.get("when") else { return true };
         let test = condition.trim_start_matches('!');
-        let is_so = match test.split_once(':') {
+        let is_met = match test.split_once(':') {
             Some((path, wanted)) => get(&self.manifest, path).is_some_and(|value| value == wanted),
             None => get(&self.manifest, test).is_some_and(|value| *value != json!([])),
         };
-        is_so != condition.starts_with('!')
+        is_met != condition.starts_with('!')
     }
 
     fn attributes(&mut self, lines: &'static [Line], parent: &mut Value, at: &str) -> Vec<Attribute> {
@@ -199,22 +199,20 @@ impl<'a> Converter<'a> {
             }
             (Shape::Map, Value::Array(items)) if options.has("pairs") => self.pairs(line, items),
             (Shape::Map | Shape::ObjectMap, Value::Object(entries)) => self.map(line, entries, at),
-            (Shape::String, value) if options.has("json") => converted(self.json(line.name, &value)),
+            (Shape::String, value) if options.has("json") => whole(self.json(line.name, &value)),
             (Shape::String, Value::Array(items)) if options.has("commas") => {
                 let joined = items.iter().filter_map(scalar_text).collect::<Vec<_>>().join(",");
-                converted(self.literal(line.name, joined, &items.into()))
+                whole(self.literal(line.name, joined, &items.into()))
             }
             // Its name is in its label and its import anyway.
-            (Shape::String, Value::String(name)) if at == "name" => converted(self.text(options, name)),
+            (Shape::String, Value::String(name)) if at == "name" => whole(self.text(options, name)),
             (Shape::String, value) => self.scalar(options, line.name, value),
             (Shape::Bool, value @ Value::Object(_)) if options.has("flag") => {
                 (Some(Expression::Bool(true)), or_null(value))
             }
-            (Shape::Bool, Value::Bool(truth)) => converted(Expression::Bool(truth)),
-            (Shape::Int, Value::Number(number)) if number.is_i64() => {
-                converted(self.number(line.name, Shape::Int, number))
-            }
-            (Shape::Float, Value::Number(number)) => converted(self.number(line.name, Shape::Float, number)),
+            (Shape::Bool, Value::Bool(truth)) => whole(Expression::Bool(truth)),
+            (Shape::Int, Value::Number(number)) if number.is_i64() => whole(self.number(line.name, Shape::Int, number)),
+            (Shape::Float, Value::Number(number)) => whole(self.number(line.name, Shape::Float, number)),
             (_, unconverted) => (None, unconverted),
         }
     }
@@ -239,7 +237,7 @@ impl<'a> Converter<'a> {
         match (line.shape, item) {
             (Shape::Strings, link) if only_kind.is_some() && kind_of(&link).as_deref() != only_kind => (None, link),
             (Shape::Strings, item) => self.scalar(&line.options, line.name, item),
-            (Shape::Ints, Value::Number(number)) => converted(self.number(line.name, Shape::Int, number)),
+            (Shape::Ints, Value::Number(number)) => whole(self.number(line.name, Shape::Int, number)),
             (Shape::Maps, Value::Object(entries)) => self.map(line, entries, at),
             (Shape::Ints | Shape::Maps, unconverted) => (None, unconverted),
             (_, item) => self.group(line, item, at),
@@ -256,7 +254,7 @@ impl<'a> Converter<'a> {
                     let inner = take(&mut value, path).unwrap_or_default();
                     (scalar_text(&inner).map(|text| self.literal(&key, text, &inner)), or_null(value))
                 }
-                _ if options.has("json") && !value.is_string() => converted(self.json(&key, &value)),
+                _ if options.has("json") && !value.is_string() => whole(self.json(&key, &value)),
                 _ => self.scalar(options, &key, value),
             };
             if let Some(expression) = expression {
@@ -297,7 +295,7 @@ impl<'a> Converter<'a> {
         };
         // A mark that the provider's attribute lacks would make an import an update.
         let is_sensitive = line.options.has("secret");
-        converted(self.declare(line.name, line.shape, is_sensitive, (!self.is_unread).then_some(value)))
+        whole(self.declare(line.name, line.shape, is_sensitive, (!self.is_unread).then_some(value)))
     }
 
     /// `label` ends the variable's name.
@@ -337,8 +335,8 @@ impl<'a> Converter<'a> {
     fn scalar(&mut self, options: &Options, label: &str, value: Value) -> Converted {
         let Some(text) = scalar_text(&value) else { return (None, value) };
         match self.text(options, text) {
-            Expression::Text(text) if !options.has("ref") => converted(self.literal(label, text, &value)),
-            reference => converted(reference),
+            Expression::Text(text) if !options.has("ref") => whole(self.literal(label, text, &value)),
+            reference => whole(reference),
         }
     }
 
@@ -424,7 +422,8 @@ fn put_back(into: &mut Value, path: &str, left: Value) {
     }
 }
 
-fn converted(expression: Expression) -> Converted {
+/// All of the value was converted.
+fn whole(expression: Expression) -> Converted {
     (Some(expression), Value::Null)
 }
 

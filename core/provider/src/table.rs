@@ -50,7 +50,8 @@ pub(crate) struct Line {
 }
 
 /// Blocks and objects differ only in HCL's syntax.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Shape {
     String,
     Int,
@@ -141,7 +142,7 @@ fn lines(rows: &[&'static str], types: &HashMap<&str, &[&'static str]>) -> Resul
             }
             [name, shape, path, ref options @ ..] => found.push(Line {
                 name,
-                shape: shape_named(shape).ok_or(row)?,
+                shape: serde_json::from_value(shape.into()).map_err(|_| row)?,
                 path: Some(path).filter(|path| *path != "-"),
                 options: Options(options.to_vec()),
                 lines: lines(below, types)?,
@@ -150,25 +151,6 @@ fn lines(rows: &[&'static str], types: &HashMap<&str, &[&'static str]>) -> Resul
         }
     }
     Ok(found)
-}
-
-fn shape_named(word: &str) -> Option<Shape> {
-    Some(match word {
-        "string" => Shape::String,
-        "int" => Shape::Int,
-        "float" => Shape::Float,
-        "bool" => Shape::Bool,
-        "strings" => Shape::Strings,
-        "ints" => Shape::Ints,
-        "map" => Shape::Map,
-        "maps" => Shape::Maps,
-        "block" => Shape::Block,
-        "blocks" => Shape::Blocks,
-        "object" => Shape::Object,
-        "objects" => Shape::Objects,
-        "objectmap" => Shape::ObjectMap,
-        _ => return None,
-    })
 }
 
 #[cfg(test)]

@@ -65,14 +65,6 @@ impl Dialect for Go {
         self.enclose(&open, items, "}")
     }
 
-    fn field(&self, property: &str, value: &str) -> String {
-        format!("{property}: {value}")
-    }
-
-    fn entry(&self, key: &str, value: &str) -> String {
-        self.field(key, value)
-    }
-
     fn option(&self, option: ResourceOption) -> String {
         match option {
             ResourceOption::Import(id) => format!(", pulumi.Import(pulumi.ID({id}))"),

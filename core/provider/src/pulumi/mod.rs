@@ -79,8 +79,12 @@ pub(crate) trait Dialect {
     /// `key` is quoted, here and below.
     fn secret(&self, key: &str, shape: Shape) -> String;
     fn container(&self, container: Container, items: Vec<String>) -> String;
-    fn field(&self, property: &str, value: &str) -> String;
-    fn entry(&self, key: &str, value: &str) -> String;
+    fn field(&self, property: &str, value: &str) -> String {
+        format!("{property}: {value}")
+    }
+    fn entry(&self, key: &str, value: &str) -> String {
+        format!("{key}: {value}")
+    }
     fn option(&self, option: ResourceOption) -> String;
     fn statement(&self, statement: Statement) -> String;
     /// The program's own file comes first.

@@ -54,10 +54,6 @@ impl Dialect for Python {
         format!("{property}={value}")
     }
 
-    fn entry(&self, key: &str, value: &str) -> String {
-        format!("{key}: {value}")
-    }
-
     fn option(&self, option: ResourceOption) -> String {
         match option {
             ResourceOption::Import(id) => format!("import_={id}"),

@@ -40,10 +40,6 @@ impl Dialect for TypeScript {
         }
     }
 
-    fn field(&self, property: &str, value: &str) -> String {
-        format!("{property}: {value}")
-    }
-
     fn entry(&self, key: &str, value: &str) -> String {
         // Without brackets it would set the object's prototype.
         if key == "\"__proto__\"" { format!("[{key}]: {value}") } else { self.field(key, value) }

@@ -26,10 +26,7 @@ fn check(policy: &Manifest, report: &mut Report) {
         });
     if is_built_in_name || policy.get("origin").is("builtin") {
         let at = if is_built_in_name { policy.name } else { policy.get("origin") };
-        report.add(
-            at,
-            format!("{} is built in, and cannot be changed", policy.id),
-            "write a policy of your own, under another name",
-        );
+        let help = "write a policy of your own, under another name";
+        report.add(at, format!("{} is built in, and cannot be changed", policy.id), help);
     }
 }

@@ -20,11 +20,8 @@ memberLinks: [//gvc/prod/identity/ci]
 fn check(group: &Manifest, report: &mut Report) {
     for link in group.get("memberLinks").items() {
         if let Some(member) = group.resolve(link).filter(|member| member.kind.name != "serviceaccount") {
-            report.add(
-                link,
-                format!("{member} cannot be in a group"),
-                "name it in the policy's `principalLinks` instead",
-            );
+            let help = "name it in the policy's `principalLinks` instead";
+            report.add(link, format!("{member} cannot be in a group"), help);
         }
     }
 }

@@ -35,10 +35,7 @@ fn check(domain: &Manifest, set: &Set, report: &mut Report) {
     // A name that is too long has its own finding.
     if let Some(zone) = parents.take(127).filter_map(|id| set.find(&id)).find(|parent| is_zone(parent)) {
         let message = format!("a `cname` domain cannot be below {}, which is in `ns` mode", zone.id);
-        report.add(
-            domain.get("spec.dnsMode").or(domain.name),
-            message,
-            "use `dnsMode: ns`, or a name outside that zone",
-        );
+        let help = "use `dnsMode: ns`, or a name outside that zone";
+        report.add(domain.get("spec.dnsMode").or(domain.name), message, help);
     }
 }

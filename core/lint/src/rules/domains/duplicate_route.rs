@@ -29,11 +29,8 @@ fn check(domain: &Manifest, report: &mut Report) {
             Some((text("prefix").unwrap_or_else(|| "/".to_owned()), text("hostPrefix"), text("hostRegex")))
         };
         for route in duplicates(by_prefix, matched) {
-            report.add(
-                route.get("prefix"),
-                "an earlier route matches the same requests",
-                "change its `prefix`, or remove it",
-            );
+            let help = "change its `prefix`, or remove it";
+            report.add(route.get("prefix"), "an earlier route matches the same requests", help);
         }
     }
 }

@@ -30,10 +30,7 @@ fn check(domain: &Manifest, report: &mut Report) {
         report.add(spec.get(key), format!("an internal domain cannot have `{key}`"), "remove it").on_key();
     }
     for port in super::ports_without_certificate(domain) {
-        report.add(
-            port,
-            "no certificate can be issued for an internal domain",
-            "set `tls.serverCertificate.secretLink`",
-        );
+        let help = "set `tls.serverCertificate.secretLink`";
+        report.add(port, "no certificate can be issued for an internal domain", help);
     }
 }

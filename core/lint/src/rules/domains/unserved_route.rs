@@ -34,11 +34,8 @@ fn check(domain: &Manifest, set: &Set, report: &mut Report) {
             report.add(link, format!("{} has no port", workload.id), "add one to a container's `ports`");
         } else if port.number().is_some() && !workload.ports().any(|own| own.number() == port.number()) {
             let first = workload.ports().next().unwrap_or_default();
-            report.add(
-                port,
-                format!("{} does not listen on port {port}", workload.id),
-                format!("use one of its ports, such as {first}"),
-            );
+            let help = format!("use one of its ports, such as {first}");
+            report.add(port, format!("{} does not listen on port {port}", workload.id), help);
         } else if !is_public && !domain.id.name.ends_with(".internal") {
             let help = "add the clients' addresses, or `0.0.0.0/0`, to its `firewallConfig.external.inboundAllowCIDR`";
             report.add(link, format!("the firewall of {} lets nobody in from outside", workload.id), help);

@@ -24,11 +24,8 @@ fn check(workload: &Manifest, report: &mut Report) {
     for options in workload.scaling_options().filter(|options| options.get("autoscaling.metric").is("cpu")) {
         let enabled = options.get("capacityAI");
         if enabled.is_true() {
-            report.add(
-                enabled,
-                "Capacity AI cannot be on with `metric: cpu`",
-                "turn it off, or scale on another metric",
-            );
+            let help = "turn it off, or scale on another metric";
+            report.add(enabled, "Capacity AI cannot be on with `metric: cpu`", help);
         }
     }
 }

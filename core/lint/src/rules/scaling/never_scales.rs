@@ -32,11 +32,8 @@ fn check(workload: &Manifest, report: &mut Report) {
             most.number().zip(setting("autoscaling.minScale").number_or(1.0)).is_some_and(|(most, least)| most > least);
         let has_metric = setting("autoscaling.metric").exists() || setting("autoscaling.multi").is_filled();
         if has_range && !has_metric && (setting("capacityAI").is_true() || !setting("capacityAI").exists()) {
-            report.add(
-                most,
-                format!("without a `metric` the workload never scales to {most}"),
-                "set one, such as `metric: rps`",
-            );
+            let help = "set one, such as `metric: rps`";
+            report.add(most, format!("without a `metric` the workload never scales to {most}"), help);
         }
     }
 }

@@ -29,11 +29,8 @@ fn check(workload: &Manifest, report: &mut Report) {
         for entry in block.get("multi").items().chain([block]) {
             let (is_percentage, target) = (entry.get("metric").is_one_of(&["cpu", "memory"]), entry.get("target"));
             if (is_percentage || is_cpu_by_default) && target.number().is_some_and(|percent| percent > 100.0) {
-                report.add(
-                    target,
-                    format!("a CPU or memory target is a percentage, and cannot be {target}"),
-                    "use 1 to 100",
-                );
+                let help = "use 1 to 100";
+                report.add(target, format!("a CPU or memory target is a percentage, and cannot be {target}"), help);
             }
         }
     }

@@ -16,11 +16,5 @@ target: all
 ",
         change: ("secrets", "secret"),
     },
-    check: Check::Field(Selector::Limited, check),
+    check: Check::Field(Selector::VerifiedLimit, limits::check_choice),
 };
-
-fn check(visit: &Visit, report: &mut Report) {
-    if !visit.field.unverified {
-        limits::check_choice(visit, report);
-    }
-}

@@ -15,11 +15,5 @@ name: Head_Office
 ",
         change: ("Head_Office", "head-office"),
     },
-    check: Check::Field(Selector::Limited, check),
+    check: Check::Field(Selector::VerifiedLimit, limits::check_pattern),
 };
-
-fn check(visit: &Visit, report: &mut Report) {
-    if !visit.field.unverified {
-        limits::check_pattern(visit, report);
-    }
-}

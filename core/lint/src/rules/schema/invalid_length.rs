@@ -18,11 +18,5 @@ bindings:
 ",
         change: ("[]", "[//group/viewers]"),
     },
-    check: Check::Field(Selector::Limited, check),
+    check: Check::Field(Selector::VerifiedLimit, limits::check_length),
 };
-
-fn check(visit: &Visit, report: &mut Report) {
-    if !visit.field.unverified {
-        limits::check_length(visit, report);
-    }
-}

@@ -102,11 +102,8 @@ pub fn check_required(visit: &Visit, report: &mut Report, is_ours: fn(&Field) ->
     for field in fields.iter().filter(|field| field.required && is_ours(field) && !(is_top && field.name == "name")) {
         let is_misspelt = || has_typo_of(field.name, object.keys().map(String::as_str));
         if lookup(object, field.name).is_none_or(Value::is_null) && !is_misspelt() {
-            report.add(
-                visit.at,
-                format!("`{}` is missing", field.name),
-                format!("add `{}`: {}", field.name, lower_first(field.description)),
-            );
+            let help = format!("add `{}`: {}", field.name, lower_first(field.description));
+            report.add(visit.at, format!("`{}` is missing", field.name), help);
         }
     }
 }

@@ -15,11 +15,5 @@ spec: {initialCapacity: 5}
 ",
         change: ("initialCapacity: 5", "initialCapacity: 10"),
     },
-    check: Check::Field(Selector::Limited, check),
+    check: Check::Field(Selector::VerifiedLimit, limits::check_range),
 };
-
-fn check(visit: &Visit, report: &mut Report) {
-    if !visit.field.unverified {
-        limits::check_range(visit, report);
-    }
-}

@@ -23,10 +23,7 @@ fn check(secret: &Manifest, report: &mut Report) {
     let data = super::data_of(secret, &["dictionary"]);
     // Such a key may be a piece of a value that lost its indent, so the finding only counts to it.
     for (index, _) in data.entries().enumerate().filter(|(_, (key, _))| !is_valid(key)) {
-        report.add(
-            data,
-            format!("key number {} of `data` is not valid", index + 1),
-            "use letters, digits, `-`, `.` and `_`",
-        );
+        let help = "use letters, digits, `-`, `.` and `_`";
+        report.add(data, format!("key number {} of `data` is not valid", index + 1), help);
     }
 }

@@ -40,11 +40,8 @@ fn check(workload: &Manifest, set: &Set, report: &mut Report) {
         } else if let Some(identity) = set.target(workload, link, "identity")
             && !identity.get(cloud).exists()
         {
-            report.add(
-                uri,
-                format!("{} has no access to this bucket's cloud", identity.id),
-                format!("add an `{cloud}` block to it"),
-            );
+            let help = format!("add an `{cloud}` block to it");
+            report.add(uri, format!("{} has no access to this bucket's cloud", identity.id), help);
         }
         let reaches = |host: &str| {
             host.ends_with(domain) || host.strip_prefix('*').is_some_and(|suffix| domain.ends_with(suffix))

@@ -25,11 +25,8 @@ spec:
 fn check(workload: &Manifest, report: &mut Report) {
     for path in workload.volumes().map(|volume| volume.get("path")) {
         if path.text().is_some_and(|text| RESERVED.contains(&text.trim_end_matches('/'))) {
-            report.add(
-                path,
-                format!("no volume can be mounted at {path}"),
-                "mount it elsewhere, such as in a folder below",
-            );
+            let help = "mount it elsewhere, such as in a folder below";
+            report.add(path, format!("no volume can be mounted at {path}"), help);
         }
     }
 }

@@ -29,11 +29,8 @@ fn check(workload: &Manifest, report: &mut Report) {
         for variable in container.get("env").items().filter(|variable| variable.get("name").is("PORT")) {
             let value = variable.get("value");
             if value.text().is_some_and(|text| text != port.to_string()) {
-                report.add(
-                    value,
-                    format!("`PORT` is not the container's port, {port}"),
-                    "remove it; the platform sets it",
-                );
+                let help = "remove it; the platform sets it";
+                report.add(value, format!("`PORT` is not the container's port, {port}"), help);
             }
         }
     }

@@ -35,18 +35,12 @@ fn check(workload: &Manifest, report: &mut Report) {
         if declared.exists() { "a serverless workload" } else { "a workload without a `type` is serverless, and" };
     match workload.ports().nth(1) {
         Some(second) => {
-            report.add(
-                second,
-                format!("{subject} can have only one port"),
-                "remove the others, or use `type: standard`",
-            );
+            let help = "remove the others, or use `type: standard`";
+            report.add(second, format!("{subject} can have only one port"), help);
         }
         None if workload.ports().next().is_none() => {
-            report.add(
-                declared.or(first),
-                format!("{subject} needs a port"),
-                "add one to `ports`, or use `type: standard`",
-            );
+            let help = "add one to `ports`, or use `type: standard`";
+            report.add(declared.or(first), format!("{subject} needs a port"), help);
         }
         None => {}
     }
