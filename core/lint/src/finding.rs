@@ -26,7 +26,7 @@ pub struct Finding {
     /// The field, with list items named by their keys.
     pub path: FieldPath,
     /// The same field, for finding it in a document.
-    pub route: Vec<Turn>,
+    pub route: Vec<PathSegment>,
     /// It is about the field's key rather than its value.
     pub on_key: bool,
     /// An edit that mends it, and has only one possible meaning.
@@ -35,7 +35,7 @@ pub struct Finding {
 
 /// One step down into a document.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Turn {
+pub enum PathSegment {
     /// Into a map.
     Key(String),
     /// Into a list.
@@ -94,15 +94,15 @@ enum Edge<'a> {
 
 impl Edge<'_> {
     /// For the route and for the path. The path is shown, so it leaves out what may be a credential.
-    fn steps(&self) -> (Turn, Step) {
+    fn steps(&self) -> (PathSegment, Step) {
         match *self {
             Edge::Key(key) => {
                 let shown = &key[..credential_start(key).unwrap_or(key.len())];
-                (Turn::Key(key.to_owned()), Step::Field(shown.to_owned()))
+                (PathSegment::Key(key.to_owned()), Step::Field(shown.to_owned()))
             }
             Edge::Item { index, item, list } => {
                 let key = list.key_of(item).filter(|key| credential_start(key).is_none());
-                (Turn::Index(index), Step::Item(key.unwrap_or_else(|| index.to_string())))
+                (PathSegment::Index(index), Step::Item(key.unwrap_or_else(|| index.to_string())))
             }
         }
     }

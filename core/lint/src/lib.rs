@@ -32,7 +32,7 @@ pub use credential::credentials;
 use cursor::Cursor;
 pub use cursor::credential_start;
 use finding::Collector;
-pub use finding::{Finding, Turn};
+pub use finding::{Finding, PathSegment};
 use manifest::{EVERY_RULE, Manifest};
 pub use manifest::{IGNORE_TAG, MANAGEMENT_TAG};
 pub use report::{Fix, MOST_FINDINGS};
@@ -42,7 +42,7 @@ pub use rules::{GROUPS, INVALID_RESOURCE, INVALID_SYNTAX, all_rules, rule_named}
 use set::Set;
 pub use set::may_be_same;
 pub use settings::{SettingError, Settings};
-pub use spelling::{nearest, slips};
+pub use spelling::{edit_distance, nearest};
 
 /// A resource to check.
 #[derive(Clone, Copy)]
@@ -100,7 +100,7 @@ pub fn check_alone(subject: Subject) -> Vec<Finding> {
 }
 
 /// Lets go of the bulk that [`check_across`] has no use for: tags other than the suppression, and secrets' values.
-pub fn lighten(id: &ResourceId, fields: &mut Object) {
+pub fn strip_unused_fields(id: &ResourceId, fields: &mut Object) {
     if fields.get("tags").is_some_and(|tags| tags.get(IGNORE_TAG).or(tags.get(MANAGEMENT_TAG)).is_none()) {
         fields.shift_remove("tags");
     }

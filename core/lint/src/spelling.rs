@@ -9,13 +9,13 @@ pub fn nearest<'c>(written: &str, candidates: impl IntoIterator<Item = &'c str>)
     };
     let counted = candidates
         .into_iter()
-        .filter_map(|candidate| Some((slips(written, candidate, allowed(candidate))?, candidate)));
-    counted.min_by_key(|(slips, _)| *slips).map(|(_, candidate)| candidate)
+        .filter_map(|candidate| Some((edit_distance(written, candidate, allowed(candidate))?, candidate)));
+    counted.min_by_key(|(distance, _)| *distance).map(|(_, candidate)| candidate)
 }
 
 /// How many letters are added, lost, changed or swapped between two names, unless that is more than `most`. Letter
 /// case, `-` and `_` do not count.
-pub fn slips(one: &str, other: &str, most: usize) -> Option<usize> {
+pub fn edit_distance(one: &str, other: &str, most: usize) -> Option<usize> {
     // Cheap tests first, which rule out nearly every pair: each edit adds one letter at most.
     const MAX_SEPARATORS_LOST: usize = 4;
     if one.len().abs_diff(other.len()) > most + MAX_SEPARATORS_LOST {
@@ -36,7 +36,7 @@ pub fn slips(one: &str, other: &str, most: usize) -> Option<usize> {
     }
     let [one, other] =
         [one, other].map(|text| String::from_utf8_lossy(&letters(text).collect::<Vec<_>>()).into_owned());
-    Some(strsim::osa_distance(&one, &other)).filter(|slips| *slips <= most)
+    Some(strsim::osa_distance(&one, &other)).filter(|distance| *distance <= most)
 }
 
 /// Whether one of these keys is a typo of `name`, which then needs no finding for being missing.
@@ -75,7 +75,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_slips_are_taken_for_slips() {
+    fn only_typos_are_taken_for_typos() {
         let known = ["cpu", "minCpu", "minScale", "firewallConfig"];
         assert_eq!(nearest("firewalConfg", known), Some("firewallConfig"));
         assert_eq!(nearest("min_scale", known), Some("minScale"));
