@@ -1,6 +1,6 @@
 //! What was meant by a name that is almost right.
 
-/// The candidate that `written` is a slip of. Short names allow fewer slips, since more of them are words of their own.
+/// The candidate that `written` is a typo of. Short names allow fewer typos, since more of them are words of their own.
 pub fn nearest<'c>(written: &str, candidates: impl IntoIterator<Item = &'c str>) -> Option<&'c str> {
     let allowed = |candidate: &str| match written.len().max(candidate.len()) {
         0..=3 => 0,
@@ -9,20 +9,22 @@ pub fn nearest<'c>(written: &str, candidates: impl IntoIterator<Item = &'c str>)
     };
     let counted = candidates
         .into_iter()
-        .filter_map(|candidate| Some((slips(written, candidate, allowed(candidate))?, candidate)));
-    counted.min_by_key(|(slips, _)| *slips).map(|(_, candidate)| candidate)
+        .filter_map(|candidate| Some((edit_distance(written, candidate, allowed(candidate))?, candidate)));
+    counted.min_by_key(|(distance, _)| *distance).map(|(_, candidate)| candidate)
 }
 
 /// How many letters are added, lost, changed or swapped between two names, unless that is more than `most`. Letter
 /// case, `-` and `_` do not count.
-pub fn slips(one: &str, other: &str, most: usize) -> Option<usize> {
-    // Cheap tests first, which rule out nearly every pair: each slip adds one letter at most.
-    const MOST_SEPARATORS_LOST: usize = 4;
-    if one.len().abs_diff(other.len()) > most + MOST_SEPARATORS_LOST {
+pub fn edit_distance(one: &str, other: &str, most: usize) -> Option<usize> {
+    // Cheap tests first, which rule out nearly every pair: each edit adds one letter at most.
+    const MAX_SEPARATORS_LOST: usize = 4;
+    if one.len().abs_diff(other.len()) > most + MAX_SEPARATORS_LOST {
         return None;
     }
     let mut surplus = [0i32; 64];
-    letters(one).for_each(|letter| surplus[usize::from(letter & 63)] += 1);
+    for letter in letters(one) {
+        surplus[usize::from(letter & 63)] += 1;
+    }
     let mut only_theirs = 0;
     for letter in letters(other) {
         let left = &mut surplus[usize::from(letter & 63)];
@@ -34,11 +36,11 @@ pub fn slips(one: &str, other: &str, most: usize) -> Option<usize> {
     }
     let [one, other] =
         [one, other].map(|text| String::from_utf8_lossy(&letters(text).collect::<Vec<_>>()).into_owned());
-    Some(strsim::osa_distance(&one, &other)).filter(|slips| *slips <= most)
+    Some(strsim::osa_distance(&one, &other)).filter(|distance| *distance <= most)
 }
 
-/// Whether one of these keys is a slip of `name`, which then needs no finding for being missing.
-pub(crate) fn has_slip_of<'k>(name: &str, keys: impl IntoIterator<Item = &'k str>) -> bool {
+/// Whether one of these keys is a typo of `name`, which then needs no finding for being missing.
+pub(crate) fn has_typo_of<'k>(name: &str, keys: impl IntoIterator<Item = &'k str>) -> bool {
     keys.into_iter().any(|key| key != name && nearest(key, [name]).is_some())
 }
 
@@ -73,7 +75,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_slips_are_taken_for_slips() {
+    fn only_typos_are_taken_for_typos() {
         let known = ["cpu", "minCpu", "minScale", "firewallConfig"];
         assert_eq!(nearest("firewalConfg", known), Some("firewallConfig"));
         assert_eq!(nearest("min_scale", known), Some("minScale"));

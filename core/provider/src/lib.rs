@@ -7,7 +7,7 @@
 //!
 //! `docs/schemas.md` describes the tables.
 
-mod express;
+mod convert;
 mod hcl;
 mod paths;
 mod program;
@@ -43,6 +43,10 @@ pub struct File {
 impl File {
     fn new(path: &str, text: impl Into<String>) -> File {
         File { path: path.to_owned(), text: text.into(), is_private: false }
+    }
+
+    fn private(path: &str, text: String) -> File {
+        File { is_private: true, ..File::new(path, text) }
     }
 }
 

@@ -1,7 +1,4 @@
-use crate::at::repeats;
-use crate::manifest::Manifest;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
+use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "duplicate-permission",
@@ -24,7 +21,7 @@ bindings: [{permissions: [view, view], principalLinks: [//group/viewers]}]
 
 fn check(policy: &Manifest, report: &mut Report) {
     for binding in policy.get("bindings").items() {
-        for (at, _) in repeats(binding.get("permissions").texts(), |(_, text)| Some(*text)) {
+        for (at, _) in duplicates(binding.get("permissions").texts(), |(_, text)| Some(*text)) {
             report.add(at, format!("{at} is listed already"), "remove one");
         }
     }

@@ -1,8 +1,4 @@
-use crate::at::At;
-use crate::at::repeats;
-use crate::manifest::Manifest;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
+use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "duplicate-route",
@@ -28,16 +24,13 @@ spec:
 fn check(domain: &Manifest, report: &mut Report) {
     for port in domain.get("spec.ports").items() {
         let by_prefix = port.get("routes").items().filter(|route| !route.get("regex").is_filled());
-        let matched = |it: &At| {
-            let text = |key| it.get(key).text().map(str::to_owned);
+        let matched = |route: &Cursor| {
+            let text = |key| route.get(key).text().map(str::to_owned);
             Some((text("prefix").unwrap_or_else(|| "/".to_owned()), text("hostPrefix"), text("hostRegex")))
         };
-        for route in repeats(by_prefix, matched) {
-            report.add(
-                route.get("prefix"),
-                "an earlier route matches the same requests",
-                "change its `prefix`, or remove it",
-            );
+        for route in duplicates(by_prefix, matched) {
+            let help = "change its `prefix`, or remove it";
+            report.add(route.get("prefix"), "an earlier route matches the same requests", help);
         }
     }
 }

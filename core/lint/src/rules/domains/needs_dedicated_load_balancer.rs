@@ -1,8 +1,4 @@
-use crate::at::At;
-use crate::manifest::Manifest;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
-use crate::set::Set;
+use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "needs-dedicated-load-balancer",
@@ -31,7 +27,7 @@ fn check(domain: &Manifest, set: &Set, report: &mut Report) {
     let routed = links.filter_map(|link| domain.resolve(link)).find_map(|workload| set.gvc_of(&workload));
     let gvc = routed.or_else(|| set.target(domain, domain.get("spec.gvcLink"), "gvc"));
     let Some(gvc) = gvc.filter(|gvc| !gvc.get("spec.loadBalancer.dedicated").is_true()) else { return };
-    let mut needs = |at: At, what: &str| {
+    let mut needs = |at: Cursor, what: &str| {
         let message = format!("{what} needs a dedicated load balancer, which {} lacks", gvc.id);
         report.add(at, message, "set `spec.loadBalancer.dedicated: true` on the GVC");
     };
@@ -43,9 +39,8 @@ fn check(domain: &Manifest, set: &Set, report: &mut Report) {
             needs(number, &format!("port {number}"));
         }
     }
-    if let Some(host) =
-        super::routes(domain).map(|it| it.get("hostPrefix").or(it.get("hostRegex"))).find(|it| it.is_filled())
-    {
+    let mut hosts = super::routes(domain).map(|route| route.get("hostPrefix").or(route.get("hostRegex")));
+    if let Some(host) = hosts.find(|host| host.is_filled()) {
         needs(host, "matching hosts");
     }
 }

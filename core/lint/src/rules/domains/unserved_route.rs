@@ -1,7 +1,4 @@
-use crate::manifest::Manifest;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
-use crate::set::Set;
+use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "unserved-route",
@@ -35,13 +32,10 @@ fn check(domain: &Manifest, set: &Set, report: &mut Report) {
         let is_public = workload.get("spec.firewallConfig.external.inboundAllowCIDR").is_filled();
         if workload.ports().next().is_none() {
             report.add(link, format!("{} has no port", workload.id), "add one to a container's `ports`");
-        } else if port.number().is_some() && !workload.ports().any(|it| it.number() == port.number()) {
+        } else if port.number().is_some() && !workload.ports().any(|own| own.number() == port.number()) {
             let first = workload.ports().next().unwrap_or_default();
-            report.add(
-                port,
-                format!("{} does not listen on port {port}", workload.id),
-                format!("use one of its ports, such as {first}"),
-            );
+            let help = format!("use one of its ports, such as {first}");
+            report.add(port, format!("{} does not listen on port {port}", workload.id), help);
         } else if !is_public && !domain.id.name.ends_with(".internal") {
             let help = "add the clients' addresses, or `0.0.0.0/0`, to its `firewallConfig.external.inboundAllowCIDR`";
             report.add(link, format!("the firewall of {} lets nobody in from outside", workload.id), help);

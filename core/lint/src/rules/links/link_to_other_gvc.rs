@@ -1,7 +1,4 @@
-use crate::at::Quoted;
-use crate::manifest::Manifest;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
+use crate::prelude::*;
 use crate::set::in_different_gvcs;
 
 pub static RULE: Rule = Rule {
@@ -26,7 +23,7 @@ spec:
 };
 
 fn check(manifest: &Manifest, report: &mut Report) {
-    for reference in manifest.references.iter().filter(|it| !it.field.weak) {
+    for reference in manifest.references.iter().filter(|reference| !reference.field.weak) {
         let target = &reference.target;
         if in_different_gvcs(manifest.id, target) {
             let own = manifest.id.stated_gvc().unwrap_or_default();

@@ -1,7 +1,4 @@
-use crate::at::Quoted;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
-use crate::walk::{On, Visit};
+use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "link-without-gvc",
@@ -21,7 +18,7 @@ bindings:
 ",
         change: ("//identity/api", "//gvc/prod/identity/api"),
     },
-    check: Check::Field(On::Link, check),
+    check: Check::Field(Selector::Link, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {

@@ -1,9 +1,7 @@
 use aileron_model::kind::{Kind, Scope};
 
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
+use crate::prelude::*;
 use crate::spelling::nearest;
-use crate::walk::{On, Visit};
 
 pub static RULE: Rule = Rule {
     name: "malformed-link",
@@ -21,16 +19,15 @@ spec:
 ",
         change: ("[registry]", "[//secret/registry]"),
     },
-    check: Check::Field(On::Link, check),
+    check: Check::Field(Selector::Link, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {
     check_uri(visit, report);
     let Some((link, kinds)) = visit.link() else { return };
     // `cpln://internal/keda` is a caller too, and a missing GVC has rules of its own.
-    let is_excused =
-        link.starts_with("cpln://internal/") || super::other_kind(link).is_some() || super::lacks_gvc(link);
-    if is_excused || link.starts_with('/') && visit.manifest.resolve(visit.at).is_some() {
+    let is_exempt = link.starts_with("cpln://internal/") || super::other_kind(link).is_some() || super::lacks_gvc(link);
+    if is_exempt || link.starts_with('/') && visit.manifest.resolve(visit.at).is_some() {
         return;
     }
     let kind = kinds.first().copied().unwrap_or("KIND");
@@ -40,11 +37,11 @@ fn check(visit: &Visit, report: &mut Report) {
 
 /// Other `cpln://` URIs exist, so only those are judged that were surely meant for a secret or a volume set.
 fn check_uri(visit: &Visit, report: &mut Report) {
-    let Some(rest) = visit.at.text().filter(|_| visit.field.uri).and_then(|it| it.strip_prefix("cpln://")) else {
-        return;
-    };
-    let meant = nearest(rest.split('/').next().unwrap_or_default(), ["secret", "volumeset"]);
-    if let Some(kind) = meant.filter(|_| visit.manifest.resolve(visit.at).is_none()) {
+    if visit.field.uri
+        && let Some(rest) = visit.at.text().and_then(|text| text.strip_prefix("cpln://"))
+        && let Some(kind) = nearest(rest.split('/').next().unwrap_or_default(), ["secret", "volumeset"])
+        && visit.manifest.resolve(visit.at).is_none()
+    {
         report.add(visit.at, format!("{} names no resource", visit.at), format!("write `cpln://{kind}/NAME`"));
     }
 }

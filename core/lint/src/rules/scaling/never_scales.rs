@@ -1,6 +1,4 @@
-use crate::manifest::Manifest;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
+use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "never-scales",
@@ -24,18 +22,18 @@ spec:
 };
 
 fn check(workload: &Manifest, report: &mut Report) {
-    for options in workload.options().filter(|_| workload.is_type(&["standard"])) {
+    if !workload.is_type(&["standard"]) {
+        return;
+    }
+    for options in workload.options() {
         let setting = |keys| workload.option(options, keys);
         let most = options.get("autoscaling.maxScale");
         let has_range =
             most.number().zip(setting("autoscaling.minScale").number_or(1.0)).is_some_and(|(most, least)| most > least);
         let has_metric = setting("autoscaling.metric").exists() || setting("autoscaling.multi").is_filled();
         if has_range && !has_metric && (setting("capacityAI").is_true() || !setting("capacityAI").exists()) {
-            report.add(
-                most,
-                format!("without a `metric` the workload never scales to {most}"),
-                "set one, such as `metric: rps`",
-            );
+            let help = "set one, such as `metric: rps`";
+            report.add(most, format!("without a `metric` the workload never scales to {most}"), help);
         }
     }
 }

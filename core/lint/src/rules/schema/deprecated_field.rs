@@ -1,6 +1,4 @@
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
-use crate::walk::{On, Visit};
+use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "deprecated-field",
@@ -17,7 +15,7 @@ spec:
 ",
         change: ("port: 8080", "ports: [{number: 8080}]"),
     },
-    check: Check::Field(On::Any, check),
+    check: Check::Field(Selector::Any, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {

@@ -1,7 +1,5 @@
 use super::limits;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
-use crate::walk::{On, Visit};
+use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "invalid-choice",
@@ -18,11 +16,5 @@ target: all
 ",
         change: ("secrets", "secret"),
     },
-    check: Check::Field(On::Limited, check),
+    check: Check::Field(Selector::VerifiedLimit, limits::check_choice),
 };
-
-fn check(visit: &Visit, report: &mut Report) {
-    if !visit.field.unverified {
-        limits::check_choice(visit, report);
-    }
-}

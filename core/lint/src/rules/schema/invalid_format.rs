@@ -1,7 +1,5 @@
 use super::limits;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
-use crate::walk::{On, Visit};
+use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "invalid-format",
@@ -17,11 +15,5 @@ name: Head_Office
 ",
         change: ("Head_Office", "head-office"),
     },
-    check: Check::Field(On::Limited, check),
+    check: Check::Field(Selector::VerifiedLimit, limits::check_pattern),
 };
-
-fn check(visit: &Visit, report: &mut Report) {
-    if !visit.field.unverified {
-        limits::check_pattern(visit, report);
-    }
-}

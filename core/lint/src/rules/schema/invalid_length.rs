@@ -1,7 +1,5 @@
 use super::limits;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
-use crate::walk::{On, Visit};
+use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "invalid-length",
@@ -20,11 +18,5 @@ bindings:
 ",
         change: ("[]", "[//group/viewers]"),
     },
-    check: Check::Field(On::Limited, check),
+    check: Check::Field(Selector::VerifiedLimit, limits::check_length),
 };
-
-fn check(visit: &Visit, report: &mut Report) {
-    if !visit.field.unverified {
-        limits::check_length(visit, report);
-    }
-}

@@ -1,7 +1,5 @@
-use super::unknown::{Diagnosis, diagnose};
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
-use crate::walk::{On, Visit};
+use super::diagnosis::{Diagnosis, diagnose};
+use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "kubernetes-field",
@@ -22,7 +20,7 @@ spec:
 ",
         change: ("resources: {limits: {cpu: 1}}", "cpu: 1"),
     },
-    check: Check::Field(On::Unknown, check),
+    check: Check::Field(Selector::Unknown, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {

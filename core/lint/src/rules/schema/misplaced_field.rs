@@ -1,7 +1,5 @@
-use super::unknown::{Diagnosis, diagnose};
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
-use crate::walk::{On, Visit};
+use super::diagnosis::{Diagnosis, diagnose};
+use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "misplaced-field",
@@ -19,11 +17,12 @@ spec:
 ",
         change: ("spec:\n  org: acme", "org: acme\nspec:"),
     },
-    check: Check::Field(On::Unknown, check),
+    check: Check::Field(Selector::Unknown, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {
-    let Some(Diagnosis::Misplaced(home)) = diagnose(visit) else { return };
-    let help = if home.is_empty() { "move it to the top level".to_owned() } else { format!("move it into `{home}`") };
+    let Some(Diagnosis::Misplaced(parent)) = diagnose(visit) else { return };
+    let help =
+        if parent.is_empty() { "move it to the top level".to_owned() } else { format!("move it into `{parent}`") };
     report.add(visit.at, format!("`{}` does not belong here", visit.key), help).on_key();
 }

@@ -1,7 +1,5 @@
 use super::limits;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
-use crate::walk::{On, Visit};
+use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "missing-field",
@@ -17,7 +15,7 @@ spec: {fileSystemType: xfs}
 ",
         change: ("{fileSystemType: xfs}", "{fileSystemType: xfs, initialCapacity: 10}"),
     },
-    check: Check::Field(On::Container, check),
+    check: Check::Field(Selector::Container, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {

@@ -1,7 +1,5 @@
 use super::limits;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
-use crate::walk::{On, Visit};
+use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "out-of-range",
@@ -17,11 +15,5 @@ spec: {initialCapacity: 5}
 ",
         change: ("initialCapacity: 5", "initialCapacity: 10"),
     },
-    check: Check::Field(On::Limited, check),
+    check: Check::Field(Selector::VerifiedLimit, limits::check_range),
 };
-
-fn check(visit: &Visit, report: &mut Report) {
-    if !visit.field.unverified {
-        limits::check_range(visit, report);
-    }
-}

@@ -1,9 +1,7 @@
 use aileron_model::document::Content;
 use aileron_model::schema::Shape;
 
-use crate::report::{Fix, Report};
-use crate::rule::{Check, Example, Level, Rule};
-use crate::walk::{On, Visit};
+use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "quoted-value",
@@ -20,7 +18,7 @@ spec: {initialCapacity: '10'}
 ",
         change: ("'10'", "10"),
     },
-    check: Check::Field(On::Any, check),
+    check: Check::Field(Selector::Any, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {

@@ -1,7 +1,5 @@
 use super::limits;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
-use crate::walk::{On, Visit};
+use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "unverified-limit",
@@ -18,7 +16,7 @@ memberQuery:
 ",
         change: ("{rel: gvc}], sort: {order: desc}", "{rel: gvc}], sort: {by: name, order: desc}"),
     },
-    check: Check::Field(On::Any, check),
+    check: Check::Field(Selector::Any, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {

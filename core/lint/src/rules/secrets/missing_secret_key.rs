@@ -1,13 +1,7 @@
-use serde_json::Value;
-
-use crate::at::Quoted;
-use crate::manifest::Manifest;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
-use crate::set::Set;
+use crate::prelude::*;
 use crate::spelling::{nearest, suggestion};
 
-const MOST_KEYS_NAMED: usize = 8;
+const MAX_KEYS_NAMED: usize = 8;
 
 pub static RULE: Rule = Rule {
     name: "missing-secret-key",
@@ -38,12 +32,12 @@ fn check(manifest: &Manifest, set: &Set, report: &mut Report) {
         let Some(data) = set.find(&uri.target).map(|secret| secret.get("data")) else { continue };
         // What follows a key may lead into its value.
         let has_key = data.key(key).exists() || key.split('.').next().is_some_and(|first| data.key(first).exists());
-        if has_key || !data.value.is_some_and(Value::is_object) {
+        if has_key || !data.is_object() {
             continue;
         }
         let keys: Vec<&str> =
             data.entries().map(|(key, _)| key).filter(|key| !key.contains(char::is_whitespace)).collect();
-        let can_suggest = (1..=MOST_KEYS_NAMED).contains(&keys.len()) || nearest(key, keys.iter().copied()).is_some();
+        let can_suggest = (1..=MAX_KEYS_NAMED).contains(&keys.len()) || nearest(key, keys.iter().copied()).is_some();
         let help = if can_suggest { suggestion(key, &keys) } else { "add the key to the secret".to_owned() };
         report.add(uri.at, format!("{} has no key {}", uri.target, Quoted(key)), help);
     }

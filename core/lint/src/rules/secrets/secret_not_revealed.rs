@@ -2,11 +2,8 @@ use std::collections::HashSet;
 
 use aileron_model::link::ResourceId;
 
-use crate::at::At;
-use crate::manifest::Manifest;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
-use crate::set::{Set, may_be_same};
+use crate::prelude::*;
+use crate::set::may_be_same;
 
 const REVEALING: [&str; 3] = ["reveal", "edit", "manage"];
 
@@ -46,10 +43,10 @@ spec:
 
 fn check(workload: &Manifest, set: &Set, report: &mut Report) {
     let link = workload.get("spec.identityLink");
-    let own = super::secret_uris(workload).map(|uri| (uri.at, &uri.target));
+    let mut own = super::secret_uris(workload).map(|uri| (uri.at, &uri.target));
     let mut inherited = inherited_secrets(workload, set).into_iter();
     if !link.is_filled() {
-        if let Some((at, secret)) = inherited.next().filter(|_| super::secret_uris(workload).next().is_none()) {
+        if let (None, Some((at, secret))) = (own.next(), inherited.next()) {
             let message = format!("the workload inherits {secret} from its GVC, but has no identity to read it with");
             report.add(at, message, "set `spec.identityLink`, and give that identity `reveal` on the secret");
         }
@@ -65,14 +62,15 @@ fn check(workload: &Manifest, set: &Set, report: &mut Report) {
 }
 
 /// The secrets in the GVC's variables that a container takes over, each with that container's `inheritEnv`.
-fn inherited_secrets<'s, 'a>(workload: &Manifest<'a>, set: &Set<'s, '_>) -> Vec<(At<'a>, &'s ResourceId)> {
+fn inherited_secrets<'s, 'a>(workload: &Manifest<'a>, set: &Set<'s, '_>) -> Vec<(Cursor<'a>, &'s ResourceId)> {
     let Some(gvc) = set.gvc_of(workload.id) else { return Vec::new() };
     let mut secrets = Vec::new();
     for container in workload.containers().filter(|container| container.get("inheritEnv").is_true()) {
         let own: HashSet<_> = container.get("env").items().map(|variable| variable.get("name").text()).collect();
         for variable in gvc.variables().filter(|variable| !own.contains(&variable.get("name").text())) {
-            let uri = super::secret_uris(gvc).find(|uri| uri.at.is_same(variable.get("value")));
-            secrets.extend(uri.map(|uri| (container.get("inheritEnv"), &uri.target)));
+            if let Some(uri) = super::secret_uris(gvc).find(|uri| uri.at.is_same(variable.get("value"))) {
+                secrets.push((container.get("inheritEnv"), &uri.target));
+            }
         }
     }
     secrets
@@ -80,8 +78,8 @@ fn inherited_secrets<'s, 'a>(workload: &Manifest<'a>, set: &Set<'s, '_>) -> Vec<
 
 /// What is wrong with the policy that comes closest, and how to mend it. `None` if one reveals the secret.
 fn missing_link(identity: &ResourceId, secret: &ResourceId, set: &Set) -> Option<(String, String)> {
-    let names = |policy: &Manifest, links: At, id| {
-        links.items().any(|link| policy.resolve(link).is_some_and(|it| may_be_same(&it, id)))
+    let names = |policy: &Manifest, links: Cursor, id| {
+        links.items().any(|link| policy.resolve(link).is_some_and(|linked| may_be_same(&linked, id)))
     };
     let covers = |policy: &Manifest| {
         policy.get("target").is("all")
@@ -89,14 +87,15 @@ fn missing_link(identity: &ResourceId, secret: &ResourceId, set: &Set) -> Option
             || names(policy, policy.get("targetLinks"), secret)
     };
     let reveals = |policy: &Manifest| {
-        let mut ours = policy.get("bindings").items().filter(|it| names(policy, it.get("principalLinks"), identity));
-        ours.any(|binding| binding.get("permissions").items().any(|it| it.is_one_of(&REVEALING)))
+        let mut ours =
+            policy.get("bindings").items().filter(|binding| names(policy, binding.get("principalLinks"), identity));
+        ours.any(|binding| binding.get("permissions").items().any(|permission| permission.is_one_of(&REVEALING)))
     };
     let policies_of = |id| set.referrers(id).filter(|policy| policy.get("targetKind").is("secret"));
     // Many workloads may share an identity, or a secret, so the shorter of the two lists decides how long this takes.
-    let in_step = policies_of(identity).zip(policies_of(secret)).flat_map(|(one, other)| [one, other]);
+    let interleaved = policies_of(identity).zip(policies_of(secret)).flat_map(|(one, other)| [one, other]);
     let is_broad = |policy: &&Manifest| policy.get("target").exists() || policy.get("targetQuery").exists();
-    if in_step.chain(policies_of(identity).filter(is_broad)).any(|policy| covers(policy) && reveals(policy)) {
+    if interleaved.chain(policies_of(identity).filter(is_broad)).any(|policy| covers(policy) && reveals(policy)) {
         return None;
     }
     let principal = format!("//gvc/{}/identity/{}", identity.stated_gvc().unwrap_or("GVC"), identity.name);

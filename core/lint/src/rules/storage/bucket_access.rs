@@ -1,7 +1,4 @@
-use crate::manifest::Manifest;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
-use crate::set::Set;
+use crate::prelude::*;
 
 /// A URI's scheme, the identity's block for that cloud, and the domain of its hosts.
 const CLOUDS: [(&str, &str, &str); 4] = [
@@ -40,17 +37,17 @@ fn check(workload: &Manifest, set: &Set, report: &mut Report) {
         if !link.is_filled() {
             let help = format!("set `spec.identityLink` to an identity with an `{cloud}` block");
             report.add(uri, "the workload has no identity to open this bucket with", help);
-        } else if let Some(identity) = set.target(workload, link, "identity").filter(|it| !it.get(cloud).exists()) {
-            report.add(
-                uri,
-                format!("{} has no access to this bucket's cloud", identity.id),
-                format!("add an `{cloud}` block to it"),
-            );
+        } else if let Some(identity) = set.target(workload, link, "identity")
+            && !identity.get(cloud).exists()
+        {
+            let help = format!("add an `{cloud}` block to it");
+            report.add(uri, format!("{} has no access to this bucket's cloud", identity.id), help);
         }
-        let reaches =
-            |host: &str| host.ends_with(domain) || host.strip_prefix('*').is_some_and(|it| domain.ends_with(it));
+        let reaches = |host: &str| {
+            host.ends_with(domain) || host.strip_prefix('*').is_some_and(|suffix| domain.ends_with(suffix))
+        };
         if !firewall.get("outboundAllowCIDR").is_filled()
-            && !firewall.get("outboundAllowHostname").texts().any(|it| reaches(it.1))
+            && !firewall.get("outboundAllowHostname").texts().any(|(_, host)| reaches(host))
         {
             let help = format!("add `*.{domain}` to `firewallConfig.external.outboundAllowHostname`");
             report.add(uri, "the firewall keeps the workload from this bucket", help);

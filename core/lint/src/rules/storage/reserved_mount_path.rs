@@ -1,6 +1,4 @@
-use crate::manifest::Manifest;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
+use crate::prelude::*;
 
 const RESERVED: [&str; 5] = ["/dev", "/dev/log", "/tmp", "/var", "/var/log"];
 
@@ -27,11 +25,8 @@ spec:
 fn check(workload: &Manifest, report: &mut Report) {
     for path in workload.volumes().map(|volume| volume.get("path")) {
         if path.text().is_some_and(|text| RESERVED.contains(&text.trim_end_matches('/'))) {
-            report.add(
-                path,
-                format!("no volume can be mounted at {path}"),
-                "mount it elsewhere, such as in a folder below",
-            );
+            let help = "mount it elsewhere, such as in a folder below";
+            report.add(path, format!("no volume can be mounted at {path}"), help);
         }
     }
 }

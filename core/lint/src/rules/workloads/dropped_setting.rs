@@ -1,7 +1,4 @@
-use crate::at::At;
-use crate::manifest::Manifest;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
+use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "dropped-setting",
@@ -26,22 +23,21 @@ spec:
 
 fn check(workload: &Manifest, report: &mut Report) {
     let Some(workload_type) = workload.workload_type() else { return };
-    let mut dropped = |key: &str, at: At| {
+    let mut dropped = |key: &str, at: Cursor| {
         report.add(at, format!("`{key}` has no effect on a {workload_type} workload"), "remove it").on_key();
     };
     if workload_type == "cron" {
-        for (container, key) in workload.containers().flat_map(|it| [(it, "readinessProbe"), (it, "livenessProbe")]) {
-            if container.get(key).exists() {
+        for container in workload.containers() {
+            for key in ["readinessProbe", "livenessProbe"].into_iter().filter(|key| container.get(key).exists()) {
                 dropped(key, container.get(key));
             }
         }
-        let asks_to_scale =
-            |it: &At| it.exists() && !it.get("metric").is("disabled") && it.get("maxScale").number() != Some(1.0);
-        workload
-            .options()
-            .map(|it| it.get("autoscaling"))
-            .filter(asks_to_scale)
-            .for_each(|it| dropped("autoscaling", it));
+        for scaling in workload.options().map(|options| options.get("autoscaling")) {
+            let is_fixed = scaling.get("metric").is("disabled") || scaling.get("maxScale").number() == Some(1.0);
+            if scaling.exists() && !is_fixed {
+                dropped("autoscaling", scaling);
+            }
+        }
     }
     let unavailable = workload.get("spec.rolloutOptions.maxUnavailableReplicas");
     if workload_type == "stateful" && unavailable.exists() {

@@ -1,7 +1,4 @@
-use crate::at::repeats;
-use crate::manifest::Manifest;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
+use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "duplicate-port",
@@ -25,7 +22,7 @@ spec:
 };
 
 fn check(workload: &Manifest, report: &mut Report) {
-    for port in repeats(workload.ports(), |port| port.value?.as_u64()) {
+    for port in duplicates(workload.ports(), |port| port.value?.as_u64()) {
         report.add(port, format!("port {port} is listed already"), "list each port once among all containers");
     }
 }

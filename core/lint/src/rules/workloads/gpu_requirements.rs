@@ -1,7 +1,4 @@
-use crate::at::At;
-use crate::manifest::Manifest;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
+use crate::prelude::*;
 use crate::rules::workload_parts::{CPU, MEMORY};
 
 pub static RULE: Rule = Rule {
@@ -25,7 +22,9 @@ spec:
 };
 
 fn check(workload: &Manifest, report: &mut Report) {
-    let has_card = |it: &At| it.get("gpu.nvidia.model").exists() && it.get("gpu.nvidia.quantity").number() != Some(0.0);
+    let has_card = |container: &Cursor| {
+        container.get("gpu.nvidia.model").exists() && container.get("gpu.nvidia.quantity").number() != Some(0.0)
+    };
     let with_cards = workload.containers().filter(has_card);
     for container in with_cards.clone() {
         let quantity = container.get("gpu.nvidia.quantity");
@@ -33,14 +32,14 @@ fn check(workload: &Manifest, report: &mut Report) {
             report.add(quantity, "a replica can have only one a10g", "use 1, or the model `t4` for up to 4");
         }
         for (amount, least, spelt) in [(CPU, 2000.0, "2"), (MEMORY, 7168.0, "7Gi")] {
-            if amount.most(container).is_some_and(|most| most < least) {
-                let (key, at) = (amount.most_key, container.get(amount.most_key).or(container.get("gpu")));
+            if amount.max(container).is_some_and(|most| most < least) {
+                let (key, at) = (amount.max_key, container.get(amount.max_key).or(container.get("gpu")));
                 report.add(at, format!("`{key}` is too low for a GPU"), format!("set `{key}` to at least `{spelt}`"));
             }
         }
     }
     if with_cards.count() > 0 {
-        for enabled in workload.options().map(|options| options.get("capacityAI")).filter(|it| it.is_true()) {
+        for enabled in workload.options().map(|options| options.get("capacityAI")).filter(|enabled| enabled.is_true()) {
             report.add(enabled, "Capacity AI cannot resize a workload with a GPU", "set `capacityAI: false`");
         }
     }

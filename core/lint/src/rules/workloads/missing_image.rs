@@ -1,10 +1,5 @@
-use serde_json::Value;
-
-use crate::at::At;
-use crate::manifest::Manifest;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
-use crate::spelling::has_slip_of;
+use crate::prelude::*;
+use crate::spelling::has_typo_of;
 
 pub static RULE: Rule = Rule {
     name: "missing-image",
@@ -26,15 +21,18 @@ spec:
 };
 
 fn check(workload: &Manifest, report: &mut Report) {
-    let is_misspelt = |within: At, key| has_slip_of(key, within.entries().map(|(it, _)| it));
+    let is_misspelt = |within: Cursor, key| has_typo_of(key, within.entries().map(|(key, _)| key));
     let spec = workload.get("spec");
-    if workload.is_type(&["vm"]) || !spec.value.is_some_and(Value::is_object) {
+    if workload.is_type(&["vm"]) || !spec.is_object() {
         return;
     }
     if !spec.get("containers").exists() && !is_misspelt(spec, "containers") {
         report.add(spec, "the workload has no container", "add `containers`, each with a `name` and an `image`");
     }
-    for container in workload.containers().filter(|it| !it.get("image").is_filled() && !is_misspelt(*it, "image")) {
+    for container in workload
+        .containers()
+        .filter(|container| !container.get("image").is_filled() && !is_misspelt(*container, "image"))
+    {
         report.add(container.get("image"), "the container has no image", "add one, such as `image: nginx:1.27`");
     }
 }

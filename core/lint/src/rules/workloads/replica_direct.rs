@@ -1,6 +1,4 @@
-use crate::manifest::Manifest;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
+use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "replica-direct",
@@ -24,7 +22,7 @@ spec:
 
 fn check(workload: &Manifest, report: &mut Report) {
     let direct = workload.get("spec.loadBalancer.replicaDirect");
-    if direct.is_true() && workload.workload_type().is_some_and(|it| it != "stateful") {
+    if direct.is_true() && workload.workload_type().is_some_and(|kind| kind != "stateful") {
         report.add(direct, "`replicaDirect` is only for stateful workloads", "remove it, or use `type: stateful`");
     }
 }

@@ -1,6 +1,4 @@
-use crate::manifest::Manifest;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
+use crate::prelude::*;
 
 const RESERVED: [u16; 11] = [8012, 8022, 9090, 9091, 15000, 15001, 15006, 15020, 15021, 15090, 41000];
 
@@ -24,7 +22,8 @@ spec:
 };
 
 fn check(workload: &Manifest, report: &mut Report) {
-    let outbound = workload.get("spec.firewallConfig.external.outboundAllowPort").items().map(|it| it.get("number"));
+    let outbound =
+        workload.get("spec.firewallConfig.external.outboundAllowPort").items().map(|port| port.get("number"));
     for port in workload.ports().chain(outbound) {
         if RESERVED.iter().any(|reserved| port.number() == Some(f64::from(*reserved))) {
             report.add(port, format!("port {port} is reserved by the platform"), "use another port");

@@ -1,7 +1,4 @@
-use crate::at::At;
-use crate::manifest::Manifest;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
+use crate::prelude::*;
 use crate::spelling::nearest;
 
 pub static RULE: Rule = Rule {
@@ -24,8 +21,9 @@ spec:
 
 fn check(workload: &Manifest, report: &mut Report) {
     // Ports that are there but not as a list are a mistake of their own.
-    let is_unclear = |container: At| {
-        let is_odd = |(key, value): (&str, At)| key != "port" && nearest(key, ["ports"]).is_some() && value.is_filled();
+    let is_unclear = |container: Cursor| {
+        let is_odd =
+            |(key, value): (&str, Cursor)| key != "port" && nearest(key, ["ports"]).is_some() && value.is_filled();
         container.entries().any(is_odd) && container.get("ports").items().len() == 0
     };
     let Some(first) = workload.containers().next() else { return };
@@ -37,18 +35,12 @@ fn check(workload: &Manifest, report: &mut Report) {
         if declared.exists() { "a serverless workload" } else { "a workload without a `type` is serverless, and" };
     match workload.ports().nth(1) {
         Some(second) => {
-            report.add(
-                second,
-                format!("{subject} can have only one port"),
-                "remove the others, or use `type: standard`",
-            );
+            let help = "remove the others, or use `type: standard`";
+            report.add(second, format!("{subject} can have only one port"), help);
         }
         None if workload.ports().next().is_none() => {
-            report.add(
-                declared.or(first),
-                format!("{subject} needs a port"),
-                "add one to `ports`, or use `type: standard`",
-            );
+            let help = "add one to `ports`, or use `type: standard`";
+            report.add(declared.or(first), format!("{subject} needs a port"), help);
         }
         None => {}
     }

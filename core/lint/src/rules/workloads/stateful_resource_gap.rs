@@ -1,6 +1,4 @@
-use crate::manifest::Manifest;
-use crate::report::Report;
-use crate::rule::{Check, Example, Level, Rule};
+use crate::prelude::*;
 use crate::rules::workload_parts::{CPU, MEMORY};
 
 pub static RULE: Rule = Rule {
@@ -26,14 +24,16 @@ fn check(workload: &Manifest, report: &mut Report) {
     if !workload.is_type(&["stateful"]) {
         return;
     }
-    for (container, amount, widest) in workload.containers().flat_map(|it| [(it, CPU, 4000.0), (it, MEMORY, 4096.0)]) {
-        let Some((least, most)) = amount.least(container).zip(amount.most(container)) else { continue };
+    for (container, amount, widest) in
+        workload.containers().flat_map(|container| [(container, CPU, 4000.0), (container, MEMORY, 4096.0)])
+    {
+        let Some((least, most)) = amount.min(container).zip(amount.max(container)) else { continue };
         let lowest = (most / 4.0).max(most - widest);
         if least < lowest {
-            let (at, (least_key, most_key)) = (container.get(amount.least_key), (amount.least_key, amount.most_key));
+            let (at, (min_key, max_key)) = (container.get(amount.min_key), (amount.min_key, amount.max_key));
             let message =
-                format!("`{least_key}` is {at}, too far below a stateful `{most_key}` of {}", amount.spell(most));
-            report.add(at, message, format!("raise it to `{}`, or lower `{most_key}`", amount.spell(lowest.ceil())));
+                format!("`{min_key}` is {at}, too far below a stateful `{max_key}` of {}", amount.format(most));
+            report.add(at, message, format!("raise it to `{}`, or lower `{max_key}`", amount.format(lowest.ceil())));
         }
     }
 }

@@ -11,20 +11,20 @@ const LONGEST_QUOTE: usize = 80;
 
 /// A place in a manifest, where there may be a value.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct At<'a> {
+pub(crate) struct Cursor<'a> {
     /// `None` if it is absent or null.
     pub value: Option<&'a Value>,
     /// What a finding points at: the value, or the nearest one around it. `None` is the whole resource.
     pub anchor: Option<&'a Value>,
 }
 
-impl<'a> At<'a> {
-    pub fn new(value: &'a Value) -> At<'a> {
-        At { value: (!value.is_null()).then_some(value), anchor: Some(value) }
+impl<'a> Cursor<'a> {
+    pub fn new(value: &'a Value) -> Cursor<'a> {
+        Cursor { value: (!value.is_null()).then_some(value), anchor: Some(value) }
     }
 
     /// What is under keys that dots separate.
-    pub fn get(self, keys: &str) -> At<'a> {
+    pub fn get(self, keys: &str) -> Cursor<'a> {
         match split_first(keys) {
             _ if !self.exists() => self,
             (key, Some(rest)) => self.key(key).get(rest),
@@ -33,25 +33,33 @@ impl<'a> At<'a> {
     }
 
     /// What is under one key, which may hold dots.
-    pub fn key(self, key: &str) -> At<'a> {
-        self.value.and_then(|value| lookup(value.as_object()?, key)).map_or(At { value: None, ..self }, At::new)
+    pub fn key(self, key: &str) -> Cursor<'a> {
+        self.value.and_then(|value| lookup(value.as_object()?, key)).map_or(Cursor { value: None, ..self }, Cursor::new)
     }
 
-    pub fn items(self) -> impl ExactSizeIterator<Item = At<'a>> + Clone {
-        self.value.and_then(Value::as_array).map_or(&[][..], Vec::as_slice).iter().map(At::new)
+    pub fn items(self) -> impl ExactSizeIterator<Item = Cursor<'a>> + Clone {
+        self.value.and_then(Value::as_array).map_or(&[][..], Vec::as_slice).iter().map(Cursor::new)
     }
 
-    pub fn entries(self) -> impl Iterator<Item = (&'a str, At<'a>)> {
-        self.value.and_then(Value::as_object).into_iter().flatten().map(|(key, it)| (key.as_str(), At::new(it)))
+    pub fn entries(self) -> impl Iterator<Item = (&'a str, Cursor<'a>)> {
+        self.value
+            .and_then(Value::as_object)
+            .into_iter()
+            .flatten()
+            .map(|(key, child)| (key.as_str(), Cursor::new(child)))
     }
 
     /// Each item of a list that is text, with that text.
-    pub fn texts(self) -> impl Iterator<Item = (At<'a>, &'a str)> + Clone {
+    pub fn texts(self) -> impl Iterator<Item = (Cursor<'a>, &'a str)> + Clone {
         self.items().filter_map(|item| Some((item, item.text()?)))
     }
 
     pub fn exists(self) -> bool {
         self.value.is_some()
+    }
+
+    pub fn is_object(self) -> bool {
+        self.value.is_some_and(Value::is_object)
     }
 
     /// It exists and is not empty text or an empty list, as templates often leave one.
@@ -60,7 +68,7 @@ impl<'a> At<'a> {
     }
 
     /// This place if it has a value, and else the other.
-    pub fn or(self, other: At<'a>) -> At<'a> {
+    pub fn or(self, other: Cursor<'a>) -> Cursor<'a> {
         if self.exists() { self } else { other }
     }
 
@@ -91,9 +99,10 @@ impl<'a> At<'a> {
 
     pub fn millicores(self) -> Option<f64> {
         let text = self.text()?;
-        thousandths(text)
-            .map(|it| it as f64)
-            .or_else(|| Some(text.parse::<f64>().ok().filter(|it| it.is_finite())? * 1e3))
+        if let Some(amount) = thousandths(text) {
+            return Some(amount as f64);
+        }
+        Some(text.parse::<f64>().ok().filter(|cores| cores.is_finite())? * 1e3)
     }
 
     pub fn mebibytes(self) -> Option<f64> {
@@ -101,7 +110,7 @@ impl<'a> At<'a> {
     }
 
     /// Whether both are the very same value of one manifest.
-    pub fn is_same(self, other: At) -> bool {
+    pub fn is_same(self, other: Cursor) -> bool {
         self.value.zip(other.value).is_some_and(|(one, other)| std::ptr::eq(one, other))
     }
 }
@@ -113,11 +122,15 @@ pub(crate) fn split_first(keys: &str) -> (&str, Option<&str>) {
 
 /// Most objects are small, and looking through one is quicker than hashing the key.
 pub(crate) fn lookup<'a>(object: &'a Object, key: &str) -> Option<&'a Value> {
-    if object.len() > 24 { object.get(key) } else { object.iter().find(|(it, _)| *it == key).map(|(_, value)| value) }
+    if object.len() > 24 {
+        object.get(key)
+    } else {
+        object.iter().find(|(name, _)| *name == key).map(|(_, value)| value)
+    }
 }
 
 /// The value as a message quotes it. Rules must not quote what may be secret.
-impl fmt::Display for At<'_> {
+impl fmt::Display for Cursor<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.value {
             Some(Value::String(text)) => Quoted(text).fmt(f),
@@ -131,7 +144,7 @@ impl fmt::Display for At<'_> {
 
 /// Where a credential may start in text that should hold none: after the `=` of `NAME=VALUE`, or in a URL's login.
 pub fn credential_start(text: &str) -> Option<usize> {
-    let login = text.rfind('@').map(|at| text[..at].find("://").map(|scheme| scheme + "://".len())).unwrap_or_default();
+    let login = text.rfind('@').and_then(|at| Some(text[..at].find("://")? + "://".len()));
     login.into_iter().chain(text.find('=').map(|at| at + 1)).min()
 }
 
@@ -147,7 +160,7 @@ impl fmt::Display for Quoted<'_> {
 }
 
 /// Each item whose key an earlier item has too.
-pub(crate) fn repeats<T, K: Eq + std::hash::Hash>(
+pub(crate) fn duplicates<T, K: Eq + std::hash::Hash>(
     items: impl Iterator<Item = T>,
     key: impl Fn(&T) -> Option<K>,
 ) -> impl Iterator<Item = T> {
