@@ -1,6 +1,6 @@
 //! Which file is a project's. One that was meant to be is never passed over, since its policy would go with it.
 
-use aileron_lint::{nearest, slips};
+use aileron_lint::{nearest, edit_distance};
 use aileron_model::document::{self, Content};
 
 /// The version of the format that this build reads. A file that states none has it.
@@ -54,12 +54,12 @@ fn is_near_miss(name: &str) -> bool {
     let stem = parts.next().unwrap_or_default();
     // `aileron-ci` and `aileron2` are other names on purpose.
     let is_variant = stem.strip_prefix(STEM).is_some_and(|rest| rest.trim().starts_with(|c: char| !c.is_alphabetic()));
-    let is_ending = |part: &str| slips(part, "yaml", 1).is_some() || OTHER_ENDINGS.contains(&part);
+    let is_ending = |part: &str| edit_distance(part, "yaml", 1).is_some() || OTHER_ENDINGS.contains(&part);
     if !name.contains('.') {
         // `aileron` alone is the program.
-        return slips(name, NAME, 2).is_some();
+        return edit_distance(name, NAME, 2).is_some();
     }
-    !is_variant && slips(stem, STEM, 2).is_some() && parts.all(is_ending)
+    !is_variant && edit_distance(stem, STEM, 2).is_some() && parts.all(is_ending)
 }
 
 /// What a file's content looks like.

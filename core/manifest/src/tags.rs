@@ -206,7 +206,7 @@ pub(crate) fn checked_paths(resource: &Object, key: &'static str) -> Result<Vec<
 /// Whether this key is a directive, or was surely meant as one.
 pub fn looks_like_directive(key: &str) -> bool {
     const SLIPS: usize = 2;
-    let is_near = |policy: &&str| aileron_lint::slips(key, policy, SLIPS).is_some();
+    let is_near = |policy: &&str| aileron_lint::edit_distance(key, policy, SLIPS).is_some();
     key.starts_with(PREFIX) || RESOURCE_POLICIES.iter().any(is_near)
 }
 

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use aileron_lint::Turn;
+use aileron_lint::PathSegment;
 use aileron_manifest::tags;
 use aileron_model::Object;
 use aileron_model::link::ResourceId;
@@ -74,7 +74,7 @@ impl Serialize for Shown<'_> {
 
 /// A field that holds secret values.
 pub(crate) struct Secret<'a> {
-    pub route: Vec<Turn>,
+    pub route: Vec<PathSegment>,
     pub value: &'a Value,
     /// Its keys, with [`HIDDEN`] for each value.
     pub mask: Value,
@@ -86,25 +86,25 @@ pub(crate) fn secrets<'a>(id: &ResourceId, fields: &'a Object) -> Vec<Secret<'a>
     for (key, value) in fields {
         // In a secret, a field that we don't know may well be a misspelt `data`.
         let is_stray = id.kind.has_secret_data && schema.known(key).is_none();
-        search(value, schema.child(key, fields), is_stray, &mut found, &|| Turn::Key(key.clone()));
+        search(value, schema.child(key, fields), is_stray, &mut found, &|| PathSegment::Key(key.clone()));
     }
     found
 }
 
 /// `turn` leads to `value`, and is only made for what is found.
-fn search<'a>(value: &'a Value, field: &Field, is_stray: bool, found: &mut Vec<Secret<'a>>, turn: &dyn Fn() -> Turn) {
+fn search<'a>(value: &'a Value, field: &Field, is_stray: bool, found: &mut Vec<Secret<'a>>, turn: &dyn Fn() -> PathSegment) {
     let before = found.len();
     match value {
         Value::Null => {}
         _ if is_stray || field.sensitive => found.push(Secret { route: Vec::new(), value, mask: mask(value, field) }),
         Value::Object(entries) => {
             for (key, child) in entries {
-                search(child, field.child(key, entries), false, found, &|| Turn::Key(key.clone()));
+                search(child, field.child(key, entries), false, found, &|| PathSegment::Key(key.clone()));
             }
         }
         Value::Array(items) => {
             for (index, item) in items.iter().enumerate() {
-                search(item, field.item(), false, found, &|| Turn::Index(index));
+                search(item, field.item(), false, found, &|| PathSegment::Index(index));
             }
         }
         _ => {}
@@ -128,11 +128,11 @@ fn mask(value: &Value, field: &Field) -> Value {
 }
 
 /// Replaces what is at `route`, if anything is.
-pub(crate) fn set(fields: &mut Object, route: &[Turn], value: Value) {
-    let Some((Turn::Key(first), rest)) = route.split_first() else { return };
+pub(crate) fn set(fields: &mut Object, route: &[PathSegment], value: Value) {
+    let Some((PathSegment::Key(first), rest)) = route.split_first() else { return };
     let slot = rest.iter().fold(fields.get_mut(first), |slot, turn| match turn {
-        Turn::Key(key) => slot?.get_mut(key),
-        Turn::Index(index) => slot?.get_mut(index),
+        PathSegment::Key(key) => slot?.get_mut(key),
+        PathSegment::Index(index) => slot?.get_mut(index),
     });
     if let Some(slot) = slot {
         *slot = value;

@@ -132,7 +132,7 @@ impl<'a> CheckedFile<'a> {
                 }
             }
             trails.push(trail);
-            aileron_lint::lighten(&member.resource.id, &mut member.resource.fields);
+            aileron_lint::strip_unused_fields(&member.resource.id, &mut member.resource.fields);
         }
         if findings.iter().any(|finding| finding.shown.fixable) && !fix::is_rewritable(&source.bytes, &text) {
             for finding in &mut findings {

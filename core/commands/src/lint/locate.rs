@@ -1,6 +1,6 @@
 //! From a field of a resource to where it is written, in either form.
 
-use aileron_lint::Turn;
+use aileron_lint::PathSegment;
 use aileron_model::document::{Entry, Lines, Node, Position};
 
 use aileron_manifest::resource::Resource;
@@ -28,16 +28,16 @@ impl Target<'_> {
     }
 }
 
-pub(super) fn locate<'a>(document: &'a Node, resource: &Resource, route: &[Turn], on_key: bool) -> Target<'a> {
+pub(super) fn locate<'a>(document: &'a Node, resource: &Resource, route: &[PathSegment], on_key: bool) -> Target<'a> {
     let (keys, rest) =
         if resource.kubernetes.is_some() { in_kubernetes(document, resource, route) } else { (Vec::new(), route) };
-    let turns: Vec<Turn> = keys.into_iter().map(|key| Turn::Key(key.to_owned())).chain(rest.iter().cloned()).collect();
+    let turns: Vec<PathSegment> = keys.into_iter().map(|key| PathSegment::Key(key.to_owned())).chain(rest.iter().cloned()).collect();
 
     let (mut node, mut entry, mut is_exact) = (document, None::<&Entry>, !document.shared);
     for turn in &turns {
         let next = match turn {
-            Turn::Key(key) => node.entry(key).map(|entry| (&entry.value, Some(entry))),
-            Turn::Index(index) => node.items().get(*index).map(|item| (item, None)),
+            PathSegment::Key(key) => node.entry(key).map(|entry| (&entry.value, Some(entry))),
+            PathSegment::Index(index) => node.items().get(*index).map(|item| (item, None)),
         };
         is_exact &= next.is_some_and(|(node, _)| !node.shared);
         let Some(next) = next else { break };
@@ -56,8 +56,8 @@ pub(super) fn locate<'a>(document: &'a Node, resource: &Resource, route: &[Turn]
 }
 
 /// The keys under which a Kubernetes object has what the start of `route` names, and the rest of the route.
-fn in_kubernetes<'r>(document: &Node, resource: &Resource, route: &'r [Turn]) -> (Vec<&'r str>, &'r [Turn]) {
-    let key_at = |index| if let Some(Turn::Key(key)) = route.get(index) { Some(key.as_str()) } else { None };
+fn in_kubernetes<'r>(document: &Node, resource: &Resource, route: &'r [PathSegment]) -> (Vec<&'r str>, &'r [PathSegment]) {
+    let key_at = |index| if let Some(PathSegment::Key(key)) = route.get(index) { Some(key.as_str()) } else { None };
     let annotation = |key| Some(vec!["metadata", "annotations", key]).filter(|keys| document.find(keys).is_some());
     let is_secret = resource.id.kind.has_secret_data;
     let moved = match (key_at(0), key_at(1)) {

@@ -1,6 +1,6 @@
 //! The one definition of what is secret in a resource.
 
-use aileron_lint::{Turn, credentials};
+use aileron_lint::{PathSegment, credentials};
 use aileron_model::Object;
 use aileron_model::kind::Kind;
 use aileron_model::schema::{Field, Shape};
@@ -60,11 +60,11 @@ pub(super) fn find_in_values(values: &Value) -> Vec<Found> {
     found
 }
 
-fn at<'a>(fields: &'a Object, route: &[Turn]) -> Option<&'a Value> {
-    let (Turn::Key(first), rest) = route.split_first()? else { return None };
+fn at<'a>(fields: &'a Object, route: &[PathSegment]) -> Option<&'a Value> {
+    let (PathSegment::Key(first), rest) = route.split_first()? else { return None };
     rest.iter().try_fold(fields.get(first)?, |value, turn| match turn {
-        Turn::Key(key) => value.get(key),
-        Turn::Index(index) => value.get(index),
+        PathSegment::Key(key) => value.get(key),
+        PathSegment::Index(index) => value.get(index),
     })
 }
 
