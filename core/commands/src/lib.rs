@@ -6,7 +6,7 @@
 mod change;
 mod error;
 mod explain;
-mod export;
+pub mod export;
 mod gitops;
 mod graph;
 mod input;
@@ -23,6 +23,7 @@ use aileron_protocol::report::Notice;
 use aileron_protocol::{Host, Job, JobError, Output, Task};
 
 use crate::error::CommandError;
+pub use crate::input::terraform::{Converted, from_terraform};
 
 /// Nothing happens until the job's first step.
 pub fn start(task: Task) -> Job<'static> {

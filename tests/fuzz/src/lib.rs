@@ -4,12 +4,16 @@
 use std::io::Write;
 
 use aileron_chart::{Assignment, Content, File, Flag, Job, Package};
-use aileron_engine::export::{self, Format, Language, Output};
-use aileron_engine::read::{Defaults, Setting, Source, read};
-use aileron_engine::render::{Form, Syntax, render};
-use aileron_engine::{check, platform, policy};
+use aileron_commands::export::{self, Format, Output};
+use aileron_commands::{from_terraform, query, start};
+use aileron_controller::platform::expand;
+use aileron_manifest::read::{Defaults, read};
+use aileron_manifest::render::{Form, render};
 use aileron_model::link::ResourceId;
 use aileron_model::path::FieldPath;
+use aileron_protocol::command::{FileRole, Input, InputFile, LintTask, Syntax};
+use aileron_protocol::{Setting, Source, Task};
+use aileron_provider::Language;
 
 pub type Target = fn(&[u8]);
 
@@ -22,7 +26,7 @@ pub const TARGETS: [(&str, Target); 9] = [
     ("link", link),
     ("field-path", field_path),
     ("document", document),
-    ("terraform", |bytes| drop(export::from_terraform(&source(bytes), Some("o")))),
+    ("terraform", |bytes| drop(from_terraform(&source(bytes), Some("o")))),
 ];
 
 fn source(bytes: &[u8]) -> Source {
@@ -65,7 +69,9 @@ fn set(bytes: &[u8]) {
 fn archive(bytes: &[u8]) {
     let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::none());
     let packed = encoder.write_all(bytes).and_then(|()| encoder.finish()).unwrap_or_default();
-    [packed, bytes.to_vec()].into_iter().for_each(|bytes| render_chart(Content::Archive(bytes), Vec::new()));
+    for bytes in [packed, bytes.to_vec()] {
+        render_chart(Content::Archive(bytes), Vec::new());
+    }
 }
 
 fn link(bytes: &[u8]) {
@@ -88,10 +94,11 @@ fn field_path(bytes: &[u8]) {
 /// What is read is also linted, fixed and written in every form, and our YAML must read back.
 fn document(bytes: &[u8]) {
     let [org, gvc] = ["o", "g"].map(|value| Some(Setting { value: value.to_owned(), from_flag: false }));
-    let defaults = Defaults { org, gvc, ..Defaults::default() };
-    let inputs = vec![check::Input { source: source(bytes), project: None }];
-    drop(check::check(check::Job { inputs, defaults: defaults.clone(), fix: true, ..check::Job::default() }));
-    drop((policy::read(&[source(bytes)]), platform::expand::expansions(&[source(bytes)])));
+    let defaults = Defaults { org: org.clone(), gvc: gvc.clone(), ..Defaults::default() };
+    let files = vec![InputFile { source: source(bytes), role: FileRole::File, project: None }];
+    let lint = LintTask { input: Input { files, org, gvc, ..Input::default() }, fix: true };
+    assert!(start(Task::Lint(lint)).step(0, Vec::new(), false).1.is_some(), "lint waits for a host");
+    drop((query::read_policies(&[source(bytes)]), expand::expansions(&[&source(bytes)])));
     let resources = read([source(bytes)], &defaults).resources;
     render(&resources, &Form::Crd { namespace: None }, Syntax::Yaml);
     let text = render(&resources, &Form::Cpln, Syntax::Yaml).text;
@@ -99,7 +106,7 @@ fn document(bytes: &[u8]) {
         assert_eq!(read([source(text.as_bytes())], &defaults).resources.len(), resources.len(), "{text}");
     }
     for language in [Language::Terraform, Language::Go] {
-        export::write(
+        export::files(
             resources.clone(),
             &Output { format: Format::Program(language), is_folder: true, is_live: false, reveal: true, keep: false },
         );

@@ -14,7 +14,7 @@ use aileron_manifest::render::Form;
 use aileron_manifest::resource::Resource;
 use aileron_manifest::tidy::Spared;
 use aileron_protocol::command::{ExportTask, Target};
-use aileron_protocol::{Host, report};
+use aileron_protocol::{Host, Problem, report};
 use aileron_provider::{File, Language};
 use aileron_reconcile::reconcile::{Api, Failure};
 pub use gather::unmanaged;
@@ -78,7 +78,7 @@ impl Format {
     }
 }
 
-pub async fn run(host: &Host, task: ExportTask) -> Result<Vec<report::File>, CommandError> {
+pub(crate) async fn run(host: &Host, task: ExportTask) -> Result<Vec<report::File>, CommandError> {
     let format = Format::of(task.target, task.namespace.clone());
     let spared = match format {
         _ if task.with_defaults => Spared::Defaults,
@@ -92,11 +92,16 @@ pub async fn run(host: &Host, task: ExportTask) -> Result<Vec<report::File>, Com
 }
 
 /// Tells of what could not be written as it is.
-pub fn write(host: &Host, resources: Vec<Resource>, output: &Output) -> Result<Vec<report::File>, CommandError> {
-    let (files, problems) = match &output.format {
-        Format::Manifests(form) => tree::files(resources, form, output),
-        Format::Program(language) => program::files(resources, *language, output),
-    };
+pub(crate) fn write(host: &Host, resources: Vec<Resource>, output: &Output) -> Result<Vec<report::File>, CommandError> {
+    let (files, problems) = files(resources, output);
     tell(host, problems)?;
     Ok(files.into_iter().map(|File { path, text, is_private }| report::File { path, text, is_private }).collect())
+}
+
+/// The files, and what could not be written as it is.
+pub fn files(resources: Vec<Resource>, output: &Output) -> (Vec<File>, Vec<Problem>) {
+    match &output.format {
+        Format::Manifests(form) => tree::files(resources, form, output),
+        Format::Program(language) => program::files(resources, *language, output),
+    }
 }

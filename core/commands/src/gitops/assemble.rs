@@ -15,7 +15,7 @@ use aileron_manifest::resource::Resource;
 use aileron_manifest::translate::ciphertext;
 use aileron_manifest::translate::error::Located;
 use aileron_protocol::command::{FileRole, GitopsTool};
-use aileron_protocol::{Origin, Problem, Severity};
+use aileron_protocol::{Origin, Severity};
 use aileron_reconcile::generated::marks::mark_suspected;
 
 /// How to put the objects together.

@@ -4,7 +4,7 @@ mod chart;
 mod expand;
 mod read;
 pub mod seed;
-mod terraform;
+pub mod terraform;
 
 use aileron_manifest::read::Defaults;
 use aileron_policy::PolicyEvaluation;

@@ -1,7 +1,11 @@
-use aileron_controller::platform::{Context, House, Step, steward};
-use aileron_protocol::api::{Method, Reply};
+use aileron_commands::start;
+use aileron_protocol::api::Method;
+use aileron_protocol::operator::{OperatorConfig, OwnKindTask};
+use aileron_protocol::{Completion, Effect, Task};
 use serde_json::{Value, json};
 
+use crate::driver::{answered, body_of, drive};
+use crate::operator::{config, validation};
 use crate::yaml;
 
 const SPEC: &str = "{group: a.io, kind: Disk, chart: {catalog: c, version: 1.0.0},
@@ -47,13 +51,21 @@ impl Cluster {
 
     /// The reason and message that the object ends with, if it gets a status.
     fn visit(&mut self, object: Value, blueprint: Option<Value>) -> String {
-        let house = House { blueprint_groups: vec!["a.io".into()], interval_ms: 1000, ..House::default() };
-        let plural = if blueprint.is_some() { "disks" } else { "blueprints" }.to_owned();
-        let context =
-            Context { house, plural, blueprint: blueprint.as_ref().map(|_| "b".into()), ..Context::default() };
-        let (mut replies, mut report) = (Vec::new(), String::new());
-        while let Step::Send(request) = steward(object.clone(), &context, &replies) {
-            let (path, mut body, mut status) = (request.path, request.body.unwrap_or(json!({})), 200);
+        let task = OwnKindTask {
+            object: object.to_string(),
+            config: OperatorConfig { blueprint_groups: vec!["a.io".into()], ..config() },
+            namespace: validation().namespace,
+            plural: if blueprint.is_some() { "disks" } else { "blueprints" }.to_owned(),
+            blueprint: blueprint.as_ref().map(|_| "b".into()),
+            seed: Vec::new(),
+            has_token: false,
+            is_in_use: false,
+        };
+        let mut report = String::new();
+        let (end, _) = drive(start(Task::ReconcileOwnKind(task)), 0, |effect| {
+            let Effect::Kubernetes(request) = effect else { panic!("it asks for {effect:?}") };
+            let (path, mut status) = (&request.path, 200);
+            let mut body = if request.body.is_some() { body_of(&request) } else { json!({}) };
             if path.contains("/customresourcedefinitions/") {
                 if request.method == Method::Patch {
                     self.definition = body;
@@ -76,8 +88,9 @@ impl Cluster {
             } else if path.contains("/releases/") {
                 self.releases_written += 1;
             }
-            replies.push(Reply::Answered { status, body: body.to_string().into() });
-        }
+            Completion::Reply(answered(status, body))
+        });
+        end.unwrap();
         report
     }
 }

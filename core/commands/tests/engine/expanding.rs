@@ -1,4 +1,4 @@
-use aileron_commands::export::from_terraform;
+use aileron_commands::from_terraform;
 use aileron_controller::platform::expand::{Expansion, expansions};
 use aileron_model::document::encode_like;
 use aileron_protocol::Source;
@@ -17,7 +17,7 @@ fn source(bytes: impl Into<Vec<u8>>) -> Source {
 }
 
 fn expand(bytes: impl Into<Vec<u8>>) -> Result<Vec<Expansion>, String> {
-    expansions(&[source(bytes)]).map_err(|problem| problem.message)
+    expansions(&[&source(bytes)]).map_err(|problem| problem.message)
 }
 
 fn config_map(namespace: &str, value: &str) -> String {
@@ -68,7 +68,7 @@ fn values_come_only_from_where_the_operator_would_look() {
     let release = RELEASE.replace("spec: {", "spec: {valuesFrom: [{configMap: c}], ");
     let values = |maps: &[(&str, &str)]| {
         let maps: String = maps.iter().map(|(namespace, value)| config_map(namespace, value)).collect();
-        expand(maps + &release).map(|mut found| found.remove(0).order.value_files.remove(0).1)
+        expand(maps + &release).map(|mut found| found.remove(0).chart.value_files.remove(0).bytes)
     };
     assert_eq!(values(&[("staging", "s"), ("~", "a"), ("prod", "p")]).unwrap(), b"p");
     assert_eq!(values(&[("staging", "s"), ("~", "a"), ("~", "a")]).unwrap(), b"a");

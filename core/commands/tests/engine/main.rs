@@ -2,30 +2,30 @@
 #![allow(clippy::unwrap_used, clippy::panic)]
 
 mod blueprints;
-mod ciphertext;
-mod comparing;
 mod deleting;
-mod empty_files;
+#[path = "../driver/mod.rs"]
+mod driver;
 mod expanding;
+mod gitops;
 mod lint;
 mod operating;
-mod ordering;
+mod operator;
 mod policy;
 mod project_files;
 mod properties;
 mod readiness;
-mod reading;
+mod releases;
 mod safety;
 mod script;
 mod secrecy;
-mod translating;
 mod waves;
 mod writing;
 
 use aileron_manifest::read::{Defaults, Reading, read};
-use aileron_manifest::render::{Form, Syntax, render};
+use aileron_manifest::render::{Form, render};
 use aileron_manifest::resource::Resource;
 use aileron_model::Object;
+use aileron_protocol::command::Syntax;
 use aileron_protocol::{Setting, Source};
 use serde_json::Value;
 

@@ -1,18 +1,21 @@
 //! Policies as the engine sees them: closures stand in for plugins.
 
-use aileron_manifest::read::Transformed;
-use aileron_policy::{self as policy, Body, Policy, PolicyEvaluation};
-use aileron_protocol::Severity;
-use aileron_protocol::Source;
-use aileron_protocol::policy::{Answer, Call, Hook, State};
+use aileron_manifest::redact::Secrets;
+use aileron_manifest::resource::Resource;
+use aileron_policy::{self as policy, Edit, PolicyEvaluation, Violation};
+use aileron_protocol::policy::{
+    Answer, Body, Call, Capabilities, Definition, Hook, LoadedPolicy, PolicyFiles, PolicySet, State,
+};
+use aileron_protocol::{Completion, Effect, Job, Severity, Source};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
+use crate::driver::drive;
 use crate::reading;
 
 const SOURCE: &str = "source: {builtin: x}";
 
-fn read(text: &str) -> policy::PolicyFiles {
+fn read(text: &str) -> PolicyFiles {
     policy::read(&[Source { name: "p.yaml".into(), bytes: text.into() }])
 }
 
@@ -20,35 +23,50 @@ fn document(kind: &str, name: &str, spec: &str) -> String {
     format!("---\napiVersion: aileron.cpln.io/v1alpha1\nkind: {kind}\nmetadata: {{name: {name}}}\nspec: {{{spec}}}\n")
 }
 
-/// Plugins by their names and specs. One that is invalid is broken, as a host would say.
-fn screening(plugins: &[(&str, &str)]) -> PolicyEvaluation {
+/// Plugins by their names and specs.
+fn definitions(plugins: &[(&str, &str)]) -> Vec<Definition> {
     let files = read(
         &plugins.iter().map(|(name, it)| document("Plugin", name, &format!("{SOURCE}, {it}"))).collect::<String>(),
     );
-    let load = |(_, definition): (usize, policy::Definition)| {
-        let state = match definition.body {
-            Body::Invalid(problem) => State::Broken(problem.message),
-            _ => State::Ready { code: String::new(), transforms: true, checks: false },
-        };
-        Policy { outline: definition.outline, state }
-    };
-    PolicyEvaluation { policies: files.definitions.into_iter().map(load).collect(), ..PolicyEvaluation::default() }
+    files.definitions
 }
 
-fn run(manifests: &str, mut screening: PolicyEvaluation, mut plugin: impl FnMut(&str, &mut Value)) -> Transformed {
-    screening.answers = vec![Vec::new(); reading(manifests).resources.len()];
-    loop {
-        match reading(manifests).screen(&screening, true) {
-            Ok(transformed) => return transformed,
-            Err(calls) => {
-                for Call { slot, hook, manifest, .. } in calls {
-                    let (Hook::Transform(index), mut value) = (hook, manifest.parse().unwrap()) else { panic!() };
-                    plugin(&screening.policies[index].outline.name, &mut value);
-                    screening.answers[slot].push(Answer::Changed(value.to_string()));
-                }
-            }
-        }
+#[derive(Default)]
+struct Transformed {
+    resources: Vec<Resource>,
+    violations: Vec<Violation>,
+    /// For each resource.
+    edits: Vec<Vec<Edit>>,
+}
+
+/// A plugin that is invalid is broken, as a host would say.
+fn run(manifests: &str, definitions: Vec<Definition>, mut plugin: impl FnMut(&str, &mut Value)) -> Transformed {
+    let load = |definition: &Definition| {
+        let state = match &definition.body {
+            Body::Invalid(problem) => State::Broken(problem.message.clone()),
+            _ => State::Ready(Capabilities { code: String::new(), transforms: true, checks: false }),
+        };
+        LoadedPolicy { outline: definition.outline.clone(), state }
+    };
+    let policies = PolicySet { policies: definitions.iter().map(load).collect(), ..PolicySet::default() };
+    let mut answer = |Call { hook, manifest, .. }| {
+        let (Hook::Transform(index), mut value) = (hook, manifest.parse().unwrap()) else { panic!() };
+        plugin(definitions[index as usize].rule.trim_start_matches("plugin/"), &mut value);
+        vec![Answer::Changed(value.to_string())]
+    };
+    let mut done = Transformed { resources: reading(manifests).resources, ..Transformed::default() };
+    let all = Vec::from_iter(&done.resources);
+    let job = Job::new(async |host| PolicyEvaluation::new(policies)?.evaluate_all(host, &all, Secrets::default).await);
+    let (evaluated, _) = drive(job, 0, |effect| {
+        let Effect::CallPolicies(calls) = effect else { panic!("it asks for {effect:?}") };
+        Completion::Answers(calls.into_iter().map(&mut answer).collect())
+    });
+    for (resource, mut evaluated) in done.resources.iter_mut().zip(evaluated.unwrap()) {
+        done.edits.push(evaluated.edits(resource));
+        evaluated.apply_to(resource);
+        done.violations.extend(evaluated.violations);
     }
+    done
 }
 
 #[test]
@@ -70,7 +88,7 @@ fn a_selector_needs_all_of_its_fields_and_any_of_each_list() {
         ("exclude: {kinds: [identity], tags: {tier: '*'}}", "prod ops job"),
     ] {
         let mut names = Vec::new();
-        run(manifests, screening(&[("p", scope)]), |_, it| names.push(it["name"].as_str().unwrap().to_owned()));
+        run(manifests, definitions(&[("p", scope)]), |_, it| names.push(it["name"].as_str().unwrap().to_owned()));
         assert_eq!(names.join(" "), expected, "{scope}");
     }
 }
@@ -84,7 +102,7 @@ fn plugins_run_by_order_and_then_name_and_each_matches_what_the_last_left() {
         ("a", ""),
         ("d", "exclude: {tags: {c: ran}}"),
     ];
-    let done = run("{kind: group, name: g}", screening(&plugins), |name, it| it["tags"][name] = "ran".into());
+    let done = run("{kind: group, name: g}", definitions(&plugins), |name, it| it["tags"][name] = "ran".into());
     assert_eq!(done.edits[0].iter().map(|edit| edit.plugin.as_str()).collect::<String>(), "zabc");
 }
 
@@ -96,8 +114,9 @@ fn a_broken_policy_stops_what_it_matches_or_everything_if_that_is_unclear() {
         ("mtach: {kinds: [group]}", 2),
         ("match: {kinds: [group]}, exclude: {nmes: [g]}", 2),
     ] {
-        let done = run("{kind: group, name: g}\n---\n{kind: gvc, name: g}", screening(&[("p", spec)]), |_, _| panic!());
-        assert_eq!(done.violations.iter().filter(|it| it.severity == Severity::Error).count(), stopped, "{spec}");
+        let done =
+            run("{kind: group, name: g}\n---\n{kind: gvc, name: g}", definitions(&[("p", spec)]), |_, _| panic!());
+        assert_eq!(done.violations.iter().filter(|it| it.severity() == Severity::Error).count(), stopped, "{spec}");
     }
 }
 
@@ -131,7 +150,7 @@ fn each_mistake_in_a_definition_names_its_field() {
         ("Plugin", format!("{SOURCE}, limits: {{time: 1h}}"), "spec.limits.time: expected a time from 100ms to 30s"),
         ("Plugin", format!("{SOURCE}, grants: {{secrets: true}}"), "spec.grants: unknown key \"secrets\""),
     ] {
-        let Body::Invalid(problem) = read(&document(kind, "a", &spec)).definitions.remove(0).1.body else {
+        let Body::Invalid(problem) = read(&document(kind, "a", &spec)).definitions.remove(0).body else {
             panic!("{spec}")
         };
         assert!(problem.message.contains(expected) && problem.origin.position.line == 5, "{problem:?}");
@@ -162,10 +181,10 @@ fn what_may_be_meant_as_a_policy_is_never_skipped() {
 fn a_password_in_another_kind_is_hidden_too_and_put_back() {
     let org = "{kind: org, name: o, spec: {logging: {elastic: {generic: {host: h, password: canary}}}}}";
     let mut seen = String::new();
-    let done = run(org, screening(&[("p", "")]), |_, it| (seen, it["description"]) = (it.to_string(), "d".into()));
+    let done = run(org, definitions(&[("p", "")]), |_, it| (seen, it["description"]) = (it.to_string(), "d".into()));
     assert!(seen.contains("(hidden)") && !seen.contains("canary"), "{seen}");
-    assert!(json!(done.reading.resources[0].fields).to_string().contains("canary"));
-    let dropped = run(org, screening(&[("p", "")]), |_, it| it["spec"] = json!({}));
+    assert!(json!(done.resources[0].fields).to_string().contains("canary"));
+    let dropped = run(org, definitions(&[("p", "")]), |_, it| it["spec"] = json!({}));
     assert!(dropped.violations[0].message.contains("it changed secret data"));
 }
 
@@ -187,9 +206,9 @@ proptest! {
             false => json!({"kind": "group", "name": "a", "unknown": value}),
         };
         let mut written = reading(&manifest.to_string()).resources.remove(0).fields;
-        let done = run(&manifest.to_string(), screening(&[("p", "")]), |_, it| it["description"] = "d".into());
+        let done = run(&manifest.to_string(), definitions(&[("p", "")]), |_, it| it["description"] = "d".into());
         written.insert("description".into(), "d".into());
-        prop_assert_eq!(json!(done.reading.resources[0].fields).to_string(), json!(written).to_string());
+        prop_assert_eq!(json!(done.resources[0].fields).to_string(), json!(written).to_string());
     }
 
     #[test]
@@ -198,9 +217,9 @@ proptest! {
         value in json_value(),
     ) {
         let manifest = "{kind: volumeset, name: a, tags: {cpln.io/resource-policy: keep}}";
-        let done = run(manifest, screening(&[("p", "")]), |_, it| it[key] = value.clone());
+        let done = run(manifest, definitions(&[("p", "")]), |_, it| it[key] = value.clone());
         let is_harmless = key == "spec" || key == "name" && value == "a";
         prop_assert_eq!(done.violations.is_empty(), is_harmless);
-        prop_assert_eq!(&done.reading.resources[0].fields["tags"], &json!({"cpln.io/resource-policy": "keep"}));
+        prop_assert_eq!(&done.resources[0].fields["tags"], &json!({"cpln.io/resource-policy": "keep"}));
     }
 }

@@ -1,12 +1,24 @@
-use aileron_commands::project::Project;
-use aileron_commands::project_file::Role;
+use aileron_commands::query::read_project;
 use aileron_protocol::Source;
 
 const SETTINGS: &str = "policy: [p.yaml]";
 
+#[derive(Debug, PartialEq)]
+enum Role {
+    Settings,
+    /// It only has the name of a project's file.
+    Namesake,
+    Unrelated,
+}
+
 fn role(name: &str, text: &str) -> Result<Role, String> {
     let file = Source { name: format!("a.b/{name}"), bytes: text.into() };
-    Project::recognise(&file).map(|(role, _)| role).map_err(|problem| problem.message)
+    let project = read_project(&file).map_err(|problem| problem.message)?;
+    Ok(match (project.is_settings, project.is_candidate) {
+        (true, _) => Role::Settings,
+        (_, true) => Role::Namesake,
+        _ => Role::Unrelated,
+    })
 }
 
 #[test]

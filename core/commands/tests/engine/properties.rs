@@ -2,25 +2,26 @@
 
 use std::collections::BTreeSet;
 
-use aileron_commands::check::{Job, check};
 use aileron_manifest::canonical::canonical;
 use aileron_manifest::diff::diff;
 use aileron_manifest::order::{Direction, prerequisites};
-use aileron_manifest::render::{Form, Syntax, render};
+use aileron_manifest::render::{Form, render};
 use aileron_model::Object;
 use aileron_model::document::Lines;
 use aileron_model::kind::{KINDS, Kind, Scope};
 use aileron_model::schema::{Field, Format, Shape};
 use aileron_protocol::Severity;
-use aileron_protocol::api::Reply;
-use aileron_reconcile::reconcile::{Goal, Step, Task, decide};
+use aileron_protocol::command::LintTask;
+use aileron_protocol::command::Syntax;
+use aileron_reconcile::reconcile::{Goal, Task};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed, TestRng};
 use serde_json::{Value, json};
 
-use crate::lint::job;
-use crate::script::task;
+use crate::driver::answered;
+use crate::lint::{check, job};
+use crate::script::{attempt_with, task};
 use crate::{CRD, reading, rendered, resource, resources};
 
 const TEXTS: [&str; 14] = [
@@ -161,13 +162,13 @@ proptest! {
     ) {
         let text = if as_json { json!(documents).to_string() } else { aileron_model::yaml::documents(&documents) };
         let text = text.replace("http", "HTTP").replace("name:", "Name:").replacen("Name:", "name:", 2);
-        let fix = |bytes: &[u8]| check(Job { fix: true, ..job(bytes, "security=warning,deprecated-field=warning") }).unwrap();
+        let fix = |bytes: &[u8]| check(LintTask { fix: true, ..job(bytes, "security=warning,deprecated-field=warning") }).unwrap();
         let once = fix(text.as_bytes());
         let fixed = once.fixed.first().map_or(text.as_bytes(), |file| &file.bytes);
         let lines = Lines::new(str::from_utf8(fixed).unwrap());
         for finding in &once.findings {
             prop_assert!(finding.rule != "invalid-syntax" && lines.get(finding.origin.position.line).is_some());
-            prop_assert!(finding.snippet.as_ref().is_none_or(|it| it.text.get(it.marked.clone()).is_some()));
+            prop_assert!(finding.snippet.as_ref().is_none_or(|it| it.text.get(it.start as usize..it.end as usize).is_some()));
         }
         prop_assert!(fix(fixed).fixed.is_empty());
     }
@@ -191,14 +192,13 @@ proptest! {
         answers in prop::collection::vec((select(&[200u16, 200, 200, 403, 404, 409, 500][..]), damaged(manifest())), 8),
     ) {
         let task = Task { preview, ..task(goal, &manifest.to_string()) };
-        let replies: Vec<_> = answers.iter().map(|(status, body)| Reply::Answered { status: *status, body: body.to_string().into() }).collect();
-        for known in 0..replies.len() {
-            if let Step::Send(request) = decide(&task, &replies[..known]) {
-                let reads = request.method == aileron_protocol::api::Method::Get || request.path.ends_with("?dryRun=true");
-                prop_assert!(reads || !preview);
-            }
-        }
-        prop_assert!(matches!(decide(&task, &replies), Step::Done(_)));
+        let mut answers = answers.iter();
+        attempt_with(&task, |request| {
+            let reads = request.method == aileron_protocol::api::Method::Get || request.path.ends_with("?dryRun=true");
+            assert!(reads || !preview);
+            let Some((status, body)) = answers.next() else { panic!("the attempt does not end") };
+            answered(*status, body)
+        });
     }
 
     #[test]

@@ -2,10 +2,12 @@
 
 use aileron_manifest::change::Side;
 use aileron_protocol::api::{Reply, Request};
-use aileron_reconcile::reconcile::{Goal, Outcome, Step, Task, Verdict, decide};
+use aileron_reconcile::reconcile::{Api, Goal, Outcome, Task, Verdict, attempt};
 use serde_json::Value;
 
+use crate::driver::{answered, body_of, drive};
 use crate::{resource, yaml};
+use aileron_protocol::{Completion, Effect, Job};
 
 pub const NOT_FOUND: &str = "{status: 404, message: not found}";
 
@@ -24,32 +26,34 @@ pub struct Played {
 
 /// Each call is `METHOD path`, the status, and the reply's body as YAML. Status 0 is no reply.
 pub fn play(task: &Task, calls: &[(&str, u16, &str)]) -> Played {
-    let (mut replies, mut bodies) = (Vec::new(), Vec::new());
-    for (call, status, body) in calls {
-        let request = match decide(task, &replies) {
-            Step::Send(request) => request,
-            Step::Done(outcome) => panic!("ended before {call}: {outcome:?}"),
-        };
-        assert_eq!(describe_request(&request), *call);
-        let sent = request.body.unwrap_or_default();
-        replies.push(if *body == ECHO { reply(*status, &sent.to_string()) } else { reply(*status, body) });
-        bodies.push(sent);
-    }
-    match decide(task, &replies) {
-        Step::Done(outcome) => Played { outcome: *outcome, bodies },
-        Step::Send(request) => panic!("one call too many: {request:?}"),
-    }
+    let (mut calls, mut bodies) = (calls.iter(), Vec::new());
+    let outcome = attempt_with(task, |request| {
+        let Some((call, status, body)) = calls.next() else { panic!("one call too many: {request:?}") };
+        assert_eq!(describe_request(request), *call);
+        bodies.push(body_of(request));
+        if *body == ECHO { answered(*status, body_of(request)) } else { reply(*status, body) }
+    });
+    assert_eq!(calls.next(), None, "it ended early: {outcome:?}");
+    Played { outcome, bodies }
+}
+
+pub fn attempt_with(task: &Task, mut answer: impl FnMut(&Request) -> Reply) -> Outcome {
+    let perform = |effect| {
+        let Effect::Api(request) = effect else { panic!("it asks for {effect:?}") };
+        Completion::Reply(answer(&request))
+    };
+    drive(Job::new(async |host| attempt(task, Api::new(host, 1)).await), 0, perform).0
 }
 
 pub fn describe_request(request: &Request) -> String {
-    format!("{} {}", format!("{:?}", request.method).to_uppercase(), request.path)
+    format!("{} {}", format!("{:?}", request.method).replace("Method::", "").to_uppercase(), request.path)
 }
 
 pub fn reply(status: u16, body: &str) -> Reply {
     match (status, body) {
         (0, reason) => Reply::Unanswered(reason.to_owned()),
-        (_, "") => Reply::Answered { status, body: Vec::new() },
-        _ => Reply::Answered { status, body: yaml(body).to_string().into() },
+        (_, "") => answered(status, ""),
+        _ => answered(status, yaml(body)),
     }
 }
 

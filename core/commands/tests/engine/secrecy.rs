@@ -1,18 +1,20 @@
 //! A secret is shown nowhere: in no change, finding, export or program.
 
-use aileron_commands::check::{Input, check};
-use aileron_commands::export::{self, Format, Halt, Job, Language, Output, Spared, from_terraform};
-use aileron_controller::operate::Review;
+use aileron_commands::export::{self, Format, Output};
+use aileron_commands::{from_terraform, query, start};
 use aileron_manifest::change::{Change, Side};
 use aileron_manifest::diff::diff;
 use aileron_manifest::redact::{MASK, Secrets};
-use aileron_manifest::render::{Form, Syntax, render};
+use aileron_manifest::render::{Form, render};
 use aileron_manifest::resource::Resource;
 use aileron_model::path::{FieldPath, Step};
-use aileron_policy::{self as policy, Policy, PolicyEvaluation};
-use aileron_protocol::Source;
-use aileron_protocol::api::Reply;
-use aileron_protocol::policy::{Answer, State};
+use aileron_protocol::command::Syntax;
+use aileron_protocol::command::{ExportTask, Input, RenderTask, Target};
+use aileron_protocol::policy::{Answer, Call, Capabilities, LoadedPolicy, PolicySet, State};
+use aileron_protocol::report::Notice;
+use aileron_protocol::{Completion, Effect, Job, JobError, Source, Task};
+use aileron_provider::Language;
+use aileron_reconcile::reconcile::Api;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use proptest::prelude::*;
@@ -20,7 +22,9 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 use sha2::Digest;
 
-use crate::lint::job;
+use crate::driver::{answered, drive, file, minimal_input};
+use crate::lint::{check, job};
+use crate::operator::admit;
 use crate::script::describe;
 use crate::{reading, resource, resources};
 
@@ -177,8 +181,7 @@ proptest! {
 fn no_finding_or_error_shows_another_files_secret() {
     let web = "{kind: workload, name: web, spec: {firewallConfig: {external: {outboundAllowHostname: ['https://Canary.example.com/a']}}}}";
     let mut job = job(web, "");
-    let source = Source { name: "s.yaml".into(), bytes: dictionary("a: 'https://Canary.example.com/a'").into() };
-    job.inputs.push(Input { source, project: None });
+    job.input.files.push(file("s.yaml", dictionary("a: 'https://Canary.example.com/a'")));
     let said = format!("{:?}", check(job).unwrap());
     assert!(said.contains("invalid-hostname") && !said.to_lowercase().contains("canary"), "{said}");
 
@@ -193,13 +196,13 @@ fn nor_does_the_webhook_show_a_password_that_recurs() {
     let object = json!({"apiVersion": "cpln.io/v1", "kind": "workload", "metadata": {"name": "w"}, "org": "o", "gvc": "g",
         "spec": {"containers": [container]}});
     let request = json!({"request": {"uid": "u", "operation": "CREATE", "object": object}}).to_string();
-    let said = Review::read(request.as_bytes()).unwrap().judge(&Default::default()).unwrap().response.to_string();
+    let said = format!("{:?}", admit(&request));
     assert!(said.contains(MASK) && !said.contains("canary"), "{said}");
 }
 
 fn written(resources: Vec<Resource>, format: Format) -> String {
     let output = Output { format, is_folder: false, is_live: true, reveal: false, keep: false };
-    export::write(resources, &output).0.remove(0).text
+    export::files(resources, &output).0.remove(0).text
 }
 
 #[test]
@@ -229,26 +232,21 @@ fn an_export_that_reads_no_secret_leaves_out_what_may_be_the_value_of_one() {
             let text = written(resources(&live), format.clone());
             assert!(!text.contains(password) && text.contains(plain), "{text}");
             let local = Output { format, is_folder: false, is_live: false, reveal: true, keep: false };
-            assert!(export::write(resources(&live), &local).0[0].text.contains(password));
+            assert!(export::files(resources(&live), &local).0[0].text.contains(password));
         }
     }
 }
 
-/// Runs `gather` or `unmanaged` against a server that has these bodies, and its own 404 for any other path.
-fn served<T>(bodies: &Value, ask: impl Fn(&[Reply]) -> Result<T, Halt>) -> Result<T, String> {
-    let mut replies = Vec::new();
-    loop {
-        match ask(&replies) {
-            Ok(result) => return Ok(result),
-            Err(Halt::Failed(error)) => return Err(error.to_string()),
-            Err(Halt::Send(requests)) => {
-                replies.extend(requests.iter().map(|request| match bodies.get(&request.path) {
-                    Some(body) => Reply::Answered { status: 200, body: body.to_string().into() },
-                    None => Reply::Answered { status: 404, body: br#"{"status": 404, "message": "not found"}"#.into() },
-                }))
-            }
-        }
-    }
+/// Runs a job against a server that has these bodies, and its own 404 for any other path.
+fn served<T>(bodies: &Value, job: Job<T>) -> T {
+    let perform = |effect| {
+        let Effect::Api(request) = effect else { panic!("it asks for {effect:?}") };
+        Completion::Reply(match bodies.get(&request.path) {
+            Some(body) => answered(200, body),
+            None => answered(404, r#"{"status": 404, "message": "not found"}"#),
+        })
+    };
+    drive(job, 0, perform).0
 }
 
 #[test]
@@ -257,16 +255,27 @@ fn an_export_has_no_lock_or_digest_and_fails_on_a_list_that_is_not_found() {
         json!({"items": [{"name": "aileron-lock-shop-0a1b2c3d"}, {"name": "app", "tags": {"cpln/secret:s": "0a1b"}}]});
     let bodies = json!({"/org/o": {"name": "o"}, "/org/o/secret": items, "/org/o/gvc/g/identity": items});
     let gather = |link: &str| {
-        let links = vec![link.to_owned()];
-        let job = Job { org: Some("o".into()), gvc: None, links, reveal: false, spared: Spared::Nothing };
-        served(&bodies, |replies| export::gather(&job, replies)).map(|(resources, _)| resources)
+        let task = ExportTask {
+            org: Some("o".into()),
+            gvc: None,
+            links: vec![link.to_owned()],
+            target: Target::Cpln,
+            namespace: None,
+            is_folder: false,
+            reveal: false,
+            with_defaults: false,
+            keep: false,
+        };
+        served(&bodies, start(Task::Export(task)))
     };
-    let exported: Vec<Value> = gather("secret").unwrap().iter().map(|resource| resource.manifest().into()).collect();
+    let Ok(aileron_protocol::Output::Files(files)) = gather("secret") else { panic!() };
+    let exported: Vec<Value> = resources(&files[0].text).iter().map(|resource| resource.manifest().into()).collect();
     assert_eq!(exported, [json!({"kind": "secret", "name": "app"})]);
-    assert!(gather("policy").unwrap_err().contains("cannot read /org/o/policy"));
+    assert!(matches!(gather("policy"), Err(JobError::Other(cause)) if cause.contains("cannot read /org/o/policy")));
 
     let members = resources("{kind: gvc, name: g}");
-    let unmanaged = served(&bodies, |replies| export::unmanaged(&members, replies)).unwrap();
+    let unmanaged =
+        served(&bodies, Job::new(async |host| export::unmanaged(Api::new(host, 1), &members).await)).unwrap();
     assert_eq!(Vec::from_iter(unmanaged.iter().map(|resource| &resource.id.name)), ["app"]);
 }
 
@@ -307,13 +316,23 @@ fn what_a_plan_does_not_know_is_named_as_closely_as_it_can_be() {
     assert_eq!(paths.join(" "), expected);
 }
 
-/// One plugin, which only checks.
-fn checker(answers: Vec<Vec<Answer>>) -> PolicyEvaluation {
+/// Renders the manifests under one plugin, which only checks and finds nothing.
+fn checked(manifests: &str) -> (Vec<Call>, Vec<Notice>) {
     let text =
         "{apiVersion: aileron.cpln.io/v1alpha1, kind: Plugin, metadata: {name: p}, spec: {source: {builtin: x}}}";
-    let outline = policy::read(&[Source { name: "p.yaml".into(), bytes: text.into() }]).definitions.remove(0).1.outline;
-    let state = State::Ready { code: String::new(), transforms: false, checks: true };
-    PolicyEvaluation { policies: vec![Policy { outline, state }], answers, ..PolicyEvaluation::default() }
+    let outline = query::read_policies(&[file("p.yaml", text).source]).definitions.remove(0).outline;
+    let state = State::Ready(Capabilities { code: String::new(), transforms: false, checks: true });
+    let policies = PolicySet { policies: vec![LoadedPolicy { outline, state }], ..PolicySet::default() };
+    let input = Input { policies, ..minimal_input(vec![file("in.yaml", manifests)], "g") };
+    let task = RenderTask { input, target: Target::Cpln, syntax: Syntax::Yaml, is_folder: false };
+    let mut all_calls = Vec::new();
+    let (_, notices) = drive(start(Task::Render(task)), 0, |effect| {
+        let Effect::CallPolicies(calls) = effect else { panic!("it asks for {effect:?}") };
+        let answers = vec![vec![Answer::Messages(Vec::new())]; calls.len()];
+        all_calls.extend(calls);
+        Completion::Answers(answers)
+    });
+    (all_calls, notices)
 }
 
 #[test]
@@ -323,15 +342,15 @@ fn a_plugins_check_warns_of_what_a_plan_does_not_know() {
         json!({}),
         json!({"container": [{"image": true}]}),
     );
-    let screened = reading(&manifest).screen(&checker(vec![vec![Answer::Messages(Vec::new())]]), false).unwrap();
-    assert!(screened.violations[0].message.contains("could not check spec.containers[0].image"));
+    let (_, notices) = checked(&manifest);
+    assert!(format!("{notices:?}").contains("could not check spec.containers[0].image"));
 }
 
 #[test]
 fn what_a_plugin_prints_is_dropped_if_it_was_shown_a_secret() {
     for (container, is_dropped) in [("args: [-v]", false), ("args: [--token=a]", true), ("args: [canary-1]", true)] {
         let input = workload(container) + &dictionary("a: canary-1");
-        let calls = reading(&input).screen(&checker(Vec::new()), false).unwrap_err();
+        let (calls, _) = checked(&input);
         assert_eq!(Vec::from_iter(calls.iter().map(|call| call.is_secret)), [is_dropped, false], "{container}");
     }
 }

@@ -1,13 +1,15 @@
 //! Sync waves and prune guards.
 
-use aileron_commands::gitops::{Assembly, Reader, assemble};
 use aileron_manifest::order::{Direction, prerequisites};
-use aileron_manifest::read::{Defaults, read};
-use aileron_protocol::{Setting, Source};
+use aileron_protocol::command::GitopsTool;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde::Deserialize;
 use serde_json::Value;
+
+use crate::driver::file;
+use crate::gitops::print;
+use crate::resources;
 
 const SHOP: [&str; 8] = [
     "kind: gvc, name: g",
@@ -31,30 +33,17 @@ fn mark(manifests: &[&str], tags: &[(usize, String)]) -> Marked {
     let tag = |index| tags.iter().find(|it| it.0 == index).map_or("", |it| &it.1);
     let text: String =
         manifests.iter().enumerate().map(|(at, it)| format!("---\n{{{it}, tags: {{{}}}}}\n", tag(at))).collect();
-    let source = || Source { name: "in".to_owned(), bytes: text.clone().into() };
-    let [org, gvc] = ["o", "g"].map(|value| Some(Setting { value: value.to_owned(), from_flag: false }));
-    let resources = read([source()], &Defaults { org, gvc, ..Defaults::default() }).resources;
-    let before = prerequisites(&resources, Direction::Write);
-    let rendering = assemble(
-        &[source()],
-        resources,
-        &Assembly {
-            namespace: None,
-            reader: Reader::ArgoCd,
-            policy_files: Vec::new(),
-            is_policed: false,
-            regenerates: false,
-        },
-    );
+    let before = prerequisites(&resources(&text), Direction::Write);
+    let (printed, problems) = print(GitopsTool::ArgoCd, vec![file("in", text)]);
     let objects: Vec<Value> =
-        serde_yaml::Deserializer::from_str(&rendering.text).map(|it| Value::deserialize(it).unwrap()).collect();
+        serde_yaml::Deserializer::from_str(&printed.unwrap()).map(|it| Value::deserialize(it).unwrap()).collect();
     let all = |key: &str| {
         Vec::from_iter(
             objects.iter().map(|it| it["metadata"]["annotations"][format!("argocd.argoproj.io/{key}")].clone()),
         )
     };
     let waves = all("sync-wave").iter().map(|wave| wave.as_str().unwrap().parse().unwrap()).collect();
-    Marked { waves, options: all("sync-options"), warnings: rendering.problems.len(), before }
+    Marked { waves, options: all("sync-options"), warnings: problems.len(), before }
 }
 
 fn wave(index: usize, wave: i32) -> (usize, String) {

@@ -4,6 +4,7 @@ use aileron_manifest::tags::{HELM_RELEASE, MOUNTED_WITH, OWNER, RESOURCE_POLICY}
 use aileron_protocol::api::{Method, Request};
 use serde_json::{Value, json};
 
+use crate::driver::body_of;
 use crate::oracle::Actor;
 use crate::server::{Response, Server, refusal, without_data};
 
@@ -49,7 +50,7 @@ pub fn answer(blindfold: Option<Blindfold>, server: &mut Server, actor: &Actor, 
         Some(Blindfold::ReadBack) if request.method == Method::Put && request.path.ends_with("?dryRun=true") => {
             let link = request.path.trim_end_matches("?dryRun=true");
             match server.resources.contains_key(link) {
-                true => (200, without_data(&server.completed(link, request.body.clone().unwrap()))),
+                true => (200, without_data(&server.completed(link, body_of(request)))),
                 false => refusal(404, "not found"),
             }
         }
@@ -75,6 +76,6 @@ pub fn answer(blindfold: Option<Blindfold>, server: &mut Server, actor: &Actor, 
 
 fn with_own_lock(request: &Request, actor: &Actor) -> Request {
     let rename = |text: &str| text.replace("aileron-lock-", &format!("aileron-lock-{}-", actor.began));
-    let body = request.body.as_ref().map(|body| serde_json::from_str(&rename(&body.to_string())).unwrap());
+    let body = request.body.as_deref().map(rename);
     Request { path: rename(&request.path), body, ..request.clone() }
 }

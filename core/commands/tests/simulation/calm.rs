@@ -1,6 +1,6 @@
 //! The end of a history: the faults stop, and all that can be done must get done. Safe must not mean stuck.
 
-use aileron_commands::run::{Outcome, Status};
+use aileron_protocol::report::{Outcome, Status};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -10,7 +10,7 @@ use crate::command::{CommandLine, Run, Verb, describe};
 use crate::history::History;
 use crate::kube::is_terminating;
 use crate::oracle::{Promise, Violation, is_as_wanted};
-use crate::reconcile::{actor, is_synced};
+use crate::reconcile::{actor, is_released, is_synced};
 use crate::world::World;
 
 const MOST_STEPS: usize = 20_000;
@@ -50,7 +50,10 @@ fn settle_clusters(history: &mut History) -> Result<(), Violation> {
         history.world.now += ROUND_MS;
         let before = state(history);
         for cluster in &mut history.clusters {
-            let held = cluster.entries.iter().filter(|(_, it)| it.summary.is_held && !it.summary.passes_brake);
+            let held = cluster
+                .entries
+                .iter()
+                .filter(|(path, entry)| entry.summary.is_held && !is_released(cluster.objects_at(path)[0]));
             for path in held.map(|(path, _)| path.clone()).collect::<Vec<_>>() {
                 let (object, release) =
                     (cluster.kube.objects[&path].clone(), json!({"aileron.cpln.io/release-delete": "true"}));

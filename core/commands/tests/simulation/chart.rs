@@ -10,8 +10,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use aileron_manifest::read::{self, Defaults};
 use aileron_manifest::resource::Resource;
 use aileron_manifest::tags::{REGENERATE, RESOURCE_POLICY, TAKE_OVER};
+use aileron_protocol::chart::{Pin, RenderRequest, RenderedChart};
 use aileron_protocol::{Setting, Source};
-use aileron_reconcile::generated::Pin;
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -98,16 +98,18 @@ impl Values {
         manifests
     }
 
-    /// The text and the draws, as the chart engine gives them.
-    pub fn render(&self, seed: &[u8], pins: &[Option<Pin>], is_decoy: bool) -> (String, Vec<String>) {
-        let password = match pins.first() {
+    /// As the chart engine would.
+    pub fn render(&self, request: &RenderRequest, reports_draws: bool) -> RenderedChart {
+        let (seed, is_decoy) = (&request.seed, request.is_decoy);
+        let password = match request.pins.first() {
             Some(Some(Pin::Value(value))) => value.clone(),
             Some(Some(Pin::Seed(seed))) => draw(seed, is_decoy),
             _ => draw(seed, is_decoy),
         };
         let text: String = self.manifests(&password).iter().map(|(_, it)| format!("---\n{it}\n")).collect();
-        let draws = if text.contains(&password) { vec![password] } else { Vec::new() };
-        (text, draws)
+        let draws = if reports_draws && text.contains(&password) { vec![password] } else { Vec::new() };
+        let (metadata, values) = (json!({"name": "shop", "version": "1.0.0"}).to_string(), json!(self).to_string());
+        RenderedChart { text, draws, metadata, values, ..RenderedChart::default() }
     }
 }
 
@@ -180,12 +182,12 @@ pub fn manifest_in(object: &Value) -> Value {
     read(object.to_string())[0].manifest().into()
 }
 
-pub fn defaults() -> Defaults {
+fn defaults() -> Defaults {
     let setting = |value: &str| Some(Setting { value: value.to_owned(), from_flag: false });
     Defaults { org: setting("o"), gvc: setting("prod"), ..Defaults::default() }
 }
 
-pub fn read(bytes: impl Into<Vec<u8>>) -> Vec<Resource> {
+fn read(bytes: impl Into<Vec<u8>>) -> Vec<Resource> {
     let reading = read::read([Source { name: "shop.yaml".to_owned(), bytes: bytes.into() }], &defaults());
     assert!(reading.problems.is_empty(), "{:?}", reading.problems);
     reading.resources

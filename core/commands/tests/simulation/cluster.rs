@@ -1,17 +1,15 @@
 //! One cluster: its objects, and the operator's queue, cache and brake.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
 
-use aileron_controller::operate::{Standards, Subject, Summary, survey};
-use aileron_controller::platform::{House, Precinct};
-use aileron_reconcile::reconcile::Memory;
+use aileron_commands::query;
+use aileron_protocol::operator::{DeleteCount, OperatorConfig, Summary, ValidationConfig, WatchedObject};
 use serde_json::{Value, json};
 
 use crate::kube::Kube;
 use crate::oracle::Violation;
 use crate::reconcile::Reconcile;
-use crate::steward::Visit;
+use crate::release::ReleaseReconcile;
 use crate::world::World;
 
 pub const INTERVAL_MS: u32 = 30_000;
@@ -21,8 +19,8 @@ pub const DELETE_LIMIT: usize = 3;
 pub struct Cluster {
     pub id: &'static str,
     pub kube: Kube,
-    pub standards: Standards,
-    /// By the object's path. A Secret's companion has no entry of its own.
+    pub validation: ValidationConfig,
+    /// By the object's path. A Secret's status object has no entry of its own.
     pub entries: BTreeMap<String, Entry>,
     /// The paths of the objects whose deletes the brake has let through.
     pub admitted_deletes: Vec<String>,
@@ -36,15 +34,15 @@ pub struct Cluster {
 pub struct Entry {
     versions: [Value; 2],
     /// `None` for a Release.
-    pub subject: Option<Rc<Subject>>,
+    pub watched: Option<WatchedObject>,
     pub summary: Summary,
-    pub memory: Memory,
+    pub memory: Option<String>,
     due: Option<u64>,
 }
 
 enum Work {
     Reconcile(Box<Reconcile>),
-    Visit(Box<Visit>),
+    Release(Box<ReleaseReconcile>),
 }
 
 pub enum Progress {
@@ -53,9 +51,9 @@ pub enum Progress {
     Ended(Option<u32>),
 }
 
-pub fn house() -> House {
+pub fn config() -> OperatorConfig {
     let [management, drift, namespace] = ["full", "correct", "aileron"].map(str::to_owned);
-    House { management, drift, namespace, interval_ms: INTERVAL_MS, ..House::default() }
+    OperatorConfig { management, drift, namespace, interval_ms: INTERVAL_MS, ..OperatorConfig::default() }
 }
 
 /// Where a Secret's status is. For any other object it is the object's own path.
@@ -66,10 +64,10 @@ pub fn holder_of(path: &str) -> String {
 impl Cluster {
     pub fn new(id: &'static str) -> Cluster {
         let namespace = json!({"metadata": {"name": "any", "annotations": {"aileron.cpln.io/org": "o"}}});
-        let precinct = Precinct::new(&house(), Some(&namespace), &[]).unwrap();
-        let standards = Standards { precinct, ..Standards::default() };
+        let namespace = query::configure_namespace(&config(), Some(&namespace.to_string()), &[]).unwrap().document;
+        let validation = ValidationConfig { rules: Vec::new(), namespace, policies: Default::default() };
         let (kube, entries, admitted_deletes, regeneration, under_way, cached_version) = Default::default();
-        Cluster { id, kube, standards, entries, admitted_deletes, regeneration, under_way, cached_version }
+        Cluster { id, kube, validation, entries, admitted_deletes, regeneration, under_way, cached_version }
     }
 
     /// The operator is killed, and starts again with nothing but the objects.
@@ -79,7 +77,7 @@ impl Cluster {
         self.watch();
     }
 
-    /// The object at `path` and its companion, each null if there is none.
+    /// The object at `path` and its status object, each null if there is none.
     pub fn objects_at(&self, path: &str) -> [&Value; 2] {
         let holder = Some(holder_of(path)).filter(|holder| holder != path);
         [self.kube.objects.get(path), holder.and_then(|it| self.kube.objects.get(&it))]
@@ -106,11 +104,12 @@ impl Cluster {
             if versions != entry.versions {
                 (entry.versions, entry.due) = (versions, Some(0));
                 if !path.contains("/releases/") {
-                    let [object, companion] = objects.map(|it| (!it.is_null()).then(|| it.to_string().into_bytes()));
-                    let subject = Subject::new(object.as_deref(), companion.as_deref(), self.id, &self.standards);
-                    let summary = survey(&subject);
+                    let [object, secret_status] = objects.map(|object| (!object.is_null()).then(|| object.to_string()));
+                    let (cluster_id, validation) = (self.id.to_owned(), self.validation.clone());
+                    let watched = WatchedObject { object, secret_status, cluster_id, validation };
+                    let summary = query::summarize(watched.clone()).unwrap();
                     changed_links.extend(summary.link.clone().filter(|_| summary.claim != entry.summary.claim));
-                    (entry.summary, entry.subject) = (summary, Some(Rc::new(subject)));
+                    (entry.summary, entry.watched) = (summary, Some(watched));
                 }
             }
             self.entries.insert(path, entry);
@@ -140,7 +139,7 @@ impl Cluster {
         let (path, mut work) = self.under_way.remove(world.rng.usize(..self.under_way.len()));
         let progress = match &mut work {
             Work::Reconcile(reconcile) => reconcile.advance(self, world)?,
-            Work::Visit(visit) => visit.advance(self, world)?,
+            Work::Release(release) => release.advance(self, world)?,
         };
         self.watch();
         match (progress, self.entries.get_mut(&path)) {
@@ -167,13 +166,18 @@ impl Cluster {
         let Some(path) = world.rng.choice(due) else { return };
         self.entries.get_mut(&path).unwrap().due = None;
         let work = match path.contains("/releases/") {
-            true => Work::Visit(Box::new(Visit::begin(&path, self, world))),
+            true => Work::Release(Box::new(ReleaseReconcile::begin(&path, self, world))),
             false => Work::Reconcile(Box::new(Reconcile::begin(&path, self, world))),
         };
         self.under_way.push((path, work));
     }
 
-    /// While any object is held, all are.
+    pub fn count_deletes(&self, path: &str) -> DeleteCount {
+        let is_any_held = self.entries.values().any(|entry| entry.summary.is_held);
+        DeleteCount { recent: self.admitted_deletes.len() as u32, is_counted: self.has_admitted(path), is_any_held }
+    }
+
+    /// What the engine is held to. While any object is held, all are.
     pub fn may_delete(&mut self, path: &str) -> bool {
         let is_any_held = self.entries.values().any(|entry| entry.summary.is_held);
         if self.admitted_deletes.len() < DELETE_LIMIT && !is_any_held && !self.has_admitted(path) {

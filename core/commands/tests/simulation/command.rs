@@ -1,11 +1,19 @@
 //! The CLI's host: it carries out the effects of one [`Job`], one at a time and in any order.
 
-use aileron_commands::run::{self, Action, Command, Completion, Effect, Input, Intent, Job, Options, Outcome};
-use aileron_commands::run::{RenderRequest, Rendering, Status};
+use std::io::Read;
+
+use aileron_manifest::tags::HELM_RESOURCE_POLICY;
+use aileron_protocol::api::Method;
+use aileron_protocol::command::{ChangeTask, Deployment, Input, Intent, Options};
+use aileron_protocol::report::{Action, Entry, Outcome, Status};
+use aileron_protocol::{Completion, Effect, Job, Output, Step, Task};
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use serde_json::{Value, json};
 
 use crate::blindfold::Blindfold;
-use crate::chart::{self, LINKS, Values, is_in_gvc, password_in, with_password};
+use crate::chart::{LINKS, Values, is_in_gvc, password_in, with_password};
+use crate::driver::{self, body_of, file, minimal_input};
 use crate::oracle::{Actor, Promise, Violation, is_as_wanted, is_kept};
 use crate::world::World;
 
@@ -32,7 +40,7 @@ pub struct CommandLine {
 }
 
 pub struct Run {
-    job: Job,
+    job: Job<'static>,
     line: CommandLine,
     actor: Actor,
     effects: Vec<(u32, Effect)>,
@@ -42,30 +50,8 @@ pub struct Run {
     /// How far its clock is behind.
     lag: u64,
     pub is_interrupted: bool,
-    /// The last rendering that was no decoy.
-    text: String,
-    /// What a rollback has read from the release's history, by link.
+    /// What the revision that a rollback restores holds, by link.
     recalled: Vec<(String, Value)>,
-}
-
-impl CommandLine {
-    fn render(&self, request: &RenderRequest, world: &World) -> Rendering {
-        let (text, draws) = self.values.render(&request.seed, &request.pins, request.is_decoy);
-        Rendering {
-            text,
-            defaults: chart::defaults(),
-            draws: if world.is_blind_to(Blindfold::Draws) { Vec::new() } else { draws },
-            metadata: json!({"name": "shop", "version": "1.0.0"}).to_string(),
-            values: json!(self.values).to_string(),
-            ..Rendering::default()
-        }
-    }
-
-    fn input(&self, world: &mut World) -> Input {
-        let rendering = self.render(&RenderRequest { seed: world.fresh_seed(), ..RenderRequest::default() }, world);
-        let resources = chart::read(rendering.text.clone());
-        Input { resources, charts: vec![rendering], is_one_chart: true, ..Input::default() }
-    }
 }
 
 impl Run {
@@ -86,9 +72,9 @@ impl Run {
         };
         world.trace(|| format!("{}: {line:?}", actor.name));
         let intent = match line.verb {
-            Verb::Apply | Verb::Plan => Intent::Apply(line.input(world)),
-            Verb::Delete => Intent::Delete(line.input(world)),
-            Verb::Upgrade => Intent::Deploy { install: true, upgrade: true, reuses_values: false },
+            Verb::Apply | Verb::Plan => Intent::Apply,
+            Verb::Delete => Intent::Delete,
+            Verb::Upgrade => Intent::Deploy(Deployment { install: true, upgrade: true, reuses_values: false }),
             Verb::Rollback => Intent::Rollback(None),
             Verb::Uninstall => Intent::Uninstall,
         };
@@ -99,27 +85,20 @@ impl Run {
             deletes_data: line.delete_volume_sets || world.is_blind_to(Blindfold::DataFlag),
             regenerates: line.regenerate,
             most_revisions: 3,
-            concurrency: world.rng.usize(1..5),
+            concurrency: world.rng.u32(1..5),
             timeout_ms: 60_000,
             ..Options::default()
         };
         let (release, holder, seed) = (actor.release.clone(), actor.name.clone(), world.fresh_seed());
-        let (org, gvc) = (Some("o".to_owned()), chart::defaults().gvc);
-        let job = Job::new(Command { intent, release, org, gvc, options, holder, seed });
-        let (effects, completions, stalled_until, lag, is_interrupted, text, recalled) = Default::default();
-        Run {
-            job,
-            line,
-            actor,
-            effects,
-            completions,
-            wake_at: Some(0),
-            stalled_until,
-            lag,
-            is_interrupted,
-            text,
-            recalled,
-        }
+        let files = match line.verb {
+            Verb::Uninstall => Vec::new(),
+            Verb::Rollback => vec![file("", "")],
+            _ => vec![driver::chart()],
+        };
+        let input = Input { seed, ..minimal_input(files, "prod") };
+        let job = aileron_commands::start(Task::Change(ChangeTask { input, intent, release, options, holder }));
+        let (effects, completions, stalled_until, lag, is_interrupted, recalled) = Default::default();
+        Run { job, line, actor, effects, completions, wake_at: Some(0), stalled_until, lag, is_interrupted, recalled }
     }
 
     /// As a laptop that is shut does.
@@ -140,9 +119,10 @@ impl Run {
 
     /// One step of the job, and one of its effects. Gives how it ended, if it has.
     pub fn advance(&mut self, world: &mut World) -> Result<Option<Outcome>, Violation> {
-        let run::Step { effects, cancelled, wake_at, outcome, .. } =
+        let (Step { effects, cancelled, wake_at, notices, .. }, end) =
             self.job.step(world.now - self.lag, std::mem::take(&mut self.completions), self.is_interrupted);
-        if let Some(outcome) = outcome {
+        if let Some(end) = end {
+            let Ok(Output::Outcome(outcome)) = end else { panic!("{end:?}: {notices:?}") };
             world.trace(|| format!("{}: {}", self.actor.name, describe(&outcome)));
             if outcome.status == Status::Succeeded && self.line.verb != Verb::Plan {
                 self.check_success(&outcome, world)?;
@@ -162,7 +142,10 @@ impl Run {
 
     fn perform(&mut self, effect: Effect, world: &mut World) -> Result<Completion, Violation> {
         Ok(match effect {
-            Effect::Send(request) => {
+            Effect::Api(request) => {
+                if self.line.verb == Verb::Rollback && request.method == Method::Post {
+                    self.note_restored(&body_of(&request), world);
+                }
                 let before = world.oracle.write_count();
                 let reply = world.send(&self.actor, &request)?;
                 if self.line.verb == Verb::Plan && world.oracle.write_count() > before {
@@ -171,20 +154,28 @@ impl Run {
                 Completion::Reply(reply)
             }
             Effect::Render(request) => {
-                let rendering = self.line.render(&request, world);
-                if !request.is_decoy && !request.is_trial {
-                    self.text.clone_from(&rendering.text);
-                }
-                Completion::Rendered(Box::new(rendering))
+                Completion::Rendered(self.line.values.render(&request, !world.is_blind_to(Blindfold::Draws)))
             }
-            Effect::Admit(None) => Completion::Admitted(chart::read(self.text.clone())),
-            Effect::Admit(Some(revision)) => {
-                let resources = chart::read(revision.bytes);
-                self.recalled = resources.iter().map(|it| (it.id.path(), it.manifest().into())).collect();
-                Completion::Admitted(resources)
-            }
-            Effect::PrepareOutput | Effect::StoreOutput(..) => unreachable!("no kind in the chart has an output"),
+            other => unreachable!("nothing here asks for {other:?}"),
         })
+    }
+
+    /// The record that a rollback creates names the revision that it restores.
+    fn note_restored(&mut self, created: &Value, world: &World) {
+        let Some(record) = unpacked(created) else { return };
+        let number = record["info"]["description"].as_str().unwrap().strip_prefix("Rollback to ").unwrap();
+        let (stem, _) = created["name"].as_str().unwrap().rsplit_once("-v").unwrap();
+        // A run that is blind to the lock may have deleted it by now.
+        let restored = world.server.resources.get(&format!("/org/o/secret/{stem}-v{number}")).and_then(unpacked);
+        self.recalled.clear();
+        for listed in restored.unwrap_or(record)["info"]["resources"].as_array().unwrap() {
+            let mut manifest = listed["template"].clone();
+            if let Some(Value::Object(tags)) = manifest.get_mut("tags") {
+                // It is only there for `cpln helm`.
+                tags.shift_remove(HELM_RESOURCE_POLICY);
+            }
+            self.recalled.push((listed["link"].as_str().unwrap().to_owned(), manifest));
+        }
     }
 
     /// What is live is the input, and all that should have gone is gone or is said to be kept.
@@ -203,7 +194,7 @@ impl Run {
         };
         for link in LINKS.into_iter().filter(is_undisturbed) {
             let mut entries = outcome.entries.iter().flatten();
-            let action = entries.find(|entry| entry.id.path() == link).map(|entry| entry.action);
+            let action = entries.find(|entry| entry.id.link == link).map(|entry| entry.action);
             let is_true = match (named.iter().find(|(named, _)| named == link), live(link)) {
                 (Some((_, manifest)), live) if self.line.verb != Verb::Delete => {
                     is_as_wanted(live, &with_password(manifest, password(manifest)))
@@ -225,8 +216,15 @@ impl Run {
     }
 }
 
+/// The revision in a secret, if that is a release's record.
+fn unpacked(secret: &Value) -> Option<Value> {
+    let (packed, mut json) = (BASE64_STANDARD.decode(secret["data"]["payload"].as_str()?).ok()?, String::new());
+    flate2::read::GzDecoder::new(&packed[..]).read_to_string(&mut json).ok()?;
+    json.parse().ok()
+}
+
 pub fn describe(outcome: &Outcome) -> String {
-    let entry = |it: &run::Entry| format!("{} {:?} {}", it.id, it.action, it.message.as_deref().unwrap_or_default());
+    let entry = |it: &Entry| format!("{} {:?} {}", it.id.title, it.action, it.message.as_deref().unwrap_or_default());
     let entries: Vec<String> = outcome.entries.iter().flatten().map(entry).collect();
     format!("{:?} {} {entries:?}", outcome.status, outcome.error.as_deref().unwrap_or_default())
 }

@@ -1,36 +1,39 @@
 //! What a GitOps tool puts into a namespace: the chart's printed objects, or one Release of it.
 
-use aileron_manifest::render::{Form, Syntax, render};
-use aileron_manifest::tags::REGENERATE;
-use aileron_reconcile::generated::Rendering;
-use aileron_reconcile::generated::printing::{self, Drawing};
+use aileron_commands::start;
+use aileron_manifest::tags::{GENERATED, REGENERATE};
+use aileron_protocol::command::{RenderTask, Syntax, Target};
+use aileron_protocol::{Completion, Effect, Output, Task};
 use serde_json::{Value, json};
 
 use crate::blindfold::Blindfold;
-use crate::chart::{self, Values};
+use crate::chart::Values;
 use crate::cluster::Cluster;
+use crate::driver::{self, drive, minimal_input};
 use crate::kube::{is_terminating, path_of};
 use crate::world::World;
 
 /// As `aileron render --to crd` prints them, with this `AILERON_SEED`.
 pub fn printed(values: &Values, namespace: &str, seed: &[u8], world: &World) -> Vec<Value> {
-    let seed = [seed, namespace.as_bytes()].concat();
-    let (mut renderings, mut resources) = (Vec::new(), Vec::new());
-    let mut next = Some(Drawing { pins: Vec::new(), is_decoy: false });
-    while let Some(Drawing { pins, is_decoy }) = next {
-        let (text, draws) = values.render(&seed, &pins, is_decoy);
-        let rendering = Rendering { resources: chart::read(text), draws };
-        if !is_decoy {
-            resources.clone_from(&rendering.resources);
+    let mut input = minimal_input(vec![driver::chart()], "prod");
+    (input.lasting_seed, input.policies.namespace) = (Some(seed.to_vec()), Some(namespace.to_owned()));
+    let task = RenderTask { input, target: Target::Crd, syntax: Syntax::Json, is_folder: false };
+    let (end, _) = drive(start(Task::Render(task)), world.now, |effect| match effect {
+        Effect::Render(request) => Completion::Rendered(values.render(&request, true)),
+        other => driver::no_effect(other),
+    });
+    let Ok(Output::Text(text)) = end else { panic!("{end:?}") };
+    let mut objects: Vec<Value> = serde_json::from_str(&text).unwrap();
+    if world.is_blind_to(Blindfold::Marks) {
+        for object in &mut objects {
+            for pointer in ["/metadata/annotations", "/tags"] {
+                if let Some(Value::Object(marks)) = object.pointer_mut(pointer) {
+                    marks.shift_remove(GENERATED);
+                }
+            }
         }
-        renderings.push(Some(rendering));
-        next = printing::next(&renderings, Some(&seed)).unwrap();
     }
-    if !world.is_blind_to(Blindfold::Marks) {
-        printing::mark(&mut resources, &renderings);
-    }
-    let form = Form::Crd { namespace: Some(namespace.to_owned()) };
-    serde_json::from_str(&render(&resources, &form, Syntax::Json).text).unwrap()
+    objects
 }
 
 pub fn release(values: &Values, namespace: &str) -> Value {

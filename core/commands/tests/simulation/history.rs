@@ -1,6 +1,6 @@
 //! One history: a few things that people do, with the hosts' steps shuffled between them, and then calm.
 
-use aileron_commands::run::{Outcome, Status};
+use aileron_protocol::report::{Outcome, Status};
 
 use crate::blindfold::Blindfold;
 use crate::chart::Values;

@@ -7,6 +7,7 @@ use aileron_model::kind::Kind;
 use aileron_protocol::api::{Method, Request};
 use serde_json::{Value, json};
 
+use crate::driver::body_of;
 use crate::server::{Response, patched, refusal};
 
 #[derive(Default)]
@@ -37,7 +38,7 @@ fn timestamp(now: u64) -> Value {
 impl Kube {
     pub fn handle(&mut self, request: &Request, now: u64) -> Response {
         let (path, query) = request.path.split_once('?').unwrap_or((&request.path, ""));
-        let mut body = request.body.clone().unwrap_or_default();
+        let mut body = body_of(request);
         if path.contains("/customresourcedefinitions/") {
             return (200, json!({"metadata": {}}));
         }

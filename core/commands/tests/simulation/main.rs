@@ -1,9 +1,9 @@
 //! Seeded histories in which the real core deploys one chart, from the CLI and from clusters, to a model of the API.
 //!
 //! ```text
-//! history ──▶ command (run::Job) ─────────────────────────┐
-//!         └─▶ git ──▶ cluster ──▶ reconcile (operate) ────┼──▶ world (faults) ──▶ server ──▶ oracle
-//!                     (kube)  └─▶ steward (Releases) ─────┘
+//! history ──▶ command ────────────────────────────────────┐
+//!         └─▶ git ──▶ cluster ──▶ reconcile ──────────────┼──▶ world (faults) ──▶ server ──▶ oracle
+//!                     (kube)  └─▶ release ────────────────┘
 //! ```
 //!
 //! `AILERON_HISTORIES` sets how many there are, and `AILERON_FIRST_HISTORY` the first seed. `AILERON_HISTORY=SEED`
@@ -15,13 +15,15 @@ mod calm;
 mod chart;
 mod cluster;
 mod command;
+#[path = "../driver/mod.rs"]
+mod driver;
 mod git;
 mod history;
 mod kube;
 mod oracle;
 mod reconcile;
+mod release;
 mod server;
-mod steward;
 mod world;
 
 use std::sync::Mutex;
@@ -103,14 +105,14 @@ fn find_violation(cast: Cast, blindfold: Blindfold, promise: Promise, first: u64
 }
 
 safeguards! {
-    the_lock: Commands, Lock, OneWriter, 9;
-    the_lock_in_a_gvc: OneGvc, Lock, OneWriter, 152;
-    the_lease: Commands, Lease, OneWriter, 102;
-    the_survey_of_needs: Commands, Needs, NeededStays, 22;
+    the_lock: Commands, Lock, OneWriter, 18;
+    the_lock_in_a_gvc: OneGvc, Lock, OneWriter, 157;
+    the_lease: Commands, Lease, OneWriter, 176;
+    the_survey_of_needs: Commands, Needs, NeededStays, 46;
     the_survey_of_needs_in_a_cluster: Manifests, Needs, NeededStays, 1;
-    a_second_opinion_on_empty_lists: Commands, SecondOpinion, NeededStays, 61;
-    the_notes_on_a_volume_set: Manifests, MountNotes, NeededStays, 14;
-    keep: Commands, Keep, KeptStays, 30;
+    a_second_opinion_on_empty_lists: Commands, SecondOpinion, NeededStays, 124;
+    the_notes_on_a_volume_set: Manifests, MountNotes, NeededStays, 22;
+    keep: Commands, Keep, KeptStays, 43;
     keep_in_a_cluster: Manifests, Keep, KeptStays, 89;
     owner_tags: Commands, Owners, ForeignIsUntouched, 6;
     owner_tags_in_a_cluster: Manifests, Owners, ForeignIsUntouched, 2;
@@ -119,7 +121,7 @@ safeguards! {
     keeping_drawn_values: Commands, Draws, PasswordStays, 0;
     keeping_a_releases_drawn_values: Releases, Draws, PasswordStays, 0;
     the_marks_on_drawn_values: Manifests, Marks, PasswordStays, 0;
-    seeing_that_a_put_merges: Commands, ReadBack, SuccessIsTrue, 0;
+    seeing_that_a_put_merges: Commands, ReadBack, SuccessIsTrue, 8;
     telling_a_gateway_from_the_api: Commands, Gateway, SuccessIsTrue, 1232;
     the_brake: Manifests, Brake, DeleteLimit, 4;
 }

@@ -1,16 +1,14 @@
 //! The operator's host for one reconcile of one object. Any step can be the last before a crash.
 
-use std::rc::Rc;
-
-use aileron_controller::operate::{Action, Move, Plan, Situation, Subject, needed, operate};
-use aileron_manifest::tags::{REGENERATE, RESOURCE_POLICY, TAKE_OVER};
+use aileron_manifest::tags::{REGENERATE, RELEASE_DELETE, RESOURCE_POLICY, TAKE_OVER};
 use aileron_protocol::api::{Method, Reply, Request};
-use aileron_reconcile::retention::Leaving;
+use aileron_protocol::operator::{Action, DeleteCount, DependentsTask, ObservedState, Plan, ReconcileTask};
+use aileron_protocol::{Completion, Effect, Job, Output, Task};
 use serde_json::{Value, json};
 
 use crate::blindfold::Blindfold;
 use crate::chart::{DELETE_DATA, manifest_in, password_in, with_password};
-use crate::cluster::{Cluster, Entry, INTERVAL_MS, Progress, holder_of};
+use crate::cluster::{Cluster, DELETE_LIMIT, Entry, INTERVAL_MS, Progress, holder_of};
 use crate::kube::is_terminating;
 use crate::oracle::{Actor, Promise, Violation, is_as_wanted};
 use crate::server::without_data;
@@ -21,25 +19,31 @@ pub struct Reconcile {
     link: String,
     /// As it was at the start, and then as its own writes leave it.
     object: Value,
-    subject: Rc<Subject>,
-    situation: Situation,
+    job: Job<'static>,
+    completions: Vec<(u32, Completion)>,
+    /// From the last plan.
+    memory: Value,
     actor: Actor,
     /// Another object that is not being deleted named the resource when this began.
     has_heir: bool,
-    passes_brake: bool,
-    replies: Vec<Reply>,
-    survey: Option<Survey>,
+    search: Option<DependentsSearch>,
     /// Its actions are last first.
     plan: Option<Plan>,
 }
 
-/// The look at the org that [`Move::Survey`] asks for.
-struct Survey {
-    leaving: Vec<Leaving>,
-    wanted: Vec<String>,
-    replies: Vec<Reply>,
-    /// The batch under way. Its requests arrive in any order.
-    batch: Vec<(Request, Option<Reply>)>,
+/// The look at the org that [`Effect::FindDependents`] asks for.
+struct DependentsSearch {
+    /// That effect's.
+    number: u32,
+    job: Job<'static>,
+    /// They arrive in any order.
+    unsent: Vec<(u32, Effect)>,
+    completions: Vec<(u32, Completion)>,
+}
+
+/// From the limit on deletes.
+pub fn is_released(object: &Value) -> bool {
+    object["metadata"]["annotations"][RELEASE_DELETE] == "true"
 }
 
 pub fn actor(path: &str, cluster: &Cluster, world: &mut World) -> Actor {
@@ -62,7 +66,7 @@ pub fn is_synced(live: Option<&Value>, object: &Value) -> bool {
 
 impl Reconcile {
     pub fn begin(path: &str, cluster: &Cluster, world: &mut World) -> Reconcile {
-        let Entry { subject, summary, memory, .. } = &cluster.entries[path];
+        let Entry { watched, summary, memory, .. } = &cluster.entries[path];
         let link = summary.link.clone().unwrap_or_default();
         let claimants = |link: &str| {
             let link = Some(link.to_owned());
@@ -73,28 +77,28 @@ impl Reconcile {
         let sees_rivals = !world.is_blind_to(Blindfold::Rivals);
         // What a poll has just listed.
         let seen = world.one_in(4).then(|| world.server.resources.get(&link).map(without_data)).flatten();
-        let situation = Situation {
-            now: world.now / 1000,
+        let observed = ObservedState {
+            delete_limit: Some(DELETE_LIMIT as u32),
             interval_ms: INTERVAL_MS,
             adopt: true,
             has_token: true,
             socket_up: true,
             rivals: rivals().filter(|_| sees_rivals).map(|(_, rival)| rival.summary.claim.clone()).collect(),
             pending: summary.needs.iter().filter(is_pending).cloned().collect(),
-            seen: seen.and_then(|it| it.as_object().cloned()),
+            seen: seen.map(|item| item.to_string()),
             memory: memory.clone(),
-            ..Situation::default()
+            ..ObservedState::default()
         };
+        let task = ReconcileTask { object: watched.clone().unwrap(), answers: Vec::new(), observed };
         Reconcile {
             path: path.to_owned(),
             object: cluster.objects_at(path)[0].clone(),
-            subject: subject.clone().unwrap(),
-            situation,
+            job: aileron_commands::start(Task::Reconcile(task)),
+            completions: Vec::new(),
+            memory: memory.as_deref().map_or(Value::Null, |json| json.parse().unwrap()),
             actor: actor(path, cluster, world),
             has_heir: rivals().any(|(other, _)| !is_terminating(cluster.objects_at(other)[0])),
-            passes_brake: summary.passes_brake,
-            replies: Vec::new(),
-            survey: None,
+            search: None,
             plan: None,
             link,
         }
@@ -106,72 +110,86 @@ impl Reconcile {
         if stored["uid"] != self.object["metadata"]["uid"] {
             return Ok(Progress::Ended(None));
         }
-        if self.survey.is_some() {
+        if self.search.is_some() {
             return self.look_around(world).map(|()| Progress::UnderWay);
         }
         if let Some(plan) = &mut self.plan {
-            let again_after_ms = plan.again_after_ms;
+            let requeue_after_ms = plan.requeue_after_ms;
             return Ok(match plan.actions.pop() {
-                Some(Action::Release) if !is_current => Progress::Ended(None),
+                Some(Action::RemoveFinalizer) if !is_current => Progress::Ended(None),
                 Some(action) => self.act(action, cluster, world.now),
-                None => Progress::Ended(again_after_ms),
+                None => Progress::Ended(requeue_after_ms),
             });
         }
-        match operate(&self.subject, &self.situation, &self.replies) {
-            Move::Protect | Move::Send(Request { method: Method::Delete, .. }) if !is_current => {
+        let (mut step, end) = self.job.step(world.now, std::mem::take(&mut self.completions), false);
+        if let Some(end) = end {
+            let Ok(Output::Plan(plan)) = end else { panic!("{end:?}") };
+            return self.adopt_plan(plan, cluster, world).map(|()| Progress::UnderWay);
+        }
+        let (number, effect) = step.effects.remove(0);
+        match effect {
+            Effect::AddFinalizer | Effect::CountDeletes | Effect::Api(Request { method: Method::Delete, .. })
+                if !is_current =>
+            {
                 return Ok(Progress::Ended(None));
             }
-            Move::Protect => {
+            Effect::AddFinalizer => {
                 self.object = cluster.kube.edit(&self.path, world.now, |object| {
                     object["metadata"]["finalizers"] = json!(["cpln.io/sync-protection"]);
                 });
                 cluster.watch();
-                self.subject = cluster.entries[&self.path].subject.clone().unwrap();
+                self.completions.push((number, Completion::Object(self.object.to_string())));
             }
-            Move::Survey => self.survey = Some(Survey::of(cluster)),
-            Move::Send(request) => self.send(&request, cluster, world)?,
-            Move::Done(plan) => self.adopt_plan(plan, cluster, world)?,
+            Effect::FindDependents => self.search = Some(DependentsSearch::new(number, &self.link, cluster)),
+            Effect::CountDeletes => {
+                let none = DeleteCount { recent: 0, is_counted: false, is_any_held: false };
+                let deletes =
+                    if world.is_blind_to(Blindfold::Brake) { none } else { cluster.count_deletes(&self.path) };
+                self.completions.push((number, Completion::Deletes(deletes)));
+                // No other delete may be counted before this one is sent.
+                return self.advance(cluster, world);
+            }
+            Effect::Api(request) => {
+                let reply = self.send(&request, cluster, world)?;
+                self.completions.push((number, Completion::Reply(reply)));
+            }
+            other => unreachable!("nothing here asks for {other:?}"),
         }
         Ok(Progress::UnderWay)
     }
 
-    fn send(&mut self, request: &Request, cluster: &mut Cluster, world: &mut World) -> Result<(), Violation> {
+    fn send(&self, request: &Request, cluster: &mut Cluster, world: &mut World) -> Result<Reply, Violation> {
         if request.method == Method::Delete {
-            let (name, is_let_through) = (&self.actor.name, self.passes_brake || cluster.may_delete(&self.path));
-            if !is_let_through && !self.situation.braked && !world.is_blind_to(Blindfold::Brake) {
-                self.situation.braked = true;
-                return Ok(());
-            }
-            if !is_let_through {
-                return Promise::DeleteLimit.broken(format!("{name} deleted beyond the limit"));
+            let name = &self.actor.name;
+            if !is_released(&self.object) && !cluster.may_delete(&self.path) {
+                Promise::DeleteLimit.broken(format!("{name} deleted beyond the limit"))?;
             }
             if self.object["metadata"]["annotations"][RESOURCE_POLICY] == "keep" {
-                return Promise::KeptStays.broken(format!("{name} deleted though its object says `keep`"));
+                Promise::KeptStays.broken(format!("{name} deleted though its object says `keep`"))?;
             }
             if self.has_heir || !is_terminating(&self.object) {
-                return Promise::NeededStays.broken(format!("{name} deleted what a living object names"));
+                Promise::NeededStays.broken(format!("{name} deleted what a living object names"))?;
             }
         }
-        self.replies.push(world.send(&self.actor, request)?);
-        Ok(())
+        world.send(&self.actor, request)
     }
 
     fn look_around(&mut self, world: &mut World) -> Result<(), Violation> {
-        let Survey { leaving, wanted, replies, batch } = self.survey.as_mut().unwrap();
-        let unsent: Vec<_> = batch.iter_mut().filter(|(_, reply)| reply.is_none()).collect();
-        if let Some((request, reply)) = world.rng.choice(unsent) {
-            *reply = Some(world.send(&self.actor, request)?);
+        let DependentsSearch { number, job, unsent, completions } = self.search.as_mut().unwrap();
+        if !unsent.is_empty() {
+            let (number, effect) = unsent.remove(world.rng.usize(..unsent.len()));
+            let Effect::Api(request) = effect else { unreachable!("nothing here asks for {effect:?}") };
+            completions.push((number, Completion::Reply(world.send(&self.actor, &request)?)));
             return Ok(());
         }
-        replies.extend(batch.drain(..).filter_map(|(_, reply)| reply));
-        match needed(&self.link, leaving.clone(), wanted, replies) {
-            Err(requests) => batch.extend(requests.into_iter().map(|request| (request, None))),
-            Ok(all) => {
-                self.situation.needed = all.into_iter().find(|(link, _)| *link == self.link).map(|(_, it)| it);
-                world.trace(|| format!("{}: needed: {:?}", self.actor.name, self.situation.needed));
-                (self.survey, self.replies) = (None, Vec::new());
-            }
-        }
+        let (step, end) = job.step(world.now, std::mem::take(completions), false);
+        *unsent = step.effects;
+        let Some(end) = end else { return Ok(()) };
+        let Ok(Output::Dependents(all)) = end else { panic!("{end:?}") };
+        let (_, needed) = all.into_iter().find(|(link, _)| *link == self.link).unwrap();
+        world.trace(|| format!("{}: needed: {needed}", self.actor.name));
+        self.completions.push((*number, Completion::Dependents(needed)));
+        self.search = None;
         Ok(())
     }
 
@@ -182,18 +200,18 @@ impl Reconcile {
                 plan.actions.iter().filter_map(|it| if let Action::Event(it) = it { Some(&it.message) } else { None });
             format!("{name}: {} {:?}", plan.reason, events.collect::<Vec<_>>())
         });
-        let is_true = match plan.reason {
+        let is_true = match &*plan.reason {
             "Synced" => is_synced(live, &self.object),
             // Someone may have made another of its name since the delete was sent.
-            "Deleted" => {
-                live.is_none_or(|it| self.situation.memory.deleting.as_ref().is_some_and(|id| it["id"] != **id))
-            }
+            "Deleted" => live.is_none_or(|it| self.memory["deleting"].as_str().is_some_and(|id| it["id"] != id)),
             _ => true,
         };
         if !is_true && !world.oracle.is_disturbed(&self.actor, &self.link) {
             return Promise::SuccessIsTrue.broken(format!("{name} is {}, but has {}", plan.reason, json!(live)));
         }
-        cluster.entries.get_mut(&self.path).into_iter().for_each(|entry| entry.memory = plan.memory.clone());
+        if let Some(entry) = cluster.entries.get_mut(&self.path) {
+            entry.memory = Some(plan.memory.clone());
+        }
         plan.actions.retain(|action| !matches!(action, Action::Event(_) | Action::Children(_)));
         plan.actions.reverse();
         self.plan = Some(plan);
@@ -204,10 +222,10 @@ impl Reconcile {
         let (kube, holder) = (&mut cluster.kube, holder_of(&self.path));
         let release = |object: &mut Value| object["metadata"]["finalizers"] = json!([]);
         match action {
-            Action::Status(status) => kube.edit(&holder, now, |object| object["status"] = status),
-            Action::Companion(companion) => kube.apply(&companion, "aileron", now),
-            Action::Release => kube.edit(&self.path, now, release),
-            Action::DropCompanion => {
+            Action::Status(status) => kube.edit(&holder, now, |object| object["status"] = status.parse().unwrap()),
+            Action::ApplySecretStatus(object) => kube.apply(&object.parse().unwrap(), "aileron", now),
+            Action::RemoveFinalizer => kube.edit(&self.path, now, release),
+            Action::DeleteSecretStatus => {
                 kube.edit(&holder, now, release);
                 kube.delete(&holder, now)
             }
@@ -217,11 +235,13 @@ impl Reconcile {
     }
 }
 
-impl Survey {
-    fn of(cluster: &Cluster) -> Survey {
+impl DependentsSearch {
+    fn new(number: u32, link: &str, cluster: &Cluster) -> DependentsSearch {
         let summaries = || cluster.entries.values().map(|entry| &entry.summary);
         let leaving = summaries().filter_map(|it| it.leaving.clone()).collect();
         let wanted = summaries().filter(|it| it.leaving.is_none()).filter_map(|it| it.link.clone()).collect();
-        Survey { leaving, wanted, replies: Vec::new(), batch: Vec::new() }
+        let job =
+            aileron_commands::start(Task::FindDependents(DependentsTask { link: link.to_owned(), leaving, wanted }));
+        DependentsSearch { number, job, unsent: Vec::new(), completions: Vec::new() }
     }
 }

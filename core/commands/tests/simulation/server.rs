@@ -6,6 +6,7 @@ use aileron_protocol::api::{Method, Request};
 use serde_json::{Value, json};
 
 use crate::chart::is_in_gvc;
+use crate::driver::body_of;
 
 /// A field of a workload's `spec` that the server may fill in, and that Aileron's schema does not know.
 pub const UNKNOWN_DEFAULT: &str = "tier";
@@ -42,7 +43,7 @@ pub fn refusal(status: u16, message: &str) -> Response {
 impl Server {
     pub fn handle(&mut self, request: &Request) -> Response {
         let (path, query) = request.path.split_once('?').unwrap_or((&request.path, ""));
-        let mut body = request.body.clone().unwrap_or_default();
+        let mut body = body_of(request);
         if self.is_token_limited && !is_in_gvc(path) {
             return refusal(403, "forbidden");
         }

@@ -6,6 +6,7 @@ use serde_json::json;
 
 use crate::blindfold::{self, Blindfold};
 use crate::chart::{self, GVC, IDENTITY, LINKS, SECRET, VOLUME_SET, WEB};
+use crate::driver;
 use crate::oracle::{Actor, Oracle, Violation};
 use crate::server::{Server, refusal};
 
@@ -57,9 +58,8 @@ impl World {
     }
 
     pub fn send(&mut self, actor: &Actor, request: &Request) -> Result<Reply, Violation> {
-        let answered =
-            |(status, body): (u16, serde_json::Value)| Reply::Answered { status, body: body.to_string().into() };
-        let page = |status| Reply::Answered { status, body: "<html>Sign in</html>".into() };
+        let answered = |(status, body): (u16, serde_json::Value)| driver::answered(status, body);
+        let page = |status| driver::answered(status, "<html>Sign in</html>");
         let fault = self.one_in(self.fault_odds).then(|| self.rng.u8(..7));
         let reply = match fault {
             Some(0) => answered(refusal(503, "unavailable")),
@@ -80,7 +80,7 @@ impl World {
             _ => answered(self.deliver(actor, request)?),
         };
         self.trace(|| {
-            let status = if let Reply::Answered { status, .. } = &reply { *status } else { 0 };
+            let status = if let Reply::Answered(response) = &reply { response.status } else { 0 };
             format!("  {}: {:?} {} -> {status}, fault {fault:?}", actor.name, request.method, request.path)
         });
         Ok(reply)

@@ -1,7 +1,11 @@
-use aileron_controller::operate::Review;
+use aileron_commands::start;
+use aileron_protocol::operator::Admission;
+use aileron_protocol::{Completion, Effect, Output, Task};
 use serde_json::{Value, json};
 
 use super::lint;
+use crate::driver::drive;
+use crate::operator::admit;
 use crate::yaml;
 
 fn bad() -> Value {
@@ -18,8 +22,8 @@ fn with(mut object: Value, pointer: &str, key: &str, value: Value) -> Value {
 
 fn answer(operation: &str, object: Value, old: Value) -> Value {
     let request = json!({"request": {"uid": "u", "operation": operation, "object": object, "oldObject": old}});
-    let admission = Review::read(request.to_string().as_bytes()).unwrap().judge(&Default::default()).unwrap();
-    let response = &admission.response["response"];
+    let Admission::Answered(admission) = admit(&request.to_string()) else { panic!() };
+    let response = &yaml(&admission.response)["response"];
     assert_eq!((&response["uid"], &response["allowed"]), (&json!("u"), &json!(admission.allowed)));
     response.clone()
 }
@@ -72,5 +76,30 @@ fn an_edit_must_mend_it_and_metadata_may_bring_no_new_error() {
 fn a_secret_that_is_not_ours_is_let_in_and_what_is_no_review_is_not_answered() {
     let unlabelled = yaml("{apiVersion: v1, kind: Secret, metadata: {name: NOT_OURS}, type: odd}");
     assert_eq!(answer("CREATE", unlabelled, Value::Null), json!({"uid": "u", "allowed": true, "warnings": []}));
-    assert!(["", "[]", "{\"request\": 1}"].iter().all(|body| Review::read(body.as_bytes()).is_err()));
+    assert!(["", "[]", "{\"request\": 1}"].iter().all(|body| admit(body) == Admission::NotAReview));
+}
+
+/// Whether the policy is let in, and whether the host was asked to load it, which always fails.
+fn admit_policy(kind: &str, spec: &str, is_new: bool) -> (bool, bool) {
+    let object =
+        yaml(&format!("{{apiVersion: aileron.cpln.io/v1alpha1, kind: {kind}, metadata: {{name: p}}, spec: {spec}}}"));
+    let old = if is_new { &Value::Null } else { &object };
+    let review = json!({"request": {"uid": "u", "operation": "UPDATE", "object": object, "oldObject": old}});
+    let mut is_loaded = false;
+    let (end, _) = drive(start(Task::AdmitPolicy(review.to_string().into())), 0, |effect| {
+        is_loaded = matches!(effect, Effect::CheckPolicy(_));
+        Completion::Mistakes(vec![(String::new(), "it does not load".to_owned())])
+    });
+    let Ok(Output::Admission(Admission::Answered(admission))) = end else { panic!("{end:?}") };
+    (admission.allowed, is_loaded)
+}
+
+#[test]
+fn a_policy_is_loaded_to_be_admitted_unless_its_code_is_elsewhere_or_it_is_unchanged() {
+    let guardrail = "{validations: [{expression: a}]}";
+    assert_eq!(admit_policy("Guardrail", guardrail, true), (false, true));
+    assert_eq!(admit_policy("Plugin", "{source: {builtin: a}}", true), (false, true));
+    assert_eq!(admit_policy("Plugin", "{source: {path: a.wasm}}", true), (true, false));
+    assert_eq!(admit_policy("Guardrail", guardrail, false), (true, false));
+    assert_eq!(admit_policy("Gaurdrail", guardrail, true), (false, false));
 }

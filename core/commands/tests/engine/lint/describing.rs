@@ -1,8 +1,19 @@
-use aileron_commands::explain::explain;
-use aileron_commands::graph::{Language, draw};
+use aileron_commands::{query, start};
+use aileron_protocol::command::{GraphLanguage, GraphTask, Topic};
+use aileron_protocol::{Output, Task};
 use expect_test::expect;
 
-use crate::resources;
+use crate::driver::{drive, file, minimal_input, no_effect};
+
+fn explain(topic: Option<&str>) -> Result<String, String> {
+    query::describe(Topic::Explain(topic.map(str::to_owned)))
+}
+
+fn draw(manifests: &str, language: GraphLanguage) -> String {
+    let task = GraphTask { input: minimal_input(vec![file("in.yaml", manifests)], "g"), language };
+    let Ok(Output::Text(text)) = drive(start(Task::Graph(task)), 0, no_effect).0 else { panic!() };
+    text
+}
 
 #[test]
 fn a_field_is_explained_by_its_path_with_or_without_its_kind() {
@@ -43,19 +54,17 @@ fn a_misspelt_topic_gets_a_suggestion() {
     for (topic, meant) in
         [("reserved-prot", "reserved-port"), ("workload.spec.contianers", "containers"), ("worklod.spec", "workload")]
     {
-        assert!(explain(Some(topic)).unwrap_err().to_string().ends_with(&format!("did you mean `{meant}`?")));
+        assert!(explain(Some(topic)).unwrap_err().ends_with(&format!("did you mean `{meant}`?")));
     }
     assert!(["", "[", "a b", "*"].iter().all(|topic| explain(Some(topic)).is_err()));
 }
 
 #[test]
 fn a_graph_has_every_reference_and_names_stay_text() {
-    let resources = resources(
-        r#"
+    let manifests = r#"
 - {kind: identity, name: 'a"]; <b>\N'}
 - {kind: workload, name: w, spec: {identityLink: '//identity/a"]; <b>\N', containers: [{env: [{value: 'cpln://secret/s.k'}]}]}}
-"#,
-    );
+"#;
     expect![[r#"
         flowchart LR
           classDef external stroke-dasharray: 4 4
@@ -67,7 +76,7 @@ fn a_graph_has_every_reference_and_names_stay_text() {
           n1 -->|"identityLink"| n0
           n1 -->|"env"| n2
     "#]]
-    .assert_eq(&draw(&resources, Language::Mermaid));
+    .assert_eq(&draw(manifests, GraphLanguage::Mermaid));
     expect![[r#"
         digraph resources {
           rankdir=LR
@@ -82,5 +91,5 @@ fn a_graph_has_every_reference_and_names_stay_text() {
           n1 -> n2 [label="env"]
         }
     "#]]
-    .assert_eq(&draw(&resources, Language::Dot));
+    .assert_eq(&draw(manifests, GraphLanguage::Dot));
 }

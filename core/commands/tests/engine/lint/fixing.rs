@@ -1,11 +1,11 @@
-use aileron_commands::check::{Checked, Job, check};
+use aileron_protocol::command::LintTask;
 
-use super::{job, places};
+use super::{Checked, check, job, places};
 
 type Encode<'a> = &'a dyn Fn(&str) -> Vec<u8>;
 
 fn fix(bytes: impl AsRef<[u8]>) -> Checked {
-    check(Job { fix: true, ..job(bytes, "") }).unwrap()
+    check(LintTask { fix: true, ..job(bytes, "") }).unwrap()
 }
 
 const BEFORE: &str = "# Café: keep this comment.
@@ -79,7 +79,7 @@ fn what_could_mean_something_else_is_left_alone() {
     ] {
         let checked = fix(format!("kind: volumeset\nname: v\nspec: {spec}"));
         assert!(checked.fixed.is_empty() && !checked.findings.is_empty(), "{spec}");
-        assert!(checked.findings.iter().all(|finding| !finding.is_fixable()), "{spec}");
+        assert!(checked.findings.iter().all(|finding| !finding.fixable), "{spec}");
     }
 }
 
@@ -87,6 +87,6 @@ fn what_could_mean_something_else_is_left_alone() {
 fn a_rule_that_is_off_or_suppressed_fixes_nothing() {
     let text = "kind: volumeset\nname: v\nspec: {initialCapacity: '10'}\n";
     assert_eq!(fix(text).fixed.len(), 1);
-    assert!(check(Job { fix: true, ..job(text, "quoted-value=off") }).unwrap().fixed.is_empty());
+    assert!(check(LintTask { fix: true, ..job(text, "quoted-value=off") }).unwrap().fixed.is_empty());
     assert!(fix(format!("{text}tags: {{aileron.cpln.io/lint-ignore: schema}}")).fixed.is_empty());
 }

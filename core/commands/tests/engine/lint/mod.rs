@@ -8,28 +8,53 @@ mod rules;
 mod secrecy;
 mod settings;
 
-use aileron_commands::check::{Checked, Finding, Input, Job, check};
-use aileron_manifest::read::Defaults;
-use aileron_protocol::Source;
+use aileron_commands::start;
+use aileron_protocol::command::{Input, LintTask};
+use aileron_protocol::report::{Finding, FixedFile, LintReport, Notice};
+use aileron_protocol::{JobError, Output, Problem, Task};
 
-fn source(name: &str, text: impl AsRef<[u8]>) -> Source {
-    Source { name: name.to_owned(), bytes: text.as_ref().to_vec() }
+use crate::driver::{drive, file, no_effect};
+
+/// All that lint says.
+#[derive(Debug, Default)]
+pub struct Checked {
+    pub findings: Vec<Finding>,
+    pub fixed: Vec<FixedFile>,
+    resources: u32,
+    pub problems: Vec<Problem>,
 }
 
 /// One file, with no default org or GVC, as on a laptop that has no login.
-pub fn job(text: impl AsRef<[u8]>, rules: &str) -> Job {
-    Job {
-        inputs: vec![Input { source: source("in.yaml", text), project: None }],
-        rules: rules.split(',').map(str::to_owned).collect(),
-        defaults: Defaults { org_optional: true, gvc_optional: true, ..Defaults::default() },
-        ..Job::default()
-    }
+pub fn job(text: impl AsRef<[u8]>, rules: &str) -> LintTask {
+    let rules = rules.split(',').map(str::to_owned).collect();
+    LintTask { input: Input { files: vec![file("in.yaml", text)], rules, ..Input::default() }, fix: false }
 }
 
-fn in_project(project: &str, mut job: Job) -> Job {
-    job.projects.push(source("aileron.yaml", project));
-    job.inputs.iter_mut().for_each(|input| input.project = Some(0));
+fn in_project(project: &str, mut job: LintTask) -> LintTask {
+    job.input.projects.push(file("aileron.yaml", project).source);
+    for file in &mut job.input.files {
+        file.project = Some(0);
+    }
     job
+}
+
+/// The error is a mistake in the settings.
+pub fn check(job: LintTask) -> Result<Checked, Problem> {
+    let (end, notices) = drive(start(Task::Lint(job)), 0, no_effect);
+    let mut problems = Vec::new();
+    for notice in notices {
+        if let Notice::Problems(told) = notice {
+            problems.extend(told);
+        }
+    }
+    match end {
+        Ok(Output::Lint(LintReport { findings, fixed, resources, .. })) => {
+            Ok(Checked { findings, fixed, resources, problems })
+        }
+        Err(JobError::Reported) => Err(problems.remove(0)),
+        Err(JobError::Other(cause)) if cause.contains("holds no Control Plane resource") => Ok(Checked::default()),
+        other => panic!("{other:?}"),
+    }
 }
 
 fn lint(text: &str) -> Checked {
@@ -45,6 +70,6 @@ fn places(checked: &Checked) -> Vec<String> {
 /// A snippet, with what it marks in `«»`.
 fn marked(finding: &Finding) -> String {
     let Some(snippet) = &finding.snippet else { return "(no snippet)".to_owned() };
-    let (text, marked) = (&snippet.text, snippet.marked.clone());
+    let (text, marked) = (&snippet.text, snippet.start as usize..snippet.end as usize);
     format!("{}«{}»{}", &text[..marked.start], &text[marked.clone()], &text[marked.end..])
 }

@@ -1,11 +1,10 @@
-use aileron_commands::check::{Input, check};
-
-use super::{job, lint, marked, places, source};
+use super::{check, job, lint, marked, places};
+use crate::driver::file;
 
 #[test]
 fn a_broken_document_hides_neither_its_neighbours_nor_other_files() {
     let mut job = job("kind: agent\nname: A\n---\nkind: [\n---\nkind: agent\nkind: b\n---\nkind: agent\nname: B\n", "");
-    job.inputs.insert(0, Input { source: source("binary.yaml", [0xff, 0]), project: None });
+    job.input.files.insert(0, file("binary.yaml", [0xff, 0]));
     let expected =
         ["1:1 invalid-syntax", "2:7 invalid-format", "5:1 invalid-syntax", "7:1 invalid-syntax", "10:7 invalid-format"];
     assert_eq!(places(&check(job).unwrap()), expected);

@@ -1,14 +1,13 @@
-//! `UPDATE_EXPECT=1 cargo test -p aileron-engine` rewrites the snapshots.
+//! `UPDATE_EXPECT=1 cargo test -p aileron-commands` rewrites the snapshots.
 
 use std::collections::HashSet;
 use std::fmt::Write;
 
-use aileron_commands::check::{Checked, check};
 use aileron_lint::{GROUPS, all_rules};
 use aileron_protocol::Severity;
 use expect_test::expect_file;
 
-use super::{in_project, job, marked};
+use super::{Checked, check, in_project, job, marked};
 
 const PROJECT: &str = "lint: {quotas: {agent: 1}}";
 
@@ -23,7 +22,7 @@ fn snapshot(checked: &Checked) -> String {
         writeln!(text, "  {}:{} {:?} {} at `{}`", place.line, place.column, it.severity, it.rule, it.path).unwrap();
         writeln!(text, "    {}\n    help: {help}\n    | {}", it.message, marked(it)).unwrap();
     }
-    if text.is_empty() { "  nothing\n".to_owned() } else { text }
+    if text.is_empty() { "  nothing\n".to_owned() } else { text.replace(" Severity::", " ") }
 }
 
 #[test]

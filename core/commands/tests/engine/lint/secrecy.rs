@@ -1,8 +1,7 @@
-use aileron_commands::check::check;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use super::{job, lint, marked};
+use super::{check, job, lint, marked};
 
 const CANARY: &str = "Zq7x";
 
@@ -33,7 +32,8 @@ const LEAKY: [&str; 22] = [
 ];
 
 fn everything_said(text: &str) -> String {
-    format!("{:?}", check(job(text, "security=warning")).unwrap())
+    let checked = check(job(text, "security=warning")).unwrap();
+    format!("{:?} {:?}", checked.findings, checked.problems)
 }
 
 #[test]

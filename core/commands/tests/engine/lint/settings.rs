@@ -1,8 +1,8 @@
-use aileron_commands::check::{Job, check};
 use aileron_lint::rule_named;
 use aileron_protocol::Severity::{self, Error, Warning};
+use aileron_protocol::command::LintTask;
 
-use super::{in_project, job};
+use super::{check, in_project, job};
 
 /// With an error, a warning and, when that group is on, a matter of security.
 const WORKLOAD: &str = "kind: workload
@@ -12,7 +12,7 @@ spec:
   containers: [{name: api, image: api, ports: [{number: 8012}]}]
 ";
 
-fn found(job: Job) -> Vec<(&'static str, Severity)> {
+fn found(job: LintTask) -> Vec<(&'static str, Severity)> {
     check(job)
         .unwrap()
         .findings
@@ -47,7 +47,9 @@ fn a_resource_can_suppress_rules_and_groups_for_itself_alone() {
 fn a_declared_resource_is_not_missed() {
     let only_error = [("reserved-port", Error)];
     assert_eq!(found(in_project("lint: {external: ['//identity/a*']}", job(WORKLOAD, ""))), only_error);
-    assert_eq!(found(Job { external: vec!["//gvc/prod/identity/api".into()], ..job(WORKLOAD, "") }), only_error);
+    let mut with_flag = job(WORKLOAD, "");
+    with_flag.input.external.push("//gvc/prod/identity/api".into());
+    assert_eq!(found(with_flag), only_error);
 }
 
 #[test]

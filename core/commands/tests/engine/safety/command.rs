@@ -1,14 +1,14 @@
 //! A host for whole commands, with the real renderer.
 
 use aileron_chart::{Assignment, Content, File, Flag, Package};
-use aileron_commands::run::{
-    Action, Command, Completion, Effect, Entry, Input, Intent, Job, Options, Outcome, RenderRequest, Rendering, Status,
-};
-use aileron_manifest::read::{Defaults, Reading};
-use aileron_reconcile::generated::Pin;
+use aileron_commands::start;
+use aileron_protocol::chart::{Pin, RenderRequest, RenderedChart};
+use aileron_protocol::command::{ChangeTask, Deployment, Input, InputFile, Intent, Options};
+use aileron_protocol::report::{Action, Entry, Outcome, Status};
+use aileron_protocol::{Completion, Effect, Output, Task};
 
 use super::org::Org;
-use crate::{resources, variable};
+use crate::driver::{self, drive, file, minimal_input};
 
 /// A chart, and what the user sets.
 #[derive(Clone, Debug, Default)]
@@ -24,11 +24,7 @@ impl Chart {
         Chart { templates: vec![("all.yaml", template.to_owned())], set: Vec::new() }
     }
 
-    pub fn render(&self, request: &RenderRequest) -> Option<Rendering> {
-        self.try_render(request).ok()
-    }
-
-    pub fn try_render(&self, request: &RenderRequest) -> Result<Rendering, String> {
+    pub fn render(&self, request: &RenderRequest) -> Result<RenderedChart, String> {
         let file = |path: String, text: &str| File { path, bytes: text.into() };
         let mut files = vec![file("Chart.yaml".to_owned(), "{apiVersion: v2, name: c, version: 1.0.0}")];
         files.extend(self.templates.iter().map(|(name, text)| file(format!("templates/{name}"), text)));
@@ -47,15 +43,14 @@ impl Chart {
         };
         let aileron_chart::Outcome::Done(_, rendered) = aileron_chart::render(job).unwrap() else { panic!() };
         let rendered = rendered.map_err(|error| error.to_string())?;
-        Ok(Rendering {
+        Ok(RenderedChart {
             text: rendered.text,
-            defaults: Defaults { org: variable("o"), gvc: variable("g"), ..Defaults::default() },
             notes: rendered.notes,
             draws: rendered.draws,
             metadata: rendered.provenance.metadata,
             chart_values: rendered.provenance.defaults,
             values: rendered.provenance.values,
-            ..Rendering::default()
+            ..RenderedChart::default()
         })
     }
 }
@@ -63,41 +58,42 @@ impl Chart {
 /// A command line.
 pub struct Line {
     intent: Intent,
+    files: Vec<InputFile>,
     chart: Chart,
     release: Option<String>,
     options: Options,
 }
 
-fn line(intent: Intent, chart: &Chart) -> Line {
+fn line(intent: Intent, files: Vec<InputFile>, chart: &Chart) -> Line {
     let options = Options { concurrency: 4, timeout_ms: 60_000, ..Options::default() };
-    Line { intent, chart: chart.clone(), release: None, options }
+    Line { intent, files, chart: chart.clone(), release: None, options }
 }
 
 pub fn apply(manifests: &str) -> Line {
-    line(Intent::Apply(Input { resources: resources(manifests), ..Input::default() }), &Chart::default())
-}
-
-pub fn apply_reading(Reading { resources, gaps, .. }: Reading) -> Line {
-    line(Intent::Apply(Input { resources, gaps, ..Input::default() }), &Chart::default())
+    line(Intent::Apply, vec![file("in.yaml", manifests)], &Chart::default())
 }
 
 pub fn delete(manifests: &str) -> Line {
-    line(Intent::Delete(Input { resources: resources(manifests), ..Input::default() }), &Chart::default())
+    Line { intent: Intent::Delete, ..apply(manifests) }
 }
 
 pub fn apply_chart(chart: &Chart) -> Line {
-    let rendering = chart.render(&RenderRequest::default()).unwrap();
-    let resources = resources(&rendering.text);
-    line(Intent::Apply(Input { resources, charts: vec![rendering], is_one_chart: true, ..Input::default() }), chart)
+    line(Intent::Apply, vec![driver::chart()], chart)
 }
 
 /// `release upgrade --install --reset-values r`.
 pub fn upgrade(chart: &Chart) -> Line {
-    line(Intent::Deploy { install: true, upgrade: true, reuses_values: false }, chart).release("r").flag("--prune")
+    line(
+        Intent::Deploy(Deployment { install: true, upgrade: true, reuses_values: false }),
+        vec![driver::chart()],
+        chart,
+    )
+    .release("r")
+    .flag("--prune")
 }
 
 pub fn uninstall() -> Line {
-    line(Intent::Uninstall, &Chart::default()).release("r").flag("--prune")
+    line(Intent::Uninstall, Vec::new(), &Chart::default()).release("r").flag("--prune")
 }
 
 impl Line {
@@ -118,37 +114,17 @@ impl Line {
     }
 
     pub fn run(self, org: &mut Org) -> Outcome {
-        let Line { intent, chart, release, options } = self;
-        let (holder, seed) = ("a test".to_owned(), org.fresh_seed());
-        let mut job =
-            Job::new(Command { intent, release, org: Some("o".into()), gvc: variable("g"), options, holder, seed });
-        let (mut now, mut completions, mut last_text) = (1_800_000_000_000, Vec::new(), String::new());
-        loop {
-            let step = job.step(now, std::mem::take(&mut completions), false);
-            if let Some(outcome) = step.outcome {
-                return outcome;
-            }
-            if step.effects.is_empty() {
-                now = step.wake_at.unwrap();
-            }
-            for (number, effect) in step.effects {
-                let completion = match effect {
-                    Effect::Send(request) => Completion::Reply(org.answer(&request)),
-                    Effect::PrepareOutput | Effect::StoreOutput(..) => Completion::Stored("a file".to_owned()),
-                    Effect::Render(request) => match chart.render(&request) {
-                        Some(rendering) => {
-                            if !request.is_decoy && !request.is_trial {
-                                last_text.clone_from(&rendering.text);
-                            }
-                            Completion::Rendered(Box::new(rendering))
-                        }
-                        None => Completion::Failed(String::new()),
-                    },
-                    Effect::Admit(_) => Completion::Admitted(resources(&last_text)),
-                };
-                completions.push((number, completion));
-            }
-        }
+        let Line { intent, files, chart, release, options } = self;
+        let input = Input { seed: org.fresh_seed(), ..minimal_input(files, "g") };
+        let task = ChangeTask { input, intent, release, options, holder: "a test".to_owned() };
+        let (end, notices) = drive(start(Task::Change(task)), 1_800_000_000_000, |effect| match effect {
+            Effect::Api(request) => Completion::Reply(org.answer(&request)),
+            Effect::PrepareOutput | Effect::StoreOutput(_) => Completion::Stored("a file".to_owned()),
+            Effect::Render(request) => chart.render(&request).map_or_else(Completion::Failed, Completion::Rendered),
+            other => panic!("it asks for {other:?}"),
+        });
+        let Ok(Output::Outcome(outcome)) = end else { panic!("{end:?}: {notices:?}") };
+        outcome
     }
 
     #[track_caller]
@@ -171,12 +147,18 @@ impl Line {
 pub fn told(outcome: &Outcome) -> String {
     let line = |entry: &Entry| {
         let notes: Vec<String> = entry.message.iter().chain(&entry.warnings).map(|note| format!(": {note}")).collect();
-        format!("{:?} {}{}", entry.action, entry.id, notes.concat())
+        format!("{:?} {}{}", entry.action, entry.id.title, notes.concat()).replace("Action::", "")
     };
     outcome.entries.iter().flatten().map(line).chain(outcome.error.clone()).collect::<Vec<_>>().join("\n")
 }
 
 /// The resources that this happened to, in order.
 pub fn with_action(outcome: &Outcome, action: Action) -> Vec<String> {
-    outcome.entries.iter().flatten().filter(|entry| entry.action == action).map(|entry| entry.id.to_string()).collect()
+    outcome
+        .entries
+        .iter()
+        .flatten()
+        .filter(|entry| entry.action == action)
+        .map(|entry| entry.id.title.clone())
+        .collect()
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use aileron_commands::run::{Action, Status};
+use aileron_protocol::report::{Action, Status};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use proptest::prelude::*;

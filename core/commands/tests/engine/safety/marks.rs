@@ -1,31 +1,32 @@
 //! Generated values in manifests that are printed, for the operator or a later `apply` to write.
 
-use aileron_commands::run::RenderRequest;
-use aileron_manifest::render::{Form, Syntax, render};
-use aileron_reconcile::generated::printing::{self, Drawing, Unprintable};
+use aileron_commands::start;
+use aileron_manifest::render::Form;
+use aileron_protocol::command::Syntax;
+use aileron_protocol::command::{Input, RenderTask, Target};
+use aileron_protocol::{Completion, Effect, JobError, Output, Task};
+use aileron_reconcile::generated::printing::Unprintable;
 use serde_json::Value;
 
 use super::command::{Chart, apply};
 use super::generated::{secret, url, value};
 use super::org::Org;
-use crate::resources;
+use crate::driver::{self, drive, minimal_input};
+use crate::{CRD, resources};
 
 const DRAW: &str = "{{- $password := randAlphaNum 16 }}\n";
 
 /// As a GitOps host prints it.
-fn print(chart: &Chart, seed: Option<&[u8]>, form: &Form) -> Result<String, Unprintable> {
-    let draw = |Drawing { pins, is_decoy }| {
-        chart
-            .render(&RenderRequest { seed: seed.unwrap_or_default().into(), pins, is_decoy, ..Default::default() })?
-            .read()
-    };
-    let mut renderings = vec![draw(Drawing { pins: Vec::new(), is_decoy: false })];
-    while let Some(drawing) = printing::next(&renderings, seed)? {
-        renderings.push(draw(drawing));
-    }
-    let mut resources = renderings.iter().step_by(2).flatten().last().unwrap().resources.clone();
-    printing::mark(&mut resources, &renderings);
-    Ok(render(&resources, form, Syntax::Json).text)
+fn print(chart: &Chart, seed: Option<&[u8]>, form: &Form) -> Result<String, JobError> {
+    let input = Input { lasting_seed: seed.map(Vec::from), ..minimal_input(vec![driver::chart()], "g") };
+    let target = if *form == Form::Cpln { Target::Cpln } else { Target::Crd };
+    let task = RenderTask { input, target, syntax: Syntax::Json, is_folder: false };
+    let (end, _) = drive(start(Task::Render(task)), 0, |effect| {
+        let Effect::Render(request) = effect else { panic!("it asks for {effect:?}") };
+        Completion::Rendered(chart.render(&request).unwrap())
+    });
+    let Output::Text(text) = end? else { panic!() };
+    Ok(text)
 }
 
 pub fn printed(chart: &Chart, seed: &str, form: &Form) -> String {
@@ -42,8 +43,9 @@ fn password_in(manifests: &str) -> Value {
 
 #[test]
 fn without_a_seed_a_chart_is_refused_if_a_draw_reaches_its_output() {
-    let unseeded = |value| print(&Chart::of(&format!("{DRAW}{}", secret("db", &[("a", value)]))), None, &Form::Cpln);
-    assert_eq!(unseeded("$password"), Err(Unprintable::NoSeed("`data.a` of secret db".into())));
+    let unseeded = |value| print(&Chart::of(&format!("{DRAW}{}", secret("db", &[("a", value)]))), None, &CRD);
+    let cause = Unprintable::NoSeed("`data.a` of secret db".into());
+    assert_eq!(unseeded("$password"), Err(JobError::Other(format!("chart: {cause}"))));
     assert!(unseeded("`given` | default $password").is_ok());
 }
 

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
-use aileron_controller::operate::{Action, Move, Needed, Plan, Situation, Standards, Subject, needed, operate, survey};
-use aileron_controller::platform::{House, Precinct};
+use aileron_commands::{query, start};
 use aileron_model::link::ResourceId;
+use aileron_protocol::operator::{Action, DependentsTask, ObservedState, Plan, WatchedObject};
+use aileron_protocol::{Completion, Effect, Output, Task};
 use aileron_reconcile::retention::Leaving;
 use serde_json::{Value, json};
 
@@ -12,6 +13,8 @@ use super::command::Chart;
 use super::generated::{secret, url, value};
 use super::marks::printed;
 use super::org::{Org, link};
+use crate::driver::drive;
+use crate::operator::{observed, reconcile, validation_in};
 use crate::script::reply;
 use crate::{CRD, rendered, yaml};
 
@@ -21,23 +24,26 @@ const WORKLOAD: &str = "{kind: workload, name: w, spec: {type: standard, contain
 /// An object in the namespace `n`, and all else in its cluster that bears on it.
 struct Managed {
     object: Value,
-    companion: Option<Value>,
+    secret_status: Option<Value>,
     cluster: &'static str,
     namespace: Value,
     /// The Releases in its namespace.
     releases: Value,
-    situation: Situation,
+    observed: ObservedState,
+    /// Seconds since 1970.
+    now: u64,
 }
 
 impl Managed {
     fn new(manifest: &str) -> Managed {
         let mut managed = Managed {
             object: Value::Null,
-            companion: None,
+            secret_status: None,
             cluster: "c",
             namespace: yaml("metadata: {name: n, annotations: {aileron.cpln.io/org: o}}"),
             releases: json!([]),
-            situation: Situation { interval_ms: 30_000, adopt: true, has_token: true, ..Situation::default() },
+            observed: observed(),
+            now: 0,
         };
         managed.edit(manifest);
         managed
@@ -63,40 +69,35 @@ impl Managed {
 
     fn delete(&mut self, seconds_ago: u64) {
         self.object["metadata"]["deletionTimestamp"] = "1970-01-01T00:00:00Z".into();
-        self.situation.now = seconds_ago;
+        self.now = seconds_ago;
     }
 
     /// One reconcile, with what it does to the object carried out.
     fn sync(&mut self, org: &mut Org) -> Plan {
-        let house = House { management: "full".into(), drift: "correct".into(), ..House::default() };
-        let precinct = Precinct::new(&house, Some(&self.namespace), &[]).unwrap();
-        let (object, companion) = (self.object.to_string(), self.companion.as_ref().map(Value::to_string));
-        let standards = Standards { precinct, ..Standards::default() };
-        let subject =
-            Subject::new(Some(object.as_bytes()), companion.as_deref().map(str::as_bytes), self.cluster, &standards);
-        let (mut situation, mut replies) = (self.situation.clone(), Vec::new());
-        let plan = loop {
-            match operate(&subject, &situation, &replies) {
-                Move::Send(request) if request.path.starts_with("/api") => {
-                    replies.push(reply(200, &json!({"items": self.releases}).to_string()));
-                }
-                Move::Send(request) => replies.push(org.answer(&request)),
-                Move::Survey => {
-                    situation.needed = look(org, &[survey(&subject).leaving.unwrap()]).pop().map(|(_, needed)| needed);
-                    replies.clear();
-                }
-                Move::Protect => panic!("it has its finalizer"),
-                Move::Done(plan) => break plan,
-            }
+        let object = WatchedObject {
+            object: Some(self.object.to_string()),
+            secret_status: self.secret_status.as_ref().map(Value::to_string),
+            cluster_id: self.cluster.to_owned(),
+            validation: validation_in(&self.namespace),
         };
+        let plan = reconcile(&object, &self.observed, self.now, |effect| match effect {
+            Effect::Kubernetes(_) => Completion::Reply(reply(200, &json!({"items": self.releases}).to_string())),
+            Effect::Api(request) => Completion::Reply(org.answer(&request)),
+            Effect::FindDependents => {
+                let leaving = serde_json::from_str(&query::summarize(object.clone()).unwrap().leaving.unwrap());
+                Completion::Dependents(look(org, &[leaving.unwrap()]).pop().unwrap().1.to_string())
+            }
+            other => panic!("it asks for {other:?}"),
+        });
+        let plan = plan.unwrap();
         for action in &plan.actions {
-            match (action, &mut self.companion) {
-                (Action::Companion(new), companion) => {
-                    let status = companion.take().map(|mut old| old["status"].take());
-                    companion.insert(new.clone())["status"] = status.unwrap_or_default();
+            match (action, &mut self.secret_status) {
+                (Action::ApplySecretStatus(new), secret_status) => {
+                    let status = secret_status.take().map(|mut old| old["status"].take());
+                    secret_status.insert(new.parse().unwrap())["status"] = status.unwrap_or_default();
                 }
-                (Action::Status(status), Some(companion)) => companion["status"] = status.clone(),
-                (Action::Status(status), None) => self.object["status"] = status.clone(),
+                (Action::Status(status), Some(secret_status)) => secret_status["status"] = status.parse().unwrap(),
+                (Action::Status(status), None) => self.object["status"] = status.parse().unwrap(),
                 _ => {}
             }
         }
@@ -104,14 +105,16 @@ impl Managed {
     }
 }
 
-fn look(org: &mut Org, leaving: &[Leaving]) -> Vec<(String, Needed)> {
-    let mut replies = Vec::new();
-    loop {
-        match needed(&leaving[0].id.path(), leaving.to_vec(), &[], &replies) {
-            Ok(found) => return found,
-            Err(requests) => replies.extend(requests.iter().map(|request| org.answer(request))),
-        }
-    }
+/// By link, whether each is needed.
+fn look(org: &mut Org, leaving: &[Leaving]) -> Vec<(String, Value)> {
+    let (link, leaving) = (leaving[0].id.path(), leaving.iter().map(|one| json!(one).to_string()).collect());
+    let job = start(Task::FindDependents(DependentsTask { link, leaving, wanted: Vec::new() }));
+    let (end, _) = drive(job, 0, |effect| {
+        let Effect::Api(request) = effect else { panic!("it asks for {effect:?}") };
+        Completion::Reply(org.answer(&request))
+    });
+    let Ok(Output::Dependents(found)) = end else { panic!("{end:?}") };
+    found.into_iter().map(|(link, needed)| (link, needed.parse().unwrap())).collect()
 }
 
 fn events(plan: &Plan) -> String {
@@ -133,7 +136,7 @@ fn a_labelled_secret_has_no_power_in_a_namespace_that_is_not_admitted() {
         secret.releases = yaml("[{status: {aileron: {org: another}}}]");
         secret.annotate("aileron.cpln.io/take-over", "true");
         let plan = secret.sync(&mut org);
-        assert_eq!([plan.reason, secret.sync(&mut org).reason], ["NotAdmitted"; 2]);
+        assert_eq!([plan.reason.clone(), secret.sync(&mut org).reason], ["NotAdmitted"; 2]);
         assert!(events(&plan).contains("kubectl annotate namespace n aileron.cpln.io/org=o"));
         assert_eq!(org.calls, [""; 0]);
     }
@@ -145,19 +148,19 @@ fn deleting_a_secret_that_was_never_admitted_touches_nothing() {
     let mut secret = unadmitted();
     secret.annotate("aileron.cpln.io/take-over", "true");
     secret.delete(60);
-    assert!(secret.sync(&mut org).actions.contains(&Action::Release));
+    assert!(secret.sync(&mut org).actions.contains(&Action::RemoveFinalizer));
     assert_eq!(org.take_writes(), [""; 0]);
 }
 
 #[test]
 fn an_annotation_a_neighbour_a_release_or_an_earlier_sync_admits_a_secret() {
     let (mut beside_object, mut beside_release) = (unadmitted(), unadmitted());
-    beside_object.situation.has_neighbour = true;
+    beside_object.observed.has_neighbour = true;
     beside_release.releases = yaml("[{status: {aileron: {org: o}}}]");
     for mut secret in [Managed::new(SECRET), beside_object, beside_release] {
         let mut org = Org::new();
         assert_eq!(secret.sync(&mut org).reason, "Synced");
-        let mut alone = Managed { companion: secret.companion, ..unadmitted() };
+        let mut alone = Managed { secret_status: secret.secret_status, ..unadmitted() };
         alone.edit(&SECRET.replace("hunter2", "edited"));
         assert_eq!(alone.sync(&mut org).reason, "Synced");
         assert_eq!(value(&org, "db", "password"), "edited");
@@ -174,7 +177,7 @@ fn the_first_sync_of_an_inherited_object_stalls_if_it_would_unset_a_field() {
     let (live, pruned) = ("{kind: group, name: a, unknown: 1}", "{kind: group, name: a, description: new}");
     let (mut org, mut group) = (Org::with(live), inherited(pruned));
     let plan = group.sync(&mut org);
-    assert_eq!([plan.reason, group.sync(&mut org).reason], ["WouldUnset"; 2]);
+    assert_eq!([plan.reason.clone(), group.sync(&mut org).reason], ["WouldUnset"; 2]);
     assert!(events(&plan).contains("`unknown`") && org.take_writes().is_empty());
 
     group.edit("{kind: group, name: a, description: new, unknown: 1}");
@@ -256,7 +259,7 @@ fn an_object_whose_resource_is_needed_waits_and_then_goes_with_an_event() {
     assert_eq!(identity.sync(&mut org).reason, "Deleting");
     identity.delete(10);
     let plan = identity.sync(&mut org);
-    assert!(plan.actions.contains(&Action::Release) && events(&plan).contains("it is needed by workload g/w"));
+    assert!(plan.actions.contains(&Action::RemoveFinalizer) && events(&plan).contains("it is needed by workload g/w"));
     assert!(org.has("identity/i"));
 }
 
@@ -285,11 +288,11 @@ fn objects_that_are_deleted_together_wait_for_what_needs_them() {
     ));
     let leaving = ["identity/i", "volumeset/v", "workload/w", "secret/db"]
         .map(|short| Leaving { id: ResourceId::from_long_link(&link(short)).unwrap(), stays: short == "volumeset/v" });
-    let found: HashMap<String, Needed> = look(&mut org, &leaving).into_iter().collect();
-    assert_eq!(found[&link("workload/w")], Needed::No);
-    assert_eq!(found[&link("identity/i")], Needed::ForNow("workload g/w".into()));
-    assert_eq!(found[&link("secret/db")], Needed::Yes("it is needed by volumeset g/v".into()));
+    let found: HashMap<String, Value> = look(&mut org, &leaving).into_iter().collect();
+    assert_eq!(found[&link("workload/w")], "No");
+    assert_eq!(found[&link("identity/i")], json!({"ForNow": "workload g/w"}));
+    assert_eq!(found[&link("secret/db")], json!({"Yes": "it is needed by volumeset g/v"}));
 
     org.fault = Some(Box::new(|_| Some(reply(503, ""))));
-    assert!(look(&mut org, &leaving).iter().all(|(_, needed)| matches!(needed, Needed::Unknown(_))));
+    assert!(look(&mut org, &leaving).iter().all(|(_, needed)| needed["Unknown"].is_string()));
 }

@@ -7,6 +7,7 @@ use aileron_model::link::ResourceId;
 use aileron_protocol::api::{Method, Reply, Request};
 use serde_json::{Value, json};
 
+use crate::driver::{answered, body_of};
 use crate::resources;
 use crate::script::{NOT_FOUND, describe_request, reply};
 
@@ -86,7 +87,7 @@ impl Org {
 
     pub fn answer(&mut self, request: &Request) -> Reply {
         let mut call = describe_request(request);
-        let body = request.body.clone().unwrap_or_default();
+        let body = body_of(request);
         if let (Method::Post, Some(name)) = (request.method, body["name"].as_str()) {
             call = format!("{call}/{name}");
         }
@@ -94,7 +95,7 @@ impl Org {
         self.calls.push(call);
         match injected.ok_or_else(|| self.serve(request, body)) {
             Ok(reply) => reply,
-            Err(Some((status, body))) => Reply::Answered { status, body: body.to_string().into() },
+            Err(Some((status, body))) => answered(status, body),
             Err(None) => reply(404, NOT_FOUND),
         }
     }

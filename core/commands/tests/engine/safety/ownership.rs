@@ -1,6 +1,6 @@
 //! Ownership is visible, and respected.
 
-use aileron_commands::run::Action;
+use aileron_protocol::report::Action;
 use serde_json::json;
 
 use super::command::{Chart, apply, delete, told, uninstall, upgrade, with_action};

@@ -1,11 +1,11 @@
 //! What is reported is what is live.
 
-use aileron_commands::run::Action;
-use aileron_protocol::api::Reply;
+use aileron_protocol::report::Action;
 use serde_json::json;
 
 use super::command::{apply, delete, told, with_action};
 use super::org::Org;
+use crate::driver::answered;
 use crate::script::reply;
 use crate::yaml;
 
@@ -116,7 +116,7 @@ fn a_plan_sends_no_dry_run_of_an_org_or_a_cluster() {
 
 #[test]
 fn a_reply_that_is_not_the_apis_is_a_failure() {
-    let page = |status| Reply::Answered { status, body: b"<html>Sign in</html>".to_vec() };
+    let page = |status| answered(status, "<html>Sign in</html>");
     let (existing, changed) = ("{kind: group, name: a}", "{kind: group, name: a, description: new}");
     for foreign in [page(200), page(404), reply(200, "{ok: true}"), reply(200, ""), reply(404, "{message: no route}")] {
         for (methods, command) in [

@@ -2,16 +2,16 @@
 
 use std::collections::HashSet;
 
-use aileron_commands::run::Action;
+use aileron_protocol::report::Action;
 use aileron_reconcile::retention::{Clearance, Inventory, Leaving, judge};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::json;
 
-use super::command::{Chart, Line, apply, apply_reading, delete, told, uninstall, upgrade, with_action};
+use super::command::{Chart, Line, apply, delete, told, uninstall, upgrade, with_action};
 use super::org::Org;
+use crate::resources;
 use crate::script::reply;
-use crate::{reading, resources};
 
 const SECRET: &str = "- {kind: secret, name: s, type: opaque, data: {payload: hunter2}}\n";
 const GROUP: &str = "- {kind: group, name: stays}\n";
@@ -199,8 +199,8 @@ fn one_environment_never_prunes_another_under_the_same_release_name() {
 #[test]
 fn a_secret_that_was_only_skipped_is_held() {
     let mut org = deployed(SECRET);
-    let input = reading(&format!("{GROUP}- {{apiVersion: v1, kind: Secret, metadata: {{name: s}}}}"));
-    let outcome = apply_reading(input).release("r").flag("--prune").succeeds(&mut org);
+    let input = format!("{GROUP}- {{apiVersion: v1, kind: Secret, metadata: {{name: s}}}}");
+    let outcome = apply(&input).release("r").flag("--prune").succeeds(&mut org);
     assert!(told(&outcome).contains("Kept secret s: the input has a Secret of its name, which was skipped"));
 }
 

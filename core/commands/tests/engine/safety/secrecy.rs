@@ -1,8 +1,8 @@
 //! A whole command shows no secret, whether it is in the input, the values or the release's history.
 
 use aileron_commands::export::{self, Format, Output};
-use aileron_commands::run::RenderRequest;
 use aileron_manifest::render::Form;
+use aileron_protocol::chart::RenderRequest;
 
 use super::command::{Chart, apply, upgrade};
 use super::generated::secret;
@@ -55,7 +55,7 @@ fn nor_does_a_templates_error() {
     let template =
         r#"{{ fail (printf "%s %q %s %s" .Values.db.password .Values.db.password .Values.team .Values.url) }}"#;
     let chart = with_values(vec![("all.yaml", template.to_owned())]);
-    let error = chart.try_render(&RenderRequest::default()).err().unwrap();
+    let error = chart.render(&RenderRequest::default()).err().unwrap();
     assert!(error.ends_with(r#"(sensitive) "(sensitive)" payments pg://u:(sensitive)@h"#), "{error}");
 }
 
@@ -67,7 +67,7 @@ fn applying_an_export_keeps_the_checksum_and_the_random_text_that_it_lacks() {
     org.take_writes();
     let format = Format::Manifests(Form::Cpln);
     let output = Output { format, is_folder: false, is_live: true, reveal: false, keep: false };
-    let exported = export::write(resources(&live), &output).0.remove(0).text;
+    let exported = export::files(resources(&live), &output).0.remove(0).text;
     assert!(!exported.contains("XsVb") && !exported.contains("e1008"), "{exported}");
     apply(&exported).succeeds(&mut org);
     assert_eq!(org.take_writes(), [""; 0]);
