@@ -37,7 +37,7 @@ pub struct Host {
 
 enum Slot {
     Waiting(Waker),
-    Done(Completion),
+    Done(Box<Completion>),
 }
 
 /// Runs when a future ends or is dropped.
@@ -98,7 +98,7 @@ impl Host {
                 self.has_been_answered.set(true);
             }
             if let Some(slot) = self.under_way.borrow_mut().get_mut(&id)
-                && let Slot::Waiting(waker) = std::mem::replace(slot, Slot::Done(completion))
+                && let Slot::Waiting(waker) = std::mem::replace(slot, Slot::Done(Box::new(completion)))
             {
                 waker.wake();
             }
@@ -148,7 +148,7 @@ impl Host {
         poll_fn(|context| {
             let mut under_way = self.under_way.borrow_mut();
             if let Some(Slot::Done(completion)) = under_way.remove(&id) {
-                return Poll::Ready(completion);
+                return Poll::Ready(*completion);
             }
             under_way.insert(id, Slot::Waiting(context.waker().clone()));
             Poll::Pending

@@ -29,9 +29,9 @@ pub(super) fn files(mut resources: Vec<Resource>, form: &Form, output: &Output) 
             marks.extend((id.kind.has_secret_data && *form != Form::Cpln).then(|| (MANAGEMENT, "observe".to_owned())));
         }
         for (key, value) in marks {
-            object_at(fields, "tags")
-                .into_iter()
-                .for_each(|own| drop(own.insert(key.to_owned(), value.as_str().into())));
+            if let Some(own) = object_at(fields, "tags") {
+                own.insert(key.to_owned(), value.as_str().into());
+            }
         }
     }
     if unread > 0 {
@@ -46,9 +46,10 @@ pub(super) fn files(mut resources: Vec<Resource>, form: &Form, output: &Output) 
         text: yaml::to_string(document),
         is_private,
     };
-    let files = match output.is_folder {
-        true => resources.iter().zip(&documents).zip(are_private).map(file).collect(),
-        false => vec![File { path: String::new(), text: yaml::documents(&documents), is_private: output.reveal }],
+    let files = if output.is_folder {
+        resources.iter().zip(&documents).zip(are_private).map(file).collect()
+    } else {
+        vec![File { path: String::new(), text: yaml::documents(&documents), is_private: output.reveal }]
     };
     (files, problems)
 }

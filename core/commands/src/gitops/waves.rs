@@ -155,7 +155,9 @@ fn waves(
     for (group, members) in groups.iter().enumerate() {
         let floor = needed_by(group).filter(|&it| group_of[it] != group).map(|it| waves[it]).max();
         let wave = floor.map_or(0, |floor: i64| (floor + 1).max(0)).min(latest[group]).max(floor.unwrap_or(i64::MIN));
-        members.iter().for_each(|member| waves[member.index()] = chosen[member.index()].unwrap_or(wave));
+        for member in members.iter() {
+            waves[member.index()] = chosen[member.index()].unwrap_or(wave);
+        }
     }
     waves
 }

@@ -146,7 +146,9 @@ impl<'a> CheckedFile<'a> {
     fn finish(mut self, by_member: &mut impl Iterator<Item = Vec<aileron_lint::Finding>>) -> Vec<Finding> {
         let mut waiting: BTreeMap<Position, Vec<(&Resource, _)>> = BTreeMap::new();
         for ((Member { resource, .. }, trail), mut found) in self.members.iter().zip(&self.trails).zip(by_member) {
-            trail.iter().for_each(|trail| trail.explain(&mut found, resource.id.kind.schema()));
+            if let Some(trail) = trail {
+                trail.explain(&mut found, resource.id.kind.schema());
+            }
             if !found.is_empty() {
                 waiting.entry(resource.origin.position).or_default().push((resource, found));
             }

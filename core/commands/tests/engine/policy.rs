@@ -201,10 +201,7 @@ proptest! {
 
     #[test]
     fn a_transform_leaves_what_it_does_not_touch_as_written(value in json_value(), is_secret: bool) {
-        let manifest = match is_secret {
-            true => json!({"kind": "secret", "name": "a", "type": "dictionary", "data": {"key": value}}),
-            false => json!({"kind": "group", "name": "a", "unknown": value}),
-        };
+        let manifest = if is_secret { json!({"kind": "secret", "name": "a", "type": "dictionary", "data": {"key": value}}) } else { json!({"kind": "group", "name": "a", "unknown": value}) };
         let mut written = reading(&manifest.to_string()).resources.remove(0).fields;
         let done = run(&manifest.to_string(), definitions(&[("p", "")]), |_, it| it["description"] = "d".into());
         written.insert("description".into(), "d".into());

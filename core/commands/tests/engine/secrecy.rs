@@ -37,15 +37,15 @@ fn dictionary(data: &str) -> String {
 }
 
 fn secrets_of(text: &str) -> Secrets {
-    let mut secrets = Secrets::default();
-    resources(text).iter().for_each(|resource| secrets.add(&resource.id, &resource.fields));
-    secrets
+    Secrets::of(&resources(text))
 }
 
 fn changes(before: &str, after: &str, secrets: &Secrets) -> String {
     let [before, after] = [before, after].map(|container| resource(&workload(container)));
     let mut changes = diff(&before.fields, &after.fields, &after.id);
-    changes.iter_mut().for_each(|change| secrets.mask_change(change));
+    for change in &mut changes {
+        secrets.mask_change(change);
+    }
     changes.iter().map(describe).collect::<Vec<_>>().join("; ").replace("spec.containers[main].", "")
 }
 

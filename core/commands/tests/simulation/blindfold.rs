@@ -49,9 +49,10 @@ pub fn answer(blindfold: Option<Blindfold>, server: &mut Server, actor: &Actor, 
         Some(Blindfold::Needs) if is_survey => (200, json!({"items": []})),
         Some(Blindfold::ReadBack) if request.method == Method::Put && request.path.ends_with("?dryRun=true") => {
             let link = request.path.trim_end_matches("?dryRun=true");
-            match server.resources.contains_key(link) {
-                true => (200, without_data(&server.completed(link, body_of(request)))),
-                false => refusal(404, "not found"),
+            if server.resources.contains_key(link) {
+                (200, without_data(&server.completed(link, body_of(request))))
+            } else {
+                refusal(404, "not found")
             }
         }
         _ => server.handle(request),

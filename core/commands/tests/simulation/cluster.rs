@@ -90,9 +90,8 @@ impl Cluster {
             return;
         }
         let is_watched = |path: &&String| !path.contains("/namespaces/aileron/");
-        let as_secret = |path: &String| match path.contains("/secrets/") {
-            true => path.replace("/apis/cpln.io/v1/", "/api/v1/"),
-            false => path.clone(),
+        let as_secret = |path: &String| {
+            if path.contains("/secrets/") { path.replace("/apis/cpln.io/v1/", "/api/v1/") } else { path.clone() }
         };
         let (mut old, mut changed_links) = (std::mem::take(&mut self.entries), Vec::new());
         for path in self.kube.objects.keys().filter(is_watched).map(as_secret) {
@@ -165,9 +164,10 @@ impl Cluster {
         let due: Vec<String> = self.entries.iter().filter(is_due).map(|(path, _)| path.clone()).collect();
         let Some(path) = world.rng.choice(due) else { return };
         self.entries.get_mut(&path).unwrap().due = None;
-        let work = match path.contains("/releases/") {
-            true => Work::Release(Box::new(ReleaseReconcile::begin(&path, self, world))),
-            false => Work::Reconcile(Box::new(Reconcile::begin(&path, self, world))),
+        let work = if path.contains("/releases/") {
+            Work::Release(Box::new(ReleaseReconcile::begin(&path, self, world)))
+        } else {
+            Work::Reconcile(Box::new(Reconcile::begin(&path, self, world)))
         };
         self.under_way.push((path, work));
     }

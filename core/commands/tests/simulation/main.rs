@@ -122,6 +122,6 @@ safeguards! {
     keeping_a_releases_drawn_values: Releases, Draws, PasswordStays, 0;
     the_marks_on_drawn_values: Manifests, Marks, PasswordStays, 0;
     seeing_that_a_put_merges: Commands, ReadBack, SuccessIsTrue, 8;
-    telling_a_gateway_from_the_api: Commands, Gateway, SuccessIsTrue, 1232;
+    telling_a_gateway_from_the_api: Commands, Gateway, SuccessIsTrue, 1581;
     the_brake: Manifests, Brake, DeleteLimit, 4;
 }

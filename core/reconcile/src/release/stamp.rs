@@ -64,7 +64,9 @@ fn tag(resources: &mut [Resource], digests: &HashMap<String, String>) {
         for secret in secrets_read_by(resource) {
             let tag =
                 digests.get(&secret.path()).map(|it| (format!("{SECRET_DIGEST}{}", secret.name), it.as_str().into()));
-            object_at(&mut resource.fields, "tags").into_iter().for_each(|tags| tags.extend(tag.clone()));
+            if let Some(tags) = object_at(&mut resource.fields, "tags") {
+                tags.extend(tag);
+            }
         }
     }
 }

@@ -80,7 +80,8 @@ fn every_case_has_the_findings_that_it_expects() {
                 comments.flat_map(|(line, rules)| rules.split(", ").map(move |rule| (line, rule))).collect();
             let findings = check(job(text, rules)).unwrap().findings;
             let mut found: Vec<_> = findings.iter().map(|it| (it.origin.position.line, it.rule.as_str())).collect();
-            [&mut expected, &mut found].into_iter().for_each(|list| list.sort_unstable());
+            expected.sort_unstable();
+            found.sort_unstable();
             wrong.extend((found != expected).then(|| format!("{name}: expected {expected:?}, found {found:?}")));
             count += 1;
         }

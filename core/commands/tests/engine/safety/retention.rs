@@ -247,7 +247,9 @@ proptest! {
         };
         let groups = resources(&json!(nodes.iter().enumerate().map(group).collect::<Vec<_>>()).to_string());
         let mut inventory = Inventory::default();
-        groups.iter().for_each(|group| inventory.replace(&group.id, &group.fields));
+        for group in &groups {
+            inventory.replace(&group.id, &group.fields);
+        }
         let (going, mut staying): (Vec<usize>, Vec<usize>) = (0..nodes.len()).partition(|at| nodes[*at].0);
         let mut reachable = HashSet::new();
         while let Some(at) = staying.pop() {
