@@ -4,6 +4,7 @@ use aileron_manifest::tags::{HELM_RELEASE, MOUNTED_WITH, OWNER, RESOURCE_POLICY}
 use aileron_protocol::api::{Method, Request};
 use serde_json::{Value, json};
 
+use crate::driver::body_of;
 use crate::oracle::Actor;
 use crate::server::{Response, Server, refusal, without_data};
 
@@ -48,9 +49,10 @@ pub fn answer(blindfold: Option<Blindfold>, server: &mut Server, actor: &Actor, 
         Some(Blindfold::Needs) if is_survey => (200, json!({"items": []})),
         Some(Blindfold::ReadBack) if request.method == Method::Put && request.path.ends_with("?dryRun=true") => {
             let link = request.path.trim_end_matches("?dryRun=true");
-            match server.resources.contains_key(link) {
-                true => (200, without_data(&server.completed(link, request.body.clone().unwrap()))),
-                false => refusal(404, "not found"),
+            if server.resources.contains_key(link) {
+                (200, without_data(&server.completed(link, body_of(request))))
+            } else {
+                refusal(404, "not found")
             }
         }
         _ => server.handle(request),
@@ -75,6 +77,6 @@ pub fn answer(blindfold: Option<Blindfold>, server: &mut Server, actor: &Actor, 
 
 fn with_own_lock(request: &Request, actor: &Actor) -> Request {
     let rename = |text: &str| text.replace("aileron-lock-", &format!("aileron-lock-{}-", actor.began));
-    let body = request.body.as_ref().map(|body| serde_json::from_str(&rename(&body.to_string())).unwrap());
+    let body = request.body.as_deref().map(rename);
     Request { path: rename(&request.path), body, ..request.clone() }
 }

@@ -1,14 +1,13 @@
-//! `UPDATE_EXPECT=1 cargo test -p aileron-engine` rewrites the snapshots.
+//! `UPDATE_EXPECT=1 cargo test -p aileron-commands` rewrites the snapshots.
 
 use std::collections::HashSet;
 use std::fmt::Write;
 
-use aileron_commands::check::{Checked, check};
 use aileron_lint::{GROUPS, all_rules};
 use aileron_protocol::Severity;
 use expect_test::expect_file;
 
-use super::{in_project, job, marked};
+use super::{Checked, check, in_project, job, marked};
 
 const PROJECT: &str = "lint: {quotas: {agent: 1}}";
 
@@ -23,7 +22,7 @@ fn snapshot(checked: &Checked) -> String {
         writeln!(text, "  {}:{} {:?} {} at `{}`", place.line, place.column, it.severity, it.rule, it.path).unwrap();
         writeln!(text, "    {}\n    help: {help}\n    | {}", it.message, marked(it)).unwrap();
     }
-    if text.is_empty() { "  nothing\n".to_owned() } else { text }
+    if text.is_empty() { "  nothing\n".to_owned() } else { text.replace(" Severity::", " ") }
 }
 
 #[test]
@@ -81,7 +80,8 @@ fn every_case_has_the_findings_that_it_expects() {
                 comments.flat_map(|(line, rules)| rules.split(", ").map(move |rule| (line, rule))).collect();
             let findings = check(job(text, rules)).unwrap().findings;
             let mut found: Vec<_> = findings.iter().map(|it| (it.origin.position.line, it.rule.as_str())).collect();
-            [&mut expected, &mut found].into_iter().for_each(|list| list.sort_unstable());
+            expected.sort_unstable();
+            found.sort_unstable();
             wrong.extend((found != expected).then(|| format!("{name}: expected {expected:?}, found {found:?}")));
             count += 1;
         }
