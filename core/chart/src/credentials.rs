@@ -4,16 +4,15 @@ use std::cmp::Reverse;
 
 use serde_json::Value;
 
-use crate::ChartError;
+use crate::error::ChartError;
 
 const MASK: &str = "(sensitive)";
 /// Anything shorter turns up by chance.
-const SHORTEST: usize = 6;
+const MIN_LENGTH: usize = 6;
 
 /// `error` without the credentials among `values`, plain or as `quote` writes them.
-pub(crate) fn masked(mut error: ChartError, values: &Value) -> ChartError {
-    let mut found = Vec::new();
-    collect("", values, &mut found);
+pub fn mask(mut error: ChartError, values: &Value) -> ChartError {
+    let mut found = find("", values);
     found.sort_by_key(|text| Reverse(text.len()));
     for text in found {
         let quoted = Value::from(text).to_string();
@@ -22,15 +21,15 @@ pub(crate) fn masked(mut error: ChartError, values: &Value) -> ChartError {
     error
 }
 
-fn collect<'a>(key: &str, value: &'a Value, found: &mut Vec<&'a str>) {
+fn find<'a>(key: &str, value: &'a Value) -> Vec<&'a str> {
     match value {
-        Value::Object(entries) => entries.iter().for_each(|(key, child)| collect(key, child, found)),
-        Value::Array(items) => items.iter().for_each(|item| collect(key, item, found)),
+        Value::Object(entries) => entries.iter().flat_map(|(key, child)| find(key, child)).collect(),
+        Value::Array(items) => items.iter().flat_map(|item| find(key, item)).collect(),
         Value::String(text) => {
             let pieces = aileron_lint::credentials(key, text).into_iter().map(|range| &text[range]);
             // A mask in the place of the key's own name would tell what the value is.
-            found.extend(pieces.filter(|piece| piece.len() >= SHORTEST && !key.contains(piece)));
+            pieces.filter(|piece| piece.len() >= MIN_LENGTH && !key.contains(piece)).collect()
         }
-        _ => {}
+        _ => Vec::new(),
     }
 }

@@ -2,11 +2,12 @@
 
 use regex_lite::Regex;
 
+use crate::error::{ChartError, Position, error_at};
 use crate::glob::{self, Dialect};
-use crate::{ChartError, Frame};
 
 /// Editors keep their own files there.
 const ALWAYS: &str = "templates/.?*";
+const MALFORMED: &str = "the pattern is malformed, or has `**`";
 
 struct Rule {
     pattern: Regex,
@@ -19,12 +20,14 @@ struct Rule {
 /// Those of `paths` that belong to the chart. A folder's path ends with `/`, and what is in a folder that is left out
 /// is not asked about.
 pub fn kept_paths(helmignore: &str, mut paths: Vec<String>) -> Result<Vec<String>, ChartError> {
-    let lines = helmignore.trim_start_matches('\u{feff}').lines().chain([ALWAYS]).map(str::trim).zip(1..);
-    let rules = lines.filter(|(line, _)| !line.is_empty() && !line.starts_with('#')).map(|(text, line)| {
-        let at = Frame { file: ".helmignore".to_owned(), line, column: 1 };
-        Rule::read(text).ok_or_else(|| ChartError::new("the pattern is malformed, or has `**`").through(at))
-    });
-    let rules = rules.collect::<Result<Vec<_>, _>>()?;
+    let mut rules = Vec::new();
+    for (text, line) in helmignore.trim_start_matches('\u{feff}').lines().chain([ALWAYS]).map(str::trim).zip(1..) {
+        if !text.is_empty() && !text.starts_with('#') {
+            rules.push(
+                Rule::read(text).ok_or_else(|| error_at(".helmignore", Position { line, column: 1 }, MALFORMED))?,
+            );
+        }
+    }
     paths.retain(|path| !rules.iter().any(|rule| rule.ignores(path)));
     Ok(paths)
 }
@@ -33,13 +36,12 @@ impl Rule {
     fn read(line: &str) -> Option<Rule> {
         let text = line.strip_prefix('!').unwrap_or(line);
         let text = text.strip_suffix('/').unwrap_or(text);
-        Some(Rule {
-            pattern: glob::compile(text.strip_prefix('/').unwrap_or(text), Dialect::Shell)
-                .filter(|_| !text.contains("**"))?,
-            is_negated: line.starts_with('!'),
-            is_for_folders: line.ends_with('/'),
-            is_anchored: text.contains('/'),
-        })
+        if text.contains("**") {
+            return None;
+        }
+        let pattern = glob::compile(text.strip_prefix('/').unwrap_or(text), Dialect::Shell)?;
+        let (is_negated, is_for_folders) = (line.starts_with('!'), line.ends_with('/'));
+        Some(Rule { pattern, is_negated, is_for_folders, is_anchored: text.contains('/') })
     }
 
     /// In Helm, `!` does not bring a file back: it ignores all else.

@@ -26,25 +26,40 @@ pub fn with_floats(value: Value) -> Value {
 }
 
 pub fn write(value: &Value, style: Style) -> String {
-    let text = nested(value, (style == Style::Pretty).then_some(0));
+    let mut text = String::new();
+    append(&mut text, value, (style == Style::Pretty).then_some(0));
     let specials = if style == Style::Raw { "\u{2028}\u{2029}" } else { "<>&\u{2028}\u{2029}" };
-    specials.chars().fold(text, |text, c| text.replace(c, &format!("\\u{:04x}", c as u32)))
+    for special in specials.chars() {
+        if text.contains(special) {
+            text = text.replace(special, &format!("\\u{:04x}", special as u32));
+        }
+    }
+    text
 }
 
-fn nested(value: &Value, depth: Option<usize>) -> String {
-    let below = |value| nested(value, depth.map(|depth| depth + 1));
-    let (open, parts, close): (_, Vec<String>, _) = match value {
-        Value::Array(items) => ('[', items.iter().map(below).collect(), ']'),
-        Value::Object(entries) => {
-            let colon = if depth.is_some() { ": " } else { ":" };
-            ('{', entries.iter().map(|(key, it)| format!("{}{colon}{}", Value::from(&**key), below(it))).collect(), '}')
+/// Without a `depth`, it all goes on one line.
+fn append(out: &mut String, value: &Value, depth: Option<usize>) {
+    let new_line = |depth: Option<usize>| depth.map_or(String::new(), |depth| format!("\n{}", "  ".repeat(depth)));
+    let (inner, colon) = (depth.map(|depth| depth + 1), if depth.is_some() { ": " } else { ":" });
+    match value {
+        Value::Array(items) if !items.is_empty() => {
+            for (index, item) in items.iter().enumerate() {
+                out.extend([if index == 0 { "[" } else { "," }, &new_line(inner)]);
+                append(out, item, inner);
+            }
+            out.extend([&new_line(depth), "]"]);
         }
-        Value::Number(it) => return number(it),
-        scalar => return scalar.to_string(),
-    };
-    let line =
-        |more| depth.filter(|_| !parts.is_empty()).map_or(String::new(), |it| format!("\n{}", "  ".repeat(it + more)));
-    format!("{open}{}{}{}{close}", line(1), parts.join(&format!(",{}", line(1))), line(0))
+        Value::Object(entries) if !entries.is_empty() => {
+            for (index, (key, value)) in entries.iter().enumerate() {
+                let key = serde_json::to_string(key).unwrap_or_default();
+                out.extend([if index == 0 { "{" } else { "," }, &new_line(inner), &key, colon]);
+                append(out, value, inner);
+            }
+            out.extend([&new_line(depth), "}"]);
+        }
+        Value::Number(value) => *out += &number(value),
+        other => *out += &other.to_string(),
+    }
 }
 
 /// A whole float has no `.0`.

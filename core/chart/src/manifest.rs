@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use crate::{ChartError, Frame, LONGEST_OUTPUT, yaml};
+use crate::error::{ChartError, Position, error_at};
+use crate::yaml;
 
 /// Kubernetes' kinds come first, in this order, and others by their names.
 const KIND_ORDER: &str = "PriorityClass Namespace NetworkPolicy ResourceQuota LimitRange PodSecurityPolicy \
@@ -13,11 +14,11 @@ const KIND_ORDER: &str = "PriorityClass Namespace NetworkPolicy ResourceQuota Li
     ValidatingWebhookConfiguration";
 
 /// What one template rendered to.
-pub struct Output {
+pub struct Output<'a> {
     /// As Helm names it: `CHART/templates/FILE`.
-    pub name: String,
+    pub name: &'a str,
     /// Where it really is.
-    pub file: String,
+    pub file: &'a str,
     pub text: String,
     /// For each line of `text`, the template's.
     pub lines: Vec<u32>,
@@ -35,7 +36,7 @@ pub struct Source {
 }
 
 struct Document<'a> {
-    output: &'a Output,
+    output: &'a Output<'a>,
     text: &'a str,
     lines: &'a [u32],
     kind: String,
@@ -47,71 +48,64 @@ pub fn assemble(
     outputs: &mut [Output],
     is_shown: impl Fn(&str, Option<&str>) -> bool,
 ) -> Result<(String, Vec<Source>), ChartError> {
-    outputs.sort_by(|a, b| a.name.cmp(&b.name));
-    let documents = outputs.iter().flat_map(|output| split(&output.text).map(move |it| Document::read(output, it)));
-    let mut documents = documents.collect::<Result<Vec<_>, _>>()?;
+    outputs.sort_by_key(|output| output.name);
+    let mut documents = Vec::new();
+    for output in outputs.iter() {
+        for (lines_before, text) in split(&output.text) {
+            documents.push(Document::read(output, lines_before, text)?);
+        }
+    }
+    documents.retain(|document| is_shown(document.output.name, document.hook.as_deref()));
     let rank = |kind: &str| KIND_ORDER.split(' ').position(|known| known == kind).unwrap_or(usize::MAX);
-    documents.sort_by_cached_key(|it| (it.hook.is_some(), rank(&it.kind), it.kind.clone()));
+    documents.sort_by_cached_key(|Document { hook, kind, .. }| (hook.is_some(), rank(kind), kind.clone()));
 
     let (mut stream, mut sources, mut first_line) = (String::new(), Vec::new(), 1);
-    for Document { output, text, lines, .. } in
-        documents.into_iter().filter(|it| is_shown(&it.output.name, it.hook.as_deref()))
-    {
-        stream += &format!("---\n# Source: {}\n{text}\n", output.name.replace(char::is_control, "?"));
-        if stream.len() > LONGEST_OUTPUT {
-            return Err(ChartError::in_file(&output.file, crate::too_much_output()));
+    for Document { output, text, lines, .. } in documents {
+        stream.extend(["---\n# Source: ", &output.name.replace(char::is_control, "?"), "\n", text, "\n"]);
+        if stream.len() > crate::MAX_OUTPUT_BYTES {
+            return Err(ChartError::in_file(output.file, crate::output_too_large()));
         }
-        let lines: Vec<u32> = lines.first().into_iter().cycle().take(2).chain(lines).copied().collect();
-        let source = Source { file: output.file.clone(), first_line, lines };
+        // The two lines of the header count as the document's first.
+        let lines = lines.first().map_or(Vec::new(), |&first| [&[first, first], lines].concat());
+        let source = Source { file: output.file.to_owned(), first_line, lines };
         first_line += source.lines.len() as u32;
         sources.push(source);
     }
-    Ok((format!("{}\n", stream.trim_end()), sources))
+    stream.truncate(stream.trim_end().len());
+    Ok((stream + "\n", sources))
 }
 
 /// Each document, with the number of lines before it. As in Helm, any line that starts with `---` divides two.
-fn split(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let (mut rest, mut line) = (text, 0);
-    let mut pass = move |rest: &mut &str, length: usize| {
-        line += rest[..length].matches('\n').count();
-        *rest = &rest[length..];
-        line
-    };
-    let documents = std::iter::from_fn(move || {
-        let start = rest.trim_start();
-        let length = rest.len() - start.strip_prefix("---").unwrap_or(start).trim_start().len();
-        let (before, end) =
-            (pass(&mut rest, length), if rest.starts_with("---") { Some(0) } else { rest.find("\n---") });
-        let document = Some(end.map_or(rest, |end| rest[..end].trim_end())).filter(|_| !rest.is_empty())?;
-        pass(&mut rest, document.len());
-        Some((before, document))
-    });
-    documents.filter(|(_, document)| !document.is_empty())
+fn split(mut rest: &str) -> Vec<(usize, &str)> {
+    let (mut documents, mut line) = (Vec::new(), 0);
+    while !rest.is_empty() {
+        let trimmed = rest.trim_start();
+        let start = trimmed.strip_prefix("---").unwrap_or(trimmed).trim_start();
+        line += rest[..rest.len() - start.len()].matches('\n').count();
+        let end = if start.starts_with("---") { Some(0) } else { start.find("\n---") };
+        let document = end.map_or(start, |end| start[..end].trim_end());
+        if !document.is_empty() {
+            documents.push((line, document));
+        }
+        line += document.matches('\n').count();
+        rest = &start[document.len()..];
+    }
+    documents
 }
 
 impl<'a> Document<'a> {
-    fn read(output: &'a Output, (before, text): (usize, &'a str)) -> Result<Document<'a>, ChartError> {
-        let lines = output.lines.get(before..=before + text.matches('\n').count()).unwrap_or_default();
-        let refuse = |line: u32, cause: String| {
+    fn read(output: &'a Output, lines_before: usize, text: &'a str) -> Result<Document<'a>, ChartError> {
+        let lines = output.lines.get(lines_before..=lines_before + text.matches('\n').count()).unwrap_or_default();
+        let error = |line: u32, cause: &str| {
             let line = lines.get(line.saturating_sub(1) as usize).or(lines.last()).copied().unwrap_or_default();
-            ChartError::new(format!("in what this renders to: {cause}")).through(Frame {
-                file: output.file.clone(),
-                line,
-                column: 0,
-            })
+            error_at(output.file, Position { line, column: 0 }, format!("in what this renders to: {cause}"))
         };
-        let value =
-            yaml::read(text).map_err(|error| refuse(error.line, error.cause))?.into_iter().next().unwrap_or_default();
+        let value = yaml::read_first(text).map_err(|(at, cause)| error(at.line, &cause))?;
         if !matches!(value, Value::Null | Value::Object(_)) {
-            return Err(refuse(1, "a document must be a map".to_owned()));
+            return Err(error(1, "a document must be a map"));
         }
         let kind = value["kind"].as_str().unwrap_or_default().to_owned();
-        Ok(Document {
-            output,
-            text,
-            lines,
-            kind,
-            hook: value["metadata"]["annotations"]["helm.sh/hook"].as_str().map(str::to_owned),
-        })
+        let hook = value["metadata"]["annotations"]["helm.sh/hook"].as_str().map(str::to_owned);
+        Ok(Document { output, text, lines, kind, hook })
     }
 }

@@ -1,10 +1,10 @@
 //! `Chart.yaml`.
 
-use serde_json::{Map, Value as Data};
+use serde_json::Value as Json;
 
-use crate::go::value::{Map as GoMap, Sort, Value};
+use crate::go::value::{Map, MapType, Value};
+use crate::json;
 use crate::semver::Version;
-use crate::{ChartError, json, yaml};
 
 #[derive(Clone, Debug)]
 pub struct Metadata {
@@ -12,7 +12,7 @@ pub struct Metadata {
     pub name: String,
     pub version: String,
     pub dependencies: Vec<Dependency>,
-    pub written: Data,
+    pub raw: Json,
 }
 
 #[derive(Clone, Debug)]
@@ -23,102 +23,87 @@ pub struct Dependency {
     pub repository: String,
     pub condition: String,
     pub tags: Vec<String>,
-    pub imports: Vec<Data>,
+    pub imports: Vec<Json>,
 }
 
 /// A number where text is due is read as a number first, so `1.10` is "1.1".
-pub fn text(value: &Data) -> String {
+pub fn text(value: &Json) -> String {
     match value {
-        Data::String(text) => text.clone(),
-        Data::Number(number) => json::number(number),
-        Data::Bool(value) => value.to_string(),
+        Json::String(text) => text.clone(),
+        Json::Number(number) => json::number(number),
+        Json::Bool(value) => value.to_string(),
         _ => String::new(),
     }
 }
 
-pub fn items(value: &Data) -> &[Data] {
+pub fn items(value: &Json) -> &[Json] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
 
-pub fn first_document(file: &str, bytes: &[u8]) -> Result<Map<String, Data>, ChartError> {
-    Ok(yaml::read_file(file, bytes)?.into_iter().next().unwrap_or_default())
-}
-
 impl Metadata {
-    pub fn read(file: &str, written: Data) -> Result<Metadata, ChartError> {
-        let (name, version) = (text(&written["name"]), text(&written["version"]));
-        let dependencies: Vec<_> = items(&written["dependencies"]).iter().map(Dependency::read).collect();
+    pub fn read(raw: Json) -> Result<Metadata, &'static str> {
+        let (name, version) = (text(&raw["name"]), text(&raw["version"]));
+        let dependencies: Vec<_> = items(&raw["dependencies"]).iter().map(Dependency::read).collect();
+        let keys: Vec<&str> = dependencies.iter().map(Dependency::key).collect();
         let is_name = |name: &str| !name.is_empty() && !name.contains(['/', '\\']) && ![".", ".."].contains(&name);
-        let is_repeated =
-            |(index, it): (usize, &Dependency)| dependencies[..index].iter().any(|other| other.key() == it.key());
-        let mistakes = [
-            (!is_name(&name), "`name` is missing, or is not a plain name"),
-            (Version::parse(&version).is_none(), "`version` is missing, or is not a version such as 1.0.0"),
-            (!["", "v1", "v2"].contains(&&*text(&written["apiVersion"])), "`apiVersion` must be v1 or v2"),
-            (
-                !["", "application", "library"].contains(&&*text(&written["type"])),
-                "`type` must be application or library",
-            ),
-            (
-                !written["dependencies"].is_array() && !written["dependencies"].is_null(),
-                "`dependencies` must be a list",
-            ),
-            (
-                !dependencies.iter().all(|it| is_name(&it.name) && is_name(it.key())),
-                "a dependency has no plain `name` or `alias`",
-            ),
-            (
-                dependencies.iter().enumerate().any(is_repeated),
-                "two dependencies have the same name; give one an `alias`",
-            ),
-        ];
-        match mistakes.into_iter().find(|(is_made, _)| *is_made) {
-            Some((_, cause)) => Err(ChartError::in_file(file, cause)),
-            None => Ok(Metadata { name, version, dependencies, written }),
+        if !is_name(&name) {
+            Err("`name` is missing, or is not a plain name")
+        } else if Version::parse(&version).is_none() {
+            Err("`version` is missing, or is not a version such as 1.0.0")
+        } else if !["", "v1", "v2"].contains(&&*text(&raw["apiVersion"])) {
+            Err("`apiVersion` must be v1 or v2")
+        } else if !["", "application", "library"].contains(&&*text(&raw["type"])) {
+            Err("`type` must be application or library")
+        } else if !matches!(raw["dependencies"], Json::Array(_) | Json::Null) {
+            Err("`dependencies` must be a list")
+        } else if !dependencies.iter().all(|dependency| is_name(&dependency.name) && is_name(dependency.key())) {
+            Err("a dependency has no plain `name` or `alias`")
+        } else if keys.iter().enumerate().any(|(index, key)| keys[..index].contains(key)) {
+            Err("two dependencies have the same name; give one an `alias`")
+        } else {
+            Ok(Metadata { name, version, dependencies, raw })
         }
     }
 
     pub fn is_library(&self) -> bool {
-        self.written["type"] == "library"
+        self.raw["type"] == "library"
     }
 
     /// `.Chart`.
-    pub fn object(&self, is_root: bool) -> Value {
-        let written = &self.written;
-        let texts = |key: &str| Value::list(items(&written[key]).iter().map(|it| text(it).into()));
-        let person = |it: &Data| {
-            Value::map(
-                [("Name", "name"), ("Email", "email"), ("URL", "url")].map(|(key, from)| (key, text(&it[from]).into())),
-            )
+    pub fn to_object(&self, is_root: bool) -> Value {
+        let raw = &self.raw;
+        let string = |value: &Json| Value::from(text(value));
+        let maintainer = |person: &Json| {
+            let fields = [("Name", "name"), ("Email", "email"), ("URL", "url")];
+            Value::map(fields.map(|(field, key)| (field, string(&person[key]))))
         };
-        let notes = |it: &Map<_, _>| {
-            GoMap::of(Sort::Texts, it.iter().map(|(key, value): (&String, _)| (&**key, text(value).into())))
-        };
-        let api_version = Some(text(&written["apiVersion"])).filter(|it| !it.is_empty()).unwrap_or("v1".to_owned());
+        let annotations = raw["annotations"].as_object().map_or(Value::Nil, |entries| {
+            Value::Map(Map::new(MapType::Strings, entries.iter().map(|(key, value)| (key.as_str(), string(value)))))
+        });
+        let api_version = if raw["apiVersion"] == "v2" { "v2" } else { "v1" };
         let plain =
             ["AppVersion", "Condition", "Description", "Home", "Icon", "KubeVersion", "Tags", "Type", "Version"];
-        let plain = plain.map(|key| (key, text(&written[key[..1].to_lowercase() + &key[1..]]).into()));
+        let plain = plain.map(|field| (field, string(&raw[field[..1].to_lowercase() + &field[1..]])));
         Value::map(plain.into_iter().chain([
             ("APIVersion", api_version.into()),
             ("Name", self.name.as_str().into()),
-            ("Annotations", written["annotations"].as_object().map_or(Value::Nil, |it| Value::Map(notes(it)))),
-            ("Dependencies", Value::list(self.dependencies.iter().map(Dependency::object))),
-            ("Deprecated", (written["deprecated"] == true).into()),
+            ("Annotations", annotations),
+            ("Dependencies", Value::list(self.dependencies.iter().map(Dependency::to_object))),
+            ("Deprecated", (raw["deprecated"] == true).into()),
             ("IsRoot", is_root.into()),
-            ("Keywords", texts("keywords")),
-            ("Maintainers", Value::list(items(&written["maintainers"]).iter().map(person))),
-            ("Sources", texts("sources")),
+            ("Keywords", Value::list(items(&raw["keywords"]).iter().map(string))),
+            ("Maintainers", Value::list(items(&raw["maintainers"]).iter().map(maintainer))),
+            ("Sources", Value::list(items(&raw["sources"]).iter().map(string))),
         ]))
     }
 }
 
 impl Dependency {
-    pub fn read(written: &Data) -> Dependency {
+    pub fn read(raw: &Json) -> Dependency {
         let [name, alias, version, repository, condition] =
-            ["name", "alias", "version", "repository", "condition"].map(|key| text(&written[key]));
-        let (tags, imports) =
-            (items(&written["tags"]).iter().map(text).collect(), items(&written["import-values"]).to_vec());
-        Dependency { name, alias, version, repository, condition, tags, imports }
+            ["name", "alias", "version", "repository", "condition"].map(|key| text(&raw[key]));
+        let tags = items(&raw["tags"]).iter().map(text).collect();
+        Dependency { name, alias, version, repository, condition, tags, imports: items(&raw["import-values"]).to_vec() }
     }
 
     /// Its name in its parent's values.
@@ -126,7 +111,7 @@ impl Dependency {
         if self.alias.is_empty() { &self.name } else { &self.alias }
     }
 
-    fn object(&self) -> Value {
+    fn to_object(&self) -> Value {
         Value::map([
             ("Name", self.key().into()),
             ("Alias", self.alias.as_str().into()),

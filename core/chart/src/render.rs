@@ -1,17 +1,17 @@
 //! One rendering, from packages and values to a stream of documents.
 
-use serde_json::Value as Data;
+use serde_json::Value as Json;
 
-use crate::chart::{Chart, Loader};
-use crate::go::Templates;
-use crate::go::value::{Items, Map, Sort, Value};
-use crate::jinja::{self, Jinja};
+use crate::chart::{self, Chart};
+use crate::context::{Pin, RenderContext};
+use crate::go::value::{ListType, Map, MapType, Value};
 use crate::manifest::{self, Output, Source};
-use crate::metadata::text;
+use crate::package::{File, Package, Wanted};
 use crate::semver::{self, Version};
-use crate::values::{self, Nulls, Table};
-use crate::world::{Pin, World};
-use crate::{Assignment, ChartError, File, Package, Wanted, credentials, glob, json};
+use crate::table::Table;
+use crate::templates::Templates;
+use crate::values::{self, Assignment, Nulls};
+use crate::{ChartError, credentials, glob, json, metadata};
 
 /// What Helm 4.2 assumes without a cluster.
 const KUBE_VERSION: &str = "v1.36.0";
@@ -77,7 +77,7 @@ pub enum Outcome {
 }
 
 /// A chart's values, and the JSON Schema that they must meet.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct SchemaCheck {
     /// The schema's file.
     pub file: String,
@@ -90,7 +90,7 @@ pub struct SchemaCheck {
 }
 
 /// A rendered chart.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Rendered {
     /// As `helm template` prints it.
     pub text: String,
@@ -109,7 +109,7 @@ pub struct Rendered {
 }
 
 /// What a chart was rendered from, as JSON.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Provenance {
     /// `Chart.yaml`.
     pub metadata: String,
@@ -121,98 +121,105 @@ pub struct Provenance {
 
 /// The error is one that comes before any template.
 pub fn render(mut job: Job) -> Result<Outcome, ChartError> {
-    let mut loader = Loader::new(std::mem::take(&mut job.packages));
-    let mut chart = loader.load(0, 0)?;
-    if !loader.wanted.is_empty() {
-        return Ok(Outcome::Wants(loader.wanted));
+    let (mut chart, missing) = chart::load(std::mem::take(&mut job.packages))?;
+    if !missing.is_empty() {
+        return Ok(Outcome::Wants(missing));
     }
-    let kube_version = job.kube_version.as_deref().unwrap_or(KUBE_VERSION);
-    let kube_version =
-        Version::parse(kube_version).ok_or_else(|| ChartError::in_file("--kube-version", "it is not a version"))?;
-    refuse_unfit(&chart, &kube_version)?;
-    let name = job.name.clone().map_or(Ok(chart.metadata.name.clone()), release_name)?;
+    let kube_version = Version::parse(job.kube_version.as_deref().unwrap_or(KUBE_VERSION))
+        .ok_or_else(|| ChartError::in_file("--kube-version", "it is not a version"))?;
+    check_installable(&chart, &kube_version)?;
+    if let Some(name) = &job.name {
+        check_release_name(name)?;
+    }
 
-    let earlier = job.earlier_values.as_deref().map_or(Ok(Table::new()), serde_json::from_str);
-    let earlier =
-        earlier.map_err(|_| ChartError::new("the release's recorded values are damaged; pass --reset-values"))?;
-    let earlier = values::of_user(earlier, &job.earlier_files, &job.earlier_assignments)?;
-    let user = values::of_user(earlier, &job.value_files, &job.assignments)?;
-    let given = Data::from(user.clone());
+    let recorded = serde_json::from_str(job.earlier_values.as_deref().unwrap_or("{}"))
+        .map_err(|_| ChartError::new("the release's recorded values are damaged; pass --reset-values"))?;
+    let earlier = values::merge_user_values(recorded, &job.earlier_files, &job.earlier_assignments)?;
+    let user = values::merge_user_values(earlier, &job.value_files, &job.assignments)?;
+    let given = Json::from(user.clone());
     let provenance = Provenance {
-        metadata: json::write(&chart.metadata.written, json::Style::Raw),
+        metadata: json::write(&chart.metadata.raw, json::Style::Raw),
         defaults: json::write(&chart.values.clone().into(), json::Style::Raw),
         values: given.to_string(),
     };
     let user = values::inject(user, job.org.as_deref(), job.gvc.as_deref());
-    values::settle(&mut chart, &user)?;
-    let values = values::with_defaults(&chart, user, Nulls::Remove)?;
+    values::process_dependencies(&mut chart, &user)?;
+    let values = values::coalesce(&chart, user, Nulls::Remove)?;
     values::refuse_ciphertext(&values, &chart, &job.value_files, &job.assignments)?;
 
-    let world = World::new(job.now, &job.seed, std::mem::take(&mut job.pins), job.is_decoy);
-    let shared = [("Release", release(&job, &name)), ("Capabilities", capabilities(&job, &kube_version))];
-    let mut sheets = Vec::new();
-    gather(&chart, &chart.metadata.name, &Value::from(&Data::from(values.clone())), &shared, &mut sheets)?;
-    let rendered = run(sheets, &world).and_then(|mut outputs| {
-        let notes = outputs.extract_if(.., |output| NOTES.iter().any(|ending| output.name.ends_with(ending)));
-        let notes = notes.filter(|it| it.name.matches('/').count() == 2).map(|it| it.text).collect();
-        let is_shown = shown_by(&job.shown, &outputs)?;
-        let is_skipped =
-            |hook: &str| job.skips_hooks || job.skips_tests && hook.split(',').any(|it| it.trim().starts_with("test"));
-        let (text, sources) =
-            manifest::assemble(&mut outputs, |name, hook| is_shown(name) && !hook.is_some_and(is_skipped))?;
-        let (uses_clock, uses_randomness) = (world.clock_is_used(), world.randomness_is_used());
-        Ok(Rendered { text, sources, notes, uses_clock, uses_randomness, draws: world.take_drawn(), provenance })
-    });
-    let rendered = rendered.map_err(|error| credentials::masked(error, &given));
-    Ok(Outcome::Done(schema_checks(&chart, &values, ""), rendered))
+    let checks = schema_checks(&chart, &values, "");
+    let shared = [("Release", release(&job, &chart)), ("Capabilities", capabilities(&job, &kube_version))];
+    let templates = Templates::collect(&chart, Value::from(&Json::from(values)), shared)?;
+    Ok(Outcome::Done(checks, run(&templates, &job, provenance).map_err(|error| credentials::mask(error, &given))))
 }
 
-/// Templates write it into names unquoted, so it is held to Helm's rule.
-fn release_name(name: String) -> Result<String, ChartError> {
-    let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
-    let is_label =
-        |it: &str| it.starts_with(is_plain) && it.ends_with(is_plain) && it.chars().all(|c| is_plain(c) || c == '-');
-    if name.len() <= 53 && name.split('.').all(is_label) {
-        return Ok(name);
+fn run(templates: &Templates, job: &Job, provenance: Provenance) -> Result<Rendered, ChartError> {
+    let context = RenderContext::new(job.now, &job.seed, &job.pins, job.is_decoy);
+    let (mut outputs, mut notes) = (templates.render(&context)?, String::new());
+    for output in outputs.extract_if(.., |output| NOTES.iter().any(|ending| output.name.ends_with(ending))) {
+        let is_of_root_chart = output.name.matches('/').count() == 2;
+        if is_of_root_chart {
+            notes += &output.text;
+        }
     }
-    Err(ChartError::new(format!("{name:?} cannot name a release: use up to 53 lower-case letters, digits and `-`")))
+    let shown = shown_templates(&job.shown, &outputs)?;
+    let is_test = |hook: &str| hook.split(',').any(|event| event.trim().starts_with("test"));
+    let is_skipped = |hook: &str| job.skips_hooks || job.skips_tests && is_test(hook);
+    let (text, sources) = manifest::assemble(&mut outputs, |name, hook| {
+        (shown.is_empty() || shown.contains(&name)) && !hook.is_some_and(is_skipped)
+    })?;
+    let (uses_clock, uses_randomness) = (context.uses_clock.get(), context.uses_randomness.get());
+    Ok(Rendered { text, sources, notes, uses_clock, uses_randomness, draws: context.draws.take(), provenance })
 }
 
 /// A chart's own values, each with its name as `--set` takes it. What is no scalar, or would change type, is left out.
 pub fn defaults(package: Package) -> Result<Vec<(String, String)>, ChartError> {
-    Ok(values::as_assignments(&Loader::new(vec![package]).load(0, 0)?.values))
+    Ok(values::as_assignments(&chart::load(vec![package])?.0.values))
 }
 
-fn refuse_unfit(chart: &Chart, kube_version: &Version) -> Result<(), ChartError> {
-    let needed = text(&chart.metadata.written["kubeVersion"]);
+/// Templates write it into names unquoted, so it is held to Helm's rule.
+fn check_release_name(name: &str) -> Result<(), ChartError> {
+    let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
+    let is_label = |label: &str| {
+        label.starts_with(is_plain) && label.ends_with(is_plain) && label.chars().all(|c| is_plain(c) || c == '-')
+    };
+    if name.len() <= 53 && name.split('.').all(is_label) {
+        return Ok(());
+    }
+    Err(ChartError::new(format!("{name:?} cannot name a release: use up to 53 lower-case letters, digits and `-`")))
+}
+
+fn check_installable(chart: &Chart, kube_version: &Version) -> Result<(), ChartError> {
+    let needed = metadata::text(&chart.metadata.raw["kubeVersion"]);
     let cause = if chart.metadata.is_library() {
         "a library chart renders nothing; depend on it from another".to_owned()
-    } else if !needed.is_empty() && !semver::fits(&needed, &kube_version.original) {
+    } else if !needed.is_empty() && !semver::satisfies(&kube_version.original, &needed) {
         format!("it needs Kubernetes {needed}, and not {kube_version}; pass --kube-version")
     } else {
         return Ok(());
     };
-    Err(ChartError::in_file(&format!("{}Chart.yaml", chart.parts.prefix), cause))
+    Err(ChartError::in_file(&format!("{}Chart.yaml", chart.files.prefix), cause))
 }
 
 fn schema_checks(chart: &Chart, values: &Table, path: &str) -> Vec<SchemaCheck> {
-    let own = chart.parts.schema.clone().map(|schema| SchemaCheck {
-        file: format!("{}values.schema.json", chart.parts.prefix),
-        path: path.to_owned(),
-        values: json::write(&values::without_unasked(values.clone(), &schema).into(), json::Style::Raw),
-        schema,
-    });
-    let of_child = |child: &Chart| {
-        let name = &child.metadata.name;
-        values.get(name).and_then(Data::as_object).map(|it| schema_checks(child, it, &format!("{path}.{name}")))
-    };
-    own.into_iter().chain(chart.children.iter().filter_map(of_child).flatten()).collect()
+    let mut checks = Vec::new();
+    if let Some(schema) = chart.files.schema.clone() {
+        let file = format!("{}values.schema.json", chart.files.prefix);
+        let values = json::write(&values::without_injected(values.clone(), &schema).into(), json::Style::Raw);
+        checks.push(SchemaCheck { file, schema, path: path.to_owned(), values });
+    }
+    for child in &chart.children {
+        if let Some(Json::Object(values)) = values.get(&child.metadata.name) {
+            checks.extend(schema_checks(child, values, &format!("{path}.{}", child.metadata.name)));
+        }
+    }
+    checks
 }
 
 /// The revision is always 1, as under `cpln helm`, which renders with `helm template`.
-fn release(job: &Job, name: &str) -> Value {
+fn release(job: &Job, chart: &Chart) -> Value {
     Value::map([
-        ("Name", name.into()),
+        ("Name", job.name.as_deref().unwrap_or(&chart.metadata.name).into()),
         ("Namespace", job.namespace.as_deref().unwrap_or("default").into()),
         ("IsInstall", (!job.is_upgrade).into()),
         ("IsUpgrade", job.is_upgrade.into()),
@@ -224,109 +231,28 @@ fn release(job: &Job, name: &str) -> Value {
 fn capabilities(job: &Job, kube: &Version) -> Value {
     let [major, minor, _] = kube.numbers.map(|number| Value::from(number.to_string()));
     let version = format!("v{}", kube.original.trim_start_matches('v'));
-    let kube = Map::of(Sort::KubeVersion, [("Version", version.into()), ("Major", major), ("Minor", minor)]);
+    let kube = Map::new(MapType::KubeVersion, [("Version", version.into()), ("Major", major), ("Minor", minor)]);
     let versions = API_VERSIONS.split(' ').chain(job.api_versions.iter().map(String::as_str)).map(Value::from);
-    let parts = [
+    let fields = [
         ("KubeVersion", Value::Map(kube)),
-        ("APIVersions", Value::List(versions.collect(), Items::ApiVersions)),
+        ("APIVersions", Value::List(versions.collect(), ListType::ApiVersions)),
         ("HelmVersion", Value::map([("Version", HELM_VERSION.into())])),
     ];
-    Value::Map(Map::of(Sort::Capabilities, parts))
+    Value::Map(Map::new(MapType::Capabilities, fields))
 }
 
-/// One template, and what it is rendered with.
-pub struct Sheet<'a> {
-    pub name: String,
-    pub file: String,
-    pub source: &'a str,
-    /// Of the folder `templates`.
-    base: String,
-    /// The chart's templates share it, so what one sets the next can read.
-    pub root: Map,
-}
-
-/// Adds the templates of a chart and its dependencies, and gives the chart's `$`.
-fn gather<'a>(
-    chart: &'a Chart,
-    path: &str,
-    values: &Value,
-    shared: &[(&str, Value)],
-    sheets: &mut Vec<Sheet<'a>>,
-) -> Result<Map, ChartError> {
-    let mut values = if let Value::Map(values) = values { values.clone() } else { Map::default() };
-    values.sort = Sort::Values;
-    let subcharts = Map::default();
-    for child in &chart.children {
-        let name = &child.metadata.name;
-        subcharts.set(
-            name,
-            Value::Map(gather(child, &format!("{path}/charts/{name}"), &values.index(name), shared, sheets)?),
-        );
-    }
-    let files = chart.parts.others.iter().map(|it| (it.path.as_str(), Value::Bytes(it.bytes[..].into())));
-    let own = [
-        ("Chart", chart.metadata.object(!path.contains('/'))),
-        ("Files", Value::Map(Map::of(Sort::Files, files))),
-        ("Values", Value::Map(values)),
-        ("Subcharts", Value::Map(subcharts)),
-    ];
-    let root = Map::of(Sort::Any, own.into_iter().chain(shared.iter().cloned()));
-    for File { path: inner, bytes } in
-        chart.parts.templates.iter().filter(|it| is_partial(&it.path) || !chart.metadata.is_library())
-    {
-        let file = format!("{}{inner}", chart.parts.prefix);
-        let source = str::from_utf8(bytes).map_err(|_| ChartError::in_file(&file, "the template is not UTF-8"))?;
-        sheets.push(Sheet {
-            name: format!("{path}/{inner}"),
-            file,
-            source,
-            base: format!("{path}/templates"),
-            root: root.clone(),
-        });
-    }
-    Ok(root)
-}
-
-fn is_partial(path: &str) -> bool {
-    path.rsplit('/').next().is_some_and(|name| name.starts_with('_'))
-}
-
-/// The deepest go first, so that a chart's definitions replace those of its dependencies.
-fn run(mut sheets: Vec<Sheet>, world: &World) -> Result<Vec<Output>, ChartError> {
-    sheets.sort_by_cached_key(|it| std::cmp::Reverse((it.name.matches('/').count(), it.name.clone())));
-    let file_of = |name: &str| sheets.iter().find(|it| it.name == name).map(|it| it.file.clone());
-    let with_real_files = |mut error: ChartError| {
-        error.frames.iter_mut().for_each(|frame| frame.file = file_of(&frame.file).unwrap_or(frame.file.clone()));
-        error
-    };
-    let (mut go, jinja) = (Templates::new(world), std::cell::LazyCell::new(|| Jinja::new(&sheets)));
-    let mut of_go = sheets.iter().filter(|sheet| !jinja::is_jinja(&sheet.name));
-    of_go.try_for_each(|sheet| go.add(&sheet.name, sheet.source)).map_err(with_real_files)?;
-
-    let (mut outputs, mut size) = (Vec::new(), 0);
-    for sheet @ Sheet { name, file, base, root, .. } in sheets.iter().filter(|sheet| !is_partial(&sheet.name)) {
-        world.enter(name);
-        root.set("Template", Value::map([("Name", name.as_str().into()), ("BasePath", base.as_str().into())]));
-        let rendered =
-            if jinja::is_jinja(name) { jinja.render(sheet) } else { go.render(name, Value::Map(root.clone())) };
-        let (text, lines) = rendered.map_err(with_real_files)?;
-        size += text.len();
-        if size > crate::LONGEST_OUTPUT {
-            return Err(ChartError::in_file(file, crate::too_much_output()));
+/// The names of the templates that `--show-only` selects. Each pattern must select one.
+fn shown_templates<'a>(patterns: &[String], outputs: &[Output<'a>]) -> Result<Vec<&'a str>, ChartError> {
+    let mut shown = Vec::new();
+    for text in patterns {
+        let no_match = || ChartError::in_file("--show-only", format!("the chart has no template {text}"));
+        let pattern = glob::compile(text, glob::Dialect::Shell).ok_or_else(no_match)?;
+        let is_match = |name: &&str| name.split_once('/').is_some_and(|(_, path)| pattern.is_match(path));
+        let before = shown.len();
+        shown.extend(outputs.iter().map(|output| output.name).filter(is_match));
+        if shown.len() == before {
+            return Err(no_match());
         }
-        outputs.push(Output { name: name.clone(), file: file.clone(), text, lines });
     }
-    Ok(outputs)
-}
-
-fn shown_by(patterns: &[String], outputs: &[Output]) -> Result<impl Fn(&str) -> bool + use<>, ChartError> {
-    let fits =
-        |pattern: &regex_lite::Regex, name: &str| name.split_once('/').is_some_and(|(_, it)| pattern.is_match(it));
-    let compile = |text: &String| {
-        let pattern =
-            glob::compile(text, glob::Dialect::Shell).filter(|it| outputs.iter().any(|output| fits(it, &output.name)));
-        pattern.ok_or_else(|| ChartError::in_file("--show-only", format!("the chart has no template {text}")))
-    };
-    let patterns = patterns.iter().map(compile).collect::<Result<Vec<_>, _>>()?;
-    Ok(move |name: &str| patterns.is_empty() || patterns.iter().any(|pattern| fits(pattern, name)))
+    Ok(shown)
 }

@@ -1,8 +1,9 @@
 //! Choosing a chart's version in a repository.
 
-use crate::ChartError;
-use crate::metadata::{first_document, items, text};
+use crate::metadata::{items, text};
+pub use crate::semver::is_exact;
 use crate::semver::{Range, Version};
+use crate::{ChartError, table};
 
 /// One version in an `index.yaml`.
 #[derive(Debug, PartialEq, Eq)]
@@ -15,33 +16,28 @@ pub struct Listing {
     pub digest: String,
 }
 
-/// Whether a range is one version, so that no list of them is needed.
-pub fn is_exact(range: &str) -> bool {
-    Range::is_exact(range)
-}
-
 /// The index of the highest of `versions` in `range`. No range means any but a prerelease.
 pub fn pick(versions: &[String], range: &str) -> Result<usize, ChartError> {
     let parsed = Range::parse(if range.is_empty() { "*" } else { range });
     let parsed = parsed.ok_or_else(|| ChartError::new(format!("{range:?} is not a version or a range of them")))?;
-    let mut known: Vec<_> =
-        versions.iter().enumerate().filter_map(|(at, it)| Some((at, Version::parse(it)?))).collect();
+    let mut known: Vec<_> = (0..).zip(versions).filter_map(|(at, text)| Some((at, Version::parse(text)?))).collect();
+    if known.is_empty() {
+        return Err(ChartError::new("there is no such chart"));
+    }
     known.sort_by(|a, b| b.1.compare(&a.1));
     let exact = known.iter().find(|(_, version)| version.original == range);
-    exact.or(known.iter().find(|(_, version)| parsed.holds(version))).map(|(at, _)| *at).ok_or_else(|| {
-        let newest: Vec<&str> = known.iter().take(5).map(|(_, version)| version.original.as_str()).collect();
-        ChartError::new(match newest.is_empty() {
-            true => "there is no such chart".to_owned(),
-            false => format!("no version fits {range:?}; the newest are {}", newest.join(", ")),
-        })
-    })
+    if let Some((index, _)) = exact.or(known.iter().find(|(_, version)| parsed.matches(version))) {
+        return Ok(*index);
+    }
+    let newest: Vec<&str> = known.iter().take(5).map(|(_, version)| version.original.as_str()).collect();
+    Err(ChartError::new(format!("no version fits {range:?}; the newest are {}", newest.join(", "))))
 }
 
 /// The version of a chart that `range` picks in a repository's `index.yaml`.
 pub fn find(index: &[u8], name: &str, range: &str) -> Result<Listing, ChartError> {
-    let index = serde_json::Value::from(first_document("index.yaml", index)?);
+    let index = serde_json::Value::from(table::read_first("index.yaml", index)?);
     let listings = items(&index["entries"][name]);
-    let versions: Vec<String> = listings.iter().map(|it| text(&it["version"])).collect();
+    let versions: Vec<String> = listings.iter().map(|listing| text(&listing["version"])).collect();
     let chosen = &listings[pick(&versions, range)?];
     Ok(Listing { version: text(&chosen["version"]), url: text(&chosen["urls"][0]), digest: text(&chosen["digest"]) })
 }

@@ -13,16 +13,16 @@ pub struct Version {
     pub original: String,
 }
 
-/// Alternatives, each of bounds that must all hold.
+/// Alternatives, each of comparators that must all hold.
 #[derive(Debug)]
-pub struct Range(Vec<Vec<Bound>>);
+pub struct Range(Vec<Vec<Comparator>>);
 
 #[derive(Debug)]
-struct Bound {
+struct Comparator {
     operator: &'static str,
     version: Version,
     /// How many of its numbers are written, and are not wildcards.
-    stated: usize,
+    precision: usize,
 }
 
 impl Version {
@@ -33,27 +33,25 @@ impl Version {
 
     fn with_wildcards(text: &str, wildcards: &[&str]) -> Option<(Version, usize)> {
         fn cut(text: &str, mark: char) -> Option<(&str, &str)> {
-            let is_label = |it: &str| !it.is_empty() && it.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
-            text.split_once(mark).map_or(Some((text, "")), |it| it.1.split('.').all(is_label).then_some(it))
+            let is_label = |id: &str| !id.is_empty() && id.bytes().all(|c| c.is_ascii_alphanumeric() || c == b'-');
+            let Some((before, labels)) = text.split_once(mark) else { return Some((text, "")) };
+            labels.split('.').all(is_label).then_some((before, labels))
         }
         let (rest, metadata) = cut(text.strip_prefix('v').unwrap_or(text), '+')?;
         let (rest, prerelease) = cut(rest, '-')?;
         let (parts, mut numbers): (Vec<&str>, _) = (rest.split('.').collect(), [0; 3]);
-        let stated = parts.iter().position(|part| wildcards.contains(part)).unwrap_or(parts.len());
-        for (index, part) in parts[..stated].iter().enumerate() {
+        let precision = parts.iter().position(|part| wildcards.contains(part)).unwrap_or(parts.len());
+        for (index, part) in parts[..precision].iter().enumerate() {
             *numbers.get_mut(index)? = part.parse().ok()?;
         }
-        Some((
-            Version { numbers, prerelease: prerelease.into(), metadata: metadata.into(), original: text.into() },
-            stated,
-        ))
+        let (prerelease, metadata) = (prerelease.to_owned(), metadata.to_owned());
+        Some((Version { numbers, prerelease, metadata, original: text.to_owned() }, precision))
     }
 
     pub fn compare(&self, other: &Version) -> Ordering {
         fn rank(version: &Version) -> impl Ord {
-            let labels: Vec<_> =
-                version.prerelease.split('.').map(|label| label.parse::<u64>().map_err(|_| label)).collect();
-            (version.numbers, version.prerelease.is_empty(), labels)
+            let labels = version.prerelease.split('.').map(|label| label.parse::<u64>().map_err(|_| label));
+            (version.numbers, version.prerelease.is_empty(), labels.collect::<Vec<_>>())
         }
         rank(self).cmp(&rank(other))
     }
@@ -62,42 +60,42 @@ impl Version {
 impl fmt::Display for Version {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [major, minor, patch] = self.numbers;
-        write!(f, "{major}.{minor}.{patch}")?;
-        let mut extras = [('-', &self.prerelease), ('+', &self.metadata)].into_iter().filter(|(_, it)| !it.is_empty());
-        extras.try_for_each(|(mark, text)| write!(f, "{mark}{text}"))
+        let dash = if self.prerelease.is_empty() { "" } else { "-" };
+        let plus = if self.metadata.is_empty() { "" } else { "+" };
+        write!(f, "{major}.{minor}.{patch}{dash}{}{plus}{}", self.prerelease, self.metadata)
     }
 }
 
 impl Range {
     pub fn parse(text: &str) -> Option<Range> {
-        text.split("||").map(bounds).collect::<Option<_>>().map(Range)
+        text.split("||").map(parse_comparators).collect::<Option<_>>().map(Range)
     }
 
     /// A prerelease only fits where the range names one.
-    pub fn holds(&self, version: &Version) -> bool {
-        self.0.iter().any(|bounds| {
-            let admits = version.prerelease.is_empty() || bounds.iter().any(|it| !it.version.prerelease.is_empty());
-            admits && bounds.iter().all(|bound| bound.holds(version))
+    pub fn matches(&self, version: &Version) -> bool {
+        self.0.iter().any(|comparators| {
+            let names_prerelease = comparators.iter().any(|comparator| !comparator.version.prerelease.is_empty());
+            (version.prerelease.is_empty() || names_prerelease) && comparators.iter().all(|each| each.matches(version))
         })
     }
+}
 
-    /// Whether it is one whole version.
-    pub fn is_exact(text: &str) -> bool {
-        Version::with_wildcards(text, &[]).is_some_and(|(_, stated)| stated == 3)
-    }
+/// Whether a range is one whole version, so that no list of them is needed.
+pub fn is_exact(range: &str) -> bool {
+    Version::with_wildcards(range, &[]).is_some_and(|(_, precision)| precision == 3)
 }
 
 /// Whether `version` is in `range`. Neither need be well formed.
-pub fn fits(range: &str, version: &str) -> bool {
-    Range::parse(range).zip(Version::parse(version)).is_some_and(|(range, version)| range.holds(&version))
+pub fn satisfies(version: &str, range: &str) -> bool {
+    Range::parse(range).zip(Version::parse(version)).is_some_and(|(range, version)| range.matches(&version))
 }
 
-fn bounds(text: &str) -> Option<Vec<Bound>> {
+fn parse_comparators(text: &str) -> Option<Vec<Comparator>> {
     let mut words = text.split([' ', ',', '\t']).filter(|word| !word.is_empty()).peekable();
-    let mut bounds = Vec::new();
+    let mut comparators = Vec::new();
     let mut add = |operator, text| {
-        let (version, stated) = Version::with_wildcards(text, &["x", "X", "*"])?;
-        bounds.push(Bound { operator, version, stated });
+        let (version, precision) = Version::with_wildcards(text, &["x", "X", "*"])?;
+        comparators.push(Comparator { operator, version, precision });
         Some(())
     };
     while let Some(word) = words.next() {
@@ -108,23 +106,24 @@ fn bounds(text: &str) -> Option<Vec<Bound>> {
             None => add(operator, version)?,
         }
     }
-    (!bounds.is_empty()).then_some(bounds)
+    (!comparators.is_empty()).then_some(comparators)
 }
 
-impl Bound {
-    fn holds(&self, version: &Version) -> bool {
+impl Comparator {
+    fn matches(&self, version: &Version) -> bool {
         let (order, ours) = (version.compare(&self.version), self.version.numbers);
         let shares = |count: usize| version.numbers[..count] == ours[..count];
+        let up_to_nonzero = ours.iter().position(|number| *number > 0).map_or(3, |at| at + 1);
         // Against all that the wildcards stand for.
-        let loose = if self.stated < 3 && shares(self.stated) { Ordering::Equal } else { order };
+        let loose = if self.precision < 3 && shares(self.precision) { Ordering::Equal } else { order };
         match self.operator {
             "!=" => loose.is_ne(),
             ">" => loose.is_gt(),
             "<" => order.is_lt(),
             ">=" | "=>" => order.is_ge(),
             "<=" | "=<" => loose.is_le(),
-            "~" | "~>" => order.is_ge() && (self.stated == 3 && ours == [0; 3] || shares(self.stated.min(2))),
-            "^" => order.is_ge() && shares(ours.iter().position(|it| *it > 0).map_or(3, |at| at + 1).min(self.stated)),
+            "~" | "~>" => order.is_ge() && (self.precision == 3 && ours == [0; 3] || shares(self.precision.min(2))),
+            "^" => order.is_ge() && shares(up_to_nonzero.min(self.precision)),
             _ => loose.is_eq() && order.is_ge(),
         }
     }

@@ -2,6 +2,8 @@
 
 use serde_json::{Map, Value};
 
+use crate::strconv::format_float;
+
 pub fn read(text: &str) -> Result<Value, String> {
     toml::from_str(text).map_err(|error| error.message().to_owned())
 }
@@ -28,8 +30,9 @@ fn table(entries: &Map<String, Value>, path: &[String], out: &mut String) -> Res
             one => (std::slice::from_ref(one), format!("[{}]", path.join("."))),
         };
         for entries in items.iter().filter_map(Value::as_object) {
-            out.extend((!out.is_empty() && (value.is_array() || path.len() == 1)).then_some('\n'));
-            *out += &format!("{indent}{title}\n");
+            let has_gap = !out.is_empty() && (value.is_array() || path.len() == 1);
+            let gap = if has_gap { "\n" } else { "" };
+            *out += &format!("{gap}{indent}{title}\n");
             table(entries, &path, out)?;
         }
     }
@@ -50,7 +53,7 @@ fn inline(value: &Value) -> Result<String, String> {
             format!("{{{}}}", entries.iter().map(entry).collect::<Result<Vec<_>, String>>()?.join(", "))
         }
         Value::Number(number) if number.is_f64() => {
-            let text = crate::go::format::general(number.as_f64().unwrap_or_default(), None);
+            let text = format_float(number.as_f64().unwrap_or_default(), None);
             if text.contains(['.', 'e']) { text } else { text + ".0" }
         }
         scalar => scalar.to_string(),

@@ -3,33 +3,36 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::functions::{Body, Function};
-use super::syntax::{Branch, Node, Operand, Pipeline, Template, Term};
-use super::value::Value;
-use super::{Position, objects, parse};
-use crate::world::World;
-use crate::{ChartError, DEEPEST_INCLUDE, Frame, LONGEST_OUTPUT, Mark};
+use super::functions::{Arguments, Body, Function};
+use super::syntax::{Branch, Node, Operand, Pipeline, Term, Tree};
+use super::value::{Map, Value};
+use super::{objects, parse};
+use crate::context::RenderContext;
+use crate::error::{ChartError, Position, error_at};
+use crate::source_map::{Span, source_lines};
 
+const MAX_INCLUDE_DEPTH: usize = 250;
 /// What Go prints for nil. Helm takes it out afterwards, so a template that hashes an `include` sees it.
 const NO_VALUE: &str = "<no value>";
 
-type Outcome<T> = Result<T, ChartError>;
+type Result<T> = std::result::Result<T, ChartError>;
 
 /// Every template of a chart and its dependencies, by name.
-pub struct Templates<'a> {
+pub struct TemplateSet<'a> {
     /// The chart's, and then one for each `tpl` under way, whose definitions end with it.
-    layers: Vec<HashMap<Rc<str>, Rc<Template>>>,
+    layers: Vec<HashMap<Rc<str>, Rc<Tree>>>,
     depth: usize,
-    world: &'a World,
+    context: &'a RenderContext<'a>,
 }
 
 /// One template being run.
-struct Run<'t, 'a> {
-    templates: &'t mut Templates<'a>,
+struct State<'t, 'a> {
+    templates: &'t mut TemplateSet<'a>,
     file: &'t str,
     variables: Vec<(Rc<str>, Value)>,
     out: String,
-    marks: Option<Vec<Mark>>,
+    /// Only a file's own run keeps them.
+    spans: Option<&'t mut Vec<Span>>,
 }
 
 #[derive(PartialEq)]
@@ -39,79 +42,74 @@ enum Flow {
     Continue,
 }
 
-impl<'a> Templates<'a> {
-    pub fn new(world: &'a World) -> Templates<'a> {
-        Templates { layers: vec![HashMap::new()], depth: 0, world }
+impl<'a> TemplateSet<'a> {
+    pub fn new(context: &'a RenderContext) -> TemplateSet<'a> {
+        TemplateSet { layers: vec![HashMap::new()], depth: 0, context }
     }
 
     /// Its definitions replace those of the same names.
-    pub fn add(&mut self, file: &str, source: &str) -> Outcome<()> {
+    pub fn add(&mut self, file: &str, source: &str) -> Result<()> {
         let file = Rc::from(file);
-        let (own, defined) = parse::parse(&file, source).map_err(|(at, cause)| failure(&file, at, cause))?;
-        for (name, template) in defined.into_iter().chain([(file, own)]) {
-            let is_ignored = template.is_empty() && self.layers.iter().any(|layer| layer.contains_key(&name));
-            if let Some(layer) = self.layers.last_mut().filter(|_| !is_ignored || *name == *template.file) {
-                layer.insert(name, Rc::new(template));
+        let (own, defined) = parse::parse(&file, source).map_err(|(at, cause)| error_at(&file, at, cause))?;
+        for (name, tree) in defined.into_iter().chain([(file, own)]) {
+            let is_known = || self.layers.iter().any(|layer| layer.contains_key(&name));
+            let is_ignored = tree.is_empty() && name != tree.file && is_known();
+            if !is_ignored && let Some(layer) = self.layers.last_mut() {
+                layer.insert(name, Rc::new(tree));
             }
         }
         Ok(())
     }
 
     /// The output of a file, and for each of its lines the line of the file that it came from.
-    pub fn render(&mut self, file: &str, dot: Value) -> Outcome<(String, Vec<u32>)> {
-        let (out, marks) = self.run(file, dot, Some(Vec::new()))?;
-        Ok((out.replace(NO_VALUE, ""), Mark::lines(&out, &marks.unwrap_or_default())))
+    pub fn render(&mut self, file: &str, root: &Map) -> Result<(String, Vec<u32>)> {
+        let mut spans = Vec::new();
+        let out = self.run(file, Value::Map(root.clone()), Some(&mut spans))?;
+        let lines = source_lines(&out, &spans);
+        Ok((strip_no_value(out), lines))
     }
 
-    fn run(&mut self, name: &str, dot: Value, marks: Option<Vec<Mark>>) -> Outcome<(String, Option<Vec<Mark>>)> {
+    fn run(&mut self, name: &str, dot: Value, spans: Option<&mut Vec<Span>>) -> Result<String> {
         let template = self.layers.iter().rev().find_map(|layer| layer.get(name)).cloned();
         let template = template.ok_or_else(|| ChartError::new(format!("there is no template {name:?}")))?;
-        if self.depth == DEEPEST_INCLUDE {
-            return Err(ChartError::new(format!("templates include one another more than {DEEPEST_INCLUDE} deep")));
+        if self.depth == MAX_INCLUDE_DEPTH {
+            return Err(ChartError::new(format!("templates include one another more than {MAX_INCLUDE_DEPTH} deep")));
         }
         self.depth += 1;
         let dot = if dot.is_nil() { Value::Absent } else { dot };
         let variables = vec![("$".into(), dot.clone())];
-        let mut run = Run { templates: self, file: &template.file, variables, out: String::new(), marks };
-        let ended = run.body(&template.body, &dot).map(|_| (run.out, run.marks));
+        let mut state = State { templates: self, file: &template.file, variables, out: String::new(), spans };
+        let result = state.body(&template.body, &dot).map(|_| state.out);
         self.depth -= 1;
-        ended
+        result
     }
 
-    fn run_text(&mut self, text: &str, dot: Value) -> Outcome<String> {
+    fn run_text(&mut self, text: &str, dot: Value) -> Result<String> {
         const NAME: &str = "(the text given to tpl)";
         self.layers.push(HashMap::new());
-        let ended = self.add(NAME, text).and_then(|()| self.run(NAME, dot, None));
+        let result = self.add(NAME, text).and_then(|()| self.run(NAME, dot, None));
         self.layers.pop();
-        Ok(ended?.0.replace(NO_VALUE, ""))
+        result.map(strip_no_value)
     }
 }
 
-fn failure(file: &str, Position { line, column }: Position, cause: String) -> ChartError {
-    ChartError::new(cause).through(Frame { file: file.to_owned(), line, column })
+fn strip_no_value(text: String) -> String {
+    if text.contains(NO_VALUE) { text.replace(NO_VALUE, "") } else { text }
 }
 
-impl Run<'_, '_> {
-    fn fail(&self, at: Position, cause: impl Into<String>) -> ChartError {
-        failure(self.file, at, cause.into())
-    }
-
-    fn called_from(&self, Position { line, column }: Position, error: ChartError) -> ChartError {
-        error.through(Frame { file: self.file.to_owned(), line, column })
-    }
-
-    fn write(&mut self, text: &str, at: Position, is_verbatim: bool) -> Outcome<()> {
-        if self.out.len() + text.len() > LONGEST_OUTPUT {
-            return Err(self.fail(at, crate::too_much_output()));
+impl State<'_, '_> {
+    fn write(&mut self, text: &str, at: Position, is_verbatim: bool) -> Result<()> {
+        if self.out.len() + text.len() > crate::MAX_OUTPUT_BYTES {
+            return Err(error_at(self.file, at, crate::output_too_large()));
         }
-        if let Some(marks) = self.marks.as_mut().filter(|_| !text.is_empty()) {
-            marks.push(Mark { offset: self.out.len(), line: at.line, is_verbatim });
+        if let Some(spans) = self.spans.as_mut().filter(|_| !text.is_empty()) {
+            spans.push(Span { offset: self.out.len(), line: at.line, is_verbatim });
         }
         self.out += text;
         Ok(())
     }
 
-    fn body(&mut self, nodes: &[Node], dot: &Value) -> Outcome<Flow> {
+    fn body(&mut self, nodes: &[Node], dot: &Value) -> Result<Flow> {
         for node in nodes {
             match node {
                 Node::Text(text, at) => self.write(text, *at, true)?,
@@ -122,19 +120,19 @@ impl Run<'_, '_> {
                     value => self.write(&value.to_string(), pipeline.at, false)?,
                 },
                 Node::Template(name, pipeline, at) => {
-                    let dot = pipeline.as_ref().map_or(Ok(Value::Absent), |it| self.pipeline(it, dot))?;
-                    let (text, _) = self.templates.run(name, dot, None).map_err(|it| self.called_from(*at, it))?;
+                    let dot = if let Some(pipeline) = pipeline { self.pipeline(pipeline, dot)? } else { Value::Absent };
+                    let text = self.templates.run(name, dot, None).map_err(|error| error.at(self.file, *at))?;
                     self.write(&text, *at, false)?;
                 }
                 Node::If(branch) | Node::With(branch) | Node::Range(branch) => {
-                    let known = self.variables.len();
+                    let scope_start = self.variables.len();
                     let flow = match (node, self.pipeline(&branch.pipeline, dot)?) {
                         (Node::Range(_), value) => self.range(branch, &value, dot)?,
                         (_, value) if !value.is_true() => self.body(&branch.otherwise, dot)?,
                         (Node::With(_), value) => self.body(&branch.body, &value)?,
                         _ => self.body(&branch.body, dot)?,
                     };
-                    self.variables.truncate(known);
+                    self.variables.truncate(scope_start);
                     if flow != Flow::Next {
                         return Ok(flow);
                     }
@@ -146,29 +144,33 @@ impl Run<'_, '_> {
         Ok(Flow::Next)
     }
 
-    fn range(&mut self, Branch { pipeline, body, otherwise }: &Branch, over: &Value, dot: &Value) -> Outcome<Flow> {
-        let rounds: Box<dyn Iterator<Item = (Value, Value)>> = match over {
+    fn range(&mut self, Branch { pipeline, body, otherwise }: &Branch, over: &Value, dot: &Value) -> Result<Flow> {
+        let Pipeline { variables, at, .. } = pipeline;
+        let has_key = variables.len() == 2;
+        let entries: Box<dyn Iterator<Item = (Value, Value)>> = match over {
             Value::Absent => Box::new(std::iter::empty()),
             Value::List(items, _) => Box::new((0..).map(Value::Int).zip(items.iter().cloned())),
             Value::Map(map) => Box::new(map.entries().into_iter().map(|(key, value)| (Value::Text(key), value))),
-            Value::Int(count) if pipeline.variables.len() < 2 => {
-                Box::new((0..*count).map(|it| (Value::Nil, Value::Int(it))))
+            Value::Int(count) if !has_key => Box::new((0..*count).map(|index| (Value::Nil, Value::Int(index)))),
+            Value::Int64(count) if !has_key => Box::new((0..*count).map(|index| (Value::Nil, Value::Int64(index)))),
+            _ => {
+                return Err(error_at(
+                    self.file,
+                    *at,
+                    format!("cannot range over a value of type {}", over.type_name()),
+                ));
             }
-            Value::Int64(count) if pipeline.variables.len() < 2 => {
-                Box::new((0..*count).map(|it| (Value::Nil, Value::Int64(it))))
-            }
-            _ => return Err(self.fail(pipeline.at, format!("cannot range over a value of type {}", over.type_name()))),
         };
-        let (known, mut rounds) = (self.variables.len(), rounds.peekable());
-        if rounds.peek().is_none() {
+        let (scope_start, mut entries) = (self.variables.len(), entries.peekable());
+        if entries.peek().is_none() {
             return self.body(otherwise, dot);
         }
-        for (key, value) in rounds {
-            for (name, value) in pipeline.variables.iter().rev().zip([value.clone(), key]) {
-                *self.variable(name, pipeline.at)? = value;
+        for (key, value) in entries {
+            for (name, value) in variables.iter().rev().zip([value.clone(), key]) {
+                *self.variable(name, *at)? = value;
             }
             let flow = self.body(body, &value)?;
-            self.variables.truncate(known);
+            self.variables.truncate(scope_start);
             if flow == Flow::Break {
                 break;
             }
@@ -176,91 +178,82 @@ impl Run<'_, '_> {
         Ok(Flow::Next)
     }
 
-    fn variable(&mut self, name: &str, at: Position) -> Outcome<&mut Value> {
+    fn variable(&mut self, name: &str, at: Position) -> Result<&mut Value> {
         let found = self.variables.iter_mut().rev().find(|(other, _)| **other == *name);
-        found.map(|(_, value)| value).ok_or_else(|| failure(self.file, at, format!("undefined variable `{name}`")))
+        found.map(|(_, value)| value).ok_or_else(|| error_at(self.file, at, format!("undefined variable `{name}`")))
     }
 
-    fn pipeline(&mut self, pipeline: &Pipeline, dot: &Value) -> Outcome<Value> {
+    fn pipeline(&mut self, pipeline: &Pipeline, dot: &Value) -> Result<Value> {
         let mut piped = None;
-        for command in &pipeline.commands {
-            let Some((first, arguments)) = command.split_first() else { continue };
-            if matches!(first.term, Term::Literal(Value::Absent)) {
-                return Err(self.fail(first.at, "`nil` is not a command"));
+        for operand in &pipeline.commands {
+            if matches!(operand.term, Term::Literal(Value::Absent)) {
+                return Err(error_at(self.file, operand.at, "`nil` is not a command"));
             }
-            let value = self.command(first, arguments, piped, dot)?;
+            let value = self.evaluate(operand, piped, dot)?;
             piped = Some(if value.is_nil() { Value::Absent } else { value });
         }
         let value = piped.unwrap_or_default();
         for name in &pipeline.variables {
-            match pipeline.assigns {
-                true => *self.variable(name, pipeline.at)? = value.clone(),
-                false => self.variables.push((name.clone(), value.clone())),
+            if pipeline.assigns {
+                *self.variable(name, pipeline.at)? = value.clone();
+            } else {
+                self.variables.push((name.clone(), value.clone()));
             }
         }
         Ok(value)
     }
 
-    fn command(&mut self, first: &Operand, arguments: &[Operand], piped: Option<Value>, dot: &Value) -> Outcome<Value> {
-        let mut value = match &first.term {
-            Term::Function(function) if first.fields.is_empty() => {
-                return self.call(function, first, arguments, piped, dot);
-            }
-            Term::Function(function) => self.call(function, first, &[], None, dot)?,
+    fn evaluate(&mut self, operand: &Operand, piped: Option<Value>, dot: &Value) -> Result<Value> {
+        let mut value = match &operand.term {
+            Term::Function(function) if operand.fields.is_empty() => return self.call(function, operand, piped, dot),
+            Term::Function(function) => self.call(function, operand, None, dot)?,
             Term::Dot => dot.clone(),
             Term::Literal(value) => value.clone(),
-            Term::Variable(name) => self.variable(name, first.at)?.clone(),
+            Term::Variable(name) => self.variable(name, operand.at)?.clone(),
             Term::Pipeline(pipeline) => self.pipeline(pipeline, dot)?,
         };
-        let mut arguments = self.arguments(arguments, piped, dot)?;
-        if first.fields.is_empty() && !arguments.is_empty() {
-            return Err(self.fail(first.at, "this is not a function, so it takes no arguments"));
+        let arguments = self.arguments(&operand.arguments, piped, dot)?;
+        if operand.fields.is_empty() && !arguments.is_empty() {
+            return Err(error_at(self.file, operand.at, "this is not a function, so it takes no arguments"));
         }
-        for (index, name) in first.fields.iter().enumerate() {
-            let arguments = if index + 1 == first.fields.len() { &mut arguments[..] } else { &mut [] };
-            value = objects::field(&value, name, arguments, self.templates.world).map_err(|cause| {
-                let base = if let Term::Variable(name) = &first.term { name } else { "" };
-                let path: String = first.fields[..=index].iter().map(|field| format!(".{field}")).collect();
-                self.fail(first.at, format!("{base}{path}: {cause}"))
+        for (index, name) in operand.fields.iter().enumerate() {
+            let arguments = if index + 1 == operand.fields.len() { &arguments[..] } else { &[] };
+            value = objects::field(&value, name, arguments, self.templates.context).map_err(|cause| {
+                let base = if let Term::Variable(name) = &operand.term { name } else { "" };
+                let path: String = operand.fields[..=index].iter().map(|field| format!(".{field}")).collect();
+                error_at(self.file, operand.at, format!("{base}{path}: {cause}"))
             })?;
         }
         Ok(value)
     }
 
-    fn arguments(&mut self, operands: &[Operand], piped: Option<Value>, dot: &Value) -> Outcome<Vec<Value>> {
-        operands.iter().map(|operand| self.command(operand, &[], None, dot)).chain(piped.map(Ok)).collect()
+    fn arguments(&mut self, operands: &[Operand], piped: Option<Value>, dot: &Value) -> Result<Vec<Value>> {
+        operands.iter().map(|operand| self.evaluate(operand, None, dot)).chain(piped.map(Ok)).collect()
     }
 
-    fn call(
-        &mut self,
-        function: &Function,
-        Operand { at, .. }: &Operand,
-        operands: &[Operand],
-        piped: Option<Value>,
-        dot: &Value,
-    ) -> Outcome<Value> {
-        if let (Body::StopsAt(wanted), false) = (function.body, operands.is_empty()) {
+    fn call(&mut self, function: &Function, operand: &Operand, piped: Option<Value>, dot: &Value) -> Result<Value> {
+        // In `now.Format "x"`, the arguments are the method's.
+        let operands = if operand.fields.is_empty() { &operand.arguments[..] } else { &[] };
+        if let (Body::ShortCircuit(wanted), [_, ..]) = (function.body, operands) {
             let mut last = Value::Absent;
             for operand in operands {
-                last = self.command(operand, &[], None, dot)?;
+                last = self.evaluate(operand, None, dot)?;
                 if last.is_true() == wanted {
                     return Ok(last);
                 }
             }
             return Ok(piped.unwrap_or(last));
         }
-        let mut values = self.arguments(operands, piped, dot)?;
-        let arguments = function.accept(&mut values, self.templates.world).map_err(|cause| self.fail(*at, cause))?;
-        let (text, dot) = (|| arguments.text(0), || arguments.value(1).clone());
-        match function.body {
-            Body::Plain(body) => body(&arguments).map_err(|cause| self.fail(*at, function.blame(cause))),
-            Body::StopsAt(_) => Ok(arguments.value(0).clone()),
-            Body::Include => {
-                self.templates.run(&text(), dot(), None).map(|it| it.0.into()).map_err(|it| self.called_from(*at, it))
-            }
-            Body::Tpl => {
-                self.templates.run_text(&text(), dot()).map(Value::from).map_err(|it| self.called_from(*at, it))
-            }
-        }
+        let values = self.arguments(operands, piped, dot)?;
+        let error = |cause| error_at(self.file, operand.at, cause);
+        let args =
+            Arguments::check(function.name(), function.signature, &values, self.templates.context).map_err(error)?;
+        let included = match function.body {
+            Body::Plain(body) => return body(&args).map_err(|cause| error(function.describe_error(cause))),
+            Body::ShortCircuit(_) => return Ok(args.value(0).clone()),
+            Body::Include => self.templates.run(&args.text(0), args.value(1).clone(), None),
+            Body::Tpl => self.templates.run_text(&args.text(0), args.value(1).clone()),
+        };
+        included.map(Value::from).map_err(|error| error.at(self.file, operand.at))
     }
 }

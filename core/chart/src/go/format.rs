@@ -3,10 +3,11 @@
 use std::fmt;
 
 use super::literal::quote;
-use super::value::{DEEPEST, Sort, Value};
+use super::value::{MAX_DEPTH, MapType, Value};
+use crate::strconv::{format_float, with_signed_exponent};
 
 /// Go refuses a width or precision beyond this.
-const WIDEST: usize = 1_000_000;
+const MAX_WIDTH: usize = 1_000_000;
 
 /// `%v`.
 impl fmt::Display for Value {
@@ -20,8 +21,12 @@ impl fmt::Display for Value {
 
 /// A space goes between two operands if neither is a string.
 pub fn print(values: &[Value]) -> String {
-    let is_apart = |index: usize| index > 0 && values[index - 1..=index].iter().all(|it| it.as_text().is_none());
-    values.iter().enumerate().map(|(index, it)| format!("{}{it}", if is_apart(index) { " " } else { "" })).collect()
+    let mut out = String::new();
+    for (index, value) in values.iter().enumerate() {
+        let is_apart = index > 0 && value.as_text().is_none() && values[index - 1].as_text().is_none();
+        out.extend([if is_apart { " " } else { "" }, &value.to_string()]);
+    }
+    out
 }
 
 /// Mistakes are written into the result, as in `%!d(string=a)`.
@@ -33,15 +38,17 @@ pub fn printf(format: &str, values: &[Value]) -> String {
         match scanner.verb() {
             None => out += "%!(NOVERB)",
             Some(Verb { letter: '%', .. }) => out.push('%'),
-            Some(verb) => {
-                let missing = if scanner.is_reordered { "BADINDEX" } else { "MISSING" };
-                out +=
-                    &scanner.operand().map_or_else(|| format!("%!{}({missing})", verb.letter), |it| verb.apply(it, 0));
-            }
+            Some(verb) => match scanner.operand() {
+                Some(value) => out += &verb.apply(value, 0),
+                None if scanner.is_reordered => out += &format!("%!{}(BADINDEX)", verb.letter),
+                None => out += &format!("%!{}(MISSING)", verb.letter),
+            },
         }
     }
     out += scanner.rest;
-    if let (Some(extra @ [_, ..]), false) = (values.get(scanner.next..), scanner.is_reordered) {
+    if !scanner.is_reordered
+        && let Some(extra @ [_, ..]) = values.get(scanner.next..)
+    {
         out += &format!("%!(EXTRA {})", extra.iter().map(with_type).collect::<Vec<_>>().join(", "));
     }
     out
@@ -63,10 +70,10 @@ impl<'a> Scanner<'a> {
         self.values.get(self.next).inspect(|_| self.next += 1)
     }
 
-    fn run(&mut self, of: impl Fn(char) -> bool) -> &'a str {
-        let run;
-        (run, self.rest) = self.rest.split_at(self.rest.find(|c| !of(c)).unwrap_or(self.rest.len()));
-        run
+    fn take_while(&mut self, accepts: impl Fn(char) -> bool) -> &'a str {
+        let take_while;
+        (take_while, self.rest) = self.rest.split_at(self.rest.find(|c| !accepts(c)).unwrap_or(self.rest.len()));
+        take_while
     }
 
     fn skip(&mut self, c: char) -> bool {
@@ -82,25 +89,23 @@ impl<'a> Scanner<'a> {
 
     fn amount(&mut self) -> Option<i64> {
         self.index();
-        let amount =
-            if self.skip('*') { self.operand()?.as_int() } else { self.run(|c| c.is_ascii_digit()).parse().ok() };
-        amount.filter(|amount| amount.unsigned_abs() <= WIDEST as u64)
+        let amount = if self.skip('*') {
+            self.operand()?.as_int()
+        } else {
+            self.take_while(|c| c.is_ascii_digit()).parse().ok()
+        };
+        amount.filter(|amount| amount.unsigned_abs() <= MAX_WIDTH as u64)
     }
 
     fn verb(&mut self) -> Option<Verb<'a>> {
-        let flags = self.run(|c| "+-# 0".contains(c));
+        let flags = self.take_while(|c| "+-# 0".contains(c));
         let width = self.amount().unwrap_or_default();
-        let precision = self.skip('.').then(|| self.amount().unwrap_or_default().max(0) as usize);
+        let precision = if self.skip('.') { Some(self.amount().unwrap_or_default().max(0) as usize) } else { None };
         self.index();
         let letter = self.rest.chars().next()?;
         self.skip(letter);
-        Some(Verb {
-            letter,
-            flags,
-            width: width.unsigned_abs() as usize,
-            precision,
-            is_left: width < 0 || flags.contains('-'),
-        })
+        let is_left = width < 0 || flags.contains('-');
+        Some(Verb { letter, flags, width: width.unsigned_abs() as usize, precision, is_left })
     }
 }
 
@@ -118,8 +123,8 @@ impl Verb<'_> {
         let each = |value: &Value| self.apply(value, depth + 1);
         let formatted = match value {
             _ if self.letter == 'T' => Some(self.pad(value.type_name())),
-            // Each level multiplies the text of a map that holds itself twice, so this is well short of DEEPEST.
-            _ if depth > DEEPEST / 4 => Some("...".to_owned()),
+            // Each level multiplies the text of a map that holds itself twice, so this is well short of `MAX_DEPTH`.
+            _ if depth > MAX_DEPTH / 4 => Some("...".to_owned()),
             Value::Absent | Value::Nil => (self.letter == 'v' || depth > 0).then(|| self.pad("<nil>")),
             Value::Bool(value) => "vt".contains(self.letter).then(|| self.pad(&value.to_string())),
             Value::Int(number) | Value::Int64(number) => self.integer(*number),
@@ -130,11 +135,10 @@ impl Verb<'_> {
             }
             Value::Bytes(bytes) => self.text(&String::from_utf8_lossy(bytes)),
             Value::List(items, _) => Some(self.enclose(value, "", items.iter().map(each))),
-            Value::Map(map) if map.sort == Sort::KubeVersion => Some(each(&map.index("Version"))),
+            Value::Map(map) if map.map_type == MapType::KubeVersion => Some(each(&map.index("Version"))),
             Value::Map(map) => {
-                let entries =
-                    map.entries().into_iter().map(|(key, it)| format!("{}:{}", each(&Value::Text(key)), each(&it)));
-                Some(self.enclose(value, "map", entries))
+                let entry = |(key, value)| format!("{}:{}", each(&Value::Text(key)), each(&value));
+                Some(self.enclose(value, "map", map.entries().into_iter().map(entry)))
             }
             Value::Time(time) => self.text(&time.format("2006-01-02 15:04:05.999999999 -0700 MST")),
             Value::Version(version) => self.text(&version.to_string()),
@@ -145,10 +149,10 @@ impl Verb<'_> {
     /// `%#v` writes Go's own syntax.
     fn enclose(&self, whole: &Value, prefix: &str, parts: impl Iterator<Item = String>) -> String {
         let parts: Vec<String> = parts.collect();
-        match self.letter == 'v' && self.has('#') {
-            true => format!("{}{{{}}}", whole.type_name(), parts.join(", ")),
-            false => format!("{prefix}[{}]", parts.join(" ")),
+        if self.letter == 'v' && self.has('#') {
+            return format!("{}{{{}}}", whole.type_name(), parts.join(", "));
         }
+        format!("{prefix}[{}]", parts.join(" "))
     }
 
     fn has(&self, flag: char) -> bool {
@@ -163,12 +167,13 @@ impl Verb<'_> {
 
     /// Zeros go between the sign and the digits.
     fn signed(&self, is_negative: bool, digits: &str) -> String {
-        let signs = [(is_negative, "-"), (self.has('+') && self.letter != 'v', "+"), (self.has(' '), " ")];
-        let sign = signs.into_iter().find_map(|(applies, sign)| applies.then_some(sign)).unwrap_or_default();
-        match self.has('0') && !self.is_left {
-            true => sign.to_owned() + &Verb { width: self.width.saturating_sub(sign.len()), ..*self }.pad(digits),
-            false => self.pad(&[sign, digits].concat()),
+        let has_plus = self.has('+') && self.letter != 'v';
+        let signs = [(is_negative, "-"), (has_plus, "+"), (self.has(' '), " ")];
+        let sign = signs.into_iter().find(|(applies, _)| *applies).map_or("", |(_, sign)| sign);
+        if self.has('0') && !self.is_left {
+            return sign.to_owned() + &Verb { width: self.width.saturating_sub(sign.len()), ..*self }.pad(digits);
         }
+        self.pad(&[sign, digits].concat())
     }
 
     fn integer(&self, number: i64) -> Option<String> {
@@ -195,12 +200,11 @@ impl Verb<'_> {
         let (size, precision) = (number.abs(), self.precision.map(|precision| precision.min(1000)));
         let digits = match self.letter.to_ascii_lowercase() {
             'v' | 'e' | 'f' | 'g' if number.is_nan() => return Some(self.pad("NaN")),
-            'v' | 'e' | 'f' | 'g' if number.is_infinite() => {
-                return Some(self.pad(if number < 0.0 { "-Inf" } else { "+Inf" }));
-            }
+            'v' | 'e' | 'f' | 'g' if number == f64::INFINITY => return Some(self.pad("+Inf")),
+            'v' | 'e' | 'f' | 'g' if number == f64::NEG_INFINITY => return Some(self.pad("-Inf")),
             'f' => format!("{size:.*}", precision.unwrap_or(6)),
             'e' => with_signed_exponent(&format!("{size:.*e}", precision.unwrap_or(6))),
-            'v' | 'g' => general(size, precision),
+            'v' | 'g' => format_float(size, precision),
             _ => return None,
         };
         let digits = if self.letter.is_uppercase() { digits.to_uppercase() } else { digits };
@@ -208,15 +212,10 @@ impl Verb<'_> {
     }
 
     fn text(&self, text: &str) -> Option<String> {
-        let end = self.precision.and_then(|most| text.char_indices().nth(most)).map_or(text.len(), |(at, _)| at);
+        let end = self.precision.and_then(|count| text.char_indices().nth(count)).map_or(text.len(), |(at, _)| at);
         let text = &text[..end];
-        let hex = || {
-            text.bytes().map(|byte| format!("{byte:02x}")).collect::<Vec<_>>().join(if self.has(' ') {
-                " "
-            } else {
-                ""
-            })
-        };
+        let separator = if self.has(' ') { " " } else { "" };
+        let hex = || text.bytes().map(|byte| format!("{byte:02x}")).collect::<Vec<_>>().join(separator);
         let in_ascii = |c: char| match c as u32 {
             ..0x80 => c.into(),
             code @ ..0x1_0000 => format!("\\u{code:04x}"),
@@ -232,19 +231,4 @@ impl Verb<'_> {
             _ => return None,
         }))
     }
-}
-
-/// `%g`, under which a million is `1e+06`.
-pub fn general(number: f64, precision: Option<usize>) -> String {
-    let rounded =
-        precision.and_then(|digits| format!("{number:.*e}", digits.max(1) - 1).parse().ok()).unwrap_or(number);
-    let scientific = format!("{rounded:e}");
-    let exponent: i32 = scientific.rsplit('e').next().and_then(|it| it.parse().ok()).unwrap_or_default();
-    let is_plain = (-4..precision.map_or(6, |digits| digits.max(1) as i32)).contains(&exponent);
-    if is_plain { rounded.to_string() } else { with_signed_exponent(&scientific) }
-}
-
-fn with_signed_exponent(scientific: &str) -> String {
-    let (digits, exponent) = scientific.split_once('e').unwrap_or((scientific, "0"));
-    format!("{digits}e{:+03}", exponent.parse::<i32>().unwrap_or_default())
 }

@@ -1,11 +1,11 @@
 //! A Go template's text to tokens.
 
-use super::Position;
+use crate::error::{Position, SyntaxError};
 
 const SPACES: [char; 4] = [' ', '\t', '\r', '\n'];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sort {
+pub enum Kind {
     /// What stands between actions.
     Text,
     Open,
@@ -19,23 +19,21 @@ pub enum Sort {
     /// With its quotes, of any of the three kinds.
     Quoted,
     /// One of `|`, `(`, `)`, `,`, `=` and `:=`.
-    Mark,
+    Punctuation,
     End,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Token<'a> {
-    pub sort: Sort,
+    pub kind: Kind,
     pub text: &'a str,
     pub at: Position,
     /// No space comes before it.
     pub is_joined: bool,
 }
 
-pub type Failure = (Position, String);
-
-/// The last is [`Sort::End`].
-pub fn tokens(source: &str) -> Result<Vec<Token<'_>>, Failure> {
+/// The last is [`Kind::End`].
+pub fn tokens(source: &str) -> Result<Vec<Token<'_>>, SyntaxError> {
     let mut lexer = Lexer { rest: source, at: Position { line: 1, column: 1 }, tokens: Vec::new() };
     while let Some(open) = lexer.rest.find("{{") {
         let trims = lexer.rest[open + 2..].strip_prefix('-').is_some_and(|rest| rest.starts_with(SPACES));
@@ -45,7 +43,7 @@ pub fn tokens(source: &str) -> Result<Vec<Token<'_>>, Failure> {
         lexer.action(if trims { 4 } else { 2 })?;
     }
     lexer.text(lexer.rest.len());
-    lexer.take(Sort::End, 0, false);
+    lexer.take(Kind::End, 0, false);
     Ok(lexer.tokens)
 }
 
@@ -58,34 +56,33 @@ struct Lexer<'a> {
 impl Lexer<'_> {
     fn skip(&mut self, length: usize) {
         let (passed, rest) = self.rest.split_at(length);
-        let (line, column) = match passed.rsplit_once('\n') {
-            Some((before, last)) => (self.at.line + 1 + before.matches('\n').count() as u32, 1 + last.chars().count()),
-            None => (self.at.line, self.at.column as usize + passed.chars().count()),
-        };
-        (self.rest, self.at) = (rest, Position { line, column: column as u32 });
+        for byte in passed.bytes() {
+            match byte {
+                b'\n' => self.at = Position { line: self.at.line + 1, column: 1 },
+                // The later bytes of a character.
+                0x80..0xc0 => {}
+                _ => self.at.column += 1,
+            }
+        }
+        self.rest = rest;
     }
 
-    fn take(&mut self, sort: Sort, length: usize, is_joined: bool) {
-        self.tokens.push(Token { sort, text: &self.rest[..length], at: self.at, is_joined });
+    fn take(&mut self, kind: Kind, length: usize, is_joined: bool) {
+        self.tokens.push(Token { kind, text: &self.rest[..length], at: self.at, is_joined });
         self.skip(length);
     }
 
     fn text(&mut self, length: usize) {
         if length > 0 {
-            self.take(Sort::Text, length, false);
+            self.take(Kind::Text, length, false);
         }
-    }
-
-    fn skip_spaces(&mut self) {
-        self.skip(self.rest.len() - self.rest.trim_start_matches(SPACES).len());
     }
 
     /// Passes the end of an action, if it is here.
     fn close(&mut self) -> bool {
         let trims = self.rest.strip_prefix(SPACES).is_some_and(|rest| rest.starts_with("-}}"));
         if trims {
-            self.skip(4);
-            self.skip_spaces();
+            self.skip(self.rest.len() - self.rest[4..].trim_start_matches(SPACES).len());
         } else if self.rest.starts_with("}}") {
             self.skip(2);
         } else {
@@ -94,19 +91,19 @@ impl Lexer<'_> {
         true
     }
 
-    fn action(&mut self, opening: usize) -> Result<(), Failure> {
+    fn action(&mut self, opening: usize) -> Result<(), SyntaxError> {
         let start = self.at;
         if self.rest[opening..].starts_with("/*") {
             let end = self.rest[opening + 2..].find("*/").ok_or((start, "the comment is not closed".to_owned()))?;
             self.skip(opening + end + 4);
             return if self.close() { Ok(()) } else { Err((self.at, "`}}` must follow a comment at once".to_owned())) };
         }
-        self.take(Sort::Open, opening, false);
+        self.take(Kind::Open, opening, false);
         let mut is_joined = false;
         loop {
             let at = self.at;
             if self.close() {
-                self.tokens.push(Token { sort: Sort::Close, text: "}}", at, is_joined });
+                self.tokens.push(Token { kind: Kind::Close, text: "}}", at, is_joined });
                 return Ok(());
             }
             match self.rest.chars().next() {
@@ -116,28 +113,26 @@ impl Lexer<'_> {
                     is_joined = false;
                 }
                 Some(first) => {
-                    let (sort, length) = self.measure(first).map_err(|cause| (at, cause))?;
-                    self.take(sort, length, std::mem::replace(&mut is_joined, true));
+                    let (kind, length) = self.scan_token(first).map_err(|cause| (at, cause))?;
+                    self.take(kind, length, std::mem::replace(&mut is_joined, true));
                 }
             }
         }
     }
 
-    fn measure(&self, first: char) -> Result<(Sort, usize), String> {
+    fn scan_token(&self, first: char) -> Result<(Kind, usize), String> {
         let (rest, after) = (self.rest, &self.rest[first.len_utf8()..]);
         let name = after.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(after.len()) + first.len_utf8();
-        let sort = match first {
-            '|' | '(' | ')' | ',' | '=' => return Ok((Sort::Mark, 1)),
-            ':' if after.starts_with('=') => return Ok((Sort::Mark, 2)),
-            '"' | '\'' | '`' => {
-                return Ok((Sort::Quoted, quoted_length(after, first).ok_or("the quote is not closed")?));
-            }
-            '.' if after.starts_with(|c: char| c.is_ascii_digit()) => return Ok((Sort::Number, number_length(rest))),
-            '+' | '-' | '0'..='9' => return Ok((Sort::Number, number_length(rest))),
-            '.' if name == 1 => Sort::Dot,
-            '.' => Sort::Field,
-            '$' => Sort::Variable,
-            _ if first.is_alphabetic() || first == '_' => Sort::Word,
+        let kind = match first {
+            '|' | '(' | ')' | ',' | '=' => return Ok((Kind::Punctuation, 1)),
+            ':' if after.starts_with('=') => return Ok((Kind::Punctuation, 2)),
+            '"' | '\'' | '`' => return Ok((Kind::Quoted, quoted_length(after, first)?)),
+            '.' if after.starts_with(|c: char| c.is_ascii_digit()) => return Ok((Kind::Number, number_length(rest))),
+            '+' | '-' | '0'..='9' => return Ok((Kind::Number, number_length(rest))),
+            '.' if name == 1 => Kind::Dot,
+            '.' => Kind::Field,
+            '$' => Kind::Variable,
+            _ if first.is_alphabetic() || first == '_' => Kind::Word,
             _ => return Err(format!("unexpected {first:?} in an action")),
         };
         match rest[name..].chars().next() {
@@ -145,28 +140,28 @@ impl Lexer<'_> {
                 let hint = if next == '-' { "; reach a key with `-` in it by `index`" } else { "" };
                 Err(format!("unexpected {next:?} after `{}`{hint}", &rest[..name]))
             }
-            _ => Ok((sort, name)),
+            _ => Ok((kind, name)),
         }
     }
 }
 
 /// With both quotes. `after` follows the first.
-fn quoted_length(after: &str, quote: char) -> Option<usize> {
+fn quoted_length(after: &str, quote: char) -> Result<usize, &'static str> {
     let mut chars = after.char_indices();
-    loop {
-        match chars.next()? {
-            (at, c) if c == quote => return Some(at + 2),
-            _ if quote == '`' => {}
-            (_, '\n') => return None,
-            (_, '\\') => drop(chars.next()),
+    while let Some((at, c)) = chars.next() {
+        match c {
+            _ if c == quote => return Ok(at + 2),
+            '\n' if quote != '`' => break,
+            '\\' if quote != '`' => _ = chars.next(),
             _ => {}
         }
     }
+    Err("the quote is not closed")
 }
 
 fn number_length(text: &str) -> usize {
-    let goes_on = |(at, c): &(usize, char)| {
-        c.is_ascii_alphanumeric() || "._".contains(*c) || "+-".contains(*c) && text[..*at].ends_with(['e', 'E'])
+    let continues = |at: usize, c: char| {
+        c.is_ascii_alphanumeric() || "._".contains(c) || "+-".contains(c) && text[..at].ends_with(['e', 'E'])
     };
-    text.char_indices().skip(1).find(|it| !goes_on(it)).map_or(text.len(), |(at, _)| at)
+    text.char_indices().skip(1).find(|&(at, c)| !continues(at, c)).map_or(text.len(), |(at, _)| at)
 }

@@ -1,32 +1,11 @@
 //! Go's spellings of numbers and strings.
 
 use super::value::Value;
+use crate::strconv::parse_integer;
 
 pub fn number(text: &str) -> Option<Value> {
     let float = || text.replace('_', "").parse().ok().filter(|_| text.contains(['.', 'e', 'E']));
-    integer(text).map(Value::Int).or_else(|| float().map(Value::Float))
-}
-
-/// With a sign, and in the base that its prefix says. A bare leading zero is octal.
-pub fn integer(text: &str) -> Option<i64> {
-    i64::try_from(wide_integer(text)?).ok()
-}
-
-pub fn wide_integer(text: &str) -> Option<i128> {
-    let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
-    if !digits.starts_with(|c: char| c.is_ascii_digit()) {
-        return None;
-    }
-    let digits = digits.replace('_', "").to_ascii_lowercase();
-    let (radix, digits) = match digits.as_bytes() {
-        [b'0', b'x', ..] => (16, &digits[2..]),
-        [b'0', b'o', ..] => (8, &digits[2..]),
-        [b'0', b'b', ..] => (2, &digits[2..]),
-        [b'0', _, ..] => (8, &digits[1..]),
-        _ => (10, &digits[..]),
-    };
-    let size = i128::from(u64::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+'))?);
-    Some(if text.starts_with('-') { -size } else { size })
+    parse_integer(text).map(Value::Int).or_else(|| float().map(Value::Float))
 }
 
 /// A string, a raw string or a character, with its quotes.
@@ -45,10 +24,8 @@ pub fn quoted(text: &str) -> Option<Value> {
             Some('u') => char::from_u32(digits(4, 16)?)?,
             Some('U') => char::from_u32(digits(8, 16)?)?,
             Some(first @ ('x' | '0'..='3')) => {
-                bytes.push(
-                    first.to_digit(8).map_or_else(|| Some(0), |it| Some(it * 64))? as u8
-                        + digits(2, if first == 'x' { 16 } else { 8 })? as u8,
-                );
+                let byte = if first == 'x' { digits(2, 16)? } else { first.to_digit(8)? * 64 + digits(2, 8)? };
+                bytes.push(byte as u8);
                 continue;
             }
             Some(other) if other == quote || other == '\\' => other,
@@ -57,7 +34,7 @@ pub fn quoted(text: &str) -> Option<Value> {
         bytes.extend(c.encode_utf8(&mut [0; 4]).bytes());
     }
     if quote == '"' {
-        return Some(Value::of_bytes(&bytes));
+        return Some(Value::from_bytes(&bytes));
     }
     Some(Value::Int(u32::from(String::from_utf8(bytes).ok()?.parse::<char>().ok()?).into()))
 }

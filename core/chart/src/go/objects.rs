@@ -1,81 +1,77 @@
 //! `.Name`: a map's key, or a method of one of the few objects that have any.
 
-use std::rc::Rc;
-
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
-use super::functions::{Arguments, accept};
+use super::functions::Arguments;
 use super::time::Time;
-use super::value::{Items, Map, Sort, Value};
+use super::value::{ListType, Map, MapType, Value};
+use crate::context::RenderContext;
 use crate::semver::Version;
-use crate::world::World;
 use crate::{glob, yaml};
 
-pub fn field(of: &Value, name: &str, values: &mut [Value], world: &World) -> Result<Value, String> {
-    if let Some(signature) = signature(of, name) {
-        let arguments = accept(name, signature, values, world)?;
-        return match of {
-            Value::Map(map) if map.sort == Sort::Files => files(map, name, &arguments),
-            Value::Map(map) if map.sort == Sort::KubeVersion => Ok(map.index("Version")),
-            Value::Map(_) if name == "YAML" => Ok(yaml::write(&of.to_data()?, yaml::Style::Plain).into()),
-            Value::List(versions, _) => Ok(versions.iter().any(|it| it.as_text() == Some(&arguments.text(0))).into()),
-            Value::Time(time) => Ok(of_time(time, name, &arguments)),
-            Value::Version(version) => of_version(version, name, &arguments),
-            _ => Ok(of.clone()),
+pub fn field(receiver: &Value, name: &str, values: &[Value], context: &RenderContext) -> Result<Value, String> {
+    if let Some(signature) = signature(receiver, name) {
+        let args = Arguments::check(name, signature, values, context)?;
+        return match receiver {
+            Value::Map(map) if map.map_type == MapType::Files => files_method(map, name, &args),
+            Value::Map(map) if map.map_type == MapType::KubeVersion => Ok(map.index("Version")),
+            Value::Map(_) if name == "YAML" => Ok(yaml::write(&receiver.to_json()?, yaml::Style::Plain).into()),
+            Value::List(versions, _) => Ok(versions.iter().any(|known| known.as_text() == Some(&args.text(0))).into()),
+            Value::Time(time) => Ok(time_method(time, name, &args)),
+            Value::Version(version) => version_method(version, name, &args),
+            _ => Ok(receiver.clone()),
         };
     }
-    match of {
+    match receiver {
         Value::Absent => Ok(Value::Absent),
         Value::Nil => Err("what comes before its last part is not set".to_owned()),
         Value::Map(_) if !values.is_empty() => Err("it is not a method, so it takes no arguments".to_owned()),
-        Value::Map(map) if of.kind() == "map" || map.get(name).is_some() => Ok(map.index(name)),
-        _ => Err(format!("a value of type {} has no such field", of.type_name())),
+        Value::Map(map) if receiver.kind() == "map" || map.get(name).is_some() => Ok(map.index(name)),
+        _ => Err(format!("a value of type {} has no such field", receiver.type_name())),
     }
 }
 
-fn signature(of: &Value, name: &str) -> Option<&'static str> {
-    Some(match (of, name) {
-        (Value::Map(Map { sort: Sort::Any | Sort::Texts, .. }), _) => return None,
-        (Value::Map(Map { sort: Sort::Files, .. }), "Get" | "GetBytes" | "Glob" | "Lines") => "s",
-        (Value::Map(Map { sort: Sort::Files, .. }), "AsConfig" | "AsSecrets") => "",
-        (Value::Map(Map { sort: Sort::Values, .. }), "AsMap" | "YAML") => "",
-        (Value::Map(Map { sort: Sort::KubeVersion, .. }), "GitVersion" | "String") => "",
-        (Value::List(_, Items::ApiVersions), "Has") | (Value::Time(_), "Format") => "s",
-        (Value::Time(_), "Unix" | "UnixMilli" | "UnixNano" | "UTC" | "Year" | "Day" | "Hour" | "Minute" | "Second") => {
-            ""
-        }
+fn signature(receiver: &Value, name: &str) -> Option<&'static str> {
+    Some(match (receiver, name) {
+        (Value::Map(Map { map_type: MapType::Any | MapType::Strings, .. }), _) => return None,
+        (Value::Map(Map { map_type: MapType::Files, .. }), "Get" | "GetBytes" | "Glob" | "Lines") => "s",
+        (Value::Map(Map { map_type: MapType::Files, .. }), "AsConfig" | "AsSecrets") => "",
+        (Value::Map(Map { map_type: MapType::Values, .. }), "AsMap" | "YAML") => "",
+        (Value::Map(Map { map_type: MapType::KubeVersion, .. }), "GitVersion" | "String") => "",
+        (Value::List(_, ListType::ApiVersions), "Has") | (Value::Time(_), "Format") => "s",
+        (Value::Time(_), "Unix" | "UnixMilli" | "UnixNano" | "UTC") => "",
+        (Value::Time(_), "Year" | "Day" | "Hour" | "Minute" | "Second") => "",
         (Value::Version(_), "Major" | "Minor" | "Patch" | "Prerelease" | "Metadata" | "Original" | "String") => "",
         (Value::Version(_), "Compare" | "LessThan" | "GreaterThan" | "Equal") => "a",
         _ => return None,
     })
 }
 
-fn files(files: &Map, method: &str, arguments: &Arguments) -> Result<Value, String> {
-    let bytes = |value: Value| if let Value::Bytes(bytes) = value { bytes } else { Rc::default() };
-    let named = || bytes(files.index(&arguments.text(0)));
+fn files_method(files: &Map, method: &str, args: &Arguments) -> Result<Value, String> {
+    let file = || files.index(&args.text(0)).into_bytes();
     let as_yaml = |encode: fn(&[u8]) -> String| {
-        let entry =
-            |(path, it): (Rc<str>, _)| (path.rsplit('/').next().unwrap_or_default().to_owned(), encode(&bytes(it)));
-        yaml::write(&files.entries().into_iter().map(entry).collect(), yaml::Style::Plain).trim_end_matches('\n').into()
+        let base_name = |path: &str| path.rsplit('/').next().unwrap_or_default().to_owned();
+        let entries = files.entries().into_iter().map(|(path, file)| (base_name(&path), encode(&file.into_bytes())));
+        yaml::write(&entries.collect(), yaml::Style::Plain).trim_end_matches('\n').into()
     };
     Ok(match method {
-        "Get" => Value::of_bytes(&named()),
-        "GetBytes" => Value::Bytes(named()),
-        "Lines" => Value::texts(String::from_utf8_lossy(&named()).split_terminator('\n')),
+        "Get" => Value::from_bytes(&file()),
+        "GetBytes" => Value::Bytes(file()),
+        "Lines" => Value::strings(String::from_utf8_lossy(&file()).split_terminator('\n')),
         "Glob" => {
-            let pattern = glob::compile(&arguments.text(0), glob::Dialect::Files).ok_or("the pattern is malformed")?;
-            Value::Map(Map::of(Sort::Files, files.entries().into_iter().filter(|(path, _)| pattern.is_match(path))))
+            let pattern = glob::compile(&args.text(0), glob::Dialect::Files).ok_or("the pattern is malformed")?;
+            Value::Map(Map::new(MapType::Files, files.entries().into_iter().filter(|(path, _)| pattern.is_match(path))))
         }
         "AsConfig" => as_yaml(|bytes| String::from_utf8_lossy(bytes).into_owned()),
         _ => as_yaml(|bytes| BASE64_STANDARD.encode(bytes)),
     })
 }
 
-fn of_time(time: &Time, method: &str, arguments: &Arguments) -> Value {
+fn time_method(time: &Time, method: &str, args: &Arguments) -> Value {
     let part = |layout| Value::Int(time.format(layout).parse().unwrap_or_default());
     match method {
-        "Format" => time.format(&arguments.text(0)).into(),
+        "Format" => time.format(&args.text(0)).into(),
         "UTC" => Value::Time(time.in_utc()),
         "Unix" => Value::Int64(time.instant.as_second()),
         "UnixMilli" => Value::Int64(time.instant.as_millisecond()),
@@ -88,8 +84,8 @@ fn of_time(time: &Time, method: &str, arguments: &Arguments) -> Value {
     }
 }
 
-fn of_version(version: &Version, method: &str, arguments: &Arguments) -> Result<Value, String> {
-    let order = || match arguments.value(0) {
+fn version_method(version: &Version, method: &str, args: &Arguments) -> Result<Value, String> {
+    let order = || match args.value(0) {
         Value::Version(other) => Ok(version.compare(other)),
         _ => Err("expected a version".to_owned()),
     };

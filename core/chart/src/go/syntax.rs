@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
-use super::Position;
 use super::functions::Function;
 use super::value::Value;
+use crate::error::Position;
 
-pub struct Template {
+/// The body of a file or of a `define`.
+pub struct Tree {
     /// Where it is written.
     pub file: Rc<str>,
     pub body: Vec<Node>,
@@ -33,14 +34,15 @@ pub struct Pipeline {
     pub variables: Vec<Rc<str>>,
     /// With `=`, and not `:=`.
     pub assigns: bool,
-    /// Each is an operand and its arguments.
-    pub commands: Vec<Vec<Operand>>,
+    pub commands: Vec<Operand>,
     pub at: Position,
 }
 
 pub struct Operand {
     pub term: Term,
     pub fields: Vec<Rc<str>>,
+    /// Only the first operand of a command has any.
+    pub arguments: Vec<Operand>,
     pub at: Position,
 }
 
@@ -52,7 +54,7 @@ pub enum Term {
     Pipeline(Pipeline),
 }
 
-impl Template {
+impl Tree {
     /// An empty definition does not replace an earlier one.
     pub fn is_empty(&self) -> bool {
         self.body.iter().all(|node| matches!(node, Node::Text(text, _) if text.trim().is_empty()))

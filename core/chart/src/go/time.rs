@@ -1,21 +1,12 @@
 //! Go's times and durations. The local zone is UTC, so that a chart renders the same everywhere.
 
 use jiff::Timestamp;
-use jiff::civil::DateTime;
+use jiff::civil::Date;
 use jiff::tz::Offset;
 
+#[rustfmt::skip]
 const MONTHS: [&str; 12] = [
-    "January",
-    "February",
-    "March",
-    "April",
-    "May",
-    "June",
-    "July",
-    "August",
-    "September",
-    "October",
-    "November",
+    "January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November",
     "December",
 ];
 const DAYS: [&str; 7] = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
@@ -46,29 +37,29 @@ impl Time {
     }
 
     pub fn format(&self, layout: &str) -> String {
-        let it = self.offset.to_datetime(self.instant);
-        let (month, day) = (MONTHS[it.month() as usize - 1], DAYS[it.weekday().to_sunday_zero_offset() as usize]);
-        let spell = |part: &str| {
+        let civil = self.offset.to_datetime(self.instant);
+        let (month, day) = (MONTHS[civil.month() as usize - 1], DAYS[civil.weekday().to_sunday_zero_offset() as usize]);
+        let format_part = |part: &str| {
             let number = match part.trim_start_matches(['0', '_']) {
                 "January" | "Jan" => return month[..if part == "Jan" { 3 } else { month.len() }].to_owned(),
                 "Monday" | "Mon" => return day[..if part == "Mon" { 3 } else { day.len() }].to_owned(),
-                "PM" => return if it.hour() < 12 { "AM" } else { "PM" }.to_owned(),
-                "pm" => return if it.hour() < 12 { "am" } else { "pm" }.to_owned(),
-                "2006" => it.year(),
-                "6" => it.year() % 100,
-                "1" => it.month().into(),
-                "2" if part == "002" => it.day_of_year(),
-                "2" => it.day().into(),
-                "15" => it.hour().into(),
-                "3" => ((it.hour() + 11) % 12 + 1).into(),
-                "4" => it.minute().into(),
-                "5" => it.second().into(),
-                _ if part.starts_with(['.', ',']) => return fraction(part, it.subsec_nanosecond()),
+                "PM" => return if civil.hour() < 12 { "AM" } else { "PM" }.to_owned(),
+                "pm" => return if civil.hour() < 12 { "am" } else { "pm" }.to_owned(),
+                "2006" => civil.year(),
+                "6" => civil.year() % 100,
+                "1" => civil.month().into(),
+                "2" if part == "002" => civil.day_of_year(),
+                "2" => civil.day().into(),
+                "15" => civil.hour().into(),
+                "3" => ((civil.hour() + 11) % 12 + 1).into(),
+                "4" => civil.minute().into(),
+                "5" => civil.second().into(),
+                _ if part.starts_with(['.', ',']) => return fraction(part, civil.subsec_nanosecond()),
                 _ => return self.zone(part),
             };
             if part == "_2" { format!("{number:2}") } else { format!("{number:00$}", part.len()) }
         };
-        pieces(layout).map(|(piece, is_part)| if is_part { spell(piece) } else { piece.to_owned() }).collect()
+        pieces(layout).map(|(piece, is_part)| if is_part { format_part(piece) } else { piece.to_owned() }).collect()
     }
 
     fn zone(&self, part: &str) -> String {
@@ -90,7 +81,7 @@ impl Time {
             match piece.trim_start_matches(['0', '_']) {
                 _ if !is_part => text = text.strip_prefix(piece)?,
                 "January" | "Jan" => fields[1] = name(&mut text, &MONTHS, piece.len() == 3)? as i32 + 1,
-                "Monday" | "Mon" => drop(name(&mut text, &DAYS, piece.len() == 3)?),
+                "Monday" | "Mon" => _ = name(&mut text, &DAYS, piece.len() == 3)?,
                 "PM" | "pm" => fields[3] = fields[3] % 12 + 12 * name(&mut text, &["AM", "PM"], false)? as i32,
                 "MST" => text = text.trim_start_matches(|c: char| c.is_ascii_uppercase()),
                 "2006" => fields[0] = digits(&mut text, 4, 4)?,
@@ -116,10 +107,11 @@ impl Time {
             }
         }
         let [year, month, day, hour, minute, second, nanosecond] = fields;
-        let civil =
-            DateTime::new(year as i16, month as i8, day as i8, hour as i8, minute as i8, second as i8, nanosecond);
-        let offset = Offset::from_seconds(offset).ok().filter(|_| text.is_empty())?;
-        Some(Time { instant: offset.to_timestamp(civil.ok()?).ok()?, offset })
+        let date = Date::new(year as i16, month as i8, day as i8).ok()?;
+        let clock = jiff::civil::Time::new(hour as i8, minute as i8, second as i8, nanosecond).ok()?;
+        let offset = Offset::from_seconds(offset).ok()?;
+        let instant = offset.to_timestamp(date.to_datetime(clock)).ok()?;
+        text.is_empty().then_some(Time { instant, offset })
     }
 }
 
@@ -145,18 +137,17 @@ fn fraction(part: &str, nanoseconds: i32) -> String {
     if part.ends_with('9') { cut.trim_end_matches('0').trim_end_matches(['.', ',']) } else { cut }.to_owned()
 }
 
-fn digits(text: &mut &str, least: usize, most: usize) -> Option<i32> {
-    let count = text.bytes().take(most).take_while(u8::is_ascii_digit).count();
+fn digits(text: &mut &str, min: usize, max: usize) -> Option<i32> {
+    let count = text.bytes().take(max).take_while(u8::is_ascii_digit).count();
     let digits;
     (digits, *text) = text.split_at(count);
-    digits.parse().ok().filter(|_| count >= least)
+    digits.parse().ok().filter(|_| count >= min)
 }
 
 fn name(text: &mut &str, names: &[&str], is_short: bool) -> Option<usize> {
     let length = |name: &str| if is_short { 3 } else { name.len() };
-    let index = names
-        .iter()
-        .position(|it| text.get(..length(it)).is_some_and(|start| start.eq_ignore_ascii_case(&it[..length(it)])))?;
+    let is_next = |name: &str| text.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name));
+    let index = names.iter().position(|name| is_next(&name[..length(name)]))?;
     *text = &text[length(names[index])..];
     Some(index)
 }
@@ -181,7 +172,7 @@ pub fn parse_duration(text: &str) -> Option<i128> {
 }
 
 /// As Go prints a whole number of seconds.
-pub fn spell_duration(seconds: i64) -> String {
+pub fn format_duration(seconds: i64) -> String {
     let (sign, size) = (if seconds < 0 { "-" } else { "" }, seconds.unsigned_abs());
     match (size / 3600, size / 60 % 60, size % 60) {
         (0, 0, seconds) => format!("{sign}{seconds}s"),

@@ -4,13 +4,13 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use serde_json::Value as Data;
+use serde_json::Value as Json;
 
 use super::time::Time;
 use crate::semver::Version;
 
 /// Printing, comparing or copying a map that holds itself ends here.
-pub const DEEPEST: usize = 200;
+pub const MAX_DEPTH: usize = 200;
 
 #[derive(Clone, Debug, Default)]
 pub enum Value {
@@ -26,7 +26,7 @@ pub enum Value {
     Text(Rc<str>),
     /// `[]byte`, or a string that is not UTF-8.
     Bytes(Rc<[u8]>),
-    List(Rc<[Value]>, Items),
+    List(Rc<[Value]>, ListType),
     Map(Map),
     Time(Time),
     Version(Rc<Version>),
@@ -34,9 +34,9 @@ pub enum Value {
 
 /// The type of a list's items.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Items {
+pub enum ListType {
     Any,
-    Texts,
+    Strings,
     Ints,
     ApiVersions,
 }
@@ -45,14 +45,14 @@ pub enum Items {
 #[derive(Clone, Debug, Default)]
 pub struct Map {
     entries: Rc<RefCell<BTreeMap<Rc<str>, Value>>>,
-    pub sort: Sort,
+    pub map_type: MapType,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Sort {
+pub enum MapType {
     #[default]
     Any,
-    Texts,
+    Strings,
     /// `.Values` itself.
     Values,
     Files,
@@ -61,9 +61,9 @@ pub enum Sort {
 }
 
 impl Map {
-    pub fn of<K: Into<Rc<str>>>(sort: Sort, entries: impl IntoIterator<Item = (K, Value)>) -> Map {
+    pub fn new<K: Into<Rc<str>>>(map_type: MapType, entries: impl IntoIterator<Item = (K, Value)>) -> Map {
         let entries = entries.into_iter().map(|(key, value)| (key.into(), value.stored())).collect();
-        Map { entries: Rc::new(RefCell::new(entries)), sort }
+        Map { entries: Rc::new(RefCell::new(entries)), map_type }
     }
 
     pub fn get(&self, key: &str) -> Option<Value> {
@@ -72,7 +72,7 @@ impl Map {
 
     /// The zero of the map's type where the key is missing.
     pub fn index(&self, key: &str) -> Value {
-        self.get(key).unwrap_or_else(|| if self.sort == Sort::Texts { "".into() } else { Value::Nil })
+        self.get(key).unwrap_or_else(|| if self.map_type == MapType::Strings { "".into() } else { Value::Nil })
     }
 
     pub fn set(&self, key: &str, value: Value) {
@@ -83,10 +83,6 @@ impl Map {
         self.entries.borrow_mut().remove(key);
     }
 
-    pub fn len(&self) -> usize {
-        self.entries.borrow().len()
-    }
-
     /// A copy, in the order of the keys, so that the map may change while it is walked.
     pub fn entries(&self) -> Vec<(Rc<str>, Value)> {
         self.entries.borrow().iter().map(|(key, value)| (key.clone(), value.clone())).collect()
@@ -95,22 +91,23 @@ impl Map {
 
 impl Value {
     pub fn list(items: impl IntoIterator<Item = Value>) -> Value {
-        Value::List(items.into_iter().map(Value::stored).collect(), Items::Any)
+        Value::List(items.into_iter().map(Value::stored).collect(), ListType::Any)
     }
 
-    pub fn texts<T: Into<Rc<str>>>(items: impl IntoIterator<Item = T>) -> Value {
-        Value::List(items.into_iter().map(|text| Value::Text(text.into())).collect(), Items::Texts)
+    pub fn strings<T: Into<Rc<str>>>(items: impl IntoIterator<Item = T>) -> Value {
+        Value::List(items.into_iter().map(|text| Value::Text(text.into())).collect(), ListType::Strings)
     }
 
     pub fn map<K: Into<Rc<str>>>(entries: impl IntoIterator<Item = (K, Value)>) -> Value {
-        Value::Map(Map::of(Sort::Any, entries))
+        Value::Map(Map::new(MapType::Any, entries))
     }
 
     /// A string of these bytes.
-    pub fn of_bytes(bytes: &[u8]) -> Value {
+    pub fn from_bytes(bytes: &[u8]) -> Value {
         str::from_utf8(bytes).map_or_else(|_| Value::Bytes(bytes.into()), Value::from)
     }
 
+    /// A collection holds nil for what is absent.
     fn stored(self) -> Value {
         if self.is_nil() { Value::Nil } else { self }
     }
@@ -125,6 +122,11 @@ impl Value {
 
     pub fn as_text(&self) -> Option<&str> {
         if let Value::Text(text) = self { Some(text) } else { None }
+    }
+
+    /// The content of one of `.Files`.
+    pub fn into_bytes(self) -> Rc<[u8]> {
+        if let Value::Bytes(bytes) = self { bytes } else { Rc::default() }
     }
 
     pub fn is_true(&self) -> bool {
@@ -143,7 +145,7 @@ impl Value {
             Value::Text(text) => Some(text.len()),
             Value::Bytes(bytes) => Some(bytes.len()),
             Value::List(items, _) => Some(items.len()),
-            Value::Map(map) => Some(map.len()),
+            Value::Map(map) => Some(map.entries.borrow().len()),
             _ => None,
         }
     }
@@ -153,8 +155,8 @@ impl Value {
         match self {
             Value::Absent | Value::Nil => "invalid",
             Value::Bytes(_) | Value::List(..) => "slice",
-            Value::Map(Map { sort: Sort::Capabilities, .. }) | Value::Version(_) => "ptr",
-            Value::Map(Map { sort: Sort::KubeVersion, .. }) | Value::Time(_) => "struct",
+            Value::Map(Map { map_type: MapType::Capabilities, .. }) | Value::Version(_) => "ptr",
+            Value::Map(Map { map_type: MapType::KubeVersion, .. }) | Value::Time(_) => "struct",
             Value::Map(_) => "map",
             _ => self.type_name(),
         }
@@ -170,17 +172,17 @@ impl Value {
             Value::Float(_) => "float64",
             Value::Text(_) => "string",
             Value::Bytes(_) => "[]uint8",
-            Value::List(_, Items::Any) => "[]interface {}",
-            Value::List(_, Items::Texts) => "[]string",
-            Value::List(_, Items::Ints) => "[]int",
-            Value::List(_, Items::ApiVersions) => "common.VersionSet",
-            Value::Map(map) => match map.sort {
-                Sort::Any => "map[string]interface {}",
-                Sort::Texts => "map[string]string",
-                Sort::Values => "common.Values",
-                Sort::Files => "engine.files",
-                Sort::Capabilities => "*common.Capabilities",
-                Sort::KubeVersion => "common.KubeVersion",
+            Value::List(_, ListType::Any) => "[]interface {}",
+            Value::List(_, ListType::Strings) => "[]string",
+            Value::List(_, ListType::Ints) => "[]int",
+            Value::List(_, ListType::ApiVersions) => "common.VersionSet",
+            Value::Map(map) => match map.map_type {
+                MapType::Any => "map[string]interface {}",
+                MapType::Strings => "map[string]string",
+                MapType::Values => "common.Values",
+                MapType::Files => "engine.files",
+                MapType::Capabilities => "*common.Capabilities",
+                MapType::KubeVersion => "common.KubeVersion",
             },
             Value::Time(_) => "time.Time",
             Value::Version(_) => "*semver.Version",
@@ -189,62 +191,65 @@ impl Value {
 
     /// As `reflect.DeepEqual`, to which `1` and `1.0` differ.
     pub fn deep_equals(&self, other: &Value) -> bool {
-        self.type_name() == other.type_name() && self.to_data().is_ok_and(|data| other.to_data() == Ok(data))
+        self.type_name() == other.type_name() && self.to_json().is_ok_and(|data| other.to_json() == Ok(data))
     }
 
     /// What Go's JSON encoder sees.
-    pub fn to_data(&self) -> Result<Data, String> {
-        self.data_within(DEEPEST)
+    pub fn to_json(&self) -> Result<Json, String> {
+        self.to_json_within(MAX_DEPTH)
     }
 
-    fn data_within(&self, depth: usize) -> Result<Data, String> {
+    fn to_json_within(&self, depth: usize) -> Result<Json, String> {
         use base64::Engine;
-        let below = |value: &Value| value.data_within(depth.checked_sub(1).ok_or_else(too_deep)?);
+        let below = |value: &Value| value.to_json_within(descend(depth)?);
         Ok(match self {
-            Value::Absent | Value::Nil => Data::Null,
+            Value::Absent | Value::Nil => Json::Null,
             Value::Bool(value) => (*value).into(),
             Value::Int(number) | Value::Int64(number) => (*number).into(),
             Value::Float(number) => serde_json::Number::from_f64(*number).ok_or("a number is not finite")?.into(),
             Value::Text(text) => (**text).into(),
             Value::Bytes(bytes) => base64::prelude::BASE64_STANDARD.encode(bytes).into(),
             Value::List(items, _) => items.iter().map(below).collect::<Result<_, _>>()?,
-            Value::Map(map) => map
-                .entries()
-                .iter()
-                .map(|(key, it)| Ok((key.to_string(), below(it)?)))
-                .collect::<Result<_, String>>()?,
+            Value::Map(map) => {
+                let entry = |(key, value): (&Rc<str>, _)| Ok((key.to_string(), below(value)?));
+                map.entries.borrow().iter().map(entry).collect::<Result<_, String>>()?
+            }
             Value::Time(time) => time.format("2006-01-02T15:04:05.999999999Z07:00").into(),
             Value::Version(version) => version.to_string().into(),
         })
     }
 
     pub fn deep_copy(&self, depth: usize) -> Result<Value, String> {
-        let below = |value: &Value| value.deep_copy(depth.checked_sub(1).ok_or_else(too_deep)?);
+        let below = |value: &Value| value.deep_copy(descend(depth)?);
         Ok(match self {
-            Value::List(items, of) => Value::List(items.iter().map(below).collect::<Result<_, _>>()?, *of),
+            Value::List(items, list_type) => {
+                Value::List(items.iter().map(below).collect::<Result<_, _>>()?, *list_type)
+            }
             Value::Map(map) => {
                 let entries = map.entries().into_iter().map(|(key, value)| Ok((key, below(&value)?)));
-                Value::Map(Map::of(map.sort, entries.collect::<Result<Vec<_>, String>>()?))
+                Value::Map(Map::new(map.map_type, entries.collect::<Result<Vec<_>, String>>()?))
             }
             other => other.clone(),
         })
     }
 }
 
-pub fn too_deep() -> String {
-    format!("a value is nested more than {DEEPEST} deep, or holds itself")
+/// How many levels are left after one more.
+pub fn descend(depth: usize) -> Result<usize, String> {
+    depth.checked_sub(1).ok_or_else(|| format!("a value is nested more than {MAX_DEPTH} deep, or holds itself"))
 }
 
 /// YAML's and JSON's numbers are read as floats, so an integer here is one from `--set`.
-impl From<&Data> for Value {
-    fn from(data: &Data) -> Value {
+impl From<&Json> for Value {
+    fn from(data: &Json) -> Value {
         match data {
-            Data::Null => Value::Nil,
-            Data::Bool(value) => Value::Bool(*value),
-            Data::Number(it) => it.as_i64().map_or(Value::Float(it.as_f64().unwrap_or_default()), Value::Int64),
-            Data::String(text) => text.as_str().into(),
-            Data::Array(items) => Value::list(items.iter().map(Value::from)),
-            Data::Object(entries) => Value::map(entries.iter().map(|(key, value)| (key.as_str(), value.into()))),
+            Json::Null => Value::Nil,
+            Json::Bool(value) => Value::Bool(*value),
+            Json::Number(number) if let Some(integer) = number.as_i64() => Value::Int64(integer),
+            Json::Number(number) => Value::Float(number.as_f64().unwrap_or_default()),
+            Json::String(text) => text.as_str().into(),
+            Json::Array(items) => Value::list(items.iter().map(Value::from)),
+            Json::Object(entries) => Value::map(entries.iter().map(|(key, value)| (key.as_str(), value.into()))),
         }
     }
 }

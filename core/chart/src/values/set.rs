@@ -3,11 +3,11 @@
 use aileron_model::sops;
 use serde_json::Value;
 
-use super::{Table, overlaid};
+use crate::table::{self, Table};
 use crate::{ChartError, json};
 
-const LAST_INDEX: usize = 65_536;
-const MOST_STEPS: usize = 30;
+const MAX_INDEX: usize = 65_536;
+const MAX_STEPS: usize = 30;
 
 /// In the order in which Helm applies them, whatever their order on the command line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,20 +44,20 @@ enum Step {
 
 /// Each scalar that `--set` can write, as the name and the value to give it.
 pub fn as_assignments(values: &Table) -> Vec<(String, String)> {
-    let of_entry = |(key, value): (&String, &Value)| {
+    let mut assignments = Vec::new();
+    for (key, value) in values {
         let escape = |c: char| if ".,=[\\".contains(c) { format!("\\{c}") } else { c.into() };
         let key: String = key.chars().map(escape).collect();
+        let text = || json::write(value, json::Style::Raw);
+        let prefixed = |(path, text)| (format!("{key}.{path}"), text);
         match value {
-            Value::Object(inner) => {
-                as_assignments(inner).into_iter().map(|(rest, it)| (format!("{key}.{rest}"), it)).collect()
-            }
-            Value::String(text) if typed(text.clone()) == *value => vec![(key, text.clone())],
-            Value::Number(number) if typed(json::number(number)).is_number() => vec![(key, json::number(number))],
-            Value::Bool(value) => vec![(key, value.to_string())],
-            _ => Vec::new(),
+            Value::Object(inner) => assignments.extend(as_assignments(inner).into_iter().map(prefixed)),
+            Value::String(text) if typed(text.clone()) == *value => assignments.push((key, text.clone())),
+            Value::Number(_) | Value::Bool(_) if !typed(text()).is_string() => assignments.push((key, text())),
+            _ => {}
         }
-    };
-    values.iter().flat_map(of_entry).collect()
+    }
+    assignments
 }
 
 impl Assignment {
@@ -67,34 +67,31 @@ impl Assignment {
     }
 
     /// An error quotes no value, which may be a secret.
-    pub(super) fn apply(&self, values: &mut Table) -> Result<(), ChartError> {
+    pub(super) fn apply(&self, values: Table) -> Result<Table, ChartError> {
         let name = self.flag.name();
         let mut rest = self.text.as_str();
         if self.flag == Flag::Json && rest.trim_start().starts_with('{') {
-            let Ok(Value::Object(object)) = json::read(rest) else {
-                return Err(ChartError::in_file(name, "it is not JSON"));
-            };
-            *values = overlaid(std::mem::take(values), object);
-            return Ok(());
+            let object = json::read(rest);
+            let Ok(Value::Object(object)) = object else { return Err(ChartError::in_file(name, "it is not JSON")) };
+            return Ok(table::merge(values, object));
         }
         // Its commas would split it, and the error would be about those.
         if matches!(self.flag, Flag::Typed | Flag::Text) && sops::has_ciphertext(rest) {
             return Err(ChartError::in_file(name, format!("a value {}", sops::REFUSAL)));
         }
-        let mut root = Value::from(std::mem::take(values));
-        let mut previous = String::new();
+        let mut root = Value::from(values);
+        let mut hint = String::new();
         while !rest.is_empty() {
             let (key, _) = rest.split_once('=').unwrap_or_default();
-            let steps = path(&mut rest).map_err(|cause| ChartError::in_file(name, format!("{cause}{previous}")))?;
-            let refuse = |cause| ChartError::in_file(name, format!("{key}: {cause}"));
-            *slot(&mut root, steps).map_err(refuse)? = self.value(&mut rest).map_err(refuse)?;
-            previous = format!(", after the value of {key}; write a comma in a value as `\\,`");
+            let steps = parse_path(&mut rest).map_err(|cause| ChartError::in_file(name, format!("{cause}{hint}")))?;
+            let error = |cause| ChartError::in_file(name, format!("{key}: {cause}"));
+            *slot(&mut root, steps).map_err(error)? = self.parse_value(&mut rest).map_err(error)?;
+            hint = format!(", after the value of {key}; write a comma in a value as `\\,`");
         }
-        *values = root.as_object_mut().map(std::mem::take).unwrap_or_default();
-        Ok(())
+        Ok(root.as_object_mut().map(std::mem::take).unwrap_or_default())
     }
 
-    fn value(&self, rest: &mut &str) -> Result<Value, &'static str> {
+    fn parse_value(&self, rest: &mut &str) -> Result<Value, &'static str> {
         let scalar = |text: String| if self.flag == Flag::Typed { typed(text) } else { text.into() };
         let value = match (self.flag, rest.strip_prefix('{')) {
             (Flag::Literal, _) => std::mem::take(rest).into(),
@@ -109,14 +106,14 @@ impl Assignment {
                 let mut items = Vec::new();
                 *rest = inside;
                 loop {
-                    let (item, end) = until(rest, &[',', '}']);
+                    let (item, end) = take_until(rest, &[',', '}']);
                     items.push(scalar(item));
                     if end.ok_or("the list has no `}`")? == '}' {
                         break items.into();
                     }
                 }
             }
-            _ => return Ok(scalar(until(rest, &[',']).0)),
+            _ => return Ok(scalar(take_until(rest, &[',']).0)),
         };
         *rest = rest.strip_prefix(',').unwrap_or(rest);
         Ok(value)
@@ -124,7 +121,7 @@ impl Assignment {
 }
 
 /// The text up to one of `ends`, and which that was. A backslash makes the next character text.
-fn until(rest: &mut &str, ends: &[char]) -> (String, Option<char>) {
+fn take_until(rest: &mut &str, ends: &[char]) -> (String, Option<char>) {
     let (mut text, mut chars) = (String::new(), rest.chars());
     let end = loop {
         match chars.next() {
@@ -137,18 +134,19 @@ fn until(rest: &mut &str, ends: &[char]) -> (String, Option<char>) {
     (text, end)
 }
 
-fn path(rest: &mut &str) -> Result<Vec<Step>, &'static str> {
+fn parse_path(rest: &mut &str) -> Result<Vec<Step>, &'static str> {
     let mut steps = Vec::new();
-    while steps.len() <= MOST_STEPS {
-        let (key, end) = until(rest, &['=', '.', '[', ',']);
+    while steps.len() <= MAX_STEPS {
+        let (key, end) = take_until(rest, &['=', '.', '[', ',']);
         let follows_index = matches!(steps.last(), Some(Step::Index(_)));
         match end {
             None | Some(',') => return Err("expected KEY=VALUE"),
-            _ if key.is_empty() && !follows_index => return Err("a key is empty"),
-            _ => steps.extend((!key.is_empty()).then_some(Step::Key(key))),
+            _ if !key.is_empty() => steps.push(Step::Key(key)),
+            _ if !follows_index => return Err("a key is empty"),
+            _ => {}
         }
         if end == Some('[') {
-            let index = until(rest, &[']']).0.parse().ok().filter(|index| *index <= LAST_INDEX);
+            let index = take_until(rest, &[']']).0.parse().ok().filter(|index| *index <= MAX_INDEX);
             steps.push(Step::Index(index.ok_or("an index must be a number from 0 to 65536")?));
         } else if end == Some('=') {
             return Ok(steps);
@@ -179,8 +177,7 @@ fn typed(text: String) -> Value {
         "true" => true.into(),
         "false" => false.into(),
         "null" => Value::Null,
-        _ => {
-            text.parse::<i64>().ok().filter(|_| text == "0" || !text.starts_with('0')).map_or(text.into(), Value::from)
-        }
+        _ if text.starts_with('0') && text != "0" => text.into(),
+        _ => text.parse::<i64>().map_or(text.into(), Value::from),
     }
 }

@@ -4,5 +4,6 @@ mod read;
 mod scalar;
 mod write;
 
-pub use read::{read, read_file};
-pub use write::{Style, write};
+pub use read::{read, read_first};
+pub use scalar::Style;
+pub use write::write;

@@ -2,32 +2,21 @@
 
 use std::collections::HashMap;
 
-use saphyr_parser::{Event, Marker, Parser, ScalarStyle, StrInput};
+use saphyr_parser::{Event, Marker, Parser, ScalarStyle, StrInput, Tag};
 use serde_json::{Map, Value};
 
-use crate::go::format::general;
-use crate::go::literal::wide_integer;
-use crate::{ChartError, Frame};
+use crate::error::{Position, SyntaxError};
+use crate::strconv::{format_float, parse_integer};
 
-const DEEPEST: usize = 100;
+const MAX_DEPTH: usize = 100;
 /// The most bytes that anchors and aliases may expand to.
-const MOST_COPIED: usize = 32 << 20;
-const TRUE: [&str; 11] = ["y", "Y", "yes", "Yes", "YES", "on", "On", "ON", "true", "True", "TRUE"];
-const FALSE: [&str; 11] = ["n", "N", "no", "No", "NO", "off", "Off", "OFF", "false", "False", "FALSE"];
+const MAX_ALIAS_BYTES: usize = 32 << 20;
 
-/// No cause quotes a value, which may be a secret.
-#[derive(Debug)]
-pub struct YamlError {
-    pub line: u32,
-    pub column: u32,
-    pub cause: String,
-}
-
-/// Every document.
-pub fn read(text: &str) -> Result<Vec<Value>, YamlError> {
+/// Every document. No error quotes a value, which may be a secret.
+pub fn read(text: &str) -> Result<Vec<Value>, SyntaxError> {
     let parser = Parser::new_from_str(text.trim_start_matches('\u{feff}'));
-    let (mut reader, mut documents) =
-        (Reader { parser, at: Marker::default(), anchors: HashMap::new(), copied: 0 }, Vec::new());
+    let mut reader = Reader { parser, at: Marker::default(), anchors: HashMap::new(), copied: 0 };
+    let mut documents = Vec::new();
     loop {
         match reader.next()? {
             Event::StreamEnd => return Ok(documents),
@@ -37,35 +26,30 @@ pub fn read(text: &str) -> Result<Vec<Value>, YamlError> {
     }
 }
 
-/// The documents of a file, each a map.
-pub fn read_file(file: &str, bytes: &[u8]) -> Result<Vec<Map<String, Value>>, ChartError> {
-    let text = str::from_utf8(bytes).map_err(|_| ChartError::in_file(file, "the file is not UTF-8"))?;
-    let located =
-        |YamlError { line, column, cause }| ChartError::new(cause).through(Frame { file: file.into(), line, column });
-    let as_map = |document| match document {
-        Value::Object(entries) => Ok(entries),
-        _ => Err(ChartError::in_file(file, "expected a map")),
-    };
-    read(text).map_err(located)?.into_iter().filter(|document| !document.is_null()).map(as_map).collect()
+/// The first document, or null. The others must be well formed too.
+pub fn read_first(text: &str) -> Result<Value, SyntaxError> {
+    Ok(read(text)?.into_iter().next().unwrap_or_default())
 }
 
-/// What a scalar without quotes means, unless it is text. The number may be infinite.
-pub fn resolve(text: &str) -> Option<Result<Value, f64>> {
-    Some(Ok(match text {
-        "" | "~" | "null" | "Null" | "NULL" => Value::Null,
-        _ if TRUE.contains(&text) || FALSE.contains(&text) => TRUE.contains(&text).into(),
-        ".nan" | ".NaN" | ".NAN" => return Some(Err(f64::NAN)),
-        _ if [".inf", ".Inf", ".INF"].contains(&text.strip_prefix(['-', '+']).unwrap_or(text)) => {
-            return Some(Err(f64::INFINITY));
-        }
-        _ if !text.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c)) => return None,
+/// What a scalar without quotes means, unless it is text or [`is_not_finite`].
+pub fn resolve(text: &str) -> Option<Value> {
+    match text {
+        "" | "~" | "null" | "Null" | "NULL" => Some(Value::Null),
+        "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "true" | "True" | "TRUE" => Some(true.into()),
+        "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE" => Some(false.into()),
+        _ if !text.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c)) => None,
         _ => {
             let digits = text.replace('_', "");
-            let is_float = digits.chars().all(|c| c.is_ascii_digit() || "+-.eE".contains(c));
-            let float = || digits.parse::<f64>().ok().filter(|number| is_float && number.is_finite());
-            wide_integer(&digits).map(|integer| integer as f64).or_else(float)?.into()
+            let float = || digits.parse::<f64>().ok().filter(|number| number.is_finite());
+            parse_integer(&digits).map(|integer: i128| integer as f64).or_else(float).map(Value::from)
         }
-    }))
+    }
+}
+
+/// Infinity or NaN, which JSON cannot hold.
+pub fn is_not_finite(text: &str) -> bool {
+    let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
+    matches!(text, ".nan" | ".NaN" | ".NAN") || matches!(unsigned, ".inf" | ".Inf" | ".INF")
 }
 
 struct Reader<'a> {
@@ -76,15 +60,11 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn fail(&self, cause: &str) -> YamlError {
-        YamlError {
-            line: self.at.line() as u32,
-            column: self.at.col() as u32 + 1,
-            cause: format!("invalid YAML: {cause}"),
-        }
+    fn error(&self, cause: &str) -> SyntaxError {
+        (Position { line: self.at.line() as u32, column: self.at.col() as u32 + 1 }, format!("invalid YAML: {cause}"))
     }
 
-    fn next(&mut self) -> Result<Event<'a>, YamlError> {
+    fn next(&mut self) -> Result<Event<'a>, SyntaxError> {
         match self.parser.next_event() {
             None => Ok(Event::StreamEnd),
             Some(Ok((event, span))) => {
@@ -93,33 +73,33 @@ impl<'a> Reader<'a> {
             }
             Some(Err(error)) => {
                 self.at = *error.marker();
-                Err(self.fail(error.info()))
+                Err(self.error(error.info()))
             }
         }
     }
 
-    fn copy(&mut self, size: usize) -> Result<(), YamlError> {
+    fn count_copy(&mut self, size: usize) -> Result<(), SyntaxError> {
         self.copied += size;
-        if self.copied > MOST_COPIED { Err(self.fail("aliases expand to more than 32 MiB")) } else { Ok(()) }
+        if self.copied > MAX_ALIAS_BYTES { Err(self.error("aliases expand to more than 32 MiB")) } else { Ok(()) }
     }
 
-    fn value(&mut self, event: Event<'a>, depth: usize) -> Result<Value, YamlError> {
+    fn value(&mut self, event: Event<'a>, depth: usize) -> Result<Value, SyntaxError> {
         let (value, anchor) = match event {
-            _ if depth > DEEPEST => return Err(self.fail("values are nested too deep")),
+            _ if depth > MAX_DEPTH => return Err(self.error("values are nested too deep")),
             Event::Alias(anchor) => {
-                let (value, size) =
-                    self.anchors.get(&anchor).cloned().ok_or_else(|| self.fail("an alias is inside its own value"))?;
-                return self.copy(size).map(|()| value);
+                let anchored = self.anchors.get(&anchor).cloned();
+                let (value, size) = anchored.ok_or_else(|| self.error("an alias is inside its own value"))?;
+                self.count_copy(size)?;
+                return Ok(value);
             }
             Event::Scalar(text, style, anchor, tag) => {
-                let is_typed =
-                    |tag: &saphyr_parser::Tag| ["int", "float", "bool", "null"].contains(&tag.suffix.as_str());
-                let resolved =
-                    tag.as_deref().map_or(style == ScalarStyle::Plain, is_typed).then(|| resolve(&text)).flatten();
-                (
-                    resolved.unwrap_or_else(|| Ok((*text).into())).map_err(|_| self.fail("a number is not finite"))?,
-                    anchor,
-                )
+                let is_typed = |tag: &Tag| ["int", "float", "bool", "null"].contains(&tag.suffix.as_str());
+                let may_be_typed = tag.as_deref().map_or(style == ScalarStyle::Plain, is_typed);
+                if may_be_typed && is_not_finite(&text) {
+                    return Err(self.error("a number is not finite"));
+                }
+                let typed = if may_be_typed { resolve(&text) } else { None };
+                (typed.unwrap_or_else(|| text.into_owned().into()), anchor)
             }
             Event::SequenceStart(anchor, _) => {
                 let mut items = Vec::new();
@@ -131,17 +111,17 @@ impl<'a> Reader<'a> {
                 }
             }
             Event::MappingStart(anchor, _) => (self.map(depth)?.into(), anchor),
-            _ => return Err(self.fail("a value is missing")),
+            _ => return Err(self.error("a value is missing")),
         };
         if anchor > 0 {
             let size = size_of_value(&value);
-            self.copy(size)?;
+            self.count_copy(size)?;
             self.anchors.insert(anchor, (value.clone(), size));
         }
         Ok(value)
     }
 
-    fn map(&mut self, depth: usize) -> Result<Map<String, Value>, YamlError> {
+    fn map(&mut self, depth: usize) -> Result<Map<String, Value>, SyntaxError> {
         let mut entries = Map::new();
         loop {
             let key = match self.next()? {
@@ -150,34 +130,37 @@ impl<'a> Reader<'a> {
                 event => Some(match self.value(event, depth + 1)? {
                     Value::String(text) => text,
                     Value::Bool(value) => value.to_string(),
-                    Value::Number(number) => number.as_f64().map(spell_key).unwrap_or_default(),
-                    _ => return Err(self.fail("a key must be text")),
+                    Value::Number(number) => format_key(number.as_f64().unwrap_or_default()),
+                    _ => return Err(self.error("a key must be text")),
                 }),
             };
             let event = self.next()?;
             let merged = match (key, self.value(event, depth + 1)?) {
-                (Some(key), value) => vec![Value::from_iter([(key, value)])],
+                (Some(key), value) => {
+                    entries.insert(key, value);
+                    continue;
+                }
                 (None, Value::Array(maps)) => maps,
                 (None, map) => vec![map],
             };
             for map in merged.into_iter().rev() {
-                let Value::Object(map) = map else { return Err(self.fail("`<<` merges a map or a list of maps")) };
+                let Value::Object(map) = map else { return Err(self.error("`<<` merges a map or a list of maps")) };
                 entries.extend(map);
             }
         }
     }
 }
 
-fn spell_key(number: f64) -> String {
-    if number.fract() == 0.0 { number.to_string() } else { general(number, None) }
+fn format_key(number: f64) -> String {
+    if number.fract() == 0.0 { number.to_string() } else { format_float(number, None) }
 }
 
 fn size_of_value(value: &Value) -> usize {
-    size_of::<Value>()
-        + match value {
-            Value::String(text) => text.len(),
-            Value::Array(items) => items.iter().map(size_of_value).sum(),
-            Value::Object(entries) => entries.iter().map(|(key, value)| key.len() + size_of_value(value)).sum(),
-            _ => 0,
-        }
+    let contents = match value {
+        Value::String(text) => text.len(),
+        Value::Array(items) => items.iter().map(size_of_value).sum(),
+        Value::Object(entries) => entries.iter().map(|(key, value)| key.len() + size_of_value(value)).sum(),
+        _ => 0,
+    };
+    size_of::<Value>() + contents
 }

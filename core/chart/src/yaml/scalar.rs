@@ -1,28 +1,35 @@
-//! Which of YAML's spellings Helm gives a string.
+//! How Helm quotes a string in YAML.
 
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::Style;
-use super::read::resolve;
+use super::read::{is_not_finite, resolve};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Spelling {
+pub enum Style {
+    /// `toYaml`.
+    Plain,
+    /// `toYamlPretty`, which indents lists and folds no line.
+    Pretty,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Quoting {
     Plain,
     Single,
     Double,
     Literal,
 }
 
-pub fn spelling(text: &str, style: Style, is_key: bool) -> Spelling {
+pub fn quoting(text: &str, style: Style, is_key: bool) -> Quoting {
     let has_special = text.chars().any(|c| !is_printable(c) && (c != '\t' || style == Style::Plain));
     if text.contains('\n') {
         let fits_a_block = !is_key && !has_special && !text.ends_with(' ') && !text.contains(" \n");
-        return if fits_a_block { Spelling::Literal } else { Spelling::Double };
+        return if fits_a_block { Quoting::Literal } else { Quoting::Double };
     }
-    if has_special || text.contains('\t') || resolve(text).is_some() || is_time(text) {
-        return Spelling::Double;
+    if has_special || text.contains('\t') || resolve(text).is_some() || is_not_finite(text) || is_time(text) {
+        return Quoting::Double;
     }
     let stands_alone = |c| text.strip_prefix(c).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '));
     let looks_like_syntax = text.starts_with(|c| " #,[]{}&*!|>'\"%@`".contains(c))
@@ -30,7 +37,7 @@ pub fn spelling(text: &str, style: Style, is_key: bool) -> Spelling {
         || ["---", "..."].iter().any(|marker| text.starts_with(marker))
         || [": ", " #"].iter().any(|mark| text.contains(mark))
         || text.ends_with([' ', ':']);
-    if looks_like_syntax { Spelling::Single } else { Spelling::Plain }
+    if looks_like_syntax { Quoting::Single } else { Quoting::Plain }
 }
 
 fn is_printable(c: char) -> bool {

@@ -2,20 +2,12 @@
 
 use serde_json::{Map, Number, Value};
 
-use super::scalar::{Spelling, escaped, spelling};
-use crate::go::format::general;
+use super::scalar::{Quoting, Style, escaped, quoting};
 use crate::json;
+use crate::strconv::format_float;
 
 /// A line is folded at the first space past this column.
 const WIDTH: usize = 80;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Style {
-    /// `toYaml`.
-    Plain,
-    /// `toYamlPretty`, which indents lists and folds no line.
-    Pretty,
-}
 
 /// With its last newline.
 pub fn write(value: &Value, style: Style) -> String {
@@ -46,7 +38,8 @@ impl Writer {
         if self.column > 0 {
             self.end_line();
         }
-        self.put(&" ".repeat(indent));
+        self.out.extend(std::iter::repeat_n(' ', indent));
+        self.column = indent;
     }
 
     /// It starts where the writer stands. Further items have `indent`, and further lines of a string `text_indent`.
@@ -89,35 +82,37 @@ impl Writer {
 
     /// `toYaml` goes by way of JSON, which makes a whole float an integer.
     fn number(&self, number: &Number) -> String {
-        let spelt = json::number(number);
-        let is_integer = spelt.parse::<i64>().is_ok() || spelt.parse::<u64>().is_ok();
+        let text = json::number(number);
+        let is_integer = text.parse::<i64>().is_ok() || text.parse::<u64>().is_ok();
         match number.as_f64() {
-            Some(float) if number.is_f64() && (!is_integer || self.style == Style::Pretty) => general(float, None),
-            _ => spelt,
+            Some(float) if number.is_f64() && (!is_integer || self.style == Style::Pretty) => format_float(float, None),
+            _ => text,
         }
     }
 
     /// A key has no `indent`, since it stays on one line.
     fn text(&mut self, text: &str, indent: Option<usize>) {
-        let spelling = spelling(text, self.style, indent.is_none());
-        let quote = match spelling {
-            Spelling::Literal => return self.block(text, indent.unwrap_or_default()),
-            Spelling::Plain => "",
-            Spelling::Single => "'",
-            Spelling::Double => "\"",
+        let quoting = quoting(text, self.style, indent.is_none());
+        let quote = match quoting {
+            Quoting::Literal => return self.block(text, indent.unwrap_or_default()),
+            Quoting::Plain => "",
+            Quoting::Single => "'",
+            Quoting::Double => "\"",
         };
+        // A key, and any text of `toYamlPretty`, is never folded.
+        let fold_indent = if self.style == Style::Plain { indent } else { None };
         self.put(quote);
         for (at, c) in text.char_indices() {
             let is_inner_space = c == ' ' && at > 0 && at + 1 < text.len() && !text[..at].ends_with(' ');
             let is_doubled = is_inner_space && text[at + 1..].starts_with(' ');
-            let may_fold = is_inner_space && self.column > WIDTH && (!is_doubled || spelling == Spelling::Double);
-            match (indent.filter(|_| may_fold && self.style == Style::Plain), spelling) {
-                (Some(indent), _) => {
+            let may_fold = is_inner_space && self.column > WIDTH && (!is_doubled || quoting == Quoting::Double);
+            match (fold_indent, quoting) {
+                (Some(indent), _) if may_fold => {
                     self.start_line(indent);
                     self.put(if is_doubled { "\\" } else { "" });
                 }
-                (_, Spelling::Single) if c == '\'' => self.put("''"),
-                (_, Spelling::Double) => self.put(&escaped(c)),
+                (_, Quoting::Single) if c == '\'' => self.put("''"),
+                (_, Quoting::Double) => self.put(&escaped(c)),
                 _ => self.put(c.encode_utf8(&mut [0; 4])),
             }
         }
@@ -162,8 +157,8 @@ fn comes_before(a: &str, b: &str) -> bool {
     let start = u64::from((x == '0' || y == '0') && earlier.any(|digit| digit != b'0'));
     let number = |text: &str| {
         let digits = text[at..].bytes().take_while(u8::is_ascii_digit);
-        digits
-            .fold((start, 0), |(it, count), digit| (it.wrapping_mul(10).wrapping_add((digit - b'0').into()), count + 1))
+        let append = |number: u64, digit: u8| number.wrapping_mul(10).wrapping_add((digit - b'0').into());
+        (digits.clone().fold(start, append), digits.count())
     };
     (number(a), x) < (number(b), y)
 }

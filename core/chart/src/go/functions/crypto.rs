@@ -7,53 +7,42 @@ use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
 use base64::prelude::BASE64_STANDARD;
 use sha2::{Digest, Sha256, Sha512};
 
-use super::{Arguments, Function, Returned, ok, plain};
+use super::{Arguments, CallResult, Function, ok, plain};
 use crate::go::value::Value;
 
 const BLOCK: usize = 16;
 const BCRYPT_COST: u32 = 10;
 
 pub static ALL: &[Function] = &[
-    plain("sha1sum", "s", |it| ok(format!("{:x}", sha1::Sha1::digest(it.bytes(0))))),
-    plain("sha256sum", "s", |it| ok(format!("{:x}", Sha256::digest(it.bytes(0))))),
-    plain("sha512sum", "s", |it| ok(format!("{:x}", Sha512::digest(it.bytes(0))))),
-    plain("adler32sum", "s", |it| ok(adler2::adler32_slice(it.bytes(0)).to_string())),
-    plain("bcrypt", "s", |it| ok(bcrypt(it, 0)?)),
-    plain("htpasswd", "ss", |it| match it.text(0) {
+    plain("sha1sum", "s", |args| ok(format!("{:x}", sha1::Sha1::digest(args.bytes(0))))),
+    plain("sha256sum", "s", |args| ok(format!("{:x}", Sha256::digest(args.bytes(0))))),
+    plain("sha512sum", "s", |args| ok(format!("{:x}", Sha512::digest(args.bytes(0))))),
+    plain("adler32sum", "s", |args| ok(adler2::adler32_slice(args.bytes(0)).to_string())),
+    plain("bcrypt", "s", |args| ok(bcrypt(args, 0)?)),
+    plain("htpasswd", "ss", |args| match args.text(0) {
         user if user.contains(':') => ok(format!("invalid username: {user}")),
-        user => ok(format!("{user}:{}", bcrypt(it, 1)?)),
+        user => ok(format!("{user}:{}", bcrypt(args, 1)?)),
     }),
     plain("encryptAES", "ss", encrypt),
     plain("decryptAES", "ss", decrypt),
-    plain("randAlphaNum", "i", |it| random_text(it, char::is_ascii_alphanumeric)),
-    plain("randAlpha", "i", |it| random_text(it, char::is_ascii_alphabetic)),
-    plain("randNumeric", "i", |it| random_text(it, char::is_ascii_digit)),
-    plain("randAscii", "i", |it| random_text(it, |_| true)),
-    plain("randBytes", "i", |it| {
-        let count = it.count(0, 2)?;
-        ok(draw(it, || BASE64_STANDARD.encode((0..count).map(|_| it.world.below(256) as u8).collect::<Vec<_>>()))?)
+    plain("randAlphaNum", "i", |args| random_text(args, char::is_ascii_alphanumeric)),
+    plain("randAlpha", "i", |args| random_text(args, char::is_ascii_alphabetic)),
+    plain("randNumeric", "i", |args| random_text(args, char::is_ascii_digit)),
+    plain("randAscii", "i", |args| random_text(args, |_| true)),
+    plain("randBytes", "i", |args| {
+        let count = args.count(0, 2)?;
+        let bytes = || (0..count).map(|_| args.context.random_below(256) as u8).collect::<Vec<_>>();
+        ok(draw(args, || BASE64_STANDARD.encode(bytes())))
     }),
-    plain("randInt", "ii", |it| match (it.int(0), it.int(1)) {
-        (least, end) if least < end => {
-            let text = draw(it, || least.wrapping_add_unsigned(it.world.below(end.abs_diff(least))).to_string())?;
-            Ok(text.parse().map_or_else(|_| text.into(), Value::Int))
-        }
-        _ => Err("the range is empty".to_owned()),
-    }),
-    plain("shuffle", "s", |it| {
-        ok(draw(it, || {
-            let mut chars: Vec<char> = it.text(0).chars().collect();
-            (1..chars.len()).for_each(|index| chars.swap(index, it.world.below(index as u64 + 1) as usize));
-            String::from_iter(chars)
-        })?)
-    }),
-    plain("uuidv4", "", |it| {
+    plain("randInt", "ii", random_int),
+    plain("shuffle", "s", |args| ok(draw(args, || shuffle(args)))),
+    plain("uuidv4", "", |args| {
         let digit = |c| match c {
-            'x' => format!("{:x}", it.world.below(16)),
-            'v' => format!("{:x}", 8 + it.world.below(4)),
+            'x' => format!("{:x}", args.context.random_below(16)),
+            'v' => format!("{:x}", 8 + args.context.random_below(4)),
             _ => c.into(),
         };
-        ok(draw(it, || "xxxxxxxx-xxxx-4xxx-vxxx-xxxxxxxxxxxx".chars().map(digit).collect())?)
+        ok(draw(args, || "xxxxxxxx-xxxx-4xxx-vxxx-xxxxxxxxxxxx".chars().map(digit).collect()))
     }),
     // They are known, so that a chart that calls one only in a branch that is off still renders.
     plain("genCA", "a*", unavailable),
@@ -67,30 +56,49 @@ pub static ALL: &[Function] = &[
     plain("derivePassword", "a*", unavailable),
 ];
 
-fn unavailable(_: &Arguments) -> Returned {
+fn unavailable(_: &Arguments) -> CallResult {
     Err("Aileron does not have this function; make the key or certificate yourself, and pass it with --set-file".into())
 }
 
-fn draw(it: &Arguments, make: impl Fn() -> String) -> Result<String, String> {
-    it.world.draw(|| Ok(make()), |_| None)
+fn draw(args: &Arguments, generate: impl Fn() -> String) -> String {
+    args.context.draw(generate, |_| None)
 }
 
-fn random_block(it: &Arguments) -> [u8; BLOCK] {
-    std::array::from_fn(|_| it.world.below(256) as u8)
+fn random_int(args: &Arguments) -> CallResult {
+    let (start, end) = (args.int(0), args.int(1));
+    if start >= end {
+        return Err("the range is empty".to_owned());
+    }
+    let text = draw(args, || start.wrapping_add_unsigned(args.context.random_below(end.abs_diff(start))).to_string());
+    Ok(text.parse().map_or_else(|_| text.into(), Value::Int))
 }
 
-fn random_text(it: &Arguments, allows: fn(&char) -> bool) -> Returned {
+fn shuffle(args: &Arguments) -> String {
+    let mut chars: Vec<char> = args.text(0).chars().collect();
+    for index in 1..chars.len() {
+        chars.swap(index, args.context.random_below(index as u64 + 1) as usize);
+    }
+    String::from_iter(chars)
+}
+
+fn random_block(args: &Arguments) -> [u8; BLOCK] {
+    std::array::from_fn(|_| args.context.random_below(256) as u8)
+}
+
+fn random_text(args: &Arguments, allows: fn(&char) -> bool) -> CallResult {
     let alphabet: Vec<char> = (' '..='~').filter(allows).collect();
-    let count = it.count(0, 1)?;
-    ok(draw(it, || (0..count).map(|_| alphabet[it.world.below(alphabet.len() as u64) as usize]).collect())?)
+    let count = args.count(0, 1)?;
+    ok(draw(args, || (0..count).map(|_| alphabet[args.context.random_below(alphabet.len() as u64) as usize]).collect()))
 }
 
-fn bcrypt(it: &Arguments, index: usize) -> Result<String, String> {
+fn bcrypt(args: &Arguments, index: usize) -> Result<String, String> {
     const ENCODING: GeneralPurpose = GeneralPurpose::new(&base64::alphabet::BCRYPT, NO_PAD);
-    const LONGEST: usize = 72;
-    let password =
-        Some(it.bytes(index)).filter(|it| it.len() <= LONGEST).ok_or("the password is longer than 72 bytes")?;
-    let key: Vec<u8> = password.iter().copied().chain([0]).take(LONGEST).collect();
+    const MAX_LENGTH: usize = 72;
+    let password = args.bytes(index);
+    if password.len() > MAX_LENGTH {
+        return Err("the password is longer than 72 bytes".to_owned());
+    }
+    let key: Vec<u8> = password.iter().copied().chain([0]).take(MAX_LENGTH).collect();
     let prefix = format!("$2a${BCRYPT_COST}$");
     // The crate's own way to this text would link the system's randomness.
     let with_salt = |salt: [u8; BLOCK]| {
@@ -98,7 +106,7 @@ fn bcrypt(it: &Arguments, index: usize) -> Result<String, String> {
         format!("{prefix}{}{}", ENCODING.encode(salt), ENCODING.encode(&hash[..23]))
     };
     let salt_of = |hash: &str| ENCODING.decode(hash.strip_prefix(&prefix)?.get(..22)?).ok()?.try_into().ok();
-    it.world.draw(|| Ok(with_salt(random_block(it))), |live| salt_of(live).map(with_salt))
+    Ok(args.context.draw(|| with_salt(random_block(args)), |live| salt_of(live).map(with_salt)))
 }
 
 /// Sprig's key is the password itself, cut or padded with zeros.
@@ -107,8 +115,8 @@ fn cipher(password: &[u8]) -> Aes256 {
 }
 
 /// CBC with PKCS #7 padding, after its initial vector.
-fn encrypt(it: &Arguments) -> Returned {
-    let (cipher, text) = (cipher(it.bytes(0)), it.bytes(1));
+fn encrypt(args: &Arguments) -> CallResult {
+    let (cipher, text) = (cipher(args.bytes(0)), args.bytes(1));
     if text.is_empty() {
         return ok("");
     }
@@ -122,19 +130,19 @@ fn encrypt(it: &Arguments) -> Returned {
         }
         BASE64_STANDARD.encode(out)
     };
-    let vector_of = |sealed: &str| BASE64_STANDARD.decode(sealed).ok()?.first_chunk().copied();
-    ok(it.world.draw(|| Ok(with_vector(random_block(it))), |live| vector_of(live).map(with_vector))?)
+    let vector_of = |ciphertext: &str| BASE64_STANDARD.decode(ciphertext).ok()?.first_chunk().copied();
+    ok(args.context.draw(|| with_vector(random_block(args)), |live| vector_of(live).map(with_vector)))
 }
 
-fn decrypt(it: &Arguments) -> Returned {
-    let (cipher, mut out) = (cipher(it.bytes(0)), Vec::new());
-    let sealed = BASE64_STANDARD.decode(it.bytes(1)).map_err(|_| "the text is not base64")?;
-    let (blocks, []) = sealed.as_chunks::<BLOCK>() else { return Err("the text is not whole blocks".to_owned()) };
+fn decrypt(args: &Arguments) -> CallResult {
+    let (cipher, mut out) = (cipher(args.bytes(0)), Vec::new());
+    let ciphertext = BASE64_STANDARD.decode(args.bytes(1)).map_err(|_| "the text is not base64")?;
+    let (blocks, []) = ciphertext.as_chunks::<BLOCK>() else { return Err("the text is not whole blocks".to_owned()) };
     for pair in blocks.windows(2) {
         let mut block = pair[1].into();
         cipher.decrypt_block(&mut block);
         out.extend(block.iter().zip(pair[0]).map(|(a, b)| a ^ b));
     }
     let end = out.len().checked_sub(out.last().copied().unwrap_or_default().into()).ok_or("the password is wrong")?;
-    Ok(Value::of_bytes(&out[..end]))
+    Ok(Value::from_bytes(&out[..end]))
 }

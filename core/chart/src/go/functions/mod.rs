@@ -19,29 +19,28 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use super::value::{Map, Sort, Value};
-use crate::LONGEST_OUTPUT;
-use crate::world::World;
+use super::value::{Map, MapType, Value};
+use crate::context::RenderContext;
 
-pub type Returned = Result<Value, String>;
+pub type CallResult = Result<Value, String>;
 
 pub struct Function {
     /// Its name, and any others that it goes by, with spaces between.
     names: &'static str,
-    signature: &'static str,
+    pub signature: &'static str,
     pub body: Body,
 }
 
 #[derive(Clone, Copy)]
 pub enum Body {
-    Plain(fn(&Arguments) -> Returned),
+    Plain(fn(&Arguments) -> CallResult),
     /// `and` and `or`, which evaluate no further than the first argument with this truth.
-    StopsAt(bool),
+    ShortCircuit(bool),
     Include,
     Tpl,
 }
 
-const fn plain(names: &'static str, signature: &'static str, body: fn(&Arguments) -> Returned) -> Function {
+const fn plain(names: &'static str, signature: &'static str, body: fn(&Arguments) -> CallResult) -> Function {
     Function { names, signature, body: Body::Plain(body) }
 }
 
@@ -67,21 +66,18 @@ pub fn named(name: &str) -> Option<&'static Function> {
     BY_NAME.get(name).copied()
 }
 
+/// Every function that Go templates can call.
 pub fn names() -> impl Iterator<Item = &'static str> {
     all().map(|(name, _)| name)
 }
 
 impl Function {
-    fn name(&self) -> &'static str {
+    pub fn name(&self) -> &'static str {
         self.names.split(' ').next().unwrap_or_default()
     }
 
-    pub fn accept<'a>(&self, values: &'a mut [Value], world: &'a World) -> Result<Arguments<'a>, String> {
-        accept(self.name(), self.signature, values, world)
-    }
-
     /// What a chart's author wrote for its users needs no introduction.
-    pub fn blame(&self, cause: String) -> String {
+    pub fn describe_error(&self, cause: String) -> String {
         if ["fail", "required"].contains(&self.names) { cause } else { format!("{}: {cause}", self.name()) }
     }
 }
@@ -89,47 +85,41 @@ impl Function {
 /// Values that fit a signature.
 pub struct Arguments<'a> {
     all: &'a [Value],
-    world: &'a World,
-}
-
-pub fn accept<'a>(
-    name: &str,
-    signature: &str,
-    values: &'a mut [Value],
-    world: &'a World,
-) -> Result<Arguments<'a>, String> {
-    let (letters, repeats) = (signature.trim_end_matches('*').as_bytes(), signature.ends_with('*'));
-    let least = letters.len() - usize::from(repeats);
-    if values.len() < least || !repeats && values.len() > least {
-        let or_more = if repeats { " or more" } else { "" };
-        return Err(format!("{name} takes {least}{or_more} arguments, and was given {}", values.len()));
-    }
-    for (index, value) in values.iter_mut().enumerate() {
-        let wanted = match (letters[index.min(letters.len() - 1)], &*value) {
-            (b'a', _)
-            | (b's', Value::Text(_) | Value::Bytes(_))
-            | (b'i', Value::Int(_))
-            | (b'f', Value::Float(_) | Value::Int(_))
-            | (b'b', Value::Bool(_))
-            | (b'l', Value::List(..))
-            | (b'm', Value::Absent | Value::Map(Map { sort: Sort::Any | Sort::Values, .. })) => continue,
-            (b's', _) => "a string",
-            (b'i', _) => "an int",
-            (b'f', _) => "a number",
-            (b'b', _) => "a bool",
-            (b'l', _) => "a list",
-            _ => "a map",
-        };
-        let found = if value.is_nil() { "is not set".to_owned() } else { format!("is of type {}", value.type_name()) };
-        return Err(format!("argument {} of {name} must be {wanted}, and {found}", index + 1));
-    }
-    Ok(Arguments { all: values, world })
+    context: &'a RenderContext<'a>,
 }
 
 impl<'a> Arguments<'a> {
+    pub fn check(name: &str, signature: &str, values: &'a [Value], context: &'a RenderContext) -> Result<Self, String> {
+        let (letters, repeats) = (signature.trim_end_matches('*').as_bytes(), signature.ends_with('*'));
+        let required = letters.len() - usize::from(repeats);
+        if values.len() < required || !repeats && values.len() > required {
+            let or_more = if repeats { " or more" } else { "" };
+            return Err(format!("{name} takes {required}{or_more} arguments, and was given {}", values.len()));
+        }
+        for (index, value) in values.iter().enumerate() {
+            let wanted = match (letters[index.min(letters.len() - 1)], value) {
+                (b'a', _)
+                | (b's', Value::Text(_) | Value::Bytes(_))
+                | (b'i', Value::Int(_))
+                | (b'f', Value::Float(_) | Value::Int(_))
+                | (b'b', Value::Bool(_))
+                | (b'l', Value::List(..))
+                | (b'm', Value::Absent | Value::Map(Map { map_type: MapType::Any | MapType::Values, .. })) => continue,
+                (b's', _) => "a string",
+                (b'i', _) => "an int",
+                (b'f', _) => "a number",
+                (b'b', _) => "a bool",
+                (b'l', _) => "a list",
+                _ => "a map",
+            };
+            let found = if value.is_nil() { "not set".into() } else { format!("of type {}", value.type_name()) };
+            return Err(format!("argument {} of {name} must be {wanted}, and is {found}", index + 1));
+        }
+        Ok(Arguments { all: values, context })
+    }
+
     pub fn value(&self, index: usize) -> &'a Value {
-        const ABSENT: &Value = &Value::Absent;
-        self.all.get(index).unwrap_or(ABSENT)
+        self.all.get(index).unwrap_or(const { &Value::Absent })
     }
 
     fn from(&self, index: usize) -> &'a [Value] {
@@ -142,10 +132,8 @@ impl<'a> Arguments<'a> {
     }
 
     fn bytes(&self, index: usize) -> &'a [u8] {
-        match self.value(index) {
-            Value::Bytes(bytes) => bytes,
-            other => other.as_text().unwrap_or_default().as_bytes(),
-        }
+        let value = self.value(index);
+        if let Value::Bytes(bytes) = value { bytes } else { value.as_text().unwrap_or_default().as_bytes() }
     }
 
     fn int(&self, index: usize) -> i64 {
@@ -175,10 +163,14 @@ fn to_text(value: &Value) -> Cow<'_, str> {
 }
 
 fn within_limit(count: u64, size: usize) -> Result<usize, String> {
-    let fits = count.saturating_mul(size.max(1) as u64) <= LONGEST_OUTPUT as u64;
-    if fits { Ok(count as usize) } else { Err(crate::too_much_output()) }
+    let fits = count.saturating_mul(size.max(1) as u64) <= crate::MAX_OUTPUT_BYTES as u64;
+    if fits { Ok(count as usize) } else { Err(crate::output_too_large()) }
 }
 
-fn ok(value: impl Into<Value>) -> Returned {
+fn subslice<T>(items: &[T], start: i64, end: i64) -> Option<&[T]> {
+    items.get(usize::try_from(start).ok()?..usize::try_from(end).ok()?)
+}
+
+fn ok(value: impl Into<Value>) -> CallResult {
     Ok(value.into())
 }

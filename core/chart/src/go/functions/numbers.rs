@@ -1,41 +1,44 @@
 //! Arithmetic. Sprig turns any argument into a number, and what is none into 0.
 
-use super::{Arguments, Function, Returned, ok, plain, within_limit};
-use crate::go::literal;
-use crate::go::value::{Items, Value};
+use super::{Arguments, CallResult, Function, ok, plain, within_limit};
+use crate::go::value::{ListType, Value};
+use crate::strconv::parse_integer;
 
 /// Sprig divides decimals to this many places.
 const QUOTIENT_PLACES: usize = 16;
+const DIVISION_BY_ZERO: &str = "cannot divide by zero";
 
 pub static ALL: &[Function] = &[
-    plain("int", "a", |it| Ok(Value::Int(it.int(0)))),
-    plain("int64", "a", |it| Ok(Value::Int64(it.int(0)))),
-    plain("float64", "a", |it| Ok(Value::Float(to_float(it.value(0))))),
-    plain("atoi", "s", |it| Ok(Value::Int(it.text(0).parse().unwrap_or_default()))),
-    plain("toDecimal", "a", |it| Ok(Value::Int64(i64::from_str_radix(&it.text(0), 8).unwrap_or_default()))),
-    plain("add1", "a", |it| Ok(Value::Int64(it.int(0).wrapping_add(1)))),
-    plain("add", "a*", |it| fold(it, i64::wrapping_add)),
-    plain("sub", "aa", |it| fold(it, i64::wrapping_sub)),
-    plain("mul", "aa*", |it| fold(it, i64::wrapping_mul)),
-    plain("div", "aa", |it| refuse_zero(it.int(1) == 0).and_then(|()| fold(it, i64::wrapping_div))),
-    plain("mod", "aa", |it| refuse_zero(it.int(1) == 0).and_then(|()| fold(it, i64::wrapping_rem))),
-    plain("max biggest", "aa*", |it| fold(it, i64::max)),
-    plain("min", "aa*", |it| fold(it, i64::min)),
-    plain("add1f", "a", |it| Ok(Value::Float(sum(to_float(it.value(0)), 1.0)))),
-    plain("addf", "a*", |it| fold_floats(it, sum)),
-    plain("subf", "aa*", |it| fold_floats(it, |a, b| sum(a, -b))),
-    plain("mulf", "aa*", |it| fold_floats(it, |a, b| to_places(a * b, places(a) + places(b)))),
-    plain("divf", "aa*", |it| {
-        refuse_zero(it.from(1).iter().any(|it| to_float(it) == 0.0))?;
-        fold_floats(it, |a, b| to_places(a / b, QUOTIENT_PLACES))
+    plain("int", "a", |args| Ok(Value::Int(args.int(0)))),
+    plain("int64", "a", |args| Ok(Value::Int64(args.int(0)))),
+    plain("float64", "a", |args| Ok(Value::Float(to_float(args.value(0))))),
+    plain("atoi", "s", |args| Ok(Value::Int(args.text(0).parse().unwrap_or_default()))),
+    plain("toDecimal", "a", |args| Ok(Value::Int64(i64::from_str_radix(&args.text(0), 8).unwrap_or_default()))),
+    plain("add1", "a", |args| Ok(Value::Int64(args.int(0).wrapping_add(1)))),
+    plain("add", "a*", |args| fold(args, i64::wrapping_add)),
+    plain("sub", "aa", |args| fold(args, i64::wrapping_sub)),
+    plain("mul", "aa*", |args| fold(args, i64::wrapping_mul)),
+    plain("div", "aa", |args| divide(args, i64::wrapping_div)),
+    plain("mod", "aa", |args| divide(args, i64::wrapping_rem)),
+    plain("max biggest", "aa*", |args| fold(args, i64::max)),
+    plain("min", "aa*", |args| fold(args, i64::min)),
+    plain("add1f", "a", |args| Ok(Value::Float(sum(to_float(args.value(0)), 1.0)))),
+    plain("addf", "a*", |args| fold_floats(args, sum)),
+    plain("subf", "aa*", |args| fold_floats(args, |a, b| sum(a, -b))),
+    plain("mulf", "aa*", |args| fold_floats(args, |a, b| to_places(a * b, places(a) + places(b)))),
+    plain("divf", "aa*", |args| {
+        if args.from(1).iter().any(|divisor| to_float(divisor) == 0.0) {
+            return Err(DIVISION_BY_ZERO.into());
+        }
+        fold_floats(args, |a, b| to_places(a / b, QUOTIENT_PLACES))
     }),
-    plain("maxf", "aa*", |it| fold_floats(it, f64::max)),
-    plain("minf", "aa*", |it| fold_floats(it, f64::min)),
-    plain("ceil", "a", |it| Ok(Value::Float(to_float(it.value(0)).ceil()))),
-    plain("floor", "a", |it| Ok(Value::Float(to_float(it.value(0)).floor()))),
+    plain("maxf", "aa*", |args| fold_floats(args, f64::max)),
+    plain("minf", "aa*", |args| fold_floats(args, f64::min)),
+    plain("ceil", "a", |args| Ok(Value::Float(to_float(args.value(0)).ceil()))),
+    plain("floor", "a", |args| Ok(Value::Float(to_float(args.value(0)).floor()))),
     plain("round", "aif*", round),
-    plain("until", "i", |it| ints(steps(0, it.int(0), if it.int(0) < 0 { -1 } else { 1 })?)),
-    plain("untilStep", "iii", |it| ints(steps(it.int(0), it.int(1), it.int(2))?)),
+    plain("until", "i", |args| until(0, args.int(0), if args.int(0) < 0 { -1 } else { 1 })),
+    plain("untilStep", "iii", |args| until(args.int(0), args.int(1), args.int(2))),
     plain("seq", "i*", seq),
 ];
 
@@ -44,9 +47,8 @@ pub fn to_int(value: &Value) -> i64 {
         Value::Float(number) => *number as i64,
         Value::Bool(value) => (*value).into(),
         Value::Text(text) => {
-            let whole =
-                text.split_once('.').filter(|(_, places)| !places.is_empty() && places.bytes().all(|it| it == b'0'));
-            literal::integer(whole.map_or(text, |(whole, _)| whole)).unwrap_or_default()
+            let whole = if text.ends_with('0') { text.trim_end_matches('0').strip_suffix('.') } else { None };
+            parse_integer(whole.unwrap_or(text)).unwrap_or_default()
         }
         _ => value.as_int().unwrap_or_default(),
     }
@@ -60,16 +62,16 @@ fn to_float(value: &Value) -> f64 {
     }
 }
 
-fn refuse_zero(is_zero: bool) -> Result<(), String> {
-    if is_zero { Err("cannot divide by zero".to_owned()) } else { Ok(()) }
+fn divide(args: &Arguments, with: fn(i64, i64) -> i64) -> CallResult {
+    if args.int(1) == 0 { Err(DIVISION_BY_ZERO.into()) } else { fold(args, with) }
 }
 
-fn fold(it: &Arguments, with: fn(i64, i64) -> i64) -> Returned {
-    Ok(Value::Int64(it.all.iter().map(to_int).reduce(with).unwrap_or_default()))
+fn fold(args: &Arguments, with: fn(i64, i64) -> i64) -> CallResult {
+    Ok(Value::Int64(args.all.iter().map(to_int).reduce(with).unwrap_or_default()))
 }
 
-fn fold_floats(it: &Arguments, with: fn(f64, f64) -> f64) -> Returned {
-    Ok(Value::Float(it.all.iter().map(to_float).reduce(with).unwrap_or_default()))
+fn fold_floats(args: &Arguments, with: fn(f64, f64) -> f64) -> CallResult {
+    Ok(Value::Float(args.all.iter().map(to_float).reduce(with).unwrap_or_default()))
 }
 
 /// Sprig reckons in decimal, where 0.1 and 0.2 make 0.3.
@@ -85,9 +87,9 @@ fn to_places(number: f64, places: usize) -> f64 {
     format!("{number:.places$}").parse().unwrap_or(number)
 }
 
-fn round(it: &Arguments) -> Returned {
-    let (scale, half) = (10f64.powf(it.int(1) as f64), it.from(2).first().map_or(0.5, to_float));
-    let scaled = to_float(it.value(0)) * scale;
+fn round(args: &Arguments) -> CallResult {
+    let (scale, half) = (10f64.powf(args.int(1) as f64), args.from(2).first().map_or(0.5, to_float));
+    let scaled = to_float(args.value(0)) * scale;
     Ok(Value::Float(if scaled.fract() >= half { scaled.ceil() } else { scaled.floor() } / scale))
 }
 
@@ -98,15 +100,15 @@ fn steps(start: i64, end: i64, step: i64) -> Result<impl Iterator<Item = i64>, S
     Ok((0..within_limit(count, 16)? as i64).map(move |index| start.wrapping_add(index.wrapping_mul(step))))
 }
 
-fn ints(numbers: impl Iterator<Item = i64>) -> Returned {
-    Ok(Value::List(numbers.map(Value::Int).collect(), Items::Ints))
+fn until(start: i64, end: i64, step: i64) -> CallResult {
+    Ok(Value::List(steps(start, end, step)?.map(Value::Int).collect(), ListType::Ints))
 }
 
-fn seq(it: &Arguments) -> Returned {
-    let (start, step, end) = match it.all.len() {
-        1 => (1, None, it.int(0)),
-        2 => (it.int(0), None, it.int(1)),
-        3 => (it.int(0), Some(it.int(1)), it.int(2)),
+fn seq(args: &Arguments) -> CallResult {
+    let (start, step, end) = match args.all.len() {
+        1 => (1, None, args.int(0)),
+        2 => (args.int(0), None, args.int(1)),
+        3 => (args.int(0), Some(args.int(1)), args.int(2)),
         _ => return ok(""),
     };
     let direction = if end < start { -1 } else { 1 };

@@ -6,35 +6,39 @@ use std::rc::Rc;
 
 use regex_lite::{NoExpand, Regex};
 
-use super::{Arguments, Function, Returned, ok, plain};
+use super::{Arguments, CallResult, Function, ok, plain};
 use crate::go::value::Value;
 use crate::semver::{Range, Version};
 
-const MOST_KEPT: usize = 256;
+const CACHE_SIZE: usize = 256;
 
 pub static ALL: &[Function] = &[
-    plain("regexMatch", "ss", |it| ok(compiled(it).is_ok_and(|pattern| pattern.is_match(&it.text(1))))),
-    plain("mustRegexMatch", "ss", |it| ok(compiled(it)?.is_match(&it.text(1)))),
-    plain("regexFind mustRegexFind", "ss", |it| ok(compiled(it)?.find(&it.text(1)).map_or("", |found| found.as_str()))),
-    plain("regexFindAll mustRegexFindAll", "ssi", |it| {
-        Ok(Value::texts(compiled(it)?.find_iter(&it.text(1)).take(most(it)).map(|found| found.as_str())))
+    plain("regexMatch", "ss", |args| ok(regex(args).is_ok_and(|pattern| pattern.is_match(&args.text(1))))),
+    plain("mustRegexMatch", "ss", |args| ok(regex(args)?.is_match(&args.text(1)))),
+    plain("regexFind mustRegexFind", "ss", |args| ok(regex(args)?.find(&args.text(1)).map_or("", |hit| hit.as_str()))),
+    plain("regexFindAll mustRegexFindAll", "ssi", |args| {
+        Ok(Value::strings(regex(args)?.find_iter(&args.text(1)).take(limit(args)).map(|found| found.as_str())))
     }),
-    plain(
-        "regexReplaceAll mustRegexReplaceAll",
-        "sss",
-        |it| ok(&*compiled(it)?.replace_all(&it.text(1), &*it.text(2))),
-    ),
-    plain("regexReplaceAllLiteral mustRegexReplaceAllLiteral", "sss", |it| {
-        ok(&*compiled(it)?.replace_all(&it.text(1), NoExpand(&it.text(2))))
+    plain("regexReplaceAll mustRegexReplaceAll", "sss", |args| {
+        ok(&*regex(args)?.replace_all(&args.text(1), &*args.text(2)))
+    }),
+    plain("regexReplaceAllLiteral mustRegexReplaceAllLiteral", "sss", |args| {
+        ok(&*regex(args)?.replace_all(&args.text(1), NoExpand(&args.text(2))))
     }),
     plain("regexSplit mustRegexSplit", "ssi", split),
-    plain("regexQuoteMeta", "s", |it| {
-        let escaped = |c: char| r"\.+*?()|[]{}^$".contains(c).then_some('\\').into_iter().chain([c]);
-        ok(it.text(0).chars().flat_map(escaped).collect::<String>())
+    plain("regexQuoteMeta", "s", |args| {
+        let mut quoted = String::new();
+        for c in args.text(0).chars() {
+            if r"\.+*?()|[]{}^$".contains(c) {
+                quoted.push('\\');
+            }
+            quoted.push(c);
+        }
+        ok(quoted)
     }),
-    plain("semver", "s", |it| Ok(Value::Version(Rc::new(version(&it.text(0))?)))),
-    plain("semverCompare", "ss", |it| {
-        ok(Range::parse(&it.text(0)).ok_or("the range is malformed")?.holds(&version(&it.text(1))?))
+    plain("semver", "s", |args| Ok(Value::Version(Rc::new(version(&args.text(0))?)))),
+    plain("semverCompare", "ss", |args| {
+        ok(Range::parse(&args.text(0)).ok_or("the range is malformed")?.matches(&version(&args.text(1))?))
     }),
 ];
 
@@ -42,28 +46,28 @@ fn version(text: &str) -> Result<Version, String> {
     Version::parse(text).ok_or_else(|| format!("{text:?} is not a version"))
 }
 
-fn most(it: &Arguments) -> usize {
-    usize::try_from(it.int(2)).unwrap_or(usize::MAX)
+fn limit(args: &Arguments) -> usize {
+    usize::try_from(args.int(2)).unwrap_or(usize::MAX)
 }
 
-fn compiled(it: &Arguments) -> Result<Rc<Regex>, String> {
-    thread_local!(static KEPT: RefCell<HashMap<String, Rc<Regex>>> = RefCell::default());
-    let text = it.text(0);
-    KEPT.with_borrow_mut(|kept| {
-        if let Some(pattern) = kept.get(&*text) {
+fn regex(args: &Arguments) -> Result<Rc<Regex>, String> {
+    thread_local!(static CACHE: RefCell<HashMap<String, Rc<Regex>>> = RefCell::default());
+    let text = args.text(0);
+    CACHE.with_borrow_mut(|cache| {
+        if let Some(pattern) = cache.get(&*text) {
             return Ok(pattern.clone());
         }
-        if kept.len() == MOST_KEPT {
-            kept.clear();
+        if cache.len() == CACHE_SIZE {
+            cache.clear();
         }
-        let pattern = Rc::new(Regex::new(&in_rusts_dialect(&text)).map_err(|error| error.to_string())?);
-        Ok(kept.entry(text.into()).or_insert(pattern).clone())
+        let pattern = Rc::new(Regex::new(&to_rust_syntax(&text)).map_err(|error| error.to_string())?);
+        Ok(cache.entry(text.into()).or_insert(pattern).clone())
     })
 }
 
 /// Go takes for themselves some characters that Rust reserves: a `{` that starts no count, `\<`, and `[`, `&` and `~`
 /// in a class.
-fn in_rusts_dialect(pattern: &str) -> String {
+fn to_rust_syntax(pattern: &str) -> String {
     let (mut out, mut rest, mut class_length) = (String::new(), pattern, None::<usize>);
     while let Some(c) = rest.chars().next() {
         let after = &rest[c.len_utf8()..];
@@ -96,15 +100,17 @@ fn in_rusts_dialect(pattern: &str) -> String {
 }
 
 /// An empty match at either end makes no empty part.
-fn split(it: &Arguments) -> Returned {
-    let (text, mut parts, mut start, mut last) = (it.text(1), Vec::new(), 0, 0);
-    if text.is_empty() || most(it) == 0 {
-        return Ok(Value::texts([""].into_iter().take(most(it))));
+fn split(args: &Arguments) -> CallResult {
+    let (text, mut parts, mut start, mut last) = (args.text(1), Vec::new(), 0, 0);
+    if text.is_empty() || limit(args) == 0 {
+        return Ok(Value::strings([""].into_iter().take(limit(args))));
     }
-    for found in compiled(it)?.find_iter(&text).filter(|found| found.end() > 0).take(most(it) - 1) {
+    for found in regex(args)?.find_iter(&text).filter(|found| found.end() > 0).take(limit(args) - 1) {
         parts.push(&text[start..found.start()]);
         (start, last) = (found.end(), found.start());
     }
-    parts.extend((last != text.len()).then(|| &text[start..]));
-    Ok(Value::texts(parts))
+    if last != text.len() {
+        parts.push(&text[start..]);
+    }
+    Ok(Value::strings(parts))
 }
