@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use aileron_allocator as _;
-use aileron_cel::{Fault, Guardrail, Ignored, Subject, Validation, Violation};
+use aileron_cel::{Activation, Fault, Guardrail, Ignored, Validation, Violation};
 
 struct Component;
 
@@ -13,38 +13,37 @@ struct Component;
 mod wit {
     use super::Component;
 
-    wit_bindgen::generate!({ path: "../../wit/cel", world: "evaluator" });
+    wit_bindgen::generate!({
+        path: "../../wit/cel",
+        world: "evaluator",
+        with: {
+            "evaluator/fault": aileron_cel::Fault,
+            "evaluator/ignored": aileron_cel::Ignored,
+            "evaluator/validation": aileron_cel::Validation,
+            "evaluator/violation": aileron_cel::Violation,
+        },
+    });
     export!(Component with_types_in self);
 }
 
 thread_local! {
     static GUARDRAILS: RefCell<BTreeMap<u64, Guardrail>> = RefCell::default();
-    static SUBJECT: RefCell<Option<Subject>> = RefCell::default();
+    static ACTIVATION: RefCell<Option<Activation>> = RefCell::default();
 }
 
 impl wit::Guest for Component {
-    fn compile(id: u64, validations: Vec<wit::Validation>) -> Vec<wit::Fault> {
-        let lift = |wit::Validation { expression, message_expression, message, path }| Validation {
-            expression,
-            message_expression,
-            message,
-            path,
-        };
-        let lower =
-            |Fault { validation, in_message, cause }| wit::Fault { validation: validation as u32, in_message, cause };
-        let kept = Guardrail::compile(validations.into_iter().map(lift).collect())
-            .map(|guardrail| GUARDRAILS.with_borrow_mut(|all| all.insert(id, guardrail)));
-        kept.err().into_iter().flatten().map(lower).collect()
+    fn compile(id: u64, validations: Vec<Validation>) -> Vec<Fault> {
+        let store = |guardrail| GUARDRAILS.with_borrow_mut(|guardrails| guardrails.insert(id, guardrail));
+        Guardrail::compile(validations).map(store).err().unwrap_or_default()
     }
 
-    fn look_at(object: String, context: (String, String, String), ignored: Vec<wit::Ignored>) {
-        let ignored: Vec<_> = ignored.into_iter().map(|wit::Ignored { route, name }| Ignored { route, name }).collect();
-        SUBJECT.set(Subject::new(&object, context.into(), &ignored));
+    fn look_at(object: String, context: (String, String, String), ignored: Vec<Ignored>) {
+        ACTIVATION.set(Activation::new(&object, context.into(), &ignored));
     }
 
-    fn evaluate(id: u64) -> Option<Vec<wit::Violation>> {
-        let violations = SUBJECT
-            .with_borrow(|subject| GUARDRAILS.with_borrow(|all| Some(all.get(&id)?.evaluate(subject.as_ref()?))))?;
-        Some(violations.into_iter().map(|Violation { message, path }| wit::Violation { message, path }).collect())
+    fn evaluate(id: u64) -> Option<Vec<Violation>> {
+        ACTIVATION.with_borrow(|activation| {
+            GUARDRAILS.with_borrow(|guardrails| Some(guardrails.get(&id)?.evaluate(activation.as_ref()?)))
+        })
     }
 }

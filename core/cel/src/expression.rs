@@ -4,17 +4,17 @@ use cel::common::ast::{CallExpr, EntryExpr, Expr, IdedExpr, LiteralValue, Source
 use cel::common::types::{CelBool, CelString};
 use cel::{Context, ExecutionError, Value};
 
-use crate::subject::{Subject, VARIABLES};
+use crate::activation::{Activation, VARIABLES};
 use crate::{functions, map};
 
 /// How much of an expression is quoted, to show a place in it.
-const EXCERPT: usize = 24;
+const EXCERPT_LENGTH: usize = 24;
 
 pub(crate) struct Expression(IdedExpr);
 
 #[derive(Debug, thiserror::Error)]
 #[error("line {line}, column {column} of the expression{excerpt}: {cause}")]
-pub(crate) struct Unusable {
+pub(crate) struct CompileError {
     line: usize,
     column: usize,
     excerpt: String,
@@ -23,7 +23,7 @@ pub(crate) struct Unusable {
 
 /// No message quotes a value of the resource, which may be a password in a variable.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum Undecided {
+pub(crate) enum EvalError {
     #[error("it reads `{0}`, which Terraform does not know yet or which `ignore-fields` leaves as it is live")]
     Ignored(String),
     #[error("the expression gives a value of type {0}, and not true or false")]
@@ -35,39 +35,41 @@ pub(crate) enum Undecided {
 }
 
 impl Expression {
-    pub fn compile(text: &str) -> Result<Expression, Unusable> {
+    pub fn compile(text: &str) -> Result<Expression, CompileError> {
         let parser = functions::environment().parser().enable_ident_escape_syntax(true);
         let (mut tree, source) = parser.parse_with_source_info(text).map_err(|errors| {
-            let (line, column) = errors.errors.first().map_or((1, 1), |error| error.pos);
-            let cause = errors.errors.first().map_or("", |error| &error.msg);
+            let ((line, column), cause) = errors.errors.first().map_or(((1, 1), ""), |error| (error.pos, &error.msg));
             // What follows is the whole list of tokens that may start an expression.
             let cause = cause.split(" expecting {").next().unwrap_or_default();
-            Unusable::new(text, line.max(1) as usize, column.max(1) as usize, cause.to_owned())
+            CompileError::new(text, line.max(1) as usize, column.max(1) as usize, cause.to_owned())
         })?;
         let mut names = VARIABLES.map(str::to_owned).to_vec();
-        prepare(&mut tree, &mut names).map_err(|(id, cause)| Unusable::at_node(&source, id, cause))?;
+        prepare(&mut tree, &mut names).map_err(|(id, cause)| CompileError::at_node(&source, id, cause))?;
         Ok(Expression(tree))
     }
 
-    pub fn holds(&self, subject: &Subject) -> Result<bool, Undecided> {
-        let (result, ignored) = map::noting_ignored(|| Value::resolve_val(&self.0, &subject.variables));
+    pub fn evaluate(&self, activation: &Activation) -> Result<bool, EvalError> {
+        let (result, ignored) = map::track_ignored_reads(|| Value::resolve_val(&self.0, &activation.variables));
         if let Some(name) = ignored {
-            return Err(Undecided::Ignored(name));
+            return Err(EvalError::Ignored(name));
         }
         let value = result?;
-        let answer = value.downcast_ref::<CelBool>().map(|answer| *answer.inner());
-        answer.ok_or_else(|| Undecided::NotABoolean(value.get_type().name().to_owned()))
+        let not_a_boolean = || EvalError::NotABoolean(value.get_type().name().to_owned());
+        Ok(*value.downcast_ref::<CelBool>().ok_or_else(not_a_boolean)?.inner())
     }
 
     /// `None` unless it gives text that says something.
-    pub fn text(&self, subject: &Subject) -> Option<String> {
-        let value = Value::resolve_val(&self.0, &subject.variables).ok()?;
+    pub fn text(&self, activation: &Activation) -> Option<String> {
+        let value = Value::resolve_val(&self.0, &activation.variables).ok()?;
         Some(value.downcast_ref::<CelString>()?.inner().trim().to_owned()).filter(|text| !text.is_empty())
     }
 }
 
+/// The error has the ID of the node at fault.
+type Checked = Result<(), (u64, String)>;
+
 /// Refuses unknown names and bad patterns, and has map literals ordered. `names` are the variables in scope.
-fn prepare(node: &mut IdedExpr, names: &mut Vec<String>) -> Result<(), (u64, String)> {
+fn prepare(node: &mut IdedExpr, names: &mut Vec<String>) -> Checked {
     let id = node.id;
     match &mut node.expr {
         Expr::Ident(name) if names.iter().any(|known| known == name.trim_start_matches('.')) => {}
@@ -79,32 +81,34 @@ fn prepare(node: &mut IdedExpr, names: &mut Vec<String>) -> Result<(), (u64, Str
         Expr::Call(call) => {
             let in_library = matches!(call.target.as_deref(), Some(IdedExpr { expr: Expr::Ident(library), .. })
                 if is_function(&format!("{library}.{}", call.func_name)));
-            let target = call.target.as_deref_mut().filter(|_| !in_library);
-            target.into_iter().try_for_each(|target| prepare(target, names))?;
-            if !in_library && !is_operator(&call.func_name) && !is_function(&call.func_name) {
-                let (name, count) = (&call.func_name, call.args.len());
-                return Err((id, format!("there is no function `{name}` that takes {count} arguments")));
+            if !in_library {
+                if let Some(target) = &mut call.target {
+                    prepare(target, names)?;
+                }
+                if !is_operator(&call.func_name) && !is_function(&call.func_name) {
+                    let (name, count) = (&call.func_name, call.args.len());
+                    return Err((id, format!("there is no function `{name}` that takes {count} arguments")));
+                }
             }
-            call.args.iter_mut().try_for_each(|argument| prepare(argument, names))?;
+            prepare_all(&mut call.args, names)?;
             if let Some(IdedExpr { id, expr: Expr::Literal(LiteralValue::String(pattern)) }) = call.args.last()
                 && call.func_name == functions::MATCHES
             {
                 regex_lite::Regex::new(pattern.inner()).map_err(|error| (*id, format!("bad pattern: {error}")))?;
             }
         }
-        Expr::Comprehension(comprehension) => {
-            let (outer, it) = (names.len(), &mut **comprehension);
-            [&mut it.iter_range, &mut it.accu_init].into_iter().try_for_each(|part| prepare(part, names))?;
-            names.extend([it.iter_var.clone(), it.accu_var.clone()].into_iter().chain(it.iter_var2.clone()));
-            let parts = [&mut it.loop_cond, &mut it.loop_step, &mut it.result];
-            parts.into_iter().try_for_each(|part| prepare(part, names))?;
+        Expr::Comprehension(fold) => {
+            let outer = names.len();
+            prepare_all([&mut fold.iter_range, &mut fold.accu_init], names)?;
+            names.extend([fold.iter_var.clone(), fold.accu_var.clone()].into_iter().chain(fold.iter_var2.clone()));
+            prepare_all([&mut fold.loop_cond, &mut fold.loop_step, &mut fold.result], names)?;
             names.truncate(outer);
         }
-        Expr::List(list) => list.elements.iter_mut().try_for_each(|item| prepare(item, names))?,
+        Expr::List(list) => prepare_all(&mut list.elements, names)?,
         Expr::Map(literal) => {
             for entry in &mut literal.entries {
                 if let EntryExpr::MapEntry(entry) = &mut entry.expr {
-                    [&mut entry.key, &mut entry.value].into_iter().try_for_each(|part| prepare(part, names))?;
+                    prepare_all([&mut entry.key, &mut entry.value], names)?;
                 }
             }
             let args = vec![std::mem::take(node)];
@@ -117,6 +121,10 @@ fn prepare(node: &mut IdedExpr, names: &mut Vec<String>) -> Result<(), (u64, Str
     Ok(())
 }
 
+fn prepare_all<'a>(nodes: impl IntoIterator<Item = &'a mut IdedExpr>, names: &mut Vec<String>) -> Checked {
+    nodes.into_iter().try_for_each(|node| prepare(node, names))
+}
+
 /// The parser spells operators as `_+_`, `!_` or `@in`.
 fn is_operator(name: &str) -> bool {
     name.contains(|c: char| !c.is_alphanumeric() && c != '_')
@@ -127,27 +135,27 @@ fn is_function(name: &str) -> bool {
     Context::with_env(functions::environment()).add_function(name, || true).is_err()
 }
 
-impl Unusable {
-    fn new(text: &str, line: usize, column: usize, cause: String) -> Unusable {
+impl CompileError {
+    fn new(text: &str, line: usize, column: usize, cause: String) -> CompileError {
         let rest = text.lines().nth(line - 1).unwrap_or_default().chars().skip(column - 1);
-        let rest: String = rest.take(EXCERPT).collect();
+        let rest: String = rest.take(EXCERPT_LENGTH).collect();
         let excerpt = if rest.is_empty() { rest } else { format!(", at `{rest}`") };
-        Unusable { line, column, excerpt, cause }
+        CompileError { line, column, excerpt, cause }
     }
 
-    fn at_node(source: &SourceInfo, id: u64, cause: String) -> Unusable {
+    fn at_node(source: &SourceInfo, id: u64, cause: String) -> CompileError {
         let offset = source.offset_for(id).map_or(0, |(start, _)| start as usize);
         let before = &source.source[..source.source.floor_char_boundary(offset)];
         let column = before.rsplit('\n').next().unwrap_or_default().chars().count() + 1;
-        Unusable::new(&source.source, before.matches('\n').count() + 1, column, cause)
+        CompileError::new(&source.source, before.matches('\n').count() + 1, column, cause)
     }
 }
 
-impl From<ExecutionError> for Undecided {
-    fn from(error: ExecutionError) -> Undecided {
+impl From<ExecutionError> for EvalError {
+    fn from(error: ExecutionError) -> EvalError {
         use ExecutionError as Error;
-        Undecided::Other(match error {
-            Error::NoSuchKey(key) => return Undecided::NoSuchKey(key.to_string()),
+        EvalError::Other(match error {
+            Error::NoSuchKey(key) => return EvalError::NoSuchKey(key.to_string()),
             Error::NoSuchOverload(overload) => {
                 let name = overload.function().trim_matches(['_', '@']);
                 format!("`{name}` does not take {}", overload.argument_types().join(" and "))

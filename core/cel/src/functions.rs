@@ -15,10 +15,10 @@ use crate::map::Map;
 pub(crate) const MATCHES: &str = "matches";
 /// Wraps each map literal. No expression can spell it.
 pub(crate) const ORDERED: &str = "@ordered";
-const MOST_PATTERNS_KEPT: usize = 256;
+const PATTERN_CACHE_SIZE: usize = 256;
 
 type Arguments<'b, 'v> = Vec<CowVal<'b, 'v>>;
-type Returned<'b, 'v> = Result<CowVal<'b, 'v>, ExecutionError>;
+type CallResult<'b, 'v> = Result<CowVal<'b, 'v>, ExecutionError>;
 
 pub(crate) fn environment() -> Arc<Env> {
     // A failure would leave names unknown, which tests would show.
@@ -41,24 +41,24 @@ fn declare() -> Result<Env, DeclarationError> {
 }
 
 /// A quantity or a number, in whole units of so many thousandths, rounded up.
-fn quantity<'b, 'v>(function: &str, arguments: &Arguments, unit: u128) -> Returned<'b, 'v> {
-    let spelling = |value: &dyn Val| {
-        let text = value.downcast_ref::<CelString>().map(|text| text.inner().to_owned());
-        text.or_else(|| Some(value.downcast_ref::<CelInt>()?.inner().to_string()))
-            .or_else(|| Some(value.downcast_ref::<CelDouble>()?.inner().to_string()))
+fn quantity<'b, 'v>(function: &str, arguments: &Arguments, unit: u128) -> CallResult<'b, 'v> {
+    let parse = |value: &dyn Val| match value.downcast_ref::<CelString>() {
+        Some(text) => thousandths(text.inner()),
+        None if let Some(number) = value.downcast_ref::<CelInt>() => thousandths(&number.inner().to_string()),
+        None => thousandths(&value.downcast_ref::<CelDouble>()?.inner().to_string()),
     };
-    let amount = arguments.first().and_then(|value| thousandths(&spelling(value.as_ref())?));
-    let amount = amount.and_then(|amount| i64::try_from(amount.div_ceil(unit)).ok());
-    amount.map(|it| CowVal::owned(CelInt::from(it))).ok_or_else(|| ExecutionError::function_error(function, ""))
+    let unusable = || ExecutionError::function_error(function, "");
+    let amount = arguments.first().and_then(|value| parse(value.as_ref())).ok_or_else(unusable)?;
+    Ok(CowVal::owned(CelInt::from(i64::try_from(amount.div_ceil(unit)).map_err(|_| unusable())?)))
 }
 
-fn matches<'b, 'v>(arguments: Arguments<'b, 'v>) -> Returned<'b, 'v> {
+fn matches<'b, 'v>(arguments: Arguments<'b, 'v>) -> CallResult<'b, 'v> {
     thread_local!(static PATTERNS: RefCell<HashMap<String, Regex>> = RefCell::default());
     let text_at = |index: usize| Some(arguments.get(index)?.downcast_ref::<CelString>()?.inner());
     let found = PATTERNS.with_borrow_mut(|patterns| {
         let (text, pattern) = (text_at(0)?, text_at(1)?);
         if !patterns.contains_key(pattern) {
-            if patterns.len() >= MOST_PATTERNS_KEPT {
+            if patterns.len() >= PATTERN_CACHE_SIZE {
                 patterns.clear();
             }
             patterns.insert(pattern.to_owned(), Regex::new(pattern).ok()?);
@@ -68,7 +68,7 @@ fn matches<'b, 'v>(arguments: Arguments<'b, 'v>) -> Returned<'b, 'v> {
     found.map(|found| CowVal::owned(CelBool::from(found))).ok_or_else(|| ExecutionError::function_error(MATCHES, ""))
 }
 
-fn ordered<'b, 'v>(arguments: Arguments<'b, 'v>) -> Returned<'b, 'v> {
+fn ordered<'b, 'v>(arguments: Arguments<'b, 'v>) -> CallResult<'b, 'v> {
     let literal = arguments.first().and_then(|value| value.downcast_ref::<CelMap>());
     let entries = literal.ok_or(ExecutionError::MissingArgumentOrTarget)?.clone().into_inner();
     Ok(CowVal::owned(Map::new(entries.into_iter().collect(), Vec::new())))

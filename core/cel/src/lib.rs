@@ -3,18 +3,18 @@
 //! ```text
 //! Validation ──compile──▶ Guardrail ──evaluate──▶ violations
 //!                                        ▲
-//!                         JSON ──▶ Subject
+//!                         JSON ──▶ Activation
 //! ```
 //!
-//! A verdict depends on the subject alone: there is no clock, and maps are walked in the order of their keys.
+//! A verdict depends on the activation alone: there is no clock, and maps are walked in the order of their keys.
 
+mod activation;
 mod expression;
 mod functions;
 mod map;
-mod subject;
 
+pub use activation::{Activation, Ignored};
 use expression::Expression;
-pub use subject::{Ignored, Subject};
 
 /// One condition of a guardrail, as written.
 #[derive(Debug)]
@@ -33,7 +33,7 @@ pub struct Validation {
 #[derive(Debug, PartialEq, Eq)]
 pub struct Fault {
     /// Its index.
-    pub validation: usize,
+    pub validation: u32,
     /// The fault is in its `message_expression`.
     pub in_message: bool,
     /// What is wrong, and where in the expression.
@@ -55,38 +55,39 @@ pub struct Guardrail(Vec<Compiled>);
 struct Compiled {
     condition: Expression,
     message: Option<Expression>,
-    written: Validation,
+    source: Validation,
 }
 
 impl Guardrail {
     /// Parses each expression, and checks the names in it.
     pub fn compile(validations: Vec<Validation>) -> Result<Guardrail, Vec<Fault>> {
         let (mut compiled, mut faults) = (Vec::new(), Vec::new());
-        for (validation, written) in validations.into_iter().enumerate() {
+        for (validation, source) in (0..).zip(validations) {
             let mut compile = |text: &str, in_message| {
-                let report = |cause: expression::Unusable| Fault { validation, in_message, cause: cause.to_string() };
-                Expression::compile(text).map_err(|cause| faults.push(report(cause))).ok()
+                let result = Expression::compile(text);
+                result.map_err(|error| faults.push(Fault { validation, in_message, cause: error.to_string() })).ok()
             };
-            let condition = compile(&written.expression, false);
-            let message = written.message_expression.as_ref().and_then(|text| compile(text, true));
-            compiled.extend(condition.map(|condition| Compiled { condition, message, written }));
+            let condition = compile(&source.expression, false);
+            let message = source.message_expression.as_ref().and_then(|text| compile(text, true));
+            if let Some(condition) = condition {
+                compiled.push(Compiled { condition, message, source });
+            }
         }
         if faults.is_empty() { Ok(Guardrail(compiled)) } else { Err(faults) }
     }
 
     /// Anything but `true` is a violation.
-    pub fn evaluate(&self, subject: &Subject) -> Vec<Violation> {
-        let violated = |Compiled { condition, message, written }: &Compiled| {
-            let message = match condition.holds(subject) {
-                Ok(true) => return None,
-                Ok(false) => message
-                    .as_ref()
-                    .and_then(|message| message.text(subject))
-                    .unwrap_or_else(|| written.message.clone()),
-                Err(error) => format!("cannot be checked, since {error}: {}", written.message),
+    pub fn evaluate(&self, activation: &Activation) -> Vec<Violation> {
+        let mut violations = Vec::new();
+        for Compiled { condition, message, source } in &self.0 {
+            let message = match (condition.evaluate(activation), message) {
+                (Ok(true), _) => continue,
+                (Ok(false), Some(message)) => message.text(activation).unwrap_or_else(|| source.message.clone()),
+                (Ok(false), None) => source.message.clone(),
+                (Err(error), _) => format!("cannot be checked, since {error}: {}", source.message),
             };
-            Some(Violation { message, path: written.path.clone() })
-        };
-        self.0.iter().filter_map(violated).collect()
+            violations.push(Violation { message, path: source.path.clone() });
+        }
+        violations
     }
 }

@@ -32,7 +32,7 @@ thread_local!(static IGNORED_READ: RefCell<Option<String>> = RefCell::default())
 
 /// Runs `evaluate`, and gives the name of the first ignored field that it read. An error would not do: `has`, `?.`
 /// and `||` swallow those.
-pub(crate) fn noting_ignored<T>(evaluate: impl FnOnce() -> T) -> (T, Option<String>) {
+pub(crate) fn track_ignored_reads<T>(evaluate: impl FnOnce() -> T) -> (T, Option<String>) {
     IGNORED_READ.take();
     (evaluate(), IGNORED_READ.take())
 }
@@ -44,15 +44,15 @@ impl<'v> Map<'v> {
     }
 
     /// Notes a read of one key, or of all.
-    fn read(&self, key: Option<&str>) {
-        let is_read = |it: &&IgnoredKey| it.key.is_none() || key.is_none() || it.key.as_deref() == key;
+    fn track_read(&self, key: Option<&str>) {
+        let is_read = |field: &&IgnoredKey| field.key.is_none() || key.is_none() || field.key.as_deref() == key;
         if let Some(ignored) = self.0.ignored.iter().find(is_read) {
             IGNORED_READ.with_borrow_mut(|first| _ = first.get_or_insert_with(|| ignored.name.clone()));
         }
     }
 
     fn all(&self) -> &[Entry<'v>] {
-        self.read(None);
+        self.track_read(None);
         &self.0.entries
     }
 
@@ -60,7 +60,7 @@ impl<'v> Map<'v> {
         let entries = &self.0.entries;
         let index = match key.downcast_ref::<CelString>() {
             Some(text) => {
-                self.read(Some(text.inner()));
+                self.track_read(Some(text.inner()));
                 let key = CelMapKey::String(text.inner().into());
                 entries.binary_search_by(|(other, _)| other.cmp(&key)).ok()
             }
@@ -107,7 +107,8 @@ impl Val for Map<'_> {
 
     fn equals(&self, other: &dyn Val) -> bool {
         let (Some(sizer), Some(indexer)) = (other.as_sizer(), other.as_indexer()) else { return false };
-        let is_there = |(key, value): &Entry| indexer.get(key.inner()).is_ok_and(|it| value.equals(it.as_ref()));
+        let is_there =
+            |(key, value): &Entry| indexer.get(key.inner()).is_ok_and(|theirs| value.equals(theirs.as_ref()));
         *other.get_type() == MAP_TYPE && sizer.size() == self.size() && self.all().iter().all(is_there)
     }
 
@@ -130,10 +131,8 @@ impl Indexer for Map<'_> {
     where
         Self: 'w,
     {
-        match self.find(key) {
-            Some(value) => Ok(CowVal::Borrowed(value)),
-            None => Err(ExecutionError::no_such_key(key.downcast_ref::<CelString>().map_or("?", CelString::inner))),
-        }
+        let name = || key.downcast_ref::<CelString>().map_or("?", CelString::inner);
+        self.find(key).map(CowVal::Borrowed).ok_or_else(|| ExecutionError::no_such_key(name()))
     }
 
     fn steal<'w>(self: Box<Self>, key: &dyn Val) -> Result<Box<dyn Val + 'w>, ExecutionError>

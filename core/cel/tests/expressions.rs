@@ -1,7 +1,7 @@
 //! What expressions can say, and what is said of those that fail.
 #![allow(clippy::unwrap_used)]
 
-use aileron_cel::{Guardrail, Ignored, Subject, Validation};
+use aileron_cel::{Activation, Guardrail, Ignored, Validation};
 
 const OBJECT: &str = r#"{"kind": "workload", "name": "web", "tags": {"b": "2", "a": "1", "x.y/z": "3"}, "spec": {
     "containers": [{"name": "main", "image": "app:1", "cpu": "0.5", "memory": "1Gi", "port": 80,
@@ -14,9 +14,10 @@ fn compile(expression: &str, message: Option<&str>) -> Result<Guardrail, String>
 }
 
 fn verdict_ignoring(route: Option<&str>, expression: &str, message: Option<&str>) -> Option<String> {
-    let ignored = route.map(|it| Ignored { route: it.split_whitespace().map(Into::into).collect(), name: "it".into() });
-    let subject = Subject::new(OBJECT, ["o", "g", ""].map(Into::into), ignored.as_slice()).unwrap();
-    compile(expression, message).unwrap().evaluate(&subject).pop().map(|violation| violation.message)
+    let ignored =
+        route.map(|route| Ignored { route: route.split_whitespace().map(Into::into).collect(), name: "it".into() });
+    let activation = Activation::new(OBJECT, ["o", "g", ""].map(Into::into), ignored.as_slice()).unwrap();
+    compile(expression, message).unwrap().evaluate(&activation).pop().map(|violation| violation.message)
 }
 
 fn verdict(expression: &str) -> Option<String> {
@@ -105,6 +106,6 @@ fn reading_an_ignored_field_in_any_way_is_a_violation() {
         ("", "has(object.tags)", true),
     ] {
         let verdict = verdict_ignoring(Some(route), expression, None);
-        assert_eq!(verdict.map(|it| it.contains("`ignore-fields`")), is_read.then_some(true), "{expression}");
+        assert_eq!(verdict.map(|message| message.contains("`ignore-fields`")), is_read.then_some(true), "{expression}");
     }
 }

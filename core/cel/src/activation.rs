@@ -13,8 +13,8 @@ use crate::map::{IgnoredKey, Map};
 pub(crate) const VARIABLES: [&str; 2] = ["object", "context"];
 const CONTEXT_KEYS: [&str; 3] = ["org", "gvc", "namespace"];
 
-/// What guardrails are evaluated on.
-pub struct Subject {
+/// The variables that guardrails are evaluated with, which CEL calls an activation.
+pub struct Activation {
     pub(crate) variables: Context<'static, 'static>,
 }
 
@@ -27,10 +27,10 @@ pub struct Ignored {
     pub name: String,
 }
 
-impl Subject {
+impl Activation {
     /// `context` is the org, the GVC and the namespace. `None` if `object` is not JSON.
-    pub fn new(object: &str, context: [String; 3], ignored: &[Ignored]) -> Option<Subject> {
-        let seed = Place { ignored: ignored.iter().map(|it| (&it.route[..], it.name.as_str())).collect() };
+    pub fn new(object: &str, context: [String; 3], ignored: &[Ignored]) -> Option<Activation> {
+        let seed = ValueSeed { ignored: ignored.iter().map(|field| (&field.route[..], &*field.name)).collect() };
         let object = seed.deserialize(&mut serde_json::Deserializer::from_str(object)).ok()?;
         let entry = |(key, value): (&'static str, String)| (CelMapKey::String(key.into()), text(value));
         let unknown_gvc = ignored.iter().filter(|field| field.route == ["gvc"]);
@@ -40,7 +40,7 @@ impl Subject {
         for (name, value) in VARIABLES.into_iter().zip([object, Box::new(context)]) {
             variables.add_variable_as_val(name, value);
         }
-        Some(Subject { variables })
+        Some(Activation { variables })
     }
 }
 
@@ -48,22 +48,22 @@ fn text(text: String) -> Box<dyn Val> {
     Box::new(CelString::from(text))
 }
 
-/// A place in the JSON, with the rest of each ignored route that passes through it.
-struct Place<'a> {
+/// Reads one place in the JSON, with the rest of each ignored route that passes through it.
+struct ValueSeed<'a> {
     ignored: Vec<(&'a [String], &'a str)>,
 }
 
-impl<'a> Place<'a> {
-    fn below(&self, is_step: impl Fn(&str) -> bool) -> Place<'a> {
+impl<'a> ValueSeed<'a> {
+    fn below(&self, is_step: impl Fn(&str) -> bool) -> ValueSeed<'a> {
         let follow = |(route, name): &(&'a [String], &'a str)| {
             let (step, rest) = route.split_first()?;
             (is_step(step) && !rest.is_empty()).then_some((rest, *name))
         };
-        Place { ignored: self.ignored.iter().filter_map(follow).collect() }
+        ValueSeed { ignored: self.ignored.iter().filter_map(follow).collect() }
     }
 }
 
-impl<'de> DeserializeSeed<'de> for Place<'_> {
+impl<'de> DeserializeSeed<'de> for ValueSeed<'_> {
     type Value = Box<dyn Val>;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
@@ -71,7 +71,7 @@ impl<'de> DeserializeSeed<'de> for Place<'_> {
     }
 }
 
-impl<'de> Visitor<'de> for Place<'_> {
+impl<'de> Visitor<'de> for ValueSeed<'_> {
     type Value = Box<dyn Val>;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
