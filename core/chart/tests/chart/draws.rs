@@ -1,5 +1,4 @@
 //! What a host needs to keep generated values: the list of draws, pins, and the decoy.
-#![allow(clippy::unwrap_used, clippy::panic)]
 
 use aileron_chart::{Content, File, Job, Outcome, Package, Pin, render};
 
@@ -18,7 +17,8 @@ const RANDOM: [&str; 10] = [
 
 /// What the expressions give, and the draws.
 fn rendered(file: &str, expressions: &[&str], job: Job) -> (Vec<String>, Vec<String>) {
-    let lines: Vec<String> = expressions.iter().map(|it| format!("# gives {{{{ {it} }}}}|\n")).collect();
+    let lines: Vec<String> =
+        expressions.iter().map(|expression| format!("# gives {{{{ {expression} }}}}|\n")).collect();
     let files = vec![
         File { path: "Chart.yaml".into(), bytes: b"{apiVersion: v2, name: c, version: 1.0.0}".to_vec() },
         File { path: format!("templates/{file}"), bytes: format!("{}kind: a", lines.concat()).into() },
