@@ -1,4 +1,5 @@
 # A patch that adds one key for each kind, and leaves all others as they are.
+# `make generate` writes the keys that refer to one of the two scripts.
 apiVersion: v1
 kind: ConfigMap
 metadata:

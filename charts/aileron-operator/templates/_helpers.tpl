@@ -30,7 +30,7 @@ app.kubernetes.io/managed-by: {{ .Release.Service | quote }}
 (has(object.{{ . }}) != has(oldObject.{{ . }}) || has(object.{{ . }}) && object.{{ . }} != oldObject.{{ . }})
 {{- end }}
 
-{{/* The plurals of the kinds that users write, as JSON. */}}
+{{/* The plurals of the kinds that users write, as JSON. `make generate` writes the list. */}}
 {{- define "aileron-operator.managed" -}}
 {{ list
   "agents" "auditcontexts" "cloudaccounts" "domains" "groups" "gvcs" "identities" "ipsets" "locations" "mk8sclusters"
