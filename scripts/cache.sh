@@ -8,10 +8,15 @@ fetch_once() {
   local name=$1
   shift
   [ -e "$cache/$name/.complete" ] && return
-  echo "Fetching $name into $cache" >&2
-  rm -rf "${cache:?}/$name"
   mkdir -p "$cache"
-  "$@" >&2 && touch "$cache/$name/.complete"
+  (
+    # CI fetches in the background, so another process may be at it already.
+    if command -v flock >/dev/null; then flock 9; fi
+    [ -e "$cache/$name/.complete" ] && exit
+    echo "Fetching $name into $cache" >&2
+    rm -rf "${cache:?}/$name"
+    "$@" >&2 && touch "$cache/$name/.complete"
+  ) 9>"$cache/$name.lock"
 }
 
 # conda_packages NAME PACKAGE...: installs from conda-forge into $cache/NAME.
@@ -22,6 +27,16 @@ conda_packages() {
   conda=$(command -v micromamba || command -v mamba || command -v conda) || return
   fetch_once "$name" "$conda" create --quiet --yes --prefix "$cache/$name" --override-channels --channel conda-forge "$@"
 }
+
+# debian_package NAME: unpacks Debian's package into $cache/NAME. Installing it would need root, and may start a service.
+debian_package() {
+  [ -e "$cache/$1/.complete" ] && return
+  apt-cache show "$1" >/dev/null 2>&1 && fetch_once "$1" unpack_debian_package "$1"
+}
+
+unpack_debian_package() (
+  mkdir "$cache/$1" && cd "$cache/$1" && apt-get download -qq "$1" && dpkg-deb --extract ./*.deb . && rm ./*.deb
+)
 
 # go_program NAME PACKAGE@VERSION: builds a Go program into $cache/NAME/bin.
 go_program() {
