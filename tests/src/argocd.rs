@@ -21,8 +21,8 @@ io.write(health.status, ': ', health.message)";
 
 pub fn documents(yaml: &str) -> Vec<Value> {
     serde_yaml::Deserializer::from_str(yaml)
-        .map(|it| Value::deserialize(it).unwrap())
-        .filter(|it| !it.is_null())
+        .map(|document| Value::deserialize(document).unwrap())
+        .filter(|document| !document.is_null())
         .collect()
 }
 

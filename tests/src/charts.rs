@@ -11,14 +11,16 @@ use crate::{Ran, World, run};
 
 /// The folders that `AILERON_CHARTS` names, with `:` between them.
 pub fn chart_folders() -> Option<Vec<PathBuf>> {
-    let named = env::var_os("AILERON_CHARTS").map(|folders| env::split_paths(&folders).collect());
-    named.or_else(|| skip("AILERON_CHARTS names no folder of charts"))
+    let named = env::var_os("AILERON_CHARTS").filter(|folders| !folders.is_empty());
+    named
+        .map(|folders| env::split_paths(&folders).collect())
+        .or_else(|| skip("AILERON_CHARTS names no folder of charts"))
 }
 
 /// `helm template rel`, with the world's org and GVC where `cpln helm` puts them.
 pub fn helm_template(world: &World, helm: &Path, arguments: &[&str]) -> Ran {
     let places = ["cpln", "global.cpln", "globals.cpln"]
-        .map(|it| format!("--set={it}.org={},{it}.gvc={}", world.org, world.gvc));
+        .map(|key| format!("--set={key}.org={},{key}.gvc={}", world.org, world.gvc));
     run(world.command(helm).args(["template", "rel"]).args(arguments).args(places), "")
 }
 
@@ -28,43 +30,48 @@ pub struct Chart {
 }
 
 /// Every chart below a folder.
-pub struct Shelf {
+pub struct ChartFolder {
     pub charts: Vec<Chart>,
 }
 
-impl Shelf {
-    pub fn of(folder: &Path) -> Shelf {
+impl ChartFolder {
+    pub fn of(folder: &Path) -> ChartFolder {
         let charts = match fs::read_to_string(folder.join("Chart.yaml")) {
             Ok(text) => {
                 vec![Chart { folder: folder.to_owned(), metadata: serde_yaml::from_str(&text).unwrap_or_default() }]
             }
-            Err(_) => entries(folder).iter().filter(|path| path.is_dir()).flat_map(|it| Shelf::of(it).charts).collect(),
+            Err(_) => entries(folder)
+                .iter()
+                .filter(|path| path.is_dir())
+                .flat_map(|path| ChartFolder::of(path).charts)
+                .collect(),
         };
-        Shelf { charts }
+        ChartFolder { charts }
     }
 
     /// Of each chart, where a folder `versions` holds several.
     pub fn newest(&self) -> Vec<&Chart> {
         let mut charts: Vec<&Chart> = self.charts.iter().collect();
-        let numbers = |version: &str| version.split('.').map(|it| it.parse().unwrap_or(0)).collect::<Vec<u32>>();
+        let numbers =
+            |version: &str| version.split('.').map(|number| number.parse().unwrap_or(0)).collect::<Vec<u32>>();
         charts.sort_by_key(|chart| chart.metadata["version"].as_str().map(numbers));
-        let by_family = charts
-            .into_iter()
-            .map(|chart| (chart.folder.parent().filter(|it| it.ends_with("versions")).unwrap_or(&chart.folder), chart));
-        by_family.collect::<BTreeMap<_, _>>().into_values().collect()
+        let by_name = charts.into_iter().map(|chart| {
+            (chart.folder.parent().filter(|parent| parent.ends_with("versions")).unwrap_or(&chart.folder), chart)
+        });
+        by_name.collect::<BTreeMap<_, _>>().into_values().collect()
     }
 
-    /// Its dependencies come from the shelf, so that neither tool asks the network for one.
+    /// Its dependencies come from these charts, so that neither tool asks the network for one.
     pub fn copy_with_dependencies(&self, chart: &Chart, to: &Path) {
         copy(&chart.folder, to);
         let mut metadata = chart.metadata.clone();
-        let dependencies = metadata.get_mut("dependencies").and_then(Value::as_array_mut).map_or(&mut [][..], |it| it);
+        let dependencies = metadata.get_mut("dependencies").and_then(Value::as_array_mut).into_iter().flatten();
         let mut is_complete = true;
         for dependency in dependencies {
             let (name, version) = (dependency["name"].as_str().unwrap(), dependency["version"].as_str().unwrap());
             let folder = to.join("charts").join(name);
-            let is_it = |it: &&Chart| it.metadata["name"] == name && it.metadata["version"] == version;
-            match self.charts.iter().find(is_it) {
+            let is_wanted = |other: &&Chart| other.metadata["name"] == name && other.metadata["version"] == version;
+            match self.charts.iter().find(is_wanted) {
                 _ if folder.exists() || to.join(format!("charts/{name}-{version}.tgz")).exists() => {}
                 Some(found) => self.copy_with_dependencies(found, &folder),
                 None => (is_complete, dependency["repository"]) = (false, "".into()),
@@ -85,7 +92,9 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
 fn copy(from: &Path, to: &Path) {
     if from.is_dir() {
         fs::create_dir_all(to).unwrap();
-        entries(from).iter().for_each(|path| copy(path, &to.join(path.file_name().unwrap())));
+        for path in entries(from) {
+            copy(&path, &to.join(path.file_name().unwrap()));
+        }
     } else {
         fs::copy(from, to).unwrap();
     }

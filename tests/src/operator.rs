@@ -69,7 +69,7 @@ impl Operator {
         self.log()
             .lines()
             .filter_map(|line| serde_json::from_str::<Value>(line).ok())
-            .find(|it| it["message"] == message)
+            .find(|line| line["message"] == message)
     }
 
     /// The URL of `probes` or `metrics`.

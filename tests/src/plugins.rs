@@ -27,6 +27,10 @@ pub fn building(folder: &Path, cache: &Path) -> Command {
     let mut command = Command::new(binary("aileron"));
     command.args(["plugin", "build"]).current_dir(folder).env("AILERON_CACHE", cache);
     command.env("CARGO_NET_OFFLINE", "true").env("CARGO_TARGET_DIR", binary("aileron").with_file_name("plugins"));
+    // Cargo's defaults. The workspace's release profile would spend over a minute optimising procedural macros.
+    for (setting, value) in [("OPT_LEVEL", "0"), ("CODEGEN_UNITS", "256"), ("STRIP", "false")] {
+        command.env(format!("CARGO_PROFILE_RELEASE_BUILD_OVERRIDE_{setting}"), value);
+    }
     command
 }
 

@@ -1,6 +1,7 @@
 //! Finding and running programs.
 
 use std::io::Write;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -71,9 +72,15 @@ pub(crate) fn skip<T>(reason: &str) -> Option<T> {
 #[track_caller]
 pub fn eventually(what: &str, mut check: impl FnMut() -> bool) {
     let started = Instant::now();
-    while !check() {
-        assert!(started.elapsed() < Duration::from_secs(180), "gave up waiting until {what}");
-        std::thread::sleep(started.elapsed().div_f32(5.0).clamp(Duration::from_millis(50), Duration::from_secs(2)));
+    loop {
+        let asked = Instant::now();
+        if check() {
+            return;
+        }
+        assert!(started.elapsed() < Duration::from_secs(300), "gave up waiting until {what}");
+        // A costly check must leave the processor to what it waits for.
+        let pause = (started.elapsed() / 10).max(asked.elapsed());
+        std::thread::sleep(pause.clamp(Duration::from_millis(50), Duration::from_secs(2)));
     }
 }
 
@@ -91,6 +98,23 @@ impl Drop for Daemon {
     fn drop(&mut self) {
         _ = self.0.kill();
         _ = self.0.wait();
+    }
+}
+
+/// Ends daemons, and removes their folder, even if no destructor runs: a static has none, nor has a process that is
+/// killed. It waits for the end of a pipe that only this process holds.
+pub(crate) struct Watchdog(Daemon);
+
+impl Watchdog {
+    pub fn start(folder: &Path) -> Watchdog {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", r#"read -r _; rm -rf "$0"; kill -KILL 0"#]).arg(folder).process_group(0);
+        Watchdog(Daemon(shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()))
+    }
+
+    /// Has the command join the watchdog's own process group, which is all that it kills.
+    pub fn watch(&self, command: &mut Command) {
+        command.process_group(self.0.0.id() as i32);
     }
 }
 

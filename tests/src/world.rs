@@ -74,7 +74,9 @@ impl World {
     pub fn take_writes(&self) -> Vec<String> {
         let writes = self.sandbox.requests().into_iter().filter(|request| request.is_write());
         self.sandbox.clear_requests();
-        writes.map(|it| format!("{} {}", it.method, it.path.replace(&format!("/org/{}/", self.org), ""))).collect()
+        writes
+            .map(|write| format!("{} {}", write.method, write.path.replace(&format!("/org/{}/", self.org), "")))
+            .collect()
     }
 
     /// The same without a release's lock and records. A POST does not show what it creates, so this leaves out every

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use aileron_tests::{Shelf, World, chart_folders, helm_template, program, repository};
+use aileron_tests::{ChartFolder, World, chart_folders, helm_template, program, repository};
 use serde_json::Value;
 
 use super::template;
@@ -14,32 +14,39 @@ type Tally = BTreeMap<(&'static str, &'static str), usize>;
 #[test]
 fn our_own_charts_render_as_in_helm() {
     let Some(helm) = program("helm") else { return };
-    let mut shelf = Shelf::of(&repository("charts"));
-    shelf.charts.retain(|chart| chart.folder.ends_with("postgres"));
-    let tally = compare_all(&helm, &shelf);
+    let mut source = ChartFolder::of(&repository("charts"));
+    // Helm cannot render Jinja, and the operator's schema refuses the values that `cpln helm` adds.
+    source.charts.retain(|chart| !chart.folder.ends_with("web-app") && !chart.folder.ends_with("aileron-operator"));
+    let tally = compare_all(&helm, &source);
     assert_eq!(tally.keys().map(|(_, outcome)| *outcome).collect::<Vec<_>>(), ["equal but for random lines"; 3]);
     let world = super::with_examples(World::default());
-    let operator = ["charts/aileron-operator", "--set", "webhook.certManager.enabled=true,env.A=1,rules.all=off"];
-    let theirs = aileron_tests::run(world.command(helm).args(["template", "rel"]).args(operator), "").exits(0);
-    assert_eq!(template(&world, &operator).exits(0).stdout, theirs.stdout);
+    for values in [
+        "",
+        "webhook.certManager.enabled=true,env.A=1,rules.all=off",
+        "webhook.enabled=false,crds.install=false,shards[0].name=eu,shards[0].namespaces={eu-*},blueprints.groups={a.example.com}",
+    ] {
+        let operator = ["charts/aileron-operator", "--set", values];
+        let theirs = aileron_tests::run(world.command(&helm).args(["template", "rel"]).args(operator), "").exits(0);
+        assert_eq!(template(&world, &operator).exits(0).stdout, theirs.stdout);
+    }
 }
 
 #[test]
 fn other_peoples_charts_render_as_in_helm() {
     let (Some(helm), Some(folders)) = (program("helm"), chart_folders()) else { return };
     for folder in folders {
-        let tally = compare_all(&helm, &Shelf::of(&folder));
+        let tally = compare_all(&helm, &ChartFolder::of(&folder));
         println!("{}: {tally:#?}", folder.display());
         assert!(tally.contains_key(&("default values", "equal")));
     }
 }
 
 /// Each chart as it is and with every switch on; and the newest of each name with each switch flipped alone.
-fn compare_all(helm: &Path, shelf: &Shelf) -> Tally {
-    let (mut tally, mut faults, newest) = (Tally::new(), Vec::new(), shelf.newest());
-    for chart in &shelf.charts {
+fn compare_all(helm: &Path, source: &ChartFolder) -> Tally {
+    let (mut tally, mut faults, newest) = (Tally::new(), Vec::new(), source.newest());
+    for chart in &source.charts {
         let world = World::default();
-        shelf.copy_with_dependencies(chart, &world.folder().join("chart"));
+        source.copy_with_dependencies(chart, &world.folder().join("chart"));
         let values = std::fs::read_to_string(chart.folder.join("values.yaml")).unwrap_or_default();
         let switches = switches("", &serde_yaml::from_str(&values).unwrap_or_default());
         let all_on = switches.iter().map(|(path, _)| format!("{path}=true")).collect::<Vec<_>>().join(",");

@@ -171,8 +171,9 @@ pub fn cpln_helm(world: &World, words: &str) -> Option<Ran> {
 
 /// `cpln` copies a chart before it renders it, and cannot follow a link for that.
 fn with_copy() -> World {
-    let (world, shelf) = (World::default(), aileron_tests::Shelf::of(&aileron_tests::repository("charts/postgres")));
-    shelf.copy_with_dependencies(&shelf.charts[0], &world.folder().join("pg"));
+    let (world, source) =
+        (World::default(), aileron_tests::ChartFolder::of(&aileron_tests::repository("charts/postgres")));
+    source.copy_with_dependencies(&source.charts[0], &world.folder().join("pg"));
     world.write("a.yaml", "{password: p, snapshots: {retention: 9d}}");
     world.write("b.yaml", "{snapshots: {schedule: '0 4 * * *'}}");
     world

@@ -9,6 +9,7 @@ mod migration;
 mod modes;
 mod ownership;
 mod policy;
+mod pool;
 mod running;
 mod safety;
 mod scale;
@@ -101,7 +102,7 @@ impl Stage {
     #[track_caller]
     fn expect_event(&self, name: &str, reason: &str) -> String {
         let events =
-            || self.cluster.list(&format!("events -A --field-selector involvedObject.name={name},reason={reason}"));
+            || self.cluster.items(&format!("/api/v1/events?fieldSelector=involvedObject.name={name},reason={reason}"));
         eventually(&format!("{name} has the event {reason}"), || !events().is_empty());
         events()[0]["message"].as_str().unwrap().to_owned()
     }

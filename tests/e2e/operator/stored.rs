@@ -19,13 +19,11 @@ fn freeze() -> String {
     stage.expect("workload web", "Synced");
     stage.settle(std::time::Duration::from_secs(1));
     let mut objects = OBJECTS.map(|what| stage.cluster.get(what));
-    objects.iter_mut().for_each(|it| {
-        drop(
-            it["metadata"]["annotations"]
-                .as_object_mut()
-                .map(|it| it.remove("kubectl.kubernetes.io/last-applied-configuration")),
-        )
-    });
+    for object in &mut objects {
+        if let Some(annotations) = object["metadata"]["annotations"].as_object_mut() {
+            annotations.remove("kubectl.kubernetes.io/last-applied-configuration");
+        }
+    }
     format!("{:#}\n", json!({"objects": objects, "remote": remote_state(&stage.world)}))
 }
 

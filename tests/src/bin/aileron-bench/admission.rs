@@ -12,11 +12,11 @@ const LONGEST_P99: Duration = Duration::from_millis(5);
 
 pub fn measure() -> bool {
     println!("admission with 10 guardrails");
-    let (Some(corpus), Some(cluster)) = (test_data("corpus"), Cluster::with_chart()) else {
+    let (Some(corpus), Some(cluster)) = (test_data("corpus"), Cluster::for_benchmark()) else {
         return verdict(false, "Kubernetes and the corpus, in AILERON_TEST_DATA, are needed".to_owned());
     };
     let world = World::named("o", "prod", Default::default());
-    for file in std::fs::read_dir(repository("plugins/guardrails")).unwrap().map(|it| it.unwrap().path()) {
+    for file in std::fs::read_dir(repository("plugins/guardrails")).unwrap().map(|entry| entry.unwrap().path()) {
         if !file.ends_with("starter.test.yaml") {
             cluster.kubectl(&format!("apply -f {}", file.display()), "");
         }
@@ -47,7 +47,7 @@ pub fn measure() -> bool {
     };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
     let mut times: Vec<_> =
-        reviews.iter().cycle().take(ROUNDS * reviews.len()).map(|it| runtime.block_on(ask(it))).collect();
+        reviews.iter().cycle().take(ROUNDS * reviews.len()).map(|review| runtime.block_on(ask(review))).collect();
     times.sort();
     let [median, p99] = [50, 99].map(|percent| times[times.len() * percent / 100]);
     println!(

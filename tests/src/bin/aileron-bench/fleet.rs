@@ -40,10 +40,12 @@ pub fn member(index: usize, mark: &str) -> (String, Value, String) {
 
 impl Fleet {
     pub fn of(count: usize) -> Option<Fleet> {
-        let fleet = Fleet { cluster: Cluster::with_chart()?, world: World::default() };
+        let fleet = Fleet { cluster: Cluster::for_benchmark()?, world: World::default() };
         fleet.cluster.kubectl("create secret generic o -n controlplane --from-literal=token=t", "");
         fleet.cluster.kubectl("label secret o -n controlplane app.kubernetes.io/managed-by=cpln-operator", "");
-        (0..count).for_each(|index| assert!(fleet.put(index, "first")));
+        for index in 0..count {
+            assert!(fleet.put(index, "first"));
+        }
         Some(fleet)
     }
 

@@ -23,15 +23,16 @@ deny contains message if {
 
 /// Writes copies of the corpus, renamed so that nothing collides, to `manifests/` and to `all.yaml`. Counts resources.
 pub fn write_copies(world: &World) -> Option<usize> {
-    let mut paths: Vec<_> = std::fs::read_dir(test_data("corpus")?).unwrap().map(|it| it.unwrap().path()).collect();
+    let mut paths: Vec<_> =
+        std::fs::read_dir(test_data("corpus")?).unwrap().map(|entry| entry.unwrap().path()).collect();
     paths.sort();
     let (mut resources, mut all) = (0, File::create(world.folder().join("all.yaml")).unwrap());
     for (number, path) in paths.iter().cycle().take(paths.len() * COPIES).enumerate() {
         let text = std::fs::read_to_string(path).unwrap();
         let documents = text.split("\n---").collect::<Vec<_>>();
         let name_of = |document: &str| document.lines().find_map(|line| line.strip_prefix("name: ")).map(str::to_owned);
-        resources += documents.iter().filter_map(|it| name_of(it)).count();
-        let mut names: Vec<String> = documents.iter().filter_map(|it| name_of(it)).collect();
+        resources += documents.iter().filter_map(|document| name_of(document)).count();
+        let mut names: Vec<String> = documents.iter().filter_map(|document| name_of(document)).collect();
         names.push("test-gvc".to_owned());
         let is_in_name = |c: char| c.is_ascii_alphanumeric() || c == '-';
         let rename = |piece: &str| {
@@ -73,10 +74,10 @@ fn compare(world: &World, conftest: &Path, path: &str) -> bool {
 
     // Both must have done the work.
     let findings = ours.output.as_array().unwrap();
-    assert_eq!(findings.iter().find(|it| it["severity"] == "error"), None);
+    assert_eq!(findings.iter().find(|finding| finding["severity"] == "error"), None);
     let failures =
-        theirs.output.as_array().unwrap().iter().filter_map(|it| it["failures"].as_array()).flatten().count();
-    assert!(failures > 0 && findings.iter().filter(|it| it["rule"] == "unpinned-image").count() >= failures);
+        theirs.output.as_array().unwrap().iter().filter_map(|result| result["failures"].as_array()).flatten().count();
+    assert!(failures > 0 && findings.iter().filter(|finding| finding["rule"] == "unpinned-image").count() >= failures);
 
     for (name, cost, found) in
         [("aileron, all rules", &ours, findings.len()), ("conftest, one rule", &theirs, failures)]

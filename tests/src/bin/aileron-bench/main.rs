@@ -46,7 +46,7 @@ fn main() -> ExitCode {
         _ => Command::new(std::env::current_exe().unwrap()).arg(name).status().unwrap().success(),
     };
     let results: Vec<bool> =
-        ALL.iter().filter(|(name, _)| named.is_empty() || named.iter().any(|it| it == name)).map(run).collect();
+        ALL.iter().filter(|(name, _)| named.is_empty() || named.iter().any(|wanted| wanted == name)).map(run).collect();
     if results.len() >= named.len() && results.iter().all(|met| *met) { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 

@@ -42,10 +42,20 @@ pub fn guardrails() -> bool {
 
     // Both must have found the same.
     let audits = run(lint.stdout(std::process::Stdio::piped()), "").stderr;
-    let audited = audits.lines().filter_map(|line| line.strip_suffix(']')?.rsplit_once("[guardrail/")).map(|it| it.1);
-    let found = ours.output.as_array().unwrap().iter().filter_map(|it| it["rule"].as_str()?.strip_prefix("guardrail/"));
-    let results = theirs.output.as_array().unwrap().iter().flat_map(|it| [&it["failures"], &it["warnings"]]);
-    let said = results.filter_map(|it| it.as_array()).flatten().filter_map(|it| it["msg"].as_str()?.split(':').next());
+    let audited =
+        audits.lines().filter_map(|line| line.strip_suffix(']')?.rsplit_once("[guardrail/")).map(|(_, name)| name);
+    let found = ours
+        .output
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter_map(|finding| finding["rule"].as_str()?.strip_prefix("guardrail/"));
+    let results =
+        theirs.output.as_array().unwrap().iter().flat_map(|result| [&result["failures"], &result["warnings"]]);
+    let said = results
+        .filter_map(|list| list.as_array())
+        .flatten()
+        .filter_map(|failure| failure["msg"].as_str()?.split(':').next());
     let counts = count(found.chain(audited));
     assert_eq!(counts, count(said));
 
@@ -59,7 +69,9 @@ pub fn guardrails() -> bool {
 
 fn count<'a>(names: impl Iterator<Item = &'a str>) -> BTreeMap<&'a str, usize> {
     let mut counts = BTreeMap::new();
-    names.for_each(|name| *counts.entry(name).or_default() += 1);
+    for name in names {
+        *counts.entry(name).or_default() += 1;
+    }
     counts
 }
 
@@ -76,7 +88,10 @@ pub fn transform() -> bool {
     let arguments = ["render", "manifests", "-o", "json"];
     let [without, with] =
         costs(&world, [without.args(arguments), with.args(arguments).arg("--policy=team-tags/policy.yaml")]);
-    assert_eq!(with.output.as_array().unwrap().iter().filter(|it| it["tags"]["team"] == "payments").count(), resources);
+    assert_eq!(
+        with.output.as_array().unwrap().iter().filter(|resource| resource["tags"]["team"] == "payments").count(),
+        resources
+    );
 
     let each = with.time.saturating_sub(without.time) / resources as u32;
     println!(

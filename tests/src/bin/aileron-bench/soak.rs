@@ -44,7 +44,9 @@ fn churn(fleet: &Fleet, wanted: &mut [Option<String>], rng: &mut fastrand::Rng) 
 pub fn measure() -> bool {
     println!("soak, {COUNT} resources");
     let Some(mut fleet) = Fleet::of(COUNT) else { return verdict(false, "Kubernetes is needed".to_owned()) };
-    FAULTS.iter().for_each(|fault| fleet.world.fault(fault));
+    for fault in FAULTS {
+        fleet.world.fault(fault);
+    }
     let (mut wanted, mut rng) = (vec![Some("first".to_owned()); COUNT], fastrand::Rng::with_seed(1));
     let (mut operator, mut changes, mut memory) =
         (Operator::start(&fleet.cluster, &fleet.world, "--log=info"), 0, Vec::new());

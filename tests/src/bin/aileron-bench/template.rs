@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use aileron_tests::{Shelf, World, chart_folders, helm_template, program};
+use aileron_tests::{ChartFolder, World, chart_folders, helm_template, program};
 
 use crate::verdict;
 
@@ -14,11 +14,11 @@ pub fn measure() -> bool {
         println!("template");
         return verdict(false, "helm and the catalog, first in AILERON_CHARTS, are needed".to_owned());
     };
-    let (world, shelf) = (World::default(), Shelf::of(&folders[0]));
-    let charts = shelf.newest();
+    let (world, source) = (World::default(), ChartFolder::of(&folders[0]));
+    let charts = source.newest();
     println!("template, {} charts, one process each, the median of {ROUNDS} rounds", charts.len());
     for (index, chart) in charts.iter().enumerate() {
-        shelf.copy_with_dependencies(chart, &world.folder().join(index.to_string()));
+        source.copy_with_dependencies(chart, &world.folder().join(index.to_string()));
     }
     let round = |render: &dyn Fn(&str) -> i32| {
         let started = Instant::now();
