@@ -98,7 +98,9 @@ fn nor_when_the_server_or_a_policy_quotes_them() {
         world.fault(&format!("method=PUT,path=/secret,status={status},message=canary-new and {TOKEN} are refused"));
         world.fault(&format!("method=GET,path=/policy,status={status},message={TOKEN} is refused"));
         quiet(&world, "apply -", &secrets("canary-new")).says("refused");
-        commands().iter().for_each(|command| drop(quiet(&world, command, &secrets("canary-new"))));
+        for command in &commands() {
+            quiet(&world, command, &secrets("canary-new"));
+        }
     }
 }
 

@@ -70,7 +70,9 @@ fn keys(schema: &Value, at: &str, found: &mut BTreeSet<String>) {
 #[test]
 fn every_command_flag_variable_kind_and_chart_value_is_still_there() {
     let mut surface = BTreeSet::new();
-    ["aileron", "aileron-operator"].iter().for_each(|program| commands(&[program], &mut surface));
+    for program in ["aileron", "aileron-operator"] {
+        commands(&[program], &mut surface);
+    }
     let values = std::fs::read(repository("charts/aileron-operator/values.schema.json")).unwrap();
     keys(&serde_json::from_slice(&values).unwrap(), "values", &mut surface);
     for crd in serde_yaml::Deserializer::from_str(&World::default().aileron("crds", "").stdout)
@@ -133,7 +135,7 @@ fn every_annotation_is_still_read_and_every_variable_still_documented() {
     assert!(keeps(&written["metadata"], &rendered[0]["metadata"]), "{rendered:#}");
     assert!(!world.aileron("apply -", &text).exits(0).says("g/site").stderr.contains("unpinned-image"));
 
-    // Those that no flag's help names.
+    // Those that no flag's help names. `variables.rs` tests what each does.
     for variable in frozen("variables.txt", String::new).lines() {
         run(world.command("grep").args(["-rqw", variable]).arg(repository("docs")), "").exits(0);
     }

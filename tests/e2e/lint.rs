@@ -253,7 +253,9 @@ fn warnings(files: Vec<(PathBuf, String)>) -> Value {
         let ran = world.aileron("lint - -o json", &text).exits(0);
         let objects = world.aileron("render - --to crd", &text).stdout;
         assert_eq!(rules(&world.aileron("lint - -o json", &objects).exits(0)), rules(&ran));
-        rules(&ran).into_iter().for_each(|rule| *counts.entry(rule).or_insert(0) += 1);
+        for rule in rules(&ran) {
+            *counts.entry(rule).or_insert(0) += 1;
+        }
     }
     json!(counts)
 }

@@ -9,6 +9,7 @@ mod corpus;
 mod delete;
 mod dist;
 mod export;
+mod generate;
 mod gitops;
 mod input;
 mod limits;
@@ -25,6 +26,7 @@ mod safeguards;
 mod safety;
 mod sandbox;
 mod secrecy;
+mod variables;
 
 use aileron_sandbox::Options;
 use aileron_tests::{World, repository};

@@ -4,7 +4,7 @@ mod folders;
 mod pipeline;
 pub mod releases;
 mod snippets;
-mod sources;
+pub mod sources;
 mod values;
 
 use aileron_tests::{Ran, World, binary, repository, run};
@@ -14,7 +14,9 @@ fn chart(world: &World, folder: &str, more: &str, files: &[(&str, &str)]) {
     let name = folder.rsplit('/').next().unwrap();
     let version = if more.starts_with("version:") { "" } else { "version: 1.0.0\n" };
     world.write(&format!("{folder}/Chart.yaml"), format!("apiVersion: v2\nname: {name}\n{version}{more}\n"));
-    files.iter().for_each(|(path, content)| world.write(&format!("{folder}/{path}"), content));
+    for (path, content) in files {
+        world.write(&format!("{folder}/{path}"), content);
+    }
 }
 
 /// Makes this repository's charts `charts/NAME` in the world.

@@ -11,7 +11,7 @@ use aileron_tests::{Registry, World, binary, program, run};
 use super::{chart, template};
 
 /// Serves a folder for as long as the tests run. It gives its URL, and a log of paths and logins.
-fn serve(folder: PathBuf) -> (String, Arc<Mutex<Vec<String>>>) {
+pub fn serve(folder: PathBuf) -> (String, Arc<Mutex<Vec<String>>>) {
     let (listener, log) = (TcpListener::bind("127.0.0.1:0").unwrap(), Arc::<Mutex<Vec<String>>>::default());
     let served = (format!("http://{}", listener.local_addr().unwrap()), log.clone());
     std::thread::spawn(move || {

@@ -11,7 +11,9 @@ use super::{CONFIG_MAP, IDENTITY, denies_all, tags_team};
 fn repo(files: &[(&str, &str)]) -> World {
     let world = World::default();
     world.write("repo/aileron.yaml", "{org: o, gvc: g}");
-    files.iter().for_each(|(path, content)| world.write(&format!("repo/{path}"), content));
+    for (path, content) in files {
+        world.write(&format!("repo/{path}"), content);
+    }
     world
 }
 
