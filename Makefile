@@ -32,8 +32,7 @@ lint:
 	shellcheck --external-sources .ci/run scripts/*
 
 generate: cli
-	"$(TARGET)/debug/aileron" crds > charts/aileron-operator/crds.yaml
-	"$(TARGET)/debug/aileron" explain --markdown > docs/rules.md
+	scripts/generate "$(TARGET)/debug/aileron"
 
 build:
 	$(CARGO) build --locked --release -p aileron -p aileron-operator -p aileron-tests

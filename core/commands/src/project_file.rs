@@ -1,6 +1,6 @@
 //! Which file is a project's. One that was meant to be is never passed over, since its policy would go with it.
 
-use aileron_lint::{nearest, edit_distance};
+use aileron_lint::{edit_distance, nearest};
 use aileron_model::document::{self, Content};
 
 /// The version of the format that this build reads. A file that states none has it.

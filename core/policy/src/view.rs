@@ -92,7 +92,13 @@ pub(crate) fn secrets<'a>(id: &ResourceId, fields: &'a Object) -> Vec<Secret<'a>
 }
 
 /// `turn` leads to `value`, and is only made for what is found.
-fn search<'a>(value: &'a Value, field: &Field, is_stray: bool, found: &mut Vec<Secret<'a>>, turn: &dyn Fn() -> PathSegment) {
+fn search<'a>(
+    value: &'a Value,
+    field: &Field,
+    is_stray: bool,
+    found: &mut Vec<Secret<'a>>,
+    turn: &dyn Fn() -> PathSegment,
+) {
     let before = found.len();
     match value {
         Value::Null => {}

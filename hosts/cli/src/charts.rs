@@ -72,7 +72,12 @@ impl Chart {
             login: flags.username.clone().map(|user| (user, password)),
         };
         let (refresh, skips_schema) = (flags.dependency_update, flags.skip_schema_validation);
-        let options = Options { allowed_paths: input::allowed_paths().clone(), refresh, skips_schema, ..Options::from_environment() };
+        let options = Options {
+            allowed_paths: input::allowed_paths().clone(),
+            refresh,
+            skips_schema,
+            ..Options::from_environment()
+        };
         let renderer = Rc::new(Renderer::new(options)?);
         Ok(Chart { loaded: renderer.load(&reference)?, renderer, job })
     }
@@ -108,7 +113,6 @@ impl Charts {
         let (loaded, job) = renderer.load_release(release.clone())?;
         Ok(&mut self.of_releases.push_mut((release.clone(), Chart { renderer, loaded, job })).1)
     }
-
 }
 
 /// The file from which a chart's `aileron.yaml` is looked for. A remote chart has the working folder's.
@@ -119,4 +123,3 @@ pub fn anchor(chart: &str) -> PathBuf {
         _ => "-".into(),
     }
 }
-

@@ -60,7 +60,10 @@ impl Manifests {
         // Before its last part, and in its query, a URL may hold a password.
         let last_part = reference.split('?').next().and_then(|url| url.rsplit(['/', '@']).next()).unwrap_or_default();
         let name = format!("{} (rendered)", if Path::new(reference).exists() { reference } else { last_part });
-        Manifests { chart: Some(chart), ..Manifests::new(charts::anchor(reference), Source { name, bytes: Vec::new() }) }
+        Manifests {
+            chart: Some(chart),
+            ..Manifests::new(charts::anchor(reference), Source { name, bytes: Vec::new() })
+        }
     }
 
     pub fn role(&self) -> FileRole {
@@ -72,7 +75,6 @@ impl Manifests {
             FileRole::Stream
         }
     }
-
 }
 
 impl Files {

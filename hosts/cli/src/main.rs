@@ -3,9 +3,9 @@
 mod args;
 mod charts;
 mod commands;
-mod error;
 mod console;
 mod engine;
+mod error;
 mod files;
 mod findings;
 mod input;

@@ -32,8 +32,7 @@ impl OutputStore {
 
     /// Stores a JSON value, and says where.
     pub fn store(&self, link: &str, value: &str) -> io::Result<String> {
-        let record =
-            json!({"version": FORMAT_VERSION, "link": link, "value": serde_json::from_str::<Value>(value)?});
+        let record = json!({"version": FORMAT_VERSION, "link": link, "value": serde_json::from_str::<Value>(value)?});
         let mut file = self.create(&format!("{}.", link.trim_start_matches("/org/").replace('/', ".")))?;
         writeln!(file, "{record:#}")?;
         file.as_file().sync_all()?;

@@ -6,10 +6,10 @@ use std::sync::{Mutex, PoisonError};
 
 use aileron_runtime::wit;
 
+use crate::engine::engine;
 use crate::error::Error;
 use crate::files::Files;
 use crate::input::{allowed_paths, from_here, real_path, source};
-use crate::engine::engine;
 
 pub const FILE: &str = "aileron.yaml";
 

@@ -74,7 +74,9 @@ pub fn problems(problems: &[Problem]) {
         };
         match origin.position.line {
             0 => labelled(colour, label, message),
-            line => labelled(colour, label, format_args!("{}:{line}:{}: {message}", origin.file, origin.position.column)),
+            line => {
+                labelled(colour, label, format_args!("{}:{line}:{}: {message}", origin.file, origin.position.column))
+            }
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use aileron_runtime::wit::operator::{CrdKind, Role};
 use aileron_runtime::wit;
+use aileron_runtime::wit::operator::{CrdKind, Role};
 use axum::http::{Method, Request, header};
 use kube::api::{Api, ApiResource, DynamicObject};
 use serde_json::{Value, json};

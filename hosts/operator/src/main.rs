@@ -11,9 +11,9 @@
 //! The engine decides everything about an object. This binary caches, schedules and carries out.
 
 mod args;
-mod delete_limit;
 mod children;
 mod cluster;
+mod delete_limit;
 mod error;
 mod leader;
 mod metrics;
@@ -28,9 +28,9 @@ mod release;
 mod run;
 mod socket;
 mod store;
-mod worker;
 mod watch;
 mod webhook;
+mod worker;
 
 use std::process::ExitCode;
 

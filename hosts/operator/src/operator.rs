@@ -4,16 +4,16 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use aileron_client::Token;
-use aileron_runtime::{Engine, EngineError};
 use aileron_runtime::wit::operator::{CrdKind, Summary, WatchedObject};
+use aileron_runtime::{Engine, EngineError};
 use kube::runtime::events::{Recorder, Reporter};
 use tokio::sync::{RwLock, watch};
 use url::Url;
 
 use crate::args::Settings;
-use crate::delete_limit::DeleteLimiter;
 use crate::children::Children;
 use crate::cluster::{self, Cluster};
+use crate::delete_limit::DeleteLimiter;
 use crate::metrics::Metrics;
 use crate::org::Org;
 use crate::platform::Namespaces;
@@ -154,7 +154,8 @@ impl Operator {
 
     /// The objects of one key, as the engine takes them.
     pub fn watched(&self, objects: &Objects, policies: &InForce) -> WatchedObject {
-        let [object, secret_status] = [Slot::Object, Slot::SecretStatus].map(|slot| Some(objects.get(slot)?.json.clone()));
+        let [object, secret_status] =
+            [Slot::Object, Slot::SecretStatus].map(|slot| Some(objects.get(slot)?.json.clone()));
         let validation = self.namespaces.validation(&objects.namespace_config, policies);
         WatchedObject { object, secret_status, cluster_id: self.cluster_id.clone(), validation }
     }
@@ -187,11 +188,16 @@ impl Operator {
     ) {
         let mut store = self.store();
         let namespace_config = self.namespaces.of(&key.namespace);
-        let mut objects = store.get(key).map_or_else(|| Objects::none(namespace_config.clone()), |entry| entry.objects.clone());
+        let mut objects =
+            store.get(key).map_or_else(|| Objects::none(namespace_config.clone()), |entry| entry.objects.clone());
         let Some(replacement) = replace(objects.get(slot)) else { return };
         objects.set(slot, replacement);
         let is_moved = !Arc::ptr_eq(&objects.namespace_config, &namespace_config);
-        objects = if namespace_config.is_elsewhere { Objects::none(namespace_config) } else { objects.within(namespace_config) };
+        objects = if namespace_config.is_elsewhere {
+            Objects::none(namespace_config)
+        } else {
+            objects.within(namespace_config)
+        };
         // The lock is held throughout, so that the two objects of a Secret cannot overtake one another.
         let Some(summary) = self.summarize(key, &objects, &self.policies.in_force()) else { return };
         let before = store.get(key).map(|entry| &entry.summary);

@@ -40,7 +40,8 @@ pub async fn run(settings: Settings) -> Result<(), Error> {
     let namespaces = Arc::new(Namespaces::new(policies.engine.clone(), settings.config())?);
     let (metrics, leading) = (Arc::new(Metrics::default()), Leading::default());
     serve("metrics", settings.metrics_bind_address, exporter(metrics.clone(), leading.clone())).await?;
-    let serving = start_serving(settings.clone(), policies.clone(), namespaces.clone(), metrics.clone(), leading.clone());
+    let serving =
+        start_serving(settings.clone(), policies.clone(), namespaces.clone(), metrics.clone(), leading.clone());
     on_own_threads(serving).await?;
     if !settings.controller_enabled {
         tracing::info!("reconciling is turned off");
@@ -92,7 +93,9 @@ async fn start_serving(
     leading: Leading,
 ) -> Result<(), Error> {
     let certificate = match listen("webhook", settings.webhook_bind_address).await? {
-        Some(listener) => Some(webhook::start(listener, &settings, policies.clone(), namespaces.clone(), metrics).await?),
+        Some(listener) => {
+            Some(webhook::start(listener, &settings, policies.clone(), namespaces.clone(), metrics).await?)
+        }
         None => None,
     };
     let is_idle = !settings.controller_enabled && certificate.is_none();

@@ -196,7 +196,6 @@ impl Objects {
     pub fn versions(&self) -> [Option<u64>; 2] {
         self.slots.each_ref().map(|stored| stored.as_ref().map(|stored| version(&stored.meta)))
     }
-
 }
 
 impl Stored {

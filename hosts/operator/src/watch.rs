@@ -31,7 +31,9 @@ pub async fn start(operator: &Arc<Operator>, managed: &[CrdKind]) {
         match kind.role {
             Role::Child => feeds.push(Feed::Children(kind.clone())),
             _ if !managed.contains(kind) => {}
-            Role::SecretStatus => feeds.extend([Slot::Object, Slot::SecretStatus].map(|it| Feed::Objects(kind.clone(), it))),
+            Role::SecretStatus => {
+                feeds.extend([Slot::Object, Slot::SecretStatus].map(|it| Feed::Objects(kind.clone(), it)))
+            }
             _ => feeds.push(Feed::Objects(kind.clone(), Slot::Object)),
         }
     }

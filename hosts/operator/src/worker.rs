@@ -9,8 +9,8 @@ use aileron_runtime::wit::policy::Answer;
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep_until};
 
-use crate::operator::Operator;
 use crate::error::Error;
+use crate::operator::Operator;
 use crate::policy::{InForce, Lane, PolicyHost};
 use crate::reconcile::{self, Reconcile};
 use crate::store::{Entry, Key, Objects, Wake};

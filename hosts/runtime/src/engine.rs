@@ -87,7 +87,13 @@ impl Engine {
             Ok((linked, Clock::start(&engine, limits.time, overrun)?))
         };
         let (linked, clock) = start().map_err(|error| EngineError::Start(format!("{error:#}")))?;
-        Ok(Engine { linked, limits, clock: Arc::new(clock), is_interruptible: give_up.is_none(), warm: Mutex::new(None) })
+        Ok(Engine {
+            linked,
+            limits,
+            clock: Arc::new(clock),
+            is_interruptible: give_up.is_none(),
+            warm: Mutex::new(None),
+        })
     }
 
     /// The same code in an instance of its own, whose calls never wait for this one's.
@@ -99,18 +105,12 @@ impl Engine {
         self.is_interruptible
     }
 
-    pub(crate) fn call<T>(
-        &self,
-        export: impl FnOnce(&mut Instance) -> wasmtime::Result<T>,
-    ) -> Result<T, EngineError> {
+    pub(crate) fn call<T>(&self, export: impl FnOnce(&mut Instance) -> wasmtime::Result<T>) -> Result<T, EngineError> {
         let mut warm = self.warm.lock().unwrap_or_else(PoisonError::into_inner);
         let mut instance = warm.take().map_or_else(|| self.instantiate(), Ok).map_err(|error| self.classify(&error))?;
         instance.store.set_epoch_deadline(ticks(self.limits.time));
         // A trap leaves the guest's heap in any state, so the instance is only put back after a clean return.
-        let result = self
-            .clock
-            .time(|| export(&mut instance))
-            .map_err(|error| self.classify(&error))?;
+        let result = self.clock.time(|| export(&mut instance)).map_err(|error| self.classify(&error))?;
         *warm = Some(instance);
         Ok(result)
     }

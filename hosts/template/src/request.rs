@@ -6,7 +6,7 @@ use aileron_runtime::wit::chart::{
 };
 
 use crate::place::Place;
-use crate::{CATALOG, Renderer, Found, Loaded, TemplateError, wit};
+use crate::{CATALOG, Found, Loaded, Renderer, TemplateError, wit};
 
 impl Renderer {
     /// The chart of a Release, and its values. It is never a path, since whoever wrote the Release may not be whoever
@@ -20,7 +20,8 @@ impl Renderer {
                 self.find(&place, &version)?
             }
         };
-        let value_files = value_files.into_iter().map(|file| wit::File { path: file.name, bytes: file.bytes }).collect();
+        let value_files =
+            value_files.into_iter().map(|file| wit::File { path: file.name, bytes: file.bytes }).collect();
         let assignments = assign(wit::Flag::Literal, literals).collect();
         let (name, now) = (Some(name), now.saturating_mul(1_000_000_000));
         Ok((found.into(), wit::Job { name, namespace, value_files, assignments, org, gvc, now, ..wit::Job::default() }))

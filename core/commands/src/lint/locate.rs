@@ -31,7 +31,8 @@ impl Target<'_> {
 pub(super) fn locate<'a>(document: &'a Node, resource: &Resource, route: &[PathSegment], on_key: bool) -> Target<'a> {
     let (keys, rest) =
         if resource.kubernetes.is_some() { in_kubernetes(document, resource, route) } else { (Vec::new(), route) };
-    let turns: Vec<PathSegment> = keys.into_iter().map(|key| PathSegment::Key(key.to_owned())).chain(rest.iter().cloned()).collect();
+    let turns: Vec<PathSegment> =
+        keys.into_iter().map(|key| PathSegment::Key(key.to_owned())).chain(rest.iter().cloned()).collect();
 
     let (mut node, mut entry, mut is_exact) = (document, None::<&Entry>, !document.shared);
     for turn in &turns {
@@ -56,7 +57,11 @@ pub(super) fn locate<'a>(document: &'a Node, resource: &Resource, route: &[PathS
 }
 
 /// The keys under which a Kubernetes object has what the start of `route` names, and the rest of the route.
-fn in_kubernetes<'r>(document: &Node, resource: &Resource, route: &'r [PathSegment]) -> (Vec<&'r str>, &'r [PathSegment]) {
+fn in_kubernetes<'r>(
+    document: &Node,
+    resource: &Resource,
+    route: &'r [PathSegment],
+) -> (Vec<&'r str>, &'r [PathSegment]) {
     let key_at = |index| if let Some(PathSegment::Key(key)) = route.get(index) { Some(key.as_str()) } else { None };
     let annotation = |key| Some(vec!["metadata", "annotations", key]).filter(|keys| document.find(keys).is_some());
     let is_secret = resource.id.kind.has_secret_data;

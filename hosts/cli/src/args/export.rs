@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use aileron_runtime::wit::command;
 use clap::{Args, ValueEnum};
 
-use super::{Context, Form};
+use super::Context;
 
 #[derive(Args)]
 pub struct Export {

@@ -9,7 +9,9 @@ use aileron_runtime::wit::Task;
 use aileron_runtime::wit::command::{self, ChangeTask, Intent, Options};
 use aileron_runtime::wit::report::{Action, Outcome, Status};
 
-use crate::args::{Apply, Delete, Format, Input, MOST_REVISIONS, Ownership, Pace, Plan, Policy, Pruning, Remote, Rules};
+use crate::args::{
+    Apply, Delete, Format, Input, MOST_REVISIONS, Ownership, Pace, Plan, Policy, Pruning, Remote, Rules,
+};
 use crate::console::{Api, Console};
 use crate::error::{COULD_NOT_RUN, Error};
 use crate::output_store::OutputStore;
@@ -31,8 +33,10 @@ impl Change {
         let Change { intent, release, options, pace, settings, outputs } = self;
         let timeout_ms = pace.timeout.as_millis().try_into().unwrap_or(u64::MAX);
         let options = Options { concurrency: pace.concurrency.into(), timeout_ms, ..options };
-        let user = std::env::var("USER").or_else(|_| std::env::var("USERNAME")).unwrap_or_else(|_| "aileron".to_owned());
-        let holder = format!("{user}@{} (process {})", hostname::get().unwrap_or_default().display(), std::process::id());
+        let user =
+            std::env::var("USER").or_else(|_| std::env::var("USERNAME")).unwrap_or_else(|_| "aileron".to_owned());
+        let holder =
+            format!("{user}@{} (process {})", hostname::get().unwrap_or_default().display(), std::process::id());
         let console = Console { api: Api::for_writing(settings), outputs: OutputStore(outputs), ..console };
         Ok(output!(Outcome, console.run(Task::Change(ChangeTask { input, intent, release, options, holder }))?))
     }

@@ -24,7 +24,8 @@ pub fn run(Export { links, to, out_dir, keep, reveal, defaults, namespace, conte
     let (org, gvc) = (settings.org.as_ref().map(|org| org.value.clone()), session::lower(&settings.gvc));
     let (target, is_folder) = (to.lower(), out_dir.is_some());
     let task = ExportTask { org, gvc, links, target, namespace, is_folder, reveal, with_defaults: defaults, keep };
-    let console = Console { api: Api::for_reading(settings)?, progress: Progress::with_tally().into(), ..Console::default() };
+    let console =
+        Console { api: Api::for_reading(settings)?, progress: Progress::with_tally().into(), ..Console::default() };
     deliver(&output!(Files, console.run(Task::Export(task))?), out_dir.as_deref())
 }
 

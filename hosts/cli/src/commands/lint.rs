@@ -19,7 +19,8 @@ use crate::terminal;
 
 pub fn run(args: Lint) -> Result<ExitCode, Error> {
     let session = Session::open(&args.input, args.context, Some(args.policy))?;
-    let paths: HashMap<_, _> = session.files.manifests.iter().map(|file| (file.source.name.clone(), file.path.clone())).collect();
+    let paths: HashMap<_, _> =
+        session.files.manifests.iter().map(|file| (file.source.name.clone(), file.path.clone())).collect();
     let (input, console) = session.into_input(args.rules)?;
     let report = output!(Lint, console.run(Task::Lint(LintTask { input, fix: args.fix }))?);
     // Every new file is written before any takes its place, so that a failure leaves all as they were.

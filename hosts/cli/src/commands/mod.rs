@@ -1,11 +1,11 @@
 //! One module per command.
 
+mod change;
 mod describe;
 mod export;
 mod gitops;
 mod lint;
 mod plugin;
-mod change;
 mod release;
 mod render;
 mod sandbox;

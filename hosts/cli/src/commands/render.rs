@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
+use aileron_runtime::output;
 use aileron_runtime::wit::command::{self, RenderTask};
 use aileron_runtime::wit::{Output, Task};
-use aileron_runtime::output;
 
 use crate::args::{Render, Rules, Syntax, Target};
 use crate::error::Error;
@@ -27,7 +27,12 @@ pub fn run(Render { input, to, out_dir, output, policy, context }: Render) -> Re
 pub fn print(session: Session, target: Target, syntax: Syntax, folder: Option<&Path>) -> Result<(), Error> {
     let syntax = if syntax == Syntax::Json { command::Syntax::Json } else { command::Syntax::Yaml };
     let (input, console) = session.into_input(Rules::default())?;
-    match console.run(Task::Render(RenderTask { input, target: target.lower(), syntax, is_folder: folder.is_some() }))? {
+    match console.run(Task::Render(RenderTask {
+        input,
+        target: target.lower(),
+        syntax,
+        is_folder: folder.is_some(),
+    }))? {
         Output::Text(text) => terminal::print(&text),
         files => super::export::deliver(&output!(Files, files), folder),
     }

@@ -8,9 +8,9 @@ use aileron_runtime::wit::Task;
 use aileron_runtime::wit::report::CaseOutcome;
 
 use crate::args::Test;
+use crate::console::Console;
 use crate::error::Error;
 use crate::input::{files_at, source};
-use crate::console::Console;
 use crate::policy::LoadedPolicies;
 use crate::terminal::{self, GREEN, RED, printable};
 
@@ -41,6 +41,7 @@ fn suites_at(path: &Path) -> Result<Vec<PathBuf>, Error> {
 
 fn describe(CaseOutcome { name, origin, failures }: &CaseOutcome) -> String {
     let (style, word) = if failures.is_empty() { (GREEN, "ok  ") } else { (RED.bold(), "FAIL") };
-    let title = format!("{style}{word}{style:#} {}:{}: {}\n", printable(&origin.file), origin.position.line, printable(name));
+    let title =
+        format!("{style}{word}{style:#} {}:{}: {}\n", printable(&origin.file), origin.position.line, printable(name));
     failures.iter().fold(title, |text, failure| format!("{text}       {}\n", printable(failure)))
 }

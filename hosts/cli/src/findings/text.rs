@@ -35,7 +35,14 @@ pub fn in_full(finding: &Finding) -> String {
 /// On one line, without its severity.
 pub fn in_brief(finding: &Finding) -> String {
     let origin = &finding.origin;
-    format!("{}:{}:{}: {} [{}]", origin.file, origin.position.line, origin.position.column, message_and_help(finding), finding.rule)
+    format!(
+        "{}:{}:{}: {} [{}]",
+        origin.file,
+        origin.position.line,
+        origin.position.column,
+        message_and_help(finding),
+        finding.rule
+    )
 }
 
 /// The same, for input whose lines mean little to the reader.
@@ -52,8 +59,7 @@ pub fn summary(report: &LintReport) -> String {
     };
     let fixed = report.fixed.iter().map(|file| file.fixes as usize).sum();
     let sentences = [
-        (fixed > 0)
-            .then(|| format!("Fixed {} in {}.", counted(fixed, "finding"), counted(report.fixed.len(), "file"))),
+        (fixed > 0).then(|| format!("Fixed {} in {}.", counted(fixed, "finding"), counted(report.fixed.len(), "file"))),
         Some(format!("{found} in {}.", counted(report.resources as usize, "resource"))),
         Some(count(|it| it.fixable)).filter(|it| *it > 0).map(|it| format!("`aileron lint --fix` mends {it}.")),
     ];

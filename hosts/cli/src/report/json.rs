@@ -38,7 +38,8 @@ fn entry(entry: &Entry) -> Value {
     }
     if !entry.transforms.is_empty() {
         let transforms = entry.transforms.iter();
-        json["transforms"] = transforms.map(|edit| json!({"plugin": edit.plugin, "changes": changes(&edit.changes)})).collect();
+        json["transforms"] =
+            transforms.map(|edit| json!({"plugin": edit.plugin, "changes": changes(&edit.changes)})).collect();
     }
     json
 }

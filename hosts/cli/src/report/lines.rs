@@ -3,9 +3,9 @@
 use serde_json::Value;
 use similar::{ChangeTag, TextDiff};
 
-use aileron_runtime::wit::report::FieldChange;
 use super::json::side;
 use crate::terminal::printable;
+use aileron_runtime::wit::report::FieldChange;
 
 /// Stands in for a secret value.
 const MASK: &str = "(sensitive)";

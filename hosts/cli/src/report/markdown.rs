@@ -1,9 +1,9 @@
 //! The report as a pull-request comment. Text from manifests and servers only ever stands inside code.
 
 use super::lines::{Mark, lines};
-use aileron_runtime::wit::report::{Action, Entry, FieldChange};
 use super::wording::{RunMode, explanation, is_noteworthy, summary, verb};
 use crate::terminal::printable;
+use aileron_runtime::wit::report::{Action, Entry, FieldChange};
 
 pub fn report(entries: &[Entry], mode: RunMode) -> String {
     let label = if mode == RunMode::Plan { "plan" } else { "result" };

@@ -3,9 +3,9 @@
 use anstyle::Style;
 
 use super::lines::{Mark, lines};
-use aileron_runtime::wit::report::{Action, Entry, FieldChange};
 use super::wording::{RunMode, explanation, is_noteworthy, summary, verb};
 use crate::terminal::{FAINT, GREEN, RED, YELLOW, printable};
+use aileron_runtime::wit::report::{Action, Entry, FieldChange};
 
 pub fn report(entries: &[Entry], mode: RunMode) -> String {
     let mut out: String = entries.iter().filter(is_noteworthy).map(|it| entry(it, mode)).collect();

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 
 use aileron_runtime::Engine;
-use aileron_runtime::wit::operator::{OperatorConfig, NamespaceConfig, ValidationConfig};
+use aileron_runtime::wit::operator::{NamespaceConfig, OperatorConfig, ValidationConfig};
 use kube::api::DynamicObject;
 use serde_json::json;
 use tokio::sync::{Notify, watch};
@@ -12,8 +12,8 @@ use tokio::sync::{Notify, watch};
 use crate::cluster::{Cluster, Collection};
 use crate::error::Error;
 use crate::mirror::{Listed, mirror};
-use crate::policy::InForce;
 use crate::operator::{Operator, lock};
+use crate::policy::InForce;
 
 /// By namespace, each with the object that it was made from. One that stays the same keeps its address.
 type Known = Arc<HashMap<String, (Arc<DynamicObject>, Arc<NamespaceConfig>)>>;

@@ -9,7 +9,7 @@ use aileron_runtime::wit::chart::{ChartRef, RenderRequest, RenderedChart};
 use aileron_runtime::wit::operator::OwnKindTask;
 use aileron_runtime::wit::{Completion, Effect, Task};
 use aileron_runtime::{Host, output};
-use aileron_template::{Renderer, AllowedPaths, Options, TemplateError};
+use aileron_template::{AllowedPaths, Options, Renderer, TemplateError};
 use futures_util::StreamExt;
 use kube::api::{ApiResource, DynamicObject, GroupVersionKind};
 use kube::runtime::controller::{Action, Config};
@@ -27,7 +27,8 @@ const RENDERS_AT_ONCE: usize = 2;
 const RENDER_MEMORY: usize = 128 << 20;
 const RETRY: Duration = Duration::from_secs(5);
 
-type LazyRenderer = LazyLock<Result<Renderer, TemplateError>, Box<dyn FnOnce() -> Result<Renderer, TemplateError> + Send>>;
+type LazyRenderer =
+    LazyLock<Result<Renderer, TemplateError>, Box<dyn FnOnce() -> Result<Renderer, TemplateError> + Send>>;
 
 struct OwnKinds {
     operator: Arc<Operator>,
@@ -39,7 +40,12 @@ struct OwnKinds {
 
 pub fn start(operator: Arc<Operator>) {
     let sources = Some(operator.namespaces.config.chart_sources.clone());
-    let options = Options { sources, allowed_paths: AllowedPaths::Closed, memory: Some(RENDER_MEMORY), ..Options::from_environment() };
+    let options = Options {
+        sources,
+        allowed_paths: AllowedPaths::Closed,
+        memory: Some(RENDER_MEMORY),
+        ..Options::from_environment()
+    };
     let (renderer, renders) = (LazyRenderer::new(Box::new(|| Renderer::new(options))), Semaphore::new(RENDERS_AT_ONCE));
     let own_kinds = Arc::new(OwnKinds { operator, renderer, renders, queues: Mutex::default() });
     for kind in ["Release", "Blueprint", "ProviderConfig"] {
@@ -52,8 +58,9 @@ impl OwnKinds {
     async fn serve(self: Arc<Self>, collection: Collection, blueprint: Option<String>) {
         let api = self.operator.cluster.api(&collection, None);
         let controller = Controller::new_with(api, watcher::Config::default(), collection.0.clone());
-        let reconcile =
-            move |object, own_kinds: Arc<OwnKinds>| own_kinds.reconcile(object, collection.0.plural.clone(), blueprint.clone());
+        let reconcile = move |object, own_kinds: Arc<OwnKinds>| {
+            own_kinds.reconcile(object, collection.0.plural.clone(), blueprint.clone())
+        };
         let retry = |object: Arc<DynamicObject>, error: &Error, _| {
             tracing::warn!(object = object.metadata.name, namespace = object.metadata.namespace, "{error}");
             Action::requeue(RETRY)
@@ -104,7 +111,11 @@ impl OwnKinds {
         let task = OwnKindTask {
             object: json,
             config,
-            namespace: operator.namespaces.of(object.metadata.namespace.as_deref().unwrap_or_default()).document.clone(),
+            namespace: operator
+                .namespaces
+                .of(object.metadata.namespace.as_deref().unwrap_or_default())
+                .document
+                .clone(),
             plural,
             blueprint,
             seed: aileron_template::new_seed()?,
@@ -145,7 +156,9 @@ impl Host for OwnKindHost {
                 Some(login) => aileron_runtime::send(&login.client, request, drop).await,
                 None => Reply::Unanswered("there is no token".to_owned()),
             }),
-            Effect::Render(request) => self.0.clone().render(request).await.map_or_else(Completion::Failed, Completion::Rendered),
+            Effect::Render(request) => {
+                self.0.clone().render(request).await.map_or_else(Completion::Failed, Completion::Rendered)
+            }
             _ => return Err(unexpected()),
         })
     }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use aileron_runtime::policy::{Answered, Loaded, MOST_PLUGIN_CALLS, Policies};
 use aileron_runtime::EngineError;
+use aileron_runtime::policy::{Answered, Loaded, MOST_PLUGIN_CALLS, Policies};
 use aileron_runtime::wit::Completion;
 use aileron_runtime::wit::policy::{Call, Hook, PolicySet};
 use tokio::sync::Semaphore;

@@ -125,7 +125,7 @@ impl PolicyStore {
         let (store, definition, (done, loading)) = (self.clone(), entry.definition.clone(), oneshot::channel());
         (entry.loading, entry.retry_at) = (Some(loading), None);
         tokio::task::spawn_blocking(move || {
-            _ = done.send(store.loader.load(&definition, &*register));
+            _ = done.send(store.loader.load(&definition, &*store));
             store.news.notify_one();
         });
     }
@@ -133,7 +133,7 @@ impl PolicyStore {
     /// Why a definition cannot be loaded. It does not go into force.
     pub async fn try_loading(self: &Arc<Self>, definition: Definition) -> Result<Vec<(String, String)>, EngineError> {
         let store = self.clone();
-        let loaded = tokio::task::spawn_blocking(move || store.loader.load(&definition, &*register)).await;
+        let loaded = tokio::task::spawn_blocking(move || store.loader.load(&definition, &*store)).await;
         let loaded = loaded.map_err(|error| EngineError::Bug(error.to_string()))?;
         Ok(loaded.problems().iter().map(|problem| (String::new(), problem.message.clone())).collect())
     }

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use aileron_runtime::wit::policy::State;
+use super::{Lane, PolicyHost};
 use aileron_runtime::output;
 use aileron_runtime::wit::Task;
 use aileron_runtime::wit::operator::PolicyStatusTask;
-use super::{Lane, PolicyHost};
+use aileron_runtime::wit::policy::State;
 use kube::api::DynamicObject;
 
 use super::load::written;
@@ -66,7 +66,8 @@ async fn write(
     violators: Vec<String>,
 ) -> Result<(), Error> {
     let task = Task::PolicyStatus(PolicyStatusTask { object: serde_json::to_string(object)?, state, violators });
-    let host = PolicyHost { store: &operator.policies, in_force: &operator.policies.in_force(), lane: Lane::Reconciling };
+    let host =
+        PolicyHost { store: &operator.policies, in_force: &operator.policies.in_force(), lane: Lane::Reconciling };
     if let Some(status) = output!(Status, operator.engine.run(task, &host).await?) {
         unless_gone(operator.cluster.set_status(collection, &object.metadata, serde_json::from_str(&status)?).await)?;
     }

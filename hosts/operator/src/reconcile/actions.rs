@@ -9,11 +9,11 @@ use kube::api::DynamicObject;
 use kube::runtime::events::{Event, EventType};
 use serde_json::Value;
 
+use super::Reconcile;
 use crate::children;
 use crate::cluster::{has_finalizer, in_time};
 use crate::error::{Error, unless_gone};
 use crate::operator::Source;
-use super::Reconcile;
 use crate::store::{Slot, Stored, version};
 
 /// How often to try to save a value that will never be returned again, a second apart.

@@ -170,7 +170,8 @@ impl Host for Reconcile<'_> {
             Effect::CountDeletes => {
                 *lock(&self.recent_deletes) = None;
                 let recent = self.operator.delete_limiter.recent().await;
-                let count = recent.count(self.key, self.operator.store().entries().any(|(_, entry)| entry.summary.is_held));
+                let count =
+                    recent.count(self.key, self.operator.store().entries().any(|(_, entry)| entry.summary.is_held));
                 *lock(&self.recent_deletes) = Some(recent);
                 Completion::Deletes(count)
             }

@@ -40,8 +40,10 @@ pub async fn start(
     let served = Arc::new(Served::default());
     tokio::spawn(certificate::Source::new(settings).await?.keep_current(served.clone()));
     let webhook = Arc::new(Webhook { policies, namespaces, metrics });
-    let of_resource = async |State(webhook): State<Arc<Webhook>>, body: Bytes| webhook.answer(webhook.resource(&body)).await;
-    let of_policy = async |State(webhook): State<Arc<Webhook>>, body: Bytes| webhook.answer(webhook.policy(&body)).await;
+    let of_resource =
+        async |State(webhook): State<Arc<Webhook>>, body: Bytes| webhook.answer(webhook.resource(&body)).await;
+    let of_policy =
+        async |State(webhook): State<Arc<Webhook>>, body: Bytes| webhook.answer(webhook.policy(&body)).await;
     let router = Router::new().route("/validate", post(of_resource)).route("/validate-policy", post(of_policy));
     let router = router.layer(DefaultBodyLimit::max(LARGEST_REVIEW)).with_state(webhook);
     tokio::spawn(axum::serve(tls::Listener::new(listener, served.clone())?, router).into_future());
@@ -76,7 +78,8 @@ impl Webhook {
             let in_force = changes.borrow_and_update().clone();
             let reviewed = match in_force {
                 Some(in_force) => {
-                    self.run(Task::Admit((body.to_vec(), self.namespaces.validation(&config, &in_force))), &in_force).await?
+                    self.run(Task::Admit((body.to_vec(), self.namespaces.validation(&config, &in_force))), &in_force)
+                        .await?
                 }
                 None => Admission::Loading,
             };

@@ -77,9 +77,11 @@ impl Loaded {
             Content::Broken(problems) => {
                 wit::policy::State::Broken(problems.iter().map(|it| it.message.as_str()).collect::<Vec<_>>().join("; "))
             }
-            Content::Guardrail(_) => {
-                wit::policy::State::Ready(wit::policy::Capabilities { code: String::new(), transforms: false, checks: true })
-            }
+            Content::Guardrail(_) => wit::policy::State::Ready(wit::policy::Capabilities {
+                code: String::new(),
+                transforms: false,
+                checks: true,
+            }),
             Content::Plugin(plugin) => {
                 let Plugin { code, description: Description { transforms, checks, .. }, .. } = &**plugin;
                 wit::policy::State::Ready(wit::policy::Capabilities {
@@ -95,7 +97,8 @@ impl Loaded {
 impl Policies {
     /// As the engine knows them.
     pub fn set(&self) -> wit::policy::PolicySet {
-        let describe = |loaded: &Arc<Loaded>| wit::policy::LoadedPolicy { outline: loaded.outline.clone(), state: loaded.state() };
+        let describe =
+            |loaded: &Arc<Loaded>| wit::policy::LoadedPolicy { outline: loaded.outline.clone(), state: loaded.state() };
         wit::policy::PolicySet { policies: self.0.iter().map(describe).collect(), ..Default::default() }
     }
 
@@ -158,4 +161,3 @@ impl Policies {
         answered
     }
 }
-

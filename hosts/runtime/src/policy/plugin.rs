@@ -134,8 +134,9 @@ impl Plugin {
         };
         let response = self.code.call(self.limits, Some(log).filter(|_| !call.is_secret), |hooks, store| {
             Ok(match call.hook {
-                wit::policy::Hook::Transform(_) => (hooks.call_transform(store, &request)?)
-                    .map(|changed| changed.map_or(wit::policy::Answer::Messages(Vec::new()), wit::policy::Answer::Changed)),
+                wit::policy::Hook::Transform(_) => (hooks.call_transform(store, &request)?).map(|changed| {
+                    changed.map_or(wit::policy::Answer::Messages(Vec::new()), wit::policy::Answer::Changed)
+                }),
                 _ => (hooks.call_check(store, &request)?)
                     .map(|findings| wit::policy::Answer::Messages(findings.into_iter().map(lift).collect())),
             })

@@ -3,14 +3,14 @@
 use std::path::{Component, Path, PathBuf};
 
 use aileron_runtime::wit::command::{GitopsTool, ParameterSource, Parameters, Topic};
-use aileron_template::{Renderer, Options, Reference, is_chart};
+use aileron_template::{Options, Reference, Renderer, is_chart};
 
 use crate::args::{ArgocdCommand, Context, Input, Policy, Rules};
+use crate::commands::describe::describe;
 use crate::error::Error;
 use crate::files::Files;
-use crate::policy::LoadedPolicies;
 use crate::input::variable;
-use crate::commands::describe::describe;
+use crate::policy::LoadedPolicies;
 use crate::project::{self, Shared};
 use crate::session::{self, Session};
 use crate::{charts, input};
@@ -29,7 +29,9 @@ fn generate() -> Result<(), Error> {
     let variables =
         std::env::vars_os().filter_map(|(name, it)| Some((name.into_string().ok()?, it.into_string().ok()?)));
     let variables: Vec<_> = variables.filter(|(name, _)| name.starts_with("ARGOCD_")).collect();
-    let parameters = crate::engine::engine()?.read_parameters(&ParameterSource::Application((enter_repository()?, variables)))?.map_err(Error::Problem)?;
+    let parameters = crate::engine::engine()?
+        .read_parameters(&ParameterSource::Application((enter_repository()?, variables)))?
+        .map_err(Error::Problem)?;
     let context = Context { org: parameters.org.clone(), gvc: parameters.gvc.clone(), ..Context::default() };
     let mut settings = session::settings(context, &Path::new(HERE).join(project::FILE))?;
     // One Application may well hold several GVCs.

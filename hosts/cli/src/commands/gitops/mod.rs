@@ -9,10 +9,10 @@ use aileron_runtime::wit::Task;
 use aileron_runtime::wit::command::{GitopsTask, GitopsTool, ParameterSource, Parameters};
 
 use crate::args::{ChartFlags, Context, Filter, Input, PostRender, Rules, Values};
-use crate::error::Error;
-use crate::files::{Files, Manifests};
 use crate::console::Console;
 use crate::engine::engine;
+use crate::error::Error;
+use crate::files::{Files, Manifests};
 use crate::session::{self, Session};
 use crate::{charts, input, terminal};
 
@@ -48,8 +48,13 @@ fn input_of(parameters: &Parameters) -> Input {
     Input { paths: paths(&parameters.paths), release_name, chart, ..Input::default() }
 }
 
-
-fn print(session: Session, rules: Rules, tool: GitopsTool, application: Option<String>, regenerates: bool) -> Result<(), Error> {
+fn print(
+    session: Session,
+    rules: Rules,
+    tool: GitopsTool,
+    application: Option<String>,
+    regenerates: bool,
+) -> Result<(), Error> {
     let (input, console) = session.into_input(rules)?;
     let task = Task::Gitops(GitopsTask { input, tool, application, regenerates });
     terminal::print(&output!(Text, Console { is_terse: true, ..console }.run(task)?))

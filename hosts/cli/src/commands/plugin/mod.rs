@@ -11,7 +11,7 @@ use clap::{Subcommand, ValueEnum};
 use serde_json::json;
 
 use crate::error::Error;
-use crate::policy::loader;
+use crate::policy::LOADER;
 use crate::terminal::{self, printable};
 
 #[derive(Subcommand)]
@@ -138,7 +138,7 @@ fn inspect(source: Option<String>, format: Format) -> Result<(), Error> {
 
 /// Nothing is saved or pushed that would not load.
 fn describe(source: &str, open: impl FnOnce(&Loader) -> Result<Code, LoadError>) -> Result<(Code, Description), Error> {
-    let code = open(&loader()).map_err(blame(source))?;
+    let code = open(&LOADER).map_err(blame(source))?;
     let description = code.describe().map_err(blame(source))?;
     Ok((code, description))
 }

@@ -89,7 +89,8 @@ fn carry_out(
     };
     let (is_uninstall, release) = (intent == Intent::Uninstall, Some(name.clone()));
     let console = Console { shows_plan: output == Format::Text, ..console };
-    let mut outcome = change::Change { intent, release, options, pace: remote.pace, settings, outputs }.run(input, console)?;
+    let mut outcome =
+        change::Change { intent, release, options, pace: remote.pace, settings, outputs }.run(input, console)?;
 
     // The plan was just shown.
     if output == Format::Text && !outcome.is_plan {
