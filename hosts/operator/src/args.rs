@@ -206,14 +206,14 @@ fn address(text: &str) -> Result<Address, String> {
 }
 
 fn lifetime(text: &str) -> Result<Duration, &'static str> {
-    let is_sensible = |it: &Duration| (10..=3650 * 86_400).contains(&it.as_secs());
+    let is_sensible = |duration: &Duration| (10..=3650 * 86_400).contains(&duration.as_secs());
     humantime::parse_duration(text).ok().filter(is_sensible).ok_or("expected a time from 10s to 3650d")
 }
 
 fn cluster_id(text: &str) -> Result<String, &'static str> {
     let is_valid =
         (1..=63).contains(&text.len()) && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
-    is_valid.then(|| text.to_owned()).ok_or("use 1 to 63 letters, digits, `-`, `_` and `.`")
+    if is_valid { Ok(text.to_owned()) } else { Err("use 1 to 63 letters, digits, `-`, `_` and `.`") }
 }
 
 #[cfg(test)]

@@ -3,8 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use aileron_runtime::wit;
-use aileron_runtime::wit::operator::CrdKind;
+use aileron_runtime::wit::operator::{Child, CrdKind};
 use kube::api::DynamicObject;
 use serde_json::{Value, json};
 
@@ -64,12 +63,7 @@ impl Children {
 }
 
 /// Writes the children that are missing or out of date, and deletes those that are no longer wanted.
-pub async fn mirror(
-    operator: &Operator,
-    root: &Key,
-    root_uid: &str,
-    wanted: Vec<wit::operator::Child>,
-) -> Result<(), Error> {
+pub async fn sync(operator: &Operator, root: &Key, root_uid: &str, wanted: Vec<Child>) -> Result<(), Error> {
     let root = (root.clone(), root_uid.to_owned());
     let mut present: Vec<(Key, String)> = Vec::new();
     for child in wanted {
@@ -101,7 +95,7 @@ async fn write(
     operator: &Operator,
     key: &Key,
     (parent, parent_uid): &(Key, String),
-    child: &wit::operator::Child,
+    child: &Child,
 ) -> Result<String, Error> {
     let collection = key.collection(Slot::Object);
     let api_version = &collection.0.api_version;

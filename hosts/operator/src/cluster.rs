@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use aileron_runtime::wit;
+use aileron_runtime::wit::api;
 use aileron_runtime::wit::operator::{CrdKind, Role};
 use axum::http::{Method, Request, header};
-use kube::api::{Api, ApiResource, DynamicObject};
+use k8s_openapi::api::core::v1::{ConfigMap, Namespace, Secret};
+use kube::api::{Api, ApiResource, DynamicObject, GroupVersionKind, ObjectMeta};
 use serde_json::{Value, json};
 
 use crate::error::{Error, unless_gone};
@@ -23,21 +24,25 @@ pub struct Collection(pub ApiResource);
 
 impl Collection {
     pub fn custom(kind: &CrdKind) -> Collection {
-        let gvk = kube::api::GroupVersionKind::gvk("cpln.io", "v1", &kind.kind);
+        let gvk = GroupVersionKind::gvk("cpln.io", "v1", &kind.kind);
         Collection(ApiResource::from_gvk_with_plural(&gvk, &kind.plural))
     }
 
     pub fn secrets() -> Collection {
-        Collection(ApiResource::erase::<k8s_openapi::api::core::v1::Secret>(&()))
+        Collection(ApiResource::erase::<Secret>(&()))
     }
 
     pub fn namespaces() -> Collection {
-        Collection(ApiResource::erase::<k8s_openapi::api::core::v1::Namespace>(&()))
+        Collection(ApiResource::erase::<Namespace>(&()))
+    }
+
+    pub fn config_maps() -> Collection {
+        Collection(ApiResource::erase::<ConfigMap>(&()))
     }
 
     /// One of Aileron's own kinds.
     pub fn own(kind: &str) -> Collection {
-        Collection(ApiResource::from_gvk(&kube::api::GroupVersionKind::gvk("aileron.cpln.io", "v1alpha1", kind)))
+        Collection(ApiResource::from_gvk(&GroupVersionKind::gvk("aileron.cpln.io", "v1alpha1", kind)))
     }
 
     pub fn policies() -> [Collection; 2] {
@@ -96,13 +101,8 @@ impl Cluster {
     }
 
     /// Adds or removes our finalizer, unless the object has changed since it was read.
-    pub async fn set_finalizer(
-        &self,
-        path: &str,
-        meta: &kube::api::ObjectMeta,
-        wanted: bool,
-    ) -> Result<DynamicObject, Error> {
-        let others = meta.finalizers.iter().flatten().map(String::as_str).filter(|it| *it != FINALIZER);
+    pub async fn set_finalizer(&self, path: &str, meta: &ObjectMeta, wanted: bool) -> Result<DynamicObject, Error> {
+        let others = meta.finalizers.iter().flatten().map(String::as_str).filter(|name| *name != FINALIZER);
         let finalizers: Vec<&str> = others.chain(wanted.then_some(FINALIZER)).collect();
         let patch = json!({"metadata": {"resourceVersion": meta.resource_version, "finalizers": finalizers}});
         self.send(Method::PATCH, path, Some(("merge-patch+json", &patch)), "application/json").await
@@ -122,13 +122,8 @@ impl Cluster {
     }
 
     /// Replaces the status, unless the object has changed since it was read.
-    pub async fn set_status(
-        &self,
-        of: &Collection,
-        meta: &kube::api::ObjectMeta,
-        status: Value,
-    ) -> Result<DynamicObject, Error> {
-        let [namespace, name] = [&meta.namespace, &meta.name].map(|it| it.as_deref().unwrap_or_default());
+    pub async fn set_status(&self, of: &Collection, meta: &ObjectMeta, status: Value) -> Result<DynamicObject, Error> {
+        let [namespace, name] = [&meta.namespace, &meta.name].map(|text| text.as_deref().unwrap_or_default());
         // A PUT of the status alone would erase who owns the other fields, which server-side apply needs to prune them.
         let patch = json!([
             {"op": "replace", "path": "/metadata/resourceVersion", "value": meta.resource_version},
@@ -146,25 +141,25 @@ impl Cluster {
     /// Deletes this very object, and not a later one of its name.
     pub async fn delete(&self, path: &str, uid: &str) -> Result<(), Error> {
         let options = json!({"preconditions": {"uid": uid}});
-        unless_gone(self.send::<Value>(Method::DELETE, path, Some(("json", &options)), "application/json").await)
-            .map(drop)
+        let reply = self.send::<Value>(Method::DELETE, path, Some(("json", &options)), "application/json").await;
+        unless_gone(reply).map(drop)
     }
 
     /// A request that the engine made. Whatever goes wrong is a reply too, for the engine to judge.
-    pub async fn call(&self, wit::api::Request { method, path, body, .. }: wit::api::Request) -> wit::api::Reply {
+    pub async fn call(&self, api::Request { method, path, body, .. }: api::Request) -> api::Reply {
         let body: Option<Value> = body.and_then(|json| serde_json::from_str(&json).ok());
         let format = match method {
-            wit::api::Method::Patch if path.contains("force=true") => "apply-patch+yaml",
-            wit::api::Method::Patch => "merge-patch+json",
+            api::Method::Patch if path.contains("force=true") => "apply-patch+yaml",
+            api::Method::Patch => "merge-patch+json",
             _ => "json",
         };
         let (method, body) = (aileron_runtime::http_method(method), body.as_ref().map(|body| (format, body)));
         let (status, body) = match self.send::<Value>(method, &path, body, "application/json").await {
             Ok(body) => (200, body),
             Err(Error::Refused { code, message }) => (code, json!({"message": message})),
-            Err(error) => return wit::api::Reply::Unanswered(error.to_string()),
+            Err(error) => return api::Reply::Unanswered(error.to_string()),
         };
-        wit::api::Reply::Answered(wit::api::Response { status, body: body.to_string().into() })
+        api::Reply::Answered(api::Response { status, body: body.to_string().into() })
     }
 
     pub async fn edit(&self, path: &str, json_patch: &Value) -> Result<(), Error> {
@@ -192,7 +187,7 @@ impl Cluster {
     }
 }
 
-pub fn has_finalizer(meta: &kube::api::ObjectMeta) -> bool {
+pub fn has_finalizer(meta: &ObjectMeta) -> bool {
     meta.finalizers.iter().flatten().any(|finalizer| finalizer == FINALIZER)
 }
 

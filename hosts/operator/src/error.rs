@@ -4,6 +4,7 @@ use std::io;
 use std::net::SocketAddr;
 
 use aileron_runtime::wit::JobError;
+use kube::runtime::watcher;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -84,4 +85,19 @@ pub fn unless_gone<T>(result: Result<T, Error>) -> Result<Option<T>, Error> {
 /// For an effect that no job of its task asks for.
 pub fn unexpected() -> Error {
     aileron_runtime::EngineError::Bug("a job asked for what its host does not do".to_owned()).into()
+}
+
+pub fn is_missing_definition(error: &watcher::Error) -> bool {
+    matches!(error, watcher::Error::InitialListFailed(kube::Error::Api(status)) if status.code == 404)
+}
+
+pub fn describe_watch_error(error: watcher::Error) -> String {
+    use watcher::Error::{InitialListFailed, WatchFailed, WatchStartFailed};
+    match error {
+        InitialListFailed(cause) | WatchStartFailed(cause) | WatchFailed(cause) => match Error::from(cause) {
+            error if error.has_code(404) => "its CRD is not installed; `aileron crds` prints them".to_owned(),
+            error => error.to_string(),
+        },
+        other => other.to_string(),
+    }
 }

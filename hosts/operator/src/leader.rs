@@ -81,13 +81,12 @@ impl Election {
         }
         let spec = Some(LeaseSpec { renew_time: now, lease_duration_seconds: Some(self.seconds.into()), ..spec });
         let options = PostParams::default();
-        match existing {
-            Some(lease) => in_time(self.leases.replace(&self.name, &options, &Lease { spec, ..lease })).await?,
-            None => {
-                let metadata = ObjectMeta { name: Some(self.name.clone()), ..ObjectMeta::default() };
-                in_time(self.leases.create(&options, &Lease { metadata, spec })).await?
-            }
-        };
+        if let Some(lease) = existing {
+            in_time(self.leases.replace(&self.name, &options, &Lease { spec, ..lease })).await?;
+        } else {
+            let metadata = ObjectMeta { name: Some(self.name.clone()), ..ObjectMeta::default() };
+            in_time(self.leases.create(&options, &Lease { metadata, spec })).await?;
+        }
         Ok(true)
     }
 

@@ -6,7 +6,7 @@
 //!     poll, socket (one of each per org)
 //! ```
 //!
-//! Beside that, every replica serves the webhook, and the leader visits Aileron's own kinds.
+//! Beside that, every replica serves the webhook, and the leader reconciles Aileron's own kinds.
 //!
 //! The engine decides everything about an object. This binary caches, schedules and carries out.
 
@@ -16,6 +16,7 @@ mod cluster;
 mod delete_limit;
 mod error;
 mod leader;
+mod lock;
 mod metrics;
 mod mirror;
 mod operator;
@@ -55,11 +56,7 @@ async fn main() -> ExitCode {
         Some(Command::Release(args)) => release::run(args).await,
         None => run::run(cli.settings).await,
     };
-    result.map_or_else(
-        |error| {
-            tracing::error!("{error}");
-            ExitCode::from(if matches!(error, Error::LeaseLost | Error::NotReleased(_)) { 1 } else { 2 })
-        },
-        |()| ExitCode::SUCCESS,
-    )
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    tracing::error!("{error}");
+    ExitCode::from(if matches!(error, Error::LeaseLost | Error::NotReleased(_)) { 1 } else { 2 })
 }

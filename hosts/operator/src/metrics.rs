@@ -77,14 +77,15 @@ impl Metrics {
         self.objects.clear();
         self.sockets.clear();
         if let Some(operator) = operator {
-            for (key, entry) in operator.store().entries().filter(|(_, it)| it.objects.get(Slot::Object).is_some()) {
+            for (key, entry) in
+                operator.store().entries().filter(|(_, entry)| entry.objects.get(Slot::Object).is_some())
+            {
                 let ready = entry.summary.settled.is_some().to_string();
                 self.objects.get_or_create(&[("kind", key.kind.kind.clone()), ("ready", ready)]).inc();
             }
             for org in operator.orgs().iter().filter(|org| org.current_login().is_some()) {
-                self.sockets
-                    .get_or_create(&[("org", org.name.clone())])
-                    .set(org.socket_up.load(Ordering::Relaxed).into());
+                let is_up = org.socket_up.load(Ordering::Relaxed);
+                self.sockets.get_or_create(&[("org", org.name.clone())]).set(is_up.into());
             }
         }
         let mut text = String::new();

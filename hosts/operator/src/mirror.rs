@@ -1,46 +1,57 @@
-//! A watch that keeps every object of a small, cluster-wide kind at hand.
+//! A reflector that keeps every object of a small kind at hand.
 
 use std::collections::BTreeMap;
-use std::fmt::Debug;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use futures_util::StreamExt;
-use kube::api::Api;
-use kube::runtime::WatchStreamExt;
-use kube::runtime::watcher::{self, Event};
-use kube::{Resource, ResourceExt};
-use serde::de::DeserializeOwned;
+use kube::ResourceExt;
+use kube::api::DynamicObject;
+use kube::runtime::reflector::{Store, store::Writer};
+use kube::runtime::{WatchStreamExt, watcher};
+use tokio::sync::Notify;
 
-use crate::watch::{describe, is_missing_definition};
+use crate::cluster::{Cluster, Collection};
+use crate::error::{describe_watch_error, is_missing_definition};
 
-/// By name. `None` until it has been listed.
-pub type Listed<K> = Option<BTreeMap<String, Arc<K>>>;
+/// It has no store until the kind has been listed.
+#[derive(Default)]
+pub struct Mirror(OnceLock<Store<DynamicObject>>);
 
-/// For each event, `update` must call its argument on the copy, and then tell whom it concerns.
-pub async fn mirror<K>(api: Api<K>, kind: String, update: impl Fn(Box<dyn FnOnce(&mut Listed<K>) + '_>))
-where
-    K: Resource + Clone + Debug + DeserializeOwned + Send + Sync + 'static,
-{
-    let mut events = std::pin::pin!(watcher::watcher(api, watcher::Config::default()).default_backoff());
-    let (mut listing, mut has_warned) = (BTreeMap::new(), false);
-    while let Some(event) = events.next().await {
-        update(Box::new(|listed| match event {
-            Ok(Event::Init) => listing.clear(),
-            Ok(Event::InitApply(object)) => drop(listing.insert(object.name_any(), Arc::new(object))),
-            Ok(Event::InitDone) => *listed = Some(std::mem::take(&mut listing)),
-            Ok(Event::Apply(object)) => {
-                drop(listed.get_or_insert_default().insert(object.name_any(), Arc::new(object)))
-            }
-            Ok(Event::Delete(object)) => drop(listed.get_or_insert_default().remove(&object.name_any())),
-            // Without its CRD there can be no such object. An API server that is starting may say the same, so those
-            // that were seen before stay.
-            Err(error) if is_missing_definition(&error) => {
-                listed.get_or_insert_default();
-                if !std::mem::replace(&mut has_warned, true) {
-                    tracing::warn!(kind, "cannot watch: {}", describe(error));
+impl Mirror {
+    /// Watches for ever, and tells `news` of each event.
+    pub async fn follow(&self, cluster: &Cluster, collection: Collection, namespace: Option<&str>, news: &Notify) {
+        let (api, kind) = (cluster.api(&collection, namespace), &collection.0.plural);
+        let writer = Writer::new(collection.0.clone());
+        let (store, mut has_warned) = (writer.as_reader(), false);
+        let mut events = watcher(api, watcher::Config::default()).default_backoff().reflect(writer).boxed();
+        while let Some(event) = events.next().await {
+            match event {
+                Ok(watcher::Event::InitDone) => _ = self.0.set(store.clone()),
+                Ok(_) => {}
+                // Without its CRD there can be no such object. An API server that is starting may say the same, so
+                // those that were seen before stay.
+                Err(error) if is_missing_definition(&error) => {
+                    _ = self.0.set(store.clone());
+                    if !std::mem::replace(&mut has_warned, true) {
+                        tracing::warn!(kind, "cannot watch: {}", describe_watch_error(error));
+                    }
                 }
+                Err(error) => tracing::warn!(kind, "cannot watch: {}", describe_watch_error(error)),
             }
-            Err(error) => tracing::warn!(kind, "cannot watch: {}", describe(error)),
-        }));
+            news.notify_one();
+        }
+    }
+
+    pub fn is_listed(&self) -> bool {
+        self.0.get().is_some()
+    }
+
+    pub fn get(&self, name: &str) -> Option<Arc<DynamicObject>> {
+        self.0.get()?.find(|object| object.metadata.name.as_deref() == Some(name))
+    }
+
+    pub fn by_name(&self) -> BTreeMap<String, Arc<DynamicObject>> {
+        let objects = self.0.get().map(Store::state).unwrap_or_default();
+        objects.into_iter().map(|object| (object.name_any(), object)).collect()
     }
 }

@@ -1,7 +1,7 @@
 //! What every task shares.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use aileron_client::Token;
 use aileron_runtime::wit::operator::{CrdKind, Summary, WatchedObject};
@@ -14,6 +14,7 @@ use crate::args::Settings;
 use crate::children::Children;
 use crate::cluster::{self, Cluster};
 use crate::delete_limit::DeleteLimiter;
+use crate::lock::lock;
 use crate::metrics::Metrics;
 use crate::org::Org;
 use crate::platform::Namespaces;
@@ -123,15 +124,17 @@ impl Operator {
             Ok(false) => {}
             Ok(true) => {
                 tracing::info!(org, "the token changed");
-                let store = self.store();
-                let unsettled = store.entries().filter(|(_, it)| it.summary.org == org && it.summary.settled.is_none());
-                unsettled.for_each(|(_, entry)| entry.force());
+                for (_, entry) in self.store().entries() {
+                    if entry.summary.org == org && entry.summary.settled.is_none() {
+                        entry.force();
+                    }
+                }
             }
             Err(error) => tracing::error!(org, "{error}"),
         }
     }
 
-    /// Has an object looked at again under its namespace's present namespace_config.
+    /// Has an object looked at again under its namespace's present configuration.
     pub fn resummarize(self: &Arc<Self>, key: &Key) {
         self.change(key, Slot::Object, Source::Watch, |cached| Some(cached.cloned()));
     }
@@ -193,38 +196,38 @@ impl Operator {
         let Some(replacement) = replace(objects.get(slot)) else { return };
         objects.set(slot, replacement);
         let is_moved = !Arc::ptr_eq(&objects.namespace_config, &namespace_config);
-        objects = if namespace_config.is_elsewhere {
-            Objects::none(namespace_config)
-        } else {
-            objects.within(namespace_config)
-        };
+        objects.namespace_config = namespace_config.clone();
+        if namespace_config.is_elsewhere {
+            objects = Objects::none(namespace_config);
+        }
         // The lock is held throughout, so that the two objects of a Secret cannot overtake one another.
         let Some(summary) = self.summarize(key, &objects, &self.policies.in_force()) else { return };
         let before = store.get(key).map(|entry| &entry.summary);
-        if before.and_then(|it| it.interest.as_ref()) != summary.interest.as_ref() || is_moved {
-            before.into_iter().chain([&summary]).for_each(|it| self.org(&it.org).interests_changed.notify_one());
+        if before.and_then(|before| before.interest.as_ref()) != summary.interest.as_ref() || is_moved {
+            for affected in before.into_iter().chain([&summary]) {
+                self.org(&affected.org).interests_changed.notify_one();
+            }
         }
         self.org(&summary.org);
         // Even the reply to our own write may be the first to show new policies, which `reconsider` would then miss.
         let is_outdated =
             (is_moved || before.is_some_and(|before| before.policy != summary.policy)) && summary.settled.is_none();
-        // While the caches fill, a Secret only seems unsettled until its companion is listed, and may be woken for it.
-        if !*self.started.borrow() && summary.settled.is_some() && before.is_some_and(|it| it.settled.is_none()) {
+        // While the caches fill, a Secret seems unsettled until its SecretStatus is listed, and may be woken for it.
+        if !*self.started.borrow() && summary.settled.is_some() && before.is_some_and(|before| before.settled.is_none())
+        {
             store.get(key).map(Entry::take_wake);
         }
         if let Some(inbox) = store.set(key, objects, summary) {
             tokio::spawn(worker::run(self.clone(), key.clone(), inbox));
         }
-        store.get(key).filter(|_| is_outdated).into_iter().for_each(|entry| entry.wake(|wake| wake.forced = true));
-        if let Some(entry) = store.get(key).filter(|_| source != Source::Reply) {
+        let Some(entry) = store.get(key) else { return };
+        if is_outdated {
+            entry.wake(|wake| wake.forced = true);
+        }
+        if source != Source::Reply {
             entry.wake(|wake| (wake.changed, wake.urgent) = (true, true));
         }
     }
-}
-
-/// Nothing here panics, so a poisoned lock is as good as any.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn new_recorder(cluster: &Cluster, settings: &Settings) -> Recorder {

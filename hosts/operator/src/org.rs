@@ -11,7 +11,7 @@ use tokio::sync::{AcquireError, MutexGuard, Notify, Semaphore, SemaphorePermit, 
 use tokio::time::Instant;
 use url::Url;
 
-use crate::operator::lock;
+use crate::lock::lock;
 
 /// Enough that two different resources seldom wait for one another.
 const LINK_LOCKS: usize = 251;
@@ -70,7 +70,8 @@ impl Org {
 
     /// Whether that changed anything.
     pub fn set_token(&self, token: Option<Token>, endpoint: &Url) -> Result<bool, SettingsError> {
-        if self.current_login().as_ref().map(|it| (&it.token, &it.endpoint)) == token.as_ref().map(|it| (it, endpoint))
+        if self.current_login().as_ref().map(|login| (&login.token, &login.endpoint))
+            == token.as_ref().zip(Some(endpoint))
         {
             return Ok(false);
         }
@@ -127,7 +128,9 @@ mod tests {
     fn pause_after(replies: &[Option<u16>]) -> Option<u128> {
         let org = Org::new("o", 1);
         for reply in replies {
-            lock(&org.backoff).iter_mut().for_each(|backoff| backoff.until = Instant::now());
+            if let Some(backoff) = &mut *lock(&org.backoff) {
+                backoff.until = Instant::now();
+            }
             org.note_reply(*reply);
         }
         lock(&org.backoff).map(|backoff| backoff.pause.as_millis())

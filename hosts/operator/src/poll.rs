@@ -38,15 +38,17 @@ pub async fn run(operator: Arc<Operator>, org: Arc<Org>) {
         }
         // A list does not show every change to a deployment, so unclear news has them all read, once an interval.
         if !only_with_interest && is_in_doubt {
-            let store = operator.store();
-            let registered =
-                store.entries().filter(|(_, it)| it.summary.org == org.name && it.summary.interest.is_some());
-            registered.for_each(|(_, entry)| entry.wake(|wake| (wake.forced, wake.nudged) = (true, true)));
+            for (_, entry) in operator.store().entries() {
+                if entry.summary.org == org.name && entry.summary.interest.is_some() {
+                    entry.wake(|wake| (wake.forced, wake.nudged) = (true, true));
+                }
+            }
         }
         is_in_doubt = only_with_interest;
-        match only_with_interest {
-            true => sleep(NEWS_PAUSE).await,
-            false => due = Instant::now() + interval.mul_f64(0.9 + fastrand::f64() / 5.0),
+        if only_with_interest {
+            sleep(NEWS_PAUSE).await;
+        } else {
+            due = Instant::now() + interval.mul_f64(0.9 + fastrand::f64() / 5.0);
         }
     }
 }
@@ -59,12 +61,8 @@ fn settled(operator: &Operator, org: &Org, only_with_interest: bool) -> BTreeMap
         let is_wanted = summary.org == org.name
             && if only_with_interest { summary.interest.is_some() } else { summary.interval_ms.is_none() };
         if let (true, Some(link), Some(fingerprint)) = (is_wanted, &summary.link, &summary.settled) {
-            groups
-                .entry(summary.collection.clone())
-                .or_default()
-                .entry(link.clone())
-                .or_default()
-                .push((key.clone(), fingerprint.clone()));
+            let watched = groups.entry(summary.collection.clone()).or_default();
+            watched.entry(link.clone()).or_default().push((key.clone(), fingerprint.clone()));
         }
     }
     groups
@@ -94,7 +92,8 @@ async fn poll(
             pages.insert(collection, count);
         } else {
             operator.metrics.requested(&org.name, wit::api::Method::Get, status);
-            let cause = reply.map_or_else(|error| error.to_string(), |it| format!("the API answered {}", it.status));
+            let cause = reply
+                .map_or_else(|error| error.to_string(), |response| format!("the API answered {}", response.status));
             tracing::warn!(org = org.name, collection, "cannot look for drift: {cause}");
             // A token that may not list may still read, and if not, each object will say so.
             if !matches!(status, Some(401 | 403 | 404)) {
@@ -102,7 +101,9 @@ async fn poll(
             }
         }
     }
-    watched.into_values().flatten().for_each(|(key, fingerprint)| wake(operator, &key, &fingerprint, None));
+    for (key, fingerprint) in watched.into_values().flatten() {
+        wake(operator, &key, &fingerprint, None);
+    }
 }
 
 /// Takes what this page shows out of `watched`.
@@ -119,7 +120,9 @@ fn compare(operator: &Operator, org: &Org, items: Vec<Value>, watched: &mut Watc
 
 /// An object that has been reconciled since the list began knows better than the list.
 fn wake(operator: &Operator, key: &Key, fingerprint: &str, seen: Option<String>) {
-    if let Some(entry) = operator.store().get(key).filter(|it| it.summary.settled.as_deref() == Some(fingerprint)) {
+    if let Some(entry) = operator.store().get(key)
+        && entry.summary.settled.as_deref() == Some(fingerprint)
+    {
         entry.wake(|wake| (wake.forced, wake.seen) = (true, seen));
     }
 }

@@ -15,24 +15,14 @@ const PAGE: u32 = 500;
 pub async fn run(args: Release) -> Result<(), Error> {
     let kinds = chosen_kinds(&Engine::new(Limits::default())?.kinds()?, &args.kinds)?;
     let cluster = Cluster::connect().await?;
-    let companions = kinds.iter().filter(|kind| kind.role == Role::SecretStatus).map(Collection::custom);
+    let statuses = kinds.iter().filter(|kind| kind.role == Role::SecretStatus).map(Collection::custom);
     let mut failures = 0;
     let own =
         ["Release", "Blueprint", "ProviderConfig"].map(Collection::own).into_iter().filter(|_| args.kinds.is_empty());
-    for collection in kinds.iter().map(Collection::written_by_users).chain(companions).chain(own) {
+    for collection in kinds.iter().map(Collection::written_by_users).chain(statuses).chain(own) {
         for meta in protected(&cluster, &collection, args.namespace.as_deref()).await? {
             let [namespace, name] = [&meta.namespace, &meta.name].map(|text| text.as_deref().unwrap_or_default());
-            let released = match args.dry_run {
-                true => Ok(None),
-                false => unless_gone(cluster.set_finalizer(&collection.path(namespace, name), &meta, false).await),
-            };
-            // A companion is the only trace of a Secret that lost its label, and kept its finalizer.
-            let released = match released {
-                Ok(Some(_)) if meta.owner_references.iter().flatten().any(|owner| owner.kind == "Secret") => {
-                    cluster.release_unseen_secret(namespace, name).await
-                }
-                other => other.map(drop),
-            };
+            let released = if args.dry_run { Ok(()) } else { release(&cluster, &collection, &meta).await };
             let verb = if args.dry_run { "would release" } else { "released" };
             match released {
                 Ok(()) => _ = writeln!(std::io::stdout(), "{verb} {} {namespace}/{name}", collection.0.kind),
@@ -44,6 +34,16 @@ pub async fn run(args: Release) -> Result<(), Error> {
         }
     }
     if failures == 0 { Ok(()) } else { Err(Error::NotReleased(failures)) }
+}
+
+async fn release(cluster: &Cluster, collection: &Collection, meta: &ObjectMeta) -> Result<(), Error> {
+    let [namespace, name] = [&meta.namespace, &meta.name].map(|text| text.as_deref().unwrap_or_default());
+    let released = unless_gone(cluster.set_finalizer(&collection.path(namespace, name), meta, false).await)?;
+    // A SecretStatus is the only trace of a Secret that lost its label, and kept its finalizer.
+    if released.is_some() && meta.owner_references.iter().flatten().any(|owner| owner.kind == "Secret") {
+        cluster.release_unseen_secret(namespace, name).await?;
+    }
+    Ok(())
 }
 
 /// The objects that have the finalizer. A kind whose CRD is gone has none.

@@ -140,7 +140,7 @@ fn probes(
 ) -> Router {
     let ready = async move || match leading.get() {
         Some(operator) if !*operator.started.borrow() => (StatusCode::SERVICE_UNAVAILABLE, "the caches are filling\n"),
-        _ if certificate.as_ref().is_some_and(|it| !it.is_set()) => {
+        _ if certificate.as_ref().is_some_and(|served| !served.is_set()) => {
             (StatusCode::SERVICE_UNAVAILABLE, "the webhook has no certificate\n")
         }
         _ if lists.as_ref().is_some_and(|(policies, namespaces)| !policies.is_listed() || !namespaces.is_listed()) => {

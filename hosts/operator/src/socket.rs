@@ -43,14 +43,14 @@ pub async fn run(operator: Arc<Operator>, org: Arc<Org>) {
         let login = logins.borrow_and_update().clone();
         let connection = async {
             // A ProviderConfig's token for another API must not come here.
-            match login.filter(|it| it.endpoint == operator.settings.api_url && !interests(&operator, &org).is_empty())
+            if let Some(login) = login
+                && login.endpoint == operator.settings.api_url
+                && !interests(&operator, &org).is_empty()
             {
-                Some(login) => listen(&operator, &org, url, &login.token).await,
-                None => {
-                    org.interests_changed.notified().await;
-                    Ok(())
-                }
+                return listen(&operator, &org, url, &login.token).await;
             }
+            org.interests_changed.notified().await;
+            Ok(())
         };
         let started = Instant::now();
         // A new token gets a new connection.
@@ -124,7 +124,8 @@ fn hear(operator: &Operator, org: &Org, registered: &Interests, message: &[u8]) 
     let text = String::from_utf8_lossy(message);
     let words: HashSet<&str> = text.split(|c: char| !c.is_alphanumeric() && c != '-').collect();
     let is_named = |interest: &Value| {
-        interest.as_object().into_iter().flatten().all(|(_, name)| name.as_str().is_some_and(|it| words.contains(it)))
+        let mut fields = interest.as_object().into_iter().flatten();
+        fields.all(|(_, name)| name.as_str().is_some_and(|name| words.contains(name)))
     };
     let named: Vec<&Key> = registered.iter().filter(|(interest, _)| is_named(interest)).map(|(_, key)| key).collect();
     if named.is_empty() {

@@ -10,7 +10,7 @@ use tokio::sync::watch;
 
 use crate::cluster::Collection;
 
-/// One custom resource, or one Secret with its companion.
+/// One custom resource, or one Secret with its SecretStatus.
 #[derive(Clone, Debug)]
 pub struct Key {
     pub kind: Arc<CrdKind>,
@@ -108,19 +108,25 @@ impl Store {
             self.by_link.remove(&before.link, key);
             self.by_need.remove(&before.needs, key);
         }
-        let standing = |summary: Option<&Summary>| summary.map(|it| (it.link.clone(), it.claim.clone()));
+        let standing = |summary: Option<&Summary>| summary.map(|summary| (summary.link.clone(), summary.claim.clone()));
         if standing(before) != standing(after) {
             let links = before.into_iter().chain(after).filter_map(|summary| summary.link.as_ref());
-            links.flat_map(|link| self.claimants(link)).for_each(|(_, rival)| rival.force());
+            for (_, rival) in links.flat_map(|link| self.claimants(link)) {
+                rival.force();
+            }
         }
         if summary.synced && !before.is_some_and(|before| before.synced) {
             let waiting = summary.link.iter().flat_map(|link| self.by_need.get(link));
-            waiting.filter_map(|key| self.entries.get(key)).for_each(Entry::force);
+            for entry in waiting.filter_map(|key| self.entries.get(key)) {
+                entry.force();
+            }
         }
         after?;
         if summary.admits_secrets && !had_neighbour {
             let secrets = self.secrets.get(&home(key, &summary)).filter_map(|key| self.entries.get(key));
-            secrets.filter(|secret| secret.summary.settled.is_none()).for_each(Entry::force);
+            for secret in secrets.filter(|secret| secret.summary.settled.is_none()) {
+                secret.force();
+            }
         }
         self.by_home(&summary).insert([&home(key, &summary)], key);
         self.by_link.insert(&summary.link, key);
@@ -175,10 +181,6 @@ impl Index {
 impl Objects {
     pub fn none(namespace_config: Arc<NamespaceConfig>) -> Objects {
         Objects { slots: [None, None], namespace_config }
-    }
-
-    pub fn within(self, namespace_config: Arc<NamespaceConfig>) -> Objects {
-        Objects { namespace_config, ..self }
     }
 
     pub fn get(&self, slot: Slot) -> Option<&Arc<Stored>> {

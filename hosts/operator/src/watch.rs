@@ -7,6 +7,7 @@ use aileron_client::Token;
 use aileron_runtime::wit::operator::{CrdKind, Role};
 use futures_util::StreamExt;
 use k8s_openapi::ByteString;
+use kube::ResourceExt;
 use kube::api::DynamicObject;
 use kube::runtime::WatchStreamExt;
 use kube::runtime::watcher::{self, Event};
@@ -14,6 +15,7 @@ use serde::Deserialize;
 use tokio::sync::oneshot;
 
 use crate::cluster::{Collection, TOKEN_NAMESPACE};
+use crate::error::describe_watch_error;
 use crate::operator::{Operator, Source};
 use crate::store::{Key, Slot, Stored};
 
@@ -32,7 +34,7 @@ pub async fn start(operator: &Arc<Operator>, managed: &[CrdKind]) {
             Role::Child => feeds.push(Feed::Children(kind.clone())),
             _ if !managed.contains(kind) => {}
             Role::SecretStatus => {
-                feeds.extend([Slot::Object, Slot::SecretStatus].map(|it| Feed::Objects(kind.clone(), it)))
+                feeds.extend([Slot::Object, Slot::SecretStatus].map(|slot| Feed::Objects(kind.clone(), slot)))
             }
             _ => feeds.push(Feed::Objects(kind.clone(), Slot::Object)),
         }
@@ -78,9 +80,10 @@ impl Feed {
             match event {
                 Ok(Event::Init) => names.clear(),
                 Ok(Event::InitApply(object)) => {
-                    names.insert(
-                        [&object.metadata.namespace, &object.metadata.name].map(|it| it.clone().unwrap_or_default()),
-                    );
+                    names.insert([
+                        object.namespace().unwrap_or_default(),
+                        object.metadata.name.clone().unwrap_or_default(),
+                    ]);
                     self.apply(&operator, object, Source::List);
                 }
                 Ok(Event::InitDone) => {
@@ -89,7 +92,9 @@ impl Feed {
                 }
                 Ok(Event::Apply(object)) => self.apply(&operator, object, Source::Watch),
                 Ok(Event::Delete(object)) => self.delete(&operator, &object),
-                Err(error) => tracing::warn!(kind = collection.0.plural, "cannot watch: {}", describe(error)),
+                Err(error) => {
+                    tracing::warn!(kind = collection.0.plural, "cannot watch: {}", describe_watch_error(error))
+                }
             }
         }
     }
@@ -123,20 +128,26 @@ impl Feed {
                 let store = operator.store();
                 let gone = store.entries().filter(|(key, _)| key.kind == *kind && is_gone(&key.namespace, &key.name));
                 let gone: Vec<_> =
-                    gone.filter_map(|(key, it)| Some((key.clone(), it.objects.get(*slot)?.clone()))).collect();
+                    gone.filter_map(|(key, entry)| Some((key.clone(), entry.objects.get(*slot)?.clone()))).collect();
                 drop(store);
-                gone.iter().for_each(|(key, stored)| operator.forget(key, *slot, stored.meta.uid.as_deref()));
+                for (key, stored) in gone {
+                    operator.forget(&key, *slot, stored.meta.uid.as_deref());
+                }
             }
             Feed::Children(kind) => {
                 let mut children = operator.children();
-                let cached = children.of_kind(kind);
-                cached.iter().filter(|key| is_gone(&key.namespace, &key.name)).for_each(|key| children.forget(key));
+                for key in children.of_kind(kind) {
+                    if is_gone(&key.namespace, &key.name) {
+                        children.forget(&key);
+                    }
+                }
             }
             Feed::Tokens => {
-                let orgs = operator.orgs();
-                orgs.iter()
-                    .filter(|it| !it.name.contains('/') && is_gone(TOKEN_NAMESPACE, &it.name))
-                    .for_each(|it| set_token(operator, &it.name, None));
+                for org in operator.orgs() {
+                    if !org.name.contains('/') && is_gone(TOKEN_NAMESPACE, &org.name) {
+                        set_token(operator, &org.name, None);
+                    }
+                }
             }
         }
     }
@@ -149,21 +160,4 @@ fn token_in(secret: &DynamicObject) -> Option<Token> {
 
 fn set_token(operator: &Arc<Operator>, org: &str, token: Option<Token>) {
     operator.set_token(org, token, &operator.settings.api_url);
-}
-
-pub fn is_missing_definition(error: &watcher::Error) -> bool {
-    matches!(error, watcher::Error::InitialListFailed(kube::Error::Api(status)) if status.code == 404)
-}
-
-pub fn describe(error: watcher::Error) -> String {
-    use watcher::Error::{InitialListFailed, WatchFailed, WatchStartFailed};
-    match error {
-        InitialListFailed(cause) | WatchStartFailed(cause) | WatchFailed(cause) => {
-            match crate::error::Error::from(cause) {
-                error if error.has_code(404) => "its CRD is not installed; `aileron crds` prints them".to_owned(),
-                error => error.to_string(),
-            }
-        }
-        other => other.to_string(),
-    }
 }

@@ -56,7 +56,7 @@ async fn turn(
         let is_forced = inbox.borrow().forced;
         if !is_forced && !has_work(entry, carried) {
             entry.take_wake();
-            carried.due = carried.due.or(own_interval(operator, entry).map(|it| Instant::now() + it));
+            carried.due = carried.due.or(own_interval(operator, entry).map(|interval| Instant::now() + interval));
             return Some(());
         }
         (operator.org(&entry.summary.org), entry.summary.link.clone(), entry.objects.clone())

@@ -26,14 +26,14 @@ pub fn start(operator: Arc<Operator>) {
 fn refresh(operator: &Arc<Operator>, before: &HashSet<String>) -> HashSet<String> {
     let (default, mut accounts) = (&operator.settings.api_url, HashSet::new());
     let providers = if operator.namespaces.config.is_namespaced { operator.namespaces.providers() } else { Vec::new() };
-    for Login { account, endpoint, credentials } in
-        providers.iter().filter_map(|it| operator.engine.inspect(it, &operator.namespaces.config).ok()?.login)
-    {
+    for provider in providers {
+        let inspected = operator.engine.inspect(&provider, &operator.namespaces.config).ok();
+        let Some(Login { account, endpoint, credentials }) = inspected.and_then(|found| found.login) else { continue };
         let token = match credentials {
             Credentials::Secret(name) => operator.org(&name).current_login().map(|login| login.token.clone()),
             Credentials::File(path) => std::fs::read_to_string(operator.settings.credentials_dir.join(path))
                 .ok()
-                .and_then(|it| Token::new(&it).ok()),
+                .and_then(|text| Token::new(&text).ok()),
         };
         // A token must not go to the default API for a slip in its own endpoint.
         match endpoint.as_deref().map_or(Ok(default.clone()), Url::parse) {
@@ -42,6 +42,8 @@ fn refresh(operator: &Arc<Operator>, before: &HashSet<String>) -> HashSet<String
         }
         accounts.insert(account);
     }
-    before.difference(&accounts).for_each(|gone| operator.set_token(gone, None, default));
+    for gone in before.difference(&accounts) {
+        operator.set_token(gone, None, default);
+    }
     accounts
 }

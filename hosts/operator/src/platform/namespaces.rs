@@ -1,7 +1,7 @@
 //! What holds in each namespace, kept current. Every replica needs it, since any may be asked to judge a write.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use aileron_runtime::Engine;
 use aileron_runtime::wit::operator::{NamespaceConfig, OperatorConfig, ValidationConfig};
@@ -11,9 +11,10 @@ use tokio::sync::{Notify, watch};
 
 use crate::cluster::{Cluster, Collection};
 use crate::error::Error;
-use crate::mirror::{Listed, mirror};
-use crate::operator::{Operator, lock};
+use crate::mirror::Mirror;
+use crate::operator::Operator;
 use crate::policy::InForce;
+use crate::store::Key;
 
 /// By namespace, each with the object that it was made from. One that stays the same keeps its address.
 type Known = Arc<HashMap<String, (Arc<DynamicObject>, Arc<NamespaceConfig>)>>;
@@ -22,8 +23,8 @@ pub struct Namespaces {
     pub config: OperatorConfig,
     engine: Arc<Engine>,
     unknown: Arc<NamespaceConfig>,
-    /// Namespaces, and ProviderConfigs.
-    sources: Mutex<[Listed<DynamicObject>; 2]>,
+    objects: Mirror,
+    provider_configs: Mirror,
     news: Notify,
     known: watch::Sender<Option<Known>>,
 }
@@ -31,63 +32,65 @@ pub struct Namespaces {
 impl Namespaces {
     pub fn new(engine: Arc<Engine>, config: OperatorConfig) -> Result<Namespaces, Error> {
         let unknown = Arc::new(engine.configure_namespace(&config, None, &[])?.map_err(Error::Settings)?);
-        Ok(Namespaces {
-            config,
-            engine,
-            unknown,
-            sources: Mutex::default(),
-            news: Notify::new(),
-            known: watch::Sender::new(None),
-        })
+        let (objects, provider_configs, news) = Default::default();
+        Ok(Namespaces { config, engine, unknown, objects, provider_configs, news, known: watch::Sender::new(None) })
     }
 
     pub async fn follow(self: Arc<Self>, cluster: Cluster) {
-        for (index, collection) in [Collection::namespaces(), Collection::own("ProviderConfig")].into_iter().enumerate()
-        {
-            let this = self.clone();
-            tokio::spawn(mirror(cluster.api(&collection, None), collection.0.plural, move |change| {
-                change(&mut lock(&this.sources)[index]);
-                this.news.notify_one();
-            }));
-        }
+        let this = self.clone();
+        tokio::spawn(async move {
+            tokio::join!(
+                this.objects.follow(&cluster, Collection::namespaces(), None, &this.news),
+                this.provider_configs.follow(&cluster, Collection::own("ProviderConfig"), None, &this.news),
+            )
+        });
         let mut last_providers = Vec::new();
         loop {
             self.news.notified().await;
-            let [Some(namespaces), Some(_)] = lock(&self.sources).clone() else { continue };
+            if !self.objects.is_listed() || !self.provider_configs.is_listed() {
+                continue;
+            }
             let (providers, before) = (self.providers(), self.known.borrow().clone().unwrap_or_default());
             let are_same = providers == std::mem::replace(&mut last_providers, providers.clone());
-            let refresh = |(name, object): (String, Arc<DynamicObject>)| {
-                let namespace_config = match before.get(&name) {
-                    Some((old, namespace_config)) if are_same && Arc::ptr_eq(old, &object) => namespace_config.clone(),
-                    old => {
+            let mut known = HashMap::new();
+            for (name, object) in self.objects.by_name() {
+                let config = match before.get(&name) {
+                    Some((old, config)) if are_same && Arc::ptr_eq(old, &object) => config.clone(),
+                    Some((_, config)) => {
                         let new = self.make(&object, &providers);
-                        old.map(|(_, it)| it.clone()).filter(|old| *old == new).unwrap_or(new)
+                        if new == *config { config.clone() } else { new }
                     }
+                    None => self.make(&object, &providers),
                 };
-                (name, (object, namespace_config))
-            };
-            self.known.send_replace(Some(Arc::new(namespaces.into_iter().map(refresh).collect())));
+                known.insert(name, (object, config));
+            }
+            self.known.send_replace(Some(Arc::new(known)));
         }
     }
 
     fn make(&self, namespace: &DynamicObject, providers: &[String]) -> Arc<NamespaceConfig> {
-        let made = self.engine.configure_namespace(&self.config, Some(&json!(namespace).to_string()), providers);
-        made.inspect_err(|error| tracing::error!("{error}"))
-            .ok()
-            .and_then(Result::ok)
-            .map_or(self.unknown.clone(), Arc::new)
+        match self.engine.configure_namespace(&self.config, Some(&json!(namespace).to_string()), providers) {
+            Ok(Ok(config)) => return Arc::new(config),
+            Ok(Err(_)) => {}
+            Err(error) => tracing::error!("{error}"),
+        }
+        self.unknown.clone()
     }
 
     /// Each ProviderConfig's name and `spec`, as JSON.
     pub fn providers(&self) -> Vec<String> {
-        let brief = |(name, it): (&String, &Arc<DynamicObject>)| {
-            json!({"metadata": {"name": name}, "spec": it.data["spec"]}).to_string()
-        };
-        lock(&self.sources)[1].iter().flatten().map(brief).collect()
+        let mut providers = Vec::new();
+        for (name, provider) in self.provider_configs.by_name() {
+            providers.push(json!({"metadata": {"name": name}, "spec": provider.data["spec"]}).to_string());
+        }
+        providers
     }
 
     pub fn of(&self, namespace: &str) -> Arc<NamespaceConfig> {
-        self.known.borrow().as_ref().and_then(|known| known.get(namespace)).map_or(&self.unknown, |(_, it)| it).clone()
+        match self.known.borrow().as_ref().and_then(|known| known.get(namespace)) {
+            Some((_, config)) => config.clone(),
+            None => self.unknown.clone(),
+        }
     }
 
     /// What the objects of a namespace are held to.
@@ -105,26 +108,24 @@ impl Namespaces {
     }
 }
 
-/// After each change of a namespace_config, has the objects in it looked at again.
+/// After each change of a namespace's configuration, has the objects in it looked at again.
 pub async fn recheck_objects(operator: Arc<Operator>, mut changes: watch::Receiver<Option<Known>>, mut before: Known) {
     while changes.changed().await.is_ok() {
         let now = changes.borrow_and_update().clone().unwrap_or_default();
-        let earlier = |name: &String| before.get(name).map(|(_, namespace_config)| namespace_config);
-        let changed: HashSet<&String> = now
-            .iter()
-            .filter(|(name, (_, it))| earlier(name).is_none_or(|old| !Arc::ptr_eq(old, it)))
-            .map(|it| it.0)
-            .collect();
+        let (mut changed, mut has_joined_shard) = (HashSet::new(), false);
+        for (name, (_, config)) in now.iter() {
+            let old = before.get(name).map(|(_, old)| old);
+            if old.is_none_or(|old| !Arc::ptr_eq(old, config)) {
+                changed.insert(name);
+            }
+            has_joined_shard |= !config.is_elsewhere && old.is_some_and(|old| old.is_elsewhere);
+        }
         // The objects of another shard were never kept.
-        if now.iter().any(|(name, (_, it))| !it.is_elsewhere && earlier(name).is_some_and(|old| old.is_elsewhere)) {
+        if has_joined_shard {
             operator.relist.send_replace(());
         }
-        let keys: Vec<_> = operator
-            .store()
-            .entries()
-            .filter(|(key, _)| changed.contains(&key.namespace))
-            .map(|it| it.0.clone())
-            .collect();
+        let is_changed = |key: &&Key| changed.contains(&key.namespace);
+        let keys: Vec<_> = operator.store().entries().map(|(key, _)| key).filter(is_changed).cloned().collect();
         for key in keys {
             operator.resummarize(&key);
             tokio::task::yield_now().await;

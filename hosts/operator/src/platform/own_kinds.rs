@@ -11,15 +11,18 @@ use aileron_runtime::wit::{Completion, Effect, Task};
 use aileron_runtime::{Host, output};
 use aileron_template::{AllowedPaths, Options, Renderer, TemplateError};
 use futures_util::StreamExt;
+use kube::ResourceExt;
 use kube::api::{ApiResource, DynamicObject, GroupVersionKind};
 use kube::runtime::controller::{Action, Config};
 use kube::runtime::{Controller, watcher};
-use tokio::sync::{Semaphore, watch};
+use tokio::sync::{Notify, Semaphore};
+use tokio::task::JoinHandle;
 
 use crate::cluster::{Collection, has_finalizer};
 use crate::error::{Error, unexpected};
-use crate::mirror::mirror;
-use crate::operator::{Operator, lock};
+use crate::lock::lock;
+use crate::mirror::Mirror;
+use crate::operator::Operator;
 
 const RECONCILES_AT_ONCE: u16 = 32;
 /// With the memory of each, this keeps tenants' charts within the pod's own.
@@ -30,7 +33,7 @@ const RETRY: Duration = Duration::from_secs(5);
 type LazyRenderer =
     LazyLock<Result<Renderer, TemplateError>, Box<dyn FnOnce() -> Result<Renderer, TemplateError> + Send>>;
 
-struct OwnKinds {
+struct Controllers {
     operator: Arc<Operator>,
     /// An operator without Releases never loads the renderer.
     renderer: LazyRenderer,
@@ -40,61 +43,60 @@ struct OwnKinds {
 
 pub fn start(operator: Arc<Operator>) {
     let sources = Some(operator.namespaces.config.chart_sources.clone());
-    let options = Options {
-        sources,
-        allowed_paths: AllowedPaths::Closed,
-        memory: Some(RENDER_MEMORY),
-        ..Options::from_environment()
-    };
+    let (allowed_paths, memory) = (AllowedPaths::Closed, Some(RENDER_MEMORY));
+    let options = Options { sources, allowed_paths, memory, ..Options::from_environment() };
     let (renderer, renders) = (LazyRenderer::new(Box::new(|| Renderer::new(options))), Semaphore::new(RENDERS_AT_ONCE));
-    let own_kinds = Arc::new(OwnKinds { operator, renderer, renders, queues: Mutex::default() });
+    let controllers = Arc::new(Controllers { operator, renderer, renders, queues: Mutex::default() });
     for kind in ["Release", "Blueprint", "ProviderConfig"] {
-        tokio::spawn(own_kinds.clone().serve(Collection::own(kind), None));
+        tokio::spawn(controllers.clone().serve(Collection::own(kind), None));
     }
-    tokio::spawn(own_kinds.serve_instances());
+    tokio::spawn(controllers.serve_instances());
 }
 
-impl OwnKinds {
+impl Controllers {
     async fn serve(self: Arc<Self>, collection: Collection, blueprint: Option<String>) {
         let api = self.operator.cluster.api(&collection, None);
         let controller = Controller::new_with(api, watcher::Config::default(), collection.0.clone());
-        let reconcile = move |object, own_kinds: Arc<OwnKinds>| {
-            own_kinds.reconcile(object, collection.0.plural.clone(), blueprint.clone())
-        };
+        let reconcile =
+            move |object, this: Arc<Self>| this.reconcile(object, collection.0.plural.clone(), blueprint.clone());
         let retry = |object: Arc<DynamicObject>, error: &Error, _| {
             tracing::warn!(object = object.metadata.name, namespace = object.metadata.namespace, "{error}");
             Action::requeue(RETRY)
         };
-        controller
-            .with_config(Config::default().concurrency(RECONCILES_AT_ONCE))
-            .run(reconcile, retry, self)
-            .for_each(async |_| {})
-            .await;
+        let controller = controller.with_config(Config::default().concurrency(RECONCILES_AT_ONCE));
+        controller.run(reconcile, retry, self).count().await;
     }
 
     /// Keeps one controller running for each Blueprint that has a kind of its own, which its finalizer shows.
     async fn serve_instances(self: Arc<Self>) {
-        let (operator, (sender, mut blueprints)) = (&self.operator, watch::channel(None));
-        let api = operator.cluster.api(&Collection::own("Blueprint"), None);
-        tokio::spawn(mirror(api, "blueprints".to_owned(), move |change| sender.send_modify(change)));
-        let mut running = HashMap::new();
-        while blueprints.changed().await.is_ok() {
-            let served = |(name, object): (&String, &Arc<DynamicObject>)| {
-                let json = serde_json::to_string(&**object).ok().filter(|_| has_finalizer(&object.metadata))?;
-                let it = operator.engine.inspect(&json, &operator.namespaces.config).ok()?.served_kind?;
-                let kind = GroupVersionKind::gvk(&it.group, &it.version, &it.kind);
-                Some((name.clone(), Collection(ApiResource::from_gvk_with_plural(&kind, &it.plural))))
-            };
-            let wanted: Vec<_> = blueprints.borrow_and_update().iter().flatten().filter_map(served).collect();
-            running
-                .extract_if(|key, _| !wanted.contains(key))
-                .for_each(|(_, task): (_, tokio::task::JoinHandle<()>)| task.abort());
-            for key in wanted {
-                running
-                    .entry(key)
-                    .or_insert_with_key(|(name, it)| tokio::spawn(self.clone().serve(it.clone(), Some(name.clone()))));
+        let (blueprints, news) = (Mirror::default(), Notify::new());
+        let supervise = async {
+            let mut running: HashMap<(String, Collection), JoinHandle<()>> = HashMap::new();
+            loop {
+                news.notified().await;
+                let mut wanted = Vec::new();
+                for (name, blueprint) in blueprints.by_name() {
+                    if let Some(collection) = self.served_by(&blueprint) {
+                        wanted.push((name, collection));
+                    }
+                }
+                for (_, task) in running.extract_if(|key, _| !wanted.contains(key)) {
+                    task.abort();
+                }
+                for (name, collection) in wanted {
+                    let serve = self.clone().serve(collection.clone(), Some(name.clone()));
+                    running.entry((name, collection)).or_insert_with(|| tokio::spawn(serve));
+                }
             }
-        }
+        };
+        tokio::join!(blueprints.follow(&self.operator.cluster, Collection::own("Blueprint"), None, &news), supervise);
+    }
+
+    fn served_by(&self, blueprint: &DynamicObject) -> Option<Collection> {
+        let json = serde_json::to_string(blueprint).ok().filter(|_| has_finalizer(&blueprint.metadata))?;
+        let served = self.operator.engine.inspect(&json, &self.operator.namespaces.config).ok()?.served_kind?;
+        let kind = GroupVersionKind::gvk(&served.group, &served.version, &served.kind);
+        Some(Collection(ApiResource::from_gvk_with_plural(&kind, &served.plural)))
     }
 
     async fn reconcile(
@@ -111,11 +113,7 @@ impl OwnKinds {
         let task = OwnKindTask {
             object: json,
             config,
-            namespace: operator
-                .namespaces
-                .of(object.metadata.namespace.as_deref().unwrap_or_default())
-                .document
-                .clone(),
+            namespace: operator.namespaces.of(&object.namespace().unwrap_or_default()).document.clone(),
             plural,
             blueprint,
             seed: aileron_template::new_seed()?,
@@ -143,7 +141,7 @@ impl OwnKinds {
     }
 }
 
-struct OwnKindHost(Arc<OwnKinds>);
+struct OwnKindHost(Arc<Controllers>);
 
 impl Host for OwnKindHost {
     type Error = Error;

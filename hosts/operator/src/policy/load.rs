@@ -1,6 +1,5 @@
 //! Loading each policy when it or its code changes, off the threads that serve and reconcile.
 
-use std::collections::btree_map;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -14,7 +13,8 @@ use tokio::sync::oneshot;
 use super::in_force::{InForce, Lanes};
 use super::{PolicyStore, TICK};
 use crate::cluster::Collection;
-use crate::operator::lock;
+use crate::lock::lock;
+use crate::mirror::Mirror;
 
 const LONGEST_RETRY: Duration = Duration::from_secs(60);
 
@@ -39,26 +39,29 @@ pub fn written(object: &DynamicObject) -> (Option<String>, Option<i64>) {
 impl PolicyStore {
     /// Starts the loads that are due, takes in those that have ended, and puts the outcome in force.
     pub(super) fn catch_up(self: &Arc<Self>) {
-        let objects = lock(&self.sources).policies.clone().map(Option::unwrap_or_default);
+        let objects = self.objects.each_ref().map(Mirror::by_name);
         let mut entries = lock(&self.entries);
-        entries.retain(|(kind, name), it| objects[*kind].get(name).is_some_and(|now| written(now) == it.written));
-        for (kind, (name, object)) in
-            objects.iter().enumerate().flat_map(|(kind, all)| all.iter().map(move |it| (kind, it)))
-        {
-            if let btree_map::Entry::Vacant(slot) = entries.entry((kind, name.clone())) {
+        entries.retain(|(kind, name), entry| objects[*kind].get(name).is_some_and(|now| written(now) == entry.written));
+        for (kind, of_kind) in objects.iter().enumerate() {
+            for (name, object) in of_kind {
+                if entries.contains_key(&(kind, name.clone())) {
+                    continue;
+                }
                 match self.entry(kind, object) {
-                    Ok(entry) => slot.insert(entry),
+                    Ok(entry) => entries.insert((kind, name.clone()), entry),
                     // Nothing goes into force without it.
                     Err(error) => return tracing::error!(policy = name, "{error}"),
                 };
             }
         }
-        entries.values_mut().for_each(|entry| self.advance(entry));
+        for entry in entries.values_mut() {
+            self.advance(entry);
+        }
         if entries.values().all(|entry| entry.loading.is_none()) {
             self.loader.forget_code();
         }
         let current = || entries.values().map(|entry| (&entry.loaded, &entry.lanes));
-        if !self.in_force.borrow().as_ref().is_some_and(|it| it.consists_of(current().map(|(loaded, _)| loaded))) {
+        if !self.in_force.borrow().as_ref().is_some_and(|set| set.consists_of(current().map(|(loaded, _)| loaded))) {
             self.in_force.send_replace(Some(Arc::new(InForce::new(current()))));
         }
     }
@@ -92,7 +95,7 @@ impl PolicyStore {
 
     fn define(&self, object: String) -> Result<Result<Definition, Vec<String>>, EngineError> {
         let mut files = self.engine.read_policies(&[wit::Source { name: String::new(), bytes: object.into() }])?;
-        Ok(files.definitions.pop().ok_or_else(|| files.problems.into_iter().map(|it| it.message).collect()))
+        Ok(files.definitions.pop().ok_or_else(|| files.problems.into_iter().map(|problem| problem.message).collect()))
     }
 
     fn advance(self: &Arc<Self>, entry: &mut Entry) {

@@ -4,7 +4,6 @@ mod host;
 mod in_force;
 mod load;
 mod plugin_source;
-mod sources;
 mod status;
 
 use std::collections::BTreeMap;
@@ -12,30 +11,31 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use aileron_runtime::Cache;
-use aileron_runtime::Engine;
 use aileron_runtime::policy::Loader;
+use aileron_runtime::{Cache, Engine};
 use tokio::sync::{Notify, watch};
 
-use crate::cluster::Cluster;
-use crate::operator::{Operator, lock};
+use crate::cluster::{Cluster, Collection};
+use crate::mirror::Mirror;
+use crate::operator::Operator;
 pub use host::PolicyHost;
 pub use in_force::{InForce, Lane};
 use load::Entry;
-use sources::Sources;
 pub use status::report;
 
 /// How often plugins' files are looked at, and failed loads considered for another try.
 const TICK: Duration = Duration::from_secs(2);
 
-/// The index of a collection among [`crate::cluster::Collection::policies`], and an object's name.
+/// The index of a collection among [`Collection::policies`], and an object's name.
 type Name = (usize, String);
 
 pub struct PolicyStore {
     pub engine: Arc<Engine>,
     loader: Loader,
     plugin_dir: PathBuf,
-    sources: Mutex<Sources>,
+    /// As [`Collection::policies`].
+    objects: [Mirror; 2],
+    config_maps: Mirror,
     entries: Mutex<BTreeMap<Name, Entry>>,
     /// A source has changed, or a load has ended.
     news: Notify,
@@ -49,7 +49,8 @@ impl PolicyStore {
             engine,
             loader: Loader::new(Cache::of_plugins()),
             plugin_dir,
-            sources: Mutex::default(),
+            objects: Default::default(),
+            config_maps: Mirror::default(),
             entries: Mutex::default(),
             news: Notify::new(),
             in_force: watch::Sender::new(None),
@@ -58,10 +59,18 @@ impl PolicyStore {
 
     /// Keeps the policies in force as the cluster has them. Plugins' ConfigMaps are in `namespace`.
     pub async fn follow(self: Arc<Self>, cluster: Cluster, namespace: String) {
-        sources::watch_all(&self, &cluster, &namespace);
+        let this = self.clone();
+        tokio::spawn(async move {
+            let [guardrails, plugins] = Collection::policies();
+            tokio::join!(
+                this.objects[0].follow(&cluster, guardrails, None, &this.news),
+                this.objects[1].follow(&cluster, plugins, None, &this.news),
+                this.config_maps.follow(&cluster, Collection::config_maps(), Some(&namespace), &this.news),
+            )
+        });
         loop {
             _ = tokio::time::timeout(TICK, self.news.notified()).await;
-            if lock(&self.sources).are_listed() {
+            if self.objects.iter().all(Mirror::is_listed) && self.config_maps.is_listed() {
                 self.catch_up();
             }
         }

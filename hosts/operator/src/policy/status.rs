@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Lane, PolicyHost};
 use aileron_runtime::output;
 use aileron_runtime::wit::Task;
 use aileron_runtime::wit::operator::PolicyStatusTask;
@@ -12,9 +11,12 @@ use aileron_runtime::wit::policy::State;
 use kube::api::DynamicObject;
 
 use super::load::written;
+use super::{Lane, PolicyHost};
 use crate::cluster::Collection;
 use crate::error::{Error, unless_gone};
-use crate::operator::{Operator, lock};
+use crate::lock::lock;
+use crate::mirror::Mirror;
+use crate::operator::Operator;
 
 /// Violations come and go with every reconcile, so they are gathered at this pace.
 const PACE: Duration = Duration::from_secs(2);
@@ -31,9 +33,9 @@ pub async fn report(operator: Arc<Operator>) {
         }
         for Reported { kind, object, rule, state } in policies {
             let violators = violators.remove(&rule).unwrap_or_default();
-            match write(&operator, &Collection::policies()[kind], &object, state, violators).await {
-                Err(error) if !error.is_conflict() => tracing::warn!(policy = rule, "{error}"),
-                _ => {}
+            let result = write(&operator, &Collection::policies()[kind], &object, state, violators).await;
+            if let Some(error) = result.err().filter(|error| !error.is_conflict()) {
+                tracing::warn!(policy = rule, "{error}");
             }
         }
         _ = tokio::time::timeout(PACE, changes.changed()).await;
@@ -49,13 +51,17 @@ struct Reported {
 
 /// Those whose latest generation has been taken in.
 fn current(operator: &Operator) -> Vec<Reported> {
-    let objects = lock(&operator.policies.sources).policies.clone();
-    let entries = lock(&operator.policies.entries);
-    let reported = entries.iter().filter_map(|((kind, name), entry)| {
-        let object = objects[*kind].as_ref()?.get(name).filter(|it| written(it) == entry.written)?.clone();
-        Some(Reported { kind: *kind, object, rule: entry.loaded.rule.clone(), state: entry.loaded.state() })
-    });
-    reported.collect()
+    let objects = operator.policies.objects.each_ref().map(Mirror::by_name);
+    let mut reported = Vec::new();
+    for (&(kind, ref name), entry) in lock(&operator.policies.entries).iter() {
+        if let Some(object) = objects[kind].get(name)
+            && written(object) == entry.written
+        {
+            let (rule, state) = (entry.loaded.rule.clone(), entry.loaded.state());
+            reported.push(Reported { kind, object: object.clone(), rule, state });
+        }
+    }
+    reported
 }
 
 async fn write(

@@ -27,7 +27,7 @@ impl Reconcile<'_> {
         let mut children = Ok(());
         for action in actions {
             match action {
-                Action::Children(wanted) => children = self.mirror(wanted).await,
+                Action::Children(wanted) => children = self.sync_children(wanted).await,
                 Action::Save(secret) => self.save(&serde_json::from_str(&secret)?).await?,
                 Action::Event(event) => self.publish(event).await,
                 Action::ApplySecretStatus(object) => self.apply_secret_status(&serde_json::from_str(&object)?).await?,
@@ -105,15 +105,15 @@ impl Reconcile<'_> {
 
     async fn delete_secret_status(&self) -> Result<(), Error> {
         unless_gone(self.set_finalizer(Slot::SecretStatus, false).await)?;
-        let Some(uid) = self.get(Slot::SecretStatus).and_then(|it| it.meta.uid.clone()) else { return Ok(()) };
+        let Some(uid) = self.get(Slot::SecretStatus).and_then(|stored| stored.meta.uid.clone()) else { return Ok(()) };
         self.operator.cluster.delete(&self.key.path(Slot::SecretStatus), &uid).await?;
         self.operator.forget(self.key, Slot::SecretStatus, Some(&uid));
         Ok(())
     }
 
-    async fn mirror(&self, wanted: Vec<operator::Child>) -> Result<(), Error> {
+    async fn sync_children(&self, wanted: Vec<operator::Child>) -> Result<(), Error> {
         let Some(object) = self.get(Slot::Object) else { return Ok(()) };
-        children::mirror(self.operator, self.key, object.meta.uid.as_deref().unwrap_or_default(), wanted).await
+        children::sync(self.operator, self.key, object.meta.uid.as_deref().unwrap_or_default(), wanted).await
     }
 
     async fn save(&self, secret: &Value) -> Result<(), Error> {
@@ -129,9 +129,10 @@ impl Reconcile<'_> {
 
     /// The log line comes first: a namespace that is being deleted takes no events.
     async fn publish(&self, operator::Event { warning, reason, message }: operator::Event) {
-        match warning {
-            true => tracing::warn!(object = %self.key, reason, "{message}"),
-            false => tracing::info!(object = %self.key, reason, "{message}"),
+        if warning {
+            tracing::warn!(object = %self.key, reason, "{message}");
+        } else {
+            tracing::info!(object = %self.key, reason, "{message}");
         }
         let collection = self.key.collection(Slot::Object).0;
         let about = ObjectReference {

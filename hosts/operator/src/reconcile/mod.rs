@@ -16,7 +16,8 @@ use tokio::time::Instant;
 
 use crate::delete_limit::Recent;
 use crate::error::{Error, unexpected};
-use crate::operator::{Operator, lock};
+use crate::lock::lock;
+use crate::operator::Operator;
 use crate::org::{Login, Org};
 use crate::policy::{InForce, Lane};
 use crate::store::{Entry, Key, Objects, Slot, Store, Stored, Wake};

@@ -13,7 +13,7 @@ use k8s_openapi::api::admissionregistration::v1::ValidatingWebhookConfiguration;
 use k8s_openapi::api::core::v1::Secret;
 use kube::api::{Api, Patch, PatchParams, PostParams};
 use rcgen::{CertificateParams, DnType, ExtendedKeyUsagePurpose, KeyPair};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::tls::{Served, identity};
 use crate::args::Settings;
@@ -66,7 +66,7 @@ impl Source {
         loop {
             let (result, lifetime) = match &mut self {
                 Source::Folder(folder, lifetime) => (load(folder, &served), *lifetime),
-                Source::Own(own) => (own.tend(&served).await, own.lifetime),
+                Source::Own(own) => (own.refresh(&served).await, own.lifetime),
             };
             let error = result.as_ref().err().filter(|error| !error.is_conflict()).map(ToString::to_string);
             if let Some(error) = error.as_ref().filter(|_| error != last_error) {
@@ -99,7 +99,7 @@ fn entry<'a>(secret: &'a Secret, key: &str) -> &'a [u8] {
 }
 
 impl Own {
-    async fn tend(&mut self, served: &Served) -> Result<(), Error> {
+    async fn refresh(&mut self, served: &Served) -> Result<(), Error> {
         let secret = match in_time(self.secrets.get_opt(WEBHOOK_NAME)).await? {
             Some(secret) if secret.type_.as_deref() != Some(SECRET_TYPE) => {
                 return Err(Error::Certificate(format!("the Secret {WEBHOOK_NAME} is not one that this version made")));
@@ -153,10 +153,12 @@ impl Own {
     async fn publish(&self, bundle: &[u8]) -> Result<(), Error> {
         let configuration = in_time(self.configurations.get(NAME)).await?;
         let bundle = ByteString(bundle.to_vec());
-        let stale =
-            configuration.webhooks.iter().flatten().filter(|it| it.client_config.ca_bundle.as_ref() != Some(&bundle));
-        let webhooks: Vec<Value> =
-            stale.map(|it| json!({"name": it.name, "clientConfig": {"caBundle": bundle}})).collect();
+        let mut webhooks = Vec::new();
+        for webhook in configuration.webhooks.iter().flatten() {
+            if webhook.client_config.ca_bundle.as_ref() != Some(&bundle) {
+                webhooks.push(json!({"name": webhook.name, "clientConfig": {"caBundle": bundle}}));
+            }
+        }
         if !webhooks.is_empty() {
             let metadata = json!({"resourceVersion": configuration.metadata.resource_version});
             let patch = Patch::Strategic(json!({"metadata": metadata, "webhooks": webhooks}));

@@ -17,7 +17,7 @@ use tokio_rustls::rustls::sign::CertifiedKey;
 use tokio_rustls::server::TlsStream;
 
 use crate::error::Error;
-use crate::operator::lock;
+use crate::lock::lock;
 
 const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
 
@@ -62,7 +62,8 @@ pub struct Listener {
 impl Listener {
     pub fn new(tcp: TcpListener, served: Arc<Served>) -> Result<Listener, Error> {
         let builder = ServerConfig::builder_with_provider(default_provider().into());
-        let builder = builder.with_safe_default_protocol_versions().map_err(|it| Error::Certificate(it.to_string()))?;
+        let builder =
+            builder.with_safe_default_protocol_versions().map_err(|error| Error::Certificate(error.to_string()))?;
         let config = builder.with_no_client_auth().with_cert_resolver(served);
         Ok(Listener { tcp, acceptor: Arc::new(config).into(), handshakes: JoinSet::new() })
     }
