@@ -40,8 +40,9 @@ fn add_values(job: &mut wit::Job, values: &Values) -> Result<(), Error> {
         let Source { name, bytes } = input::whole(path)?;
         job.value_files.push(wit::File { path: name, bytes });
     }
-    job.value_files
-        .extend(values.inline.clone().map(|text| wit::File { path: "values".to_owned(), bytes: text.into() }));
+    if let Some(text) = &values.inline {
+        job.value_files.push(wit::File { path: "values".to_owned(), bytes: text.clone().into() });
+    }
     let from_file = |assignment: &String| {
         let (key, path) = assignment.split_once('=').ok_or(Error::SetFileWithoutKey)?;
         let text = String::from_utf8(input::whole(Path::new(path))?.bytes).map_err(|_| Error::NotText(path.into()))?;
@@ -72,12 +73,8 @@ impl Chart {
             login: flags.username.clone().map(|user| (user, password)),
         };
         let (refresh, skips_schema) = (flags.dependency_update, flags.skip_schema_validation);
-        let options = Options {
-            allowed_paths: input::allowed_paths().clone(),
-            refresh,
-            skips_schema,
-            ..Options::from_environment()
-        };
+        let allowed_paths = input::allowed_paths().clone();
+        let options = Options { allowed_paths, refresh, skips_schema, ..Options::from_environment() };
         let renderer = Rc::new(Renderer::new(options)?);
         Ok(Chart { loaded: renderer.load(&reference)?, renderer, job })
     }

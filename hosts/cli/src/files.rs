@@ -11,7 +11,7 @@ use crate::args::{ChartFlags, Input};
 use crate::charts::{self, Chart};
 use crate::error::Error;
 use crate::input::{files_at, from_here, real_path, source};
-use crate::project;
+use crate::project::{self, Shared};
 
 /// Something to read.
 pub enum Listed {
@@ -60,10 +60,8 @@ impl Manifests {
         // Before its last part, and in its query, a URL may hold a password.
         let last_part = reference.split('?').next().and_then(|url| url.rsplit(['/', '@']).next()).unwrap_or_default();
         let name = format!("{} (rendered)", if Path::new(reference).exists() { reference } else { last_part });
-        Manifests {
-            chart: Some(chart),
-            ..Manifests::new(charts::anchor(reference), Source { name, bytes: Vec::new() })
-        }
+        let source = Source { name, bytes: Vec::new() };
+        Manifests { path: charts::anchor(reference), source, project: None, chart: Some(chart) }
     }
 
     pub fn role(&self) -> FileRole {
@@ -96,7 +94,7 @@ impl Files {
                 }
             }
         }
-        let charts = listed.iter().filter(|it| matches!(it, Listed::Chart(_))).count();
+        let charts = listed.iter().filter(|entry| matches!(entry, Listed::Chart(_))).count();
         let has_chart_flags = input.chart != ChartFlags::default() || input.release_name.is_some();
         if charts != 1 && has_chart_flags { Err(Error::NotOneChart(charts)) } else { Ok(listed) }
     }
@@ -134,6 +132,23 @@ impl Files {
 
     pub fn are_charts(&self) -> bool {
         self.manifests.iter().all(|file| file.chart.is_some())
+    }
+
+    /// The settings of the manifests' projects, which must agree.
+    pub fn shared(&self, with_policy: bool) -> Result<Shared, Error> {
+        // Every project is read: a manifest that is named like one must not be left out in silence.
+        let mut all = Vec::new();
+        for (path, index) in self.project_paths.iter().zip(0..) {
+            let is_used = self.manifests.iter().any(|file| file.project == Some(index));
+            all.push(Shared::of_project(path, with_policy && is_used)?);
+        }
+        all.push(Shared::default());
+        let index = |file: &Manifests| file.project.map_or(self.project_paths.len(), |index| index as usize);
+        let Some(first) = self.manifests.first() else { return Ok(Shared::default()) };
+        if let Some(other) = self.manifests.iter().find(|other| all[index(other)] != all[index(first)]) {
+            return Err(Error::MixedProjects(first.source.name.clone(), other.source.name.clone()));
+        }
+        Ok(all.swap_remove(index(first)))
     }
 
     /// The index of a project's file, which is read once.

@@ -45,7 +45,8 @@ pub fn source(path: &Path) -> Result<Source, Error> {
 
 /// For a file that the engine does not read, and so cannot refuse for its size.
 pub fn whole(path: &Path) -> Result<Source, Error> {
-    Some(source(path)?).filter(|it| (it.bytes.len() as u64) < MOST_BYTES_READ).ok_or(Error::TooLarge(path.to_owned()))
+    let file = source(path)?;
+    if (file.bytes.len() as u64) < MOST_BYTES_READ { Ok(file) } else { Err(Error::TooLarge(path.to_owned())) }
 }
 
 fn read(path: &Path) -> io::Result<Source> {

@@ -39,8 +39,11 @@ impl Progress {
         let style = ProgressStyle::with_template("{prefix} [{bar:30}] {pos}/{len} {wide_msg}");
         let style = style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> ");
         let bar = ProgressBar::new(total.into()).with_style(style).with_prefix(activity);
-        self.bar = Some(bar.with_finish(ProgressFinish::AndClear)).filter(|bar| !bar.is_hidden() && total > 0);
-        self.bar.iter().for_each(|bar| bar.enable_steady_tick(Duration::from_millis(200)));
+        let bar = bar.with_finish(ProgressFinish::AndClear);
+        if !bar.is_hidden() && total > 0 {
+            bar.enable_steady_tick(Duration::from_millis(200));
+            self.bar = Some(bar);
+        }
     }
 
     pub fn waiting(&mut self, title: &str, reason: &str) {

@@ -8,7 +8,6 @@ use aileron_runtime::wit;
 
 use crate::engine::engine;
 use crate::error::Error;
-use crate::files::Files;
 use crate::input::{allowed_paths, from_here, real_path, source};
 
 pub const FILE: &str = "aileron.yaml";
@@ -87,16 +86,19 @@ fn read_real(path: &Path) -> Result<wit::command::Project, Error> {
 
 impl Shared {
     /// A project that only sets a lint rule must not shed the policy or the org of the project around it.
-    fn of_project(path: &Path, with_policy: bool) -> Result<Shared, Error> {
+    pub fn of_project(path: &Path, with_policy: bool) -> Result<Shared, Error> {
         let (mut shared, mut policy) = (Shared::default(), None);
         let above = path.ancestors().nth(2).map_or(Ok(Vec::new()), all_from)?;
         for file in [path.to_owned()].into_iter().chain(above) {
             let project = read_real(&file)?;
             (shared.org, shared.gvc) = (shared.org.or(project.org), shared.gvc.or(project.gvc));
-            policy = policy.or(project.policy.map(|named| Vec::from_iter(named.iter().map(|it| beside(&file, it)))));
+            if policy.is_none() {
+                policy = project.policy.map(|named| (file, named));
+            }
         }
-        shared.policy =
-            policy.iter().flatten().filter(|_| with_policy).map(|it| real_path(it)).collect::<Result<_, _>>()?;
+        if with_policy && let Some((file, named)) = policy {
+            shared.policy = named.iter().map(|path| real_path(&beside(&file, path))).collect::<Result<_, _>>()?;
+        }
         shared.policy.sort();
         Ok(shared)
     }
@@ -104,26 +106,6 @@ impl Shared {
     /// The org and GVC for a file, which need not exist.
     pub fn near(file: &Path) -> Result<Shared, Error> {
         nearest(file)?.map_or(Ok(Shared::default()), |path| Shared::of_project(&path, false))
-    }
-
-    pub fn of(files: &Files, with_policy: bool) -> Result<Shared, Error> {
-        // Every project is read: a manifest that is named like one must not be left out in silence.
-        let is_used = |index| files.manifests.iter().any(|file| file.project == Some(index));
-        let all = files
-            .project_paths
-            .iter()
-            .zip(0..)
-            .map(|(path, index)| Shared::of_project(path, with_policy && is_used(index)));
-        let mut all = all.collect::<Result<Vec<_>, _>>()?;
-        all.push(Shared::default());
-        let index = |project: Option<u32>| project.map_or(all.len() - 1, |index| index as usize);
-        let Some(first) = files.manifests.first() else { return Ok(Shared::default()) };
-        if let Some(other) = files.manifests.iter().find(|other| all[index(other.project)] != all[index(first.project)])
-        {
-            return Err(Error::MixedProjects(first.source.name.clone(), other.source.name.clone()));
-        }
-        let index = index(first.project);
-        Ok(all.swap_remove(index))
     }
 }
 

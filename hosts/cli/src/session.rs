@@ -48,7 +48,7 @@ impl Session {
 
     /// The same, for files that are read already.
     pub fn over(files: Files, settings: Settings, policy: Option<Policy>) -> Result<Session, Error> {
-        let shared = Shared::of(&files, policy.is_some())?;
+        let shared = files.shared(policy.is_some())?;
         let Policy { policy: named, namespace, plugin_logs } = policy.unwrap_or_default();
         let of_project = shared.policy.iter().map(|path| Path::new(".").join(from_here(path)).components().collect());
         let mut policies = LoadedPolicies::new(namespace, plugin_logs);

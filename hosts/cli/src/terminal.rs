@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use aileron_runtime::wit::{Problem, Severity};
+use aileron_runtime::wit::{Origin, Position, Problem, Severity};
 use anstyle::{AnsiColor, Style};
 
 use crate::error::Error;
@@ -52,7 +52,9 @@ pub fn error(message: impl Display) {
 pub fn error_in_lines(message: &str) {
     let mut lines = message.lines();
     error(lines.next().unwrap_or_default());
-    lines.for_each(|line| say(format_args!("       {}", printable(line))));
+    for line in lines {
+        say(format_args!("       {}", printable(line)));
+    }
 }
 
 pub fn warning(message: impl Display) {
@@ -65,18 +67,16 @@ pub fn labelled(colour: Style, label: &str, message: impl Display) {
 }
 
 pub fn problems(problems: &[Problem]) {
-    for Problem { severity, origin, message } in problems {
+    for Problem { severity, origin: Origin { file, position, .. }, message } in problems {
         let (colour, label) = match severity {
             Severity::Error => (RED, "error"),
             Severity::Warning => (YELLOW, "warning"),
             Severity::Audit => (FAINT, "audit"),
             Severity::Skipped => (FAINT, "skipped"),
         };
-        match origin.position.line {
-            0 => labelled(colour, label, message),
-            line => {
-                labelled(colour, label, format_args!("{}:{line}:{}: {message}", origin.file, origin.position.column))
-            }
+        match *position {
+            Position { line: 0, .. } => labelled(colour, label, message),
+            Position { line, column } => labelled(colour, label, format_args!("{file}:{line}:{column}: {message}")),
         }
     }
 }

@@ -3,6 +3,7 @@
 mod charts;
 mod export;
 mod gitops;
+mod plugin;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -10,13 +11,13 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::commands::PluginCommand;
 pub use charts::{
     Change, ChartFlags, Listing, MOST_REVISIONS, ReleaseCommand, Rollback, TableFormat, Template, Uninstall, Upgrade,
     Values, Writing,
 };
 pub use export::{Export, Target};
 pub use gitops::{ArgocdCommand, Filter, PostRender};
+pub use plugin::{PluginCommand, PluginLanguage};
 
 /// Manage Control Plane resources from Git.
 #[derive(Parser)]
@@ -403,5 +404,5 @@ pub enum Language {
 fn release_name(text: &str) -> Result<String, &'static str> {
     let is_valid =
         (1..=63).contains(&text.len()) && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
-    is_valid.then(|| text.to_owned()).ok_or("use 1 to 63 letters, digits, `-`, `_` and `.`")
+    if is_valid { Ok(text.to_owned()) } else { Err("use 1 to 63 letters, digits, `-`, `_` and `.`") }
 }

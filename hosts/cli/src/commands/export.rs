@@ -41,15 +41,14 @@ pub fn deliver(files: &[File], folder: Option<&Path>) -> Result<(), Error> {
         let path = folder.join(&file.path);
         if let Err(cause) = create(&path, file) {
             // Part of an export could pass for the whole.
-            files[..done].iter().for_each(|file| drop(fs::remove_file(folder.join(&file.path))));
+            for written in &files[..done] {
+                _ = fs::remove_file(folder.join(&written.path));
+            }
             return Err(Error::Create { path, cause });
         }
     }
-    terminal::say(format_args!(
-        "Wrote {} to {}.",
-        if files.len() == 1 { "1 file".to_owned() } else { format!("{} files", files.len()) },
-        folder.display()
-    ));
+    let noun = if files.len() == 1 { "file" } else { "files" };
+    terminal::say(format_args!("Wrote {} {noun} to {}.", files.len(), folder.display()));
     Ok(())
 }
 
@@ -58,10 +57,6 @@ fn create(path: &Path, file: &File) -> io::Result<()> {
     let mut options = OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, if file.is_private { 0o600 } else { 0o666 });
-    options
-        .write(true)
-        .create_new(true)
-        .open(path)?
-        .write_all(file.text.as_bytes())
-        .inspect_err(|_| drop(fs::remove_file(path)))
+    let mut created = options.write(true).create_new(true).open(path)?;
+    created.write_all(file.text.as_bytes()).inspect_err(|_| drop(fs::remove_file(path)))
 }

@@ -20,7 +20,6 @@ use clap::CommandFactory;
 use crate::args::{Cli, Command};
 use crate::error::Error;
 use crate::terminal;
-pub use plugin::PluginCommand;
 
 pub fn run(command: Command) -> Result<ExitCode, Error> {
     match command {

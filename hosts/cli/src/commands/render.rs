@@ -27,12 +27,8 @@ pub fn run(Render { input, to, out_dir, output, policy, context }: Render) -> Re
 pub fn print(session: Session, target: Target, syntax: Syntax, folder: Option<&Path>) -> Result<(), Error> {
     let syntax = if syntax == Syntax::Json { command::Syntax::Json } else { command::Syntax::Yaml };
     let (input, console) = session.into_input(Rules::default())?;
-    match console.run(Task::Render(RenderTask {
-        input,
-        target: target.lower(),
-        syntax,
-        is_folder: folder.is_some(),
-    }))? {
+    let task = RenderTask { input, target: target.lower(), syntax, is_folder: folder.is_some() };
+    match console.run(Task::Render(task))? {
         Output::Text(text) => terminal::print(&text),
         files => super::export::deliver(&output!(Files, files), folder),
     }

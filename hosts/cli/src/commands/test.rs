@@ -31,7 +31,7 @@ pub fn run(Test { paths, plugin_logs }: Test) -> Result<ExitCode, Error> {
 
 /// A folder without any is an error, or a renamed file would pass for ever.
 fn suites_at(path: &Path) -> Result<Vec<PathBuf>, Error> {
-    let is_suite = |file: &PathBuf| file == path || file.with_extension("").extension().is_some_and(|it| it == "test");
+    let is_suite = |file: &PathBuf| file == path || file.with_extension("").extension().unwrap_or_default() == "test";
     let files = match files_at(path) {
         Err(Error::EmptyFolder(_)) => Vec::new(),
         files => files?.into_iter().filter(is_suite).collect(),

@@ -15,7 +15,9 @@ type Xml = Writer<Vec<u8>>;
 
 pub fn write(findings: &Findings) -> io::Result<String> {
     let mut by_file: HashMap<&str, Vec<&Finding>> = HashMap::new();
-    findings.all.iter().for_each(|finding| by_file.entry(&finding.origin.file).or_default().push(finding));
+    for finding in findings.all {
+        by_file.entry(&finding.origin.file).or_default().push(finding);
+    }
     let of_file = |file: &String| by_file.get(file.as_str()).map_or(&[][..], Vec::as_slice);
     let cases: usize = findings.files.iter().map(|file| of_file(file).len().max(1)).sum();
     let failures = findings.all.iter().filter(|finding| findings.fails(finding)).count();
@@ -49,9 +51,10 @@ fn case(xml: &mut Xml, file: &str, finding: &Finding, fails: bool) -> io::Result
         [("name", &*name), ("classname", file), ("file", file), ("line", &finding.origin.position.line.to_string())];
     xml.create_element("testcase").with_attributes(attributes).write_inner_content(|xml| {
         let message = clean(&message_and_help(finding));
-        let element = match fails {
-            true => xml.create_element("failure").with_attributes([("type", severity(finding)), ("message", &message)]),
-            false => xml.create_element("system-out"),
+        let element = if fails {
+            xml.create_element("failure").with_attributes([("type", severity(finding)), ("message", &message)])
+        } else {
+            xml.create_element("system-out")
         };
         element.write_text_content(BytesText::new(&detail)).map(drop)
     })?;

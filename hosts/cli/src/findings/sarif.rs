@@ -11,11 +11,12 @@ const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os
 const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_');
 
 pub fn write(findings: &[Finding]) -> String {
-    let firsts: BTreeMap<&str, &Finding> = findings.iter().map(|it| (it.rule.as_str(), it)).collect();
+    let firsts: BTreeMap<&str, &Finding> = findings.iter().map(|finding| (finding.rule.as_str(), finding)).collect();
     let rule = |(name, finding): (&&str, &&Finding)| {
-        let help = match super::is_from_policy(finding) {
-            true => "Its policy file says more.".to_owned(),
-            false => format!("`aileron explain {name}` says more."),
+        let help = if super::is_from_policy(finding) {
+            "Its policy file says more.".to_owned()
+        } else {
+            format!("`aileron explain {name}` says more.")
         };
         json!({"id": name, "shortDescription": {"text": text(&finding.summary)}, "help": {"text": help}})
     };

@@ -34,15 +34,8 @@ pub fn in_full(finding: &Finding) -> String {
 
 /// On one line, without its severity.
 pub fn in_brief(finding: &Finding) -> String {
-    let origin = &finding.origin;
-    format!(
-        "{}:{}:{}: {} [{}]",
-        origin.file,
-        origin.position.line,
-        origin.position.column,
-        message_and_help(finding),
-        finding.rule
-    )
+    let (file, position) = (&finding.origin.file, &finding.origin.position);
+    format!("{file}:{}:{}: {} [{}]", position.line, position.column, message_and_help(finding), finding.rule)
 }
 
 /// The same, for input whose lines mean little to the reader.
@@ -52,16 +45,18 @@ pub fn with_resource(finding: &Finding) -> String {
 
 pub fn summary(report: &LintReport) -> String {
     let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
-    let count = |is_counted: fn(&Finding) -> bool| report.findings.iter().filter(|it| is_counted(it)).count();
+    let count = |is_counted: fn(&Finding) -> bool| report.findings.iter().filter(|finding| is_counted(finding)).count();
     let found = match (count(is_error), report.findings.len()) {
         (_, 0) => "No findings".to_owned(),
         (errors, all) => format!("{} and {}", counted(errors, "error"), counted(all - errors, "warning")),
     };
     let fixed = report.fixed.iter().map(|file| file.fixes as usize).sum();
-    let sentences = [
-        (fixed > 0).then(|| format!("Fixed {} in {}.", counted(fixed, "finding"), counted(report.fixed.len(), "file"))),
-        Some(format!("{found} in {}.", counted(report.resources as usize, "resource"))),
-        Some(count(|it| it.fixable)).filter(|it| *it > 0).map(|it| format!("`aileron lint --fix` mends {it}.")),
-    ];
-    sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    let mut text = format!("{found} in {}.", counted(report.resources as usize, "resource"));
+    if fixed > 0 {
+        text = format!("Fixed {} in {}. {text}", counted(fixed, "finding"), counted(report.fixed.len(), "file"));
+    }
+    match count(|finding| finding.fixable) {
+        0 => text,
+        fixable => format!("{text} `aileron lint --fix` mends {fixable}."),
+    }
 }

@@ -1,11 +1,11 @@
 //! A change as lines of a diff, for both the terminal and Markdown.
 
+use aileron_runtime::wit::report::FieldChange;
 use serde_json::Value;
 use similar::{ChangeTag, TextDiff};
 
 use super::json::side;
 use crate::terminal::printable;
-use aileron_runtime::wit::report::FieldChange;
 
 /// Stands in for a secret value.
 const MASK: &str = "(sensitive)";
@@ -63,7 +63,7 @@ fn as_lines(value: Option<&Value>) -> Option<Vec<String>> {
         Some(list @ Value::Array(items)) if list.to_string().len() > SHORT_LIST => {
             let item_lines = |item: &Value| match item.as_str().filter(|text| text.contains('\n')) {
                 Some(script) => {
-                    std::iter::once("|".to_owned()).chain(script.lines().map(|it| format!("  {it}"))).collect()
+                    std::iter::once("|".to_owned()).chain(script.lines().map(|line| format!("  {line}"))).collect()
                 }
                 None => vec![item.to_string()],
             };
@@ -78,15 +78,17 @@ fn line_diff(before: &[String], after: &[String]) -> Vec<(Mark, String)> {
     let diff = TextDiff::from_slices(&before, &after);
     let mut lines = Vec::new();
     for (index, hunk) in diff.grouped_ops(CONTEXT_LINES).iter().enumerate() {
-        lines.extend((index > 0).then(|| (Mark::Context, "    ...".to_owned())));
-        lines.extend(hunk.iter().flat_map(|operation| diff.iter_changes(operation)).map(|line| {
+        if index > 0 {
+            lines.push((Mark::Context, "    ...".to_owned()));
+        }
+        for line in hunk.iter().flat_map(|operation| diff.iter_changes(operation)) {
             let mark = match line.tag() {
                 ChangeTag::Insert => Mark::Added,
                 ChangeTag::Delete => Mark::Removed,
                 ChangeTag::Equal => Mark::Context,
             };
-            (mark, format!("    {}", line.value()))
-        }));
+            lines.push((mark, format!("    {}", line.value())));
+        }
     }
     lines
 }

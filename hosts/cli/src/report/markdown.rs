@@ -1,14 +1,15 @@
 //! The report as a pull-request comment. Text from manifests and servers only ever stands inside code.
 
+use aileron_runtime::wit::report::{Action, Entry, FieldChange};
+
 use super::lines::{Mark, lines};
 use super::wording::{RunMode, explanation, is_noteworthy, summary, verb};
 use crate::terminal::printable;
-use aileron_runtime::wit::report::{Action, Entry, FieldChange};
 
 pub fn report(entries: &[Entry], mode: RunMode) -> String {
     let label = if mode == RunMode::Plan { "plan" } else { "result" };
     let mut out = format!("### Aileron {label}: {}\n", summary(entries, mode));
-    out.extend(entries.iter().filter(is_noteworthy).map(|it| entry(it, mode)));
+    out.extend(entries.iter().filter(is_noteworthy).map(|noteworthy| entry(noteworthy, mode)));
     out
 }
 
@@ -22,7 +23,9 @@ fn entry(entry: &Entry, mode: RunMode) -> String {
         _ => {}
     }
     // A Plugin's name has only letters, digits, `-` and `.`.
-    out.extend(entry.transforms.iter().map(|it| folded(&format!("Plugin {}", it.plugin), &it.changes)));
+    for transform in &entry.transforms {
+        out += &folded(&format!("Plugin {}", transform.plugin), &transform.changes);
+    }
     out
 }
 

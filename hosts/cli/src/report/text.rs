@@ -1,14 +1,14 @@
 //! The report for a terminal or a log.
 
+use aileron_runtime::wit::report::{Action, Entry, FieldChange};
 use anstyle::Style;
 
 use super::lines::{Mark, lines};
 use super::wording::{RunMode, explanation, is_noteworthy, summary, verb};
 use crate::terminal::{FAINT, GREEN, RED, YELLOW, printable};
-use aileron_runtime::wit::report::{Action, Entry, FieldChange};
 
 pub fn report(entries: &[Entry], mode: RunMode) -> String {
-    let mut out: String = entries.iter().filter(is_noteworthy).map(|it| entry(it, mode)).collect();
+    let mut out: String = entries.iter().filter(is_noteworthy).map(|noteworthy| entry(noteworthy, mode)).collect();
     if !out.is_empty() {
         out.push('\n');
     }

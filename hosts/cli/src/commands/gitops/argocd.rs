@@ -27,7 +27,7 @@ pub fn run(command: ArgocdCommand) -> Result<(), Error> {
 fn generate() -> Result<(), Error> {
     let imposed = imposed_policy()?;
     let variables =
-        std::env::vars_os().filter_map(|(name, it)| Some((name.into_string().ok()?, it.into_string().ok()?)));
+        std::env::vars_os().filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
     let variables: Vec<_> = variables.filter(|(name, _)| name.starts_with("ARGOCD_")).collect();
     let parameters = crate::engine::engine()?
         .read_parameters(&ParameterSource::Application((enter_repository()?, variables)))?
@@ -35,7 +35,9 @@ fn generate() -> Result<(), Error> {
     let context = Context { org: parameters.org.clone(), gvc: parameters.gvc.clone(), ..Context::default() };
     let mut settings = session::settings(context, &Path::new(HERE).join(project::FILE))?;
     // One Application may well hold several GVCs.
-    settings.gvc.iter_mut().for_each(|gvc| gvc.from_flag = false);
+    if let Some(gvc) = &mut settings.gvc {
+        gvc.from_flag = false;
+    }
 
     // An Application outside Argo CD's own namespace is `NAMESPACE_NAME`.
     let application = variable("ARGOCD_APP_NAME");
@@ -43,7 +45,8 @@ fn generate() -> Result<(), Error> {
     let input = Input { paths: vec![HERE.into()], release, ..super::input_of(&parameters) };
     let mut job = charts::job(None, parameters.namespace.clone(), &settings)?;
     job.kube_version = variable("KUBE_VERSION");
-    job.api_versions = variable("KUBE_API_VERSIONS").iter().flat_map(|it| it.split(',')).map(str::to_owned).collect();
+    job.api_versions =
+        variable("KUBE_API_VERSIONS").iter().flat_map(|list| list.split(',')).map(str::to_owned).collect();
 
     let files = Files::read(&input, Files::list(&input)?, &job)?;
     let paths = parameters.policy.iter().map(PathBuf::from).collect();
@@ -65,12 +68,12 @@ fn announce() -> Result<(), Error> {
 
 /// The administrator's. It is loaded before the repository is looked at, and apart from that one's own.
 fn imposed_policy() -> Result<LoadedPolicies, Error> {
-    let paths = match variable("AILERON_POLICY").map(PathBuf::from) {
+    let mut paths = match variable("AILERON_POLICY").map(PathBuf::from) {
         // A ConfigMap's keys need no ending, and one that is optional and absent is mounted as an empty folder.
         Some(folder) if folder.is_dir() => input::entries(&folder)?,
         file => Vec::from_iter(file),
     };
-    let paths: Vec<_> = paths.into_iter().filter(|path| path.extension().is_none_or(|it| it != "wasm")).collect();
+    paths.retain(|path| path.extension().unwrap_or_default() != "wasm");
     let mut imposed = LoadedPolicies::default();
     imposed.load(&paths).map(|()| imposed)
 }

@@ -14,16 +14,13 @@ pub fn run(folder: &Path, rust_target: &str) -> Result<Vec<u8>, Error> {
     if has("Cargo.toml") {
         return rust(folder, rust_target);
     }
-    let (program, arguments, hint) = match () {
-        () if has("app.py") => {
-            ("componentize-py", "-d wit -w plugin componentize app -o", "pip install componentize-py")
-        }
-        () if has("plugin.js") => (
-            "jco",
-            "componentize plugin.js --wit wit --disable http fetch-event --out",
-            "npm install --global @bytecodealliance/jco",
-        ),
-        () => return Err(Error::NothingToBuild(folder.to_owned())),
+    let (program, arguments, hint) = if has("app.py") {
+        ("componentize-py", "-d wit -w plugin componentize app -o", "pip install componentize-py")
+    } else if has("plugin.js") {
+        let arguments = "componentize plugin.js --wit wit --disable http fetch-event --out";
+        ("jco", arguments, "npm install --global @bytecodealliance/jco")
+    } else {
+        return Err(Error::NothingToBuild(folder.to_owned()));
     };
     let scratch = tempfile::tempdir().map_err(|cause| Error::Create { path: std::env::temp_dir(), cause })?;
     let built = scratch.path().join("plugin.wasm");
@@ -37,15 +34,16 @@ fn rust(folder: &Path, target: &str) -> Result<Vec<u8>, Error> {
     cargo.args(["build", "--release", "--lib", "--message-format=json-render-diagnostics", "--target", target]);
     let messages = call(cargo.current_dir(folder), &format!("rustup target add {target}"))?;
     let messages = serde_json::Deserializer::from_slice(&messages).into_iter::<Value>().flatten();
-    let files = messages.flat_map(|mut it| it["filenames"].take().as_array().cloned().unwrap_or_default());
-    let built = files.filter_map(|it| it.as_str().filter(|file| file.ends_with(".wasm")).map(PathBuf::from)).last();
+    let files = messages.flat_map(|mut message| message["filenames"].take().as_array().cloned().unwrap_or_default());
+    let built = files.filter_map(|name| name.as_str().filter(|file| file.ends_with(".wasm")).map(PathBuf::from)).last();
     let missing = || Error::Build("cargo made no .wasm file; Cargo.toml needs `crate-type = [\"cdylib\"]`".to_owned());
     let wasm = read(built.ok_or_else(missing)?)?;
     // The target wasm32-wasip2 makes a component by itself.
     if wasm.get(6) != Some(&0) {
         return Ok(wasm);
     }
-    let wrapped = wit_component::ComponentEncoder::default().module(&wasm).and_then(|it| it.validate(true).encode());
+    let wrapped =
+        wit_component::ComponentEncoder::default().module(&wasm).and_then(|encoder| encoder.validate(true).encode());
     wrapped.map_err(|error| Error::Build(format!("{error:#}")))
 }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::{fs, io};
 
-use super::Language;
+use crate::args::PluginLanguage;
 use crate::error::Error;
 use crate::terminal;
 
@@ -32,17 +32,17 @@ macro_rules! files {
     };
 }
 
-pub fn run(folder: &Path, language: Language) -> Result<(), Error> {
+pub fn run(folder: &Path, language: PluginLanguage) -> Result<(), Error> {
     let name = folder.file_name().and_then(|name| name.to_str()).filter(|name| is_name(name));
     let name = name.ok_or_else(|| Error::UnfitPluginName(folder.to_owned()))?;
     let world = files!("wit/plugin/v1/" to "wit/": "plugin.wit");
     let (templates, verbatim): (&[File], Vec<File>) = match language {
-        Language::Rust => (&files!("plugins/templates/rust/" to "": "Cargo.toml", "src/lib.rs"), {
+        PluginLanguage::Rust => (&files!("plugins/templates/rust/" to "": "Cargo.toml", "src/lib.rs"), {
             let sdk = files!("plugins/sdk/" to "aileron/plugins/sdk/": "Cargo.toml", "src/lib.rs", "src/glue.rs", "src/resource.rs");
             [&sdk[..], &files!("wit/plugin/v1/" to "aileron/wit/plugin/v1/": "plugin.wit")].concat()
         }),
-        Language::Python => (&files!("plugins/templates/python/" to "": "app.py"), world.to_vec()),
-        Language::Javascript => (&files!("plugins/templates/javascript/" to "": "plugin.js"), world.to_vec()),
+        PluginLanguage::Python => (&files!("plugins/templates/python/" to "": "app.py"), world.to_vec()),
+        PluginLanguage::Javascript => (&files!("plugins/templates/javascript/" to "": "plugin.js"), world.to_vec()),
     };
     let shared = files!("plugins/templates/" to "": "policy.yaml", "policy.test.yaml");
     let fill = |(path, text): &File| {
@@ -76,7 +76,7 @@ fn write_all(folder: &Path, files: impl Iterator<Item = (&'static str, String)>)
     }
     for (path, content) in files {
         let path = folder.join(path);
-        path.parent().into_iter().try_for_each(fs::create_dir_all)?;
+        fs::create_dir_all(path.parent().unwrap_or(folder))?;
         fs::write(path, content)?;
     }
     Ok(())

@@ -105,7 +105,9 @@ fn carry_out(
         (Status::Succeeded, _) if is_uninstall => terminal::say(format_args!("Release {name} is uninstalled.")),
         (Status::Succeeded, Some(number)) => {
             terminal::say(format_args!("Release {name} is deployed, as revision {number}."));
-            outcome.notes.trim().lines().for_each(|line| terminal::say(terminal::printable(line)));
+            for line in outcome.notes.trim().lines() {
+                terminal::say(terminal::printable(line));
+            }
         }
         _ => terminal::error(format_args!("release {name} is not done; running the command again carries on")),
     }

@@ -1,9 +1,11 @@
 //! What `release list` and `release history` print.
 
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use aileron_runtime::wit::report::Revision;
 use serde_json::{Value, json};
+use tabwriter::TabWriter;
 
 use crate::args::TableFormat;
 use crate::error::Error;
@@ -23,20 +25,20 @@ pub fn print(revisions: &[Revision], format: TableFormat, columns: &[&str]) -> R
     let rows: Vec<Value> = revisions.iter().map(row).collect();
     terminal::print(&match format {
         TableFormat::Json => format!("{:#}\n", Value::from(rows)),
-        TableFormat::Text => table(&rows, columns),
+        TableFormat::Text => table(&rows, columns).map_err(Error::Write)?,
     })?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn table(rows: &[Value], columns: &[&str]) -> String {
-    let cell = |value: &Value| value.as_str().map_or(value.to_string(), |text| printable(text).into_owned());
-    let mut lines = vec![columns.iter().map(|name| name.to_uppercase()).collect::<Vec<_>>()];
-    lines.extend(rows.iter().map(|row| columns.iter().map(|name| cell(&row[name])).collect()));
-    let width = |column: usize| lines.iter().map(|line| line[column].chars().count()).max().unwrap_or_default();
-    let widths: Vec<usize> = (0..columns.len()).map(width).collect();
-    let pad = |(cell, width): (&String, &usize)| cell.clone() + &" ".repeat(width + 2 - cell.chars().count());
-    lines
-        .iter()
-        .map(|line| line.iter().zip(&widths).map(pad).collect::<String>().trim_end().to_owned() + "\n")
-        .collect()
+fn table(rows: &[Value], columns: &[&str]) -> io::Result<String> {
+    // A tab would start another column.
+    let cell = |value: &Value| value.as_str().map_or(value.to_string(), |text| printable(text).replace('\t', " "));
+    let mut aligned = Vec::new();
+    let mut writer = TabWriter::new(&mut aligned).minwidth(0).padding(2);
+    writeln!(writer, "{}", columns.join("\t").to_uppercase())?;
+    for row in rows {
+        writeln!(writer, "{}", columns.iter().map(|name| cell(&row[name])).collect::<Vec<_>>().join("\t"))?;
+    }
+    writer.flush()?;
+    Ok(String::from_utf8_lossy(&aligned).lines().map(|line| line.trim_end().to_owned() + "\n").collect())
 }
