@@ -79,12 +79,11 @@ impl Client {
         on_page: impl Fn(usize),
     ) -> Result<Response, Error> {
         let mut items = Vec::new();
-        let last = self
-            .pages(method, path, body, |page| {
-                on_page(page.len());
-                items.extend(page);
-            })
-            .await?;
+        let each = |page: Vec<Value>| {
+            on_page(page.len());
+            items.extend(page);
+        };
+        let last = self.pages(method, path, body, each).await?;
         let is_whole = (200..300).contains(&last.status);
         Ok(if is_whole { Response { body: json!({ "items": items }).to_string().into_bytes(), ..last } } else { last })
     }
@@ -215,7 +214,8 @@ async fn retried(url: &Url, request: impl Fn() -> reqwest::RequestBuilder, retry
 
 async fn exchange(url: &Url, request: reqwest::RequestBuilder) -> Result<Response, Error> {
     let mut response = request.send().await.map_err(|error| Error::transport(url, &error))?;
-    let retry_after = response.headers().get(header::RETRY_AFTER).and_then(|it| parse_retry_after(it.to_str().ok()?));
+    let retry_after =
+        response.headers().get(header::RETRY_AFTER).and_then(|value| parse_retry_after(value.to_str().ok()?));
     let mut body = Vec::new();
     while let Some(chunk) = response.chunk().await.map_err(|error| Error::transport(url, &error))? {
         body.extend_from_slice(&chunk);

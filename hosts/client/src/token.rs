@@ -37,7 +37,7 @@ impl Token {
     pub fn new(text: &str) -> Result<Token, SettingsError> {
         let token = text.trim().trim_start_matches("Bearer ");
         let is_valid = !token.is_empty() && token.bytes().all(|byte| byte.is_ascii_graphic());
-        is_valid.then(|| Token(token.to_owned())).ok_or(SettingsError::BadToken)
+        if is_valid { Ok(Token(token.to_owned())) } else { Err(SettingsError::BadToken) }
     }
 
     /// The token itself, for putting in a request.

@@ -17,17 +17,15 @@ pub fn pull_chart(reference: &str, version: &str) -> Result<Vec<u8>, RegistryErr
 
 /// Every tag of a chart, as a version.
 pub fn chart_versions(reference: &str) -> Result<Vec<String>, RegistryError> {
-    Connection::open(reference)?.run(async |it| {
+    Connection::open(reference)?.run(async |registry| {
         let mut tags: Vec<String> = Vec::new();
         loop {
-            let page = match it
-                .client
-                .list_tags(&it.reference, &it.auth, Some(TAGS_PER_PAGE), tags.last().map(String::as_str))
-                .await
-            {
+            let after = tags.last().map(String::as_str);
+            let page = registry.client.list_tags(&registry.reference, &registry.auth, Some(TAGS_PER_PAGE), after).await;
+            let page = match page {
                 // Some registries write an empty page as null.
                 Err(OciDistributionError::JsonError(_)) if !tags.is_empty() => break,
-                page => page.map_err(it.blame())?.tags,
+                page => page.map_err(registry.blame())?.tags,
             };
             // A registry may give fewer than were asked for, or start again from the first.
             if page.last().is_none_or(|last| tags.contains(last)) {

@@ -6,9 +6,12 @@ use std::time::Duration;
 
 use docker_credential::{CredentialRetrievalError, DockerCredential};
 use oci_client::client::{ClientConfig, ClientProtocol};
-use oci_client::errors::{DigestError, OciDistributionError, OciErrorCode};
+use oci_client::errors::OciErrorCode::{ManifestUnknown, NameUnknown};
+use oci_client::errors::{DigestError, OciDistributionError, OciError};
 use oci_client::secrets::RegistryAuth;
 use oci_client::{Client, Reference};
+use tokio::runtime::Builder;
+use tokio::time::timeout;
 
 use crate::RegistryError;
 
@@ -30,7 +33,7 @@ impl Connection {
         let reference: Reference =
             text.parse().ok().filter(|_| names_a_host).ok_or_else(|| RegistryError::BadReference(text.to_owned()))?;
         let registry = reference.registry();
-        let plain = Vec::from_iter(is_loopback(registry).then(|| registry.to_owned()));
+        let plain = if is_loopback(registry) { vec![registry.to_owned()] } else { Vec::new() };
         let config = ClientConfig {
             protocol: ClientProtocol::HttpsExcept(plain),
             connect_timeout: Some(SILENCE),
@@ -55,17 +58,17 @@ impl Connection {
 
     pub fn blame(&self) -> impl Fn(OciDistributionError) -> RegistryError {
         use OciDistributionError as Oci;
-        let (registry, missing) =
-            (self.reference.registry(), [OciErrorCode::ManifestUnknown, OciErrorCode::NameUnknown]);
+        let registry = self.reference.registry();
+        let is_missing = |error: &OciError| matches!(error.code, ManifestUnknown | NameUnknown);
         move |error| match error {
             Oci::UnauthorizedError { .. }
             | Oci::AuthenticationFailure(_)
             | Oci::ServerError { code: 401 | 403, .. } => RegistryError::Unauthorized(registry.to_owned()),
             Oci::DigestError(_) => RegistryError::WrongDigest,
-            Oci::IoError(cause) if cause.get_ref().is_some_and(|it| it.is::<DigestError>()) => {
+            Oci::IoError(cause) if cause.get_ref().is_some_and(|inner| inner.is::<DigestError>()) => {
                 RegistryError::WrongDigest
             }
-            Oci::RegistryError { envelope, .. } if envelope.errors.iter().any(|it| missing.contains(&it.code)) => {
+            Oci::RegistryError { envelope, .. } if envelope.errors.iter().any(is_missing) => {
                 RegistryError::NotFound(self.reference.whole())
             }
             error => other(registry, &error),
@@ -80,11 +83,11 @@ pub fn block_on<T: Send>(
 ) -> Result<T, RegistryError> {
     let failed = |error: &dyn Error| other(server, error);
     let on_thread = move || {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(|it| failed(&it))?;
-        runtime.block_on(async { tokio::time::timeout(WHOLE_TRANSFER, work()).await.map_err(|it| failed(&it))? })
+        let runtime = Builder::new_current_thread().enable_all().build().map_err(|error| failed(&error))?;
+        runtime.block_on(async { timeout(WHOLE_TRANSFER, work()).await.map_err(|error| failed(&error))? })
     };
     std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().spawn_scoped(scope, on_thread).map_err(|it| failed(&it))?;
+        let thread = std::thread::Builder::new().spawn_scoped(scope, on_thread).map_err(|error| failed(&error))?;
         thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }
@@ -112,7 +115,7 @@ fn credentials(registry: &str) -> Result<RegistryAuth, RegistryError> {
 }
 
 pub fn other(registry: &str, error: &dyn Error) -> RegistryError {
-    let root = std::iter::successors(Some(error), |it| (*it).source()).last().unwrap_or(error);
+    let root = std::iter::successors(Some(error), |error| (*error).source()).last().unwrap_or(error);
     RegistryError::Other { registry: registry.to_owned(), cause: root.to_string().chars().take(300).collect() }
 }
 

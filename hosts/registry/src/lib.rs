@@ -9,7 +9,6 @@ mod web;
 
 use futures_util::TryStreamExt;
 use oci_client::client::{Config, ImageLayer};
-use oci_client::errors::OciDistributionError;
 use oci_client::manifest::{OCI_IMAGE_MEDIA_TYPE, OciImageManifest};
 use serde_json::json;
 
@@ -65,22 +64,24 @@ fn pull_layer(
     what: &'static str,
     layer_type: &'static str,
 ) -> Result<(Vec<u8>, String), RegistryError> {
-    Connection::open(reference)?.run(async |it| {
+    Connection::open(reference)?.run(async |registry| {
+        let Connection { client, reference: image, auth } = registry;
         let types = [OCI_IMAGE_MEDIA_TYPE];
-        let (body, digest) = it.client.pull_manifest_raw(&it.reference, &it.auth, &types).await.map_err(it.blame())?;
-        let layers = serde_json::from_slice::<OciImageManifest>(&body).map(|it| it.layers).unwrap_or_default();
+        let (body, digest) = client.pull_manifest_raw(image, auth, &types).await.map_err(registry.blame())?;
+        let layers =
+            serde_json::from_slice::<OciImageManifest>(&body).map(|manifest| manifest.layers).unwrap_or_default();
         let [layer] = &layers.iter().filter(|layer| layer.media_type == layer_type).collect::<Vec<_>>()[..] else {
             return Err(RegistryError::WrongContent { reference: reference.to_owned(), what, layer_type });
         };
-        let mut chunks = it.client.pull_blob_stream(&it.reference, *layer).await.map_err(it.blame())?;
+        let mut chunks = client.pull_blob_stream(image, *layer).await.map_err(registry.blame())?;
         let mut bytes = Vec::new();
-        while let Some(chunk) = chunks.try_next().await.map_err(OciDistributionError::from).map_err(it.blame())? {
+        while let Some(chunk) = chunks.try_next().await.map_err(|error| registry.blame()(error.into()))? {
             bytes.extend_from_slice(&chunk);
             if bytes.len() > LARGEST {
                 return Err(RegistryError::TooLarge);
             }
         }
-        Ok((bytes, it.pinned(&digest)))
+        Ok((bytes, registry.pinned(&digest)))
     })
 }
 
@@ -96,11 +97,12 @@ pub fn push(reference: &str, wasm: &[u8]) -> Result<String, RegistryError> {
     let config = Config::new(config.to_string(), CONFIG_TYPE.to_owned(), None);
     let media_type = Some(OCI_IMAGE_MEDIA_TYPE.to_owned());
     let manifest = OciImageManifest { media_type, ..OciImageManifest::build(&layers, &config, None) };
-    connection.run(async |it| {
-        it.client.push(&it.reference, &layers, config, &it.auth, Some(manifest)).await.map_err(it.blame())?;
-        let (stored, digest) = it.client.pull_image_manifest(&it.reference, &it.auth).await.map_err(it.blame())?;
+    connection.run(async |registry| {
+        let Connection { client, reference: image, auth } = registry;
+        client.push(image, &layers, config, auth, Some(manifest)).await.map_err(registry.blame())?;
+        let (stored, digest) = client.pull_image_manifest(image, auth).await.map_err(registry.blame())?;
         // Someone else may have moved the tag in between.
         let is_ours = stored.layers.iter().map(|layer| layer.digest.clone()).eq([layers[0].sha256_digest()]);
-        if is_ours { Ok(it.pinned(&digest)) } else { Err(RegistryError::WrongDigest) }
+        if is_ours { Ok(registry.pinned(&digest)) } else { Err(RegistryError::WrongDigest) }
     })
 }

@@ -32,7 +32,7 @@ impl Cache {
     fn named(name: &str) -> Cache {
         let folder = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
         let users = || folder("XDG_CACHE_HOME").or_else(|| Some(std::env::home_dir()?.join(".cache")));
-        Cache(folder("AILERON_CACHE").or_else(|| Some(users()?.join("aileron"))).map(|it| it.join(name)))
+        Cache(folder("AILERON_CACHE").or_else(|| Some(users()?.join("aileron"))).map(|root| root.join(name)))
     }
 
     /// What was put under `key`, if it is whole.
@@ -54,10 +54,12 @@ impl Cache {
         let mut builder = DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        self.0.iter().try_for_each(|folder| builder.recursive(true).create(folder))?;
+        let Some(folder) = &self.0 else { return Ok(()) };
+        builder.recursive(true).create(folder)?;
         let Some(folder) = self.private_folder() else { return Ok(()) };
         for entry in fs::read_dir(folder)?.flatten() {
-            if entry.metadata().and_then(|it| it.modified()).is_ok_and(|it| it + KEPT_UNUSED < SystemTime::now()) {
+            let modified = entry.metadata().and_then(|metadata| metadata.modified());
+            if modified.is_ok_and(|used| used + KEPT_UNUSED < SystemTime::now()) {
                 _ = fs::remove_file(entry.path());
             }
         }
@@ -113,7 +115,9 @@ mod tests {
             &|| fs::set_permissions(&folder, PermissionsExt::from_mode(0o777)).unwrap(),
         ];
         for spoil in spoilers {
-            ["key", "other"].iter().for_each(|key| cache.put(key, b"content"));
+            for key in ["key", "other"] {
+                cache.put(key, b"content");
+            }
             assert_eq!(cache.get("key").as_deref(), Some(&b"content"[..]));
             spoil();
             assert_eq!(cache.get("key"), None);
@@ -124,7 +128,9 @@ mod tests {
     fn what_has_long_been_unused_makes_way() {
         let root = tempfile::tempdir().unwrap();
         let cache = Cache(Some(root.path().join("cache")));
-        ["old", "used"].iter().for_each(|key| cache.put(key, b""));
+        for key in ["old", "used"] {
+            cache.put(key, b"");
+        }
         for entry in fs::read_dir(root.path().join("cache")).unwrap() {
             File::open(entry.unwrap().path()).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
         }

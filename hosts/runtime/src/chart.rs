@@ -72,7 +72,7 @@ impl Component {
         };
         let mistakes: Vec<String> = checks.iter().filter(|_| checks_schema).flat_map(schema_mistakes).collect();
         let rendered = if mistakes.is_empty() { rendered } else { Err(mistakes.join("\n")) };
-        rendered.map(|it| Progress::Done(Box::new(it))).map_err(ChartError::Faulty)
+        rendered.map(|rendered| Progress::Done(Box::new(rendered))).map_err(ChartError::Faulty)
     }
 
     /// A chart's own values, each with its name as `--set` takes it.
@@ -107,9 +107,8 @@ impl Component {
     ) -> Result<T, ChartError> {
         let mut store = self.sandbox.store(self.limits);
         let returned = self.linked.instantiate(&mut store).and_then(|exports| export(&exports, &mut store));
-        returned
-            .map_err(|error| ChartError::Stopped(Stop::of(&error, self.limits).to_string()))?
-            .map_err(ChartError::Faulty)
+        let result = returned.map_err(|error| ChartError::Stopped(Stop::of(&error, self.limits).to_string()))?;
+        result.map_err(ChartError::Faulty)
     }
 }
 

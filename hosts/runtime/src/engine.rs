@@ -83,17 +83,16 @@ impl Engine {
             let component = compiled.load(&engine)?;
             // The linker is empty, so an engine that imported anything would not link.
             let linked = wit::EnginePre::new(Linker::new(&engine).instantiate_pre(&component)?)?;
-            let overrun = move || give_up.into_iter().for_each(|give_up| give_up(EngineError::Time(limits.time)));
+            let overrun = move || {
+                if let Some(give_up) = give_up {
+                    give_up(EngineError::Time(limits.time));
+                }
+            };
             Ok((linked, Clock::start(&engine, limits.time, overrun)?))
         };
         let (linked, clock) = start().map_err(|error| EngineError::Start(format!("{error:#}")))?;
-        Ok(Engine {
-            linked,
-            limits,
-            clock: Arc::new(clock),
-            is_interruptible: give_up.is_none(),
-            warm: Mutex::new(None),
-        })
+        let (clock, is_interruptible) = (Arc::new(clock), give_up.is_none());
+        Ok(Engine { linked, limits, clock, is_interruptible, warm: Mutex::new(None) })
     }
 
     /// The same code in an instance of its own, whose calls never wait for this one's.

@@ -23,9 +23,8 @@ pub fn check_text(schema: &[u8], value: &str) -> Result<Vec<(String, String)>, S
 }
 
 fn leaves(error: &ValidationError) -> Vec<(String, String)> {
-    if !error.causes.is_empty()
-        && !matches!(error.kind, ErrorKind::AnyOf | ErrorKind::OneOf(_) | ErrorKind::PropertyName { .. })
-    {
+    let is_leaf = matches!(error.kind, ErrorKind::AnyOf | ErrorKind::OneOf(_) | ErrorKind::PropertyName { .. });
+    if !error.causes.is_empty() && !is_leaf {
         return error.causes.iter().flat_map(leaves).collect();
     }
     let alternatives: Vec<String> = error.causes.iter().flat_map(leaves).map(|(_, cause)| cause).collect();

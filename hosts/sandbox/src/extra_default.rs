@@ -4,7 +4,8 @@ use std::str::FromStr;
 
 use serde_json::{Value, json};
 
-use crate::{json::fill, kind::Kind};
+use crate::json::fill;
+use crate::kind::Kind;
 
 /// A default written `KIND:PATH=JSON`. The kind may be `*`, and `*` in the path is every item of a list.
 ///

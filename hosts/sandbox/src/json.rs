@@ -42,7 +42,11 @@ pub(crate) fn visit(value: &mut Value, path: &str, action: &mut dyn FnMut(&mut V
         return action(value);
     }
     match (path.split_once('.').unwrap_or((path, "")), value) {
-        (("*", rest), Value::Array(items)) => items.iter_mut().for_each(|item| visit(item, rest, action)),
+        (("*", rest), Value::Array(items)) => {
+            for item in items {
+                visit(item, rest, action);
+            }
+        }
         ((step, rest), value) => {
             if let Some(child) = value.get_mut(step) {
                 visit(child, rest, action);

@@ -25,19 +25,21 @@ mod status;
 mod store;
 mod update;
 
-use std::{io, net::SocketAddr, path::PathBuf, sync::Arc};
+use std::io;
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde_json::Value;
-use tokio::{net::TcpListener, sync::watch};
+use tokio::net::TcpListener;
+use tokio::sync::watch;
 
 pub use extra_default::{ExtraDefault, ExtraDefaultError};
 pub use options::Options;
+pub use server::access::{GvcToken, GvcTokenError};
+pub use server::fault::{Fault, FaultError};
+pub use server::request_log::LoggedRequest;
 use server::{Shared, lock};
-pub use server::{
-    access::{GvcToken, GvcTokenError},
-    fault::{Fault, FaultError},
-    request_log::LoggedRequest,
-};
 
 /// Why a sandbox did not start.
 #[derive(Debug, thiserror::Error)]

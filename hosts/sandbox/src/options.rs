@@ -1,10 +1,8 @@
 //! The settings of a sandbox, which are also its command-line flags.
 
-use std::{
-    net::{Ipv4Addr, SocketAddr},
-    path::PathBuf,
-    time::Duration,
-};
+use std::net::{Ipv4Addr, SocketAddr};
+use std::path::PathBuf;
+use std::time::Duration;
 
 use humantime::parse_duration;
 

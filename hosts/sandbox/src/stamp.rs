@@ -1,6 +1,7 @@
 //! Values that the server makes up: times, ids and keys.
 
-use std::{iter::repeat_with, time::SystemTime};
+use std::iter::repeat_with;
+use std::time::SystemTime;
 
 pub(crate) fn timestamp() -> String {
     humantime::format_rfc3339_millis(SystemTime::now()).to_string()

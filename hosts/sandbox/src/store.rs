@@ -1,18 +1,14 @@
 //! The resources in memory, with an index of which workloads mount which volume sets.
 
-use std::{
-    collections::{BTreeMap, BTreeSet, HashMap},
-    ops::Bound,
-};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ops::Bound;
 
 use serde_json::Value;
 
-use crate::{
-    address::{Address, Collection},
-    json::{items, set},
-    kind::Kind,
-    status::Rollout,
-};
+use crate::address::{Address, Collection};
+use crate::json::{items, set};
+use crate::kind::Kind;
+use crate::status::Rollout;
 
 #[derive(Clone, Default)]
 pub(crate) struct Resource {

@@ -2,11 +2,9 @@
 
 use serde_json::Value;
 
-use crate::{
-    Error, Options,
-    json::{fields, set},
-    kind::Kind,
-};
+use crate::json::{fields, set};
+use crate::kind::Kind;
+use crate::{Error, Options};
 
 const EVERY_KIND: &str = "*";
 

@@ -1,15 +1,15 @@
 //! Finds a chart and its dependencies, wherever they are, and has the sandbox render them.
 //!
 //! ```text
-//! Reference ──▶ Place ──folder, remote──▶ Package ──renderer──▶ Rendered
+//! Reference ──▶ Place ──disk, download──▶ Package ──renderer──▶ Rendered
 //!                 ▲                                    │
 //!                 └───────────── Wanted ───────────────┘
 //! ```
 
+mod disk;
+mod download;
 mod error;
-mod folder;
-mod place;
-mod remote;
+mod locate;
 mod request;
 
 use std::path::{Path, PathBuf};
@@ -18,10 +18,10 @@ use std::time::SystemTime;
 use aileron_runtime::Cache;
 pub use aileron_runtime::chart::wit;
 use aileron_runtime::chart::{Component, Progress};
+pub use disk::{AllowedPaths, is_chart};
 pub use error::TemplateError;
-pub use folder::{AllowedPaths, is_chart};
-use place::Place;
-pub use place::{CATALOG, Reference};
+use locate::Place;
+pub use locate::{CATALOG, Reference};
 
 /// No chart needs this many, and one that needs itself twice would never end.
 const MOST_PACKAGES: usize = 200;
@@ -47,7 +47,8 @@ pub struct Options {
 impl Options {
     /// With the catalog that `AILERON_CATALOG` names.
     pub fn from_environment() -> Options {
-        Options { catalog: std::env::var("AILERON_CATALOG").ok().filter(|it| !it.is_empty()), ..Options::default() }
+        let catalog = std::env::var("AILERON_CATALOG").ok().filter(|catalog| !catalog.is_empty());
+        Options { catalog, ..Options::default() }
     }
 }
 
@@ -148,11 +149,12 @@ impl Renderer {
     fn find(&self, place: &Place, range: &str) -> Result<Found, TemplateError> {
         let archive = |bytes| Found::archive(place.to_string(), bytes);
         match place {
-            Place::Path(path) if path.is_dir() => folder::read(&self.component, path, &self.options.allowed_paths),
-            Place::Path(path) => folder::read_archive(path, &self.options.allowed_paths).map(archive),
+            Place::Path(path) if path.is_dir() => disk::read(&self.component, path, &self.options.allowed_paths),
+            Place::Path(path) => disk::read_archive(path, &self.options.allowed_paths).map(archive),
             Place::Versions(versions) => {
-                let version = self.component.pick(&folder::names_in(versions)?, range).map_err(|it| place.blame(it))?;
-                folder::read(&self.component, &versions.join(version), &AllowedPaths::Open)
+                let version =
+                    self.component.pick(&disk::names_in(versions)?, range).map_err(|error| place.blame(error))?;
+                disk::read(&self.component, &versions.join(version), &AllowedPaths::Open)
             }
             Place::Remote(remote) => self.download(remote, range).map(archive),
         }

@@ -5,7 +5,7 @@ use aileron_runtime::wit::chart::{
     ChartSource, EarlierValues, Pin, ReleaseChart, RemoteChart, RenderRequest, RenderedChart, TemplateLines,
 };
 
-use crate::place::Place;
+use crate::locate::Place;
 use crate::{CATALOG, Found, Loaded, Renderer, TemplateError, wit};
 
 impl Renderer {

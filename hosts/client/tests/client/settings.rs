@@ -8,7 +8,9 @@ use crate::{Server, reply};
 fn resolve(files: &[(&str, &str)], variables: &[(&str, &str)], flags: Flags) -> Result<Settings, SettingsError> {
     let home = tempfile::tempdir().unwrap();
     std::fs::create_dir(home.path().join("profiles")).unwrap();
-    files.iter().for_each(|(name, text)| std::fs::write(home.path().join("profiles").join(name), text).unwrap());
+    for (name, text) in files {
+        std::fs::write(home.path().join("profiles").join(name), text).unwrap();
+    }
     Settings::resolve(flags, |name| match name {
         "CPLN_HOME" => Some(home.path().display().to_string()),
         _ => variables.iter().find(|(key, _)| *key == name).map(|(_, value)| (*value).to_owned()),

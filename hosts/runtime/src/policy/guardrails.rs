@@ -11,7 +11,7 @@ use wasmtime::component::Linker;
 
 use crate::embedded::{Compiled, compiled};
 use crate::sandbox::{Guest, Limits, Sandbox, Stop, restart_clock};
-use crate::wit;
+use crate::wit::policy::{Answer, Call, Field, Ignored, PolicyMessage, Validation};
 
 mod cel {
     wasmtime::component::bindgen!({ path: "../../wit/cel", world: "evaluator" });
@@ -44,10 +44,10 @@ pub(super) struct Guardrail {
 
 /// One resource before one guardrail after another.
 pub(super) struct CelActivation<'a> {
-    call: &'a wit::policy::Call,
+    call: &'a Call,
     ignored: Vec<cel::Ignored>,
     /// It is looking at the resource.
-    seated: Option<(Arc<Evaluator>, Instance)>,
+    bound: Option<(Arc<Evaluator>, Instance)>,
 }
 
 impl Evaluator {
@@ -59,16 +59,13 @@ impl Evaluator {
     }
 
     /// The error has each field at fault, with the cause.
-    pub fn compile<'a>(
-        self: &Arc<Self>,
-        written: &'a [wit::policy::Validation],
-    ) -> Result<Guardrail, Vec<(&'a wit::policy::Field, String)>> {
+    pub fn compile<'a>(self: &Arc<Self>, written: &'a [Validation]) -> Result<Guardrail, Vec<(&'a Field, String)>> {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        let lower = |it: &wit::policy::Validation| cel::Validation {
-            expression: it.expression.text.clone(),
-            message_expression: it.message_expression.as_ref().map(|it| it.text.clone()),
-            message: it.message.clone(),
-            path: it.path.clone(),
+        let lower = |validation: &Validation| cel::Validation {
+            expression: validation.expression.text.clone(),
+            message_expression: validation.message_expression.as_ref().map(|field| field.text.clone()),
+            message: validation.message.clone(),
+            path: validation.path.clone(),
         };
         let (id, validations) = (NEXT_ID.fetch_add(1, Ordering::Relaxed), written.iter().map(lower).collect());
         let guardrail = Guardrail { id, validations, evaluator: self.clone() };
@@ -113,32 +110,32 @@ impl Instance {
 }
 
 impl<'a> CelActivation<'a> {
-    pub fn new(call: &'a wit::policy::Call, ignored: &[wit::policy::Ignored]) -> CelActivation<'a> {
-        let lower = |it: &wit::policy::Ignored| cel::Ignored { route: it.route.clone(), name: it.name.clone() };
-        CelActivation { call, ignored: ignored.iter().map(lower).collect(), seated: None }
+    pub fn new(call: &'a Call, ignored: &[Ignored]) -> CelActivation<'a> {
+        let lower = |ignored: &Ignored| cel::Ignored { route: ignored.route.clone(), name: ignored.name.clone() };
+        CelActivation { call, ignored: ignored.iter().map(lower).collect(), bound: None }
     }
 
-    pub fn evaluate(&mut self, guardrail: &Guardrail) -> Result<wit::policy::Answer, Stop> {
+    pub fn evaluate(&mut self, guardrail: &Guardrail) -> Result<Answer, Stop> {
         let violations = self.try_evaluate(guardrail).map_err(|error| Stop::of(&error, LIMITS))?.ok_or(Stop::Misuse)?;
-        let lift = |cel::Violation { message, path }| wit::policy::PolicyMessage { is_warning: false, message, path };
-        Ok(wit::policy::Answer::Messages(violations.into_iter().map(lift).collect()))
+        let lift = |cel::Violation { message, path }| PolicyMessage { is_warning: false, message, path };
+        Ok(Answer::Messages(violations.into_iter().map(lift).collect()))
     }
 
-    /// A trap leaves the instance in any state, so it is only seated again after a clean return.
+    /// A trap leaves the instance in any state, so it is only used again after a clean return.
     fn try_evaluate(&mut self, guardrail: &Guardrail) -> wasmtime::Result<Option<Vec<cel::Violation>>> {
-        let (evaluator, mut instance) = self.seated.take().map_or_else(|| self.seat(&guardrail.evaluator), Ok)?;
+        let (evaluator, mut instance) = self.bound.take().map_or_else(|| self.bind(&guardrail.evaluator), Ok)?;
         if !instance.known.contains(&guardrail.id) {
             instance.compile(guardrail)?;
         }
         restart_clock(&mut instance.store);
         let violations = instance.exports.call_evaluate(&mut instance.store, guardrail.id)?;
-        self.seated = Some((evaluator, instance));
+        self.bound = Some((evaluator, instance));
         Ok(violations)
     }
 
-    fn seat(&self, evaluator: &Arc<Evaluator>) -> wasmtime::Result<(Arc<Evaluator>, Instance)> {
-        let (wit::policy::Call { manifest, context, .. }, mut instance) = (self.call, evaluator.take()?);
-        let places = [&context.org, &context.gvc, &context.namespace].map(|it| it.as_deref().unwrap_or_default());
+    fn bind(&self, evaluator: &Arc<Evaluator>) -> wasmtime::Result<(Arc<Evaluator>, Instance)> {
+        let (Call { manifest, context, .. }, mut instance) = (self.call, evaluator.take()?);
+        let places = [&context.org, &context.gvc, &context.namespace].map(|name| name.as_deref().unwrap_or_default());
         restart_clock(&mut instance.store);
         instance.exports.call_look_at(&mut instance.store, manifest, places.into(), &self.ignored)?;
         Ok((evaluator.clone(), instance))
@@ -147,7 +144,7 @@ impl<'a> CelActivation<'a> {
 
 impl Drop for CelActivation<'_> {
     fn drop(&mut self) {
-        if let Some((evaluator, instance)) = self.seated.take() {
+        if let Some((evaluator, instance)) = self.bound.take() {
             evaluator.put_back(instance);
         }
     }

@@ -90,28 +90,28 @@ impl Loader {
     }
 
     /// This blocks, for as long as a download and compiling take.
-    pub fn load(&self, definition: &wit::policy::Definition, shelf: &dyn PluginSource) -> Loaded {
+    pub fn load(&self, definition: &wit::policy::Definition, source: &dyn PluginSource) -> Loaded {
         let content = match &definition.body {
             wit::policy::Body::Invalid(problem) => Err(vec![problem.clone()]),
             wit::policy::Body::Guardrail(validations) => self.guardrail(validations),
-            wit::policy::Body::Plugin(plugin) => self.plugin(plugin, shelf),
+            wit::policy::Body::Plugin(plugin) => self.plugin(plugin, source),
         };
         Loaded::new(definition, content.unwrap_or_else(Content::Broken))
     }
 
     fn guardrail(&self, validations: &[wit::policy::Validation]) -> Result<Content, Vec<wit::Problem>> {
         let evaluator = started(&self.evaluator, Evaluator::new)
-            .map_err(|error| Vec::from_iter(validations.first().map(|it| problem(&it.expression, "", error))))?;
+            .map_err(|error| Vec::from_iter(validations.first().map(|first| problem(&first.expression, "", error))))?;
         let faults = |faults: Vec<_>| faults.into_iter().map(|(at, cause)| problem(at, "", cause)).collect();
         evaluator.compile(validations).map(Content::Guardrail).map_err(faults)
     }
 
-    fn plugin(&self, plugin: &wit::policy::Plugin, shelf: &dyn PluginSource) -> Result<Content, Vec<wit::Problem>> {
+    fn plugin(&self, plugin: &wit::policy::Plugin, source: &dyn PluginSource) -> Result<Content, Vec<wit::Problem>> {
         let (text, in_source) = (&plugin.code.text, |error| vec![problem(&plugin.code, "", error)]);
         let code = match &plugin.storage {
             wit::policy::Storage::Builtin => self.bundled(text),
-            wit::policy::Storage::Path => shelf.file(text).and_then(|wasm| self.compile(&wasm)),
-            wit::policy::Storage::ConfigMap(key) => shelf.config_map(text, key).and_then(|wasm| self.compile(&wasm)),
+            wit::policy::Storage::Path => source.file(text).and_then(|wasm| self.compile(&wasm)),
+            wit::policy::Storage::ConfigMap(key) => source.config_map(text, key).and_then(|wasm| self.compile(&wasm)),
             wit::policy::Storage::Oci => self.pull_pinned(text).and_then(|wasm| self.compile(&wasm)),
         };
         let code = code.map_err(in_source)?;
@@ -138,8 +138,8 @@ impl Loader {
 
     /// A plugin that is part of Aileron.
     pub fn bundled(&self, name: &str) -> Result<Code, LoadError> {
-        let (_, digest, compiled) =
-            BUNDLED.iter().find(|it| it.0 == name).ok_or_else(|| LoadError::UnknownBuiltin(name.to_owned()))?;
+        let found = BUNDLED.iter().find(|(bundled, ..)| *bundled == name);
+        let (_, digest, compiled) = found.ok_or_else(|| LoadError::UnknownBuiltin(name.to_owned()))?;
         // SAFETY: these bytes are `precompile_component`'s output, from this build and this wasmtime.
         #[allow(unsafe_code)]
         self.code(digest, |engine| unsafe { Component::deserialize(engine, compiled) })
@@ -159,9 +159,16 @@ impl Loader {
             let key = format!("{digest} for {:x}", settings.finish());
             // SAFETY: the cache only gives back what this user put there, which is `serialize`'s output below.
             #[allow(unsafe_code)]
-            let cached = self.cache.get(&key).and_then(|it| unsafe { Component::deserialize(engine, it) }.ok());
-            let keep = |component: &Component| component.serialize().iter().for_each(|it| self.cache.put(&key, it));
-            cached.map_or_else(|| Component::from_binary(engine, wasm).inspect(keep), Ok)
+            if let Some(bytes) = self.cache.get(&key)
+                && let Ok(component) = unsafe { Component::deserialize(engine, bytes) }
+            {
+                return Ok(component);
+            }
+            let component = Component::from_binary(engine, wasm)?;
+            if let Ok(bytes) = component.serialize() {
+                self.cache.put(&key, &bytes);
+            }
+            Ok(component)
         })
     }
 

@@ -18,6 +18,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::sandbox::{self, Stop};
 use crate::wit;
+use crate::wit::policy::{Answer, Call, Capabilities, Definition, Hook, LoadedPolicy, PolicySet, State};
 use guardrails::Guardrail;
 pub use load::{LoadError, Loader, PluginSource, read_code};
 use plugin::Plugin;
@@ -50,18 +51,18 @@ pub struct Policies(pub Vec<Arc<Loaded>>);
 /// What one call gave.
 pub struct Answered {
     /// One for each policy that was called.
-    pub answers: Vec<wit::policy::Answer>,
+    pub answers: Vec<Answer>,
     /// The policy's rule, and the end of what it printed, if anything.
     pub log: Option<(String, String)>,
 }
 
 impl Loaded {
     /// Stands in until [`Loader::load`] is done.
-    pub fn loading(definition: &wit::policy::Definition) -> Loaded {
+    pub fn loading(definition: &Definition) -> Loaded {
         Loaded::new(definition, Content::Loading)
     }
 
-    fn new(definition: &wit::policy::Definition, content: Content) -> Loaded {
+    fn new(definition: &Definition, content: Content) -> Loaded {
         Loaded { rule: definition.rule.clone(), outline: definition.outline.clone(), content }
     }
 
@@ -71,24 +72,18 @@ impl Loaded {
     }
 
     /// As the engine knows it.
-    pub fn state(&self) -> wit::policy::State {
+    pub fn state(&self) -> State {
         match &self.content {
-            Content::Loading => wit::policy::State::Loading,
+            Content::Loading => State::Loading,
             Content::Broken(problems) => {
-                wit::policy::State::Broken(problems.iter().map(|it| it.message.as_str()).collect::<Vec<_>>().join("; "))
+                State::Broken(problems.iter().map(|problem| problem.message.as_str()).collect::<Vec<_>>().join("; "))
             }
-            Content::Guardrail(_) => wit::policy::State::Ready(wit::policy::Capabilities {
-                code: String::new(),
-                transforms: false,
-                checks: true,
-            }),
+            Content::Guardrail(_) => {
+                State::Ready(Capabilities { code: String::new(), transforms: false, checks: true })
+            }
             Content::Plugin(plugin) => {
                 let Plugin { code, description: Description { transforms, checks, .. }, .. } = &**plugin;
-                wit::policy::State::Ready(wit::policy::Capabilities {
-                    code: code.digest.clone(),
-                    transforms: *transforms,
-                    checks: *checks,
-                })
+                State::Ready(Capabilities { code: code.digest.clone(), transforms: *transforms, checks: *checks })
             }
         }
     }
@@ -96,14 +91,13 @@ impl Loaded {
 
 impl Policies {
     /// As the engine knows them.
-    pub fn set(&self) -> wit::policy::PolicySet {
-        let describe =
-            |loaded: &Arc<Loaded>| wit::policy::LoadedPolicy { outline: loaded.outline.clone(), state: loaded.state() };
-        wit::policy::PolicySet { policies: self.0.iter().map(describe).collect(), ..Default::default() }
+    pub fn set(&self) -> PolicySet {
+        let describe = |loaded: &Arc<Loaded>| LoadedPolicy { outline: loaded.outline.clone(), state: loaded.state() };
+        PolicySet { policies: self.0.iter().map(describe).collect(), ..Default::default() }
     }
 
     /// Makes the calls, on all cores.
-    pub fn answer_all(&self, calls: &[wit::policy::Call]) -> Vec<Answered> {
+    pub fn answer_all(&self, calls: &[Call]) -> Vec<Answered> {
         let (next, overruns) = (AtomicUsize::new(0), Vec::from_iter(self.0.iter().map(|_| AtomicUsize::new(0))));
         let work = || {
             let take = || Some(next.fetch_add(1, Relaxed)).and_then(|index| Some((index, calls.get(index)?)));
@@ -114,20 +108,22 @@ impl Policies {
             // A thread that cannot start leaves its share to the others.
             let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, work).ok();
             let helpers: Vec<_> = (1..threads.min(calls.len())).filter_map(spawn).collect();
-            let join =
-                |it: std::thread::ScopedJoinHandle<_>| it.join().unwrap_or_else(|it| std::panic::resume_unwind(it));
-            work().into_iter().chain(helpers.into_iter().flat_map(join)).collect()
+            let mut done = BTreeMap::from_iter(work());
+            for helper in helpers {
+                done.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            }
+            done
         });
         answered.into_values().collect()
     }
 
     /// Makes one call, on this thread.
-    pub fn answer(&self, call: &wit::policy::Call) -> Answered {
+    pub fn answer(&self, call: &Call) -> Answered {
         self.run(call, &[])
     }
 
-    fn run(&self, call: &wit::policy::Call, overruns: &[AtomicUsize]) -> Answered {
-        let respond = |index: u32, run: &mut dyn FnMut(&Content) -> Result<wit::policy::Answer, Stop>| {
+    fn run(&self, call: &Call, overruns: &[AtomicUsize]) -> Answered {
+        let respond = |index: u32, run: &mut dyn FnMut(&Content) -> Result<Answer, Stop>| {
             let overruns = overruns.get(index as usize);
             let outcome = match self.0.get(index as usize) {
                 _ if overruns.is_some_and(|count| count.load(Relaxed) >= MOST_OVERRUNS) => Err(Stop::GivenUp),
@@ -137,19 +133,20 @@ impl Policies {
             if let (Err(Stop::Time(_)), Some(count)) = (&outcome, overruns) {
                 count.fetch_add(1, Relaxed);
             }
-            outcome.unwrap_or_else(|stop| wit::policy::Answer::Failed(stop.to_string()))
+            outcome.unwrap_or_else(|stop| Answer::Failed(stop.to_string()))
         };
         let mut answered = Answered { answers: Vec::new(), log: None };
         match &call.hook {
-            wit::policy::Hook::Transform(index) | wit::policy::Hook::Check(index) => {
+            Hook::Transform(index) | Hook::Check(index) => {
                 let mut log = String::new();
                 answered.answers.push(respond(*index, &mut |content| match content {
                     Content::Plugin(plugin) => plugin.run(call, &mut log),
                     _ => Err(Stop::Misuse),
                 }));
-                answered.log = self.0.get(*index as usize).filter(|_| !log.is_empty()).map(|it| (it.rule.clone(), log));
+                answered.log =
+                    self.0.get(*index as usize).filter(|_| !log.is_empty()).map(|policy| (policy.rule.clone(), log));
             }
-            wit::policy::Hook::Guardrails((indices, ignored)) => {
+            Hook::Guardrails((indices, ignored)) => {
                 let mut activation = guardrails::CelActivation::new(call, ignored);
                 let mut evaluate = |content: &Content| match content {
                     Content::Guardrail(guardrail) => activation.evaluate(guardrail),

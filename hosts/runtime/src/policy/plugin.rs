@@ -69,7 +69,7 @@ impl Code {
         if !world.starts_with("1.") {
             return Err(LoadError::OtherWorld(world));
         }
-        let linked = wasi::linker(component).and_then(|it| v1::PluginPre::new(it.instantiate_pre(component)?));
+        let linked = wasi::linker(component).and_then(|linker| v1::PluginPre::new(linker.instantiate_pre(component)?));
         Ok(Code { digest, world, linked: linked.map_err(LoadError::unfit)?, sandbox })
     }
 
@@ -85,7 +85,8 @@ impl Code {
         if !transforms && !checks {
             return Err(LoadError::Idle);
         }
-        let params_schema = serde_json::from_str(&params_schema).map_err(|it| LoadError::Schema(it.to_string()))?;
+        let params_schema =
+            serde_json::from_str(&params_schema).map_err(|error| LoadError::Schema(error.to_string()))?;
         Ok(Description { name, version, summary, params_schema, transforms, checks })
     }
 
@@ -98,7 +99,8 @@ impl Code {
     ) -> Result<T, Stop> {
         let _turn = self.sandbox.wait_for_turn();
         let mut store = self.sandbox.store(limits);
-        let returned = self.linked.instantiate(&mut store).and_then(|it| hook(it.aileron_plugin_hooks(), &mut store));
+        let returned =
+            self.linked.instantiate(&mut store).and_then(|plugin| hook(plugin.aileron_plugin_hooks(), &mut store));
         let world = &mut store.data_mut().world;
         let printed = log.map_or("", |log| {
             *log = world.take_log();
@@ -145,7 +147,7 @@ impl Plugin {
         let size = match &response {
             Ok(wit::policy::Answer::Changed(text) | wit::policy::Answer::Failed(text)) => text.len(),
             Ok(wit::policy::Answer::Messages(all)) => {
-                all.iter().map(|it| size_of_val(it) + it.message.len() + it.path.len()).sum()
+                all.iter().map(|message| size_of_val(message) + message.message.len() + message.path.len()).sum()
             }
             Err(stop) => stop.to_string().len(),
         };

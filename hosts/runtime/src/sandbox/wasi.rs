@@ -75,7 +75,9 @@ pub(crate) fn linker(component: &Component) -> wasmtime::Result<Linker<Guest>> {
                     let (behaviour, refusal) = (behaviour(interface, item), refusal(interface, item));
                     defined.func_new(item, move |mut store, _, arguments, results| {
                         let result = behaviour.ok_or_else(|| refusal.clone())?(store.as_context_mut(), arguments)?;
-                        results.iter_mut().zip(result).for_each(|(slot, value)| *slot = value);
+                        for (slot, value) in results.iter_mut().zip(result) {
+                            *slot = value;
+                        }
                         arguments.iter().try_for_each(|argument| give_back(&mut store, argument))
                     })?;
                 }

@@ -3,13 +3,11 @@
 use serde_json::Value;
 
 use super::{secret, workload};
-use crate::{
-    ExtraDefault,
-    address::Address,
-    json::{at, fields},
-    kind::Kind,
-    refusal::{Refusal, require},
-};
+use crate::ExtraDefault;
+use crate::address::Address;
+use crate::json::{at, fields};
+use crate::kind::Kind;
+use crate::refusal::{Refusal, require};
 
 const COMMON_FIELDS: [&str; 4] = ["kind", "name", "description", "tags"];
 const LONGEST_DESCRIPTION: usize = 250;

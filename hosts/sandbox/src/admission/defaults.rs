@@ -3,10 +3,8 @@
 use serde_json::{Value, json};
 
 use super::workload;
-use crate::{
-    json::{fill, set, text, visit},
-    kind::Kind,
-};
+use crate::json::{fill, set, text, visit};
+use crate::kind::Kind;
 
 const CIPHER_SUITES: [&str; 8] = [
     "ECDHE-ECDSA-AES256-GCM-SHA384",

@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::{address::Address, kind::Kind};
+use crate::address::Address;
+use crate::kind::Kind;
 
 /// Fields that hold links although their names do not end in `Link` or `Links`.
 const OTHER_LINK_FIELDS: [&str; 9] = [
@@ -49,7 +50,11 @@ fn lengthen(owner: &Address, field: &str, value: &mut Value) {
                 lengthen(owner, field, child);
             }
         }
-        Value::Array(items) => items.iter_mut().for_each(|item| lengthen(owner, field, item)),
+        Value::Array(items) => {
+            for item in items {
+                lengthen(owner, field, item);
+            }
+        }
         Value::String(link) if holds_links(owner.kind, field) => {
             let Some(short) = link.strip_prefix("//") else { return };
             *link = match owner.parent_gvc() {

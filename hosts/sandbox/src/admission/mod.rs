@@ -11,13 +11,11 @@ mod workload;
 use serde_json::{Value, json};
 
 pub(crate) use self::links::{lengthen_links, standard_links};
-use crate::{
-    ExtraDefault,
-    address::Address,
-    json::{at, fields, fill, take},
-    kind::Kind,
-    refusal::Refusal,
-};
+use crate::ExtraDefault;
+use crate::address::Address;
+use crate::json::{at, fields, fill, take};
+use crate::kind::Kind;
+use crate::refusal::Refusal;
 
 /// Checks and completes `body`. `previous` is the object that it replaces.
 pub(crate) fn admit(

@@ -4,10 +4,8 @@ use std::cmp::Reverse;
 
 use serde_json::Value;
 
-use crate::{
-    json::{text, visit},
-    kind::Kind,
-};
+use crate::json::{text, visit};
+use crate::kind::Kind;
 
 type Rewrite = fn(&mut Vec<Value>);
 
@@ -26,7 +24,11 @@ const REWRITES: [(Kind, &str, Rewrite); 7] = [
 
 pub(super) fn apply(kind: Kind, object: &mut Value) {
     for (_, path, rewrite) in REWRITES.iter().filter(|(own, ..)| *own == kind) {
-        visit(object, path, &mut |list| list.as_array_mut().into_iter().for_each(rewrite));
+        visit(object, path, &mut |list| {
+            if let Some(items) = list.as_array_mut() {
+                rewrite(items);
+            }
+        });
     }
 }
 

@@ -1,12 +1,11 @@
 //! The shape of each type of secret. No message here quotes a value.
 
-use base64::{Engine, engine::general_purpose::STANDARD};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
 
-use crate::{
-    json::{fields, fill, items, text},
-    refusal::{Refusal, require},
-};
+use crate::json::{fields, fill, items, text};
+use crate::refusal::{Refusal, require};
 
 enum Shape {
     /// An object with these required and these optional fields.
@@ -42,9 +41,10 @@ pub(super) fn check(secret: &Value) -> Result<(), Refusal> {
     match shape {
         Shape::Record(required, optional) => is_object().and_then(|()| check_record(data, required, optional)),
         Shape::Dictionary => is_object().and_then(|()| check_dictionary(data)),
-        Shape::JsonText => require(serde_json::from_str::<Value>(text(data)).is_ok_and(|it| it.is_object()), || {
-            format!("\"data\" must be a string that holds a JSON object for type {name}")
-        }),
+        Shape::JsonText => {
+            let holds_object = serde_json::from_str::<Value>(text(data)).is_ok_and(|value| value.is_object());
+            require(holds_object, || format!("\"data\" must be a string that holds a JSON object for type {name}"))
+        }
     }
 }
 
@@ -73,7 +73,7 @@ fn check_record(data: &Value, required: &[&str], optional: &[&str]) -> Result<()
 
 fn check_dictionary(data: &Value) -> Result<(), Refusal> {
     fields(data).try_for_each(|(key, value)| {
-        let valid_key = !key.is_empty() && key.chars().all(|it| it.is_ascii_alphanumeric() || "-._".contains(it));
+        let valid_key = !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || "-._".contains(c));
         require(valid_key, || format!("\"data.{key}\" is not a valid key"))?;
         require(value.is_string(), || format!("\"data.{key}\" must be a string"))
     })

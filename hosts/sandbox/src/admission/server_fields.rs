@@ -3,12 +3,10 @@
 use serde_json::{Value, json};
 
 use super::standard_links;
-use crate::{
-    address::Address,
-    json::{fill, set},
-    kind::Kind,
-    stamp,
-};
+use crate::address::Address;
+use crate::json::{fill, set};
+use crate::kind::Kind;
+use crate::stamp;
 
 const ON_EVERY_KIND: [&str; 8] = ["id", "version", "created", "lastModified", "links", "status", "origin", "gvc"];
 

@@ -2,10 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::{
-    json::{fill, items, take, text, visit},
-    refusal::{Refusal, require},
-};
+use crate::json::{fill, items, take, text, visit};
+use crate::refusal::{Refusal, require};
 
 const TYPES: [&str; 5] = ["serverless", "standard", "stateful", "cron", "vm"];
 const MOST_CONTAINERS: usize = 8;

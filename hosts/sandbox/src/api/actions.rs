@@ -3,12 +3,10 @@
 use serde_json::{Value, json};
 
 use super::{Api, Reply};
-use crate::{
-    address::{Address, Collection},
-    json::{items, set, text},
-    refusal::{Refusal, require},
-    stamp, status,
-};
+use crate::address::{Address, Collection};
+use crate::json::{items, set, text};
+use crate::refusal::{Refusal, require};
+use crate::{stamp, status};
 
 impl Api {
     pub(super) fn deployments(&self, workload: &Address, location: Option<&str>) -> Result<Reply, Refusal> {

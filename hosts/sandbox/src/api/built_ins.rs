@@ -3,7 +3,10 @@
 use serde_json::{Value, json};
 
 use super::Api;
-use crate::{address::Address, json::set, kind::Kind, refusal::Refusal};
+use crate::address::Address;
+use crate::json::set;
+use crate::kind::Kind;
+use crate::refusal::Refusal;
 
 /// Provider, region, city, country and continent.
 const LOCATIONS: [[&str; 5]; 6] = [

@@ -2,12 +2,11 @@
 
 use axum::http::StatusCode;
 
-use super::{Api, Reply, timers::Event};
-use crate::{
-    address::Address,
-    kind::Kind,
-    refusal::{Refusal, require},
-};
+use super::timers::Event;
+use super::{Api, Reply};
+use crate::address::Address;
+use crate::kind::Kind;
+use crate::refusal::{Refusal, require};
 
 impl Api {
     pub(super) fn delete(&mut self, address: &Address, dry_run: bool) -> Result<Reply, Refusal> {
@@ -30,7 +29,9 @@ impl Api {
         match address.kind {
             Kind::Gvc => {
                 for kind in Kind::in_gvcs() {
-                    self.store.addresses(&address.children(kind)).iter().for_each(|child| self.remove(child));
+                    for child in self.store.addresses(&address.children(kind)) {
+                        self.remove(&child);
+                    }
                 }
             }
             Kind::Workload => self.changed_workloads.push(address.clone()),

@@ -1,18 +1,19 @@
 //! Lists and query results, a page at a time.
 
 use axum::http::Method;
-use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Api, Reply, Request, query::Query, route::Route};
-use crate::{
-    address::{Address, Collection},
-    json::set,
-    refusal::Refusal,
-    status,
-    store::Resource,
-};
+use super::query::Query;
+use super::route::Route;
+use super::{Api, Reply, Request};
+use crate::address::{Address, Collection};
+use crate::json::set;
+use crate::refusal::Refusal;
+use crate::status;
+use crate::store::Resource;
 
 /// Where the next page starts. It names the last item rather than an offset, so writes between pages neither repeat
 /// nor skip the other items, and it carries the query, so the server remembers nothing.

@@ -18,16 +18,13 @@ use axum::http::{Method, StatusCode};
 use serde_json::{Value, json};
 
 pub(crate) use self::list::empty_page;
-use self::{route::Route, timers::Timers};
-use crate::{
-    Error, Options,
-    address::Address,
-    kind::Kind,
-    refusal::{Refusal, require},
-    status,
-    store::{Resource, Store},
-    update,
-};
+use self::route::Route;
+use self::timers::Timers;
+use crate::address::Address;
+use crate::kind::Kind;
+use crate::refusal::{Refusal, require};
+use crate::store::{Resource, Store};
+use crate::{Error, Options, status, update};
 
 /// The services that `/discovery` lists. None is simulated, but a client that looks for one stays on loopback.
 const SERVICES: [&str; 10] = [

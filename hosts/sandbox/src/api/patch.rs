@@ -2,10 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::{
-    json::{fields, items, set, take, text},
-    refusal::{Refusal, require},
-};
+use crate::json::{fields, items, set, take, text};
+use crate::refusal::{Refusal, require};
 
 /// What identifies an item of a list to `$patch`: the first of these fields that the patch gives.
 const ITEM_KEYS: [&str; 5] = ["name", "location", "number", "path", "prefix"];
@@ -23,7 +21,11 @@ pub(super) fn apply(target: &mut Value, patch: &Value) -> Result<(), Refusal> {
             Some(("$replace", field)) if change.is_null() => drop(take(target, field)),
             Some(("$replace", field)) => set(target, field, change.clone()),
             Some((directive, field)) => edit_list(target, directive, field, operands(key, change)?)?,
-            None if key == "$drop" => operands(key, change)?.iter().for_each(|field| drop(take(target, text(field)))),
+            None if key == "$drop" => {
+                for field in operands(key, change)? {
+                    take(target, text(field));
+                }
+            }
             None if key.starts_with('$') => return Err(unknown_directive(key)),
             None if change.is_null() => drop(take(target, key)),
             None => {

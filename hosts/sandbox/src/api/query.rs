@@ -5,10 +5,8 @@ use std::cmp::Ordering;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::{
-    json::{at, items, text},
-    refusal::{Refusal, require},
-};
+use crate::json::{at, items, text};
+use crate::refusal::{Refusal, require};
 
 #[derive(Default, Deserialize)]
 pub(super) struct Query {

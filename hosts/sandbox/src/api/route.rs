@@ -1,9 +1,7 @@
 //! What a path refers to.
 
-use crate::{
-    address::{Address, Collection},
-    kind::Kind,
-};
+use crate::address::{Address, Collection};
+use crate::kind::Kind;
 
 pub(super) enum Route {
     Discovery,
@@ -27,7 +25,9 @@ impl Route {
             ["org", org, "gvc", gvc, kind, rest @ ..] => {
                 (Some(*org), Some(*gvc), Kind::named(kind).filter(|kind| kind.traits().in_gvc)?, rest)
             }
-            ["org", org, kind, rest @ ..] => (Some(*org), None, Kind::named(kind).filter(|it| *it != Kind::Org)?, rest),
+            ["org", org, kind, rest @ ..] => {
+                (Some(*org), None, Kind::named(kind).filter(|kind| *kind != Kind::Org)?, rest)
+            }
             _ => return None,
         };
         let collection = Collection { kind, org: org.map(str::to_owned), gvc: gvc.map(str::to_owned) };
@@ -51,9 +51,11 @@ impl Route {
     pub(super) fn scope(&self) -> Option<(&str, Option<&str>)> {
         match self {
             Self::Discovery => None,
-            Self::Collection(it) | Self::Query(it) | Self::Invite(it) => Some((it.org.as_deref()?, it.gvc.as_deref())),
-            Self::Item(it) | Self::Reveal(it) | Self::AddKey(it) | Self::Deployments(it, _) => {
-                Some((&it.org, it.gvc.as_deref()))
+            Self::Collection(collection) | Self::Query(collection) | Self::Invite(collection) => {
+                Some((collection.org.as_deref()?, collection.gvc.as_deref()))
+            }
+            Self::Item(address) | Self::Reveal(address) | Self::AddKey(address) | Self::Deployments(address, _) => {
+                Some((&address.org, address.gvc.as_deref()))
             }
         }
     }

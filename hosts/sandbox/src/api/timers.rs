@@ -1,9 +1,7 @@
 //! What happens some time after a write: a rollout settles, or a deleted resource disappears.
 
-use std::{
-    collections::{BTreeMap, HashMap},
-    time::{Duration, Instant},
-};
+use std::collections::{BTreeMap, HashMap};
+use std::time::{Duration, Instant};
 
 use super::Api;
 use crate::address::Address;

@@ -3,17 +3,15 @@
 use axum::http::StatusCode;
 use serde_json::{Value, json};
 
-use super::{Api, Reply, patch, timers::Event};
-use crate::{
-    address::{Address, Collection},
-    admission::{admit, lengthen_links},
-    json::{items, set, take, visit},
-    kind::Kind,
-    refusal::{Refusal, require},
-    stamp, status,
-    store::Resource,
-    update,
-};
+use super::timers::Event;
+use super::{Api, Reply, patch};
+use crate::address::{Address, Collection};
+use crate::admission::{admit, lengthen_links};
+use crate::json::{items, set, take, visit};
+use crate::kind::Kind;
+use crate::refusal::{Refusal, require};
+use crate::store::Resource;
+use crate::{stamp, status, update};
 
 impl Api {
     /// The address that a body written to a collection names.
@@ -78,12 +76,12 @@ impl Api {
     pub(super) fn prepare(&self, address: &Address, body: Value) -> Result<Resource, Refusal> {
         let previous = self.store.get(address);
         let remaining_keys = body["keys"].clone();
-        let mut object = admit(address, body, previous.map(|it| &it.object), &self.options.extra_defaults)?;
+        let mut object = admit(address, body, previous.map(|stored| &stored.object), &self.options.extra_defaults)?;
         if address.kind == Kind::ServiceAccount {
             revoke_other_keys(&mut object, items(&remaining_keys));
         }
         let secret_data = if address.kind == Kind::Secret { take(&mut object, "data") } else { None };
-        let rollout = previous.map(|it| it.rollout.clone()).unwrap_or_default();
+        let rollout = previous.map(|stored| stored.rollout.clone()).unwrap_or_default();
         Ok(Resource { object, secret_data, rollout, departing: false })
     }
 

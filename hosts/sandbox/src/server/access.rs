@@ -4,7 +4,9 @@ use std::str::FromStr;
 
 use axum::http::Method;
 
-use crate::{api::Request, kind::Kind, refusal::Refusal};
+use crate::api::Request;
+use crate::kind::Kind;
+use crate::refusal::Refusal;
 
 /// A token that is limited to one GVC, written `TOKEN=GVC`.
 #[derive(Clone, Debug)]

@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use axum::{
-    Json, Router,
-    extract::{State, rejection::StringRejection},
-    http::{Method, StatusCode, Uri},
-    response::{IntoResponse, Response},
-    routing::{get, post},
-};
+use axum::extract::State;
+use axum::extract::rejection::StringRejection;
+use axum::http::{Method, StatusCode, Uri};
+use axum::routing::{get, post};
+use axum::{Json, Router};
 
 use super::{Shared, lock};
-use crate::{Fault, LoggedRequest, api::Reply, refusal::Refusal};
+use crate::api::Reply;
+use crate::refusal::Refusal;
+use crate::{Fault, LoggedRequest};
 
 pub(super) fn routes() -> Router<Arc<Shared>> {
     Router::new()
@@ -33,18 +33,14 @@ async fn clear_requests(State(shared): State<Arc<Shared>>) -> StatusCode {
     StatusCode::NO_CONTENT
 }
 
-async fn add_fault(State(shared): State<Arc<Shared>>, spec: Result<String, StringRejection>) -> Response {
-    let spec = match spec {
-        Ok(spec) => spec,
-        Err(rejection) => return Reply::from(Refusal::Invalid(rejection.body_text())).into_response(),
-    };
-    match spec.parse::<Fault>() {
-        Ok(fault) => {
-            lock(&shared.faults).add(fault);
-            StatusCode::NO_CONTENT.into_response()
-        }
-        Err(error) => Reply::from(Refusal::Invalid(error.to_string())).into_response(),
-    }
+async fn add_fault(
+    State(shared): State<Arc<Shared>>,
+    spec: Result<String, StringRejection>,
+) -> Result<StatusCode, Reply> {
+    let spec = spec.map_err(|rejection| Refusal::Invalid(rejection.body_text()))?;
+    let fault = spec.parse::<Fault>().map_err(|error| Refusal::Invalid(error.to_string()))?;
+    lock(&shared.faults).add(fault);
+    Ok(StatusCode::NO_CONTENT)
 }
 
 async fn clear_faults(State(shared): State<Arc<Shared>>) -> StatusCode {

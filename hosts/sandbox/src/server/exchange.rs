@@ -2,26 +2,22 @@
 
 use std::sync::Arc;
 
-use axum::{
-    Json,
-    body::{Bytes, to_bytes},
-    extract::{ConnectInfo, FromRequestParts, Request, State, WebSocketUpgrade},
-    http::{
-        HeaderValue, StatusCode,
-        header::{AUTHORIZATION, LOCATION, RETRY_AFTER},
-        request::Parts,
-    },
-    response::{Html, IntoResponse, Response},
-};
+use axum::Json;
+use axum::body::{Bytes, to_bytes};
+use axum::extract::{ConnectInfo, FromRequestParts, Request, State, WebSocketUpgrade};
+use axum::http::header::{AUTHORIZATION, LOCATION, RETRY_AFTER};
+use axum::http::request::Parts;
+use axum::http::{HeaderValue, StatusCode};
+use axum::response::{Html, IntoResponse, Response};
 use serde_json::json;
 use tokio::time::sleep;
 
-use super::{STATUS_SOCKET_PATH, Shared, connection::Cutter, fault::Effect, lock, socket};
-use crate::{
-    LoggedRequest,
-    api::{self, Reply},
-    refusal::Refusal,
-};
+use super::connection::Cutter;
+use super::fault::Effect;
+use super::{STATUS_SOCKET_PATH, Shared, lock, socket};
+use crate::LoggedRequest;
+use crate::api::{self, Reply};
+use crate::refusal::Refusal;
 
 const LARGEST_BODY: usize = 16 << 20;
 const SIGN_IN_PAGE: &str = "<!DOCTYPE html>\n<html><head><title>Sign in</title></head><body>Sign in</body></html>\n";

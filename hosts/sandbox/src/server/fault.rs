@@ -1,6 +1,7 @@
 //! Failures on demand.
 
-use std::{str::FromStr, time::Duration};
+use std::str::FromStr;
+use std::time::Duration;
 
 use axum::http::{Method, StatusCode};
 

@@ -10,25 +10,20 @@ mod socket;
 #[cfg(test)]
 mod tests;
 
-use std::{
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-    time::{Duration, Instant},
-};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
-use tokio::{
-    net::TcpListener,
-    sync::{Notify, watch},
-    time::sleep_until,
-};
+use tokio::net::TcpListener;
+use tokio::sync::{Notify, watch};
+use tokio::time::sleep_until;
 
-use self::{
-    access::Tokens,
-    connection::{Cutter, Listener},
-    fault::Faults,
-    request_log::RequestLog,
-    socket::Watchers,
-};
-use crate::{Error, Options, api::Api};
+use self::access::Tokens;
+use self::connection::{Cutter, Listener};
+use self::fault::Faults;
+use self::request_log::RequestLog;
+use self::socket::Watchers;
+use crate::api::Api;
+use crate::{Error, Options};
 
 pub(crate) const STATUS_SOCKET_PATH: &str = "/register";
 

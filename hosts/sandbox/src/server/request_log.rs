@@ -1,6 +1,9 @@
 //! The record of requests. It holds no bodies and no tokens.
 
-use std::{collections::VecDeque, fs::File, io::Write, path::PathBuf};
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io::Write;
+use std::path::PathBuf;
 
 use serde::Serialize;
 use serde_json::json;

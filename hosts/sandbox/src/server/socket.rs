@@ -1,9 +1,7 @@
 //! The status socket, which tells a client when the deployments of the workloads that it named have changed.
 
-use std::{
-    collections::{BTreeSet, HashMap, HashSet},
-    sync::Arc,
-};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
 
 use axum::extract::ws::{CloseFrame, Message, WebSocket, close_code};
 use serde::Deserialize;
@@ -11,7 +9,8 @@ use serde_json::json;
 use tokio::sync::Notify;
 
 use super::{Shared, lock};
-use crate::{address::Address, kind::Kind};
+use crate::address::Address;
+use crate::kind::Kind;
 
 #[derive(Deserialize)]
 struct Registration {
@@ -126,7 +125,8 @@ fn interests(shared: &Shared, text: &str) -> Option<Vec<Address>> {
     if !lock(&shared.tokens).is_unlimited(&registration.token) {
         return None;
     }
-    let address = |it: Interest| Address { kind: Kind::Workload, org: it.org, gvc: Some(it.gvc), name: it.workload };
+    let address =
+        |Interest { org, gvc, workload }| Address { kind: Kind::Workload, org, gvc: Some(gvc), name: workload };
     Some(registration.interests.into_iter().map(address).collect())
 }
 

@@ -1,11 +1,9 @@
 //! Tests of what only a real connection shows, spoken in bare HTTP.
 
-use std::{
-    io::{Read, Write},
-    net::TcpStream,
-    thread,
-    time::{Duration, Instant},
-};
+use std::io::{Read, Write};
+use std::net::TcpStream;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use tokio::runtime::Runtime;
@@ -104,7 +102,7 @@ fn scripts_set_faults_and_read_the_log() {
 
     let first = json!({ "method": "PUT", "path": "/org/demo/gvc/a", "dry_run": true, "status": 429 });
     assert!(send(&sandbox, "GET /-sandbox/requests", "", "").contains(&format!("[{first},")));
-    assert_eq!(sandbox.requests().iter().map(|it| it.is_write()).collect::<Vec<_>>(), [false, true, false]);
+    assert_eq!(sandbox.requests().iter().map(|request| request.is_write()).collect::<Vec<_>>(), [false, true, false]);
     send(&sandbox, "DELETE /-sandbox/requests", "", "");
     assert!(sandbox.requests().is_empty());
 }

@@ -7,12 +7,10 @@ mod workload;
 use serde_json::Value;
 
 pub(crate) use self::{rollout::Rollout, workload::deployments};
-use crate::{
-    address::Address,
-    json::{at, items},
-    kind::Kind,
-    store::{Resource, Store},
-};
+use crate::address::Address;
+use crate::json::{at, items};
+use crate::kind::Kind;
+use crate::store::{Resource, Store};
 
 /// Where the workloads of a GVC that lists no locations run.
 const DEFAULT_LOCATION: &str = "aws-us-east-2";

@@ -3,7 +3,9 @@
 use serde_json::{Value, json};
 
 use super::{locations, replicas_in};
-use crate::{address::Address, json::set, store::Store};
+use crate::address::Address;
+use crate::json::set;
+use crate::store::Store;
 
 pub(super) fn add_status(store: &Store, address: &Address, object: &mut Value) {
     let gvc = store.gvc_of(address);

@@ -2,15 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::{
-    locations, replicas_in,
-    rollout::{Container, Phase, Revision},
-};
-use crate::{
-    address::Address,
-    json::{set, text},
-    store::Resource,
-};
+use super::rollout::{Container, Phase, Revision};
+use super::{locations, replicas_in};
+use crate::address::Address;
+use crate::json::{set, text};
+use crate::store::Resource;
 
 const SUSPENDED: &str = "The workload is suspended or scaled to zero in this location";
 
@@ -133,7 +129,9 @@ fn message(revision: &Revision, replicas: u64) -> String {
         _ if replicas == 0 => SUSPENDED.to_owned(),
         Phase::Starting => "Waiting for replicas to become ready".to_owned(),
         Phase::Ready => String::new(),
-        Phase::Failed => revision.containers.iter().find(|it| it.crashes()).map(crash_message).unwrap_or_default(),
+        Phase::Failed => {
+            revision.containers.iter().find(|container| container.crashes()).map(crash_message).unwrap_or_default()
+        }
     }
 }
 

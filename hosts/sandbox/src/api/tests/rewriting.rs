@@ -96,7 +96,7 @@ fn other_kinds_are_completed() {
 
 #[test]
 fn extra_defaults_fill_in_and_are_accepted_back() {
-    let extra_defaults = ["workload:spec.containers.*.fresh={\"a\":1}", "*:tier=2"].map(|it| it.parse().unwrap());
+    let extra_defaults = ["workload:spec.containers.*.fresh={\"a\":1}", "*:tier=2"].map(|text| text.parse().unwrap());
     let mut api = Fixture::with(Options { extra_defaults: extra_defaults.into(), ..Options::default() });
     let stored = api.put(WORKLOAD, workload(json!({})));
     assert_eq!(json!([stored["spec"]["containers"][0]["fresh"], stored["tier"]]), json!([{ "a": 1 }, 2]));

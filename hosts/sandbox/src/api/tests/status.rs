@@ -12,7 +12,8 @@ fn deployment(api: &mut Fixture) -> Value {
 /// Whether the deployment is ready, then each workload version and whether it is.
 fn readiness(api: &mut Fixture) -> Value {
     let status = deployment(api);
-    let versions: Value = items(&status["versions"]).iter().map(|it| json!([it["workload"], it["ready"]])).collect();
+    let versions: Value =
+        items(&status["versions"]).iter().map(|version| json!([version["workload"], version["ready"]])).collect();
     json!([status["ready"], versions])
 }
 
@@ -54,7 +55,10 @@ fn deployments_follow_the_locations_of_the_gvc() {
     api.put("~/gvc/g", json!({ "spec": { "staticPlacement": { "locationLinks": ["//location/b", "//location/a"] } } }));
     assert_eq!(api.0.take_changed_workloads().len(), 1);
     let list = api.get(&format!("{WORKLOAD}/deployment"));
-    let ready: Value = items(&list["items"]).iter().map(|it| json!([it["name"], it["status"]["ready"]])).collect();
+    let ready: Value = items(&list["items"])
+        .iter()
+        .map(|deployment| json!([deployment["name"], deployment["status"]["ready"]]))
+        .collect();
     assert_eq!(ready, json!([["a", true], ["b", false]]));
     assert!(!api.exists(&format!("{WORKLOAD}/deployment/c")));
 }
@@ -64,7 +68,8 @@ fn a_cron_workload_has_one_execution() {
     let mut api = Fixture::new();
     api.put(WORKLOAD, workload(json!({ "type": "cron", "job": { "schedule": "* * * * *" } })));
     api.wait(300);
-    let statuses: Value = items(&deployment(&mut api)["jobExecutions"]).iter().map(|it| it["status"].clone()).collect();
+    let statuses: Value =
+        items(&deployment(&mut api)["jobExecutions"]).iter().map(|execution| execution["status"].clone()).collect();
     assert_eq!(statuses, json!(["successful"]));
 }
 

@@ -4,7 +4,7 @@ use aileron_registry::{chart_versions, download, pull_chart, shown};
 use sha2::{Digest, Sha256};
 use url::Url;
 
-use crate::place::Remote;
+use crate::locate::Remote;
 use crate::{Renderer, TemplateError};
 
 impl Renderer {
@@ -18,11 +18,9 @@ impl Renderer {
                     self.cached(remote, "", || Ok(pull_chart(reference, "")?))
                 }
                 Some(_) => Ok(pull_chart(reference, "")?),
+                None if is_exact => self.cached(remote, range, || Ok(pull_chart(reference, range)?)),
                 None => {
-                    let version = match is_exact {
-                        true => range.to_owned(),
-                        false => self.component.pick(&chart_versions(reference)?, range).map_err(blame)?,
-                    };
+                    let version = self.component.pick(&chart_versions(reference)?, range).map_err(blame)?;
                     self.cached(remote, &version, || Ok(pull_chart(reference, &version)?))
                 }
             },
@@ -53,8 +51,12 @@ impl Renderer {
         fetch: impl FnOnce() -> Result<Vec<u8>, TemplateError>,
     ) -> Result<Vec<u8>, TemplateError> {
         let key = format!("{remote} {version}");
-        let stored = if self.options.refresh { None } else { self.cache.get(&key) };
-        stored.map_or_else(|| fetch().inspect(|bytes| self.cache.put(&key, bytes)), Ok)
+        if !self.options.refresh
+            && let Some(bytes) = self.cache.get(&key)
+        {
+            return Ok(bytes);
+        }
+        fetch().inspect(|bytes| self.cache.put(&key, bytes))
     }
 }
 

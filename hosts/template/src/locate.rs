@@ -46,7 +46,7 @@ impl Reference {
         let text = path.to_string_lossy();
         let is_remote = ["oci://", "https://", "http://", "catalog/"].iter().any(|start| text.starts_with(start));
         let is_mistyped_file =
-            path.extension().is_some_and(|ending| ["yaml", "yml", "json"].iter().any(|it| ending == *it));
+            path.extension().is_some_and(|ending| ["yaml", "yml", "json"].iter().any(|known| ending == *known));
         is_chart(path)
             || text.ends_with(".tgz")
             || text.ends_with(".tar.gz")
@@ -100,10 +100,8 @@ impl Place {
         if !is_name(name) {
             return Err(TemplateError::BadName(name.to_owned()));
         }
-        let address = match repository.starts_with("oci://") {
-            true => format!("{}/{name}", repository.trim_end_matches('/')),
-            false => shown(&web_address(&format!("{}/{name}", repository.trim_end_matches('/')))?),
-        };
+        let address = format!("{}/{name}", repository.trim_end_matches('/'));
+        let address = if repository.starts_with("oci://") { address } else { shown(&web_address(&address)?) };
         if options.sources.as_ref().is_some_and(|sources| !sources.iter().any(|source| is_within(&address, source))) {
             return Err(TemplateError::NotAllowed(address));
         }
