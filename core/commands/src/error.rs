@@ -1,13 +1,12 @@
 //! Why a command has no output.
 
-use aileron_protocol::{HostError, Problem};
+use aileron_protocol::{HostError, Origin, Problem, Severity};
 use aileron_reconcile::generated::printing::Unprintable;
+use aileron_reconcile::reconcile::Failure;
 use aileron_reconcile::release::ReleaseError;
 
-use crate::export::ExportError;
-
 #[derive(Debug, thiserror::Error)]
-pub enum CommandError {
+pub(crate) enum CommandError {
     /// The user has been told of them.
     #[error("the input has errors")]
     Reported,
@@ -40,4 +39,28 @@ impl From<Problem> for CommandError {
     fn from(problem: Problem) -> CommandError {
         CommandError::Problem(problem)
     }
+}
+
+/// Why nothing is exported. Part of what was asked for could pass for the whole.
+#[derive(Debug, thiserror::Error)]
+pub enum ExportError {
+    #[error("an export needs an org: pass --org or CPLN_ORG")]
+    NoOrg,
+    #[error("{0:?} is not a kind such as `workload`, or a link such as //gvc/shop or //secret/db")]
+    BadLink(String),
+    #[error("{0} needs a GVC: pass --gvc, or write //gvc/GVC/KIND/NAME")]
+    NoGvc(String),
+    #[error("{0} is not in the org {1}; export each org on its own, with --org")]
+    OtherOrg(String, String),
+    #[error("{0} does not exist")]
+    Missing(String),
+    #[error("cannot read {path}: {failure}")]
+    Api { path: String, failure: Failure },
+    #[error("there is nothing to export, besides what is built in")]
+    Nothing,
+}
+
+/// An error that is in no file.
+pub(crate) fn input_error(message: impl std::fmt::Display) -> Problem {
+    Origin::default().report(Severity::Error, message)
 }

@@ -2,18 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use aileron_model::link::{ResourceId, UNSTATED_GVC};
-
 use aileron_manifest::order::links;
-use aileron_manifest::resource::Resource;
-
-use crate::error::CommandError;
-use crate::input::{Input, Need};
 use aileron_manifest::read::file::Keep;
+use aileron_manifest::resource::Resource;
+use aileron_model::link::{ResourceId, UNSTATED_GVC};
 use aileron_protocol::Host;
 use aileron_protocol::command::{GraphLanguage, GraphTask};
 
-pub async fn run(host: &Host, GraphTask { input, language }: GraphTask) -> Result<String, CommandError> {
+use crate::error::CommandError;
+use crate::input::{Input, Need};
+
+pub(crate) async fn run(host: &Host, GraphTask { input, language }: GraphTask) -> Result<String, CommandError> {
     let read = Input::open(host, input, Need::Nothing).await?.read(Keep::Resources, false).await?;
     Ok(draw(&read.resources, language))
 }
@@ -36,22 +35,24 @@ fn draw(resources: &[Resource], language: GraphLanguage) -> String {
     for (group, (label, members)) in graph.groups().into_iter().enumerate() {
         let indent = if label.is_empty() { "  " } else { "    " };
         let nodes = members.into_iter().map(|index| format!("{indent}{}", graph.node(index, language)));
+        if label.is_empty() {
+            lines.extend(nodes);
+            continue;
+        }
+        let label = quote(&label, language);
         let (open, close) = match language {
-            GraphLanguage::Mermaid => (format!("  subgraph g{group}[{}]", quote(&label, language)), "  end"),
-            GraphLanguage::Dot => {
-                (format!("  subgraph cluster_{group} {{\n    label={}", quote(&label, language)), "  }")
-            }
+            GraphLanguage::Mermaid => (format!("  subgraph g{group}[{label}]"), "  end"),
+            GraphLanguage::Dot => (format!("  subgraph cluster_{group} {{\n    label={label}"), "  }"),
         };
-        lines.extend((!label.is_empty()).then_some(open));
+        lines.push(open);
         lines.extend(nodes);
-        lines.extend((!label.is_empty()).then(|| close.to_owned()));
+        lines.push(close.to_owned());
     }
     lines.extend(graph.edges.iter().map(|(from, to, key)| match language {
         GraphLanguage::Mermaid => format!("  n{from} -->|{}| n{to}", quote(key, language)),
         GraphLanguage::Dot => format!("  n{from} -> n{to} [label={}]", quote(key, language)),
     }));
-    lines.extend((language == GraphLanguage::Dot).then(|| "}".to_owned()));
-    lines.join("\n") + "\n"
+    lines.join("\n") + if language == GraphLanguage::Dot { "\n}\n" } else { "\n" }
 }
 
 impl Graph {
@@ -60,7 +61,9 @@ impl Graph {
         let mut index_of: HashMap<ResourceId, usize> = nodes.iter().cloned().zip(0..).collect();
         // A link that leaves out the org or the GVC means the first resource that fits.
         for (index, id) in nodes.iter().enumerate() {
-            spellings(id).for_each(|vaguer| _ = index_of.entry(vaguer).or_insert(index));
+            for vaguer in spellings(id) {
+                index_of.entry(vaguer).or_insert(index);
+            }
         }
         let mut graph = Graph { defined: nodes.len(), nodes, edges: BTreeSet::new() };
         for (from, resource) in resources.iter().enumerate() {

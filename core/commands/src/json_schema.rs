@@ -1,29 +1,18 @@
 //! JSON Schema for editors, of one document in either form. It refuses nothing that lint lets pass without a word.
 
+use aileron_manifest::tags;
+use aileron_manifest::translate::{API_VERSION, MANAGED_BY};
 use aileron_model::Object;
 use aileron_model::kind::{KINDS, Kind, Scope};
 use aileron_model::schema::{Bounds, Field, Format, Shape};
 use aileron_model::typing::whole;
 use serde_json::{Number, Value, json};
 
-use aileron_manifest::tags;
-use aileron_manifest::translate::{API_VERSION, MANAGED_BY};
-
-/// Which schema to write.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Options {
-    /// Only for this kind.
-    pub kind: Option<&'static Kind>,
-    /// Only for Kubernetes objects, or only for `cpln` manifests.
-    pub kubernetes: Option<bool>,
-    /// Refuse the fields that are not known.
-    pub strict: bool,
-}
-
-/// A draft-07 schema, which is the newest that all editors read.
-pub fn json_schema(options: Options) -> Value {
-    let kinds: Vec<&Kind> = KINDS.iter().filter(|kind| options.kind.is_none_or(|only| only == *kind)).collect();
-    let definitions: Object = kinds.iter().map(|kind| (kind.name.to_owned(), resource(kind, options.strict))).collect();
+/// A draft-07 schema, which is the newest that all editors read. It is for `only` one kind or all, and for Kubernetes
+/// objects, `cpln` manifests or both. If `strict`, it refuses the fields that are not known.
+pub(crate) fn json_schema(only: Option<&Kind>, is_kubernetes: Option<bool>, strict: bool) -> Value {
+    let kinds: Vec<&Kind> = KINDS.iter().filter(|kind| only.is_none_or(|only| only == *kind)).collect();
+    let definitions: Object = kinds.iter().map(|kind| (kind.name.to_owned(), resource(kind, strict))).collect();
     let form = |kinds: Vec<(&str, &Kind)>, required: Value| {
         let names: Vec<&str> = kinds.iter().map(|(name, _)| *name).collect();
         let case =
@@ -37,12 +26,16 @@ pub fn json_schema(options: Options) -> Value {
     let in_gvc = custom.iter().filter(|(_, kind)| kind.scope == Scope::Gvc);
     let mut cases: Vec<Value> = in_gvc.map(|(name, _)| when("kind", name, json!({"required": ["gvc"]}))).collect();
     cases.push(json!({"properties": {"metadata": {"required": ["name"]}}}));
-    cases.extend((!custom.is_empty()).then(|| form(custom, json!(["kind", "metadata"]))));
+    if !custom.is_empty() {
+        cases.push(form(custom, json!(["kind", "metadata"])));
+    }
     let mut kubernetes = vec![when("apiVersion", API_VERSION, json!({"allOf": cases}))];
-    kubernetes.extend(kinds.iter().any(|kind| kind.has_secret_data).then(labelled_secret));
+    if kinds.iter().any(|kind| kind.has_secret_data) {
+        kubernetes.push(labelled_secret());
+    }
     let kubernetes = json!({"required": ["apiVersion", "kind"], "allOf": kubernetes});
 
-    let document = match options.kubernetes {
+    let document = match is_kubernetes {
         Some(true) => kubernetes,
         Some(false) => cpln,
         None => json!({"if": {"required": ["apiVersion"]}, "then": kubernetes, "else": cpln}),
@@ -127,10 +120,11 @@ fn shape(of: &Field, strict: bool) -> Value {
         Shape::List(item) => json!({"type": ["array", "null"], "items": field(item, strict)}),
         Shape::Map(item) => json!({"type": ["object", "null"], "additionalProperties": field(item, strict)}),
         Shape::Object(fields) => {
-            let properties: Object = fields.iter().map(|it| (it.name.to_owned(), field(it, strict))).collect();
-            let required: Vec<_> = fields.iter().filter(|it| it.required && !it.unverified).map(|it| it.name).collect();
+            let properties: Object = fields.iter().map(|child| (child.name.to_owned(), field(child, strict))).collect();
+            let required: Vec<_> =
+                fields.iter().filter(|child| child.required && !child.unverified).map(|child| child.name).collect();
             let mut schema = json!({"type": ["object", "null"], "properties": properties, "required": required});
-            let cases: Vec<Value> = fields.iter().flat_map(|it| variants(it, strict)).collect();
+            let cases: Vec<Value> = fields.iter().flat_map(|child| variants(child, strict)).collect();
             if !cases.is_empty() {
                 schema["allOf"] = cases.into();
             }
@@ -144,12 +138,15 @@ fn shape(of: &Field, strict: bool) -> Value {
 
 fn variants(of: &Field, strict: bool) -> Vec<Value> {
     let Shape::Variants { by, variants } = &of.shape else { return Vec::new() };
-    variants.iter().map(|it| when(by, it.name, json!({"properties": {of.name: field(it, strict)}}))).collect()
+    variants
+        .iter()
+        .map(|variant| when(by, variant.name, json!({"properties": {of.name: field(variant, strict)}})))
+        .collect()
 }
 
 fn limit(schema: &mut Value, field: &Field) {
     if !field.allowed.is_empty() {
-        schema["enum"] = field.allowed.iter().map(|it| Value::from(*it)).chain([Value::Null]).collect();
+        schema["enum"] = field.allowed.iter().map(|value| Value::from(*value)).chain([Value::Null]).collect();
     }
     if let Some(pattern) = field.pattern {
         schema["pattern"] = pattern.into();

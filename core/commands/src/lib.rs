@@ -2,6 +2,15 @@
 //!
 //! [`start`] makes a job of a task, and [`query`] answers what needs nothing from the host. A command that reads
 //! manifests begins with an `input::Input`, which renders the charts, parses each file once and calls the policies.
+//!
+//! | To find | Read |
+//! |---|---|
+//! | The order of plan, lock, write, wait, prune and record | `change/steps.rs` |
+//! | What is pruned | `change/prune.rs`, which asks [`aileron_reconcile::retention`] what is still needed |
+//! | How a finding gets its line | `lint/locate.rs`, and then `Input::trace` in `input/chart.rs` for a template's |
+//! | How Terraform plans and Releases become manifests | `input/expand.rs` |
+//! | What an export selects, and what it leaves out | `export/selection.rs` and `export/withhold.rs` |
+//! | What Argo CD, kustomize and Helm are given | `gitops/assemble.rs` |
 
 mod change;
 mod error;
@@ -12,9 +21,11 @@ mod graph;
 mod input;
 mod json_schema;
 mod lint;
+mod parameters;
 mod project;
 mod project_file;
 pub mod query;
+mod queue;
 mod render;
 mod test;
 
@@ -24,6 +35,9 @@ use aileron_protocol::{Host, Job, JobError, Output, Task};
 
 use crate::error::CommandError;
 pub use crate::input::terraform::{Converted, from_terraform};
+
+/// How many requests may be under way, for the commands that have no flag for it.
+const CONCURRENCY: u32 = 32;
 
 /// Nothing happens until the job's first step.
 pub fn start(task: Task) -> Job<'static> {

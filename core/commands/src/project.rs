@@ -1,18 +1,17 @@
 //! `aileron.yaml`.
 
 use aileron_lint::{SettingError, Settings};
-use aileron_model::document::{self, Position};
-
-use crate::gitops::parameters;
-use crate::project_file::{KEYS, NAME, Role, VERSION};
 use aileron_manifest::settings_file::{At, Mistake};
-use aileron_protocol::Source;
+use aileron_model::document::{self, Position};
 use aileron_protocol::command::Parameters;
-use aileron_protocol::{Origin, Problem, Severity};
+use aileron_protocol::{Origin, Problem, Severity, Source};
+
+use crate::parameters;
+use crate::project_file::{KEYS, NAME, Role, VERSION};
 
 /// What a project's file says.
 #[derive(Debug, Default)]
-pub struct Project {
+pub(crate) struct Project {
     /// The default org. `None` leaves it to the project above, here and below.
     pub org: Option<String>,
     /// The default GVC.
@@ -64,8 +63,8 @@ fn project(root: &At) -> Result<Project, Mistake> {
     Ok(Project {
         org: root.text_at("org")?,
         gvc: root.text_at("gvc")?,
-        argocd: root.get("argocd").map_or(Ok(Parameters::default()), |it| parameters::of_project(&it))?,
-        lint: root.get("lint").map_or(Ok(Settings::default()), |it| lint(&it))?,
+        argocd: root.get("argocd").map_or(Ok(Parameters::default()), |section| parameters::of_project(&section))?,
+        lint: root.get("lint").map_or(Ok(Settings::default()), |section| lint(&section))?,
         policy: root.entries()?.into_iter().find(|(key, _)| *key == "policy").map(paths).transpose()?,
     })
 }
@@ -75,7 +74,8 @@ fn lint(lint: &At) -> Result<Settings, Mistake> {
     let mut settings = Settings::default();
     if let Some(rules) = lint.get("rules") {
         let entries = rules.entries()?;
-        let levels: Vec<_> = entries.iter().map(|(name, it)| (*name, it.node.text().unwrap_or_default())).collect();
+        let levels: Vec<_> =
+            entries.iter().map(|(name, level)| (*name, level.node.text().unwrap_or_default())).collect();
         settings.set_levels(&levels).map_err(|(index, error)| match error {
             SettingError::UnknownLevel(_) => entries[index].1.mistake(error),
             _ => Mistake { position: rules.node.entries()[index].position, ..rules.mistake(error) },
@@ -90,7 +90,7 @@ fn lint(lint: &At) -> Result<Settings, Mistake> {
             let number = number.ok_or_else(|| most.mistake("expected a whole number"))?;
             settings
                 .set_quota(kind, number)
-                .map_err(|it| Mistake { position: entry.position, ..quotas.mistake(it) })?;
+                .map_err(|error| Mistake { position: entry.position, ..quotas.mistake(error) })?;
         }
     }
     Ok(settings)

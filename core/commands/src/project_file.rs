@@ -14,11 +14,11 @@ const OTHER_ENDINGS: [&str; 6] = ["json", "toml", "txt", "conf", "config", "cfg"
 
 /// What a file is to the project of its folder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub(crate) enum Role {
     /// Its name rules it out, whatever it holds.
     Unrelated,
     /// It has a similar name, but holds something else, such as a manifest.
-    Namesake,
+    SimilarName,
     /// It is read as the project's file.
     Settings,
     /// It holds settings, under a name that is not read.
@@ -36,11 +36,11 @@ impl Role {
             return Role::Unrelated;
         }
         let is_read = name == NAME || name == "aileron.yml";
-        match (Holding::of(bytes), is_read) {
+        match (FileContent::of(bytes), is_read) {
             // Under the other names, unknown keys are more likely some other tool's.
-            (Holding::Settings | Holding::Unknown, true) => Role::Settings,
-            (Holding::Settings, false) => Role::Misnamed,
-            _ => Role::Namesake,
+            (FileContent::Settings | FileContent::Unknown, true) => Role::Settings,
+            (FileContent::Settings, false) => Role::Misnamed,
+            _ => Role::SimilarName,
         }
     }
 }
@@ -63,17 +63,17 @@ fn is_near_miss(name: &str) -> bool {
 }
 
 /// What a file's content looks like.
-enum Holding {
+enum FileContent {
     Nothing,
     Manifests,
     Settings,
     Unknown,
 }
 
-impl Holding {
-    fn of(bytes: &[u8]) -> Holding {
+impl FileContent {
+    fn of(bytes: &[u8]) -> FileContent {
         // Reading it will say what is wrong.
-        let Ok(text) = document::decode(bytes) else { return Holding::Settings };
+        let Ok(text) = document::decode(bytes) else { return FileContent::Settings };
         let (mut keys, mut is_empty, mut is_broken) = (Vec::new(), true, false);
         let errors = document::read_text(&text, |node| {
             is_empty = false;
@@ -91,13 +91,13 @@ impl Holding {
             keys.extend(text.lines().filter_map(first_word));
         }
         if is_empty {
-            Holding::Nothing
+            FileContent::Nothing
         } else if keys.iter().any(|key| key == "kind") {
-            Holding::Manifests
+            FileContent::Manifests
         } else if keys.iter().any(|key| nearest(key, KEYS).is_some()) {
-            Holding::Settings
+            FileContent::Settings
         } else {
-            Holding::Unknown
+            FileContent::Unknown
         }
     }
 }

@@ -8,10 +8,9 @@ use aileron_protocol::command::{self, ParameterSource, Parameters, SchemaOptions
 use aileron_protocol::operator::CrdKind;
 use aileron_protocol::{Problem, Source};
 
-use crate::gitops::parameters;
 use crate::project::Project;
 use crate::project_file::Role;
-use crate::{explain, json_schema};
+use crate::{explain, json_schema, parameters};
 
 /// The error is why there is no such topic.
 pub fn describe(topic: Topic) -> Result<String, String> {
@@ -21,7 +20,7 @@ pub fn describe(topic: Topic) -> Result<String, String> {
         Topic::JsonSchema(SchemaOptions { kind, kubernetes, strict }) => {
             let unknown = |name| format!("`{name}` is not a kind; `aileron explain` lists them");
             let kind = kind.map(|name| Kind::named(&name).ok_or_else(|| unknown(name))).transpose()?;
-            Ok(format!("{:#}\n", json_schema::json_schema(json_schema::Options { kind, kubernetes, strict })))
+            Ok(format!("{:#}\n", json_schema::json_schema(kind, kubernetes, strict)))
         }
         Topic::Crds => Ok(aileron_controller::crds::definitions()),
         Topic::Parameters((defaults, chart)) => Ok(parameters::announce(&defaults, &chart)),

@@ -7,10 +7,10 @@ use aileron_protocol::{Host, Output};
 
 use crate::error::CommandError;
 use crate::export::{self, Format};
-use crate::input::seed::{self, Audience};
+use crate::input::seed::{self, Destination};
 use crate::input::{Input, Need};
 
-pub async fn run(host: &Host, task: RenderTask) -> Result<Output, CommandError> {
+pub(crate) async fn run(host: &Host, task: RenderTask) -> Result<Output, CommandError> {
     let RenderTask { input, target, syntax, is_folder } = task;
     let namespace = input.policies.namespace.clone();
     let mut input = Input::open(host, input, if target == Target::Cpln { Need::Gvc } else { Need::OrgAndGvc }).await?;
@@ -18,8 +18,8 @@ pub async fn run(host: &Host, task: RenderTask) -> Result<Output, CommandError> 
     let mut drawn = seed::Drawn::default();
     if let Format::Manifests(form) = &format {
         input.policies.expects_namespaces = *form != Form::Cpln;
-        let audience = Audience { namespace, application: None, needs_seed: *form != Form::Cpln };
-        drawn = seed::draw(&mut input, &audience).await?;
+        let destination = Destination { namespace, application: None, needs_seed: *form != Form::Cpln };
+        drawn = seed::draw(&mut input, &destination).await?;
     }
     let mut read = input.read(Keep::Resources, false).await?;
     input.tell(&read.violations).map_err(|_| CommandError::Rejected)?;

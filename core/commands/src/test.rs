@@ -7,7 +7,7 @@ use aileron_protocol::{Host, Source};
 
 use crate::error::CommandError;
 
-pub async fn run(host: &Host, file: Source) -> Result<Vec<CaseOutcome>, CommandError> {
+pub(crate) async fn run(host: &Host, file: Source) -> Result<Vec<CaseOutcome>, CommandError> {
     let suite = Suite::read(&file)?;
     let mut policies = PolicyEvaluation::new(host.load_policies(suite.policy.clone()).await?)?;
     Ok(policies.settle(host, |policies| suite.run(policies)).await?)

@@ -2,82 +2,68 @@
 
 use std::collections::HashMap;
 
-use aileron_model::Object;
-use aileron_model::link::ResourceId;
-use futures_util::{StreamExt, TryStreamExt, stream};
-
-use super::error::RunError;
-use super::handover::values_of_cpln;
-use super::sequence::Run;
-use crate::error::CommandError;
-use crate::input::{Input, Rendering};
-use crate::lint;
 use aileron_manifest::read::file::{self, Keep};
 use aileron_manifest::resource::Resource;
 use aileron_manifest::wording::first_few;
+use aileron_model::Object;
+use aileron_model::link::ResourceId;
 use aileron_protocol::Severity;
 use aileron_protocol::api::Request;
 use aileron_protocol::chart::{EarlierValues, RenderRequest, RenderedChart};
 use aileron_protocol::command::{Deployment, FileRole, Intent};
 use aileron_protocol::report::Notice;
-use aileron_reconcile::generated::{self, Live, Redrawn, Settled, Sighted, recorded};
+use aileron_reconcile::generated::{self, Live, ObservedField, Redrawn, Settled, recorded};
 use aileron_reconcile::reconcile::Failure;
-use aileron_reconcile::release::{self, Basis, ChartRecord, ReleaseError, ReleaseHistory};
+use aileron_reconcile::release::{self, ChartRecord, ReleaseError, ReleaseHistory};
+use futures_util::{StreamExt, TryStreamExt, stream};
+
+use super::Run;
+use super::cpln_values::values_of_cpln;
+use super::error::{Result, RunError};
+use crate::error::CommandError;
+use crate::input::{Input, Rendering};
+use crate::lint;
 
 /// What is to be written.
-pub(super) struct Wanted {
+pub(super) struct Desired {
     pub resources: Vec<Resource>,
     /// For the release's record, if there is one.
     pub intent: release::Intent,
     /// What was live in their generated fields.
-    pub sighted: HashMap<ResourceId, Vec<Sighted>>,
+    pub observed: HashMap<ResourceId, Vec<ObservedField>>,
     /// The name of a file of values that has nothing in it.
     pub empty_values: Option<String>,
 }
 
 impl Rendering {
     fn empty_values(&self) -> Option<String> {
-        self.chart.value_files.iter().find(|it| file::is_empty(&it.bytes)).map(|it| it.name.clone())
+        self.chart.value_files.iter().find(|values| file::is_empty(&values.bytes)).map(|values| values.name.clone())
     }
 
     /// `earlier` has the texts of the files that the user's were laid over.
     fn for_record(self, earlier: Vec<String>) -> ChartRecord {
-        let RenderedChart { text, notes, metadata, chart_values, values, value_files, .. } = self.chart;
+        let RenderedChart { text: manifest, notes, metadata, chart_values: defaults, values, value_files, .. } =
+            self.chart;
         let own = value_files.iter().map(|file| String::from_utf8_lossy(&file.bytes).into_owned());
         let value_files = earlier.into_iter().chain(own).collect();
         let gvc = self.defaults.gvc.map(|gvc| gvc.value);
-        ChartRecord {
-            metadata,
-            defaults: chart_values,
-            values,
-            value_files,
-            manifest: text,
-            notes,
-            gvc,
-            ..ChartRecord::default()
-        }
+        ChartRecord { metadata, defaults, values, value_files, manifest, notes, gvc, ..ChartRecord::default() }
     }
 }
 
 impl Run<'_> {
-    pub(super) async fn wanted(
-        &self,
-        input: &mut Input<'_>,
-        history: Option<&ReleaseHistory>,
-    ) -> Result<Wanted, RunError> {
-        let as_is = |resources, intent| Wanted { resources, intent, sighted: HashMap::new(), empty_values: None };
-        let seed =
-            history.and_then(ReleaseHistory::seed).filter(|_| !self.options.regenerates).unwrap_or(self.seed.clone());
+    pub(super) async fn desired(&self, input: &mut Input<'_>, history: Option<&ReleaseHistory>) -> Result<Desired> {
+        let as_is = |resources, intent| Desired { resources, intent, observed: HashMap::new(), empty_values: None };
+
         match (&self.intent, history) {
             // As an upgrade does, it keeps an installed chart's GVC and, if none are given, its values.
             (Intent::Apply, Some(history)) if is_one_chart(input) && history.is_of_a_chart() => {
-                let has_values = self
-                    .charts
-                    .iter()
-                    .any(|Rendering { chart, .. }| chart.values != "{}" || !chart.value_files.is_empty());
-                self.deployed(input, history.basis(true, true, self.gvc.as_ref())?, !has_values, seed).await
+                let has_values =
+                    |Rendering { chart, .. }: &Rendering| chart.values != "{}" || !chart.value_files.is_empty();
+                let reuses_values = !self.charts.iter().any(has_values);
+                self.deployed(input, history, &Deployment { install: true, upgrade: true, reuses_values }).await
             }
-            (Intent::Apply, _) => self.applied(input, seed).await,
+            (Intent::Apply, _) => self.applied(input, self.seed_for(history)).await,
             (Intent::Delete, _) => {
                 self.refuse_drawn_names(input).await?;
                 Ok(as_is(Vec::new(), release::Intent::Removal))
@@ -85,11 +71,11 @@ impl Run<'_> {
             (_, None) => Err(ReleaseError::NoOrg.into()),
             (Intent::Uninstall, _) => Ok(as_is(Vec::new(), release::Intent::Uninstall)),
             (Intent::Rollback(number), Some(history)) => {
-                let recalled = history.recall(*number)?;
+                let restored = history.rollback_manifests(*number)?;
                 if let Some(only) = input.files.first_mut() {
-                    only.source = recalled;
+                    only.source = restored;
                 }
-                let resources = self.admit(input).await?;
+                let resources = self.validated(input).await?;
                 let places = history.generated_in(*number, &resources)?;
                 let settled = match recorded::settle(&resources, &places, async |ids| self.read_live(ids).await).await {
                     Err(RunError::Redrawn(redrawn)) => return Err(RunError::Restored(redrawn)),
@@ -104,36 +90,34 @@ impl Run<'_> {
                     self.host.tell(Notice::Warning(note));
                 }
                 let intent = release::Intent::Rollback(*number, settled.places.clone());
-                self.with_kept(resources, vec![settled], intent)
+                self.finish(resources, vec![settled], intent)
             }
-            (Intent::Deploy(Deployment { install, upgrade, reuses_values }), Some(history)) => {
-                self.deployed(input, history.basis(*install, *upgrade, self.gvc.as_ref())?, *reuses_values, seed).await
-            }
+            (Intent::Deploy(deployment), Some(history)) => self.deployed(input, history, deployment).await,
         }
     }
 
-    async fn deployed(
-        &self,
-        input: &mut Input<'_>,
-        basis: Basis,
-        reuses_values: bool,
-        seed: Vec<u8>,
-    ) -> Result<Wanted, RunError> {
-        let earlier = if reuses_values { basis.earlier } else { EarlierValues::default() };
-        let mut request = RenderRequest { gvc: basis.gvc, earlier, seed: seed.clone(), ..RenderRequest::default() };
-        if let Some((version, deployed)) = basis.rendered_by_cpln.filter(|_| reuses_values) {
+    fn seed_for(&self, history: Option<&ReleaseHistory>) -> Vec<u8> {
+        history.and_then(ReleaseHistory::seed).filter(|_| !self.options.regenerates).unwrap_or(self.seed.clone())
+    }
+
+    async fn deployed(&self, input: &mut Input<'_>, history: &ReleaseHistory, how: &Deployment) -> Result<Desired> {
+        let base = history.render_base(how.install, how.upgrade, self.gvc.as_ref())?;
+        let seed = self.seed_for(Some(history));
+        let earlier = if how.reuses_values { base.earlier } else { EarlierValues::default() };
+        let mut request = RenderRequest { gvc: base.gvc, earlier, seed: seed.clone(), ..RenderRequest::default() };
+        if let Some((version, deployed)) = base.rendered_by_cpln.filter(|_| how.reuses_values) {
             request.earlier = values_of_cpln(input, &request, &version, &deployed).await?;
         }
         let earlier_files = request.earlier.files.clone();
         let (rendering, settled) = self.render_keeping(input, 0, request).await?;
         let empty_values = rendering.empty_values();
         let intent = release::Intent::Deploy(Box::new(ChartRecord { seed, ..rendering.for_record(earlier_files) }));
-        Ok(Wanted { empty_values, ..self.with_kept(self.admit(input).await?, vec![settled], intent)? })
+        Ok(Desired { empty_values, ..self.finish(self.validated(input).await?, vec![settled], intent)? })
     }
 
     /// Such resources would be reported as already gone.
-    async fn refuse_drawn_names(&self, input: &mut Input<'_>) -> Result<(), RunError> {
-        for (chart, real) in self.charts.iter().enumerate().filter(|(_, it)| !it.chart.draws.is_empty()) {
+    async fn refuse_drawn_names(&self, input: &mut Input<'_>) -> Result<()> {
+        for (chart, real) in self.charts.iter().enumerate().filter(|(_, rendering)| !rendering.chart.draws.is_empty()) {
             let request = RenderRequest { seed: self.seed.clone(), is_decoy: true, ..Default::default() };
             let decoy = input.render(chart, request).await.ok();
             let both = real.read().zip(decoy.as_ref().and_then(Rendering::read));
@@ -144,9 +128,11 @@ impl Run<'_> {
         Ok(())
     }
 
-    async fn applied(&self, input: &mut Input<'_>, seed: Vec<u8>) -> Result<Wanted, RunError> {
+    async fn applied(&self, input: &mut Input<'_>, seed: Vec<u8>) -> Result<Desired> {
         let (mut renderings, mut all_settled) = (self.charts.clone(), Vec::new());
-        for (chart, rendering) in renderings.iter_mut().enumerate().filter(|(_, it)| !it.chart.draws.is_empty()) {
+        for (chart, rendering) in
+            renderings.iter_mut().enumerate().filter(|(_, rendering)| !rendering.chart.draws.is_empty())
+        {
             // Two charts that draw in templates of the same name must not get the same password.
             let own_seed = if chart == 0 { seed.clone() } else { [&seed[..], &(chart as u32).to_le_bytes()].concat() };
             let (kept, settled) =
@@ -154,34 +140,29 @@ impl Run<'_> {
             *rendering = kept;
             all_settled.push(settled);
         }
-        let resources = if all_settled.is_empty() { self.resources.clone() } else { self.admit(input).await? };
+        let resources = if all_settled.is_empty() { self.resources.clone() } else { self.validated(input).await? };
         let chart_record = match renderings.pop().filter(|_| is_one_chart(input)) {
             Some(only) => only.for_record(Vec::new()),
             None => ChartRecord { gvc: only_gvc(&resources), ..ChartRecord::default() },
         };
         let chart_record = ChartRecord { seed, is_applied: true, ..chart_record };
-        let wanted = self.with_kept(resources, all_settled, release::Intent::Deploy(Box::new(chart_record)))?;
-        Ok(Wanted { empty_values: self.charts.iter().find_map(Rendering::empty_values), ..wanted })
+        let wanted = self.finish(resources, all_settled, release::Intent::Deploy(Box::new(chart_record)))?;
+        Ok(Desired { empty_values: self.charts.iter().find_map(Rendering::empty_values), ..wanted })
     }
 
-    fn with_kept(
-        &self,
-        mut resources: Vec<Resource>,
-        all: Vec<Settled>,
-        mut intent: release::Intent,
-    ) -> Result<Wanted, RunError> {
-        let mut sighted = HashMap::new();
+    fn finish(&self, mut resources: Vec<Resource>, all: Vec<Settled>, mut intent: release::Intent) -> Result<Desired> {
+        let mut observed = HashMap::new();
         for settled in all {
             settled.apply(&mut resources)?;
             for value in &settled.values {
                 self.secrets.borrow_mut().add_text(value);
             }
-            sighted.extend(settled.sighted);
+            observed.extend(settled.observed);
             if let release::Intent::Deploy(chart_record) = &mut intent {
                 chart_record.generated.extend(settled.places);
             }
         }
-        Ok(Wanted { resources, intent, sighted, empty_values: None })
+        Ok(Desired { resources, intent, observed, empty_values: None })
     }
 
     /// Renders the chart of this number so that it replaces no live value.
@@ -190,7 +171,7 @@ impl Run<'_> {
         input: &mut Input<'_>,
         chart: usize,
         request: RenderRequest,
-    ) -> Result<(Rendering, Settled), RunError> {
+    ) -> Result<(Rendering, Settled)> {
         let mut last = input.render(chart, request.clone()).await?;
         if last.chart.draws.is_empty() {
             return Ok((last, Settled::default()));
@@ -200,7 +181,7 @@ impl Run<'_> {
         }
         let Some(first) = last.read() else {
             // Reading the input says what is wrong with it, and where.
-            return Err(self.admit(input).await.err().unwrap_or(Redrawn::Unchecked.into()));
+            return Err(self.validated(input).await.err().unwrap_or(Redrawn::Unchecked.into()));
         };
         let render = async |pins, is_decoy: bool| {
             let rendering = input.render(chart, RenderRequest { pins, is_decoy, ..request.clone() }).await.ok()?;
@@ -218,7 +199,7 @@ impl Run<'_> {
     }
 
     /// Under `--regenerate` there is nothing to keep, as if none were live.
-    async fn read_live(&self, ids: Vec<ResourceId>) -> Result<Live, RunError> {
+    async fn read_live(&self, ids: Vec<ResourceId>) -> Result<Live> {
         if self.options.regenerates {
             return Ok(ids.into_iter().map(|id| (id, None)).collect());
         }
@@ -242,7 +223,7 @@ impl Run<'_> {
     }
 
     /// The input's resources as the plugins leave them, unless lint or a policy objects.
-    async fn admit(&self, input: &mut Input<'_>) -> Result<Vec<Resource>, RunError> {
+    async fn validated(&self, input: &mut Input<'_>) -> Result<Vec<Resource>> {
         let read = input.read(Keep::Documents, false).await?;
         // It may be a Secret that has lost its label, whose resource would be pruned.
         if !self.is_by_name() && read.problems.iter().any(|problem| problem.severity == Severity::Skipped) {

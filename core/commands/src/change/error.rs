@@ -1,14 +1,16 @@
 //! Why a command ends early.
 
-use crate::error::CommandError;
-use crate::export::ExportError;
 use aileron_protocol::report::Status;
 use aileron_reconcile::generated::Redrawn;
 use aileron_reconcile::reconcile::{BatchError, Failure};
 use aileron_reconcile::release::ReleaseError;
 
-pub(super) const WAY_PAST_REDRAWN: &str =
+use crate::error::{CommandError, ExportError};
+
+pub(super) const REDRAWN_HINT: &str =
     "give the live value in the chart's values, or pass --regenerate to replace every generated value";
+
+pub(super) type Result<T, E = RunError> = std::result::Result<T, E>;
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum RunError {
@@ -18,11 +20,11 @@ pub(super) enum RunError {
     Api(#[from] BatchError),
     #[error(transparent)]
     Export(#[from] ExportError),
-    #[error("{0}, so nothing was changed; {WAY_PAST_REDRAWN}")]
+    #[error("{0}, so nothing was changed; {REDRAWN_HINT}")]
     Redrawn(#[from] Redrawn),
     #[error("{0}, so nothing was changed; --regenerate restores the values that the revision recorded")]
     Restored(Redrawn),
-    #[error("cannot read {resource}, and so cannot keep the generated values that it holds: {failure}{}", way_past_unread(.failure))]
+    #[error("cannot read {resource}, and so cannot keep the generated values that it holds: {failure}{}", unread_hint(.failure))]
     Unread { resource: String, failure: Failure },
     #[error(
         "`cpln helm` does not record {0}, and with what it did record the chart does not give what is deployed. Give \
@@ -55,26 +57,19 @@ pub(super) enum RunError {
 }
 
 /// An outage is no reason to replace a password.
-fn way_past_unread(failure: &Failure) -> &'static str {
-    match failure {
-        Failure::Refused { status: 403, .. } => {
-            ". Use a token that may reveal it, or pass --regenerate to replace them"
-        }
-        _ => "",
-    }
+fn unread_hint(failure: &Failure) -> &'static str {
+    let is_forbidden = matches!(failure, Failure::Refused { status: 403, .. });
+    if is_forbidden { ". Use a token that may reveal it, or pass --regenerate to replace them" } else { "" }
 }
 
 impl RunError {
     /// `has_written` says whether the command got as far as that.
     pub fn status(&self, has_written: bool) -> Status {
-        match self {
-            RunError::Redrawn(_)
-            | RunError::Restored(_)
-            | RunError::Infeasible
-            | RunError::NotPruned(_)
-            | RunError::LockLost(_) => Status::Failed,
-            _ if has_written => Status::Failed,
-            _ => Status::CouldNotRun,
+        let has_planned = matches!(self, Self::Redrawn(_) | Self::Restored(_) | Self::Infeasible | Self::NotPruned(_));
+        if has_written || has_planned || matches!(self, Self::LockLost(_)) {
+            Status::Failed
+        } else {
+            Status::CouldNotRun
         }
     }
 }

@@ -8,19 +8,20 @@ use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::pin::pin;
 
+use aileron_manifest::digest::digest;
+use aileron_manifest::release_names::lock_name;
+use aileron_manifest::resource::identity;
+use aileron_manifest::tags;
 use aileron_model::Object;
 use aileron_model::kind::Kind;
 use aileron_model::link::ResourceId;
-use futures_util::future::{Either, join_all, select};
-use serde_json::{Value, json};
-
-use super::error::RunError;
-use aileron_manifest::digest::digest;
-use aileron_manifest::resource::identity;
-use aileron_manifest::tags;
 use aileron_protocol::api::{Method, Request};
 use aileron_protocol::report::Notice;
 use aileron_reconcile::reconcile::{Api, BatchError, Failure, retag};
+use futures_util::future::{Either, join_all, select};
+use serde_json::{Value, json};
+
+use super::error::{Result, RunError};
 
 /// Which run has it. The value starts with the version of the lock's format.
 const RUN: &str = "aileron.cpln.io/lock";
@@ -47,7 +48,7 @@ pub(super) struct Lock<'a> {
     renewed_at: Cell<u64>,
 }
 
-enum Taking {
+enum Acquisition {
     Taken,
     /// The token may not create it, or its GVC does not exist.
     Unavailable,
@@ -63,7 +64,7 @@ impl<'a> Lock<'a> {
         seed: &[u8],
         places: Vec<ResourceId>,
         deadline: u64,
-    ) -> Result<Lock<'a>, RunError> {
+    ) -> Result<Lock<'a>> {
         let run = format!("v1/{}", digest(&format!("lock {seed:?}")));
         let mut lock = Lock { api, release, holder, run, held: Vec::new(), renewed_at: Cell::new(api.host.now()) };
         match lock.take_all(&places, deadline).await {
@@ -82,12 +83,7 @@ impl<'a> Lock<'a> {
         places.extend(members.flat_map(|id| [(None, id.org.as_str()), (id.gvc.as_deref(), &id.org)]));
         let place = |(gvc, org): (Option<&str>, &str)| {
             let kind = Kind::named(if gvc.is_some() { "identity" } else { "secret" })?;
-            Some(ResourceId {
-                kind,
-                org: org.to_owned(),
-                gvc: gvc.map(str::to_owned),
-                name: aileron_manifest::release_names::lock_name(release),
-            })
+            Some(ResourceId { kind, org: org.to_owned(), gvc: gvc.map(str::to_owned), name: lock_name(release) })
         };
         places.into_iter().filter_map(place).collect()
     }
@@ -97,17 +93,17 @@ impl<'a> Lock<'a> {
         self.held.iter().any(|id| id.gvc.is_none())
     }
 
-    async fn take_all(&mut self, places: &[ResourceId], deadline: u64) -> Result<(), RunError> {
+    async fn take_all(&mut self, places: &[ResourceId], deadline: u64) -> Result<()> {
         let (mut next, mut dead) = (0, None);
         while let Some(place) = places.get(next) {
             match self.take(place, dead.as_ref()).await.map_err(|failure| self.failed(failure))? {
-                Taking::Taken => self.held.push(place.clone()),
-                Taking::Unavailable => {}
-                Taking::Busy => {
+                Acquisition::Taken => self.held.push(place.clone()),
+                Acquisition::Unavailable => {}
+                Acquisition::Busy => {
                     // Nothing is renewed while this run waits.
                     self.release().await;
                     (self.held, next) = (Vec::new(), 0);
-                    dead = self.outwait(place, deadline).await?.or(dead);
+                    dead = self.wait_until_free(place, deadline).await?.or(dead);
                     self.renewed_at.set(self.api.host.now());
                     continue;
                 }
@@ -117,16 +113,15 @@ impl<'a> Lock<'a> {
         if self.held.is_empty() {
             return Err(RunError::Unlockable(self.release.to_owned()));
         }
-        if self.api.host.now() > self.renewed_at.get() + RENEW_MS
-            && !self.renew().await.map_err(|it| self.failed(it))?
-        {
+        let is_due = self.api.host.now() > self.renewed_at.get() + RENEW_MS;
+        if is_due && !self.renew().await.map_err(|failure| self.failed(failure))? {
             return Err(self.lost());
         }
         Ok(())
     }
 
     /// `dead` is a run whose lock has run out in another place, and so in all.
-    async fn take(&self, place: &ResourceId, dead: Option<&Value>) -> Result<Taking, Failure> {
+    async fn take(&self, place: &ResourceId, dead: Option<&Value>) -> Result<Acquisition, Failure> {
         let mut body = identity(place);
         let description = format!("Aileron holds this while it changes release {}", self.release);
         body.extend([("description".to_owned(), description.into()), ("tags".to_owned(), self.tags())]);
@@ -139,21 +134,21 @@ impl<'a> Lock<'a> {
             409 => {
                 // It may be our own: the reply was lost, or this run has just taken a dead one's.
                 let is_free = |live: &Object| self.is_ours(live) || dead.is_some() && tags::get(live, RUN) == dead;
-                let Some(live) = self.read(place).await?.filter(is_free) else { return Ok(Taking::Busy) };
+                let Some(live) = self.read(place).await?.filter(is_free) else { return Ok(Acquisition::Busy) };
                 // Whoever has been watching it must see that its lease starts now.
                 match self.api.send(retag(place, &live, self.tags())).await? {
-                    answer if answer.status == 409 || answer.is_not_found() => Ok(Taking::Busy),
-                    answer => answer.accepted().map(|_| Taking::Taken),
+                    answer if answer.status == 409 || answer.is_not_found() => Ok(Acquisition::Busy),
+                    answer => answer.accepted().map(|_| Acquisition::Taken),
                 }
             }
-            403 => Ok(Taking::Unavailable),
-            _ if place.gvc.is_some() && (answer.is_not_found() || is_over_quota) => Ok(Taking::Unavailable),
-            _ => answer.accepted().map(|_| Taking::Taken),
+            403 => Ok(Acquisition::Unavailable),
+            _ if place.gvc.is_some() && (answer.is_not_found() || is_over_quota) => Ok(Acquisition::Unavailable),
+            _ => answer.accepted().map(|_| Acquisition::Taken),
         }
     }
 
     /// Until another run's lock is gone, or has run out and is this run's. In that case it gives the other run.
-    async fn outwait(&self, place: &ResourceId, deadline: u64) -> Result<Option<Value>, RunError> {
+    async fn wait_until_free(&self, place: &ResourceId, deadline: u64) -> Result<Option<Value>> {
         let (mut last, mut unchanged_since) = (None, self.api.host.now());
         loop {
             let asked_at = self.api.host.now();
@@ -179,9 +174,8 @@ impl<'a> Lock<'a> {
             if self.api.host.now() >= deadline {
                 return Err(RunError::Locked { release: self.release.to_owned(), holder });
             }
-            self.api
-                .host
-                .tell(Notice::Waiting((format!("release {}", self.release), format!("it is locked by {holder}"))));
+            let waiting = (format!("release {}", self.release), format!("it is locked by {holder}"));
+            self.api.host.tell(Notice::Waiting(waiting));
             self.api.host.pause(POLL_MS).await;
             if self.api.host.is_interrupted() {
                 return Err(RunError::Interrupted);
@@ -195,7 +189,7 @@ impl<'a> Lock<'a> {
     }
 
     /// Does `work` for as long as the lock is held, and drops it the moment that it is not.
-    pub async fn guard<T>(&self, work: impl Future<Output = Result<T, RunError>>) -> Result<T, RunError> {
+    pub async fn guard<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
         let running_out = pin!(self.api.host.until(|| self.renewed_at.get() + LEASE_MS - MARGIN_MS));
         let renewing = pin!(async {
             loop {
@@ -215,7 +209,7 @@ impl<'a> Lock<'a> {
     }
 
     /// For before what cannot be undone. Someone may have removed the lock by hand since it was last renewed.
-    pub async fn confirm(&self) -> Result<(), RunError> {
+    pub async fn confirm(&self) -> Result<()> {
         let lives = self.read_all().await.map_err(|failure| self.failed(failure))?;
         lives.map(drop).ok_or_else(|| self.lost())
     }
@@ -252,10 +246,8 @@ impl<'a> Lock<'a> {
         let release_one = async |place: &ResourceId| {
             let is_ours = self.read(place).await.is_ok_and(|live| live.is_some_and(|live| self.is_ours(&live)));
             if is_ours && self.api.host.now() < self.renewed_at.get() + LEASE_MS - MARGIN_MS {
-                self.api
-                    .host
-                    .send(Request { is_repeatable: false, ..Request::new(Method::Delete, place.path(), None) })
-                    .await;
+                let delete = Request::new(Method::Delete, place.path(), None);
+                self.api.host.send(Request { is_repeatable: false, ..delete }).await;
             }
         };
         let running_out = self.api.host.until(|| self.renewed_at.get() + LEASE_MS - MARGIN_MS);

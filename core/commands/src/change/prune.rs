@@ -2,21 +2,21 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use aileron_model::kind::{KINDS, Kind};
-use aileron_model::link::ResourceId;
-use serde_json::json;
-
-use super::error::RunError;
-use super::report::Entry;
-use super::schedule::sequence;
-use super::sequence::{Change, Run};
 use aileron_manifest::resource::{Resource, gvc_of};
 use aileron_manifest::tags;
+use aileron_model::kind::{KINDS, Kind};
+use aileron_model::link::ResourceId;
 use aileron_protocol::command::Intent;
 use aileron_protocol::report::Action;
 use aileron_reconcile::reconcile::{BatchError, Goal, Task};
 use aileron_reconcile::release::Draft;
 use aileron_reconcile::retention::{self, Clearance, Inventory, Leaving};
+use serde_json::json;
+
+use super::entry::Entry;
+use super::error::{Result, RunError};
+use super::{Change, Run};
+use crate::queue::ReadyQueue;
 
 /// What became of all that was to go.
 #[derive(Default)]
@@ -28,9 +28,10 @@ pub(super) struct Removal {
 
 impl Run<'_> {
     /// Deletes the resources that `delete` names or, where the command prunes, those that have left the release.
-    pub(super) async fn remove(&self, change: &Change, preview: bool) -> Result<Removal, RunError> {
+    pub(super) async fn remove(&self, change: &Change, preview: bool) -> Result<Removal> {
         if self.intent == Intent::Delete {
-            let tasks = self.resources.iter().map(|it| (self.task(change, it, Goal::Absent, preview), None));
+            let tasks =
+                self.resources.iter().map(|resource| (self.task(change, resource, Goal::Absent, preview), None));
             return self.delete(tasks.collect(), change, preview).await.map_err(RunError::Api);
         }
         if !self.options.prune {
@@ -38,8 +39,8 @@ impl Run<'_> {
         }
         let gaps = &self.gaps;
         let blame = |file| {
-            let way_on = "remove the file, or put a comment in it";
-            RunError::NotPruned(format!("{file} is empty, as a failed step would leave it; {way_on}"))
+            let hint = "remove the file, or put a comment in it";
+            RunError::NotPruned(format!("{file} is empty, as a failed step would leave it; {hint}"))
         };
         if let Some(file) = gaps.empty_files.first() {
             return Err(blame(file));
@@ -50,15 +51,17 @@ impl Run<'_> {
         if let Some(file) = change.empty_values.as_ref().filter(|_| !prune_candidates.is_empty()) {
             return Err(blame(file));
         }
-        let gvcs = self.gvcs_spoken_for(change, &prune_candidates);
+        let gvcs = self.gvcs_in_scope(change, &prune_candidates);
         let with_hold = |resource: &Resource| {
             let id = &resource.id;
             let hold = match gvc_of(id).filter(|gvc| gvcs.as_ref().is_some_and(|gvcs| !gvcs.contains(*gvc))) {
                 Some(gvc) => Some(format!(
                     "the input says nothing of GVC `{gvc}`; if the release has left it, use `aileron delete`"
                 )),
-                None => (id.kind.has_secret_data && gaps.skipped_secrets.contains(&id.name))
-                    .then(|| "the input has a Secret of its name, which was skipped".to_owned()),
+                None if id.kind.has_secret_data && gaps.skipped_secrets.contains(&id.name) => {
+                    Some("the input has a Secret of its name, which was skipped".to_owned())
+                }
+                None => None,
             };
             (self.task(change, resource, Goal::Pruned, preview), hold)
         };
@@ -75,10 +78,10 @@ impl Run<'_> {
             change.draft.as_ref().map(|draft| draft.prune_candidates.clone()).unwrap_or_default();
         // `apply` may have run with a token that could record nothing. A rollback only undoes what is recorded.
         let is_searched =
-            change.draft.as_ref().is_none_or(|it| it.is_applied()) && !matches!(self.intent, Intent::Rollback(_));
+            change.draft.as_ref().is_none_or(|draft| draft.is_applied()) && !matches!(self.intent, Intent::Rollback(_));
         let Some(owner) = change.owner.as_ref().filter(|_| is_searched) else { return Ok(prune_candidates) };
         let mut seen: HashSet<ResourceId> =
-            change.resources.iter().chain(&prune_candidates).map(|it| it.id.clone()).collect();
+            change.resources.iter().chain(&prune_candidates).map(|resource| resource.id.clone()).collect();
         let mut gvcs_by_org: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
         for id in &seen {
             let gvcs = gvcs_by_org.entry(id.org.clone()).or_default();
@@ -102,12 +105,16 @@ impl Run<'_> {
 
     /// `None` if it speaks for all. One name used for both staging and production must not let either prune the other,
     /// so GVCs that the input does not use count only once it uses none at all.
-    fn gvcs_spoken_for(&self, change: &Change, prune_candidates: &[Resource]) -> Option<HashSet<String>> {
+    fn gvcs_in_scope(&self, change: &Change, prune_candidates: &[Resource]) -> Option<HashSet<String>> {
         if change.draft.as_ref().is_some_and(|draft| draft.is_uninstall() || !draft.was_ever_applied()) {
             return None;
         }
-        let used: HashSet<String> = change.resources.iter().filter_map(|it| gvc_of(&it.id)).cloned().collect();
-        let owned = prune_candidates.iter().filter(|it| it.id.kind.cascades).map(|it| it.id.name.clone());
+        let used: HashSet<String> =
+            change.resources.iter().filter_map(|resource| gvc_of(&resource.id)).cloned().collect();
+        let owned = prune_candidates
+            .iter()
+            .filter(|candidate| candidate.id.kind.cascades)
+            .map(|candidate| candidate.id.name.clone());
         Some(if used.is_empty() { owned.chain(self.gvc.clone().map(|gvc| gvc.value)).collect() } else { used })
     }
 
@@ -120,7 +127,7 @@ impl Run<'_> {
     ) -> Result<Removal, BatchError> {
         let (tasks, holds): (Vec<Task>, Vec<Option<String>>) = tasks.into_iter().unzip();
         let previews = tasks.iter().map(|task| Task { preview: true, ..task.clone() }).collect();
-        let mut entries = self.pursue("Planning", previews, &vec![Vec::new(); tasks.len()]).await;
+        let mut entries = self.run_tasks("Planning", previews, &vec![Vec::new(); tasks.len()]).await;
         let mut is_held: Vec<bool> = entries.iter().zip(&tasks).map(|(entry, task)| is_pending(entry, task)).collect();
         for ((entry, hold), is_held) in entries.iter_mut().zip(holds).zip(&mut is_held) {
             if let (Some(reason), Action::Delete) = (hold, entry.action) {
@@ -130,7 +137,7 @@ impl Run<'_> {
 
         let mut before = vec![Vec::new(); tasks.len()];
         if entries.iter().any(|entry| entry.action == Action::Delete) {
-            for (index, clearance) in self.clearances(&entries, change, preview).await?.into_iter().enumerate() {
+            for (index, clearance) in self.judge(&entries, change, preview).await?.into_iter().enumerate() {
                 let (entry, id) = (&mut entries[index], &tasks[index].resource.id);
                 match clearance {
                     Clearance::After(others) => before[index] = others,
@@ -149,13 +156,15 @@ impl Run<'_> {
                 }
             }
         }
-        let order = sequence(&before);
+        let order = ReadyQueue::new(&before, |_| 0).into_order();
         if !preview {
             let going: Vec<usize> = order.iter().copied().filter(|at| entries[*at].action == Action::Delete).collect();
             let place: BTreeMap<usize, usize> = going.iter().enumerate().map(|(place, at)| (*at, place)).collect();
-            let among_going = |at: &usize| before[*at].iter().filter_map(|it| place.get(it)).copied().collect();
+            let among_going =
+                |at: &usize| before[*at].iter().filter_map(|earlier| place.get(earlier)).copied().collect();
             let before: Vec<Vec<usize>> = going.iter().map(among_going).collect();
-            let deleted = self.pursue("Deleting", going.iter().map(|at| tasks[*at].clone()).collect(), &before).await;
+            let deleted =
+                self.run_tasks("Deleting", going.iter().map(|at| tasks[*at].clone()).collect(), &before).await;
             for (at, entry) in going.into_iter().zip(deleted) {
                 is_held[at] = entry.action == Action::Kept;
                 entries[at] = entry;
@@ -163,26 +172,24 @@ impl Run<'_> {
         }
         // With anything held, what is kept stays on record too, so that it is still known why.
         let is_any_held = is_held.contains(&true);
-        let remaining =
-            entries.iter().filter(|it| is_any_held && it.action == Action::Kept).map(|it| it.id.path()).collect();
+        let remaining = entries
+            .iter()
+            .filter(|entry| is_any_held && entry.action == Action::Kept)
+            .map(|entry| entry.id.path())
+            .collect();
         let mut entries: Vec<Option<Entry>> = entries.into_iter().map(Some).collect();
         Ok(Removal { entries: order.into_iter().filter_map(|at| entries[at].take()).collect(), remaining })
     }
 
-    async fn clearances(
-        &self,
-        entries: &[Entry],
-        change: &Change,
-        preview: bool,
-    ) -> Result<Vec<Clearance>, BatchError> {
-        let around = entries.iter().map(|entry| &entry.id).chain(change.resources.iter().map(|it| &it.id));
+    async fn judge(&self, entries: &[Entry], change: &Change, preview: bool) -> Result<Vec<Clearance>, BatchError> {
+        let around = entries.iter().map(|entry| &entry.id).chain(change.resources.iter().map(|resource| &resource.id));
         let mut inventory = Inventory::read(self.api, around).await?;
         // What this run has read for itself counts, whatever a list left out.
         for (entry, live) in entries.iter().filter_map(|entry| Some((entry, entry.live.as_ref()?))) {
             inventory.replace(&entry.id, live);
         }
         for Resource { id, fields, .. } in &change.resources {
-            if preview { inventory.foresee(id, fields) } else { inventory.add(id, fields) }
+            if preview { inventory.replace_planned(id, fields) } else { inventory.add(id, fields) }
         }
         let leaving = |entry: &Entry| Leaving { id: entry.id.clone(), stays: entry.action != Action::Delete };
         let wanted = change.resources.iter().map(|resource| resource.id.clone()).collect();

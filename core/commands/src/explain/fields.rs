@@ -12,7 +12,7 @@ pub(super) fn explain(topic: &str) -> Option<Result<String, ExplainError>> {
     let [FieldPath(steps)] = <[_; 1]>::try_from(FieldPath::parse_list(topic).ok()?).ok()?;
     // Which item of a list is meant makes no difference, so a finding's path can be pasted.
     let names: Vec<&str> =
-        steps.iter().filter_map(|step| if let Step::Field(it) = step { Some(&**it) } else { None }).collect();
+        steps.iter().filter_map(|step| if let Step::Field(name) = step { Some(&**name) } else { None }).collect();
     let (first, rest) = names.split_first()?;
     if let Some(kind) = Kind::named(first) {
         return Some(describe(kind, rest));
@@ -37,15 +37,17 @@ fn describe(kind: &Kind, names: &[&str]) -> Result<String, ExplainError> {
             None if is_item || matches!(field.shape, Shape::Map(_)) => continue,
             None => {
                 let meant = nearest(name, children.iter().map(|child| child.name));
-                let help =
-                    meant.map_or_else(|| format!("see `aileron explain {path}`"), |it| format!("did you mean `{it}`?"));
+                let help = match meant {
+                    Some(meant) => format!("did you mean `{meant}`?"),
+                    None => format!("see `aileron explain {path}`"),
+                };
                 return Err(ExplainError::UnknownField { within: path, name: (*name).to_owned(), help });
             }
         };
         path = format!("{path}.{name}");
     }
     let mut text = format!("{path}  {}\n", type_of(field));
-    for paragraph in [field.description.to_owned(), facts(field).join(" ")].iter().filter(|it| !it.is_empty()) {
+    for paragraph in [field.description.to_owned(), facts(field).join(" ")].iter().filter(|text| !text.is_empty()) {
         text.extend(["\n", &wrap(paragraph, 0)]);
     }
     let listed: Vec<&Field> = children(field).iter().filter(|child| field.server || !child.server).collect();

@@ -6,14 +6,14 @@ mod rules;
 use aileron_lint::{GROUPS, all_rules, nearest, rule_named};
 use aileron_model::kind::KINDS;
 
-pub use rules::reference;
+pub(crate) use rules::reference;
 
 const WIDTH: usize = 100;
 
 /// Why there is nothing to explain.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-#[allow(missing_docs)]
-pub enum ExplainError {
+
+pub(crate) enum ExplainError {
     #[error("`{0}` is not a rule, a kind or a field; {1}")]
     UnknownTopic(String, String),
     #[error("`{within}` has no field `{name}`; {help}")]
@@ -21,7 +21,7 @@ pub enum ExplainError {
 }
 
 /// Explains a rule, a group of rules, a kind or a field's path. With no topic, lists what there is.
-pub fn explain(topic: Option<&str>) -> Result<String, ExplainError> {
+pub(crate) fn explain(topic: Option<&str>) -> Result<String, ExplainError> {
     let Some(topic) = topic else {
         let kinds: Vec<&str> = KINDS.iter().map(|kind| kind.name).collect();
         let groups: String = GROUPS.iter().map(|group| format!("\n{}", rules::group(group))).collect();

@@ -15,7 +15,7 @@ pub(super) fn group(group: &Group) -> String {
 }
 
 /// Every rule, as a page of Markdown.
-pub fn reference() -> String {
+pub(crate) fn reference() -> String {
     let mut page = "# Rules\n\n<!-- `make generate` writes this page from core/lint/src/rules. -->\n\n".to_owned();
     page.push_str(
         "[Lint](lint.md) says how to set a rule's level. Each example shows a mistake and what mends it.\n\n",

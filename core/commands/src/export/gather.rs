@@ -2,21 +2,23 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
+use aileron_manifest::owner;
+use aileron_manifest::resource::{Resource, gvc_of};
+use aileron_manifest::tidy::{self, Spared};
+use aileron_manifest::wording::first_few;
 use aileron_model::Object;
 use aileron_model::kind::{KINDS, Kind, Scope};
 use aileron_model::link::{ResourceId, collection_path, is_addressable};
-use serde_json::Value;
-
-use super::ExportError;
-use super::selection::{Selection, select};
-use aileron_manifest::resource::Resource;
-use aileron_manifest::tidy::{self, Spared};
-use aileron_manifest::wording::first_few;
 use aileron_protocol::api::Request;
 use aileron_protocol::command::ExportTask;
 use aileron_protocol::{Origin, Problem, Severity};
 use aileron_reconcile::reconcile::{Answer, Api, Failure};
+use serde_json::Value;
 
+use super::selection::{Selection, select};
+use crate::error::ExportError;
+
+type Result<T, E = ExportError> = std::result::Result<T, E>;
 type Live = (ResourceId, Object);
 
 /// A kind, and the GVC that it is listed in.
@@ -36,14 +38,14 @@ async fn read_all<T>(
     paths: Vec<String>,
     paged: bool,
     read: impl Fn(Answer) -> Result<T, Failure>,
-) -> Result<Vec<T>, ExportError> {
+) -> Result<Vec<T>> {
     let requests = paths.iter().map(|path| Request { paged, ..Request::get(path.clone()) }).collect();
     let replies = api.host.send_all(requests, api.concurrency).await;
     let read = |(path, reply)| Answer::of(&reply).and_then(&read).map_err(|failure| ExportError::Api { path, failure });
     paths.into_iter().zip(replies).map(read).collect()
 }
 
-async fn get(api: Api<'_>, ids: Vec<ResourceId>) -> Result<Vec<Live>, ExportError> {
+async fn get(api: Api<'_>, ids: Vec<ResourceId>) -> Result<Vec<Live>> {
     let found = read_all(api, ids.iter().map(ResourceId::path).collect(), false, Answer::resource).await?;
     let require = |(id, live): (ResourceId, Option<Object>)| {
         live.ok_or_else(|| ExportError::Missing(id.to_string())).map(|live| (id, live))
@@ -51,17 +53,12 @@ async fn get(api: Api<'_>, ids: Vec<ResourceId>) -> Result<Vec<Live>, ExportErro
     ids.into_iter().zip(found).map(require).collect()
 }
 
-async fn list(
-    api: Api<'_>,
-    org: &str,
-    collections: &BTreeSet<Collection>,
-    not_found: NotFound,
-) -> Result<Vec<Live>, ExportError> {
+async fn list(api: Api<'_>, org: &str, collections: &BTreeSet<Collection>, not_found: NotFound) -> Result<Vec<Live>> {
     let paths = collections.iter().map(|(rank, gvc)| collection_path(&KINDS[*rank], org, gvc.as_deref())).collect();
-    let named = |item: Value| match (item["name"].as_str().filter(|name| is_addressable(name)).map(str::to_owned), item)
-    {
-        (Some(name), Value::Object(live)) => Ok((name, live)),
-        _ => Err(Failure::Garbled),
+    let named = |item: Value| {
+        let name = item["name"].as_str().filter(|name| is_addressable(name)).map(str::to_owned);
+        let (Some(name), Value::Object(live)) = (name, item) else { return Err(Failure::Garbled) };
+        Ok((name, live))
     };
     let read = |answer: Answer| {
         if not_found == NotFound::IsEmpty && answer.is_not_found() {
@@ -70,12 +67,13 @@ async fn list(
             answer.items()?.into_iter().map(named).collect()
         }
     };
-    let lists = collections.iter().zip(read_all(api, paths, true, read).await?).flat_map(|((rank, gvc), items)| {
-        items
-            .into_iter()
-            .map(|(name, live)| (ResourceId { kind: &KINDS[*rank], org: org.to_owned(), gvc: gvc.clone(), name }, live))
-    });
-    Ok(lists.collect())
+    let mut found = Vec::new();
+    for ((rank, gvc), items) in collections.iter().zip(read_all(api, paths, true, read).await?) {
+        for (name, live) in items {
+            found.push((ResourceId { kind: &KINDS[*rank], org: org.to_owned(), gvc: gvc.clone(), name }, live));
+        }
+    }
+    Ok(found)
 }
 
 fn kinds(scope: Scope) -> impl Iterator<Item = &'static Kind> {
@@ -87,11 +85,7 @@ fn contents_of(gvc: &str) -> impl Iterator<Item = Collection> {
 }
 
 /// The resources as someone would have written them, by kind, GVC and name, and what the user should know of them.
-pub async fn gather(
-    api: Api<'_>,
-    task: &ExportTask,
-    spared: Spared,
-) -> Result<(Vec<Resource>, Vec<Problem>), ExportError> {
+pub(crate) async fn gather(api: Api<'_>, task: &ExportTask, spared: Spared) -> Result<(Vec<Resource>, Vec<Problem>)> {
     let org = task.org.as_deref().ok_or(ExportError::NoOrg)?;
     let (mut named, mut collections, mut in_every_gvc) = (Vec::new(), BTreeSet::new(), Vec::new());
     // A list in an org or GVC that is misspelt may only be empty.
@@ -120,7 +114,7 @@ pub async fn gather(
     let mut found = get(api, named).await?;
     let has_settings = |(id, live): &Live| {
         id.kind.scope == Scope::Platform
-            && tidy::fields_of(live, id, Spared::Nothing).values().any(|it| *it != Value::from(Object::new()))
+            && tidy::fields_of(live, id, Spared::Nothing).values().any(|value| *value != Value::from(Object::new()))
     };
     found.extend(get(api, holders).await?.into_iter().filter(has_settings));
     let all_gvcs =
@@ -132,16 +126,11 @@ pub async fn gather(
     found.sort_by_key(|(id, _)| (id.kind.rank(), id.gvc.clone(), id.name.clone()));
     found.dedup_by(|a, b| a.0 == b.0);
 
-    let mut secrets: Vec<&mut Live> = found.iter_mut().filter(|(id, _)| id.kind.has_secret_data).collect();
+    let secrets: Vec<&mut Live> = found.iter_mut().filter(|(id, _)| id.kind.has_secret_data).collect();
     if task.reveal {
-        let revealed = read_all(
-            api,
-            secrets.iter().map(|(id, _)| format!("{}/-reveal", id.path())).collect(),
-            false,
-            Answer::resource,
-        )
-        .await?;
-        for ((id, live), revealed) in secrets.iter_mut().map(|it| &mut **it).zip(revealed) {
+        let paths = secrets.iter().map(|(id, _)| format!("{}/-reveal", id.path())).collect();
+        let revealed = read_all(api, paths, false, Answer::resource).await?;
+        for ((id, live), revealed) in secrets.into_iter().zip(revealed) {
             *live = revealed.ok_or_else(|| ExportError::Missing(id.to_string()))?;
         }
     } else {
@@ -154,29 +143,24 @@ pub async fn gather(
         return Err(ExportError::Nothing);
     }
     let problems = owners(&found);
-    let tidied = |(id, live): Live| resource(tidy::fields_of(&live, &id, spared), id);
+    let tidied = |(id, live): Live| Resource::new(id.clone(), tidy::fields_of(&live, &id, spared));
     Ok((found.into_iter().map(tidied).collect(), problems))
 }
 
 /// What is live in the GVCs that these resources are in, or are, and is not among them.
-pub async fn unmanaged(api: Api<'_>, members: &[Resource]) -> Result<Vec<Resource>, ExportError> {
+pub async fn unmanaged(api: Api<'_>, members: &[Resource]) -> Result<Vec<Resource>> {
     let mut by_org: BTreeMap<&str, BTreeSet<Collection>> = BTreeMap::new();
     for id in members.iter().map(|member| &member.id) {
-        by_org
-            .entry(&id.org)
-            .or_default()
-            .extend(aileron_manifest::resource::gvc_of(id).into_iter().flat_map(|gvc| contents_of(gvc)));
+        if let Some(gvc) = gvc_of(id) {
+            by_org.entry(&id.org).or_default().extend(contents_of(gvc));
+        }
     }
-    let (known, mut found) = (HashSet::<_>::from_iter(members.iter().map(|it| &it.id)), Vec::new());
+    let (known, mut found) = (HashSet::<_>::from_iter(members.iter().map(|member| &member.id)), Vec::new());
     for (org, collections) in by_org {
         let listed = list(api, org, &collections, NotFound::IsEmpty).await?;
         found.extend(listed.into_iter().filter(|(id, _)| !known.contains(id) && !holds_lock(id)));
     }
-    Ok(found.into_iter().map(|(id, _)| resource(Object::new(), id)).collect())
-}
-
-fn resource(fields: Object, id: ResourceId) -> Resource {
-    Resource { id, fields, kubernetes: None, origin: Origin::default() }
+    Ok(found.into_iter().map(|(id, _)| Resource::new(id, Object::new())).collect())
 }
 
 fn holds_lock(id: &ResourceId) -> bool {
@@ -185,7 +169,7 @@ fn holds_lock(id: &ResourceId) -> bool {
 
 /// It is not built in, and is not a release's record or lock.
 fn is_users((id, live): &Live) -> bool {
-    let is = |key: &str, value: &str| live.get(key).is_some_and(|it| it == value);
+    let is = |key: &str, value: &str| live.get(key).is_some_and(|found| found == value);
     match id.kind.name {
         _ if holds_lock(id) => false,
         "location" => is("provider", "byok"),
@@ -196,15 +180,14 @@ fn is_users((id, live): &Live) -> bool {
 
 /// The export has no mark of who manages a resource now.
 fn owners(found: &[Live]) -> Vec<Problem> {
-    let owned: Vec<String> = found
-        .iter()
-        .filter_map(|(id, live)| {
-            Some(format!("{id} ({})", aileron_manifest::owner::other(live, &Object::new(), None)?))
-        })
-        .collect();
+    let with_owner = |(id, live): &Live| Some(format!("{id} ({})", owner::other(live, &Object::new(), None)?));
+    let owned: Vec<String> = found.iter().filter_map(with_owner).collect();
+    if owned.is_empty() {
+        return Vec::new();
+    }
     let message = format!(
         "something else manages {}; retire it before the export is used, or they will undo each other",
         first_few(&owned)
     );
-    Vec::from_iter((!owned.is_empty()).then(|| Origin::default().report(Severity::Warning, message)))
+    vec![Origin::default().report(Severity::Warning, message)]
 }

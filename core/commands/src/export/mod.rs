@@ -7,37 +7,18 @@ mod selection;
 mod tree;
 mod withhold;
 
-use crate::change::CONCURRENCY;
-use crate::error::CommandError;
-use crate::input::tell;
 use aileron_manifest::render::Form;
 use aileron_manifest::resource::Resource;
 use aileron_manifest::tidy::Spared;
 use aileron_protocol::command::{ExportTask, Target};
 use aileron_protocol::{Host, Problem, report};
 use aileron_provider::{File, Language};
-use aileron_reconcile::reconcile::{Api, Failure};
-pub use gather::unmanaged;
+use aileron_reconcile::reconcile::Api;
 
-/// Why nothing is exported. Part of what was asked for could pass for the whole.
-#[derive(Debug, thiserror::Error)]
-#[allow(missing_docs)]
-pub enum ExportError {
-    #[error("an export needs an org: pass --org or CPLN_ORG")]
-    NoOrg,
-    #[error("{0:?} is not a kind such as `workload`, or a link such as //gvc/shop or //secret/db")]
-    BadLink(String),
-    #[error("{0} needs a GVC: pass --gvc, or write //gvc/GVC/KIND/NAME")]
-    NoGvc(String),
-    #[error("{0} is not in the org {1}; export each org on its own, with --org")]
-    OtherOrg(String, String),
-    #[error("{0} does not exist")]
-    Missing(String),
-    #[error("cannot read {path}: {failure}")]
-    Api { path: String, failure: Failure },
-    #[error("there is nothing to export, besides what is built in")]
-    Nothing,
-}
+use crate::CONCURRENCY;
+use crate::error::CommandError;
+use crate::input::tell;
+pub use gather::unmanaged;
 
 /// What to write.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,7 +46,7 @@ pub struct Output {
 
 impl Format {
     /// `namespace` is for the `crd` form.
-    pub fn of(target: Target, namespace: Option<String>) -> Format {
+    pub(crate) fn of(target: Target, namespace: Option<String>) -> Format {
         match target {
             Target::Cpln => Format::Manifests(Form::Cpln),
             Target::Crd => Format::Manifests(Form::Crd { namespace }),

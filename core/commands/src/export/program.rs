@@ -1,24 +1,25 @@
 //! Resources as a Terraform or Pulumi project.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
+use aileron_manifest::order::{Direction, prerequisites};
+use aileron_manifest::resource::{Resource, object_at};
+use aileron_manifest::{tags, tidy};
 use aileron_model::Object;
+use aileron_protocol::{Origin, Problem, Severity};
 use aileron_provider::{Program, Subject};
 use serde_json::{Value, json};
 
 use super::withhold::Withholder;
 use super::{File, Language, Output};
-use aileron_manifest::order::{Direction, prerequisites};
-use aileron_manifest::resource::{Resource, object_at};
-use aileron_manifest::{tags, tidy};
-use aileron_protocol::{Origin, Problem, Severity};
+use crate::queue::ReadyQueue;
 
 /// The directives that a program has no use for, so that nothing is lost with them.
 const UNNEEDED: [&str; 2] = [aileron_lint::IGNORE_TAG, tags::SENSITIVE_FIELDS];
 
 pub(super) fn files(resources: Vec<Resource>, language: Language, output: &Output) -> (Vec<File>, Vec<Problem>) {
-    if let Some((first, other)) =
-        resources.first().and_then(|first| Some((first, resources.iter().find(|it| it.id.org != first.id.org)?)))
+    if let Some(first) = resources.first()
+        && let Some(other) = resources.iter().find(|resource| resource.id.org != first.id.org)
     {
         let message = format!(
             "{} is in org `{}` and {} in `{}`; a project is for one org",
@@ -30,7 +31,8 @@ pub(super) fn files(resources: Vec<Resource>, language: Language, output: &Outpu
     let warning = |Resource { id, origin, .. }: &Resource, note: &str| {
         origin.report(Severity::Warning, format_args!("{id}: {note}"))
     };
-    let (order, withholder) = (sequence(&resources, &before), Withholder::new(&resources, output));
+    let order = ReadyQueue::new(&before, |index| resources[index].id.kind.rank()).into_order();
+    let withholder = Withholder::new(&resources, output);
     let subject = |&index: &usize| {
         let resource = &resources[index];
         let Resource { id, fields, .. } = resource;
@@ -41,7 +43,7 @@ pub(super) fn files(resources: Vec<Resource>, language: Language, output: &Outpu
             }
             marks.retain(|key, _| !key.starts_with(tags::PREFIX));
         }
-        let after = before[index].iter().map(|&it| resources[it].id.clone()).collect();
+        let after = before[index].iter().map(|&earlier| resources[earlier].id.clone()).collect();
         let (is_kept, mut secret_texts) = (output.keep || tags::is_kept(fields) == Ok(true), HashSet::new());
         withholder.collect(&own.clone().into(), id.kind.schema(), "", &mut secret_texts);
         Subject { id: id.clone(), fields: own, after, is_kept, secret_texts }
@@ -57,23 +59,6 @@ pub(super) fn files(resources: Vec<Resource>, language: Language, output: &Outpu
         problems.push(Origin::default().report(Severity::Warning, message));
     }
     (program.files(language), problems)
-}
-
-/// Each after its prerequisites, and otherwise by kind.
-fn sequence(resources: &[Resource], before: &[Vec<usize>]) -> Vec<usize> {
-    let (mut waiting, mut followers) = (Vec::from_iter(before.iter().map(Vec::len)), vec![Vec::new(); before.len()]);
-    before.iter().enumerate().for_each(|(index, own)| own.iter().for_each(|&it| followers[it].push(index)));
-    let place = |index: usize| (resources[index].id.kind.rank(), index);
-    let (mut free, mut order) =
-        (BTreeSet::from_iter((0..before.len()).filter(|&it| waiting[it] == 0).map(place)), Vec::new());
-    while let Some((_, index)) = free.pop_first() {
-        order.push(index);
-        for &follower in &followers[index] {
-            waiting[follower] -= 1;
-            free.extend((waiting[follower] == 0).then(|| place(follower)));
-        }
-    }
-    order
 }
 
 /// With the defaults that the platform would choose, where the provider would choose others.

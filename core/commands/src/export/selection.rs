@@ -2,9 +2,9 @@
 
 use aileron_model::kind::{Kind, Scope};
 use aileron_model::link::{ResourceId, is_addressable};
-
-use super::ExportError;
 use aileron_protocol::Setting;
+
+use crate::error::ExportError;
 
 pub(super) enum Selection {
     /// An org or a GVC comes with all that is in it.
@@ -15,7 +15,7 @@ pub(super) enum Selection {
 
 /// No links mean the GVC of the flag, or else the org. Only the flag narrows a kind: a default would hide resources.
 pub(super) fn select(links: &[String], org: &str, gvc: Option<&Setting>) -> Result<Vec<Selection>, ExportError> {
-    let flag = gvc.filter(|it| it.from_flag).map(|it| it.value.as_str());
+    let flag = gvc.filter(|gvc| gvc.from_flag).map(|gvc| gvc.value.as_str());
     let everything = [format!("/org/{org}{}", flag.map(|gvc| format!("/gvc/{gvc}")).unwrap_or_default())];
     let read = |link: &String| {
         let refuse = || ExportError::BadLink(link.clone());
@@ -35,7 +35,7 @@ pub(super) fn select(links: &[String], org: &str, gvc: Option<&Setting>) -> Resu
             _ => return Err(refuse()),
         };
         let kind = Kind::named(kind).filter(|kind| own_gvc.is_none() || kind.scope == Scope::Gvc).ok_or_else(refuse)?;
-        let default = if name.is_some() { gvc.map(|it| it.value.as_str()) } else { flag };
+        let default = if name.is_some() { gvc.map(|gvc| gvc.value.as_str()) } else { flag };
         let gvc = own_gvc.or(default).filter(|_| kind.scope == Scope::Gvc);
         match (name, gvc.map(str::to_owned)) {
             _ if ![Some(org), gvc, name].into_iter().flatten().all(is_addressable) => Err(refuse()),

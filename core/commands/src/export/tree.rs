@@ -1,14 +1,13 @@
 //! Exported resources as manifests, in one file or in one each.
 
-use aileron_model::yaml;
-
-use super::withhold::Withholder;
-use super::{File, Output};
 use aileron_manifest::render::{self, Form};
 use aileron_manifest::resource::{Resource, object_at};
 use aileron_manifest::tags;
-use aileron_manifest::tags::MANAGEMENT;
+use aileron_model::yaml;
 use aileron_protocol::{Origin, Problem, Severity};
+
+use super::withhold::Withholder;
+use super::{File, Output};
 
 /// As `NAME.yaml`, these would be taken for some tool's own file.
 const TAKEN_NAMES: [&str; 3] = ["aileron", "chart", "kustomization"];
@@ -20,17 +19,19 @@ pub(super) fn files(mut resources: Vec<Resource>, form: &Form, output: &Output) 
         let mut public = fields.clone();
         let hidden = withholder.strip(&mut public, id.kind.schema());
         are_private.push(output.reveal && !hidden.is_empty());
-        let mut marks = Vec::from_iter(output.keep.then(|| (tags::RESOURCE_POLICY, "keep".to_owned())));
         if !output.reveal {
             unread += usize::from(id.kind.has_secret_data || !hidden.is_empty());
             *fields = public;
-            marks.extend((!hidden.is_empty()).then(|| (tags::IGNORE_FIELDS, hidden.join(", "))));
-            // The operator manages no Secret that has no data.
-            marks.extend((id.kind.has_secret_data && *form != Form::Cpln).then(|| (MANAGEMENT, "observe".to_owned())));
         }
-        for (key, value) in marks {
-            if let Some(own) = object_at(fields, "tags") {
-                own.insert(key.to_owned(), value.as_str().into());
+        let marks = [
+            (output.keep, tags::RESOURCE_POLICY, "keep".to_owned()),
+            (!output.reveal && !hidden.is_empty(), tags::IGNORE_FIELDS, hidden.join(", ")),
+            // The operator manages no Secret that has no data.
+            (!output.reveal && id.kind.has_secret_data && *form != Form::Cpln, tags::MANAGEMENT, "observe".to_owned()),
+        ];
+        for (applies, key, value) in marks {
+            if applies && let Some(own) = object_at(fields, "tags") {
+                own.insert(key.to_owned(), value.into());
             }
         }
     }

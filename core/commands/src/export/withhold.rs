@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 
+use aileron_manifest::redact::{self, MASK, Reason, Secrets, label_of_entry, label_of_item};
+use aileron_manifest::resource::Resource;
 use aileron_model::Object;
 use aileron_model::path::{FieldPath, Step};
 use aileron_model::schema::{Field, Format, Shape};
 use serde_json::Value;
 
 use super::{Output, random};
-use aileron_manifest::redact::{self, MASK, Reason, Secrets, label_of_entry, label_of_item};
-use aileron_manifest::resource::Resource;
 
 /// The secrets of all that is written.
 pub(super) struct Withholder {
@@ -25,7 +25,9 @@ impl Withholder {
         let (mut all, mut marked, mut suspects) = (Secrets::default(), Secrets::default(), HashSet::new());
         for resource in resources {
             let found = redact::find(resource.id.kind, &resource.fields);
-            found.iter().filter(|found| found.reason == Reason::Marked).for_each(|found| marked.add_text(&found.text));
+            for secret in found.iter().filter(|secret| secret.reason == Reason::Marked) {
+                marked.add_text(&secret.text);
+            }
             all.extend(found);
             if output.is_live && !output.reveal {
                 random::collect(&resource.fields, false, &mut suspects);
@@ -144,9 +146,5 @@ impl Withholder {
 }
 
 fn spelling(value: &Value) -> Option<String> {
-    match value {
-        Value::String(text) => Some(text.clone()),
-        Value::Number(number) => Some(number.to_string()),
-        _ => None,
-    }
+    value.as_str().map(str::to_owned).or_else(|| Some(value.as_number()?.to_string()))
 }

@@ -1,26 +1,27 @@
 //! What Argo CD, kustomize and Helm are given: every resource as a Kubernetes object, among the other objects that the
 //! input holds. They delete what is missing from it, so it is all or nothing.
 
-use aileron_model::document::Node;
-use aileron_model::{typing, yaml};
-use serde_json::{Value, json};
-
-use super::error;
-use super::waves::{self, Marks};
-use crate::input::InputFile;
+use aileron_manifest::crd_kinds::AILERON_API_VERSION;
 use aileron_manifest::json::drop_nulls;
 use aileron_manifest::read::file;
 use aileron_manifest::render::{self, Rendering};
 use aileron_manifest::resource::Resource;
 use aileron_manifest::translate::ciphertext;
 use aileron_manifest::translate::error::Located;
+use aileron_model::document::Node;
+use aileron_model::{typing, yaml};
 use aileron_protocol::command::{FileRole, GitopsTool};
 use aileron_protocol::{Origin, Severity};
 use aileron_reconcile::generated::marks::mark_suspected;
+use serde_json::{Value, json};
+
+use super::waves::{self, Marks};
+use crate::error::input_error;
+use crate::input::InputFile;
 
 /// How to put the objects together.
 #[derive(Debug)]
-pub struct Assembly {
+pub(crate) struct Assembly {
     /// For the resources that have none.
     pub namespace: Option<String>,
     /// Who they are for.
@@ -32,7 +33,7 @@ pub struct Assembly {
 }
 
 /// `resources` and `documents` are those that were read from `files`. The objects come in the order written.
-pub fn assemble(
+pub(crate) fn assemble(
     files: &[InputFile],
     documents: Vec<Vec<Option<Node>>>,
     mut resources: Vec<Resource>,
@@ -63,7 +64,7 @@ pub fn assemble(
         if nodes.is_empty() && file::is_empty(&source.bytes) {
             let cause =
                 format!("{} is empty, as a failed step would leave it; remove it, or put a comment in it", source.name);
-            problems.push(error(cause));
+            problems.push(input_error(cause));
         }
         for node in nodes {
             let (origin, object) = match node {
@@ -90,7 +91,7 @@ pub fn assemble(
         }
     }
     if all.is_empty() && problems.is_empty() {
-        problems.push(error("the input holds no object, which would prune them all"));
+        problems.push(input_error("the input holds no object, which would prune them all"));
     }
     let text = match tool {
         _ if problems.iter().any(|problem| problem.severity == Severity::Error) => String::new(),
@@ -105,19 +106,14 @@ pub fn assemble(
 /// Nothing decrypts a Release or an object of Kubernetes' own. Another operator's kind may be meant to be encrypted.
 fn refuse_ciphertext(node: &Node) -> Result<(), Located> {
     let version = node.get("apiVersion").and_then(Node::text).unwrap_or_default();
-    if version.contains('.') && version != aileron_manifest::crd_kinds::AILERON_API_VERSION {
-        Ok(())
-    } else {
-        ciphertext::refuse(node)
-    }
+    if version.contains('.') && version != AILERON_API_VERSION { Ok(()) } else { ciphertext::refuse(node) }
 }
 
 /// An object that is not ours, unless it is not meant for a cluster.
 fn foreign(node: &Node, assembly: &Assembly, role: FileRole) -> Result<Option<Value>, &'static str> {
     let object = typing::as_kubectl_reads(node);
     let is_named = ["name", "generateName"].iter().any(|key| object["metadata"][key].is_string());
-    let is_own =
-        |kind: &str| object["apiVersion"] == aileron_manifest::crd_kinds::AILERON_API_VERSION && object["kind"] == kind;
+    let is_own = |kind: &str| object["apiVersion"] == AILERON_API_VERSION && object["kind"] == kind;
     match assembly.tool {
         _ if assembly.is_policed && (is_own("Release") || is_own("Blueprint")) => Err(
             "its chart would be rendered in the cluster, past the administrator's policy; point an Application at the chart",

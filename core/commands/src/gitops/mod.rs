@@ -1,21 +1,21 @@
 //! `aileron argocd generate`, `krm` and `post-render`: one pipeline to Kubernetes objects, which gives all or none.
 
 mod assemble;
-pub mod parameters;
+
 mod waves;
 
 use aileron_manifest::read::file::Keep;
 use aileron_protocol::command::{GitopsTask, GitopsTool};
 use aileron_protocol::report::Notice;
-use aileron_protocol::{Host, Origin, Problem, Severity};
+use aileron_protocol::{Host, Severity};
 
 use crate::error::CommandError;
-use crate::input::seed::{self, Audience};
+use crate::input::seed::{self, Destination};
 use crate::input::{Input, Need};
 use crate::lint;
 use assemble::{Assembly, assemble};
 
-pub async fn run(host: &Host, task: GitopsTask) -> Result<String, CommandError> {
+pub(crate) async fn run(host: &Host, task: GitopsTask) -> Result<String, CommandError> {
     let GitopsTask { input, tool, application, regenerates } = task;
     let (namespace, is_policed) = (input.policies.namespace.clone(), input.policies.imposed > 0);
     let mut input = Input::open(host, input, Need::OrgAndGvc).await?;
@@ -24,7 +24,7 @@ pub async fn run(host: &Host, task: GitopsTask) -> Result<String, CommandError> 
         host.tell(Notice::Warning("the chart reads the clock, so its output differs on every run".to_owned()));
     }
     let drawn =
-        seed::draw(&mut input, &Audience { namespace: namespace.clone(), application, needs_seed: true }).await?;
+        seed::draw(&mut input, &Destination { namespace: namespace.clone(), application, needs_seed: true }).await?;
     input.policies.expects_namespaces = true;
     let mut read = input.read_silently(Keep::Documents, false).await?;
     read.problems.retain(|problem| problem.severity != Severity::Skipped);
@@ -48,8 +48,4 @@ pub async fn run(host: &Host, task: GitopsTask) -> Result<String, CommandError> 
         host.tell(Notice::Warning(warning.to_owned()));
     }
     Ok(rendering.text)
-}
-
-fn error(message: impl std::fmt::Display) -> Problem {
-    Origin::default().report(Severity::Error, message)
 }

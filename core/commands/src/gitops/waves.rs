@@ -4,17 +4,17 @@
 //! and all workloads, which call one another by names that no link shows. Waves start at 0, where other objects are,
 //! since one of those may be what makes a secret.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
-use aileron_model::Object;
-use petgraph::algo::kosaraju_scc;
-use petgraph::graph::{DiGraph, NodeIndex};
-use serde_json::Value;
-
+use aileron_manifest::crd_kinds::AILERON_API_VERSION;
 use aileron_manifest::modes::{Management, Modes};
 use aileron_manifest::resource::{Resource, object_at};
 use aileron_manifest::{health, order, tags};
+use aileron_model::Object;
 use aileron_protocol::{Problem, Severity};
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
+use serde_json::Value;
 
 const PREFIX: &str = "argocd.argoproj.io/";
 const WAVE: &str = "argocd.argoproj.io/sync-wave";
@@ -41,8 +41,10 @@ pub(super) fn marks(resources: &mut [Resource], problems: &mut Vec<Problem>) -> 
     let needs = order::needs(resources);
     let mut waves = waves(resources, &needs, &chosen);
     end_at_suspended(resources, &chosen, &mut waves, problems);
-    let with_releases =
-        resources.iter().zip(&waves).filter(|(it, _)| it.id.kind.cascades || it.id.kind.has_deployments);
+    let with_releases = resources
+        .iter()
+        .zip(&waves)
+        .filter(|(resource, _)| resource.id.kind.cascades || resource.id.kind.has_deployments);
     let release_wave = with_releases.map(|(_, wave)| *wave).max().unwrap_or_default();
     for &(from, to) in needs.iter().filter(|(from, to)| waves[*from] < waves[*to]) {
         let cause = format!(
@@ -52,12 +54,17 @@ pub(super) fn marks(resources: &mut [Resource], problems: &mut Vec<Problem>) -> 
         problems.push(resources[from].origin.report(Severity::Warning, cause));
     }
 
-    let is_precious = |it: &Resource| it.id.kind.stores_data || tags::is_kept(&it.fields) == Ok(true);
+    let must_survive =
+        |resource: &Resource| resource.id.kind.stores_data || tags::is_kept(&resource.fields) == Ok(true);
     // A GVC cannot go while it holds anything, so pruning it would never end.
-    let holders: HashSet<_> = resources.iter().filter(|it| is_precious(it)).filter_map(|it| it.id.parent()).collect();
+    let holders: HashSet<_> = resources
+        .iter()
+        .filter(|resource| must_survive(resource))
+        .filter_map(|resource| resource.id.parent())
+        .collect();
     for ((resource, marks), wave) in resources.iter().zip(&mut marks).zip(waves) {
         marks.insert(WAVE.to_owned(), wave.to_string().into());
-        if is_precious(resource) || holders.contains(&resource.id) {
+        if must_survive(resource) || holders.contains(&resource.id) {
             let options = guarded(marks.get(OPTIONS).and_then(Value::as_str).unwrap_or_default());
             marks.insert(OPTIONS.to_owned(), options.into());
         }
@@ -67,10 +74,9 @@ pub(super) fn marks(resources: &mut [Resource], problems: &mut Vec<Problem>) -> 
 
 /// An object that passes through, with a wave if it is a Release that has none.
 pub(super) fn placed(mut object: Value, release_wave: i64) -> Value {
-    let is_release =
-        object["apiVersion"] == aileron_manifest::crd_kinds::AILERON_API_VERSION && object["kind"] == "Release";
+    let is_release = object["apiVersion"] == AILERON_API_VERSION && object["kind"] == "Release";
     let metadata = object.get_mut("metadata").and_then(Value::as_object_mut).filter(|_| is_release && release_wave > 0);
-    if let Some(annotations) = metadata.and_then(|it| object_at(it, "annotations")) {
+    if let Some(annotations) = metadata.and_then(|metadata| object_at(metadata, "annotations")) {
         annotations.entry(WAVE).or_insert(release_wave.to_string().into());
     }
     object
@@ -78,12 +84,12 @@ pub(super) fn placed(mut object: Value, release_wave: i64) -> Value {
 
 /// Argo CD never starts the wave after one with a suspended resource. Within a wave, the operator keeps the order.
 fn end_at_suspended(resources: &[Resource], chosen: &[Option<i64>], waves: &mut [i64], problems: &mut Vec<Problem>) {
-    let is_suspended = |it: &Resource| {
-        let is_parked = || it.fields.get("spec").is_some_and(|spec| health::is_parked(&it.id, spec, ""));
-        it.id.kind.has_deployments && is_parked()
-            || Modes::of(&it.fields).is_ok_and(|modes| modes.management() == Management::Paused)
+    let is_suspended = |resource: &Resource| {
+        let is_parked = || resource.fields.get("spec").is_some_and(|spec| health::is_parked(&resource.id, spec, ""));
+        resource.id.kind.has_deployments && is_parked()
+            || Modes::of(&resource.fields).is_ok_and(|modes| modes.management() == Management::Paused)
     };
-    let suspended = resources.iter().zip(waves.iter().copied()).filter(|(it, _)| is_suspended(it));
+    let suspended = resources.iter().zip(waves.iter().copied()).filter(|(resource, _)| is_suspended(resource));
     let Some((suspended, last)) = suspended.min_by_key(|(_, wave)| *wave) else { return };
     for ((resource, chosen), wave) in resources.iter().zip(chosen).zip(waves).filter(|(_, wave)| **wave > last) {
         match chosen {
@@ -105,55 +111,59 @@ fn take_marks(resource: &mut Resource) -> Object {
         (marks, *own) = std::mem::take(own).into_iter().partition(|(key, _)| key.starts_with(PREFIX));
     }
     marks.retain(|_, value| !value.is_null());
-    marks.values_mut().filter(|value| !value.is_string()).for_each(|value| *value = value.to_string().into());
+    for value in marks.values_mut().filter(|value| !value.is_string()) {
+        *value = value.to_string().into();
+    }
     let annotations = resource.kubernetes.iter().flat_map(|meta| &meta.annotations);
-    marks.extend(annotations.filter(|(key, _)| key.starts_with(PREFIX)).map(|(key, it)| (key.clone(), it.clone())));
+    marks.extend(
+        annotations.filter(|(key, _)| key.starts_with(PREFIX)).map(|(key, value)| (key.clone(), value.clone())),
+    );
     marks
 }
 
 /// The user's own options stay, such as `Prune=confirm`.
 fn guarded(options: &str) -> String {
-    let written: Vec<&str> = options.split(',').map(str::trim).filter(|option| !option.is_empty()).collect();
-    let missing = GUARDS.iter().filter(|guard| !written.iter().any(|option| option.starts_with(*guard)));
-    written
-        .iter()
-        .map(|option| (*option).to_owned())
-        .chain(missing.map(|guard| format!("{guard}false")))
-        .collect::<Vec<_>>()
-        .join(",")
+    let mut all: Vec<String> = options.split(',').map(str::trim).map(str::to_owned).collect();
+    all.retain(|option| !option.is_empty());
+    for guard in GUARDS {
+        if !all.iter().any(|option| option.starts_with(guard)) {
+            all.push(format!("{guard}false"));
+        }
+    }
+    all.join(",")
 }
 
 /// `chosen` are the user's own, which the others make room for.
-fn waves(
-    resources: &[Resource],
-    needs: &std::collections::BTreeSet<(usize, usize)>,
-    chosen: &[Option<i64>],
-) -> Vec<i64> {
+fn waves(resources: &[Resource], needs: &BTreeSet<(usize, usize)>, chosen: &[Option<i64>]) -> Vec<i64> {
     let mut graph = DiGraph::<(), ()>::new();
     let nodes: Vec<NodeIndex> = resources.iter().map(|_| graph.add_node(())).collect();
     graph.extend_with_edges(needs.iter().map(|&(from, to)| (nodes[from], nodes[to])));
     let mut workloads =
-        (0..resources.len()).filter(|&it| resources[it].id.kind.has_deployments && chosen[it].is_none());
+        (0..resources.len()).filter(|&index| resources[index].id.kind.has_deployments && chosen[index].is_none());
     if let Some(hub) = workloads.next() {
-        graph.extend_with_edges(workloads.flat_map(|it| [(nodes[hub], nodes[it]), (nodes[it], nodes[hub])]));
+        graph.extend_with_edges(workloads.flat_map(|index| [(nodes[hub], nodes[index]), (nodes[index], nodes[hub])]));
     }
     // What is needed comes first.
     let groups = kosaraju_scc(&graph);
     let mut group_of = vec![0; resources.len()];
-    groups.iter().enumerate().for_each(|(group, members)| members.iter().for_each(|it| group_of[it.index()] = group));
+    for (group, members) in groups.iter().enumerate() {
+        for member in members {
+            group_of[member.index()] = group;
+        }
+    }
     let needed_by =
         |group: usize| groups[group].iter().flat_map(|member| graph.neighbors(*member)).map(NodeIndex::index);
 
     let mut latest = vec![i64::MAX; groups.len()];
     for group in (0..groups.len()).rev() {
-        latest[group] = groups[group].iter().filter_map(|it| chosen[it.index()]).fold(latest[group], i64::min);
-        for needed in needed_by(group).filter(|&it| group_of[it] != group) {
+        latest[group] = groups[group].iter().filter_map(|member| chosen[member.index()]).fold(latest[group], i64::min);
+        for needed in needed_by(group).filter(|&index| group_of[index] != group) {
             latest[group_of[needed]] = latest[group_of[needed]].min(latest[group].saturating_sub(1));
         }
     }
     let mut waves = vec![0; resources.len()];
     for (group, members) in groups.iter().enumerate() {
-        let floor = needed_by(group).filter(|&it| group_of[it] != group).map(|it| waves[it]).max();
+        let floor = needed_by(group).filter(|&index| group_of[index] != group).map(|index| waves[index]).max();
         let wave = floor.map_or(0, |floor: i64| (floor + 1).max(0)).min(latest[group]).max(floor.unwrap_or(i64::MIN));
         for member in members.iter() {
             waves[member.index()] = chosen[member.index()].unwrap_or(wave);

@@ -12,7 +12,7 @@ use aileron_reconcile::generated;
 use super::{Input, InputFile};
 use crate::error::CommandError;
 
-pub struct Chart {
+pub(crate) struct Chart {
     reference: ChartRef,
     /// If a Release names it.
     expansion: Option<Expansion>,
@@ -22,7 +22,7 @@ pub struct Chart {
 
 /// A rendered chart, and what it is read with.
 #[derive(Clone, Default)]
-pub struct Rendering {
+pub(crate) struct Rendering {
     pub chart: RenderedChart,
     pub defaults: Defaults,
 }
@@ -91,10 +91,10 @@ impl Input<'_> {
         }
         let mut charts = self.files.iter_mut().filter_map(|file| Some((&mut file.source, file.chart.as_mut()?)));
         let (source, chart) = charts.nth(number).ok_or(CommandError::NoResources)?;
-        let is_kept = !request.is_trial && !request.is_decoy;
+        let is_real = !request.is_trial && !request.is_decoy;
         let rendered = self.host.render(RenderRequest { chart: chart.reference.clone(), ..request }).await;
         let rendered = chart.finish(rendered)?;
-        if is_kept {
+        if is_real {
             (source.bytes, chart.rendered) = (rendered.text.clone().into(), rendered.clone());
         }
         Ok(Rendering { chart: rendered, defaults: self.defaults.clone() })

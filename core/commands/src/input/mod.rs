@@ -3,8 +3,8 @@
 mod chart;
 mod expand;
 mod read;
-pub mod seed;
-pub mod terraform;
+pub(crate) mod seed;
+pub(crate) mod terraform;
 
 use aileron_manifest::read::Defaults;
 use aileron_policy::PolicyEvaluation;
@@ -13,10 +13,10 @@ use aileron_protocol::report::Notice;
 use aileron_protocol::{Host, Origin, Problem, Setting, Severity, Source};
 
 use crate::error::CommandError;
-pub use chart::{Chart, Rendering};
-pub use read::{Parsed, Read};
+pub(crate) use chart::{Chart, Rendering};
+pub(crate) use read::{Parsed, Read};
 
-pub struct Input<'a> {
+pub(crate) struct Input<'a> {
     pub host: &'a Host,
     pub files: Vec<InputFile>,
     pub defaults: Defaults,
@@ -35,7 +35,7 @@ pub struct Input<'a> {
     lasting_seed: Option<Vec<u8>>,
 }
 
-pub struct InputFile {
+pub(crate) struct InputFile {
     /// For a chart, what it was last rendered to.
     pub source: Source,
     pub role: FileRole,
@@ -47,7 +47,7 @@ pub struct InputFile {
 
 /// What must be known of a resource in the `cpln` form.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Need {
+pub(crate) enum Need {
     Nothing,
     Gvc,
     OrgAndGvc,
@@ -63,7 +63,7 @@ impl<'a> Input<'a> {
             input.convert_terraform()?;
             input.expand_releases().await?;
         }
-        input.soften_gvc_for_charts();
+        input.let_charts_override_gvc();
         Ok(input)
     }
 
@@ -93,7 +93,7 @@ impl<'a> Input<'a> {
     }
 
     /// A chart is told the GVC, and may well make one of its own.
-    pub fn soften_gvc_for_charts(&mut self) {
+    pub fn let_charts_override_gvc(&mut self) {
         if let Some(Setting { from_flag, .. }) = &mut self.defaults.gvc {
             *from_flag &= self.files.iter().any(|file| file.role != FileRole::Chart);
         }
@@ -122,7 +122,7 @@ impl<'a> Input<'a> {
 }
 
 /// Tells the user of the problems, and fails if one is an error.
-pub fn tell(host: &Host, problems: Vec<Problem>) -> Result<(), CommandError> {
+pub(crate) fn tell(host: &Host, problems: Vec<Problem>) -> Result<(), CommandError> {
     let has_error = problems.iter().any(Problem::is_error);
     host.tell(Notice::Problems(problems));
     if has_error { Err(CommandError::Reported) } else { Ok(()) }

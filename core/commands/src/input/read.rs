@@ -12,7 +12,7 @@ use crate::error::CommandError;
 
 /// The resources as they are to be sent.
 #[derive(Default)]
-pub struct Read {
+pub(crate) struct Read {
     pub resources: Vec<Resource>,
     pub problems: Vec<Problem>,
     pub gaps: Gaps,
@@ -25,7 +25,7 @@ pub struct Read {
 }
 
 #[derive(Default)]
-pub struct Parsed {
+pub(crate) struct Parsed {
     pub files: Vec<File>,
     /// For each sound resource in them.
     pub evaluated: Vec<Evaluated>,

@@ -10,10 +10,10 @@ use crate::error::CommandError;
 
 /// The last renderings of each chart that draws.
 #[derive(Default)]
-pub struct Drawn(Vec<Pair>);
+pub(crate) struct Drawn(Vec<Pair>);
 
-/// Whom the output is for.
-pub struct Audience {
+/// Where the output goes.
+pub(crate) struct Destination {
     /// One namespace must not be able to work out another's passwords.
     pub namespace: Option<String>,
     /// Argo CD's name for it.
@@ -23,16 +23,16 @@ pub struct Audience {
 }
 
 /// Renders the input's charts again, with their draws taken from the seed.
-pub async fn draw(input: &mut Input<'_>, audience: &Audience) -> Result<Drawn, CommandError> {
-    let seed = input.lasting_seed.clone().or((!audience.needs_seed).then(|| input.seed.clone()));
+pub(crate) async fn draw(input: &mut Input<'_>, destination: &Destination) -> Result<Drawn, CommandError> {
+    let seed = input.lasting_seed.clone().or((!destination.needs_seed).then(|| input.seed.clone()));
     let within = |scope: &str| seed.as_ref().map(|seed| [seed, format!("\0{scope}\0").as_bytes()].concat());
     let mut charts = Vec::new();
     for (number, (name, chart)) in input.charts().enumerate().filter(|(_, (_, chart))| !chart.draws.is_empty()) {
         let metadata: Value = serde_json::from_str(&chart.metadata).unwrap_or_default();
-        let scope = audience.application.clone().unwrap_or_else(|| format!("{}{}", metadata["name"], chart.scope));
+        let scope = destination.application.clone().unwrap_or_else(|| format!("{}{}", metadata["name"], chart.scope));
         charts.push((number, name.to_owned(), within(&scope).unwrap_or_default()));
     }
-    let (pins_seed, mut drawn) = (within(audience.namespace.as_deref().unwrap_or_default()), Drawn::default());
+    let (pins_seed, mut drawn) = (within(destination.namespace.as_deref().unwrap_or_default()), Drawn::default());
     for (number, name, seed) in charts {
         let request = RenderRequest { seed, ..RenderRequest::default() };
         // If it has errors, reading the input tells of them.

@@ -1,15 +1,13 @@
 //! What `terraform show -json` prints, as files of manifests.
 
+use aileron_manifest::resource::object_at;
+use aileron_manifest::tags;
 use aileron_model::document::{self, MAX_FILE_BYTES, Position};
 use aileron_model::path::FieldPath;
 use aileron_model::yaml;
+use aileron_protocol::{Origin, Problem, Severity, Source};
 use aileron_provider::state::Found;
 use serde_json::Value;
-
-use aileron_manifest::resource::object_at;
-use aileron_manifest::tags;
-use aileron_protocol::Source;
-use aileron_protocol::{Origin, Problem, Severity};
 
 /// What stands for it.
 #[derive(Debug, Default)]
@@ -32,8 +30,9 @@ pub fn from_terraform(Source { name, bytes }: &Source, org: Option<&str>) -> Opt
         return None;
     }
     // An empty state has only its format's version.
-    let is_terraforms = |it: &Value| it["terraform_version"].is_string() || it["format_version"].is_string();
-    let shown = serde_json::from_str(&text).ok().filter(|it: &Value| is_terraforms(it) && it["kind"].is_null())?;
+    let is_terraforms = |json: &Value| json["terraform_version"].is_string() || json["format_version"].is_string();
+    let shown =
+        serde_json::from_str(&text).ok().filter(|json: &Value| is_terraforms(json) && json["kind"].is_null())?;
     let report = |severity, message: String| Origin::new(name, Position::START).report(severity, message);
     let refuse = |message: &str| {
         Some(Converted { problems: vec![report(Severity::Error, message.to_owned())], ..Converted::default() })
@@ -47,14 +46,14 @@ pub fn from_terraform(Source { name, bytes }: &Source, org: Option<&str>) -> Opt
         _ => {}
     }
     let found = aileron_provider::state::read(&shown, org);
-    let skipped = found
-        .skipped
-        .iter()
-        .map(|address| report(Severity::Skipped, format!("{address}: no manifest can stand for it")));
-    let unknown = found
-        .unknown
-        .iter()
-        .map(|at| report(Severity::Warning, format!("{at} is known only after the plan is applied, and is left out")));
+    let mut problems = Vec::new();
+    for address in &found.skipped {
+        problems.push(report(Severity::Skipped, format!("{address}: no manifest can stand for it")));
+    }
+    for at in &found.unknown {
+        let message = format!("{at} is known only after the plan is applied, and is left out");
+        problems.push(report(Severity::Warning, message));
+    }
     let source = |Found { address, mut manifest, unmanaged, sensitive, unknown }| {
         let spelt = |paths: Vec<FieldPath>| Vec::from_iter(paths.iter().map(FieldPath::to_string)).join(", ");
         let directives = [
@@ -69,11 +68,7 @@ pub fn from_terraform(Source { name, bytes }: &Source, org: Option<&str>) -> Opt
         }
         Source { name: format!("{name} ({address})"), bytes: yaml::to_string(&manifest).into() }
     };
-    let (problems, is_partial) = (skipped.chain(unknown).collect(), !found.unknown.is_empty());
-    Some(Converted {
-        sources: found.resources.into_iter().map(source).collect(),
-        problems,
-        is_partial,
-        sensitive: found.sensitive.into_iter().collect(),
-    })
+    let sources = found.resources.into_iter().map(source).collect();
+    let sensitive = found.sensitive.into_iter().collect();
+    Some(Converted { sources, problems, is_partial: !found.unknown.is_empty(), sensitive })
 }

@@ -5,7 +5,7 @@
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
-use aileron_lint::{Fix, INVALID_RESOURCE, INVALID_SYNTAX, Settings, Subject};
+use aileron_lint::{Finding as RuleFinding, Fix, INVALID_RESOURCE, INVALID_SYNTAX, Settings, Subject};
 use aileron_manifest::read::file::{File, Member, documents_at};
 use aileron_manifest::read::second_definitions;
 use aileron_manifest::redact::{self, Secrets};
@@ -85,11 +85,7 @@ fn subject<'a>(Member { resource, document, .. }: &'a Member, settings: &'a Sett
 }
 
 /// Gives the member the fields that are to be sent, and lints those.
-fn lint(
-    member: &mut Member,
-    settings: &Settings,
-    evaluated: &mut Evaluated,
-) -> (Vec<aileron_lint::Finding>, Option<Trail>) {
+fn lint(member: &mut Member, settings: &Settings, evaluated: &mut Evaluated) -> (Vec<RuleFinding>, Option<Trail>) {
     if evaluated.is_unfinished {
         return (Vec::new(), None);
     }
@@ -98,8 +94,8 @@ fn lint(
     let mut found = aileron_lint::check_alone(Subject { document: None, ..subject(member, settings) });
     trail.explain(&mut found, member.resource.id.kind.schema());
     // How a value is spelt shows only in the document, and matters to kubectl whatever plugins make of it.
-    for spelling in as_written.into_iter().filter(|it| matches!(it.fix, Some(Fix::Quote | Fix::Unquote))) {
-        found.retain(|it| (it.rule.name, &it.path) != (spelling.rule.name, &spelling.path));
+    for spelling in as_written.into_iter().filter(|finding| matches!(finding.fix, Some(Fix::Quote | Fix::Unquote))) {
+        found.retain(|finding| (finding.rule.name, &finding.path) != (spelling.rule.name, &spelling.path));
         found.push(spelling);
     }
     (found, Some(trail))
@@ -143,7 +139,7 @@ impl<'a> CheckedFile<'a> {
     }
 
     /// Takes what was found across resources for each of its own, and gives all its findings in order.
-    fn finish(mut self, by_member: &mut impl Iterator<Item = Vec<aileron_lint::Finding>>) -> Vec<Finding> {
+    fn finish(mut self, by_member: &mut impl Iterator<Item = Vec<RuleFinding>>) -> Vec<Finding> {
         let mut waiting: BTreeMap<Position, Vec<(&Resource, _)>> = BTreeMap::new();
         for ((Member { resource, .. }, trail), mut found) in self.members.iter().zip(&self.trails).zip(by_member) {
             if let Some(trail) = trail {
@@ -159,7 +155,8 @@ impl<'a> CheckedFile<'a> {
             let twice = self.second_definitions.into_iter();
             self.findings.extend(twice.map(|problem| Finding::of_problem(INVALID_RESOURCE, problem, &lines)));
             let mut place_in = |document: &Node, members: Vec<(&Resource, _)>, lines| {
-                self.findings.extend(members.into_iter().flat_map(|(it, found)| place(it, document, found, lines)));
+                self.findings
+                    .extend(members.into_iter().flat_map(|(resource, found)| place(resource, document, found, lines)));
             };
             documents_at(&text, &waiting.keys().copied().collect::<Vec<_>>(), |document| {
                 place_in(document, waiting.remove(&document.position).unwrap_or_default(), &lines);

@@ -1,6 +1,6 @@
 //! What a rule or a policy found, given its line and column in a file.
 
-use aileron_lint::{Level, Rule};
+use aileron_lint::{Finding as RuleFinding, Level, Rule};
 use aileron_manifest::redact::{Secrets, without};
 use aileron_manifest::resource::Resource;
 use aileron_manifest::route::route_to;
@@ -11,7 +11,7 @@ use aileron_protocol::{Origin, Problem, Severity, report};
 
 use super::fix::Edit;
 use super::locate::{Target, locate};
-use super::snippet::{self, Censor};
+use super::snippet::{self, Redactor};
 
 /// One mistake in a file.
 pub(super) struct Finding {
@@ -46,12 +46,12 @@ impl Finding {
         finding
     }
 
-    fn at(mut self, resource: &Resource, path: String, target: &Target, censor: &Censor, lines: &Lines) -> Finding {
+    fn at(mut self, resource: &Resource, path: String, target: &Target, redactor: &Redactor, lines: &Lines) -> Finding {
         self.shown.origin = Origin::new(&resource.origin.file, target.start);
         self.shown.end_column = target.end_on_line(lines).column;
         (self.shown.resource, self.shown.path) = (Some(resource.id.to_string()), path);
-        self.shown.snippet = censor.snippet(lines, target);
-        Finding { value: target.value.map(str::to_owned), values_near: censor.values_near(target), ..self }
+        self.shown.snippet = redactor.snippet(lines, target);
+        Finding { value: target.value.map(str::to_owned), values_near: redactor.values_near(target), ..self }
     }
 
     /// Takes out the secrets of all the input, which are only known once every file is read.
@@ -71,19 +71,14 @@ impl Finding {
 }
 
 /// Gives the findings on one resource their places.
-pub(super) fn place(
-    resource: &Resource,
-    document: &Node,
-    all: Vec<aileron_lint::Finding>,
-    lines: &Lines,
-) -> Vec<Finding> {
-    let (censor, mut findings) = (Censor::new(document, resource), Vec::new());
+pub(super) fn place(resource: &Resource, document: &Node, all: Vec<RuleFinding>, lines: &Lines) -> Vec<Finding> {
+    let (redactor, mut findings) = (Redactor::new(document, resource), Vec::new());
     for found in all {
         let target = locate(document, resource, &found.route, found.on_key);
         let severity = if found.level == Level::Error { Severity::Error } else { Severity::Warning };
         let finding =
             Finding::new(found.rule.name, found.rule.summary, resource.origin.report(severity, found.message));
-        let mut finding = finding.at(resource, found.path.to_string(), &target, &censor, lines);
+        let mut finding = finding.at(resource, found.path.to_string(), &target, &redactor, lines);
         finding.edit = found.fix.and_then(|fix| Edit::new(&fix, &target, lines));
         (finding.shown.help, finding.shown.fixable) = (Some(found.help), finding.edit.is_some());
         // No rule quotes a secret's data, whose words would only garble the rule's own.
@@ -101,13 +96,13 @@ pub(super) fn place_violations(
     violations: Vec<Violation>,
     lines: &Lines,
 ) -> Vec<Finding> {
-    let (censor, mut findings) = (Censor::new(document, resource), Vec::new());
+    let (redactor, mut findings) = (Redactor::new(document, resource), Vec::new());
     for violation in violations {
         let (route, _) = route_to(&violation.path, written, resource.id.kind.schema());
         let target = locate(document, resource, &route, false);
         let problem = resource.origin.report(violation.severity(), &violation.message);
         let finding = Finding::new(&violation.rule, "A guardrail or a plugin objects to the resource.", problem);
-        findings.push(finding.at(resource, violation.path.to_string(), &target, &censor, lines));
+        findings.push(finding.at(resource, violation.path.to_string(), &target, &redactor, lines));
     }
     findings
 }

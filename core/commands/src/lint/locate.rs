@@ -1,10 +1,9 @@
 //! From a field of a resource to where it is written, in either form.
 
 use aileron_lint::PathSegment;
-use aileron_model::document::{Entry, Lines, Node, Position};
-
 use aileron_manifest::resource::Resource;
 use aileron_manifest::{tags, translate};
+use aileron_model::document::{Entry, Lines, Node, Position};
 
 /// The key or scalar that a finding points at.
 pub(super) struct Target<'a> {
@@ -71,12 +70,9 @@ fn in_kubernetes<'r>(
         (Some("description"), _) if is_secret => annotation(translate::DESCRIPTION),
         (Some("data"), key) if is_secret => {
             let maps = ["stringData", "data"];
-            let mut places =
-                maps.into_iter().flat_map(|map| translate::kubernetes_keys(key).map(move |it| vec![map, it]));
-            let whole = maps.into_iter().map(|map| vec![map]);
-            places
-                .find(|keys| document.find(keys).is_some())
-                .or(whole.into_iter().find(|it| document.find(it).is_some()))
+            let entries =
+                maps.into_iter().flat_map(|map| translate::kubernetes_keys(key).map(move |name| vec![map, name]));
+            entries.chain(maps.map(|map| vec![map])).find(|keys| document.find(keys).is_some())
         }
         (Some(key), _) if is_secret && key != "type" => Some(vec!["metadata", "annotations"]),
         _ => None,

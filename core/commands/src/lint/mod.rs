@@ -6,13 +6,13 @@ mod fix;
 mod locate;
 mod snippet;
 
-use aileron_lint::{SettingError, Settings};
+use aileron_lint::Settings;
 use aileron_manifest::read::file::{File, Keep};
 use aileron_protocol::command::{FileRole, LintTask};
 use aileron_protocol::report::{self, FixedFile, LintReport, Notice};
-use aileron_protocol::{Host, Origin, Problem, Severity};
+use aileron_protocol::{Host, Problem, Severity};
 
-use crate::error::CommandError;
+use crate::error::{CommandError, input_error};
 use crate::input::{Input, Need, Parsed};
 use crate::project::Project;
 use check::{Checked, check};
@@ -21,7 +21,7 @@ use finding::Finding;
 /// Mending a key brings its value into view, which may need mending in turn.
 const MOST_FIX_ROUNDS: usize = 8;
 
-pub async fn run(host: &Host, LintTask { input, fix }: LintTask) -> Result<LintReport, CommandError> {
+pub(crate) async fn run(host: &Host, LintTask { input, fix }: LintTask) -> Result<LintReport, CommandError> {
     let mut input = Input::open(host, input, Need::Nothing).await?;
     let fixed = if fix { fix_files(&mut input)? } else { Vec::new() };
     let (settings, mut warnings) = (settings(&input)?, Vec::new());
@@ -46,12 +46,15 @@ pub async fn run(host: &Host, LintTask { input, fix }: LintTask) -> Result<LintR
 }
 
 /// The errors and warnings on input that has been read.
-pub fn findings(input: &Input, Parsed { files, evaluated }: Parsed) -> Result<Vec<report::Finding>, CommandError> {
+pub(crate) fn findings(
+    input: &Input,
+    Parsed { files, evaluated }: Parsed,
+) -> Result<Vec<report::Finding>, CommandError> {
     Ok(shown(input, check(&input.files, &settings(input)?, files, evaluated).findings))
 }
 
 /// Tells of every finding, and fails unless work may go on.
-pub fn require_pass(input: &mut Input, parsed: Parsed) -> Result<(), CommandError> {
+pub(crate) fn require_pass(input: &mut Input, parsed: Parsed) -> Result<(), CommandError> {
     let findings = findings(input, parsed)?;
     let has_error = findings.iter().any(|finding| finding.severity == Severity::Error);
     input.host.tell(Notice::Findings(findings));
@@ -73,11 +76,11 @@ fn settings(input: &Input) -> Result<Vec<Settings>, Problem> {
     let mut all =
         input.projects.iter().map(|file| Ok(Project::read(file)?.lint)).collect::<Result<Vec<_>, Problem>>()?;
     all.push(Settings::default());
-    let refuse = |error: SettingError| Origin::default().report(Severity::Error, error);
+
     for settings in &mut all {
-        settings.assign(&input.rules).map_err(refuse)?;
+        settings.assign(&input.rules).map_err(input_error)?;
         for link in &input.external {
-            settings.declare(link).map_err(refuse)?;
+            settings.declare(link).map_err(input_error)?;
         }
     }
     Ok(all)
@@ -99,12 +102,9 @@ fn fix_files(input: &mut Input) -> Result<Vec<FixedFile>, CommandError> {
             break;
         }
     }
-    let changed = input.files.iter().map(|file| &file.source).zip(counts).filter(|(_, fixes)| *fixes > 0);
-    Ok(changed
-        .map(|(source, fixes)| FixedFile {
-            name: source.name.clone(),
-            bytes: source.bytes.clone(),
-            fixes: fixes as u32,
-        })
-        .collect())
+    let mut fixed = Vec::new();
+    for (file, fixes) in input.files.iter().zip(counts).filter(|(_, fixes)| *fixes > 0) {
+        fixed.push(FixedFile { name: file.source.name.clone(), bytes: file.source.bytes.clone(), fixes: fixes as u32 });
+    }
+    Ok(fixed)
 }

@@ -4,13 +4,13 @@
 use std::ops::Range;
 
 use aileron_lint::{IGNORE_TAG, credential_start};
-use aileron_model::document::{Content, Lines, Node, Position};
-use aileron_model::schema::{Field, Shape};
-
-use super::locate::Target;
 use aileron_manifest::resource::Resource;
 use aileron_manifest::tags::NAME_REPLACEMENT;
+use aileron_model::document::{Content, Lines, Node, Position};
+use aileron_model::schema::{Field, Shape};
 use aileron_protocol::report::Snippet;
+
+use super::locate::Target;
 
 const HIDDEN: &str = "(hidden)";
 /// The most bytes shown before a target, of it, and after it.
@@ -25,7 +25,7 @@ const IDENTITY: [&str; 5] = ["apiVersion", "org", "gvc", "name", "namespace"];
 const MOST_LINES_SEARCHED: u32 = 400;
 
 /// Knows what must not be shown of one document.
-pub(super) struct Censor<'a> {
+pub(super) struct Redactor<'a> {
     whole: Range<Position>,
     is_secret: bool,
     /// In order.
@@ -34,27 +34,31 @@ pub(super) struct Censor<'a> {
     shown: Vec<(Range<Position>, &'a str)>,
 }
 
-impl<'a> Censor<'a> {
-    pub fn new(document: &'a Node, resource: &Resource) -> Censor<'a> {
+impl<'a> Redactor<'a> {
+    pub fn new(document: &'a Node, resource: &Resource) -> Redactor<'a> {
         let is_secret = resource.id.kind.has_secret_data;
-        let mut censor =
-            Censor { is_secret, whole: document.position..document.end, hidden: Vec::new(), shown: Vec::new() };
-        censor.search(document, resource.id.kind.schema(), false);
+        let mut redactor =
+            Redactor { is_secret, whole: document.position..document.end, hidden: Vec::new(), shown: Vec::new() };
+        redactor.search(document, resource.id.kind.schema(), false);
         if let Some(metadata) = document.get("metadata") {
             let is_shown = |key: &str| IDENTITY.contains(&key) || [IGNORE_TAG, NAME_REPLACEMENT].contains(&key);
             let annotations = metadata.get("annotations").map_or(&[][..], Node::entries);
-            let shown = metadata.entries().iter().chain(annotations).filter(|it| is_shown(&it.key));
+            let shown = metadata.entries().iter().chain(annotations).filter(|entry| is_shown(&entry.key));
             let shown: Vec<Position> = shown.map(|entry| entry.value.position).collect();
-            censor.hidden.retain(|range| !shown.contains(&range.start));
+            redactor.hidden.retain(|range| !shown.contains(&range.start));
         }
-        censor.hidden.sort_by_key(|range| range.start);
-        censor.shown.sort_by_key(|(range, _)| range.start);
-        censor
+        redactor.hidden.sort_by_key(|range| range.start);
+        redactor.shown.sort_by_key(|(range, _)| range.start);
+        redactor
     }
 
     fn search(&mut self, node: &'a Node, field: &Field, is_free: bool) {
         match &node.content {
-            Content::List(items) => items.iter().for_each(|item| self.search(item, field.item(), is_free)),
+            Content::List(items) => {
+                for item in items {
+                    self.search(item, field.item(), is_free);
+                }
+            }
             Content::Map(entries) => {
                 for entry in entries {
                     let child = field.child_by(&entry.key, |sibling| node.get(sibling)?.text());
@@ -194,6 +198,9 @@ fn enclosing<'a>(lines: &Lines<'a>, line: u32) -> impl Iterator<Item = Option<&'
     let mut least = usize::MAX;
     (1..line).rev().filter_map(|line| lines.get(line)).map(move |text| {
         let encloses = depth(text) < least && !text.trim().is_empty() && !text.trim_start().starts_with('#');
-        encloses.then(|| least = depth(text)).map(|()| text)
+        if encloses {
+            least = depth(text);
+        }
+        encloses.then_some(text)
     })
 }

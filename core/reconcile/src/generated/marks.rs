@@ -6,6 +6,8 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
+use aileron_manifest::resource::{Resource, object_at};
+use aileron_manifest::tags::{self, DirectiveError, GENERATED, REGENERATE};
 use aileron_model::Object;
 use aileron_model::link::ResourceId;
 use serde::{Deserialize, Serialize};
@@ -15,9 +17,7 @@ use sha2::{Digest, Sha256};
 use super::pattern::Pattern;
 use super::recorded::{self, Place};
 use super::{Field, Pin, Redrawn, Rendering, edits, generated_fields, recognise, texts};
-use crate::reconcile::Failure;
-use aileron_manifest::resource::{Resource, object_at};
-use aileron_manifest::tags::{self, DirectiveError, GENERATED, REGENERATE};
+use crate::failure::Failure;
 
 const VERSION: u32 = 1;
 
@@ -38,11 +38,13 @@ struct Mark {
 }
 
 /// For each draw, a seed that depends only on `seed` and on the first place that it goes to.
-pub fn pins(real: &Rendering, decoy: &Rendering, seed: &[u8]) -> Vec<Option<Pin>> {
+pub(crate) fn pins(real: &Rendering, decoy: &Rendering, seed: &[u8]) -> Vec<Option<Pin>> {
     let mut fields = generated_fields(real, decoy);
     // A secret's key is the likeliest to stay, and a URL that holds it to come and go.
     let is_part = |field: &Field| field.holes().all(|hole| hole.text != field.text);
-    fields.sort_by_cached_key(|it| (!it.id.kind.has_secret_data, is_part(it), it.id.path(), it.path.clone()));
+    fields.sort_by_cached_key(|field| {
+        (!field.id.kind.has_secret_data, is_part(field), field.id.path(), field.path.clone())
+    });
     let mut pins = vec![None; real.draws.len()];
     for field in &fields {
         for (number, draw) in field.holes().enumerate().filter_map(|(number, hole)| Some((number, hole.draw?))) {
@@ -64,7 +66,8 @@ pub fn mark(resources: &mut [Resource], real: &Rendering, decoy: &Rendering) {
         holders.entry(hole).or_default().insert(id);
     }
     // Nothing shows which draw a derived value comes from.
-    let has_derived = fields.iter().any(|it| it.pattern.is_none() || it.holes().any(|hole| hole.draw.is_none()));
+    let has_derived =
+        fields.iter().any(|field| field.pattern.is_none() || field.holes().any(|hole| hole.draw.is_none()));
     let may_be_related = has_derived && fields.len() > 1;
     let by_id: HashMap<_, _> = fields.chunk_by(|a, b| a.id == b.id).map(|of_one| (&of_one[0].id, of_one)).collect();
     for resource in resources {
@@ -75,9 +78,7 @@ pub fn mark(resources: &mut [Resource], real: &Rendering, decoy: &Rendering) {
             let shared = may_be_related || field.holes().any(|hole| holders[hole].len() > 1);
             marks.insert(field.path.clone(), Mark { at: places(field, text).unwrap_or_default(), shared });
         }
-        if let Some(own) = object_at(&mut resource.fields, "tags").filter(|_| !marks.is_empty()) {
-            own.insert(GENERATED.to_owned(), json!(Marks { version: VERSION, fields: marks }).to_string().into());
-        }
+        write(resource, marks, "");
     }
 }
 
@@ -90,17 +91,23 @@ pub fn mark_settled(resources: &mut [Resource], places: &[Place], regeneration: 
         let now = texts(&resource.id, &resource.fields);
         let mark = |place: &Place| {
             let holes = place.holes_in(now.get(&place.path)?)?;
-            Some((place.path.clone(), Mark { at: holes.iter().map(|it| (it.start, it.end)).collect(), shared: true }))
+            Some((
+                place.path.clone(),
+                Mark { at: holes.iter().map(|hole| (hole.start, hole.end)).collect(), shared: true },
+            ))
         };
-        let marks: BTreeMap<_, _> = places.iter().filter_map(mark).collect();
-        if !marks.is_empty()
-            && let Some(own) = object_at(&mut resource.fields, "tags")
-        {
-            own.insert(GENERATED.to_owned(), json!(Marks { version: VERSION, fields: marks }).to_string().into());
-            if !regeneration.is_empty() {
-                own.insert(REGENERATE.to_owned(), regeneration.into());
-            }
-        }
+        write(resource, places.iter().filter_map(mark).collect(), regeneration);
+    }
+}
+
+fn write(resource: &mut Resource, fields: BTreeMap<String, Mark>, regeneration: &str) {
+    if fields.is_empty() {
+        return;
+    }
+    let Some(own) = object_at(&mut resource.fields, "tags") else { return };
+    own.insert(GENERATED.to_owned(), json!(Marks { version: VERSION, fields }).to_string().into());
+    if !regeneration.is_empty() {
+        own.insert(REGENERATE.to_owned(), regeneration.into());
     }
 }
 
@@ -108,7 +115,7 @@ pub fn mark_settled(resources: &mut [Resource], places: &[Place], regeneration: 
 /// live one can be neither kept nor replaced in silence: as a shared mark, a difference stops the write.
 pub fn mark_suspected(resources: &mut [Resource]) {
     let is_marked = |resource: &&Resource| tags::get(&resource.fields, GENERATED).is_some();
-    let marked: HashSet<String> = resources.iter().filter(is_marked).map(|it| it.id.path()).collect();
+    let marked: HashSet<String> = resources.iter().filter(is_marked).map(|resource| resource.id.path()).collect();
     let mut places = recorded::guess(resources, "");
     places.retain(|place| !marked.contains(&place.link));
     mark_settled(resources, &places, "");
@@ -133,7 +140,7 @@ fn read(fields: &Object) -> Result<Option<Marks>, DirectiveError> {
 }
 
 /// Gives the marked parts of `body` their live values.
-pub fn keep_marked(id: &ResourceId, body: &mut Object, live: &Object) -> Result<(), Failure> {
+pub(crate) fn keep_marked(id: &ResourceId, body: &mut Object, live: &Object) -> Result<(), Failure> {
     let Some(marks) = read(body)? else { return Ok(()) };
     let (wanted, live) = (texts(id, body), texts(id, live));
     let (mut fields, mut lives) = (Vec::new(), Vec::new());

@@ -19,14 +19,13 @@ mod texts;
 
 use std::collections::{BTreeMap, HashMap};
 
+use aileron_manifest::resource::Resource;
 use aileron_model::Object;
 use aileron_model::link::ResourceId;
 use aileron_protocol::chart::Pin;
 
-use crate::reconcile::Failure;
-use crate::release;
-use aileron_manifest::resource::Resource;
-pub use marks::keep_marked;
+use crate::failure::Failure;
+use crate::secret_digests;
 use pattern::{Draws, Hole, Pattern};
 pub use texts::texts;
 
@@ -70,7 +69,7 @@ pub enum Redrawn {
 
 /// What was live in a generated field when its value was settled.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Sighted {
+pub struct ObservedField {
     path: String,
     live: Option<String>,
 }
@@ -81,7 +80,7 @@ pub struct Settled {
     /// Each field's text as it was rendered, and as it is to be.
     edits: Vec<(Field, String)>,
     /// For each resource that has generated fields.
-    pub sighted: HashMap<ResourceId, Vec<Sighted>>,
+    pub observed: HashMap<ResourceId, Vec<ObservedField>>,
     /// The generated parts, which are as secret as any password.
     pub values: Vec<String>,
     /// For the release's record.
@@ -130,7 +129,7 @@ fn generated_fields(real: &Rendering, decoy: &Rendering) -> Vec<Field> {
 
 /// Whether the rendering names a resource by a draw.
 pub fn draws_names(real: &Rendering, decoy: &Rendering) -> bool {
-    !real.resources.iter().map(|it| &it.id).eq(decoy.resources.iter().map(|it| &it.id))
+    !real.resources.iter().map(|resource| &resource.id).eq(decoy.resources.iter().map(|resource| &resource.id))
 }
 
 /// Renders a chart again until that replaces no live value. `first` has no pins. `render` takes the pins and whether it
@@ -141,7 +140,7 @@ pub async fn settle<E: From<Redrawn>>(
     mut read_live: impl AsyncFnMut(Vec<ResourceId>) -> Result<Live, E>,
 ) -> Result<(Pair, Settled), E> {
     let (mut pins, mut pinned_fields, mut live) = (Vec::<Option<Pin>>::new(), Vec::<Field>::new(), Live::new());
-    let (mut sighted, mut first_fields, mut places) = (HashMap::new(), Vec::new(), BTreeMap::new());
+    let (mut observed, mut first_fields, mut places) = (HashMap::new(), Vec::new(), BTreeMap::new());
     for round in 0..MOST_ROUNDS {
         let real = if round == 0 { Some(first.clone()) } else { render(pins.clone(), false).await };
         let real = real.ok_or_else(|| blame(&pinned_fields))?;
@@ -149,14 +148,15 @@ pub async fn settle<E: From<Redrawn>>(
         let fields = generated_fields(&real, &decoy);
         if round == 0 {
             first_fields.clone_from(&fields);
-        } else if !is_faithful(&real, &first, &first_fields, &pinned_fields, &pins) {
+        } else if !is_only_pins_changed(&real, &first, &first_fields, &pinned_fields, &pins) {
             return Err(blame(&pinned_fields).into());
         }
-        if let Some(ids) = unread(&fields, &live) {
+        let ids = unread(&fields, &live);
+        if !ids.is_empty() {
             live.extend(read_live(ids).await?);
         }
         let lives = live_texts(&fields, &live);
-        sight(&mut sighted, &fields, &lives);
+        record_observed(&mut observed, &fields, &lives);
 
         let kept = recognise(&fields, &lives)?;
         // Once its draw is pinned, a field no longer differs from the decoy's.
@@ -166,7 +166,7 @@ pub async fn settle<E: From<Redrawn>>(
         let is_pinned = |draw: usize| pins.get(draw).is_some_and(Option::is_some);
         let new_pins: Vec<(usize, &Hole, &String)> = kept
             .iter()
-            .filter_map(|(hole, value)| Some((hole.draw.filter(|it| !is_pinned(*it))?, hole, value)))
+            .filter_map(|(hole, value)| Some((hole.draw.filter(|draw| !is_pinned(*draw))?, hole, value)))
             .collect();
         if new_pins.iter().all(|(_, hole, value)| hole.text == **value) {
             refuse_renamed(&real, &fields, &lives, &live)?;
@@ -174,7 +174,7 @@ pub async fn settle<E: From<Redrawn>>(
             values.extend(fields.iter().flat_map(Field::holes).map(|hole| hole.text.clone()));
             let places = places.into_values().collect();
             let edits = edits(&fields, &lives, &kept, true)?;
-            return Ok((Pair { real, decoy }, Settled { edits, sighted, values, places }));
+            return Ok((Pair { real, decoy }, Settled { edits, observed, values, places }));
         }
         pins.resize(pins.len().max(real.draws.len()), None);
         for (draw, _, value) in new_pins {
@@ -191,12 +191,12 @@ fn refuse_renamed(real: &Rendering, fields: &[Field], lives: &[Option<String>], 
     for of_one in fields.chunk_by(|a, b| a.id == b.id) {
         let Field { id, index, .. } = &of_one[0];
         let new: Vec<&Field> =
-            of_one.iter().zip(&mut lives).filter(|(_, live)| live.is_none()).map(|it| it.0).collect();
+            of_one.iter().zip(&mut lives).filter(|(_, live)| live.is_none()).map(|(field, _)| field).collect();
         let Some(Some(live)) = live.get(id).filter(|_| !new.is_empty()) else { continue };
         let wanted = texts(id, &real.resources[*index].fields);
         for (path, text) in texts(id, live).into_iter().filter(|(path, _)| !wanted.contains_key(path)) {
-            let is_heir = |field: &&Field| field.text.len() == text.len() && is_beside(&field.path, &path);
-            if new.iter().any(is_heir) && !wanted.values().any(|other| other.contains(&text)) {
+            let is_replacement = |field: &&Field| field.text.len() == text.len() && is_beside(&field.path, &path);
+            if new.iter().any(is_replacement) && !wanted.values().any(|other| other.contains(&text)) {
                 return Err(Redrawn::Renamed { resource: id.to_string(), path });
             }
         }
@@ -210,16 +210,19 @@ fn is_beside(one: &str, other: &str) -> bool {
     one.starts_with("data") && other.starts_with("data") || is_variable(one) && is_variable(other)
 }
 
-fn unread(fields: &[Field], live: &Live) -> Option<Vec<ResourceId>> {
+fn unread(fields: &[Field], live: &Live) -> Vec<ResourceId> {
     let mut ids: Vec<ResourceId> =
         fields.iter().map(|field| &field.id).filter(|id| !live.contains_key(id)).cloned().collect();
     ids.dedup();
-    (!ids.is_empty()).then_some(ids)
+    ids
 }
 
-fn sight(sighted: &mut HashMap<ResourceId, Vec<Sighted>>, fields: &[Field], lives: &[Option<String>]) {
+fn record_observed(observed: &mut HashMap<ResourceId, Vec<ObservedField>>, fields: &[Field], lives: &[Option<String>]) {
     for (field, live) in fields.iter().zip(lives) {
-        sighted.entry(field.id.clone()).or_default().push(Sighted { path: field.path.clone(), live: live.clone() });
+        observed
+            .entry(field.id.clone())
+            .or_default()
+            .push(ObservedField { path: field.path.clone(), live: live.clone() });
     }
 }
 
@@ -229,15 +232,16 @@ fn blame(fields: &[Field]) -> Redrawn {
 
 /// Whether pinning changed the generated fields and nothing else. A live value is text, and may well be one that a
 /// template without quotes turns into other YAML.
-fn is_faithful(
+fn is_only_pins_changed(
     real: &Rendering,
     first: &Rendering,
     generated: &[Field],
     pinned: &[Field],
     pins: &[Option<Pin>],
 ) -> bool {
-    let all_texts =
-        |rendering: &Rendering| Vec::from_iter(rendering.resources.iter().map(|it| texts(&it.id, &it.fields)));
+    let all_texts = |rendering: &Rendering| {
+        Vec::from_iter(rendering.resources.iter().map(|resource| texts(&resource.id, &resource.fields)))
+    };
     let (now, mut before) = (all_texts(real), all_texts(first));
     if now.len() != before.len() || now.iter().zip(&before).any(|(now, before)| now.len() != before.len()) {
         return false;
@@ -246,7 +250,8 @@ fn is_faithful(
         before[field.index].remove(&field.path);
     }
     let holds_its_pins = |field: &Field| {
-        let draws = field.holes().filter_map(|hole| hole.draw).filter(|it| pins.get(*it).is_some_and(Option::is_some));
+        let draws =
+            field.holes().filter_map(|hole| hole.draw).filter(|draw| pins.get(*draw).is_some_and(Option::is_some));
         let text = now[field.index].get(&field.path);
         draws.into_iter().all(|draw| text.zip(real.draws.get(draw)).is_some_and(|(text, value)| text.contains(value)))
     };
@@ -291,11 +296,12 @@ fn edits(
 ) -> Result<Vec<(Field, String)>, Redrawn> {
     let (mut edits, mut has_new_value) = (Vec::new(), false);
     for (field, live) in fields.iter().zip(lives) {
-        let text = field.pattern.as_ref().map_or(field.text.clone(), |it| it.fill(|hole| kept.get(hole)));
+        let text = field.pattern.as_ref().map_or(field.text.clone(), |pattern| pattern.fill(|hole| kept.get(hole)));
         let is_whole = field.pattern.is_some() && field.holes().all(|hole| kept.contains_key(hole));
         // With a stored seed, a part that was not recognised may have drawn what is live in another.
         let blank = String::new();
-        let known = field.pattern.as_ref().map_or(text.clone(), |it| it.fill(|hole| kept.get(hole).or(Some(&blank))));
+        let known =
+            field.pattern.as_ref().map_or(text.clone(), |pattern| pattern.fill(|hole| kept.get(hole).or(Some(&blank))));
         if !is_whole && live.as_ref().is_some_and(|live| *live != text && pattern::loses_a_word(live, &known)) {
             return Err(field.redrawn());
         }
@@ -319,29 +325,33 @@ impl Settled {
 
     /// Puts the live values into the resources that were read from the rendering, after any plugins.
     pub fn apply(&self, resources: &mut [Resource]) -> Result<(), Redrawn> {
-        let index: HashMap<ResourceId, usize> =
-            resources.iter().enumerate().map(|(at, it)| (it.id.clone(), at)).collect();
+        let mut by_id: HashMap<_, _> =
+            resources.iter_mut().map(|resource| (&resource.id, &mut resource.fields)).collect();
         for (field, text) in &self.edits {
-            let resource = index.get(&field.id).and_then(|at| resources.get_mut(*at));
-            let replace = |it: &mut Resource| texts::replace(&it.id, &mut it.fields, &field.path, &field.text, text);
-            if !resource.is_some_and(replace) {
+            let Some(fields) = by_id.get_mut(&field.id) else { return Err(field.redrawn()) };
+            if !texts::replace(&field.id, fields, &field.path, &field.text, text) {
                 return Err(field.redrawn());
             }
         }
         if !self.edits.is_empty() {
-            release::restamp(resources);
+            secret_digests::restamp(resources);
         }
         Ok(())
     }
 }
 
 /// Refuses a write over a generated field that someone has filled since its value was settled.
-pub fn confirm(sighted: &[Sighted], id: &ResourceId, body: &Object, live: &Object) -> Result<(), Failure> {
-    if sighted.is_empty() {
+pub(crate) fn confirm(
+    observed: &[ObservedField],
+    id: &ResourceId,
+    body: &Object,
+    live: &Object,
+) -> Result<(), Failure> {
+    if observed.is_empty() {
         return Ok(());
     }
     let (wanted, now) = (texts(id, body), texts(id, live));
-    for Sighted { path, live: then } in sighted {
+    for ObservedField { path, live: then } in observed {
         let now = now.get(path).filter(|text| !text.is_empty());
         if now.is_some() && now != then.as_ref() && now != wanted.get(path) {
             return Err(Failure::Redrawn(path.clone()));

@@ -39,7 +39,8 @@ impl<'a> Draws<'a> {
     /// The longest draw that both texts start with, and its length in each.
     fn at_start(&self, real: &str, decoy: &str) -> Option<(usize, usize, usize)> {
         self.lengths.iter().rev().find_map(|&length| {
-            let (index, other) = self.by_text.get(real.get(..length)?)?.iter().find(|it| decoy.starts_with(it.1))?;
+            let draws = self.by_text.get(real.get(..length)?)?;
+            let (index, other) = draws.iter().find(|(_, other)| decoy.starts_with(other))?;
             Some((*index, length, other.len()))
         })
     }
@@ -168,7 +169,7 @@ fn as_long(rest: &str, hole: &Hole, after: &str, is_last: bool) -> Option<usize>
         Some(next) if next.is_alphanumeric() => tail.starts_with(after),
         // A URL's password ends at the last `@` before its path.
         Some('@') => {
-            tail.split(|c| is_break(c) || "/?,;".contains(c)).next().is_some_and(|it| it.rfind('@') == Some(0))
+            tail.split(|c| is_break(c) || "/?,;".contains(c)).next().is_some_and(|host| host.rfind('@') == Some(0))
         }
         Some(next) => tail.starts_with(next) || tail.is_empty() && is_break(next),
         None => !is_last || tail.chars().next().is_none_or(is_break),
@@ -210,14 +211,11 @@ fn only_place_after(text: &str, before: &str) -> Option<usize> {
 
 /// How far two texts that differ at their start go on differing, within one word.
 fn derived_length(real: &str, decoy: &str) -> Option<usize> {
-    let pairs: Vec<(u8, u8)> = real
-        .bytes()
-        .zip(decoy.bytes())
-        .take_while(|(a, b)| is_in_word((*a).into()) && is_in_word((*b).into()))
-        .collect();
+    let are_in_word = |(a, b): &(u8, u8)| is_in_word((*a).into()) && is_in_word((*b).into());
+    let pairs: Vec<(u8, u8)> = real.bytes().zip(decoy.bytes()).take_while(are_in_word).collect();
     let last_difference = pairs.iter().rposition(|(a, b)| a != b)?;
-    let length =
-        last_difference + 1 + pairs[last_difference + 1..].iter().take_while(|it| it.0.is_ascii_alphanumeric()).count();
+    let equal_tail = pairs[last_difference + 1..].iter().take_while(|(byte, _)| byte.is_ascii_alphanumeric());
+    let length = last_difference + 1 + equal_tail.count();
     are_unrelated(&real.as_bytes()[..length], &decoy.as_bytes()[..length]).then_some(length)
 }
 

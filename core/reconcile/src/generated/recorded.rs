@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
+use aileron_manifest::redact;
+use aileron_manifest::resource::Resource;
 use aileron_model::link::ResourceId;
 use serde::{Deserialize, Serialize};
 
 use super::pattern::{Hole, Pattern};
-use super::{Field, Live, Redrawn, Settled, edits, live_texts, recognise, sight, texts, unread};
-use aileron_manifest::redact;
-use aileron_manifest::resource::Resource;
+use super::{Field, Live, Redrawn, Settled, edits, live_texts, recognise, record_observed, texts, unread};
 
 /// A shorter word could be anything.
 const SHORTEST_GUESS: usize = 8;
@@ -27,10 +27,6 @@ impl Place {
     pub(super) fn of(field: &Field, kept: &BTreeMap<Hole, String>) -> Place {
         let parts = field.holes().map(|hole| kept.get(hole).unwrap_or(&hole.text).clone()).collect();
         Place { link: field.id.path(), path: field.path.clone(), parts }
-    }
-
-    fn pattern(&self, text: &str) -> Option<Pattern> {
-        Pattern::with_holes(text, &self.holes_in(text)?)
     }
 
     pub(super) fn holes_in(&self, text: &str) -> Option<Vec<Range<usize>>> {
@@ -51,19 +47,22 @@ pub(super) fn by_link(places: &[Place]) -> HashMap<&String, &[Place]> {
 
 /// For a revision that does not say what was generated, as those of `cpln helm` do not: each secret word that looks
 /// random and is not in `values`, wherever it recurs.
-pub fn guess(resources: &[Resource], values: &str) -> Vec<Place> {
-    let all: Vec<_> = resources.iter().map(|it| (it, texts(&it.id, &it.fields))).collect();
-    let found: Vec<_> = resources.iter().flat_map(|it| redact::find(it.id.kind, &it.fields)).collect();
+pub(crate) fn guess(resources: &[Resource], values: &str) -> Vec<Place> {
+    let all: Vec<_> = resources.iter().map(|resource| (resource, texts(&resource.id, &resource.fields))).collect();
+    let found: Vec<_> =
+        resources.iter().flat_map(|resource| redact::find(resource.id.kind, &resource.fields)).collect();
     // These are decoded, where the data is base64.
-    let data = all.iter().filter(|(it, _)| it.id.kind.has_secret_data).flat_map(|(_, texts)| texts);
+    let data = all.iter().filter(|(resource, _)| resource.id.kind.has_secret_data).flat_map(|(_, texts)| texts);
     let secret = data.filter(|(path, _)| path.starts_with("data")).map(|(_, text)| text);
-    let secret = secret.chain(found.iter().map(|it| &it.text)).flat_map(|text| words(text));
+    let secret = secret.chain(found.iter().map(|secret| &secret.text)).flat_map(|text| words(text));
     let drawn: HashSet<&str> = secret.filter(|word| looks_random(word) && !values.contains(word)).collect();
     let mut places = Vec::new();
     for (resource, texts) in &all {
         for (path, text) in texts {
             let parts: Vec<String> = words(text).filter(|word| drawn.contains(word)).map(str::to_owned).collect();
-            places.extend((!parts.is_empty()).then(|| Place { link: resource.id.path(), path: path.clone(), parts }));
+            if !parts.is_empty() {
+                places.push(Place { link: resource.id.path(), path: path.clone(), parts });
+            }
         }
     }
     places
@@ -84,7 +83,7 @@ fn looks_random(word: &str) -> bool {
     classes.len() >= SHORTEST_GUESS && (changes >= 3 || word.bytes().all(|byte| byte.is_ascii_digit()))
 }
 
-/// What keeps recalled resources from replacing a live value.
+/// What keeps restored resources from replacing a live value.
 pub async fn settle<E: From<Redrawn>>(
     resources: &[Resource],
     places: &[Place],
@@ -95,14 +94,15 @@ pub async fn settle<E: From<Redrawn>>(
         let Some(places) = by_link.get(&id.path()) else { continue };
         let all = texts(id, own);
         for (place, text) in places.iter().filter_map(|place| Some((place, all.get(&place.path)?.clone()))) {
-            fields.push(Field { id: id.clone(), index, path: place.path.clone(), pattern: place.pattern(&text), text });
+            let pattern = place.holes_in(&text).and_then(|holes| Pattern::with_holes(&text, &holes));
+            fields.push(Field { id: id.clone(), index, path: place.path.clone(), pattern, text });
         }
     }
-    let live = read_live(unread(&fields, &Live::new()).unwrap_or_default()).await?;
-    let (lives, mut sighted) = (live_texts(&fields, &live), HashMap::new());
-    sight(&mut sighted, &fields, &lives);
+    let live = read_live(unread(&fields, &Live::new())).await?;
+    let (lives, mut observed) = (live_texts(&fields, &live), HashMap::new());
+    record_observed(&mut observed, &fields, &lives);
     let kept = recognise(&fields, &lives)?;
-    let (edits, places) =
-        (edits(&fields, &lives, &kept, true)?, fields.iter().map(|it| Place::of(it, &kept)).collect());
-    Ok(Settled { edits, sighted, values: kept.into_values().collect(), places })
+    let edits = edits(&fields, &lives, &kept, true)?;
+    let places = fields.iter().map(|field| Place::of(field, &kept)).collect();
+    Ok(Settled { edits, observed, values: kept.into_values().collect(), places })
 }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use aileron_manifest::tags;
+use aileron_manifest::tags::SECRET_DIGEST;
 use aileron_model::Object;
 use aileron_model::link::ResourceId;
 use aileron_model::path::{FieldPath, Step};
@@ -9,9 +11,6 @@ use aileron_model::schema::Field;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde_json::Value;
-
-use aileron_manifest::tags;
-use aileron_manifest::tags::SECRET_DIGEST;
 
 /// Between the items of a list of scalars, which is one text, since an argument moves when another is added.
 pub(super) const ITEM_END: char = '\0';
@@ -30,9 +29,9 @@ pub fn texts(id: &ResourceId, fields: &Object) -> BTreeMap<String, String> {
 pub(super) fn replace(id: &ResourceId, fields: &mut Object, path: &str, old: &str, new: &str) -> bool {
     let mut is_replaced = false;
     visit(id, fields, &mut |at, text| {
-        let is_it = at == path && text == old;
-        is_replaced |= is_it;
-        is_it.then(|| new.to_owned())
+        let is_match = at == path && text == old;
+        is_replaced |= is_match;
+        is_match.then(|| new.to_owned())
     });
     is_replaced
 }
@@ -43,11 +42,11 @@ type Visitor<'a> = dyn FnMut(String, String) -> Option<String> + 'a;
 fn visit(id: &ResourceId, fields: &mut Object, visitor: &mut Visitor) {
     let is_encoded = id.kind.has_secret_data && fields.get("data").is_some_and(|data| data["encoding"] == "base64");
     let mut decoding = |path: String, text: String| {
-        let decoded = || String::from_utf8(BASE64_STANDARD.decode(&text).ok()?).ok();
-        match (is_encoded && path.starts_with("data.") && path != "data.encoding").then(decoded).flatten() {
-            Some(decoded) => visitor(path, decoded).map(|text| BASE64_STANDARD.encode(text)),
-            None => visitor(path, text),
+        let is_data = is_encoded && path.starts_with("data.") && path != "data.encoding";
+        if is_data && let Ok(Ok(decoded)) = BASE64_STANDARD.decode(&text).map(String::from_utf8) {
+            return visitor(path, decoded).map(|text| BASE64_STANDARD.encode(text));
         }
+        visitor(path, text)
     };
     in_object(fields, id.kind.schema(), &mut FieldPath::default(), &mut decoding);
 }
@@ -78,7 +77,9 @@ fn in_value(value: &mut Value, field: &Field, path: &mut FieldPath, visitor: &mu
         Value::Array(items) => {
             let joined = items.iter().map(tags::as_text).collect::<Vec<_>>().join(&ITEM_END.to_string());
             if let Some(text) = visitor(path.to_string(), joined) {
-                items.iter_mut().zip(text.split(ITEM_END)).for_each(|(item, text)| set(item, text));
+                for (item, text) in items.iter_mut().zip(text.split(ITEM_END)) {
+                    set(item, text);
+                }
             }
         }
         scalar => {

@@ -2,26 +2,24 @@
 //!
 //! An attempt never waits. It ends in [`Verdict::Waiting`], and its caller tries again with the [`Memory`] that it gave.
 
-mod api;
-mod failure;
+mod delete;
 mod predict;
-mod remove;
 mod request_body;
 mod write;
 
-use aileron_model::Object;
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
-
-use crate::generated::Sighted;
 use aileron_manifest::change::Change;
 use aileron_manifest::health::{Health, health};
 use aileron_manifest::modes::{Management, Modes};
 use aileron_manifest::owner::{self, Owner};
 use aileron_manifest::redact::redact;
 use aileron_manifest::resource::Resource;
-pub use api::{Answer, Api, BatchError, retag};
-pub use failure::Failure;
+use aileron_model::Object;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+pub use crate::api::{Answer, Api, BatchError, retag};
+pub use crate::failure::Failure;
+use crate::generated::ObservedField;
 
 /// A container without probes looks ready until it first crashes, so one good reading is not enough.
 const READY_READINGS: u32 = 3;
@@ -58,7 +56,7 @@ pub struct Task {
     /// Generated values may replace live ones.
     pub regenerates: bool,
     /// What was live in its generated fields when their values were settled.
-    pub sighted: Vec<Sighted>,
+    pub observed: Vec<ObservedField>,
     /// What its creation returned once is stored.
     pub has_output: bool,
     /// The preview follows a write of the same, so a dry run that is not honoured would do no harm.
@@ -85,7 +83,7 @@ impl Task {
             recorded_id: None,
             delete_limit: None,
             regenerates: false,
-            sighted: Vec::new(),
+            observed: Vec::new(),
             has_output: false,
             follows_write: false,
             memory: Memory::default(),
@@ -100,7 +98,8 @@ impl Task {
 
     /// Whether the owner has been managing `live`, by its tag or by its own record.
     pub fn is_ours(&self, live: &Object) -> bool {
-        let is_recorded = self.recorded_id.as_deref().is_some_and(|id| live.get("id").is_some_and(|it| it == id));
+        let is_recorded =
+            self.recorded_id.as_deref().is_some_and(|id| live.get("id").and_then(Value::as_str) == Some(id));
         is_recorded || self.owner.as_ref().is_some_and(|owner| owner.owns(live))
     }
 
@@ -208,17 +207,9 @@ pub enum Verdict {
 
 /// One run through a task.
 pub async fn attempt(task: &Task, api: Api<'_>) -> Outcome {
-    let mut attempt = Attempt {
-        task,
-        api,
-        changes: Vec::new(),
-        warnings: Vec::new(),
-        returned_once: None,
-        live: None,
-        data_unseen: false,
-        is_adopted: false,
-        memory: task.memory.clone(),
-    };
+    let (changes, warnings, returned_once, live, data_unseen, is_adopted) = Default::default();
+    let memory = task.memory.clone();
+    let mut attempt = Attempt { task, api, changes, warnings, returned_once, live, data_unseen, is_adopted, memory };
     let unmanaged = format!("its management mode is `{}`", task.management.word());
     let result = match task.goal {
         Goal::Absent | Goal::Pruned if task.management != Management::Full => Ok(Verdict::Kept(unmanaged)),
@@ -228,7 +219,7 @@ pub async fn attempt(task: &Task, api: Api<'_>) -> Outcome {
         }
         Goal::Present => attempt.write().await,
         Goal::Ready => attempt.check_ready().await,
-        Goal::Absent | Goal::Pruned => attempt.remove().await,
+        Goal::Absent | Goal::Pruned => attempt.delete().await,
     };
     let Attempt { changes, warnings, returned_once, mut live, data_unseen, is_adopted, mut memory, .. } = attempt;
     let clean = |text: &str| {
@@ -236,8 +227,8 @@ pub async fn attempt(task: &Task, api: Api<'_>) -> Outcome {
         holders.fold(text.to_owned(), |text, holder| redact(&text, holder, task.resource.id.kind))
     };
     let verdict = result.unwrap_or_else(|failure| Verdict::Failed(failure.with_server_text(clean)));
-    let revealed =
-        live.as_mut().filter(|_| task.resource.id.kind.has_secret_data).and_then(|it| it.shift_remove("data"));
+    let is_secret = task.resource.id.kind.has_secret_data;
+    let revealed = if is_secret && let Some(live) = &mut live { live.shift_remove("data") } else { None };
     memory.waits += u32::from(matches!(verdict, Verdict::Waiting { .. }));
     Outcome { verdict, changes, warnings, returned_once, live, revealed, data_unseen, is_adopted, memory }
 }
@@ -269,11 +260,8 @@ impl Attempt<'_> {
             Health::Ready => (self.memory.ready_readings + 1, "it is up; making sure that it stays up".to_owned()),
         };
         self.memory.ready_readings = readings;
-        Ok(if readings >= READY_READINGS {
-            Verdict::Ready
-        } else {
-            Verdict::Waiting { reason, after_ms: READY_POLL_MS }
-        })
+        let is_steady = readings >= READY_READINGS;
+        Ok(if is_steady { Verdict::Ready } else { Verdict::Waiting { reason, after_ms: READY_POLL_MS } })
     }
 
     /// Waits briefly at first, since most things settle at once, and then for longer.

@@ -5,6 +5,9 @@
 
 use std::collections::BTreeSet;
 
+use aileron_manifest::change::{Change, Side};
+use aileron_manifest::resource::precondition;
+use aileron_manifest::wording::first_few;
 use aileron_model::Object;
 use aileron_model::kind::Kind;
 use aileron_model::path::Step;
@@ -13,9 +16,6 @@ use aileron_protocol::api::{Method, Request};
 use serde_json::Value;
 
 use super::{Adoption, Attempt, Failure};
-use aileron_manifest::change::{Change, Side};
-use aileron_manifest::resource::precondition;
-use aileron_manifest::wording::first_few;
 
 /// How an update is sent.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,6 +27,9 @@ pub(super) enum Write {
     Patch,
 }
 
+/// What the server would store, `None` if it does not say, or its refusal.
+type DryRun = Result<Option<Object>, Failure>;
+
 pub(super) struct Prediction {
     pub changes: Vec<Change>,
     pub write: Write,
@@ -34,12 +37,7 @@ pub(super) struct Prediction {
 
 impl Attempt<'_> {
     /// `is_permitted` says that no difference would be a reason to refuse the write.
-    pub(super) async fn predict(
-        &mut self,
-        live: &Object,
-        body: &Object,
-        is_permitted: bool,
-    ) -> Result<Prediction, Failure> {
+    pub async fn predict(&mut self, live: &Object, body: &Object, is_permitted: bool) -> Result<Prediction, Failure> {
         let (task, wanted) = (self.task, self.changes.clone());
         let kind = task.resource.id.kind;
         let is_about_to_write = is_permitted && (!task.preview || task.follows_write);
@@ -62,23 +60,25 @@ impl Attempt<'_> {
         let needs_patch = kind.patched || kind.has_secret_data && (self.data_unseen || changes.iter().any(drops_data));
         let usual = if needs_patch { Write::Patch } else { Write::Put };
 
-        let mut lingering = self.not_made(&wanted, live, &stored);
-        lingering.retain(|change| change.before != Side::Absent);
-        if lingering.is_empty() || !self.may_have_merged(&lingering, live, body).await? {
+        let mut not_removed = self.not_made(&wanted, live, &stored);
+        not_removed.retain(|change| change.before != Side::Absent);
+        if not_removed.is_empty() || !self.may_have_merged(&not_removed, live, body).await? {
             return Ok(Prediction { changes, write: usual });
         }
         match self.dry_run(Method::Patch, &self.replacing_patch(live, body), body, live).await? {
             Ok(Some(replaced)) => {
                 // A whole section, such as an identity's `aws`, is no default. It is removed, or the write fails.
-                let mut stuck = self.not_made(&lingering, live, &replaced);
-                stuck.retain(|it| kind.patched && !body.contains_key(top_key(it)) && is_never_default(it, kind));
+                let mut stuck = self.not_made(&not_removed, live, &replaced);
+                stuck.retain(|change| {
+                    kind.patched && !body.contains_key(top_key(change)) && is_never_default(change, kind)
+                });
                 if stuck.is_empty() && self.compare(&stored, &replaced).is_empty() {
                     return Ok(Prediction { changes, write: usual });
                 }
                 changes = self.compare(live, &replaced);
                 changes.extend(stuck);
             }
-            Ok(None) | Err(Failure::Refused { status: 400..=405, .. }) => changes.extend(lingering),
+            Ok(None) | Err(Failure::Refused { status: 400..=405, .. }) => changes.extend(not_removed),
             Err(failure) => return Err(failure),
         }
         Ok(Prediction { changes, write: Write::Patch })
@@ -100,38 +100,32 @@ impl Attempt<'_> {
 
     /// Whether what outlived a PUT's dry run may be there for a merge. If a field that is left out altogether comes
     /// back as it is live, it was.
-    async fn may_have_merged(&mut self, lingering: &[Change], live: &Object, body: &Object) -> Result<bool, Failure> {
+    async fn may_have_merged(&mut self, not_removed: &[Change], live: &Object, body: &Object) -> Result<bool, Failure> {
         let kind = self.task.resource.id.kind;
-        let keys: BTreeSet<&str> = lingering.iter().map(top_key).collect();
+        let keys: BTreeSet<&str> = not_removed.iter().map(top_key).collect();
         if kind.patched || !kind.honours_dry_run || keys.iter().any(|key| *key == "tags" || !body.contains_key(*key)) {
             return Ok(true);
         }
         let mut probe = body.clone();
         probe.retain(|key, _| !keys.contains(key.as_str()));
         match self.dry_run(Method::Put, &probe, body, live).await? {
-            Ok(stored) => {
-                Ok(stored.is_none_or(|it| !self.compare(live, &it).iter().any(|it| keys.contains(top_key(it)))))
-            }
+            Ok(None) => Ok(true),
+            Ok(Some(stored)) => Ok(!self.compare(live, &stored).iter().any(|change| keys.contains(top_key(change)))),
             Err(Failure::Refused { status: 400 | 405 | 422, .. }) => Ok(false),
             Err(failure) => Err(failure),
         }
     }
 
-    /// What the server would store. `None` if it does not say.
-    async fn dry_run(
-        &mut self,
-        method: Method,
-        sent: &Object,
-        body: &Object,
-        live: &Object,
-    ) -> Result<Result<Option<Object>, Failure>, Failure> {
+    async fn dry_run(&self, method: Method, sent: &Object, body: &Object, live: &Object) -> Result<DryRun, Failure> {
         let id = &self.task.resource.id;
         let mut sent = sent.clone();
         // It stores nothing, so a write by someone else is no reason for it to fail.
         sent.retain(|key, _| key != "id" && key != "version");
         let request = Request::new(method, format!("{}?dryRun=true", id.path()), Some(sent.into()));
-        let mut stored = self.api.send(request).await?.accepted().map(|it| it.filter(|it| it.contains_key("name")));
-        if let (Ok(Some(stored)), true) = (&mut stored, id.kind.has_secret_data) {
+        let mut stored = self.api.send(request).await?.stored();
+        if id.kind.has_secret_data
+            && let Ok(Some(stored)) = &mut stored
+        {
             stored.extend(secret_data_as_stored(body, live, id.kind).map(|data| ("data".to_owned(), data)));
         }
         Ok(stored)

@@ -1,13 +1,13 @@
 //! What is sent for a resource: its manifest, plus what must survive from the live resource.
 
+use aileron_manifest::resource::{identity, object_at};
+use aileron_manifest::{ignore, owner, tags};
 use aileron_model::Object;
 use aileron_model::schema::{Field, Shape};
 use serde_json::Value;
 
 use super::{Failure, Task};
 use crate::generated;
-use aileron_manifest::resource::{identity, object_at};
-use aileron_manifest::{ignore, owner, tags};
 
 /// The body that creates the resource or, given the live one, replaces it.
 pub(super) fn request_body(task: &Task, live: Option<&Object>) -> Result<Object, Failure> {
@@ -18,8 +18,8 @@ pub(super) fn request_body(task: &Task, live: Option<&Object>) -> Result<Object,
     let mut carried = Object::new();
     if let Some(live) = live {
         if !task.regenerates {
-            generated::keep_marked(&resource.id, &mut body, live)?;
-            generated::confirm(&task.sighted, &resource.id, &body, live)?;
+            generated::marks::keep_marked(&resource.id, &mut body, live)?;
+            generated::confirm(&task.observed, &resource.id, &body, live)?;
         }
         ignore::leave_as_live(&tags::ignored_fields(&resource.fields)?, schema, &mut body, live);
         for path in resource.id.kind.sticky {
@@ -41,7 +41,8 @@ pub(super) fn request_body(task: &Task, live: Option<&Object>) -> Result<Object,
                 tags::is_bookkeeping(key) || !lifts_keep && tags::RESOURCE_POLICIES.contains(&key)
             }
         };
-        carried.extend(tags::of(live).filter(|(key, _)| survives(key)).map(|(key, it)| (key.clone(), it.clone())));
+        carried
+            .extend(tags::of(live).filter(|(key, _)| survives(key)).map(|(key, value)| (key.clone(), value.clone())));
         // An owner with no history would otherwise take it for its own the next time.
         let is_only_live = tags::is_kept(live) == Ok(true) && tags::is_kept(&resource.fields) == Ok(false);
         if !is_only_live {
@@ -75,14 +76,9 @@ pub(super) fn request_body(task: &Task, live: Option<&Object>) -> Result<Object,
 /// A null names a field, and so removes it.
 fn carry_unless_named(path: &[&str], body: &mut Object, live: &Object) {
     match path {
-        ["*"] => {
-            for (key, value) in live {
+        [last] => {
+            for (key, value) in live.iter().filter(|(key, _)| *last == "*" || key == last) {
                 body.entry(key).or_insert_with(|| value.clone());
-            }
-        }
-        [key] => {
-            if let Some(value) = live.get(*key) {
-                body.entry(*key).or_insert_with(|| value.clone());
             }
         }
         [key, rest @ ..] => {
@@ -106,7 +102,9 @@ fn drop_unsendable(object: &mut Object, schema: &Field) {
         match (value, schema.known(key)) {
             (Value::Object(inner), Some(field)) => drop_unsendable(inner, field),
             (Value::Array(items), Some(field)) => {
-                items.iter_mut().filter_map(Value::as_object_mut).for_each(|it| drop_unsendable(it, field.item()));
+                for item in items.iter_mut().filter_map(Value::as_object_mut) {
+                    drop_unsendable(item, field.item());
+                }
             }
             _ => {}
         }

@@ -1,19 +1,19 @@
 //! Making a resource match its manifest: read, compare, ask the server, and only then write.
 
-use aileron_model::Object;
-use aileron_protocol::api::{Method, Request};
-use serde_json::{Value, json};
-
-use super::api::{Answer, retag};
-use super::predict::{Prediction, Write, is_dropped, paths};
-use super::request_body::request_body;
-use super::{Adoption, Attempt, Failure, Verdict};
 use aileron_manifest::canonical::canonical;
 use aileron_manifest::change::{Change, Side};
 use aileron_manifest::diff::diff;
 use aileron_manifest::modes::Management;
 use aileron_manifest::resource::{is_built_in, object_at, precondition};
 use aileron_manifest::{owner, tags};
+use aileron_model::Object;
+use aileron_protocol::api::{Method, Request};
+use serde_json::{Value, json};
+
+use super::predict::{Prediction, Write, is_dropped, paths};
+use super::request_body::request_body;
+use super::{Adoption, Attempt, Failure, Verdict};
+use crate::api::{Answer, retag};
 
 /// How often a write may lose a race with another writer before it gives up.
 const MOST_CONFLICTS: u32 = 6;
@@ -37,7 +37,7 @@ impl Attempt<'_> {
         self.data_unseen = live.is_some();
         if self.data_unseen {
             self.warnings.push("the token may not reveal it, so its data counts as changed".to_owned());
-            let is_generated = tags::get(fields, tags::GENERATED).is_some() || !self.task.sighted.is_empty();
+            let is_generated = tags::get(fields, tags::GENERATED).is_some() || !self.task.observed.is_empty();
             // Without the live data, neither ignored keys, absent data nor generated values could be kept as they are.
             if tags::get(fields, tags::IGNORE_FIELDS).is_some()
                 || fields.get("data").is_none_or(Value::is_null)
@@ -70,7 +70,8 @@ impl Attempt<'_> {
         // POST, where PUT would overwrite a resource that someone made since we looked.
         let request = Request::new(Method::Post, id.collection_path(), Some(body.into()));
         let answer = self.api.send(Request { returns_once: id.kind.returned_once.is_some(), ..request }).await?;
-        if let (true, Some(gvc)) = (answer.is_not_found(), id.parent())
+        if answer.is_not_found()
+            && let Some(gvc) = id.parent()
             && self.api.get(gvc.path()).await?.is_none()
         {
             return Err(Failure::NoGvc(gvc.name));
@@ -129,7 +130,7 @@ impl Attempt<'_> {
             return Err(Failure::OtherOwner(other));
         }
         let unset: Vec<&Change> =
-            self.changes.iter().filter(|it| is_dropped(it, &body, task.resource.id.kind)).collect();
+            self.changes.iter().filter(|change| is_dropped(change, &body, task.resource.id.kind)).collect();
         match adoption {
             Adoption::IfEqual if write != Write::Marks => return Err(Failure::Differs),
             Adoption::IfNothingIsUnset if !unset.is_empty() => return Err(Failure::WouldUnset(paths(unset))),
@@ -161,9 +162,9 @@ impl Attempt<'_> {
                 let marks = self.changes.iter().filter_map(|change| self.mark_in(change));
                 let mut marks: Object = marks.map(|key| (key.to_owned(), json!(tags::get(&body, key)))).collect();
                 marks.extend(self.task.owner.iter().flat_map(owner::Owner::marks));
-                marks.extend(
-                    tags::get(&body, tags::INHERITED_KEEP).map(|it| (tags::INHERITED_KEEP.to_owned(), it.clone())),
-                );
+                if let Some(value) = tags::get(&body, tags::INHERITED_KEEP) {
+                    marks.insert(tags::INHERITED_KEEP.to_owned(), value.clone());
+                }
                 retag(id, live, marks.into())
             }
             Write::Put => {
@@ -177,7 +178,7 @@ impl Attempt<'_> {
             self.memory.update_conflicted = true;
             return self.conflict(&answer);
         }
-        let replied = answer.accepted()?.filter(|stored| stored.contains_key("name"));
+        let replied = answer.stored()?;
         // The dry run of a PUT has shown both that the API is there, and what it stores.
         if write != Write::Put {
             self.confirm_written(live, &body, replied).await?;
@@ -187,7 +188,8 @@ impl Attempt<'_> {
 
     async fn confirm_written(&mut self, live: &Object, body: &Object, replied: Option<Object>) -> Result<(), Failure> {
         let id = &self.task.resource.id;
-        let dropped: Vec<Change> = self.changes.iter().filter(|it| is_dropped(it, body, id.kind)).cloned().collect();
+        let dropped: Vec<Change> =
+            self.changes.iter().filter(|change| is_dropped(change, body, id.kind)).cloned().collect();
         let needs_data = id.kind.has_secret_data && !dropped.is_empty() && !self.data_unseen;
         let stored = match replied {
             Some(stored) if !needs_data => stored,

@@ -3,6 +3,11 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::time::{Duration, UNIX_EPOCH};
 
+use aileron_manifest::json::{list, text};
+use aileron_manifest::owner::Owner;
+use aileron_manifest::redact::Secrets;
+use aileron_manifest::resource::{Resource, object_at};
+use aileron_manifest::tags;
 use aileron_model::Object;
 use aileron_model::link::ResourceId;
 use base64::Engine;
@@ -10,15 +15,11 @@ use base64::prelude::BASE64_STANDARD;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::record::{APPLIED, DEPLOYED, OWN_VERSION, Revision, SCHEMA_VERSION, SUPERSEDED};
-use super::{ReleaseError, ReleaseHistory, stamp};
+use super::revision::{APPLIED, DEPLOYED, OWN_VERSION, Revision, SCHEMA_VERSION, SUPERSEDED};
+use super::{ReleaseError, ReleaseHistory, Result};
+use crate::api::Api;
 use crate::generated::recorded::Place;
-use crate::reconcile::Api;
-use aileron_manifest::json::{list, text};
-use aileron_manifest::owner::Owner;
-use aileron_manifest::redact::Secrets;
-use aileron_manifest::resource::{Resource, object_at};
-use aileron_manifest::tags;
+use crate::secret_digests;
 
 /// What stands for the chart of a release that has none, or several.
 const NO_CHART: &str = "manifests";
@@ -97,7 +98,7 @@ pub struct Draft {
 
 impl Draft {
     /// It reveals the secrets that its workloads read.
-    pub async fn new(api: Api<'_>, history: &ReleaseHistory, proposal: Proposal) -> Result<Draft, ReleaseError> {
+    pub async fn new(api: Api<'_>, history: &ReleaseHistory, proposal: Proposal) -> Result<Draft> {
         let (intent, mut resources) = (&proposal.intent, proposal.resources);
         let (verb, mut revision) = next_revision(history, intent, proposal.now)?;
         if let Some(description) = &proposal.description {
@@ -108,14 +109,13 @@ impl Draft {
             if let Some(stray) = resources.iter().find(|resource| resource.id.org != history.org) {
                 return Err(ReleaseError::OtherOrg(stray.id.to_string()));
             }
-            stamp::stamp(api, &mut resources).await?;
+            secret_digests::stamp(api, &mut resources).await?;
         }
+        let labels = revision.body["labels"].as_object().cloned().unwrap_or_default();
         for own in resources.iter_mut().filter_map(|resource| object_at(&mut resource.fields, "tags")) {
             // A manifest that carries the mark must not pass for the owner of another release's resource.
             own.shift_remove(tags::HELM_RELEASE);
-            for (key, value) in
-                revision.body["labels"].as_object().into_iter().flatten().filter(|(_, it)| !it.is_null())
-            {
+            for (key, value) in labels.iter().filter(|(_, value)| !value.is_null()) {
                 own.entry(key).or_insert(value.clone());
             }
         }
@@ -123,29 +123,29 @@ impl Draft {
         let earlier = listed_besides(history, &resources, is_uninstall);
         // An uninstall writes the last revision again, which must go on listing what a rerun has to delete.
         if !is_uninstall {
-            let carried = earlier.iter().filter(|_| !proposal.prunes).map(|it| {
-                // A run that died recorded no ids. The key marks what is carried, and the end of this run fills it.
-                let mut listed = (*it).clone();
-                listed["id"] = it["id"].clone();
-                listed
-            });
-            let all: Value = resources.iter().map(|resource| listed(resource, &record)).chain(carried).collect();
-            revision.note("resources", all);
+            let mut all: Vec<Value> = resources.iter().map(|resource| listed(resource, &record)).collect();
             if !proposal.prunes {
+                for entry in &earlier {
+                    // A run that died recorded no ids. The key marks what is carried, and the end of this run fills it.
+                    let mut carried = (*entry).clone();
+                    carried["id"] = entry["id"].clone();
+                    all.push(carried);
+                }
                 carry_generated(history, &earlier, &mut revision);
             }
+            revision.note("resources", all);
         }
         let last = history.revisions.last();
-        let is_alone = history.revisions.iter().filter(|it| it.status() == DEPLOYED).count() == 1;
-        let is_same = last.is_some_and(|last| last.status() == DEPLOYED && says_the_same(last, &revision));
-        let workloads = history.revisions.iter().flat_map(Revision::resources).filter(|it| it["kind"] == "workload");
+        let is_alone = history.revisions.iter().filter(|revision| revision.status() == DEPLOYED).count() == 1;
+        let is_same = last.is_some_and(|last| last.status() == DEPLOYED && has_same_content(last, &revision));
+        let workloads =
+            history.revisions.iter().flat_map(Revision::resources).filter(|entry| entry["kind"] == "workload");
+        let link_and_id = |entry: &Value| Some((text(&entry["link"]).to_owned(), entry["id"].as_str()?.to_owned()));
         Ok(Draft {
             prune_candidates: earlier.into_iter().filter_map(resource_in).collect(),
             resources,
             owner: Owner::Release { name: history.name.clone(), record: Some(record) },
-            recorded_ids: workloads
-                .filter_map(|it| Some((text(&it["link"]).to_owned(), it["id"].as_str()?.to_owned())))
-                .collect(),
+            recorded_ids: workloads.filter_map(link_and_id).collect(),
             is_redundant: matches!(intent, Intent::Deploy(_)) && is_alone && is_same,
             history: history.clone(),
             revision,
@@ -156,15 +156,19 @@ impl Draft {
     /// Adds what is secret in the revisions that may be live: the deployed one, and those that failed after it.
     pub fn add_earlier_secrets(&self, secrets: &mut Secrets) {
         let revisions = &self.history.revisions;
-        let deployed = revisions.iter().rposition(|it| it.status() == DEPLOYED).unwrap_or_default();
+        let deployed = revisions.iter().rposition(|revision| revision.status() == DEPLOYED).unwrap_or_default();
         for revision in &revisions[deployed..] {
             for resource in revision.resources().iter().filter_map(resource_in) {
                 secrets.add(&resource.id, &resource.fields);
             }
             let places = Vec::<Place>::deserialize(&revision.body["aileron"]["generated"]).unwrap_or_default();
-            places.iter().flat_map(|place| &place.parts).for_each(|part| secrets.add_text(part));
+            for part in places.iter().flat_map(|place| &place.parts) {
+                secrets.add_text(part);
+            }
         }
-        self.prune_candidates.iter().for_each(|resource| secrets.add(&resource.id, &resource.fields));
+        for resource in &self.prune_candidates {
+            secrets.add(&resource.id, &resource.fields);
+        }
     }
 
     /// Whether the release has any revision.
@@ -194,7 +198,7 @@ impl Draft {
         for revision in &self.history.revisions {
             for listed in revision.resources() {
                 let link = text(&listed["link"]);
-                if listed["template"].as_object().is_some_and(|it| tags::is_kept(it) == Ok(true)) {
+                if listed["template"].as_object().is_some_and(|template| tags::is_kept(template) == Ok(true)) {
                     links.insert(link.to_owned());
                 } else if [DEPLOYED, SUPERSEDED].contains(&revision.status()) {
                     // It has been lifted, so one that is live now is someone else's.
@@ -207,15 +211,11 @@ impl Draft {
 }
 
 pub(super) fn timestamp(now: u64) -> String {
-    humantime::format_rfc3339_millis(UNIX_EPOCH + Duration::from_millis(now.min(u64::from(u32::MAX) * 1000)))
-        .to_string()
+    let since_epoch = Duration::from_millis(now.min(u64::from(u32::MAX) * 1000));
+    humantime::format_rfc3339_millis(UNIX_EPOCH + since_epoch).to_string()
 }
 
-fn next_revision(
-    history: &ReleaseHistory,
-    intent: &Intent,
-    now: u64,
-) -> Result<(&'static str, Revision), ReleaseError> {
+fn next_revision(history: &ReleaseHistory, intent: &Intent, now: u64) -> Result<(&'static str, Revision)> {
     let (last, now) = (history.revisions.last(), timestamp(now));
     let (verb, body) = match intent {
         Intent::Deploy(chart_record) => {
@@ -253,20 +253,19 @@ fn next_revision(
 
 fn body_of(history: &ReleaseHistory, chart_record: &ChartRecord) -> Value {
     let parse = |json: &str| serde_json::from_str::<Object>(json).unwrap_or_default();
-    let notes =
-        Some(chart_record.notes.trim()).filter(|notes| !notes.is_empty()).map(|notes| format!("NOTES:\n{notes}"));
+    let notes = chart_record.notes.trim();
     let mut metadata = parse(&chart_record.metadata);
     if metadata.is_empty() {
         metadata.extend([("name".to_owned(), NO_CHART.into()), ("version".to_owned(), "".into())]);
     }
     // A chart's release stays one, whichever command upgrades it.
     let is_applied = chart_record.is_applied && history.revisions.last().is_none_or(Revision::is_applied);
-    if let Some(annotations) = is_applied.then(|| object_at(&mut metadata, "annotations")).flatten() {
+    if is_applied && let Some(annotations) = object_at(&mut metadata, "annotations") {
         annotations.insert(APPLIED.to_owned(), "v1".into());
     }
     json!({
         "name": history.name,
-        "info": {"notes": notes.unwrap_or_default()},
+        "info": {"notes": if notes.is_empty() { String::new() } else { format!("NOTES:\n{notes}") }},
         "chart": {"metadata": metadata, "values": parse(&chart_record.defaults)},
         "config": parse(&chart_record.values),
         "manifest": chart_record.manifest,
@@ -283,12 +282,14 @@ fn listed(resource: &Resource, record: &str) -> Value {
     if let Some(own) = object_at(&mut template, "tags") {
         own.insert(tags::HELM_RELEASE.to_owned(), record.into());
         // It is the only `keep` that `cpln helm` knows.
-        own.extend(is_kept.then(|| (tags::HELM_RESOURCE_POLICY.to_owned(), "keep".into())));
+        if is_kept {
+            own.insert(tags::HELM_RESOURCE_POLICY.to_owned(), "keep".into());
+        }
     }
     json!({"kind": resource.id.kind.name, "link": resource.id.path(), "template": template})
 }
 
-fn says_the_same(a: &Revision, b: &Revision) -> bool {
+fn has_same_content(a: &Revision, b: &Revision) -> bool {
     fn templates(revision: &Revision) -> BTreeMap<&str, Value> {
         let without_record = |listed: &Value| {
             let mut template = listed["template"].clone();
@@ -297,7 +298,7 @@ fn says_the_same(a: &Revision, b: &Revision) -> bool {
             }
             template
         };
-        revision.resources().iter().map(|it| (text(&it["link"]), without_record(it))).collect()
+        revision.resources().iter().map(|entry| (text(&entry["link"]), without_record(entry))).collect()
     }
     let same_at = |pointer| a.body.pointer(pointer) == b.body.pointer(pointer);
     ["/manifest", "/chart/metadata/version", "/aileron/seed", "/aileron/values"].into_iter().all(same_at)
@@ -307,17 +308,20 @@ fn says_the_same(a: &Revision, b: &Revision) -> bool {
 
 /// What earlier revisions list and `members` lack, each as the latest of them has it.
 fn listed_besides<'a>(history: &'a ReleaseHistory, members: &[Resource], is_uninstall: bool) -> Vec<&'a Value> {
-    let mut seen: HashSet<String> = members.iter().map(|it| it.id.path()).collect();
+    let mut seen: HashSet<String> = members.iter().map(|member| member.id.path()).collect();
     let revisions = history.revisions.iter().rev().filter(|revision| is_uninstall || !revision.is_swept());
-    revisions.flat_map(Revision::resources).filter(|it| seen.insert(text(&it["link"]).to_owned())).collect()
+    revisions.flat_map(Revision::resources).filter(|entry| seen.insert(text(&entry["link"]).to_owned())).collect()
 }
 
 /// A rollback to this revision must keep the live passwords of the resources that it only carries along, too.
 fn carry_generated(history: &ReleaseHistory, carried: &[&Value], revision: &mut Revision) {
     let Some(places) = revision.body.pointer_mut("/aileron/generated").and_then(Value::as_array_mut) else { return };
     for link in carried.iter().map(|listed| &listed["link"]) {
-        let source = history.revisions.iter().rfind(|it| it.resources().iter().any(|listed| listed["link"] == *link));
-        let earlier = source.map_or(&[][..], |it| list(&it.body["aileron"]["generated"]));
+        let source = history
+            .revisions
+            .iter()
+            .rfind(|revision| revision.resources().iter().any(|listed| listed["link"] == *link));
+        let earlier = source.map_or(&[][..], |source| list(&source.body["aileron"]["generated"]));
         places.retain(|place| place["link"] != *link);
         places.extend(earlier.iter().filter(|place| place["link"] == *link).cloned());
     }

@@ -2,25 +2,22 @@
 
 use std::collections::BTreeMap;
 
-use aileron_manifest::release_names;
+use aileron_manifest::json::{self, text};
+use aileron_manifest::resource::{Resource, object_at};
+use aileron_manifest::{release_names, tags};
 use aileron_model::Object;
 use aileron_model::link::ResourceId;
+use aileron_protocol::api::Request;
 use aileron_protocol::chart::EarlierValues;
-use aileron_protocol::report;
+use aileron_protocol::{Setting, Source, report};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde_json::{Value, json};
 
-use super::ReleaseError;
-use super::record::{self, DEPLOYED, Revision, SUPERSEDED, UNINSTALLED, UNINSTALLING};
+use super::revision::{DEPLOYED, Revision, SUPERSEDED, UNINSTALLED, UNINSTALLING, secret_id};
+use super::{ReleaseError, Result};
+use crate::api::{Answer, Api};
 use crate::generated::recorded::{self, Place};
-use crate::reconcile::{Answer, Api};
-use aileron_manifest::json::{self, text};
-use aileron_manifest::resource::Resource;
-use aileron_manifest::resource::object_at;
-use aileron_manifest::tags;
-use aileron_protocol::api::Request;
-use aileron_protocol::{Setting, Source};
 
 const READING: &str = "read the release's records";
 
@@ -35,7 +32,7 @@ pub struct ReleaseHistory {
 
 /// What the next rendering of a release starts from.
 #[derive(Debug, Default)]
-pub struct Basis {
+pub struct RenderBase {
     /// Where it is installed.
     pub gvc: Option<String>,
     /// The values that it was last given.
@@ -45,15 +42,15 @@ pub struct Basis {
 }
 
 /// The last revision of every release in an org.
-pub async fn list(api: Api<'_>, org: &str) -> Result<Vec<report::Revision>, ReleaseError> {
+pub async fn list(api: Api<'_>, org: &str) -> Result<Vec<report::Revision>> {
     let last: BTreeMap<String, String> =
         find(api, org, None).await?.into_iter().map(|((name, _), secret)| (name, secret)).collect();
     reveal(api, org, last.into_values()).await?.iter().map(|secret| Ok(row_of(&read(secret)?))).collect()
 }
 
 /// The secrets' names, by release and revision. The names decide, so nothing rests on the server honouring the query.
-async fn find(api: Api<'_>, org: &str, release: Option<&str>) -> Result<BTreeMap<(String, u32), String>, ReleaseError> {
-    let secrets = record::secret_id(org, String::new()).filter(|_| !org.is_empty()).ok_or(ReleaseError::NoOrg)?;
+async fn find(api: Api<'_>, org: &str, release: Option<&str>) -> Result<BTreeMap<(String, u32), String>> {
+    let secrets = secret_id(org, String::new()).filter(|_| !org.is_empty()).ok_or(ReleaseError::NoOrg)?;
     let mut terms = vec![json!({"op": "~", "property": "name", "value": release_names::PREFIX})];
     terms.extend(release.map(|name| json!({"op": "=", "tag": "name", "value": name})));
     let collection = secrets.collection_path();
@@ -73,19 +70,19 @@ async fn find(api: Api<'_>, org: &str, release: Option<&str>) -> Result<BTreeMap
 }
 
 /// Those that still exist.
-async fn reveal(api: Api<'_>, org: &str, names: impl Iterator<Item = String>) -> Result<Vec<Object>, ReleaseError> {
-    let requests = names.filter_map(|name| record::secret_id(org, name)).map(|id| Request::reveal(&id)).collect();
+async fn reveal(api: Api<'_>, org: &str, names: impl Iterator<Item = String>) -> Result<Vec<Object>> {
+    let requests = names.filter_map(|name| secret_id(org, name)).map(|id| Request::reveal(&id)).collect();
     Ok(api.send_all(READING, requests, Answer::resource).await?.into_iter().flatten().collect())
 }
 
-fn read(secret: &Object) -> Result<Revision, ReleaseError> {
+fn read(secret: &Object) -> Result<Revision> {
     Revision::read(secret)
         .ok_or_else(|| ReleaseError::Unreadable(secret.get("name").map(text).unwrap_or_default().to_owned()))
 }
 
 impl ReleaseHistory {
     /// A release that does not exist has no revisions.
-    pub async fn open(api: Api<'_>, org: &str, name: &str) -> Result<ReleaseHistory, ReleaseError> {
+    pub async fn open(api: Api<'_>, org: &str, name: &str) -> Result<ReleaseHistory> {
         let is_legal = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
         if !(1..=63).contains(&name.len()) || !name.chars().all(is_legal) {
             return Err(ReleaseError::BadName(name.to_owned()));
@@ -101,14 +98,17 @@ impl ReleaseHistory {
     }
 
     /// Every revision, oldest first.
-    pub fn history(&self) -> Result<Vec<report::Revision>, ReleaseError> {
+    pub fn rows(&self) -> Result<Vec<report::Revision>> {
         self.last()?;
         Ok(self.revisions.iter().map(row_of).collect())
     }
 
     /// Whether nothing has been recorded between the reading of one and of the other.
     pub fn is_same_as(&self, other: &ReleaseHistory) -> bool {
-        self.revisions.iter().map(|it| &it.body["info"]).eq(other.revisions.iter().map(|it| &it.body["info"]))
+        self.revisions
+            .iter()
+            .map(|revision| &revision.body["info"])
+            .eq(other.revisions.iter().map(|revision| &revision.body["info"]))
     }
 
     /// What the random values of the revision that is live were drawn from.
@@ -124,14 +124,15 @@ impl ReleaseHistory {
     /// `cpln helm rollback` copies a revision without our part of it.
     fn own_revision(&self) -> Option<&Revision> {
         let current = self.current()?;
-        let is_source = |it: &&Revision| {
-            it.own("seed").is_some() && ["manifest", "config"].iter().all(|key| same(&it.body[key], &current.body[key]))
+        let is_source = |revision: &&Revision| {
+            revision.own("seed").is_some()
+                && ["manifest", "config"].iter().all(|key| same(&revision.body[key], &current.body[key]))
         };
         [current].into_iter().chain(self.revisions.iter().rev()).find(is_source)
     }
 
     /// `install` and `upgrade` say which of them may happen. An install that never finished may be run again.
-    pub fn basis(&self, install: bool, upgrade: bool, gvc: Option<&Setting>) -> Result<Basis, ReleaseError> {
+    pub fn render_base(&self, install: bool, upgrade: bool, gvc: Option<&Setting>) -> Result<RenderBase> {
         self.refuse_while_uninstalling()?;
         let is_installed = self.revisions.last().is_some_and(|last| last.status() != UNINSTALLED);
         match (is_installed, self.deployed()) {
@@ -139,32 +140,27 @@ impl ReleaseHistory {
             (_, Some(_)) if !upgrade => return Err(ReleaseError::Installed(self.name.clone())),
             _ => {}
         }
-        let Some(last) = self.revisions.last() else { return Ok(Basis::default()) };
+        let Some(last) = self.revisions.last() else { return Ok(RenderBase::default()) };
         let recorded = Some(text(&last.body["gvc"]).to_owned()).filter(|recorded| !recorded.is_empty());
-        if let (Some(recorded), Some(flag)) =
-            (&recorded, gvc.filter(|it| it.from_flag && Some(&it.value) != recorded.as_ref()))
+        if let (Some(recorded), Some(Setting { value: given, from_flag: true })) = (&recorded, gvc)
+            && given != recorded
         {
-            return Err(ReleaseError::OtherGvc {
-                name: self.name.clone(),
-                recorded: recorded.clone(),
-                given: flag.value.clone(),
-            });
+            let (name, recorded, given) = (self.name.clone(), recorded.clone(), given.clone());
+            return Err(ReleaseError::OtherGvc { name, recorded, given });
         }
-        let (basis, current) = (Basis { gvc: recorded, ..Basis::default() }, self.current().unwrap_or(last));
+        let (render_base, current) =
+            (RenderBase { gvc: recorded, ..RenderBase::default() }, self.current().unwrap_or(last));
         Ok(match self.own_revision() {
             // An install starts afresh, unless data that was made with the last values is waiting for it.
-            _ if is_installed && !upgrade => basis,
-            Some(own) => Basis {
-                earlier: EarlierValues {
-                    values: own.own("values").filter(|it| !it.is_empty()).map(str::to_owned),
-                    ..EarlierValues::default()
-                },
-                ..basis
-            },
+            _ if is_installed && !upgrade => render_base,
+            Some(own) => {
+                let values = own.own("values").filter(|values| !values.is_empty()).map(str::to_owned);
+                RenderBase { earlier: EarlierValues { values, ..EarlierValues::default() }, ..render_base }
+            }
             None => {
                 let [version, manifest] = [&current.body["chart"]["metadata"]["version"], &current.body["manifest"]];
                 let rendered_by_cpln = Some((tags::as_text(version), tags::as_text(manifest)));
-                Basis { earlier: values_of_cpln(current), rendered_by_cpln, ..basis }
+                RenderBase { earlier: values_of_cpln(current), rendered_by_cpln, ..render_base }
             }
         })
     }
@@ -175,18 +171,18 @@ impl ReleaseHistory {
     }
 
     /// Part of it may be gone, and its record says so until the rest is.
-    pub(super) fn refuse_while_uninstalling(&self) -> Result<(), ReleaseError> {
+    pub(super) fn refuse_while_uninstalling(&self) -> Result<()> {
         let is_uninstalling = self.revisions.last().is_some_and(|last| last.status() == UNINSTALLING);
         if is_uninstalling { Err(ReleaseError::Uninstalling(self.name.clone())) } else { Ok(()) }
     }
 
     /// The manifests that a rollback applies.
-    pub fn recall(&self, number: Option<u32>) -> Result<Source, ReleaseError> {
+    pub fn rollback_manifests(&self, number: Option<u32>) -> Result<Source> {
         let target = self.rollback_target(number)?;
         let manifest = |resource: &Value| {
             let mut template = resource["template"].as_object().cloned().unwrap_or_default();
-            let is_kept_twice = tags::RESOURCE_POLICIES.iter().all(|key| tags::get(&template, key).is_some());
-            if let (true, Some(own)) = (is_kept_twice, object_at(&mut template, "tags")) {
+            let has_both_policies = tags::RESOURCE_POLICIES.iter().all(|key| tags::get(&template, key).is_some());
+            if has_both_policies && let Some(own) = object_at(&mut template, "tags") {
                 own.shift_remove(tags::HELM_RESOURCE_POLICY);
             }
             template.shift_remove("gvc");
@@ -199,14 +195,12 @@ impl ReleaseHistory {
             Value::from(template)
         };
         let manifests: Vec<Value> = target.resources().iter().map(manifest).collect();
-        Ok(Source {
-            name: format!("revision {}", target.number()),
-            bytes: aileron_model::yaml::documents(&manifests).into(),
-        })
+        let bytes = aileron_model::yaml::documents(&manifests).into();
+        Ok(Source { name: format!("revision {}", target.number()), bytes })
     }
 
     /// The generated fields among the `resources` of the revision that a rollback restores.
-    pub fn generated_in(&self, number: Option<u32>, resources: &[Resource]) -> Result<Vec<Place>, ReleaseError> {
+    pub fn generated_in(&self, number: Option<u32>, resources: &[Resource]) -> Result<Vec<Place>> {
         let body = &self.rollback_target(number)?.body;
         let values = || format!("{}{}{}", body["config"], body["valuesFiles"], body["chart"]["values"]);
         let recorded = serde_json::from_value(body["aileron"]["generated"].clone());
@@ -214,26 +208,27 @@ impl ReleaseHistory {
     }
 
     /// Without a number: the one before the last or, if the last did not succeed, the one that it was to replace.
-    pub(super) fn rollback_target(&self, number: Option<u32>) -> Result<&Revision, ReleaseError> {
+    pub(super) fn rollback_target(&self, number: Option<u32>) -> Result<&Revision> {
         self.refuse_while_uninstalling()?;
         let last = self.last()?.number();
-        let mut deployed =
-            self.revisions.iter().rev().filter(|it| [DEPLOYED, SUPERSEDED, UNINSTALLED].contains(&it.status()));
-        match number {
-            Some(number) => {
-                deployed.find(|it| it.number() == number).ok_or(ReleaseError::NoSuchRevision(self.name.clone(), number))
-            }
-            None => deployed
-                .find(|it| it.number() != last || it.status() == UNINSTALLED)
-                .ok_or(ReleaseError::NothingToRestore(self.name.clone())),
-        }
+        let mut deployed = self
+            .revisions
+            .iter()
+            .rev()
+            .filter(|revision| [DEPLOYED, SUPERSEDED, UNINSTALLED].contains(&revision.status()));
+        let name = self.name.clone();
+        let Some(number) = number else {
+            let previous = deployed.find(|revision| revision.number() != last || revision.status() == UNINSTALLED);
+            return previous.ok_or(ReleaseError::NothingToRestore(name));
+        };
+        deployed.find(|revision| revision.number() == number).ok_or(ReleaseError::NoSuchRevision(name, number))
     }
 
     pub(super) fn deployed(&self) -> Option<&Revision> {
         self.revisions.iter().rfind(|revision| revision.status() == DEPLOYED)
     }
 
-    pub(super) fn last(&self) -> Result<&Revision, ReleaseError> {
+    pub(super) fn last(&self) -> Result<&Revision> {
         self.revisions.last().ok_or_else(|| self.missing())
     }
 
@@ -258,13 +253,12 @@ fn same(a: &Value, b: &Value) -> bool {
 fn values_of_cpln(revision: &Revision) -> EarlierValues {
     let files = json::list(&revision.body["valuesFiles"]).iter().filter_map(Value::as_str);
     let mut documents = Vec::new();
-    files.clone().for_each(|file| drop(aileron_model::document::read_text(file, |node| documents.push(node))));
+    for file in files.clone() {
+        aileron_model::document::read_text(file, |node| documents.push(node));
+    }
     let is_from_a_file = |key: &str, value: &str| {
-        documents
-            .iter()
-            .rev()
-            .find_map(|it| it.get(key))
-            .is_some_and(|it| it.text().map(str::trim) == Some(value.trim()))
+        let last = documents.iter().rev().find_map(|document| document.get(key));
+        last.is_some_and(|node| node.text().map(str::trim) == Some(value.trim()))
     };
     let (mut others, mut assignments) = (Object::new(), Vec::new());
     for (key, value) in revision.body["config"].as_object().into_iter().flatten() {

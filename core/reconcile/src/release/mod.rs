@@ -9,14 +9,15 @@
 mod commit;
 mod draft;
 mod history;
-mod record;
-mod stamp;
+mod revision;
 
-use crate::reconcile::BatchError;
-pub use commit::{Milestone, ReleaseResult};
+use crate::api::BatchError;
+pub use crate::secret_digests::stamp_with_own_secrets;
+pub use commit::{Phase, ReleaseResult};
 pub use draft::{ChartRecord, Draft, Intent, Proposal};
-pub use history::{Basis, ReleaseHistory, list};
-pub use stamp::{restamp, stamp_with_own_secrets};
+pub use history::{ReleaseHistory, RenderBase, list};
+
+type Result<T, E = ReleaseError> = std::result::Result<T, E>;
 
 /// Why a release cannot be worked on. No message holds a secret's value.
 #[derive(Debug, thiserror::Error)]

@@ -2,30 +2,33 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use aileron_model::Object;
-use aileron_model::kind::{KINDS, Kind, Scope};
-use aileron_model::link::{ResourceId, collection_path, org_path};
-use serde_json::Value;
-
-use super::references::{mounts, noted_secrets, references};
-use crate::reconcile::{Answer, Api, BatchError, Failure};
 use aileron_manifest::json::{list, text};
 use aileron_manifest::resource::{gvc_of, self_link};
 use aileron_manifest::tags;
+use aileron_model::Object;
+use aileron_model::kind::{KINDS, Kind, Scope};
+use aileron_model::link::{ResourceId, collection_path, org_path};
 use aileron_protocol::api::Request;
+use serde_json::Value;
+
+use super::references::{mounts, noted_secrets, references};
+use crate::api::{Answer, Api, BatchError};
+use crate::failure::Failure;
 
 const DOING: &str = "find out what else needs it";
 
 /// What is live, and what each resource refers to.
 #[derive(Debug, Default)]
-pub struct Inventory(HashMap<ResourceId, Node>);
+pub struct Inventory {
+    pub(super) nodes: HashMap<ResourceId, Node>,
+}
 
 #[derive(Debug)]
 pub(super) struct Node {
     pub references: Vec<ResourceId>,
     pub noted_secrets: Vec<ResourceId>,
-    /// By a tag that no delete gets past.
-    pub is_kept: bool,
+    /// It is kept or protected. A misspelt `keep` counts, since that stops a delete too.
+    pub is_undeletable: bool,
     /// If it is a policy.
     pub grant: Option<Grant>,
 }
@@ -41,10 +44,7 @@ pub(super) struct Grant {
 
 impl Inventory {
     /// Lists the orgs that these resources are in.
-    pub async fn read<'a>(
-        api: Api<'_>,
-        around: impl IntoIterator<Item = &'a ResourceId>,
-    ) -> Result<Inventory, BatchError> {
+    pub async fn read(api: Api<'_>, around: impl IntoIterator<Item = &ResourceId>) -> Result<Inventory, BatchError> {
         let mut inventory = Inventory::default();
         let around: Vec<&ResourceId> = around.into_iter().collect();
         for org in around.iter().map(|id| id.org.as_str()).collect::<BTreeSet<_>>() {
@@ -56,12 +56,14 @@ impl Inventory {
             let mut gvcs: BTreeSet<String> =
                 around.iter().filter(|id| id.org == org).filter_map(|id| gvc_of(id)).cloned().collect();
             // A list of secrets shows no data, and so nothing that could refer to anything.
-            let kinds = KINDS.iter().filter(|it| it.scope != Scope::Platform && !it.has_secret_data);
+            let kinds = KINDS.iter().filter(|kind| kind.scope != Scope::Platform && !kind.has_secret_data);
             // A workload's secrets are noted on its volume sets just before it goes. Listing those last shows either.
             let (last, first): (Vec<&Kind>, Vec<&Kind>) = kinds.partition(|kind| kind.stores_data);
             for kinds in [first, last] {
                 for (id, live) in list_visible(api, DOING, org, &kinds, gvcs.clone(), None).await? {
-                    gvcs.extend(id.kind.cascades.then(|| id.name.clone()));
+                    if id.kind.cascades {
+                        gvcs.insert(id.name.clone());
+                    }
                     inventory.replace(&id, &live);
                 }
             }
@@ -72,18 +74,19 @@ impl Inventory {
     /// Takes these fields for the resource's, whatever a list showed.
     pub fn replace(&mut self, id: &ResourceId, fields: &Object) {
         let mut node = Node::of(id, fields);
-        if let Some(listed) = self.0.remove(id) {
+        if let Some(listed) = self.nodes.remove(id) {
             node.noted_secrets.extend(listed.noted_secrets);
         }
-        self.0.insert(id.clone(), node);
+        self.nodes.insert(id.clone(), node);
     }
 
     /// The same, for fields that are yet to be written: a volume set that they no longer mount is to get its notes.
-    pub fn foresee(&mut self, id: &ResourceId, fields: &Object) {
-        if let Some(workload) = self.0.get(id).filter(|_| id.kind.has_deployments) {
+    pub fn replace_planned(&mut self, id: &ResourceId, fields: &Object) {
+        if let Some(workload) = self.nodes.get(id).filter(|_| id.kind.has_deployments) {
             let (secrets, (still_mounted, _)) = (Vec::from_iter(workload.secrets().cloned()), mounts(id, fields));
-            for volume_set in workload.references.clone().iter().filter(|it| it.kind.stores_data) {
-                if let Some(unmounted) = self.0.get_mut(volume_set).filter(|_| !still_mounted.contains(volume_set)) {
+            for volume_set in workload.references.clone().iter().filter(|id| id.kind.stores_data) {
+                if let Some(unmounted) = self.nodes.get_mut(volume_set).filter(|_| !still_mounted.contains(volume_set))
+                {
                     unmounted.noted_secrets.extend(secrets.iter().cloned());
                 }
             }
@@ -93,18 +96,10 @@ impl Inventory {
 
     /// Adds what these fields refer to, in case a list showed the resource as it was before they were written.
     pub fn add(&mut self, id: &ResourceId, fields: &Object) {
-        match self.0.get_mut(id) {
+        match self.nodes.get_mut(id) {
             Some(listed) => listed.references.extend(references(id, fields)),
             None => self.replace(id, fields),
         }
-    }
-
-    pub(super) fn get(&self, id: &ResourceId) -> Option<&Node> {
-        self.0.get(id)
-    }
-
-    pub(super) fn nodes(&self) -> impl Iterator<Item = (&ResourceId, &Node)> {
-        self.0.iter()
     }
 }
 
@@ -140,9 +135,13 @@ async fn list_each(
     let paths: Vec<String> = collections.iter().map(|(kind, gvc)| collection_path(kind, org, *gvc)).collect();
     let is_in_gvcs = collections.iter().any(|(_, gvc)| gvc.is_some());
     // A GVC that is not there has nothing in it.
-    let read = |answer: Answer| if is_in_gvcs && answer.is_not_found() { Ok(None) } else { answer.visible_items() };
-    let ask =
-        |path: &String| term.map_or_else(|| Request::list(path.clone()), |it| Request::query(path, vec![it.clone()]));
+    let read = |answer: Answer| {
+        if answer.status == 403 || is_in_gvcs && answer.is_not_found() { Ok(None) } else { answer.items().map(Some) }
+    };
+    let ask = |path: &String| match term {
+        Some(term) => Request::query(path, vec![term.clone()]),
+        None => Request::list(path.clone()),
+    };
     let mut lists = api.send_all(doing, paths.iter().map(ask).collect(), read).await?;
 
     // One empty list is too little to delete on, so a query has to agree with it.
@@ -175,7 +174,7 @@ impl Node {
         Node {
             references: references(id, fields),
             noted_secrets: noted_secrets(id, fields),
-            is_kept: tags::is_kept(fields) != Ok(false) || tags::is_protected(fields),
+            is_undeletable: tags::is_kept(fields) != Ok(false) || tags::is_protected(fields),
             grant: (id.kind.name == "policy").then(|| Grant::of(id, fields)),
         }
     }
@@ -202,8 +201,9 @@ impl Grant {
         let (mut principals, mut readers) = (Vec::new(), Vec::new());
         for binding in list(field("bindings")) {
             let bound = list(&binding["principalLinks"]).iter().filter_map(|link| id.resolve(text(link)));
-            let reveals =
-                list(&binding["permissions"]).iter().any(|it| ["reveal", "edit", "manage"].contains(&text(it)));
+            let reveals = list(&binding["permissions"])
+                .iter()
+                .any(|permission| ["reveal", "edit", "manage"].contains(&text(permission)));
             if reveals && field("targetKind") == "secret" {
                 readers.extend(bound.clone());
             }

@@ -15,15 +15,14 @@ mod references;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use aileron_manifest::order::{Direction, without_cycles};
+use aileron_manifest::wording::first_few;
 use aileron_model::link::ResourceId;
 use serde::{Deserialize, Serialize};
 
-use aileron_manifest::order::{Direction, without_cycles};
-use aileron_manifest::wording::first_few;
-pub use inventory::Inventory;
 use inventory::Node;
-pub use inventory::list_visible;
-pub use references::{mounts, noted_secrets};
+pub use inventory::{Inventory, list_visible};
+pub(crate) use references::{mounts, noted_secrets};
 
 /// A resource that is no longer asked for.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,21 +60,22 @@ impl Hold {
 
 /// Judges each of `leaving`. `wanted` are the resources that a manifest or an object asks for.
 pub fn judge(inventory: &Inventory, leaving: &[Leaving], wanted: &HashSet<ResourceId>) -> Vec<Clearance> {
-    let index: HashMap<&ResourceId, usize> = leaving.iter().enumerate().map(|(at, it)| (&it.id, at)).collect();
+    let index: HashMap<&ResourceId, usize> =
+        leaving.iter().enumerate().map(|(at, candidate)| (&candidate.id, at)).collect();
     let graph = Graph::new(inventory, &index);
 
     // One that is wanted too keeps what it needs, and is still told what needs it.
     let is_going = |id: &ResourceId| index.get(id).is_some_and(|at| !leaving[*at].stays) && !wanted.contains(id);
     // Each that stays, and whether that is on purpose.
     let mut staying: Vec<(&ResourceId, bool)> = Vec::new();
-    for (id, node) in inventory.nodes().filter(|(id, node)| !is_going(id) || node.is_kept) {
-        let is_left_behind = (index.contains_key(id) || node.is_kept) && !wanted.contains(id);
+    for (id, node) in inventory.nodes.iter().filter(|(id, node)| !is_going(id) || node.is_undeletable) {
+        let is_left_behind = (index.contains_key(id) || node.is_undeletable) && !wanted.contains(id);
         staying.push((id, is_left_behind));
     }
     let mut visited: HashSet<&ResourceId> = staying.iter().map(|(id, _)| *id).collect();
-    let mut needers: HashMap<usize, Vec<&ResourceId>> = HashMap::new();
+    let mut dependents: HashMap<usize, Vec<&ResourceId>> = HashMap::new();
     let mut overlooked: HashSet<&ResourceId> =
-        staying.iter().filter(|(id, is_left_behind)| !is_left_behind && !id.kind.stores_data).map(|it| it.0).collect();
+        staying.iter().filter(|(id, is_left)| !is_left && !id.kind.stores_data).map(|(id, _)| *id).collect();
     // What is overlooked goes first, so that all that it holds, however indirectly, counts as overlooked too.
     staying.sort_by_key(|(id, _)| overlooked.contains(id));
     while let Some((id, is_left_behind)) = staying.pop() {
@@ -83,7 +83,7 @@ pub fn judge(inventory: &Inventory, leaving: &[Leaving], wanted: &HashSet<Resour
             let Some((&needed, &at)) = index.get_key_value(needed).filter(|(needed, _)| **needed != id) else {
                 continue;
             };
-            needers.entry(at).or_default().push(id);
+            dependents.entry(at).or_default().push(id);
             if overlooked.contains(id) {
                 overlooked.insert(needed);
             }
@@ -93,14 +93,15 @@ pub fn judge(inventory: &Inventory, leaving: &[Leaving], wanted: &HashSet<Resour
         }
     }
 
-    let goes = |at: &usize| !leaving[*at].stays && !needers.contains_key(at);
+    let goes = |at: &usize| !leaving[*at].stays && !dependents.contains_key(at);
     let mut order = BTreeSet::new();
     for (id, from) in index.iter().filter(|(_, at)| goes(at)) {
         let needed = graph.needs(id, true).into_iter().filter_map(|needed| index.get(needed));
         order.extend(needed.filter(|to| goes(to) && *to != from).map(|to| (*from, *to)));
     }
-    let after = without_cycles(&leaving.iter().map(|it| &it.id).collect::<Vec<_>>(), order, Direction::Delete);
-    let clear = |(at, after): (usize, Vec<usize>)| match needers.remove(&at) {
+    let after =
+        without_cycles(&leaving.iter().map(|candidate| &candidate.id).collect::<Vec<_>>(), order, Direction::Delete);
+    let clear = |(at, after): (usize, Vec<usize>)| match dependents.remove(&at) {
         None => Clearance::After(after),
         Some(mut by) => {
             by.sort_by_key(|id| (!id.kind.has_deployments, id.path()));
@@ -123,7 +124,7 @@ impl<'a> Graph<'a> {
     fn new(inventory: &'a Inventory, leaving: &HashMap<&ResourceId, usize>) -> Graph<'a> {
         let (leaving_policies, other_policies, mounters) = Default::default();
         let mut graph = Graph { inventory, leaving_policies, other_policies, mounters };
-        for (id, node) in inventory.nodes() {
+        for (id, node) in &inventory.nodes {
             for principal in node.grant.iter().flat_map(|grant| &grant.principals) {
                 if leaving.contains_key(id) {
                     graph.leaving_policies.entry(principal).or_default().push((id, node));
@@ -131,7 +132,8 @@ impl<'a> Graph<'a> {
                     graph.other_policies.entry(principal).or_default().push(node);
                 }
             }
-            for volume_set in node.references.iter().filter(|it| id.kind.has_deployments && it.kind.stores_data) {
+            for volume_set in node.references.iter().filter(|target| id.kind.has_deployments && target.kind.stores_data)
+            {
                 graph.mounters.entry(volume_set).or_default().push(node);
             }
         }
@@ -140,8 +142,8 @@ impl<'a> Graph<'a> {
 
     /// `is_left_behind` says that no manifest speaks for it any more, so that it must go on working as it does now.
     fn needs(&self, id: &ResourceId, is_left_behind: bool) -> Vec<&'a ResourceId> {
-        let Some(node) = self.inventory.get(id) else { return Vec::new() };
-        let is_needed = |it: &&ResourceId| node.grant.is_none() || is_left_behind || it.kind.has_secret_data;
+        let Some(node) = self.inventory.nodes.get(id) else { return Vec::new() };
+        let is_needed = |target: &&ResourceId| node.grant.is_none() || is_left_behind || target.kind.has_secret_data;
         let mut needs: Vec<&ResourceId> = node.references.iter().filter(is_needed).collect();
         if id.kind.stores_data {
             // What mounts it now may be a backup job, which says nothing of what the data was made with.
@@ -152,7 +154,8 @@ impl<'a> Graph<'a> {
             let others = self.other_policies.get(identity).map_or(&[][..], Vec::as_slice);
             for (policy, granter) in self.leaving_policies.get(identity).into_iter().flatten() {
                 let is_only_grant = |secret: &ResourceId| {
-                    granter.may_reveal(identity, secret) && !others.iter().any(|it| it.surely_reveals(identity, secret))
+                    granter.may_reveal(identity, secret)
+                        && !others.iter().any(|other| other.surely_reveals(identity, secret))
                 };
                 if is_left_behind || node.secrets().any(is_only_grant) {
                     needs.push(policy);

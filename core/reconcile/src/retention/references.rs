@@ -1,11 +1,10 @@
 //! All that a resource refers to. Missing one would delete what is in use, so this looks wider than ordering does.
 
+use aileron_manifest::tags;
 use aileron_model::Object;
 use aileron_model::link::ResourceId;
 use aileron_model::schema::Field;
 use serde_json::Value;
-
-use aileron_manifest::tags;
 
 const SCHEME: &str = "cpln://";
 
@@ -36,7 +35,11 @@ fn in_value(id: &ResourceId, value: &Value, field: &Field, found: &mut Vec<Resou
     match value {
         _ if field.server || field.weak => {}
         Value::Object(entries) => in_object(id, entries, field, found),
-        Value::Array(items) => items.iter().for_each(|item| in_value(id, item, field.item(), found)),
+        Value::Array(items) => {
+            for item in items {
+                in_value(id, item, field.item(), found);
+            }
+        }
         Value::String(text) => {
             found.extend(id.resolve(text));
             for (start, _) in text.match_indices(SCHEME) {
@@ -52,14 +55,14 @@ fn in_value(id: &ResourceId, value: &Value, field: &Field, found: &mut Vec<Resou
 }
 
 /// The volume sets that a workload mounts, and the secrets that it reads.
-pub fn mounts(id: &ResourceId, fields: &Object) -> (Vec<ResourceId>, Vec<ResourceId>) {
+pub(crate) fn mounts(id: &ResourceId, fields: &Object) -> (Vec<ResourceId>, Vec<ResourceId>) {
     let mut all = if id.kind.has_deployments { references(id, fields) } else { Vec::new() };
-    all.retain(|it| it.kind.stores_data || it.kind.has_secret_data);
-    all.into_iter().partition(|it| it.kind.stores_data)
+    all.retain(|target| target.kind.stores_data || target.kind.has_secret_data);
+    all.into_iter().partition(|target| target.kind.stores_data)
 }
 
 /// The secrets that were noted on a volume set when its workload was deleted, or ceased to mount it.
-pub fn noted_secrets(id: &ResourceId, fields: &Object) -> Vec<ResourceId> {
+pub(crate) fn noted_secrets(id: &ResourceId, fields: &Object) -> Vec<ResourceId> {
     let notes = tags::of(fields).filter(|(key, _)| key.starts_with(tags::MOUNTED_WITH));
     notes.filter_map(|(_, link)| id.resolve(link.as_str()?)).collect()
 }

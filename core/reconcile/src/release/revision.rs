@@ -2,6 +2,7 @@
 
 use std::io::{Read, Write};
 
+use aileron_manifest::json::{list, text};
 use aileron_manifest::release_names::stem;
 use aileron_model::Object;
 use aileron_model::kind::Kind;
@@ -10,8 +11,6 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use flate2::Compression;
 use serde_json::{Value, json};
-
-use aileron_manifest::json::{list, text};
 
 pub(super) const SCHEMA_VERSION: &str = "4";
 /// Among the chart's annotations, which `cpln helm rollback` copies: `apply` made the revision.
@@ -51,12 +50,12 @@ impl Revision {
             Revision { tags: secret.get("tags")?.as_object()?.clone(), body: serde_json::from_slice(&bytes).ok()? };
         let is_sound = READABLE_VERSIONS.contains(&text(&revision.body["schemaVersion"]))
             && revision.body["info"]["resources"].is_array()
-            && revision.resources().iter().all(|it| it["template"].is_object() && it["link"].is_string())
+            && revision.resources().iter().all(|entry| entry["template"].is_object() && entry["link"].is_string())
             && *secret.get("name")? == revision.secret_name();
         is_sound.then_some(revision)
     }
 
-    pub fn secret(&self) -> Object {
+    pub fn secret(&self) -> Value {
         let mut packer = flate2::write::GzEncoder::new(Vec::new(), Compression::default());
         let packed =
             packer.write_all(self.body.to_string().as_bytes()).and_then(|()| packer.finish()).unwrap_or_default();
@@ -71,15 +70,14 @@ impl Revision {
             ("cpln/helm", true.into()),
         ];
         tags.extend(described.map(|(key, value)| (key.to_owned(), value)));
-        let fields = [
-            ("kind", "secret".into()),
-            ("name", self.secret_name().into()),
-            ("description", "Created by cpln, DO NOT MANUALLY EDIT".into()),
-            ("tags", tags.into()),
-            ("type", "opaque".into()),
-            ("data", json!({"encoding": "base64", "payload": BASE64_STANDARD.encode(packed)})),
-        ];
-        fields.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
+        json!({
+            "kind": "secret",
+            "name": self.secret_name(),
+            "description": "Created by cpln, DO NOT MANUALLY EDIT",
+            "tags": tags,
+            "type": "opaque",
+            "data": {"encoding": "base64", "payload": BASE64_STANDARD.encode(packed)},
+        })
     }
 
     pub fn secret_name(&self) -> String {
@@ -121,12 +119,14 @@ impl Revision {
     }
 
     pub fn is_swept(&self) -> bool {
-        self.tags.get(SWEPT).is_some_and(|it| it == "true")
+        self.tags.get(SWEPT).is_some_and(|value| value == "true")
     }
 
     pub fn set_swept(&mut self, is_swept: bool) {
         self.tags.shift_remove(SWEPT);
-        self.tags.extend(is_swept.then(|| (SWEPT.to_owned(), "true".into())));
+        if is_swept {
+            self.tags.insert(SWEPT.to_owned(), "true".into());
+        }
     }
 
     /// Sets a field of `info`.

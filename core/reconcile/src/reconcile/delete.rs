@@ -1,6 +1,11 @@
 //! Deleting a resource, behind every guard that the resource itself shows. What others need is for
 //! [`crate::retention`] to say, before this is asked to delete.
 
+use aileron_manifest::owner::{self, Owner};
+use aileron_manifest::resource::is_built_in;
+use aileron_manifest::tags;
+use aileron_manifest::tags::DELETE_DATA;
+use aileron_manifest::wording::first_few;
 use aileron_model::Object;
 use aileron_model::kind::{KINDS, Scope};
 use aileron_model::link::{ResourceId, collection_path};
@@ -10,14 +15,9 @@ use serde_json::{Value, json};
 
 use super::{Attempt, Failure, Goal, Verdict, retag};
 use crate::retention;
-use aileron_manifest::owner::{self, Owner};
-use aileron_manifest::resource::is_built_in;
-use aileron_manifest::tags;
-use aileron_manifest::tags::DELETE_DATA;
-use aileron_manifest::wording::first_few;
 
 impl Attempt<'_> {
-    pub(super) async fn remove(&mut self) -> Result<Verdict, Failure> {
+    pub(super) async fn delete(&mut self) -> Result<Verdict, Failure> {
         let task = self.task;
         let id = &task.resource.id;
         if tags::is_kept(&task.resource.fields)? {
@@ -71,11 +71,8 @@ impl Attempt<'_> {
     async fn check_delete_limit(&self) -> Result<(), Failure> {
         let Some(limit) = self.task.delete_limit else { return Ok(()) };
         let deletes = self.api.host.count_deletes().await.map_err(|HostError(cause)| Failure::Unreachable(cause))?;
-        if deletes.is_counted || deletes.recent < limit && !deletes.is_any_held {
-            Ok(())
-        } else {
-            Err(Failure::DeleteLimit)
-        }
+        let is_allowed = deletes.is_counted || deletes.recent < limit && !deletes.is_any_held;
+        if is_allowed { Ok(()) } else { Err(Failure::DeleteLimit) }
     }
 
     /// A resource of the same name with another `id` is a new one, and not ours to delete.
@@ -147,7 +144,7 @@ impl Attempt<'_> {
     pub(super) async fn unmount(&mut self, live: &Object, next: &Object) -> Result<Option<Verdict>, Failure> {
         let id = &self.task.resource.id;
         let ((volume_sets, secrets), (still_mounted, _)) = (retention::mounts(id, live), retention::mounts(id, next));
-        for volume_set in volume_sets.iter().filter(|it| !secrets.is_empty() && !still_mounted.contains(it)) {
+        for volume_set in volume_sets.iter().filter(|mounted| !secrets.is_empty() && !still_mounted.contains(mounted)) {
             match self.note_secrets(volume_set, &secrets).await {
                 Err(Failure::Refused { status: 409, message }) => return Ok(Some(self.wait(message))),
                 Err(Failure::Refused { status: 403, .. }) => {

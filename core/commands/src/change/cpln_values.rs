@@ -3,13 +3,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::Value;
-
-use super::error::RunError;
-use crate::input::{Input, Rendering};
 use aileron_manifest::tags;
 use aileron_protocol::chart::{EarlierValues, RenderRequest};
 use aileron_reconcile::generated::texts;
+use serde_json::Value;
+
+use super::error::{Result, RunError};
+use crate::input::{Input, Rendering};
 
 /// By link and path.
 type Texts = BTreeMap<(String, String), String>;
@@ -20,18 +20,16 @@ pub(super) async fn values_of_cpln(
     request: &RenderRequest,
     version: &str,
     deployed: &str,
-) -> Result<EarlierValues, RunError> {
+) -> Result<EarlierValues> {
     let mut trial = async |earlier: &EarlierValues, is_decoy| {
-        input
-            .render(0, RenderRequest { earlier: earlier.clone(), is_trial: true, is_decoy, ..request.clone() })
-            .await
-            .ok()
+        let request = RenderRequest { earlier: earlier.clone(), is_trial: true, is_decoy, ..request.clone() };
+        input.render(0, request).await.ok()
     };
     let mut best = request.earlier.clone();
     let mut rendering = trial(&best, false).await;
-    for assignment in request.earlier.assignments.iter().filter(|it| may_be_text(it)) {
+    for assignment in request.earlier.assignments.iter().filter(|text| may_be_text(text)) {
         let mut other = best.clone();
-        other.assignments.retain(|it| it != assignment);
+        other.assignments.retain(|kept| kept != assignment);
         other.texts.push(assignment.clone());
         let Some(as_text) = trial(&other, false).await else { continue };
         let (then, flipped) = (texts_of(deployed, &as_text), texts_of(&as_text.chart.text, &as_text));
@@ -53,9 +51,9 @@ pub(super) async fn values_of_cpln(
         }
     }
     // Another version of the chart may differ for reasons of its own.
-    let is_comparable = |it: &Rendering| {
-        let metadata: Value = serde_json::from_str(&it.chart.metadata).unwrap_or_default();
-        tags::as_text(&metadata["version"]) == version && !it.chart.uses_clock
+    let is_comparable = |rendering: &Rendering| {
+        let metadata: Value = serde_json::from_str(&rendering.chart.metadata).unwrap_or_default();
+        tags::as_text(&metadata["version"]) == version && !rendering.chart.uses_clock
     };
     if let Some(rendering) = rendering.filter(is_comparable) {
         let now = texts_of(&rendering.chart.text, &rendering);

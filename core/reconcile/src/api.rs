@@ -7,7 +7,7 @@ use aileron_protocol::api::{Method, Reply, Request, Response};
 use aileron_protocol::{Host, HostError};
 use serde_json::Value;
 
-use super::Failure;
+use crate::failure::Failure;
 
 /// Enough for any explanation, and little enough for a status field.
 const LONGEST_MESSAGE: usize = 1000;
@@ -43,7 +43,7 @@ impl Answer {
     /// The API's own "not found". A proxy's, or that of some other server at a mistyped endpoint, proves nothing.
     pub fn is_not_found(&self) -> bool {
         let is_the_apis =
-            |body: &Object| body.get("status").is_some_and(|it| it == 404) && body.contains_key("message");
+            |body: &Object| body.get("status").is_some_and(|status| status == 404) && body.contains_key("message");
         self.status == 404 && self.body.as_ref().is_some_and(is_the_apis)
     }
 
@@ -69,26 +69,17 @@ impl Answer {
         }
     }
 
-    /// The items, or `None` if the token may not list them.
-    pub fn visible_items(self) -> Result<Option<Vec<Value>>, Failure> {
-        if self.status == 403 { Ok(None) } else { self.items().map(Some) }
-    }
-
-    /// From a read of an org: whether the endpoint has it, without which no "not found" proves anything. A token that
-    /// is kept to a few GVCs may not view its org.
-    pub fn confirms_org(self, org: &str) -> Result<(), Failure> {
-        if self.status == 403 {
-            return Ok(());
-        }
-        self.resource()?.map(drop).ok_or_else(|| Failure::NoOrg(org.to_owned()))
-    }
-
     /// The resource, or `None` if there is none.
     pub fn resource(self) -> Result<Option<Object>, Failure> {
         if self.is_not_found() {
             return Ok(None);
         }
-        self.accepted()?.filter(|body| body.contains_key("name")).map(Some).ok_or(Failure::Garbled)
+        self.stored()?.map(Some).ok_or(Failure::Garbled)
+    }
+
+    /// The resource, if the request succeeded and the reply has one.
+    pub(crate) fn stored(self) -> Result<Option<Object>, Failure> {
+        Ok(self.accepted()?.filter(|body| body.contains_key("name")))
     }
 }
 
@@ -127,9 +118,11 @@ impl<'a> Api<'a> {
         self.send(Request::get(path)).await?.resource()
     }
 
-    /// See [`Answer::confirms_org`].
+    /// Fails unless the endpoint has the org, without which no "not found" proves anything. A token that is kept to a
+    /// few GVCs may not view its org.
     pub async fn confirm_org(&self, org: &str) -> Result<(), Failure> {
-        self.send(Request::get(org_path(org))).await?.confirms_org(org)
+        let answer = self.send(Request::get(org_path(org))).await?;
+        if answer.status == 403 || answer.resource()?.is_some() { Ok(()) } else { Err(Failure::NoOrg(org.to_owned())) }
     }
 
     /// Every item of a collection.

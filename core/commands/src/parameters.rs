@@ -1,15 +1,15 @@
 //! What an Application, a KRM function's configuration or `aileron.yaml` asks for.
 
-use aileron_model::document::{self, Content, Node};
-use serde_json::{Value, json};
-
-use super::error;
 use aileron_manifest::json::{list, text};
 use aileron_manifest::settings_file::{At, Mistake, help_with};
-use aileron_protocol::Source;
+use aileron_manifest::tags::as_text;
+use aileron_model::document::{self, Content, Node};
 use aileron_protocol::command::Parameters;
-use aileron_protocol::{Origin, Problem, Severity};
+use aileron_protocol::{Origin, Problem, Severity, Source};
 use aileron_reconcile::release::literal_assignment;
+use serde_json::{Value, json};
+
+use crate::error::input_error;
 
 const OF_CHARTS: [&str; 4] = ["values-files", "values", "set", "release-name"];
 const OF_ALL: [&str; 3] = ["org", "gvc", "policy"];
@@ -24,27 +24,32 @@ enum Given {
 }
 
 /// These, with `ARGOCD_ENV_*` over them, and `ARGOCD_APP_PARAMETERS` over those.
-pub fn for_application(mut parameters: Parameters, variables: &[(String, String)]) -> Result<Parameters, Problem> {
-    let variable =
-        |name: &str| variables.iter().find(|(key, it)| key == name && !it.is_empty()).map(|(_, it)| it.clone());
+pub(crate) fn for_application(
+    mut parameters: Parameters,
+    variables: &[(String, String)],
+) -> Result<Parameters, Problem> {
+    let variable = |name: &str| {
+        variables.iter().find(|(key, value)| key == name && !value.is_empty()).map(|(_, value)| value.clone())
+    };
     let known = [&OF_ALL[..], &OF_CHARTS].concat();
     for name in &known {
         let key = format!("ARGOCD_ENV_{}", name.to_uppercase().replace('-', "_"));
-        variable(&key)
-            .map_or(Ok(()), |text| take(&mut parameters, name, Given::Text(text)))
-            .map_err(|it| error(format_args!("{key}: {it}")))?;
+        if let Some(text) = variable(&key) {
+            take(&mut parameters, name, Given::Text(text)).map_err(|cause| input_error(format!("{key}: {cause}")))?;
+        }
     }
     // The parser's own message could quote a secret.
     let entries = serde_json::from_str(&variable("ARGOCD_APP_PARAMETERS").unwrap_or("null".to_owned()));
-    let entries: Option<Vec<Value>> = entries.map_err(|_| error("ARGOCD_APP_PARAMETERS is not a JSON array"))?;
+    let entries: Option<Vec<Value>> = entries.map_err(|_| input_error("ARGOCD_APP_PARAMETERS is not a JSON array"))?;
     for entry in entries.iter().flatten() {
         let name = text(&entry["name"]);
         // A misspelt `values-files` would render the chart's default passwords.
         if !known.contains(&name) {
-            return Err(error(format_args!("unknown parameter {name:?}; {}", help_with(name, &known))));
+            return Err(input_error(format_args!("unknown parameter {name:?}; {}", help_with(name, &known))));
         }
         for given in Given::all_in(entry) {
-            take(&mut parameters, name, given).map_err(|cause| error(format_args!("the parameter {name}: {cause}")))?;
+            take(&mut parameters, name, given)
+                .map_err(|cause| input_error(format_args!("the parameter {name}: {cause}")))?;
         }
     }
     parameters.namespace = variable("ARGOCD_APP_NAMESPACE");
@@ -52,22 +57,20 @@ pub fn for_application(mut parameters: Parameters, variables: &[(String, String)
 }
 
 /// From the `functionConfig` of a ResourceList: its `spec` or, in a ConfigMap, its `data`.
-pub fn for_function(Source { name, bytes }: &Source) -> Result<Parameters, Problem> {
+pub(crate) fn for_function(Source { name, bytes }: &Source) -> Result<Parameters, Problem> {
     let mut documents = Vec::new();
     document::read(bytes, |node| documents.push(node))
-        .map_err(|it| Origin::new(name, it.position).report(Severity::Error, it))?;
+        .map_err(|error| Origin::new(name, error.position).report(Severity::Error, error))?;
     let root = match &documents[..] {
         [root] if root.get("kind").and_then(Node::text) == Some("ResourceList") && root.entry("items").is_some() => {
             At::root(root)
         }
-        _ => return Err(error("the input is not a ResourceList; `aileron krm` is for kustomize and kpt to run")),
+        _ => return Err(input_error("the input is not a ResourceList; `aileron krm` is for kustomize and kpt to run")),
     };
     let read = |config: At| {
         config.only(&["apiVersion", "kind", "metadata", "spec", "data"])?;
-        let settings = config.get("spec").or(config.get("data"));
-        settings.map_or(Ok(Parameters::default()), |it| {
-            read_settings(&it, &[&OF_ALL[..], &OF_FUNCTIONS, &OF_CHARTS].concat())
-        })
+        let Some(settings) = config.get("spec").or(config.get("data")) else { return Ok(Parameters::default()) };
+        read_settings(&settings, &[&OF_ALL[..], &OF_FUNCTIONS, &OF_CHARTS].concat())
     };
     root.get("functionConfig").map_or(Ok(Parameters::default()), read).map_err(|mistake| mistake.in_file(name))
 }
@@ -80,14 +83,17 @@ pub(crate) fn of_project(section: &At) -> Result<Parameters, Mistake> {
 fn read_settings(settings: &At, known: &[&str]) -> Result<Parameters, Mistake> {
     settings.only(known)?;
     let mut parameters = Parameters::default();
-    for (name, at) in settings.entries()?.into_iter().filter(|(_, it)| !it.node.is_null()) {
-        let scalar = |it: &At| it.node.text().map(str::to_owned).ok_or_else(|| it.mistake("expected text"));
+    for (name, at) in settings.entries()?.into_iter().filter(|(_, value)| !value.node.is_null()) {
+        let scalar = |value: &At| value.node.text().map(str::to_owned).ok_or_else(|| value.mistake("expected text"));
         let given = match &at.node.content {
             Content::Map(_) if name == "values" => {
                 Given::Text(aileron_model::yaml::documents(&[aileron_model::typing::as_kubectl_reads(at.node)]))
             }
             Content::Map(_) => Given::Map(
-                at.entries()?.iter().map(|(key, it)| Ok(((*key).to_owned(), scalar(it)?))).collect::<Result<_, _>>()?,
+                at.entries()?
+                    .iter()
+                    .map(|(key, value)| Ok(((*key).to_owned(), scalar(value)?)))
+                    .collect::<Result<_, _>>()?,
             ),
             Content::List(_) => Given::List(at.items()?.iter().map(scalar).collect::<Result<_, _>>()?),
             _ => Given::Text(scalar(&at)?),
@@ -100,7 +106,9 @@ fn read_settings(settings: &At, known: &[&str]) -> Result<Parameters, Mistake> {
 /// `policy` and `set` add to what is there. The others replace it, unless they are empty.
 fn take(parameters: &mut Parameters, name: &str, given: Given) -> Result<(), &'static str> {
     let texts = |given| match given {
-        Given::Text(text) => Ok(text.split(',').map(|it| it.trim().to_owned()).filter(|it| !it.is_empty()).collect()),
+        Given::Text(text) => {
+            Ok(text.split(',').map(|path| path.trim().to_owned()).filter(|path| !path.is_empty()).collect())
+        }
         Given::List(items) => Ok(items),
         Given::Map(_) => Err("expected a list of paths"),
     };
@@ -126,7 +134,7 @@ fn take(parameters: &mut Parameters, name: &str, given: Given) -> Result<(), &'s
 }
 
 /// For Argo CD's form, as JSON. `chart` has a chart's own values, if the folder is one.
-pub fn announce(parameters: &Parameters, chart: &[(String, String)]) -> String {
+pub(crate) fn announce(parameters: &Parameters, chart: &[(String, String)]) -> String {
     let string = |name, title, tooltip, default: &Option<String>| json!({"name": name, "title": title, "tooltip": tooltip, "string": default.as_deref().unwrap_or_default()});
     let array = |name, title, tooltip, default: &[String]| json!({"name": name, "title": title, "tooltip": tooltip, "collectionType": "array", "array": default});
     let defaults = chart.iter().filter(|(_, value)| !is_list(value));
@@ -163,19 +171,15 @@ fn assignment(key: &str, value: &str) -> String {
 }
 
 impl Given {
-    fn all_in(entry: &Value) -> impl Iterator<Item = Given> {
-        let word = aileron_manifest::tags::as_text;
-        let pairs = entry["map"]
-            .as_object()
-            .filter(|map| !map.is_empty())
-            .map(|map| map.iter().map(|(key, it)| (key.clone(), word(it))).collect());
-        let text = Some(&entry["string"]).filter(|it| !it.is_null()).map(word);
-        [
-            text.map(Given::Text),
-            Some(Given::List(list(&entry["array"]).iter().map(word).collect())),
-            pairs.map(Given::Map),
-        ]
-        .into_iter()
-        .flatten()
+    fn all_in(entry: &Value) -> Vec<Given> {
+        let mut all = Vec::new();
+        if !entry["string"].is_null() {
+            all.push(Given::Text(as_text(&entry["string"])));
+        }
+        all.push(Given::List(list(&entry["array"]).iter().map(as_text).collect()));
+        if let Some(map) = entry["map"].as_object().filter(|map| !map.is_empty()) {
+            all.push(Given::Map(map.iter().map(|(key, value)| (key.clone(), as_text(value))).collect()));
+        }
+        all
     }
 }

@@ -1,24 +1,23 @@
 //! What became of one resource.
 
+use std::collections::HashMap;
+
+use aileron_manifest::change::{Change, Side};
+use aileron_manifest::redact::{MASK, Secrets};
+use aileron_manifest::resource::Resource;
 use aileron_model::Object;
 use aileron_model::link::ResourceId;
-
-use super::error::WAY_PAST_REDRAWN;
-use crate::input::Read;
-use aileron_manifest::change::Change;
-use aileron_manifest::change::Side;
-use aileron_manifest::redact::MASK;
-use aileron_manifest::redact::Secrets;
-use aileron_manifest::resource::Resource;
 use aileron_protocol::Origin;
 use aileron_protocol::report::{self, Action, FieldChange, Identity, Readiness, Transform};
 use aileron_reconcile::reconcile::{Failure, Verdict};
 use serde_json::Value;
-use std::collections::HashMap;
+
+use super::error::REDRAWN_HINT;
+use crate::input::Read;
 
 /// One line of a plan or a result.
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub(crate) struct Entry {
     /// The resource.
     pub id: ResourceId,
     /// Where it is defined.
@@ -63,7 +62,7 @@ impl Entry {
             }
             Verdict::Failed(failure) => Entry {
                 could_not_connect: matches!(failure, Failure::Refused { status: 401, .. } | Failure::Unreachable(_)),
-                ..Entry::new(resource, Action::Failed, Some(with_way_on(&failure)))
+                ..Entry::new(resource, Action::Failed, Some(with_hint(&failure)))
             },
         }
     }
@@ -78,7 +77,7 @@ impl Entry {
     }
 
     /// Its title and what went wrong.
-    pub(super) fn complaint(&self) -> String {
+    pub(super) fn failure_summary(&self) -> String {
         format!("{}: {}", self.id, self.message.as_deref().unwrap_or_default())
     }
 
@@ -89,15 +88,9 @@ impl Entry {
             secrets.mask_change(&mut change);
             field_change(change)
         };
+        let (link, title) = (self.id.path(), self.id.to_string());
         report::Entry {
-            id: Identity {
-                kind: kind.name.to_owned(),
-                org,
-                gvc,
-                name,
-                link: self.id.path(),
-                title: self.id.to_string(),
-            },
+            id: Identity { kind: kind.name.to_owned(), org, gvc, name, link, title },
             origin: self.origin.clone(),
             action: self.action,
             succeeded: self.succeeded(),
@@ -150,7 +143,7 @@ fn field_change(Change { path, before, after, .. }: Change) -> FieldChange {
     FieldChange { path: path.to_string(), before: json(before), after: json(after), sensitive }
 }
 
-fn with_way_on(failure: &Failure) -> String {
+fn with_hint(failure: &Failure) -> String {
     match failure {
         Failure::OtherOwner(other) => match other.strip_prefix("release ") {
             Some(name) => format!("{failure}; act as its owner with --release {name}, or pass --take-over"),
@@ -158,7 +151,7 @@ fn with_way_on(failure: &Failure) -> String {
         },
         Failure::Differs => format!("{failure}; --take-over overwrites it, and makes it this release's"),
         Failure::Redrawn(_) => {
-            format!("{failure}; if another run has just written it, run this again. Otherwise {WAY_PAST_REDRAWN}")
+            format!("{failure}; if another run has just written it, run this again. Otherwise {REDRAWN_HINT}")
         }
         _ => failure.to_string(),
     }
