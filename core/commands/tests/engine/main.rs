@@ -2,34 +2,39 @@
 #![allow(clippy::unwrap_used, clippy::panic)]
 
 mod blueprints;
-mod deleting;
 #[path = "../driver/mod.rs"]
 mod driver;
 mod expanding;
+mod export;
 mod gitops;
+mod input;
 mod lint;
 mod operating;
 mod operator;
 mod policy;
 mod project_files;
 mod properties;
-mod readiness;
 mod releases;
 mod safety;
+#[allow(dead_code)]
+#[path = "../../../reconcile/tests/reconcile/script.rs"]
 mod script;
 mod secrecy;
 mod waves;
-mod writing;
 
 use aileron_manifest::read::{Defaults, Reading, read};
 use aileron_manifest::render::{Form, render};
 use aileron_manifest::resource::Resource;
-use aileron_model::Object;
 use aileron_protocol::command::Syntax;
 use aileron_protocol::{Setting, Source};
 use serde_json::Value;
 
 const CRD: Form = Form::Crd { namespace: None };
+
+/// How many cases a property test tries. An unoptimised build tries a tenth, unless `AILERON_ALL_CASES` is set.
+fn cases(all: u32) -> u32 {
+    if cfg!(debug_assertions) && std::env::var_os("AILERON_ALL_CASES").is_none() { all / 10 } else { all }
+}
 
 fn variable(value: &str) -> Option<Setting> {
     Some(Setting { value: value.to_owned(), from_flag: false })
@@ -65,9 +70,5 @@ fn rendered(text: &str, form: &Form) -> Value {
 }
 
 fn yaml(text: &str) -> Value {
-    serde_yaml::from_str(text).unwrap()
-}
-
-fn object(text: &str) -> Object {
     serde_yaml::from_str(text).unwrap()
 }

@@ -11,8 +11,7 @@ use aileron_model::document::Lines;
 use aileron_model::kind::{KINDS, Kind, Scope};
 use aileron_model::schema::{Field, Format, Shape};
 use aileron_protocol::Severity;
-use aileron_protocol::command::LintTask;
-use aileron_protocol::command::Syntax;
+use aileron_protocol::command::{LintTask, Syntax};
 use aileron_reconcile::reconcile::{Goal, Task};
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -115,7 +114,7 @@ fn damaged(value: impl Strategy<Value = Value>) -> impl Strategy<Value = Value> 
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 600, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: crate::cases(600), rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn a_manifest_survives_the_trip_to_kubernetes_and_back(manifest in manifest()) {

@@ -8,8 +8,7 @@ use aileron_manifest::redact::{MASK, Secrets};
 use aileron_manifest::render::{Form, render};
 use aileron_manifest::resource::Resource;
 use aileron_model::path::{FieldPath, Step};
-use aileron_protocol::command::Syntax;
-use aileron_protocol::command::{ExportTask, Input, RenderTask, Target};
+use aileron_protocol::command::{ExportTask, Input, RenderTask, Syntax, Target};
 use aileron_protocol::policy::{Answer, Call, Capabilities, LoadedPolicy, PolicySet, State};
 use aileron_protocol::report::Notice;
 use aileron_protocol::{Completion, Effect, Job, JobError, Source, Task};
@@ -147,7 +146,7 @@ fn thousands_of_alike_secrets_are_masked_in_thousands_of_texts() {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 300, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: crate::cases(300), rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn a_secret_is_masked_in_any_spelling_and_any_place(

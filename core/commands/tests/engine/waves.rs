@@ -93,7 +93,7 @@ fn data_what_is_kept_and_their_gvc_are_guarded() {
 }
 
 proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: crate::cases(256), rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn one_chosen_wave_never_puts_anything_before_what_it_needs(

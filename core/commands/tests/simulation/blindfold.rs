@@ -15,7 +15,7 @@ pub enum Blindfold {
     Lock,
     /// A run's clock stands still while it stalls.
     Lease,
-    /// The survey before a delete finds nothing.
+    /// The search for dependents before a delete finds nothing.
     Needs,
     /// The query that is to confirm an empty list is wrong too.
     SecondOpinion,
@@ -43,10 +43,10 @@ pub enum Blindfold {
 
 /// The server's response, as the blindfolded core gets it.
 pub fn answer(blindfold: Option<Blindfold>, server: &mut Server, actor: &Actor, request: &Request) -> Response {
-    let is_survey = request.paged && !request.path.contains("/secret") && !request.path.ends_with("/deployment");
+    let is_search = request.paged && !request.path.contains("/secret") && !request.path.ends_with("/deployment");
     let (status, mut body) = match blindfold {
         Some(Blindfold::Lock) => server.handle(&with_own_lock(request, actor)),
-        Some(Blindfold::Needs) if is_survey => (200, json!({"items": []})),
+        Some(Blindfold::Needs) if is_search => (200, json!({"items": []})),
         Some(Blindfold::ReadBack) if request.method == Method::Put && request.path.ends_with("?dryRun=true") => {
             let link = request.path.trim_end_matches("?dryRun=true");
             if server.resources.contains_key(link) {

@@ -108,8 +108,8 @@ safeguards! {
     the_lock: Commands, Lock, OneWriter, 18;
     the_lock_in_a_gvc: OneGvc, Lock, OneWriter, 157;
     the_lease: Commands, Lease, OneWriter, 176;
-    the_survey_of_needs: Commands, Needs, NeededStays, 46;
-    the_survey_of_needs_in_a_cluster: Manifests, Needs, NeededStays, 1;
+    the_search_for_dependents: Commands, Needs, NeededStays, 46;
+    the_search_for_dependents_in_a_cluster: Manifests, Needs, NeededStays, 1;
     a_second_opinion_on_empty_lists: Commands, SecondOpinion, NeededStays, 124;
     the_notes_on_a_volume_set: Manifests, MountNotes, NeededStays, 22;
     keep: Commands, Keep, KeptStays, 43;

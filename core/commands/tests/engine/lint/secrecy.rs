@@ -56,7 +56,7 @@ fn a_broken_line_is_shown_where_nothing_looks_secret() {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 3000, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: crate::cases(3000), rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..Config::default() })]
 
     /// One slip of the hand.
     #[test]

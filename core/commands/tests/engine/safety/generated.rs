@@ -299,7 +299,7 @@ fn users() -> impl Strategy<Value = Vec<&'static str>> {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 150, rng_seed: RngSeed::Fixed(15), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: crate::cases(150), rng_seed: RngSeed::Fixed(15), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn a_command_keeps_the_live_password_or_writes_nothing(

@@ -2,8 +2,7 @@
 
 use aileron_commands::start;
 use aileron_manifest::render::Form;
-use aileron_protocol::command::Syntax;
-use aileron_protocol::command::{Input, RenderTask, Target};
+use aileron_protocol::command::{Input, RenderTask, Syntax, Target};
 use aileron_protocol::{Completion, Effect, JobError, Output, Task};
 use aileron_reconcile::generated::printing::Unprintable;
 use serde_json::Value;

@@ -4,7 +4,8 @@ mod command;
 mod generated;
 mod marks;
 mod objects;
-mod org;
+#[path = "../../../../reconcile/tests/reconcile/org.rs"]
+pub mod org;
 mod ownership;
 mod reporting;
 mod retention;

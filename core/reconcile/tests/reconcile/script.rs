@@ -2,12 +2,12 @@
 
 use aileron_manifest::change::Side;
 use aileron_protocol::api::{Reply, Request};
+use aileron_protocol::{Completion, Effect, Job};
 use aileron_reconcile::reconcile::{Api, Goal, Outcome, Task, Verdict, attempt};
 use serde_json::Value;
 
 use crate::driver::{answered, body_of, drive};
 use crate::{resource, yaml};
-use aileron_protocol::{Completion, Effect, Job};
 
 pub const NOT_FOUND: &str = "{status: 404, message: not found}";
 
