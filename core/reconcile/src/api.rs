@@ -143,7 +143,7 @@ impl<'a> Api<'a> {
     }
 
     /// The same, for one request.
-    pub async fn send_one<T>(
+    pub(crate) async fn send_one<T>(
         &self,
         doing: &str,
         request: Request,

@@ -52,7 +52,7 @@ pub enum Failure {
 
 impl Failure {
     /// Passes the server's own words through `clean`.
-    pub fn with_server_text(mut self, clean: impl Fn(&str) -> String) -> Failure {
+    pub(crate) fn with_server_text(mut self, clean: impl Fn(&str) -> String) -> Failure {
         if let Failure::Refused { message, .. } | Failure::Contended(message) = &mut self {
             *message = clean(message);
         }

@@ -31,6 +31,7 @@ pub(super) fn files(resources: Vec<Resource>, language: Language, output: &Outpu
     let warning = |Resource { id, origin, .. }: &Resource, note: &str| {
         origin.report(Severity::Warning, format_args!("{id}: {note}"))
     };
+    // Each after its prerequisites, and otherwise by kind.
     let order = ReadyQueue::new(&before, |index| resources[index].id.kind.rank()).into_order();
     let withholder = Withholder::new(&resources, output);
     let subject = |&index: &usize| {

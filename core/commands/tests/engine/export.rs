@@ -12,7 +12,7 @@ use crate::yaml;
 
 const LIVE: &str = "
 - {kind: gvc, name: other}
-- {kind: identity, name: i, description: i, tags: {team: a}}
+- {kind: identity, name: i, gvc: g, description: i, tags: {team: a}}
 - {kind: secret, name: db, type: dictionary, data: {password: Canary-93kd}}
 ";
 

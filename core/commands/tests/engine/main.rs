@@ -62,7 +62,11 @@ fn resource(text: &str) -> Resource {
 /// Each problem as `LINE:COLUMN message`.
 fn problems(reading: &Reading) -> Vec<String> {
     let position = |problem: &aileron_protocol::Problem| problem.origin.position;
-    reading.problems.iter().map(|it| format!("{}:{} {}", position(it).line, position(it).column, it.message)).collect()
+    reading
+        .problems
+        .iter()
+        .map(|problem| format!("{}:{} {}", position(problem).line, position(problem).column, problem.message))
+        .collect()
 }
 
 fn rendered(text: &str, form: &Form) -> Value {

@@ -26,7 +26,7 @@ fn document(kind: &str, name: &str, spec: &str) -> String {
 /// Plugins by their names and specs.
 fn definitions(plugins: &[(&str, &str)]) -> Vec<Definition> {
     let files = read(
-        &plugins.iter().map(|(name, it)| document("Plugin", name, &format!("{SOURCE}, {it}"))).collect::<String>(),
+        &plugins.iter().map(|(name, spec)| document("Plugin", name, &format!("{SOURCE}, {spec}"))).collect::<String>(),
     );
     files.definitions
 }
@@ -88,7 +88,9 @@ fn a_selector_needs_all_of_its_fields_and_any_of_each_list() {
         ("exclude: {kinds: [identity], tags: {tier: '*'}}", "prod ops job"),
     ] {
         let mut names = Vec::new();
-        run(manifests, definitions(&[("p", scope)]), |_, it| names.push(it["name"].as_str().unwrap().to_owned()));
+        run(manifests, definitions(&[("p", scope)]), |_, resource| {
+            names.push(resource["name"].as_str().unwrap().to_owned())
+        });
         assert_eq!(names.join(" "), expected, "{scope}");
     }
 }
@@ -102,7 +104,8 @@ fn plugins_run_by_order_and_then_name_and_each_matches_what_the_last_left() {
         ("a", ""),
         ("d", "exclude: {tags: {c: ran}}"),
     ];
-    let done = run("{kind: group, name: g}", definitions(&plugins), |name, it| it["tags"][name] = "ran".into());
+    let done =
+        run("{kind: group, name: g}", definitions(&plugins), |name, resource| resource["tags"][name] = "ran".into());
     assert_eq!(done.edits[0].iter().map(|edit| edit.plugin.as_str()).collect::<String>(), "zabc");
 }
 
@@ -116,7 +119,11 @@ fn a_broken_policy_stops_what_it_matches_or_everything_if_that_is_unclear() {
     ] {
         let done =
             run("{kind: group, name: g}\n---\n{kind: gvc, name: g}", definitions(&[("p", spec)]), |_, _| panic!());
-        assert_eq!(done.violations.iter().filter(|it| it.severity() == Severity::Error).count(), stopped, "{spec}");
+        assert_eq!(
+            done.violations.iter().filter(|violation| violation.severity() == Severity::Error).count(),
+            stopped,
+            "{spec}"
+        );
     }
 }
 
@@ -160,7 +167,7 @@ fn each_mistake_in_a_definition_names_its_field() {
 #[test]
 fn what_may_be_meant_as_a_policy_is_never_skipped() {
     let good = document("Guardrail", "a", "validations: [{expression: 'true'}]");
-    let severities = |text: &str| read(text).problems.into_iter().map(|it| it.severity).collect::<Vec<_>>();
+    let severities = |text: &str| read(text).problems.into_iter().map(|problem| problem.severity).collect::<Vec<_>>();
     for (from, to) in [
         ("Guardrail", "guardrail"),
         ("Guardrail", "Policy"),
@@ -181,10 +188,12 @@ fn what_may_be_meant_as_a_policy_is_never_skipped() {
 fn a_password_in_another_kind_is_hidden_too_and_put_back() {
     let org = "{kind: org, name: o, spec: {logging: {elastic: {generic: {host: h, password: canary}}}}}";
     let mut seen = String::new();
-    let done = run(org, definitions(&[("p", "")]), |_, it| (seen, it["description"]) = (it.to_string(), "d".into()));
+    let done = run(org, definitions(&[("p", "")]), |_, resource| {
+        (seen, resource["description"]) = (resource.to_string(), "d".into())
+    });
     assert!(seen.contains("(hidden)") && !seen.contains("canary"), "{seen}");
     assert!(json!(done.resources[0].fields).to_string().contains("canary"));
-    let dropped = run(org, definitions(&[("p", "")]), |_, it| it["spec"] = json!({}));
+    let dropped = run(org, definitions(&[("p", "")]), |_, resource| resource["spec"] = json!({}));
     assert!(dropped.violations[0].message.contains("it changed secret data"));
 }
 
@@ -197,13 +206,13 @@ fn json_value() -> impl Strategy<Value = Value> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(5), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: crate::cases(256), rng_seed: prop::test_runner::RngSeed::Fixed(5), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn a_transform_leaves_what_it_does_not_touch_as_written(value in json_value(), is_secret: bool) {
         let manifest = if is_secret { json!({"kind": "secret", "name": "a", "type": "dictionary", "data": {"key": value}}) } else { json!({"kind": "group", "name": "a", "unknown": value}) };
         let mut written = reading(&manifest.to_string()).resources.remove(0).fields;
-        let done = run(&manifest.to_string(), definitions(&[("p", "")]), |_, it| it["description"] = "d".into());
+        let done = run(&manifest.to_string(), definitions(&[("p", "")]), |_, resource| resource["description"] = "d".into());
         written.insert("description".into(), "d".into());
         prop_assert_eq!(json!(done.resources[0].fields).to_string(), json!(written).to_string());
     }
@@ -214,7 +223,7 @@ proptest! {
         value in json_value(),
     ) {
         let manifest = "{kind: volumeset, name: a, tags: {cpln.io/resource-policy: keep}}";
-        let done = run(manifest, definitions(&[("p", "")]), |_, it| it[key] = value.clone());
+        let done = run(manifest, definitions(&[("p", "")]), |_, resource| resource[key] = value.clone());
         let is_harmless = key == "spec" || key == "name" && value == "a";
         prop_assert_eq!(done.violations.is_empty(), is_harmless);
         prop_assert_eq!(&done.resources[0].fields["tags"], &json!({"cpln.io/resource-policy": "keep"}));

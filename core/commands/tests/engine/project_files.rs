@@ -35,7 +35,7 @@ fn settings_under_a_near_miss_are_refused() {
         aileorn.yaml alieron.yml ailerons.yaml aleron.yaml aileron,yaml aileron_yaml aileron..yaml .aileronrc \
         aileron.config.yaml _aileron.yaml";
     for name in names.split(' ').chain(["aileron .yaml"]) {
-        assert!(role(name, SETTINGS).is_err_and(|it| it.contains("rename the file to aileron.yaml")), "{name}");
+        assert!(role(name, SETTINGS).is_err_and(|error| error.contains("rename the file to aileron.yaml")), "{name}");
     }
     for text in ["policy = ['p.yaml']", "{\"polcy\": []}", "{\n  \"policy\": [", "version: 1"] {
         assert!(role("aileron.toml", text).is_err(), "{text}");

@@ -100,8 +100,16 @@ fn damage(value: &mut Value, rng: &mut TestRng) {
             [json!(null), json!([]), json!({}), json!(-1), json!("x"), json!([[{}]])][rng.random_range(0..6)].clone();
     }
     match value {
-        Value::Object(entries) => entries.values_mut().for_each(|it| damage(it, rng)),
-        Value::Array(items) => items.iter_mut().for_each(|it| damage(it, rng)),
+        Value::Object(entries) => {
+            for child in entries.values_mut() {
+                damage(child, rng);
+            }
+        }
+        Value::Array(items) => {
+            for child in items {
+                damage(child, rng);
+            }
+        }
         _ => {}
     }
 }
@@ -134,7 +142,7 @@ proptest! {
 
     #[test]
     fn a_diff_is_empty_exactly_when_both_sides_are_equal(
-        (before, after) in manifest().prop_flat_map(|it| (Just(it.clone()), damaged(Just(it)))),
+        (before, after) in manifest().prop_flat_map(|original| (Just(original.clone()), damaged(Just(original)))),
     ) {
         let kind = Kind::named(before["kind"].as_str().unwrap()).unwrap();
         let id = aileron_model::link::ResourceId { kind, org: "o".into(), gvc: None, name: "n".into() };
@@ -145,7 +153,7 @@ proptest! {
 
     #[test]
     fn a_damaged_document_is_read_or_reported(
-        document in damaged(prop_oneof![manifest(), manifest().prop_map(|it| rendered(&it.to_string(), &CRD)[0].take())]),
+        document in damaged(prop_oneof![manifest(), manifest().prop_map(|original| rendered(&original.to_string(), &CRD)[0].take())]),
     ) {
         let reading = reading(&json!([{"kind": "gvc", "name": "sentinel"}, document]).to_string());
         let is_refused = reading.problems.iter().any(|problem| problem.severity == Severity::Error);
@@ -167,7 +175,7 @@ proptest! {
         let lines = Lines::new(str::from_utf8(fixed).unwrap());
         for finding in &once.findings {
             prop_assert!(finding.rule != "invalid-syntax" && lines.get(finding.origin.position.line).is_some());
-            prop_assert!(finding.snippet.as_ref().is_none_or(|it| it.text.get(it.start as usize..it.end as usize).is_some()));
+            prop_assert!(finding.snippet.as_ref().is_none_or(|snippet| snippet.text.get(snippet.start as usize..snippet.end as usize).is_some()));
         }
         prop_assert!(fix(fixed).fixed.is_empty());
     }
@@ -176,7 +184,7 @@ proptest! {
     fn lint_says_the_same_of_both_forms(manifest in manifest()) {
         let rules = |text: &str| {
             let findings = check(job(text, "security=warning,unresolved-link=off")).unwrap().findings;
-            findings.into_iter().map(|it| (it.rule, it.path, it.message)).collect::<BTreeSet<_>>()
+            findings.into_iter().map(|finding| (finding.rule, finding.path, finding.message)).collect::<BTreeSet<_>>()
         };
         let resources = resources(&manifest.to_string());
         let [manifests, objects] = [Form::Cpln, CRD].map(|form| render(&resources, &form, Syntax::Yaml).text);
@@ -210,9 +218,9 @@ proptest! {
     ) {
         let before = prerequisites(&resources(&set.to_string()), direction);
         let mut done = vec![false; before.len()];
-        while let Some(next) = (0..done.len()).find(|&it| !done[it] && before[it].iter().all(|&first| done[first])) {
+        while let Some(next) = (0..done.len()).find(|&index| !done[index] && before[index].iter().all(|&first| done[first])) {
             done[next] = true;
         }
-        prop_assert!(done.iter().all(|&it| it));
+        prop_assert!(done.iter().all(|&is_done| is_done));
     }
 }

@@ -30,16 +30,20 @@ struct Marked {
 }
 
 fn mark(manifests: &[&str], tags: &[(usize, String)]) -> Marked {
-    let tag = |index| tags.iter().find(|it| it.0 == index).map_or("", |it| &it.1);
-    let text: String =
-        manifests.iter().enumerate().map(|(at, it)| format!("---\n{{{it}, tags: {{{}}}}}\n", tag(at))).collect();
+    let tag = |index| tags.iter().find(|tagged| tagged.0 == index).map_or("", |tagged| &tagged.1);
+    let text: String = manifests
+        .iter()
+        .enumerate()
+        .map(|(at, manifest)| format!("---\n{{{manifest}, tags: {{{}}}}}\n", tag(at)))
+        .collect();
     let before = prerequisites(&resources(&text), Direction::Write);
     let (printed, problems) = print(GitopsTool::ArgoCd, vec![file("in", text)]);
-    let objects: Vec<Value> =
-        serde_yaml::Deserializer::from_str(&printed.unwrap()).map(|it| Value::deserialize(it).unwrap()).collect();
+    let objects: Vec<Value> = serde_yaml::Deserializer::from_str(&printed.unwrap())
+        .map(|document| Value::deserialize(document).unwrap())
+        .collect();
     let all = |key: &str| {
         Vec::from_iter(
-            objects.iter().map(|it| it["metadata"]["annotations"][format!("argocd.argoproj.io/{key}")].clone()),
+            objects.iter().map(|object| object["metadata"]["annotations"][format!("argocd.argoproj.io/{key}")].clone()),
         )
     };
     let waves = all("sync-wave").iter().map(|wave| wave.as_str().unwrap().parse().unwrap()).collect();
@@ -89,7 +93,7 @@ fn data_what_is_kept_and_their_gvc_are_guarded() {
         [&options[0], &options[1], &options[4]],
         ["Prune=false,Delete=false", "Prune=false,Delete=false", "Prune=confirm,Delete=false"]
     );
-    assert_eq!(options.iter().filter(|it| it.is_null()).count(), 5);
+    assert_eq!(options.iter().filter(|option| option.is_null()).count(), 5);
 }
 
 proptest! {
@@ -101,6 +105,6 @@ proptest! {
     ) {
         let Marked { waves, before, warnings, .. } = mark(&manifests, &[wave(index, chosen)]);
         prop_assert_eq!((waves[index], warnings), (chosen, 0));
-        prop_assert!(before.iter().zip(&waves).all(|(needed, wave)| needed.iter().all(|it| waves[*it] <= *wave)));
+        prop_assert!(before.iter().zip(&waves).all(|(needed, wave)| needed.iter().all(|other| waves[*other] <= *wave)));
     }
 }

@@ -68,7 +68,11 @@ pub fn answer(blindfold: Option<Blindfold>, server: &mut Server, actor: &Actor, 
         });
     };
     match body.get_mut("items") {
-        Some(Value::Array(items)) => items.iter_mut().for_each(hide),
+        Some(Value::Array(items)) => {
+            for item in items {
+                hide(item);
+            }
+        }
         _ if blindfold.is_some() => hide(&mut body),
         _ => {}
     }

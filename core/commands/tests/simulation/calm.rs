@@ -45,7 +45,7 @@ fn drain(history: &mut History) -> Result<(), Violation> {
 
 /// Looks at every object until that changes nothing. An administrator releases what the brake holds.
 fn settle_clusters(history: &mut History) -> Result<(), Violation> {
-    let state = |it: &History| (it.world.oracle.write_count(), it.clusters.each_ref().map(statuses));
+    let state = |history: &History| (history.world.oracle.write_count(), history.clusters.each_ref().map(statuses));
     for _ in 0..MOST_ROUNDS {
         history.world.now += ROUND_MS;
         let before = state(history);
@@ -64,7 +64,8 @@ fn settle_clusters(history: &mut History) -> Result<(), Violation> {
             cluster.queue_all();
         }
         drain(history)?;
-        let is_any_going = history.clusters.iter().flat_map(|it| it.kube.objects.values()).any(is_terminating);
+        let is_any_going =
+            history.clusters.iter().flat_map(|cluster| cluster.kube.objects.values()).any(is_terminating);
         if state(history) == before && !is_any_going {
             return Ok(());
         }
@@ -100,13 +101,13 @@ fn check_object(path: &str, cluster: &Cluster, world: &mut World) -> Result<(), 
     let is_right = match (&cluster.entries[path].summary.link, reason(path, cluster)) {
         (Some(link), "Synced") => is_synced(live(link), object) && !actor.is_stranger_to(&json!(live(link))),
         (Some(link), "Conflict") => {
-            let claimants = cluster.entries.values().filter(|it| it.summary.link.as_ref() == Some(link));
+            let claimants = cluster.entries.values().filter(|entry| entry.summary.link.as_ref() == Some(link));
             claimants.count() > 1 || live(link).is_some_and(|live| actor.is_stranger_to(live))
         }
         (Some(link), "WaitingForGvc") => world.server.lacks_gvc_of(link),
         // A Release follows what is live, unless that has two passwords.
         (Some(_), "Redrawn") if object["metadata"]["ownerReferences"].is_array() => is_release_stalled(path, cluster),
-        (Some(link), "Redrawn") => password(link).is_some_and(|it| password_in(&manifest_in(object)) != Some(it)),
+        (Some(link), "Redrawn") => password(link).is_some_and(|live| password_in(&manifest_in(object)) != Some(live)),
         (Some(_), _) => false,
         (None, "Synced") => {
             let values = Values::deserialize(&object["spec"]["values"]).unwrap();

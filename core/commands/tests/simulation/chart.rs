@@ -106,7 +106,7 @@ impl Values {
             Some(Some(Pin::Seed(seed))) => draw(seed, is_decoy),
             _ => draw(seed, is_decoy),
         };
-        let text: String = self.manifests(&password).iter().map(|(_, it)| format!("---\n{it}\n")).collect();
+        let text: String = self.manifests(&password).iter().map(|(_, manifest)| format!("---\n{manifest}\n")).collect();
         let draws = if reports_draws && text.contains(&password) { vec![password] } else { Vec::new() };
         let (metadata, values) = (json!({"name": "shop", "version": "1.0.0"}).to_string(), json!(self).to_string());
         RenderedChart { text, draws, metadata, values, ..RenderedChart::default() }

@@ -80,8 +80,8 @@ impl Cluster {
     /// The object at `path` and its status object, each null if there is none.
     pub fn objects_at(&self, path: &str) -> [&Value; 2] {
         let holder = Some(holder_of(path)).filter(|holder| holder != path);
-        [self.kube.objects.get(path), holder.and_then(|it| self.kube.objects.get(&it))]
-            .map(|it| it.unwrap_or(&Value::Null))
+        [self.kube.objects.get(path), holder.and_then(|holder| self.kube.objects.get(&holder))]
+            .map(|object| object.unwrap_or(&Value::Null))
     }
 
     /// Brings the cache up to date, and queues what has changed and its rivals.
@@ -99,7 +99,7 @@ impl Cluster {
                 continue;
             }
             let (objects, mut entry) = (self.objects_at(&path), old.remove(&path).unwrap_or_default());
-            let versions = objects.map(|it| it["metadata"]["resourceVersion"].clone());
+            let versions = objects.map(|object| object["metadata"]["resourceVersion"].clone());
             if versions != entry.versions {
                 (entry.versions, entry.due) = (versions, Some(0));
                 if !path.contains("/releases/") {
@@ -187,6 +187,6 @@ impl Cluster {
     }
 
     pub fn has_admitted(&self, path: &str) -> bool {
-        self.admitted_deletes.iter().any(|it| it == path)
+        self.admitted_deletes.iter().any(|admitted| admitted == path)
     }
 }

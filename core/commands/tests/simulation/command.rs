@@ -185,7 +185,13 @@ impl Run {
         let named: Vec<(String, Value)> = match self.line.verb {
             Verb::Uninstall => Vec::new(),
             Verb::Rollback => self.recalled.clone(),
-            _ => self.line.values.manifests("drawn").into_iter().map(|(link, it)| (link.to_owned(), it)).collect(),
+            _ => self
+                .line
+                .values
+                .manifests("drawn")
+                .into_iter()
+                .map(|(link, manifest)| (link.to_owned(), manifest))
+                .collect(),
         };
         // Whichever password is live, resources that share one in the input share it there too.
         let password = |manifest: &Value| {
@@ -224,7 +230,9 @@ fn unpacked(secret: &Value) -> Option<Value> {
 }
 
 pub fn describe(outcome: &Outcome) -> String {
-    let entry = |it: &Entry| format!("{} {:?} {}", it.id.title, it.action, it.message.as_deref().unwrap_or_default());
+    let entry = |entry: &Entry| {
+        format!("{} {:?} {}", entry.id.title, entry.action, entry.message.as_deref().unwrap_or_default())
+    };
     let entries: Vec<String> = outcome.entries.iter().flatten().map(entry).collect();
     format!("{:?} {} {entries:?}", outcome.status, outcome.error.as_deref().unwrap_or_default())
 }

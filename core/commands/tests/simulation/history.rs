@@ -197,7 +197,7 @@ impl History {
         let of_runs = self.runs.iter().map(|run| Some(run.due()));
         // A cluster always has a timer, so only what is soon counts.
         let of_clusters =
-            self.clusters.iter().map(|it| it.due().filter(|due| *due <= world.now + patience_ms.min(1000)));
+            self.clusters.iter().map(|cluster| cluster.due().filter(|due| *due <= world.now + patience_ms.min(1000)));
         let dues: Vec<Option<u64>> = of_runs.chain(of_clusters).collect();
         let Some(first) = dues.iter().flatten().min().copied() else { return Ok(false) };
         world.now = if first > world.now { first + world.rng.u64(..LATENESS_MS) } else { world.now + STEP_MS };
@@ -214,6 +214,7 @@ impl History {
 
     fn count(&mut self, outcome: &Outcome) {
         self.tally.successes += usize::from(outcome.status == Status::Succeeded);
-        self.tally.lost_locks += usize::from(outcome.error.as_ref().is_some_and(|it| it.contains("lost the lock")));
+        self.tally.lost_locks +=
+            usize::from(outcome.error.as_ref().is_some_and(|error| error.contains("lost the lock")));
     }
 }

@@ -84,7 +84,7 @@ impl Kube {
 
     pub fn annotate(&mut self, path: &str, mut object: Value, own: &Value, manager: &str, now: u64) -> Value {
         self.annotations.insert((path.to_owned(), manager.to_owned()), own.clone());
-        let all = self.annotations.iter().filter(|((at, _), it)| at == path && it.is_object());
+        let all = self.annotations.iter().filter(|((at, _), annotations)| at == path && annotations.is_object());
         object["metadata"]["annotations"] = all.fold(json!({}), |all, (_, own)| patched(all, own));
         self.store(path, object, now)
     }
@@ -110,8 +110,8 @@ impl Kube {
         }
         self.version += 1;
         let is_spec = |(key, _): &(&String, &Value)| *key != "metadata" && *key != "status";
-        let spec = |it: &Value| {
-            it.as_object().unwrap().iter().filter(is_spec).map(|(a, b)| (a.clone(), b.clone())).collect::<Value>()
+        let spec = |object: &Value| {
+            object.as_object().unwrap().iter().filter(is_spec).map(|(a, b)| (a.clone(), b.clone())).collect::<Value>()
         };
         let is_edit = old.is_none_or(|old| spec(old) != spec(&object));
         let metadata = &mut object["metadata"];

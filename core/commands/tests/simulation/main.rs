@@ -70,8 +70,10 @@ fn every_history_keeps_every_promise() {
     assert_eq!(count - tallies.len() as u64, 0, "so many of {count} histories fail");
 
     let sum = |of: fn(&Tally) -> usize| tallies.iter().map(of).sum::<usize>() as u64;
-    let (writes, deletes, successes) = (sum(|it| it.writes), sum(|it| it.deletes), sum(|it| it.successes));
-    let (lost_locks, rebuilds, braked) = (sum(|it| it.lost_locks), sum(|it| it.rebuilds), sum(|it| it.braked));
+    let (writes, deletes, successes) =
+        (sum(|tally| tally.writes), sum(|tally| tally.deletes), sum(|tally| tally.successes));
+    let (lost_locks, rebuilds, braked) =
+        (sum(|tally| tally.lost_locks), sum(|tally| tally.rebuilds), sum(|tally| tally.braked));
     println!(
         "{count} histories: {writes} writes, {deletes} deletes, {successes} commands that succeeded, {lost_locks} that \
          lost their lock, {rebuilds} rebuilt clusters, {braked} deletes held by the brake"
@@ -95,7 +97,8 @@ macro_rules! safeguards {
 }
 
 fn find_violation(cast: Cast, blindfold: Blindfold, promise: Promise, first: u64) {
-    let breaks_it = |seed: &u64| play(*seed, cast, Some(blindfold), false).is_err_and(|it| it.promise == promise);
+    let breaks_it =
+        |seed: &u64| play(*seed, cast, Some(blindfold), false).is_err_and(|violation| violation.promise == promise);
     let seed = (first..first + MOST_SEEDS).find(breaks_it).unwrap_or_else(|| panic!("no history breaks {promise:?}"));
     // Otherwise it is not the safeguard that makes the difference.
     if play(seed, cast, None, false).is_err() {

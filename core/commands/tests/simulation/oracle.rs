@@ -139,12 +139,13 @@ impl Oracle {
                     _ => {}
                 }
             }
-            let (tick, release) = (self.tick(), actor.and_then(|it| it.release.clone()));
-            self.writes.push(Past { tick, link: write.link, by: actor.map_or(0, |it| it.began), release });
+            let (tick, release) = (self.tick(), actor.and_then(|actor| actor.release.clone()));
+            self.writes.push(Past { tick, link: write.link, by: actor.map_or(0, |actor| actor.began), release });
             has_changed |= is_resource;
         }
         if has_changed {
-            let since = |shield| self.shields.get(&shield).map_or((shield.clone(), self.last_tick), |it| (shield, *it));
+            let since =
+                |shield| self.shields.get(&shield).map_or((shield.clone(), self.last_tick), |tick| (shield, *tick));
             self.shields = self.current_shields(server).into_iter().map(since).collect();
         }
         Ok(())
@@ -152,8 +153,8 @@ impl Oracle {
 
     /// Once another run of its release has written, a run that wrote before that has had its turn.
     fn check_turn(&self, actor: &Actor, link: &str) -> Result<(), Violation> {
-        let of_release = self.writes.iter().filter(|it| it.release.is_some() && it.release == actor.release);
-        if of_release.skip_while(|it| it.by != actor.began).any(|it| it.by != actor.began) {
+        let of_release = self.writes.iter().filter(|write| write.release.is_some() && write.release == actor.release);
+        if of_release.skip_while(|write| write.by != actor.began).any(|write| write.by != actor.began) {
             return Promise::OneWriter.broken(format!("{} wrote {link} after another run's turn began", actor.name));
         }
         Ok(())
@@ -167,7 +168,7 @@ impl Oracle {
         for ((shielded, shield), _) in self.shields.iter().filter(|(_, since)| **since < actor.began) {
             let promise = match shield {
                 Shield::NeededBy(needer) if needer == DATABASE && link == DATABASE && shielded == VOLUME_SET => {
-                    self.unmounted.extend(server.resources.get(VOLUME_SET).map(|it| it["id"].to_string()));
+                    self.unmounted.extend(server.resources.get(VOLUME_SET).map(|stored| stored["id"].to_string()));
                     continue;
                 }
                 _ if shielded != link => continue,
@@ -209,10 +210,10 @@ impl Oracle {
     /// Whether someone else has written `link` at a time when `actor` could do nothing about it. Another run of its
     /// release is no excuse for what that run did before this one's turn.
     pub fn is_disturbed(&self, actor: &Actor, link: &str) -> bool {
-        let turn = self.writes.iter().find(|it| it.by == actor.began).map_or(actor.began, |it| it.tick);
-        self.writes.iter().filter(|it| it.link == link && it.by != actor.began).any(|it| {
-            let is_rival = it.release.is_some() && it.release == actor.release;
-            it.tick > if is_rival { turn } else { actor.began }
+        let turn = self.writes.iter().find(|write| write.by == actor.began).map_or(actor.began, |write| write.tick);
+        self.writes.iter().filter(|write| write.link == link && write.by != actor.began).any(|write| {
+            let is_rival = write.release.is_some() && write.release == actor.release;
+            write.tick > if is_rival { turn } else { actor.began }
         })
     }
 }
@@ -243,8 +244,8 @@ fn check_update(actor: &Actor, link: &str, before: &Value, after: &Value) -> Res
 /// Whether any text in `value` is this link, or a `cpln://` reference to it.
 fn names(value: &Value, link: &str) -> bool {
     match value {
-        Value::Object(fields) => fields.values().any(|it| names(it, link)),
-        Value::Array(items) => items.iter().any(|it| names(it, link)),
+        Value::Object(fields) => fields.values().any(|child| names(child, link)),
+        Value::Array(items) => items.iter().any(|child| names(child, link)),
         Value::String(text) => match text.strip_prefix("cpln:/") {
             Some(reference) => link.ends_with(reference.split('.').next().unwrap()),
             None => text == link,

@@ -73,7 +73,7 @@ impl Reconcile {
             cluster.entries.iter().filter(move |(_, entry)| entry.summary.link == link)
         };
         let rivals = || claimants(&link).filter(|(other, _)| *other != path);
-        let is_pending = |link: &&String| claimants(link).map(|(_, it)| it.summary.synced).max() == Some(false);
+        let is_pending = |link: &&String| claimants(link).map(|(_, entry)| entry.summary.synced).max() == Some(false);
         let sees_rivals = !world.is_blind_to(Blindfold::Rivals);
         // What a poll has just listed.
         let seen = world.one_in(4).then(|| world.server.resources.get(&link).map(without_data)).flatten();
@@ -196,14 +196,18 @@ impl Reconcile {
     fn adopt_plan(&mut self, mut plan: Plan, cluster: &mut Cluster, world: &World) -> Result<(), Violation> {
         let (name, live) = (&self.actor.name, world.server.resources.get(&self.link));
         world.trace(|| {
-            let events =
-                plan.actions.iter().filter_map(|it| if let Action::Event(it) = it { Some(&it.message) } else { None });
+            let events = plan
+                .actions
+                .iter()
+                .filter_map(|action| if let Action::Event(action) = action { Some(&action.message) } else { None });
             format!("{name}: {} {:?}", plan.reason, events.collect::<Vec<_>>())
         });
         let is_true = match &*plan.reason {
             "Synced" => is_synced(live, &self.object),
             // Someone may have made another of its name since the delete was sent.
-            "Deleted" => live.is_none_or(|it| self.memory["deleting"].as_str().is_some_and(|id| it["id"] != id)),
+            "Deleted" => {
+                live.is_none_or(|current| self.memory["deleting"].as_str().is_some_and(|id| current["id"] != id))
+            }
             _ => true,
         };
         if !is_true && !world.oracle.is_disturbed(&self.actor, &self.link) {
@@ -238,8 +242,11 @@ impl Reconcile {
 impl DependentsSearch {
     fn new(number: u32, link: &str, cluster: &Cluster) -> DependentsSearch {
         let summaries = || cluster.entries.values().map(|entry| &entry.summary);
-        let leaving = summaries().filter_map(|it| it.leaving.clone()).collect();
-        let wanted = summaries().filter(|it| it.leaving.is_none()).filter_map(|it| it.link.clone()).collect();
+        let leaving = summaries().filter_map(|summary| summary.leaving.clone()).collect();
+        let wanted = summaries()
+            .filter(|summary| summary.leaving.is_none())
+            .filter_map(|summary| summary.link.clone())
+            .collect();
         let job =
             aileron_commands::start(Task::FindDependents(DependentsTask { link: link.to_owned(), leaving, wanted }));
         DependentsSearch { number, job, unsent: Vec::new(), completions: Vec::new() }

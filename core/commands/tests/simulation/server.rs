@@ -138,7 +138,7 @@ impl Server {
         let is_listed = |(link, resource): &(&String, &Value)| {
             resource["kind"] == kind && link.starts_with(scope) && terms.iter().all(|term| meets(resource, term))
         };
-        let items: Vec<Value> = self.resources.iter().filter(is_listed).map(|(_, it)| without_data(it)).collect();
+        let items: Vec<Value> = self.resources.iter().filter(is_listed).map(|(_, live)| without_data(live)).collect();
         (200, json!({"items": items}))
     }
 }

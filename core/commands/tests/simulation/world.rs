@@ -103,7 +103,8 @@ impl World {
 
     fn judge(&mut self, actor: Option<&Actor>) -> Result<(), Violation> {
         for write in &self.server.journal {
-            let shown = || write.after.as_ref().map_or("gone".to_owned(), |it| format!("{:.700}", it.to_string()));
+            let shown =
+                || write.after.as_ref().map_or("gone".to_owned(), |stored| format!("{:.700}", stored.to_string()));
             self.trace(|| format!("    {} is {}", write.link, shown()));
         }
         self.oracle.judge(&mut self.server, actor)

@@ -104,7 +104,7 @@ impl Task {
     }
 
     /// Whether this write would make a resource that has no owner the owner's.
-    pub fn adopts(&self, live: &Object) -> bool {
+    pub(crate) fn adopts(&self, live: &Object) -> bool {
         self.owner.is_some() && !self.is_ours(live) && !owner::is_marked(live) && self.other_owner(live).is_none()
     }
 }

@@ -120,7 +120,7 @@ impl Org {
             }
             Method::Put | Method::Patch => {
                 let live = self.live.get(path)?;
-                if ["id", "version"].iter().any(|key| body.get(key).is_some_and(|it| *it != live[key])) {
+                if ["id", "version"].iter().any(|key| body.get(key).is_some_and(|given| *given != live[key])) {
                     return Some(conflict());
                 }
                 let stored = self.updated(live, request.method, &body);
@@ -164,7 +164,7 @@ impl Org {
                 Some(key) if self.removes_nothing => merge(&mut stored[key], value),
                 Some(key) => stored[key] = value.clone(),
                 None if key == "$drop" => {
-                    let is_dropped = |key: &String| value.as_array().unwrap().iter().any(|it| it == key);
+                    let is_dropped = |key: &String| value.as_array().unwrap().iter().any(|dropped| dropped == key);
                     stored.as_object_mut().unwrap().retain(|key, _| self.removes_nothing || !is_dropped(key));
                 }
                 None => merge(&mut stored, &json!({key: value})),

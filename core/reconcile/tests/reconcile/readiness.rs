@@ -10,7 +10,7 @@ const UP: &str =
 /// Version 2 of a workload with this spec, with these statuses in the locations `l0`, `l1` and so on.
 fn judge(spec: &str, statuses: &[&str]) -> Health {
     let deployments: Vec<_> =
-        statuses.iter().enumerate().map(|(n, it)| yaml(&format!("{{name: l{n}, status: {it}}}"))).collect();
+        statuses.iter().enumerate().map(|(n, status)| yaml(&format!("{{name: l{n}, status: {status}}}"))).collect();
     health(&resource("{kind: workload, name: w}").id, &object(&format!("{{version: 2, spec: {spec}}}")), &deployments)
 }
 

@@ -63,7 +63,9 @@ fn lint(text: &str) -> Checked {
 
 /// Each finding as `LINE:COLUMN rule`.
 fn places(checked: &Checked) -> Vec<String> {
-    let place = |it: &Finding| format!("{}:{} {}", it.origin.position.line, it.origin.position.column, it.rule);
+    let place = |finding: &Finding| {
+        format!("{}:{} {}", finding.origin.position.line, finding.origin.position.column, finding.rule)
+    };
     checked.findings.iter().map(place).collect()
 }
 

@@ -40,7 +40,8 @@ stringData:
 data:
   tls.crt: bm9uc2Vuc2U=
 ";
-    let found: Vec<_> = lint(text).findings.iter().map(|it| format!("{} {}", it.path, marked(it).trim())).collect();
+    let found: Vec<_> =
+        lint(text).findings.iter().map(|finding| format!("{} {}", finding.path, marked(finding).trim())).collect();
     let expected = [
         "name cpln.io/name-replacement: «Not_Fine»",
         "tags[\"aileron.cpln.io/lint-ignore\"] aileron.cpln.io/lint-ignore: «unheard-of»",
@@ -62,7 +63,7 @@ fn findings_across_resources_are_placed_in_lists_in_json_and_after_other_endings
     ] {
         let checked = lint(&text);
         assert!(places(&checked).contains(&format!("{place} unresolved-link")), "{text}: {:?}", places(&checked));
-        let finding = checked.findings.iter().find(|it| it.rule == "unresolved-link").unwrap();
+        let finding = checked.findings.iter().find(|finding| finding.rule == "unresolved-link").unwrap();
         assert!(marked(finding).contains("[«\"//secret/s\"»]"), "{}", marked(finding));
     }
 }

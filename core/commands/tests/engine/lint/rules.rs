@@ -34,7 +34,7 @@ fn every_rule_fires_on_its_example_and_not_on_the_near_miss() {
             let alone = format!("all=off,{}={level}", rule.name);
             let (firing, near_miss) = (with_rules(rule.example.mistaken(), &alone), rule.example.corrected());
             assert!(
-                !firing.findings.is_empty() && firing.findings.iter().all(|it| it.rule == rule.name),
+                !firing.findings.is_empty() && firing.findings.iter().all(|finding| finding.rule == rule.name),
                 "{}",
                 rule.name
             );
@@ -51,7 +51,7 @@ fn every_rule_fires_on_its_example_and_not_on_the_near_miss() {
 fn no_corrected_example_has_an_error() {
     for rule in all_rules() {
         let findings = with_rules(&rule.example.corrected(), "").findings;
-        assert!(findings.iter().all(|it| it.severity == Severity::Warning), "{}: {findings:?}", rule.name);
+        assert!(findings.iter().all(|finding| finding.severity == Severity::Warning), "{}: {findings:?}", rule.name);
     }
 }
 
@@ -79,7 +79,8 @@ fn every_case_has_the_findings_that_it_expects() {
             let mut expected: Vec<(u32, &str)> =
                 comments.flat_map(|(line, rules)| rules.split(", ").map(move |rule| (line, rule))).collect();
             let findings = check(job(text, rules)).unwrap().findings;
-            let mut found: Vec<_> = findings.iter().map(|it| (it.origin.position.line, it.rule.as_str())).collect();
+            let mut found: Vec<_> =
+                findings.iter().map(|finding| (finding.origin.position.line, finding.rule.as_str())).collect();
             expected.sort_unstable();
             found.sort_unstable();
             wrong.extend((found != expected).then(|| format!("{name}: expected {expected:?}, found {found:?}")));

@@ -37,7 +37,7 @@ impl Chart {
             earlier_values: request.earlier.values.clone(),
             assignments: self.set.iter().map(|text| Assignment { flag: Flag::Literal, text: text.clone() }).collect(),
             seed: request.seed.clone(),
-            pins: request.pins.iter().map(|it| it.as_ref().map(pin)).collect(),
+            pins: request.pins.iter().map(|given| given.as_ref().map(pin)).collect(),
             is_decoy: request.is_decoy,
             ..Default::default()
         };

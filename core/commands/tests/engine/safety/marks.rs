@@ -37,7 +37,7 @@ fn manifests(template: &str, seed: &str) -> String {
 }
 
 fn password_in(manifests: &str) -> Value {
-    resources(manifests).iter().find(|it| it.id.name == "db").unwrap().fields["data"]["password"].clone()
+    resources(manifests).iter().find(|resource| resource.id.name == "db").unwrap().fields["data"]["password"].clone()
 }
 
 #[test]

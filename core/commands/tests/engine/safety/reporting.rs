@@ -59,7 +59,7 @@ fn a_default_of_the_servers_is_not_taken_for_a_dropped_field() {
 
 #[test]
 fn a_field_that_the_server_will_not_remove_is_a_failure() {
-    for (_, manifest, field, _) in DROPS.into_iter().filter(|it| ["/aws", "/data/goes"].contains(&it.3)) {
+    for (_, manifest, field, _) in DROPS.into_iter().filter(|case| ["/aws", "/data/goes"].contains(&case.3)) {
         let mut org = Org::with(&manifest.replace('…', field));
         (org.merges, org.removes_nothing) = (true, true);
         let told = apply(&manifest.replace('…', "")).fails(&mut org);
@@ -127,8 +127,9 @@ fn a_reply_that_is_not_the_apis_is_a_failure() {
             (&["DELETE"], delete(existing)),
         ] {
             let (mut org, answer) = (Org::with(existing), foreign.clone());
-            org.fault =
-                Some(Box::new(move |call| methods.iter().any(|it| call.starts_with(it)).then(|| answer.clone())));
+            org.fault = Some(Box::new(move |call| {
+                methods.iter().any(|prefix| call.starts_with(prefix)).then(|| answer.clone())
+            }));
             let outcome = command.run(&mut org);
             assert_eq!(with_action(&outcome, Action::Failed).len(), 1, "{methods:?} {foreign:?}: {}", told(&outcome));
         }

@@ -155,7 +155,7 @@ fn resources_that_need_each_other_go_together() {
 fn what_needs_a_resource_goes_before_it() {
     let outcome = delete(&database("")).flag("--delete-volume-sets").succeeds(&mut Org::with(&database("")));
     let order = with_action(&outcome, Action::Delete);
-    let place = |title: &str| order.iter().position(|it| it == title).unwrap();
+    let place = |title: &str| order.iter().position(|other| other == title).unwrap();
     for needed in ["policy p", "identity g/i", "secret s", "volumeset g/v"] {
         assert!(place("workload g/w") < place(needed), "{order:?}");
     }
@@ -167,7 +167,7 @@ fn a_plan_prunes_what_only_the_old_manifest_needed() {
     let mut org = deployed(&(gvc("//secret/s") + SECRET));
     let pruned = |manifests: &str, org: &mut Org| {
         [prune_to(manifests).flag("--dry-run"), prune_to(manifests)]
-            .map(|it| with_action(&it.succeeds(org), Action::Delete))
+            .map(|command| with_action(&command.succeeds(org), Action::Delete))
     };
     assert_eq!(pruned(&gvc("//secret/s"), &mut org), [[""; 0]; 2]);
     assert_eq!(pruned(&gvc(""), &mut org), [["secret s"]; 2]);
@@ -212,7 +212,8 @@ fn a_list_that_fails_prunes_nothing() {
 fn one_empty_list_is_no_reason_to_delete() {
     let mut org = Org::with(&database(""));
     let is_list = |call: &str| {
-        call.starts_with("GET") && ["workload", "policy", "identity", "volumeset"].iter().any(|it| call.ends_with(it))
+        call.starts_with("GET")
+            && ["workload", "policy", "identity", "volumeset"].iter().any(|part| call.ends_with(part))
     };
     org.fault = Some(Box::new(move |call| is_list(call).then(|| reply(200, "{items: []}"))));
     delete(SECRET).fails(&mut org);
