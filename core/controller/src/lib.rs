@@ -1,16 +1,39 @@
 //! The operator's decisions: its jobs and queries of `wit/engine`.
+//!
+//! ```text
+//! Blueprint ──▶ CRD      instance ──▶ Release ──chart──▶ custom resources ──managed──▶ the API
+//! ```
 
+// Shared.
+mod client;
+mod context;
 pub mod crds;
-mod operate;
-pub mod platform;
-mod policy_crds;
+mod finalizer;
+mod meta;
+mod requeue;
+mod status;
+mod tenancy;
+mod upstream;
+mod validation;
+
+// The controllers, and what they would make of files.
+mod admission;
+mod blueprint;
+pub mod expand;
+mod managed;
+mod own_kinds;
+mod policy_status;
+mod provider_config;
+mod release;
 
 use aileron_protocol::HostError;
-pub use operate::{
-    admit, admit_policy, evaluate_policies, find_dependents, fingerprints, policy_status, reconcile, summarize,
-};
-pub use platform::{configure_namespace, inspect, reconcile_own_kind};
 use serde::de::DeserializeOwned;
+
+pub use crate::admission::{admit, admit_policy};
+pub use crate::managed::{evaluate_policies, find_dependents, fingerprints, reconcile, summarize};
+pub use crate::own_kinds::{inspect, reconcile_own_kind};
+pub use crate::policy_status::policy_status;
+pub use crate::tenancy::configure_namespace;
 
 /// JSON from the host. No default stands in for what is damaged, since that might permit what the real one forbids.
 fn parse<T: DeserializeOwned>(json: &str, what: &str) -> Result<T, HostError> {

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use aileron_controller::platform::expand::{self, Expansion};
+use aileron_controller::expand::{self, Expansion};
 use aileron_manifest::read::{self, Defaults};
 use aileron_protocol::chart::{ChartRef, RenderRequest, RenderedChart, TemplateLines};
 use aileron_protocol::command::FileRole;

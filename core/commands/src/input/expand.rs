@@ -1,6 +1,6 @@
 //! What stands for manifests among the files: Terraform's states and plans, Releases, and Blueprints' instances.
 
-use aileron_controller::platform::expand::{self, Expansion};
+use aileron_controller::expand::{self, Expansion};
 use aileron_protocol::command::FileRole;
 use aileron_protocol::{Host, Problem, Source};
 

@@ -1,23 +1,20 @@
 //! The engine, natively and through its public interface.
 #![allow(clippy::unwrap_used, clippy::panic)]
 
-mod blueprints;
 mod deleting;
 #[path = "../driver/mod.rs"]
 mod driver;
-mod expanding;
 mod gitops;
 mod lint;
-mod operating;
 mod operator;
 mod policy;
 mod project_files;
 mod properties;
 mod readiness;
-mod releases;
 mod safety;
 mod script;
 mod secrecy;
+mod terraform_json;
 mod waves;
 mod writing;
 

@@ -25,16 +25,6 @@ pub fn validation() -> ValidationConfig {
     validation_in(&json!({"metadata": {"name": "n"}}))
 }
 
-/// In the cluster `c`.
-pub fn watched(object: &Value) -> WatchedObject {
-    WatchedObject {
-        object: Some(object.to_string()),
-        secret_status: None,
-        cluster_id: "c".into(),
-        validation: validation(),
-    }
-}
-
 pub fn observed() -> ObservedState {
     ObservedState { interval_ms: 30_000, adopt: true, has_token: true, ..ObservedState::default() }
 }

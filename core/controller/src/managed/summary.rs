@@ -1,0 +1,84 @@
+//! What a host must know to schedule objects and to find drift, without knowing any kind.
+
+use aileron_manifest::modes::Management;
+use aileron_manifest::order::references;
+use aileron_manifest::resource::self_link;
+use aileron_manifest::tags;
+use aileron_model::kind::Scope;
+use aileron_model::link::{ResourceId, collection_path};
+use aileron_protocol::HostError;
+use aileron_protocol::operator::{ListedResource, Summary, WatchedObject};
+use aileron_reconcile::retention::Leaving;
+use serde_json::{Value, json};
+
+use super::claim::Claim;
+use super::finalize::HELD;
+use super::object::ManagedObject;
+use super::record::{fingerprint, is_blind_to};
+use crate::status::ready_condition;
+use crate::tenancy::grants::Grant;
+
+/// Sums up an object.
+pub fn summarize(watched: WatchedObject) -> Result<Summary, HostError> {
+    Ok(summary_of(&ManagedObject::read(watched)?.0))
+}
+
+fn summary_of(managed: &ManagedObject) -> Summary {
+    let record = managed.record();
+    let Some(id) =
+        managed.place(&record).or_else(|| managed.meant.clone()).filter(|_| !managed.namespace_config.is_unknown)
+    else {
+        return Summary { claim: json!(Claim::default()).to_string(), ..Summary::default() };
+    };
+    let resource = managed.resource.as_ref().ok();
+    let is_current = resource.is_some_and(|resource| resource.id == id && record.revision == Some(managed.revision()))
+        && managed.status()["observedGeneration"] == managed.generation()
+        && ready_condition(managed.status())["status"] == "True"
+        && !managed.is_refused()
+        && record.modes == managed.compared_under()
+        && managed.namespace_config.grant_for(&id).is_ok()
+        && (managed.is_protected() || managed.is_observer())
+        && !managed.is_terminating()
+        && managed.secret_status_deleted_at().is_none();
+    let (synced, grant) = (record.id.is_some(), managed.namespace_config.grant_for(&id));
+    let is_watched =
+        (synced || record.seen.is_some()) && grant.is_ok() && managed.modes.management() != Management::Paused;
+    // No list shows that the target of an export was deleted.
+    let exports = resource.is_some_and(|resource| tags::get(&resource.fields, tags::EXPORT).is_some());
+    let needs = resource.filter(|_| !synced).map(references).unwrap_or_default();
+    let is_deleted = managed.is_terminating() || managed.namespace_config.is_terminating;
+    let stays = managed.is_kept()
+        || !managed.is_protected()
+        || managed.modes.management() != Management::Full
+        || id.kind.stores_data && !managed.modes.deletes_data();
+    Summary {
+        leaving: (is_deleted && !managed.is_observer()).then(|| json!(Leaving { id: id.clone(), stays }).to_string()),
+        admits_secrets: !managed.is_secret() && !managed.object.is_null(),
+        link: Some(id.path()),
+        claim: json!(managed.claim(&record)).to_string(),
+        synced,
+        needs: needs.iter().filter(|needed| **needed != id).map(ResourceId::path).collect(),
+        policy: managed.policy.clone(),
+        violated: record.violations.chunk_by(|a, b| a.rule == b.rule).map(|same| same[0].rule.clone()).collect(),
+        settled: record.seen.filter(|_| is_current),
+        collection: (id.kind.scope != Scope::Platform).then(|| collection_path(id.kind, &id.org, None)),
+        interest: (is_watched && id.kind.has_deployments)
+            .then(|| json!({"org": id.org, "gvc": id.gvc, "workload": id.name}).to_string()),
+        interval_ms: managed.modes.interval_ms.or(exports.then_some(0)),
+        is_held: ready_condition(managed.status())["reason"] == HELD,
+        org: grant.map(|grant| grant.map_or(id.org.clone(), Grant::account)).unwrap_or_default(),
+    }
+}
+
+/// The resources among the items of a list.
+pub fn fingerprints(page: &str, socket_up: bool) -> Vec<ListedResource> {
+    let items: Vec<Value> = serde_json::from_str(page).unwrap_or_default();
+    let listed = |item: Value| {
+        let live = item.as_object()?;
+        let id = self_link(live)?;
+        let is_blind = id.kind.has_deployments && is_blind_to(live, socket_up);
+        let fingerprint = (!is_blind).then(|| fingerprint(live));
+        Some(ListedResource { link: id.path(), fingerprint, item: item.to_string() })
+    };
+    items.into_iter().filter_map(listed).collect()
+}

@@ -1,0 +1,73 @@
+//! An object's `metadata`.
+
+use aileron_manifest::json::{list, text};
+use aileron_manifest::tags;
+use aileron_manifest::tags::DirectiveError;
+use aileron_model::Object;
+use serde_json::Value;
+
+/// On a Release's member, `KIND/NAME` of its owner. It outlasts the owner reference, so that a new owner of that name
+/// can take the object on.
+pub(crate) const MEMBER_OF: &str = "members.aileron.cpln.io/owner";
+
+/// A view, so the object keeps its unknown fields. A file may hold anything: a field of the wrong type is absent.
+pub(crate) struct ObjectMeta<'a> {
+    pub name: &'a str,
+    pub namespace: &'a str,
+    pub uid: Option<&'a str>,
+    pub generation: Option<u64>,
+    pub resource_version: Option<&'a str>,
+    pub creation_timestamp: &'a str,
+    pub deletion_timestamp: Option<&'a str>,
+    pub finalizers: &'a [Value],
+    pub labels: &'a Value,
+    pub annotations: &'a Value,
+    pub owner_references: &'a [Value],
+}
+
+impl<'a> ObjectMeta<'a> {
+    pub fn of(object: &'a Value) -> ObjectMeta<'a> {
+        let metadata = &object["metadata"];
+        ObjectMeta {
+            name: text(&metadata["name"]),
+            namespace: text(&metadata["namespace"]),
+            uid: metadata["uid"].as_str(),
+            generation: metadata["generation"].as_u64(),
+            resource_version: metadata["resourceVersion"].as_str(),
+            creation_timestamp: text(&metadata["creationTimestamp"]),
+            deletion_timestamp: metadata["deletionTimestamp"].as_str(),
+            finalizers: list(&metadata["finalizers"]),
+            labels: &metadata["labels"],
+            annotations: &metadata["annotations"],
+            owner_references: list(&metadata["ownerReferences"]),
+        }
+    }
+
+    /// `NAMESPACE/NAME`.
+    pub fn key(&self) -> String {
+        format!("{}/{}", self.namespace, self.name)
+    }
+
+    pub fn is_terminating(&self) -> bool {
+        self.deletion_timestamp.is_some()
+    }
+
+    pub fn has_finalizer(&self, name: &str) -> bool {
+        self.finalizers.iter().any(|finalizer| finalizer == name)
+    }
+
+    pub fn is_owned_by(&self, owner: &ObjectMeta) -> bool {
+        self.owner_references.iter().any(|reference| reference["uid"].as_str() == owner.uid)
+    }
+
+    pub fn is_kept(&self) -> Result<bool, DirectiveError> {
+        let policies =
+            tags::RESOURCE_POLICIES.iter().filter_map(|key| Some((*key, self.annotations.get(key)?.clone())));
+        tags::is_kept(&Object::from_iter([("tags".to_owned(), policies.collect())]))
+    }
+}
+
+/// Seconds since 1970.
+pub(crate) fn seconds(timestamp: &str) -> Option<u64> {
+    Some(humantime::parse_rfc3339(timestamp).ok()?.duration_since(std::time::UNIX_EPOCH).ok()?.as_secs())
+}

@@ -1,0 +1,194 @@
+//! An object and the objects that it owns: a Release and its resources, or an instance and its Release.
+
+use aileron_manifest::crd_kinds::AILERON_API_VERSION;
+use aileron_manifest::digest::digest_of;
+use aileron_manifest::json::{list, text};
+use aileron_manifest::read::read_object;
+use aileron_manifest::resource::Resource;
+use aileron_manifest::translate::{API_VERSION, names};
+use aileron_manifest::wording::first_few;
+use aileron_model::kind::Kind;
+use aileron_model::link::ResourceId;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::client::Address;
+use crate::context::ReconcileContext;
+use crate::meta::{MEMBER_OF, ObjectMeta};
+use crate::status::{Report, State, invalid, ready_condition, stalled, waiting};
+use crate::{client, upstream};
+
+/// Of all that was applied. It shows that a field was removed, which the fields that remain cannot.
+const APPLIED: &str = "members.aileron.cpln.io/digest";
+
+/// One entry of `status.resources`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct InventoryEntry {
+    pub kind: String,
+    pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    link: Option<String>,
+    #[serde(default)]
+    ready: bool,
+}
+
+impl InventoryEntry {
+    fn is(&self, other: &InventoryEntry) -> bool {
+        (&self.kind, &self.name) == (&other.kind, &other.name)
+    }
+
+    fn address(&self, namespace: &str) -> Option<Address> {
+        let (api_version, plural) = match self.kind.as_str() {
+            "Secret" => ("v1", "secrets"),
+            "Release" => (AILERON_API_VERSION, "releases"),
+            kind => (API_VERSION, Kind::named(kind)?.crd_plural),
+        };
+        names::is_object_name(&self.name).then(|| Address::new(api_version, plural, namespace, &self.name))
+    }
+}
+
+impl ReconcileContext<'_> {
+    pub fn inventory(&self) -> Vec<InventoryEntry> {
+        list(&self.status["resources"]).iter().filter_map(|entry| InventoryEntry::deserialize(entry).ok()).collect()
+    }
+
+    /// Makes these its members, and deletes the others once these are all ready.
+    pub async fn apply_members(&mut self, wanted: Vec<(Value, Option<String>)>) -> Result<Report, Report> {
+        let namespace = self.meta().namespace;
+        let (mut members, mut writes, mut objects) = (Vec::new(), Vec::new(), Vec::new());
+        for (object, link) in wanted {
+            let (kind, name) = (text(&object["kind"]).to_owned(), ObjectMeta::of(&object).name.to_owned());
+            let member = InventoryEntry { kind, name, link, ready: false };
+            let Some(address) = member.address(namespace) else {
+                return Err(invalid(format_args!("{:?} cannot name an object", member.name)));
+            };
+            let (object, live) = (self.marked(object), client::get(self.host, &address).await?);
+            if let Some(live) = &live {
+                self.claim(live, &member)?;
+            }
+            if live.as_ref().is_none_or(|live| !client::satisfies(live, &object)) {
+                writes.push((members.len(), address, object));
+            }
+            objects.push(live.unwrap_or_default());
+            members.push(member);
+        }
+        // If admission refuses one, none is changed.
+        for (_, address, object) in &writes {
+            client::apply(self.host, address, object, true).await?;
+        }
+        let earlier = self.inventory();
+        let mut stale = earlier.clone();
+        stale.retain(|old| !members.iter().any(|member| member.is(old)));
+        // The status names an object before it exists, so that no crash can lose track of one.
+        if !members.iter().all(|member| earlier.iter().any(|old| old.is(member))) {
+            self.status["resources"] = json!([&members[..], &stale].concat());
+            self.report(&waiting("Progressing", "its objects are being created")).await?;
+        }
+        for (index, address, object) in &writes {
+            objects[*index] = client::apply(self.host, address, object, false).await?;
+        }
+
+        let mut reports = Vec::new();
+        for (member, object) in members.iter_mut().zip(objects) {
+            let trouble = self.unreadiness(member, object).await?;
+            member.ready = trouble.is_none();
+            reports.extend(trouble);
+        }
+        let stale = if reports.is_empty() { self.prune(stale).await? } else { stale };
+        if !stale.is_empty() {
+            reports.push(deleting(&stale));
+        }
+        self.status["resources"] = json!([members, stale].concat());
+        let worst = reports.into_iter().min_by_key(|report| !report.is_trouble());
+        Ok(worst.unwrap_or_else(|| Report::new(State::Ready, "Synced", "every resource is ready")))
+    }
+
+    fn title(&self) -> String {
+        format!("{}/{}", text(&self.object["kind"]), self.meta().name)
+    }
+
+    fn marked(&self, mut object: Value) -> Value {
+        object["metadata"]["ownerReferences"] = json!([client::owner_reference(&self.object)]);
+        for (key, value) in self.inheritance(text(&object["kind"])) {
+            object["metadata"]["annotations"][key] = value;
+        }
+        object["metadata"]["annotations"][MEMBER_OF] = self.title().into();
+        object["metadata"]["annotations"][APPLIED] = digest_of(object.clone()).into();
+        object
+    }
+
+    fn claim(&self, live: &Value, InventoryEntry { kind, name, .. }: &InventoryEntry) -> Result<(), Report> {
+        let meta = ObjectMeta::of(live);
+        let was_left_for_us = meta.owner_references.is_empty() && meta.annotations[MEMBER_OF] == self.title();
+        if meta.is_terminating() {
+            Err(waiting("Progressing", format!("{kind} {name} is being deleted, and is created again after that")))
+        } else if meta.is_owned_by(&self.meta()) || was_left_for_us {
+            Ok(())
+        } else {
+            Err(stalled("Conflict", format_args!("{kind} {name} exists, and is not {}'s", self.title())))
+        }
+    }
+
+    /// Why a member is not ready.
+    async fn unreadiness(&self, member: &InventoryEntry, object: Value) -> Result<Option<Report>, Report> {
+        let (holder, is_current) = match member.kind.as_str() {
+            "Secret" if member.link.is_none() => return Ok(None),
+            "Secret" => {
+                let secret_status = self.secret_status_of(member).await?;
+                let is_current = upstream::has_processed(&secret_status["status"], &object);
+                (secret_status, is_current)
+            }
+            _ => {
+                (object.clone(), object["status"]["observedGeneration"].as_u64() == ObjectMeta::of(&object).generation)
+            }
+        };
+        let (status, about) = (&holder["status"], |words: &str| format!("{} {}: {words}", member.kind, member.name));
+        let ready = ready_condition(status);
+        let message = about(text(&ready["message"]));
+        Ok(if !is_current {
+            Some(waiting("Progressing", about("it is not reconciled yet")))
+        } else if ready["status"] == "True" {
+            None
+        } else if list(&status["conditions"]).iter().any(|condition| condition["type"] == "Stalled") {
+            Some(stalled("ResourceStalled", message))
+        } else if status["phase"] == "Unhealthy" {
+            Some(Report::new(State::Unhealthy, "Unhealthy", message))
+        } else {
+            Some(waiting("Progressing", message))
+        })
+    }
+
+    /// Those of `members` that exist and are its own, each with its object.
+    pub async fn owned(&self, members: Vec<InventoryEntry>) -> Result<Vec<(InventoryEntry, Address, Value)>, Report> {
+        let mut found = Vec::new();
+        for member in members {
+            let Some(address) = member.address(self.meta().namespace) else { continue };
+            if let Some(live) = client::get(self.host, &address).await?
+                && ObjectMeta::of(&live).is_owned_by(&self.meta())
+            {
+                found.push((member, address, live));
+            }
+        }
+        Ok(found)
+    }
+
+    /// What its own object for this resource says, if that has synced and has not found another generated value live.
+    pub async fn synced_member(&self, id: &ResourceId) -> Result<Option<Resource>, Report> {
+        let named = self.inventory().into_iter().filter(|member| member.link == Some(id.path())).collect();
+        let Some((member, _, object)) = self.owned(named).await?.pop() else { return Ok(None) };
+        let holder = if member.kind == "Secret" { self.secret_status_of(&member).await? } else { object.clone() };
+        let resource = read_object(object.to_string().as_bytes(), &self.namespace_config.defaults(Some(id))).ok();
+        let is_outdated = ready_condition(&holder["status"])["reason"] == "Redrawn";
+        Ok(resource.filter(|_| holder["status"]["aileron"]["id"].is_string() && !is_outdated))
+    }
+
+    async fn secret_status_of(&self, secret: &InventoryEntry) -> Result<Value, Report> {
+        let address = Address::new(API_VERSION, "secrets", self.meta().namespace, &secret.name);
+        Ok(client::get(self.host, &address).await?.unwrap_or_default())
+    }
+}
+
+pub(crate) fn deleting(members: &[InventoryEntry]) -> Report {
+    let names: Vec<String> = members.iter().map(|member| format!("{} {}", member.kind, member.name)).collect();
+    waiting("Deleting", format!("waiting for {} to go", first_few(&names)))
+}

@@ -1,0 +1,134 @@
+//! A Release: read its inputs, have its chart rendered, and own the result.
+
+mod generated;
+mod inheritance;
+mod inventory;
+pub(crate) mod members;
+mod prune;
+mod seed;
+pub(crate) mod spec;
+
+use aileron_manifest::redact::secret_values;
+use aileron_manifest::resource::Resource;
+use aileron_manifest::tags;
+use aileron_manifest::translate::TOKEN_NAMESPACE;
+use aileron_model::schema::Field;
+use aileron_model::{document, typing};
+use aileron_protocol::chart::ReleaseChart;
+use serde_json::json;
+
+use self::spec::Spec;
+use crate::client;
+use crate::context::{Ending, ReconcileContext};
+use crate::finalizer::FINALIZER;
+use crate::meta::seconds;
+use crate::status::{Report, invalid, stalled, waiting};
+
+const FORMAT_VERSION: u32 = 1;
+
+impl ReconcileContext<'_> {
+    pub async fn release(&mut self) -> Result<Ending, Report> {
+        if self.meta().is_terminating() {
+            return self.finalize_release().await;
+        }
+        self.note_first_regeneration();
+        let spec = Spec::read(&self.object).map_err(invalid)?;
+        let chart = self.release_chart(&spec).await?;
+        self.set_finalizer(FINALIZER, true).await?;
+        let (resources, draws) = self.render_keeping(&spec, &chart).await?;
+        let objects = members::objects(&spec, &chart, &resources).map_err(|cause| stalled("RenderFailed", cause))?;
+        // Without the webhook they would only stall, after others of them had been changed.
+        for resource in &resources {
+            self.namespace_config.permit(resource).map_err(|cause| stalled("Forbidden", cause))?;
+        }
+        let record = &self.status["aileron"];
+        let is_precious =
+            |resource: &Resource| resource.id.kind.stores_data && tags::is_kept(&resource.fields) == Ok(true);
+        self.status["aileron"] = json!({
+            "formatVersion": FORMAT_VERSION,
+            "org": chart.org,
+            "gvc": chart.gvc,
+            "isSeeded": draws || record["isSeeded"] == true,
+            "leavesData": resources.iter().any(is_precious) || record["leavesData"] == true && !spec.delete_volume_sets,
+            "regenerated": record["regenerated"].as_str().unwrap_or_default(),
+        });
+        let report = self.apply_members(objects).await?;
+        // Only now do its objects hold the new values.
+        self.status["aileron"]["regenerated"] = self.regeneration().into();
+        Ok(Ending::Report(report))
+    }
+
+    async fn release_chart(&mut self, spec: &Spec) -> Result<ReleaseChart, Report> {
+        let (config, namespace_config, namespace) =
+            (&self.task.config, self.namespace_config, self.meta().namespace.to_owned());
+        if namespace == TOKEN_NAMESPACE {
+            return Err(invalid("a Release here could read the orgs' tokens; use another namespace"));
+        }
+        if let Some(mistake) = &namespace_config.mistake {
+            return Err(invalid(mistake));
+        }
+        if spec.chart.is_in_config_map() && !config.chart_sources.iter().any(|source| source == "configMap") {
+            return Err(stalled("Forbidden", "the operator's chart sources do not include `configMap`"));
+        }
+        let mut contents = Vec::new();
+        for input in spec.inputs(&namespace).map_err(invalid)? {
+            if ![&namespace, &config.namespace].contains(&&input.address.namespace) {
+                let message = "a chart's ConfigMap must be in the Release's namespace or the operator's";
+                return Err(stalled("Forbidden", message));
+            }
+            let holder = client::get(self.host, &input.address).await?;
+            let bytes = input.take_from(holder.as_ref()).map_err(|cause| waiting("WaitingForInput", cause))?;
+            if input.is_secret() {
+                self.secrets.extend(texts_in(&bytes));
+            }
+            contents.push((input, bytes));
+        }
+        let org = self.pinned("org", &spec.org)?.or(namespace_config.org.clone());
+        let gvc = self.pinned("gvc", &spec.gvc)?.or(namespace_config.gvc.clone());
+        if org.is_none() {
+            return Err(invalid("it names no org: set `spec.org`, or annotate its namespace"));
+        }
+        // The clock stands still, or a chart that reads it would change on every look.
+        let now = seconds(self.meta().creation_timestamp).unwrap_or_default();
+        Ok(ReleaseChart {
+            org,
+            gvc,
+            now,
+            ..spec.release_chart(self.meta().name, &namespace, contents).map_err(invalid)?
+        })
+    }
+
+    /// The org or GVC that it was first rendered for, or else the one that it names.
+    fn pinned(&self, key: &str, written: &Option<String>) -> Result<Option<String>, Report> {
+        let Some(pinned) = self.status["aileron"][key].as_str() else { return Ok(written.clone()) };
+        if let Some(written) = written
+            && written != pinned
+        {
+            let cause = format!("it is in {key} {pinned}, so it cannot move to {written}");
+            return Err(stalled("Moved", cause + "; undo that, and add another Release"));
+        }
+        Ok(Some(pinned.to_owned()))
+    }
+
+    async fn finalize_release(&mut self) -> Result<Ending, Report> {
+        if self.meta().has_finalizer(FINALIZER)
+            && self.finalize_members().await?
+            && self.status["aileron"]["leavesData"] == false
+        {
+            self.delete_seed().await?;
+        }
+        self.release_finalizer(FINALIZER).await
+    }
+}
+
+/// Each value of a file of values, or else the whole.
+fn texts_in(bytes: &[u8]) -> Vec<String> {
+    let mut found = Vec::new();
+    let each = |node: document::Node| {
+        let values = node.entries().iter().map(|entry| typing::as_kubectl_reads(&entry.value));
+        found.extend(values.flat_map(|value| secret_values(&value, Field::any(), true)));
+    };
+    _ = document::read(bytes, each);
+    found.push(String::from_utf8_lossy(bytes).trim().to_owned());
+    found
+}

@@ -1,0 +1,14 @@
+//! The operator's decisions, natively and through the crate's public interface.
+#![allow(clippy::unwrap_used, clippy::panic)]
+
+mod admission;
+mod blueprints;
+mod cluster;
+mod expanding;
+mod managed;
+mod policy_status;
+mod provider_config;
+mod release;
+mod release_cost;
+mod support;
+mod tenancy;
