@@ -31,10 +31,6 @@ impl Address {
         Address::new("v1", &format!("{}s", kind.to_lowercase()), namespace, name)
     }
 
-    pub fn definition(name: &str) -> Address {
-        Address::new("apiextensions.k8s.io/v1", "customresourcedefinitions", "", name)
-    }
-
     pub fn of(object: &Value, plural: &str) -> Address {
         let meta = ObjectMeta::of(object);
         Address::new(text(&object["apiVersion"]), plural, meta.namespace, meta.name)
@@ -42,7 +38,8 @@ impl Address {
 
     /// That of its kind's CustomResourceDefinition.
     pub fn own_definition(&self) -> Address {
-        Address::definition(&format!("{}.{}", self.plural, self.api_version.split('/').next().unwrap_or_default()))
+        let group = self.api_version.split('/').next().unwrap_or_default();
+        Address::new("apiextensions.k8s.io/v1", "customresourcedefinitions", "", &format!("{}.{group}", self.plural))
     }
 
     fn collection(&self) -> String {
@@ -97,36 +94,18 @@ pub(crate) async fn save(host: &Host, address: &Address, object: Value) -> Resul
     }
 }
 
-/// Server-side, so that what others have added to it stays.
-pub(crate) async fn apply(host: &Host, address: &Address, object: &Value, is_dry_run: bool) -> Result<Value, Report> {
-    let query = if is_dry_run { "force=true&dryRun=All" } else { "force=true" };
-    write(host, Method::Patch, format!("{}?{query}", address.path()), object.clone()).await
-}
-
-/// The same, for a few fields that come and go by themselves.
-pub(crate) async fn apply_as(host: &Host, address: &Address, manager: &str, fields: Value) -> Result<Value, Report> {
-    write(host, Method::Patch, format!("{}?force=true&fieldManager={manager}", address.path()), fields).await
+/// Server-side, so that what others have added to it stays. `options` are query parameters, each after an `&`.
+pub(crate) async fn apply(host: &Host, address: &Address, object: &Value, options: &str) -> Result<Value, Report> {
+    write(host, Method::Patch, format!("{}?force=true{options}", address.path()), object.clone()).await
 }
 
 /// Unless the object has changed since it was read.
-pub(crate) async fn patch_metadata(
-    host: &Host,
-    address: &Address,
-    object: &Value,
-    mut patch: Value,
-) -> Result<Value, Report> {
-    patch["resourceVersion"] = ObjectMeta::of(object).resource_version.into();
-    write(host, Method::Patch, address.path(), json!({"metadata": patch})).await
+pub(crate) async fn patch_metadata(host: &Host, at: &Address, read: &Value, mut patch: Value) -> Result<Value, Report> {
+    patch["resourceVersion"] = ObjectMeta::of(read).resource_version.into();
+    write(host, Method::Patch, at.path(), json!({"metadata": patch})).await
 }
 
-pub(crate) async fn set_status(
-    host: &Host,
-    address: &Address,
-    object: &Value,
-    status: &Value,
-) -> Result<Value, Report> {
-    let mut object = object.clone();
-    object["status"] = status.clone();
+pub(crate) async fn set_status(host: &Host, address: &Address, object: Value) -> Result<Value, Report> {
     write(host, Method::Put, address.path() + "/status", object).await
 }
 

@@ -50,12 +50,12 @@ impl ReconcileContext<'_> {
         ObjectMeta::of(&self.object)
     }
 
-    pub(crate) fn is_kept(&self) -> Result<bool, Report> {
+    pub fn is_kept(&self) -> Result<bool, Report> {
         self.meta().is_kept().map_err(invalid)
     }
 
     /// A `keep` with a slip in it must neither pass for one nor be ignored.
-    pub(crate) fn check_directives(&self) -> Result<(), Report> {
+    pub fn check_directives(&self) -> Result<(), Report> {
         self.is_kept()?;
         let marks = Object::from_iter([("tags".to_owned(), self.meta().annotations.clone())]);
         tags::refuse_unknown_directives(&marks).map_err(invalid)
@@ -70,7 +70,9 @@ impl ReconcileContext<'_> {
         self.status["phase"] = report.phase().into();
         self.status["observedGeneration"] = generation.into();
         if self.status != *last {
-            self.object = client::set_status(self.host, &self.address(), &self.object, &self.status).await?;
+            let mut object = self.object.clone();
+            object["status"] = self.status.clone();
+            self.object = client::set_status(self.host, &self.address(), object).await?;
         }
         let since = seconds(text(&ready_condition(&self.status)["lastTransitionTime"])).unwrap_or(now);
         let waited = if is_news { 0 } else { now.saturating_sub(since) };

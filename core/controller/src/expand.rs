@@ -71,7 +71,7 @@ pub fn expansions(sources: &[&Source]) -> Result<Vec<Expansion>, Problem> {
             Some(blueprint) => {
                 let written = object["spec"].as_object().cloned().unwrap_or_default();
                 let spec = with_defaults(written.into(), &blueprint.schema);
-                let release = blueprint.release_for(&object["metadata"], &spec, Some(TOKEN_NAMESPACE));
+                let release = blueprint.release_for(&object["metadata"], &spec, TOKEN_NAMESPACE);
                 (release.map_err(refuse)?, Some((closed(blueprint.schema.clone()), spec)))
             }
             None if is_own(object, "Release") => (object.clone(), None),

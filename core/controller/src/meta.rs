@@ -11,6 +11,7 @@ use serde_json::Value;
 pub(crate) const MEMBER_OF: &str = "members.aileron.cpln.io/owner";
 
 /// A view, so the object keeps its unknown fields. A file may hold anything: a field of the wrong type is absent.
+#[derive(Default)]
 pub(crate) struct ObjectMeta<'a> {
     pub name: &'a str,
     pub namespace: &'a str,
@@ -27,20 +28,24 @@ pub(crate) struct ObjectMeta<'a> {
 
 impl<'a> ObjectMeta<'a> {
     pub fn of(object: &'a Value) -> ObjectMeta<'a> {
-        let metadata = &object["metadata"];
-        ObjectMeta {
-            name: text(&metadata["name"]),
-            namespace: text(&metadata["namespace"]),
-            uid: metadata["uid"].as_str(),
-            generation: metadata["generation"].as_u64(),
-            resource_version: metadata["resourceVersion"].as_str(),
-            creation_timestamp: text(&metadata["creationTimestamp"]),
-            deletion_timestamp: metadata["deletionTimestamp"].as_str(),
-            finalizers: list(&metadata["finalizers"]),
-            labels: &metadata["labels"],
-            annotations: &metadata["annotations"],
-            owner_references: list(&metadata["ownerReferences"]),
+        let mut meta = ObjectMeta::default();
+        for (key, value) in object["metadata"].as_object().into_iter().flatten() {
+            match key.as_str() {
+                "name" => meta.name = text(value),
+                "namespace" => meta.namespace = text(value),
+                "uid" => meta.uid = value.as_str(),
+                "generation" => meta.generation = value.as_u64(),
+                "resourceVersion" => meta.resource_version = value.as_str(),
+                "creationTimestamp" => meta.creation_timestamp = text(value),
+                "deletionTimestamp" => meta.deletion_timestamp = value.as_str(),
+                "finalizers" => meta.finalizers = list(value),
+                "labels" => meta.labels = value,
+                "annotations" => meta.annotations = value,
+                "ownerReferences" => meta.owner_references = list(value),
+                _ => {}
+            }
         }
+        meta
     }
 
     /// `NAMESPACE/NAME`.

@@ -4,8 +4,7 @@ use aileron_manifest::crd_kinds::AILERON_API_VERSION;
 
 use super::Blueprint;
 use super::edit::is_accepted;
-use crate::client;
-use crate::client::Address;
+use crate::client::{self, Address};
 use crate::context::{Ending, ReconcileContext};
 use crate::finalizer::FINALIZER;
 use crate::status::{Report, invalid, waiting};
@@ -26,7 +25,7 @@ impl ReconcileContext<'_> {
             return Err(waiting("WaitingForInput", message));
         }
         let release =
-            blueprint.release_for(&self.object["metadata"], &self.object["spec"], Some(&self.task.config.namespace));
+            blueprint.release_for(&self.object["metadata"], &self.object["spec"], &self.task.config.namespace);
         let release = release.map_err(invalid)?;
         self.set_finalizer(FINALIZER, true).await?;
         if let Some(secret) = release["spec"]["connection"].get("secret") {

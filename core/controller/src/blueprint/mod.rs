@@ -17,8 +17,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use self::edit::{ACCEPTED, Terms, is_accepted};
-use crate::client;
-use crate::client::Address;
+use crate::client::{self, Address};
 use crate::context::{Ending, ReconcileContext};
 use crate::crds::own_kinds::{has_same_versions, is_established, of_instances};
 use crate::finalizer::FINALIZER;
@@ -58,10 +57,8 @@ pub(crate) struct Mapping {
 
 /// The kind that a Blueprint defines, if the operator may serve it.
 pub(crate) fn served_kind(object: &Value, groups: &[String]) -> Option<ServedKind> {
-    Blueprint::read_kind(object)
-        .ok()
-        .map(|blueprint| blueprint.served())
-        .filter(|served| groups.contains(&served.group))
+    let served = Blueprint::read_kind(object).ok()?.served();
+    groups.contains(&served.group).then_some(served)
 }
 
 impl Blueprint {
@@ -75,7 +72,7 @@ impl Blueprint {
         Ok(blueprint)
     }
 
-    pub(crate) fn read(object: &Value) -> Result<Blueprint, String> {
+    pub fn read(object: &Value) -> Result<Blueprint, String> {
         let blueprint = Blueprint::read_kind(object)?;
         Chart::deserialize(&blueprint.chart).map_err(|error| format!("spec.chart: {error}"))?.source(None)?;
         let has_field = |path: &str| {
@@ -94,7 +91,7 @@ impl Blueprint {
     }
 
     /// `spec` has its defaults. `home` is where the chart's ConfigMap is, unless it says.
-    pub fn release_for(&self, metadata: &Value, spec: &Value, home: Option<&str>) -> Result<Value, String> {
+    pub fn release_for(&self, metadata: &Value, spec: &Value, home: &str) -> Result<Value, String> {
         let mut values = self.values.clone();
         for Mapping { from, to, choices } in &self.mappings {
             let Some(given) = from.split('.').try_fold(spec, |value, key| value.get(key)) else { continue };
@@ -102,12 +99,11 @@ impl Blueprint {
             let value = value.ok_or_else(|| format!("spec.{from}: the Blueprint has no choice {given}"))?;
             let (parents, last) = to.rsplit_once('.').unwrap_or(("", to));
             let parent = parents.split('.').filter(|key| !key.is_empty()).try_fold(&mut values, object_at);
-            parent
-                .ok_or_else(|| format!("the Blueprint's values have no map at `{parents}`"))?
-                .insert(last.to_owned(), value.clone());
+            let parent = parent.ok_or_else(|| format!("the Blueprint's values have no map at `{parents}`"))?;
+            parent.insert(last.to_owned(), value.clone());
         }
         let mut chart = self.chart.clone();
-        if let (Some(Value::Object(config_map)), Some(home)) = (chart.get_mut("configMap"), home) {
+        if let Some(Value::Object(config_map)) = chart.get_mut("configMap") {
             config_map.entry("namespace").or_insert(home.into());
         }
         let name = text(&metadata["name"]);
@@ -176,7 +172,7 @@ impl ReconcileContext<'_> {
         let is_current = |live: &Value| client::satisfies(live, &definition) && has_same_versions(live, &definition);
         let live = match live.filter(is_current) {
             Some(live) => live,
-            None => client::apply(self.host, &address, &definition, false).await?,
+            None => client::apply(self.host, &address, &definition, "").await?,
         };
         if !is_established(&live) {
             return Err(waiting("Progressing", format!("{} is not established yet", address.name)));

@@ -27,7 +27,8 @@ impl Pass<'_> {
         let outcome = outcome?;
         let Some(live) = outcome.live else {
             let message = "something else has deleted it; edit the object to create it again";
-            return if is_pulled { Ok(None) } else { Err(Report::new(State::Contested, "Drifted", message).into()) };
+            let deleted = SyncError::Report(Report::new(State::Contested, "Drifted", message));
+            return if is_pulled { Ok(None) } else { Err(deleted) };
         };
         // A claim or a `keep` that is not live yet is nobody's edit.
         let is_mark = |change: &Change| match &change.path.0[..] {

@@ -1,8 +1,8 @@
 //! Reconciles a custom resource or a labelled Secret, and says what is then to be done in the cluster.
 //! [`aileron_reconcile::reconcile`] makes every write and delete.
 //!
-//! Guards come in a fixed order: the status object, deletion, a pause, admission of a Secret, validity, place, grants, lint and policy, rivals,
-//! token, finalizer, and then work.
+//! Guards come in a fixed order: the status object, deletion, a pause, admission of a Secret, validity, place, grants,
+//! lint and policy, rivals, token, finalizer, and then work.
 
 mod children;
 mod claim;
@@ -27,16 +27,16 @@ use serde_json::{Value, json};
 
 use self::claim::Claim;
 use self::dependents::Needed;
+pub use self::dependents::find_dependents;
 use self::object::ManagedObject;
 use self::record::Record;
+pub use self::summary::{fingerprints, summarize};
 use crate::status::{Report, State, already_says, condition, conditions, ready_condition, timestamp};
 use crate::validation::{Validation, ValidationConfig};
 use crate::{finalizer, parse, requeue, upstream};
-pub use dependents::find_dependents;
-pub use summary::{fingerprints, summarize};
 
-/// How long a status object outlives a request to delete it. When a namespace goes, its Secret follows within this time,
-/// and needs the record in the status object to prove what it owns.
+/// How long a status object outlives a request to delete it. When a namespace goes, its Secret follows within this
+/// time, and needs the record in the status object to prove what it owns.
 const SECRET_STATUS_GRACE_SECONDS: u64 = 20;
 /// The keys of a status that are the operator's, and not the platform's.
 const OWN_KEYS: [&str; 6] = ["observedGeneration", "phase", "conditions", "operator", "aileron", "bootstrapConfig"];
@@ -271,7 +271,8 @@ impl<'a> Pass<'a> {
     }
 
     fn record_violations(&mut self) {
-        let (before, now) = (self.managed.record().violations, self.managed.violations());
+        let before = self.managed.record().violations;
+        let now = self.managed.validation.as_ref().map(Validation::violations).unwrap_or_default();
         for warning in now.iter().filter(|found| found.action == policy::Action::Warn && !before.contains(found)) {
             self.event(true, "PolicyWarning", warning.message.clone());
         }

@@ -56,14 +56,13 @@ impl ManagedObject {
     /// From JSON as the API server sends it, in the cluster with this id.
     pub fn new(
         object: Option<&str>,
-        secret_status: Option<&str>,
+        status: Option<&str>,
         cluster: &str,
         config: &ValidationConfig,
-    ) -> Result<ManagedObject, HostError> {
+    ) -> Result<Self, HostError> {
         let json = object.unwrap_or_default().as_bytes();
         let object: Value = parse(object.unwrap_or("null"), "an object")?;
-        let secret_status: Option<Value> =
-            parse(secret_status.unwrap_or("null"), "the object that holds a Secret's status")?;
+        let secret_status: Option<Value> = parse(status.unwrap_or("null"), "the object that holds a Secret's status")?;
         let namespace_config = config.namespace_config.clone();
         let meta = ObjectMeta::of(&object);
         let owner = Owner::Object { cluster: cluster.to_owned(), object: meta.key() };
@@ -79,8 +78,7 @@ impl ManagedObject {
         };
         let modes = own_modes.unwrap_or_default().over(&namespace_config.modes);
         let policy = resource.as_ref().ok().and_then(|resource| config.policies.digest(resource));
-        let lint =
-            || resource.as_ref().map(|resource| Validation::without_policy(resource, config)).unwrap_or_default();
+        let lint = || resource.as_ref().map(|read| Validation::without_policy(read, config)).unwrap_or_default();
         let validation = policy.is_none().then(lint);
         let meant = if let Err(Unread::Invalid(_, Some(partly))) = &resource { Some(partly.id.clone()) } else { None };
         let meant = meant.filter(|id| !id.org.is_empty() && id.gvc.as_deref() == id.stated_gvc());
@@ -92,7 +90,7 @@ impl ManagedObject {
         ObjectMeta::of(&self.object)
     }
 
-    pub(crate) fn is_observer(&self) -> bool {
+    pub fn is_observer(&self) -> bool {
         self.modes.management() == Management::Observe
     }
 
@@ -111,10 +109,6 @@ impl ManagedObject {
             Some(validation) => validation.refusal().is_some(),
             None => REFUSALS.contains(&text(&ready_condition(self.status())["reason"])),
         }
-    }
-
-    pub fn violations(&self) -> Vec<Violation> {
-        self.validation.as_ref().map(Validation::violations).unwrap_or_default()
     }
 
     pub fn is_secret(&self) -> bool {
@@ -149,7 +143,7 @@ impl ManagedObject {
         self.policy.iter().fold(written, |revision, policy| format!("{revision}+{policy}"))
     }
 
-    pub(crate) fn record(&self) -> Record {
+    pub fn record(&self) -> Record {
         let mut record = Record::read(&self.status()["aileron"], &self.owner);
         record.inherited |= upstream::has_synced(self.status());
         record
@@ -158,6 +152,11 @@ impl ManagedObject {
     /// The resource that it answers for: where it first synced to, or else where it says.
     pub fn place(&self, record: &Record) -> Option<ResourceId> {
         record.place.clone().or_else(|| Some(self.resource.as_ref().ok()?.id.clone()))
+    }
+
+    /// The same or, if it cannot be read, the one that it is meant for.
+    pub fn target(&self, record: &Record) -> Option<ResourceId> {
+        self.place(record).or_else(|| self.meant.clone())
     }
 
     pub fn is_terminating(&self) -> bool {
@@ -176,8 +175,10 @@ impl ManagedObject {
 
     /// The modes under which a comparison is made. `keep` is among them, so that it is seen to be live.
     pub fn compared_under(&self) -> Option<String> {
-        let words: Vec<String> =
-            self.modes.summary().into_iter().chain(self.is_kept().then(|| "keep".to_owned())).collect();
+        let mut words = Vec::from_iter(self.modes.summary());
+        if self.is_kept() {
+            words.push("keep".to_owned());
+        }
         (!words.is_empty()).then(|| words.join(","))
     }
 
@@ -193,7 +194,7 @@ impl ManagedObject {
             || self.namespace_config.grants.is_some()
             || record.place.is_some()
             || record.inherited
-            || self.place(record).or(self.meant.clone()).is_some_and(is_namespaces_org)
+            || self.target(record).is_some_and(is_namespaces_org)
     }
 
     pub fn asks_to_take_over(&self) -> bool {
@@ -202,8 +203,7 @@ impl ManagedObject {
 
     pub fn claim(&self, record: &Record) -> Claim {
         let meta = self.meta();
-        let is_granted =
-            self.place(record).or(self.meant.clone()).is_none_or(|id| self.namespace_config.grant_for(&id).is_ok());
+        let is_granted = self.target(record).is_none_or(|id| self.namespace_config.grant_for(&id).is_ok());
         let stalled = self.resource.is_err() || self.is_refused();
         Claim {
             stalled,

@@ -15,8 +15,7 @@ use serde_json::{Value, json};
 use super::Pass;
 use super::object::OUTPUT_OF;
 use super::sync::SyncError;
-use crate::client;
-use crate::client::Address;
+use crate::client::{self, Address};
 use crate::meta::ObjectMeta;
 use crate::status::{Report, State, stalled};
 

@@ -20,27 +20,22 @@ use crate::tenancy::grants::Grant;
 
 /// Sums up an object.
 pub fn summarize(watched: WatchedObject) -> Result<Summary, HostError> {
-    Ok(summary_of(&ManagedObject::read(watched)?.0))
-}
-
-fn summary_of(managed: &ManagedObject) -> Summary {
+    let (managed, _) = ManagedObject::read(watched)?;
     let record = managed.record();
-    let Some(id) =
-        managed.place(&record).or_else(|| managed.meant.clone()).filter(|_| !managed.namespace_config.is_unknown)
-    else {
-        return Summary { claim: json!(Claim::default()).to_string(), ..Summary::default() };
+    let Some(id) = managed.target(&record).filter(|_| !managed.namespace_config.is_unknown) else {
+        return Ok(Summary { claim: json!(Claim::default()).to_string(), ..Summary::default() });
     };
-    let resource = managed.resource.as_ref().ok();
+    let (resource, grant) = (managed.resource.as_ref().ok(), managed.namespace_config.grant_for(&id));
     let is_current = resource.is_some_and(|resource| resource.id == id && record.revision == Some(managed.revision()))
         && managed.status()["observedGeneration"] == managed.generation()
         && ready_condition(managed.status())["status"] == "True"
         && !managed.is_refused()
         && record.modes == managed.compared_under()
-        && managed.namespace_config.grant_for(&id).is_ok()
+        && grant.is_ok()
         && (managed.is_protected() || managed.is_observer())
         && !managed.is_terminating()
         && managed.secret_status_deleted_at().is_none();
-    let (synced, grant) = (record.id.is_some(), managed.namespace_config.grant_for(&id));
+    let synced = record.id.is_some();
     let is_watched =
         (synced || record.seen.is_some()) && grant.is_ok() && managed.modes.management() != Management::Paused;
     // No list shows that the target of an export was deleted.
@@ -51,7 +46,7 @@ fn summary_of(managed: &ManagedObject) -> Summary {
         || !managed.is_protected()
         || managed.modes.management() != Management::Full
         || id.kind.stores_data && !managed.modes.deletes_data();
-    Summary {
+    Ok(Summary {
         leaving: (is_deleted && !managed.is_observer()).then(|| json!(Leaving { id: id.clone(), stays }).to_string()),
         admits_secrets: !managed.is_secret() && !managed.object.is_null(),
         link: Some(id.path()),
@@ -67,7 +62,7 @@ fn summary_of(managed: &ManagedObject) -> Summary {
         interval_ms: managed.modes.interval_ms.or(exports.then_some(0)),
         is_held: ready_condition(managed.status())["reason"] == HELD,
         org: grant.map(|grant| grant.map_or(id.org.clone(), Grant::account)).unwrap_or_default(),
-    }
+    })
 }
 
 /// The resources among the items of a list.

@@ -15,8 +15,7 @@ use serde_json::Value;
 
 use super::record::{fingerprint, health_fingerprint, is_blind_to};
 use super::{Ending, Pass, children};
-use crate::client;
-use crate::client::Address;
+use crate::client::{self, Address};
 use crate::status::{Report, State, invalid, ready_condition, stalled, waiting};
 
 /// Why a sync ends early.
@@ -28,12 +27,6 @@ pub(crate) enum SyncError {
 impl From<Failure> for SyncError {
     fn from(failure: Failure) -> SyncError {
         SyncError::Fail(failure)
-    }
-}
-
-impl From<Report> for SyncError {
-    fn from(report: Report) -> SyncError {
-        SyncError::Report(report)
     }
 }
 
@@ -69,7 +62,8 @@ impl Pass<'_> {
 
     /// The live resource, whatever it is like.
     async fn read_only(&mut self, resource: &Resource) -> Result<Object, SyncError> {
-        let live = self.read_live(resource).await?.ok_or_else(|| waiting("NotFound", "it does not exist"))?;
+        let live =
+            self.read_live(resource).await?.ok_or(SyncError::Report(waiting("NotFound", "it does not exist")))?;
         (self.record.place, self.record.revision) = (Some(resource.id.clone()), Some(self.managed.revision()));
         (self.record.version, self.record.drift) = (None, None);
         Ok(live)
@@ -153,9 +147,8 @@ impl Pass<'_> {
         if !self.managed.asks_to_take_over() {
             self.record.taken_over_at = None;
         }
-        if let Some(rival) =
-            self.managed.claim(&self.record).beaten_by(&self.facts.rivals).filter(|_| !self.managed.is_observer())
-        {
+        let better = self.managed.claim(&self.record).beaten_by(&self.facts.rivals);
+        if let Some(rival) = better.filter(|_| !self.managed.is_observer()) {
             self.record.disown();
             let conflict = Report::of_failure(&Failure::OtherOwner(format!("the object {}", rival.object)));
             return Err(Report { state: State::Blocked { stalled: true }, ..conflict });
@@ -200,7 +193,8 @@ impl Pass<'_> {
         if let Some(value) = first.returned_once {
             // Before any other request, which might hang until the process is killed.
             self.save(value);
-            return Err(Report::new(State::Waiting { after_ms: Some(0) }, "Progressing", "it was created").into());
+            let at_once = State::Waiting { after_ms: Some(0) };
+            return Err(SyncError::Report(Report::new(at_once, "Progressing", "it was created")));
         }
         let last = match first.verdict {
             Verdict::Unchanged => first,
@@ -325,17 +319,14 @@ impl Pass<'_> {
     }
 
     fn explain(&mut self, failure: &Failure) -> Report {
-        match (failure, self.observed.pending.first()) {
-            // A refusal may only mean that what it refers to is not there yet.
-            (Failure::Refused { status: 400 | 404, .. }, Some(link)) => {
-                waiting("WaitingForDependency", format!("waiting for {link}: {failure}"))
-            }
-            (Failure::OtherOwner(_) | Failure::Unowned, _) => {
-                self.record.disown();
-                Report::of_failure(failure)
-            }
-            _ => Report::of_failure(failure),
+        // A refusal may only mean that what it refers to is not there yet.
+        if let (Failure::Refused { status: 400 | 404, .. }, Some(link)) = (failure, self.observed.pending.first()) {
+            return waiting("WaitingForDependency", format!("waiting for {link}: {failure}"));
         }
+        if matches!(failure, Failure::OtherOwner(_) | Failure::Unowned) {
+            self.record.disown();
+        }
+        Report::of_failure(failure)
     }
 }
 

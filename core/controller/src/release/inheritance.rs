@@ -38,9 +38,11 @@ impl ReconcileContext<'_> {
         );
         if self.status["inheritance"] != digest {
             for (member, address, live) in self.owned(members).await? {
-                let metadata = json!({"name": member.name, "uid": ObjectMeta::of(&live).uid, "annotations": self.inheritance(&member.kind)});
+                let (uid, annotations) = (ObjectMeta::of(&live).uid, self.inheritance(&member.kind));
+                let metadata = json!({"name": member.name, "uid": uid, "annotations": annotations});
                 let marks = json!({"apiVersion": live["apiVersion"], "kind": live["kind"], "metadata": metadata});
-                client::apply_as(self.host, &address, "aileron-owner", marks).await?;
+                // A field manager of their own lets these come and go by themselves.
+                client::apply(self.host, &address, &marks, "&fieldManager=aileron-owner").await?;
             }
             self.status["inheritance"] = digest.into();
         }

@@ -74,7 +74,7 @@ impl ReconcileContext<'_> {
         }
         // If admission refuses one, none is changed.
         for (_, address, object) in &writes {
-            client::apply(self.host, address, object, true).await?;
+            client::apply(self.host, address, object, "&dryRun=All").await?;
         }
         let earlier = self.inventory();
         let mut stale = earlier.clone();
@@ -85,7 +85,7 @@ impl ReconcileContext<'_> {
             self.report(&waiting("Progressing", "its objects are being created")).await?;
         }
         for (index, address, object) in &writes {
-            objects[*index] = client::apply(self.host, address, object, false).await?;
+            objects[*index] = client::apply(self.host, address, object, "").await?;
         }
 
         let mut reports = Vec::new();
@@ -131,30 +131,26 @@ impl ReconcileContext<'_> {
 
     /// Why a member is not ready.
     async fn unreadiness(&self, member: &InventoryEntry, object: Value) -> Result<Option<Report>, Report> {
-        let (holder, is_current) = match member.kind.as_str() {
-            "Secret" if member.link.is_none() => return Ok(None),
-            "Secret" => {
-                let secret_status = self.secret_status_of(member).await?;
-                let is_current = upstream::has_processed(&secret_status["status"], &object);
-                (secret_status, is_current)
-            }
-            _ => {
-                (object.clone(), object["status"]["observedGeneration"].as_u64() == ObjectMeta::of(&object).generation)
-            }
-        };
-        let (status, about) = (&holder["status"], |words: &str| format!("{} {}: {words}", member.kind, member.name));
-        let ready = ready_condition(status);
-        let message = about(text(&ready["message"]));
-        Ok(if !is_current {
-            Some(waiting("Progressing", about("it is not reconciled yet")))
-        } else if ready["status"] == "True" {
-            None
-        } else if list(&status["conditions"]).iter().any(|condition| condition["type"] == "Stalled") {
-            Some(stalled("ResourceStalled", message))
-        } else if status["phase"] == "Unhealthy" {
-            Some(Report::new(State::Unhealthy, "Unhealthy", message))
+        let (status, is_current) = if member.kind != "Secret" {
+            let generation = ObjectMeta::of(&object).generation;
+            (object["status"].clone(), object["status"]["observedGeneration"].as_u64() == generation)
+        } else if member.link.is_some() {
+            let status = self.secret_status_of(member).await?["status"].clone();
+            let is_current = upstream::has_processed(&status, &object);
+            (status, is_current)
         } else {
-            Some(waiting("Progressing", message))
+            return Ok(None);
+        };
+        let (ready, about) =
+            (ready_condition(&status), |words: &str| format!("{} {}: {words}", member.kind, member.name));
+        let is_stalled = list(&status["conditions"]).iter().any(|condition| condition["type"] == "Stalled");
+        let message = about(text(&ready["message"]));
+        Ok(match text(&ready["status"]) {
+            _ if !is_current => Some(waiting("Progressing", about("it is not reconciled yet"))),
+            "True" => None,
+            _ if is_stalled => Some(stalled("ResourceStalled", message)),
+            _ if status["phase"] == "Unhealthy" => Some(Report::new(State::Unhealthy, "Unhealthy", message)),
+            _ => Some(waiting("Progressing", message)),
         })
     }
 

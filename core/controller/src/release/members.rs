@@ -30,11 +30,8 @@ pub(crate) fn resources(spec: &Spec, chart: &ReleaseChart, text: &str) -> Result
     }
     release::stamp_with_own_secrets(&mut resources);
     let holds_data = |resource: &Resource| resource.id.kind.stores_data && !spec.delete_volume_sets;
-    let holders: HashSet<_> = resources
-        .iter()
-        .filter(|resource| holds_data(resource) || tags::is_kept(&resource.fields) == Ok(true))
-        .filter_map(|resource| resource.id.parent())
-        .collect();
+    let is_kept = |resource: &&Resource| holds_data(resource) || tags::is_kept(&resource.fields) == Ok(true);
+    let holders: HashSet<_> = resources.iter().filter(is_kept).filter_map(|kept| kept.id.parent()).collect();
     for resource in resources.iter_mut().filter(|resource| holds_data(resource) || holders.contains(&resource.id)) {
         if let Some(own) = object_at(&mut resource.fields, "tags") {
             own.insert(tags::RESOURCE_POLICY.to_owned(), "keep".into());

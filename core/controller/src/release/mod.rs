@@ -21,7 +21,7 @@ use self::spec::Spec;
 use crate::client;
 use crate::context::{Ending, ReconcileContext};
 use crate::finalizer::FINALIZER;
-use crate::meta::seconds;
+use crate::meta::{ObjectMeta, seconds};
 use crate::status::{Report, invalid, stalled, waiting};
 
 const FORMAT_VERSION: u32 = 1;
@@ -42,8 +42,7 @@ impl ReconcileContext<'_> {
             self.namespace_config.permit(resource).map_err(|cause| stalled("Forbidden", cause))?;
         }
         let record = &self.status["aileron"];
-        let is_precious =
-            |resource: &Resource| resource.id.kind.stores_data && tags::is_kept(&resource.fields) == Ok(true);
+        let is_precious = |member: &Resource| member.id.kind.stores_data && tags::is_kept(&member.fields) == Ok(true);
         self.status["aileron"] = json!({
             "formatVersion": FORMAT_VERSION,
             "org": chart.org,
@@ -59,20 +58,20 @@ impl ReconcileContext<'_> {
     }
 
     async fn release_chart(&mut self, spec: &Spec) -> Result<ReleaseChart, Report> {
-        let (config, namespace_config, namespace) =
-            (&self.task.config, self.namespace_config, self.meta().namespace.to_owned());
+        let (config, namespace_config) = (&self.task.config, self.namespace_config);
+        let ObjectMeta { name, namespace, creation_timestamp, .. } = ObjectMeta::of(&self.object);
         if namespace == TOKEN_NAMESPACE {
             return Err(invalid("a Release here could read the orgs' tokens; use another namespace"));
         }
         if let Some(mistake) = &namespace_config.mistake {
             return Err(invalid(mistake));
         }
-        if spec.chart.is_in_config_map() && !config.chart_sources.iter().any(|source| source == "configMap") {
+        if spec.chart.config_map.is_some() && !config.chart_sources.iter().any(|source| source == "configMap") {
             return Err(stalled("Forbidden", "the operator's chart sources do not include `configMap`"));
         }
         let mut contents = Vec::new();
-        for input in spec.inputs(&namespace).map_err(invalid)? {
-            if ![&namespace, &config.namespace].contains(&&input.address.namespace) {
+        for input in spec.inputs(namespace).map_err(invalid)? {
+            if ![namespace, &config.namespace].contains(&&*input.address.namespace) {
                 let message = "a chart's ConfigMap must be in the Release's namespace or the operator's";
                 return Err(stalled("Forbidden", message));
             }
@@ -89,13 +88,8 @@ impl ReconcileContext<'_> {
             return Err(invalid("it names no org: set `spec.org`, or annotate its namespace"));
         }
         // The clock stands still, or a chart that reads it would change on every look.
-        let now = seconds(self.meta().creation_timestamp).unwrap_or_default();
-        Ok(ReleaseChart {
-            org,
-            gvc,
-            now,
-            ..spec.release_chart(self.meta().name, &namespace, contents).map_err(invalid)?
-        })
+        let now = seconds(creation_timestamp).unwrap_or_default();
+        Ok(ReleaseChart { org, gvc, now, ..spec.release_chart(name, namespace, contents).map_err(invalid)? })
     }
 
     /// The org or GVC that it was first rendered for, or else the one that it names.

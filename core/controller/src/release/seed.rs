@@ -4,8 +4,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde_json::{Value, json};
 
-use crate::client;
-use crate::client::Address;
+use crate::client::{self, Address};
 use crate::context::ReconcileContext;
 use crate::meta::ObjectMeta;
 use crate::status::{Report, stalled};

@@ -9,8 +9,7 @@ use aileron_protocol::chart::{ChartSource, ReleaseChart, RemoteChart};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::client;
-use crate::client::Address;
+use crate::client::{self, Address};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
@@ -34,13 +33,13 @@ pub(crate) struct Chart {
     oci: Option<String>,
     repository: Option<String>,
     name: Option<String>,
-    config_map: Option<ChartConfigMap>,
+    pub config_map: Option<ChartConfigMap>,
     version: Option<String>,
 }
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct ChartConfigMap {
+pub(crate) struct ChartConfigMap {
     name: String,
     key: String,
     namespace: Option<String>,
@@ -98,14 +97,12 @@ impl Spec {
     /// serde's message names a key or a type, and may quote a value of the Release, which is no secret.
     pub fn read(release: &Value) -> Result<Spec, String> {
         let spec = Spec::deserialize(&release["spec"]).map_err(|error| format!("spec: {error}"))?;
-        let is_unfit = |connection: &Connection| {
-            !names::is_object_name(&connection.secret) || !connection.keys.keys().all(|key| names::is_secret_key(key))
-        };
-        if spec.connection.as_ref().is_some_and(is_unfit) {
-            Err("spec.connection has a name or a key that no Secret can have".to_owned())
-        } else {
-            Ok(spec)
+        if let Some(Connection { secret, keys }) = &spec.connection
+            && !(names::is_object_name(secret) && keys.keys().all(|key| names::is_secret_key(key)))
+        {
+            return Err("spec.connection has a name or a key that no Secret can have".to_owned());
         }
+        Ok(spec)
     }
 
     /// All that must be read before it can be rendered: the chart's ConfigMap, if it is in one, and then `valuesFrom`.
@@ -153,10 +150,6 @@ impl Spec {
 }
 
 impl Chart {
-    pub fn is_in_config_map(&self) -> bool {
-        self.config_map.is_some()
-    }
-
     pub fn source(&self, archive: Option<Vec<u8>>) -> Result<ChartSource, String> {
         let oci = self.oci.as_ref().and_then(|reference| reference.rsplit_once('/'));
         let (repository, name) = match (&self.catalog, oci, &self.repository, &self.name, &self.config_map) {
