@@ -20,7 +20,7 @@ use crate::finalizer::FINALIZER;
 use crate::meta::{ObjectMeta, seconds};
 use crate::status::ready_condition;
 use crate::tenancy::NamespaceConfig;
-use crate::validation::{REFUSALS, Validation, ValidationConfig, Violation};
+use crate::validation::{REFUSALS, Validation, ValidationConfig};
 use crate::{parse, upstream};
 
 /// On the Secret that holds what was returned once, the object's uid.
