@@ -51,12 +51,6 @@ fn resource(text: &str) -> Resource {
     resources(text).remove(0)
 }
 
-/// Each problem as `LINE:COLUMN message`.
-fn problems(reading: &Reading) -> Vec<String> {
-    let position = |problem: &aileron_protocol::Problem| problem.origin.position;
-    reading.problems.iter().map(|it| format!("{}:{} {}", position(it).line, position(it).column, it.message)).collect()
-}
-
 fn rendered(text: &str, form: &Form) -> Value {
     serde_json::from_str(&render(&resources(text), form, Syntax::Json).text).unwrap()
 }
