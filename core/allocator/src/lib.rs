@@ -2,14 +2,11 @@
 //! and returning one is a few instructions. What is larger goes to a general allocator.
 //!
 //! A small block is never given back for other sizes, so their memory stays at its peak, as an instance's does anyway.
-#![cfg(target_arch = "wasm32")]
 #![allow(unsafe_code)]
 
 use std::alloc::{GlobalAlloc, Layout};
 use std::cell::Cell;
 use std::ptr::null_mut;
-
-use talc::wasm::{WasmDynamicTalc, new_wasm_dynamic_allocator};
 
 /// Sizes are rounded up to this, which is also the blocks' alignment.
 const STEP: usize = 8;
@@ -17,27 +14,32 @@ const LARGEST_SMALL: usize = 256;
 /// Blocks of one size are cut from slabs of this many bytes.
 const SLAB: usize = 8192;
 
+#[cfg(target_arch = "wasm32")]
 #[global_allocator]
-static ALLOCATOR: SizeClasses = SizeClasses {
-    free: [const { Cell::new(null_mut()) }; LARGEST_SMALL / STEP],
-    general: new_wasm_dynamic_allocator(),
-};
+static ALLOCATOR: SizeClasses<talc::wasm::WasmDynamicTalc> = SizeClasses::over(talc::wasm::new_wasm_dynamic_allocator());
 
-struct SizeClasses {
+/// For one thread.
+pub struct SizeClasses<General> {
     /// The first free block of each size, which starts with the address of the next.
     free: [Cell<*mut u8>; LARGEST_SMALL / STEP],
-    general: WasmDynamicTalc,
+    general: General,
 }
 
-// SAFETY: the component has one thread. Without that, `WasmDynamicTalc` would not be `Sync` either.
-unsafe impl Sync for SizeClasses {}
+// SAFETY: a component has one thread. Without that, `WasmDynamicTalc` would not be `Sync` either.
+#[cfg(target_arch = "wasm32")]
+unsafe impl<General> Sync for SizeClasses<General> {}
 
 /// `GlobalAlloc` is never asked for zero bytes.
 fn class(layout: Layout) -> Option<usize> {
     (layout.size() <= LARGEST_SMALL && layout.align() <= STEP).then(|| (layout.size() - 1) / STEP)
 }
 
-impl SizeClasses {
+impl<General: GlobalAlloc> SizeClasses<General> {
+    /// With no block free yet.
+    pub const fn over(general: General) -> Self {
+        SizeClasses { free: [const { Cell::new(null_mut()) }; LARGEST_SMALL / STEP], general }
+    }
+
     /// # Safety
     /// `block` is of this class, and nothing else uses it.
     unsafe fn push(&self, class: usize, block: *mut u8) {
@@ -51,13 +53,15 @@ impl SizeClasses {
         unsafe {
             let slab = self.general.alloc(Layout::from_size_align_unchecked(SLAB, STEP));
             let blocks = if slab.is_null() { 0 } else { SLAB / size };
-            (0..blocks).rev().for_each(|index| self.push(class, slab.add(index * size)));
+            for index in (0..blocks).rev() {
+ self.push(class, slab.add(index * size));
+}
         }
     }
 }
 
 // SAFETY: a block is on one free list or with one owner, and its layout tells which allocator it came from.
-unsafe impl GlobalAlloc for SizeClasses {
+unsafe impl<General: GlobalAlloc> GlobalAlloc for SizeClasses<General> {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         let Some(class) = class(layout) else { return unsafe { self.general.alloc(layout) } };
         if self.free[class].get().is_null() {

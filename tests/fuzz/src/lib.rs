@@ -6,7 +6,7 @@ use std::io::Write;
 use aileron_chart::{Assignment, Content, File, Flag, Job, Package};
 use aileron_commands::export::{self, Format, Output};
 use aileron_commands::{from_terraform, query, start};
-use aileron_controller::platform::expand;
+use aileron_controller::expand;
 use aileron_manifest::read::{Defaults, read};
 use aileron_manifest::render::{Form, render};
 use aileron_model::link::ResourceId;

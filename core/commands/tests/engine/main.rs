@@ -1,15 +1,12 @@
 //! The engine, natively and through its public interface.
 #![allow(clippy::unwrap_used, clippy::panic)]
 
-mod blueprints;
 #[path = "../driver/mod.rs"]
 mod driver;
-mod expanding;
 mod export;
 mod gitops;
 mod input;
 mod lint;
-mod operating;
 mod operator;
 mod policy;
 mod project_files;
@@ -20,6 +17,7 @@ mod safety;
 #[path = "../../../reconcile/tests/reconcile/script.rs"]
 mod script;
 mod secrecy;
+mod terraform_json;
 mod waves;
 
 use aileron_manifest::read::{Defaults, Reading, read};
@@ -57,16 +55,6 @@ fn resources(text: &str) -> Vec<Resource> {
 
 fn resource(text: &str) -> Resource {
     resources(text).remove(0)
-}
-
-/// Each problem as `LINE:COLUMN message`.
-fn problems(reading: &Reading) -> Vec<String> {
-    let position = |problem: &aileron_protocol::Problem| problem.origin.position;
-    reading
-        .problems
-        .iter()
-        .map(|problem| format!("{}:{} {}", position(problem).line, position(problem).column, problem.message))
-        .collect()
 }
 
 fn rendered(text: &str, form: &Form) -> Value {
