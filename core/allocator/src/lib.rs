@@ -16,7 +16,8 @@ const SLAB: usize = 8192;
 
 #[cfg(target_arch = "wasm32")]
 #[global_allocator]
-static ALLOCATOR: SizeClasses<talc::wasm::WasmDynamicTalc> = SizeClasses::over(talc::wasm::new_wasm_dynamic_allocator());
+static ALLOCATOR: SizeClasses<talc::wasm::WasmDynamicTalc> =
+    SizeClasses::over(talc::wasm::new_wasm_dynamic_allocator());
 
 /// For one thread.
 pub struct SizeClasses<General> {
@@ -54,8 +55,8 @@ impl<General: GlobalAlloc> SizeClasses<General> {
             let slab = self.general.alloc(Layout::from_size_align_unchecked(SLAB, STEP));
             let blocks = if slab.is_null() { 0 } else { SLAB / size };
             for index in (0..blocks).rev() {
- self.push(class, slab.add(index * size));
-}
+                self.push(class, slab.add(index * size));
+            }
         }
     }
 }

@@ -23,10 +23,10 @@ pub enum Health {
 pub fn health(id: &ResourceId, workload: &Object, deployments: &[Value]) -> Health {
     let spec = workload.get("spec").unwrap_or(&Value::Null);
     let version = workload.get("version").and_then(Value::as_u64).unwrap_or_default();
-    let should_run = |deployment: &&Value| !is_parked(id, spec, text(&deployment["name"]));
+    let should_run = |deployment: &&Value| !is_suspended_in(id, spec, text(&deployment["name"]));
     let running: Vec<&Value> = deployments.iter().filter(should_run).collect();
     if running.is_empty() {
-        let is_suspended = !deployments.is_empty() || is_parked(id, spec, "");
+        let is_suspended = !deployments.is_empty() || is_suspended_in(id, spec, "");
         return if is_suspended { Health::Suspended } else { Health::NotReady(NO_DEPLOYMENT.to_owned()) };
     }
     let (mut reasons, mut has_failure) = (Vec::new(), false);
@@ -45,7 +45,7 @@ pub fn health(id: &ResourceId, workload: &Object, deployments: &[Value]) -> Heal
 const NO_DEPLOYMENT: &str = "it has no deployment yet; its GVC needs at least one location";
 
 /// Suspended, or scaled to none, in this location. Its own options, if it has any, replace the default ones.
-pub fn is_parked(id: &ResourceId, spec: &Value, location: &str) -> bool {
+pub fn is_suspended_in(id: &ResourceId, spec: &Value, location: &str) -> bool {
     let link = id.expand(&format!("//location/{location}"));
     let local = list(&spec["localOptions"]).iter().find(|options| id.expand(text(&options["location"])) == link);
     let options = local.unwrap_or(&spec["defaultOptions"]);

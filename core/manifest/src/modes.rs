@@ -43,7 +43,7 @@ pub struct Modes {
     pub interval_ms: Option<u32>,
     /// A change in any has the resource compared afresh.
     triggers: Vec<String>,
-    passes_brake: Option<bool>,
+    bypasses_delete_limit: Option<bool>,
     deletes_data: Option<bool>,
 }
 
@@ -60,7 +60,7 @@ impl Modes {
             adopt: flag(tags::ADOPT)?,
             interval_ms: parse(marks, tags::INTERVAL, "a time from 1s to 24h", interval_ms)?,
             triggers: parse(marks, tags::RECONCILE_NOW, "up to 64 characters", trigger)?.unwrap_or_default(),
-            passes_brake: flag(tags::RELEASE_DELETE)?,
+            bypasses_delete_limit: flag(tags::RELEASE_DELETE)?,
             deletes_data: flag(tags::DELETE_DATA)?,
         })
     }
@@ -78,7 +78,7 @@ impl Modes {
             adopt: self.adopt.or(above.adopt),
             interval_ms: self.interval_ms.or(above.interval_ms),
             triggers: [&self.triggers[..], &above.triggers].concat(),
-            passes_brake: self.passes_brake.or(above.passes_brake),
+            bypasses_delete_limit: self.bypasses_delete_limit.or(above.bypasses_delete_limit),
             deletes_data: self.deletes_data.or(above.deletes_data),
         }
     }
@@ -94,8 +94,8 @@ impl Modes {
     }
 
     /// Whether a delete goes past the operator's delete limit.
-    pub fn passes_brake(&self) -> bool {
-        self.passes_brake == Some(true)
+    pub fn bypasses_delete_limit(&self) -> bool {
+        self.bypasses_delete_limit == Some(true)
     }
 
     /// Whether a delete may destroy stored data.

@@ -78,7 +78,7 @@ pub fn is_marked(live: &Object) -> bool {
 }
 
 /// The object in another namespace whose tag `live` carries, in words.
-pub fn next_door(live: &Object, us: &Owner) -> Option<String> {
+pub fn owner_in_other_namespace(live: &Object, us: &Owner) -> Option<String> {
     let Owner::Object { object: ours, .. } = us else { return None };
     let Owner::Object { object, .. } = Owner::from_tag(tags::get(live, OWNER)?)? else { return None };
     (object.split('/').next() != ours.split('/').next()).then(|| format!("the object {object}"))

@@ -10,7 +10,7 @@ use crate::{tags, translate};
 
 /// What stays though it changes nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Spared {
+pub enum KeepFields {
     /// Neither of these.
     Nothing,
     /// The provider tells an empty list from none.
@@ -20,7 +20,7 @@ pub enum Spared {
 }
 
 /// Without what the server owns, and with short links.
-pub fn fields_of(live: &Object, id: &ResourceId, spared: Spared) -> Object {
+pub fn fields_of(live: &Object, id: &ResourceId, spared: KeepFields) -> Object {
     let mut fields = live.clone();
     let is_implied = |key: &str, value: &Value| key == "description" && (*value == id.name || *value == "");
     fields.retain(|key, value| !translate::is_reserved(key) && !is_implied(key, value));
@@ -29,31 +29,35 @@ pub fn fields_of(live: &Object, id: &ResourceId, spared: Spared) -> Object {
     }
     tidy(&mut fields, id.kind.schema(), id, spared);
     // A default that holds further defaults is only implied as a whole.
-    if spared < Spared::Defaults && canonical(&fields, id) != canonical(&fields_of(live, id, Spared::Defaults), id) {
-        return fields_of(live, id, Spared::Defaults);
+    if spared < KeepFields::Defaults
+        && canonical(&fields, id) != canonical(&fields_of(live, id, KeepFields::Defaults), id)
+    {
+        return fields_of(live, id, KeepFields::Defaults);
     }
     fields
 }
 
-fn tidy(object: &mut Object, schema: &Field, id: &ResourceId, spared: Spared) {
+fn tidy(object: &mut Object, schema: &Field, id: &ResourceId, spared: KeepFields) {
     let siblings = object.clone();
     object.retain(|key, value| {
         let field = schema.child(key, &siblings);
-        let is_default = spared < Spared::Defaults && !field.required && field.default.as_ref() == Some(value);
+        let is_default = spared < KeepFields::Defaults && !field.required && field.default.as_ref() == Some(value);
         tidy_value(value, field, id, spared);
         let is_unset = match (&*value, &field.shape) {
             (Value::Array(items), Shape::List(_)) => {
-                items.is_empty() && field.default.is_none() && spared == Spared::Nothing
+                items.is_empty() && field.default.is_none() && spared == KeepFields::Nothing
             }
             (Value::Object(entries), Shape::Map(_)) => entries.is_empty() && !field.sensitive,
-            (Value::Object(entries), _) => entries.is_empty() && spared < Spared::Defaults && field.default.is_some(),
+            (Value::Object(entries), _) => {
+                entries.is_empty() && spared < KeepFields::Defaults && field.default.is_some()
+            }
             (value, _) => value.is_null(),
         };
         !field.server && !is_default && !is_unset
     });
 }
 
-fn tidy_value(value: &mut Value, field: &Field, id: &ResourceId, spared: Spared) {
+fn tidy_value(value: &mut Value, field: &Field, id: &ResourceId, spared: KeepFields) {
     match (value, &field.shape) {
         (Value::Object(entries), _) => tidy(entries, field, id, spared),
         (Value::Array(items), _) => {

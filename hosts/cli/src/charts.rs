@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use aileron_chart_loader::{Loaded, Options, Reference, Renderer, wit};
 use aileron_client::Settings;
 use aileron_runtime::wit::Source;
 use aileron_runtime::wit::chart::{ChartRef, ReleaseChart, RenderRequest, RenderedChart};
-use aileron_template::{Loaded, Options, Reference, Renderer, wit};
 
 use crate::args::{ChartFlags, Values};
 use crate::error::Error;
@@ -30,7 +30,7 @@ pub struct Charts {
 /// A job with the org and GVC, the time and a new seed.
 pub fn job(name: Option<String>, namespace: Option<String>, settings: &Settings) -> Result<wit::Job, Error> {
     let [org, gvc] = [&settings.org, &settings.gvc].map(|setting| Some(setting.clone()?.value));
-    let (now, seed) = (aileron_template::now(), aileron_template::new_seed()?);
+    let (now, seed) = (aileron_chart_loader::now(), aileron_chart_loader::new_seed()?);
     Ok(wit::Job { name, namespace, org, gvc, now, seed, ..wit::Job::default() })
 }
 

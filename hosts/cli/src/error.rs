@@ -68,7 +68,7 @@ pub enum Error {
     #[error("{source_name}: {cause}")]
     Plugin { source_name: String, cause: aileron_runtime::policy::LoadError },
     #[error(transparent)]
-    Template(#[from] aileron_template::TemplateError),
+    Template(#[from] aileron_chart_loader::TemplateError),
     #[error("{0}")]
     Chart(String),
     #[error(transparent)]

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use aileron_chart_loader::{Reference, wit};
 use aileron_runtime::wit::Source;
 use aileron_runtime::wit::command::FileRole;
-use aileron_template::{Reference, wit};
 
 use crate::args::{ChartFlags, Input};
 use crate::charts::{self, Chart};

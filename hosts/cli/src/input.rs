@@ -5,8 +5,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use aileron_chart_loader::AllowedPaths;
 use aileron_runtime::wit::Source;
-use aileron_template::AllowedPaths;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::error::Error;

@@ -78,7 +78,7 @@ impl Session {
             rules: of_variable.split(',').map(str::to_owned).chain(rules.rule).collect(),
             external: rules.external,
             expands,
-            seed: aileron_template::new_seed()?,
+            seed: aileron_chart_loader::new_seed()?,
             lasting_seed: variable("AILERON_SEED").map(String::into_bytes),
         };
         Ok((input, Console { charts: Charts::new(charts).into(), policies: policies.into(), ..Console::default() }))

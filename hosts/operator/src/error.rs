@@ -28,7 +28,7 @@ pub enum Error {
     #[error("{0}")]
     Job(String),
     #[error(transparent)]
-    Chart(#[from] aileron_template::TemplateError),
+    Chart(#[from] aileron_chart_loader::TemplateError),
     #[error("the webhook's certificate cannot be made or used: {0}")]
     Certificate(String),
     #[error("the object changed in the meantime")]

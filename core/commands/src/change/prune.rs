@@ -10,7 +10,7 @@ use aileron_protocol::command::Intent;
 use aileron_protocol::report::Action;
 use aileron_reconcile::reconcile::{BatchError, Goal, Task};
 use aileron_reconcile::release::Draft;
-use aileron_reconcile::retention::{self, Clearance, Inventory, Leaving};
+use aileron_reconcile::retention::{self, DeleteDecision, Inventory, Leaving};
 use serde_json::json;
 
 use super::entry::Entry;
@@ -140,12 +140,12 @@ impl Run<'_> {
             for (index, clearance) in self.judge(&entries, change, preview).await?.into_iter().enumerate() {
                 let (entry, id) = (&mut entries[index], &tasks[index].resource.id);
                 match clearance {
-                    Clearance::After(others) => before[index] = others,
-                    Clearance::Held(_) if entry.action != Action::Delete => {}
-                    Clearance::Held(hold) if hold.is_deliberate || tasks[index].goal == Goal::Pruned => {
+                    DeleteDecision::After(others) => before[index] = others,
+                    DeleteDecision::Held(_) if entry.action != Action::Delete => {}
+                    DeleteDecision::Held(hold) if hold.is_deliberate || tasks[index].goal == Goal::Pruned => {
                         (entry.action, entry.message, is_held[index]) = (Action::Kept, Some(hold.reason(id)), true);
                     }
-                    Clearance::Held(hold) => {
+                    DeleteDecision::Held(hold) => {
                         let cause = if id.kind.cascades {
                             format!("deleting it would also delete {}; delete that first", hold.by)
                         } else {
@@ -181,7 +181,12 @@ impl Run<'_> {
         Ok(Removal { entries: order.into_iter().filter_map(|at| entries[at].take()).collect(), remaining })
     }
 
-    async fn judge(&self, entries: &[Entry], change: &Change, preview: bool) -> Result<Vec<Clearance>, BatchError> {
+    async fn judge(
+        &self,
+        entries: &[Entry],
+        change: &Change,
+        preview: bool,
+    ) -> Result<Vec<DeleteDecision>, BatchError> {
         let around = entries.iter().map(|entry| &entry.id).chain(change.resources.iter().map(|resource| &resource.id));
         let mut inventory = Inventory::read(self.api, around).await?;
         // What this run has read for itself counts, whatever a list left out.
@@ -193,7 +198,7 @@ impl Run<'_> {
         }
         let leaving = |entry: &Entry| Leaving { id: entry.id.clone(), stays: entry.action != Action::Delete };
         let wanted = change.resources.iter().map(|resource| resource.id.clone()).collect();
-        Ok(retention::judge(&inventory, &entries.iter().map(leaving).collect::<Vec<_>>(), &wanted))
+        Ok(retention::decide_deletes(&inventory, &entries.iter().map(leaving).collect::<Vec<_>>(), &wanted))
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use aileron_manifest::owner;
 use aileron_manifest::resource::{Resource, gvc_of};
-use aileron_manifest::tidy::{self, Spared};
+use aileron_manifest::tidy::{self, KeepFields};
 use aileron_manifest::wording::first_few;
 use aileron_model::Object;
 use aileron_model::kind::{KINDS, Kind, Scope};
@@ -85,7 +85,11 @@ fn contents_of(gvc: &str) -> impl Iterator<Item = Collection> {
 }
 
 /// The resources as someone would have written them, by kind, GVC and name, and what the user should know of them.
-pub(crate) async fn gather(api: Api<'_>, task: &ExportTask, spared: Spared) -> Result<(Vec<Resource>, Vec<Problem>)> {
+pub(crate) async fn gather(
+    api: Api<'_>,
+    task: &ExportTask,
+    spared: KeepFields,
+) -> Result<(Vec<Resource>, Vec<Problem>)> {
     let org = task.org.as_deref().ok_or(ExportError::NoOrg)?;
     let (mut named, mut collections, mut in_every_gvc) = (Vec::new(), BTreeSet::new(), Vec::new());
     // A list in an org or GVC that is misspelt may only be empty.
@@ -114,7 +118,7 @@ pub(crate) async fn gather(api: Api<'_>, task: &ExportTask, spared: Spared) -> R
     let mut found = get(api, named).await?;
     let has_settings = |(id, live): &Live| {
         id.kind.scope == Scope::Platform
-            && tidy::fields_of(live, id, Spared::Nothing).values().any(|value| *value != Value::from(Object::new()))
+            && tidy::fields_of(live, id, KeepFields::Nothing).values().any(|value| *value != Value::from(Object::new()))
     };
     found.extend(get(api, holders).await?.into_iter().filter(has_settings));
     let all_gvcs =

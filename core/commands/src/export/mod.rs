@@ -9,7 +9,7 @@ mod withhold;
 
 use aileron_manifest::render::Form;
 use aileron_manifest::resource::Resource;
-use aileron_manifest::tidy::Spared;
+use aileron_manifest::tidy::KeepFields;
 use aileron_protocol::command::{ExportTask, Target};
 use aileron_protocol::{Host, Problem, report};
 use aileron_provider::{File, Language};
@@ -62,9 +62,9 @@ impl Format {
 pub(crate) async fn run(host: &Host, task: ExportTask) -> Result<Vec<report::File>, CommandError> {
     let format = Format::of(task.target, task.namespace.clone());
     let spared = match format {
-        _ if task.with_defaults => Spared::Defaults,
-        Format::Manifests(_) => Spared::Nothing,
-        Format::Program(_) => Spared::EmptyLists,
+        _ if task.with_defaults => KeepFields::Defaults,
+        Format::Manifests(_) => KeepFields::Nothing,
+        Format::Program(_) => KeepFields::EmptyLists,
     };
     let (resources, problems) = gather::gather(Api::new(host, CONCURRENCY), &task, spared).await?;
     tell(host, problems)?;

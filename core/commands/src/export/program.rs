@@ -64,7 +64,7 @@ pub(super) fn files(resources: Vec<Resource>, language: Language, output: &Outpu
 
 /// With the defaults that the platform would choose, where the provider would choose others.
 fn as_stored(Resource { id, fields, .. }: &Resource) -> Object {
-    let mut fields = tidy::fields_of(fields, id, tidy::Spared::Defaults);
+    let mut fields = tidy::fields_of(fields, id, tidy::KeepFields::Defaults);
     let Some(Value::Object(spec)) = fields.get_mut("spec") else { return fields };
     let workload_type = spec.get("type").and_then(Value::as_str).unwrap_or("serverless").to_owned();
     for (key, value) in spec {

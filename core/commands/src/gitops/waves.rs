@@ -85,8 +85,9 @@ pub(super) fn placed(mut object: Value, release_wave: i64) -> Value {
 /// Argo CD never starts the wave after one with a suspended resource. Within a wave, the operator keeps the order.
 fn end_at_suspended(resources: &[Resource], chosen: &[Option<i64>], waves: &mut [i64], problems: &mut Vec<Problem>) {
     let is_suspended = |resource: &Resource| {
-        let is_parked = || resource.fields.get("spec").is_some_and(|spec| health::is_parked(&resource.id, spec, ""));
-        resource.id.kind.has_deployments && is_parked()
+        let is_suspended_in =
+            || resource.fields.get("spec").is_some_and(|spec| health::is_suspended_in(&resource.id, spec, ""));
+        resource.id.kind.has_deployments && is_suspended_in()
             || Modes::of(&resource.fields).is_ok_and(|modes| modes.management() == Management::Paused)
     };
     let suspended = resources.iter().zip(waves.iter().copied()).filter(|(resource, _)| is_suspended(resource));

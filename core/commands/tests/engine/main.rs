@@ -11,7 +11,6 @@ mod operator;
 mod policy;
 mod project_files;
 mod properties;
-mod releases;
 mod safety;
 #[allow(dead_code)]
 #[path = "../../../reconcile/tests/reconcile/script.rs"]

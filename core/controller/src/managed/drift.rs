@@ -57,7 +57,8 @@ impl Pass<'_> {
 
     /// A JSON patch that replaces the top-level fields in which they differ, unless the object has been edited since.
     fn edit_towards(&self, live: &Object, resource: &Resource, changes: &[Change]) -> Value {
-        let (object, mut fields) = (&self.managed.object, tidy::fields_of(live, &resource.id, tidy::Spared::Nothing));
+        let (object, mut fields) =
+            (&self.managed.object, tidy::fields_of(live, &resource.id, tidy::KeepFields::Nothing));
         if let Some(own) = object_at(&mut fields, "tags") {
             let is_not_the_consoles = |key: &str| tags::looks_like_directive(key) || tags::is_bookkeeping(key);
             own.retain(|key, _| !is_not_the_consoles(key));

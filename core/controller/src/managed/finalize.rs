@@ -68,7 +68,7 @@ impl Pass<'_> {
     async fn delete(&mut self, resource: Resource) -> Ending {
         let task = self.task(resource, Goal::Pruned);
         let is_cleared = task.memory.deleting.is_some() || self.facts.needed == Some(Needed::No);
-        let delete_limit = self.observed.delete_limit.filter(|_| !self.managed.modes.passes_brake());
+        let delete_limit = self.observed.delete_limit.filter(|_| !self.managed.modes.bypasses_delete_limit());
         let task = Task { preview: !is_cleared, delete_limit, ..task };
         let (id, outcome) = (&task.resource.id, Box::pin(attempt(&task, self.api)).await);
         if let Verdict::Failed(held @ Failure::DeleteLimit) = &outcome.verdict {

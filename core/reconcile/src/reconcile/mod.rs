@@ -92,8 +92,9 @@ impl Task {
 
     /// Who else manages `live`, in words.
     pub fn other_owner(&self, live: &Object) -> Option<String> {
-        let next_door = || owner::next_door(live, self.owner.as_ref().filter(|_| self.is_apart)?);
-        owner::other(live, &self.resource.fields, self.owner.as_ref()).or_else(next_door)
+        let owner_in_other_namespace =
+            || owner::owner_in_other_namespace(live, self.owner.as_ref().filter(|_| self.is_apart)?);
+        owner::other(live, &self.resource.fields, self.owner.as_ref()).or_else(owner_in_other_namespace)
     }
 
     /// Whether the owner has been managing `live`, by its tag or by its own record.

@@ -35,7 +35,7 @@ pub struct Leaving {
 
 /// What becomes of one.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Clearance {
+pub enum DeleteDecision {
     /// It may go, once these are gone. They are indices into what is leaving, with no cycle among them.
     After(Vec<usize>),
     /// It stays.
@@ -59,7 +59,7 @@ impl Hold {
 }
 
 /// Judges each of `leaving`. `wanted` are the resources that a manifest or an object asks for.
-pub fn judge(inventory: &Inventory, leaving: &[Leaving], wanted: &HashSet<ResourceId>) -> Vec<Clearance> {
+pub fn decide_deletes(inventory: &Inventory, leaving: &[Leaving], wanted: &HashSet<ResourceId>) -> Vec<DeleteDecision> {
     let index: HashMap<&ResourceId, usize> =
         leaving.iter().enumerate().map(|(at, candidate)| (&candidate.id, at)).collect();
     let graph = Graph::new(inventory, &index);
@@ -102,11 +102,11 @@ pub fn judge(inventory: &Inventory, leaving: &[Leaving], wanted: &HashSet<Resour
     let after =
         without_cycles(&leaving.iter().map(|candidate| &candidate.id).collect::<Vec<_>>(), order, Direction::Delete);
     let clear = |(at, after): (usize, Vec<usize>)| match dependents.remove(&at) {
-        None => Clearance::After(after),
+        None => DeleteDecision::After(after),
         Some(mut by) => {
             by.sort_by_key(|id| (!id.kind.has_deployments, id.path()));
             by.dedup();
-            Clearance::Held(Hold { is_deliberate: !overlooked.contains(&leaving[at].id), by: first_few(&by) })
+            DeleteDecision::Held(Hold { is_deliberate: !overlooked.contains(&leaving[at].id), by: first_few(&by) })
         }
     };
     after.into_iter().enumerate().map(clear).collect()

@@ -1,6 +1,6 @@
 //! `aileron template`.
 
-use aileron_template::wit;
+use aileron_chart_loader::wit;
 
 use super::render;
 use crate::args::{Form, Syntax, Target, Template};

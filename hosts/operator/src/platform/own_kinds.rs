@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex};
 use std::time::Duration;
 
+use aileron_chart_loader::{AllowedPaths, Options, Renderer, TemplateError};
 use aileron_runtime::wit::api::Reply;
 use aileron_runtime::wit::chart::{ChartRef, RenderRequest, RenderedChart};
 use aileron_runtime::wit::operator::OwnKindTask;
 use aileron_runtime::wit::{Completion, Effect, Task};
 use aileron_runtime::{Host, output};
-use aileron_template::{AllowedPaths, Options, Renderer, TemplateError};
 use futures_util::StreamExt;
 use kube::ResourceExt;
 use kube::api::{ApiResource, DynamicObject, GroupVersionKind};
@@ -116,7 +116,7 @@ impl Controllers {
             namespace: operator.namespaces.of(&object.namespace().unwrap_or_default()).document.clone(),
             plural,
             blueprint,
-            seed: aileron_template::new_seed()?,
+            seed: aileron_chart_loader::new_seed()?,
             has_token: account.as_ref().is_some_and(|account| operator.org(account).current_login().is_some()),
             is_in_use: account.as_ref().is_some_and(is_used),
         };

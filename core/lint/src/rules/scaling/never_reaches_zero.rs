@@ -25,8 +25,8 @@ fn check(workload: &Manifest, report: &mut Report) {
     }
     for options in workload.options() {
         let (least, metric) = (options.get("autoscaling.minScale"), workload.option(options, "autoscaling.metric"));
-        let is_parked = workload.option(options, "autoscaling.maxScale").number() == Some(0.0);
-        if least.number() == Some(0.0) && metric.is_one_of(&["cpu", "memory"]) && !is_parked {
+        let is_suspended_in = workload.option(options, "autoscaling.maxScale").number() == Some(0.0);
+        if least.number() == Some(0.0) && metric.is_one_of(&["cpu", "memory"]) && !is_suspended_in {
             report.add(least, format!("scaling on {metric} never reaches zero"), "scale on `concurrency` or `rps`");
         }
     }

@@ -25,8 +25,9 @@ fn check(workload: &Manifest, report: &mut Report) {
     let Some(workload_type @ ("standard" | "stateful")) = workload.workload_type() else { return };
     for options in workload.options() {
         let least = options.get("autoscaling.minScale");
-        let is_parked = workload.option(options, "autoscaling.maxScale").number() == Some(0.0);
-        if least.number() == Some(0.0) && !is_parked && !workload.option(options, "autoscaling.metric").is("keda") {
+        let is_suspended_in = workload.option(options, "autoscaling.maxScale").number() == Some(0.0);
+        if least.number() == Some(0.0) && !is_suspended_in && !workload.option(options, "autoscaling.metric").is("keda")
+        {
             let message = format!("a {workload_type} workload only scales to zero on `metric: keda`");
             report.add(least, message, "use `minScale: 1` or KEDA; to stop the workload, set `suspend: true`");
         }

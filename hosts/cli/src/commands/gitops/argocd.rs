@@ -2,8 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use aileron_chart_loader::{Options, Reference, Renderer, is_chart};
 use aileron_runtime::wit::command::{GitopsTool, ParameterSource, Parameters, Topic};
-use aileron_template::{Options, Reference, Renderer, is_chart};
 
 use crate::args::{ArgocdCommand, Context, Input, Policy, Rules};
 use crate::commands::describe::describe;
