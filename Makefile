@@ -16,6 +16,8 @@ demo: cli
 dev:
 	$(CARGO) build --locked --workspace --bins --tests
 
+test: export AILERON_ALL_CASES = 1
+test: export AILERON_HISTORIES ?= 2000
 test: dev
 	scripts/with-test-programs $(CARGO) test --locked --workspace --no-fail-fast
 
