@@ -18,11 +18,12 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, DocumentError> {
         return Err(invalid_after(&valid_prefix(encoding, body)));
     };
     // The parser takes NUL for the end of the file, and would drop the rest in silence.
-    if let Some((before, _)) = text.split_once('\0') {
-        return Err(invalid_after(before));
+    if let Some(nul) = memchr::memchr(0, text.as_bytes()) {
+        return Err(invalid_after(&text[..nul]));
     }
     // Files joined with `cat` bring their byte order marks along.
-    Ok(if text.contains("\n\u{feff}") { text.replace("\n\u{feff}", "\n").into() } else { text })
+    let is_joined = memchr::memmem::find(text.as_bytes(), "\n\u{feff}".as_bytes()).is_some();
+    Ok(if is_joined { text.replace("\n\u{feff}", "\n").into() } else { text })
 }
 
 /// `text` in the encoding that `original` has.
