@@ -1,5 +1,7 @@
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::fs;
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 
@@ -108,6 +110,19 @@ fn plan_and_apply_stop_on_an_error_before_any_request_and_delete_does_not() {
     assert_eq!(world.take_writes(), NO_WRITES);
     world.aileron("delete -", &both).exits(0);
     assert_eq!(world.take_writes().len(), 2);
+}
+
+#[test]
+fn a_fix_goes_to_its_own_file_among_names_that_look_alike() {
+    let (world, other) = (World::default(), "{kind: gvc, name: precious}");
+    let fixable = "{kind: workload, name: w, gvc: g, spec: {type: Standard, containers: [{name: a, image: 'a:1'}]}}";
+    // A state with no resources stands for no file at all, which must not shift the others.
+    world.write("d/a.json", r#"{"format_version": "1.0"}"#);
+    let paths = [b"d/caf\xe8.yaml", b"d/caf\xe9.yaml"].map(|name| world.folder().join(OsStr::from_bytes(name)));
+    fs::write(&paths[0], fixable).unwrap();
+    fs::write(&paths[1], other).unwrap();
+    world.aileron("lint d --fix", "").says("Fixed 1 finding in 1 file");
+    assert_eq!(paths.map(|path| fs::read_to_string(path).unwrap()), [&fixable.replace("Standard", "standard"), other]);
 }
 
 #[test]

@@ -7,7 +7,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut input = Input::default();
     for name in std::env::args().skip(1) {
         let source = Source { bytes: std::fs::read(&name)?, name };
-        input.files.push(InputFile { source, role: FileRole::File, project: None });
+        input.files.push(InputFile { source, role: FileRole::File, project: None, is_policy: false });
     }
     // With no chart and no policy, it needs nothing from a host.
     match aileron_commands::start(Task::Lint(LintTask { input, fix: false })).step(0, Vec::new(), false) {

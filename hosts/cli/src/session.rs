@@ -61,11 +61,8 @@ impl Session {
         let Session { settings, files, policies, expands } = self;
         let (mut inputs, mut charts) = (Vec::new(), Vec::new());
         for file in files.manifests {
-            let role = match file.role() {
-                command::FileRole::File if policies.are_from(&file.path) => command::FileRole::Policy,
-                role => role,
-            };
-            inputs.push(command::InputFile { source: file.source, role, project: file.project });
+            let (role, is_policy) = (file.role(), file.chart.is_none() && policies.are_from(&file.path));
+            inputs.push(command::InputFile { source: file.source, role, project: file.project, is_policy });
             charts.push(file.chart);
         }
         let of_variable = variable("AILERON_RULES").unwrap_or_default();

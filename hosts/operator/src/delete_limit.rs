@@ -30,7 +30,8 @@ impl FromStr for DeleteLimit {
 
     fn from_str(text: &str) -> Result<DeleteLimit, &'static str> {
         let read = |(most, window): (&str, &str)| {
-            Some(DeleteLimit { most: most.parse().ok()?, window: humantime::parse_duration(window).ok()? })
+            let most = most.parse::<u64>().ok()?.try_into().unwrap_or(u32::MAX);
+            Some(DeleteLimit { most, window: humantime::parse_duration(window).ok()? })
         };
         text.split_once('/').and_then(read).ok_or("expected a count and a time, such as 20/10m")
     }

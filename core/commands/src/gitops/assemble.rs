@@ -10,7 +10,7 @@ use aileron_manifest::translate::ciphertext;
 use aileron_manifest::translate::error::Located;
 use aileron_model::document::Node;
 use aileron_model::{typing, yaml};
-use aileron_protocol::command::{FileRole, GitopsTool};
+use aileron_protocol::command::GitopsTool;
 use aileron_protocol::{Origin, Severity};
 use aileron_reconcile::generated::marks::mark_suspected;
 use serde_json::{Value, json};
@@ -60,7 +60,7 @@ pub(crate) fn assemble(
 
     let mut own = resources.iter().zip(objects);
     let mut all = Vec::new();
-    for (InputFile { source, role, .. }, nodes) in files.iter().zip(documents) {
+    for (InputFile { source, is_policy, .. }, nodes) in files.iter().zip(documents) {
         if nodes.is_empty() && file::is_empty(&source.bytes) {
             let cause =
                 format!("{} is empty, as a failed step would leave it; remove it, or put a comment in it", source.name);
@@ -73,7 +73,7 @@ pub(crate) fn assemble(
                         problems.push(Origin::new(&source.name, position).report(Severity::Error, cause));
                     }
                     let placed = |object: Option<Value>| object.map(|object| waves::placed(object, release_wave));
-                    (Origin::new(&source.name, node.position), foreign(&node, assembly, *role).map(placed))
+                    (Origin::new(&source.name, node.position), foreign(&node, assembly, *is_policy).map(placed))
                 }
                 None => match own.next() {
                     Some((resource, object)) => (resource.origin.clone(), Ok(Some(object))),
@@ -110,7 +110,7 @@ fn refuse_ciphertext(node: &Node) -> Result<(), Located> {
 }
 
 /// An object that is not ours, unless it is not meant for a cluster.
-fn foreign(node: &Node, assembly: &Assembly, role: FileRole) -> Result<Option<Value>, &'static str> {
+fn foreign(node: &Node, assembly: &Assembly, is_policy: bool) -> Result<Option<Value>, &'static str> {
     let object = typing::as_kubectl_reads(node);
     let is_named = ["name", "generateName"].iter().any(|key| object["metadata"][key].is_string());
     let is_own = |kind: &str| object["apiVersion"] == AILERON_API_VERSION && object["kind"] == kind;
@@ -119,7 +119,7 @@ fn foreign(node: &Node, assembly: &Assembly, role: FileRole) -> Result<Option<Va
             "its chart would be rendered in the cluster, past the administrator's policy; point an Application at the chart",
         ),
         // They were applied here, and are not for the cluster.
-        _ if role == FileRole::Policy && (is_own("Guardrail") || is_own("Plugin")) => Ok(None),
+        _ if is_policy && (is_own("Guardrail") || is_own("Plugin")) => Ok(None),
         GitopsTool::ArgoCd if is_own("Test") => Ok(None),
         GitopsTool::ArgoCd if object["kind"] == "Kustomization" && object["spec"].is_null() => {
             Err("this folder is kustomize's; run Aileron inside it with `aileron krm`")

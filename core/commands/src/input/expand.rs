@@ -21,7 +21,7 @@ impl Input<'_> {
             self.is_partial |= converted.is_partial;
             tell(self.host, converted.problems)?;
             for source in converted.sources {
-                self.files.push(InputFile { source, role: FileRole::Stream, project: file.project, chart: None });
+                self.files.push(file.derived(source, None));
             }
         }
         Ok(())
@@ -40,12 +40,20 @@ impl Input<'_> {
             chart.namespace = chart.namespace.take().or(self.policies.namespace.clone());
             chart.now = self.host.now() / 1000;
             let Expansion { origin, title, .. } = &expansion;
-            let project = self.files.iter().find(|file| file.source.name == origin.file).and_then(|file| file.project);
+            let holder =
+                self.files.iter().find(|file| file.source.name == origin.file).ok_or(CommandError::NoResources)?;
             let name = format!("{} ({title} at line {})", origin.file, origin.position.line);
             let (source, chart) = (Source { name, bytes: Vec::new() }, Some(Chart::of_release(expansion)));
-            self.files.push(InputFile { source, role: FileRole::Stream, project, chart });
+            self.files.push(holder.derived(source, chart));
         }
         self.render_charts(first).await
+    }
+}
+
+impl InputFile {
+    /// What stands for a part of this file. It is not on disk.
+    fn derived(&self, source: Source, chart: Option<Chart>) -> InputFile {
+        InputFile { source, role: FileRole::Stream, is_policy: false, chart, ..*self }
     }
 }
 

@@ -6,6 +6,8 @@ mod read;
 pub(crate) mod seed;
 pub(crate) mod terraform;
 
+use std::collections::{BTreeSet, HashSet};
+
 use aileron_manifest::read::Defaults;
 use aileron_policy::PolicyEvaluation;
 use aileron_protocol::command::{self, FileRole};
@@ -39,6 +41,10 @@ pub(crate) struct InputFile {
     /// For a chart, what it was last rendered to.
     pub source: Source,
     pub role: FileRole,
+    /// Its Guardrails and Plugins are in force.
+    pub is_policy: bool,
+    /// Of the host's file that it is, or comes from.
+    pub index: u32,
     /// An index into [`Input::projects`].
     pub project: Option<u32>,
     /// That of an input, or of a Release among the files.
@@ -70,7 +76,9 @@ impl<'a> Input<'a> {
     /// For a release, whose history says how its chart is to be rendered.
     pub fn unrendered(host: &'a Host, given: command::Input, need: Need) -> Result<Input<'a>, CommandError> {
         let command::Input { files, projects, org, gvc, policies, rules, external, seed, lasting_seed, .. } = given;
-        let file = |(command::InputFile { source, role, project }, index)| InputFile {
+        let file = |(command::InputFile { source, role, project, is_policy }, index)| InputFile {
+            index,
+            is_policy,
             source,
             role,
             project,
@@ -101,23 +109,22 @@ impl<'a> Input<'a> {
 
     /// Tells the user of the problems, and fails if one is an error.
     pub fn tell(&self, problems: &[Problem]) -> Result<(), CommandError> {
+        // That a policy is not a resource goes without saying when it is in force, and so with an expanded Release.
+        let policies: HashSet<_> =
+            self.files.iter().filter(|file| file.is_policy).map(|file| &file.source.name).collect();
+        let releases = self.files.iter().filter_map(|file| file.chart.as_ref()?.origin());
+        let releases: BTreeSet<_> = releases.map(|origin| (&origin.file, origin.position)).collect();
+        let is_used =
+            |Origin { file, position }: &Origin| policies.contains(file) || releases.contains(&(file, *position));
         let mut news = Vec::new();
         for problem in problems {
-            let is_obvious = problem.severity == Severity::Skipped && self.is_used(&problem.origin);
+            let is_obvious = problem.severity == Severity::Skipped && is_used(&problem.origin);
             if problem.is_error() || !self.is_warned && !is_obvious {
                 news.push(problem.clone());
             }
         }
         self.trace(news.iter_mut().map(|problem| &mut problem.origin));
         tell(self.host, news)
-    }
-
-    /// That a policy is not a resource goes without saying when it is in force, and so with a Release that is expanded.
-    fn is_used(&self, origin: &Origin) -> bool {
-        self.files.iter().any(|file| {
-            file.role == FileRole::Policy && file.source.name == origin.file
-                || file.chart.as_ref().and_then(Chart::origin) == Some(origin)
-        })
     }
 }
 

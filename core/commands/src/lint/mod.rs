@@ -88,7 +88,7 @@ fn settings(input: &Input) -> Result<Vec<Settings>, Problem> {
 
 /// Makes the safe fixes in memory. They are the same whatever the policies.
 fn fix_files(input: &mut Input) -> Result<Vec<FixedFile>, CommandError> {
-    if let Some(stream) = input.files.iter().find(|file| !matches!(file.role, FileRole::File | FileRole::Policy)) {
+    if let Some(stream) = input.files.iter().find(|file| file.role != FileRole::File) {
         return Err(CommandError::FixOfStream(stream.source.name.clone()));
     }
     let (settings, mut counts) = (settings(input)?, vec![0; input.files.len()]);
@@ -104,7 +104,7 @@ fn fix_files(input: &mut Input) -> Result<Vec<FixedFile>, CommandError> {
     }
     let mut fixed = Vec::new();
     for (file, fixes) in input.files.iter().zip(counts).filter(|(_, fixes)| *fixes > 0) {
-        fixed.push(FixedFile { name: file.source.name.clone(), bytes: file.source.bytes.clone(), fixes: fixes as u32 });
+        fixed.push(FixedFile { index: file.index, bytes: file.source.bytes.clone(), fixes: fixes as u32 });
     }
     Ok(fixed)
 }

@@ -38,7 +38,7 @@ pub fn body_of(request: &Request) -> Value {
 
 pub fn file(name: &str, bytes: impl AsRef<[u8]>) -> InputFile {
     let source = Source { name: name.to_owned(), bytes: bytes.as_ref().to_vec() };
-    InputFile { source, role: FileRole::File, project: None }
+    InputFile { source, role: FileRole::File, project: None, is_policy: false }
 }
 
 /// A chart, which the test renders when it is asked to.

@@ -1,6 +1,5 @@
 //! `aileron lint`.
 
-use std::collections::HashMap;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -19,14 +18,13 @@ use crate::terminal;
 
 pub fn run(args: Lint) -> Result<ExitCode, Error> {
     let session = Session::open(&args.input, args.context, Some(args.policy))?;
-    let paths: HashMap<_, _> =
-        session.files.manifests.iter().map(|file| (file.source.name.clone(), file.path.clone())).collect();
+    let paths: Vec<PathBuf> = session.files.manifests.iter().map(|file| file.path.clone()).collect();
     let (input, console) = session.into_input(args.rules)?;
     let report = output!(Lint, console.run(Task::Lint(LintTask { input, fix: args.fix }))?);
     // Every new file is written before any takes its place, so that a failure leaves all as they were.
     let mut staged = Vec::new();
     for fixed in &report.fixed {
-        let Some(path) = paths.get(&fixed.name) else { continue };
+        let Some(path) = paths.get(fixed.index as usize) else { continue };
         staged.push(stage(path, &fixed.bytes).map_err(|cause| Error::Fix { path: path.clone(), cause })?);
     }
     for (new, path) in staged {

@@ -38,7 +38,7 @@ fn lint(engine: &Engine, files: usize, secrets: usize) -> Result<u32, EngineErro
     let file = |file| {
         let secret = |n| format!("---\nkind: secret\nname: s{file}-{n}\ntype: opaque\ndata: {{payload: x}}\n");
         let source = Source { name: "in.yaml".into(), bytes: (0..secrets).map(secret).collect::<String>().into() };
-        InputFile { source, role: FileRole::File, project: None }
+        InputFile { source, role: FileRole::File, project: None, is_policy: false }
     };
     let input = Input { files: (0..files).map(file).collect(), ..Input::default() };
     // On a thread of its own, since a host may call this from within a job.
