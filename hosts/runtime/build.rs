@@ -59,7 +59,7 @@ fn build() -> Result<()> {
 
 fn component(folder: &Path, package: &str) -> Result<Vec<u8>> {
     let file = folder.join(package.replace('-', "_"));
-    watch_inputs(&fs::read_to_string(file.with_extension("d"))?);
+    watch_inputs(&fs::read_to_string(file.with_extension("d"))?, folder);
     let module = fs::read(file.with_extension("wasm"))?;
     Ok(wit_component::ComponentEncoder::default().module(&module)?.validate(true).encode()?)
 }
@@ -69,10 +69,13 @@ fn watch(path: &Path) {
 }
 
 /// Watches what Cargo's dep-info says that a module was built from, and so no test or snapshot.
-fn watch_inputs(dep_info: &str) {
+fn watch_inputs(dep_info: &str, built: &Path) {
     let inputs = dep_info.split_once(": ").unwrap_or_default().1.replace("\\ ", "\0");
     for input in inputs.split_whitespace().map(|input| PathBuf::from(input.replace('\0', " "))) {
-        watch(&input);
+        // What this very build has generated is newer than its start, and would have it run again.
+        if !input.starts_with(built) {
+            watch(&input);
+        }
         if let Some(package) = input.parent().and_then(Path::parent).filter(|_| input.ends_with("src/lib.rs")) {
             watch(&package.join("Cargo.toml"));
         }
