@@ -51,3 +51,18 @@ pub fn minimal_input(files: Vec<InputFile>, gvc: &str) -> Input {
     let [org, gvc] = ["o", gvc].map(|value| Some(Setting { value: value.to_owned(), from_flag: false }));
     Input { files, org, gvc, rules: vec!["all=off".to_owned()], ..Input::default() }
 }
+
+pub const NOT_FOUND: &str = "{status: 404, message: not found}";
+
+pub fn describe_request(request: &Request) -> String {
+    format!("{} {}", format!("{:?}", request.method).replace("Method::", "").to_uppercase(), request.path)
+}
+
+/// With its body as YAML. Status 0 is no reply.
+pub fn reply(status: u16, body: &str) -> Reply {
+    match (status, body) {
+        (0, reason) => Reply::Unanswered(reason.to_owned()),
+        (_, "") => answered(status, ""),
+        _ => answered(status, serde_yaml::from_str::<Value>(body).unwrap()),
+    }
+}

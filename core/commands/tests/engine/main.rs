@@ -5,6 +5,8 @@
 mod driver;
 mod export;
 mod gitops;
+#[path = "../../../controller/tests/controller/given.rs"]
+mod given;
 mod input;
 mod lint;
 mod operator;

@@ -15,6 +15,7 @@ mod calm;
 mod chart;
 mod cluster;
 mod command;
+#[allow(dead_code)]
 #[path = "../driver/mod.rs"]
 mod driver;
 mod git;

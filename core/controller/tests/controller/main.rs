@@ -4,7 +4,11 @@
 mod admission;
 mod blueprints;
 mod cluster;
+#[allow(dead_code)]
+#[path = "../../../commands/tests/driver/mod.rs"]
+mod driver;
 mod expanding;
+mod given;
 mod managed;
 mod policy_status;
 mod provider_config;

@@ -6,10 +6,9 @@ use aileron_protocol::{Completion, Effect, Job};
 use aileron_reconcile::reconcile::{Api, Goal, Outcome, Task, Verdict, attempt};
 use serde_json::Value;
 
+pub use crate::driver::{NOT_FOUND, describe_request, reply};
 use crate::driver::{answered, body_of, drive};
-use crate::{resource, yaml};
-
-pub const NOT_FOUND: &str = "{status: 404, message: not found}";
+use crate::resource;
 
 /// The reply of a server that stores just what it is sent.
 pub const ECHO: &str = "echo";
@@ -43,18 +42,6 @@ pub fn attempt_with(task: &Task, mut answer: impl FnMut(&Request) -> Reply) -> O
         Completion::Reply(answer(&request))
     };
     drive(Job::new(async |host| attempt(task, Api::new(host, 1)).await), 0, perform).0
-}
-
-pub fn describe_request(request: &Request) -> String {
-    format!("{} {}", format!("{:?}", request.method).replace("Method::", "").to_uppercase(), request.path)
-}
-
-pub fn reply(status: u16, body: &str) -> Reply {
-    match (status, body) {
-        (0, reason) => Reply::Unanswered(reason.to_owned()),
-        (_, "") => answered(status, ""),
-        _ => answered(status, yaml(body)),
-    }
 }
 
 impl Played {
