@@ -1,11 +1,13 @@
 //! Arithmetic. Sprig turns any argument into a number, and what is none into 0.
 
+use bigdecimal::{BigDecimal, RoundingMode};
+
 use super::{Arguments, CallResult, Function, ok, plain, within_limit};
 use crate::go::value::{ListType, Value};
 use crate::strconv::parse_integer;
 
 /// Sprig divides decimals to this many places.
-const QUOTIENT_PLACES: usize = 16;
+const QUOTIENT_PLACES: i64 = 16;
 const DIVISION_BY_ZERO: &str = "cannot divide by zero";
 
 pub static ALL: &[Function] = &[
@@ -22,16 +24,11 @@ pub static ALL: &[Function] = &[
     plain("mod", "aa", |args| divide(args, i64::wrapping_rem)),
     plain("max biggest", "aa*", |args| fold(args, i64::max)),
     plain("min", "aa*", |args| fold(args, i64::min)),
-    plain("add1f", "a", |args| Ok(Value::Float(sum(to_float(args.value(0)), 1.0)))),
-    plain("addf", "a*", |args| fold_floats(args, sum)),
-    plain("subf", "aa*", |args| fold_floats(args, |a, b| sum(a, -b))),
-    plain("mulf", "aa*", |args| fold_floats(args, |a, b| to_places(a * b, places(a) + places(b)))),
-    plain("divf", "aa*", |args| {
-        if args.from(1).iter().any(|divisor| to_float(divisor) == 0.0) {
-            return Err(DIVISION_BY_ZERO.into());
-        }
-        fold_floats(args, |a, b| to_places(a / b, QUOTIENT_PLACES))
-    }),
+    plain("add1f", "a", |args| Ok(from_decimal(&(to_decimal(args.value(0))? + 1)))),
+    plain("addf", "a*", |args| fold_decimals(args, |a, b| Ok(a + b))),
+    plain("subf", "aa*", |args| fold_decimals(args, |a, b| Ok(a - b))),
+    plain("mulf", "aa*", |args| fold_decimals(args, |a, b| Ok(a * b))),
+    plain("divf", "aa*", |args| fold_decimals(args, quotient)),
     plain("maxf", "aa*", |args| fold_floats(args, f64::max)),
     plain("minf", "aa*", |args| fold_floats(args, f64::min)),
     plain("ceil", "a", |args| Ok(Value::Float(to_float(args.value(0)).ceil()))),
@@ -74,17 +71,31 @@ fn fold_floats(args: &Arguments, with: fn(f64, f64) -> f64) -> CallResult {
     Ok(Value::Float(args.all.iter().map(to_float).reduce(with).unwrap_or_default()))
 }
 
-/// Sprig reckons in decimal, where 0.1 and 0.2 make 0.3.
-fn sum(a: f64, b: f64) -> f64 {
-    to_places(a + b, places(a).max(places(b)))
+/// Sprig reckons in decimal, where 0.1 and 0.2 make 0.3, and makes a float only of the last result.
+fn fold_decimals(args: &Arguments, with: fn(BigDecimal, BigDecimal) -> Result<BigDecimal, String>) -> CallResult {
+    let mut numbers = args.all.iter().map(to_decimal);
+    let first = numbers.next().transpose()?.unwrap_or_default();
+    Ok(from_decimal(&numbers.try_fold(first, |result, number| with(result, number?))?))
 }
 
-fn places(number: f64) -> usize {
-    number.to_string().split_once('.').map_or(0, |(_, places)| places.len())
+/// The shortest decimal that reads back as the same float.
+fn to_decimal(value: &Value) -> Result<BigDecimal, String> {
+    let number = to_float(value);
+    format!("{number:e}").parse().map_err(|_| format!("{number} is not a finite number"))
 }
 
-fn to_places(number: f64, places: usize) -> f64 {
-    format!("{number:.places$}").parse().unwrap_or(number)
+fn from_decimal(number: &BigDecimal) -> Value {
+    let (digits, scale) = number.as_bigint_and_scale();
+    Value::Float(format!("{digits}e{}", -scale).parse().unwrap_or_default())
+}
+
+/// The library's own division stops at 100 digits, so this divides whole numbers, with one more place to round by.
+fn quotient(dividend: BigDecimal, divisor: BigDecimal) -> Result<BigDecimal, String> {
+    let scale = dividend.fractional_digit_count().max(divisor.fractional_digit_count());
+    let whole = |number: BigDecimal, scale| number.with_scale(scale).into_bigint_and_scale().0;
+    let digits = whole(dividend, scale + QUOTIENT_PLACES + 1).checked_div(&whole(divisor, scale));
+    let truncated = BigDecimal::new(digits.ok_or(DIVISION_BY_ZERO)?, QUOTIENT_PLACES + 1);
+    Ok(truncated.with_scale_round(QUOTIENT_PLACES, RoundingMode::HalfUp))
 }
 
 fn round(args: &Arguments) -> CallResult {
