@@ -75,15 +75,15 @@ pub fn assemble(
     Ok((stream + "\n", sources))
 }
 
-/// Each document, with the number of lines before it. As in Helm, any line that starts with `---` divides two.
+/// Each document, with the number of lines before it. As in Helm, any line that starts with `---` divides two,
+/// unless it is the first thing after another: then it starts the document.
 fn split(mut rest: &str) -> Vec<(usize, &str)> {
     let (mut documents, mut line) = (Vec::new(), 0);
     while !rest.is_empty() {
         let trimmed = rest.trim_start();
         let start = trimmed.strip_prefix("---").unwrap_or(trimmed).trim_start();
         line += rest[..rest.len() - start.len()].matches('\n').count();
-        let end = if start.starts_with("---") { Some(0) } else { start.find("\n---") };
-        let document = end.map_or(start, |end| start[..end].trim_end());
+        let document = start.find("\n---").map_or(start, |end| start[..end].trim_end());
         if !document.is_empty() {
             documents.push((line, document));
         }

@@ -74,6 +74,17 @@ fn what_helm_refuses_we_refuse_and_place() {
 }
 
 #[test]
+fn every_short_run_of_separators_is_divided_as_helm_divides_it() {
+    let Some(helm) = program("helm") else { return };
+    let (world, pieces) = (world_with(&[]), ["---\n", "---\r\n", "--- # c\n", "\n", "# c\n"]);
+    for number in 0..pieces.len().pow(3) {
+        let run: String = (0..3).map(|place| pieces[number / pieces.len().pow(place) % pieces.len()]).collect();
+        world.write(&format!("c/templates/{number:03}.yaml"), format!("{run}a: 1\n{run}b: 2\n{run}"));
+    }
+    assert_eq!(template(&world, &FLAGS).exits(0).stdout, helm_template(&world, &helm, &FLAGS).exits(0).stdout);
+}
+
+#[test]
 fn every_function_has_a_snippet() {
     let all = [snippets(false), snippets(true)].concat().join(" ");
     let words: Vec<&str> = all.split([' ', '(', ')']).collect();

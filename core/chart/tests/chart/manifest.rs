@@ -36,6 +36,14 @@ fn flags_choose_what_is_shown() {
 }
 
 #[test]
+fn a_separator_straight_after_another_starts_the_document() {
+    let rendered = render(job(&[("templates/a.yaml", "kind: b\n---\n\n---\nkind: a")])).unwrap();
+    let header = "---\n# Source: c/templates/a.yaml\n";
+    assert_eq!(rendered.text, format!("{header}---\nkind: a\n{header}kind: b\n"));
+    assert_eq!(rendered.sources[0].lines, [4, 4, 4, 5]);
+}
+
+#[test]
 fn each_line_maps_to_the_line_of_its_template() {
     let template =
         "{{/* 1 */}}\nkind: a\nlist:\n{{- range 2 }}\n- x\n{{- end }}\n{{ print `b: 1\nc: 2` }}\n---\nkind: b";
