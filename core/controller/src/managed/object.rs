@@ -167,9 +167,9 @@ impl ManagedObject {
         self.meta().has_finalizer(FINALIZER)
     }
 
-    /// Read from the annotation too, so that it holds for an object that is otherwise invalid.
+    /// The annotation is the way out for an object that cannot be deleted, so it holds whatever else is invalid.
     pub fn is_kept(&self) -> bool {
-        self.meta().is_kept() == Ok(true)
+        self.meta().annotations[tags::RESOURCE_POLICY] == "keep"
             || self.resource.as_ref().is_ok_and(|resource| tags::is_kept(&resource.fields) == Ok(true))
     }
 

@@ -373,12 +373,11 @@ fn a_mistaken_rule_is_the_first_mistake_in_the_operators_settings() {
 }
 
 #[test]
-fn an_invalid_object_goes_with_either_keep_and_stays_with_an_unknown_policy() {
+fn an_invalid_object_always_goes_with_keep_and_stays_with_a_slip_in_it() {
     for (annotations, reason) in [
         ("{cpln.io/resource-policy: keep, aileron.cpln.io/slip: x}", "Kept"),
-        ("{helm.sh/resource-policy: keep, aileron.cpln.io/slip: x}", "Kept"),
         ("{cpln.io/resource-policy: kep}", "Invalid"),
-        ("{cpln.io/resource-policy: keep, helm.sh/resource-policy: kep}", "Invalid"),
+        ("{cpln.io/resource-policy: keep, helm.sh/resource-policy: kep}", "Kept"),
     ] {
         let mut object = terminating(synced());
         object["metadata"]["annotations"] = yaml(annotations);
