@@ -3,9 +3,9 @@
 use aileron_lint::nearest;
 use aileron_manifest::crd_kinds::AILERON_API_VERSION;
 use aileron_manifest::json::text;
-use aileron_manifest::read::file;
 use aileron_manifest::translate::TOKEN_NAMESPACE;
-use aileron_model::{document, typing, yaml};
+use aileron_model::document::{self, Node};
+use aileron_model::{typing, yaml};
 use aileron_protocol::chart::ReleaseChart;
 use aileron_protocol::operator::ServedKind;
 use aileron_protocol::{Origin, Problem, Severity, Source};
@@ -41,21 +41,13 @@ impl Expansion {
     }
 }
 
-/// Their ConfigMaps, Secrets and Blueprints must be among the sources too.
-pub fn expansions(sources: &[&Source]) -> Result<Vec<Expansion>, Problem> {
-    if !sources.iter().copied().any(may_need_expanding) {
-        return Ok(Vec::new());
-    }
+/// Those among the documents of these named files. Their ConfigMaps, Secrets and Blueprints must be there too.
+pub fn expansions<'a>(files: impl IntoIterator<Item = (&'a str, &'a [Node])>) -> Result<Vec<Expansion>, Problem> {
     let mut objects: Vec<(Origin, Value)> = Vec::new();
-    for source in sources {
-        let (documents, syntax_errors) = file::documents(source);
-        // Reading will tell of that, and what a Release lacks may well be in the broken part.
-        if !syntax_errors.is_empty() {
-            return Ok(Vec::new());
+    for (name, documents) in files {
+        for node in documents.iter().filter(|node| node.get("apiVersion").is_some()) {
+            objects.push((Origin::new(name, node.position), typing::as_kubectl_reads(node)));
         }
-        objects.extend(
-            documents.iter().map(|node| (Origin::new(&source.name, node.position), typing::as_kubectl_reads(node))),
-        );
     }
     let is_own = |object: &Value, kind: &str| object["apiVersion"] == AILERON_API_VERSION && object["kind"] == kind;
     let mut blueprints = Vec::new();
@@ -83,8 +75,8 @@ pub fn expansions(sources: &[&Source]) -> Result<Vec<Expansion>, Problem> {
     Ok(found)
 }
 
-/// Most input has no Release or Blueprint, and need not be parsed for one. What is not text fails when it is read.
-fn may_need_expanding(source: &Source) -> bool {
+/// Most input has no Release or Blueprint, and need not be held as trees. What is not text fails when it is read.
+pub fn may_need_expanding(source: &Source) -> bool {
     let Ok(text) = document::decode(&source.bytes) else { return false };
     let may_hold = |word| document::may_hold(&text, word);
     may_hold(AILERON_API_VERSION) && (may_hold("Release") || may_hold("Blueprint"))

@@ -7,7 +7,7 @@ use aileron_chart::{Assignment, Content, File, Flag, Job, Package};
 use aileron_commands::export::{self, Format, Output};
 use aileron_commands::{from_terraform, query, start};
 use aileron_controller::expand;
-use aileron_manifest::read::{Defaults, read};
+use aileron_manifest::read::{Defaults, file, read};
 use aileron_manifest::render::{Form, render};
 use aileron_model::link::ResourceId;
 use aileron_model::path::FieldPath;
@@ -98,7 +98,8 @@ fn document(bytes: &[u8]) {
     let files = vec![InputFile { source: source(bytes), role: FileRole::File, project: None, is_policy: false }];
     let lint = LintTask { input: Input { files, org, gvc, ..Input::default() }, fix: true };
     assert!(start(Task::Lint(lint)).step(0, Vec::new(), false).1.is_some(), "lint waits for a host");
-    drop((query::read_policies(&[source(bytes)]), expand::expansions(&[&source(bytes)])));
+    drop(query::read_policies(&[source(bytes)]));
+    drop(expand::expansions([("", &file::documents(&source(bytes)).0[..])]));
     let resources = read([source(bytes)], &defaults).resources;
     render(&resources, &Form::Crd { namespace: None }, Syntax::Yaml);
     let text = render(&resources, &Form::Cpln, Syntax::Yaml).text;

@@ -89,13 +89,15 @@ impl Input<'_> {
         if let Some(value) = request.gvc.clone() {
             self.defaults.gvc = Some(Setting { value, from_flag: false });
         }
-        let mut charts = self.files.iter_mut().filter_map(|file| Some((&mut file.source, file.chart.as_mut()?)));
-        let (source, chart) = charts.nth(number).ok_or(CommandError::NoResources)?;
+        let mut charts =
+            self.files.iter_mut().filter_map(|file| Some((&mut file.source, &file.documents, file.chart.as_mut()?)));
+        let (source, documents, chart) = charts.nth(number).ok_or(CommandError::NoResources)?;
         let is_real = !request.is_trial && !request.is_decoy;
         let rendered = self.host.render(RenderRequest { chart: chart.reference.clone(), ..request }).await;
         let rendered = chart.finish(rendered)?;
         if is_real {
             (source.bytes, chart.rendered) = (rendered.text.clone().into(), rendered.clone());
+            documents.set(None);
         }
         Ok(Rendering { chart: rendered, defaults: self.defaults.clone() })
     }

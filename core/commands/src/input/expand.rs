@@ -1,6 +1,9 @@
 //! What stands for manifests among the files: Terraform's states and plans, Releases, and Blueprints' instances.
 
+use std::cell::Cell;
+
 use aileron_controller::expand::{self, Expansion};
+use aileron_manifest::read::file::documents;
 use aileron_protocol::command::FileRole;
 use aileron_protocol::{Host, Problem, Source};
 
@@ -29,8 +32,7 @@ impl Input<'_> {
 
     /// Adds the resources of Releases and instances, as the operator would make them.
     pub(super) async fn expand_releases(&mut self) -> Result<(), CommandError> {
-        let sources: Vec<&Source> = self.files.iter().map(|file| &file.source).collect();
-        let expansions = expand::expansions(&sources)?;
+        let expansions = self.expansions()?;
         let first = self.charts().count();
         for mut expansion in expansions {
             check_schema(self.host, &expansion).await?;
@@ -48,12 +50,33 @@ impl Input<'_> {
         }
         self.render_charts(first).await
     }
+
+    /// What is parsed to find them is left with each file, for reading it.
+    fn expansions(&self) -> Result<Vec<Expansion>, Problem> {
+        if !self.files.iter().any(|file| expand::may_need_expanding(&file.source)) {
+            return Ok(Vec::new());
+        }
+        let mut parsed = Vec::new();
+        for file in &self.files {
+            let (nodes, syntax_errors) = documents(&file.source);
+            // Reading will tell of that, and what a Release lacks may well be in the broken part.
+            if !syntax_errors.is_empty() {
+                return Ok(Vec::new());
+            }
+            parsed.push((file, nodes));
+        }
+        let expansions = expand::expansions(parsed.iter().map(|(file, nodes)| (&*file.source.name, &nodes[..])));
+        for (file, nodes) in parsed {
+            file.documents.set(Some(nodes));
+        }
+        expansions
+    }
 }
 
 impl InputFile {
     /// What stands for a part of this file. It is not on disk.
     fn derived(&self, source: Source, chart: Option<Chart>) -> InputFile {
-        InputFile { source, role: FileRole::Stream, is_policy: false, chart, ..*self }
+        InputFile { source, role: FileRole::Stream, is_policy: false, chart, documents: Cell::default(), ..*self }
     }
 }
 

@@ -6,9 +6,11 @@ mod read;
 pub(crate) mod seed;
 pub(crate) mod terraform;
 
+use std::cell::Cell;
 use std::collections::{BTreeSet, HashSet};
 
 use aileron_manifest::read::Defaults;
+use aileron_model::document::Node;
 use aileron_policy::PolicyEvaluation;
 use aileron_protocol::command::{self, FileRole};
 use aileron_protocol::report::Notice;
@@ -49,6 +51,8 @@ pub(crate) struct InputFile {
     pub project: Option<u32>,
     /// That of an input, or of a Release among the files.
     pub chart: Option<Chart>,
+    /// Those of `source`, from when it was searched for Releases until it is read.
+    documents: Cell<Option<Vec<Node>>>,
 }
 
 /// What must be known of a resource in the `cpln` form.
@@ -83,6 +87,7 @@ impl<'a> Input<'a> {
             role,
             project,
             chart: (role == FileRole::Chart).then(|| Chart::of_input(index)),
+            documents: Cell::default(),
         };
         Ok(Input {
             host,

@@ -32,9 +32,12 @@ pub(crate) struct Parsed {
 }
 
 impl Input<'_> {
-    /// Each file is parsed when it is taken.
+    /// Each file is parsed when it is taken, unless it has been already.
     pub fn parse(&self, keep: Keep) -> impl Iterator<Item = File> {
-        self.files.iter().map(move |file| File::read(&file.source, &self.defaults, keep))
+        self.files.iter().map(move |file| match file.documents.take() {
+            Some(nodes) => File::of_documents(&file.source, nodes, &self.defaults, keep),
+            None => File::read(&file.source, &self.defaults, keep),
+        })
     }
 
     /// Tells of the problems. Empty input is an error: it is more often a failed step than a wish for nothing.

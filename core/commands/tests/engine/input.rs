@@ -59,6 +59,26 @@ fn a_release_stands_for_what_its_chart_renders() {
 }
 
 #[test]
+fn a_chart_beside_a_release_is_read_as_it_was_last_rendered() {
+    let release = "{apiVersion: aileron.cpln.io/v1alpha1, kind: Release, metadata: {name: db},
+        spec: {chart: {catalog: postgres, version: 1.0.0}}}";
+    let mut renderings = 0;
+    let render = |effect| {
+        let Effect::Render(request) = effect else { panic!("it asks for {effect:?}") };
+        let (name, draws) = match request.chart {
+            ChartRef::Release(_) => ("db", Vec::new()),
+            ChartRef::Input(_) if renderings == 0 => ("first", vec!["drawn".to_owned()]),
+            ChartRef::Input(_) => ("last", Vec::new()),
+        };
+        renderings += 1;
+        let text = format!("{{kind: group, name: {name}}}");
+        Completion::Rendered(RenderedChart { text, draws, ..RenderedChart::default() })
+    };
+    let input = Input { expands: true, ..minimal_input(vec![chart(), file("in.yaml", release)], "g") };
+    assert_eq!(rendered_links(input, render), ["/org/o/group/last", "/org/o/group/db"]);
+}
+
+#[test]
 fn a_finding_in_a_chart_points_at_the_line_of_its_template() {
     let template =
         |file: &str, first_line, lines: [u32; 3]| TemplateLines { file: file.into(), first_line, lines: lines.into() };

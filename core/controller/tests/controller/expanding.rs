@@ -1,5 +1,5 @@
-use aileron_controller::expand::{Expansion, expansions};
-use aileron_manifest::read::{Defaults, read};
+use aileron_controller::expand::{Expansion, expansions, may_need_expanding};
+use aileron_manifest::read::{Defaults, file, read};
 use aileron_model::document::encode_like;
 use aileron_protocol::Source;
 
@@ -15,7 +15,9 @@ fn source(bytes: impl Into<Vec<u8>>) -> Source {
 }
 
 fn expand(bytes: impl Into<Vec<u8>>) -> Result<Vec<Expansion>, String> {
-    expansions(&[&source(bytes)]).map_err(|problem| problem.message)
+    let source = source(bytes);
+    assert!(may_need_expanding(&source));
+    expansions([(&*source.name, &file::documents(&source).0[..])]).map_err(|problem| problem.message)
 }
 
 fn config_map(namespace: &str, value: &str) -> String {

@@ -46,10 +46,28 @@ pub struct Member {
 impl File {
     /// Every problem is noted, and one broken document does not hide the others.
     pub fn read(source: &Source, defaults: &Defaults, keep: Keep) -> File {
+        File::read_with(source, defaults, keep, |each| each_document(source, each))
+    }
+
+    /// The same, given the [`documents`] of a source that has no syntax error.
+    pub fn of_documents(source: &Source, nodes: Vec<Node>, defaults: &Defaults, keep: Keep) -> File {
+        File::read_with(source, defaults, keep, |each| {
+            nodes.into_iter().for_each(each);
+            Vec::new()
+        })
+    }
+
+    /// `parse` hands over each document, and returns the syntax errors.
+    fn read_with(
+        source: &Source,
+        defaults: &Defaults,
+        keep: Keep,
+        parse: impl FnOnce(&mut dyn FnMut(Node)) -> Vec<Problem>,
+    ) -> File {
         let (mut file, name, keeps_trees) = (File::default(), &source.name, keep == Keep::Documents);
         // `checked` has each draft's tree, and whether its directives are sound.
         let (mut drafts, mut checked) = (Vec::new(), Vec::new());
-        file.syntax_errors = each_document(source, |node| match translate::from_document(&node) {
+        file.syntax_errors = parse(&mut |node| match translate::from_document(&node) {
             Ok(draft) => {
                 let error = check_directives(&draft, &node).err();
                 checked.push((keeps_trees.then_some(node), error.is_none()));
