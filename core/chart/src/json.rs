@@ -2,6 +2,8 @@
 
 use serde_json::{Number, Value};
 
+use crate::strconv::{plain, scientific};
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Style {
     /// With `<`, `>` and `&` escaped.
@@ -65,9 +67,9 @@ fn append(out: &mut String, value: &Value, depth: Option<usize>) {
 /// A whole float has no `.0`.
 pub fn number(number: &Number) -> String {
     match number.as_f64().filter(|_| number.is_f64()) {
-        Some(float) if float.abs() >= 1e21 => format!("{float:e}").replace('e', "e+"),
-        Some(float) if float != 0.0 && float.abs() < 1e-6 => format!("{float:e}"),
-        Some(float) => float.to_string(),
+        Some(float) if float.abs() >= 1e21 => scientific(float).replace('e', "e+"),
+        Some(float) if float != 0.0 && float.abs() < 1e-6 => scientific(float),
+        Some(float) => plain(float),
         None => number.to_string(),
     }
 }

@@ -22,9 +22,26 @@ pub fn parse_integer<T: TryFrom<i128>>(text: &str) -> Option<T> {
 pub fn format_float(number: f64, precision: Option<usize>) -> String {
     let digits = precision.map(|digits| digits.max(1));
     let rounded = digits.and_then(|digits| format!("{number:.*e}", digits - 1).parse().ok()).unwrap_or(number);
-    let scientific = format!("{rounded:e}");
+    let scientific = scientific(rounded);
     let is_plain = (-4..digits.unwrap_or(6) as i32).contains(&split_exponent(&scientific).1);
-    if is_plain { rounded.to_string() } else { with_signed_exponent(&scientific) }
+    if is_plain { plain(rounded) } else { with_signed_exponent(&scientific) }
+}
+
+/// The fewest digits that read back as the number, with no exponent.
+pub fn plain(number: f64) -> String {
+    with_tie_to_even(number, number.to_string(), |places| format!("{number:.places$}"))
+}
+
+/// The same digits, written as `1.5e6`.
+pub fn scientific(number: f64) -> String {
+    with_tie_to_even(number, format!("{number:e}"), |places| format!("{number:.places$e}"))
+}
+
+/// Of two texts that are as short and as near, Go takes the even one. Rust does that only when it is given the places.
+fn with_tie_to_even(number: f64, shortest: String, to_places: impl Fn(usize) -> String) -> String {
+    let Some((_, fraction)) = split_exponent(&shortest).0.split_once('.') else { return shortest };
+    let even = to_places(fraction.len());
+    if even.parse() == Ok(number) { even } else { shortest }
 }
 
 /// Rust's `1e6` as Go's `1e+06`.

@@ -4,7 +4,7 @@ use bigdecimal::{BigDecimal, RoundingMode};
 
 use super::{Arguments, CallResult, Function, ok, plain, within_limit};
 use crate::go::value::{ListType, Value};
-use crate::strconv::parse_integer;
+use crate::strconv::{parse_integer, scientific};
 
 /// Sprig divides decimals to this many places.
 const QUOTIENT_PLACES: i64 = 16;
@@ -81,7 +81,7 @@ fn fold_decimals(args: &Arguments, with: fn(BigDecimal, BigDecimal) -> Result<Bi
 /// The shortest decimal that reads back as the same float.
 fn to_decimal(value: &Value) -> Result<BigDecimal, String> {
     let number = to_float(value);
-    format!("{number:e}").parse().map_err(|_| format!("{number} is not a finite number"))
+    scientific(number).parse().map_err(|_| format!("{number} is not a finite number"))
 }
 
 fn from_decimal(number: &BigDecimal) -> Value {
