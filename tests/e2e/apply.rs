@@ -1,9 +1,9 @@
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Read};
 use std::os::unix::fs::PermissionsExt;
 use std::process::{Command, Stdio};
 
 use aileron_sandbox::Options;
-use aileron_tests::{World, binary, run};
+use aileron_tests::{World, binary, eventually, run};
 use serde_json::{Value, json};
 
 use crate::{DATABASE, NO_WRITES, secret, workload};
@@ -164,4 +164,21 @@ fn an_interrupt_ends_with_a_summary_and_prunes_nothing() {
     assert_eq!(output.status.code(), Some(1));
     assert!(String::from_utf8(output.stdout).unwrap().contains("created, not ready: interrupted"));
     assert_eq!(world.stored("secret/old")["name"], "old");
+}
+
+#[test]
+fn a_second_interrupt_ends_a_command_whose_result_nobody_reads() {
+    let world = World::default();
+    let group = |number| format!("---\n{{kind: group, name: g{number}, description: {}}}\n", "x".repeat(200));
+    world.write("groups.yaml", (0..1000).map(group).collect::<String>());
+    let mut command = world.command(binary("aileron"));
+    command.args(["plan", "groups.yaml", "-o", "json"]).stdout(Stdio::piped()).stderr(Stdio::null());
+    let mut child = command.spawn().unwrap();
+    // The result is larger than a pipe holds, so from its first byte on the command is printing.
+    child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    eventually("it has ended", || {
+        run(Command::new("sh").arg("-c").arg(format!("kill -INT {}", child.id())), "").exits(0);
+        child.try_wait().unwrap().is_some()
+    });
+    assert_eq!(child.wait().unwrap().code(), Some(1));
 }

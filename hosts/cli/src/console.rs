@@ -1,6 +1,7 @@
 //! The CLI as a job's host: it sends requests, renders charts, calls policies, and shows what the engine has to say.
 
 use std::cell::{OnceCell, RefCell};
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -73,7 +74,8 @@ impl Console {
             None => Builder::new_current_thread().build(),
         };
         let runtime = runtime.map_err(|cause| Error::Start { what: "threads".to_owned(), cause })?;
-        runtime.block_on(engine()?.run(task, &self))
+        // It lasts until the process ends, since nothing else would act on a signal while the result is printed.
+        ManuallyDrop::new(runtime).block_on(engine()?.run(task, &self))
     }
 }
 
