@@ -50,7 +50,7 @@ async fn turn(
     inbox: &mut watch::Receiver<Wake>,
     carried: &mut Carried,
 ) -> Option<()> {
-    let (org, link, objects) = {
+    let (org, link, digest, objects) = {
         let store = operator.store();
         let entry = store.get(key)?;
         let is_forced = inbox.borrow().forced;
@@ -59,11 +59,20 @@ async fn turn(
             carried.due = carried.due.or(own_interval(operator, entry).map(|interval| Instant::now() + interval));
             return Some(());
         }
-        (operator.org(&entry.summary.org), entry.summary.link.clone(), entry.objects.clone())
+        let Entry { summary, objects, .. } = entry;
+        (operator.org(&summary.org), summary.link.clone(), summary.policy.clone(), objects.clone())
     };
     // Before it takes one of its org's places, so that a slow plugin only holds up what it matches.
     let policies = operator.policies.in_force();
-    let answers = evaluate(operator, &objects, &policies).await;
+    let answers = {
+        let _permit = policies.admit(digest.as_deref()).await;
+        // A slow policy that has gone while it waited is not called.
+        if let Some(entry) = operator.store().get(key).filter(|entry| entry.summary.policy != digest) {
+            entry.force();
+            return Some(());
+        }
+        evaluate(operator, &objects, &policies).await
+    };
     // An edit that comes while routine work is queued takes the object out of that queue.
     let routine = tokio::select! {
         biased;

@@ -254,6 +254,11 @@ fn each_misdeed_of_a_plugin_stalls_its_own_object_while_others_are_served() {
     stage.apply(&object("group", "unmatched", ""));
     stage.expect("group unmatched", "Synced");
     assert_eq!(stage.world.take_writes(), ["POST gvc/g/identity", "POST group"]);
+    // Nor do they hold up a delete, or one another once the plugin has gone.
+    stage.kubectl("delete identity innocent --timeout=2m");
+    assert_eq!(stage.world.take_writes(), ["DELETE gvc/g/identity/innocent"]);
+    stage.kubectl("delete plugin unruly");
+    stage.expect("identity loop-299", "Synced");
 }
 
 #[test]

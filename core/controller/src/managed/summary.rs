@@ -53,7 +53,7 @@ pub fn summarize(watched: WatchedObject) -> Result<Summary, HostError> {
         claim: json!(managed.claim(&record)).to_string(),
         synced,
         needs: needs.iter().filter(|needed| **needed != id).map(ResourceId::path).collect(),
-        policy: managed.policy.clone(),
+        policy: managed.policy.clone().filter(|_| !managed.is_terminating()),
         violated: record.violations.chunk_by(|a, b| a.rule == b.rule).map(|same| same[0].rule.clone()).collect(),
         settled: record.seen.filter(|_| is_current),
         collection: (id.kind.scope != Scope::Platform).then(|| collection_path(id.kind, &id.org, None)),

@@ -1,15 +1,20 @@
 //! The policies at one moment, and calls to them from async tasks.
 
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
 
 use aileron_runtime::EngineError;
 use aileron_runtime::policy::{Answered, Loaded, MOST_PLUGIN_CALLS, Policies};
 use aileron_runtime::wit::Completion;
 use aileron_runtime::wit::policy::{Call, Hook, PolicySet};
-use tokio::sync::Semaphore;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+
+use crate::lock::lock;
 
 /// How many calls one policy may have under way in one lane.
 const LANE_WIDTH: usize = 2;
+/// How many objects with the same policies are evaluated at once. It is enough to keep a chain of plugins busy.
+const EVALUATIONS: usize = MOST_PLUGIN_CALLS;
 /// Plugins' instances are limited, and however many slow plugins there are, admission must find one.
 static RECONCILING_PLUGINS: Semaphore = Semaphore::const_new(MOST_PLUGIN_CALLS - 2 * LANE_WIDTH);
 
@@ -28,6 +33,8 @@ pub struct Lanes([Arc<Semaphore>; 2]);
 pub struct InForce {
     policies: Policies,
     lanes: Vec<Lanes>,
+    /// By the digest of the policies that match an object.
+    queues: Mutex<HashMap<String, Arc<Semaphore>>>,
     /// As the engine knows them.
     pub set: PolicySet,
 }
@@ -42,11 +49,19 @@ impl InForce {
     pub fn new<'a>(entries: impl Iterator<Item = (&'a Arc<Loaded>, &'a Lanes)>) -> InForce {
         let (loaded, lanes) = entries.map(|(loaded, lanes)| (loaded.clone(), lanes.clone())).unzip();
         let policies = Policies(loaded);
-        InForce { set: policies.set(), policies, lanes }
+        InForce { set: policies.set(), policies, lanes, queues: Mutex::default() }
     }
 
     pub fn consists_of<'a>(&self, loaded: impl Iterator<Item = &'a Arc<Loaded>>) -> bool {
         self.policies.0.iter().map(Arc::as_ptr).eq(loaded.map(Arc::as_ptr))
+    }
+
+    /// Waits behind the objects that have the same policies. One edit of a policy wakes every object that it matches,
+    /// and each would otherwise wait as a job, which takes far more memory.
+    pub async fn admit(&self, digest: Option<&str>) -> Option<OwnedSemaphorePermit> {
+        let new_queue = || Arc::new(Semaphore::new(EVALUATIONS));
+        let queue = lock(&self.queues).entry(digest?.to_owned()).or_insert_with(new_queue).clone();
+        queue.acquire_owned().await.ok()
     }
 
     /// Makes the calls, one after another.
