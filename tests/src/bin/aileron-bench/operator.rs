@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use aileron_tests::Operator;
+use serde_json::json;
 
 use crate::fleet::{Fleet, until};
 use crate::verdict;
@@ -15,13 +16,27 @@ const MOST_MEBIBYTES: f64 = 150.0;
 const MOST_REQUESTS: usize = COUNT * 2 / 50;
 const LONGEST_P99: Duration = Duration::from_millis(250);
 
+/// The sum of a metric's series that have this label.
+fn metric(fleet: &Fleet, operator: &Operator, name: &str, label: &str) -> usize {
+    let metrics = fleet.world.fetch(&format!("{}/metrics", operator.url("metrics"))).1;
+    let series = metrics.lines().filter(|line| line.starts_with(name) && line.contains(label));
+    series.map(|line| line.rsplit(' ').next().unwrap().parse::<usize>().unwrap()).sum()
+}
+
 fn wait_until_ready(fleet: &Fleet, operator: &Operator, count: usize) -> Duration {
-    until(Duration::from_secs(1), || {
-        let metrics = fleet.world.fetch(&format!("{}/metrics", operator.url("metrics"))).1;
-        let ready =
-            metrics.lines().filter(|line| line.starts_with("aileron_objects") && line.contains("ready=\"true\""));
-        ready.map(|line| line.rsplit(' ').next().unwrap().parse::<usize>().unwrap()).sum::<usize>() == count
-    })
+    until(Duration::from_secs(1), || metric(fleet, operator, "aileron_objects", "ready=\"true\"") == count)
+}
+
+/// It is slow, so that nearly every object waits for it at once. Gives the time until all are checked.
+fn add_guardrail(fleet: &Fleet, operator: &Operator) -> Duration {
+    let synced = || metric(fleet, operator, "aileron_reconciles_total", "reason=\"Synced\"");
+    let before = synced();
+    let numbers = json!(Vec::from_iter(0..100));
+    let expression = format!("{numbers}.all(a, {numbers}.all(b, a + b >= 0))");
+    let guardrail = json!({"apiVersion": "aileron.cpln.io/v1alpha1", "kind": "Guardrail", "metadata": {"name": "slow"},
+        "spec": {"validations": [{"expression": expression, "message": "It always holds."}]}});
+    fleet.cluster.kubectl("apply -f -", &guardrail.to_string());
+    until(Duration::from_secs(1), || synced() >= before + COUNT)
 }
 
 /// The API's requests in one interval, from the mean of two, and the writes on both sides.
@@ -65,8 +80,10 @@ pub fn measure() -> bool {
     println!(
         "  restarted, polling every second: {EDITS} edits, median {median:.0?}, p99 {p99:.0?}; at most {second:.0} MiB"
     );
+    let (took, third) = (add_guardrail(&fleet, &operator), operator.mebibytes("VmHWM"));
+    println!("  a slow guardrail on all of them: checked in {took:.0?}; at most {third:.0} MiB");
     [
-        verdict(first.max(second) < MOST_MEBIBYTES, format!("under {MOST_MEBIBYTES} MiB")),
+        verdict(first.max(second).max(third) < MOST_MEBIBYTES, format!("under {MOST_MEBIBYTES} MiB")),
         verdict(
             requests <= MOST_REQUESTS && writes == 0,
             format!("idle, at most {MOST_REQUESTS} requests and no write"),
