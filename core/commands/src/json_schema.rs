@@ -146,14 +146,20 @@ fn variants(of: &Field, strict: bool) -> Vec<Value> {
 
 fn limit(schema: &mut Value, field: &Field) {
     if !field.allowed.is_empty() {
-        schema["enum"] = field.allowed.iter().map(|value| Value::from(*value)).chain([Value::Null]).collect();
+        schema["enum"] = field
+            .allowed
+            .iter()
+            .chain(field.blank.then_some(&""))
+            .map(|value| Value::from(*value))
+            .chain([Value::Null])
+            .collect();
     }
     if let Some(pattern) = field.pattern {
-        schema["pattern"] = pattern.into();
+        schema["pattern"] = if field.blank { format!("^$|{pattern}") } else { pattern.to_owned() }.into();
     }
     let limits = [
         (field.range, ["minimum", "maximum"]),
-        (field.length, ["minLength", "maxLength"]),
+        (Bounds { min: field.length.min.filter(|_| !field.blank), ..field.length }, ["minLength", "maxLength"]),
         (field.count, ["minItems", "maxItems"]),
     ];
     for (Bounds { min, max }, keys) in limits {

@@ -56,16 +56,28 @@ impl<'a> Visit<'a, '_> {
 
     /// For each [`Selector`], whether it selects this value.
     pub fn selectors(&self) -> [bool; 6] {
-        let Field { shape, allowed, range, length, count, pattern, uri, unverified, .. } = self.field;
+        let Field { shape, allowed, range, length, count, pattern, form, key_form, unique, uri, unverified, .. } =
+            self.field;
         let has_bounds = [range, length, count].iter().any(|bounds| bounds.min.is_some() || bounds.max.is_some());
+        let has_form = form.is_some() || key_form.is_some();
         [
             true,
             !self.is_known(),
-            !unverified && (has_bounds || !allowed.is_empty() || pattern.is_some()),
+            !unverified && (has_bounds || !allowed.is_empty() || pattern.is_some() || has_form || *unique),
             matches!(shape, Shape::Text(Format::Cpu | Format::Memory)),
             matches!(shape, Shape::Object(_)),
             *uri || matches!(shape, Shape::Text(Format::Link(_))),
         ]
+    }
+
+    /// Its text, unless that is empty and may be.
+    pub fn limited_text(&self) -> Option<&'a str> {
+        self.at.text().filter(|text| !(text.is_empty() && self.field.blank))
+    }
+
+    /// Its entries, if it is the resource or an object in it.
+    pub fn object(&self) -> Option<&'a Object> {
+        if self.key.is_empty() { Some(self.manifest.fields) } else { self.at.value?.as_object() }
     }
 
     /// How a message starts that is about it.
@@ -85,6 +97,10 @@ impl<'a> Visit<'a, '_> {
     }
 
     fn reference(&self) -> Option<Reference<'a>> {
+        if let Shape::Text(Format::Name(kind)) = self.field.shape {
+            let target = self.manifest.id.resolve_name(kind, self.at.text()?)?;
+            return Some(Reference { at: self.at, field: self.field, target });
+        }
         let is_uri = self.field.uri && self.at.text()?.starts_with("cpln://");
         if !is_uri && self.link().is_none() {
             return None;

@@ -74,7 +74,7 @@ fn string(text: &str, format: &Format, field: &Field, id: &ResourceId) -> String
         Format::Cpu => quantity::canonical_cpu(text),
         Format::Memory => quantity::canonical_memory(text),
         Format::Link(_) | Format::Image => Some(id.expand(text)),
-        Format::Plain => field.lowercase.then(|| text.to_ascii_lowercase()),
+        Format::Plain | Format::Name(_) => field.lowercase.then(|| text.to_ascii_lowercase()),
     }
     .unwrap_or_else(|| text.to_owned())
 }

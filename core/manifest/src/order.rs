@@ -1,5 +1,6 @@
 //! What waits for what, from the references between resources.
 
+use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 
 use aileron_model::link::ResourceId;
@@ -105,14 +106,14 @@ pub struct Link<'a> {
 pub struct WrittenLink<'a> {
     pub key: &'a str,
     pub weak: bool,
-    pub text: &'a str,
+    pub text: Cow<'a, str>,
     /// Its field holds nothing but links.
     pub is_typed: bool,
 }
 
 /// The links that name a resource.
 pub fn links(resource: &Resource) -> Vec<Link<'_>> {
-    let resolve = |WrittenLink { key, weak, text, .. }| Some(Link { key, weak, target: resource.id.resolve(text)? });
+    let resolve = |WrittenLink { key, weak, text, .. }| Some(Link { key, weak, target: resource.id.resolve(&text)? });
     written_links(resource).into_iter().filter_map(resolve).collect()
 }
 
@@ -143,7 +144,10 @@ fn collect<'a>(key: &'a str, value: &'a Value, field: &Field, found: &mut Vec<Wr
         Value::String(text)
             if is_typed || matches!(field.shape, Shape::Any) || field.uri && text.starts_with("cpln://") =>
         {
-            found.push(WrittenLink { key, weak: field.weak, text, is_typed });
+            found.push(WrittenLink { key, weak: field.weak, text: text.into(), is_typed });
+        }
+        Value::String(name) if let Shape::Text(Format::Name(kind)) = field.shape => {
+            found.push(WrittenLink { key, weak: field.weak, text: format!("//{kind}/{name}").into(), is_typed: true });
         }
         _ => {}
     }

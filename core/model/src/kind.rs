@@ -103,6 +103,12 @@ pub static KINDS: &[Kind] = &[
     kind!("domain", nests_by_name: true),
 ];
 
+const SHARED_SCHEMAS: [&str; 3] = [
+    include_str!("../schemas/common.schema"),
+    include_str!("../schemas/replica.schema"),
+    include_str!("../schemas/envoy.schema"),
+];
+
 impl Kind {
     /// The kind with this API or CRD name, in any letter case.
     pub fn named(name: &str) -> Option<&'static Kind> {
@@ -129,7 +135,8 @@ impl Kind {
     /// Parses its schema file afresh.
     pub fn parse_schema(&self) -> Result<Field, SchemaError> {
         let kinds: Vec<_> = KINDS.iter().map(|kind| kind.name).collect();
-        schema::parse(&[self.schema_source, include_str!("../schemas/common.schema")], &kinds)
+        let [common, replica, envoy] = SHARED_SCHEMAS;
+        schema::parse(&[self.schema_source, common, replica, envoy], &kinds)
     }
 }
 

@@ -72,6 +72,11 @@ impl ResourceId {
         (id.org == self.org || is_addressable(&id.org)).then_some(id)
     }
 
+    /// The resource of this kind that a bare name written in this resource names.
+    pub fn resolve_name(&self, kind: &str, name: &str) -> Option<ResourceId> {
+        self.resolve(&format!("//{kind}/{name}"))
+    }
+
     /// Reads `/org/ORG[/gvc/GVC][/KIND/NAME]`.
     pub fn from_long_link(link: &str) -> Option<ResourceId> {
         let segments: Vec<&str> = link.strip_prefix("/org/")?.split('/').collect();

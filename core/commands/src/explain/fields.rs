@@ -3,7 +3,7 @@
 use aileron_lint::nearest;
 use aileron_model::kind::{KINDS, Kind};
 use aileron_model::path::{FieldPath, Step};
-use aileron_model::schema::{Bounds, Field, Format, Shape};
+use aileron_model::schema::{Bounds, Condition, Field, Format, Shape};
 
 use super::{ExplainError, wrap};
 
@@ -83,6 +83,7 @@ fn type_of(field: &Field) -> String {
         Shape::Text(Format::Cpu) => "amount of CPU".to_owned(),
         Shape::Text(Format::Memory) => "amount of memory".to_owned(),
         Shape::Text(Format::Image) => "image".to_owned(),
+        Shape::Text(Format::Name(kind)) => format!("name of a {kind}"),
         Shape::Text(Format::Link(kinds)) if kinds.is_empty() => "link".to_owned(),
         Shape::Text(Format::Link(kinds)) => format!("link to {}", kinds.join(" or ")),
         Shape::Int => "whole number".to_owned(),
@@ -100,8 +101,18 @@ fn facts(field: &Field) -> Vec<String> {
     let value = innermost(field);
     let limit = |label: &str, bounds: Bounds| (bounds != Bounds::default()).then(|| format!("{label}: {bounds}."));
     let flag = |is_set: bool, text: &str| is_set.then(|| text.to_owned());
+    let when = |start: &str, conditions: &[Condition], joint: &str| {
+        let words: Vec<String> = conditions.iter().map(Condition::to_string).collect();
+        (!words.is_empty()).then(|| format!("{start} when {}.", words.join(joint)))
+    };
     let facts = [
         flag(field.required, "Required."),
+        when("Required", &field.required_when, ", or when "),
+        when("Allowed only", &field.only_when, " and "),
+        flag(value.one, "It has exactly one of its fields."),
+        flag(field.unique, "No item may repeat."),
+        value.form.as_ref().map(|form| format!("Form: {}.", form.help)),
+        field.key_form.as_ref().map(|form| format!("Keys: {}.", form.help)),
         (!value.allowed.is_empty()).then(|| format!("One of: {}.", value.allowed.join(", "))),
         limit("Range", value.range),
         limit("Length", value.length),

@@ -39,7 +39,7 @@ impl Withholder {
     /// For a text or a number.
     fn is_secret(&self, value: &Value, field: &Field, label: &str) -> bool {
         let Some(text) = spelling(value) else { return false };
-        let is_name = matches!(field.shape, Shape::Text(Format::Link(_) | Format::Image))
+        let is_name = matches!(field.shape, Shape::Text(Format::Link(_) | Format::Name(_) | Format::Image))
             || field.name == "name"
             || field.allowed.contains(&text.as_str())
             || text.starts_with("cpln://");

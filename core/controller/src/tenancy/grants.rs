@@ -145,8 +145,8 @@ impl NamespaceConfig {
         }
         // A weak link only lets a caller in.
         for link in written_links(resource).into_iter().filter(|link| !link.weak) {
-            let target = id.resolve(link.text);
-            let long = target.as_ref().map_or_else(|| id.expand(link.text), ResourceId::path);
+            let target = id.resolve(&link.text);
+            let long = target.as_ref().map_or_else(|| id.expand(&link.text), ResourceId::path);
             let is_managed = target.as_ref().is_some_and(|target| grants().any(|grant| grant.covers(target)));
             // Sharing a secret must not let a tenant hand out the right to reveal it.
             let is_shared = link.key != "targetLinks" && grants().any(|grant| grant.shares(&long));

@@ -6,6 +6,7 @@ mod domains;
 mod firewall;
 mod links;
 mod reading;
+mod runtime;
 mod scaling;
 mod schema;
 mod secrets;
@@ -19,7 +20,7 @@ use crate::rule::{Group, Rule};
 use crate::spelling::nearest;
 
 /// Every rule is in one of these.
-pub static GROUPS: [Group; 11] = [
+pub static GROUPS: [Group; 12] = [
     reading::GROUP,
     schema::GROUP,
     links::GROUP,
@@ -30,6 +31,7 @@ pub static GROUPS: [Group; 11] = [
     secrets::GROUP,
     access::GROUP,
     domains::GROUP,
+    runtime::GROUP,
     security::GROUP,
 ];
 

@@ -1,5 +1,6 @@
 //! The fields of each kind. `docs/schemas.md` describes the files that they are read from.
 
+mod condition;
 mod parse;
 
 use std::sync::LazyLock;
@@ -7,6 +8,7 @@ use std::sync::LazyLock;
 use serde_json::Value;
 
 use crate::Object;
+pub use condition::{Condition, Test};
 pub use parse::{SchemaError, parse};
 
 /// One field, or the items of a list or map.
@@ -20,6 +22,10 @@ pub struct Field {
     pub shape: Shape,
     /// It must be present.
     pub required: bool,
+    /// It must be present when one of these holds.
+    pub required_when: Vec<Condition>,
+    /// It may be present only when all of these hold.
+    pub only_when: Vec<Condition>,
     /// What the server always fills in when the enclosing object is present.
     pub default: Option<Value>,
     /// A default that is conditional or unverified, so comparing never relies on it.
@@ -34,6 +40,16 @@ pub struct Field {
     pub count: Bounds,
     /// A regular expression that a string must match.
     pub pattern: Option<&'static str>,
+    /// A named form that a string must have.
+    pub form: Option<Box<Form>>,
+    /// The same, for the keys of a map.
+    pub key_form: Option<Box<Form>>,
+    /// The string may be empty, whatever its other limits. Most may not.
+    pub blank: bool,
+    /// Exactly one of this object's fields must be present.
+    pub one: bool,
+    /// No two items of this list may be equal, or have the same `key`.
+    pub unique: bool,
     /// The field that identifies each item of this list.
     pub key: Option<&'static str>,
     /// Order and repeats mean nothing in this list.
@@ -56,6 +72,19 @@ pub struct Field {
     pub holds_links: bool,
     /// A link that only grants access, so its target need not exist first.
     pub weak: bool,
+}
+
+/// A form of text that several fields take, such as a duration. One with no pattern is checked by code in lint.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Form {
+    /// As `form=` spells it.
+    pub name: &'static str,
+    /// A regular expression that the text must match.
+    pub pattern: Option<&'static str>,
+    /// One that it must not match.
+    pub not: Option<&'static str>,
+    /// What to write, as an instruction.
+    pub help: &'static str,
 }
 
 /// Inclusive limits, either of which may be open.
@@ -123,6 +152,8 @@ pub enum Format {
     Image,
     /// A link to one of these kinds, or to any if there are none.
     Link(Vec<&'static str>),
+    /// The bare name of a resource of this kind.
+    Name(&'static str),
 }
 
 impl Field {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::{Bounds, Field, Format, Shape};
+use super::{Bounds, Condition, Field, Form, Format, Shape};
 
 /// Deeper than any real schema, so reaching it means that a type contains itself.
 const MAX_NESTING: usize = 24;
@@ -38,13 +38,33 @@ pub fn parse(files: &[&'static str], kinds: &[&'static str]) -> Result<Field, Sc
         .map(|line| Line { indent: line.len() - line.trim_start().len(), text: line.trim() })
         .filter(|line| !line.text.is_empty() && !line.text.starts_with('#'))
         .collect();
-    let mut types = Types { bodies: HashMap::new(), kinds };
+    let mut types = Types { bodies: HashMap::new(), forms: HashMap::new(), kinds };
     for (line, body) in blocks(&lines) {
+        if let Some(text) = line.text.strip_prefix("form ") {
+            let form = form(text).ok_or(line.error("a bad form"))?;
+            types.forms.entry(form.name).or_insert(form);
+            continue;
+        }
         let name = line.text.strip_prefix("type ").ok_or(line.error("expected `type NAME`"))?;
         types.bodies.entry(name).or_insert(body);
     }
     let fields = types.named("Root", Line { indent: 0, text: "type Root" }, 0)?;
     Ok(Field { shape: Shape::Object(fields), ..Field::default() })
+}
+
+/// Reads `NAME [pattern=REGEX] [not=REGEX] -- HELP`.
+fn form(text: &'static str) -> Option<Form> {
+    let (head, help) = text.split_once(" -- ")?;
+    let mut words = head.split_ascii_whitespace();
+    let mut form = Form { name: words.next()?, help, ..Form::default() };
+    for word in words {
+        match word.split_once('=')? {
+            ("pattern", pattern) => form.pattern = Some(pattern),
+            ("not", pattern) => form.not = Some(pattern),
+            _ => return None,
+        }
+    }
+    Some(form)
 }
 
 /// Each outermost line, with the lines indented under it.
@@ -59,6 +79,7 @@ fn blocks(mut lines: &[Line]) -> impl Iterator<Item = (Line, &[Line])> {
 
 struct Types<'a> {
     bodies: HashMap<&'static str, &'a [Line]>,
+    forms: HashMap<&'static str, Form>,
     kinds: &'a [&'static str],
 }
 
@@ -94,7 +115,7 @@ impl Types<'_> {
         let shape = self.shape(type_name, line, body, nesting)?;
         let mut field = Field { name, description, shape, ..Field::default() };
         for attribute in words {
-            set_attribute(&mut field, attribute, self.kinds).ok_or(line.error("a bad attribute"))?;
+            set_attribute(&mut field, attribute, self).ok_or(line.error("a bad attribute"))?;
         }
         if let Shape::Variants { variants, .. } = &mut field.shape {
             for variant in variants {
@@ -115,6 +136,7 @@ impl Types<'_> {
             ("object", "") => Shape::Object(self.fields(body, nesting)?),
             _ if !body.is_empty() => return Err(line.error("fields under what is not an object")),
             ("link", kinds) => Shape::Text(Format::Link(kinds.split_terminator('|').collect())),
+            ("name", kind) if self.kinds.contains(&kind) => Shape::Text(Format::Name(kind)),
             ("string", "") => Shape::Text(Format::Plain),
             ("cpu", "") => Shape::Text(Format::Cpu),
             ("memory", "") => Shape::Text(Format::Memory),
@@ -135,14 +157,17 @@ fn holds_links(field: &Field) -> bool {
             fields.iter().any(|field| field.holds_links)
         }
         Shape::List(item) | Shape::Map(item) => holds_links(item),
-        shape => field.uri || matches!(shape, Shape::Text(Format::Link(_))),
+        shape => field.uri || matches!(shape, Shape::Text(Format::Link(_) | Format::Name(_))),
     }
 }
 
-fn set_attribute(field: &mut Field, attribute: &'static str, kinds: &[&'static str]) -> Option<()> {
+fn set_attribute(field: &mut Field, attribute: &'static str, types: &Types) -> Option<()> {
     match attribute.split_once('=').unwrap_or((attribute, "")) {
         ("required", "") => field.required = true,
         ("set", "") => field.set = true,
+        ("unique", "") => field.unique = true,
+        ("one", "") => innermost(field).one = true,
+        ("blank", "") => innermost(field).blank = true,
         ("immutable", "") => field.immutable = true,
         ("server", "") => field.server = true,
         ("sensitive", "") => field.sensitive = true,
@@ -156,7 +181,7 @@ fn set_attribute(field: &mut Field, attribute: &'static str, kinds: &[&'static s
         ("weak", "") => innermost(field).weak = true,
         ("kinds", "") => {
             let allowed = &mut innermost(field).allowed;
-            allowed.extend(kinds);
+            allowed.extend(types.kinds);
             allowed.sort_unstable();
             allowed.dedup();
         }
@@ -164,6 +189,10 @@ fn set_attribute(field: &mut Field, attribute: &'static str, kinds: &[&'static s
         ("default", text) => field.default = Some(literal(text, &field.shape)),
         ("usually", text) => field.usually = Some(literal(text, &field.shape)),
         ("key", name) => field.key = Some(field.item().known(name)?.name),
+        ("required", text) => field.required_when.push(Condition::parse(text)?),
+        ("only", text) => field.only_when.push(Condition::parse(text)?),
+        ("form", name) => innermost(field).form = Some(Box::new(*types.forms.get(name)?)),
+        ("keys", name) => field.key_form = Some(Box::new(*types.forms.get(name)?)),
         ("count", text) => field.count = bounds(text)?,
         ("enum", text) => innermost(field).allowed = text.split('|').collect(),
         ("range", text) => innermost(field).range = bounds(text)?,
@@ -218,6 +247,8 @@ mod tests {
             ("type Root\n  a Missing -- A.", "an unknown type"),
             ("type Root\n  a int range=1 -- A.", "a bad attribute"),
             ("type Root\n  a list<string> key=name -- A.", "a bad attribute"),
+            ("type Root\n  a string form=missing -- A.", "a bad attribute"),
+            ("form f like=a -- F.\ntype Root\n  a int -- A.", "a bad form"),
             ("type Root\n  a Root -- A.", "a type that contains itself"),
             ("type Root\n  a int -- A.\n    b int -- B.", "fields under what is not an object"),
         ] {

@@ -1,6 +1,7 @@
 //! Lint over files, and at admission.
 
 mod admission;
+mod constraints;
 mod describing;
 mod fixing;
 mod placing;

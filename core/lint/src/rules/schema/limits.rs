@@ -3,13 +3,14 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-use aileron_model::schema::{Bounds, Field, Shape};
+use aileron_model::schema::{Bounds, Field, Format, Shape};
 use regex_lite::Regex;
 use serde_json::Value;
 
-use crate::cursor::lookup;
+use super::{conditions, forms};
+use crate::cursor::{Cursor, duplicates, lookup};
 use crate::report::{Fix, Report};
-use crate::spelling::{has_typo_of, suggestion};
+use crate::spelling::{has_typo_of, one_of, suggestion};
 use crate::walk::Visit;
 
 /// A pattern that most resources meet, in words and as code, which is many times quicker.
@@ -41,7 +42,7 @@ const COMMON_PATTERNS: [CommonPattern; 3] = [
 
 pub fn check_choice(visit: &Visit, report: &mut Report) {
     let allowed = &visit.field.allowed;
-    let Some(text) = visit.at.text().filter(|text| !allowed.is_empty() && !allowed.contains(text)) else { return };
+    let Some(text) = visit.limited_text().filter(|text| !allowed.is_empty() && !allowed.contains(text)) else { return };
     let fix = allowed.iter().find(|choice| choice.eq_ignore_ascii_case(text)).map(|meant| Fix::respell(text, meant));
     let message = format!("{} is not a choice for `{}`", visit.quoted(), visit.key);
     report.add(visit.at, message, suggestion(text, allowed)).fix(fix);
@@ -57,7 +58,10 @@ pub fn check_range(visit: &Visit, report: &mut Report) {
 pub fn check_length(visit: &Visit, report: &mut Report) {
     let Field { length, count, .. } = *visit.field;
     let (size, bounds, unit) = match visit.at.value {
-        Some(Value::String(text)) if length != Bounds::default() => (text.chars().count(), length, "characters"),
+        // The platform counts as JavaScript does.
+        Some(Value::String(text)) if length != Bounds::default() && visit.limited_text().is_some() => {
+            (text.encode_utf16().count(), length, "characters")
+        }
         Some(Value::Array(items)) => (items.len(), count, "items"),
         Some(Value::Object(entries)) => (entries.len(), count, "keys"),
         _ => return,
@@ -72,7 +76,8 @@ fn is_outside(number: f64, bounds: Bounds) -> bool {
 }
 
 pub fn check_pattern(visit: &Visit, report: &mut Report) {
-    let (Some(pattern), Some(text)) = (visit.field.pattern, visit.at.text()) else { return };
+    forms::check(visit, report);
+    let (Some(pattern), Some(text)) = (visit.field.pattern, visit.limited_text()) else { return };
     let help = match COMMON_PATTERNS.iter().find(|common| common.pattern == pattern) {
         Some(common) if !(common.is_match)(text.as_bytes()) => common.help.to_owned(),
         None if !is_match(pattern, text) => format!("it must match `{pattern}`"),
@@ -82,7 +87,7 @@ pub fn check_pattern(visit: &Visit, report: &mut Report) {
 }
 
 /// A test proves that every pattern compiles. Were one not to, it would let everything pass.
-fn is_match(pattern: &'static str, text: &str) -> bool {
+pub fn is_match(pattern: &'static str, text: &str) -> bool {
     thread_local!(static COMPILED: RefCell<HashMap<&'static str, Option<Regex>>> = RefCell::default());
     COMPILED.with_borrow_mut(|compiled| {
         let regex = compiled.entry(pattern).or_insert_with(|| Regex::new(pattern).ok());
@@ -93,18 +98,61 @@ fn is_match(pattern: &'static str, text: &str) -> bool {
 pub fn check_required(visit: &Visit, report: &mut Report, is_ours: fn(&Field) -> bool) {
     let Shape::Object(fields) = &visit.field.shape else { return };
     let is_top = visit.key.is_empty();
-    let object = if is_top { Some(visit.manifest.fields) } else { visit.at.value.and_then(Value::as_object) };
-    let Some(object) = object else { return };
+    let Some(object) = visit.object() else { return };
     // A secret without data only says that the live one stays as it is.
     if is_top && visit.manifest.id.kind.has_secret_data && !visit.manifest.get("data").exists() {
         return;
     }
-    for field in fields.iter().filter(|field| field.required && is_ours(field) && !(is_top && field.name == "name")) {
-        let is_misspelt = || has_typo_of(field.name, object.keys().map(String::as_str));
-        if lookup(object, field.name).is_none_or(Value::is_null) && !is_misspelt() {
-            let help = format!("add `{}`: {}", field.name, lower_first(field.description));
-            report.add(visit.at, format!("`{}` is missing", field.name), help);
+    let is_absent = |field: &Field| {
+        lookup(object, field.name).is_none_or(Value::is_null)
+            && !has_typo_of(
+                field.name,
+                object.keys().map(String::as_str).filter(|key| visit.field.known(key).is_none()),
+            )
+    };
+    for field in fields {
+        let may_be_required = field.required || !field.required_when.is_empty();
+        if !may_be_required || !is_ours(field) || is_top && field.name == "name" || !is_absent(field) {
+            continue;
         }
+        let help = || format!("add `{}`: {}", field.name, lower_first(field.description));
+        if field.required {
+            report.add(visit.at, format!("`{}` is missing", field.name), help());
+        } else if let Some(condition) = field.required_when.iter().find(|condition| conditions::holds(condition, visit))
+        {
+            report.add(visit.at, format!("`{}` is missing, and is needed when {condition}", field.name), help());
+        }
+    }
+    if visit.field.one && is_ours(visit.field) && fields.iter().all(is_absent) {
+        let names: Vec<&str> = fields.iter().map(|field| field.name).collect();
+        report.add(visit.at, format!("{} has none of its fields", visit.subject()), format!("add {}", one_of(&names)));
+    }
+}
+
+/// Empty text in a field that has no other limit to refuse it.
+pub fn check_blank(visit: &Visit, report: &mut Report) {
+    let Field { shape, blank, allowed, length, pattern, form, .. } = visit.field;
+    let has_other_limit = || !allowed.is_empty() || length.min.is_some() || pattern.is_some() || form.is_some();
+    if visit.at.is("") && !blank && matches!(shape, Shape::Text(Format::Plain | Format::Name(_))) && !has_other_limit()
+    {
+        report.add(visit.at, format!("{} is empty", visit.subject()), "give it a value, or leave it out");
+    }
+}
+
+pub fn check_unique(visit: &Visit, report: &mut Report) {
+    let field = visit.field;
+    if !field.unique {
+        return;
+    }
+    let identify =
+        |item: &Cursor| if field.key.is_some() { field.key_of(item.value?) } else { Some(item.value?.to_string()) };
+    for item in duplicates(visit.at.items(), identify) {
+        match field.key.map(|key| (key, item.key(key))) {
+            Some((key, at)) => {
+                report.add(at, format!("an earlier item of `{}` has the same `{key}`", visit.key), "keep one")
+            }
+            None => report.add(item, format!("an earlier item of `{}` is the same", visit.key), "keep one"),
+        };
     }
 }
 
@@ -133,7 +181,12 @@ mod tests {
             Shape::List(item) | Shape::Map(item) => patterns(item),
             _ => Vec::new(),
         };
-        inner.into_iter().chain(field.pattern).collect()
+        let forms = field.form.iter().chain(&field.key_form);
+        let of_forms = forms.flat_map(|form| {
+            assert!(form.pattern.or(form.not).is_some() || forms::built_in(form.name).is_some(), "{}", form.name);
+            form.pattern.into_iter().chain(form.not)
+        });
+        inner.into_iter().chain(field.pattern).chain(of_forms).collect()
     }
 
     #[test]

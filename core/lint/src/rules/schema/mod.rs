@@ -1,7 +1,12 @@
 //! Each value against the schema of its field.
 
+mod conditions;
+mod conflicting_field;
 mod deprecated_field;
 mod diagnosis;
+mod duplicate_item;
+mod empty_text;
+mod forms;
 mod invalid_choice;
 mod invalid_format;
 mod invalid_length;
@@ -23,7 +28,10 @@ use crate::rule::Group;
 pub const GROUP: Group = Group {
     name: "schema",
     rules: &[
+        &conflicting_field::RULE,
         &deprecated_field::RULE,
+        &duplicate_item::RULE,
+        &empty_text::RULE,
         &invalid_choice::RULE,
         &invalid_format::RULE,
         &invalid_length::RULE,

@@ -1,4 +1,4 @@
-use super::limits;
+use super::{conditions, limits};
 use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -6,7 +6,8 @@ pub static RULE: Rule = Rule {
     level: Level::Warning,
     kinds: &[],
     summary: "A value breaks a limit that the platform probably has.",
-    reason: "The limit comes from the vendor's other tools, and nothing confirms that the API enforces it.",
+    reason: "The vendor's validators have the limit, but it is newer than the vendor's clients, or one of its own charts \
+             breaks it. The platform may not enforce it yet.",
     example: Example {
         wrong: "
 kind: group
@@ -21,7 +22,10 @@ memberQuery:
 
 fn check(visit: &Visit, report: &mut Report) {
     limits::check_required(visit, report, |field| field.unverified);
+    conditions::check_allowed(visit, report, |field| field.unverified);
     if visit.field.unverified {
+        limits::check_blank(visit, report);
+        limits::check_unique(visit, report);
         limits::check_choice(visit, report);
         limits::check_range(visit, report);
         limits::check_length(visit, report);

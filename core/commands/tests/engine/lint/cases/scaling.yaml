@@ -132,7 +132,7 @@ spec:
       keda:
         triggers:
           - {type: redis, metadata: {listName: a}, authenticationRef: {name: queue}}
-          - {type: redis, metadata: {listName: b}, authenticationRef: {name: other}} # expect: keda-not-set-up
+          - {type: redis, metadata: {listName: b}, authenticationRef: {name: other}} # expect: keda-not-set-up, unresolved-link
 # case: a stateful workload's target is a percentage by default
 kind: workload
 name: db

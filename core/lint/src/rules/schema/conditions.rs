@@ -1,0 +1,54 @@
+//! The fields of an object that depend on one another.
+
+use aileron_model::schema::{Condition, Field, Test};
+use serde_json::Value;
+
+use crate::cursor::{Cursor, lookup};
+use crate::report::Report;
+use crate::walk::Visit;
+
+/// Reports each field of the visited object that its other fields rule out.
+pub fn check_allowed(visit: &Visit, report: &mut Report, is_ours: fn(&Field) -> bool) {
+    let Some(object) = visit.object() else { return };
+    let is_one = visit.field.one && is_ours(visit.field);
+    let mut first = None;
+    for field in visit.field.fields().iter().filter(|field| is_one || !field.only_when.is_empty()) {
+        let at = lookup(object, field.name).map(Cursor::new).unwrap_or_default();
+        if !at.exists() {
+            continue;
+        }
+        if is_one && let Some(first) = first {
+            report.add(at, format!("{} has both `{first}` and `{}`", visit.subject(), field.name), "keep one").on_key();
+        } else if is_ours(field)
+            && let Some(condition) = field.only_when.iter().find(|condition| !holds(condition, visit))
+        {
+            let message = format!("`{}` is allowed only when {condition}", field.name);
+            report.add(at, message, format!("remove `{}`, or change what rules it out", field.name)).on_key();
+        }
+        first.get_or_insert(field.name);
+    }
+}
+
+/// Whether a condition on a field of the visited object holds.
+pub fn holds(condition: &Condition, visit: &Visit) -> bool {
+    condition.0.iter().all(|test| test.paths.iter().any(|path| passes(test, path, visit)) != test.negated)
+}
+
+fn passes(test: &Test, path: &str, visit: &Visit) -> bool {
+    let (mut field, mut object, path) = match path.strip_prefix('/') {
+        Some(path) => (visit.manifest.id.kind.schema(), Some(visit.manifest.fields), path),
+        None => (visit.field, visit.object(), path),
+    };
+    let mut value = None;
+    for key in path.split('.') {
+        field = field.known(key).unwrap_or(Field::any());
+        value = object.and_then(|object| lookup(object, key)).filter(|value| !value.is_null());
+        object = value.and_then(Value::as_object);
+    }
+    match value.or(field.default.as_ref()) {
+        _ if test.values.is_empty() => value.is_some(),
+        Some(Value::String(text)) => test.values.contains(&text.as_str()),
+        Some(other) => test.values.contains(&other.to_string().as_str()),
+        None => false,
+    }
+}
