@@ -85,7 +85,7 @@ impl Request {
     /// One that may be repeated.
     pub fn new(method: Method, path: String, body: Option<Value>) -> Request {
         let body = body.map(|body| body.to_string());
-        Request { method, path, body, paged: false, returns_once: false, is_repeatable: true }
+        Request { method, path, body, paged: false, returns_once: false, is_repeatable: true, is_urgent: false }
     }
 
     /// A plain read.

@@ -94,12 +94,14 @@ pub struct Api<'a> {
     pub is_interruptible: bool,
     /// The host is asked to get ready for a value that is returned only once, before the request for it.
     pub prepares_output: bool,
+    /// What [`Api::send`] sends goes first under a rate limit.
+    pub is_urgent: bool,
 }
 
 impl<'a> Api<'a> {
     /// One that sends whatever it is given.
     pub fn new(host: &'a Host, concurrency: u32) -> Api<'a> {
-        Api { host, concurrency, is_interruptible: false, prepares_output: false }
+        Api { host, concurrency, is_interruptible: false, prepares_output: false, is_urgent: false }
     }
 
     /// Any status is an answer.
@@ -110,7 +112,7 @@ impl<'a> Api<'a> {
         if self.prepares_output && request.returns_once {
             self.host.prepare_output().await.map_err(|HostError(cause)| Failure::Unsavable(cause))?;
         }
-        Answer::of(&self.host.send(request).await)
+        Answer::of(&self.host.send(Request { is_urgent: self.is_urgent, ..request }).await)
     }
 
     /// The resource, or `None` if there is none.

@@ -1,6 +1,7 @@
 //! The CLI as a job's host: it sends requests, renders charts, calls policies, and shows what the engine has to say.
 
 use std::cell::{OnceCell, RefCell};
+use std::convert::Infallible;
 use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -77,6 +78,12 @@ impl Console {
         // It lasts until the process ends, since nothing else would act on a signal while the result is printed.
         ManuallyDrop::new(runtime).block_on(engine()?.run(task, &self))
     }
+
+    async fn warn_of_delays(&self, client: &Client) -> Infallible {
+        loop {
+            self.show(Notice::Warning(client.warning().await));
+        }
+    }
 }
 
 impl Host for Console {
@@ -87,7 +94,11 @@ impl Host for Console {
         Ok(match (effect, &self.api) {
             (Effect::Api(request), Some(api)) => {
                 let on_read = |count| self.progress.borrow().read(count);
-                Completion::Reply(aileron_runtime::send(api.client()?, request, on_read).await)
+                let client = api.client()?;
+                tokio::select! {
+                    reply = aileron_runtime::send(client, request, on_read) => Completion::Reply(reply),
+                    never = self.warn_of_delays(client) => match never {},
+                }
             }
             (Effect::Render(request), _) => {
                 self.charts.borrow_mut().render(request).map_or_else(|error| failed(&error), Completion::Rendered)

@@ -8,11 +8,10 @@ use serde_json::{Value, json};
 use tokio::sync::Mutex;
 use url::{Host, Url};
 
-use crate::retry::parse_retry_after;
+use crate::sender::{Handling, Sender};
 use crate::{Credentials, Error, Retry, SettingsError, Token};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
-const LARGEST_REPLY_MIB: usize = 64;
 const MOST_PAGES: usize = 10_000;
 
 /// Where to connect, and how.
@@ -49,6 +48,7 @@ pub struct Response {
 pub struct Client {
     http: reqwest::Client,
     options: Options,
+    sender: Sender,
     /// A login's current token, or why it has none. Requests queue here while it is renewed.
     renewed: Mutex<Option<Result<Token, String>>>,
 }
@@ -57,17 +57,28 @@ impl Client {
     /// Makes no connection yet.
     pub fn new(options: Options) -> Result<Client, SettingsError> {
         let http = http_client(&options.endpoint, options.insecure, options.timeout)?;
-        Ok(Client { http, options, renewed: Mutex::new(None) })
+        Ok(Client { http, sender: Sender::new(options.retry), options, renewed: Mutex::new(None) })
     }
 
     /// Sends a JSON body to a path, which may have a query.
     pub async fn send(&self, method: Method, path: &str, body: Option<&str>) -> Result<Response, Error> {
-        self.authorised(method, &self.url(path)?, body, self.options.retry).await
+        self.send_with(method, path, body, Handling::default()).await
     }
 
-    /// The same, but never again: for a request that would do harm if it came late.
-    pub async fn send_once(&self, method: Method, path: &str, body: Option<&str>) -> Result<Response, Error> {
-        self.authorised(method, &self.url(path)?, body, Retry { times: 0, ..self.options.retry }).await
+    /// The same, for a request that needs special handling.
+    pub async fn send_with(
+        &self,
+        method: Method,
+        path: &str,
+        body: Option<&str>,
+        handling: Handling,
+    ) -> Result<Response, Error> {
+        self.authorised(method, &self.url(path)?, body, handling).await
+    }
+
+    /// Waits until requests are being delayed for a reason that the user has not been given, and gives it.
+    pub async fn warning(&self) -> String {
+        self.sender.warning().await
     }
 
     /// Follows a list's pages, and replies with one `items`. A page that fails is the reply, so no list is partial.
@@ -107,7 +118,7 @@ impl Client {
             if !visited.insert(url.clone()) || visited.len() > MOST_PAGES {
                 return Err(Error::EndlessList);
             }
-            response = self.authorised(Method::GET, &url, None, self.options.retry).await?;
+            response = self.authorised(Method::GET, &url, None, Handling::default()).await?;
             // Otherwise an expired cursor would read as "there is no such collection".
             if response.status == 404 {
                 return Err(Error::NotAList);
@@ -125,7 +136,13 @@ impl Client {
         url.ok_or_else(|| Error::ForeignLink(endpoint.origin().ascii_serialization()))
     }
 
-    async fn authorised(&self, method: Method, url: &Url, body: Option<&str>, retry: Retry) -> Result<Response, Error> {
+    async fn authorised(
+        &self,
+        method: Method,
+        url: &Url,
+        body: Option<&str>,
+        handling: Handling,
+    ) -> Result<Response, Error> {
         let token = self.token().await?;
         let request = || {
             let request = self.http.request(method.clone(), url.clone()).bearer_auth(token.expose());
@@ -134,7 +151,7 @@ impl Client {
                 None => request,
             }
         };
-        let mut response = retried(url, request, retry).await?;
+        let mut response = self.sender.send(&method, url, request, handling).await?;
         if response.status >= 300 {
             response.body = without_token(&response.body, &token);
         }
@@ -161,16 +178,23 @@ impl Client {
             let text = body.pointer(pointer).and_then(Value::as_str).map(str::to_owned);
             text.ok_or_else(|| format!("a reply with status {} has no `{}`", response.status, &pointer[1..]))
         };
-        let retry = self.options.retry;
+        let handling = Handling::default();
         let discovery = self.url("/discovery").map_err(|error| error.to_string())?;
-        let key = text_at(retried(&discovery, || self.http.get(discovery.clone()), retry).await, "/firebase/apiKey")?;
+        let key = text_at(
+            self.sender.send(&Method::GET, &discovery, || self.http.get(discovery.clone()), handling).await,
+            "/firebase/apiKey",
+        )?;
 
         let mut url = refresh_url.clone();
         url.query_pairs_mut().append_pair("key", &key);
         // A client of its own: the profile's `insecure` is about the API, not about where the refresh token goes.
         let http = http_client(&url, false, self.options.timeout).map_err(|error| error.to_string())?;
         let grant = json!({"grant_type": "refresh_token", "refresh_token": refresh.expose()});
-        let access = text_at(retried(&url, || http.post(url.clone()).json(&grant), retry).await, "/access_token")?;
+        let sender = Sender::new(self.options.retry);
+        let access = text_at(
+            sender.send(&Method::POST, &url, || http.post(url.clone()).json(&grant), handling).await,
+            "/access_token",
+        )?;
         Token::new(&access).map_err(|error| error.to_string())
     }
 }
@@ -199,31 +223,6 @@ fn is_loopback(url: &Url) -> bool {
         Host::Ipv4(address) => address.is_loopback(),
         Host::Ipv6(address) => address.is_loopback(),
     })
-}
-
-async fn retried(url: &Url, request: impl Fn() -> reqwest::RequestBuilder, retry: Retry) -> Result<Response, Error> {
-    let mut pauses = retry.pauses();
-    loop {
-        let result = exchange(url, request()).await;
-        match pauses.next().and_then(|backoff| retry.pause_after(&result, backoff)) {
-            Some(pause) => tokio::time::sleep(pause).await,
-            None => return result,
-        }
-    }
-}
-
-async fn exchange(url: &Url, request: reqwest::RequestBuilder) -> Result<Response, Error> {
-    let mut response = request.send().await.map_err(|error| Error::transport(url, &error))?;
-    let retry_after =
-        response.headers().get(header::RETRY_AFTER).and_then(|value| parse_retry_after(value.to_str().ok()?));
-    let mut body = Vec::new();
-    while let Some(chunk) = response.chunk().await.map_err(|error| Error::transport(url, &error))? {
-        body.extend_from_slice(&chunk);
-        if body.len() > LARGEST_REPLY_MIB << 20 {
-            return Err(Error::TooLarge(LARGEST_REPLY_MIB));
-        }
-    }
-    Ok(Response { status: response.status().as_u16(), body, retry_after })
 }
 
 /// An error's message may quote the token that it refuses.

@@ -3,11 +3,15 @@
 use std::path::PathBuf;
 
 /// Why a request got no usable reply.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[allow(missing_docs)]
 pub enum Error {
     #[error("no reply from {origin}: {cause}")]
-    Transport { origin: String, cause: String },
+    Transport { origin: String, cause: String, is_timeout: bool },
+    #[error("not sent, since the API has not worked for {0} seconds")]
+    Outage(u64),
+    #[error("not sent, since the API has answered nothing but 429 for {0} seconds")]
+    RateLimited(u64),
     #[error("a reply is larger than {0} MiB")]
     TooLarge(usize),
     #[error("a list's next page is not on {0}, so it was not followed")]
@@ -29,7 +33,7 @@ impl Error {
             Some(cause) => cause.to_string(),
             None => "the request failed".to_owned(),
         };
-        Error::Transport { origin: url.origin().ascii_serialization(), cause }
+        Error::Transport { origin: url.origin().ascii_serialization(), cause, is_timeout: error.is_timeout() }
     }
 }
 

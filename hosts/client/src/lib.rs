@@ -2,8 +2,10 @@
 
 mod client;
 mod error;
+mod pace;
 mod profile;
 mod retry;
+mod sender;
 mod settings;
 mod token;
 
@@ -11,5 +13,6 @@ pub use client::{Client, Options, Response};
 pub use error::{Error, SettingsError};
 pub use reqwest::Method;
 pub use retry::Retry;
+pub use sender::Handling;
 pub use settings::{Flags, Setting, Settings};
 pub use token::{Credentials, Token};

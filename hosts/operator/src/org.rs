@@ -76,7 +76,7 @@ impl Org {
             return Ok(false);
         }
         // Few retries here: an object that fails gives up its slot, and comes back with its own backoff.
-        let retry = Retry { times: 1, ..Retry::default() };
+        let retry = Retry { times: 1, rate_limit: Duration::from_secs(10), outage: None, ..Retry::default() };
         let log_in = |token: Token| {
             let (credentials, timeout) = (Credentials::Fixed(token.clone()), Options::DEFAULT_TIMEOUT);
             let options = Options { endpoint: endpoint.clone(), credentials, insecure: false, timeout, retry };

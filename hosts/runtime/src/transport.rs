@@ -1,6 +1,6 @@
 //! The engine's requests, through the client.
 
-use aileron_client::{Client, Method};
+use aileron_client::{Client, Handling, Method};
 
 use crate::wit::api::{self, Reply, Request, Response};
 
@@ -10,10 +10,9 @@ pub async fn send(client: &Client, request: Request, on_read: impl Fn(usize)) ->
     let (method, path, body) = (http_method(request.method), &request.path, request.body.as_deref());
     let response = if request.paged {
         client.list(method, path, body, on_read).await
-    } else if request.is_repeatable {
-        client.send(method, path, body).await.inspect(|_| on_read(1))
     } else {
-        client.send_once(method, path, body).await
+        let handling = Handling { is_once: !request.is_repeatable, is_urgent: request.is_urgent };
+        client.send_with(method, path, body, handling).await.inspect(|_| on_read(1))
     };
     match response {
         Ok(response) => Reply::Answered(Response { status: response.status, body: response.body }),

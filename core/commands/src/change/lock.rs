@@ -66,6 +66,8 @@ impl<'a> Lock<'a> {
         deadline: u64,
     ) -> Result<Lock<'a>> {
         let run = format!("v1/{}", digest(&format!("lock {seed:?}")));
+        // A renewal that queued behind the run's own requests would come too late.
+        let api = Api { is_urgent: true, ..api };
         let mut lock = Lock { api, release, holder, run, held: Vec::new(), renewed_at: Cell::new(api.host.now()) };
         match lock.take_all(&places, deadline).await {
             Ok(()) => Ok(lock),

@@ -1,6 +1,6 @@
 use std::time::{Duration, Instant};
 
-use aileron_client::{Client, Error, Method, Options, Retry};
+use aileron_client::{Client, Error, Handling, Method, Options, Retry};
 use axum::response::Response;
 
 use crate::{Server, TOKEN, reply};
@@ -53,6 +53,53 @@ async fn a_server_that_hangs_times_out() {
     let client = Client::new(Options { timeout: Duration::from_millis(50), retry, ..server.options() }).unwrap();
     let error = client.send(Method::GET, "/a", None).await.unwrap_err();
     assert_eq!(error.to_string(), format!("no reply from {}: timed out", server.url));
+}
+
+#[tokio::test]
+async fn a_429_uses_up_no_retry_and_even_a_request_for_once_is_sent_again() {
+    let server = Server::start((0..6).map(|_| reply(429, "")).chain([reply(503, ""), reply(200, "")]).collect()).await;
+    let (client, once) = (server.client(), Handling { is_once: true, ..Handling::default() });
+    assert_eq!(client.send_with(Method::DELETE, "/a", None, once).await.unwrap().status, 503);
+    assert_eq!(client.warning().await, "the API limits the rate of requests, so they are slowed down");
+}
+
+#[tokio::test]
+async fn after_nothing_but_429s_for_too_long_no_more_is_sent() {
+    let server = Server::start((0..99).map(|_| reply(429, "")).collect()).await;
+    let retry = Retry { rate_limit: Duration::from_millis(200), ..Retry::default() };
+    let client = Client::new(Options { retry, ..server.options() }).unwrap();
+    assert_eq!(client.send(Method::GET, "/a", None).await.unwrap().status, 429);
+    assert!(matches!(client.send(Method::GET, "/b", None).await, Err(Error::RateLimited(_))));
+}
+
+#[tokio::test]
+async fn an_api_that_has_worked_is_waited_for_beyond_one_requests_retries() {
+    let replies = [reply(200, "")].into_iter().chain((0..6).map(|_| reply(503, ""))).chain([reply(201, "")]);
+    let client = Server::start(replies.collect()).await.client();
+    assert_eq!(client.send(Method::GET, "/a", None).await.unwrap().status, 200);
+    assert_eq!(client.send(Method::PUT, "/a", None).await.unwrap().status, 201);
+}
+
+#[tokio::test]
+async fn an_endpoint_that_has_never_worked_gets_one_round_of_retries() {
+    let server = Server::start((0..9).map(|_| reply(503, "")).collect()).await;
+    let client = server.client();
+    for sent in [4, 5] {
+        assert_eq!(client.send(Method::GET, "/a", None).await.unwrap().status, 503);
+        assert_eq!(server.seen().len(), sent);
+    }
+}
+
+#[tokio::test]
+async fn after_a_long_silence_no_more_is_sent() {
+    let server = Server::start(vec![reply(200, "")]).await;
+    let retry = Retry { outage: Some(Duration::from_secs(1)), ..server.options().retry };
+    let client = Client::new(Options { timeout: Duration::from_millis(500), retry, ..server.options() }).unwrap();
+    assert_eq!(client.send(Method::GET, "/a", None).await.unwrap().status, 200);
+    assert!(matches!(client.send(Method::GET, "/b", None).await, Err(Error::Transport { .. })));
+    assert!(client.warning().await.contains("timed out; trying again"));
+    assert!(matches!(client.send(Method::PUT, "/c", None).await, Err(Error::Outage(_))));
+    assert!(!server.seen().iter().any(|request| request.starts_with("PUT")));
 }
 
 #[tokio::test]
