@@ -21,6 +21,7 @@ mod graph;
 mod input;
 mod json_schema;
 mod lint;
+mod lookups;
 mod parameters;
 mod project;
 mod project_file;

@@ -69,8 +69,8 @@ impl wit::Guest for Component {
         query::summarize(object).map_err(|error| error.to_string())
     }
 
-    fn fingerprints(page: String, socket_up: bool) -> Vec<ListedResource> {
-        query::fingerprints(&page, socket_up)
+    fn fingerprints(page: String) -> Vec<ListedResource> {
+        query::fingerprints(&page)
     }
 }
 

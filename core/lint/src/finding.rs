@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use aileron_model::Object;
+use aileron_model::link::ResourceId;
 use aileron_model::path::{FieldPath, Step};
 use aileron_model::schema::Field;
 use serde_json::Value;
@@ -31,6 +32,8 @@ pub struct Finding {
     pub on_key: bool,
     /// An edit that mends it, and has only one possible meaning.
     pub fix: Option<Fix>,
+    /// It only holds if this resource does not exist.
+    pub unresolved: Option<ResourceId>,
 }
 
 /// One step down into a document.
@@ -73,13 +76,13 @@ impl Collector {
         }
         search.object(manifest.fields, manifest.id.kind.schema());
         let mut findings = Vec::new();
-        for (rule, Diagnostic { address, message, help, on_key, fix, hides_key }) in self.diagnostics {
+        for (rule, Diagnostic { address, message, help, on_key, fix, hides_key, unresolved }) in self.diagnostics {
             let (route, mut steps): (_, Vec<_>) = search.paths[&address].iter().map(Edge::steps).unzip();
             if hides_key {
                 steps.pop();
             }
             let (level, path) = (settings.level(rule), FieldPath(steps));
-            findings.push(Finding { rule, level, message, help, path, route, on_key, fix });
+            findings.push(Finding { rule, level, message, help, path, route, on_key, fix, unresolved });
         }
         findings
     }

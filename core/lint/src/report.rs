@@ -1,5 +1,6 @@
 //! What a rule says.
 
+use aileron_model::link::ResourceId;
 use serde_json::Value;
 
 use crate::cursor::Cursor;
@@ -44,6 +45,7 @@ pub(crate) struct Diagnostic {
     pub on_key: bool,
     pub fix: Option<Fix>,
     pub hides_key: bool,
+    pub unresolved: Option<ResourceId>,
 }
 
 impl Report {
@@ -52,7 +54,15 @@ impl Report {
         self.diagnostics.truncate(MOST_FINDINGS);
         let address = at.anchor.map_or(std::ptr::null(), std::ptr::from_ref);
         let (message, help) = (message.into(), help.into());
-        self.diagnostics.push_mut(Diagnostic { address, message, help, on_key: false, fix: None, hides_key: false })
+        self.diagnostics.push_mut(Diagnostic {
+            address,
+            message,
+            help,
+            on_key: false,
+            fix: None,
+            hides_key: false,
+            unresolved: None,
+        })
     }
 }
 

@@ -1,4 +1,6 @@
-//! Whether the current version of a workload is up, and if not, why.
+//! Whether the current version of a workload is up, or an identity is usable, and if not, why.
+
+use std::collections::HashSet;
 
 use aileron_model::Object;
 use aileron_model::link::ResourceId;
@@ -22,7 +24,7 @@ pub enum Health {
 /// Judges a live workload by its deployments, one per location.
 pub fn health(id: &ResourceId, workload: &Object, deployments: &[Value]) -> Health {
     let spec = workload.get("spec").unwrap_or(&Value::Null);
-    let version = workload.get("version").and_then(Value::as_u64).unwrap_or_default();
+    let version = version(workload);
     let should_run = |deployment: &&Value| !is_suspended_in(id, spec, text(&deployment["name"]));
     let running: Vec<&Value> = deployments.iter().filter(should_run).collect();
     if running.is_empty() {
@@ -32,7 +34,7 @@ pub fn health(id: &ResourceId, workload: &Object, deployments: &[Value]) -> Heal
     let (mut reasons, mut has_failure) = (Vec::new(), false);
     for deployment in &running {
         has_failure |= is_failing(&deployment["status"]);
-        if let Some(reason) = why_not_ready(&deployment["status"], version) {
+        if let Some(reason) = why_not_ready(&deployment["status"], version, spec["type"] == "cron") {
             reasons.push(format!("{}: {reason}", text(&deployment["name"])));
         }
     }
@@ -40,6 +42,71 @@ pub fn health(id: &ResourceId, workload: &Object, deployments: &[Value]) -> Heal
         return Health::Ready;
     }
     if has_failure { Health::Failing(reasons.join("; ")) } else { Health::NotReady(reasons.join("; ")) }
+}
+
+/// Why a cloud refuses an identity, which it only does after the write.
+pub fn binding_failure(identity: &Object) -> Option<String> {
+    let mut failed = bindings(identity).filter(|(_, status)| status["usable"] == false);
+    let (cloud, status) = failed.find(|(_, status)| !text(&status["lastError"]).is_empty())?;
+    Some(format!("its `{cloud}` binding failed: {}", text(&status["lastError"])))
+}
+
+/// Each cloud that an identity is bound to, with the status of that binding.
+pub fn bindings(identity: &Object) -> impl Iterator<Item = (&'static str, &Value)> {
+    let status = identity.get("status").unwrap_or(&Value::Null);
+    let clouds = ["aws", "gcp", "azure", "ngs"].into_iter();
+    clouds.filter(|cloud| identity.get(*cloud).is_some_and(Value::is_object)).map(move |cloud| (cloud, &status[cloud]))
+}
+
+/// The addresses at which the internet reaches a live workload or domain.
+pub fn public_urls(live: &Object) -> Vec<String> {
+    let [spec, status] = ["spec", "status"].map(|key| live.get(key).unwrap_or(&Value::Null));
+    let mut urls: Vec<&Value> = list(&status["endpoints"]).iter().map(|endpoint| &endpoint["url"]).collect();
+    if !list(&spec["firewallConfig"]["external"]["inboundAllowCIDR"]).is_empty() && spec["type"] != "cron" {
+        urls.extend([&status["endpoint"], &status["canonicalEndpoint"]]);
+        urls.extend(list(&status["loadBalancer"]).iter().map(|balancer| &balancer["url"]));
+    }
+    let mut seen = HashSet::new();
+    urls.into_iter().map(text).filter(|url| !url.is_empty() && seen.insert(*url)).map(str::to_owned).collect()
+}
+
+/// How often each container of the current version has restarted. A job's containers are meant to end.
+pub fn restart_counts(workload: &Object, deployments: &[Value]) -> Vec<u64> {
+    if workload.get("spec").is_some_and(|spec| spec["type"] == "cron") {
+        return Vec::new();
+    }
+    let containers = current(workload, deployments).flat_map(expected_containers);
+    containers.filter_map(|(_, container)| container["restarts"]["count"].as_u64()).collect()
+}
+
+/// For the container that has restarted most.
+pub fn restarts_in_words(workload: &Object, deployments: &[Value]) -> String {
+    let containers = current(workload, deployments).flat_map(expected_containers);
+    let worst = containers.max_by_key(|(_, container)| container["restarts"]["count"].as_u64());
+    worst.and_then(|(name, container)| Some(format!("container {name} {}", restarts(container)?))).unwrap_or_default()
+}
+
+/// A count that rises as the current version reaches more locations and replicas.
+pub fn progress(workload: &Object, deployments: &[Value]) -> u64 {
+    let mut count = 0u64;
+    for status in current(workload, deployments) {
+        count =
+            count.saturating_add(1 + expected_versions(status).filter(|entry| entry["ready"] == true).count() as u64);
+        for (_, container) in expected_containers(status) {
+            count = count.saturating_add(container["resources"]["replicasReady"].as_u64().unwrap_or_default());
+        }
+    }
+    count
+}
+
+fn version(workload: &Object) -> u64 {
+    workload.get("version").and_then(Value::as_u64).unwrap_or_default()
+}
+
+/// The status in each location that has picked up the current version.
+fn current<'a>(workload: &Object, deployments: &'a [Value]) -> impl Iterator<Item = &'a Value> {
+    let (version, statuses) = (version(workload), deployments.iter().map(|deployment| &deployment["status"]));
+    statuses.filter(move |status| status["lastProcessedVersion"].as_u64().unwrap_or_default() >= version)
 }
 
 const NO_DEPLOYMENT: &str = "it has no deployment yet; its GVC needs at least one location";
@@ -67,12 +134,14 @@ fn is_failing(status: &Value) -> bool {
     status["internal"]["syncFailed"] == true || expected_containers(status).any(|(_, container)| has_crashed(container))
 }
 
-fn why_not_ready(status: &Value, version: u64) -> Option<String> {
+fn why_not_ready(status: &Value, version: u64, is_cron: bool) -> Option<String> {
     if status["lastProcessedVersion"].as_u64().unwrap_or_default() < version {
         return Some(format!("version {version} has not been picked up yet"));
     }
     let sync_failed = status["internal"]["syncFailed"] == true;
-    if status["ready"] == true && !sync_failed && expected_versions(status).any(|entry| entry["ready"] == true) {
+    // Without probes, a location reports ready while its containers crash.
+    let is_sound = !sync_failed && (is_cron || !is_failing(status));
+    if status["ready"] == true && is_sound && expected_versions(status).any(|entry| entry["ready"] == true) {
         return None;
     }
     let mut reasons: Vec<String> = expected_containers(status).filter_map(container_trouble).collect();
@@ -88,11 +157,14 @@ fn why_not_ready(status: &Value, version: u64) -> Option<String> {
 }
 
 fn container_trouble((name, container): (&String, &Value)) -> Option<String> {
-    let (restarts, mut parts) = (&container["restarts"], vec![text(&container["message"]).to_owned()]);
-    if let Some(count @ 1..) = restarts["count"].as_u64() {
-        let exit = format!("{} {}", restarts["exitCode"], text(&restarts["reason"]));
-        parts.push(format!("restarted {count} times, last with exit code {}", exit.trim_end()));
-    }
+    let mut parts = vec![text(&container["message"]).to_owned(), restarts(container).unwrap_or_default()];
     parts.retain(|part| !part.is_empty());
     (container["ready"] != true && !parts.is_empty()).then(|| format!("container {name}: {}", parts.join(", ")))
+}
+
+fn restarts(container: &Value) -> Option<String> {
+    let restarts = &container["restarts"];
+    let count = restarts["count"].as_u64().filter(|count| *count > 0)?;
+    let exit = format!("{} {}", restarts["exitCode"], text(&restarts["reason"]));
+    Some(format!("restarted {count} times, last with exit code {}", exit.trim_end()))
 }

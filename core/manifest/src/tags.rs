@@ -28,6 +28,10 @@ pub const UNSAVED: &str = "aileron.cpln.io/unsaved-output";
 pub const MOUNTED_WITH: &str = "aileron.cpln.io/mounted-with.";
 /// The resource had `keep` before it was adopted or taken over, so its owner does not lift that.
 pub const INHERITED_KEEP: &str = "aileron.cpln.io/inherited-keep";
+/// On a secret, when its data was last changed. The value starts with the version of its format.
+pub const DATA_CHANGED: &str = "aileron.cpln.io/data-changed";
+/// On a workload, those times of its secrets when it was last deployed.
+pub const DEPLOYED_WITH: &str = "aileron.cpln.io/deployed-with";
 /// Set to the time, to force a redeploy.
 pub const DEPLOY_TIMESTAMP: &str = "cpln/deployTimestamp";
 /// The platform's own guard against deletion. Only a manifest that sets it to false lifts it.
@@ -67,7 +71,9 @@ pub const DELETE_DATA: &str = "aileron.cpln.io/delete-data";
 pub const MODES: [&str; 7] = [MANAGEMENT, DRIFT, ADOPT, INTERVAL, RECONCILE_NOW, RELEASE_DELETE, DELETE_DATA];
 /// Prefixes of tags that the server, a tool or a careful person adds. The upstream
 /// operator copies two annotations of a Secret.
-const BOOKKEEPING: [&str; 19] = [
+const BOOKKEEPING: [&str; 21] = [
+    DATA_CHANGED,
+    DEPLOYED_WITH,
     SECRET_DIGEST,
     DEPLOY_TIMESTAMP,
     MOUNTED_WITH,
@@ -213,7 +219,9 @@ pub fn looks_like_directive(key: &str) -> bool {
 /// Refuses a misspelt directive, which would otherwise be an ordinary tag that protects nothing.
 pub fn refuse_unknown_directives(resource: &Object) -> Result<(), DirectiveError> {
     // A manifest that was dumped from a live resource has what Aileron noted there.
-    let is_note = |key: &str| [OWNER, UNSAVED, INHERITED_KEEP].contains(&key) || key.starts_with(MOUNTED_WITH);
+    let is_note = |key: &str| {
+        [OWNER, UNSAVED, INHERITED_KEEP, DATA_CHANGED, DEPLOYED_WITH].contains(&key) || key.starts_with(MOUNTED_WITH)
+    };
     match of(resource).find(|(key, _)| looks_like_directive(key) && !is_note(key) && !is_directive(key)) {
         Some((key, _)) => Err(DirectiveError::UnknownKey(key.clone())),
         None => Ok(()),

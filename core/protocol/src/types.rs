@@ -34,17 +34,17 @@ impl_default! {
     Parameters { org gvc namespace release_name paths policy values_files values set }
     Options {
         preview take_over wait prune deletes_data regenerates lists_unmanaged shows_transforms description
-        most_revisions concurrency timeout_ms
+        most_revisions concurrency timeout_ms waits_on_progress
     }
     OperatorConfig {
         is_namespaced management drift rules shards shard namespace chart_sources blueprint_groups interval_ms
     }
     Summary {
         org link claim synced needs settled collection interest policy violated interval_ms is_held leaving
-        admits_secrets
+        admits_secrets rotation reads rotations
     }
     ObservedState {
-        interval_ms adopt delete_limit has_token socket_up definition_terminating has_neighbour rivals pending seen
+        interval_ms adopt delete_limit has_token rotations definition_terminating has_neighbour rivals pending seen
         nudged memory
     }
 }

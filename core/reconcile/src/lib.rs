@@ -2,11 +2,13 @@
 //!
 //! Each module uses only those before it:
 //! - `failure` and `api` send a request, and say what its reply means.
-//! - `secret_digests` tags a workload, so that it is redeployed when a secret changes.
+//! - `secret_digests` tags a chart's workloads as `cpln helm` does.
 //! - [`generated`] keeps a chart's random values as they are live.
 //! - [`retention`] decides whether something that stays still needs a resource.
 //! - [`release`] reads and writes a release's records, and lists what has left the release.
-//! - [`reconcile`] writes, deletes or waits for one resource. Its `delete.rs` has the guards on a delete.
+//! - [`rotation`] decides which workloads a changed secret has yet to reach.
+//! - [`reconcile`] writes or deletes one resource. Its `delete.rs` has the guards on a delete.
+//! - [`rollout`] decides when a workload is up.
 
 mod api;
 mod failure;
@@ -14,4 +16,6 @@ pub mod generated;
 pub mod reconcile;
 pub mod release;
 pub mod retention;
+pub mod rollout;
+pub mod rotation;
 mod secret_digests;

@@ -1,4 +1,5 @@
-//! The tags that redeploy a workload when a secret that it reads changes.
+//! The tags by which `cpln helm` redeploys a workload when a secret changes. A chart's workloads get exactly the same,
+//! or each tool would restart what the other deployed.
 
 use std::collections::{BTreeSet, HashMap};
 

@@ -18,15 +18,40 @@ use crate::store::Key;
 /// The least time between lists that unclear news from the socket asks for.
 const NEWS_PAUSE: Duration = Duration::from_secs(2);
 
+/// How many workloads have their deployments read in one round, where neither the socket nor a list shows health.
+const SPOT_CHECKS: usize = 50;
+
 /// Settled objects by link, each with its fingerprint when the list began. Observers share a link.
 type Watched = HashMap<String, Vec<(Key, String)>>;
+
+/// Takes turns among the workloads whose health nothing shows.
+#[derive(Default)]
+struct SpotChecks {
+    /// The link of the last one.
+    after: String,
+    /// By link, those of this round, each with its list's item.
+    candidates: BTreeMap<String, Vec<(Key, String, String)>>,
+}
+
+impl SpotChecks {
+    fn run(&mut self, operator: &Operator) {
+        let mut earlier = std::mem::take(&mut self.candidates);
+        let later = earlier.split_off(&format!("{}\0", self.after));
+        for (link, objects) in later.into_iter().chain(earlier).take(SPOT_CHECKS) {
+            for (key, fingerprint, item) in objects {
+                wake(operator, &key, &fingerprint, Some(item), true);
+            }
+            self.after = link;
+        }
+    }
+}
 
 pub async fn run(operator: Arc<Operator>, org: Arc<Org>) {
     operator.wait_for_start().await;
     let interval = operator.settings.interval();
     // Orgs start at different moments, and drift further apart with every round.
     let mut due = Instant::now() + interval.mul_f64(fastrand::f64());
-    let (mut pages, mut is_in_doubt) = (HashMap::new(), false);
+    let (mut pages, mut spot_checks, mut is_in_doubt) = (HashMap::new(), SpotChecks::default(), false);
     loop {
         let only_with_interest = tokio::select! {
             biased;
@@ -34,8 +59,9 @@ pub async fn run(operator: Arc<Operator>, org: Arc<Org>) {
             () = org.unclear_news.notified() => true,
         };
         for (collection, watched) in settled(&operator, &org, only_with_interest) {
-            poll(&operator, &org, collection, watched, &mut pages).await;
+            poll(&operator, &org, collection, watched, &mut pages, &mut spot_checks).await;
         }
+        spot_checks.run(&operator);
         // A list does not show every change to a deployment, so unclear news has them all read, once an interval.
         if !only_with_interest && is_in_doubt {
             for (_, entry) in operator.store().entries() {
@@ -75,6 +101,7 @@ async fn poll(
     collection: Option<String>,
     mut watched: Watched,
     pages: &mut HashMap<String, usize>,
+    spot_checks: &mut SpotChecks,
 ) {
     let is_cheaper = |collection: &String| pages.get(collection).copied().unwrap_or(1) < watched.len();
     if let (Some(collection), Some(login)) = (collection.filter(is_cheaper), org.current_login()) {
@@ -83,7 +110,7 @@ async fn poll(
         let each_page = |items| {
             count += 1;
             operator.metrics.requested(&org.name, wit::api::Method::Get, Some(200));
-            compare(operator, org, items, &mut watched);
+            compare(operator, org, items, &mut watched, spot_checks);
         };
         let reply = login.client.pages(Method::GET, &collection, None, each_page).await;
         let status = reply.as_ref().ok().map(|response| response.status);
@@ -102,27 +129,35 @@ async fn poll(
         }
     }
     for (key, fingerprint) in watched.into_values().flatten() {
-        wake(operator, &key, &fingerprint, None);
+        // With no list to go by, these cost a request each anyway.
+        wake(operator, &key, &fingerprint, None, false);
     }
 }
 
 /// Takes what this page shows out of `watched`.
-fn compare(operator: &Operator, org: &Org, items: Vec<Value>, watched: &mut Watched) {
-    let page = operator.engine.fingerprints(&Value::from(items).to_string(), org.socket_up.load(Ordering::Relaxed));
+fn compare(operator: &Operator, org: &Org, items: Vec<Value>, watched: &mut Watched, spot_checks: &mut SpotChecks) {
+    let page = operator.engine.fingerprints(&Value::from(items).to_string());
     for listed in page.inspect_err(|error| tracing::error!(org = org.name, "{error}")).unwrap_or_default() {
         for (key, fingerprint) in watched.remove(&listed.link).into_iter().flatten() {
-            if listed.fingerprint.as_ref() != Some(&fingerprint) {
-                wake(operator, &key, &fingerprint, Some(listed.item.clone()));
+            let is_unheard = listed.lacks_health && !org.socket_up.load(Ordering::Relaxed);
+            if listed.fingerprint != fingerprint {
+                wake(operator, &key, &fingerprint, Some(listed.item.clone()), is_unheard);
+            } else if is_unheard {
+                spot_checks.candidates.entry(listed.link.clone()).or_default().push((
+                    key,
+                    fingerprint,
+                    listed.item.clone(),
+                ));
             }
         }
     }
 }
 
 /// An object that has been reconciled since the list began knows better than the list.
-fn wake(operator: &Operator, key: &Key, fingerprint: &str, seen: Option<String>) {
+fn wake(operator: &Operator, key: &Key, fingerprint: &str, seen: Option<String>, reads_deployments: bool) {
     if let Some(entry) = operator.store().get(key)
         && entry.summary.settled.as_deref() == Some(fingerprint)
     {
-        entry.wake(|wake| (wake.forced, wake.seen) = (true, seen));
+        entry.wake(|wake| (wake.forced, wake.seen, wake.nudged) = (true, seen, wake.nudged || reads_deployments));
     }
 }

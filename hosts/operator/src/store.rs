@@ -65,6 +65,9 @@ pub struct Store {
     entries: HashMap<Key, Entry>,
     by_link: Index,
     by_need: Index,
+    by_read: Index,
+    /// The secrets whose data has changed at some time, by their links and by what those start with.
+    rotated: Index,
     /// By namespace and org.
     custom_resources: Index,
     /// The same. A custom resource admits the Secrets beside it.
@@ -88,6 +91,19 @@ impl Store {
         self.by_link.get(link).filter_map(|key| self.entries.get_key_value(key))
     }
 
+    /// Those that the secret with this link redeploys.
+    pub fn readers(&self, link: &str) -> impl Iterator<Item = &Entry> {
+        let keys = self.by_read.get(link).chain(self.by_read.get(collection_of(link)));
+        keys.filter_map(|key| self.entries.get(key))
+    }
+
+    /// Changes whenever the data of a secret that it reads does.
+    pub fn rotations(&self, summary: &Summary) -> u64 {
+        let secrets =
+            summary.reads.iter().flat_map(|link| self.rotated.get(link)).filter_map(|key| self.entries.get(key));
+        secrets.fold(0, |sum, secret| sum.wrapping_add(secret.summary.rotation))
+    }
+
     /// Whether the namespace has a custom resource for this org.
     pub fn has_neighbour(&self, key: &Key, summary: &Summary) -> bool {
         self.custom_resources.get(&home(key, summary)).next().is_some()
@@ -107,6 +123,13 @@ impl Store {
             self.by_home(before).remove([&home(key, before)], key);
             self.by_link.remove(&before.link, key);
             self.by_need.remove(&before.needs, key);
+            self.by_read.remove(&before.reads, key);
+            self.rotated.remove(&rotated_under(before), key);
+        }
+        if summary.rotation != before.map_or(0, |before| before.rotation) {
+            for reader in summary.link.iter().flat_map(|link| self.readers(link)) {
+                reader.wake(|wake| wake.changed = true);
+            }
         }
         let standing = |summary: Option<&Summary>| summary.map(|summary| (summary.link.clone(), summary.claim.clone()));
         if standing(before) != standing(after) {
@@ -131,12 +154,23 @@ impl Store {
         self.by_home(&summary).insert([&home(key, &summary)], key);
         self.by_link.insert(&summary.link, key);
         self.by_need.insert(&summary.needs, key);
+        self.by_read.insert(&summary.reads, key);
+        self.rotated.insert(&rotated_under(&summary), key);
         let is_new = old.is_none();
         let inbox = old.map_or_else(|| watch::Sender::new(Wake::default()), |entry| entry.inbox);
         let receiver = is_new.then(|| inbox.subscribe());
         self.entries.insert(key.clone(), Entry { objects, summary, inbox });
         receiver
     }
+}
+
+fn collection_of(link: &str) -> &str {
+    link.trim_end_matches(|letter| letter != '/')
+}
+
+fn rotated_under(summary: &Summary) -> Vec<String> {
+    let link = summary.link.iter().filter(|_| summary.rotation != 0);
+    link.flat_map(|link| [link.clone(), collection_of(link).to_owned()]).collect()
 }
 
 fn home(key: &Key, summary: &Summary) -> String {

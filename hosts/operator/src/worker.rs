@@ -24,6 +24,8 @@ struct Carried {
     handled: Option<[Option<u64>; 2]>,
     due: Option<Instant>,
     memory: Option<String>,
+    /// The `rotations` that the last reconcile was told of. If it failed, its own timer tries again.
+    rotations: Option<u64>,
     /// Failures in a row to carry out a plan in the cluster.
     failures: u32,
 }
@@ -54,7 +56,9 @@ async fn turn(
         let store = operator.store();
         let entry = store.get(key)?;
         let is_forced = inbox.borrow().forced;
-        if !is_forced && !has_work(entry, carried) {
+        let reads_changed_secret = !entry.summary.reads.is_empty()
+            && store.rotations(&entry.summary) != carried.rotations.unwrap_or(entry.summary.rotations);
+        if !is_forced && !reads_changed_secret && !has_work(entry, carried) {
             entry.take_wake();
             carried.due = carried.due.or(own_interval(operator, entry).map(|interval| Instant::now() + interval));
             return Some(());
@@ -105,7 +109,8 @@ async fn turn(
         }
         let mut wake = entry.take_wake();
         wake.nudged |= carried.failures > 0;
-        let observed = reconcile::observe(operator, &org, key, entry, &store, wake, carried.memory.take());
+        let observed = reconcile::observe(operator, key, entry, &store, wake, carried.memory.take());
+        carried.rotations = Some(observed.rotations);
         (Reconcile::new(operator, &org, key, &policies, entry.objects.clone()), observed)
     };
     let started = Instant::now();

@@ -50,7 +50,7 @@ pub mod wit {
         command::Parameters { org gvc namespace release_name paths policy values_files values set }
         command::Options {
             preview take_over wait prune deletes_data regenerates lists_unmanaged shows_transforms description
-            most_revisions concurrency timeout_ms
+            most_revisions concurrency timeout_ms waits_on_progress
         }
     }
 }

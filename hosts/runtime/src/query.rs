@@ -29,5 +29,5 @@ queries! {
         -> Result<NamespaceConfig, String>;
     inspect = call_inspect(object: &String, config: &OperatorConfig) -> ObjectInfo;
     summarize = call_summarize(object: &WatchedObject) -> Result<Summary, String>;
-    fingerprints = call_fingerprints(page: &String, socket_up: bool) -> Vec<ListedResource>;
+    fingerprints = call_fingerprints(page: &String) -> Vec<ListedResource>;
 }

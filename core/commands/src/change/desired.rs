@@ -229,7 +229,7 @@ impl Run<'_> {
         if !self.is_by_name() && read.problems.iter().any(|problem| problem.severity == Severity::Skipped) {
             return Err(CommandError::ForeignInRelease.into());
         }
-        lint::require_pass(input, read.parsed)?;
+        lint::require_pass(input, read.parsed, &self.lookups).await?;
         Ok(read.resources)
     }
 }

@@ -32,6 +32,14 @@ pub(crate) struct Entry {
     pub warnings: Vec<String>,
     /// Only if it was waited for.
     pub readiness: Option<Readiness>,
+    /// Where the internet reaches it, if it was waited for.
+    pub urls: Vec<String>,
+    /// The write replaces running replicas.
+    pub restarts: bool,
+    /// It is a workload that reads a secret for the first time.
+    pub(super) reads_new_secret: bool,
+    /// It is a secret whose data changes.
+    pub(super) is_rotation: bool,
     /// The API could not be reached, or refused the token.
     pub(super) could_not_connect: bool,
     /// As it was read before it was to be deleted.
@@ -42,7 +50,22 @@ impl Entry {
     pub(super) fn new(resource: &Resource, action: Action, message: Option<String>) -> Entry {
         let (changes, warnings, readiness, could_not_connect, live) = Default::default();
         let (id, origin) = (resource.id.clone(), resource.origin.clone());
-        Entry { id, origin, action, changes, message, warnings, readiness, could_not_connect, live }
+        let (urls, restarts, reads_new_secret, is_rotation) = Default::default();
+        Entry {
+            id,
+            origin,
+            action,
+            changes,
+            message,
+            warnings,
+            readiness,
+            urls,
+            restarts,
+            reads_new_secret,
+            is_rotation,
+            could_not_connect,
+            live,
+        }
     }
 
     /// `Waiting` means that time ran out.
@@ -54,8 +77,6 @@ impl Entry {
             Verdict::Deleted => plain(Action::Delete),
             Verdict::Absent => plain(Action::Absent),
             Verdict::Unchanged => plain(Action::Unchanged),
-            Verdict::Ready => Entry { readiness: Some(Readiness::Ready), ..plain(Action::Unchanged) },
-            Verdict::Suspended => Entry { readiness: Some(Readiness::Suspended), ..plain(Action::Unchanged) },
             Verdict::Kept(reason) => Entry::new(resource, Action::Kept, Some(reason)),
             Verdict::Waiting { reason, .. } => {
                 Entry::new(resource, Action::Failed, Some(format!("timed out: {reason}")))
@@ -98,6 +119,8 @@ impl Entry {
             message: self.message.as_deref().map(|message| secrets.mask(message)),
             warnings: self.warnings.iter().map(|warning| secrets.mask(warning)).collect(),
             readiness: self.readiness,
+            urls: self.urls.iter().map(|url| secrets.mask(url)).collect(),
+            restarts: self.restarts,
             transforms: Vec::new(),
         }
     }

@@ -3,14 +3,19 @@
 //! `steps` has the steps in their order: plan, lock, write, wait, prune and record. The host only sends requests,
 //! renders charts and stores outputs, so a simulation can run two commands against each other with no host at all.
 
+mod consequences;
 mod cpln_values;
 mod desired;
 mod entry;
 mod error;
 mod lock;
+mod outcome;
 mod prune;
+mod readers;
+mod references;
 mod schedule;
 mod steps;
+mod wait;
 
 use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, HashSet};
@@ -27,9 +32,11 @@ use aileron_protocol::{Host, Setting};
 use aileron_reconcile::generated::ObservedField;
 use aileron_reconcile::reconcile::{Adoption, Api, Goal, Task};
 use aileron_reconcile::release::{self, Draft, ReleaseHistory};
+use aileron_reconcile::rotation::Rotation;
 
 use crate::error::CommandError;
 use crate::input::{Input, Need, Read, Rendering};
+use crate::lookups::Lookups;
 use crate::{CONCURRENCY, lint};
 use entry::Entry;
 
@@ -39,19 +46,19 @@ pub(crate) async fn run(host: &Host, mut task: ChangeTask) -> Result<Outcome, Co
         Intent::Apply | Intent::Delete => Input::open(host, given, Need::OrgAndGvc).await?,
         _ => Input::unrendered(host, given, Need::OrgAndGvc)?,
     };
-    let mut read = Read::default();
+    let (mut read, lookups) = (Read::default(), Lookups::new(Api::new(host, task.options.concurrency)));
     match task.intent {
         Intent::Apply if input.is_partial && !task.options.preview => return Err(CommandError::PartialPlan),
         Intent::Apply => {
             read = input.read(Keep::Documents, task.options.shows_transforms).await?;
-            lint::require_pass(&mut input, std::mem::take(&mut read.parsed))?;
+            lint::require_pass(&mut input, std::mem::take(&mut read.parsed), &lookups).await?;
         }
         // A mistake in a manifest is no reason to keep its resource.
         Intent::Delete => read = input.read(Keep::Resources, false).await?,
         _ => input.let_charts_override_gvc(),
     }
     let transforms = entry::transforms(&mut read, &input.sensitive);
-    let run = Run::new(&input, read, task, gvc);
+    let run = Run::new(&input, read, task, gvc, lookups);
     let result = run.run(&mut input).await;
     run.into_outcome(result, transforms)
 }
@@ -81,6 +88,9 @@ struct Run<'a> {
     seed: Vec<u8>,
     /// All that is secret in its input, and in what it has read.
     secrets: RefCell<Secrets>,
+    lookups: Lookups<'a>,
+    /// Of the secrets that it has read or written.
+    rotations: RefCell<HashMap<ResourceId, Rotation>>,
     release: Option<String>,
     /// Where the release is recorded.
     org: String,
@@ -103,6 +113,8 @@ struct Progress {
 struct Change {
     /// What is to be there.
     resources: Vec<Resource>,
+    /// The secrets that each workload reads.
+    reads: HashMap<ResourceId, Vec<ResourceId>>,
     owner: Option<Owner>,
     /// `None` where nothing is recorded.
     draft: Option<Draft>,
@@ -115,7 +127,7 @@ struct Change {
 }
 
 impl<'a> Run<'a> {
-    fn new(input: &Input<'a>, read: Read, task: ChangeTask, gvc: Option<Setting>) -> Run<'a> {
+    fn new(input: &Input<'a>, read: Read, task: ChangeTask, gvc: Option<Setting>, lookups: Lookups<'a>) -> Run<'a> {
         let ChangeTask { intent, release, options, holder, .. } = task;
         let Read { resources, gaps, .. } = read;
         let (mut secrets, mut org) = (Secrets::default(), input.defaults.org.clone().map(|org| org.value));
@@ -140,6 +152,8 @@ impl<'a> Run<'a> {
             gvc,
             seed: input.seed.clone(),
             secrets: secrets.into(),
+            lookups,
+            rotations: RefCell::default(),
             release,
             org: org.unwrap_or_default(),
             holder,

@@ -127,7 +127,7 @@ impl Run<'_> {
     ) -> Result<Removal, BatchError> {
         let (tasks, holds): (Vec<Task>, Vec<Option<String>>) = tasks.into_iter().unzip();
         let previews = tasks.iter().map(|task| Task { preview: true, ..task.clone() }).collect();
-        let mut entries = self.run_tasks("Planning", previews, &vec![Vec::new(); tasks.len()]).await;
+        let mut entries = self.run_tasks("Planning", previews, &vec![Vec::new(); tasks.len()], change).await;
         let mut is_held: Vec<bool> = entries.iter().zip(&tasks).map(|(entry, task)| is_pending(entry, task)).collect();
         for ((entry, hold), is_held) in entries.iter_mut().zip(holds).zip(&mut is_held) {
             if let (Some(reason), Action::Delete) = (hold, entry.action) {
@@ -164,7 +164,7 @@ impl Run<'_> {
                 |at: &usize| before[*at].iter().filter_map(|earlier| place.get(earlier)).copied().collect();
             let before: Vec<Vec<usize>> = going.iter().map(among_going).collect();
             let deleted =
-                self.run_tasks("Deleting", going.iter().map(|at| tasks[*at].clone()).collect(), &before).await;
+                self.run_tasks("Deleting", going.iter().map(|at| tasks[*at].clone()).collect(), &before, change).await;
             for (at, entry) in going.into_iter().zip(deleted) {
                 is_held[at] = entry.action == Action::Kept;
                 entries[at] = entry;

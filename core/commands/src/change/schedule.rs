@@ -3,16 +3,14 @@
 use std::collections::VecDeque;
 use std::pin::pin;
 
-use aileron_manifest::tags;
-use aileron_model::Object;
 use aileron_protocol::report::{Action, Notice};
 use aileron_reconcile::reconcile::{Api, Failure, Goal, Outcome, Task, Verdict, attempt};
 use futures_util::StreamExt;
 use futures_util::future::{Either, select};
 use futures_util::stream::FuturesUnordered;
 
-use super::Run;
 use super::entry::Entry;
+use super::{Change, Run};
 use crate::queue::ReadyQueue;
 
 /// How long requests that are under way get after an interrupt: enough for a reply, but not for a round of retries.
@@ -40,6 +38,7 @@ impl Run<'_> {
         activity: &'static str,
         tasks: Vec<Task>,
         before: &[Vec<usize>],
+        change: &Change,
     ) -> Vec<Entry> {
         self.host.tell(Notice::Stage((activity.to_owned(), tasks.len() as u32)));
         let skipped = |task: &Task| Entry::new(&task.resource, Action::Skipped, Some(INTERRUPTED.to_owned()));
@@ -54,7 +53,12 @@ impl Run<'_> {
             while attempts < self.options.concurrency.max(1) {
                 let mut start = || {
                     let index = queue.pop()?;
-                    Some(ActiveTask { index, task: tasks[index].take()?, since: self.host.now(), created: None })
+                    let mut task = tasks[index].take()?;
+                    // Only now have the secrets that it waited for been written.
+                    if let Some(secrets) = change.reads.get(&task.resource.id) {
+                        task.rotations = self.rotations_of(secrets);
+                    }
+                    Some(ActiveTask { index, task, since: self.host.now(), created: None })
                 };
                 let Some(active) = due.pop_front().or_else(&mut start) else { break };
                 let stopped = abandoned.or(self.host.is_interrupted().then_some(INTERRUPTED));
@@ -143,6 +147,9 @@ impl Run<'_> {
 
     /// The error is the entry of an attempt that was cut short, and so tells of no changes.
     async fn attempt(&self, task: &Task) -> Result<Box<Outcome>, Entry> {
+        if let Some(entry) = self.without_gvc(&task.resource).filter(|_| task.preview && task.goal == Goal::Present) {
+            return Err(entry);
+        }
         // A resource that was just created still has to be told that its output is stored.
         let api = Api { is_interruptible: !task.has_output, prepares_output: true, ..self.api };
         let outcome = Box::pin(attempt(task, api)).await;
@@ -152,30 +159,6 @@ impl Run<'_> {
             _ => return Ok(Box::new(outcome)),
         };
         Err(Entry::new(&task.resource, action, Some(message)))
-    }
-
-    fn entry(&self, created: Option<Entry>, task: &Task, outcome: Outcome) -> Entry {
-        let Outcome { verdict, changes, mut warnings, mut live, revealed, is_adopted, .. } = outcome;
-        if let Some(live) = &mut live {
-            live.extend(revealed.map(|data| ("data".to_owned(), data)));
-            self.secrets.borrow_mut().add(&task.resource.id, live);
-        }
-        if is_adopted {
-            warnings.push(match verdict {
-                Verdict::Unchanged => "it is adopted with no write, since tagging a workload restarts it".to_owned(),
-                _ => "it exists already, and is adopted".to_owned(),
-            });
-        }
-        let live: Option<Object> = live.filter(|_| matches!(task.goal, Goal::Absent | Goal::Pruned));
-        let entry = Entry { changes, warnings, live, ..Entry::of(&task.resource, verdict) };
-        match created {
-            Some(created) if entry.succeeded() => created,
-            Some(Entry { mut warnings, .. }) => {
-                warnings.push(format!("it was created; to go on, remove its tag `{}`", tags::UNSAVED));
-                Entry { warnings, ..entry }
-            }
-            None => entry,
-        }
     }
 }
 

@@ -2,12 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use aileron_manifest::order::{Direction, prerequisites};
 use aileron_manifest::owner::Owner;
 use aileron_model::link::ResourceId;
 use aileron_protocol::command::Intent;
-use aileron_protocol::report::{Action, Notice, Outcome, Readiness, Status, Transform};
-use aileron_reconcile::reconcile::{BatchError, Failure, Goal, Task};
+use aileron_protocol::report::{Action, Notice, Outcome, Status, Transform};
+use aileron_reconcile::reconcile::{BatchError, Failure, Goal};
 use aileron_reconcile::release::{self, Draft, Phase, Proposal, ReleaseError, ReleaseHistory, ReleaseResult};
 
 use super::desired::Desired;
@@ -62,6 +61,7 @@ impl Run<'_> {
         if is_current {
             return self.execute(&change, plan, Some(lock)).await;
         }
+        self.lookups.forget();
         let change = self.change(input, history).await?;
         let Some(plan) = self.plan(&change).await? else { return Ok(()) };
         self.execute(&change, plan, Some(lock)).await
@@ -108,7 +108,8 @@ impl Run<'_> {
         }
         let owner = draft.as_ref().map(|draft| draft.owner.clone()).or(self.release.as_deref().map(Owner::release));
         let own_keeps = draft.as_ref().and_then(Draft::own_keeps);
-        Ok(Change { resources, owner, draft, empty_values, history, observed, own_keeps })
+        let reads = self.look_up(&resources).await;
+        Ok(Change { resources, reads, owner, draft, empty_values, history, observed, own_keeps })
     }
 
     /// Plans, where that decides anything. Gives `None` if that is the end of the command, and otherwise the plan.
@@ -213,39 +214,24 @@ impl Run<'_> {
 
     async fn write(&self, change: &Change, preview: bool) -> Vec<Entry> {
         let tasks = change.resources.iter().map(|resource| self.task(change, resource, Goal::Present, preview));
-        let before = prerequisites(&change.resources, Direction::Write);
-        let entries = self.run_tasks(if preview { "Planning" } else { "Applying" }, tasks.collect(), &before).await;
+        let (activity, before) = (if preview { "Planning" } else { "Applying" }, change.prerequisites());
+        let mut entries = self.run_tasks(activity, tasks.collect(), &before, change).await;
+        for (resource, entry) in change.resources.iter().zip(&mut entries) {
+            self.add_missing(change, resource, entry);
+        }
         let mut entries: Vec<Option<Entry>> = entries.into_iter().map(Some).collect();
         let order = ReadyQueue::new(&before, |_| 0).into_order();
-        order.into_iter().filter_map(|index| entries[index].take()).collect()
-    }
-
-    /// Waits for the workloads that were applied, and adds the outcome to their entries.
-    async fn wait(&self, change: &Change) {
-        let applied: HashSet<ResourceId> =
-            self.entries(|all| all.iter().filter(|entry| entry.succeeded()).map(|entry| entry.id.clone()).collect());
-        let awaited = change
-            .resources
-            .iter()
-            .filter(|resource| resource.id.kind.has_deployments && applied.contains(&resource.id));
-        let tasks: Vec<Task> = awaited.map(|resource| self.task(change, resource, Goal::Ready, false)).collect();
-        let no_order = vec![Vec::new(); tasks.len()];
-        let mut waited: HashMap<ResourceId, Entry> = self
-            .run_tasks("Waiting", tasks, &no_order)
-            .await
-            .into_iter()
-            .map(|entry| (entry.id.clone(), entry))
-            .collect();
-        for entry in self.progress.borrow_mut().entries.iter_mut().flatten() {
-            if let Some(Entry { readiness, message, .. }) = waited.remove(&entry.id) {
-                (entry.readiness, entry.message) = (readiness.or(Some(Readiness::NotReady)), message);
-            }
-        }
+        let mut entries = order.into_iter().filter_map(|index| entries[index].take()).collect();
+        self.reach_other_readers(change, &mut entries, preview).await;
+        entries
     }
 
     /// If nothing at all was found, the endpoint may not be the API's.
     async fn confirm_org(&self, plan: &[Entry]) -> Result<()> {
-        let Some(first) = plan.first().filter(|_| plan.iter().all(|entry| entry.action == Action::Create)) else {
+        let is_absent = |entry: &Entry| {
+            entry.action == Action::Create || entry.id.parent().is_some_and(|gvc| self.lookups.is_missing(&gvc))
+        };
+        let Some(first) = plan.first().filter(|_| plan.iter().all(is_absent)) else {
             return Ok(());
         };
         let org = &first.id.org;

@@ -6,6 +6,7 @@ use aileron_manifest::resource::Resource;
 use aileron_manifest::route::route_to;
 use aileron_model::Object;
 use aileron_model::document::{Lines, Node};
+use aileron_model::link::ResourceId;
 use aileron_policy::Violation;
 use aileron_protocol::{Origin, Problem, Severity, report};
 
@@ -17,6 +18,8 @@ use super::snippet::{self, Redactor};
 pub(super) struct Finding {
     pub shown: report::Finding,
     pub edit: Option<Edit>,
+    /// It only holds if this resource does not exist.
+    pub unresolved: Option<ResourceId>,
     /// The value that it is about, and those that its snippet may show a part of, until it is masked.
     value: Option<String>,
     values_near: Vec<String>,
@@ -37,7 +40,7 @@ impl Finding {
             snippet: None,
             fixable: false,
         };
-        Finding { shown, edit: None, value: None, values_near: Vec::new() }
+        Finding { shown, edit: None, unresolved: None, value: None, values_near: Vec::new() }
     }
 
     pub fn of_problem(rule: &Rule, problem: Problem, lines: &Lines) -> Finding {
@@ -79,6 +82,7 @@ pub(super) fn place(resource: &Resource, document: &Node, all: Vec<RuleFinding>,
         let finding =
             Finding::new(found.rule.name, found.rule.summary, resource.origin.report(severity, found.message));
         let mut finding = finding.at(resource, found.path.to_string(), &target, &redactor, lines);
+        finding.unresolved = found.unresolved;
         finding.edit = found.fix.and_then(|fix| Edit::new(&fix, &target, lines));
         (finding.shown.help, finding.shown.fixable) = (Some(found.help), finding.edit.is_some());
         // No rule quotes a secret's data, whose words would only garble the rule's own.

@@ -14,6 +14,7 @@ use aileron_protocol::{Host, Problem, Severity};
 
 use crate::error::{CommandError, input_error};
 use crate::input::{Input, Need, Parsed};
+use crate::lookups::Lookups;
 use crate::project::Project;
 use check::{Checked, check};
 use finding::Finding;
@@ -53,13 +54,27 @@ pub(crate) fn findings(
     Ok(shown(input, check(&input.files, &settings(input)?, files, evaluated).findings))
 }
 
-/// Tells of every finding, and fails unless work may go on.
-pub(crate) fn require_pass(input: &mut Input, parsed: Parsed) -> Result<(), CommandError> {
-    let findings = findings(input, parsed)?;
-    let has_error = findings.iter().any(|finding| finding.severity == Severity::Error);
-    input.host.tell(Notice::Findings(findings));
+/// Tells of every finding, and fails unless work may go on. A link that no manifest resolves is looked up first.
+pub(crate) async fn require_pass(
+    input: &mut Input<'_>,
+    parsed: Parsed,
+    lookups: &Lookups<'_>,
+) -> Result<(), CommandError> {
+    let all = check(&input.files, &settings(input)?, parsed.files, parsed.evaluated).findings;
+    let (mut unresolved, certain): (Vec<_>, _) =
+        all.into_iter().flatten().partition(|finding| finding.unresolved.is_some());
+    let tell = |findings| {
+        let findings = shown(input, vec![findings]);
+        let has_error = findings.iter().any(|finding| finding.severity == Severity::Error);
+        input.host.tell(Notice::Findings(findings));
+        if has_error { Err(CommandError::Rejected) } else { Ok(()) }
+    };
+    tell(certain)?;
+    lookups.read(unresolved.iter().filter_map(|finding| finding.unresolved.clone())).await;
+    unresolved.retain(|finding| !finding.unresolved.as_ref().is_some_and(|target| lookups.exists(target)));
+    tell(unresolved)?;
     input.is_warned = true;
-    if has_error { Err(CommandError::Rejected) } else { Ok(()) }
+    Ok(())
 }
 
 /// With their places in templates. What guardrails only audit is told of here, and left out.

@@ -194,7 +194,7 @@ proptest! {
     #[test]
     fn any_replies_end_an_attempt_and_a_preview_never_writes(
         manifest in manifest(),
-        goal in select(&[Goal::Present, Goal::Ready, Goal::Absent, Goal::Pruned][..]),
+        goal in select(&[Goal::Present, Goal::Redeployed, Goal::Absent, Goal::Pruned][..]),
         preview: bool,
         answers in prop::collection::vec((select(&[200u16, 200, 200, 403, 404, 409, 500][..]), damaged(manifest())), 8),
     ) {

@@ -12,6 +12,7 @@ mod finalize;
 mod object;
 mod outputs;
 mod record;
+mod rotation;
 mod summary;
 mod sync;
 

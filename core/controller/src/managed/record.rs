@@ -64,6 +64,13 @@ pub(crate) struct Record {
     /// The fields in which `version` differs after all, where drift is not corrected.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub drift: Option<String>,
+    /// For a secret, the time of the last change of its data whose readers have been looked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rotation: Option<u64>,
+    /// For a workload, what the host said of the changes to its secrets when it last synced. It is text, since JSON
+    /// does not hold every such number.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rotations: Option<String>,
     /// What Guardrails and Plugins have found.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub violations: Vec<Violation>,
@@ -75,6 +82,10 @@ impl Record {
         let empty = Record { format_version: FORMAT_VERSION, owner: owner.tag(), is_new: true, ..Record::default() };
         let is_ours = |record: &Record| record.format_version == FORMAT_VERSION && record.owner == empty.owner;
         Record::deserialize(stored).ok().filter(is_ours).unwrap_or(empty)
+    }
+
+    pub fn rotations(&self) -> u64 {
+        self.rotations.as_ref().and_then(|text| text.parse().ok()).unwrap_or_default()
     }
 
     /// Whether `live` is the very version that was found to match.
@@ -111,9 +122,4 @@ pub(crate) fn fingerprint(live: &Object) -> String {
 
 pub(crate) fn health_fingerprint(live: &Object) -> String {
     digest_of(json!(["id", "version", "health"].map(|key| live.get(key))))
-}
-
-/// Whether a workload's deployments could change with neither its fingerprints nor the socket telling.
-pub(crate) fn is_blind_to(workload: &Object, socket_up: bool) -> bool {
-    !workload.contains_key("health") && !socket_up
 }

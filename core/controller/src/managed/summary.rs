@@ -14,7 +14,8 @@ use serde_json::{Value, json};
 use super::claim::Claim;
 use super::finalize::HELD;
 use super::object::ManagedObject;
-use super::record::{fingerprint, is_blind_to};
+use super::record::fingerprint;
+use super::rotation::secret_links;
 use crate::status::ready_condition;
 use crate::tenancy::grants::Grant;
 
@@ -46,9 +47,13 @@ pub fn summarize(watched: WatchedObject) -> Result<Summary, HostError> {
         || !managed.is_protected()
         || managed.modes.management() != Management::Full
         || id.kind.stores_data && !managed.modes.deletes_data();
+    let is_redeployable = grant.is_ok() && managed.modes.management() == Management::Full && !managed.is_refused();
     Ok(Summary {
         leaving: (is_deleted && !managed.is_observer()).then(|| json!(Leaving { id: id.clone(), stays }).to_string()),
         admits_secrets: !managed.is_secret() && !managed.object.is_null(),
+        rotation: record.rotation.unwrap_or_default(),
+        reads: resource.filter(|_| is_redeployable).map(secret_links).unwrap_or_default(),
+        rotations: record.rotations(),
         link: Some(id.path()),
         claim: json!(managed.claim(&record)).to_string(),
         synced,
@@ -66,14 +71,13 @@ pub fn summarize(watched: WatchedObject) -> Result<Summary, HostError> {
 }
 
 /// The resources among the items of a list.
-pub fn fingerprints(page: &str, socket_up: bool) -> Vec<ListedResource> {
+pub fn fingerprints(page: &str) -> Vec<ListedResource> {
     let items: Vec<Value> = serde_json::from_str(page).unwrap_or_default();
     let listed = |item: Value| {
         let live = item.as_object()?;
         let id = self_link(live)?;
-        let is_blind = id.kind.has_deployments && is_blind_to(live, socket_up);
-        let fingerprint = (!is_blind).then(|| fingerprint(live));
-        Some(ListedResource { link: id.path(), fingerprint, item: item.to_string() })
+        let lacks_health = id.kind.has_deployments && !live.contains_key("health");
+        Some(ListedResource { link: id.path(), fingerprint: fingerprint(live), lacks_health, item: item.to_string() })
     };
     items.into_iter().filter_map(listed).collect()
 }

@@ -2,7 +2,7 @@
 
 use aileron_manifest::change::Change;
 use aileron_manifest::crd_kinds::AILERON_API_VERSION;
-use aileron_manifest::health::{Health, health};
+use aileron_manifest::health::{Health, binding_failure, health};
 use aileron_manifest::modes::{Drift, Management};
 use aileron_manifest::outputs::Export;
 use aileron_manifest::resource::{Resource, is_built_in};
@@ -13,7 +13,7 @@ use aileron_protocol::operator::Action;
 use aileron_reconcile::reconcile::{Adoption, Failure, Goal, Outcome, Task, Verdict, attempt};
 use serde_json::Value;
 
-use super::record::{fingerprint, health_fingerprint, is_blind_to};
+use super::record::{fingerprint, health_fingerprint};
 use super::{Ending, Pass, children};
 use crate::client::{self, Address};
 use crate::status::{Report, State, invalid, ready_condition, stalled, waiting};
@@ -53,6 +53,7 @@ impl Pass<'_> {
         let live =
             if self.managed.is_observer() { self.read_only(resource).await? } else { self.converge(resource).await? };
         self.record.modes = self.managed.compared_under();
+        self.publish_rotation(&resource.id, &live).await;
         let report = self.observe(resource, live).await?;
         if let Ok(Some(export)) = Export::read(&resource.fields, resource.id.kind) {
             Box::pin(self.export(&export, &resource.id)).await?;
@@ -161,6 +162,7 @@ impl Pass<'_> {
         let revision = self.managed.revision();
         let take_over = self.managed.claim(&self.record).taking_over;
         if self.record.revision.as_ref() == Some(&revision) {
+            Box::pin(self.redeploy(resource)).await?;
             if self.record.modes == self.managed.compared_under()
                 && let Some(live) = self.read_live(resource).await?.filter(|live| self.record.is_of(live))
                 && self.is_claimed(resource, &live)
@@ -175,7 +177,9 @@ impl Pass<'_> {
         }
         self.record.drift = None;
         self.require_gvc(resource).await?;
-        let mut task = Task { take_over, adoption: self.adoption(), ..self.task(resource.clone(), Goal::Present) };
+        let rotations = Box::pin(self.read_rotations(resource)).await?;
+        let mut task =
+            Task { take_over, rotations, adoption: self.adoption(), ..self.task(resource.clone(), Goal::Present) };
         let first = match self.run(&task).await {
             Err(SyncError::Fail(Failure::OutputLost(_))) if !self.saved_output().await?.is_null() => {
                 task.has_output = true;
@@ -185,6 +189,7 @@ impl Pass<'_> {
         };
         self.record.regenerated = self.managed.regeneration().or(self.record.regenerated.take());
         self.announce(&task, &first, &revision);
+        self.note_rotations();
         if take_over {
             self.record.taken_over_at = Some(self.facts.now);
         }
@@ -262,6 +267,9 @@ impl Pass<'_> {
             matches!(change.path.0.last().and_then(|key| key.name()), Some(tags::OWNER | tags::UNSAVED))
         };
         match outcome.verdict {
+            Verdict::Updated if !outcome.redeployed_for.is_empty() => {
+                self.announce_redeploy(&task.resource.id, &outcome.redeployed_for)
+            }
             Verdict::Updated if !outcome.changes.is_empty() && outcome.changes.iter().all(is_own_note) => {}
             Verdict::Created if task.recorded_id.is_some() => {
                 self.event(true, "Recreated", format!("created {link} again, because something else deleted it"));
@@ -280,10 +288,9 @@ impl Pass<'_> {
     async fn observe(&mut self, resource: &Resource, mut live: Object) -> Result<Report, SyncError> {
         let id = &resource.id;
         let was_settled = self.record.seen.is_some();
-        let is_blind = is_blind_to(&live, self.observed.socket_up);
-        let has_news = self.observed.nudged || is_blind || self.record.health != Some(health_fingerprint(&live));
+        let has_news = self.observed.nudged || self.record.health != Some(health_fingerprint(&live));
         let verdict = if !id.kind.has_deployments {
-            Health::Ready
+            binding_failure(&live).map_or(Health::Ready, Health::Failing)
         } else if was_settled && !has_news {
             if self.managed.status()["phase"] == "Suspended" { Health::Suspended } else { Health::Ready }
         } else {

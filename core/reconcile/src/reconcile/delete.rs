@@ -53,8 +53,8 @@ impl Attempt<'_> {
         }
         self.check_delete_limit().await?;
         let answer = self.api.send(Request::new(Method::Delete, id.path(), None)).await?;
-        // What depended on it is still on its way out.
-        if answer.status == 409 {
+        // What depended on it is still on its way out. An IP set's addresses stay bound for a while after that.
+        if answer.status == 409 || answer.status == 400 && id.kind.held_by_target {
             return Ok(self.wait(answer.message()));
         }
         // A resource that is already being deleted can be read but not deleted.

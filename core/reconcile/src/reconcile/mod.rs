@@ -8,7 +8,6 @@ mod request_body;
 mod write;
 
 use aileron_manifest::change::Change;
-use aileron_manifest::health::{Health, health};
 use aileron_manifest::modes::{Management, Modes};
 use aileron_manifest::owner::{self, Owner};
 use aileron_manifest::redact::redact;
@@ -20,10 +19,7 @@ use serde_json::Value;
 pub use crate::api::{Answer, Api, BatchError, retag};
 pub use crate::failure::Failure;
 use crate::generated::ObservedField;
-
-/// A container without probes looks ready until it first crashes, so one good reading is not enough.
-const READY_READINGS: u32 = 3;
-const READY_POLL_MS: u32 = 1000;
+use crate::rotation::Rotation;
 
 /// What is wanted of one resource.
 #[derive(Clone, Debug)]
@@ -57,6 +53,8 @@ pub struct Task {
     pub regenerates: bool,
     /// What was live in its generated fields when their values were settled.
     pub observed: Vec<ObservedField>,
+    /// By name, the secrets that it reads and whose data has changed at some time.
+    pub rotations: Vec<(String, Rotation)>,
     /// What its creation returned once is stored.
     pub has_output: bool,
     /// The preview follows a write of the same, so a dry run that is not honoured would do no harm.
@@ -84,6 +82,7 @@ impl Task {
             delete_limit: None,
             regenerates: false,
             observed: Vec::new(),
+            rotations: Vec::new(),
             has_output: false,
             follows_write: false,
             memory: Memory::default(),
@@ -128,8 +127,8 @@ pub enum Adoption {
 pub enum Goal {
     /// It exists, as its manifest says.
     Present,
-    /// Its current version is up.
-    Ready,
+    /// It has been deployed since its secrets changed. Nothing else is written.
+    Redeployed,
     /// It is gone, because the user named it.
     Absent,
     /// It is gone, provided that it is provably the owner's.
@@ -143,8 +142,6 @@ pub struct Memory {
     pub waits: u32,
     /// How often the operator has looked, and found the same thing to wait for.
     pub looks: u32,
-    /// How many readings in a row were ready.
-    pub ready_readings: u32,
     /// The server's `id` of the resource, once its deletion has been accepted.
     pub deleting: Option<String>,
     /// A create was refused as a duplicate. It may have been our own, whose reply was lost.
@@ -172,6 +169,10 @@ pub struct Outcome {
     pub data_unseen: bool,
     /// The resource had no owner, and is the owner's now.
     pub is_adopted: bool,
+    /// For a secret, when it got the data that it now has.
+    pub rotation: Option<Rotation>,
+    /// For a workload, the secrets for whose sake alone it was written.
+    pub redeployed_for: Vec<String>,
     /// For the next attempt.
     pub memory: Memory,
 }
@@ -191,10 +192,6 @@ pub enum Verdict {
     Absent,
     /// It was rightly not deleted, for this reason.
     Kept(String),
-    /// It is up.
-    Ready,
-    /// It is not meant to run anywhere.
-    Suspended,
     /// Try again later.
     Waiting {
         /// What for.
@@ -210,7 +207,20 @@ pub enum Verdict {
 pub async fn attempt(task: &Task, api: Api<'_>) -> Outcome {
     let (changes, warnings, returned_once, live, data_unseen, is_adopted) = Default::default();
     let memory = task.memory.clone();
-    let mut attempt = Attempt { task, api, changes, warnings, returned_once, live, data_unseen, is_adopted, memory };
+    let (rotation, redeployed_for) = Default::default();
+    let mut attempt = Attempt {
+        task,
+        api,
+        changes,
+        warnings,
+        returned_once,
+        live,
+        data_unseen,
+        is_adopted,
+        rotation,
+        redeployed_for,
+        memory,
+    };
     let unmanaged = format!("its management mode is `{}`", task.management.word());
     let result = match task.goal {
         Goal::Absent | Goal::Pruned if task.management != Management::Full => Ok(Verdict::Kept(unmanaged)),
@@ -219,10 +229,21 @@ pub async fn attempt(task: &Task, api: Api<'_>) -> Outcome {
             Ok(Verdict::Unchanged)
         }
         Goal::Present => attempt.write().await,
-        Goal::Ready => attempt.check_ready().await,
+        Goal::Redeployed => attempt.redeploy().await,
         Goal::Absent | Goal::Pruned => attempt.delete().await,
     };
-    let Attempt { changes, warnings, returned_once, mut live, data_unseen, is_adopted, mut memory, .. } = attempt;
+    let Attempt {
+        changes,
+        warnings,
+        returned_once,
+        mut live,
+        data_unseen,
+        is_adopted,
+        rotation,
+        redeployed_for,
+        mut memory,
+        ..
+    } = attempt;
     let clean = |text: &str| {
         let holders = live.iter().chain([&task.resource.fields]);
         holders.fold(text.to_owned(), |text, holder| redact(&text, holder, task.resource.id.kind))
@@ -231,7 +252,19 @@ pub async fn attempt(task: &Task, api: Api<'_>) -> Outcome {
     let is_secret = task.resource.id.kind.has_secret_data;
     let revealed = if is_secret && let Some(live) = &mut live { live.shift_remove("data") } else { None };
     memory.waits += u32::from(matches!(verdict, Verdict::Waiting { .. }));
-    Outcome { verdict, changes, warnings, returned_once, live, revealed, data_unseen, is_adopted, memory }
+    Outcome {
+        verdict,
+        changes,
+        warnings,
+        returned_once,
+        live,
+        revealed,
+        data_unseen,
+        is_adopted,
+        rotation,
+        redeployed_for,
+        memory,
+    }
 }
 
 /// What a run through a task gathers for its [`Outcome`].
@@ -244,27 +277,12 @@ struct Attempt<'a> {
     live: Option<Object>,
     data_unseen: bool,
     is_adopted: bool,
+    rotation: Option<Rotation>,
+    redeployed_for: Vec<String>,
     memory: Memory,
 }
 
 impl Attempt<'_> {
-    async fn check_ready(&mut self) -> Result<Verdict, Failure> {
-        let id = &self.task.resource.id;
-        if !id.kind.has_deployments {
-            return Ok(Verdict::Unchanged);
-        }
-        let workload: Object = self.api.get(id.path()).await?.ok_or(Failure::Vanished)?;
-        let deployments = self.api.list(format!("{}/deployment", id.path())).await?;
-        let (readings, reason) = match health(id, &workload, &deployments) {
-            Health::Suspended => return Ok(Verdict::Suspended),
-            Health::NotReady(reason) | Health::Failing(reason) => (0, reason),
-            Health::Ready => (self.memory.ready_readings + 1, "it is up; making sure that it stays up".to_owned()),
-        };
-        self.memory.ready_readings = readings;
-        let is_steady = readings >= READY_READINGS;
-        Ok(if is_steady { Verdict::Ready } else { Verdict::Waiting { reason, after_ms: READY_POLL_MS } })
-    }
-
     /// Waits briefly at first, since most things settle at once, and then for longer.
     fn wait(&self, reason: impl Into<String>) -> Verdict {
         Verdict::Waiting { reason: reason.into(), after_ms: 100 << self.memory.waits.min(5) }

@@ -181,7 +181,7 @@ fn secret_data_as_stored(body: &Object, live: &Object, kind: &Kind) -> Option<Va
     Some(data)
 }
 
-fn top_key(change: &Change) -> &str {
+pub(super) fn top_key(change: &Change) -> &str {
     change.path.0.first().and_then(Step::name).unwrap_or_default()
 }
 

@@ -10,10 +10,11 @@ use aileron_model::Object;
 use aileron_protocol::api::{Method, Request};
 use serde_json::{Value, json};
 
-use super::predict::{Prediction, Write, is_dropped, paths};
+use super::predict::{Prediction, Write, is_dropped, paths, top_key};
 use super::request_body::request_body;
 use super::{Adoption, Attempt, Failure, Verdict};
 use crate::api::{Answer, retag};
+use crate::rotation::{self, Rotation};
 
 /// How often a write may lose a race with another writer before it gives up.
 const MOST_CONFLICTS: u32 = 6;
@@ -21,10 +22,28 @@ const MOST_CONFLICTS: u32 = 6;
 impl Attempt<'_> {
     pub(super) async fn write(&mut self) -> Result<Verdict, Failure> {
         self.live = self.read_live().await?;
+        self.rotation = self.live.as_ref().and_then(Rotation::of);
         match self.live.clone() {
             Some(live) => self.update(&live).await,
             None => self.create().await,
         }
+    }
+
+    pub(super) async fn redeploy(&mut self) -> Result<Verdict, Failure> {
+        let task = self.task;
+        if task.management != Management::Full || task.rotations.is_empty() {
+            return Ok(Verdict::Unchanged);
+        }
+        let live = self.api.get(task.resource.id.path()).await?;
+        let Some(live) = live.filter(|live| task.is_ours(live) && task.other_owner(live).is_none()) else {
+            return Ok(Verdict::Unchanged);
+        };
+        let mut body = live.clone();
+        self.note_rotations(&live, &mut body);
+        if self.redeployed_for.is_empty() {
+            return Ok(self.unwritten());
+        }
+        if task.preview { Ok(Verdict::Updated) } else { self.send_update(&live, body, Write::Marks).await }
     }
 
     async fn read_live(&mut self) -> Result<Option<Object>, Failure> {
@@ -36,7 +55,9 @@ impl Attempt<'_> {
         let live = self.api.get(id.path()).await?;
         self.data_unseen = live.is_some();
         if self.data_unseen {
-            self.warnings.push("the token may not reveal it, so its data counts as changed".to_owned());
+            self.warnings.push(
+                "the token may not reveal it, so its data counts as changed, and no reader is redeployed".to_owned(),
+            );
             let is_generated = tags::get(fields, tags::GENERATED).is_some() || !self.task.observed.is_empty();
             // Without the live data, neither ignored keys, absent data nor generated values could be kept as they are.
             if tags::get(fields, tags::IGNORE_FIELDS).is_some()
@@ -54,7 +75,7 @@ impl Attempt<'_> {
         if !id.kind.creatable {
             return Err(Failure::NotCreatable);
         }
-        let body = request_body(self.task, None)?;
+        let mut body = request_body(self.task, None)?;
         if id.kind.has_secret_data && !body.contains_key("data") {
             return Err(Failure::NoData);
         }
@@ -64,6 +85,8 @@ impl Attempt<'_> {
         }
         shown.retain(|key, value| !matches!(key.as_str(), "kind" | "name") && *value != json!({}));
         self.changes = diff(&Object::new(), &shown, id);
+        self.rotation = id.kind.has_secret_data.then_some(Rotation::Created);
+        set_tag(&mut body, tags::DEPLOYED_WITH, rotation::next_tag(&self.task.rotations, &Object::new(), false));
         if self.task.preview {
             return Ok(Verdict::Created);
         }
@@ -110,7 +133,7 @@ impl Attempt<'_> {
             return Ok(self.unwritten());
         }
 
-        let body = request_body(task, Some(live))?;
+        let mut body = request_body(task, Some(live))?;
         self.changes = self.compare(live, &body);
         let is_only_marks = |changes: &[Change]| changes.iter().all(|change| self.mark_in(change).is_some());
         let mut write = Write::Marks;
@@ -126,8 +149,8 @@ impl Attempt<'_> {
             return Err(failure);
         }
         // A write for no owner may find another's resource as it wants it, but may not change it.
-        if let Some(other) = other_owner.filter(|_| !self.changes.is_empty()) {
-            return Err(Failure::OtherOwner(other));
+        if let Some(other) = other_owner {
+            return if self.changes.is_empty() { Ok(self.unwritten()) } else { Err(Failure::OtherOwner(other)) };
         }
         let unset: Vec<&Change> =
             self.changes.iter().filter(|change| is_dropped(change, &body, task.resource.id.kind)).collect();
@@ -136,10 +159,27 @@ impl Attempt<'_> {
             Adoption::IfNothingIsUnset if !unset.is_empty() => return Err(Failure::WouldUnset(paths(unset))),
             _ => self.is_adopted = task.adopts(live),
         }
-        if self.changes.is_empty() {
+        self.note_rotations(live, &mut body);
+        if self.changes.is_empty() && self.redeployed_for.is_empty() {
             return Ok(self.unwritten());
         }
         if task.preview { Ok(Verdict::Updated) } else { self.send_update(live, body, write).await }
+    }
+
+    /// Gives the body the tags that get a changed secret to its readers.
+    fn note_rotations(&mut self, live: &Object, body: &mut Object) {
+        let (task, now) = (self.task, self.api.host.now());
+        let changes_data = self.changes.iter().any(|change| top_key(change) == "data");
+        if task.resource.id.kind.has_secret_data && changes_data && !self.data_unseen {
+            let time = Rotation::next_time(live, now);
+            self.rotation = Some(Rotation::At(time));
+            set_tag(body, tags::DATA_CHANGED, Some(Rotation::tag(time)));
+        }
+        if self.changes.is_empty() {
+            self.redeployed_for =
+                rotation::overdue(&task.rotations, live, now).into_iter().map(str::to_owned).collect();
+        }
+        set_tag(body, tags::DEPLOYED_WITH, rotation::next_tag(&task.rotations, live, self.changes.is_empty()));
     }
 
     /// A write whose reply was lost looks like someone else's, and leaves nothing to do.
@@ -162,8 +202,8 @@ impl Attempt<'_> {
                 let marks = self.changes.iter().filter_map(|change| self.mark_in(change));
                 let mut marks: Object = marks.map(|key| (key.to_owned(), json!(tags::get(&body, key)))).collect();
                 marks.extend(self.task.owner.iter().flat_map(owner::Owner::marks));
-                if let Some(value) = tags::get(&body, tags::INHERITED_KEEP) {
-                    marks.insert(tags::INHERITED_KEEP.to_owned(), value.clone());
+                for key in [tags::INHERITED_KEEP, tags::DEPLOYED_WITH] {
+                    marks.extend(tags::get(&body, key).map(|value| (key.to_owned(), value.clone())));
                 }
                 retag(id, live, marks.into())
             }
@@ -253,5 +293,13 @@ impl Attempt<'_> {
             return Err(Failure::Contended(answer.message()));
         }
         Ok(self.wait("it changed while being written"))
+    }
+}
+
+fn set_tag(body: &mut Object, key: &str, value: Option<Value>) {
+    if let Some(value) = value
+        && let Some(own) = object_at(body, "tags")
+    {
+        own.insert(key.to_owned(), value);
     }
 }

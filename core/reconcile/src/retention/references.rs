@@ -3,7 +3,7 @@
 use aileron_manifest::tags;
 use aileron_model::Object;
 use aileron_model::link::ResourceId;
-use aileron_model::schema::Field;
+use aileron_model::schema::{Field, Format, Shape};
 use serde_json::Value;
 
 const SCHEME: &str = "cpln://";
@@ -23,7 +23,7 @@ pub(super) fn references(id: &ResourceId, fields: &Object) -> Vec<ResourceId> {
 
 fn in_object(id: &ResourceId, entries: &Object, schema: &Field, found: &mut Vec<ResourceId>) {
     for (key, value) in entries.iter().filter(|(key, _)| !key.starts_with(tags::PREFIX)) {
-        // As in Kubernetes, `envFrom` names its secret with no link.
+        // As in Kubernetes, a field that we don't know may name its secret with no link.
         if let ("secretRef" | "secretKeyRef", Some(name)) = (key.as_str(), value["name"].as_str()) {
             found.extend(id.resolve(&format!("//secret/{name}")));
         }
@@ -39,6 +39,9 @@ fn in_value(id: &ResourceId, value: &Value, field: &Field, found: &mut Vec<Resou
             for item in items {
                 in_value(id, item, field.item(), found);
             }
+        }
+        Value::String(name) if let Shape::Text(Format::Name(kind)) = field.shape => {
+            found.extend(id.resolve_name(kind, name))
         }
         Value::String(text) => {
             found.extend(id.resolve(text));

@@ -326,15 +326,15 @@ pub struct Pace {
     /// How many resources to work on at once
     #[arg(long, value_name = "N", default_value_t = Pace::default().concurrency, value_parser = clap::value_parser!(u16).range(1..=256))]
     pub concurrency: u16,
-    /// How long to wait for one resource to be ready, or gone
-    #[arg(long, value_name = "DURATION", default_value = "5m", value_parser = humantime::parse_duration)]
-    pub timeout: Duration,
+    /// How long to wait for one resource to be ready, or gone [default: 5m, and longer while a rollout makes progress]
+    #[arg(long, value_name = "DURATION", value_parser = humantime::parse_duration)]
+    pub timeout: Option<Duration>,
 }
 
 /// For the commands that only read, and so wait for nothing.
 impl Default for Pace {
     fn default() -> Pace {
-        Pace { concurrency: 32, timeout: Duration::ZERO }
+        Pace { concurrency: 32, timeout: None }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use aileron_client::Settings;
 use aileron_runtime::output;
@@ -18,6 +19,8 @@ use crate::output_store::OutputStore;
 use crate::session::Session;
 use crate::{report, terminal};
 
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5 * 60);
+
 /// What a command that writes asks for, besides its input.
 pub struct Change {
     pub intent: Intent,
@@ -31,8 +34,13 @@ pub struct Change {
 impl Change {
     pub fn run(self, input: command::Input, console: Console) -> Result<Outcome, Error> {
         let Change { intent, release, options, pace, settings, outputs } = self;
-        let timeout_ms = pace.timeout.as_millis().try_into().unwrap_or(u64::MAX);
-        let options = Options { concurrency: pace.concurrency.into(), timeout_ms, ..options };
+        let timeout_ms = pace.timeout.unwrap_or(DEFAULT_TIMEOUT).as_millis().try_into().unwrap_or(u64::MAX);
+        let options = Options {
+            concurrency: pace.concurrency.into(),
+            timeout_ms,
+            waits_on_progress: pace.timeout.is_none(),
+            ..options
+        };
         let user =
             std::env::var("USER").or_else(|_| std::env::var("USERNAME")).unwrap_or_else(|_| "aileron".to_owned());
         let holder =

@@ -29,12 +29,16 @@ fn entry(entry: &Entry) -> Value {
     let mut json = json!({
         "action": action, "kind": kind, "org": org, "gvc": gvc, "name": name, "link": link, "file": file, "line": line,
         "changes": changes(&entry.changes), "message": entry.message, "warnings": entry.warnings,
+        "restarts": entry.restarts,
     });
     match entry.readiness {
         Some(Readiness::Ready) => json["readiness"] = "ready".into(),
         Some(Readiness::Suspended) => json["readiness"] = "suspended".into(),
         Some(Readiness::NotReady) => json["readiness"] = "not-ready".into(),
         None => {}
+    }
+    if !entry.urls.is_empty() {
+        json["urls"] = entry.urls.clone().into();
     }
     if !entry.transforms.is_empty() {
         let transforms = entry.transforms.iter();

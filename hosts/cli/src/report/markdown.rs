@@ -16,6 +16,7 @@ pub fn report(entries: &[Entry], mode: RunMode) -> String {
 fn entry(entry: &Entry, mode: RunMode) -> String {
     let explanation = explanation(entry).map(|text| format!(": {}", code(&text))).unwrap_or_default();
     let mut out = format!("\n{} **{}**{explanation}\n", code(&entry.id.title), verb(entry, mode));
+    out.extend(entry.urls.iter().map(|url| format!("\n{}\n", code(url))));
     out.extend(entry.warnings.iter().map(|warning| format!("\n> {}\n", code(warning))));
     match entry.action {
         Action::Update => out += &diff_block(&entry.changes),

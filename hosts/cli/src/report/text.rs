@@ -35,6 +35,7 @@ fn entry(entry: &Entry, mode: RunMode) -> String {
     for transform in &entry.transforms {
         out += &format!("    {FAINT}plugin {}:{FAINT:#}\n{}", transform.plugin, diff(&transform.changes, "      "));
     }
+    out.extend(entry.urls.iter().map(|url| format!("    {}\n", printable(url))));
     out.extend(entry.warnings.iter().map(|warning| format!("    {YELLOW}note:{YELLOW:#} {}\n", printable(warning))));
     out
 }

@@ -43,8 +43,12 @@ pub fn explanation(Entry { action, message, origin, .. }: &Entry) -> Option<Stri
 }
 
 /// An unchanged resource is only counted, unless there is more to say.
-pub fn is_noteworthy(Entry { action, warnings, readiness, transforms, .. }: &&Entry) -> bool {
-    *action != Action::Unchanged || !warnings.is_empty() || readiness.is_some() || !transforms.is_empty()
+pub fn is_noteworthy(Entry { action, warnings, readiness, urls, transforms, .. }: &&Entry) -> bool {
+    *action != Action::Unchanged
+        || !urls.is_empty()
+        || !warnings.is_empty()
+        || readiness.is_some()
+        || !transforms.is_empty()
 }
 
 /// `2 created, 1 unchanged`.

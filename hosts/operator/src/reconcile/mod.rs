@@ -2,7 +2,6 @@
 
 mod actions;
 
-use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
@@ -43,7 +42,6 @@ struct Lister<'a, 'b>(&'a Reconcile<'b>);
 /// What the caches say about an object. [`Reconcile::run`] adds the rest.
 pub fn observe(
     operator: &Operator,
-    org: &Org,
     key: &Key,
     Entry { summary, .. }: &Entry,
     store: &Store,
@@ -57,7 +55,7 @@ pub fn observe(
         adopt: operator.settings.adopt,
         delete_limit: operator.settings.delete_limit.map(|limit| limit.most),
         has_token: false,
-        socket_up: org.socket_up.load(Ordering::Relaxed),
+        rotations: store.rotations(summary),
         definition_terminating: false,
         has_neighbour: store.has_neighbour(key, summary),
         rivals: rivals.map(|(_, rival)| rival.summary.claim.clone()).collect(),
@@ -168,6 +166,11 @@ impl Host for Reconcile<'_> {
                 Completion::Object(self.get(Slot::Object).ok_or(Error::Changed)?.json.clone())
             }
             Effect::FindDependents => Completion::Dependents(self.dependents().await?),
+            Effect::FindReaders => {
+                let store = self.operator.store();
+                let link = store.get(self.key).and_then(|entry| entry.summary.link.as_deref()).ok_or(Error::Changed)?;
+                Completion::Links(store.readers(link).filter_map(|reader| reader.summary.link.clone()).collect())
+            }
             Effect::CountDeletes => {
                 *lock(&self.recent_deletes) = None;
                 let recent = self.operator.delete_limiter.recent().await;

@@ -18,8 +18,8 @@ pub static RULE: Rule = Rule {
     level: Level::Warning,
     kinds: &[],
     summary: "A link names a resource that none of the manifests defines.",
-    reason: "It may be misspelt, or it may exist already. Declare one that exists under `lint.external` in \
-             `aileron.yaml`, or with `--external`. What every org has, such as the group `viewers`, needs no \
+    reason: "It may be misspelt, or it may exist already. `plan` and `apply` look it up. For `lint`, declare one that \
+             exists under `lint.external` in `aileron.yaml`, or with `--external`. What every org has, such as the group `viewers`, needs no \
              declaring, and nor does a GVC that the manifests are in.",
     example: Example {
         wrong: "
@@ -65,7 +65,8 @@ fn check(manifest: &Manifest, set: &Set, report: &mut Report) {
             None => "define it or, if".to_owned(),
         };
         let help = format!("{first} it exists already, add {} to `lint.external` in aileron.yaml", Quoted(&link));
-        report.add(reference.at, format!("{target}{place} is not among the manifests"), help);
+        report.add(reference.at, format!("{target}{place} is not among the manifests"), help).unresolved =
+            Some(target.clone());
     }
 }
 

@@ -1,0 +1,60 @@
+//! From the outcome of a task to its entry, with the notes that go on it.
+
+use aileron_manifest::tags;
+use aileron_manifest::wording::first_few;
+use aileron_model::Object;
+use aileron_protocol::report::Action;
+use aileron_reconcile::reconcile::{Goal, Outcome, Task, Verdict};
+use aileron_reconcile::rotation::{Rotation, secrets_read};
+
+use super::Run;
+use super::consequences::Update;
+use super::entry::Entry;
+
+impl Run<'_> {
+    /// `created` is the entry of an earlier attempt that created the resource.
+    pub(super) fn entry(&self, created: Option<Entry>, task: &Task, outcome: Outcome) -> Entry {
+        let Outcome {
+            verdict, changes, mut warnings, mut live, revealed, is_adopted, rotation, redeployed_for, ..
+        } = outcome;
+        if let Some(live) = &mut live {
+            live.extend(revealed.map(|data| ("data".to_owned(), data)));
+            self.secrets.borrow_mut().add(&task.resource.id, live);
+        }
+        if is_adopted {
+            warnings.push(match verdict {
+                Verdict::Unchanged => "it is adopted with no write, since tagging a workload restarts it".to_owned(),
+                _ => "it exists already, and is adopted".to_owned(),
+            });
+        }
+        let resource = &task.resource;
+        if !redeployed_for.is_empty() && verdict == Verdict::Updated {
+            warnings.push(format!("it is redeployed, to read the new data of secret {}", first_few(&redeployed_for)));
+        }
+        let mut entry = Entry { warnings, ..Entry::of(resource, verdict) };
+        if resource.id.kind.has_secret_data && task.goal == Goal::Present {
+            self.note_rotation(&resource.id, rotation);
+            entry.is_rotation = entry.action == Action::Update && rotation != live.as_ref().and_then(Rotation::of);
+        }
+        entry.reads_new_secret =
+            entry.action == Action::Create && !secrets_read(&resource.id, &resource.fields, None).is_empty();
+        if let Some(live) = live.as_ref().filter(|_| entry.action == Action::Update) {
+            let update = Update { resource, live, changes: &changes };
+            (entry.restarts, entry.reads_new_secret) = (update.restarts(), update.reads_new_secret());
+            if entry.restarts && task.preview && redeployed_for.is_empty() {
+                entry.warnings.push(update.restart_note());
+            }
+            entry.warnings.extend(update.traps());
+        }
+        let live: Option<Object> = live.filter(|_| matches!(task.goal, Goal::Absent | Goal::Pruned));
+        let entry = Entry { changes, live, ..entry };
+        match created {
+            Some(created) if entry.succeeded() => created,
+            Some(Entry { mut warnings, .. }) => {
+                warnings.push(format!("it was created; to go on, remove its tag `{}`", tags::UNSAVED));
+                Entry { warnings, ..entry }
+            }
+            None => entry,
+        }
+    }
+}

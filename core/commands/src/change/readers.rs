@@ -1,0 +1,94 @@
+//! The workloads that read a secret whose data this command changes.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+use aileron_manifest::order::{Direction, needs, without_cycles};
+use aileron_manifest::resource::Resource;
+use aileron_model::link::ResourceId;
+use aileron_protocol::report::Action;
+use aileron_reconcile::reconcile::{Goal, Task};
+use aileron_reconcile::rotation::{self, Reader, Rotation};
+
+use super::entry::Entry;
+use super::{Change, Run};
+
+impl Change {
+    /// For each resource, those to write before it. A workload also waits for the secrets that it inherits.
+    pub fn prerequisites(&self) -> Vec<Vec<usize>> {
+        let ids: Vec<&ResourceId> = self.resources.iter().map(|resource| &resource.id).collect();
+        let index_of: HashMap<&ResourceId, usize> = ids.iter().copied().zip(0..).collect();
+        let mut needs = needs(&self.resources);
+        for (from, id) in ids.iter().enumerate() {
+            let secrets = self.reads.get(*id).into_iter().flatten();
+            needs.extend(secrets.filter_map(|secret| Some((from, *index_of.get(secret)?))));
+        }
+        without_cycles(&ids, needs, Direction::Write)
+    }
+}
+
+impl Run<'_> {
+    pub(super) fn note_rotation(&self, secret: &ResourceId, rotation: Option<Rotation>) {
+        let mut rotations = self.rotations.borrow_mut();
+        match rotation {
+            Some(rotation) => rotations.insert(secret.clone(), rotation),
+            None => rotations.remove(secret),
+        };
+    }
+
+    /// As far as the command has come.
+    pub(super) fn rotations_of(&self, secrets: &[ResourceId]) -> Vec<(String, Rotation)> {
+        let rotations = self.rotations.borrow();
+        secrets.iter().filter_map(|secret| Some((secret.name.clone(), *rotations.get(secret)?))).collect()
+    }
+
+    /// Redeploys the readers that are in the release though not in the input, and names the rest on each secret's entry.
+    pub(super) async fn reach_other_readers(&self, change: &Change, entries: &mut Vec<Entry>, preview: bool) {
+        let mut rotated: BTreeMap<String, HashMap<ResourceId, usize>> = BTreeMap::new();
+        for (index, entry) in entries.iter().enumerate().filter(|(_, entry)| entry.is_rotation) {
+            rotated.entry(entry.id.org.clone()).or_default().insert(entry.id.clone(), index);
+        }
+        let written = entries.iter().filter(|entry| entry.action != Action::Unchanged);
+        let reached: HashSet<ResourceId> = written.map(|entry| entry.id.clone()).collect();
+        let left_input = change.draft.iter().flat_map(|draft| &draft.prune_candidates);
+        let left_input: HashMap<&ResourceId, &Resource> = left_input.map(|member| (&member.id, member)).collect();
+        for (org, secrets) in rotated {
+            let gvcs = change.resources.iter().filter_map(|resource| resource.id.gvc.clone());
+            let gvcs: BTreeSet<String> = gvcs.chain(self.gvc.iter().map(|gvc| gvc.value.clone())).collect();
+            let readers = match rotation::readers(self.api, &org, gvcs).await {
+                Ok(readers) => readers,
+                Err(error) => {
+                    for index in secrets.values() {
+                        entries[*index].warnings.push(error.to_string());
+                    }
+                    continue;
+                }
+            };
+            let (mut stale, mut own) = (BTreeMap::<usize, Vec<&ResourceId>>::new(), Vec::new());
+            for reader in readers.iter().filter(|reader| !reached.contains(&reader.id)) {
+                let changed: Vec<usize> =
+                    reader.secrets.iter().filter_map(|secret| secrets.get(secret)).copied().collect();
+                match left_input.get(&reader.id).filter(|_| !self.options.prune && !changed.is_empty()) {
+                    Some(member) if let Some(task) = self.redeploy(change, member, reader, preview) => own.push(task),
+                    _ => {
+                        for index in changed {
+                            stale.entry(index).or_default().push(&reader.id);
+                        }
+                    }
+                }
+            }
+            for (index, readers) in stale {
+                entries[index].warnings.push(rotation::stale_readers_note(&readers));
+            }
+            if !own.is_empty() {
+                let no_order = vec![Vec::new(); own.len()];
+                entries.extend(self.run_tasks("Redeploying", own, &no_order, change).await);
+            }
+        }
+    }
+
+    /// A task that changes nothing else, if the workload is still the release's.
+    fn redeploy(&self, change: &Change, member: &Resource, reader: &Reader, preview: bool) -> Option<Task> {
+        let task = self.task(change, member, Goal::Redeployed, preview);
+        task.is_ours(&reader.live).then(|| Task { rotations: self.rotations_of(&reader.secrets), ..task })
+    }
+}
