@@ -6,6 +6,7 @@ use axum::http::StatusCode;
 pub(crate) enum Kind {
     Agent,
     AuditContext,
+    CertificateGenerator,
     CloudAccount,
     Domain,
     Group,
@@ -82,9 +83,10 @@ const WITH_ORIGIN: Traits = Traits { origin: Some("default"), ..PLAIN };
 const MADE_ELSEWHERE: Traits = Traits { naming: Naming::Free, creation: OpenTo::None, ..PLAIN };
 
 impl Kind {
-    const ALL: [Kind; 19] = [
+    const ALL: [Kind; 20] = [
         Self::Agent,
         Self::AuditContext,
+        Self::CertificateGenerator,
         Self::CloudAccount,
         Self::Domain,
         Self::Group,
@@ -120,6 +122,7 @@ impl Kind {
         match self {
             Self::Agent => &Traits { name: "agent", ..PLAIN },
             Self::AuditContext => &Traits { name: "auditctx", deletion: OpenTo::None, ..WITH_ORIGIN },
+            Self::CertificateGenerator => &Traits { name: "certificategenerator", required: &["spec"], ..WITH_SPEC },
             Self::CloudAccount => &Traits {
                 name: "cloudaccount",
                 fields: &["provider", "data"],

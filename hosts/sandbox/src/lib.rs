@@ -1,7 +1,7 @@
 //! A simulator of the Control Plane API that listens on loopback. It keeps resources in memory and runs no containers.
 //!
 //! ```text
-//! server      HTTP, tokens, latency, faults, the request log and the status socket
+//! server      HTTP, tokens, the rate limit, latency, faults, the request log and the status socket
 //!   api       routes and verbs, as a synchronous function of a request and the time
 //!     admission   what a written object must satisfy, and how the server rewrites it
 //!     update      whether a PUT merges or replaces
@@ -15,6 +15,7 @@ mod address;
 mod admission;
 mod api;
 mod extra_default;
+mod guess;
 mod json;
 mod kind;
 mod options;
@@ -35,6 +36,7 @@ use tokio::net::TcpListener;
 use tokio::sync::watch;
 
 pub use extra_default::{ExtraDefault, ExtraDefaultError};
+pub use guess::{Guess, GuessError};
 pub use options::Options;
 pub use server::access::{GvcToken, GvcTokenError};
 pub use server::fault::{Fault, FaultError};

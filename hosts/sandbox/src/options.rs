@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use humantime::parse_duration;
 
-use crate::{ExtraDefault, Fault, GvcToken};
+use crate::guess::Alternative;
+use crate::{ExtraDefault, Fault, Guess, GvcToken};
 
 /// How the sandbox listens and behaves.
 #[derive(clap::Args, Clone, Debug)]
@@ -34,6 +35,10 @@ pub struct Options {
     /// Time added to every API request, such as 50ms
     #[arg(long, value_name = "DURATION", default_value = "0s", value_parser = parse_duration)]
     pub latency: Duration,
+
+    /// API requests allowed in a second, and in a burst; the rest get 429
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub rate_limit: Option<u32>,
 
     /// Items in a page of a list or a query result
     #[arg(long, value_name = "N", default_value = "100")]
@@ -63,6 +68,10 @@ pub struct Options {
     #[arg(long)]
     pub merge_tags: bool,
 
+    /// Another answer where the sandbox guesses, such as version-bump=on-change (repeatable)
+    #[arg(long = "guess", value_name = "NAME=VALUE")]
+    pub guesses: Vec<Guess>,
+
     /// A failure to inject, such as 'method=PUT,times=2,status=503' (repeatable)
     #[arg(long = "fault", value_name = "SPEC")]
     pub faults: Vec<Fault>,
@@ -76,6 +85,13 @@ pub struct Options {
     pub request_log: Option<PathBuf>,
 }
 
+impl Options {
+    /// The last guess of a name counts.
+    pub(crate) fn chose(&self, alternative: Alternative) -> bool {
+        self.guesses.iter().rfind(|guess| guess.alternative == alternative).is_some_and(|guess| guess.chosen)
+    }
+}
+
 impl Default for Options {
     fn default() -> Self {
         Self {
@@ -85,6 +101,7 @@ impl Default for Options {
             token: None,
             gvc_tokens: Vec::new(),
             latency: Duration::ZERO,
+            rate_limit: None,
             page_size: 100,
             ready_after: Duration::from_millis(300),
             delete_after: Duration::from_millis(100),
@@ -92,6 +109,7 @@ impl Default for Options {
             merge: Vec::new(),
             replace: Vec::new(),
             merge_tags: false,
+            guesses: Vec::new(),
             faults: Vec::new(),
             seed: 0,
             request_log: None,

@@ -21,6 +21,8 @@ pub(crate) enum Refusal {
     Conflict(String),
     #[error("the request body is too large or incomplete")]
     UnreadableBody,
+    #[error("too many requests; slow down")]
+    RateLimited,
     #[error("\"{field}\" cannot be changed")]
     Immutable { field: &'static str, status: StatusCode },
     #[error("{message}")]
@@ -37,6 +39,7 @@ impl Refusal {
             Self::NotAllowed(_) => StatusCode::METHOD_NOT_ALLOWED,
             Self::Conflict(_) => StatusCode::CONFLICT,
             Self::UnreadableBody => StatusCode::PAYLOAD_TOO_LARGE,
+            Self::RateLimited => StatusCode::TOO_MANY_REQUESTS,
             Self::Immutable { status, .. } | Self::Injected { status, .. } => *status,
         }
     }

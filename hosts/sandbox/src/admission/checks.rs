@@ -3,11 +3,12 @@
 use serde_json::Value;
 
 use super::{secret, workload};
-use crate::ExtraDefault;
 use crate::address::Address;
+use crate::guess::Alternative;
 use crate::json::{at, fields};
 use crate::kind::Kind;
 use crate::refusal::{Refusal, require};
+use crate::{ExtraDefault, Options};
 
 const COMMON_FIELDS: [&str; 4] = ["kind", "name", "description", "tags"];
 const LONGEST_DESCRIPTION: usize = 250;
@@ -49,7 +50,12 @@ pub(super) fn check(address: &Address, body: &Value, extra_defaults: &[ExtraDefa
 }
 
 /// Both objects must have their defaults, so that omitting a field counts as asking for its default.
-pub(super) fn check_immutable(kind: Kind, previous: &Value, next: &Value) -> Result<(), Refusal> {
+pub(super) fn check_immutable(kind: Kind, previous: &Value, next: &Value, options: &Options) -> Result<(), Refusal> {
+    if (kind == Kind::Secret && options.chose(Alternative::ChangeSecretType))
+        || (kind == Kind::Policy && options.chose(Alternative::ChangeTargetKind))
+    {
+        return Ok(());
+    }
     match kind.traits().immutable.iter().find(|(field, _)| at(previous, field) != at(next, field)) {
         Some(&(field, status)) => Err(Refusal::Immutable { field, status }),
         None => Ok(()),

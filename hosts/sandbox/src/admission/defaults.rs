@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::workload;
+use crate::Options;
 use crate::json::{fill, set, text, visit};
 use crate::kind::Kind;
 
@@ -21,7 +22,7 @@ const RETRY_ON: [&str; 6] =
 const QUERY_BLOCKS: [(Kind, &str); 3] =
     [(Kind::Group, "memberQuery"), (Kind::Gvc, "spec.staticPlacement.locationQuery"), (Kind::Policy, "targetQuery")];
 
-pub(super) fn apply(kind: Kind, object: &mut Value) {
+pub(super) fn apply(kind: Kind, object: &mut Value, options: &Options) {
     for (block, defaults) in unconditional(kind) {
         fill(object, block, &defaults);
     }
@@ -36,7 +37,7 @@ pub(super) fn apply(kind: Kind, object: &mut Value) {
         Kind::VolumeSet if object["spec"]["fileSystemType"] == "shared" => {
             visit(object, "spec", &mut |spec| set(spec, "performanceClass", "shared"));
         }
-        Kind::Workload => visit(object, "spec", &mut workload::complete),
+        Kind::Workload => visit(object, "spec", &mut |spec| workload::complete(spec, options)),
         _ => {}
     }
 }

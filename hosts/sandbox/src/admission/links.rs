@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
+use crate::Options;
 use crate::address::Address;
+use crate::guess::Alternative;
 use crate::kind::Kind;
 
 /// Fields that hold links although their names do not end in `Link` or `Links`.
@@ -34,27 +36,28 @@ pub(crate) fn standard_links(address: &Address) -> Vec<Value> {
 }
 
 /// Rewrites `//kind/name` as `/org/ORG/kind/name` in an object or a patch. What a link names need not exist.
-pub(crate) fn lengthen_links(owner: &Address, object: &mut Value) {
+pub(crate) fn lengthen_links(owner: &Address, object: &mut Value, options: &Options) {
     // The keys of a dictionary secret are the user's, whatever they are called.
     if owner.kind != Kind::Secret {
-        lengthen(owner, "", object);
+        lengthen(owner, "", object, options);
     }
 }
 
-fn lengthen(owner: &Address, field: &str, value: &mut Value) {
+fn lengthen(owner: &Address, field: &str, value: &mut Value, options: &Options) {
     match value {
         Value::Object(_) if field == "tags" => {}
         Value::Object(fields) => {
             for (key, child) in fields {
                 let field = key.split_once('/').filter(|_| key.starts_with('$')).map_or(key.as_str(), |(_, own)| own);
-                lengthen(owner, field, child);
+                lengthen(owner, field, child, options);
             }
         }
         Value::Array(items) => {
             for item in items {
-                lengthen(owner, field, item);
+                lengthen(owner, field, item, options);
             }
         }
+        Value::String(_) if field == "image" && options.chose(Alternative::ImageAsWritten) => {}
         Value::String(link) if holds_links(owner.kind, field) => {
             let Some(short) = link.strip_prefix("//") else { return };
             *link = match owner.parent_gvc() {

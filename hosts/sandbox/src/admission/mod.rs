@@ -11,8 +11,9 @@ mod workload;
 use serde_json::{Value, json};
 
 pub(crate) use self::links::{lengthen_links, standard_links};
-use crate::ExtraDefault;
+use crate::Options;
 use crate::address::Address;
+use crate::guess::Alternative;
 use crate::json::{at, fields, fill, take};
 use crate::kind::Kind;
 use crate::refusal::Refusal;
@@ -22,13 +23,13 @@ pub(crate) fn admit(
     address: &Address,
     mut body: Value,
     previous: Option<&Value>,
-    extra_defaults: &[ExtraDefault],
+    options: &Options,
 ) -> Result<Value, Refusal> {
     let kind = address.kind;
     for field in server_fields::names(kind) {
         take(&mut body, field);
     }
-    checks::check(address, &body, extra_defaults)?;
+    checks::check(address, &body, &options.extra_defaults)?;
     if let Some(body) = body.as_object_mut() {
         body.retain(|_, value| !value.is_null());
     }
@@ -40,18 +41,18 @@ pub(crate) fn admit(
         keep(&mut object, "", previous, kind.traits().kept_fields);
         keep(&mut object, "tags", previous, kind.traits().kept_tags);
     }
-    defaults::apply(kind, &mut object);
-    for extra in extra_defaults {
+    defaults::apply(kind, &mut object, options);
+    for extra in &options.extra_defaults {
         extra.apply(kind, &mut object);
     }
-    if kind == Kind::Secret {
+    if kind == Kind::Secret && !options.chose(Alternative::NoSecretTags) {
         secret::add_tag(&mut object);
     }
-    lengthen_links(address, &mut object);
+    lengthen_links(address, &mut object, options);
     order::apply(kind, &mut object);
 
     if let Some(previous) = previous {
-        checks::check_immutable(kind, previous, &object)?;
+        checks::check_immutable(kind, previous, &object, options)?;
     }
     server_fields::add(address, &mut object, previous);
     Ok(object)

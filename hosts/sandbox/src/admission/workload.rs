@@ -2,6 +2,8 @@
 
 use serde_json::{Value, json};
 
+use crate::Options;
+use crate::guess::Alternative;
 use crate::json::{fill, items, take, text, visit};
 use crate::refusal::{Refusal, require};
 
@@ -33,14 +35,14 @@ pub(super) fn check(name: &str, spec: &Value) -> Result<(), Refusal> {
 }
 
 /// `spec` must already have its type.
-pub(super) fn complete(spec: &mut Value) {
+pub(super) fn complete(spec: &mut Value, settings: &Options) {
     let workload_type = text(&spec["type"]).to_owned();
     for (_, block, field) in DROPPED.iter().filter(|(own, ..)| *own == workload_type) {
         visit(spec, block, &mut |block| drop(take(block, field)));
     }
     visit(spec, "containers.*", &mut complete_probes);
     for block in ["defaultOptions", "localOptions.*"] {
-        visit(spec, block, &mut |options| complete_options(&workload_type, options));
+        visit(spec, block, &mut |options| complete_options(&workload_type, options, settings));
     }
 }
 
@@ -60,8 +62,8 @@ fn complete_probes(container: &mut Value) {
     }
 }
 
-fn complete_options(workload_type: &str, options: &mut Value) {
-    let keeps_state = matches!(workload_type, "stateful" | "vm");
+fn complete_options(workload_type: &str, options: &mut Value, settings: &Options) {
+    let keeps_state = matches!(workload_type, "stateful" | "vm") && !settings.chose(Alternative::StatefulCapacityAi);
     let multi = !options["autoscaling"]["multi"].is_null();
     let capacity_ai = !(keeps_state || multi || options["autoscaling"]["metric"] == "cpu");
     fill(options, "", &json!({ "timeoutSeconds": 5, "debug": false, "suspend": false, "capacityAI": capacity_ai }));

@@ -5,6 +5,7 @@ use axum::http::StatusCode;
 use super::timers::Event;
 use super::{Api, Reply};
 use crate::address::Address;
+use crate::guess::Alternative;
 use crate::kind::Kind;
 use crate::refusal::{Refusal, require};
 
@@ -14,6 +15,7 @@ impl Api {
         if dry_run {
             return Ok(Reply::empty(StatusCode::ACCEPTED));
         }
+        self.stalled.remove(address);
         match self.store.get_mut(address) {
             Some(resource) if address.kind.traits().deletes_slowly => {
                 resource.departing = true;
@@ -37,8 +39,11 @@ impl Api {
             Kind::Workload => self.changed_workloads.push(address.clone()),
             _ => {}
         }
+        let bound = self.bound_ip_set(address);
         self.timers.cancel(address);
+        self.stalled.remove(address);
         self.store.remove(address);
+        self.unbind_if_released(bound);
     }
 
     fn check_deletable(&self, address: &Address) -> Result<(), Refusal> {
@@ -52,9 +57,16 @@ impl Api {
         require(!resource.is_built_in(), || format!("{address} is built in and cannot be deleted"))?;
         let protection = &resource.object["tags"]["cpln/protected"];
         let protected = *protection == true || protection == "true";
-        require(!protected, || format!("{address} is tagged cpln/protected and cannot be deleted"))?;
+        require(!protected || self.options.chose(Alternative::DeleteProtected), || {
+            format!("{address} is tagged cpln/protected and cannot be deleted")
+        })?;
         match address.kind {
+            Kind::IpSet => self.check_unbound(address),
             Kind::VolumeSet => self.check_unmounted(address),
+            Kind::Gvc if self.options.chose(Alternative::KeepFullGvc) => {
+                let is_empty = Kind::in_gvcs().all(|kind| self.store.addresses(&address.children(kind)).is_empty());
+                require(is_empty, || format!("{address} is not empty and cannot be deleted"))
+            }
             Kind::Gvc => {
                 let volume_sets = self.store.addresses(&address.children(Kind::VolumeSet));
                 volume_sets.iter().try_for_each(|volume_set| self.check_unmounted(volume_set))
@@ -65,6 +77,7 @@ impl Api {
 
     fn check_unmounted(&self, volume_set: &Address) -> Result<(), Refusal> {
         match self.store.workloads_mounting(volume_set).next() {
+            Some(_) if self.options.chose(Alternative::DeleteMounted) => Ok(()),
             Some(workload) => Err(Refusal::Invalid(format!("{volume_set} is in use by {workload}"))),
             None => Ok(()),
         }

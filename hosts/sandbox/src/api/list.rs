@@ -72,7 +72,7 @@ impl Api {
     }
 
     fn page(&self, collection: &Collection, path: &str, body: &Value, after: Option<Cursor>) -> Result<Value, Refusal> {
-        let query = Query::parse(body)?;
+        let query = Query::parse(body, &self.options)?;
         let size = self.options.page_size;
         let mut found = self.select(collection, &query, after, size.saturating_add(1));
         let has_more = found.len() > size;

@@ -2,16 +2,21 @@
 
 mod actions;
 mod built_ins;
+mod cloud_access;
 mod delete;
+mod ip_sets;
 mod list;
 mod patch;
 mod query;
+mod rollouts;
 mod route;
+mod secret_access;
 #[cfg(test)]
 mod tests;
 mod timers;
 mod write;
 
+use std::collections::BTreeMap;
 use std::time::Instant;
 
 use axum::http::{Method, StatusCode};
@@ -19,8 +24,10 @@ use serde_json::{Value, json};
 
 pub(crate) use self::list::empty_page;
 use self::route::Route;
+use self::secret_access::Obstacle;
 use self::timers::Timers;
 use crate::address::Address;
+use crate::guess::Alternative;
 use crate::kind::Kind;
 use crate::refusal::{Refusal, require};
 use crate::store::{Resource, Store};
@@ -61,6 +68,8 @@ pub(crate) struct Api {
     now: Instant,
     /// Workloads whose deployments changed, until the status socket takes them.
     changed_workloads: Vec<Address>,
+    /// Workloads whose incoming version cannot read a secret.
+    stalled: BTreeMap<Address, Obstacle>,
 }
 
 impl Request<'_> {
@@ -103,8 +112,15 @@ impl Api {
         }
         update::check(&options)?;
         let (org, gvcs) = (options.org.clone(), options.gvcs.clone());
-        let mut api =
-            Self { options, url, store: Store::default(), timers: Timers::default(), now, changed_workloads: vec![] };
+        let mut api = Self {
+            options,
+            url,
+            store: Store::default(),
+            timers: Timers::default(),
+            now,
+            changed_workloads: vec![],
+            stalled: BTreeMap::new(),
+        };
         api.ensure_org(&org).map_err(|_| Error::InvalidName(org.clone()))?;
         for gvc in gvcs {
             api.put(&Address::in_org(Kind::Gvc, &org, &gvc), json!({}), false).map_err(|_| Error::InvalidName(gvc))?;
@@ -141,7 +157,7 @@ impl Api {
                 self.find(&Address::in_org(Kind::Gvc, org, gvc))?;
             }
         }
-        let dry_run = request.is_dry_run();
+        let dry_run = request.is_dry_run() && !self.options.chose(Alternative::StoreDryRun);
         match (request.method, route) {
             (&Method::GET, Route::Discovery) => Ok(Reply::ok(self.discovery())),
             (&Method::GET, Route::Collection(collection)) => self.list(&collection, request),
@@ -167,7 +183,20 @@ impl Api {
     }
 
     fn find(&self, address: &Address) -> Result<&Resource, Refusal> {
-        self.store.get(address).ok_or_else(|| Refusal::NotFound(address.to_string()))
+        match self.store.get(address) {
+            Some(resource) => Ok(resource),
+            None if self.options.chose(Alternative::ForbidMissing) => {
+                Err(Refusal::Forbidden(format!("access to {address}")))
+            }
+            None => Err(Refusal::NotFound(address.to_string())),
+        }
+    }
+
+    /// The stored object that a long link names.
+    fn linked(&self, link: &str) -> Option<(Address, &Value)> {
+        let Route::Item(address) = Route::parse(link)? else { return None };
+        let resource = self.store.get(&address)?;
+        Some((address, &resource.object))
     }
 
     fn view(&self, address: &Address) -> Result<Value, Refusal> {

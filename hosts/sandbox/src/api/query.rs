@@ -5,6 +5,8 @@ use std::cmp::Ordering;
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::Options;
+use crate::guess::Alternative;
 use crate::json::{at, items, text};
 use crate::refusal::{Refusal, require};
 
@@ -52,7 +54,9 @@ enum Operator {
     Less,
     #[serde(rename = "<=")]
     AtMost,
-    #[serde(rename = "~", alias = "contains")]
+    #[serde(rename = "~")]
+    Matches,
+    #[serde(rename = "contains")]
     Contains,
     #[serde(rename = "exists")]
     Exists,
@@ -76,14 +80,19 @@ enum Order {
 }
 
 impl Query {
-    pub(super) fn parse(body: &Value) -> Result<Self, Refusal> {
-        let query = Option::<Self>::deserialize(&body["spec"])
+    pub(super) fn parse(body: &Value, options: &Options) -> Result<Self, Refusal> {
+        let mut query = Option::<Self>::deserialize(&body["spec"])
             .map_err(|error| Refusal::Invalid(format!("the query is not valid: {error}")))?
             .unwrap_or_default();
         let subjects = |term: &Term| [&term.tag, &term.property, &term.rel].into_iter().flatten().count();
         require(query.terms.iter().all(|term| subjects(term) == 1), || {
             "each term needs exactly one of tag, property and rel".to_owned()
         })?;
+        for term in &mut query.terms {
+            if matches!(term.op, Operator::Matches) && options.chose(Alternative::MatchExactly) {
+                term.op = Operator::Equal;
+            }
+        }
         Ok(query)
     }
 
@@ -127,7 +136,7 @@ impl Term {
             Operator::AtLeast => order().is_ge(),
             Operator::Less => order().is_lt(),
             Operator::AtMost => order().is_le(),
-            Operator::Contains => spelling(actual).contains(&spelling(wanted)),
+            Operator::Matches | Operator::Contains => spelling(actual).contains(&spelling(wanted)),
         }
     }
 }

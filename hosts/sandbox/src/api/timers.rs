@@ -1,4 +1,4 @@
-//! What happens some time after a write: a rollout settles, or a deleted resource disappears.
+//! What happens some time after a write: a rollout settles, say, or a deleted resource disappears.
 
 use std::collections::{BTreeMap, HashMap};
 use std::time::{Duration, Instant};
@@ -9,6 +9,10 @@ use crate::address::Address;
 #[derive(Clone, Copy)]
 pub(super) enum Event {
     Settle,
+    Restart,
+    ReportCloudAccess,
+    /// An IP set cannot be deleted until this is due.
+    Unbind,
     Disappear,
 }
 
@@ -26,10 +30,14 @@ impl Timers {
         }
     }
 
-    fn pop_due(&mut self, now: Instant) -> Option<(Address, Event)> {
-        let ((_, address), event) = self.queue.first_entry().filter(|first| first.key().0 <= now)?.remove_entry();
+    pub(super) fn is_set(&self, address: &Address) -> bool {
+        self.deadlines.contains_key(address)
+    }
+
+    fn pop_due(&mut self, now: Instant) -> Option<(Instant, Address, Event)> {
+        let ((due, address), event) = self.queue.first_entry().filter(|first| first.key().0 <= now)?.remove_entry();
         self.deadlines.remove(&address);
-        Some((address, event))
+        Some((due, address, event))
     }
 }
 
@@ -37,15 +45,19 @@ impl Api {
     /// Moves the clock and does whatever has fallen due.
     pub(crate) fn advance(&mut self, now: Instant) {
         self.now = now;
-        while let Some((address, event)) = self.timers.pop_due(now) {
+        while let Some((due, address, event)) = self.timers.pop_due(now) {
             match event {
                 Event::Disappear => self.remove(&address),
                 Event::Settle => {
-                    if let Some(workload) = self.store.get_mut(&address) {
-                        workload.rollout.settle();
-                        self.changed_workloads.push(address);
-                    }
+                    self.settle(&address, due);
+                    self.changed_workloads.push(address);
                 }
+                Event::Restart => {
+                    self.count_restarts(&address);
+                    self.changed_workloads.push(address);
+                }
+                Event::ReportCloudAccess => self.report_cloud_access(&address),
+                Event::Unbind => {}
             }
         }
     }

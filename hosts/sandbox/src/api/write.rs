@@ -3,15 +3,15 @@
 use axum::http::StatusCode;
 use serde_json::{Value, json};
 
-use super::timers::Event;
 use super::{Api, Reply, patch};
 use crate::address::{Address, Collection};
 use crate::admission::{admit, lengthen_links};
+use crate::guess::Alternative;
 use crate::json::{items, set, take, visit};
 use crate::kind::Kind;
 use crate::refusal::{Refusal, require};
 use crate::store::Resource;
-use crate::{stamp, status, update};
+use crate::{Options, stamp, status, update};
 
 impl Api {
     /// The address that a body written to a collection names.
@@ -24,7 +24,7 @@ impl Api {
 
     pub(super) fn post(&mut self, address: &Address, body: Value, dry_run: bool) -> Result<Reply, Refusal> {
         check_creatable(address, &body)?;
-        if self.store.get(address).is_some() {
+        if self.store.get(address).is_some() && !self.options.chose(Alternative::PostOverwrites) {
             return Err(Refusal::Conflict(format!("{address} already exists")));
         }
         self.put(address, body, dry_run)
@@ -33,7 +33,7 @@ impl Api {
     pub(super) fn put(&mut self, address: &Address, mut body: Value, dry_run: bool) -> Result<Reply, Refusal> {
         let previous = self.store.get(address);
         match previous {
-            Some(previous) => check_writable(address, previous, &body)?,
+            Some(previous) => check_writable(address, previous, &body, &self.options)?,
             None => check_creatable(address, &body)?,
         }
         if let Some(previous) = previous {
@@ -49,20 +49,25 @@ impl Api {
             return Ok(self.preview(address, &resource));
         }
         self.commit(address, resource);
-        if !is_new {
-            return Ok(Reply::empty(StatusCode::OK));
+        let mut reply = Reply::empty(StatusCode::OK);
+        if is_new {
+            reply = Reply { location: Some(address.to_string()), ..Reply::empty(StatusCode::CREATED) };
         }
-        let body = (address.kind == Kind::Agent).then(|| self.agent_with_bootstrap_config(address)).transpose()?;
-        Ok(Reply { status: StatusCode::CREATED, location: Some(address.to_string()), body })
+        if is_new && address.kind == Kind::Agent {
+            reply.body = Some(self.agent_with_bootstrap_config(address)?);
+        } else if self.options.chose(Alternative::PutReturnsObject) {
+            reply.body = Some(self.view(address)?);
+        }
+        Ok(reply)
     }
 
     pub(super) fn patch(&mut self, address: &Address, mut changes: Value, dry_run: bool) -> Result<Reply, Refusal> {
         let previous = self.find(address)?;
-        check_writable(address, previous, &changes)?;
+        check_writable(address, previous, &changes, &self.options)?;
         // Stored links are long, and a directive that names one by its short form must still find it.
-        lengthen_links(address, &mut changes);
+        lengthen_links(address, &mut changes, &self.options);
         let mut body = previous.with_secret_data(previous.object.clone());
-        patch::apply(&mut body, &changes)?;
+        patch::apply(&mut body, &changes, &self.options)?;
 
         let resource = self.prepare(address, body)?;
         if dry_run {
@@ -76,8 +81,8 @@ impl Api {
     pub(super) fn prepare(&self, address: &Address, body: Value) -> Result<Resource, Refusal> {
         let previous = self.store.get(address);
         let remaining_keys = body["keys"].clone();
-        let mut object = admit(address, body, previous.map(|stored| &stored.object), &self.options.extra_defaults)?;
-        if address.kind == Kind::ServiceAccount {
+        let mut object = admit(address, body, previous.map(|stored| &stored.object), &self.options)?;
+        if address.kind == Kind::ServiceAccount && !self.options.chose(Alternative::KeepAccountKeys) {
             revoke_other_keys(&mut object, items(&remaining_keys));
         }
         let secret_data = if address.kind == Kind::Secret { take(&mut object, "data") } else { None };
@@ -86,10 +91,12 @@ impl Api {
     }
 
     pub(super) fn commit(&mut self, address: &Address, mut resource: Resource) {
+        if self.is_skipped(address, &resource) {
+            return;
+        }
         match address.kind {
             Kind::Workload => {
                 resource.rollout.begin(&resource.object, self.store.gvc_of(address));
-                self.schedule(address, Event::Settle, self.options.ready_after);
                 self.changed_workloads.push(address.clone());
             }
             Kind::Gvc => {
@@ -100,10 +107,34 @@ impl Api {
             }
             _ => {}
         }
+        let bound = self.bound_ip_set(address);
+        let is_new = self.store.get(address).is_none();
         self.store.insert(address.clone(), resource);
+        self.unbind_if_released(bound);
+        match address.kind {
+            Kind::Workload => self.start(address),
+            Kind::Identity => self.begin_cloud_access(address),
+            Kind::CloudAccount if is_new => self.retry_cloud_access(address),
+            _ => {}
+        }
+        self.retry_stalled(address);
+    }
+
+    /// Whether a write changes nothing, where that does not make a new version.
+    fn is_skipped(&self, address: &Address, resource: &Resource) -> bool {
+        if !self.options.chose(Alternative::BumpOnChange) {
+            return false;
+        }
+        let Some(stored) = self.store.get(address) else { return false };
+        let mut object = resource.object.clone();
+        for field in ["version", "lastModified"] {
+            set(&mut object, field, stored.object[field].clone());
+        }
+        object == stored.object && resource.secret_data == stored.secret_data
     }
 
     fn preview(&self, address: &Address, resource: &Resource) -> Reply {
+        let resource = self.store.get(address).filter(|_| self.is_skipped(address, resource)).unwrap_or(resource);
         let mut object = status::view(&self.store, address, resource);
         // Clients of the real API cannot count on a dry run and a GET to agree on this field.
         take(&mut object, "gvc");
@@ -131,7 +162,7 @@ fn check_creatable(address: &Address, body: &Value) -> Result<(), Refusal> {
     Err(Refusal::NotAllowed(format!("{address} cannot be created through this API")))
 }
 
-fn check_writable(address: &Address, previous: &Resource, body: &Value) -> Result<(), Refusal> {
+fn check_writable(address: &Address, previous: &Resource, body: &Value, options: &Options) -> Result<(), Refusal> {
     if previous.departing {
         return Err(Refusal::Conflict(format!("{address} is being deleted")));
     }
@@ -139,7 +170,7 @@ fn check_writable(address: &Address, previous: &Resource, body: &Value) -> Resul
         format!("{address} is built in and cannot be changed")
     })?;
     let version = &body["version"];
-    if version.is_null() {
+    if version.is_null() || options.chose(Alternative::IgnoreStaleVersion) {
         return Ok(());
     }
     require(version.is_u64(), || "\"version\" must be a whole number".to_owned())?;

@@ -1,4 +1,4 @@
-//! One request, in order: latency, fault, token, answer, log.
+//! One request, in order: rate limit, latency, fault, token, answer, log.
 
 use std::sync::Arc;
 
@@ -52,13 +52,17 @@ async fn exchange(shared: &Arc<Shared>, mut head: Parts, body: Option<Bytes>) ->
         query: uri.query().unwrap_or_default(),
         body: body.as_deref().unwrap_or_default(),
     };
-    let (fault_delay, effect) = lock(&shared.faults).strike(&request).unwrap_or_default();
+    // The real status socket is another service than the API.
+    let admitted = request.path == STATUS_SOCKET_PATH || shared.within_rate_limit();
+    let fault = if admitted { lock(&shared.faults).strike(&request) } else { None };
+    let (fault_delay, effect) = fault.unwrap_or_default();
     let delay = shared.latency.saturating_add(fault_delay);
     if !delay.is_zero() {
         sleep(delay).await;
     }
 
     let response = match &effect {
+        _ if !admitted => refuse(Refusal::RateLimited),
         Effect::Refuse { status, message, retry_after } => {
             let mut response = refuse(Refusal::Injected { status: *status, message: message.clone() });
             response.headers_mut().extend(retry_after.map(|seconds| (RETRY_AFTER, HeaderValue::from(seconds))));

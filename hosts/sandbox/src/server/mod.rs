@@ -5,6 +5,7 @@ mod connection;
 mod control;
 mod exchange;
 pub(crate) mod fault;
+mod rate_limit;
 pub(crate) mod request_log;
 mod socket;
 #[cfg(test)]
@@ -20,6 +21,7 @@ use tokio::time::sleep_until;
 use self::access::Tokens;
 use self::connection::{Cutter, Listener};
 use self::fault::Faults;
+use self::rate_limit::RateLimit;
 use self::request_log::RequestLog;
 use self::socket::Watchers;
 use crate::api::Api;
@@ -33,6 +35,7 @@ pub(crate) struct Shared {
     pub log: Mutex<RequestLog>,
     pub tokens: Mutex<Tokens>,
     pub watchers: Mutex<Watchers>,
+    rate_limit: Option<Mutex<RateLimit>>,
     latency: Duration,
     deadline_moved: Notify,
     stop: watch::Receiver<()>,
@@ -51,6 +54,7 @@ impl Shared {
             log: Mutex::new(RequestLog::open(options.request_log)?),
             tokens: Mutex::new(Tokens { unlimited: options.token, limited: options.gvc_tokens }),
             watchers: Mutex::default(),
+            rate_limit: options.rate_limit.map(|rate| Mutex::new(RateLimit::new(rate, Instant::now()))),
             latency: options.latency,
             deadline_moved: Notify::new(),
             stop,
@@ -70,6 +74,10 @@ impl Shared {
         drop(api);
         lock(&self.watchers).announce(&changed);
         result
+    }
+
+    fn within_rate_limit(&self) -> bool {
+        self.rate_limit.as_ref().is_none_or(|limit| lock(limit).admits(Instant::now()))
     }
 
     /// Completes once the sandbox has been dropped.

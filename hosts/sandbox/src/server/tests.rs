@@ -240,3 +240,13 @@ fn a_web_page_or_a_gateway_answers_and_nothing_is_done() {
     assert_eq!(statuses(&sandbox), [200, 404]);
     assert_eq!(sandbox.links(), ["/org/demo/gvc/g"]);
 }
+
+#[test]
+fn requests_beyond_the_rate_limit_are_refused_and_logged() {
+    let (_runtime, sandbox) = start(Options { rate_limit: Some(1), ..Options::default() });
+    let replies: Vec<_> = (0..20).map(|_| send(&sandbox, "GET /org/demo", TOKEN, "")).collect();
+    let refused = replies.iter().find(|reply| reply.starts_with("HTTP/1.1 429")).unwrap();
+    assert!(body(refused)["status"] == 429 && !refused.contains("retry-after"), "{refused}");
+    assert!(statuses(&sandbox).starts_with(&[200]) && statuses(&sandbox).contains(&429));
+    eventually(|| send(&sandbox, "GET /org/demo", TOKEN, "").starts_with("HTTP/1.1 200"));
+}

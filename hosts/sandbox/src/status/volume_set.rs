@@ -34,7 +34,9 @@ pub(super) fn add_status(store: &Store, address: &Address, object: &mut Value) {
         "workloadLinks": users.iter().map(ToString::to_string).collect::<Value>(),
         "locations": locations(gvc).into_iter().map(location).collect::<Value>(),
     });
-    if let Some(user) = users.first() {
+    if shared {
+        set(&mut status, "usedByWorkload", Value::Null);
+    } else if let Some(user) = users.first() {
         set(&mut status, "usedByWorkload", user.to_string());
     }
     set(object, "status", status);

@@ -9,6 +9,8 @@ use crate::json::{set, text};
 use crate::store::Resource;
 
 const SUSPENDED: &str = "The workload is suspended or scaled to zero in this location";
+/// A container that never starts is already in a crash loop when its version settles.
+const RESTARTS_BEFORE_FAILING: u32 = 3;
 
 pub(super) fn add_status(gvc: &Value, address: &Address, workload: &Resource, object: &mut Value) {
     let endpoint = format!("https://{}", host(gvc, address));
@@ -107,7 +109,7 @@ fn job_execution(address: &Address, revision: &Revision) -> Value {
 
 fn containers(revision: &Revision, replicas: u64) -> Value {
     let status = |container: &Container| {
-        let ready = replicas > 0 && revision.phase != Phase::Starting && !container.crashes();
+        let ready = replicas > 0 && revision.phase != Phase::Starting && !container.fails();
         let mut status = json!({
             "name": container.name,
             "image": container.image,
@@ -115,9 +117,12 @@ fn containers(revision: &Revision, replicas: u64) -> Value {
             "message": "",
             "resources": { "replicas": replicas, "replicasReady": if ready { replicas } else { 0 } },
         });
-        if replicas > 0 && revision.phase == Phase::Failed && container.crashes() {
+        if replicas > 0 && revision.phase == Phase::Failed && container.fails() {
+            let count = revision.restarts.saturating_add(RESTARTS_BEFORE_FAILING);
             set(&mut status, "message", crash_message(container));
-            set(&mut status, "restarts", json!({ "count": 3, "exitCode": 1, "reason": "CrashLoopBackOff" }));
+            set(&mut status, "restarts", json!({ "count": count, "exitCode": 1, "reason": "CrashLoopBackOff" }));
+        } else if replicas > 0 && revision.restarts > 0 && container.crashes() {
+            set(&mut status, "restarts", json!({ "count": revision.restarts, "exitCode": 1, "reason": "Error" }));
         }
         status
     };
@@ -127,10 +132,10 @@ fn containers(revision: &Revision, replicas: u64) -> Value {
 fn message(revision: &Revision, replicas: u64) -> String {
     match revision.phase {
         _ if replicas == 0 => SUSPENDED.to_owned(),
-        Phase::Starting => "Waiting for replicas to become ready".to_owned(),
+        Phase::Starting => revision.stall.as_deref().unwrap_or("Waiting for replicas to become ready").to_owned(),
         Phase::Ready => String::new(),
         Phase::Failed => {
-            revision.containers.iter().find(|container| container.crashes()).map(crash_message).unwrap_or_default()
+            revision.containers.iter().find(|container| container.fails()).map(crash_message).unwrap_or_default()
         }
     }
 }

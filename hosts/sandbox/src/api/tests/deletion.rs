@@ -58,3 +58,29 @@ fn some_resources_cannot_be_deleted() {
         assert_eq!(api.delete(target), expected, "{target}");
     }
 }
+
+#[test]
+fn an_ip_set_stays_while_it_is_bound_and_a_little_longer() {
+    let balanced = workload(json!({ "loadBalancer": { "direct": { "enabled": true, "ipSet": "//ipset/a" } } }));
+    let dedicated = json!({ "spec": { "loadBalancer": { "dedicated": true, "ipSet": "//ipset/a" } } });
+    let cases = [
+        (WORKLOAD, &balanced, ("PUT", WORKLOAD, workload(json!({})))),
+        (WORKLOAD, &balanced, ("PUT", "~/ipset/a", json!({}))),
+        (WORKLOAD, &balanced, ("DELETE", "~/gvc/g", Value::Null)),
+        ("~/gvc/g", &dedicated, ("PUT", "~/gvc/g", json!({}))),
+    ];
+    for (user, body, (method, target, release)) in cases {
+        let mut api = Fixture::new();
+        api.put(user, body.clone());
+        for ip_set in ["~/ipset/a", "~/ipset/one-way"] {
+            api.put(ip_set, json!({ "spec": { "link": user.replace('~', "/") } }));
+        }
+        api.wait(1000);
+        assert_eq!([api.delete("~/ipset/a"), api.delete("~/ipset/one-way")], [400, 202]);
+        api.ok(method, target, release);
+        api.wait(99);
+        assert_eq!(api.delete("~/ipset/a"), 400);
+        api.wait(1);
+        assert_eq!(api.delete("~/ipset/a"), 202);
+    }
+}

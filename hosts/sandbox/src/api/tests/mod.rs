@@ -1,9 +1,11 @@
 //! Tests against the request handler, with a clock that moves only when told to.
 
 mod deletion;
+mod guesses;
 mod lists;
 mod patches;
 mod rewriting;
+mod secret_access;
 mod status;
 mod updates;
 mod writes;

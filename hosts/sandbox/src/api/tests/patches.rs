@@ -21,7 +21,7 @@ fn directives_edit_an_object() {
     ];
     for (change, field, expected) in cases {
         let mut object = json!({ "map": { "a": 1, "b": 2 }, "list": [x, y] });
-        patch::apply(&mut object, &change).unwrap();
+        patch::apply(&mut object, &change, &Options::default()).unwrap();
         assert_eq!(object[field], expected, "{change}");
     }
 }
@@ -53,6 +53,7 @@ fn every_kind_takes_top_level_directives_under_a_lock() {
         (WORKLOAD, workload(json!({}))),
         ("~/secret/s", opaque("p")),
         ("~/policy/p", json!({ "targetKind": "secret" })),
+        ("~/certificategenerator/c", json!({ "spec": { "provider": "acme" } })),
         ("~/cloudaccount/c", json!({ "provider": "aws" })),
         ("~/gvc/g/volumeset/v", json!({ "spec": {} })),
     ];
