@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{secret, workload};
+use super::secret;
 use crate::address::Address;
 use crate::guess::Alternative;
 use crate::json::{at, fields};
@@ -11,7 +11,6 @@ use crate::refusal::{Refusal, require};
 use crate::{ExtraDefault, Options};
 
 const COMMON_FIELDS: [&str; 4] = ["kind", "name", "description", "tags"];
-const LONGEST_DESCRIPTION: usize = 250;
 
 /// `body` must already be without the fields that the server owns.
 pub(super) fn check(address: &Address, body: &Value, extra_defaults: &[ExtraDefault]) -> Result<(), Refusal> {
@@ -28,9 +27,6 @@ pub(super) fn check(address: &Address, body: &Value, extra_defaults: &[ExtraDefa
             || extra_defaults.iter().any(|extra| extra.introduces(*kind, field));
         require(known, || format!("\"{field}\" is not allowed"))?;
     }
-    require(absent_or("description", &is_description), || {
-        format!("\"description\" must be a string of at most {LONGEST_DESCRIPTION} characters")
-    })?;
     for block in ["tags", "spec"] {
         require(absent_or(block, &Value::is_object), || format!("\"{block}\" must be an object"))?;
     }
@@ -44,7 +40,6 @@ pub(super) fn check(address: &Address, body: &Value, extra_defaults: &[ExtraDefa
     }
     match kind {
         Kind::Secret => secret::check(body),
-        Kind::Workload => workload::check(name, &body["spec"]),
         _ => Ok(()),
     }
 }
@@ -60,8 +55,4 @@ pub(super) fn check_immutable(kind: Kind, previous: &Value, next: &Value, option
         Some(&(field, status)) => Err(Refusal::Immutable { field, status }),
         None => Ok(()),
     }
-}
-
-fn is_description(value: &Value) -> bool {
-    value.as_str().is_some_and(|text| text.chars().count() <= LONGEST_DESCRIPTION)
 }

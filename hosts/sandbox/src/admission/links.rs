@@ -60,8 +60,10 @@ fn lengthen(owner: &Address, field: &str, value: &mut Value, options: &Options) 
         Value::String(_) if field == "image" && options.chose(Alternative::ImageAsWritten) => {}
         Value::String(link) if holds_links(owner.kind, field) => {
             let Some(short) = link.strip_prefix("//") else { return };
-            *link = match owner.parent_gvc() {
-                Some(gvc) if field == "identityLink" && short.starts_with("identity/") => format!("{gvc}/{short}"),
+            let kind = short.split_once('/').and_then(|(kind, _)| Kind::named(kind));
+            let gvc = if owner.kind == Kind::Gvc { Some(owner.clone()) } else { owner.parent_gvc() };
+            *link = match gvc {
+                Some(gvc) if kind.is_some_and(|kind| kind.traits().in_gvc) => format!("{gvc}/{short}"),
                 _ => format!("/org/{}/{short}", owner.org),
             };
         }

@@ -3,7 +3,7 @@
 mod checks;
 mod defaults;
 mod links;
-mod order;
+mod rules;
 mod secret;
 mod server_fields;
 mod workload;
@@ -41,6 +41,8 @@ pub(crate) fn admit(
         keep(&mut object, "", previous, kind.traits().kept_fields);
         keep(&mut object, "tags", previous, kind.traits().kept_tags);
     }
+    lengthen_links(address, &mut object, options);
+    rules::check_fields(address, &mut object)?;
     defaults::apply(kind, &mut object, options);
     for extra in &options.extra_defaults {
         extra.apply(kind, &mut object);
@@ -48,12 +50,11 @@ pub(crate) fn admit(
     if kind == Kind::Secret && !options.chose(Alternative::NoSecretTags) {
         secret::add_tag(&mut object);
     }
-    lengthen_links(address, &mut object, options);
-    order::apply(kind, &mut object);
 
     if let Some(previous) = previous {
         checks::check_immutable(kind, previous, &object, options)?;
     }
+    rules::check_relations(address, &object)?;
     server_fields::add(address, &mut object, previous);
     Ok(object)
 }

@@ -1,10 +1,8 @@
 //! The shape of each type of secret. No message here quotes a value.
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
 
-use crate::json::{fields, fill, items, text};
+use crate::json::{fields, fill, text};
 use crate::refusal::{Refusal, require};
 
 enum Shape {
@@ -22,7 +20,7 @@ static TYPES: [(&str, Shape, Option<&str>); 12] = [
     ("azure-sdk", Shape::JsonText, Some("cpln/azure")),
     ("dictionary", Shape::Dictionary, None),
     ("docker", Shape::JsonText, Some("cpln/docker")),
-    ("ecr", Shape::Record(&["accessKey", "secretKey", "repos"], &["roleArn", "externalId"]), Some("cpln/aws")),
+    ("ecr", Shape::Record(&["accessKey", "secretKey"], &["roleArn", "externalId", "repos"]), Some("cpln/aws")),
     ("gcp", Shape::JsonText, Some("cpln/gcp")),
     ("keypair", Shape::Record(&["secretKey"], &["publicKey", "passphrase"]), None),
     ("nats-account", Shape::Record(&["accountId", "privateKey"], &[]), None),
@@ -58,15 +56,8 @@ fn check_record(data: &Value, required: &[&str], optional: &[&str]) -> Result<()
     for field in required {
         require(!data[field].is_null(), || format!("\"data.{field}\" is required"))?;
     }
-    for (field, value) in fields(data) {
+    for (field, _) in fields(data) {
         require(required.contains(&field) || optional.contains(&field), || format!("\"data.{field}\" is not allowed"))?;
-        let (valid, expected) = match field {
-            "encoding" => (matches!(text(value), "plain" | "base64"), "plain or base64"),
-            "repos" => (!items(value).is_empty() && items(value).iter().all(Value::is_string), "a list of strings"),
-            "payload" if data["encoding"] == "base64" => (value.as_str().is_some_and(is_base64), "valid base64"),
-            _ => (value.is_string(), "a string"),
-        };
-        require(valid, || format!("\"data.{field}\" must be {expected}"))?;
     }
     Ok(())
 }
@@ -77,9 +68,4 @@ fn check_dictionary(data: &Value) -> Result<(), Refusal> {
         require(valid_key, || format!("\"data.{key}\" is not a valid key"))?;
         require(value.is_string(), || format!("\"data.{key}\" must be a string"))
     })
-}
-
-/// Line breaks are allowed, since YAML block scalars and the `base64` command add them.
-fn is_base64(text: &str) -> bool {
-    STANDARD.decode(text.split_ascii_whitespace().collect::<String>()).is_ok()
 }

@@ -1,14 +1,10 @@
-//! A workload's own checks, the fields that its type drops, and the defaults that depend on other fields.
+//! The fields that a workload's type drops, and the defaults that depend on other fields.
 
 use serde_json::{Value, json};
 
 use crate::Options;
 use crate::guess::Alternative;
-use crate::json::{fill, items, take, text, visit};
-use crate::refusal::{Refusal, require};
-
-const TYPES: [&str; 5] = ["serverless", "standard", "stateful", "cron", "vm"];
-const MOST_CONTAINERS: usize = 8;
+use crate::json::{fill, take, text, visit};
 
 /// The type of workload, a block, and the field that is silently dropped from it.
 const DROPPED: [(&str, &str, &str); 5] = [
@@ -18,21 +14,6 @@ const DROPPED: [(&str, &str, &str); 5] = [
     ("cron", "localOptions.*", "autoscaling"),
     ("stateful", "rolloutOptions", "maxUnavailableReplicas"),
 ];
-
-pub(super) fn check(name: &str, spec: &Value) -> Result<(), Refusal> {
-    require(!name.ends_with("-headless"), || "a workload's name must not end in -headless".to_owned())?;
-    require(spec["type"].is_null() || TYPES.contains(&text(&spec["type"])), || {
-        format!("\"spec.type\" must be one of {}", TYPES.join(", "))
-    })?;
-    let containers = items(&spec["containers"]);
-    require((1..=MOST_CONTAINERS).contains(&containers.len()), || {
-        format!("\"spec.containers\" must be a list of 1 to {MOST_CONTAINERS} containers")
-    })?;
-    match containers.iter().position(|container| text(&container["name"]).is_empty()) {
-        Some(index) => Err(Refusal::Invalid(format!("\"spec.containers[{index}].name\" is required"))),
-        None => Ok(()),
-    }
-}
 
 /// `spec` must already have its type.
 pub(super) fn complete(spec: &mut Value, settings: &Options) {

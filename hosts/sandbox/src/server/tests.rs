@@ -152,7 +152,7 @@ fn the_status_socket_announces_interesting_workloads() {
     assert_eq!(read(&mut socket, 2), [0x8a, 0]);
     assert_eq!(sandbox.open_sockets(), 1);
 
-    let body = json!({ "spec": { "containers": [{ "name": "main", "image": "nginx" }] } }).to_string();
+    let body = json!({ "spec": { "containers": [{ "name": "main", "image": "nginx", "port": 80 }] } }).to_string();
     send(&sandbox, "PUT /org/demo/gvc/g/workload/other", TOKEN, &body);
     send(&sandbox, "PUT /org/demo/gvc/g/workload/w", TOKEN, &body);
     for _change in ["written", "ready"] {

@@ -18,7 +18,7 @@ fn a_deleted_workload_lingers() {
 fn a_mounted_volume_set_blocks_its_own_deletion_and_its_gvcs() {
     let mut api = Fixture::new();
     api.put(WORKLOAD, mounting("v"));
-    api.put(VOLUME_SET, json!({ "spec": {} }));
+    api.put(VOLUME_SET, volume_set());
     assert_eq!([api.delete(VOLUME_SET), api.delete("~/gvc/g")], [400, 400]);
     api.put(WORKLOAD, mounting("other"));
     assert_eq!([api.delete(VOLUME_SET), api.delete("~/gvc/g")], [202, 202]);
@@ -28,10 +28,10 @@ fn a_mounted_volume_set_blocks_its_own_deletion_and_its_gvcs() {
 #[test]
 fn a_timer_does_not_outlive_its_resource() {
     let mut api = Fixture::new();
-    api.put(VOLUME_SET, json!({ "spec": {} }));
+    api.put(VOLUME_SET, volume_set());
     assert_eq!([api.delete(VOLUME_SET), api.delete("~/gvc/g")], [202, 202]);
     api.put("~/gvc/g", json!({}));
-    api.put(VOLUME_SET, json!({ "spec": {} }));
+    api.put(VOLUME_SET, volume_set());
     api.wait(1000);
     assert!(api.exists(VOLUME_SET));
 }

@@ -73,7 +73,7 @@ fn discovery_lists_only_the_sandbox() {
 fn no_terms_match_everything_in_a_gvc_or_in_the_org() {
     let mut api = Fixture::new();
     api.put("~/gvc/h", json!({}));
-    for (kind, body) in [("identity", json!({})), ("volumeset", json!({ "spec": {} })), ("workload", mounting("a"))] {
+    for (kind, body) in [("identity", json!({})), ("volumeset", volume_set()), ("workload", mounting("a"))] {
         api.put(&format!("~/gvc/g/{kind}/a"), body.clone());
         api.put(&format!("~/gvc/h/{kind}/b"), body);
         let list = api.get(&format!("~/{kind}"));

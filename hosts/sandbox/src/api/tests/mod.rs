@@ -8,6 +8,7 @@ mod rewriting;
 mod secret_access;
 mod status;
 mod updates;
+mod validation;
 mod writes;
 
 use std::time::{Duration, Instant};
@@ -74,10 +75,17 @@ impl Fixture {
     }
 }
 
-/// A workload with this spec, and one container unless the spec has its own.
+/// A workload with this spec, one container unless the spec has its own, and the port that serverless needs.
 fn workload(mut spec: Value) -> Value {
     crate::json::fill(&mut spec, "", &json!({ "containers": [{ "name": "main", "image": "nginx" }] }));
+    if spec["type"].is_null() || spec["type"] == "serverless" {
+        crate::json::fill(&mut spec["containers"][0], "", &json!({ "ports": [{ "number": 8080 }] }));
+    }
     json!({ "spec": spec })
+}
+
+fn volume_set() -> Value {
+    json!({ "spec": { "initialCapacity": 20, "performanceClass": "general-purpose-ssd" } })
 }
 
 fn mounting(volume_set: &str) -> Value {

@@ -55,7 +55,7 @@ fn every_kind_takes_top_level_directives_under_a_lock() {
         ("~/policy/p", json!({ "targetKind": "secret" })),
         ("~/certificategenerator/c", json!({ "spec": { "provider": "acme" } })),
         ("~/cloudaccount/c", json!({ "provider": "aws" })),
-        ("~/gvc/g/volumeset/v", json!({ "spec": {} })),
+        ("~/gvc/g/volumeset/v", volume_set()),
     ];
     let plain = "~ ~/agent/a ~/auditctx/a ~/domain/a.example.com ~/group/a ~/gvc/g ~/gvc/g/identity/i ~/ipset/a \
                  ~/location/aws-us-east-2 ~/mk8s/a ~/serviceaccount/a ~/user/a@example.com";
@@ -92,11 +92,12 @@ fn a_replaced_field_loses_what_it_omits_and_gains_its_defaults() {
     api.ok("PATCH", "~/secret/s", json!({ "$replace/data": { "memberLinks": "//user/a" } }));
     assert_eq!(api.get("~/secret/s/-reveal")["data"], json!({ "memberLinks": "//user/a" }));
 
-    api.put("~/gvc/g/identity/i", json!({ "aws": { "roleName": "r" }, "gcp": {} }));
-    let change = json!({ "$replace/aws": { "cloudAccountLink": "//cloudaccount/c" }, "$drop": ["gcp"] });
+    api.put("~/gvc/g/identity/i", json!({ "aws": { "cloudAccountLink": "//cloudaccount/a", "roleName": "r" }, "azure": { "cloudAccountLink": "//cloudaccount/b" } }));
+    let change =
+        json!({ "$replace/aws": { "cloudAccountLink": "//cloudaccount/c", "policyRefs": [] }, "$drop": ["azure"] });
     let identity = api.ok("PATCH", "~/gvc/g/identity/i", change);
-    assert_eq!(identity["aws"], json!({ "cloudAccountLink": "/org/demo/cloudaccount/c" }));
-    assert!(identity["gcp"].is_null());
+    assert_eq!(identity["aws"], json!({ "cloudAccountLink": "/org/demo/cloudaccount/c", "policyRefs": [] }));
+    assert!(identity["azure"].is_null());
 }
 
 #[test]

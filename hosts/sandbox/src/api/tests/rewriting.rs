@@ -6,7 +6,7 @@ fn stored_spec(spec: Value) -> Value {
 
 #[test]
 fn defaults_fill_only_blocks_that_are_present() {
-    let container = json!({ "name": "main", "image": "nginx", "cpu": "50m", "memory": "128Mi", "inheritEnv": false });
+    let container = json!({ "name": "main", "image": "nginx", "cpu": "50m", "memory": "128Mi", "inheritEnv": false, "ports": [{ "number": 8080, "protocol": "http" }] });
     let expected = json!({ "type": "serverless", "supportDynamicTags": false, "containers": [container] });
     assert_eq!(stored_spec(json!({})), expected);
     assert_eq!(
@@ -17,7 +17,8 @@ fn defaults_fill_only_blocks_that_are_present() {
 
 #[test]
 fn a_probe_defaults_to_the_first_port() {
-    let container = json!({ "name": "c", "ports": [{ "number": 8080 }], "livenessProbe": { "httpGet": {} } });
+    let container =
+        json!({ "name": "c", "image": "app", "ports": [{ "number": 8080 }], "livenessProbe": { "httpGet": {} } });
     let expected = json!({
         "httpGet": { "path": "/", "scheme": "HTTP", "port": 8080 }, "initialDelaySeconds": 60,
         "periodSeconds": 10, "timeoutSeconds": 1, "successThreshold": 1, "failureThreshold": 3,
@@ -33,12 +34,14 @@ fn scaling_defaults_depend_on_type_and_metric() {
         ("standard", json!({ "autoscaling": {}, "capacityAI": false }), json!([false, "cpu", 95])),
         ("standard", json!({ "autoscaling": { "metric": "cpu" } }), json!([false, "cpu", 95])),
         ("standard", json!({ "autoscaling": { "metric": "keda" } }), json!([true, "keda", null])),
-        ("standard", json!({ "autoscaling": { "multi": [] } }), json!([false, null, null])),
+        ("standard", json!({ "autoscaling": { "multi": [{ "metric": "rps" }] } }), json!([false, null, null])),
         ("stateful", json!({ "autoscaling": {} }), json!([false, "cpu", 95])),
         ("cron", json!({ "autoscaling": { "metric": "rps" } }), json!([true, null, null])),
     ];
     for (workload_type, options, expected) in cases {
-        let stored = &stored_spec(json!({ "type": workload_type, "defaultOptions": options }))["defaultOptions"];
+        let job = (workload_type == "cron").then(|| json!({ "schedule": "0 0 * * *" }));
+        let stored =
+            &stored_spec(json!({ "type": workload_type, "job": job, "defaultOptions": options }))["defaultOptions"];
         let actual = json!([stored["capacityAI"], stored["autoscaling"]["metric"], stored["autoscaling"]["target"]]);
         assert_eq!(actual, expected, "{workload_type} {options}");
     }
@@ -63,12 +66,14 @@ fn a_workload_is_reordered_trimmed_and_linked() {
 
 #[test]
 fn a_domain_gains_tls_and_sorted_routes() {
-    let ports = json!([
+    let mut ports = json!([
         { "routes": [{}, { "prefix": "/api" }], "cors": { "allowHeaders": ["X-Id"] } },
         { "number": 80, "routes": [{}, { "regex": "/a.*" }, { "prefix": "/api" }] },
     ]);
+    crate::json::fill(&mut ports, "*.routes.*", &json!({ "workloadLink": "//gvc/g/workload/w" }));
     let mut api = Fixture::new();
-    let spec = &api.put("~/domain/a.example.com", json!({ "spec": { "ports": ports } }))["spec"];
+    let spec = &mut api.put("~/domain/a.example.com", json!({ "spec": { "ports": ports } }))["spec"];
+    crate::json::visit(spec, "ports.*.routes.*", &mut |route| drop(crate::json::take(route, "workloadLink")));
     let (secure, plain) = (&spec["ports"][0], &spec["ports"][1]);
     assert_eq!(json!([spec["dnsMode"], secure["number"], secure["protocol"]]), json!(["cname", 443, "http2"]));
     assert_eq!(secure["tls"]["cipherSuites"].as_array().unwrap().len(), 8);
@@ -83,14 +88,15 @@ fn a_domain_gains_tls_and_sorted_routes() {
 fn other_kinds_are_completed() {
     let mut api = Fixture::new();
     assert_eq!(api.get("~/gvc/g")["spec"], json!({ "endpointNamingFormat": "org" }));
-    let shared = api.put("~/gvc/g/volumeset/v", json!({ "spec": { "fileSystemType": "shared" } }));
+    let shared =
+        api.put("~/gvc/g/volumeset/v", json!({ "spec": { "fileSystemType": "shared", "initialCapacity": 10 } }));
     assert_eq!(shared["spec"]["performanceClass"], "shared");
     let binding = json!({ "permissions": ["view", "edit"], "principalLinks": ["//gvc/g/identity/i"] });
     assert_eq!(
         api.put("~/policy/p", json!({ "targetKind": "secret", "bindings": [binding] }))["bindings"],
         json!([{ "permissions": ["edit", "view"], "principalLinks": ["/org/demo/gvc/g/identity/i"] }])
     );
-    let aws = json!({ "type": "aws", "data": { "accessKey": "a", "secretKey": "s" } });
+    let aws = json!({ "type": "aws", "data": { "accessKey": "AKIA0", "secretKey": "s" } });
     assert_eq!(api.put("~/secret/s", aws)["tags"], json!({ "cpln/aws": "true" }));
 }
 

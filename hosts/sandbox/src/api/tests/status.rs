@@ -76,7 +76,7 @@ fn a_cron_workload_has_one_execution() {
 #[test]
 fn a_volume_set_reports_the_volumes_of_its_workload() {
     let mut api = Fixture::new();
-    let unused = api.put("~/gvc/g/volumeset/v", json!({ "spec": { "initialCapacity": 20 } }));
+    let unused = api.put("~/gvc/g/volumeset/v", volume_set());
     assert_eq!(unused["status"]["locations"][0]["volumes"], json!([]));
     api.put(WORKLOAD, mounting("v"));
     let status = &api.get("~/gvc/g/volumeset/v")["status"];

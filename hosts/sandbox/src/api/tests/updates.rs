@@ -11,17 +11,18 @@ fn choosing(merge: &[&str], replace: &[&str]) -> Options {
 #[test]
 fn an_identity_is_merged_by_default() {
     let mut api = Fixture::new();
-    let aws = json!({ "roleName": "r", "policyRefs": ["a", "b"] });
-    api.put(IDENTITY, json!({ "tags": { "x": "1" }, "aws": aws, "gcp": { "scopes": ["s"] } }));
-    let body = json!({ "name": "i", "aws": { "policyRefs": ["c"] }, "gcp": null });
+    let aws = json!({ "cloudAccountLink": "/org/demo/cloudaccount/a", "policyRefs": ["a", "b"] });
+    let azure = json!({ "cloudAccountLink": "/org/demo/cloudaccount/b" });
+    api.put(IDENTITY, json!({ "tags": { "x": "1" }, "aws": aws, "azure": azure }));
+    let body = json!({ "name": "i", "aws": { "policyRefs": ["c"] }, "azure": null });
     let replies = [
         api.ok("PUT", "~/gvc/g/identity?dryRun=true", body.clone()),
         api.ok("PUT", &format!("{IDENTITY}?dryRun=true"), body.clone()),
         api.put(IDENTITY, body),
     ];
     for reply in replies {
-        assert_eq!(reply["aws"], json!({ "roleName": "r", "policyRefs": ["c"] }));
-        assert_eq!(json!([reply["gcp"], reply["tags"]]), json!([{ "scopes": ["s"] }, { "x": "1" }]));
+        assert_eq!(reply["aws"], json!({ "cloudAccountLink": aws["cloudAccountLink"], "policyRefs": ["c"] }));
+        assert_eq!(json!([reply["azure"], reply["tags"]]), json!([azure, { "x": "1" }]));
     }
 }
 

@@ -92,7 +92,7 @@ fn keys_and_bootstrap_configs_are_shown_once() {
 fn bad_writes_are_refused_with_their_status() {
     let mut api = Fixture::new();
     api.put(WORKLOAD, workload(json!({ "type": "standard" })));
-    api.put("~/gvc/g/volumeset/v", json!({ "spec": { "performanceClass": "general-purpose-ssd" } }));
+    api.put("~/gvc/g/volumeset/v", volume_set());
     api.put("~/policy/p", json!({ "targetKind": "secret" }));
     api.put("~/cloudaccount/c", json!({ "provider": "aws" }));
     let cases = [
@@ -112,7 +112,11 @@ fn bad_writes_are_refused_with_their_status() {
         ("~/secret/s", json!({ "type": "userpass", "data": { "username": "u" } }), 400),
         (WORKLOAD, workload(json!({})), 405),
         (WORKLOAD, json!({ "spec": { "containers": [] } }), 400),
-        ("~/gvc/g/volumeset/v", json!({ "spec": { "performanceClass": "high-throughput-ssd" } }), 400),
+        (
+            "~/gvc/g/volumeset/v",
+            json!({ "spec": { "initialCapacity": 200, "performanceClass": "high-throughput-ssd" } }),
+            400,
+        ),
         ("~/policy/p", json!({ "targetKind": "gvc" }), 400),
         ("~/policy/superusers-gvc", json!({ "targetKind": "gvc" }), 400),
         ("~/cloudaccount/c", json!({ "provider": "gcp" }), 400),
@@ -134,15 +138,6 @@ fn orgs_users_and_built_in_locations_can_be_changed() {
     assert_eq!(api.put("~/user/a%40example.com", json!({}))["email"], "a@example.com");
     let location = api.put("~/location/aws-eu-central-1", json!({ "spec": { "enabled": false } }));
     assert_eq!(json!([location["provider"], location["tags"]["cpln/city"]]), json!(["aws", "Frankfurt"]));
-}
-
-#[test]
-fn odd_shapes_inside_a_spec_are_left_alone() {
-    let mut api = Fixture::new();
-    let container = json!({ "name": "c", "ports": "80", "env": [1, null], "readinessProbe": [], "volumes": [[]] });
-    let spec = json!({ "containers": [container], "defaultOptions": 3, "localOptions": [{ "autoscaling": "x" }] });
-    assert_eq!(api.put(WORKLOAD, workload(spec))["spec"]["defaultOptions"], 3);
-    api.get(&format!("{WORKLOAD}/deployment"));
 }
 
 #[test]
