@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::workload;
 use crate::Options;
-use crate::json::{fill, set, text, visit};
+use crate::json::{fill, items, set, text, visit};
 use crate::kind::Kind;
 
 const CIPHER_SUITES: [&str; 8] = [
@@ -55,7 +55,12 @@ fn unconditional(kind: Kind) -> Vec<(&'static str, Value)> {
             ("spec.loadBalancer", json!({ "trustedProxies": 0 })),
             ("spec.keda", json!({ "enabled": false })),
         ],
-        Kind::Identity => vec![("aws.trustPolicy", json!({ "Version": "2012-10-17" }))],
+        Kind::Identity => vec![
+            ("aws.trustPolicy", json!({ "Version": "2012-10-17" })),
+            ("gcp", json!({ "scopes": ["https://www.googleapis.com/auth/cloud-platform"] })),
+            ("ngs", json!({ "subs": -1, "data": -1, "payload": -1 })),
+            ("ngs.resp", json!({ "max": 1 })),
+        ],
         Kind::VolumeSet => vec![
             ("spec", json!({ "fileSystemType": "ext4" })),
             ("spec.snapshots", json!({ "createFinalSnapshot": true })),
@@ -69,6 +74,8 @@ fn unconditional(kind: Kind) -> Vec<(&'static str, Value)> {
             ("spec.containers.*", json!({ "cpu": "50m", "memory": "128Mi", "inheritEnv": false })),
             ("spec.containers.*.ports.*", json!({ "protocol": "http" })),
             ("spec.containers.*.volumes.*", json!({ "recoveryPolicy": "retain" })),
+            ("spec.containers.*.gpu.nvidia", json!({ "quantity": 1 })),
+            ("spec.containers.*.gpu.custom", json!({ "quantity": 1 })),
             ("spec.containers.*.metrics", json!({ "path": "/metrics" })),
             (
                 "spec.firewallConfig.external",
@@ -107,8 +114,11 @@ fn complete_query(query: &mut Value) {
 fn complete_domain(spec: &mut Value) {
     let dns_mode = if spec["gvcLink"].is_null() { "cname" } else { "ns" };
     fill(spec, "", &json!({ "dnsMode": dns_mode }));
+    if items(&spec["ports"]).is_empty() {
+        set(spec, "ports", json!([{ "number": 443, "protocol": "http2", "routes": [] }]));
+    }
     visit(spec, "ports.*", &mut |port| {
-        if port["number"] == 443 {
+        if port["number"] == 443 && port["protocol"] != "tcp" {
             fill(port, "", &json!({ "tls": {} }));
         }
         fill(port, "tls", &json!({ "minProtocolVersion": "TLSV1_2", "cipherSuites": CIPHER_SUITES }));

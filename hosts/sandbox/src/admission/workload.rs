@@ -4,15 +4,16 @@ use serde_json::{Value, json};
 
 use crate::Options;
 use crate::guess::Alternative;
-use crate::json::{fill, take, text, visit};
+use crate::json::{fill, items, take, text, visit};
 
 /// The type of workload, a block, and the field that is silently dropped from it.
-const DROPPED: [(&str, &str, &str); 5] = [
+const DROPPED: [(&str, &str, &str); 6] = [
     ("cron", "containers.*", "livenessProbe"),
     ("cron", "containers.*", "readinessProbe"),
-    ("cron", "defaultOptions", "autoscaling"),
-    ("cron", "localOptions.*", "autoscaling"),
     ("stateful", "rolloutOptions", "maxUnavailableReplicas"),
+    ("vm", "rolloutOptions", "maxSurgeReplicas"),
+    ("vm", "rolloutOptions", "rolloutOnReferenceChange"),
+    ("vm", "rolloutOptions", "scalingPolicy"),
 ];
 
 /// `spec` must already have its type.
@@ -29,6 +30,8 @@ pub(super) fn complete(spec: &mut Value, settings: &Options) {
 
 fn complete_probes(container: &mut Value) {
     let first_port = container["ports"][0]["number"].as_u64().or(container["port"].as_u64());
+    let grpc = items(&container["ports"]).iter().find(|port| port["protocol"] == "grpc");
+    let grpc_port = grpc.and_then(|port| port["number"].as_u64()).or(first_port);
     for (probe, initial_delay) in [("readinessProbe", 10), ("livenessProbe", 60)] {
         let Some(probe) = container.get_mut(probe) else { continue };
         let timing = json!({
@@ -37,8 +40,10 @@ fn complete_probes(container: &mut Value) {
         });
         fill(probe, "", &timing);
         fill(probe, "httpGet", &json!({ "path": "/", "scheme": "HTTP" }));
-        if let Some(port) = first_port {
-            fill(probe, "httpGet", &json!({ "port": port }));
+        for (handler, port) in [("grpc", grpc_port), ("httpGet", first_port), ("tcpSocket", first_port)] {
+            if let Some(port) = port {
+                fill(probe, handler, &json!({ "port": port }));
+            }
         }
     }
 }
@@ -52,15 +57,20 @@ fn complete_options(workload_type: &str, options: &mut Value, settings: &Options
     let scale = json!({ "minScale": 1, "maxScale": 5, "scaleToZeroDelay": 300, "maxConcurrency": 0 });
     fill(options, "autoscaling", &scale);
     if multi {
-        return;
+        return fill(options, "autoscaling.multi.*", &json!({ "target": 95 }));
     }
-    let metric = match workload_type {
-        "serverless" => "concurrency",
-        "standard" if options["capacityAI"] == true => "disabled",
-        _ => "cpu",
-    };
-    fill(options, "autoscaling", &json!({ "metric": metric }));
     if options["autoscaling"]["metric"] != "keda" {
         fill(options, "autoscaling", &json!({ "target": 95 }));
     }
+    if options["autoscaling"]["metric"] == "latency" {
+        fill(options, "autoscaling", &json!({ "metricPercentile": "p50" }));
+    }
+    let metric = match workload_type {
+        "standard" if options["capacityAI"] != true => "cpu",
+        "standard" | "vm" => "disabled",
+        _ => "concurrency",
+    };
+    // The metric comes last, so a block that is added for its sake has nothing else.
+    fill(options, "", &json!({ "autoscaling": {} }));
+    fill(options, "autoscaling", &json!({ "metric": metric }));
 }

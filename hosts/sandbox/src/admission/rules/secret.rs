@@ -10,7 +10,8 @@ use super::forms::{is_digits, is_word};
 use crate::json::text;
 
 const ECR_REGIONS: &str = "ap-northeast-1 ap-northeast-2 ap-northeast-3 ap-south-1 ap-southeast-1 ap-southeast-2 \
-    ca-central-1 eu-central-1 eu-north-1 eu-west-1 eu-west-2 eu-west-3 sa-east-1 us-east-1 us-east-2 us-west-1 us-west-2";
+    ca-central-1 eu-central-1 eu-north-1 eu-west-1 eu-west-2 eu-west-3 sa-east-1 us-east-1 us-east-2 \
+    us-west-1 us-west-2";
 
 /// No two types give one field different meanings, so they share a table.
 const RECORD: Table = &[

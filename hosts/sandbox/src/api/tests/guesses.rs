@@ -63,7 +63,7 @@ fn patches_and_reads_can_go_either_way() {
 #[test]
 fn rewriting_can_go_either_way() {
     differs("secret-tags", ["added", "none"], json!([{ "cpln/docker": "true" }, {}]), |api| {
-        api.put("~/secret/s", json!({ "type": "docker", "data": r#"{"auths":{"r.example.com":{"auth":"dTpw"}}}"# }))["tags"].take()
+        api.put("~/secret/s", json!({ "type": "docker", "data": "{}" }))["tags"].take()
     });
     differs("image-link", ["long", "as-written"], json!(["/org/demo/image/app:1", "//image/app:1"]), |api| {
         let body = workload(json!({ "containers": [{ "name": "main", "image": "//image/app:1" }] }));

@@ -92,7 +92,8 @@ fn a_replaced_field_loses_what_it_omits_and_gains_its_defaults() {
     api.ok("PATCH", "~/secret/s", json!({ "$replace/data": { "memberLinks": "//user/a" } }));
     assert_eq!(api.get("~/secret/s/-reveal")["data"], json!({ "memberLinks": "//user/a" }));
 
-    api.put("~/gvc/g/identity/i", json!({ "aws": { "cloudAccountLink": "//cloudaccount/a", "roleName": "r" }, "azure": { "cloudAccountLink": "//cloudaccount/b" } }));
+    let aws = json!({ "cloudAccountLink": "//cloudaccount/a", "roleName": "r" });
+    api.put("~/gvc/g/identity/i", json!({ "aws": aws, "azure": { "cloudAccountLink": "//cloudaccount/b" } }));
     let change =
         json!({ "$replace/aws": { "cloudAccountLink": "//cloudaccount/c", "policyRefs": [] }, "$drop": ["azure"] });
     let identity = api.ok("PATCH", "~/gvc/g/identity/i", change);

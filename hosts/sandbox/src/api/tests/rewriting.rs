@@ -6,7 +6,10 @@ fn stored_spec(spec: Value) -> Value {
 
 #[test]
 fn defaults_fill_only_blocks_that_are_present() {
-    let container = json!({ "name": "main", "image": "nginx", "cpu": "50m", "memory": "128Mi", "inheritEnv": false, "ports": [{ "number": 8080, "protocol": "http" }] });
+    let container = json!({
+        "name": "main", "image": "nginx", "cpu": "50m", "memory": "128Mi", "inheritEnv": false,
+        "ports": [{ "number": 8080, "protocol": "http" }],
+    });
     let expected = json!({ "type": "serverless", "supportDynamicTags": false, "containers": [container] });
     assert_eq!(stored_spec(json!({})), expected);
     assert_eq!(
@@ -27,6 +30,26 @@ fn a_probe_defaults_to_the_first_port() {
 }
 
 #[test]
+fn a_grpc_probe_prefers_a_grpc_port() {
+    let container = json!({
+        "name": "c", "image": "app", "ports": [{ "number": 80 }, { "number": 81, "protocol": "grpc" }],
+        "livenessProbe": { "grpc": {} }, "readinessProbe": { "tcpSocket": {} },
+    });
+    let stored = &stored_spec(json!({ "type": "standard", "containers": [container] }))["containers"][0];
+    assert_eq!(stored["livenessProbe"]["grpc"]["port"], 81);
+    assert_eq!(stored["readinessProbe"]["tcpSocket"]["port"], 80);
+}
+
+#[test]
+fn a_domain_without_ports_gets_one_and_a_tcp_port_gets_no_tls() {
+    let mut api = Fixture::new();
+    let port = &api.put("~/domain/a.example.com", json!({ "spec": {} }))["spec"]["ports"][0];
+    assert_eq!(json!([port["number"], port["routes"], port["tls"]["minProtocolVersion"]]), json!([443, [], "TLSV1_2"]));
+    let tcp = api.put("~/domain/b.example.com", json!({ "spec": { "ports": [{ "protocol": "tcp" }] } }));
+    assert_eq!(tcp["spec"]["ports"], json!([{ "protocol": "tcp", "number": 443 }]));
+}
+
+#[test]
 fn scaling_defaults_depend_on_type_and_metric() {
     let cases = [
         ("serverless", json!({ "autoscaling": {} }), json!([true, "concurrency", 95])),
@@ -35,8 +58,9 @@ fn scaling_defaults_depend_on_type_and_metric() {
         ("standard", json!({ "autoscaling": { "metric": "cpu" } }), json!([false, "cpu", 95])),
         ("standard", json!({ "autoscaling": { "metric": "keda" } }), json!([true, "keda", null])),
         ("standard", json!({ "autoscaling": { "multi": [{ "metric": "rps" }] } }), json!([false, null, null])),
-        ("stateful", json!({ "autoscaling": {} }), json!([false, "cpu", 95])),
-        ("cron", json!({ "autoscaling": { "metric": "rps" } }), json!([true, null, null])),
+        ("stateful", json!({ "autoscaling": {} }), json!([false, "concurrency", 95])),
+        ("standard", json!({}), json!([true, "disabled", null])),
+        ("cron", json!({ "autoscaling": { "metric": "rps" } }), json!([true, "rps", 95])),
     ];
     for (workload_type, options, expected) in cases {
         let job = (workload_type == "cron").then(|| json!({ "schedule": "0 0 * * *" }));
