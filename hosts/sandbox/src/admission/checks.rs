@@ -2,15 +2,15 @@
 
 use serde_json::Value;
 
-use super::{secret, workload};
-use crate::ExtraDefault;
+use super::secret;
 use crate::address::Address;
+use crate::guess::Alternative;
 use crate::json::{at, fields};
 use crate::kind::Kind;
 use crate::refusal::{Refusal, require};
+use crate::{ExtraDefault, Options};
 
 const COMMON_FIELDS: [&str; 4] = ["kind", "name", "description", "tags"];
-const LONGEST_DESCRIPTION: usize = 250;
 
 /// `body` must already be without the fields that the server owns.
 pub(super) fn check(address: &Address, body: &Value, extra_defaults: &[ExtraDefault]) -> Result<(), Refusal> {
@@ -27,9 +27,6 @@ pub(super) fn check(address: &Address, body: &Value, extra_defaults: &[ExtraDefa
             || extra_defaults.iter().any(|extra| extra.introduces(*kind, field));
         require(known, || format!("\"{field}\" is not allowed"))?;
     }
-    require(absent_or("description", &is_description), || {
-        format!("\"description\" must be a string of at most {LONGEST_DESCRIPTION} characters")
-    })?;
     for block in ["tags", "spec"] {
         require(absent_or(block, &Value::is_object), || format!("\"{block}\" must be an object"))?;
     }
@@ -43,19 +40,19 @@ pub(super) fn check(address: &Address, body: &Value, extra_defaults: &[ExtraDefa
     }
     match kind {
         Kind::Secret => secret::check(body),
-        Kind::Workload => workload::check(name, &body["spec"]),
         _ => Ok(()),
     }
 }
 
 /// Both objects must have their defaults, so that omitting a field counts as asking for its default.
-pub(super) fn check_immutable(kind: Kind, previous: &Value, next: &Value) -> Result<(), Refusal> {
+pub(super) fn check_immutable(kind: Kind, previous: &Value, next: &Value, options: &Options) -> Result<(), Refusal> {
+    if (kind == Kind::Secret && options.chose(Alternative::ChangeSecretType))
+        || (kind == Kind::Policy && options.chose(Alternative::ChangeTargetKind))
+    {
+        return Ok(());
+    }
     match kind.traits().immutable.iter().find(|(field, _)| at(previous, field) != at(next, field)) {
         Some(&(field, status)) => Err(Refusal::Immutable { field, status }),
         None => Ok(()),
     }
-}
-
-fn is_description(value: &Value) -> bool {
-    value.as_str().is_some_and(|text| text.chars().count() <= LONGEST_DESCRIPTION)
 }

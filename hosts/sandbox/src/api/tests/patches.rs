@@ -21,7 +21,7 @@ fn directives_edit_an_object() {
     ];
     for (change, field, expected) in cases {
         let mut object = json!({ "map": { "a": 1, "b": 2 }, "list": [x, y] });
-        patch::apply(&mut object, &change).unwrap();
+        patch::apply(&mut object, &change, &Options::default()).unwrap();
         assert_eq!(object[field], expected, "{change}");
     }
 }
@@ -53,8 +53,9 @@ fn every_kind_takes_top_level_directives_under_a_lock() {
         (WORKLOAD, workload(json!({}))),
         ("~/secret/s", opaque("p")),
         ("~/policy/p", json!({ "targetKind": "secret" })),
+        ("~/certificategenerator/c", json!({ "spec": { "provider": "acme" } })),
         ("~/cloudaccount/c", json!({ "provider": "aws" })),
-        ("~/gvc/g/volumeset/v", json!({ "spec": {} })),
+        ("~/gvc/g/volumeset/v", volume_set()),
     ];
     let plain = "~ ~/agent/a ~/auditctx/a ~/domain/a.example.com ~/group/a ~/gvc/g ~/gvc/g/identity/i ~/ipset/a \
                  ~/location/aws-us-east-2 ~/mk8s/a ~/serviceaccount/a ~/user/a@example.com";
@@ -91,11 +92,13 @@ fn a_replaced_field_loses_what_it_omits_and_gains_its_defaults() {
     api.ok("PATCH", "~/secret/s", json!({ "$replace/data": { "memberLinks": "//user/a" } }));
     assert_eq!(api.get("~/secret/s/-reveal")["data"], json!({ "memberLinks": "//user/a" }));
 
-    api.put("~/gvc/g/identity/i", json!({ "aws": { "roleName": "r" }, "gcp": {} }));
-    let change = json!({ "$replace/aws": { "cloudAccountLink": "//cloudaccount/c" }, "$drop": ["gcp"] });
+    let aws = json!({ "cloudAccountLink": "//cloudaccount/a", "roleName": "r" });
+    api.put("~/gvc/g/identity/i", json!({ "aws": aws, "azure": { "cloudAccountLink": "//cloudaccount/b" } }));
+    let change =
+        json!({ "$replace/aws": { "cloudAccountLink": "//cloudaccount/c", "policyRefs": [] }, "$drop": ["azure"] });
     let identity = api.ok("PATCH", "~/gvc/g/identity/i", change);
-    assert_eq!(identity["aws"], json!({ "cloudAccountLink": "/org/demo/cloudaccount/c" }));
-    assert!(identity["gcp"].is_null());
+    assert_eq!(identity["aws"], json!({ "cloudAccountLink": "/org/demo/cloudaccount/c", "policyRefs": [] }));
+    assert!(identity["azure"].is_null());
 }
 
 #[test]
