@@ -9,17 +9,51 @@ use serde_json::Value;
 
 use crate::json::sorted_text;
 
+/// What the server is known to drop from a type of workload. A path goes through lists.
+const DROPPED: [(&str, &[&str]); 3] = [
+    ("cron", &["containers", "livenessProbe"]),
+    ("cron", &["containers", "readinessProbe"]),
+    ("stateful", &["rolloutOptions", "maxUnavailableReplicas"]),
+];
+
 /// The canonical form of a manifest's fields, or of what the API returned for the resource `id`.
 ///
 /// Links are long, quantities have one spelling, sets are sorted and known defaults are filled in. What the server
-/// owns is gone, and so are nulls and, unless they override a default, empty lists, which mean the same as absence.
+/// owns or drops is gone, and so are nulls and, unless they override a default, empty lists, which mean the same as
+/// absence.
 pub fn canonical(resource: &Object, id: &ResourceId) -> Object {
     let mut form = object(resource, id.kind.schema(), id);
     form.retain(|key, _| !matches!(key.as_str(), "kind" | "name" | "gvc" | "org"));
     if form.get("description").is_none_or(|description| description == "") {
         form.insert("description".to_owned(), id.name.as_str().into());
     }
+    if id.kind.name == "workload"
+        && let Some(spec) = form.get_mut("spec")
+    {
+        for (workload_type, path) in DROPPED {
+            if spec["type"] == workload_type {
+                remove(spec, path);
+            }
+        }
+    }
     form
+}
+
+fn remove(value: &mut Value, path: &[&str]) {
+    match (value, path) {
+        (Value::Array(items), _) => {
+            for item in items {
+                remove(item, path);
+            }
+        }
+        (Value::Object(entries), [key]) => _ = entries.shift_remove(*key),
+        (Value::Object(entries), [key, rest @ ..]) => {
+            if let Some(child) = entries.get_mut(*key) {
+                remove(child, rest);
+            }
+        }
+        _ => {}
+    }
 }
 
 fn object(written: &Object, schema: &Field, id: &ResourceId) -> Object {
@@ -61,6 +95,11 @@ fn value(written: &Value, field: &Field, id: &ResourceId) -> Value {
 
 fn list(items: &[Value], field: &Field, id: &ResourceId) -> Vec<Value> {
     let mut items: Vec<Value> = items.iter().map(|item| value(item, field.item(), id)).collect();
+    if field.name == "volumes" && id.kind.name == "workload" {
+        for volume in &mut items {
+            trim_last_slashes(volume);
+        }
+    }
     if field.set {
         // Items with the same key keep their order: of two env entries with one name, the order decides.
         items.sort_by_cached_key(|item| field.key_of(item).unwrap_or_else(|| sorted_text(item.clone())));
@@ -69,12 +108,29 @@ fn list(items: &[Value], field: &Field, id: &ResourceId) -> Vec<Value> {
     items
 }
 
+fn trim_last_slashes(volume: &mut Value) {
+    for key in ["uri", "path"] {
+        if let Some(Value::String(text)) = volume.get_mut(key) {
+            text.truncate(text.trim_end_matches('/').len());
+        }
+    }
+}
+
 fn string(text: &str, format: &Format, field: &Field, id: &ResourceId) -> String {
     match format {
         Format::Cpu => quantity::canonical_cpu(text),
+        Format::Memory if quantity::is_strict_in(id.kind.name) => strict_memory(text),
         Format::Memory => quantity::canonical_memory(text),
-        Format::Link(_) | Format::Image => Some(id.expand(text)),
+        Format::Link(_) => Some(id.expand(text)),
+        Format::Image => Some(id.expand(text.trim_ascii())),
         Format::Plain | Format::Name(_) => field.lowercase.then(|| text.to_ascii_lowercase()),
     }
     .unwrap_or_else(|| text.to_owned())
+}
+
+fn strict_memory(text: &str) -> Option<String> {
+    let (number, unit) = quantity::split_memory(text)?;
+    let stored = format!("{number}{unit}");
+    // A fraction of a byte is spelt with `m`, which here would read as megabytes.
+    Some(quantity::canonical_memory(&stored).filter(|amount| !amount.ends_with('m')).unwrap_or(stored))
 }

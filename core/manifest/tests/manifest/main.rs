@@ -7,6 +7,7 @@ mod empty_files;
 mod ordering;
 mod reading;
 mod translating;
+mod workloads;
 
 use aileron_manifest::read::{Defaults, Reading, read};
 use aileron_manifest::render::{Form, render};
