@@ -3,8 +3,7 @@
 
 use std::fmt;
 
-use aileron_model::Object;
-use aileron_model::quantity::thousandths;
+use aileron_model::{Object, quantity, typing};
 use serde_json::Value;
 
 const LONGEST_QUOTE: usize = 80;
@@ -76,6 +75,16 @@ impl<'a> Cursor<'a> {
         self.value?.as_str()
     }
 
+    /// Text, or a number or boolean as text.
+    pub fn spelling(self) -> Option<String> {
+        match self.value? {
+            Value::String(text) => Some(text.clone()),
+            Value::Number(number) => Some(typing::whole(number).as_ref().unwrap_or(number).to_string()),
+            Value::Bool(flag) => Some(flag.to_string()),
+            _ => None,
+        }
+    }
+
     pub fn is(self, text: &str) -> bool {
         self.text() == Some(text)
     }
@@ -98,15 +107,11 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn millicores(self) -> Option<f64> {
-        let text = self.text()?;
-        if let Some(amount) = thousandths(text) {
-            return Some(amount as f64);
-        }
-        Some(text.parse::<f64>().ok().filter(|cores| cores.is_finite())? * 1e3)
+        quantity::millicores(self.text()?)
     }
 
     pub fn mebibytes(self) -> Option<f64> {
-        Some(self.millicores()? / 1000.0 / f64::from(1 << 20))
+        quantity::mebibytes(self.text()?)
     }
 
     /// Whether both are the very same value of one manifest.

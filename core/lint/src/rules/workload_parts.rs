@@ -35,28 +35,64 @@ impl<'a> Manifest<'a> {
         self.containers().flat_map(|container| container.get("volumes").items())
     }
 
-    /// The default options, present or not, and then each location's.
+    /// The default options, present or not, and then each location's. Each stands alone: what a location leaves out gets
+    /// the platform's default.
     pub fn options(&self) -> impl Iterator<Item = Cursor<'a>> + use<'a> {
         [self.get("spec.defaultOptions")].into_iter().chain(self.get("spec.localOptions").items())
     }
 
-    /// The same, unless the platform drops their `autoscaling`.
+    /// The same, unless their `autoscaling` has no effect.
     pub fn scaling_options(&self) -> impl Iterator<Item = Cursor<'a>> + use<'a> {
         let scales = !self.is_type(&["cron"]);
         self.options().filter(move |_| scales)
     }
 
-    /// A setting of `options` or, where a location leaves it out, of the default options.
-    pub fn option(&self, options: Cursor<'a>, keys: &str) -> Cursor<'a> {
-        options.get(keys).or(self.get("spec.defaultOptions").get(keys))
+    /// Whether Capacity AI is on in these options, by their word or by default.
+    pub fn has_capacity_ai(&self, options: Cursor) -> bool {
+        let (written, scaling) = (options.get("capacityAI"), options.get("autoscaling"));
+        if written.exists() || !options.exists() {
+            return written.is_true();
+        }
+        self.is_type(&["serverless", "standard", "cron"])
+            && !scaling.get("metric").is("cpu")
+            && !scaling.get("multi").exists()
+    }
+
+    /// Whether a tag lifts a limit on writing. The platform keeps `false` as text, and any text will do.
+    pub fn is_relaxed_by(&self, tag: &str) -> bool {
+        self.tag(tag).is_filled() && self.tag(tag).number() != Some(0.0)
+    }
+
+    /// Whether it runs on Kata, which can wake any type of workload with a request.
+    pub fn is_kata(&self) -> bool {
+        let tag = self.tag("cpln/kata");
+        tag.is_true() || tag.is("true")
     }
 }
 
-/// The deprecated `port` only counts where there is no list, since dumps have both.
+/// The deprecated `port` only counts where there is no list, so that having both is one finding.
 pub fn ports_of(container: Cursor<'_>) -> impl Iterator<Item = Cursor<'_>> {
     let listed = container.get("ports").items().map(|port| port.get("number"));
     let single = Some(container.get("port")).filter(|port| port.exists() && listed.len() == 0);
     listed.chain(single)
+}
+
+/// A container's two probes, present or not.
+pub fn probes_of(container: Cursor<'_>) -> impl Iterator<Item = Cursor<'_>> {
+    [container.get("readinessProbe"), container.get("livenessProbe")].into_iter()
+}
+
+/// The folders of an absolute path, without `.` and `..`, as the platform stores it.
+pub fn path_segments(path: Cursor<'_>) -> Option<Vec<&str>> {
+    let mut segments = Vec::new();
+    for segment in path.text()?.strip_prefix('/')?.split('/') {
+        match segment {
+            "" | "." => {}
+            ".." => _ = segments.pop(),
+            _ => segments.push(segment),
+        }
+    }
+    Some(segments)
 }
 
 /// A container's CPU in millicores, or its memory in MiB.

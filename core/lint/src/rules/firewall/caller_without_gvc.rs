@@ -3,10 +3,11 @@ use crate::rules::links::lacks_gvc;
 
 pub static RULE: Rule = Rule {
     name: "caller-without-gvc",
-    level: Level::Error,
+    level: Level::Warning,
     kinds: &["workload"],
     summary: "A workload in `inboundAllowWorkload` lacks its GVC.",
-    reason: "The platform refuses `//workload/NAME` here, even for one of the same GVC.",
+    reason: "The platform's documentation says that it refuses `//workload/NAME` here, although its validator reads \
+             that as a workload of the same GVC. The full link is safe either way.",
     example: Example {
         wrong: "
 kind: workload

@@ -4,7 +4,7 @@ pub static RULE: Rule = Rule {
     name: "header-filter",
     level: Level::Error,
     kinds: &["workload"],
-    summary: "A header filter does not have exactly one of `allowedValues` and `blockedValues`.",
+    summary: "A header filter has both `allowedValues` and `blockedValues`.",
     reason: "The platform refuses it.",
     example: Example {
         wrong: "
@@ -13,9 +13,9 @@ name: api
 spec:
   type: standard
   containers: [{name: api, image: 'api:1'}]
-  firewallConfig: {external: {http: {inboundHeaderFilter: [{key: X-Team}]}}}
+  firewallConfig: {external: {http: {inboundHeaderFilter: [{key: X-Team, allowedValues: [a], blockedValues: [b]}]}}}
 ",
-        change: ("{key: X-Team}", "{key: X-Team, allowedValues: [payments]}"),
+        change: (", blockedValues: [b]", ""),
     },
     check: Check::Resource(check),
 };
@@ -23,14 +23,8 @@ spec:
 fn check(workload: &Manifest, report: &mut Report) {
     for filter in workload.get("spec.firewallConfig.external.http.inboundHeaderFilter").items() {
         let blocked = filter.get("blockedValues");
-        match (filter.get("allowedValues").exists(), blocked.exists()) {
-            (true, true) => {
-                _ = report.add(blocked, "the filter both allows and blocks values", "keep one list").on_key()
-            }
-            (false, false) => {
-                _ = report.add(filter, "the filter has no values", "add `allowedValues` or `blockedValues`")
-            }
-            _ => {}
+        if filter.get("allowedValues").exists() && blocked.exists() {
+            report.add(blocked, "the filter both allows and blocks values", "keep one list").on_key();
         }
     }
 }

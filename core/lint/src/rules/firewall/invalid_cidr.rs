@@ -22,7 +22,7 @@ spec:
 
 fn check(visit: &Visit, report: &mut Report) {
     let holds_addresses = visit.is_item && (visit.key.ends_with("CIDR") || visit.key == "IPs");
-    if holds_addresses && visit.at.text().is_some_and(|text| super::parse_range(text).is_none()) {
+    if holds_addresses && visit.at.text().is_some_and(|text| !text.is_empty() && super::parse_range(text).is_none()) {
         let help = "write an address such as `203.0.113.7`, or a range such as `203.0.113.0/24`";
         report.add(visit.at, format!("{} is not an address or a range", visit.at), help);
     }

@@ -5,8 +5,8 @@ pub static RULE: Rule = Rule {
     level: Level::Error,
     kinds: &["workload"],
     summary: "An outbound host name is not one that the firewall takes.",
-    reason: "It is in lower case, with no scheme, port or path, and at most one `*`, which comes first. `--fix` mends \
-             the letter case.",
+    reason: "It is lower-case letters, digits, `.` and `-`, after at most one `*`. It has no `-` first or last, and \
+             no scheme, port or path. `--fix` mends the letter case.",
     example: Example {
         wrong: "
 kind: workload
@@ -22,16 +22,21 @@ spec:
 };
 
 fn check(workload: &Manifest, report: &mut Report) {
-    let is_valid = |text: &str| {
-        let is_allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "-._".contains(c);
-        !text.is_empty() && text.strip_prefix('*').unwrap_or(text).chars().all(is_allowed)
-    };
     let hosts = workload.get("spec.firewallConfig.external.outboundAllowHostname").texts();
-    for (at, text) in hosts.filter(|(_, text)| !is_valid(text)) {
+    for (at, text) in hosts.filter(|(_, text)| !text.is_empty() && !is_valid(text)) {
         let lowered = text.to_ascii_lowercase();
         let help = "write a lower-case name, such as `api.example.com` or `*.example.com`";
         report
             .add(at, format!("{at} is not a host name as the firewall takes them"), help)
             .fix(is_valid(&lowered).then(|| Fix::respell(text, &lowered)));
     }
+}
+
+fn is_valid(host: &str) -> bool {
+    let name = host.strip_prefix('*').unwrap_or(host);
+    !name.is_empty()
+        && !name.starts_with('-')
+        && !name.ends_with('-')
+        && !host.bytes().all(|byte| byte.is_ascii_digit())
+        && name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'.'))
 }

@@ -3,7 +3,7 @@ use regex_syntax::ast::parse::ParserBuilder;
 
 use crate::prelude::*;
 
-const KEYS: [&str; 4] = ["regex", "hostRegex", "allowedValues", "blockedValues"];
+const KEYS: [&str; 5] = ["regex", "hostRegex", "allowedValues", "blockedValues", "dropMetrics"];
 
 pub static RULE: Rule = Rule {
     name: "invalid-regex",

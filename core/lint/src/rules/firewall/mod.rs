@@ -35,10 +35,23 @@ pub const GROUP: Group = Group {
 pub(super) fn parse_range(text: &str) -> Option<IpNet> {
     // Not `IpNet`'s own parser, which refuses a bare address and a padded length such as `/024`.
     match text.split_once('/') {
-        None => Some(text.parse::<IpAddr>().ok()?.into()),
+        None => Some(parse_address(text)?.into()),
         Some((_, prefix)) if prefix.starts_with('+') => None,
-        Some((address, prefix)) => IpNet::new(address.parse().ok()?, prefix.parse().ok()?).ok(),
+        Some((address, prefix)) => IpNet::new(parse_address(address)?, prefix.parse().ok()?).ok(),
     }
+}
+
+/// The platform takes octets that are padded with zeros, which Rust does not.
+fn parse_address(text: &str) -> Option<IpAddr> {
+    if text.contains(':') {
+        return text.parse().ok();
+    }
+    let mut parts = text.split('.');
+    let mut octets = [0u8; 4];
+    for octet in &mut octets {
+        *octet = parts.next().filter(|part| part.len() <= 3 && !part.starts_with('+'))?.parse().ok()?;
+    }
+    parts.next().is_none().then(|| octets.into())
 }
 
 #[cfg(test)]
@@ -51,6 +64,7 @@ mod tests {
             ("203.0.113.7", "203.0.113.7/32"),
             ("203.0.113.7/0", "203.0.113.7/0"),
             ("203.0.113.0/024", "203.0.113.0/24"),
+            ("203.000.113.07", "203.0.113.7/32"),
             ("2001:DB8::", "2001:db8::/128"),
             ("2001:db8::/0128", "2001:db8::/128"),
             ("::ffff:203.0.113.7/96", "::ffff:203.0.113.7/96"),
@@ -60,7 +74,7 @@ mod tests {
         for length in ["/", "/33", "/+8", "/-0", "/ 8", "/8/8", "/256", " "] {
             assert_eq!(parse_range(&format!("203.0.113.0{length}")), None, "{length}");
         }
-        for text in ["", "/8", "203.0.113", "203.0.113.07", "203.0.113.256", "2001:db8::/129", "fe80::1%1", "[::1]"] {
+        for text in ["", "/8", "203.0.113", "203.0.113.0007", "203.0.113.256", "2001:db8::/129", "fe80::1%1", "[::1]"] {
             assert_eq!(parse_range(text), None, "{text}");
         }
     }

@@ -21,7 +21,7 @@ spec:
 };
 
 fn check(workload: &Manifest, report: &mut Report) {
-    for options in workload.scaling_options().filter(|options| options.get("autoscaling.metric").is("cpu")) {
+    for options in workload.options().filter(|options| options.get("autoscaling.metric").is("cpu")) {
         let enabled = options.get("capacityAI");
         if enabled.is_true() {
             let help = "turn it off, or scale on another metric";

@@ -22,7 +22,7 @@ spec:
 };
 
 fn check(workload: &Manifest, report: &mut Report) {
-    for autoscaling in workload.scaling_options().map(|options| options.get("autoscaling")) {
+    for autoscaling in workload.options().map(|options| options.get("autoscaling")) {
         let (multi, target) = (autoscaling.get("multi"), autoscaling.get("target"));
         if multi.is_filled() {
             for key in ["metric", "target"].into_iter().filter(|key| autoscaling.get(key).exists()) {

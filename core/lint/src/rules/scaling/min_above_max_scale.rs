@@ -5,7 +5,7 @@ pub static RULE: Rule = Rule {
     level: Level::Error,
     kinds: &["workload"],
     summary: "`minScale` is above `maxScale`.",
-    reason: "The platform refuses it. Left out, `maxScale` is 5.",
+    reason: "The platform refuses it. Left out, `maxScale` is 5, in a location's options too.",
     example: Example {
         wrong: "
 kind: workload
@@ -21,8 +21,8 @@ spec:
 };
 
 fn check(workload: &Manifest, report: &mut Report) {
-    for options in workload.scaling_options() {
-        let (least, most) = (options.get("autoscaling.minScale"), workload.option(options, "autoscaling.maxScale"));
+    for options in workload.options() {
+        let (least, most) = (options.get("autoscaling.minScale"), options.get("autoscaling.maxScale"));
         let (Some(minimum), Some(limit)) = (least.number(), most.number_or(5.0)) else { continue };
         if minimum > limit {
             let default = if most.exists() { "" } else { " by default" };

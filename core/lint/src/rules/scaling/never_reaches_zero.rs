@@ -4,8 +4,9 @@ pub static RULE: Rule = Rule {
     name: "never-reaches-zero",
     level: Level::Warning,
     kinds: &["workload"],
-    summary: "A serverless workload has `minScale: 0`, but scales on CPU or memory.",
-    reason: "One replica always stays up, to be measured.",
+    summary: "A workload has `minScale: 0`, but never gets there.",
+    reason: "A serverless workload that scales on CPU or memory keeps one replica up, to be measured. A standard or \
+             stateful one that scales on requests only reaches zero with the tag `cpln/kata`.",
     example: Example {
         wrong: "
 kind: workload
@@ -20,14 +21,19 @@ spec:
 };
 
 fn check(workload: &Manifest, report: &mut Report) {
-    if !workload.is_type(&["serverless"]) {
-        return;
-    }
-    for options in workload.options() {
-        let (least, metric) = (options.get("autoscaling.minScale"), workload.option(options, "autoscaling.metric"));
-        let is_suspended_in = workload.option(options, "autoscaling.maxScale").number() == Some(0.0);
-        if least.number() == Some(0.0) && metric.is_one_of(&["cpu", "memory"]) && !is_suspended_in {
+    for scaling in workload.options().map(|options| options.get("autoscaling")) {
+        let (least, metric) = (scaling.get("minScale"), scaling.get("metric"));
+        if least.number() != Some(0.0) || scaling.get("maxScale").number() == Some(0.0) {
+            continue;
+        }
+        if workload.is_type(&["serverless"]) && metric.is_one_of(&["cpu", "memory"]) {
             report.add(least, format!("scaling on {metric} never reaches zero"), "scale on `concurrency` or `rps`");
+        } else if workload.is_type(&["standard", "stateful"])
+            && super::follows_requests(workload, scaling)
+            && !workload.is_kata()
+        {
+            let help = "use `minScale: 1`, `metric: keda` or the tag `cpln/kata: true`";
+            report.add(least, "without Kata, scaling on requests never reaches zero", help);
         }
     }
 }

@@ -26,12 +26,12 @@ fn check(workload: &Manifest, report: &mut Report) {
         return;
     }
     for options in workload.options() {
-        let setting = |keys| workload.option(options, keys);
+        let setting = |keys| options.get(keys);
         let most = options.get("autoscaling.maxScale");
         let has_range =
             most.number().zip(setting("autoscaling.minScale").number_or(1.0)).is_some_and(|(most, least)| most > least);
         let has_metric = setting("autoscaling.metric").exists() || setting("autoscaling.multi").is_filled();
-        if has_range && !has_metric && (setting("capacityAI").is_true() || !setting("capacityAI").exists()) {
+        if has_range && !has_metric && workload.has_capacity_ai(options) {
             let help = "set one, such as `metric: rps`";
             report.add(most, format!("without a `metric` the workload never scales to {most}"), help);
         }

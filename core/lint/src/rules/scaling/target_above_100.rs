@@ -5,7 +5,7 @@ pub static RULE: Rule = Rule {
     level: Level::Error,
     kinds: &["workload"],
     summary: "A CPU or memory target is over 100.",
-    reason: "It is a percentage, and the platform refuses more. A stateful workload scales on CPU by default.",
+    reason: "It is a percentage, and the platform refuses more.",
     example: Example {
         wrong: "
 kind: workload
@@ -21,14 +21,11 @@ spec:
 };
 
 fn check(workload: &Manifest, report: &mut Report) {
-    for options in workload.scaling_options() {
+    for options in workload.options() {
         let block = options.get("autoscaling");
-        let is_cpu_by_default = workload.is_type(&["stateful"])
-            && !workload.option(options, "autoscaling.metric").exists()
-            && !block.get("multi").is_filled();
         for entry in block.get("multi").items().chain([block]) {
             let (is_percentage, target) = (entry.get("metric").is_one_of(&["cpu", "memory"]), entry.get("target"));
-            if (is_percentage || is_cpu_by_default) && target.number().is_some_and(|percent| percent > 100.0) {
+            if is_percentage && target.number().is_some_and(|percent| percent > 100.0) {
                 let help = "use 1 to 100";
                 report.add(target, format!("a CPU or memory target is a percentage, and cannot be {target}"), help);
             }

@@ -1,3 +1,4 @@
+use aileron_model::quantity::{is_strict_in, thousandths};
 use aileron_model::schema::{Format, Shape};
 
 use crate::prelude::*;
@@ -7,7 +8,8 @@ pub static RULE: Rule = Rule {
     level: Level::Error,
     kinds: &[],
     summary: "An amount of CPU or memory is not a number with a known unit.",
-    reason: "The platform refuses it. `--fix` mends the letter case of a binary unit such as `Mi`.",
+    reason: "The platform refuses it. In a workload or volume set, the number starts with a digit and has at most \
+             three decimals, and memory is in bytes, `k`, `M`, `G`, `Ki`, `Mi` or `Gi`, in either letter case.",
     example: Example {
         wrong: "
 kind: workload
@@ -22,14 +24,18 @@ spec:
 };
 
 fn check(visit: &Visit, report: &mut Report) {
-    let (example, units): (_, &[&str]) = match visit.field.shape {
-        Shape::Text(Format::Cpu) => ("write cores, such as `0.5`, or millicores, such as `500m`", &[]),
-        Shape::Text(Format::Memory) => ("write a number and a unit, such as `128Mi` or `2Gi`", &["Ki", "Mi", "Gi"]),
+    let (amount, help) = match visit.field.shape {
+        Shape::Text(Format::Cpu) => {
+            (visit.at.millicores(), "write cores, such as `0.5`, or millicores, such as `500m`")
+        }
+        Shape::Text(Format::Memory) => (visit.at.mebibytes(), "write a number and a unit, such as `128Mi` or `2Gi`"),
         _ => return,
     };
-    let (Some(text), None) = (visit.at.text(), visit.at.millicores()) else { return };
-    let (number, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len()));
-    let meant = units.iter().find(|known| known.eq_ignore_ascii_case(unit) && !number.is_empty());
-    let fix = meant.map(|unit| Fix::respell(text, &format!("{number}{unit}")));
-    report.add(visit.at, format!("`{}` is {}, which is not an amount", visit.key, visit.at), example).fix(fix);
+    let (Some(text), None) = (visit.at.text(), amount) else { return };
+    let is_for_kubernetes = thousandths(text).is_some() || text.parse::<f64>().is_ok_and(f64::is_finite);
+    if !is_for_kubernetes {
+        report.add(visit.at, format!("`{}` is {}, which is not an amount", visit.key, visit.at), help);
+    } else if is_strict_in(visit.manifest.id.kind.name) {
+        report.add(visit.at, format!("`{}` is {}, a form that the platform does not take", visit.key, visit.at), help);
+    }
 }

@@ -1,4 +1,5 @@
 use crate::prelude::*;
+use crate::rules::workload_parts::path_segments;
 
 pub static RULE: Rule = Rule {
     name: "mount-path",
@@ -33,14 +34,13 @@ fn check(workload: &Manifest, report: &mut Report) {
         for volume in volumes.clone().filter(|volume| volume.get("uri").exists() && !volume.get("path").exists()) {
             report.add(volume, "the volume has no `path`", "add the absolute path to mount it at");
         }
-        let segments = |path: Cursor| {
-            Some(path.text()?.split('/').filter(|segment| !segment.is_empty()).map(str::to_owned).collect())
-        };
-        let mut paths: Vec<(Vec<String>, Cursor)> =
-            volumes.map(|volume| volume.get("path")).filter_map(|path| Some((segments(path)?, path))).collect();
+        let mut paths: Vec<(Vec<&str>, Cursor)> =
+            volumes.map(|volume| volume.get("path")).filter_map(|path| Some((path_segments(path)?, path))).collect();
+        // The root, which holds all others, has a rule of its own.
+        paths.retain(|(segments, _)| !segments.is_empty());
         // Sorted, all that is inside a path follows it directly.
         paths.sort_by(|one, other| one.0.cmp(&other.0));
-        let mut outer: Option<&(Vec<String>, Cursor)> = None;
+        let mut outer: Option<&(Vec<&str>, Cursor)> = None;
         for mount @ (path, at) in &paths {
             match outer.filter(|(outer, _)| path.starts_with(outer)) {
                 Some((outer, _)) if outer == path => {

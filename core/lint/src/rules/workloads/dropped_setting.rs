@@ -4,9 +4,10 @@ pub static RULE: Rule = Rule {
     name: "dropped-setting",
     level: Level::Warning,
     kinds: &["workload"],
-    summary: "A setting is one that the platform drops for this type of workload.",
-    reason: "It drops probes and autoscaling from a cron workload, and `maxUnavailableReplicas` from a stateful one, \
-             without a word. Settings that ask for nothing, such as a scale of exactly one, are not reported.",
+    summary: "A setting is one that the platform drops or ignores for this type of workload.",
+    reason: "It drops probes from a cron workload and does not scale one. It drops `maxUnavailableReplicas` from a \
+             stateful workload, most of `rolloutOptions` from a vm, and `spot` from all, without a word. Settings \
+             that ask for nothing, such as a scale of exactly one, are not reported.",
     example: Example {
         wrong: "
 kind: workload
@@ -39,8 +40,18 @@ fn check(workload: &Manifest, report: &mut Report) {
             }
         }
     }
-    let unavailable = workload.get("spec.rolloutOptions.maxUnavailableReplicas");
-    if workload_type == "stateful" && unavailable.exists() {
-        dropped("maxUnavailableReplicas", unavailable);
+    let rollout_keys: &[&str] = match workload_type {
+        "stateful" => &["maxUnavailableReplicas"],
+        "vm" => &["maxSurgeReplicas", "scalingPolicy", "rolloutOnReferenceChange"],
+        _ => &[],
+    };
+    for key in rollout_keys {
+        let setting = workload.get("spec.rolloutOptions").get(key);
+        if setting.exists() {
+            dropped(key, setting);
+        }
+    }
+    for spot in workload.options().map(|options| options.get("spot")).filter(|spot| spot.is_true()) {
+        dropped("spot", spot);
     }
 }

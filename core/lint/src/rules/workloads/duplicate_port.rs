@@ -22,7 +22,9 @@ spec:
 };
 
 fn check(workload: &Manifest, report: &mut Report) {
-    for port in duplicates(workload.ports(), |port| port.value?.as_u64()) {
+    // The platform does not look at the deprecated `port` here.
+    let listed = workload.containers().flat_map(|container| container.get("ports").items());
+    for port in duplicates(listed.map(|port| port.get("number")), |port| port.value?.as_u64()) {
         report.add(port, format!("port {port} is listed already"), "list each port once among all containers");
     }
 }

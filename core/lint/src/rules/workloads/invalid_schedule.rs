@@ -6,8 +6,9 @@ pub static RULE: Rule = Rule {
     level: Level::Error,
     kinds: &["workload", "volumeset"],
     summary: "A schedule is not a cron expression that the platform takes.",
-    reason: "It has five fields, as in Kubernetes. A volume set takes snapshots at most hourly, so its minute is one \
-             number.",
+    reason: "It has five fields of numbers, with Sunday as 0. Unlike Kubernetes, the platform refuses `@daily`, `MON` \
+             and `?`, and a step such as `*/60` that is outside its field's limits. A volume set takes snapshots at \
+             most hourly, so its minute is one number.",
     example: Example {
         wrong: "
 kind: workload
@@ -25,7 +26,7 @@ spec:
 fn check(manifest: &Manifest, report: &mut Report) {
     let snapshots = manifest.get("spec.snapshots.schedule");
     let schedule = manifest.get("spec.job.schedule").or(snapshots);
-    let Some(text) = schedule.text() else { return };
+    let Some(text) = schedule.text().filter(|text| !text.is_empty()) else { return };
     let has_many_minutes =
         || text.split_whitespace().next().is_some_and(|minute| minute.contains(['*', ',', '-', '/']));
     if let Err(cause) = cron::check(text) {

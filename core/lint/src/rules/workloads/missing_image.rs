@@ -6,7 +6,8 @@ pub static RULE: Rule = Rule {
     level: Level::Error,
     kinds: &["workload"],
     summary: "A workload has no container, or a container has no image.",
-    reason: "The platform refuses it. Only a virtual machine can do without, by naming a boot disk.",
+    reason: "The platform refuses it. A virtual machine names a boot disk instead of an image, and a new sandbox gets a \
+             container from the server.",
     example: Example {
         wrong: "
 kind: workload
@@ -23,11 +24,16 @@ spec:
 fn check(workload: &Manifest, report: &mut Report) {
     let is_misspelt = |within: Cursor, key| has_typo_of(key, within.entries().map(|(key, _)| key));
     let spec = workload.get("spec");
-    if workload.is_type(&["vm"]) || !spec.is_object() {
+    if !spec.is_object() {
         return;
     }
-    if !spec.get("containers").exists() && !is_misspelt(spec, "containers") {
-        report.add(spec, "the workload has no container", "add `containers`, each with a `name` and an `image`");
+    let is_vm = workload.is_type(&["vm"]);
+    if !spec.get("containers").exists() && !spec.get("sandbox").exists() && !is_misspelt(spec, "containers") {
+        let needs = if is_vm { "one with a `name` and a `cpu`" } else { "each with a `name` and an `image`" };
+        report.add(spec, "the workload has no container", format!("add `containers`, {needs}"));
+    }
+    if is_vm {
+        return;
     }
     for container in workload
         .containers()

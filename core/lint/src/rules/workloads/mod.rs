@@ -1,11 +1,18 @@
 //! A workload's containers, ports, variables and options.
 
 mod cron;
+mod disruption_budget;
 mod dropped_setting;
 mod duplicate_container;
 mod duplicate_port;
+mod geo_headers;
 mod gpu_requirements;
+mod hosted_sandbox;
+mod image;
+mod invalid_image;
+mod invalid_rollout;
 mod invalid_schedule;
+mod invalid_uri;
 mod long_grace_period;
 mod long_timeout;
 mod memory_cpu_ratio;
@@ -23,6 +30,7 @@ mod serverless_port;
 mod stateful_resource_gap;
 mod stuck_rollout;
 mod too_few_resources;
+mod vm_requirements;
 mod wrong_workload_type;
 
 use crate::rule::Group;
@@ -30,11 +38,17 @@ use crate::rule::Group;
 pub const GROUP: Group = Group {
     name: "workloads",
     rules: &[
+        &disruption_budget::RULE,
         &dropped_setting::RULE,
         &duplicate_container::RULE,
         &duplicate_port::RULE,
+        &geo_headers::RULE,
         &gpu_requirements::RULE,
+        &hosted_sandbox::RULE,
+        &invalid_image::RULE,
+        &invalid_rollout::RULE,
         &invalid_schedule::RULE,
+        &invalid_uri::RULE,
         &long_grace_period::RULE,
         &long_timeout::RULE,
         &memory_cpu_ratio::RULE,
@@ -52,6 +66,7 @@ pub const GROUP: Group = Group {
         &stateful_resource_gap::RULE,
         &stuck_rollout::RULE,
         &too_few_resources::RULE,
+        &vm_requirements::RULE,
         &wrong_workload_type::RULE,
     ],
 };

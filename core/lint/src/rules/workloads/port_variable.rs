@@ -24,11 +24,12 @@ fn check(workload: &Manifest, report: &mut Report) {
     if !workload.is_type(&["serverless"]) {
         return;
     }
+    // The platform stops looking at the first container without a port.
     for container in workload.containers() {
-        let Some(port) = ports_of(container).next().filter(|port| port.number().is_some()) else { continue };
+        let Some(port) = ports_of(container).next().filter(|port| port.number().is_some()) else { return };
         for variable in container.get("env").items().filter(|variable| variable.get("name").is("PORT")) {
             let value = variable.get("value");
-            if value.text().is_some_and(|text| text != port.to_string()) {
+            if !value.exists() || value.text().is_some_and(|text| text != port.to_string()) {
                 let help = "remove it; the platform sets it";
                 report.add(value, format!("`PORT` is not the container's port, {port}"), help);
             }

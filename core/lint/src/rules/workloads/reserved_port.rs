@@ -1,4 +1,5 @@
 use crate::prelude::*;
+use crate::rules::workload_parts::probes_of;
 
 const RESERVED: [u16; 11] = [8012, 8022, 9090, 9091, 15000, 15001, 15006, 15020, 15021, 15090, 41000];
 
@@ -8,7 +9,7 @@ pub static RULE: Rule = Rule {
     kinds: &["workload"],
     summary: "A port is one that the platform keeps for itself.",
     reason: "Its proxies listen on 8012, 8022, 9090, 9091, 15000, 15001, 15006, 15020, 15021, 15090 and 41000, so no \
-             container can, and no firewall can list one.",
+             container can, and no probe, load balancer or firewall can name one.",
     example: Example {
         wrong: "
 kind: workload
@@ -22,9 +23,18 @@ spec:
 };
 
 fn check(workload: &Manifest, report: &mut Report) {
-    let outbound =
-        workload.get("spec.firewallConfig.external.outboundAllowPort").items().map(|port| port.get("number"));
-    for port in workload.ports().chain(outbound) {
+    let mut ports: Vec<Cursor> = workload.ports().collect();
+    for container in workload.containers() {
+        ports.push(container.get("metrics.port"));
+        for probe in probes_of(container) {
+            ports.extend(["httpGet.port", "tcpSocket.port", "grpc.port"].map(|keys| probe.get(keys)));
+        }
+    }
+    let spec = workload.get("spec");
+    ports.extend(spec.get("firewallConfig.external.outboundAllowPort").items().map(|port| port.get("number")));
+    ports.extend(spec.get("loadBalancer.direct.ports").items().map(|port| port.get("containerPort")));
+    ports.push(spec.get("sandbox.appPort"));
+    for port in ports {
         if RESERVED.iter().any(|reserved| port.number() == Some(f64::from(*reserved))) {
             report.add(port, format!("port {port} is reserved by the platform"), "use another port");
         }

@@ -6,7 +6,7 @@ pub static RULE: Rule = Rule {
     level: Level::Error,
     kinds: &["workload"],
     summary: "A serverless workload does not have exactly one port.",
-    reason: "The platform refuses it. A workload without a `type` is serverless.",
+    reason: "The platform refuses it. A workload without a `type` is serverless. An empty `ports` counts as a port.",
     example: Example {
         wrong: "
 kind: workload
@@ -33,15 +33,22 @@ fn check(workload: &Manifest, report: &mut Report) {
     let declared = workload.get("spec.type");
     let subject =
         if declared.exists() { "a serverless workload" } else { "a workload without a `type` is serverless, and" };
-    match workload.ports().nth(1) {
-        Some(second) => {
-            let help = "remove the others, or use `type: standard`";
-            report.add(second, format!("{subject} can have only one port"), help);
+    let mut exposing = workload.containers().map(|container| container.get("ports").or(container.get("port")));
+    if !exposing.any(Cursor::exists) {
+        report.add(
+            declared.or(first),
+            format!("{subject} needs a port"),
+            "add one to `ports`, or use `type: standard`",
+        );
+    } else if let Some(second) = workload.ports().nth(1) {
+        report.add(second, format!("{subject} can have only one port"), "remove the others, or use `type: standard`");
+    } else if exposing.any(Cursor::exists) {
+        for container in workload.containers().filter(|container| !container.get("port").exists()) {
+            let ports = container.get("ports");
+            if ports.exists() && !ports.is_filled() {
+                let message = format!("{subject} can have `ports` in only one container, even if empty");
+                report.add(ports, message, "remove the empty list").on_key();
+            }
         }
-        None if workload.ports().next().is_none() => {
-            let help = "add one to `ports`, or use `type: standard`";
-            report.add(declared.or(first), format!("{subject} needs a port"), help);
-        }
-        None => {}
     }
 }

@@ -6,7 +6,8 @@ pub static RULE: Rule = Rule {
     level: Level::Error,
     kinds: &["workload"],
     summary: "A stateful container's least and most CPU or memory are too far apart.",
-    reason: "The platform refuses a maximum of over four times the minimum, and a gap of over 4000m or 4096Mi.",
+    reason: "The platform refuses a maximum of over four times the minimum, and a gap of over 4000m or 4096Mi, unless \
+             Capacity AI is on in the default options and in each location's.",
     example: Example {
         wrong: "
 kind: workload
@@ -21,7 +22,7 @@ spec:
 };
 
 fn check(workload: &Manifest, report: &mut Report) {
-    if !workload.is_type(&["stateful"]) {
+    if !workload.is_type(&["stateful"]) || workload.options().all(|options| workload.has_capacity_ai(options)) {
         return;
     }
     for (container, amount, widest) in

@@ -24,7 +24,7 @@ fn check(workload: &Manifest, report: &mut Report) {
     let is_zero = |at: Cursor| at.number() == Some(0.0) || at.is_one_of(&["0", "0%"]);
     let rollout = workload.get("spec.rolloutOptions");
     let surge = rollout.get("maxSurgeReplicas");
-    if is_zero(surge) && is_zero(rollout.get("maxUnavailableReplicas")) && !workload.is_type(&["stateful"]) {
+    if is_zero(surge) && is_zero(rollout.get("maxUnavailableReplicas")) && !workload.is_type(&["stateful", "vm"]) {
         report.add(surge, "`maxSurgeReplicas` and `maxUnavailableReplicas` are both 0", "raise one of them");
     }
 }

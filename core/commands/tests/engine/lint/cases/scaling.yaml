@@ -29,9 +29,9 @@ spec:
     - {location: //location/aws-eu-central-1, autoscaling: {metric: keda, minScale: 0}}
     - {location: //location/gcp-us-east1, autoscaling: {minScale: 0, maxScale: 0}}
     - {location: //location/gcp-us-west1, autoscaling: {minScale: 2, maxScale: 9}}
-    - {location: //location/azure-eastus2, autoscaling: {metric: rps, minScale: 0}} # expect: scale-to-zero
-    - {location: //location/aws-eu-west-2, autoscaling: {minScale: 0, maxScale: 1}} # expect: scale-to-zero
-    - {location: //location/aws-sa-east-1, autoscaling: {metric: concurrency}} # expect: unsupported-metric
+    - {location: //location/azure-eastus2, autoscaling: {metric: rps, minScale: 0}} # expect: never-reaches-zero
+    - {location: //location/aws-eu-west-2, autoscaling: {metric: cpu, minScale: 0}} # expect: scale-to-zero
+    - {location: //location/aws-sa-east-1, autoscaling: {metric: concurrency}}
 
 # case: several metrics
 kind: workload
@@ -133,10 +133,23 @@ spec:
         triggers:
           - {type: redis, metadata: {listName: a}, authenticationRef: {name: queue}}
           - {type: redis, metadata: {listName: b}, authenticationRef: {name: other}} # expect: keda-not-set-up, unresolved-link
-# case: a stateful workload's target is a percentage by default
+
+# case: a location gets the platform's defaults, and not the default options
 kind: workload
-name: db
+name: api
+spec:
+  type: standard
+  containers: [{name: app, image: 'app:1'}]
+  defaultOptions: {capacityAI: false, autoscaling: {metric: rps, maxScale: 9}}
+  localOptions:
+    - {location: //location/aws-us-east-2, autoscaling: {metric: rps, minScale: 6}} # expect: min-above-max-scale
+    - {location: //location/aws-us-west-2, autoscaling: {maxScale: 9}} # expect: never-scales
+
+# case: requests wake a workload on Kata
+kind: workload
+name: api
+tags: {cpln/kata: 'true'}
 spec:
   type: stateful
   containers: [{name: app, image: 'app:1'}]
-  defaultOptions: {autoscaling: {target: 101}} # expect: target-above-100
+  defaultOptions: {autoscaling: {minScale: 0, target: 101}}

@@ -85,18 +85,18 @@ spec:
   containers: [{name: app, image: 'app:1', cpu: 8, minCpu: 25m, memory: 8Gi, minMemory: 32Mi}]
 
 # case: GPUs
-kind: workload
-name: api
-spec:
-  type: standard
-  containers:
-    - {name: c1, image: i, cpu: 2, memory: 7Gi, gpu: {nvidia: {model: t4, quantity: 4}}}
-    - {name: c2, image: i, cpu: 2, memory: 7Gi, gpu: {nvidia: {model: a10g, quantity: 1}}}
-    - {name: c3, image: i, cpu: 2, memory: 7Gi, gpu: {nvidia: {model: t4, quantity: 5}}} # expect: out-of-range
-    - {name: c4, image: i, cpu: 2, memory: 7Gi, gpu: {nvidia: {model: a10g, quantity: 2}}} # expect: gpu-requirements
-    - {name: c5, image: i, cpu: 1999m, memory: 7Gi, gpu: {nvidia: {model: t4, quantity: 1}}} # expect: gpu-requirements
-    - {name: c6, image: i, cpu: 2, memory: 7167Mi, gpu: {nvidia: {model: t4, quantity: 1}}} # expect: gpu-requirements
-    - {name: c7, image: i, cpu: 2, memory: 7Gi, gpu: {nvidia: {model: h100, quantity: 1}}} # expect: invalid-choice
+{kind: workload, name: a1, spec: {type: standard, containers: [
+  {name: c1, image: 'app:1', cpu: 16, memory: 28Gi, gpu: {nvidia: {model: t4, quantity: 4}}},
+  {name: c2, image: 'app:1', gpu: {custom: {resource: example.com/card}}}]}} # expect: gpu-requirements
+---
+{kind: workload, name: a2, spec: {type: standard, containers: [{name: app, image: 'app:1', cpu: 2, memory: 7Gi,
+  gpu: {nvidia: {model: t4, quantity: 5}}}]}} # expect: out-of-range
+---
+{kind: workload, name: a3, spec: {type: standard, containers: [{name: app, image: 'app:1', cpu: 2, memory: 7Gi,
+  gpu: {nvidia: {model: a10g, quantity: 2}}}]}} # expect: gpu-requirements
+---
+{kind: workload, name: a4, spec: {type: standard, containers: [{name: app, image: 'app:1', cpu: 2, memory: 7Gi,
+  gpu: {nvidia: {model: h100}}}]}} # expect: unverified-limit
 
 # case: a GPU with Capacity AI
 kind: workload
@@ -108,6 +108,7 @@ spec:
   localOptions:
     - {location: //location/aws-us-east-2, capacityAI: true} # expect: gpu-requirements
     - {location: //location/aws-us-west-2, capacityAI: false}
+    - {location: //location/gcp-us-east1} # expect: gpu-requirements
 
 # case: reserved and repeated ports
 kind: workload
@@ -131,7 +132,7 @@ spec:
         - {number: 15002}
         - {number: 8080, protocol: http}
         - {number: 8080, protocol: tcp} # expect: duplicate-port
-    - {name: c2, image: 'app:1', port: 15002} # expect: duplicate-port
+    - {name: c2, image: 'app:1', ports: [{number: 15002}]} # expect: duplicate-port
     - {name: c3, image: 'app:1', port: 9090} # expect: reserved-port
 
 # case: the one port of a serverless workload
@@ -206,13 +207,13 @@ spec:
 
 # case: schedules
 {kind: workload, name: a0, spec: {type: cron, containers: [{name: app, image: 'app:1'}],
-  job: {schedule: '*/5 0-23/2 1,31 JAN-dec mon-FRI'}}}
+  job: {schedule: '*/5 0-23/2 1,31 1-12 1-5'}}}
 ---
 {kind: workload, name: a1, spec: {type: cron, containers: [{name: app, image: 'app:1'}],
-  job: {schedule: '@hourly'}}}
+  job: {schedule: '@hourly'}}} # expect: invalid-schedule
 ---
 {kind: workload, name: a2, spec: {type: cron, containers: [{name: app, image: 'app:1'}],
-  job: {schedule: '59 23 ? 12 6'}}}
+  job: {schedule: '59 23 ? 12 6'}}} # expect: invalid-schedule
 ---
 {kind: workload, name: a3, spec: {type: cron, containers: [{name: app, image: 'app:1'}],
   job: {schedule: '60 * * * *'}}} # expect: invalid-schedule
@@ -224,7 +225,7 @@ spec:
   job: {schedule: '0 0 * 13 *'}}} # expect: invalid-schedule
 ---
 {kind: workload, name: a6, spec: {type: cron, containers: [{name: app, image: 'app:1'}],
-  job: {schedule: '*/0 * * * *'}}} # expect: invalid-schedule
+  job: {schedule: '*/60 * * * *'}}} # expect: invalid-schedule
 ---
 {kind: workload, name: a7, spec: {type: cron, containers: [{name: app, image: 'app:1'}],
   job: {schedule: '0 0 3 * * *'}}} # expect: invalid-schedule
@@ -245,25 +246,21 @@ spec:
       readinessProbe: {tcpSocket: {port: 8080}} # expect: dropped-setting
       livenessProbe: {tcpSocket: {port: 8080}} # expect: dropped-setting
   defaultOptions: {autoscaling: {metric: cpu, minScale: 2, maxScale: 4}} # expect: dropped-setting
-  localOptions: [{location: //location/aws-us-east-2}] # expect: wrong-workload-type
+  localOptions: [{location: //location/aws-us-east-2, suspend: true}]
 
-# case: timeouts, without and with the tag
+# case: only a serverless workload's timeout stops at 600, and no tag helps
 kind: workload
 name: a1
-spec:
-  type: standard
-  containers: [{name: app, image: 'app:1'}]
-  defaultOptions: {timeoutSeconds: 601} # expect: long-timeout
-  localOptions: [{location: //location/aws-us-east-2, timeoutSeconds: 601}] # expect: long-timeout
----
-kind: workload
-name: a2
 tags: {cpln/timeoutSecondsOverride: 3600}
 spec:
-  type: standard
-  containers: [{name: app, image: 'app:1'}]
-  defaultOptions: {timeoutSeconds: 3600}
-  localOptions: [{location: //location/aws-us-east-2, timeoutSeconds: 3601}] # expect: unverified-limit, long-timeout
+  containers: [{name: app, image: 'app:1', port: 80}]
+  defaultOptions: {timeoutSeconds: 601} # expect: long-timeout
+  localOptions:
+    - {location: //location/aws-us-east-2, timeoutSeconds: 601} # expect: long-timeout
+    - {location: //location/aws-us-west-2, timeoutSeconds: 3601} # expect: out-of-range
+---
+{kind: workload, name: a2, spec: {type: standard, containers: [{name: app, image: 'app:1'}],
+  defaultOptions: {timeoutSeconds: 3600}}}
 
 # case: grace periods
 {kind: workload, name: a1, gvc: prod, spec: {type: standard, containers: [{name: app, image: 'app:1'}],
@@ -290,11 +287,45 @@ spec:
 ---
 {kind: workload, name: a4, gvc: prod, spec: {type: standard, containers: [{name: app, image: 'app:1'}],
   securityOptions: {filesystemGroupId: 1337}}}
-# case: the timeout tag holds the limit
+
+# case: one mistake gives one finding
 kind: workload
 name: api
-tags: {cpln/timeoutSecondsOverride: 900}
 spec:
-  type: standard
-  containers: [{name: app, image: 'app:1'}]
-  defaultOptions: {timeoutSeconds: 901} # expect: long-timeout
+  containers:
+    - name: app
+      image: '' # expect: missing-image
+      port: 80 # expect: conflicting-field
+      ports: [{number: 80}]
+      memory: 1Ti # expect: invalid-quantity
+      volumes:
+        - {uri: '', path: /a} # expect: empty-text
+        - {uri: 'scratch://b', path: /} # expect: reserved-mount-path
+  firewallConfig:
+    external:
+      outboundAllowCIDR: [''] # expect: empty-text
+      outboundAllowHostname: [''] # expect: empty-text
+  rolloutOptions: {terminationGracePeriodSeconds: 3601} # expect: out-of-range
+
+# case: a GVC's variables hold the same references
+kind: gvc
+name: prod
+spec:
+  env:
+    - {name: NODE, value: 'cpln://reference/spec.nodeName'}
+    - {name: ZONE, value: 'cpln://reference/spec.zone'} # expect: invalid-uri
+
+# case: what the platform drops from a vm
+{kind: volumeset, name: boot, spec: {initialCapacity: 10}}
+---
+kind: workload
+name: legacy
+spec:
+  type: vm
+  containers: [{name: guest, cpu: 1}]
+  vm: {bootDisk: {source: {oci: {image: 'guest:1'}}, persist: {volumeSet: 'cpln://volumeset/boot'}}}
+  defaultOptions: {spot: true} # expect: dropped-setting
+  rolloutOptions:
+    maxUnavailableReplicas: 0
+    maxSurgeReplicas: 0 # expect: dropped-setting
+    scalingPolicy: Parallel # expect: dropped-setting
