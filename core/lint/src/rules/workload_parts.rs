@@ -35,8 +35,8 @@ impl<'a> Manifest<'a> {
         self.containers().flat_map(|container| container.get("volumes").items())
     }
 
-    /// The default options, present or not, and then each location's. Each stands alone: what a location leaves out gets
-    /// the platform's default.
+    /// The default options, present or not, and then each location's. Each stands alone: what a location leaves out
+    /// gets the platform's default.
     pub fn options(&self) -> impl Iterator<Item = Cursor<'a>> + use<'a> {
         [self.get("spec.defaultOptions")].into_iter().chain(self.get("spec.localOptions").items())
     }

@@ -6,8 +6,8 @@ pub static RULE: Rule = Rule {
     level: Level::Error,
     kinds: &["workload"],
     summary: "A workload has no container, or a container has no image.",
-    reason: "The platform refuses it. A virtual machine names a boot disk instead of an image, and a new sandbox gets a \
-             container from the server.",
+    reason: "The platform refuses it. A virtual machine names a boot disk instead of an image, and a new sandbox \
+             gets a container from the server.",
     example: Example {
         wrong: "
 kind: workload
