@@ -58,11 +58,6 @@ impl<'a> Manifest<'a> {
             && !scaling.get("multi").exists()
     }
 
-    /// Whether a tag lifts a limit on writing. The platform keeps `false` as text, and any text will do.
-    pub fn is_relaxed_by(&self, tag: &str) -> bool {
-        self.tag(tag).is_filled() && self.tag(tag).number() != Some(0.0)
-    }
-
     /// Whether it runs on Kata, which can wake any type of workload with a request.
     pub fn is_kata(&self) -> bool {
         let tag = self.tag("cpln/kata");

@@ -25,7 +25,8 @@ spec:
 fn check(workload: &Manifest, report: &mut Report) {
     let period = workload.get("spec.rolloutOptions.terminationGracePeriodSeconds");
     // More than 3600 is out of range with any tag.
-    if period.number().is_some_and(|seconds| seconds > 900.0 && seconds <= 3600.0) && !workload.is_relaxed_by(RELAX) {
+    if period.number().is_some_and(|seconds| seconds > 900.0 && seconds <= 3600.0) && !workload.has_override_tag(RELAX)
+    {
         let help = format!("use at most 900, or add the tag `{RELAX}: true`");
         report.add(period, format!("a grace period of {period} seconds is too long"), help);
     }

@@ -26,7 +26,7 @@ spec:
 };
 
 fn check(workload: &Manifest, report: &mut Report) {
-    let limit = if workload.is_relaxed_by(RELAX) { RELAXED } else { USUAL };
+    let limit = if workload.has_override_tag(RELAX) { RELAXED } else { USUAL };
     for container in workload.containers() {
         let Some((cpu, memory)) = CPU.max(container).zip(MEMORY.max(container)) else { continue };
         // Too little CPU has its own rule, and mending that may mend this.
