@@ -54,7 +54,7 @@ spec:
         - {number: 8080, protocol: http}
     - name: cache
       image: valkey/valkey:8
-      args: [--save, "", --maxmemory, 64mb]
+      args: [--appendonly, "no", --maxmemory, 64mb]
   loadBalancer:
     direct:
       enabled: true
@@ -71,6 +71,16 @@ kind: ipset
 name: storefront-api
 spec:
   link: //gvc/storefront/workload/api
+---
+kind: certificategenerator
+name: storefront
+spec:
+  provider: acme
+  acme:
+    server: https://ca.example.com/directory
+    email: ops@example.com
+    challenge:
+      http01: {}
 ---
 kind: domain
 name: shop.example.com

@@ -43,6 +43,9 @@
     loadBalancer:
       direct: {enabled: true, ipSet: //ipset/addresses, ports: [{externalPort: 443, protocol: TCP, containerPort: 8080}]}
 - {kind: ipset, name: addresses, spec: {link: //gvc/app/workload/api}}
+- kind: certificategenerator
+  name: own-authority
+  spec: {provider: acme, acme: {server: "https://ca.example.com/directory", challenge: {dns01: {}}}}
 - kind: domain
   name: example.com
   spec:

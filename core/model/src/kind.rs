@@ -100,6 +100,7 @@ pub static KINDS: &[Kind] = &[
     kind!("policy", crd_plural: "policies"),
     kind!("workload", scope: Scope::Gvc, has_deployments: true),
     kind!("ipset", held_by_target: true),
+    kind!("certificategenerator", honours_dry_run: false),
     kind!("domain", nests_by_name: true),
 ];
 

@@ -43,8 +43,8 @@ fn a_rule_is_explained_with_its_example() {
 
             kind: volumeset
             name: data
-          - spec: {initialCapacity: 100, autoscaling: {maxCapacity: 50}}
-          + spec: {initialCapacity: 100, autoscaling: {maxCapacity: 100}}
+          - spec: {initialCapacity: 100, fileSystemType: shared, autoscaling: {maxCapacity: 50}}
+          + spec: {initialCapacity: 100, fileSystemType: shared, autoscaling: {maxCapacity: 100}}
     "#]]
     .assert_eq(&explain(Some("capacity-above-maximum")).unwrap());
 }

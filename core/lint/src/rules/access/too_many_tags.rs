@@ -2,10 +2,11 @@ use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "too-many-tags",
-    level: Level::Warning,
+    level: Level::Error,
     kinds: &[],
-    summary: "A resource has more than 50 tags.",
-    reason: "The vendor's Terraform provider refuses that many, and the API may too.",
+    summary: "A resource has more than 50 tags, or one that the platform does not take.",
+    reason: "The platform refuses that many, a tag with no key, and a `cpln/logMetadata` of more than 63 \
+             characters. The tag that names a resource's owner counts there too, so leave room for it.",
     example: Example {
         wrong: "
 kind: agent
@@ -27,5 +28,12 @@ fn check(manifest: &Manifest, report: &mut Report) {
     let count = tags.entries().filter(|(key, value)| value.exists() && !key.starts_with("aileron.cpln.io/")).count();
     if count > 50 {
         report.add(tags, format!("the resource has {count} tags"), "use at most 50");
+    }
+    if tags.key("").exists() {
+        report.add(tags.key(""), "a tag has no key", "give it one, or remove it").on_key();
+    }
+    let metadata = tags.key("cpln/logMetadata");
+    if metadata.text().is_some_and(|text| text.encode_utf16().count() > 63) {
+        report.add(metadata, "`cpln/logMetadata` is too long", "use at most 63 characters");
     }
 }

@@ -4,10 +4,10 @@ use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "cname-under-ns",
-    level: Level::Error,
+    level: Level::Warning,
     kinds: &["domain"],
     summary: "A domain in `cname` mode is below one in `ns` mode.",
-    reason: "The platform serves that whole zone, and refuses it.",
+    reason: "The platform serves that whole zone. Its documentation says that it refuses this; its validator does not.",
     example: Example {
         wrong: "
 kind: domain

@@ -5,7 +5,8 @@ pub static RULE: Rule = Rule {
     level: Level::Error,
     kinds: &["domain"],
     summary: "A domain's DNS mode does not suit its name or its certificate challenge.",
-    reason: "The platform refuses `ns` on an apex, and `ns` with `http01`. With a `gvcLink`, `ns` is the default.",
+    reason: "The platform refuses `dnsMode: ns` with `http01`, and an apex in `ns` mode. With a `gvcLink`, `ns` is \
+             the default.",
     example: Example {
         wrong: "
 kind: domain
@@ -27,7 +28,7 @@ fn check(domain: &Manifest, report: &mut Report) {
         report.add(at, "an apex domain cannot be in `ns` mode", "set `dnsMode: cname`");
     }
     let challenge = domain.get("spec.certChallengeType");
-    if challenge.is("http01") {
+    if challenge.is("http01") && domain.get("spec.dnsMode").is("ns") {
         report.add(challenge, "`http01` does not work in `ns` mode", "use `dns01`, or `dnsMode: cname`");
     }
 }

@@ -4,7 +4,7 @@ pub static RULE: Rule = Rule {
     name: "duplicate-route",
     level: Level::Error,
     kinds: &["domain"],
-    summary: "Two routes of a port have the same prefix and host.",
+    summary: "Two routes of a port have the same `prefix` or `regex`, and the same host.",
     reason: "The platform refuses it. A route with neither `prefix` nor `regex` has the prefix `/`.",
     example: Example {
         wrong: "
@@ -23,14 +23,14 @@ spec:
 
 fn check(domain: &Manifest, report: &mut Report) {
     for port in domain.get("spec.ports").items() {
-        let by_prefix = port.get("routes").items().filter(|route| !route.get("regex").is_filled());
-        let matched = |route: &Cursor| {
-            let text = |key| route.get(key).text().map(str::to_owned);
-            Some((text("prefix").unwrap_or_else(|| "/".to_owned()), text("hostPrefix"), text("hostRegex")))
-        };
-        for route in duplicates(by_prefix, matched) {
-            let help = "change its `prefix`, or remove it";
-            report.add(route.get("prefix"), "an earlier route matches the same requests", help);
+        let routes = port.get("routes").items().filter(|route| route.is_object());
+        for route in duplicates(routes, |route| Some((path(*route).text().unwrap_or("/"), super::host(*route).text())))
+        {
+            report.add(path(route), "an earlier route matches the same requests", "change its path, or remove it");
         }
     }
+}
+
+fn path(route: Cursor) -> Cursor {
+    route.get("prefix").or(route.get("regex"))
 }

@@ -5,8 +5,8 @@ pub static RULE: Rule = Rule {
     level: Level::Error,
     kinds: &["domain"],
     summary: "A domain with a `gvcLink` has settings that exclude it.",
-    reason: "It cannot have routes or a `workloadLink`. In `cname` mode with `http01`, which is the default there, \
-             each TLS port needs a certificate of its own, since only `dns01` can issue a wildcard.",
+    reason: "It cannot have routes or a `workloadLink`. In `cname` mode with `http01`, each TLS port \
+             needs a certificate of its own, since only `dns01` can issue a wildcard.",
     example: Example {
         wrong: "
 kind: domain
@@ -27,10 +27,17 @@ fn check(domain: &Manifest, report: &mut Report) {
     {
         report.add(at, format!("`{key}` cannot stand beside `gvcLink`"), "keep one way of routing").on_key();
     }
-    if domain.get("spec.dnsMode").is("cname") && !domain.get("spec.certChallengeType").is("dns01") {
-        for port in super::ports_without_certificate(domain) {
-            let help = "set `certChallengeType: dns01`, or give the port a `tls.serverCertificate`";
-            report.add(port, "`http01` cannot issue the wildcard certificate that `gvcLink` needs", help);
-        }
+    let challenge = domain.get("spec.certChallengeType");
+    if !domain.get("spec.dnsMode").is("cname") || !challenge.is("http01") {
+        return;
+    }
+    let message = "`http01` cannot issue the wildcard certificate that `gvcLink` needs";
+    let help = "set `certChallengeType: dns01`, or give the port a `tls.serverCertificate`";
+    // A domain without ports gets port 443, with TLS.
+    if !domain.get("spec.ports").is_filled() {
+        report.add(challenge, message, help);
+    }
+    for port in super::ports_without_certificate(domain) {
+        report.add(port, message, help);
     }
 }

@@ -1,13 +1,18 @@
 //! Domains, their certificates and their routes.
 
+mod canary_weights;
 mod cname_under_ns;
 mod dns_mode;
 mod duplicate_route;
+mod generator_challenge;
 mod gvc_link_conflict;
+mod header_placeholder;
 mod internal_domain;
 mod missing_apex;
 mod needs_dedicated_load_balancer;
+mod overlapping_route;
 mod route_match;
+mod route_to_reserved_port;
 mod routes_across_gvcs;
 mod too_many_routes;
 mod unserved_route;
@@ -23,14 +28,19 @@ use crate::rule::Group;
 pub const GROUP: Group = Group {
     name: "domains",
     rules: &[
+        &canary_weights::RULE,
         &cname_under_ns::RULE,
         &dns_mode::RULE,
         &duplicate_route::RULE,
+        &generator_challenge::RULE,
         &gvc_link_conflict::RULE,
+        &header_placeholder::RULE,
         &internal_domain::RULE,
         &missing_apex::RULE,
         &needs_dedicated_load_balancer::RULE,
+        &overlapping_route::RULE,
         &route_match::RULE,
+        &route_to_reserved_port::RULE,
         &routes_across_gvcs::RULE,
         &too_many_routes::RULE,
         &unserved_route::RULE,
@@ -58,6 +68,11 @@ fn is_delegated(domain: &Manifest) -> bool {
 
 fn routes<'a>(domain: &Manifest<'a>) -> impl Iterator<Item = Cursor<'a>> + use<'a> {
     domain.get("spec.ports").items().flat_map(|port| port.get("routes").items())
+}
+
+/// How a route matches hosts, if it does.
+fn host(route: Cursor) -> Cursor {
+    route.get("hostPrefix").or(route.get("hostRegex"))
 }
 
 /// Each route, with its canaries and mirrors: all that have a `workloadLink` and a `port`.

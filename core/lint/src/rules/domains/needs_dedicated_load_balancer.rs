@@ -39,7 +39,7 @@ fn check(domain: &Manifest, set: &Set, report: &mut Report) {
             needs(number, &format!("port {number}"));
         }
     }
-    let mut hosts = super::routes(domain).map(|route| route.get("hostPrefix").or(route.get("hostRegex")));
+    let mut hosts = super::routes(domain).map(super::host);
     if let Some(host) = hosts.find(|host| host.is_filled()) {
         needs(host, "matching hosts");
     }

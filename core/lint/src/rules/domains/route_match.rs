@@ -31,7 +31,7 @@ fn check(domain: &Manifest, report: &mut Report) {
                 report.add(route.get(other), format!("the route has both `{one}` and `{other}`"), "keep one").on_key();
             }
         }
-        let host = route.get("hostPrefix").or(route.get("hostRegex"));
+        let host = super::host(route);
         if host.is_filled() && !hosts.is_true() && !subdomains.is_true() {
             let help = "set `acceptAllSubdomains` or `acceptAllHosts` in `spec`";
             report.add(host, "the route matches hosts, but the domain serves only its own name", help);

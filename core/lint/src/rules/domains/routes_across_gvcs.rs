@@ -1,3 +1,5 @@
+use std::iter::once;
+
 use crate::prelude::*;
 use crate::set::in_different_gvcs;
 
@@ -5,8 +7,8 @@ pub static RULE: Rule = Rule {
     name: "routes-across-gvcs",
     level: Level::Error,
     kinds: &["domain"],
-    summary: "A domain routes to workloads in more than one GVC.",
-    reason: "The platform refuses it.",
+    summary: "A port of a domain routes to workloads in more than one GVC.",
+    reason: "The platform refuses it. Canaries count, and mirrors do not.",
     example: Example {
         wrong: "
 kind: domain
@@ -23,10 +25,14 @@ spec:
 };
 
 fn check(domain: &Manifest, report: &mut Report) {
-    let links = super::destinations(domain).map(|destination| destination.get("workloadLink"));
-    let mut targets = links.filter_map(|link| Some((link, domain.resolve(link)?)));
-    let Some((_, first)) = targets.next() else { return };
-    for (link, other) in targets.filter(|(_, other)| in_different_gvcs(&first, other)) {
-        report.add(link, format!("{other} is not in the same GVC as {first}"), "use one domain for each GVC");
+    for port in domain.get("spec.ports").items() {
+        let destinations =
+            port.get("routes").items().flat_map(|route| once(route).chain(route.get("canaries").items()));
+        let links = destinations.map(|destination| destination.get("workloadLink"));
+        let mut targets = links.filter_map(|link| Some((link, domain.resolve(link)?)));
+        let Some((_, first)) = targets.next() else { continue };
+        for (link, other) in targets.filter(|(_, other)| in_different_gvcs(&first, other)) {
+            report.add(link, format!("{other} is not in the same GVC as {first}"), "use one domain for each GVC");
+        }
     }
 }

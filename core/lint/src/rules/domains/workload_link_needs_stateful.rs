@@ -2,10 +2,11 @@ use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "workload-link-needs-stateful",
-    level: Level::Error,
+    level: Level::Warning,
     kinds: &["domain"],
     summary: "A domain's own `workloadLink` names a workload that is not stateful.",
-    reason: "It gives each replica a name, so the platform refuses other types. They are reached through routes.",
+    reason: "It gives each replica a name, so other types are reached through routes. The platform's documentation \
+             says that it refuses them; its validator does not.",
     example: Example {
         wrong: "
 kind: workload
@@ -15,7 +16,9 @@ spec: {type: standard, containers: [{name: db, image: 'db:1'}]}
 ---
 kind: domain
 name: db.example.com
-spec: {workloadLink: //gvc/prod/workload/db}
+spec:
+  workloadLink: //gvc/prod/workload/db
+  ports: [{routes: [{workloadLink: //gvc/prod/workload/db}]}]
 ",
         change: ("standard", "stateful"),
     },

@@ -1,5 +1,6 @@
-use aileron_model::kind::{Kind, Scope};
+use aileron_model::kind::Kind;
 
+use super::invalid_link::refusal;
 use crate::prelude::*;
 use crate::spelling::nearest;
 
@@ -8,14 +9,14 @@ pub static RULE: Rule = Rule {
     level: Level::Warning,
     kinds: &[],
     summary: "A link names no resource.",
-    reason: "A link is `//KIND/NAME`, `//gvc/GVC/KIND/NAME` or the same after `/org/ORG`. The platform probably \
-             refuses a bare name.",
+    reason: "The platform does not check a policy's targets, or what follows the kind in a link. Such a link is \
+             accepted, and leads nowhere. What the platform refuses is an `invalid-link`.",
     example: Example {
         wrong: "
-kind: gvc
-name: prod
-spec:
-  pullSecretLinks: [registry]
+kind: policy
+name: readers
+targetKind: secret
+targetLinks: [registry]
 ",
         change: ("[registry]", "[//secret/registry]"),
     },
@@ -25,14 +26,19 @@ spec:
 fn check(visit: &Visit, report: &mut Report) {
     check_uri(visit, report);
     let Some((link, kinds)) = visit.link() else { return };
-    // `cpln://internal/keda` is a caller too, and a missing GVC has rules of its own.
-    let is_exempt = link.starts_with("cpln://internal/") || super::other_kind(link).is_some() || super::lacks_gvc(link);
-    if is_exempt || link.starts_with('/') && visit.manifest.resolve(visit.at).is_some() {
+    let is_sound =
+        super::other_kind(link).is_some() || link.starts_with('/') && visit.manifest.resolve(visit.at).is_some();
+    let has_own_rule =
+        || !kinds.is_empty() && super::lacks_gvc(link) || refusal(visit.manifest.id, link, kinds).is_some();
+    if is_sound || has_own_rule() {
         return;
     }
-    let kind = kinds.first().copied().unwrap_or("KIND");
-    let gvc = if Kind::named(kind).is_some_and(|kind| kind.scope == Scope::Gvc) { "gvc/GVC/" } else { "" };
-    report.add(visit.at, format!("{} is not a link to a resource", visit.at), format!("write `//{gvc}{kind}/NAME`"));
+    let kind = kinds.first().copied().or(visit
+        .manifest
+        .get("targetKind")
+        .text()
+        .and_then(|name| Some(Kind::named(name)?.name)));
+    report.add(visit.at, format!("{} is not a link to a resource", visit.at), super::link_help(kind));
 }
 
 /// Other `cpln://` URIs exist, so only those are judged that were surely meant for a secret or a volume set.

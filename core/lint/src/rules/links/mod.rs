@@ -1,5 +1,6 @@
 //! Links, and the resources that they name.
 
+mod invalid_link;
 mod link_to_other_gvc;
 mod link_without_gvc;
 mod locations;
@@ -16,6 +17,7 @@ use crate::rule::Group;
 pub const GROUP: Group = Group {
     name: "links",
     rules: &[
+        &invalid_link::RULE,
         &link_to_other_gvc::RULE,
         &link_without_gvc::RULE,
         &malformed_link::RULE,
@@ -30,6 +32,12 @@ pub const GROUP: Group = Group {
 pub(super) fn lacks_gvc(link: &str) -> bool {
     let kind = link.strip_prefix("//").and_then(|rest| Kind::named(rest.split_once('/')?.0));
     kind.is_some_and(|kind| kind.scope == Scope::Gvc)
+}
+
+/// How to write a link to this kind.
+fn link_help(kind: Option<&str>) -> String {
+    let gvc = if kind.and_then(Kind::named).is_some_and(|kind| kind.scope == Scope::Gvc) { "gvc/GVC/" } else { "" };
+    format!("write `//{gvc}{}/NAME`", kind.unwrap_or("KIND"))
 }
 
 /// The kind of a link to something that the API has and no manifest can define.

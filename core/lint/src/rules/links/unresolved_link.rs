@@ -3,7 +3,9 @@ use std::collections::HashSet;
 use aileron_model::link::ResourceId;
 use aileron_model::schema::{Format, Shape};
 
+use super::invalid_link::refusal;
 use super::locations;
+use crate::manifest::Reference;
 use crate::prelude::*;
 use crate::spelling::nearest;
 
@@ -40,9 +42,8 @@ fn check(manifest: &Manifest, set: &Set, report: &mut Report) {
     let mut reported = HashSet::new();
     for reference in &manifest.references {
         let target = &reference.target;
-        let is_wrong_kind = matches!(&reference.field.shape, Shape::Text(Format::Link(kinds))
-            if !kinds.is_empty() && !kinds.contains(&target.kind.name));
-        let is_exempt = is_wrong_kind || is_implicit(target, set) || manifest.settings.is_declared(target);
+        let is_exempt =
+            is_refused(manifest, reference) || is_implicit(target, set) || manifest.settings.is_declared(target);
         if is_exempt || set.find(target).is_some() || !reported.insert(target) {
             continue;
         }
@@ -67,6 +68,13 @@ fn check(manifest: &Manifest, set: &Set, report: &mut Report) {
         let help = format!("{first} it exists already, add {} to `lint.external` in aileron.yaml", Quoted(&link));
         report.add(reference.at, format!("{target}{place} is not among the manifests"), help);
     }
+}
+
+/// Whether the link itself is wrong, which other rules say.
+fn is_refused(manifest: &Manifest, reference: &Reference) -> bool {
+    let Shape::Text(Format::Link(kinds)) = &reference.field.shape else { return false };
+    let is_wrong_kind = !kinds.is_empty() && !kinds.contains(&reference.target.kind.name);
+    is_wrong_kind || refusal(manifest.id, reference.at.text().unwrap_or_default(), kinds).is_some()
 }
 
 fn is_implicit(target: &ResourceId, set: &Set) -> bool {

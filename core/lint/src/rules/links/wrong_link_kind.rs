@@ -23,7 +23,7 @@ spec:
 
 fn check(visit: &Visit, report: &mut Report) {
     let Some((link, kinds)) = visit.link() else { return };
-    // Whether a group refuses other members is not confirmed, so `group-member` warns of those.
+    // A group's members have a rule of their own.
     if kinds.is_empty() || visit.key == "memberLinks" {
         return;
     }

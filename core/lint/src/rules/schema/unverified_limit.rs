@@ -10,12 +10,13 @@ pub static RULE: Rule = Rule {
              breaks it. The platform may not enforce it yet.",
     example: Example {
         wrong: "
-kind: group
-name: team
-memberQuery:
-  spec: {terms: [{rel: gvc}], sort: {order: desc}}
+kind: domain
+name: example.com
+spec:
+  ports:
+    - routes: [{regex: /docs/.*, caseInsensitive: true, workloadLink: //gvc/prod/workload/web}]
 ",
-        change: ("{rel: gvc}], sort: {order: desc}", "{rel: gvc}], sort: {by: name, order: desc}"),
+        change: ("/docs/.*, caseInsensitive: true", "(?i)/docs/.*"),
     },
     check: Check::Field(Selector::Any, check),
 };

@@ -2,10 +2,11 @@ use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "invalid-pem",
-    level: Level::Error,
+    level: Level::Warning,
     kinds: &["secret"],
     summary: "A certificate or key is not PEM.",
-    reason: "The platform refuses it. The rule checks the frame and the base64 in it, not what that encodes.",
+    reason: "The platform's documentation says that it refuses this; its validator does not. The rule checks \
+             the frame and the base64 in it, not what that encodes.",
     example: Example {
         wrong: "
 kind: secret
@@ -25,8 +26,7 @@ data:
 fn check(secret: &Manifest, report: &mut Report) {
     let data = super::data_of(secret, &["tls", "keypair"]);
     for (key, label) in [("cert", "CERTIFICATE"), ("key", "PRIVATE KEY"), ("secretKey", "PRIVATE KEY")] {
-        let is_left_out = |text: &str| key == "key" && text.is_empty();
-        if data.get(key).text().is_some_and(|text| !is_left_out(text) && !has_block(text, label)) {
+        if data.get(key).text().is_some_and(|text| !text.is_empty() && !has_block(text, label)) {
             let help = format!("put the whole file, from its `-----BEGIN` line, under `{key}: |`");
             report.add(data.get(key), format!("`{key}` is not a {} in PEM", label.to_lowercase()), help);
         }

@@ -19,11 +19,11 @@ const AZURE_KEYS: [&str; 4] = ["subscriptionId", "tenantId", "clientId", "client
 
 pub static RULE: Rule = Rule {
     name: "invalid-secret-json",
-    level: Level::Error,
+    level: Level::Warning,
     kinds: &["secret"],
     summary: "A docker, gcp or azure-sdk secret does not hold the JSON that its type asks for.",
-    reason: "The platform takes a Docker configuration with a registry under `auths`, a whole Google key file, or an \
-             Azure service principal's three ids and secret.",
+    reason: "The platform's documentation asks for a Docker configuration with a registry under `auths`, a whole \
+             Google key file, or an Azure service principal's three ids and secret. Its validator takes any text.",
     example: Example {
         wrong: r#"
 kind: secret
@@ -38,7 +38,7 @@ data: '{"auths": {}}'
 
 fn check(secret: &Manifest, report: &mut Report) {
     let data = super::data_of(secret, &["docker", "gcp", "azure-sdk"]);
-    let Some(text) = data.text() else { return };
+    let Some(text) = data.text().filter(|text| !text.is_empty()) else { return };
     let (keys, help): (&[&str], _) = match secret.get("type").text() {
         Some("docker") => (&["auths"], "use a Docker config.json that has a registry's login under `auths`"),
         Some("gcp") => (&GCP_KEYS, "use the service account's whole key file"),

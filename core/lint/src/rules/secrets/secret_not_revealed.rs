@@ -43,7 +43,7 @@ spec:
 
 fn check(workload: &Manifest, set: &Set, report: &mut Report) {
     let link = workload.get("spec.identityLink");
-    let mut own = super::secret_uris(workload).map(|uri| (uri.at, &uri.target));
+    let mut own = super::secrets_read(workload).map(|read| (read.at, &read.target));
     let mut inherited = inherited_secrets(workload, set).into_iter();
     if !link.is_filled() {
         if let (None, Some((at, secret))) = (own.next(), inherited.next()) {

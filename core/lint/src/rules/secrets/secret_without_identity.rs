@@ -22,7 +22,7 @@ spec:
 };
 
 fn check(workload: &Manifest, report: &mut Report) {
-    let Some(first) = super::secret_uris(workload).next() else { return };
+    let Some(first) = super::secrets_read(workload).next() else { return };
     if !workload.get("spec.identityLink").is_filled() {
         let help = "set `spec.identityLink`, and add a policy that gives that identity `reveal` on the secret";
         report.add(first.at, format!("the workload has no identity to read {} with", first.target), help);

@@ -10,7 +10,7 @@ pub static RULE: Rule = Rule {
         wrong: "
 kind: volumeset
 name: data
-spec: {initialCapacity: 100, autoscaling: {maxCapacity: 50}}
+spec: {initialCapacity: 100, fileSystemType: shared, autoscaling: {maxCapacity: 50}}
 ",
         change: ("maxCapacity: 50", "maxCapacity: 100"),
     },

@@ -3,6 +3,7 @@
 mod bucket_access;
 mod capacity_above_maximum;
 mod mount_path;
+mod mount_resources;
 mod performance_class;
 mod reserved_mount_path;
 mod snapshots_on_shared;
@@ -20,6 +21,7 @@ pub const GROUP: Group = Group {
         &bucket_access::RULE,
         &capacity_above_maximum::RULE,
         &mount_path::RULE,
+        &mount_resources::RULE,
         &performance_class::RULE,
         &reserved_mount_path::RULE,
         &snapshots_on_shared::RULE,

@@ -2,17 +2,20 @@ use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "snapshots-on-shared",
-    level: Level::Error,
+    level: Level::Warning,
     kinds: &["volumeset"],
     summary: "A shared volume set has a snapshot schedule.",
-    reason: "The platform takes snapshots only of ext4 and xfs volumes.",
+    reason: "The platform takes snapshots only of ext4 and xfs volumes, though its validator accepts the setting.",
     example: Example {
         wrong: "
 kind: volumeset
 name: files
-spec: {initialCapacity: 10, fileSystemType: shared, snapshots: {schedule: 0 3 * * *}}
+spec:
+  initialCapacity: 10
+  fileSystemType: shared
+  snapshots: {schedule: 0 3 * * *}
 ",
-        change: ("shared", "xfs"),
+        change: ("shared", "xfs\n  performanceClass: general-purpose-ssd"),
     },
     check: Check::Resource(check),
 };

@@ -10,7 +10,7 @@ pub static RULE: Rule = Rule {
         wrong: "
 kind: volumeset
 name: data
-spec: {initialCapacity: 10, fileSystemType: ext4}
+spec: {initialCapacity: 10, fileSystemType: ext4, performanceClass: general-purpose-ssd}
 ---
 kind: workload
 name: db
@@ -24,7 +24,7 @@ spec:
   type: stateful
   containers: [{name: tar, image: 'tar:1', volumes: [{uri: 'cpln://volumeset/data', path: /data}]}]
 ",
-        change: ("ext4", "shared"),
+        change: ("ext4, performanceClass: general-purpose-ssd", "shared"),
     },
     check: Check::Set(check),
 };

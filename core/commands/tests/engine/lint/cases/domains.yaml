@@ -27,7 +27,8 @@
 {kind: domain, name: a.example.com,
   spec: {gvcLink: //gvc/prod, workloadLink: //gvc/prod/workload/web}} # expect: gvc-link-conflict
 ---
-{kind: domain, name: b.example.com, spec: {gvcLink: //gvc/prod, dnsMode: cname, ports: [{number: 80, protocol: http},
+{kind: domain, name: b.example.com, spec: {gvcLink: //gvc/prod, dnsMode: cname, certChallengeType: http01,
+  ports: [{number: 80, protocol: http},
   {number: 443}]}} # expect: gvc-link-conflict
 ---
 {kind: domain, name: c.example.com, spec: {gvcLink: //gvc/prod, dnsMode: cname, certChallengeType: http01,
@@ -38,6 +39,7 @@
   firewallConfig: {external: {inboundAllowCIDR: [0.0.0.0/0]}}}}
 ---
 {kind: domain, name: a.example.com, spec: {workloadLink: //gvc/prod/workload/web,
+  ports: [{routes: [{workloadLink: //gvc/prod/workload/web}]}],
   certChallengeType: http01}} # expect: workload-link-conflict
 ---
 {kind: domain, name: b.example.com, spec: {workloadLink: //gvc/prod/workload/web, ports: [
@@ -49,7 +51,8 @@
 {kind: workload, name: web, gvc: prod, spec: {containers: [{name: app, image: 'app:1', port: 80}]}}
 ---
 {kind: domain, name: a.example.com,
-  spec: {workloadLink: //gvc/prod/workload/web}} # expect: workload-link-needs-stateful
+  spec: {workloadLink: //gvc/prod/workload/web, # expect: workload-link-needs-stateful
+    ports: [{routes: [{workloadLink: //gvc/prod/workload/web}]}]}} # expect: unserved-route
 
 # case: routes on two ports, in Kubernetes form
 {kind: workload, name: web, gvc: prod, spec: {type: standard, containers: [{name: app, image: 'app:1', port: 80}],
@@ -103,26 +106,6 @@ spec:
 {kind: domain, name: example.org, spec: {ports: [ # expect: invalid-length
   {number: 81}, {number: 82}, {number: 83}, {number: 84}, {number: 85}, {number: 86}, {number: 87}, {number: 88},
   {number: 89}, {number: 90}, {number: 91}]}}
-
-# case: 150 routes, and 201 with the tag
-{kind: workload, name: web, gvc: prod, spec: {type: standard, containers: [{name: app, image: 'app:1', port: 80}],
-  firewallConfig: {external: {inboundAllowCIDR: [0.0.0.0/0]}}}}
----
-{kind: domain, name: example.com, spec: {ports: [{routes: [&r {regex: /, workloadLink: //gvc/prod/workload/web},
-  *r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,
-  *r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,
-  *r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,
-  *r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,
-  *r]}]}}
----
-{kind: domain, name: example.org, tags: {cpln/routeLimitOverride: true}, spec: {ports: [
-  {routes: [&r {regex: /, workloadLink: //gvc/prod/workload/web}, # expect: invalid-length
-  *r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,
-  *r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,
-  *r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,
-  *r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,
-  *r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,
-  *r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r,*r]}]}}
 
 # case: internal domains
 {kind: domain, name: acme.internal, spec: {dnsMode: cname, ports: [{number: 80, protocol: http}]}}

@@ -14,7 +14,7 @@
   identityLink: //identity/apo}} # expect: unresolved-link
 ---
 {kind: workload, name: a5, gvc: prod, spec: {type: standard, containers: [{name: app, image: 'app:1'}],
-  identityLink: identity/api}} # expect: malformed-link
+  identityLink: identity/api}} # expect: invalid-link
 
 # case: an identity of another GVC, in Kubernetes form
 {kind: identity, name: api, org: acme, gvc: staging}
@@ -52,7 +52,7 @@ spec:
 {kind: identity, name: api, aws: {cloudAccountLink: //secret/aws, roleName: api}} # expect: wrong-link-kind
 
 # case: links without a GVC, from resources that have none
-{kind: policy, name: api, targetKind: workload, targetLinks: [//workload/api]} # expect: link-without-gvc
+{kind: policy, name: api, targetKind: workload, targetLinks: [//workload/api]} # expect: malformed-link
 ---
 {kind: ipset, name: fixed, spec: {link: //workload/api}} # expect: link-without-gvc
 ---
@@ -151,3 +151,14 @@ targetKind: gvc
 targetLinks:
   - //gvc/prod
   - //gvc/staging # expect: unresolved-link
+
+# case: a link that is refused is one finding, and one that only leads nowhere is a warning
+kind: gvc
+name: prod
+org: acme
+spec:
+  pullSecretLinks:
+    - //secret/Registry # expect: invalid-link
+    - /org/rival/secret/registry # expect: invalid-link
+    - //secrets/registry # expect: invalid-link
+    - //secret/registry/key # expect: malformed-link

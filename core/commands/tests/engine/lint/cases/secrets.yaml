@@ -18,7 +18,7 @@
 {kind: secret, name: s9, type: userpass, data: {password: example}} # expect: missing-field
 ---
 {kind: secret, name: s10, type: userpass,
-  data: {username: YXBw, password: not base64!, encoding: base64}} # expect: invalid-base64
+  data: {username: YXBw, password: not base64!, encoding: base64}} # expect: doubtful-secret-value
 
 # case: PEM
 {kind: secret, name: s1, type: tls,
@@ -191,3 +191,49 @@ kind: secret
 name: empty
 type: opaque
 data: {} # expect: missing-field
+
+# case: an empty value is one finding
+{kind: secret, name: s1, type: opaque, data: {payload: '', encoding: base64}} # expect: doubtful-secret-value
+---
+{kind: secret, name: s2, type: tls, data: {cert: ''}} # expect: empty-text
+---
+{kind: secret, name: s3, type: docker, data: ''} # expect: empty-text
+---
+{kind: secret, name: s4, type: azure-connector, data: {url: '', code: example}} # expect: empty-text
+
+# case: envFrom reads a dictionary as the workload's identity
+{kind: secret, name: shown, type: dictionary, data: {A: example}}
+---
+{kind: secret, name: hidden, type: dictionary, data: {A: example}}
+---
+{kind: secret, name: single, type: opaque, data: {payload: example}}
+---
+{kind: identity, name: api, gvc: prod}
+---
+{kind: policy, name: api, targetKind: secret, targetLinks: [//secret/shown, //secret/single],
+  bindings: [{permissions: [reveal], principalLinks: [//gvc/prod/identity/api]}]}
+---
+{kind: workload, name: api, gvc: prod, spec: {type: standard, identityLink: //identity/api, containers: [
+  {name: app, image: 'app:1', envFrom: [
+    {secretRef: {name: shown}},
+    {secretRef: {name: hidden}}, # expect: secret-not-revealed
+    {secretRef: {name: single}}]}]}} # expect: wrong-secret-type
+---
+{kind: workload, name: job, gvc: prod, spec: {type: standard, containers: [
+  {name: app, image: 'app:1', envFrom: [{secretRef: {name: shown}}]}]}} # expect: secret-without-identity
+
+# case: KEDA reads its secret without the workload's identity
+{kind: secret, name: queue, type: opaque, data: {payload: example}}
+---
+{kind: gvc, name: prod, spec: {keda: {enabled: true, secrets: [//secret/queue]}}}
+---
+{kind: workload, name: api, gvc: prod, spec: {type: standard, containers: [{name: app, image: 'app:1'}],
+  defaultOptions: {autoscaling: {metric: keda, keda: {triggers: [{type: redis, authenticationRef: {name: queue}}]}}}}}
+
+# case: the secrets of a certificate generator
+{kind: secret, name: key, type: opaque, data: {payload: example}}
+---
+{kind: certificategenerator, name: own, spec: {provider: acme, acme: {server: 'https://ca.example.com',
+  externalAccountBinding: {keyId: one, secretLink: //secret/key},
+  challenge: {dns01: {provider: route53,
+    route53: {region: eu-west-1, secretLink: //secret/key}}}}}} # expect: wrong-secret-type
