@@ -5,7 +5,7 @@ pub static RULE: Rule = Rule {
     level: Level::Warning,
     kinds: &["policy"],
     summary: "A binding lists a permission twice.",
-    reason: "The platform may refuse it, and another was probably meant.",
+    reason: "The platform keeps only one, and another was probably meant.",
     example: Example {
         wrong: "
 kind: policy

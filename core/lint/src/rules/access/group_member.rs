@@ -2,10 +2,10 @@ use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "group-member",
-    level: Level::Warning,
+    level: Level::Error,
     kinds: &["group"],
     summary: "A group's member is neither a user nor a service account.",
-    reason: "Groups hold no identities and no other groups.",
+    reason: "The platform refuses it. Groups hold no identities and no other groups.",
     example: Example {
         wrong: "
 kind: group

@@ -3,6 +3,7 @@
 mod built_in_policy;
 mod duplicate_permission;
 mod group_member;
+mod missing_aws_role;
 mod network_resource;
 mod policy_scope;
 mod policy_target_kind;
@@ -18,6 +19,7 @@ pub const GROUP: Group = Group {
         &built_in_policy::RULE,
         &duplicate_permission::RULE,
         &group_member::RULE,
+        &missing_aws_role::RULE,
         &network_resource::RULE,
         &policy_scope::RULE,
         &policy_target_kind::RULE,

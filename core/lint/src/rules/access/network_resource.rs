@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -5,7 +7,8 @@ pub static RULE: Rule = Rule {
     level: Level::Error,
     kinds: &["identity"],
     summary: "A network resource has no single address, or no name of its own.",
-    reason: "The platform takes either `IPs` or an `FQDN`, and each name once.",
+    reason: "The platform takes either `IPs` or an `FQDN`. It takes each name once, whether as a `name` or as an \
+             `FQDN`, even within one resource.",
     example: Example {
         wrong: "
 kind: identity
@@ -22,14 +25,24 @@ fn check(identity: &Manifest, report: &mut Report) {
     let tunnelled = identity.get("networkResources").items();
     for resource in tunnelled.clone().filter(|resource| resource.is_object()) {
         let (addresses, host) = (resource.get("IPs"), resource.get("FQDN"));
-        match (addresses.is_filled(), host.is_filled()) {
-            (true, true) => _ = report.add(addresses, "the resource has both `IPs` and an `FQDN`", "keep one").on_key(),
-            (false, false) => _ = report.add(resource, "the resource has no address", "add `IPs` or an `FQDN`"),
-            _ => {}
+        // One that is there but empty breaks a limit of the schema.
+        if addresses.is_filled() && host.is_filled() {
+            report.add(addresses, "the resource has both `IPs` and an `FQDN`", "keep one").on_key();
+        } else if !addresses.exists() && !host.exists() {
+            report.add(resource, "the resource has no address", "add `IPs` or an `FQDN`");
         }
     }
-    let names = tunnelled.chain(identity.get("nativeNetworkResources").items()).map(|resource| resource.get("name"));
-    for name in duplicates(names, |name| name.text()) {
-        report.add(name, format!("another network resource is named {name} too"), "give each its own name");
+    let mut taken = HashSet::new();
+    for resource in tunnelled.chain(identity.get("nativeNetworkResources").items()) {
+        let (name, host) = (resource.get("name"), resource.get("FQDN"));
+        // The platform puts an `FQDN` in lower case before it compares, and leaves a name as it is.
+        if host.text().is_some_and(|text| !taken.insert(text.to_lowercase())) {
+            let message = format!("{host} is already the name or the `FQDN` of a network resource");
+            report.add(host, message, "list the host once, with all of its ports");
+        }
+        if name.text().is_some_and(|text| !taken.insert(text.to_owned())) {
+            let message = format!("{name} is already the name or the `FQDN` of a network resource");
+            report.add(name, message, "choose another name");
+        }
     }
 }

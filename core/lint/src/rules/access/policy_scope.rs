@@ -8,7 +8,8 @@ pub static RULE: Rule = Rule {
     level: Level::Warning,
     kinds: &["policy"],
     summary: "A policy does not have exactly one of `target`, `targetLinks` and `targetQuery`.",
-    reason: "With none it covers nothing. With `target: all` beside another, it covers more than it seems to.",
+    reason: "With none it covers nothing, and the platform may refuse to create it. With `target: all` beside another, \
+             it covers more than it seems to.",
     example: Example {
         wrong: "
 kind: policy

@@ -32,7 +32,7 @@ pub static RULE: Rule = Rule {
     level: Level::Warning,
     kinds: &["policy"],
     summary: "A permission does not exist for the policy's `targetKind`.",
-    reason: "The platform accepts it, and it grants nothing. Kinds whose permissions are not documented, such as \
+    reason: "It grants nothing, and the platform may refuse it. Kinds whose permissions are not documented, such as \
              `ipset`, are not checked.",
     example: Example {
         wrong: "

@@ -4,9 +4,9 @@
 {kind: policy, name: p2, targetKind: secret, targetQuery: {spec: {terms: [{tag: team, value: a}]}}}
 ---
 {kind: policy, name: p3, targetKind: group, targetLinks: [//group/viewers],
-  targetQuery: {spec: {}}} # expect: policy-scope
+  targetQuery: {spec: {terms: [{tag: team, value: a}]}}} # expect: policy-scope
 ---
-{kind: policy, name: p4, targetKind: secret, target: all, targetQuery: {spec: {}}} # expect: policy-scope
+{kind: policy, name: p4, targetKind: secret, target: all, targetQuery: {spec: {terms: [{tag: team, value: a}]}}} # expect: policy-scope
 ---
 {kind: policy, name: p5, targetKind: workload, targetLinks: [//gvc/prod]} # expect: policy-target-kind, unresolved-link
 
@@ -140,7 +140,23 @@ networkResources:
   - {name: n1, FQDN: db.example.com, ports: [5432]} # expect: network-resource
   - {name: n2, ports: [5432]} # expect: network-resource
   - {name: n3, IPs: [10.0.0.1, 10.0.0.2, 10.0.0.3, 10.0.0.4, 10.0.0.5, 10.0.0.6], ports: [1]} # expect: invalid-length
-  - {name: n4, IPs: [], ports: [1]} # expect: network-resource
+  - {name: n4, IPs: [], ports: [1]} # expect: invalid-length
   - {name: n5, IPs: [10.0.0.256], ports: [1]} # expect: invalid-cidr
   - {name: n6, FQDN: a.example.com, ports: []} # expect: invalid-length
   - {name: n7, FQDN: b.example.com, ports: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11]} # expect: invalid-length
+  - {name: n8, IPs: ['2001:db8::5'], ports: [1]} # expect: invalid-format
+  - {name: n9, IPs: ['10.0.0.5:5432'], ports: [1]} # expect: invalid-cidr
+  - {name: n10, FQDN: DB.example.com, ports: [1]} # expect: network-resource
+  - {name: c.example.com, FQDN: c.example.com, ports: [1]} # expect: network-resource
+
+# case: one finding for each mistake in a choice of fields
+{kind: cloudaccount, name: cloud, provider: gcp, data: {projectId: shop-prod}}
+---
+{kind: identity, name: i1, aws: {cloudAccountLink: //cloudaccount/cloud, policyRefs: [], trustPolicy: {},
+  roleName: api}} # expect: conflicting-field
+---
+{kind: identity, name: i2, gcp: {cloudAccountLink: //cloudaccount/cloud}} # expect: unverified-limit
+---
+{kind: identity, name: i3, nativeNetworkResources: [{name: db, ports: [1]}]} # expect: missing-field
+---
+{kind: identity, name: i4, aws: {cloudAccountLink: //cloudaccount/cloud, policyRef: [logs]}} # expect: misspelt-field
