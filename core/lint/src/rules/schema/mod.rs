@@ -8,6 +8,7 @@ mod duplicate_item;
 mod empty_text;
 mod forms;
 mod invalid_choice;
+mod invalid_envoy;
 mod invalid_format;
 mod invalid_length;
 mod invalid_quantity;
@@ -33,6 +34,7 @@ pub const GROUP: Group = Group {
         &duplicate_item::RULE,
         &empty_text::RULE,
         &invalid_choice::RULE,
+        &invalid_envoy::RULE,
         &invalid_format::RULE,
         &invalid_length::RULE,
         &invalid_quantity::RULE,
