@@ -2,6 +2,7 @@
 //! Where it accepts and then misbehaves, or where nothing confirms what it does, the rule is a warning.
 
 mod access;
+mod clusters;
 mod domains;
 mod firewall;
 mod links;
@@ -20,7 +21,7 @@ use crate::rule::{Group, Rule};
 use crate::spelling::nearest;
 
 /// Every rule is in one of these.
-pub static GROUPS: [Group; 12] = [
+pub static GROUPS: [Group; 13] = [
     reading::GROUP,
     schema::GROUP,
     links::GROUP,
@@ -31,6 +32,7 @@ pub static GROUPS: [Group; 12] = [
     secrets::GROUP,
     access::GROUP,
     domains::GROUP,
+    clusters::GROUP,
     runtime::GROUP,
     security::GROUP,
 ];
