@@ -8,7 +8,8 @@ pub static RULE: Rule = Rule {
     kinds: &["policy"],
     summary: "A policy gives a wide permission on every resource of a kind.",
     reason: "`target: all` also covers what is made later. A permission is wide if it changes or deletes resources, \
-             reveals secrets, runs commands or acts as someone else.",
+             reveals secrets, runs commands or acts as someone else. A `targetQuery` with no terms is \
+             left to `empty-query`, which is on by default.",
     example: Example {
         wrong: "
 kind: policy

@@ -80,3 +80,20 @@ bindings:
 ---
 {kind: policy, name: p6, targetKind: serviceaccount, target: all, # expect: broad-policy
   bindings: [{permissions: [addKey], principalLinks: [//group/viewers]}]}
+
+# case: AWS-managed policies
+kind: cloudaccount
+name: amazon
+provider: aws
+data: {roleArn: 'arn:aws:iam::123456789012:role/cpln'}
+---
+kind: identity
+name: backup
+gvc: prod
+aws:
+  cloudAccountLink: //cloudaccount/amazon
+  policyRefs:
+    - aws::ReadOnlyAccess # expect: broad-cloud-access
+    - aws::AmazonS3FullAccess # expect: broad-cloud-access
+    - aws::CloudWatchReadOnlyAccess
+    - ReadOnlyAccess
