@@ -22,6 +22,7 @@ pub(crate) trait SettingsView {
     /// Whether it is said to exist, although no manifest at hand defines it.
     fn is_declared(&self, id: &ResourceId) -> bool;
     fn quota(&self, kind: &Kind) -> Option<usize>;
+    fn replica_quota(&self) -> Option<usize>;
     /// Whether the rule of this name is on for a manifest, and not suppressed in it.
     fn runs(&self, rule: &str, manifest: &Manifest) -> bool;
 }

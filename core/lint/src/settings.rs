@@ -12,6 +12,9 @@ use crate::manifest::{EVERY_RULE, Manifest, SettingsView};
 use crate::rule::{Level, Rule};
 use crate::rules::{all_rules, grouped_rules, is_rule_or_group, rule_named, rule_suggestion};
 
+/// The one quota that counts no kind: the replicas of a workload in a location.
+const REPLICAS: &str = "replicas";
+
 /// Levels, and facts about the org that no manifest holds.
 #[derive(Clone, Debug)]
 pub struct Settings {
@@ -35,7 +38,7 @@ pub enum SettingError {
     NotOptional(&'static str),
     #[error("{} is not a link such as `//secret/NAME` or `//gvc/GVC/identity/*`", Quoted(.0))]
     NotALink(String),
-    #[error("{} is not a kind; use one such as `workload` or `domain`", Quoted(.0))]
+    #[error("{} is not a kind; use one such as `workload` or `domain`, or else `replicas`", Quoted(.0))]
     UnknownKind(String),
     #[error("expected NAME=LEVEL, such as `reserved-port=off`, but got {}", Quoted(.0))]
     NoLevel(String),
@@ -98,9 +101,15 @@ impl Settings {
         Ok(())
     }
 
-    /// Says how many of a kind an org, or for a GVC-scoped kind each GVC, may hold.
+    /// Says how many of a kind an org, or for a GVC-scoped kind each GVC, may hold. With `replicas` in the place of
+    /// a kind, it says how many of those a workload may have.
     pub fn set_quota(&mut self, kind: &str, most: usize) -> Result<(), SettingError> {
-        self.quotas.insert(Kind::named(kind).ok_or_else(|| SettingError::UnknownKind(kind.to_owned()))?.name, most);
+        let key = match Kind::named(kind) {
+            Some(kind) => kind.name,
+            None if kind == REPLICAS => REPLICAS,
+            None => return Err(SettingError::UnknownKind(kind.to_owned())),
+        };
+        self.quotas.insert(key, most);
         Ok(())
     }
 
@@ -129,6 +138,10 @@ impl SettingsView for Settings {
 
     fn quota(&self, kind: &Kind) -> Option<usize> {
         self.quotas.get(kind.name).copied()
+    }
+
+    fn replica_quota(&self) -> Option<usize> {
+        self.quotas.get(REPLICAS).copied()
     }
 
     fn runs(&self, name: &str, manifest: &Manifest) -> bool {

@@ -71,7 +71,12 @@ fn every_case_has_the_findings_that_it_expects() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/engine/lint/cases");
     let (mut count, mut wrong) = (0, Vec::new());
     for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-        let rules = if path.ends_with("security.yaml") { "security=warning" } else { "" };
+        // The cases of other groups are too short to work at run time.
+        let rules = match path.file_name().unwrap().to_str().unwrap() {
+            "runtime.yaml" => "all=off,runtime=warning",
+            "security.yaml" => "security=warning,runtime=off",
+            _ => "runtime=off",
+        };
         for case in std::fs::read_to_string(&path).unwrap().split("# case: ").skip(1) {
             let (name, text) = case.split_once('\n').unwrap();
             let comments =

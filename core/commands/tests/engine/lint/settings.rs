@@ -53,6 +53,34 @@ fn a_declared_resource_is_not_missed() {
 }
 
 #[test]
+fn a_stated_quota_replaces_the_default() {
+    let workload = "{kind: workload, name: api, spec: {type: standard, containers: [{name: api, image: 'api:1'}],
+        defaultOptions: {autoscaling: {metric: rps, maxScale: 8}}}}";
+    let volume_set = |number| format!("---\n{{kind: volumeset, name: v{number}, spec: {{initialCapacity: 10}}}}\n");
+    let text = format!("{workload}\n{}", (1..=12).map(volume_set).collect::<String>());
+    let under = |quotas: &str| found(in_project(&format!("lint: {{quotas: {{{quotas}}}}}"), job(&text, "")));
+    assert_eq!(under(""), [("replica-quota", Warning), ("volume-set-quota", Warning)]);
+    assert_eq!(under("replicas: 7, volumeset: 11"), [("replica-quota", Warning), ("quota-exceeded", Error)]);
+    assert_eq!(under("replicas: 8, volumeset: 12"), []);
+}
+
+#[test]
+fn a_declared_workload_may_be_called() {
+    let text = "{kind: gvc, name: prod, spec: {env: [{name: AUTH, value: 'http://auth.core.cpln.local'}]}}";
+    assert_eq!(found(job(text, "")), [("unresolved-host", Warning)]);
+    assert_eq!(found(in_project("lint: {external: ['//gvc/core/workload/*']}", job(text, ""))), []);
+}
+
+#[test]
+fn an_empty_query_is_reported_by_default_and_only_once() {
+    let text = "{kind: policy, name: all, targetKind: secret, targetQuery: {spec: {terms: []}},
+        bindings: [{permissions: [reveal], principalLinks: [//group/viewers]}]}";
+    for rules in ["", "security=warning"] {
+        assert_eq!(found(job(text, rules)), [("empty-query", Warning)]);
+    }
+}
+
+#[test]
 fn a_bad_setting_names_its_place_and_cause() {
     for (project, expected) in [
         ("version: 2\nnew: key", "1:10 this Aileron reads version 1"),

@@ -7,7 +7,7 @@ pub static RULE: Rule = Rule {
     summary: "The manifests hold more resources of a kind than its quota allows.",
     reason: "The platform refuses the one too many. Quotas differ between orgs, so the rule only knows those under \
              `lint.quotas` in `aileron.yaml`. A quota on a kind that lives in a GVC holds for each GVC. The example \
-             has a quota of one agent.",
+             has a quota of one agent. `replica-quota` and `volume-set-quota` warn at the defaults that are known.",
     example: Example {
         wrong: "
 kind: agent

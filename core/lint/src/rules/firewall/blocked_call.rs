@@ -51,14 +51,14 @@ fn check(workload: &Manifest, set: &Set, report: &mut Report) {
 }
 
 /// The workload and GVC of each `NAME.GVC.cpln.local` in a text.
-fn internal_hosts(text: &str) -> impl Iterator<Item = (&str, &str)> {
+pub fn internal_hosts(text: &str) -> impl Iterator<Item = (&str, &str)> {
     let is_in_name = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '.';
     // Most texts hold none, and splitting them takes longer than this search.
     let text = if text.contains(".cpln.local") { text } else { "" };
     text.split(move |c| !is_in_name(c)).filter_map(|host| host.strip_suffix(".cpln.local")?.split_once('.'))
 }
 
-fn admits(called: &Manifest, caller: &ResourceId) -> bool {
+pub fn admits(called: &Manifest, caller: &ResourceId) -> bool {
     let firewall = called.get("spec.firewallConfig.internal");
     let (scope, mut listed) = (firewall.get("inboundAllowType"), firewall.get("inboundAllowWorkload").items());
     let is_in_scope = match scope.text() {

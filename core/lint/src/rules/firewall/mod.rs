@@ -1,6 +1,6 @@
 //! What a workload lets in and out.
 
-mod blocked_call;
+pub(super) mod blocked_call;
 mod caller_without_gvc;
 mod header_filter;
 mod invalid_cidr;

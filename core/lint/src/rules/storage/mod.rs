@@ -29,7 +29,7 @@ pub const GROUP: Group = Group {
 };
 
 /// Each volume set among the manifests that a workload mounts and that gives each replica its own disk.
-fn mounted_disks<'s, 'a>(workload: &Manifest<'a>, set: &Set<'s, 'a>) -> Vec<(Cursor<'a>, &'s Manifest<'a>)> {
+pub(super) fn mounted_disks<'s, 'a>(workload: &Manifest<'a>, set: &Set<'s, 'a>) -> Vec<(Cursor<'a>, &'s Manifest<'a>)> {
     let uris = workload.volumes().map(|volume| volume.get("uri"));
     let mounted = uris.filter_map(|uri| Some((uri, set.target(workload, uri, "volumeset")?)));
     let is_disk = |file_system: Cursor| !file_system.exists() || file_system.is_one_of(&["ext4", "xfs"]);
