@@ -26,7 +26,7 @@ fn check(secret: &Manifest, report: &mut Report) {
     let data = secret.get("data");
     for at in data.entries().map(|(_, value)| value).chain([data]) {
         if lines_with(at.text().unwrap_or_default(), SECRET_URI).next().is_some() {
-            let message = "a `cpln://secret/` reference inside a secret will reach the workload as plain text";
+            let message = "a reference inside a secret will reach the workload as plain text";
             let help = "put the reference in a variable, and have the program or a start script read that";
             report.add(at, message, help);
         }

@@ -30,7 +30,7 @@ fn check(manifest: &Manifest, report: &mut Report) {
     let arguments = manifest.containers().flat_map(|container| container.get("args").items());
     for at in values.chain(arguments) {
         if lines_with(at.text().unwrap_or_default(), SECRET_URI).next().is_some() {
-            let message = "the `cpln://secret/` reference here will not be replaced by the secret";
+            let message = "the reference to a secret here will not be replaced by its value";
             report.add(at, message, "make it the whole value of another variable, and write `$(NAME)` here");
         }
     }
