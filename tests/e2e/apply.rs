@@ -18,11 +18,11 @@ fn references_decide_the_order_and_a_second_apply_writes_nothing() {
 }
 
 #[test]
-fn all_sixteen_kinds_apply_in_both_forms_and_delete() {
+fn all_seventeen_kinds_apply_in_both_forms_and_delete() {
     let (world, manifests) = (World::default(), include_str!("every-kind.yaml"));
     let applied = world.aileron("apply - -o json", manifests).exits(0).json();
     let kinds: std::collections::HashSet<&Value> = applied.as_array().unwrap().iter().map(|it| &it["kind"]).collect();
-    assert_eq!(kinds.len(), 16);
+    assert_eq!(kinds.len(), 17);
     world.take_writes();
     let objects = world.aileron("render - --to crd", manifests).exits(0).stdout;
     world.aileron("apply -", &objects).exits(0);

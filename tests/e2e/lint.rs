@@ -127,7 +127,10 @@ fn a_fix_goes_to_its_own_file_among_names_that_look_alike() {
 
 #[test]
 fn a_fix_keeps_the_files_mode_and_the_link_to_it() {
-    let (world, text) = (World::default(), "kind: volumeset # ours\nname: v\nspec:   {initialCapacity: '10'}\n");
+    let (world, text) = (
+        World::default(),
+        "kind: volumeset # ours\nname: v\nspec:   {initialCapacity: '10', fileSystemType: shared}\n",
+    );
     world.write("real/v.yaml", text);
     let (real, link) = (world.folder().join("real/v.yaml"), world.folder().join("link.yaml"));
     symlink(&real, &link).unwrap();

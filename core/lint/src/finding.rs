@@ -9,7 +9,7 @@ use aileron_model::schema::Field;
 use serde_json::Value;
 
 use crate::cursor::credential_start;
-use crate::manifest::Manifest;
+use crate::manifest::{Manifest, UNKNOWN_TAG};
 use crate::report::{Diagnostic, Fix, MOST_FINDINGS, Report};
 use crate::rule::{Level, Rule};
 use crate::settings::Settings;
@@ -75,9 +75,14 @@ impl Collector {
             search.enter(Edge::Key("name"), name, Field::any());
         }
         search.object(manifest.fields, manifest.id.kind.schema());
+        let unknown = FieldPath::parse_list(manifest.tag(UNKNOWN_TAG).text().unwrap_or_default()).unwrap_or_default();
         let mut findings = Vec::new();
         for (rule, Diagnostic { address, message, help, on_key, fix, hides_key, unresolved }) in self.diagnostics {
             let (route, mut steps): (_, Vec<_>) = search.paths[&address].iter().map(Edge::steps).unzip();
+            // A field that has no value yet is not missing.
+            if unknown.iter().any(|field| is_at_or_in(field, &steps)) {
+                continue;
+            }
             if hides_key {
                 steps.pop();
             }
@@ -86,6 +91,12 @@ impl Collector {
         }
         findings
     }
+}
+
+/// Whether `field` is the one at `steps`, or directly in it.
+fn is_at_or_in(field: &FieldPath, steps: &[Step]) -> bool {
+    (steps.len()..=steps.len() + 1).contains(&field.0.len())
+        && field.0.iter().zip(steps).all(|(one, other)| one.name() == other.name())
 }
 
 /// From a value to one that is directly in it.

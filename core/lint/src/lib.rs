@@ -34,7 +34,7 @@ pub use cursor::credential_start;
 use finding::Collector;
 pub use finding::{Finding, PathSegment};
 use manifest::{EVERY_RULE, Manifest};
-pub use manifest::{IGNORE_TAG, MANAGEMENT_TAG};
+pub use manifest::{IGNORE_TAG, MANAGEMENT_TAG, UNKNOWN_TAG};
 pub use report::{Fix, MOST_FINDINGS};
 use rule::Check;
 pub use rule::{Example, Group, Level, Rule};

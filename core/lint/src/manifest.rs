@@ -14,6 +14,9 @@ pub const IGNORE_TAG: &str = "aileron.cpln.io/lint-ignore";
 /// The annotation or tag that says how much is managed. What is only observed is never sent, so no rule holds for it.
 pub const MANAGEMENT_TAG: &str = "aileron.cpln.io/management";
 
+/// The annotation or tag that names the fields whose values a Terraform plan does not know yet.
+pub const UNKNOWN_TAG: &str = "aileron.cpln.io/unknown-fields";
+
 /// Stands for all rules, in a suppression or a setting.
 pub(crate) const EVERY_RULE: &str = "all";
 

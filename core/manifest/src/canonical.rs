@@ -95,11 +95,6 @@ fn value(written: &Value, field: &Field, id: &ResourceId) -> Value {
 
 fn list(items: &[Value], field: &Field, id: &ResourceId) -> Vec<Value> {
     let mut items: Vec<Value> = items.iter().map(|item| value(item, field.item(), id)).collect();
-    if field.name == "volumes" && id.kind.name == "workload" {
-        for volume in &mut items {
-            trim_last_slashes(volume);
-        }
-    }
     if field.set {
         // Items with the same key keep their order: of two env entries with one name, the order decides.
         items.sort_by_cached_key(|item| field.key_of(item).unwrap_or_else(|| sorted_text(item.clone())));
@@ -108,21 +103,14 @@ fn list(items: &[Value], field: &Field, id: &ResourceId) -> Vec<Value> {
     items
 }
 
-fn trim_last_slashes(volume: &mut Value) {
-    for key in ["uri", "path"] {
-        if let Some(Value::String(text)) = volume.get_mut(key) {
-            text.truncate(text.trim_end_matches('/').len());
-        }
-    }
-}
-
 fn string(text: &str, format: &Format, field: &Field, id: &ResourceId) -> String {
+    let text = if field.trim { text.trim() } else { text };
+    let text = if field.trim_slash { text.trim_end_matches('/') } else { text };
     match format {
         Format::Cpu => quantity::canonical_cpu(text),
         Format::Memory if quantity::is_strict_in(id.kind.name) => strict_memory(text),
         Format::Memory => quantity::canonical_memory(text),
-        Format::Link(_) => Some(id.expand(text)),
-        Format::Image => Some(id.expand(text.trim_ascii())),
+        Format::Link(_) | Format::Image => Some(id.expand(text.trim_ascii())),
         Format::Plain | Format::Name(_) => field.lowercase.then(|| text.to_ascii_lowercase()),
     }
     .unwrap_or_else(|| text.to_owned())

@@ -141,7 +141,9 @@ fn why_not_ready(status: &Value, version: u64, is_cron: bool) -> Option<String> 
     let sync_failed = status["internal"]["syncFailed"] == true;
     // Without probes, a location reports ready while its containers crash.
     let is_sound = !sync_failed && (is_cron || !is_failing(status));
-    if status["ready"] == true && is_sound && expected_versions(status).any(|entry| entry["ready"] == true) {
+    // Until a rollout is over, `ready` may be the outgoing replica's.
+    let is_up = status["ready"] == true && status["deploying"] != true;
+    if is_up && is_sound && expected_versions(status).any(|entry| entry["ready"] == true) {
         return None;
     }
     let mut reasons: Vec<String> = expected_containers(status).filter_map(container_trouble).collect();

@@ -13,7 +13,7 @@ pub const IGNORE_FIELDS: &str = "aileron.cpln.io/ignore-fields";
 /// Fields whose values are secret, as Terraform marks them.
 pub const SENSITIVE_FIELDS: &str = "aileron.cpln.io/sensitive-fields";
 /// Fields whose values a Terraform plan does not know yet.
-pub const UNKNOWN_FIELDS: &str = "aileron.cpln.io/unknown-fields";
+pub const UNKNOWN_FIELDS: &str = aileron_lint::UNKNOWN_TAG;
 /// `true` lets the operator take a resource from another owner, once.
 pub const TAKE_OVER: &str = "aileron.cpln.io/take-over";
 /// Who manages a resource. The value starts with the version of its format.

@@ -50,6 +50,8 @@ pub struct Kind {
     pub patched: bool,
     /// The vendor's clients dry-run it. A server that ignored a dry run of another kind would store it.
     pub honours_dry_run: bool,
+    /// It is so recent that a server may lack it, and then has none.
+    pub is_recent: bool,
     /// Fields that keep their live value unless a manifest names them. A last `*` is every key.
     pub sticky: &'static [&'static [&'static str]],
     schema_source: &'static str,
@@ -74,6 +76,7 @@ macro_rules! kind {
             returned_once: None,
             patched: false,
             honours_dry_run: true,
+            is_recent: false,
             sticky: &[],
             schema_source: include_str!(concat!("../schemas/", $name, ".schema")),
         };
@@ -100,7 +103,7 @@ pub static KINDS: &[Kind] = &[
     kind!("policy", crd_plural: "policies"),
     kind!("workload", scope: Scope::Gvc, has_deployments: true),
     kind!("ipset", held_by_target: true),
-    kind!("certificategenerator", honours_dry_run: false),
+    kind!("certificategenerator", is_recent: true, honours_dry_run: false),
     kind!("domain", nests_by_name: true),
 ];
 

@@ -199,6 +199,9 @@ impl<'a> Converter<'a> {
             }
             (Shape::Map, Value::Array(items)) if options.has("pairs") => self.pairs(line, items),
             (Shape::Map | Shape::ObjectMap, Value::Object(entries)) => self.map(line, entries, at),
+            (Shape::String, value) if options.has("json") && holds_secret(&value, self.field_at(at)) => {
+                whole(self.declare(line.name, Shape::String, true, Some(go_json(&value).into())))
+            }
             (Shape::String, value) if options.has("json") => whole(self.json(line.name, &value)),
             (Shape::String, Value::Array(items)) if options.has("commas") => {
                 let joined = items.iter().filter_map(scalar_text).collect::<Vec<_>>().join(",");
@@ -215,6 +218,11 @@ impl<'a> Converter<'a> {
             (Shape::Float, Value::Number(number)) => whole(self.number(line.name, Shape::Float, number)),
             (_, unconverted) => (None, unconverted),
         }
+    }
+
+    /// The field at a path that goes through no list.
+    fn field_at(&self, at: &str) -> &'static Field {
+        at.split('.').fold(self.subject.id.kind.schema(), |field, key| field.known(key).unwrap_or(Field::any()))
     }
 
     fn group(&mut self, line: &'static Line, mut value: Value, at: &str) -> Converted {

@@ -2,6 +2,7 @@
 
 use aileron_manifest::resource::precondition;
 use aileron_model::Object;
+use aileron_model::kind::Kind;
 use aileron_model::link::{ResourceId, org_path};
 use aileron_protocol::api::{Method, Reply, Request, Response};
 use aileron_protocol::{Host, HostError};
@@ -45,6 +46,11 @@ impl Answer {
         let is_the_apis =
             |body: &Object| body.get("status").is_some_and(|status| status == 404) && body.contains_key("message");
         self.status == 404 && self.body.as_ref().is_some_and(is_the_apis)
+    }
+
+    /// Whether this reply to a list of `kind` means that the server has no such kind yet.
+    pub fn lacks(&self, kind: &Kind) -> bool {
+        kind.is_recent && matches!(self.status, 400 | 404 | 405)
     }
 
     /// What the server says is wrong.

@@ -46,6 +46,8 @@ pub struct Watch {
     up_since: Option<u64>,
     /// The restarts of all containers in the last reading.
     restarts: Option<u64>,
+    /// And those of the one that has most.
+    most_restarts: u64,
     has_seen_restart: bool,
     /// So many of one container's restarts are not held against it.
     excused: u64,
@@ -54,13 +56,23 @@ pub struct Watch {
 impl Watch {
     /// Times are in milliseconds.
     pub fn new(patience: Patience, is_new: bool, now: u64) -> Watch {
-        let (up_since, restarts, has_seen_restart, excused) = Default::default();
-        Watch { patience, is_new, started_at: now, progress: (0, now), up_since, restarts, has_seen_restart, excused }
+        let (up_since, restarts, most_restarts, has_seen_restart, excused) = Default::default();
+        Watch {
+            patience,
+            is_new,
+            started_at: now,
+            progress: (0, now),
+            up_since,
+            restarts,
+            most_restarts,
+            has_seen_restart,
+            excused,
+        }
     }
 
-    /// Whether it is on its way up and has not crashed, so that another workload may be crashing for want of it.
+    /// Whether it is on its way up and in no crash loop, so that another workload may be crashing for want of it.
     pub fn is_starting(&self) -> bool {
-        self.up_since.is_none() && !self.has_crashed()
+        self.up_since.is_none() && self.most_restarts < CRASH_LOOP
     }
 
     /// Whether a container has restarted during this rollout.
@@ -88,6 +100,7 @@ impl Watch {
             self.excused = most;
         }
         (self.restarts, self.has_seen_restart) = (Some(total), self.has_seen_restart || has_restarted);
+        self.most_restarts = most;
         let reached = health::progress(workload, deployments);
         if reached > self.progress.0 {
             self.progress = (reached, now);

@@ -31,13 +31,14 @@ impl Update<'_> {
         let start =
             if is_cosmetic { "this restarts it, although its `spec` stays the same" } else { "this restarts it" };
         if spec(self.live)["type"] == "stateful" {
-            return format!("{start}; each stateful replica is down meanwhile, for as long as two minutes");
+            return format!(
+                "{start}; a stateful workload restarts in all its locations at once, and can be down for two minutes"
+            );
         }
         start.to_owned()
     }
 
-    /// The rollout may then stand still for ten minutes.
-    pub fn reads_new_secret(&self) -> bool {
+    fn reads_new_secret(&self) -> bool {
         let [before, after] =
             [self.live, &self.resource.fields].map(|side| secrets_read(&self.resource.id, side, None));
         self.touches(&["spec", "containers"])

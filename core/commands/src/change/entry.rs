@@ -36,8 +36,6 @@ pub(crate) struct Entry {
     pub urls: Vec<String>,
     /// The write replaces running replicas.
     pub restarts: bool,
-    /// It is a workload that reads a secret for the first time.
-    pub(super) reads_new_secret: bool,
     /// It is a secret whose data changes.
     pub(super) is_rotation: bool,
     /// The API could not be reached, or refused the token.
@@ -50,7 +48,7 @@ impl Entry {
     pub(super) fn new(resource: &Resource, action: Action, message: Option<String>) -> Entry {
         let (changes, warnings, readiness, could_not_connect, live) = Default::default();
         let (id, origin) = (resource.id.clone(), resource.origin.clone());
-        let (urls, restarts, reads_new_secret, is_rotation) = Default::default();
+        let (urls, restarts, is_rotation) = Default::default();
         Entry {
             id,
             origin,
@@ -61,7 +59,6 @@ impl Entry {
             readiness,
             urls,
             restarts,
-            reads_new_secret,
             is_rotation,
             could_not_connect,
             live,

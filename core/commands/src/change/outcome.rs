@@ -5,7 +5,7 @@ use aileron_manifest::wording::first_few;
 use aileron_model::Object;
 use aileron_protocol::report::Action;
 use aileron_reconcile::reconcile::{Goal, Outcome, Task, Verdict};
-use aileron_reconcile::rotation::{Rotation, secrets_read};
+use aileron_reconcile::rotation::Rotation;
 
 use super::Run;
 use super::consequences::Update;
@@ -36,11 +36,9 @@ impl Run<'_> {
             self.note_rotation(&resource.id, rotation);
             entry.is_rotation = entry.action == Action::Update && rotation != live.as_ref().and_then(Rotation::of);
         }
-        entry.reads_new_secret =
-            entry.action == Action::Create && !secrets_read(&resource.id, &resource.fields, None).is_empty();
         if let Some(live) = live.as_ref().filter(|_| entry.action == Action::Update) {
             let update = Update { resource, live, changes: &changes };
-            (entry.restarts, entry.reads_new_secret) = (update.restarts(), update.reads_new_secret());
+            entry.restarts = update.restarts();
             if entry.restarts && task.preview && redeployed_for.is_empty() {
                 entry.warnings.push(update.restart_note());
             }

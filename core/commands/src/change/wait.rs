@@ -17,8 +17,9 @@ use serde_json::Value;
 use super::entry::Entry;
 use super::{Change, Run};
 
-/// A rollout that reads a secret for the first time was measured to stand still for up to ten minutes.
-const NEW_SECRET_PATIENCE_MS: u64 = 12 * 60_000;
+/// Healthy rollouts were measured to stand still for up to ten and a half minutes: for a secret that is read for the
+/// first time, a first pull of an image, or a location that lags.
+const PAUSE_MS: u64 = 12 * 60_000;
 /// Nothing shows that every cloud reports on a binding, so silence for this long is no failure.
 const BINDING_PATIENCE_MS: u64 = 60_000;
 
@@ -59,11 +60,11 @@ impl Run<'_> {
 
     fn watch(&self, change: &Change, entry: &Entry) -> Watch {
         let secrets = change.reads.get(&entry.id).map_or(&[][..], Vec::as_slice);
-        let may_pause = entry.reads_new_secret && !secrets.iter().any(|secret| self.lookups.is_missing(secret));
-        let patience = match self.options.timeout_ms {
-            ms if !self.options.waits_on_progress => Patience::Total(ms),
-            ms if may_pause => Patience::SinceProgress(ms.max(NEW_SECRET_PATIENCE_MS)),
-            ms => Patience::SinceProgress(ms),
+        let is_stalled = secrets.iter().any(|secret| self.lookups.is_missing(secret));
+        let patience = if self.options.waits_on_progress && !is_stalled {
+            Patience::SinceProgress(PAUSE_MS)
+        } else {
+            Patience::Total(self.options.timeout_ms)
         };
         Watch::new(patience, entry.is_write(), self.host.now())
     }

@@ -37,16 +37,20 @@ async fn read_all<T>(
     api: Api<'_>,
     paths: Vec<String>,
     paged: bool,
-    read: impl Fn(Answer) -> Result<T, Failure>,
+    read: impl Fn(usize, Answer) -> Result<T, Failure>,
 ) -> Result<Vec<T>> {
     let requests = paths.iter().map(|path| Request { paged, ..Request::get(path.clone()) }).collect();
     let replies = api.host.send_all(requests, api.concurrency).await;
-    let read = |(path, reply)| Answer::of(&reply).and_then(&read).map_err(|failure| ExportError::Api { path, failure });
-    paths.into_iter().zip(replies).map(read).collect()
+    let mut all = Vec::new();
+    for (index, (path, reply)) in paths.into_iter().zip(replies).enumerate() {
+        let content = Answer::of(&reply).and_then(|answer| read(index, answer));
+        all.push(content.map_err(|failure| ExportError::Api { path, failure })?);
+    }
+    Ok(all)
 }
 
 async fn get(api: Api<'_>, ids: Vec<ResourceId>) -> Result<Vec<Live>> {
-    let found = read_all(api, ids.iter().map(ResourceId::path).collect(), false, Answer::resource).await?;
+    let found = read_all(api, ids.iter().map(ResourceId::path).collect(), false, |_, answer| answer.resource()).await?;
     let require = |(id, live): (ResourceId, Option<Object>)| {
         live.ok_or_else(|| ExportError::Missing(id.to_string())).map(|live| (id, live))
     };
@@ -60,8 +64,9 @@ async fn list(api: Api<'_>, org: &str, collections: &BTreeSet<Collection>, not_f
         let (Some(name), Value::Object(live)) = (name, item) else { return Err(Failure::Garbled) };
         Ok((name, live))
     };
-    let read = |answer: Answer| {
-        if not_found == NotFound::IsEmpty && answer.is_not_found() {
+    let kinds: Vec<&Kind> = collections.iter().map(|(rank, _)| &KINDS[*rank]).collect();
+    let read = |index: usize, answer: Answer| {
+        if not_found == NotFound::IsEmpty && answer.is_not_found() || answer.lacks(kinds[index]) {
             Ok(Vec::new())
         } else {
             answer.items()?.into_iter().map(named).collect()
@@ -133,7 +138,7 @@ pub(crate) async fn gather(
     let secrets: Vec<&mut Live> = found.iter_mut().filter(|(id, _)| id.kind.has_secret_data).collect();
     if task.reveal {
         let paths = secrets.iter().map(|(id, _)| format!("{}/-reveal", id.path())).collect();
-        let revealed = read_all(api, paths, false, Answer::resource).await?;
+        let revealed = read_all(api, paths, false, |_, answer| answer.resource()).await?;
         for ((id, live), revealed) in secrets.into_iter().zip(revealed) {
             *live = revealed.ok_or_else(|| ExportError::Missing(id.to_string()))?;
         }
@@ -147,7 +152,14 @@ pub(crate) async fn gather(
         return Err(ExportError::Nothing);
     }
     let problems = owners(&found);
-    let tidied = |(id, live): Live| Resource::new(id.clone(), tidy::fields_of(&live, &id, spared));
+    let tidied = |(id, live): Live| {
+        // The provider requires blocks of a cluster that the API has defaults for.
+        let needs_defaults = id.kind.name == "mk8s" && spared == KeepFields::EmptyLists;
+        Resource::new(
+            id.clone(),
+            tidy::fields_of(&live, &id, if needs_defaults { KeepFields::Defaults } else { spared }),
+        )
+    };
     Ok((found.into_iter().map(tidied).collect(), problems))
 }
 

@@ -87,7 +87,9 @@ impl Withholder {
             }
             at.0.pop();
             // Lint would refuse the manifest without it.
-            if !stays && field.required && !field.sensitive && value.is_string() {
+            let may_be_required =
+                field.required || schema.one || !field.required_when.is_empty() || !field.only_when.is_empty();
+            if !stays && may_be_required && !field.sensitive && value.is_string() {
                 *value = MASK.into();
                 return true;
             }

@@ -222,6 +222,38 @@ fn an_export_leaves_credentials_out_and_as_they_are_live() {
 }
 
 #[test]
+fn an_export_leaves_out_the_proxys_credentials() {
+    let live = "
+kind: gvc
+name: g
+spec:
+  sidecar:
+    envoy:
+      accessLog:
+        - typed_config:
+            common_config:
+              log_name: edge
+              grpc_service:
+                google_grpc: {target_uri: logs, stat_prefix: logs, call_credentials: [{access_token: canary-1}]}
+";
+    for format in [Format::Manifests(Form::Cpln), Format::Program(Language::Terraform)] {
+        let text = written(resources(live), format);
+        assert!(!text.contains("canary"), "{text}");
+    }
+}
+
+#[test]
+fn an_export_of_the_proxy_passes_lint() {
+    let matcher = "{name: x-pass, string_match: {contains: XsVbP2hO9qFAgLUbBtkI}}";
+    let envoy = format!("{{excludedRateLimit: [{{match: {{prefix: /, headers: [{matcher}]}}}}]}}");
+    let env = "[{name: PASSWORD, value: XsVbP2hO9qFAgLUbBtkI}]";
+    let live = format!("{{kind: gvc, name: g, spec: {{env: {env}, sidecar: {{envoy: {envoy}}}}}}}");
+    let exported = written(resources(&live), Format::Manifests(Form::Cpln));
+    let findings = check(job(&exported, "")).unwrap().findings;
+    assert!(!exported.contains("XsVb") && findings.is_empty(), "{exported}{findings:?}");
+}
+
+#[test]
 fn an_export_that_reads_no_secret_leaves_out_what_may_be_the_value_of_one() {
     let plain = "-XX:MaxRAMPercentage=75 -XX:+ExitOnOutOfMemoryError elasticsearch8 1700000000000";
     for password in ["XsVbP2hO9qFAgLUbBtkI", "5u3GcG9dYIkzDmLrO0hS", "9f86d081884c7d65", "Sup3rS3cretPw"] {

@@ -153,6 +153,7 @@ impl Reconcile {
                 let reply = self.send(&request, cluster, world)?;
                 self.completions.push((number, Completion::Reply(reply)));
             }
+            Effect::FindReaders => self.completions.push((number, Completion::Links(Vec::new()))),
             other => unreachable!("nothing here asks for {other:?}"),
         }
         Ok(Progress::UnderWay)

@@ -362,7 +362,7 @@ fn damaged_json_from_the_host_is_an_error() {
     in_damaged_namespace.validation.namespace = damaged();
     assert!(fails(in_damaged_namespace, observed()));
     assert!(effects_of(&deleted, &observed(), vec![replied(200, LIVE), Completion::Dependents(damaged())]).1.is_err());
-    assert_eq!(fingerprints("{}", true), []);
+    assert_eq!(fingerprints("{}"), []);
 }
 
 #[test]

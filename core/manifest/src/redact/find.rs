@@ -108,7 +108,7 @@ fn is_name(key: &str, text: &str) -> bool {
 /// The name that the user gave to the value under `key`: that of its variable or header, or its key in a map.
 pub fn label_of_entry<'a>(key: &'a str, entries: &'a Object, parent: &Field) -> &'a str {
     match key {
-        "value" => entries.get("name").and_then(Value::as_str).unwrap_or_default(),
+        "value" => entries.get("name").or(entries.get("key")).and_then(Value::as_str).unwrap_or_default(),
         _ if key.starts_with(tags::SECRET_DIGEST) => "secret",
         _ if !matches!(parent.shape, Shape::Map(_)) && parent.known(key).is_some() => "",
         _ if entries.get(key).is_some_and(|value| is_checksum(key, value)) => CHECKSUM,

@@ -71,3 +71,9 @@ fn a_secrets_values_are_hidden_whatever_their_shape() {
     assert_eq!(changes("secret", "{data: x}", "{data: {a: z}}"), ["data: *** > ***"]);
     assert_eq!(changes("secret", "{}", "{stringData: {a: z}}"), ["stringData.a: - > ***"]);
 }
+
+#[test]
+fn registries_are_compared_as_the_server_stores_them() {
+    let (written, stored) = ("{type: ecr, data: {repos: [B/x, a, a]}}", "{type: ecr, data: {repos: [a, b/x]}}");
+    assert_eq!(changes("secret", stored, written), [""; 0]);
+}

@@ -64,7 +64,11 @@ pub struct Field {
     pub deprecated: bool,
     /// The server stores it in lower case.
     pub lowercase: bool,
-    /// No source confirms that the server enforces its limits, so breaking one is only a warning.
+    /// The server takes white space off both of its ends.
+    pub trim: bool,
+    /// The server takes slashes off its end.
+    pub trim_slash: bool,
+    /// The server may not enforce its limits, so breaking one is only a warning.
     pub unverified: bool,
     /// It may hold a `cpln://` URI.
     pub uri: bool,

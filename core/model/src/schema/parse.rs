@@ -177,6 +177,8 @@ fn set_attribute(field: &mut Field, attribute: &'static str, types: &Types) -> O
             innermost(field).unverified = true;
         }
         ("lowercase", "") => innermost(field).lowercase = true,
+        ("trim", "") => innermost(field).trim = true,
+        ("trim-slash", "") => innermost(field).trim_slash = true,
         ("uri", "") => innermost(field).uri = true,
         ("weak", "") => innermost(field).weak = true,
         ("kinds", "") => {

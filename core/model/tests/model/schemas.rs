@@ -41,7 +41,10 @@ fn every_default_is_a_value_that_its_field_allows() {
                 let number = number.as_f64().unwrap();
                 field.range.min.is_none_or(|min| min <= number) && field.range.max.is_none_or(|max| number <= max)
             }
-            (Shape::Bool, Value::Bool(_)) | (Shape::List(_), Value::Array(_)) | (Shape::Scalar | Shape::Any, _) => true,
+            (Shape::Object(_), Value::Object(_))
+            | (Shape::Bool, Value::Bool(_))
+            | (Shape::List(_), Value::Array(_))
+            | (Shape::Scalar | Shape::Any, _) => true,
             _ => false,
         };
         assert!(field.default.iter().chain(&field.usually).all(fits), "{path}");
@@ -52,7 +55,11 @@ fn every_default_is_a_value_that_its_field_allows() {
 fn every_link_is_to_a_kind_and_every_field_is_described() {
     for (path, field) in all_fields() {
         if let Shape::Text(Format::Link(kinds)) = &field.shape {
-            assert!(kinds.iter().all(|kind| Kind::named(kind).is_some() || ["user", "image"].contains(kind)), "{path}");
+            assert!(
+                kinds.iter().all(|kind| Kind::named(kind).is_some()
+                    || ["user", "image", "memcachecluster", "spicedbcluster"].contains(kind)),
+                "{path}"
+            );
         }
         assert!(field.name.is_empty() || field.description.ends_with('.'), "{path}");
     }

@@ -142,7 +142,12 @@ async fn list_each(
         Some(term) => Request::query(path, vec![term.clone()]),
         None => Request::list(path.clone()),
     };
-    let mut lists = api.send_all(doing, paths.iter().map(ask).collect(), read).await?;
+    let answers = api.send_all(doing, paths.iter().map(ask).collect(), Ok).await?;
+    let mut lists = Vec::new();
+    for ((kind, _), answer) in collections.iter().zip(answers) {
+        let items = if answer.lacks(kind) { Ok(None) } else { read(answer) };
+        lists.push(items.map_err(|failure| BatchError { doing: doing.to_owned(), failure })?);
+    }
 
     // One empty list is too little to delete on, so a query has to agree with it.
     let empty: Vec<usize> = (0..lists.len()).filter(|at| term.is_none() && lists[*at] == Some(Vec::new())).collect();

@@ -18,7 +18,7 @@ gvc: g
 spec:
   Type:   'Standard'   # and this one
   containers:
-  - {name: api, image: 'é:1', memory: 128mi, ports: [{number: \"8080\", protocol: HTTP}]}
+  - {name: api, image: 'a:1', command: 'é', ports: [{number: \"8080\", protocol: HTTP}]}
   - name: side
     image: side:1
     env: [{name: DEBUG, value: on}, {name: VERSION, value: 1.10}]
@@ -29,7 +29,6 @@ spec:
 fn after() -> String {
     let changes = [
         ("Type:   'Standard'", "type:   'standard'"),
-        ("128mi", "128Mi"),
         ("\"8080\"", "8080"),
         ("HTTP", "http"),
         ("value: on", "value: \"on\""),
@@ -51,7 +50,7 @@ fn only_the_mistaken_words_change_whatever_the_encoding_and_line_ending() {
     ];
     for encode in encodings {
         let checked = fix(encode(BEFORE));
-        assert_eq!((places(&checked), checked.fixed[0].fixes), (vec![], 9));
+        assert_eq!((places(&checked), checked.fixed[0].fixes), (vec![], 8));
         assert_eq!(checked.fixed[0].bytes, encode(&after()));
         assert!(fix(&checked.fixed[0].bytes).fixed.is_empty());
     }

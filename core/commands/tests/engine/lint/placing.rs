@@ -12,7 +12,7 @@ fn a_broken_document_hides_neither_its_neighbours_nor_other_files() {
 
 #[test]
 fn a_resource_that_cannot_be_placed_still_has_its_other_mistakes_found() {
-    let text = "apiVersion: cpln.io/v1\nkind: volumeset\nmetadata: {name: v}\norg: o\nspec: {initialCapacity: 1}";
+    let text = "apiVersion: cpln.io/v1\nkind: volumeset\nmetadata: {name: v}\norg: o\nspec: {initialCapacity: 1, fileSystemType: shared}";
     assert_eq!(places(&lint(text)), ["1:1 invalid-resource", "5:25 out-of-range"]);
 }
 
@@ -70,7 +70,7 @@ fn findings_across_resources_are_placed_in_lists_in_json_and_after_other_endings
 
 #[test]
 fn a_mistake_behind_an_alias_is_shown_where_it_is_written() {
-    let text = "kind: list\nitems:\n- {kind: volumeset, name: a, spec: &spec {initialCapacity: 1}}\n- {kind: volumeset, name: b, spec: *spec}";
+    let text = "kind: list\nitems:\n- {kind: volumeset, name: a, spec: &spec {initialCapacity: 1, fileSystemType: shared}}\n- {kind: volumeset, name: b, spec: *spec}";
     let checked = lint(text);
     assert_eq!(places(&checked), ["3:60 out-of-range"; 2]);
     assert_eq!(checked.findings[1].resource.as_deref(), Some("volumeset b"));

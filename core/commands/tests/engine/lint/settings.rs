@@ -56,7 +56,9 @@ fn a_declared_resource_is_not_missed() {
 fn a_stated_quota_replaces_the_default() {
     let workload = "{kind: workload, name: api, spec: {type: standard, containers: [{name: api, image: 'api:1'}],
         defaultOptions: {autoscaling: {metric: rps, maxScale: 8}}}}";
-    let volume_set = |number| format!("---\n{{kind: volumeset, name: v{number}, spec: {{initialCapacity: 10}}}}\n");
+    let volume_set = |number| {
+        format!("---\n{{kind: volumeset, name: v{number}, spec: {{initialCapacity: 10, fileSystemType: shared}}}}\n")
+    };
     let text = format!("{workload}\n{}", (1..=12).map(volume_set).collect::<String>());
     let under = |quotas: &str| found(in_project(&format!("lint: {{quotas: {{{quotas}}}}}"), job(&text, "")));
     assert_eq!(under(""), [("replica-quota", Warning), ("volume-set-quota", Warning)]);

@@ -1,6 +1,5 @@
 use crate::prelude::*;
-
-const RESERVED: [u16; 11] = [8012, 8022, 9090, 9091, 15000, 15001, 15006, 15020, 15021, 15090, 41000];
+use crate::rules::workloads::reserved_port::RESERVED;
 
 pub static RULE: Rule = Rule {
     name: "route-to-reserved-port",

@@ -3,12 +3,21 @@ use regex_syntax::ast::parse::ParserBuilder;
 
 use crate::prelude::*;
 
-const KEYS: [&str; 5] = ["regex", "hostRegex", "allowedValues", "blockedValues", "dropMetrics"];
+const KEYS: [&str; 8] = [
+    "regex",
+    "hostRegex",
+    "allowedValues",
+    "blockedValues",
+    "dropMetrics",
+    "includeNamespaces",
+    "excludeNamespaces",
+    "retainLabels",
+];
 
 pub static RULE: Rule = Rule {
     name: "invalid-regex",
     level: Level::Error,
-    kinds: &["workload", "domain"],
+    kinds: &["workload", "domain", "mk8s"],
     summary: "A pattern is not valid RE2.",
     reason: "The platform refuses it. RE2 has no look-around and no back-references.",
     example: Example {
@@ -27,7 +36,7 @@ spec:
 fn check(visit: &Visit, report: &mut Report) {
     let Some(text) = visit.at.text() else { return };
     // Inside `\Q`, which this parser lacks, anything goes.
-    if !KEYS.contains(&visit.key) || !visit.is_known() || text.contains("\\Q") {
+    if !(KEYS.contains(&visit.key) || visit.key.ends_with("Drop")) || !visit.is_known() || text.contains("\\Q") {
         return;
     }
     // The dialects differ in corners, so only what both refuse counts.

@@ -11,7 +11,7 @@ pub static RULE: Rule = Rule {
     kinds: &[],
     summary: "A link is not in a form that the platform takes.",
     reason: "A link is `//KIND/NAME`, `//gvc/GVC/KIND/NAME` or the same after `/org/ORG`. The platform refuses a \
-             bare name, a capital letter and a link into another org.",
+             bare name and a capital letter.",
     example: Example {
         wrong: "
 kind: gvc
@@ -35,14 +35,10 @@ fn check(visit: &Visit, report: &mut Report) {
             let lower = link.to_lowercase();
             report.add(at, format!("{at} has a capital letter"), format!("write {}", Quoted(&lower)));
         }
-        Some(Refusal::OtherOrg) => {
-            let message = format!("{at} is not in the org {}", Quoted(&visit.manifest.id.org));
-            report.add(at, message, "start it with `//`, which stands for the resource's own org");
-        }
         Some(Refusal::Shape) => {
             report.add(at, format!("{at} is not a link to a resource"), super::link_help(kinds.first().copied()));
         }
-        None => {}
+        Some(Refusal::OtherOrg) | None => {}
     }
 }
 

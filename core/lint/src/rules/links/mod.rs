@@ -2,6 +2,7 @@
 
 mod invalid_link;
 mod link_to_other_gvc;
+mod link_to_other_org;
 mod link_without_gvc;
 mod locations;
 mod malformed_link;
@@ -19,6 +20,7 @@ pub const GROUP: Group = Group {
     rules: &[
         &invalid_link::RULE,
         &link_to_other_gvc::RULE,
+        &link_to_other_org::RULE,
         &link_without_gvc::RULE,
         &malformed_link::RULE,
         &misspelt_location::RULE,

@@ -24,7 +24,7 @@ spec:
 fn check(visit: &Visit, report: &mut Report) {
     let Some((link, kinds)) = visit.link() else { return };
     // A group's members have a rule of their own.
-    if kinds.is_empty() || visit.key == "memberLinks" {
+    if kinds.is_empty() || visit.key == "memberLinks" && visit.manifest.resolve(visit.at).is_some() {
         return;
     }
     let kind = visit.manifest.resolve(visit.at).map(|target| target.kind.name).or_else(|| super::other_kind(link));

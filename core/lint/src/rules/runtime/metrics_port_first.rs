@@ -17,7 +17,7 @@ name: web
 spec:
   type: standard
   containers:
-    - {name: web, image: 'web:1', ports: [{number: 9464}, {number: 3000}], metrics: {port: 9464}}
+    - {name: web, image: 'web:1', ports: [{number: 9464}, {number: 3000}], metrics: {port: 9464, path: /m}}
   firewallConfig: {external: {inboundAllowCIDR: [0.0.0.0/0]}}
 ",
         change: ("{number: 9464}, {number: 3000}", "{number: 3000}, {number: 9464}"),

@@ -52,11 +52,13 @@ fn check<'a>(manifest: &Manifest<'a>, set: &Set<'_, 'a>, report: &mut Report) {
             None => "check the workload's name and its GVC. If it".to_owned(),
         };
         let help = format!("{first} exists already, add its link to `lint.external` in aileron.yaml");
-        report.add(
-            call.at,
-            "this host names no workload among the manifests; if there is none, calls will time out",
-            help,
-        );
+        report
+            .add(
+                call.at,
+                "this host names no workload among the manifests; if there is none, calls will time out",
+                help,
+            )
+            .unresolved = Some(id);
     }
     for (at, text) in texts(manifest) {
         let lacks_gvc = |host: Host| host.name.strip_suffix(".cpln.local").is_some_and(|rest| !rest.contains('.'));

@@ -20,7 +20,7 @@ pub fn check_allowed(visit: &Visit, report: &mut Report, is_ours: fn(&Field) -> 
         if is_one && let Some(first) = first {
             report.add(at, format!("{} has both `{first}` and `{}`", visit.subject(), field.name), "keep one").on_key();
         } else if is_ours(field)
-            && let Some(condition) = field.only_when.iter().find(|condition| !holds(condition, visit))
+            && let Some(condition) = field.only_when.iter().find(|condition| evaluate(condition, visit) == Some(false))
         {
             let message = format!("`{}` is allowed only when {condition}", field.name);
             report.add(at, message, format!("remove `{}`, or change what rules it out", field.name)).on_key();
@@ -31,10 +31,23 @@ pub fn check_allowed(visit: &Visit, report: &mut Report, is_ours: fn(&Field) -> 
 
 /// Whether a condition on a field of the visited object holds.
 pub fn holds(condition: &Condition, visit: &Visit) -> bool {
-    condition.0.iter().all(|test| test.paths.iter().any(|path| passes(test, path, visit)) != test.negated)
+    evaluate(condition, visit) == Some(true)
 }
 
-fn passes(test: &Test, path: &str, visit: &Visit) -> bool {
+/// `None` if it rests on a value that is none of its field's choices, which is a finding of its own.
+fn evaluate(condition: &Condition, visit: &Visit) -> Option<bool> {
+    let mut holds = true;
+    for test in &condition.0 {
+        let mut has_passed = false;
+        for path in &test.paths {
+            has_passed |= passes(test, path, visit)?;
+        }
+        holds &= has_passed != test.negated;
+    }
+    Some(holds)
+}
+
+fn passes(test: &Test, path: &str, visit: &Visit) -> Option<bool> {
     let (mut field, mut object, path) = match path.strip_prefix('/') {
         Some(path) => (visit.manifest.id.kind.schema(), Some(visit.manifest.fields), path),
         None => (visit.field, visit.object(), path),
@@ -45,10 +58,13 @@ fn passes(test: &Test, path: &str, visit: &Visit) -> bool {
         value = object.and_then(|object| lookup(object, key)).filter(|value| !value.is_null());
         object = value.and_then(Value::as_object);
     }
-    match value.or(field.default.as_ref()) {
+    Some(match value.or(field.default.as_ref()) {
         _ if test.values.is_empty() => value.is_some(),
+        Some(Value::String(text)) if !field.allowed.is_empty() && !field.allowed.contains(&text.as_str()) => {
+            return None;
+        }
         Some(Value::String(text)) => test.values.contains(&text.as_str()),
         Some(other) => test.values.contains(&other.to_string().as_str()),
         None => false,
-    }
+    })
 }

@@ -11,9 +11,9 @@ pub static RULE: Rule = Rule {
         wrong: "
 kind: volumeset
 name: data
-spec: {fileSystemType: xfs}
+spec: {fileSystemType: shared}
 ",
-        change: ("{fileSystemType: xfs}", "{fileSystemType: xfs, initialCapacity: 10}"),
+        change: ("{fileSystemType: shared}", "{fileSystemType: shared, initialCapacity: 10}"),
     },
     check: Check::Field(Selector::Container, check),
 };

@@ -11,7 +11,7 @@ pub static RULE: Rule = Rule {
         wrong: "
 kind: volumeset
 name: data
-spec: {initialCapacity: 5}
+spec: {initialCapacity: 5, fileSystemType: shared}
 ",
         change: ("initialCapacity: 5", "initialCapacity: 10"),
     },

@@ -14,7 +14,7 @@ pub static RULE: Rule = Rule {
         wrong: "
 kind: volumeset
 name: data
-spec: {initialCapacity: '10'}
+spec: {initialCapacity: '10', fileSystemType: shared}
 ",
         change: ("'10'", "10"),
     },

@@ -10,7 +10,7 @@ pub static RULE: Rule = Rule {
         wrong: "
 kind: volumeset
 name: data
-spec: {initialCapacity: 10}
+spec: {initialCapacity: 10, performanceClass: general-purpose-ssd}
 ---
 kind: workload
 name: db

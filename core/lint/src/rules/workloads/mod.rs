@@ -24,7 +24,7 @@ mod port_variable;
 mod probe_check;
 mod replica_direct;
 mod reserved_name;
-mod reserved_port;
+pub(super) mod reserved_port;
 mod reserved_variable;
 mod serverless_port;
 mod stateful_resource_gap;

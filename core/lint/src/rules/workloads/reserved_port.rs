@@ -1,7 +1,7 @@
 use crate::prelude::*;
 use crate::rules::workload_parts::probes_of;
 
-const RESERVED: [u16; 11] = [8012, 8022, 9090, 9091, 15000, 15001, 15006, 15020, 15021, 15090, 41000];
+pub const RESERVED: [u16; 11] = [8012, 8022, 9090, 9091, 15000, 15001, 15006, 15020, 15021, 15090, 41000];
 
 pub static RULE: Rule = Rule {
     name: "reserved-port",

@@ -141,8 +141,8 @@ name: prod
 spec:
   pullSecretLinks: [//image/registry] # expect: wrong-link-kind
   env:
-    - {name: A, value: 'cpln://secrets/db'} # expect: malformed-link
-    - {name: B, value: 'cpln://secret/'} # expect: malformed-link
+    - {name: A, value: 'cpln://secrets/db'} # expect: invalid-uri
+    - {name: B, value: 'cpln://secret/'} # expect: invalid-uri
     - {name: C, value: 'cpln://reference/metadata.name'}
 ---
 kind: policy
@@ -159,6 +159,6 @@ org: acme
 spec:
   pullSecretLinks:
     - //secret/Registry # expect: invalid-link
-    - /org/rival/secret/registry # expect: invalid-link
+    - /org/rival/secret/registry # expect: link-to-other-org
     - //secrets/registry # expect: invalid-link
     - //secret/registry/key # expect: malformed-link

@@ -49,9 +49,9 @@ spec:
       {uri: 'scratch://a', path: /p}]}
 
 # case: who can mount which file system
-{kind: volumeset, name: xfs, spec: {initialCapacity: 10, fileSystemType: xfs}}
+{kind: volumeset, name: xfs, spec: {initialCapacity: 10, performanceClass: general-purpose-ssd, fileSystemType: xfs}}
 ---
-{kind: volumeset, name: ext, spec: {initialCapacity: 10, fileSystemType: ext4}}
+{kind: volumeset, name: ext, spec: {initialCapacity: 10, performanceClass: general-purpose-ssd, fileSystemType: ext4}}
 ---
 {kind: volumeset, name: all, spec: {initialCapacity: 10, fileSystemType: shared}}
 ---
@@ -73,9 +73,9 @@ spec:
       {uri: 'cpln://volumeset/ext', path: /ext}]} # expect: volume-set-needs-stateful
 
 # case: two containers share a volume set, but a workload of another GVC cannot find it
-{kind: volumeset, name: data, gvc: prod, spec: {initialCapacity: 10}}
+{kind: volumeset, name: data, gvc: prod, spec: {initialCapacity: 10, performanceClass: general-purpose-ssd}}
 ---
-{kind: volumeset, name: logs, gvc: staging, spec: {initialCapacity: 10}}
+{kind: volumeset, name: logs, gvc: staging, spec: {initialCapacity: 10, performanceClass: general-purpose-ssd}}
 ---
 {kind: workload, name: db, gvc: prod, spec: {type: stateful, containers: [
   {name: c1, image: 'app:1', volumes: [{uri: 'cpln://volumeset/data', path: /data}]},
@@ -112,9 +112,9 @@ spec:
 # case: classes and sizes
 {kind: volumeset, name: v1, spec: {initialCapacity: 65536, performanceClass: general-purpose-ssd}}
 ---
-{kind: volumeset, name: v2, spec: {initialCapacity: 65537}} # expect: out-of-range
+{kind: volumeset, name: v2, spec: {initialCapacity: 65537, performanceClass: general-purpose-ssd}} # expect: out-of-range
 ---
-{kind: volumeset, name: v3, spec: {initialCapacity: 9}} # expect: out-of-range
+{kind: volumeset, name: v3, spec: {initialCapacity: 9, performanceClass: general-purpose-ssd}} # expect: out-of-range
 ---
 {kind: volumeset, name: v4,
   spec: {initialCapacity: 199, performanceClass: high-throughput-ssd}} # expect: performance-class
@@ -125,37 +125,37 @@ spec:
 ---
 {kind: volumeset, name: v7, spec: {initialCapacity: 10, performanceClass: hdd}} # expect: invalid-choice
 ---
-{kind: volumeset, name: v8, spec: {initialCapacity: 10, fileSystemType: zfs}} # expect: invalid-choice
+{kind: volumeset, name: v8, spec: {initialCapacity: 10, performanceClass: general-purpose-ssd, fileSystemType: zfs}} # expect: invalid-choice
 
 # case: growing volumes
-{kind: volumeset, name: v1, spec: {initialCapacity: 10, autoscaling: {maxCapacity: 65536, minFreePercentage: 1}}}
+{kind: volumeset, name: v1, spec: {initialCapacity: 10, performanceClass: general-purpose-ssd, autoscaling: {maxCapacity: 65536, minFreePercentage: 1}}}
 ---
-{kind: volumeset, name: v2, spec: {initialCapacity: 10, autoscaling: {minFreePercentage: 100, scalingFactor: 1.1}}}
+{kind: volumeset, name: v2, spec: {initialCapacity: 10, performanceClass: general-purpose-ssd, autoscaling: {minFreePercentage: 100, scalingFactor: 1.1}}}
 ---
 {kind: volumeset, name: v3,
-  spec: {initialCapacity: 11, autoscaling: {maxCapacity: 10}}} # expect: capacity-above-maximum
+  spec: {initialCapacity: 11, performanceClass: general-purpose-ssd, autoscaling: {maxCapacity: 10}}} # expect: capacity-above-maximum
 ---
-{kind: volumeset, name: v4, spec: {initialCapacity: 10, autoscaling: {maxCapacity: 65537}}} # expect: out-of-range
+{kind: volumeset, name: v4, spec: {initialCapacity: 10, performanceClass: general-purpose-ssd, autoscaling: {maxCapacity: 65537}}} # expect: out-of-range
 ---
-{kind: volumeset, name: v5, spec: {initialCapacity: 10, autoscaling: {minFreePercentage: 0}}} # expect: out-of-range
+{kind: volumeset, name: v5, spec: {initialCapacity: 10, performanceClass: general-purpose-ssd, autoscaling: {minFreePercentage: 0}}} # expect: out-of-range
 ---
-{kind: volumeset, name: v6, spec: {initialCapacity: 10, autoscaling: {minFreePercentage: 101}}} # expect: out-of-range
+{kind: volumeset, name: v6, spec: {initialCapacity: 10, performanceClass: general-purpose-ssd, autoscaling: {minFreePercentage: 101}}} # expect: out-of-range
 ---
-{kind: volumeset, name: v7, spec: {initialCapacity: 10, autoscaling: {scalingFactor: 1.09}}} # expect: out-of-range
+{kind: volumeset, name: v7, spec: {initialCapacity: 10, performanceClass: general-purpose-ssd, autoscaling: {scalingFactor: 1.09}}} # expect: out-of-range
 
 # case: snapshots
-{kind: volumeset, name: v1, spec: {initialCapacity: 10, snapshots: {schedule: 59 */2 * * *, retentionDuration: 7d}}}
+{kind: volumeset, name: v1, spec: {initialCapacity: 10, performanceClass: general-purpose-ssd, snapshots: {schedule: 59 */2 * * *, retentionDuration: 7d}}}
 ---
-{kind: volumeset, name: v2, spec: {initialCapacity: 10, snapshots: {retentionDuration: 1.5h}}}
+{kind: volumeset, name: v2, spec: {initialCapacity: 10, performanceClass: general-purpose-ssd, snapshots: {retentionDuration: 1.5h}}}
 ---
-{kind: volumeset, name: v3, spec: {initialCapacity: 10, snapshots: {retentionDuration: 90m}}}
+{kind: volumeset, name: v3, spec: {initialCapacity: 10, performanceClass: general-purpose-ssd, snapshots: {retentionDuration: 90m}}}
 ---
-{kind: volumeset, name: v4, spec: {initialCapacity: 10, snapshots: {retentionDuration: 2w}}} # expect: invalid-format
+{kind: volumeset, name: v4, spec: {initialCapacity: 10, performanceClass: general-purpose-ssd, snapshots: {retentionDuration: 2w}}} # expect: invalid-format
 ---
-{kind: volumeset, name: v5, spec: {initialCapacity: 10, snapshots: {schedule: '* 3 * * *'}}} # expect: invalid-schedule
+{kind: volumeset, name: v5, spec: {initialCapacity: 10, performanceClass: general-purpose-ssd, snapshots: {schedule: '* 3 * * *'}}} # expect: invalid-schedule
 ---
 {kind: volumeset, name: v6,
-  spec: {initialCapacity: 10, snapshots: {schedule: '0,30 * * * *'}}} # expect: invalid-schedule
+  spec: {initialCapacity: 10, performanceClass: general-purpose-ssd, snapshots: {schedule: '0,30 * * * *'}}} # expect: invalid-schedule
 ---
 {kind: volumeset, name: v7,
-  spec: {initialCapacity: 10, snapshots: {schedule: '*/30 * * * *'}}} # expect: invalid-schedule
+  spec: {initialCapacity: 10, performanceClass: general-purpose-ssd, snapshots: {schedule: '*/30 * * * *'}}} # expect: invalid-schedule

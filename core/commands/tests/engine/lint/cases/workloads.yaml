@@ -316,7 +316,7 @@ spec:
     - {name: ZONE, value: 'cpln://reference/spec.zone'} # expect: invalid-uri
 
 # case: what the platform drops from a vm
-{kind: volumeset, name: boot, spec: {initialCapacity: 10}}
+{kind: volumeset, name: boot, spec: {initialCapacity: 10, performanceClass: general-purpose-ssd}}
 ---
 kind: workload
 name: legacy
