@@ -87,7 +87,7 @@ spec:
                       properties:
                         region:
                           type: string
-                          description: AWS region that stores them, such as us-east-1.
+                          description: "AWS region that stores them. One of: af-south-1, ap-northeast-1, ap-northeast-2, ap-south-1, ap-southeast-1, ap-southeast-2, eu-central-1, eu-north-1, eu-south-1, eu-west-1, eu-west-2, eu-west-3, me-south-1, sa-east-1, us-east-1, us-east-2, us-west-1, us-west-2."
                         credentials:
                           type: string
                           description: AWS secret that may write log events.
@@ -111,7 +111,7 @@ spec:
                       properties:
                         cluster:
                           type: string
-                          description: Domain of your account's region, such as coralogix.com.
+                          description: "Domain of your account's region. One of: app.coralogix.in, app.coralogixsg.com, app.eu2.coralogix.com, coralogix.com, coralogix.us."
                         credentials:
                           type: string
                           description: Opaque secret with the ingestion key.
@@ -128,7 +128,7 @@ spec:
                       properties:
                         host:
                           type: string
-                          description: Intake for your account's site, such as http-intake.logs.datadoghq.com.
+                          description: "Intake for your account's site. One of: http-intake.logs.datadoghq.com, http-intake.logs.datadoghq.eu, http-intake.logs.us3.datadoghq.com, http-intake.logs.us5.datadoghq.com."
                         credentials:
                           type: string
                           description: Opaque secret with the API key.
@@ -139,7 +139,7 @@ spec:
                       properties:
                         listenerHost:
                           type: string
-                          description: Intake for your account's region, such as listener.logz.io.
+                          description: "Intake for your account's region. One of: listener.logz.io, listener-nl.logz.io."
                         credentials:
                           type: string
                           description: Opaque secret with the shipping token.
@@ -197,7 +197,7 @@ spec:
                               description: Its name or address.
                             port:
                               type: number
-                              description: Where its HTTP API listens.
+                              description: "Where its HTTP API listens. Default: 443."
                             path:
                               type: string
                               description: URL prefix, for a cluster behind a reverse proxy.
@@ -227,7 +227,7 @@ spec:
                           description: Its name or address.
                         port:
                           type: number
-                          description: Where its forward input listens.
+                          description: "Where its forward input listens. Default: 24224."
                       description: Forwards logs to a Fluentd server.
                     loki:
                       type: object
@@ -264,7 +264,7 @@ spec:
                       properties:
                         location:
                           type: string
-                          description: Google region recorded on the entries, such as us-east1.
+                          description: "Google region recorded on the entries. One of: africa-south1, asia-east1, asia-east2, asia-northeast1, asia-northeast2, asia-northeast3, asia-south1, asia-south2, asia-southeast1, asia-southeast2, australia-southeast1, australia-southeast2, europe-central2, europe-north1, europe-southwest1, europe-west1, europe-west10, europe-west12, europe-west2, europe-west3, europe-west4, europe-west6, europe-west8, europe-west9, me-central1, me-central2, me-west1, northamerica-northeast1, northamerica-northeast2, southamerica-east1, southamerica-west1, us-central1, us-east1, us-east4, us-east5, us-south1, us-west1, us-west2, us-west3, us-west4."
                         credentials:
                           type: string
                           description: GCP secret that may write log entries.
@@ -287,7 +287,7 @@ spec:
                           description: "The old BSD message layout or the newer structured one. One of: rfc3164, rfc5424. Default: \"rfc5424\"."
                         severity:
                           type: number
-                          description: Level stamped on messages, from 0 for emergency to 7 for debug.
+                          description: "Level stamped on messages, from 0 for emergency to 7 for debug. Default: 6."
                       description: Sends logs to a syslog server.
                   description: An outside service that gets a copy of all workload logs.
                 extraLogging:
@@ -319,7 +319,7 @@ spec:
                         properties:
                           region:
                             type: string
-                            description: AWS region that stores them, such as us-east-1.
+                            description: "AWS region that stores them. One of: af-south-1, ap-northeast-1, ap-northeast-2, ap-south-1, ap-southeast-1, ap-southeast-2, eu-central-1, eu-north-1, eu-south-1, eu-west-1, eu-west-2, eu-west-3, me-south-1, sa-east-1, us-east-1, us-east-2, us-west-1, us-west-2."
                           credentials:
                             type: string
                             description: AWS secret that may write log events.
@@ -343,7 +343,7 @@ spec:
                         properties:
                           cluster:
                             type: string
-                            description: Domain of your account's region, such as coralogix.com.
+                            description: "Domain of your account's region. One of: app.coralogix.in, app.coralogixsg.com, app.eu2.coralogix.com, coralogix.com, coralogix.us."
                           credentials:
                             type: string
                             description: Opaque secret with the ingestion key.
@@ -360,7 +360,7 @@ spec:
                         properties:
                           host:
                             type: string
-                            description: Intake for your account's site, such as http-intake.logs.datadoghq.com.
+                            description: "Intake for your account's site. One of: http-intake.logs.datadoghq.com, http-intake.logs.datadoghq.eu, http-intake.logs.us3.datadoghq.com, http-intake.logs.us5.datadoghq.com."
                           credentials:
                             type: string
                             description: Opaque secret with the API key.
@@ -371,7 +371,7 @@ spec:
                         properties:
                           listenerHost:
                             type: string
-                            description: Intake for your account's region, such as listener.logz.io.
+                            description: "Intake for your account's region. One of: listener.logz.io, listener-nl.logz.io."
                           credentials:
                             type: string
                             description: Opaque secret with the shipping token.
@@ -429,7 +429,7 @@ spec:
                                 description: Its name or address.
                               port:
                                 type: number
-                                description: Where its HTTP API listens.
+                                description: "Where its HTTP API listens. Default: 443."
                               path:
                                 type: string
                                 description: URL prefix, for a cluster behind a reverse proxy.
@@ -459,7 +459,7 @@ spec:
                             description: Its name or address.
                           port:
                             type: number
-                            description: Where its forward input listens.
+                            description: "Where its forward input listens. Default: 24224."
                         description: Forwards logs to a Fluentd server.
                       loki:
                         type: object
@@ -496,7 +496,7 @@ spec:
                         properties:
                           location:
                             type: string
-                            description: Google region recorded on the entries, such as us-east1.
+                            description: "Google region recorded on the entries. One of: africa-south1, asia-east1, asia-east2, asia-northeast1, asia-northeast2, asia-northeast3, asia-south1, asia-south2, asia-southeast1, asia-southeast2, australia-southeast1, australia-southeast2, europe-central2, europe-north1, europe-southwest1, europe-west1, europe-west10, europe-west12, europe-west2, europe-west3, europe-west4, europe-west6, europe-west8, europe-west9, me-central1, me-central2, me-west1, northamerica-northeast1, northamerica-northeast2, southamerica-east1, southamerica-west1, us-central1, us-east1, us-east4, us-east5, us-south1, us-west1, us-west2, us-west3, us-west4."
                           credentials:
                             type: string
                             description: GCP secret that may write log entries.
@@ -519,16 +519,16 @@ spec:
                             description: "The old BSD message layout or the newer structured one. One of: rfc3164, rfc5424. Default: \"rfc5424\"."
                           severity:
                             type: number
-                            description: Level stamped on messages, from 0 for emergency to 7 for debug.
+                            description: "Level stamped on messages, from 0 for emergency to 7 for debug. Default: 6."
                         description: Sends logs to a syslog server.
-                  description: Further services that get the same logs.
+                  description: Further services that get the same logs; the org needs logging too.
                 tracing:
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
                   properties:
                     sampling:
                       type: number
-                      description: Percentage of requests that get a trace.
+                      description: Percentage of requests that get a trace, kept to two decimals.
                     customTags:
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
@@ -579,19 +579,19 @@ spec:
                   properties:
                     logsRetentionDays:
                       type: number
-                      description: Days before log lines are deleted.
+                      description: "Days before log lines are deleted. Default: 30."
                     metricsRetentionDays:
                       type: number
-                      description: Days before metric samples are deleted.
+                      description: "Days before metric samples are deleted. Default: 30."
                     tracesRetentionDays:
                       type: number
-                      description: Days before traces are deleted.
+                      description: "Days before traces are deleted. Default: 30."
                     defaultAlertEmails:
                       type: array
                       items:
                         type: string
                       description: Addresses behind Grafana's default contact point.
-                  description: Retention and alerts in the built-in monitoring.
+                  description: "Retention and alerts in the built-in monitoring. Default: {}."
                 authConfig:
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
@@ -813,7 +813,7 @@ spec:
               description: Labels that queries select on; keys under cpln/ can switch platform behaviour.
             provider:
               type: string
-              description: "Who hosts it; byok is a Kubernetes cluster of your own. One of: aws, azure, gcp, byok, equinix, linode, oci, vultr."
+              description: "Who hosts it; byok is a Kubernetes cluster of your own. One of: aws, azure, gcp, byok, cpln, equinix, linode, oci, vultr."
             region:
               type: string
               description: The host's own name for the place, such as eu-west-1.
@@ -1265,13 +1265,13 @@ spec:
               properties:
                 kind:
                   type: string
-                  description: Sort of resource to search among.
+                  description: "Sort of resource to search among. One of: accessreport, agent, auditctx, certificategenerator, cloudaccount, command, dbcluster, deployment, domain, event, group, gvc, identity, image, imagesummary, ipset, location, memcachecluster, mk8s, org, permissions, policy, policymembership, quota, resource, resourcepolicy, sandboximage, secret, serviceaccount, spicedbcluster, task, tenant, user, volumeset, workload."
                 context:
                   x-kubernetes-preserve-unknown-fields: true
                   description: Scope that the server ran the search in.
                 fetch:
                   type: string
-                  description: "Whether matches come back whole or as links. One of: items, links."
+                  description: "Whether matches come back whole or as links. One of: items, links. Default: \"items\"."
                 spec:
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
@@ -1417,7 +1417,7 @@ spec:
               properties:
                 version:
                   type: string
-                  description: Full Kubernetes release to run, such as 1.34.2.
+                  description: "Full Kubernetes release to run, such as 1.34.2. One of: 1.26.0, 1.26.4, 1.27.3, 1.28.2, 1.28.4, 1.29.7, 1.30.3, 1.31.5, 1.31.13, 1.32.1, 1.32.9, 1.33.5, 1.34.2, 1.35.3, 1.35.9, 1.36.5."
                 firewall:
                   type: array
                   items:
@@ -1426,11 +1426,11 @@ spec:
                     properties:
                       sourceCIDR:
                         type: string
-                        description: Client address or range let in.
+                        description: Range of client addresses let in, with its prefix length.
                       description:
                         type: string
                         description: A note on whose addresses these are.
-                  description: Who may reach the Kubernetes API.
+                  description: "Who may reach the Kubernetes API; left out, everyone may. Default: [{\"sourceCIDR\":\"0.0.0.0/0\",\"description\":\"Default allow-all rule\"}]."
                 provider:
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
@@ -1441,7 +1441,7 @@ spec:
                       properties:
                         region:
                           type: string
-                          description: Where the instances run, such as eu-west-1.
+                          description: "Where the instances run, such as eu-west-1. One of: af-south-1, ap-east-1, ap-northeast-1, ap-northeast-2, ap-northeast-3, ap-south-1, ap-south-2, ap-southeast-1, ap-southeast-2, ap-southeast-3, ap-southeast-4, ca-central-1, eu-central-1, eu-central-2, eu-north-1, eu-south-1, eu-south-2, eu-west-1, eu-west-2, eu-west-3, me-central-1, me-south-1, sa-east-1, us-east-1, us-east-2, us-west-1, us-west-2."
                         deployRoleArn:
                           type: string
                           description: Role that the platform assumes to build the cluster.
@@ -1463,7 +1463,7 @@ spec:
                           description: Roles assumed in turn on the way to the deploy role.
                         skipCreateRoles:
                           type: boolean
-                          description: Leaves it to you to make the IAM roles that the cluster needs.
+                          description: "Leaves it to you to make the IAM roles that the cluster needs. Default: false."
                         extraNodePolicies:
                           type: array
                           items:
@@ -1483,7 +1483,7 @@ spec:
                           properties:
                             recommended:
                               type: string
-                              description: A system that the platform finds the AMI for, such as ubuntu/noble-24.04; not with exact.
+                              description: "A system that the platform finds the AMI for, such as ubuntu/noble-24.04; not with exact. One of: amazon/al2023, amazon/amzn2, ubuntu/bionic-18.04, ubuntu/focal-20.04, ubuntu/focal-20.04+nvidia, ubuntu/jammy-22.04, ubuntu/jammy-22.04+nvidia, ubuntu/noble-24.04, ubuntu/noble-24.04+nvidia."
                             exact:
                               type: string
                               description: A specific AMI; not with recommended.
@@ -1511,10 +1511,10 @@ spec:
                             dnsForwarder:
                               type: string
                               description: Resolvers for names outside the cluster, separated by spaces, if not the node's own.
-                          description: Address ranges and DNS inside the cluster.
+                          description: "Address ranges and DNS inside the cluster. Default: {}."
                         preInstallScript:
                           type: string
-                          description: Shell script that each new node runs before Kubernetes is set up.
+                          description: Shell script that each new node runs before Kubernetes is set up, or the SSM parameter that holds it.
                         autoscaler:
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
@@ -1523,7 +1523,7 @@ spec:
                               type: array
                               items:
                                 type: string
-                              description: "Strategies for choosing the pool to grow. One of: random, most-pods, least-waste, price."
+                              description: "Strategies for choosing the pool to grow; price is being withdrawn. One of: random, most-pods, least-waste, price. Default: [\"most-pods\"]."
                             unneededTime:
                               type: string
                               description: "How long a spare node lingers before removal. Default: \"10m\"."
@@ -1532,8 +1532,8 @@ spec:
                               description: "How long a spare node that is not ready lingers before removal. Default: \"20m\"."
                             utilizationThreshold:
                               type: number
-                              description: A node with a smaller fraction of its capacity requested counts as spare.
-                          description: How nodes are added and removed.
+                              description: "A node with a smaller fraction of its capacity requested counts as spare. Default: 0.7."
+                          description: "How nodes are added and removed. Default: {}."
                         nodePools:
                           type: array
                           items:
@@ -1563,12 +1563,15 @@ spec:
                                       type: string
                                       description: "Whether other pods are barred, discouraged or also evicted. One of: NoSchedule, PreferNoSchedule, NoExecute."
                                 description: Keep away pods that do not tolerate them.
+                              maxPods:
+                                type: number
+                                description: The most pods that one node runs.
                               minSize:
                                 type: number
                                 description: Nodes kept even when idle.
                               maxSize:
                                 type: number
-                                description: Nodes at which the autoscaler stops adding.
+                                description: Nodes at which the autoscaler stops adding; at least minSize.
                               instanceTypes:
                                 type: array
                                 items:
@@ -1590,7 +1593,7 @@ spec:
                                 properties:
                                   recommended:
                                     type: string
-                                    description: A system that the platform finds the AMI for, such as ubuntu/noble-24.04; not with exact.
+                                    description: "A system that the platform finds the AMI for, such as ubuntu/noble-24.04; not with exact. One of: amazon/al2023, amazon/amzn2, ubuntu/bionic-18.04, ubuntu/focal-20.04, ubuntu/focal-20.04+nvidia, ubuntu/jammy-22.04, ubuntu/jammy-22.04+nvidia, ubuntu/noble-24.04, ubuntu/noble-24.04+nvidia."
                                   exact:
                                     type: string
                                     description: A specific AMI; not with recommended.
@@ -1600,7 +1603,7 @@ spec:
                                 description: Root disk of each node, in GB.
                               onDemandBaseCapacity:
                                 type: number
-                                description: How many of the first nodes are never spot instances.
+                                description: How many of the first nodes are never spot instances; at most maxSize.
                               onDemandPercentageAboveBaseCapacity:
                                 type: number
                                 description: Share of the remaining nodes that are not spot instances.
@@ -1642,7 +1645,7 @@ spec:
                           properties:
                             recommended:
                               type: string
-                              description: A system that the platform finds the image for, such as ubuntu/noble-24.04; not with reference.
+                              description: "A system that the platform finds the image for, such as ubuntu/noble-24.04; not with reference. One of: debian/bookworm-12, debian/bullseye-11, ubuntu/focal-20.04, ubuntu/jammy-22.04, ubuntu/noble-24.04."
                             reference:
                               type: object
                               x-kubernetes-preserve-unknown-fields: true
@@ -1683,7 +1686,7 @@ spec:
                             dnsForwarder:
                               type: string
                               description: Resolvers for names outside the cluster, separated by spaces, if not the node's own.
-                          description: Address ranges and DNS inside the cluster.
+                          description: "Address ranges and DNS inside the cluster. Default: {}."
                         preInstallScript:
                           type: string
                           description: Shell script that each new node runs before Kubernetes is set up.
@@ -1695,7 +1698,7 @@ spec:
                               type: array
                               items:
                                 type: string
-                              description: "Strategies for choosing the pool to grow. One of: random, most-pods, least-waste, price."
+                              description: "Strategies for choosing the pool to grow; price is being withdrawn. One of: random, most-pods, least-waste, price. Default: [\"most-pods\"]."
                             unneededTime:
                               type: string
                               description: "How long a spare node lingers before removal. Default: \"10m\"."
@@ -1704,8 +1707,8 @@ spec:
                               description: "How long a spare node that is not ready lingers before removal. Default: \"20m\"."
                             utilizationThreshold:
                               type: number
-                              description: A node with a smaller fraction of its capacity requested counts as spare.
-                          description: How nodes are added and removed.
+                              description: "A node with a smaller fraction of its capacity requested counts as spare. Default: 0.7."
+                          description: "How nodes are added and removed. Default: {}."
                         nodePools:
                           type: array
                           items:
@@ -1735,12 +1738,15 @@ spec:
                                       type: string
                                       description: "Whether other pods are barred, discouraged or also evicted. One of: NoSchedule, PreferNoSchedule, NoExecute."
                                 description: Keep away pods that do not tolerate them.
+                              maxPods:
+                                type: number
+                                description: The most pods that one node runs.
                               minSize:
                                 type: number
                                 description: Nodes kept even when idle.
                               maxSize:
                                 type: number
-                                description: Nodes at which the autoscaler stops adding.
+                                description: Nodes at which the autoscaler stops adding; at least minSize.
                               size:
                                 type: string
                                 description: Azure machine size, such as Standard_D4s_v5.
@@ -1761,7 +1767,7 @@ spec:
                                 properties:
                                   recommended:
                                     type: string
-                                    description: A system that the platform finds the image for, such as ubuntu/noble-24.04; not with reference.
+                                    description: "A system that the platform finds the image for, such as ubuntu/noble-24.04; not with reference. One of: debian/bookworm-12, debian/bullseye-11, ubuntu/focal-20.04, ubuntu/jammy-22.04, ubuntu/noble-24.04."
                                   reference:
                                     type: object
                                     x-kubernetes-preserve-unknown-fields: true
@@ -1788,7 +1794,7 @@ spec:
                       properties:
                         region:
                           type: string
-                          description: Where the droplets run, such as fra1.
+                          description: "Where the droplets run, such as fra1. One of: ams3, blr1, fra1, lon1, nyc1, nyc2, nyc3, sfo2, sfo3, sgp1, syd1, tor1."
                         tokenSecretLink:
                           type: string
                           description: Secret with a DigitalOcean API token.
@@ -1831,7 +1837,7 @@ spec:
                             dnsForwarder:
                               type: string
                               description: Resolvers for names outside the cluster, separated by spaces, if not the node's own.
-                          description: Address ranges and DNS inside the cluster.
+                          description: "Address ranges and DNS inside the cluster. Default: {}."
                         preInstallScript:
                           type: string
                           description: Shell script that each new node runs before Kubernetes is set up.
@@ -1843,7 +1849,7 @@ spec:
                               type: array
                               items:
                                 type: string
-                              description: "Strategies for choosing the pool to grow. One of: random, most-pods, least-waste, price."
+                              description: "Strategies for choosing the pool to grow; price is being withdrawn. One of: random, most-pods, least-waste, price. Default: [\"most-pods\"]."
                             unneededTime:
                               type: string
                               description: "How long a spare node lingers before removal. Default: \"10m\"."
@@ -1852,8 +1858,8 @@ spec:
                               description: "How long a spare node that is not ready lingers before removal. Default: \"20m\"."
                             utilizationThreshold:
                               type: number
-                              description: A node with a smaller fraction of its capacity requested counts as spare.
-                          description: How nodes are added and removed.
+                              description: "A node with a smaller fraction of its capacity requested counts as spare. Default: 0.7."
+                          description: "How nodes are added and removed. Default: {}."
                         nodePools:
                           type: array
                           items:
@@ -1883,12 +1889,15 @@ spec:
                                       type: string
                                       description: "Whether other pods are barred, discouraged or also evicted. One of: NoSchedule, PreferNoSchedule, NoExecute."
                                 description: Keep away pods that do not tolerate them.
+                              maxPods:
+                                type: number
+                                description: The most pods that one node runs.
                               minSize:
                                 type: number
                                 description: Nodes kept even when idle.
                               maxSize:
                                 type: number
-                                description: Nodes at which the autoscaler stops adding.
+                                description: Nodes at which the autoscaler stops adding; at least minSize.
                               dropletSize:
                                 type: string
                                 description: Plan slug, such as s-2vcpu-4gb.
@@ -1903,7 +1912,7 @@ spec:
                       properties:
                         location:
                           type: string
-                          description: Bare name of the platform location that hosts the cluster, such as aws-us-east-2.
+                          description: "Bare name of the platform location that hosts the cluster, such as aws-us-east-2. One of: aws-eu-central-1, aws-us-east-2, aws-us-west-2, gcp-me-west1, gcp-us-east1."
                         nodePools:
                           type: array
                           items:
@@ -1933,6 +1942,9 @@ spec:
                                       type: string
                                       description: "Whether other pods are barred, discouraged or also evicted. One of: NoSchedule, PreferNoSchedule, NoExecute."
                                 description: Keep away pods that do not tolerate them.
+                              maxPods:
+                                type: number
+                                description: The most pods that one node runs.
                               count:
                                 type: number
                                 description: How many nodes to run.
@@ -1941,7 +1953,7 @@ spec:
                                 description: "Processor family of the nodes. One of: any, amd64, arm64."
                               flavor:
                                 type: string
-                                description: "Linux distribution of the nodes. One of: debian, ubuntu, fedora. Default: \"debian\"."
+                                description: "Linux distribution of the nodes. One of: debian, ubuntu, fedora."
                               cpu:
                                 x-kubernetes-preserve-unknown-fields: true
                                 description: Cores for each node.
@@ -1972,7 +1984,7 @@ spec:
                           properties:
                             recommended:
                               type: string
-                              description: A system that the platform finds the image for, such as ubuntu/noble-24.04.
+                              description: "A system that the platform finds the image for, such as ubuntu/noble-24.04. One of: debian/bookworm-12, debian/trixie-13, ubuntu/jammy-22.04, ubuntu/noble-24.04."
                             family:
                               type: object
                               x-kubernetes-preserve-unknown-fields: true
@@ -2014,7 +2026,7 @@ spec:
                             dnsForwarder:
                               type: string
                               description: Resolvers for names outside the cluster, separated by spaces, if not the node's own.
-                          description: Address ranges and DNS inside the cluster.
+                          description: "Address ranges and DNS inside the cluster. Default: {}."
                         preInstallScript:
                           type: string
                           description: Shell script that each new node runs before Kubernetes is set up.
@@ -2026,7 +2038,7 @@ spec:
                               type: array
                               items:
                                 type: string
-                              description: "Strategies for choosing the pool to grow. One of: random, most-pods, least-waste, price."
+                              description: "Strategies for choosing the pool to grow; price is being withdrawn. One of: random, most-pods, least-waste, price. Default: [\"most-pods\"]."
                             unneededTime:
                               type: string
                               description: "How long a spare node lingers before removal. Default: \"10m\"."
@@ -2035,8 +2047,8 @@ spec:
                               description: "How long a spare node that is not ready lingers before removal. Default: \"20m\"."
                             utilizationThreshold:
                               type: number
-                              description: A node with a smaller fraction of its capacity requested counts as spare.
-                          description: How nodes are added and removed.
+                              description: "A node with a smaller fraction of its capacity requested counts as spare. Default: 0.7."
+                          description: "How nodes are added and removed. Default: {}."
                         nodePools:
                           type: array
                           items:
@@ -2066,12 +2078,15 @@ spec:
                                       type: string
                                       description: "Whether other pods are barred, discouraged or also evicted. One of: NoSchedule, PreferNoSchedule, NoExecute."
                                 description: Keep away pods that do not tolerate them.
+                              maxPods:
+                                type: number
+                                description: The most pods that one node runs.
                               minSize:
                                 type: number
                                 description: Nodes kept even when idle.
                               maxSize:
                                 type: number
-                                description: Nodes at which the autoscaler stops adding.
+                                description: Nodes at which the autoscaler stops adding; at least minSize.
                               machineType:
                                 type: string
                                 description: Instance shape, such as n2-standard-4.
@@ -2099,7 +2114,7 @@ spec:
                                 properties:
                                   recommended:
                                     type: string
-                                    description: A system that the platform finds the image for, such as ubuntu/noble-24.04.
+                                    description: "A system that the platform finds the image for, such as ubuntu/noble-24.04. One of: debian/bookworm-12, debian/trixie-13, ubuntu/jammy-22.04, ubuntu/noble-24.04."
                                   family:
                                     type: object
                                     x-kubernetes-preserve-unknown-fields: true
@@ -2123,7 +2138,7 @@ spec:
                       properties:
                         location:
                           type: string
-                          description: Bare name of the platform location that hosts the control plane, such as aws-us-east-2.
+                          description: "Bare name of the platform location that hosts the control plane, such as aws-us-east-2. One of: aws-eu-central-1, aws-us-east-2, aws-us-west-2, gcp-me-west1, gcp-us-east1."
                         networking:
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
@@ -2137,7 +2152,7 @@ spec:
                             dnsForwarder:
                               type: string
                               description: Resolvers for names outside the cluster, separated by spaces, if not the node's own.
-                          description: Address ranges and DNS inside the cluster.
+                          description: "Address ranges and DNS inside the cluster. Default: {}."
                         nodePools:
                           type: array
                           items:
@@ -2167,6 +2182,9 @@ spec:
                                       type: string
                                       description: "Whether other pods are barred, discouraged or also evicted. One of: NoSchedule, PreferNoSchedule, NoExecute."
                                 description: Keep away pods that do not tolerate them.
+                              maxPods:
+                                type: number
+                                description: The most pods that one node runs.
                           description: Groups that your machines can join.
                       description: Machines of any origin, which you join yourself.
                     hetzner:
@@ -2175,7 +2193,7 @@ spec:
                       properties:
                         region:
                           type: string
-                          description: Where the servers run, such as fsn1.
+                          description: "Where the servers run, such as fsn1. One of: ash, fsn1, hel1, hil, nbg1."
                         tokenSecretLink:
                           type: string
                           description: Secret with a Hetzner Cloud API token.
@@ -2187,7 +2205,7 @@ spec:
                           description: Hetzner firewall applied to the servers.
                         image:
                           type: string
-                          description: "Operating system for pools without their own. Default: \"ubuntu-20.04\"."
+                          description: Operating system for pools without their own, such as ubuntu-24.04.
                         sshKey:
                           type: string
                           description: Key already in the project that may log in to nodes.
@@ -2212,7 +2230,7 @@ spec:
                             dnsForwarder:
                               type: string
                               description: Resolvers for names outside the cluster, separated by spaces, if not the node's own.
-                          description: Address ranges and DNS inside the cluster.
+                          description: "Address ranges and DNS inside the cluster. Default: {}."
                         preInstallScript:
                           type: string
                           description: Shell script that each new node runs before Kubernetes is set up.
@@ -2224,7 +2242,7 @@ spec:
                               type: array
                               items:
                                 type: string
-                              description: "Strategies for choosing the pool to grow. One of: random, most-pods, least-waste, price."
+                              description: "Strategies for choosing the pool to grow; price is being withdrawn. One of: random, most-pods, least-waste, price. Default: [\"most-pods\"]."
                             unneededTime:
                               type: string
                               description: "How long a spare node lingers before removal. Default: \"10m\"."
@@ -2233,8 +2251,8 @@ spec:
                               description: "How long a spare node that is not ready lingers before removal. Default: \"20m\"."
                             utilizationThreshold:
                               type: number
-                              description: A node with a smaller fraction of its capacity requested counts as spare.
-                          description: How nodes are added and removed.
+                              description: "A node with a smaller fraction of its capacity requested counts as spare. Default: 0.7."
+                          description: "How nodes are added and removed. Default: {}."
                         nodePools:
                           type: array
                           items:
@@ -2264,12 +2282,15 @@ spec:
                                       type: string
                                       description: "Whether other pods are barred, discouraged or also evicted. One of: NoSchedule, PreferNoSchedule, NoExecute."
                                 description: Keep away pods that do not tolerate them.
+                              maxPods:
+                                type: number
+                                description: The most pods that one node runs.
                               minSize:
                                 type: number
                                 description: Nodes kept even when idle.
                               maxSize:
                                 type: number
-                                description: Nodes at which the autoscaler stops adding.
+                                description: Nodes at which the autoscaler stops adding; at least minSize.
                               serverType:
                                 type: string
                                 description: Hetzner plan, such as cpx31.
@@ -2306,6 +2327,9 @@ spec:
                                       type: string
                                       description: "Whether other pods are barred, discouraged or also evicted. One of: NoSchedule, PreferNoSchedule, NoExecute."
                                 description: Keep away pods that do not tolerate them.
+                              maxPods:
+                                type: number
+                                description: The most pods that one node runs.
                           description: Groups for bare-metal servers that you join yourself.
                       description: Cloud or dedicated servers in your Hetzner project.
                     lambdalabs:
@@ -2314,7 +2338,7 @@ spec:
                       properties:
                         region:
                           type: string
-                          description: Where the instances run, such as us-west-1.
+                          description: "Where the instances run, such as us-west-1. One of: asia-northeast-1, asia-northeast-2, asia-south-1, australia-southeast-1, europe-central-1, europe-south-1, me-west-1, us-east-1, us-midwest-1, us-south-1, us-west-1, us-west-2, us-west-3."
                         tokenSecretLink:
                           type: string
                           description: Secret with a Lambda API key.
@@ -2337,7 +2361,7 @@ spec:
                               type: array
                               items:
                                 type: string
-                              description: "Strategies for choosing the pool to grow. One of: random, most-pods, least-waste, price."
+                              description: "Strategies for choosing the pool to grow; price is being withdrawn. One of: random, most-pods, least-waste, price. Default: [\"most-pods\"]."
                             unneededTime:
                               type: string
                               description: "How long a spare node lingers before removal. Default: \"10m\"."
@@ -2346,8 +2370,8 @@ spec:
                               description: "How long a spare node that is not ready lingers before removal. Default: \"20m\"."
                             utilizationThreshold:
                               type: number
-                              description: A node with a smaller fraction of its capacity requested counts as spare.
-                          description: How nodes are added and removed.
+                              description: "A node with a smaller fraction of its capacity requested counts as spare. Default: 0.7."
+                          description: "How nodes are added and removed. Default: {}."
                         nodePools:
                           type: array
                           items:
@@ -2377,15 +2401,18 @@ spec:
                                       type: string
                                       description: "Whether other pods are barred, discouraged or also evicted. One of: NoSchedule, PreferNoSchedule, NoExecute."
                                 description: Keep away pods that do not tolerate them.
+                              maxPods:
+                                type: number
+                                description: The most pods that one node runs.
                               minSize:
                                 type: number
                                 description: Nodes kept even when idle.
                               maxSize:
                                 type: number
-                                description: Nodes at which the autoscaler stops adding.
+                                description: Nodes at which the autoscaler stops adding; at least minSize.
                               instanceType:
                                 type: string
-                                description: GPU count and model, such as gpu_1x_a10.
+                                description: "GPU count and model, such as gpu_1x_a10. One of: cpu_4x_general, gpu_1x_a10, gpu_1x_a100, gpu_1x_a100_sxm4, gpu_1x_a6000, gpu_1x_h100_pcie, gpu_1x_rtx6000, gpu_2x_a100, gpu_2x_a6000, gpu_4x_a100, gpu_4x_a6000, gpu_8x_a100, gpu_8x_a100_80gb_sxm4, gpu_8x_h100_sxm5, gpu_8x_v100."
                           description: Groups of like nodes that scale together.
                         unmanagedNodePools:
                           type: array
@@ -2460,7 +2487,7 @@ spec:
                             dnsForwarder:
                               type: string
                               description: Resolvers for names outside the cluster, separated by spaces, if not the node's own.
-                          description: Address ranges and DNS inside the cluster.
+                          description: "Address ranges and DNS inside the cluster. Default: {}."
                         preInstallScript:
                           type: string
                           description: Shell script that each new node runs before Kubernetes is set up.
@@ -2472,7 +2499,7 @@ spec:
                               type: array
                               items:
                                 type: string
-                              description: "Strategies for choosing the pool to grow. One of: random, most-pods, least-waste, price."
+                              description: "Strategies for choosing the pool to grow; price is being withdrawn. One of: random, most-pods, least-waste, price. Default: [\"most-pods\"]."
                             unneededTime:
                               type: string
                               description: "How long a spare node lingers before removal. Default: \"10m\"."
@@ -2481,8 +2508,8 @@ spec:
                               description: "How long a spare node that is not ready lingers before removal. Default: \"20m\"."
                             utilizationThreshold:
                               type: number
-                              description: A node with a smaller fraction of its capacity requested counts as spare.
-                          description: How nodes are added and removed.
+                              description: "A node with a smaller fraction of its capacity requested counts as spare. Default: 0.7."
+                          description: "How nodes are added and removed. Default: {}."
                         nodePools:
                           type: array
                           items:
@@ -2512,12 +2539,15 @@ spec:
                                       type: string
                                       description: "Whether other pods are barred, discouraged or also evicted. One of: NoSchedule, PreferNoSchedule, NoExecute."
                                 description: Keep away pods that do not tolerate them.
+                              maxPods:
+                                type: number
+                                description: The most pods that one node runs.
                               minSize:
                                 type: number
                                 description: Nodes kept even when idle.
                               maxSize:
                                 type: number
-                                description: Nodes at which the autoscaler stops adding.
+                                description: Nodes at which the autoscaler stops adding; at least minSize.
                               serverType:
                                 type: string
                                 description: Linode plan, such as g6-standard-4.
@@ -2535,7 +2565,7 @@ spec:
                       properties:
                         datacenter:
                           type: string
-                          description: Where the machines run, such as OSL1.
+                          description: "Where the machines run, such as OSL1. One of: MON1, OSL1."
                         tokenSecretLink:
                           type: string
                           description: Secret with an Oblivus API token.
@@ -2555,7 +2585,7 @@ spec:
                               type: array
                               items:
                                 type: string
-                              description: "Strategies for choosing the pool to grow. One of: random, most-pods, least-waste, price."
+                              description: "Strategies for choosing the pool to grow; price is being withdrawn. One of: random, most-pods, least-waste, price. Default: [\"most-pods\"]."
                             unneededTime:
                               type: string
                               description: "How long a spare node lingers before removal. Default: \"10m\"."
@@ -2564,8 +2594,8 @@ spec:
                               description: "How long a spare node that is not ready lingers before removal. Default: \"20m\"."
                             utilizationThreshold:
                               type: number
-                              description: A node with a smaller fraction of its capacity requested counts as spare.
-                          description: How nodes are added and removed.
+                              description: "A node with a smaller fraction of its capacity requested counts as spare. Default: 0.7."
+                          description: "How nodes are added and removed. Default: {}."
                         nodePools:
                           type: array
                           items:
@@ -2595,15 +2625,18 @@ spec:
                                       type: string
                                       description: "Whether other pods are barred, discouraged or also evicted. One of: NoSchedule, PreferNoSchedule, NoExecute."
                                 description: Keep away pods that do not tolerate them.
+                              maxPods:
+                                type: number
+                                description: The most pods that one node runs.
                               minSize:
                                 type: number
                                 description: Nodes kept even when idle.
                               maxSize:
                                 type: number
-                                description: Nodes at which the autoscaler stops adding.
+                                description: Nodes at which the autoscaler stops adding; at least minSize.
                               flavor:
                                 type: string
-                                description: Hardware model and count, such as L40_x2.
+                                description: "Hardware model and count, such as L40_x2. One of: A100_NVLINK_80GB_x8, A100_PCIE_80GB_x1, A100_PCIE_80GB_x2, A100_PCIE_80GB_x4, A100_PCIE_80GB_x8, H100_NVLINK_80GB_x8, H100_PCIE_80GB_x1, H100_PCIE_80GB_x2, H100_PCIE_80GB_x4, H100_PCIE_80GB_x8, INTEL_XEON_V3_x4, INTEL_XEON_V3_x8, INTEL_XEON_V3_x16, L40_x1, L40_x2, L40_x4, L40_x8, RTX_A4000_x1, RTX_A4000_x2, RTX_A4000_x4, RTX_A4000_x8, RTX_A5000_x1, RTX_A5000_x2, RTX_A5000_x4, RTX_A5000_x8, RTX_A6000_x1, RTX_A6000_x2, RTX_A6000_x4, RTX_A6000_x8."
                           description: Groups of like nodes that scale together.
                         unmanagedNodePools:
                           type: array
@@ -2642,7 +2675,7 @@ spec:
                       properties:
                         region:
                           type: string
-                          description: Where the machines run, such as NY2.
+                          description: "Where the machines run, such as NY2. One of: AMS1, CA1, NY2."
                         tokenSecretLink:
                           type: string
                           description: Secret with a Paperspace API key.
@@ -2670,7 +2703,7 @@ spec:
                               type: array
                               items:
                                 type: string
-                              description: "Strategies for choosing the pool to grow. One of: random, most-pods, least-waste, price."
+                              description: "Strategies for choosing the pool to grow; price is being withdrawn. One of: random, most-pods, least-waste, price. Default: [\"most-pods\"]."
                             unneededTime:
                               type: string
                               description: "How long a spare node lingers before removal. Default: \"10m\"."
@@ -2679,8 +2712,8 @@ spec:
                               description: "How long a spare node that is not ready lingers before removal. Default: \"20m\"."
                             utilizationThreshold:
                               type: number
-                              description: A node with a smaller fraction of its capacity requested counts as spare.
-                          description: How nodes are added and removed.
+                              description: "A node with a smaller fraction of its capacity requested counts as spare. Default: 0.7."
+                          description: "How nodes are added and removed. Default: {}."
                         nodePools:
                           type: array
                           items:
@@ -2710,21 +2743,24 @@ spec:
                                       type: string
                                       description: "Whether other pods are barred, discouraged or also evicted. One of: NoSchedule, PreferNoSchedule, NoExecute."
                                 description: Keep away pods that do not tolerate them.
+                              maxPods:
+                                type: number
+                                description: The most pods that one node runs.
                               minSize:
                                 type: number
                                 description: Nodes kept even when idle.
                               maxSize:
                                 type: number
-                                description: Nodes at which the autoscaler stops adding.
+                                description: Nodes at which the autoscaler stops adding; at least minSize.
                               machineType:
                                 type: string
-                                description: Hardware model, such as A4000.
+                                description: "Hardware model, such as A4000. One of: A100, A100x2, A100x4, A100x8, A100-80G, A100-80Gx2, A100-80Gx4, A100-80Gx8, A4000, A4000x2, A4000x4, A5000, A5000x2, A5000x4, A6000, A6000x2, A6000x4, C2, C3, C4, C5, C6, C7, C8, C9, C10, GPU+, P4000, P4000x2, P4000x4, P5000, P5000x2, P6000, P6000x2, RTX4000, RTX5000, RTX5000x2, V100, V100-32G, V100-32Gx2, V100-32Gx4."
                               publicIpType:
                                 type: string
                                 description: "Whether nodes get an internet address, and whether it lasts. One of: none, dynamic, static."
                               bootDiskSize:
                                 type: number
-                                description: Root disk of each node, in GB.
+                                description: "Root disk of each node, in GB: 50, 100, 250, 500, 1000 or 2000."
                           description: Groups of like nodes that scale together.
                         unmanagedNodePools:
                           type: array
@@ -2763,7 +2799,7 @@ spec:
                       properties:
                         location:
                           type: string
-                          description: Bare name of the platform location that hosts the control plane, such as aws-us-east-2.
+                          description: "Bare name of the platform location that hosts the control plane, such as aws-us-east-2. One of: aws-eu-central-1, aws-us-east-2, aws-us-west-2, gcp-me-west1, gcp-us-east1."
                         connection:
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
@@ -2808,7 +2844,7 @@ spec:
                             dnsForwarder:
                               type: string
                               description: Resolvers for names outside the cluster, separated by spaces, if not the node's own.
-                          description: Address ranges and DNS inside the cluster.
+                          description: "Address ranges and DNS inside the cluster. Default: {}."
                         preInstallScript:
                           type: string
                           description: Shell script that each new node runs before Kubernetes is set up.
@@ -2820,7 +2856,7 @@ spec:
                               type: array
                               items:
                                 type: string
-                              description: "Strategies for choosing the pool to grow. One of: random, most-pods, least-waste, price."
+                              description: "Strategies for choosing the pool to grow; price is being withdrawn. One of: random, most-pods, least-waste, price. Default: [\"most-pods\"]."
                             unneededTime:
                               type: string
                               description: "How long a spare node lingers before removal. Default: \"10m\"."
@@ -2829,8 +2865,8 @@ spec:
                               description: "How long a spare node that is not ready lingers before removal. Default: \"20m\"."
                             utilizationThreshold:
                               type: number
-                              description: A node with a smaller fraction of its capacity requested counts as spare.
-                          description: How nodes are added and removed.
+                              description: "A node with a smaller fraction of its capacity requested counts as spare. Default: 0.7."
+                          description: "How nodes are added and removed. Default: {}."
                         loadBalancer:
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
@@ -2890,7 +2926,7 @@ spec:
                                       description: Syslog server outside the cluster that collects them.
                                   description: Where the balancers' logs go.
                               description: Runs balancer instances to your description.
-                          description: How outside traffic reaches the cluster; choose one.
+                          description: "How outside traffic reaches the cluster; choose one. Default: {\"gateway\":{}}."
                         nodePools:
                           type: array
                           items:
@@ -2920,12 +2956,15 @@ spec:
                                       type: string
                                       description: "Whether other pods are barred, discouraged or also evicted. One of: NoSchedule, PreferNoSchedule, NoExecute."
                                 description: Keep away pods that do not tolerate them.
+                              maxPods:
+                                type: number
+                                description: The most pods that one node runs.
                               minSize:
                                 type: number
                                 description: Nodes kept even when idle.
                               maxSize:
                                 type: number
-                                description: Nodes at which the autoscaler stops adding.
+                                description: Nodes at which the autoscaler stops adding; at least minSize.
                               packageId:
                                 type: string
                                 description: Triton package that sizes each node.
@@ -2971,6 +3010,10 @@ spec:
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
                       description: An empty object installs Sysbox, for running Docker or systemd inside pods.
+                    kata:
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                      description: An empty object installs Kata Containers, which run each pod in a small virtual machine.
                     awsWorkloadIdentity:
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
@@ -2989,7 +3032,7 @@ spec:
                       properties:
                         roleArn:
                           type: string
-                          description: IAM role for the storage driver.
+                          description: IAM role for the storage driver; left out, the platform makes one.
                       description: Provides volumes on Elastic File System.
                     awsELB:
                       type: object
@@ -3048,7 +3091,7 @@ spec:
                                 type: array
                                 items:
                                   type: string
-                                description: URLs to try in its place.
+                                description: The URL to try in its place.
                           description: Which caches stand in for which registry.
                       description: Pulls images through caches.
                     metrics:
@@ -3058,28 +3101,46 @@ spec:
                         apiserver:
                           type: boolean
                           description: Includes the API server's request figures.
+                        apiserverDrop:
+                          type: string
+                          description: Regular expression for the names of the API server's metrics to leave out.
                         cadvisor:
                           type: boolean
                           description: Includes each container's resource use.
+                        cadvisorDrop:
+                          type: string
+                          description: Regular expression for the names of the containers' metrics to leave out.
                         coreDns:
                           type: boolean
                           description: Includes cluster DNS figures.
+                        coreDnsDrop:
+                          type: string
+                          description: Regular expression for the names of cluster DNS's metrics to leave out.
                         kubelet:
                           type: boolean
                           description: Includes each node agent's own figures.
+                        kubeletDrop:
+                          type: string
+                          description: Regular expression for the names of the node agents' metrics to leave out.
                         kubeState:
                           type: boolean
                           description: Includes the state of Kubernetes objects.
+                        kubeStateDrop:
+                          type: string
+                          description: Regular expression for the names of the Kubernetes objects' metrics to leave out.
                         nodeExporter:
                           type: boolean
                           description: Includes the nodes' hardware and system figures.
+                        nodeExporterDrop:
+                          type: string
+                          description: Regular expression for the names of the nodes' metrics to leave out.
                         scrapeAnnotated:
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                           properties:
                             intervalSeconds:
                               type: number
-                              description: Seconds between scrapes.
+                              description: "Seconds between scrapes. Default: 30."
                             includeNamespaces:
                               type: string
                               description: Regular expression for the namespaces to cover.
@@ -3161,7 +3222,7 @@ spec:
                               properties:
                                 noDefaultStorageClasses:
                                   type: boolean
-                                  description: Leaves it to you to define the StorageClasses for volume sets.
+                                  description: "Leaves it to you to define the StorageClasses for volume sets. Default: false."
                               description: Options for the installation as a whole.
                             common:
                               type: object
@@ -3308,6 +3369,15 @@ spec:
                                   type: number
                                   description: A second setting for the number of copies.
                               description: Replicated block storage.
+                            maintainer:
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                              properties:
+                                env:
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                  description: Variables passed to its process.
+                              description: The component that keeps the installation current.
                             middlebox:
                               type: object
                               x-kubernetes-preserve-unknown-fields: true
@@ -3323,7 +3393,7 @@ spec:
                                   description: Port that it answers on.
                                 ingressReplicas:
                                   type: number
-                                  description: How many pods accept its incoming connections.
+                                  description: "How many pods accept its incoming connections. Default: 0."
                                 bandwidthAlertMbps:
                                   type: number
                                   description: Megabits per second above which an alert fires.
@@ -3465,6 +3535,7 @@ spec:
                                       write_relabel_configs:
                                         type: array
                                         items:
+                                          type: object
                                           x-kubernetes-preserve-unknown-fields: true
                                         description: Rules that rewrite or drop series before they are sent.
                                       queue_config:
@@ -3544,7 +3615,7 @@ spec:
                                   x-kubernetes-preserve-unknown-fields: true
                                   description: RAM reserved for each instance.
                               description: The collector of traces.
-                          description: Sizing and options for those components.
+                          description: "Sizing and options for those components; the default applies only if all of it is left out. Default: {\"actuator\":{\"minCpu\":\"50m\",\"maxCpu\":\"8001m\",\"minMemory\":\"200Mi\",\"maxMemory\":\"8000Mi\",\"logLevel\":\"info\",\"env\":{\"CACHE_PERIOD_DATA_SERVICE\":\"600\",\"LABEL_NODES\":\"false\"}},\"byok\":{\"noDefaultStorageClasses\":false},\"common\":{\"deploymentReplicas\":1,\"pdb\":{\"maxUnavailable\":1}},\"ingress\":{\"cpu\":\"50m\",\"memory\":\"200Mi\",\"targetPercent\":6000},\"istio\":{\"istiod\":{\"minCpu\":\"50m\",\"maxCpu\":\"8001m\",\"minMemory\":\"100Mi\",\"maxMemory\":\"8000Mi\",\"replicas\":2,\"pdb\":0},\"ingressgateway\":{\"replicas\":2,\"maxCpu\":\"1\",\"maxMemory\":\"1Gi\"},\"sidecar\":{\"minCpu\":\"0m\",\"minMemory\":\"200Mi\"}},\"juicefs\":{\"enabled\":false},\"logSplitter\":{\"minCpu\":\"1m\",\"maxCpu\":\"1000m\",\"minMemory\":\"10Mi\",\"maxMemory\":\"2000Mi\",\"memBufferSize\":\"128M\",\"perPodRate\":10000},\"longhorn\":{\"numberOfReplicas\":2},\"middlebox\":{\"enabled\":false,\"bandwidthAlertMbps\":650},\"monitoring\":{\"minMemory\":\"100Mi\",\"maxMemory\":\"20Gi\",\"externalLabels\":{},\"kubeStateMetrics\":{\"minMemory\":\"25Mi\"},\"prometheus\":{\"main\":{\"storage\":\"10Gi\"}},\"remoteWrite\":[]},\"redis\":{\"minCpu\":\"10m\",\"maxCpu\":\"2001m\",\"minMemory\":\"100Mi\",\"maxMemory\":\"1000Mi\",\"storage\":\"8Gi\"},\"redisHa\":{\"minCpu\":\"50m\",\"maxCpu\":\"2001m\",\"minMemory\":\"100Mi\",\"maxMemory\":\"1000Mi\",\"storage\":0},\"redisSentinel\":{\"minCpu\":\"10m\",\"maxCpu\":\"500m\",\"minMemory\":\"10Mi\",\"maxMemory\":\"400Mi\",\"storage\":0},\"tempoAgent\":{\"minCpu\":\"0m\",\"minMemory\":\"10Mi\"}}."
                       description: Turns the cluster into a location that runs workloads.
                   description: Software that the platform installs and keeps current.
               description: Version, nodes and add-ons.
@@ -3653,13 +3724,13 @@ spec:
                       properties:
                         kind:
                           type: string
-                          description: Sort of resource to search among.
+                          description: "Sort of resource to search among. One of: accessreport, agent, auditctx, certificategenerator, cloudaccount, command, dbcluster, deployment, domain, event, group, gvc, identity, image, imagesummary, ipset, location, memcachecluster, mk8s, org, permissions, policy, policymembership, quota, resource, resourcepolicy, sandboximage, secret, serviceaccount, spicedbcluster, task, tenant, user, volumeset, workload."
                         context:
                           x-kubernetes-preserve-unknown-fields: true
                           description: Scope that the server ran the search in.
                         fetch:
                           type: string
-                          description: "Whether matches come back whole or as links. One of: items, links."
+                          description: "Whether matches come back whole or as links. One of: items, links. Default: \"items\"."
                         spec:
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
@@ -3765,7 +3836,7 @@ spec:
                       properties:
                         enabled:
                           type: boolean
-                          description: Spreads replicas over the availability zones of each location.
+                          description: "Spreads replicas over the availability zones of each location. Default: false."
                       description: Protects the balancer against the loss of one zone.
                     trustedProxies:
                       type: number
@@ -3814,27 +3885,2038 @@ spec:
                         accessLog:
                           type: array
                           items:
+                            type: object
                             x-kubernetes-preserve-unknown-fields: true
+                            properties:
+                              name:
+                                type: string
+                                description: "Which logger this is. One of: envoy.http_grpc_access_log."
+                              priority:
+                                type: number
+                                description: Its place among the loggers.
+                              excludedWorkloads:
+                                type: array
+                                items:
+                                  x-kubernetes-preserve-unknown-fields: true
+                                description: Workloads that this is not added to.
+                              typed_config:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  "@type":
+                                    type: string
+                                    description: "Type URL of these settings. One of: type.googleapis.com/envoy.extensions.access_loggers.grpc.v3.HttpGrpcAccessLogConfig."
+                                  common_config:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      log_name:
+                                        type: string
+                                        description: Name that the receiver knows this log by.
+                                      grpc_service:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        properties:
+                                          envoy_grpc:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            properties:
+                                              cluster_name:
+                                                type: string
+                                                description: Name of the cluster.
+                                              authority:
+                                                type: string
+                                                description: The authority to send; the server copies the cluster's name here when it is left out.
+                                              retry_policy:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                                properties:
+                                                  num_retries:
+                                                    type: number
+                                                    description: "Most further tries. Default: 1."
+                                                  retry_back_off:
+                                                    type: object
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                    properties:
+                                                      base_interval:
+                                                        x-kubernetes-preserve-unknown-fields: true
+                                                        description: The first pause.
+                                                      max_interval:
+                                                        x-kubernetes-preserve-unknown-fields: true
+                                                        description: The longest that it grows to.
+                                                    description: The pause before each.
+                                                description: How a failed stream is opened again.
+                                            description: Calls it through one of the clusters.
+                                          google_grpc:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            properties:
+                                              target_uri:
+                                                type: string
+                                                description: Its address.
+                                              stat_prefix:
+                                                type: string
+                                                description: Start of its metrics' names.
+                                              channel_credentials:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                                properties:
+                                                  ssl_credentials:
+                                                    type: object
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                    properties:
+                                                      root_certs:
+                                                        type: object
+                                                        x-kubernetes-preserve-unknown-fields: true
+                                                        properties:
+                                                          filename:
+                                                            type: string
+                                                            description: A file that holds the data.
+                                                          environment_variable:
+                                                            type: string
+                                                            description: A variable that holds it.
+                                                          inline_string:
+                                                            type: string
+                                                            description: The data itself, as text.
+                                                          inline_bytes:
+                                                            x-kubernetes-preserve-unknown-fields: true
+                                                            description: The data itself, as bytes.
+                                                        description: The authorities to trust.
+                                                      cert_chain:
+                                                        type: object
+                                                        x-kubernetes-preserve-unknown-fields: true
+                                                        properties:
+                                                          filename:
+                                                            type: string
+                                                            description: A file that holds the data.
+                                                          environment_variable:
+                                                            type: string
+                                                            description: A variable that holds it.
+                                                          inline_string:
+                                                            type: string
+                                                            description: The data itself, as text.
+                                                          inline_bytes:
+                                                            x-kubernetes-preserve-unknown-fields: true
+                                                            description: The data itself, as bytes.
+                                                        description: The proxy's certificate.
+                                                      private_key:
+                                                        type: object
+                                                        x-kubernetes-preserve-unknown-fields: true
+                                                        properties:
+                                                          filename:
+                                                            type: string
+                                                            description: A file that holds it.
+                                                          environment_variable:
+                                                            type: string
+                                                            description: A variable that holds it.
+                                                          inline_string:
+                                                            type: string
+                                                            description: The key itself, as text.
+                                                          inline_bytes:
+                                                            x-kubernetes-preserve-unknown-fields: true
+                                                            description: The key itself, as bytes.
+                                                        description: The key of that certificate.
+                                                    description: With these certificates.
+                                                  google_default:
+                                                    type: object
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                    description: An empty object uses Google's default credentials.
+                                                description: How the connection is secured.
+                                              call_credentials:
+                                                type: array
+                                                items:
+                                                  type: object
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                  properties:
+                                                    access_token:
+                                                      type: string
+                                                      description: An OAuth access token.
+                                                    google_refresh_token:
+                                                      type: string
+                                                      description: An OAuth refresh token.
+                                                    google_compute_engine:
+                                                      type: object
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                      description: An empty object uses the machine's own account.
+                                                    service_account_jwt_access:
+                                                      type: object
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                      properties:
+                                                        json_key:
+                                                          type: string
+                                                          description: The key, as JSON.
+                                                        token_lifetime_seconds:
+                                                          type: number
+                                                          description: How long each token holds.
+                                                      description: Tokens signed with a service account's key.
+                                                    google_iam:
+                                                      type: object
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                      properties:
+                                                        authorization_token:
+                                                          type: string
+                                                          description: The token.
+                                                        authority_selector:
+                                                          type: string
+                                                          description: The authority that it is for.
+                                                      description: An IAM token.
+                                                    from_plugin:
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                      description: An extension that supplies credentials.
+                                                    sts_service:
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                      description: A service that exchanges one token for another.
+                                                description: What each call proves its identity with.
+                                              credentials_factory_name:
+                                                type: string
+                                                description: An extension that makes the credentials.
+                                              config:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                                description: Further settings for the library.
+                                            description: Calls it with Google's gRPC library.
+                                          timeout:
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            description: "Longest wait for an answer. Default: \"0.200s\"."
+                                          initial_metadata:
+                                            type: array
+                                            items:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                              properties:
+                                                key:
+                                                  type: string
+                                                  description: Name of the header.
+                                                value:
+                                                  type: string
+                                                  description: Its value, as text.
+                                                raw_value:
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                  description: Its value, as bytes.
+                                            description: Headers sent with each call.
+                                        description: The receiver.
+                                      transport_api_version:
+                                        type: string
+                                        description: "Version of the receiver's API. One of: AUTO, V2, V3."
+                                      buffer_flush_interval:
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        description: Longest that a record waits to be sent.
+                                      buffer_size_bytes:
+                                        type: number
+                                        description: Size at which a batch is sent early.
+                                      filter_state_objects_to_log:
+                                        type: array
+                                        items:
+                                          type: string
+                                        description: Filter state to add to each record.
+                                      grpc_stream_retry_policy:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        properties:
+                                          num_retries:
+                                            type: number
+                                            description: "Most further tries. Default: 1."
+                                          retry_back_off:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            properties:
+                                              base_interval:
+                                                x-kubernetes-preserve-unknown-fields: true
+                                                description: The first pause.
+                                              max_interval:
+                                                x-kubernetes-preserve-unknown-fields: true
+                                                description: The longest that it grows to.
+                                            description: The pause before each.
+                                        description: How a failed stream is opened again.
+                                    description: Where records go, and how they are batched.
+                                  additional_request_headers_to_log:
+                                    type: array
+                                    items:
+                                      type: string
+                                    description: Request headers to record.
+                                  additional_response_headers_to_log:
+                                    type: array
+                                    items:
+                                      type: string
+                                    description: Response headers to record.
+                                  additional_response_trailers_to_log:
+                                    type: array
+                                    items:
+                                      type: string
+                                    description: Response trailers to record.
+                                description: The logger's settings.
                           description: Loggers that stream request records over gRPC.
                         clusters:
                           type: array
                           items:
+                            type: object
                             x-kubernetes-preserve-unknown-fields: true
+                            properties:
+                              name:
+                                type: string
+                                description: What filters call it; a name that starts with cpln_ allows fewer settings.
+                              excludedWorkloads:
+                                type: array
+                                items:
+                                  x-kubernetes-preserve-unknown-fields: true
+                                description: Workloads that this is not added to.
+                              type:
+                                type: string
+                                description: "How its hosts are found. One of: STATIC, STRICT_DNS, LOGICAL_DNS, EDS, ORIGINAL_DST."
+                              cluster_type:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  name:
+                                    type: string
+                                    description: Which extension this is.
+                                  typed_config:
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    description: Its settings.
+                                description: An extension that finds its hosts.
+                              load_assignment:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  cluster_name:
+                                    type: string
+                                    description: Name of the cluster.
+                                  endpoints:
+                                    type: array
+                                    items:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      properties:
+                                        lb_endpoints:
+                                          type: array
+                                          items:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            properties:
+                                              endpoint:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                                properties:
+                                                  address:
+                                                    type: object
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                    properties:
+                                                      socket_address:
+                                                        type: object
+                                                        x-kubernetes-preserve-unknown-fields: true
+                                                        properties:
+                                                          address:
+                                                            type: string
+                                                            description: Host name or IP address.
+                                                          port_value:
+                                                            type: number
+                                                            description: The port, by number.
+                                                          named_port:
+                                                            type: string
+                                                            description: The port, by a name that the resolver knows.
+                                                          resolver_name:
+                                                            type: string
+                                                            description: The resolver to use.
+                                                          protocol:
+                                                            type: string
+                                                            description: "The transport to use. One of: TCP, UDP."
+                                                          ipv4_compat:
+                                                            type: boolean
+                                                            description: Lets an IPv6 socket take IPv4 too.
+                                                        description: A host and a port.
+                                                      pipe:
+                                                        type: object
+                                                        x-kubernetes-preserve-unknown-fields: true
+                                                        properties:
+                                                          path:
+                                                            type: string
+                                                            description: Its file.
+                                                          mode:
+                                                            type: number
+                                                            description: The file's permissions.
+                                                        description: A Unix socket.
+                                                      envoy_internal_address:
+                                                        type: object
+                                                        x-kubernetes-preserve-unknown-fields: true
+                                                        properties:
+                                                          server_listener_name:
+                                                            type: string
+                                                            description: Its name.
+                                                          endpoint_id:
+                                                            type: string
+                                                            description: Tells apart hosts that share it.
+                                                        description: A listener inside the proxy.
+                                                    description: Where it listens.
+                                                  additional_addresses:
+                                                    type: array
+                                                    items:
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                    description: Where else it listens.
+                                                  hostname:
+                                                    type: string
+                                                    description: Its name, for rewriting the Host header.
+                                                  health_check_config:
+                                                    type: object
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                    properties:
+                                                      port_value:
+                                                        type: number
+                                                        description: Another port to check.
+                                                      hostname:
+                                                        type: string
+                                                        description: Another Host header to send.
+                                                      address:
+                                                        x-kubernetes-preserve-unknown-fields: true
+                                                        description: Another address to check.
+                                                      disable_active_health_check:
+                                                        type: boolean
+                                                        description: Leaves it unchecked.
+                                                    description: How health checks reach it.
+                                                description: One host.
+                                              health_status:
+                                                type: string
+                                                description: "The health that it is taken to have. One of: UNKNOWN, HEALTHY, UNHEALTHY, DRAINING, TIMEOUT, DEGRADED."
+                                              metadata:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                                properties:
+                                                  filter_metadata:
+                                                    type: object
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                    description: Values, by the filter that reads them.
+                                                  typed_filter_metadata:
+                                                    type: object
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                    description: The same, each with a type URL.
+                                                description: Notes that filters and subsets can read.
+                                              load_balancing_weight:
+                                                type: number
+                                                description: Its share of the group's requests.
+                                          description: The hosts in the group.
+                                        locality:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                          properties:
+                                            region:
+                                              type: string
+                                              description: Its region.
+                                            zone:
+                                              type: string
+                                              description: Its zone.
+                                            sub_zone:
+                                              type: string
+                                              description: Its part of the zone.
+                                          description: Where the group runs.
+                                        load_balancing_weight:
+                                          type: number
+                                          description: The group's share of requests.
+                                        priority:
+                                          type: number
+                                          description: Order of failover, lowest first.
+                                    description: Groups of hosts.
+                                  policy:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      drop_overloads:
+                                        type: array
+                                        items:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                          properties:
+                                            category:
+                                              type: string
+                                              description: Label in metrics.
+                                            drop_percentage:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                              properties:
+                                                numerator:
+                                                  type: number
+                                                  description: How many.
+                                                denominator:
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                  description: "Out of how many: 100, 10000 or 1000000."
+                                              description: The share.
+                                        description: Shares of requests to drop.
+                                      overprovisioning_factor:
+                                        type: number
+                                        description: Percentage of its load that a group can bear before failover.
+                                      endpoint_stale_after:
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        description: How long the hosts hold without an update.
+                                      weighted_priority_health:
+                                        type: boolean
+                                        description: Judges a group's health by its hosts' weights.
+                                    description: How load is shed and shifted.
+                                description: Its hosts.
+                              eds_cluster_config:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  eds_config:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      path:
+                                        type: string
+                                        description: A file to read.
+                                      path_config_source:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        properties:
+                                          path:
+                                            type: string
+                                            description: The file.
+                                          watched_directory:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            properties:
+                                              path:
+                                                type: string
+                                                description: The folder.
+                                            description: Reads it again when a file is moved into a folder.
+                                        description: A file to read, and when to read it again.
+                                      api_config_source:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        properties:
+                                          api_type:
+                                            type: string
+                                            description: "The protocol to ask in. One of: DEPRECATED_AND_UNAVAILABLE_DO_NOT_USE, REST, GRPC, DELTA_GRPC."
+                                          transport_api_version:
+                                            type: string
+                                            description: "Its version. One of: AUTO, V2, V3."
+                                          cluster_names:
+                                            type: array
+                                            items:
+                                              type: string
+                                            description: Clusters to ask over REST.
+                                          grpc_services:
+                                            type: array
+                                            items:
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            description: Services to ask over gRPC.
+                                          refresh_delay:
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            description: Time between REST requests.
+                                          request_timeout:
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            description: Longest wait for an answer to one.
+                                          rate_limit_settings:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            properties:
+                                              max_tokens:
+                                                type: number
+                                                description: Most requests in a burst.
+                                              fill_rate:
+                                                type: number
+                                                description: Requests a second.
+                                            description: Limits how often it is asked.
+                                          set_node_on_first_message_only:
+                                            type: boolean
+                                            description: Names the proxy only once on a stream.
+                                          config_validators:
+                                            type: array
+                                            items:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                              properties:
+                                                name:
+                                                  type: string
+                                                  description: Which extension this is.
+                                                typed_config:
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                  description: Its settings.
+                                            description: Extensions that check each update.
+                                        description: A server to ask.
+                                      initial_fetch_timeout:
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        description: Longest wait for the first answer.
+                                      resource_api_version:
+                                        type: string
+                                        description: "Version of the resources to ask for. One of: AUTO, V2, V3."
+                                    description: The file or server to ask.
+                                  service_name:
+                                    type: string
+                                    description: The name to ask for, if not the cluster's.
+                                description: Where a cluster of type EDS learns its hosts.
+                              transport_socket:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  name:
+                                    type: string
+                                    description: Which socket this is, such as envoy.transport_sockets.tls.
+                                  typed_config:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      "@type":
+                                        type: string
+                                        description: "Type URL of these settings. One of: type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.UpstreamTlsContext."
+                                      sni:
+                                        type: string
+                                        description: The server name to ask for.
+                                    description: Its settings.
+                                description: How connections are secured.
+                              transport_socket_matches:
+                                type: array
+                                items:
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                  properties:
+                                    name:
+                                      type: string
+                                      description: Label in metrics.
+                                    match:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      description: Metadata that a host must have.
+                                    transport_socket:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      properties:
+                                        name:
+                                          type: string
+                                          description: Which socket this is, such as envoy.transport_sockets.tls.
+                                        typed_config:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                          properties:
+                                            "@type":
+                                              type: string
+                                              description: "Type URL of these settings. One of: type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.UpstreamTlsContext."
+                                            sni:
+                                              type: string
+                                              description: The server name to ask for.
+                                          description: Its settings.
+                                      description: How connections to it are secured.
+                                description: The same, for some of the hosts.
+                              connect_timeout:
+                                x-kubernetes-preserve-unknown-fields: true
+                                description: Longest wait for a connection.
+                              per_connection_buffer_limit_bytes:
+                                type: number
+                                description: Size of each connection's buffers.
+                              max_requests_per_connection:
+                                type: number
+                                description: Requests after which a connection is closed.
+                              connection_pool_per_downstream_connection:
+                                type: boolean
+                                description: Keeps callers from sharing connections.
+                              upstream_bind_config:
+                                x-kubernetes-preserve-unknown-fields: true
+                                description: The local address and socket options to connect with.
+                              upstream_config:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  name:
+                                    type: string
+                                    description: Which extension this is.
+                                  typed_config:
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    description: Its settings.
+                                description: An extension that pools connections.
+                              upstream_connection_options:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  tcp_keepalive:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      keepalive_probes:
+                                        type: number
+                                        description: Unanswered probes that end one.
+                                      keepalive_time:
+                                        type: number
+                                        description: Idle seconds before the first.
+                                      keepalive_interval:
+                                        type: number
+                                        description: Seconds between them.
+                                    description: Probes idle connections.
+                                  set_local_interface_name_on_upstream_connections:
+                                    type: boolean
+                                    description: Notes which interface each one uses.
+                                description: Settings of its TCP connections.
+                              preconnect_policy:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  per_upstream_preconnect_ratio:
+                                    type: number
+                                    description: Streams to be ready for at a host, for each in use.
+                                  predictive_preconnect_ratio:
+                                    type: number
+                                    description: The same, across the cluster.
+                                description: Opens connections before they are needed.
+                              filters:
+                                type: array
+                                items:
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                  properties:
+                                    name:
+                                      type: string
+                                      description: Which extension this is.
+                                    typed_config:
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      description: Its settings.
+                                    config_discovery:
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      description: Where to fetch the filter's settings.
+                                description: Filters on its connections.
+                              protocol_selection:
+                                type: string
+                                description: "Whether the caller's version of HTTP is used. One of: USE_CONFIGURED_PROTOCOL, USE_DOWNSTREAM_PROTOCOL."
+                              typed_extension_protocol_options:
+                                type: array
+                                items:
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                description: Settings by extension; the platform takes a list where Envoy has one map.
+                              upstream_http_protocol_options:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  auto_sni:
+                                    type: boolean
+                                    description: Sends its host as the server name.
+                                  auto_san_validation:
+                                    type: boolean
+                                    description: Checks the certificate against its host.
+                                  override_auto_sni_header:
+                                    type: string
+                                    description: Header to read instead of the host.
+                                description: Takes TLS names from the request.
+                              common_http_protocol_options:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  idle_timeout:
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    description: Idle time that closes a connection.
+                                  max_connection_duration:
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    description: Longest life of a connection.
+                                  max_stream_duration:
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    description: Longest life of a request.
+                                  max_headers_count:
+                                    type: number
+                                    description: Most headers in a message.
+                                  headers_with_underscores_action:
+                                    type: string
+                                    description: "What an underscore in a header's name leads to. One of: ALLOW, REJECT_REQUEST, DROP_HEADER."
+                                description: Settings for every version of HTTP.
+                              http_protocol_options:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  allow_absolute_url:
+                                    type: boolean
+                                    description: Takes a whole URL in the request line.
+                                  send_fully_qualified_url:
+                                    type: boolean
+                                    description: Sends a whole URL there.
+                                  accept_http_10:
+                                    type: boolean
+                                    description: Takes HTTP/1.0.
+                                  default_host_for_http_10:
+                                    type: string
+                                    description: Host for such a request that names none.
+                                  header_key_format:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      proper_case_words:
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        description: An empty object gives each word a capital.
+                                      stateful_formatter:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        properties:
+                                          name:
+                                            type: string
+                                            description: Which extension this is.
+                                          typed_config:
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            description: Its settings.
+                                        description: An extension that decides.
+                                    description: Letter case of the header names that are sent.
+                                  enable_trailers:
+                                    type: boolean
+                                    description: Passes trailers on.
+                                  allow_chunked_length:
+                                    type: boolean
+                                    description: Takes a chunked message that also gives a length.
+                                  override_stream_error_on_invalid_http_message:
+                                    type: boolean
+                                    description: Keeps the connection after a bad message.
+                                description: Settings for HTTP/1.
+                              http2_protocol_options:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  hpack_table_size:
+                                    type: number
+                                    description: Bytes for compressing headers.
+                                  max_concurrent_streams:
+                                    type: number
+                                    description: Most requests at once on a connection.
+                                  initial_stream_window_size:
+                                    type: number
+                                    description: Flow control window of a request, in bytes.
+                                  initial_connection_window_size:
+                                    type: number
+                                    description: The same, of a connection.
+                                  allow_connect:
+                                    type: boolean
+                                    description: Lets upgrades such as WebSocket through.
+                                  max_outbound_frames:
+                                    type: number
+                                    description: Most frames that may wait to be sent.
+                                  max_outbound_control_frames:
+                                    type: number
+                                    description: The same, for control frames.
+                                  max_consecutive_inbound_frames_with_empty_payload:
+                                    type: number
+                                    description: Most empty frames taken in a row.
+                                  max_inbound_priority_frames_per_stream:
+                                    type: number
+                                    description: Most priority frames taken for a request.
+                                  max_inbound_window_update_frames_per_data_frame_sent:
+                                    type: number
+                                    description: Most window updates taken for a frame of data.
+                                  stream_error_on_invalid_http_messaging:
+                                    type: boolean
+                                    description: Older name of the next field.
+                                  override_stream_error_on_invalid_http_message:
+                                    type: boolean
+                                    description: Keeps the connection after a bad message.
+                                  connection_keepalive:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      interval:
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        description: Time between pings.
+                                      timeout:
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        description: Longest wait for an answer.
+                                      interval_jitter:
+                                        type: number
+                                        description: Percentage by which the interval varies.
+                                      connection_idle_interval:
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        description: Idle time after which a ping precedes a request.
+                                    description: Pings the host.
+                                description: Turns on HTTP/2, with these settings.
+                              dns_lookup_family:
+                                type: string
+                                description: "Which sorts of address are looked up. One of: AUTO, V4_ONLY, V6_ONLY, V4_PREFERRED, ALL."
+                              dns_refresh_rate:
+                                x-kubernetes-preserve-unknown-fields: true
+                                description: Time between lookups.
+                              dns_failure_refresh_rate:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  base_interval:
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    description: The first pause.
+                                  max_interval:
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    description: The longest that it grows to.
+                                description: The same, while they fail.
+                              respect_dns_ttl:
+                                type: boolean
+                                description: Looks up again when the record expires.
+                              dns_resolvers:
+                                type: array
+                                items:
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                  properties:
+                                    socket_address:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      properties:
+                                        address:
+                                          type: string
+                                          description: Host name or IP address.
+                                        port_value:
+                                          type: number
+                                          description: The port, by number.
+                                        named_port:
+                                          type: string
+                                          description: The port, by a name that the resolver knows.
+                                        resolver_name:
+                                          type: string
+                                          description: The resolver to use.
+                                        protocol:
+                                          type: string
+                                          description: "The transport to use. One of: TCP, UDP."
+                                        ipv4_compat:
+                                          type: boolean
+                                          description: Lets an IPv6 socket take IPv4 too.
+                                      description: A host and a port.
+                                    pipe:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      properties:
+                                        path:
+                                          type: string
+                                          description: Its file.
+                                        mode:
+                                          type: number
+                                          description: The file's permissions.
+                                      description: A Unix socket.
+                                    envoy_internal_address:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      properties:
+                                        server_listener_name:
+                                          type: string
+                                          description: Its name.
+                                        endpoint_id:
+                                          type: string
+                                          description: Tells apart hosts that share it.
+                                      description: A listener inside the proxy.
+                                description: Name servers to ask.
+                              use_tcp_for_dns_lookups:
+                                type: boolean
+                                description: Asks them over TCP.
+                              dns_resolution_config:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  resolvers:
+                                    type: array
+                                    items:
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    description: Their addresses.
+                                  dns_resolver_options:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      use_tcp_for_dns_lookups:
+                                        type: boolean
+                                        description: Over TCP.
+                                      no_default_search_domain:
+                                        type: boolean
+                                        description: Without adding search domains.
+                                    description: How they are asked.
+                                description: Name servers, with their options.
+                              typed_dns_resolver_config:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  name:
+                                    type: string
+                                    description: Which extension this is.
+                                  typed_config:
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    description: Its settings.
+                                description: An extension that looks names up.
+                              wait_for_warm_on_init:
+                                type: boolean
+                                description: Delays the proxy's start until the first lookup ends.
+                              cleanup_interval:
+                                x-kubernetes-preserve-unknown-fields: true
+                                description: How often a cluster of type ORIGINAL_DST forgets unused hosts.
+                              lb_policy:
+                                type: string
+                                description: "How a host is picked. One of: ROUND_ROBIN, LEAST_REQUEST, RING_HASH, RANDOM, MAGLEV, CLUSTER_PROVIDED, LOAD_BALANCING_POLICY_CONFIG."
+                              load_balancing_policy:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  policies:
+                                    type: array
+                                    items:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      properties:
+                                        typed_extension_config:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                          properties:
+                                            name:
+                                              type: string
+                                              description: Which extension this is.
+                                            typed_config:
+                                              x-kubernetes-preserve-unknown-fields: true
+                                              description: Its settings.
+                                          description: One candidate.
+                                    description: Candidates, of which the first that Envoy has is used.
+                                description: Picks hosts with an extension instead.
+                              lb_subset_config:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  fallback_policy:
+                                    type: string
+                                    description: "Where a request goes if none has it. One of: NO_FALLBACK, ANY_ENDPOINT, DEFAULT_SUBSET."
+                                  metadata_fallback_policy:
+                                    type: string
+                                    description: "Whether other metadata is tried then. One of: METADATA_NO_FALLBACK, FALLBACK_LIST."
+                                  default_subset:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    description: Metadata of the hosts to fall back on.
+                                  panic_mode_any:
+                                    type: boolean
+                                    description: Uses any host if there are none of those.
+                                  locality_weight_aware:
+                                    type: boolean
+                                    description: Heeds the groups' weights.
+                                  scale_locality_weight:
+                                    type: boolean
+                                    description: Scales those by the share of hosts that match.
+                                  list_as_any:
+                                    type: boolean
+                                    description: Lets any item of a list match.
+                                description: Picks among the hosts with certain metadata.
+                              ring_hash_lb_config:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  hash_function:
+                                    type: string
+                                    description: "The hash that places hosts. One of: XX_HASH, MURMUR_HASH_2."
+                                  minimum_ring_size:
+                                    type: number
+                                    description: Fewest places on the ring.
+                                  maximum_ring_size:
+                                    type: number
+                                    description: Most places on the ring.
+                                description: Settings for RING_HASH.
+                              maglev_lb_config:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  table_size:
+                                    type: number
+                                    description: Entries in the lookup table.
+                                description: Settings for MAGLEV.
+                              least_request_lb_config:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  choice_count:
+                                    type: number
+                                    description: Hosts compared for each request.
+                                  active_request_bias:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      default_value:
+                                        type: number
+                                        description: The number, unless it is overridden.
+                                      runtime_key:
+                                        type: string
+                                        description: Runtime setting that overrides it.
+                                    description: How much open requests lower a host's weight.
+                                  slow_start_config:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      slow_start_window:
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        description: How long that takes.
+                                      aggression:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        properties:
+                                          default_value:
+                                            type: number
+                                            description: The number, unless it is overridden.
+                                          runtime_key:
+                                            type: string
+                                            description: Runtime setting that overrides it.
+                                        description: Shape of the rise; 1 is a straight line.
+                                      min_weight_percent:
+                                        type: number
+                                        description: Percentage of its weight that it starts with.
+                                    description: Raises a new host's share gradually.
+                                description: Settings for LEAST_REQUEST.
+                              common_lb_config:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  healthy_panic_threshold:
+                                    type: number
+                                    description: Percentage of healthy hosts below which health is ignored.
+                                  zone_aware_lb_config:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      routing_enabled:
+                                        type: number
+                                        description: Percentage of requests that this is for.
+                                      min_cluster_size:
+                                        type: number
+                                        description: Fewest hosts with which it is done.
+                                      fail_traffic_on_panic:
+                                        type: boolean
+                                        description: Fails requests when too few hosts are healthy.
+                                    description: Prefers hosts in the same zone.
+                                  update_merge_window:
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    description: Time within which changes to hosts are applied together.
+                                  ignore_new_hosts_until_first_hc:
+                                    type: boolean
+                                    description: Leaves a host out of the weights until it is checked.
+                                  close_connections_on_host_set_change:
+                                    type: boolean
+                                    description: Drains all connections when a host comes or goes.
+                                  consistent_hashing_lb_config:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      use_hostname_for_hashing:
+                                        type: boolean
+                                        description: Hashes a host's name instead of its address.
+                                      hash_balance_factor:
+                                        type: number
+                                        description: Most load on a host, as a percentage of the mean.
+                                    description: Settings for the policies that hash.
+                                  override_host_status:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      statuses:
+                                        type: array
+                                        items:
+                                          type: string
+                                        description: "The health that such a host may have. One of: UNKNOWN, HEALTHY, UNHEALTHY, DRAINING, TIMEOUT, DEGRADED."
+                                    description: When a request may name its own host.
+                                description: Settings for every policy.
+                              health_checks:
+                                type: array
+                                items:
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                  properties:
+                                    http_health_check:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      properties:
+                                        path:
+                                          type: string
+                                          description: The path to ask for.
+                                        host:
+                                          type: string
+                                          description: The Host header to send.
+                                        method:
+                                          type: string
+                                          description: "The method to use. One of: METHOD_UNSPECIFIED, GET, HEAD, POST, PUT, DELETE, CONNECT, OPTIONS, TRACE, PATCH."
+                                        codec_client_type:
+                                          type: string
+                                          description: "The version of HTTP to use. One of: HTTP1, HTTP2."
+                                        request_headers_to_add:
+                                          type: array
+                                          items:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            properties:
+                                              header:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                    description: Name of the header.
+                                                  value:
+                                                    type: string
+                                                    description: Its value, as text.
+                                                  raw_value:
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                    description: Its value, as bytes.
+                                                description: Its name and value.
+                                              append:
+                                                type: boolean
+                                                description: Adds to a header that is there, instead of replacing it.
+                                              append_action:
+                                                type: string
+                                                description: "What to do if it is there already, or is not. One of: APPEND_IF_EXISTS_OR_ADD, ADD_IF_ABSENT, OVERWRITE_IF_EXISTS_OR_ADD, OVERWRITE_IF_EXISTS."
+                                              keep_empty_value:
+                                                type: boolean
+                                                description: Adds it even with no value.
+                                          description: Headers to send.
+                                        request_headers_to_remove:
+                                          type: array
+                                          items:
+                                            type: string
+                                          description: Headers to leave out.
+                                        expected_statuses:
+                                          type: array
+                                          items:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            properties:
+                                              start:
+                                                type: number
+                                                description: The least that is in it.
+                                              end:
+                                                type: number
+                                                description: The first that is beyond it.
+                                          description: Statuses that pass.
+                                        retriable_statuses:
+                                          type: array
+                                          items:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            properties:
+                                              start:
+                                                type: number
+                                                description: The least that is in it.
+                                              end:
+                                                type: number
+                                                description: The first that is beyond it.
+                                          description: Statuses that only count towards the threshold.
+                                        receive:
+                                          type: array
+                                          items:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            properties:
+                                              text:
+                                                type: string
+                                                description: Bytes, in hexadecimal.
+                                              binary:
+                                                x-kubernetes-preserve-unknown-fields: true
+                                                description: The bytes themselves.
+                                          description: What the body must hold.
+                                        response_buffer_size:
+                                          type: number
+                                          description: Bytes of the body that are searched.
+                                        service_name_matcher:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                          properties:
+                                            exact:
+                                              type: string
+                                              description: The whole text.
+                                            prefix:
+                                              type: string
+                                              description: What it starts with.
+                                            suffix:
+                                              type: string
+                                              description: What it ends with.
+                                            contains:
+                                              type: string
+                                              description: A part of it.
+                                            safe_regex:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                              properties:
+                                                regex:
+                                                  type: string
+                                                  description: An RE2 expression.
+                                                google_re2:
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                  description: Settings of the RE2 engine.
+                                              description: A pattern for all of it.
+                                            ignore_case:
+                                              type: boolean
+                                              description: Matches in any letter case.
+                                          description: A test of the name that the host reports.
+                                      description: Probes with an HTTP request.
+                                    tcp_health_check:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      properties:
+                                        send:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                          properties:
+                                            text:
+                                              type: string
+                                              description: Bytes, in hexadecimal.
+                                            binary:
+                                              x-kubernetes-preserve-unknown-fields: true
+                                              description: The bytes themselves.
+                                          description: What to write.
+                                        receive:
+                                          type: array
+                                          items:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            properties:
+                                              text:
+                                                type: string
+                                                description: Bytes, in hexadecimal.
+                                              binary:
+                                                x-kubernetes-preserve-unknown-fields: true
+                                                description: The bytes themselves.
+                                          description: What the answer must hold.
+                                      description: Probes with a TCP connection.
+                                    grpc_health_check:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      properties:
+                                        service_name:
+                                          type: string
+                                          description: The service to ask about.
+                                        authority:
+                                          type: string
+                                          description: The authority to send.
+                                        initial_metadata:
+                                          type: array
+                                          items:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            properties:
+                                              header:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                    description: Name of the header.
+                                                  value:
+                                                    type: string
+                                                    description: Its value, as text.
+                                                  raw_value:
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                    description: Its value, as bytes.
+                                                description: Its name and value.
+                                              append:
+                                                type: boolean
+                                                description: Adds to a header that is there, instead of replacing it.
+                                              append_action:
+                                                type: string
+                                                description: "What to do if it is there already, or is not. One of: APPEND_IF_EXISTS_OR_ADD, ADD_IF_ABSENT, OVERWRITE_IF_EXISTS_OR_ADD, OVERWRITE_IF_EXISTS."
+                                              keep_empty_value:
+                                                type: boolean
+                                                description: Adds it even with no value.
+                                          description: Headers to send.
+                                      description: Probes with gRPC's health service.
+                                    custom_health_check:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      properties:
+                                        name:
+                                          type: string
+                                          description: Which extension this is.
+                                        typed_config:
+                                          x-kubernetes-preserve-unknown-fields: true
+                                          description: Its settings.
+                                      description: Probes with an extension.
+                                    timeout:
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      description: Longest wait for an answer.
+                                    interval:
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      description: Time between probes.
+                                    no_traffic_interval:
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      description: The same, before the cluster's first request.
+                                    no_traffic_healthy_interval:
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      description: The same then, for a healthy host.
+                                    unhealthy_interval:
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      description: The same, for an unhealthy host.
+                                    healthy_edge_interval:
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      description: The same, just after a host recovers.
+                                    initial_jitter:
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      description: Longest random delay of the first probe.
+                                    interval_jitter:
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      description: Longest random delay of the others.
+                                    interval_jitter_percent:
+                                      type: number
+                                      description: The same, as a percentage of the interval.
+                                    unhealthy_threshold:
+                                      type: number
+                                      description: Failures that make a host unhealthy.
+                                    healthy_threshold:
+                                      type: number
+                                      description: Passes that make it healthy again.
+                                    reuse_connection:
+                                      type: boolean
+                                      description: Keeps the connection between probes.
+                                    event_log_path:
+                                      type: string
+                                      description: File that changes of health are written to.
+                                    event_logger:
+                                      type: array
+                                      items:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        properties:
+                                          name:
+                                            type: string
+                                            description: Which extension this is.
+                                          typed_config:
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            description: Its settings.
+                                      description: Extensions that are told of them.
+                                    always_log_health_check_failures:
+                                      type: boolean
+                                      description: Logs each failure, not only the first.
+                                    tls_options:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      properties:
+                                        alpn_protocols:
+                                          type: array
+                                          items:
+                                            type: string
+                                          description: Protocols to offer.
+                                      description: TLS settings of probes.
+                                    transport_socket_match_criteria:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      description: Metadata that picks one of the cluster's transport sockets.
+                                description: Probes of its hosts.
+                              close_connections_on_host_health_failure:
+                                type: boolean
+                                description: Cuts off a host as soon as it is unhealthy.
+                              ignore_health_on_host_removal:
+                                type: boolean
+                                description: Drops a host that is no longer listed, even if healthy.
+                              circuit_breakers:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  thresholds:
+                                    type: array
+                                    items:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      properties:
+                                        priority:
+                                          type: string
+                                          description: "The requests that these limits are for. One of: DEFAULT, HIGH."
+                                        max_connections:
+                                          type: number
+                                          description: Most open connections.
+                                        max_connection_pools:
+                                          type: number
+                                          description: Most pools of them.
+                                        max_pending_requests:
+                                          type: number
+                                          description: Most requests that wait for one.
+                                        max_requests:
+                                          type: number
+                                          description: Most requests under way.
+                                        retry_budget:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                          properties:
+                                            budget_percent:
+                                              type: number
+                                              description: As a percentage of all requests.
+                                            min_retry_concurrency:
+                                              type: number
+                                              description: How many are always allowed.
+                                          description: Limits the retries under way.
+                                        track_remaining:
+                                          type: boolean
+                                          description: Keeps metrics of the room that is left.
+                                    description: For the whole cluster.
+                                  per_host_thresholds:
+                                    type: array
+                                    items:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      properties:
+                                        priority:
+                                          type: string
+                                          description: "The requests that these limits are for. One of: DEFAULT, HIGH."
+                                        max_connections:
+                                          type: number
+                                          description: Most open connections.
+                                        max_connection_pools:
+                                          type: number
+                                          description: Most pools of them.
+                                        max_pending_requests:
+                                          type: number
+                                          description: Most requests that wait for one.
+                                        max_requests:
+                                          type: number
+                                          description: Most requests under way.
+                                        retry_budget:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                          properties:
+                                            budget_percent:
+                                              type: number
+                                              description: As a percentage of all requests.
+                                            min_retry_concurrency:
+                                              type: number
+                                              description: How many are always allowed.
+                                          description: Limits the retries under way.
+                                        track_remaining:
+                                          type: boolean
+                                          description: Keeps metrics of the room that is left.
+                                    description: For each host.
+                                description: Limits on the load that is sent.
+                              outlier_detection:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  interval:
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    description: Time between reviews.
+                                  base_ejection_time:
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    description: Length of a first ejection.
+                                  max_ejection_time:
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    description: Length of the longest.
+                                  max_ejection_time_jitter:
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    description: Most that is added to one at random.
+                                  max_ejection_percent:
+                                    type: number
+                                    description: Most of the hosts that may be out at once.
+                                  successful_active_health_check_uneject_host:
+                                    type: boolean
+                                    description: Ends an ejection when a probe passes.
+                                  consecutive_5xx:
+                                    type: number
+                                    description: Server errors in a row that eject a host.
+                                  enforcing_consecutive5xx:
+                                    type: number
+                                    description: Percentage of those ejections that are carried out.
+                                  consecutive_gateway_failure:
+                                    type: number
+                                    description: Gateway errors in a row that eject a host.
+                                  enforcing_consecutive_gateway_failure:
+                                    type: number
+                                    description: Percentage of those ejections that are carried out.
+                                  split_external_local_origin_errors:
+                                    type: boolean
+                                    description: Counts connection failures apart from error responses.
+                                  consecutive_local_origin_failure:
+                                    type: number
+                                    description: Connection failures in a row that eject a host.
+                                  enforcing_consecutive_local_origin_failure:
+                                    type: number
+                                    description: Percentage of those ejections that are carried out.
+                                  success_rate_stdev_factor:
+                                    type: number
+                                    description: Thousandths of a deviation below the mean success rate that eject a host.
+                                  success_rate_minimum_hosts:
+                                    type: number
+                                    description: Fewest hosts for that test.
+                                  success_rate_request_volume:
+                                    type: number
+                                    description: Fewest requests to a host for that test.
+                                  enforcing_success_rate:
+                                    type: number
+                                    description: Percentage of those ejections that are carried out.
+                                  enforcing_local_origin_success_rate:
+                                    type: number
+                                    description: The same, where connections failed.
+                                  failure_percentage_threshold:
+                                    type: number
+                                    description: Percentage of failures that ejects a host.
+                                  failure_percentage_minimum_hosts:
+                                    type: number
+                                    description: Fewest hosts for that test.
+                                  failure_percentage_request_volume:
+                                    type: number
+                                    description: Fewest requests to a host for that test.
+                                  enforcing_failure_percentage:
+                                    type: number
+                                    description: Percentage of those ejections that are carried out.
+                                  enforcing_failure_percentage_local_origin:
+                                    type: number
+                                    description: The same, where connections failed.
+                                description: Ejects hosts whose requests fail.
+                              metadata:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  filter_metadata:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    description: Values, by the filter that reads them.
+                                  typed_filter_metadata:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    description: The same, each with a type URL.
+                                description: Notes that filters can read.
+                              alt_stat_name:
+                                type: string
+                                description: Its name in metrics.
+                              track_timeout_budgets:
+                                type: boolean
+                                description: Measures how much of its timeout each request uses.
+                              track_cluster_stats:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  timeout_budgets:
+                                    type: boolean
+                                    description: How much of its timeout each request uses.
+                                  request_response_sizes:
+                                    type: boolean
+                                    description: Sizes of headers and bodies.
+                                  per_endpoint_stats:
+                                    type: boolean
+                                    description: Figures for each host.
+                                description: Further metrics to keep.
                           description: Upstream services that the filters call.
                         excludedExternalAuth:
                           type: array
                           items:
+                            type: object
                             x-kubernetes-preserve-unknown-fields: true
+                            properties:
+                              match:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  prefix:
+                                    type: string
+                                    description: What the path starts with.
+                                  path:
+                                    type: string
+                                    description: The whole path.
+                                  safe_regex:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      regex:
+                                        type: string
+                                        description: An RE2 expression.
+                                      google_re2:
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        description: Settings of the RE2 engine.
+                                    description: A pattern for the whole path.
+                                  path_separated_prefix:
+                                    type: string
+                                    description: Whole segments that the path starts with.
+                                  path_match_policy:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      name:
+                                        type: string
+                                        description: Which extension this is.
+                                      typed_config:
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        description: Its settings.
+                                    description: An extension that tests the path.
+                                  case_sensitive:
+                                    type: boolean
+                                    description: Whether letter case counts in the path.
+                                  runtime_fraction:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      default_value:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        properties:
+                                          numerator:
+                                            type: number
+                                            description: How many.
+                                          denominator:
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            description: "Out of how many: 100, 10000 or 1000000."
+                                        description: The share, unless it is overridden.
+                                      runtime_key:
+                                        type: string
+                                        description: Runtime setting that overrides it.
+                                    description: Matches only a share of the requests.
+                                  headers:
+                                    type: array
+                                    items:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      properties:
+                                        name:
+                                          type: string
+                                          description: The header to test.
+                                        string_match:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                          properties:
+                                            exact:
+                                              type: string
+                                              description: The whole text.
+                                            prefix:
+                                              type: string
+                                              description: What it starts with.
+                                            suffix:
+                                              type: string
+                                              description: What it ends with.
+                                            contains:
+                                              type: string
+                                              description: A part of it.
+                                            safe_regex:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                              properties:
+                                                regex:
+                                                  type: string
+                                                  description: An RE2 expression.
+                                                google_re2:
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                  description: Settings of the RE2 engine.
+                                              description: A pattern for all of it.
+                                            ignore_case:
+                                              type: boolean
+                                              description: Matches in any letter case.
+                                          description: A test of its value.
+                                        safe_regex_match:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                          properties:
+                                            regex:
+                                              type: string
+                                              description: An RE2 expression.
+                                            google_re2:
+                                              x-kubernetes-preserve-unknown-fields: true
+                                              description: Settings of the RE2 engine.
+                                          description: A pattern for its value.
+                                        range_match:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                          properties:
+                                            start:
+                                              type: number
+                                              description: The least that is in it.
+                                            end:
+                                              type: number
+                                              description: The first that is beyond it.
+                                          description: Limits on its value as a number.
+                                        present_match:
+                                          type: boolean
+                                          description: Whether it must be there.
+                                        invert_match:
+                                          type: boolean
+                                          description: Passes when the test fails.
+                                        treat_missing_header_as_empty:
+                                          type: boolean
+                                          description: Tests empty text if it is not there.
+                                    description: Tests of headers, all of which must pass.
+                                  query_parameters:
+                                    type: array
+                                    items:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      properties:
+                                        name:
+                                          type: string
+                                          description: The parameter to test.
+                                        string_match:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                          properties:
+                                            exact:
+                                              type: string
+                                              description: The whole text.
+                                            prefix:
+                                              type: string
+                                              description: What it starts with.
+                                            suffix:
+                                              type: string
+                                              description: What it ends with.
+                                            contains:
+                                              type: string
+                                              description: A part of it.
+                                            safe_regex:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                              properties:
+                                                regex:
+                                                  type: string
+                                                  description: An RE2 expression.
+                                                google_re2:
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                  description: Settings of the RE2 engine.
+                                              description: A pattern for all of it.
+                                            ignore_case:
+                                              type: boolean
+                                              description: Matches in any letter case.
+                                          description: A test of its value.
+                                        present_match:
+                                          type: boolean
+                                          description: Whether it must be there.
+                                    description: Tests of the query, all of which must pass.
+                                  grpc:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      presented:
+                                        type: boolean
+                                        description: Whether the caller must have sent a certificate.
+                                      validated:
+                                        type: boolean
+                                        description: Whether it must have been verified.
+                                    description: Matches only gRPC calls.
+                                  tls_context:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      presented:
+                                        type: boolean
+                                        description: Whether the caller must have sent a certificate.
+                                      validated:
+                                        type: boolean
+                                        description: Whether it must have been verified.
+                                    description: Tests of the caller's certificate.
+                                  dynamic_metadata:
+                                    type: array
+                                    items:
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    description: Tests of what earlier filters noted.
+                                description: The requests to let by.
+                              port:
+                                type: number
+                                description: The container's port.
+                              svcPort:
+                                type: number
+                                description: The port that callers use.
                           description: Request matchers that skip the external authorisation filter.
                         excludedRateLimit:
                           type: array
                           items:
+                            type: object
                             x-kubernetes-preserve-unknown-fields: true
+                            properties:
+                              match:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  prefix:
+                                    type: string
+                                    description: What the path starts with.
+                                  path:
+                                    type: string
+                                    description: The whole path.
+                                  safe_regex:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      regex:
+                                        type: string
+                                        description: An RE2 expression.
+                                      google_re2:
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        description: Settings of the RE2 engine.
+                                    description: A pattern for the whole path.
+                                  path_separated_prefix:
+                                    type: string
+                                    description: Whole segments that the path starts with.
+                                  path_match_policy:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      name:
+                                        type: string
+                                        description: Which extension this is.
+                                      typed_config:
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        description: Its settings.
+                                    description: An extension that tests the path.
+                                  case_sensitive:
+                                    type: boolean
+                                    description: Whether letter case counts in the path.
+                                  runtime_fraction:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      default_value:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        properties:
+                                          numerator:
+                                            type: number
+                                            description: How many.
+                                          denominator:
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            description: "Out of how many: 100, 10000 or 1000000."
+                                        description: The share, unless it is overridden.
+                                      runtime_key:
+                                        type: string
+                                        description: Runtime setting that overrides it.
+                                    description: Matches only a share of the requests.
+                                  headers:
+                                    type: array
+                                    items:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      properties:
+                                        name:
+                                          type: string
+                                          description: The header to test.
+                                        string_match:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                          properties:
+                                            exact:
+                                              type: string
+                                              description: The whole text.
+                                            prefix:
+                                              type: string
+                                              description: What it starts with.
+                                            suffix:
+                                              type: string
+                                              description: What it ends with.
+                                            contains:
+                                              type: string
+                                              description: A part of it.
+                                            safe_regex:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                              properties:
+                                                regex:
+                                                  type: string
+                                                  description: An RE2 expression.
+                                                google_re2:
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                  description: Settings of the RE2 engine.
+                                              description: A pattern for all of it.
+                                            ignore_case:
+                                              type: boolean
+                                              description: Matches in any letter case.
+                                          description: A test of its value.
+                                        safe_regex_match:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                          properties:
+                                            regex:
+                                              type: string
+                                              description: An RE2 expression.
+                                            google_re2:
+                                              x-kubernetes-preserve-unknown-fields: true
+                                              description: Settings of the RE2 engine.
+                                          description: A pattern for its value.
+                                        range_match:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                          properties:
+                                            start:
+                                              type: number
+                                              description: The least that is in it.
+                                            end:
+                                              type: number
+                                              description: The first that is beyond it.
+                                          description: Limits on its value as a number.
+                                        present_match:
+                                          type: boolean
+                                          description: Whether it must be there.
+                                        invert_match:
+                                          type: boolean
+                                          description: Passes when the test fails.
+                                        treat_missing_header_as_empty:
+                                          type: boolean
+                                          description: Tests empty text if it is not there.
+                                    description: Tests of headers, all of which must pass.
+                                  query_parameters:
+                                    type: array
+                                    items:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      properties:
+                                        name:
+                                          type: string
+                                          description: The parameter to test.
+                                        string_match:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                          properties:
+                                            exact:
+                                              type: string
+                                              description: The whole text.
+                                            prefix:
+                                              type: string
+                                              description: What it starts with.
+                                            suffix:
+                                              type: string
+                                              description: What it ends with.
+                                            contains:
+                                              type: string
+                                              description: A part of it.
+                                            safe_regex:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                              properties:
+                                                regex:
+                                                  type: string
+                                                  description: An RE2 expression.
+                                                google_re2:
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                  description: Settings of the RE2 engine.
+                                              description: A pattern for all of it.
+                                            ignore_case:
+                                              type: boolean
+                                              description: Matches in any letter case.
+                                          description: A test of its value.
+                                        present_match:
+                                          type: boolean
+                                          description: Whether it must be there.
+                                    description: Tests of the query, all of which must pass.
+                                  grpc:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      presented:
+                                        type: boolean
+                                        description: Whether the caller must have sent a certificate.
+                                      validated:
+                                        type: boolean
+                                        description: Whether it must have been verified.
+                                    description: Matches only gRPC calls.
+                                  tls_context:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      presented:
+                                        type: boolean
+                                        description: Whether the caller must have sent a certificate.
+                                      validated:
+                                        type: boolean
+                                        description: Whether it must have been verified.
+                                    description: Tests of the caller's certificate.
+                                  dynamic_metadata:
+                                    type: array
+                                    items:
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    description: Tests of what earlier filters noted.
+                                description: The requests to let by.
+                              port:
+                                type: number
+                                description: The container's port.
+                              svcPort:
+                                type: number
+                                description: The port that callers use.
                           description: Request matchers that skip the rate limit filter.
                         http:
                           type: array
                           items:
+                            type: object
                             x-kubernetes-preserve-unknown-fields: true
+                            properties:
+                              name:
+                                type: string
+                                description: "Which filter this is. One of: envoy.filters.http.connect_grpc_bridge, envoy.filters.http.cors, envoy.filters.http.ext_authz, envoy.filters.http.grpc_json_transcoder, envoy.filters.http.grpc_web, envoy.filters.http.header_mutation, envoy.filters.http.jwt_authn, envoy.filters.http.ratelimit."
+                              priority:
+                                type: number
+                                description: Its place among the filters.
+                              excludedWorkloads:
+                                type: array
+                                items:
+                                  x-kubernetes-preserve-unknown-fields: true
+                                description: Workloads that this is not added to.
+                              typed_config:
+                                x-kubernetes-preserve-unknown-fields: true
+                                description: The filter's settings.
                           description: Filters on HTTP requests, such as JWT checks.
                         network:
                           type: array
@@ -3874,7 +5956,7 @@ spec:
                   properties:
                     sampling:
                       type: number
-                      description: Percentage of requests that get a trace.
+                      description: Percentage of requests that get a trace, kept to two decimals.
                     customTags:
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
@@ -4053,7 +6135,7 @@ spec:
                   type: array
                   items:
                     type: string
-                  description: OAuth scopes that limit the tokens issued.
+                  description: "OAuth scopes that limit the tokens issued. Default: [\"https://www.googleapis.com/auth/cloud-platform\"]."
                 serviceAccount:
                   type: string
                   description: Email of an account that already exists, used instead of making one.
@@ -4071,6 +6153,20 @@ spec:
                         items:
                           type: string
                         description: IAM roles, such as roles/storage.objectViewer.
+                      condition:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                        properties:
+                          title:
+                            type: string
+                            description: Short name that Google Cloud shows for it.
+                          description:
+                            type: string
+                            description: What it is for.
+                          expression:
+                            type: string
+                            description: The test, in the Common Expression Language.
+                        description: Limits the grant to the requests that pass a test.
                   description: Grants for an account made for this identity.
               description: Access to one Google Cloud project; give bindings or serviceAccount.
             azure:
@@ -4139,20 +6235,20 @@ spec:
                   properties:
                     max:
                       type: number
-                      description: Replies per request; -1 lifts the limit.
+                      description: "Replies per request; -1 lifts the limit. Default: 1."
                     ttl:
                       type: string
                       description: How long the right to reply lasts, such as 500ms or 2m.
                   description: Lets the workload answer requests on their reply subjects.
                 subs:
                   type: number
-                  description: Subscriptions that one connection may hold; -1 lifts the limit.
+                  description: "Subscriptions that one connection may hold; -1 lifts the limit. Default: -1."
                 data:
                   type: number
-                  description: Byte allowance of one connection; -1 lifts the limit.
+                  description: "Byte allowance of one connection; -1 lifts the limit. Default: -1."
                 payload:
                   type: number
-                  description: Largest message in bytes; -1 lifts the limit.
+                  description: "Largest message in bytes; -1 lifts the limit. Default: -1."
               description: Access to one NATS account on NGS.
             networkResources:
               type: array
@@ -4348,7 +6444,7 @@ spec:
                   description: "With ext4 and xfs each replica has its own volume; shared gives all one per location. One of: ext4, xfs, shared. Default: \"ext4\". Cannot change."
                 performanceClass:
                   type: string
-                  description: "Grade of disk; the shared file system always gets class shared. One of: general-purpose-ssd, high-throughput-ssd, shared. Cannot change."
+                  description: "Grade of disk, such as general-purpose-ssd; the shared file system always gets class shared. One of: general-purpose-ssd, high-throughput-ssd, shared. Cannot change."
                 storageClassSuffix:
                   type: string
                   description: Picks a variant of the Kubernetes StorageClass on your own clusters.
@@ -4523,7 +6619,7 @@ spec:
               description: Labels that queries select on; keys under cpln/ can switch platform behaviour.
             targetKind:
               type: string
-              description: "Sort of resource governed, which decides the permissions that exist. One of: accessreport, agent, auditctx, cloudaccount, command, dbcluster, deployment, domain, event, group, gvc, identity, image, imagesummary, ipset, location, memcachecluster, mk8s, org, permissions, policy, policymembership, quota, resource, resourcepolicy, secret, serviceaccount, spicedbcluster, task, tenant, user, volumeset, workload. Cannot change."
+              description: "Sort of resource governed, which decides the permissions that exist. One of: accessreport, agent, auditctx, certificategenerator, cloudaccount, command, dbcluster, deployment, domain, event, group, gvc, identity, image, imagesummary, ipset, location, memcachecluster, mk8s, org, permissions, policy, policymembership, quota, resource, resourcepolicy, sandboximage, secret, serviceaccount, spicedbcluster, task, tenant, user, volumeset, workload. Cannot change."
             target:
               type: string
               description: "Covers every resource of that kind, now and later. One of: all."
@@ -4538,13 +6634,13 @@ spec:
               properties:
                 kind:
                   type: string
-                  description: Sort of resource to search among.
+                  description: "Sort of resource to search among. One of: accessreport, agent, auditctx, certificategenerator, cloudaccount, command, dbcluster, deployment, domain, event, group, gvc, identity, image, imagesummary, ipset, location, memcachecluster, mk8s, org, permissions, policy, policymembership, quota, resource, resourcepolicy, sandboximage, secret, serviceaccount, spicedbcluster, task, tenant, user, volumeset, workload."
                 context:
                   x-kubernetes-preserve-unknown-fields: true
                   description: Scope that the server ran the search in.
                 fetch:
                   type: string
-                  description: "Whether matches come back whole or as links. One of: items, links."
+                  description: "Whether matches come back whole or as links. One of: items, links. Default: \"items\"."
                 spec:
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
@@ -4722,7 +6818,7 @@ spec:
                         description: Unique in the workload; the prefixes cpln- and debugger- are reserved.
                       image:
                         type: string
-                        description: Registry reference, or //image/NAME:TAG for the org's registry; only a vm can do without.
+                        description: Registry reference, or //image/NAME:TAG for the org's registry; a vm names its boot disk instead.
                       command:
                         type: string
                         description: Program to start instead of the image's ENTRYPOINT.
@@ -4747,6 +6843,21 @@ spec:
                               type: string
                               description: Literal text, or cpln://secret/NAME.KEY to read a secret at start-up.
                         description: Variables for this container, which win over the GVC's.
+                      envFrom:
+                        type: array
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                          properties:
+                            secretRef:
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                              properties:
+                                name:
+                                  type: string
+                                  description: Bare name of the secret.
+                              description: A dictionary secret, each of whose keys becomes a variable.
+                        description: Secrets whose keys all become variables.
                       inheritEnv:
                         type: boolean
                         description: "Also passes in the variables defined on the GVC. Default: false."
@@ -4775,7 +6886,7 @@ spec:
                                 description: "Which card to attach. One of: t4, a10g."
                               quantity:
                                 type: number
-                                description: Cards per replica; a10g allows only one.
+                                description: "Cards per replica; a10g allows only one. Default: 1."
                             description: Cards that the platform supplies.
                           custom:
                             type: object
@@ -4789,7 +6900,7 @@ spec:
                                 description: Kubernetes RuntimeClass that gives access to the device.
                               quantity:
                                 type: number
-                                description: Devices per replica.
+                                description: "Devices per replica. Default: 1."
                             description: Devices that your own cluster advertises.
                         description: Accelerators for each replica; choose nvidia or custom.
                       port:
@@ -4828,7 +6939,7 @@ spec:
                             properties:
                               port:
                                 type: number
-                                description: Container port of the gRPC server.
+                                description: Container port of the gRPC server; the container's first gRPC port, or else its first, when left out.
                             description: Passes when the standard gRPC health service reports serving.
                           tcpSocket:
                             type: object
@@ -4836,7 +6947,7 @@ spec:
                             properties:
                               port:
                                 type: number
-                                description: Container port to connect to; usually the container's first when left out.
+                                description: Container port to connect to; the container's first when left out.
                             description: Passes when a connection opens.
                           httpGet:
                             type: object
@@ -4847,7 +6958,7 @@ spec:
                                 description: "URL path, with any query string. Default: \"/\"."
                               port:
                                 type: number
-                                description: Container port to call; usually the container's first when left out.
+                                description: Container port to call; the container's first when left out.
                               scheme:
                                 type: string
                                 description: "Whether the check uses TLS. One of: HTTP, HTTPS. Default: \"HTTP\"."
@@ -4901,7 +7012,7 @@ spec:
                             properties:
                               port:
                                 type: number
-                                description: Container port of the gRPC server.
+                                description: Container port of the gRPC server; the container's first gRPC port, or else its first, when left out.
                             description: Passes when the standard gRPC health service reports serving.
                           tcpSocket:
                             type: object
@@ -4909,7 +7020,7 @@ spec:
                             properties:
                               port:
                                 type: number
-                                description: Container port to connect to; usually the container's first when left out.
+                                description: Container port to connect to; the container's first when left out.
                             description: Passes when a connection opens.
                           httpGet:
                             type: object
@@ -4920,7 +7031,7 @@ spec:
                                 description: "URL path, with any query string. Default: \"/\"."
                               port:
                                 type: number
-                                description: Container port to call; usually the container's first when left out.
+                                description: Container port to call; the container's first when left out.
                               scheme:
                                 type: string
                                 description: "Whether the check uses TLS. One of: HTTP, HTTPS. Default: \"HTTP\"."
@@ -5041,7 +7152,7 @@ spec:
                       properties:
                         metric:
                           type: string
-                          description: "Signal to scale on; left out, it is concurrency on serverless and cpu or disabled on other types. One of: concurrency, cpu, memory, rps, latency, keda, disabled."
+                          description: "Signal to scale on; left out, it is cpu or disabled on standard, disabled on vm and concurrency on other types. One of: concurrency, cpu, memory, rps, latency, keda, disabled."
                         target:
                           type: number
                           description: Level of the metric to hold per replica, a percentage for cpu and memory; not with multi or keda.
@@ -5059,11 +7170,11 @@ spec:
                                 description: "Signal to watch; each may appear once. One of: cpu, memory, rps."
                               target:
                                 type: number
-                                description: Level of this signal to hold per replica.
+                                description: "Level of this signal to hold per replica. Default: 95."
                           description: Several signals at once, in place of metric and target.
                         minScale:
                           type: number
-                          description: "Fewest replicas per location; 0 needs serverless or keda. Default: 1."
+                          description: "Fewest replicas per location; 0 needs serverless, keda or the tag cpln/kata. Default: 1."
                         maxScale:
                           type: number
                           description: "Most replicas per location. Default: 5."
@@ -5152,18 +7263,82 @@ spec:
                                       type: string
                                       description: "Whether the target is per replica, a total, or a percentage. One of: AverageValue, Value, Utilization."
                                   description: Merges the triggers into one computed signal.
+                                horizontalPodAutoscalerConfig:
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                  properties:
+                                    behavior:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      properties:
+                                        scaleUp:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                          properties:
+                                            stabilizationWindowSeconds:
+                                              type: number
+                                              description: Seconds of past readings to weigh, which damps flapping.
+                                            selectPolicy:
+                                              type: string
+                                              description: "Follows the policy that allows the most change or the least, or allows none. One of: Max, Min, Disabled."
+                                            policies:
+                                              type: array
+                                              items:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                                properties:
+                                                  type:
+                                                    type: string
+                                                    description: "Whether the value counts replicas or is a share of them. One of: Pods, Percent."
+                                                  value:
+                                                    type: number
+                                                    description: Largest change in one period.
+                                                  periodSeconds:
+                                                    type: number
+                                                    description: Length of that period.
+                                              description: Steps that the count may take.
+                                          description: Limits on adding replicas.
+                                        scaleDown:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                          properties:
+                                            stabilizationWindowSeconds:
+                                              type: number
+                                              description: Seconds of past readings to weigh, which damps flapping.
+                                            selectPolicy:
+                                              type: string
+                                              description: "Follows the policy that allows the most change or the least, or allows none. One of: Max, Min, Disabled."
+                                            policies:
+                                              type: array
+                                              items:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                                properties:
+                                                  type:
+                                                    type: string
+                                                    description: "Whether the value counts replicas or is a share of them. One of: Pods, Percent."
+                                                  value:
+                                                    type: number
+                                                    description: Largest change in one period.
+                                                  periodSeconds:
+                                                    type: number
+                                                    description: Length of that period.
+                                              description: Steps that the count may take.
+                                          description: Limits on removing replicas.
+                                      description: Limits on how fast the replica count moves.
+                                  description: Settings for the Kubernetes autoscaler that KEDA drives.
                               description: Less common KEDA settings.
                           description: Scaling on outside events, for metric keda in a GVC that enables it.
-                      description: How the replica count follows load; dropped on cron workloads.
+                      description: How the replica count follows load; it has no effect on cron workloads.
                     capacityAI:
                       type: boolean
-                      description: Fits CPU and memory reservations to past use; off when scaling on cpu or multi.
+                      description: Fits CPU and memory reservations to past use; off by default on stateful and vm, and when scaling on cpu or multi.
                     capacityAIUpdateMinutes:
                       type: number
                       description: Least time, in minutes, between two resizes by Capacity AI.
                     timeoutSeconds:
                       type: number
-                      description: "Seconds a request may take; over 600 needs the tag cpln/timeoutSecondsOverride. Default: 5."
+                      description: "Seconds a request may take; at most 600 on a serverless workload. Default: 5."
                     debug:
                       type: boolean
                       description: "Lets callers ask for diagnostic response headers by sending x-cpln-debug. Default: false."
@@ -5172,14 +7347,14 @@ spec:
                       description: "Stops all replicas and keeps the configuration. Default: false."
                     spot:
                       type: boolean
-                      description: Allows cheaper nodes that can be taken away, so replicas move more often.
+                      description: Asked for cheaper nodes that can be taken away; the server drops it. Deprecated.
                     multiZone:
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
                       properties:
                         enabled:
                           type: boolean
-                          description: Spreads replicas over the availability zones of each location.
+                          description: "Spreads replicas over the availability zones of each location. Default: false."
                       description: Protection against the loss of one zone.
                   description: Scaling and request settings for locations without their own.
                 localOptions:
@@ -5197,7 +7372,7 @@ spec:
                         properties:
                           metric:
                             type: string
-                            description: "Signal to scale on; left out, it is concurrency on serverless and cpu or disabled on other types. One of: concurrency, cpu, memory, rps, latency, keda, disabled."
+                            description: "Signal to scale on; left out, it is cpu or disabled on standard, disabled on vm and concurrency on other types. One of: concurrency, cpu, memory, rps, latency, keda, disabled."
                           target:
                             type: number
                             description: Level of the metric to hold per replica, a percentage for cpu and memory; not with multi or keda.
@@ -5215,11 +7390,11 @@ spec:
                                   description: "Signal to watch; each may appear once. One of: cpu, memory, rps."
                                 target:
                                   type: number
-                                  description: Level of this signal to hold per replica.
+                                  description: "Level of this signal to hold per replica. Default: 95."
                             description: Several signals at once, in place of metric and target.
                           minScale:
                             type: number
-                            description: "Fewest replicas per location; 0 needs serverless or keda. Default: 1."
+                            description: "Fewest replicas per location; 0 needs serverless, keda or the tag cpln/kata. Default: 1."
                           maxScale:
                             type: number
                             description: "Most replicas per location. Default: 5."
@@ -5308,18 +7483,82 @@ spec:
                                         type: string
                                         description: "Whether the target is per replica, a total, or a percentage. One of: AverageValue, Value, Utilization."
                                     description: Merges the triggers into one computed signal.
+                                  horizontalPodAutoscalerConfig:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      behavior:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        properties:
+                                          scaleUp:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            properties:
+                                              stabilizationWindowSeconds:
+                                                type: number
+                                                description: Seconds of past readings to weigh, which damps flapping.
+                                              selectPolicy:
+                                                type: string
+                                                description: "Follows the policy that allows the most change or the least, or allows none. One of: Max, Min, Disabled."
+                                              policies:
+                                                type: array
+                                                items:
+                                                  type: object
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                  properties:
+                                                    type:
+                                                      type: string
+                                                      description: "Whether the value counts replicas or is a share of them. One of: Pods, Percent."
+                                                    value:
+                                                      type: number
+                                                      description: Largest change in one period.
+                                                    periodSeconds:
+                                                      type: number
+                                                      description: Length of that period.
+                                                description: Steps that the count may take.
+                                            description: Limits on adding replicas.
+                                          scaleDown:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            properties:
+                                              stabilizationWindowSeconds:
+                                                type: number
+                                                description: Seconds of past readings to weigh, which damps flapping.
+                                              selectPolicy:
+                                                type: string
+                                                description: "Follows the policy that allows the most change or the least, or allows none. One of: Max, Min, Disabled."
+                                              policies:
+                                                type: array
+                                                items:
+                                                  type: object
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                  properties:
+                                                    type:
+                                                      type: string
+                                                      description: "Whether the value counts replicas or is a share of them. One of: Pods, Percent."
+                                                    value:
+                                                      type: number
+                                                      description: Largest change in one period.
+                                                    periodSeconds:
+                                                      type: number
+                                                      description: Length of that period.
+                                                description: Steps that the count may take.
+                                            description: Limits on removing replicas.
+                                        description: Limits on how fast the replica count moves.
+                                    description: Settings for the Kubernetes autoscaler that KEDA drives.
                                 description: Less common KEDA settings.
                             description: Scaling on outside events, for metric keda in a GVC that enables it.
-                        description: How the replica count follows load; dropped on cron workloads.
+                        description: How the replica count follows load; it has no effect on cron workloads.
                       capacityAI:
                         type: boolean
-                        description: Fits CPU and memory reservations to past use; off when scaling on cpu or multi.
+                        description: Fits CPU and memory reservations to past use; off by default on stateful and vm, and when scaling on cpu or multi.
                       capacityAIUpdateMinutes:
                         type: number
                         description: Least time, in minutes, between two resizes by Capacity AI.
                       timeoutSeconds:
                         type: number
-                        description: "Seconds a request may take; over 600 needs the tag cpln/timeoutSecondsOverride. Default: 5."
+                        description: "Seconds a request may take; at most 600 on a serverless workload. Default: 5."
                       debug:
                         type: boolean
                         description: "Lets callers ask for diagnostic response headers by sending x-cpln-debug. Default: false."
@@ -5328,16 +7567,16 @@ spec:
                         description: "Stops all replicas and keeps the configuration. Default: false."
                       spot:
                         type: boolean
-                        description: Allows cheaper nodes that can be taken away, so replicas move more often.
+                        description: Asked for cheaper nodes that can be taken away; the server drops it. Deprecated.
                       multiZone:
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                         properties:
                           enabled:
                             type: boolean
-                            description: Spreads replicas over the availability zones of each location.
+                            description: "Spreads replicas over the availability zones of each location. Default: false."
                         description: Protection against the loss of one zone.
-                  description: Settings that replace defaultOptions in single locations.
+                  description: Settings that replace all of defaultOptions in single locations; what an entry leaves out gets the platform's default.
                 firewallConfig:
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
@@ -5407,7 +7646,7 @@ spec:
                                     items:
                                       type: string
                                     description: RE2 patterns, none of which may match; not with allowedValues.
-                              description: Admits or refuses requests by their headers.
+                              description: Admits or refuses requests by their headers; the server keeps one filter for each header.
                           description: Rules that look inside HTTP requests.
                       description: Rules for traffic from and to the internet.
                     internal:
@@ -5421,7 +7660,7 @@ spec:
                           type: array
                           items:
                             type: string
-                          description: Callers admitted one by one; each link has to include the GVC.
+                          description: Callers admitted one by one; each link should include the GVC.
                       description: Rules for calls from other workloads.
                   description: Traffic to let in and out; whatever is not listed is denied.
                 job:
@@ -5430,7 +7669,7 @@ spec:
                   properties:
                     schedule:
                       type: string
-                      description: Start times, as five cron fields.
+                      description: Start times, as five cron fields of numbers; names and macros are refused.
                     concurrencyPolicy:
                       type: string
                       description: "If a run is due while one is active: skip it, stop the old one, or run both. One of: Forbid, Replace, Allow. Default: \"Forbid\"."
@@ -5484,7 +7723,7 @@ spec:
                       properties:
                         enabled:
                           type: boolean
-                          description: Sets the headers below, overwriting any that the client sent.
+                          description: "Sets the headers below, overwriting any that the client sent. Default: false."
                         headers:
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
@@ -5532,14 +7771,41 @@ spec:
                       description: How far capacity may dip, as a count or a percentage; dropped on stateful workloads.
                     maxSurgeReplicas:
                       x-kubernetes-preserve-unknown-fields: true
-                      description: How far capacity may overshoot, as a count or a percentage.
+                      description: How far capacity may overshoot, as a count or a percentage; dropped on a vm.
                     scalingPolicy:
                       type: string
-                      description: "Whether replicas start one after another or all at once. One of: OrderedReady, Parallel. Default: \"OrderedReady\"."
+                      description: "Whether replicas start one after another or all at once; dropped on a vm. One of: OrderedReady, Parallel. Default: \"OrderedReady\"."
                     terminationGracePeriodSeconds:
                       type: number
                       description: "Seconds to shut down before being killed; over 900 needs the tag cpln/relaxGracePeriodMax. Default: 90."
+                    rolloutOnReferenceChange:
+                      type: boolean
+                      description: Rolls out again when a resource that the workload refers to changes; dropped on a vm.
                   description: Pace at which new replicas replace old ones.
+                disruptionBudget:
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                  properties:
+                    minAvailable:
+                      x-kubernetes-preserve-unknown-fields: true
+                      description: Replicas that have to stay up, as a whole count or percentage.
+                    maxUnavailable:
+                      x-kubernetes-preserve-unknown-fields: true
+                      description: Replicas that may be down together, as a whole count or percentage.
+                  description: How many replicas the upkeep of nodes may take away at once.
+                networking:
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                  properties:
+                    internal:
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                      properties:
+                        routing:
+                          type: string
+                          description: "Whether they go to the endpoint of one location or to that of the whole GVC. One of: locationEndpoint, gvcEndpoint."
+                      description: Calls from other workloads.
+                  description: How traffic finds the workload.
                 securityOptions:
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
@@ -5562,27 +7828,2038 @@ spec:
                         accessLog:
                           type: array
                           items:
+                            type: object
                             x-kubernetes-preserve-unknown-fields: true
+                            properties:
+                              name:
+                                type: string
+                                description: "Which logger this is. One of: envoy.http_grpc_access_log."
+                              priority:
+                                type: number
+                                description: Its place among the loggers.
+                              excludedWorkloads:
+                                type: array
+                                items:
+                                  x-kubernetes-preserve-unknown-fields: true
+                                description: Workloads that this is not added to.
+                              typed_config:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  "@type":
+                                    type: string
+                                    description: "Type URL of these settings. One of: type.googleapis.com/envoy.extensions.access_loggers.grpc.v3.HttpGrpcAccessLogConfig."
+                                  common_config:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      log_name:
+                                        type: string
+                                        description: Name that the receiver knows this log by.
+                                      grpc_service:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        properties:
+                                          envoy_grpc:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            properties:
+                                              cluster_name:
+                                                type: string
+                                                description: Name of the cluster.
+                                              authority:
+                                                type: string
+                                                description: The authority to send; the server copies the cluster's name here when it is left out.
+                                              retry_policy:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                                properties:
+                                                  num_retries:
+                                                    type: number
+                                                    description: "Most further tries. Default: 1."
+                                                  retry_back_off:
+                                                    type: object
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                    properties:
+                                                      base_interval:
+                                                        x-kubernetes-preserve-unknown-fields: true
+                                                        description: The first pause.
+                                                      max_interval:
+                                                        x-kubernetes-preserve-unknown-fields: true
+                                                        description: The longest that it grows to.
+                                                    description: The pause before each.
+                                                description: How a failed stream is opened again.
+                                            description: Calls it through one of the clusters.
+                                          google_grpc:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            properties:
+                                              target_uri:
+                                                type: string
+                                                description: Its address.
+                                              stat_prefix:
+                                                type: string
+                                                description: Start of its metrics' names.
+                                              channel_credentials:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                                properties:
+                                                  ssl_credentials:
+                                                    type: object
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                    properties:
+                                                      root_certs:
+                                                        type: object
+                                                        x-kubernetes-preserve-unknown-fields: true
+                                                        properties:
+                                                          filename:
+                                                            type: string
+                                                            description: A file that holds the data.
+                                                          environment_variable:
+                                                            type: string
+                                                            description: A variable that holds it.
+                                                          inline_string:
+                                                            type: string
+                                                            description: The data itself, as text.
+                                                          inline_bytes:
+                                                            x-kubernetes-preserve-unknown-fields: true
+                                                            description: The data itself, as bytes.
+                                                        description: The authorities to trust.
+                                                      cert_chain:
+                                                        type: object
+                                                        x-kubernetes-preserve-unknown-fields: true
+                                                        properties:
+                                                          filename:
+                                                            type: string
+                                                            description: A file that holds the data.
+                                                          environment_variable:
+                                                            type: string
+                                                            description: A variable that holds it.
+                                                          inline_string:
+                                                            type: string
+                                                            description: The data itself, as text.
+                                                          inline_bytes:
+                                                            x-kubernetes-preserve-unknown-fields: true
+                                                            description: The data itself, as bytes.
+                                                        description: The proxy's certificate.
+                                                      private_key:
+                                                        type: object
+                                                        x-kubernetes-preserve-unknown-fields: true
+                                                        properties:
+                                                          filename:
+                                                            type: string
+                                                            description: A file that holds it.
+                                                          environment_variable:
+                                                            type: string
+                                                            description: A variable that holds it.
+                                                          inline_string:
+                                                            type: string
+                                                            description: The key itself, as text.
+                                                          inline_bytes:
+                                                            x-kubernetes-preserve-unknown-fields: true
+                                                            description: The key itself, as bytes.
+                                                        description: The key of that certificate.
+                                                    description: With these certificates.
+                                                  google_default:
+                                                    type: object
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                    description: An empty object uses Google's default credentials.
+                                                description: How the connection is secured.
+                                              call_credentials:
+                                                type: array
+                                                items:
+                                                  type: object
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                  properties:
+                                                    access_token:
+                                                      type: string
+                                                      description: An OAuth access token.
+                                                    google_refresh_token:
+                                                      type: string
+                                                      description: An OAuth refresh token.
+                                                    google_compute_engine:
+                                                      type: object
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                      description: An empty object uses the machine's own account.
+                                                    service_account_jwt_access:
+                                                      type: object
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                      properties:
+                                                        json_key:
+                                                          type: string
+                                                          description: The key, as JSON.
+                                                        token_lifetime_seconds:
+                                                          type: number
+                                                          description: How long each token holds.
+                                                      description: Tokens signed with a service account's key.
+                                                    google_iam:
+                                                      type: object
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                      properties:
+                                                        authorization_token:
+                                                          type: string
+                                                          description: The token.
+                                                        authority_selector:
+                                                          type: string
+                                                          description: The authority that it is for.
+                                                      description: An IAM token.
+                                                    from_plugin:
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                      description: An extension that supplies credentials.
+                                                    sts_service:
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                      description: A service that exchanges one token for another.
+                                                description: What each call proves its identity with.
+                                              credentials_factory_name:
+                                                type: string
+                                                description: An extension that makes the credentials.
+                                              config:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                                description: Further settings for the library.
+                                            description: Calls it with Google's gRPC library.
+                                          timeout:
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            description: "Longest wait for an answer. Default: \"0.200s\"."
+                                          initial_metadata:
+                                            type: array
+                                            items:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                              properties:
+                                                key:
+                                                  type: string
+                                                  description: Name of the header.
+                                                value:
+                                                  type: string
+                                                  description: Its value, as text.
+                                                raw_value:
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                  description: Its value, as bytes.
+                                            description: Headers sent with each call.
+                                        description: The receiver.
+                                      transport_api_version:
+                                        type: string
+                                        description: "Version of the receiver's API. One of: AUTO, V2, V3."
+                                      buffer_flush_interval:
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        description: Longest that a record waits to be sent.
+                                      buffer_size_bytes:
+                                        type: number
+                                        description: Size at which a batch is sent early.
+                                      filter_state_objects_to_log:
+                                        type: array
+                                        items:
+                                          type: string
+                                        description: Filter state to add to each record.
+                                      grpc_stream_retry_policy:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        properties:
+                                          num_retries:
+                                            type: number
+                                            description: "Most further tries. Default: 1."
+                                          retry_back_off:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            properties:
+                                              base_interval:
+                                                x-kubernetes-preserve-unknown-fields: true
+                                                description: The first pause.
+                                              max_interval:
+                                                x-kubernetes-preserve-unknown-fields: true
+                                                description: The longest that it grows to.
+                                            description: The pause before each.
+                                        description: How a failed stream is opened again.
+                                    description: Where records go, and how they are batched.
+                                  additional_request_headers_to_log:
+                                    type: array
+                                    items:
+                                      type: string
+                                    description: Request headers to record.
+                                  additional_response_headers_to_log:
+                                    type: array
+                                    items:
+                                      type: string
+                                    description: Response headers to record.
+                                  additional_response_trailers_to_log:
+                                    type: array
+                                    items:
+                                      type: string
+                                    description: Response trailers to record.
+                                description: The logger's settings.
                           description: Loggers that stream request records over gRPC.
                         clusters:
                           type: array
                           items:
+                            type: object
                             x-kubernetes-preserve-unknown-fields: true
+                            properties:
+                              name:
+                                type: string
+                                description: What filters call it; a name that starts with cpln_ allows fewer settings.
+                              excludedWorkloads:
+                                type: array
+                                items:
+                                  x-kubernetes-preserve-unknown-fields: true
+                                description: Workloads that this is not added to.
+                              type:
+                                type: string
+                                description: "How its hosts are found. One of: STATIC, STRICT_DNS, LOGICAL_DNS, EDS, ORIGINAL_DST."
+                              cluster_type:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  name:
+                                    type: string
+                                    description: Which extension this is.
+                                  typed_config:
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    description: Its settings.
+                                description: An extension that finds its hosts.
+                              load_assignment:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  cluster_name:
+                                    type: string
+                                    description: Name of the cluster.
+                                  endpoints:
+                                    type: array
+                                    items:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      properties:
+                                        lb_endpoints:
+                                          type: array
+                                          items:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            properties:
+                                              endpoint:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                                properties:
+                                                  address:
+                                                    type: object
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                    properties:
+                                                      socket_address:
+                                                        type: object
+                                                        x-kubernetes-preserve-unknown-fields: true
+                                                        properties:
+                                                          address:
+                                                            type: string
+                                                            description: Host name or IP address.
+                                                          port_value:
+                                                            type: number
+                                                            description: The port, by number.
+                                                          named_port:
+                                                            type: string
+                                                            description: The port, by a name that the resolver knows.
+                                                          resolver_name:
+                                                            type: string
+                                                            description: The resolver to use.
+                                                          protocol:
+                                                            type: string
+                                                            description: "The transport to use. One of: TCP, UDP."
+                                                          ipv4_compat:
+                                                            type: boolean
+                                                            description: Lets an IPv6 socket take IPv4 too.
+                                                        description: A host and a port.
+                                                      pipe:
+                                                        type: object
+                                                        x-kubernetes-preserve-unknown-fields: true
+                                                        properties:
+                                                          path:
+                                                            type: string
+                                                            description: Its file.
+                                                          mode:
+                                                            type: number
+                                                            description: The file's permissions.
+                                                        description: A Unix socket.
+                                                      envoy_internal_address:
+                                                        type: object
+                                                        x-kubernetes-preserve-unknown-fields: true
+                                                        properties:
+                                                          server_listener_name:
+                                                            type: string
+                                                            description: Its name.
+                                                          endpoint_id:
+                                                            type: string
+                                                            description: Tells apart hosts that share it.
+                                                        description: A listener inside the proxy.
+                                                    description: Where it listens.
+                                                  additional_addresses:
+                                                    type: array
+                                                    items:
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                    description: Where else it listens.
+                                                  hostname:
+                                                    type: string
+                                                    description: Its name, for rewriting the Host header.
+                                                  health_check_config:
+                                                    type: object
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                    properties:
+                                                      port_value:
+                                                        type: number
+                                                        description: Another port to check.
+                                                      hostname:
+                                                        type: string
+                                                        description: Another Host header to send.
+                                                      address:
+                                                        x-kubernetes-preserve-unknown-fields: true
+                                                        description: Another address to check.
+                                                      disable_active_health_check:
+                                                        type: boolean
+                                                        description: Leaves it unchecked.
+                                                    description: How health checks reach it.
+                                                description: One host.
+                                              health_status:
+                                                type: string
+                                                description: "The health that it is taken to have. One of: UNKNOWN, HEALTHY, UNHEALTHY, DRAINING, TIMEOUT, DEGRADED."
+                                              metadata:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                                properties:
+                                                  filter_metadata:
+                                                    type: object
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                    description: Values, by the filter that reads them.
+                                                  typed_filter_metadata:
+                                                    type: object
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                    description: The same, each with a type URL.
+                                                description: Notes that filters and subsets can read.
+                                              load_balancing_weight:
+                                                type: number
+                                                description: Its share of the group's requests.
+                                          description: The hosts in the group.
+                                        locality:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                          properties:
+                                            region:
+                                              type: string
+                                              description: Its region.
+                                            zone:
+                                              type: string
+                                              description: Its zone.
+                                            sub_zone:
+                                              type: string
+                                              description: Its part of the zone.
+                                          description: Where the group runs.
+                                        load_balancing_weight:
+                                          type: number
+                                          description: The group's share of requests.
+                                        priority:
+                                          type: number
+                                          description: Order of failover, lowest first.
+                                    description: Groups of hosts.
+                                  policy:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      drop_overloads:
+                                        type: array
+                                        items:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                          properties:
+                                            category:
+                                              type: string
+                                              description: Label in metrics.
+                                            drop_percentage:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                              properties:
+                                                numerator:
+                                                  type: number
+                                                  description: How many.
+                                                denominator:
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                  description: "Out of how many: 100, 10000 or 1000000."
+                                              description: The share.
+                                        description: Shares of requests to drop.
+                                      overprovisioning_factor:
+                                        type: number
+                                        description: Percentage of its load that a group can bear before failover.
+                                      endpoint_stale_after:
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        description: How long the hosts hold without an update.
+                                      weighted_priority_health:
+                                        type: boolean
+                                        description: Judges a group's health by its hosts' weights.
+                                    description: How load is shed and shifted.
+                                description: Its hosts.
+                              eds_cluster_config:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  eds_config:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      path:
+                                        type: string
+                                        description: A file to read.
+                                      path_config_source:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        properties:
+                                          path:
+                                            type: string
+                                            description: The file.
+                                          watched_directory:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            properties:
+                                              path:
+                                                type: string
+                                                description: The folder.
+                                            description: Reads it again when a file is moved into a folder.
+                                        description: A file to read, and when to read it again.
+                                      api_config_source:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        properties:
+                                          api_type:
+                                            type: string
+                                            description: "The protocol to ask in. One of: DEPRECATED_AND_UNAVAILABLE_DO_NOT_USE, REST, GRPC, DELTA_GRPC."
+                                          transport_api_version:
+                                            type: string
+                                            description: "Its version. One of: AUTO, V2, V3."
+                                          cluster_names:
+                                            type: array
+                                            items:
+                                              type: string
+                                            description: Clusters to ask over REST.
+                                          grpc_services:
+                                            type: array
+                                            items:
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            description: Services to ask over gRPC.
+                                          refresh_delay:
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            description: Time between REST requests.
+                                          request_timeout:
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            description: Longest wait for an answer to one.
+                                          rate_limit_settings:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            properties:
+                                              max_tokens:
+                                                type: number
+                                                description: Most requests in a burst.
+                                              fill_rate:
+                                                type: number
+                                                description: Requests a second.
+                                            description: Limits how often it is asked.
+                                          set_node_on_first_message_only:
+                                            type: boolean
+                                            description: Names the proxy only once on a stream.
+                                          config_validators:
+                                            type: array
+                                            items:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                              properties:
+                                                name:
+                                                  type: string
+                                                  description: Which extension this is.
+                                                typed_config:
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                  description: Its settings.
+                                            description: Extensions that check each update.
+                                        description: A server to ask.
+                                      initial_fetch_timeout:
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        description: Longest wait for the first answer.
+                                      resource_api_version:
+                                        type: string
+                                        description: "Version of the resources to ask for. One of: AUTO, V2, V3."
+                                    description: The file or server to ask.
+                                  service_name:
+                                    type: string
+                                    description: The name to ask for, if not the cluster's.
+                                description: Where a cluster of type EDS learns its hosts.
+                              transport_socket:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  name:
+                                    type: string
+                                    description: Which socket this is, such as envoy.transport_sockets.tls.
+                                  typed_config:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      "@type":
+                                        type: string
+                                        description: "Type URL of these settings. One of: type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.UpstreamTlsContext."
+                                      sni:
+                                        type: string
+                                        description: The server name to ask for.
+                                    description: Its settings.
+                                description: How connections are secured.
+                              transport_socket_matches:
+                                type: array
+                                items:
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                  properties:
+                                    name:
+                                      type: string
+                                      description: Label in metrics.
+                                    match:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      description: Metadata that a host must have.
+                                    transport_socket:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      properties:
+                                        name:
+                                          type: string
+                                          description: Which socket this is, such as envoy.transport_sockets.tls.
+                                        typed_config:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                          properties:
+                                            "@type":
+                                              type: string
+                                              description: "Type URL of these settings. One of: type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.UpstreamTlsContext."
+                                            sni:
+                                              type: string
+                                              description: The server name to ask for.
+                                          description: Its settings.
+                                      description: How connections to it are secured.
+                                description: The same, for some of the hosts.
+                              connect_timeout:
+                                x-kubernetes-preserve-unknown-fields: true
+                                description: Longest wait for a connection.
+                              per_connection_buffer_limit_bytes:
+                                type: number
+                                description: Size of each connection's buffers.
+                              max_requests_per_connection:
+                                type: number
+                                description: Requests after which a connection is closed.
+                              connection_pool_per_downstream_connection:
+                                type: boolean
+                                description: Keeps callers from sharing connections.
+                              upstream_bind_config:
+                                x-kubernetes-preserve-unknown-fields: true
+                                description: The local address and socket options to connect with.
+                              upstream_config:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  name:
+                                    type: string
+                                    description: Which extension this is.
+                                  typed_config:
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    description: Its settings.
+                                description: An extension that pools connections.
+                              upstream_connection_options:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  tcp_keepalive:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      keepalive_probes:
+                                        type: number
+                                        description: Unanswered probes that end one.
+                                      keepalive_time:
+                                        type: number
+                                        description: Idle seconds before the first.
+                                      keepalive_interval:
+                                        type: number
+                                        description: Seconds between them.
+                                    description: Probes idle connections.
+                                  set_local_interface_name_on_upstream_connections:
+                                    type: boolean
+                                    description: Notes which interface each one uses.
+                                description: Settings of its TCP connections.
+                              preconnect_policy:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  per_upstream_preconnect_ratio:
+                                    type: number
+                                    description: Streams to be ready for at a host, for each in use.
+                                  predictive_preconnect_ratio:
+                                    type: number
+                                    description: The same, across the cluster.
+                                description: Opens connections before they are needed.
+                              filters:
+                                type: array
+                                items:
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                  properties:
+                                    name:
+                                      type: string
+                                      description: Which extension this is.
+                                    typed_config:
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      description: Its settings.
+                                    config_discovery:
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      description: Where to fetch the filter's settings.
+                                description: Filters on its connections.
+                              protocol_selection:
+                                type: string
+                                description: "Whether the caller's version of HTTP is used. One of: USE_CONFIGURED_PROTOCOL, USE_DOWNSTREAM_PROTOCOL."
+                              typed_extension_protocol_options:
+                                type: array
+                                items:
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                description: Settings by extension; the platform takes a list where Envoy has one map.
+                              upstream_http_protocol_options:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  auto_sni:
+                                    type: boolean
+                                    description: Sends its host as the server name.
+                                  auto_san_validation:
+                                    type: boolean
+                                    description: Checks the certificate against its host.
+                                  override_auto_sni_header:
+                                    type: string
+                                    description: Header to read instead of the host.
+                                description: Takes TLS names from the request.
+                              common_http_protocol_options:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  idle_timeout:
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    description: Idle time that closes a connection.
+                                  max_connection_duration:
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    description: Longest life of a connection.
+                                  max_stream_duration:
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    description: Longest life of a request.
+                                  max_headers_count:
+                                    type: number
+                                    description: Most headers in a message.
+                                  headers_with_underscores_action:
+                                    type: string
+                                    description: "What an underscore in a header's name leads to. One of: ALLOW, REJECT_REQUEST, DROP_HEADER."
+                                description: Settings for every version of HTTP.
+                              http_protocol_options:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  allow_absolute_url:
+                                    type: boolean
+                                    description: Takes a whole URL in the request line.
+                                  send_fully_qualified_url:
+                                    type: boolean
+                                    description: Sends a whole URL there.
+                                  accept_http_10:
+                                    type: boolean
+                                    description: Takes HTTP/1.0.
+                                  default_host_for_http_10:
+                                    type: string
+                                    description: Host for such a request that names none.
+                                  header_key_format:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      proper_case_words:
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        description: An empty object gives each word a capital.
+                                      stateful_formatter:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        properties:
+                                          name:
+                                            type: string
+                                            description: Which extension this is.
+                                          typed_config:
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            description: Its settings.
+                                        description: An extension that decides.
+                                    description: Letter case of the header names that are sent.
+                                  enable_trailers:
+                                    type: boolean
+                                    description: Passes trailers on.
+                                  allow_chunked_length:
+                                    type: boolean
+                                    description: Takes a chunked message that also gives a length.
+                                  override_stream_error_on_invalid_http_message:
+                                    type: boolean
+                                    description: Keeps the connection after a bad message.
+                                description: Settings for HTTP/1.
+                              http2_protocol_options:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  hpack_table_size:
+                                    type: number
+                                    description: Bytes for compressing headers.
+                                  max_concurrent_streams:
+                                    type: number
+                                    description: Most requests at once on a connection.
+                                  initial_stream_window_size:
+                                    type: number
+                                    description: Flow control window of a request, in bytes.
+                                  initial_connection_window_size:
+                                    type: number
+                                    description: The same, of a connection.
+                                  allow_connect:
+                                    type: boolean
+                                    description: Lets upgrades such as WebSocket through.
+                                  max_outbound_frames:
+                                    type: number
+                                    description: Most frames that may wait to be sent.
+                                  max_outbound_control_frames:
+                                    type: number
+                                    description: The same, for control frames.
+                                  max_consecutive_inbound_frames_with_empty_payload:
+                                    type: number
+                                    description: Most empty frames taken in a row.
+                                  max_inbound_priority_frames_per_stream:
+                                    type: number
+                                    description: Most priority frames taken for a request.
+                                  max_inbound_window_update_frames_per_data_frame_sent:
+                                    type: number
+                                    description: Most window updates taken for a frame of data.
+                                  stream_error_on_invalid_http_messaging:
+                                    type: boolean
+                                    description: Older name of the next field.
+                                  override_stream_error_on_invalid_http_message:
+                                    type: boolean
+                                    description: Keeps the connection after a bad message.
+                                  connection_keepalive:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      interval:
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        description: Time between pings.
+                                      timeout:
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        description: Longest wait for an answer.
+                                      interval_jitter:
+                                        type: number
+                                        description: Percentage by which the interval varies.
+                                      connection_idle_interval:
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        description: Idle time after which a ping precedes a request.
+                                    description: Pings the host.
+                                description: Turns on HTTP/2, with these settings.
+                              dns_lookup_family:
+                                type: string
+                                description: "Which sorts of address are looked up. One of: AUTO, V4_ONLY, V6_ONLY, V4_PREFERRED, ALL."
+                              dns_refresh_rate:
+                                x-kubernetes-preserve-unknown-fields: true
+                                description: Time between lookups.
+                              dns_failure_refresh_rate:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  base_interval:
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    description: The first pause.
+                                  max_interval:
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    description: The longest that it grows to.
+                                description: The same, while they fail.
+                              respect_dns_ttl:
+                                type: boolean
+                                description: Looks up again when the record expires.
+                              dns_resolvers:
+                                type: array
+                                items:
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                  properties:
+                                    socket_address:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      properties:
+                                        address:
+                                          type: string
+                                          description: Host name or IP address.
+                                        port_value:
+                                          type: number
+                                          description: The port, by number.
+                                        named_port:
+                                          type: string
+                                          description: The port, by a name that the resolver knows.
+                                        resolver_name:
+                                          type: string
+                                          description: The resolver to use.
+                                        protocol:
+                                          type: string
+                                          description: "The transport to use. One of: TCP, UDP."
+                                        ipv4_compat:
+                                          type: boolean
+                                          description: Lets an IPv6 socket take IPv4 too.
+                                      description: A host and a port.
+                                    pipe:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      properties:
+                                        path:
+                                          type: string
+                                          description: Its file.
+                                        mode:
+                                          type: number
+                                          description: The file's permissions.
+                                      description: A Unix socket.
+                                    envoy_internal_address:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      properties:
+                                        server_listener_name:
+                                          type: string
+                                          description: Its name.
+                                        endpoint_id:
+                                          type: string
+                                          description: Tells apart hosts that share it.
+                                      description: A listener inside the proxy.
+                                description: Name servers to ask.
+                              use_tcp_for_dns_lookups:
+                                type: boolean
+                                description: Asks them over TCP.
+                              dns_resolution_config:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  resolvers:
+                                    type: array
+                                    items:
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    description: Their addresses.
+                                  dns_resolver_options:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      use_tcp_for_dns_lookups:
+                                        type: boolean
+                                        description: Over TCP.
+                                      no_default_search_domain:
+                                        type: boolean
+                                        description: Without adding search domains.
+                                    description: How they are asked.
+                                description: Name servers, with their options.
+                              typed_dns_resolver_config:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  name:
+                                    type: string
+                                    description: Which extension this is.
+                                  typed_config:
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    description: Its settings.
+                                description: An extension that looks names up.
+                              wait_for_warm_on_init:
+                                type: boolean
+                                description: Delays the proxy's start until the first lookup ends.
+                              cleanup_interval:
+                                x-kubernetes-preserve-unknown-fields: true
+                                description: How often a cluster of type ORIGINAL_DST forgets unused hosts.
+                              lb_policy:
+                                type: string
+                                description: "How a host is picked. One of: ROUND_ROBIN, LEAST_REQUEST, RING_HASH, RANDOM, MAGLEV, CLUSTER_PROVIDED, LOAD_BALANCING_POLICY_CONFIG."
+                              load_balancing_policy:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  policies:
+                                    type: array
+                                    items:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      properties:
+                                        typed_extension_config:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                          properties:
+                                            name:
+                                              type: string
+                                              description: Which extension this is.
+                                            typed_config:
+                                              x-kubernetes-preserve-unknown-fields: true
+                                              description: Its settings.
+                                          description: One candidate.
+                                    description: Candidates, of which the first that Envoy has is used.
+                                description: Picks hosts with an extension instead.
+                              lb_subset_config:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  fallback_policy:
+                                    type: string
+                                    description: "Where a request goes if none has it. One of: NO_FALLBACK, ANY_ENDPOINT, DEFAULT_SUBSET."
+                                  metadata_fallback_policy:
+                                    type: string
+                                    description: "Whether other metadata is tried then. One of: METADATA_NO_FALLBACK, FALLBACK_LIST."
+                                  default_subset:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    description: Metadata of the hosts to fall back on.
+                                  panic_mode_any:
+                                    type: boolean
+                                    description: Uses any host if there are none of those.
+                                  locality_weight_aware:
+                                    type: boolean
+                                    description: Heeds the groups' weights.
+                                  scale_locality_weight:
+                                    type: boolean
+                                    description: Scales those by the share of hosts that match.
+                                  list_as_any:
+                                    type: boolean
+                                    description: Lets any item of a list match.
+                                description: Picks among the hosts with certain metadata.
+                              ring_hash_lb_config:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  hash_function:
+                                    type: string
+                                    description: "The hash that places hosts. One of: XX_HASH, MURMUR_HASH_2."
+                                  minimum_ring_size:
+                                    type: number
+                                    description: Fewest places on the ring.
+                                  maximum_ring_size:
+                                    type: number
+                                    description: Most places on the ring.
+                                description: Settings for RING_HASH.
+                              maglev_lb_config:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  table_size:
+                                    type: number
+                                    description: Entries in the lookup table.
+                                description: Settings for MAGLEV.
+                              least_request_lb_config:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  choice_count:
+                                    type: number
+                                    description: Hosts compared for each request.
+                                  active_request_bias:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      default_value:
+                                        type: number
+                                        description: The number, unless it is overridden.
+                                      runtime_key:
+                                        type: string
+                                        description: Runtime setting that overrides it.
+                                    description: How much open requests lower a host's weight.
+                                  slow_start_config:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      slow_start_window:
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        description: How long that takes.
+                                      aggression:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        properties:
+                                          default_value:
+                                            type: number
+                                            description: The number, unless it is overridden.
+                                          runtime_key:
+                                            type: string
+                                            description: Runtime setting that overrides it.
+                                        description: Shape of the rise; 1 is a straight line.
+                                      min_weight_percent:
+                                        type: number
+                                        description: Percentage of its weight that it starts with.
+                                    description: Raises a new host's share gradually.
+                                description: Settings for LEAST_REQUEST.
+                              common_lb_config:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  healthy_panic_threshold:
+                                    type: number
+                                    description: Percentage of healthy hosts below which health is ignored.
+                                  zone_aware_lb_config:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      routing_enabled:
+                                        type: number
+                                        description: Percentage of requests that this is for.
+                                      min_cluster_size:
+                                        type: number
+                                        description: Fewest hosts with which it is done.
+                                      fail_traffic_on_panic:
+                                        type: boolean
+                                        description: Fails requests when too few hosts are healthy.
+                                    description: Prefers hosts in the same zone.
+                                  update_merge_window:
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    description: Time within which changes to hosts are applied together.
+                                  ignore_new_hosts_until_first_hc:
+                                    type: boolean
+                                    description: Leaves a host out of the weights until it is checked.
+                                  close_connections_on_host_set_change:
+                                    type: boolean
+                                    description: Drains all connections when a host comes or goes.
+                                  consistent_hashing_lb_config:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      use_hostname_for_hashing:
+                                        type: boolean
+                                        description: Hashes a host's name instead of its address.
+                                      hash_balance_factor:
+                                        type: number
+                                        description: Most load on a host, as a percentage of the mean.
+                                    description: Settings for the policies that hash.
+                                  override_host_status:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      statuses:
+                                        type: array
+                                        items:
+                                          type: string
+                                        description: "The health that such a host may have. One of: UNKNOWN, HEALTHY, UNHEALTHY, DRAINING, TIMEOUT, DEGRADED."
+                                    description: When a request may name its own host.
+                                description: Settings for every policy.
+                              health_checks:
+                                type: array
+                                items:
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                  properties:
+                                    http_health_check:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      properties:
+                                        path:
+                                          type: string
+                                          description: The path to ask for.
+                                        host:
+                                          type: string
+                                          description: The Host header to send.
+                                        method:
+                                          type: string
+                                          description: "The method to use. One of: METHOD_UNSPECIFIED, GET, HEAD, POST, PUT, DELETE, CONNECT, OPTIONS, TRACE, PATCH."
+                                        codec_client_type:
+                                          type: string
+                                          description: "The version of HTTP to use. One of: HTTP1, HTTP2."
+                                        request_headers_to_add:
+                                          type: array
+                                          items:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            properties:
+                                              header:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                    description: Name of the header.
+                                                  value:
+                                                    type: string
+                                                    description: Its value, as text.
+                                                  raw_value:
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                    description: Its value, as bytes.
+                                                description: Its name and value.
+                                              append:
+                                                type: boolean
+                                                description: Adds to a header that is there, instead of replacing it.
+                                              append_action:
+                                                type: string
+                                                description: "What to do if it is there already, or is not. One of: APPEND_IF_EXISTS_OR_ADD, ADD_IF_ABSENT, OVERWRITE_IF_EXISTS_OR_ADD, OVERWRITE_IF_EXISTS."
+                                              keep_empty_value:
+                                                type: boolean
+                                                description: Adds it even with no value.
+                                          description: Headers to send.
+                                        request_headers_to_remove:
+                                          type: array
+                                          items:
+                                            type: string
+                                          description: Headers to leave out.
+                                        expected_statuses:
+                                          type: array
+                                          items:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            properties:
+                                              start:
+                                                type: number
+                                                description: The least that is in it.
+                                              end:
+                                                type: number
+                                                description: The first that is beyond it.
+                                          description: Statuses that pass.
+                                        retriable_statuses:
+                                          type: array
+                                          items:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            properties:
+                                              start:
+                                                type: number
+                                                description: The least that is in it.
+                                              end:
+                                                type: number
+                                                description: The first that is beyond it.
+                                          description: Statuses that only count towards the threshold.
+                                        receive:
+                                          type: array
+                                          items:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            properties:
+                                              text:
+                                                type: string
+                                                description: Bytes, in hexadecimal.
+                                              binary:
+                                                x-kubernetes-preserve-unknown-fields: true
+                                                description: The bytes themselves.
+                                          description: What the body must hold.
+                                        response_buffer_size:
+                                          type: number
+                                          description: Bytes of the body that are searched.
+                                        service_name_matcher:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                          properties:
+                                            exact:
+                                              type: string
+                                              description: The whole text.
+                                            prefix:
+                                              type: string
+                                              description: What it starts with.
+                                            suffix:
+                                              type: string
+                                              description: What it ends with.
+                                            contains:
+                                              type: string
+                                              description: A part of it.
+                                            safe_regex:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                              properties:
+                                                regex:
+                                                  type: string
+                                                  description: An RE2 expression.
+                                                google_re2:
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                  description: Settings of the RE2 engine.
+                                              description: A pattern for all of it.
+                                            ignore_case:
+                                              type: boolean
+                                              description: Matches in any letter case.
+                                          description: A test of the name that the host reports.
+                                      description: Probes with an HTTP request.
+                                    tcp_health_check:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      properties:
+                                        send:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                          properties:
+                                            text:
+                                              type: string
+                                              description: Bytes, in hexadecimal.
+                                            binary:
+                                              x-kubernetes-preserve-unknown-fields: true
+                                              description: The bytes themselves.
+                                          description: What to write.
+                                        receive:
+                                          type: array
+                                          items:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            properties:
+                                              text:
+                                                type: string
+                                                description: Bytes, in hexadecimal.
+                                              binary:
+                                                x-kubernetes-preserve-unknown-fields: true
+                                                description: The bytes themselves.
+                                          description: What the answer must hold.
+                                      description: Probes with a TCP connection.
+                                    grpc_health_check:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      properties:
+                                        service_name:
+                                          type: string
+                                          description: The service to ask about.
+                                        authority:
+                                          type: string
+                                          description: The authority to send.
+                                        initial_metadata:
+                                          type: array
+                                          items:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            properties:
+                                              header:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                    description: Name of the header.
+                                                  value:
+                                                    type: string
+                                                    description: Its value, as text.
+                                                  raw_value:
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                    description: Its value, as bytes.
+                                                description: Its name and value.
+                                              append:
+                                                type: boolean
+                                                description: Adds to a header that is there, instead of replacing it.
+                                              append_action:
+                                                type: string
+                                                description: "What to do if it is there already, or is not. One of: APPEND_IF_EXISTS_OR_ADD, ADD_IF_ABSENT, OVERWRITE_IF_EXISTS_OR_ADD, OVERWRITE_IF_EXISTS."
+                                              keep_empty_value:
+                                                type: boolean
+                                                description: Adds it even with no value.
+                                          description: Headers to send.
+                                      description: Probes with gRPC's health service.
+                                    custom_health_check:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      properties:
+                                        name:
+                                          type: string
+                                          description: Which extension this is.
+                                        typed_config:
+                                          x-kubernetes-preserve-unknown-fields: true
+                                          description: Its settings.
+                                      description: Probes with an extension.
+                                    timeout:
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      description: Longest wait for an answer.
+                                    interval:
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      description: Time between probes.
+                                    no_traffic_interval:
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      description: The same, before the cluster's first request.
+                                    no_traffic_healthy_interval:
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      description: The same then, for a healthy host.
+                                    unhealthy_interval:
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      description: The same, for an unhealthy host.
+                                    healthy_edge_interval:
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      description: The same, just after a host recovers.
+                                    initial_jitter:
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      description: Longest random delay of the first probe.
+                                    interval_jitter:
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      description: Longest random delay of the others.
+                                    interval_jitter_percent:
+                                      type: number
+                                      description: The same, as a percentage of the interval.
+                                    unhealthy_threshold:
+                                      type: number
+                                      description: Failures that make a host unhealthy.
+                                    healthy_threshold:
+                                      type: number
+                                      description: Passes that make it healthy again.
+                                    reuse_connection:
+                                      type: boolean
+                                      description: Keeps the connection between probes.
+                                    event_log_path:
+                                      type: string
+                                      description: File that changes of health are written to.
+                                    event_logger:
+                                      type: array
+                                      items:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        properties:
+                                          name:
+                                            type: string
+                                            description: Which extension this is.
+                                          typed_config:
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            description: Its settings.
+                                      description: Extensions that are told of them.
+                                    always_log_health_check_failures:
+                                      type: boolean
+                                      description: Logs each failure, not only the first.
+                                    tls_options:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      properties:
+                                        alpn_protocols:
+                                          type: array
+                                          items:
+                                            type: string
+                                          description: Protocols to offer.
+                                      description: TLS settings of probes.
+                                    transport_socket_match_criteria:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      description: Metadata that picks one of the cluster's transport sockets.
+                                description: Probes of its hosts.
+                              close_connections_on_host_health_failure:
+                                type: boolean
+                                description: Cuts off a host as soon as it is unhealthy.
+                              ignore_health_on_host_removal:
+                                type: boolean
+                                description: Drops a host that is no longer listed, even if healthy.
+                              circuit_breakers:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  thresholds:
+                                    type: array
+                                    items:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      properties:
+                                        priority:
+                                          type: string
+                                          description: "The requests that these limits are for. One of: DEFAULT, HIGH."
+                                        max_connections:
+                                          type: number
+                                          description: Most open connections.
+                                        max_connection_pools:
+                                          type: number
+                                          description: Most pools of them.
+                                        max_pending_requests:
+                                          type: number
+                                          description: Most requests that wait for one.
+                                        max_requests:
+                                          type: number
+                                          description: Most requests under way.
+                                        retry_budget:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                          properties:
+                                            budget_percent:
+                                              type: number
+                                              description: As a percentage of all requests.
+                                            min_retry_concurrency:
+                                              type: number
+                                              description: How many are always allowed.
+                                          description: Limits the retries under way.
+                                        track_remaining:
+                                          type: boolean
+                                          description: Keeps metrics of the room that is left.
+                                    description: For the whole cluster.
+                                  per_host_thresholds:
+                                    type: array
+                                    items:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      properties:
+                                        priority:
+                                          type: string
+                                          description: "The requests that these limits are for. One of: DEFAULT, HIGH."
+                                        max_connections:
+                                          type: number
+                                          description: Most open connections.
+                                        max_connection_pools:
+                                          type: number
+                                          description: Most pools of them.
+                                        max_pending_requests:
+                                          type: number
+                                          description: Most requests that wait for one.
+                                        max_requests:
+                                          type: number
+                                          description: Most requests under way.
+                                        retry_budget:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                          properties:
+                                            budget_percent:
+                                              type: number
+                                              description: As a percentage of all requests.
+                                            min_retry_concurrency:
+                                              type: number
+                                              description: How many are always allowed.
+                                          description: Limits the retries under way.
+                                        track_remaining:
+                                          type: boolean
+                                          description: Keeps metrics of the room that is left.
+                                    description: For each host.
+                                description: Limits on the load that is sent.
+                              outlier_detection:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  interval:
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    description: Time between reviews.
+                                  base_ejection_time:
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    description: Length of a first ejection.
+                                  max_ejection_time:
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    description: Length of the longest.
+                                  max_ejection_time_jitter:
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    description: Most that is added to one at random.
+                                  max_ejection_percent:
+                                    type: number
+                                    description: Most of the hosts that may be out at once.
+                                  successful_active_health_check_uneject_host:
+                                    type: boolean
+                                    description: Ends an ejection when a probe passes.
+                                  consecutive_5xx:
+                                    type: number
+                                    description: Server errors in a row that eject a host.
+                                  enforcing_consecutive5xx:
+                                    type: number
+                                    description: Percentage of those ejections that are carried out.
+                                  consecutive_gateway_failure:
+                                    type: number
+                                    description: Gateway errors in a row that eject a host.
+                                  enforcing_consecutive_gateway_failure:
+                                    type: number
+                                    description: Percentage of those ejections that are carried out.
+                                  split_external_local_origin_errors:
+                                    type: boolean
+                                    description: Counts connection failures apart from error responses.
+                                  consecutive_local_origin_failure:
+                                    type: number
+                                    description: Connection failures in a row that eject a host.
+                                  enforcing_consecutive_local_origin_failure:
+                                    type: number
+                                    description: Percentage of those ejections that are carried out.
+                                  success_rate_stdev_factor:
+                                    type: number
+                                    description: Thousandths of a deviation below the mean success rate that eject a host.
+                                  success_rate_minimum_hosts:
+                                    type: number
+                                    description: Fewest hosts for that test.
+                                  success_rate_request_volume:
+                                    type: number
+                                    description: Fewest requests to a host for that test.
+                                  enforcing_success_rate:
+                                    type: number
+                                    description: Percentage of those ejections that are carried out.
+                                  enforcing_local_origin_success_rate:
+                                    type: number
+                                    description: The same, where connections failed.
+                                  failure_percentage_threshold:
+                                    type: number
+                                    description: Percentage of failures that ejects a host.
+                                  failure_percentage_minimum_hosts:
+                                    type: number
+                                    description: Fewest hosts for that test.
+                                  failure_percentage_request_volume:
+                                    type: number
+                                    description: Fewest requests to a host for that test.
+                                  enforcing_failure_percentage:
+                                    type: number
+                                    description: Percentage of those ejections that are carried out.
+                                  enforcing_failure_percentage_local_origin:
+                                    type: number
+                                    description: The same, where connections failed.
+                                description: Ejects hosts whose requests fail.
+                              metadata:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  filter_metadata:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    description: Values, by the filter that reads them.
+                                  typed_filter_metadata:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    description: The same, each with a type URL.
+                                description: Notes that filters can read.
+                              alt_stat_name:
+                                type: string
+                                description: Its name in metrics.
+                              track_timeout_budgets:
+                                type: boolean
+                                description: Measures how much of its timeout each request uses.
+                              track_cluster_stats:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  timeout_budgets:
+                                    type: boolean
+                                    description: How much of its timeout each request uses.
+                                  request_response_sizes:
+                                    type: boolean
+                                    description: Sizes of headers and bodies.
+                                  per_endpoint_stats:
+                                    type: boolean
+                                    description: Figures for each host.
+                                description: Further metrics to keep.
                           description: Upstream services that the filters call.
                         excludedExternalAuth:
                           type: array
                           items:
+                            type: object
                             x-kubernetes-preserve-unknown-fields: true
+                            properties:
+                              match:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  prefix:
+                                    type: string
+                                    description: What the path starts with.
+                                  path:
+                                    type: string
+                                    description: The whole path.
+                                  safe_regex:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      regex:
+                                        type: string
+                                        description: An RE2 expression.
+                                      google_re2:
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        description: Settings of the RE2 engine.
+                                    description: A pattern for the whole path.
+                                  path_separated_prefix:
+                                    type: string
+                                    description: Whole segments that the path starts with.
+                                  path_match_policy:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      name:
+                                        type: string
+                                        description: Which extension this is.
+                                      typed_config:
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        description: Its settings.
+                                    description: An extension that tests the path.
+                                  case_sensitive:
+                                    type: boolean
+                                    description: Whether letter case counts in the path.
+                                  runtime_fraction:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      default_value:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        properties:
+                                          numerator:
+                                            type: number
+                                            description: How many.
+                                          denominator:
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            description: "Out of how many: 100, 10000 or 1000000."
+                                        description: The share, unless it is overridden.
+                                      runtime_key:
+                                        type: string
+                                        description: Runtime setting that overrides it.
+                                    description: Matches only a share of the requests.
+                                  headers:
+                                    type: array
+                                    items:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      properties:
+                                        name:
+                                          type: string
+                                          description: The header to test.
+                                        string_match:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                          properties:
+                                            exact:
+                                              type: string
+                                              description: The whole text.
+                                            prefix:
+                                              type: string
+                                              description: What it starts with.
+                                            suffix:
+                                              type: string
+                                              description: What it ends with.
+                                            contains:
+                                              type: string
+                                              description: A part of it.
+                                            safe_regex:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                              properties:
+                                                regex:
+                                                  type: string
+                                                  description: An RE2 expression.
+                                                google_re2:
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                  description: Settings of the RE2 engine.
+                                              description: A pattern for all of it.
+                                            ignore_case:
+                                              type: boolean
+                                              description: Matches in any letter case.
+                                          description: A test of its value.
+                                        safe_regex_match:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                          properties:
+                                            regex:
+                                              type: string
+                                              description: An RE2 expression.
+                                            google_re2:
+                                              x-kubernetes-preserve-unknown-fields: true
+                                              description: Settings of the RE2 engine.
+                                          description: A pattern for its value.
+                                        range_match:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                          properties:
+                                            start:
+                                              type: number
+                                              description: The least that is in it.
+                                            end:
+                                              type: number
+                                              description: The first that is beyond it.
+                                          description: Limits on its value as a number.
+                                        present_match:
+                                          type: boolean
+                                          description: Whether it must be there.
+                                        invert_match:
+                                          type: boolean
+                                          description: Passes when the test fails.
+                                        treat_missing_header_as_empty:
+                                          type: boolean
+                                          description: Tests empty text if it is not there.
+                                    description: Tests of headers, all of which must pass.
+                                  query_parameters:
+                                    type: array
+                                    items:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      properties:
+                                        name:
+                                          type: string
+                                          description: The parameter to test.
+                                        string_match:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                          properties:
+                                            exact:
+                                              type: string
+                                              description: The whole text.
+                                            prefix:
+                                              type: string
+                                              description: What it starts with.
+                                            suffix:
+                                              type: string
+                                              description: What it ends with.
+                                            contains:
+                                              type: string
+                                              description: A part of it.
+                                            safe_regex:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                              properties:
+                                                regex:
+                                                  type: string
+                                                  description: An RE2 expression.
+                                                google_re2:
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                  description: Settings of the RE2 engine.
+                                              description: A pattern for all of it.
+                                            ignore_case:
+                                              type: boolean
+                                              description: Matches in any letter case.
+                                          description: A test of its value.
+                                        present_match:
+                                          type: boolean
+                                          description: Whether it must be there.
+                                    description: Tests of the query, all of which must pass.
+                                  grpc:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      presented:
+                                        type: boolean
+                                        description: Whether the caller must have sent a certificate.
+                                      validated:
+                                        type: boolean
+                                        description: Whether it must have been verified.
+                                    description: Matches only gRPC calls.
+                                  tls_context:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      presented:
+                                        type: boolean
+                                        description: Whether the caller must have sent a certificate.
+                                      validated:
+                                        type: boolean
+                                        description: Whether it must have been verified.
+                                    description: Tests of the caller's certificate.
+                                  dynamic_metadata:
+                                    type: array
+                                    items:
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    description: Tests of what earlier filters noted.
+                                description: The requests to let by.
+                              port:
+                                type: number
+                                description: The container's port.
+                              svcPort:
+                                type: number
+                                description: The port that callers use.
                           description: Request matchers that skip the external authorisation filter.
                         excludedRateLimit:
                           type: array
                           items:
+                            type: object
                             x-kubernetes-preserve-unknown-fields: true
+                            properties:
+                              match:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  prefix:
+                                    type: string
+                                    description: What the path starts with.
+                                  path:
+                                    type: string
+                                    description: The whole path.
+                                  safe_regex:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      regex:
+                                        type: string
+                                        description: An RE2 expression.
+                                      google_re2:
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        description: Settings of the RE2 engine.
+                                    description: A pattern for the whole path.
+                                  path_separated_prefix:
+                                    type: string
+                                    description: Whole segments that the path starts with.
+                                  path_match_policy:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      name:
+                                        type: string
+                                        description: Which extension this is.
+                                      typed_config:
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        description: Its settings.
+                                    description: An extension that tests the path.
+                                  case_sensitive:
+                                    type: boolean
+                                    description: Whether letter case counts in the path.
+                                  runtime_fraction:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      default_value:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                        properties:
+                                          numerator:
+                                            type: number
+                                            description: How many.
+                                          denominator:
+                                            x-kubernetes-preserve-unknown-fields: true
+                                            description: "Out of how many: 100, 10000 or 1000000."
+                                        description: The share, unless it is overridden.
+                                      runtime_key:
+                                        type: string
+                                        description: Runtime setting that overrides it.
+                                    description: Matches only a share of the requests.
+                                  headers:
+                                    type: array
+                                    items:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      properties:
+                                        name:
+                                          type: string
+                                          description: The header to test.
+                                        string_match:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                          properties:
+                                            exact:
+                                              type: string
+                                              description: The whole text.
+                                            prefix:
+                                              type: string
+                                              description: What it starts with.
+                                            suffix:
+                                              type: string
+                                              description: What it ends with.
+                                            contains:
+                                              type: string
+                                              description: A part of it.
+                                            safe_regex:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                              properties:
+                                                regex:
+                                                  type: string
+                                                  description: An RE2 expression.
+                                                google_re2:
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                  description: Settings of the RE2 engine.
+                                              description: A pattern for all of it.
+                                            ignore_case:
+                                              type: boolean
+                                              description: Matches in any letter case.
+                                          description: A test of its value.
+                                        safe_regex_match:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                          properties:
+                                            regex:
+                                              type: string
+                                              description: An RE2 expression.
+                                            google_re2:
+                                              x-kubernetes-preserve-unknown-fields: true
+                                              description: Settings of the RE2 engine.
+                                          description: A pattern for its value.
+                                        range_match:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                          properties:
+                                            start:
+                                              type: number
+                                              description: The least that is in it.
+                                            end:
+                                              type: number
+                                              description: The first that is beyond it.
+                                          description: Limits on its value as a number.
+                                        present_match:
+                                          type: boolean
+                                          description: Whether it must be there.
+                                        invert_match:
+                                          type: boolean
+                                          description: Passes when the test fails.
+                                        treat_missing_header_as_empty:
+                                          type: boolean
+                                          description: Tests empty text if it is not there.
+                                    description: Tests of headers, all of which must pass.
+                                  query_parameters:
+                                    type: array
+                                    items:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                      properties:
+                                        name:
+                                          type: string
+                                          description: The parameter to test.
+                                        string_match:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                          properties:
+                                            exact:
+                                              type: string
+                                              description: The whole text.
+                                            prefix:
+                                              type: string
+                                              description: What it starts with.
+                                            suffix:
+                                              type: string
+                                              description: What it ends with.
+                                            contains:
+                                              type: string
+                                              description: A part of it.
+                                            safe_regex:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                              properties:
+                                                regex:
+                                                  type: string
+                                                  description: An RE2 expression.
+                                                google_re2:
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                  description: Settings of the RE2 engine.
+                                              description: A pattern for all of it.
+                                            ignore_case:
+                                              type: boolean
+                                              description: Matches in any letter case.
+                                          description: A test of its value.
+                                        present_match:
+                                          type: boolean
+                                          description: Whether it must be there.
+                                    description: Tests of the query, all of which must pass.
+                                  grpc:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      presented:
+                                        type: boolean
+                                        description: Whether the caller must have sent a certificate.
+                                      validated:
+                                        type: boolean
+                                        description: Whether it must have been verified.
+                                    description: Matches only gRPC calls.
+                                  tls_context:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    properties:
+                                      presented:
+                                        type: boolean
+                                        description: Whether the caller must have sent a certificate.
+                                      validated:
+                                        type: boolean
+                                        description: Whether it must have been verified.
+                                    description: Tests of the caller's certificate.
+                                  dynamic_metadata:
+                                    type: array
+                                    items:
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    description: Tests of what earlier filters noted.
+                                description: The requests to let by.
+                              port:
+                                type: number
+                                description: The container's port.
+                              svcPort:
+                                type: number
+                                description: The port that callers use.
                           description: Request matchers that skip the rate limit filter.
                         http:
                           type: array
                           items:
+                            type: object
                             x-kubernetes-preserve-unknown-fields: true
+                            properties:
+                              name:
+                                type: string
+                                description: "Which filter this is. One of: envoy.filters.http.connect_grpc_bridge, envoy.filters.http.cors, envoy.filters.http.ext_authz, envoy.filters.http.grpc_json_transcoder, envoy.filters.http.grpc_web, envoy.filters.http.header_mutation, envoy.filters.http.jwt_authn, envoy.filters.http.ratelimit."
+                              priority:
+                                type: number
+                                description: Its place among the filters.
+                              excludedWorkloads:
+                                type: array
+                                items:
+                                  x-kubernetes-preserve-unknown-fields: true
+                                description: Workloads that this is not added to.
+                              typed_config:
+                                x-kubernetes-preserve-unknown-fields: true
+                                description: The filter's settings.
                           description: Filters on HTTP requests, such as JWT checks.
                         network:
                           type: array
@@ -5636,6 +9913,18 @@ spec:
                       items:
                         x-kubernetes-preserve-unknown-fields: true
                       description: How evenly pods spread over nodes or zones, in Kubernetes form.
+                    schedulerName:
+                      type: string
+                      description: Scheduler that places the pods instead of the cluster's usual one.
+                    metadata:
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                      properties:
+                        labels:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                          description: Kubernetes labels to put on each pod.
+                      description: Additions to the pods' own metadata.
                   description: Kubernetes scheduling settings, for locations on your own clusters.
                 vm:
                   type: object
@@ -5667,8 +9956,8 @@ spec:
                                 checksum:
                                   type: string
                                   description: Digest that the download has to match, prefixed with its algorithm.
-                              description: Downloads the disk, which also needs persist.
-                          description: "Where its contents come from: oci or http, else the first container's image."
+                              description: Downloads the disk.
+                          description: "Where its contents come from: oci or http."
                         persist:
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
@@ -5682,7 +9971,7 @@ spec:
                           description: "Controller that the guest sees the disk on. One of: virtio, sata, scsi. Default: \"virtio\"."
                         bootOrder:
                           type: number
-                          description: Rank among the boot devices, lowest first.
+                          description: "Rank among the boot devices, lowest first. Default: 1."
                       description: The disk that holds the operating system.
                     cpu:
                       type: object
@@ -5704,7 +9993,7 @@ spec:
                           description: "Has to suit the way the disk is partitioned. One of: bios, efi. Default: \"efi\"."
                         secureBoot:
                           type: boolean
-                          description: Signature checks at boot, which the platform does not support yet.
+                          description: "Signature checks at boot, which the platform does not support yet. Default: false."
                         uuid:
                           type: string
                           description: Pins the machine's UUID, which is otherwise generated.
@@ -5744,7 +10033,7 @@ spec:
                           name:
                             type: string
                             description: "Label of the card in the machine's definition. Default: \"default\"."
-                      description: Network cards; only one is possible.
+                      description: "Network cards; only one is possible. Default: [{\"name\":\"default\"}]."
                     cloudInit:
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
@@ -5800,6 +10089,57 @@ spec:
                       type: string
                       description: DNS label that follows the host name in the guest's full name.
                   description: Virtual hardware and guest set-up; needed for type vm and refused for the rest.
+                sandbox:
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                  properties:
+                    type:
+                      type: string
+                      description: "A machine with an editor for a person, or one with an API for agents. One of: dev, worker. Default: \"dev\"."
+                    ide:
+                      type: string
+                      description: "How the developer connects; dropped on a worker. One of: vscode, cursor, ssh, browser."
+                    token:
+                      type: string
+                      description: Guards a worker's API; the server makes one up if a new worker has none.
+                    volume:
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                      properties:
+                        initialCapacity:
+                          type: number
+                          description: "GB that it is created with. Default: 20."
+                      description: The volume set that holds the home folder.
+                    appPort:
+                      type: number
+                      description: "Where the developer's own program listens. Default: 8080."
+                    scaleToZeroDelay:
+                      type: number
+                      description: "Idle seconds before the machine stops. Default: 300."
+                    scaling:
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                      properties:
+                        maxSessions:
+                          type: number
+                          description: "Sessions that one worker holds at once. Default: 20."
+                        minWorkers:
+                          type: number
+                          description: "Fewest workers in the pool. Default: 1."
+                        maxWorkers:
+                          type: number
+                          description: "Most workers in the pool. Default: 10."
+                        idleDeleteDelay:
+                          type: number
+                          description: "Idle seconds before a spare worker is deleted. Default: 3600."
+                      description: Size of a pool of workers.
+                    password:
+                      type: string
+                      description: Guarded the editor, which now asks for a sign-in; the server drops it. Deprecated.
+                    ttl:
+                      type: string
+                      description: Limited the machine's life; the server drops it. Deprecated.
+                  description: Makes it a hosted machine for a developer or an agent, with a home volume that the server creates.
               description: What to run and how.
             status:
               description: How the last reconcile went, beside the platform's own status fields.
@@ -5940,6 +10280,186 @@ spec:
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
+  name: certificategenerators.cpln.io
+  annotations:
+    helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  group: cpln.io
+  scope: Namespaced
+  names:
+    kind: certificategenerator
+    plural: certificategenerators
+    categories:
+      - cpln
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Org
+          type: string
+          jsonPath: ".org"
+          priority: 0
+        - name: Ready
+          type: string
+          jsonPath: ".status.conditions[?(@.type==\"Ready\")].status"
+          priority: 0
+        - name: Reason
+          type: string
+          jsonPath: ".status.conditions[?(@.type==\"Ready\")].reason"
+          priority: 0
+        - name: Age
+          type: date
+          jsonPath: ".metadata.creationTimestamp"
+        - name: Message
+          type: string
+          jsonPath: ".status.conditions[?(@.type==\"Ready\")].message"
+          priority: 1
+      schema:
+        openAPIV3Schema:
+          description: A Control Plane resource, kept as written.
+          type: object
+          x-kubernetes-preserve-unknown-fields: true
+          properties:
+            org:
+              description: The org that it is in.
+              type: string
+            description:
+              type: string
+              description: Free text for people; the server copies the name here when it is left out.
+            tags:
+              type: object
+              x-kubernetes-preserve-unknown-fields: true
+              description: Labels that queries select on; keys under cpln/ can switch platform behaviour.
+            spec:
+              type: object
+              x-kubernetes-preserve-unknown-fields: true
+              properties:
+                provider:
+                  type: string
+                  description: "Protocol that the authority speaks; acme is the only one. One of: acme. Cannot change."
+                acme:
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                  properties:
+                    server:
+                      type: string
+                      description: Address of the authority's directory. Cannot change.
+                    email:
+                      type: string
+                      description: Where the authority sends its notices.
+                    externalAccountBinding:
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                      properties:
+                        keyId:
+                          type: string
+                          description: Identifier that the authority gave you.
+                        secretLink:
+                          type: string
+                          description: Opaque secret with the HMAC key for that identifier.
+                      description: Ties the account to one that you already have there.
+                    challenge:
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                      properties:
+                        http01:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                          description: An empty object answers over HTTP, which rules out wildcard certificates. Cannot change.
+                        dns01:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                          properties:
+                            provider:
+                              type: string
+                              description: "Who hosts the record; with cpln you point _acme-challenge at the platform. One of: cpln, route53, cloudDns, azureDns, cloudflare. Default: \"cpln\"."
+                            route53:
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                              properties:
+                                region:
+                                  type: string
+                                  description: AWS region to call.
+                                hostedZoneId:
+                                  type: string
+                                  description: Zone to write in, if not the one that the domain's name leads to.
+                                secretLink:
+                                  type: string
+                                  description: Secret of type aws that may change records.
+                              description: A zone in Amazon Route 53.
+                            cloudDns:
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                              properties:
+                                project:
+                                  type: string
+                                  description: Google project that owns the zone.
+                                secretLink:
+                                  type: string
+                                  description: Secret of type gcp that may change records.
+                              description: A zone in Google Cloud DNS.
+                            azureDns:
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                              properties:
+                                resourceGroupName:
+                                  type: string
+                                  description: Resource group that owns the zone.
+                                hostedZoneName:
+                                  type: string
+                                  description: Zone to write in, if not the one that the domain's name leads to.
+                                secretLink:
+                                  type: string
+                                  description: Secret of type azure-sdk that may change records.
+                              description: A zone in Azure DNS.
+                            cloudflare:
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                              properties:
+                                secretLink:
+                                  type: string
+                                  description: Opaque secret with an API token that may change records.
+                              description: A zone at Cloudflare.
+                          description: Answers with a TXT record.
+                      description: How control of a name is proved; the choice cannot change.
+                  description: The account at an ACME authority.
+              description: Who issues the certificates, and how a domain proves itself.
+            status:
+              description: How the last reconcile went, beside the platform's own status fields.
+              type: object
+              x-kubernetes-preserve-unknown-fields: true
+              default:
+                observedGeneration: -1
+              properties:
+                observedGeneration:
+                  description: The generation that this describes; -1 before the first.
+                  type: integer
+                phase:
+                  description: Ready, Pending, Unhealthy or Suspended.
+                  type: string
+                conditions:
+                  description: Ready, with Reconciling or Stalled while it is false.
+                  type: array
+                  items:
+                    description: One condition.
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                operator:
+                  description: The same news in the upstream operator's fields.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                aileron:
+                  description: What the operator remembers of the remote resource.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
   name: domains.cpln.io
   annotations:
     helm.sh/resource-policy: keep
@@ -6004,6 +10524,9 @@ spec:
                 certChallengeType:
                   type: string
                   description: "How ownership is proved when a certificate is issued; ns mode excludes http01. One of: http01, dns01."
+                certificateGeneratorLink:
+                  type: string
+                  description: Issues the certificates, in place of the platform's own authority.
                 gvcLink:
                   type: string
                   description: Gives each workload of this GVC a subdomain; not with routes or workloadLink.
@@ -6040,6 +10563,9 @@ spec:
                             regex:
                               type: string
                               description: RE2 pattern for the paths to match; not with prefix.
+                            caseInsensitive:
+                              type: boolean
+                              description: Matches the prefix in any letter case; a regex takes the flag (?i) instead.
                             replacePrefix:
                               type: string
                               description: What the workload sees in place of the matched prefix.
@@ -6155,7 +10681,7 @@ spec:
                             type: array
                             items:
                               type: string
-                            description: "Ciphers that a handshake may settle on. One of: ECDHE-ECDSA-AES256-GCM-SHA384, ECDHE-ECDSA-CHACHA20-POLY1305, ECDHE-ECDSA-AES128-GCM-SHA256, ECDHE-RSA-AES256-GCM-SHA384, ECDHE-RSA-CHACHA20-POLY1305, ECDHE-RSA-AES128-GCM-SHA256, AES256-GCM-SHA384, AES128-GCM-SHA256, TLS_RSA_WITH_AES_256_GCM_SHA384, TLS_RSA_WITH_AES_128_GCM_SHA256, TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305_SHA256, TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384, TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256, TLS_CHACHA20_POLY1305_SHA256, TLS_AES_256_GCM_SHA384, TLS_AES_128_GCM_SHA256, DES-CBC3-SHA, ECDHE-RSA-AES128-SHA, ECDHE-RSA-AES256-SHA, AES128-SHA, AES256-SHA. Default: [\"ECDHE-ECDSA-AES256-GCM-SHA384\",\"ECDHE-ECDSA-CHACHA20-POLY1305\",\"ECDHE-ECDSA-AES128-GCM-SHA256\",\"ECDHE-RSA-AES256-GCM-SHA384\",\"ECDHE-RSA-CHACHA20-POLY1305\",\"ECDHE-RSA-AES128-GCM-SHA256\",\"AES256-GCM-SHA384\",\"AES128-GCM-SHA256\"]."
+                            description: "Ciphers that a handshake may settle on. One of: ECDHE-ECDSA-AES256-GCM-SHA384, ECDHE-ECDSA-CHACHA20-POLY1305, ECDHE-ECDSA-AES128-GCM-SHA256, ECDHE-RSA-AES256-GCM-SHA384, ECDHE-RSA-CHACHA20-POLY1305, ECDHE-RSA-AES128-GCM-SHA256, AES256-GCM-SHA384, AES128-GCM-SHA256, TLS_RSA_WITH_AES_256_GCM_SHA384, TLS_RSA_WITH_AES_128_GCM_SHA256, TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305_SHA256, TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384, TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256, TLS_CHACHA20_POLY1305_SHA256, TLS_AES_256_GCM_SHA384, TLS_AES_128_GCM_SHA256, DES-CBC3-SHA, ECDHE-RSA-AES128-SHA, ECDHE-RSA-AES256-SHA, AES128-SHA, AES256-SHA."
                           serverCertificate:
                             type: object
                             x-kubernetes-preserve-unknown-fields: true

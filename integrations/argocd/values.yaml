@@ -65,6 +65,7 @@ configs:
       return {status = health, message = ready.message or ""}
     resource.customizations.health.cpln.io_agent: *health
     resource.customizations.health.cpln.io_auditctx: *health
+    resource.customizations.health.cpln.io_certificategenerator: *health
     resource.customizations.health.cpln.io_cloudaccount: *health
     resource.customizations.health.cpln.io_containerstatus: *health
     resource.customizations.health.cpln.io_deployment: *health

@@ -33,8 +33,8 @@ app.kubernetes.io/managed-by: {{ .Release.Service | quote }}
 {{/* The plurals of the kinds that users write, as JSON. `make generate` writes the list. */}}
 {{- define "aileron-operator.managed" -}}
 {{ list
-  "agents" "auditcontexts" "cloudaccounts" "domains" "groups" "gvcs" "identities" "ipsets" "locations" "mk8sclusters"
-  "orgs" "policies" "serviceaccounts" "volumesets" "workloads"
+  "agents" "auditcontexts" "certificategenerators" "cloudaccounts" "domains" "groups" "gvcs" "identities" "ipsets"
+  "locations" "mk8sclusters" "orgs" "policies" "serviceaccounts" "volumesets" "workloads"
 | toJson }}
 {{- end }}
 

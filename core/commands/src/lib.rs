@@ -67,6 +67,7 @@ async fn run(host: &Host, task: Task) -> Result<Output, CommandError> {
         Task::Change(task) => Output::Outcome(Box::pin(change::run(host, task)).await?),
         Task::History(task) => Output::Revisions(Box::pin(change::history(host, task)).await?),
         Task::Export(task) => Output::Files(Box::pin(export::run(host, task)).await?),
+        Task::Doctor(task) => Output::Checks(Box::pin(aileron_doctor::run(host, task)).await),
         Task::EvaluatePolicies(object) => Output::Answers(controller::evaluate_policies(host, object).await?),
         Task::Reconcile(task) => Output::Plan(controller::reconcile(host, task).await?),
         Task::ReconcileOwnKind(task) => Output::RequeueAfter(controller::reconcile_own_kind(host, task).await?),

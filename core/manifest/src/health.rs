@@ -54,7 +54,7 @@ pub fn binding_failure(identity: &Object) -> Option<String> {
 /// Each cloud that an identity is bound to, with the status of that binding.
 pub fn bindings(identity: &Object) -> impl Iterator<Item = (&'static str, &Value)> {
     let status = identity.get("status").unwrap_or(&Value::Null);
-    let clouds = ["aws", "gcp", "azure", "ngs"].into_iter();
+    let clouds = ["aws", "gcp", "azure"].into_iter();
     clouds.filter(|cloud| identity.get(*cloud).is_some_and(Value::is_object)).map(move |cloud| (cloud, &status[cloud]))
 }
 

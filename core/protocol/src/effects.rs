@@ -83,6 +83,11 @@ impl Host {
         perform!(self, Effect::StoreOutput((link, value.to_string())), Stored)
     }
 
+    /// The status of a handshake with the status socket, or `None` if the endpoint has none.
+    pub async fn check_socket(&self) -> Result<Option<u16>, HostError> {
+        perform!(self, Effect::CheckSocket, Socket)
+    }
+
     /// Gives the object as it then is.
     pub async fn add_finalizer(&self) -> Result<String, HostError> {
         perform!(self, Effect::AddFinalizer, Object)

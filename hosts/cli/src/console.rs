@@ -16,6 +16,7 @@ use tokio::sync::Notify;
 use crate::charts::Charts;
 use crate::engine::engine;
 use crate::error::Error;
+use crate::input::variable;
 use crate::output_store::OutputStore;
 use crate::policy::LoadedPolicies;
 use crate::progress::Progress;
@@ -99,6 +100,10 @@ impl Host for Console {
                     reply = aileron_runtime::send(client, request, on_read) => Completion::Reply(reply),
                     never = self.warn_of_delays(client) => match never {},
                 }
+            }
+            (Effect::CheckSocket, Some(api)) => {
+                let status = api.client()?.check_socket(variable("CPLN_WORKLOAD_STATUS_URL").as_deref()).await;
+                status.map_or_else(|error| failed(&error), Completion::Socket)
             }
             (Effect::Render(request), _) => {
                 self.charts.borrow_mut().render(request).map_or_else(|error| failed(&error), Completion::Rendered)

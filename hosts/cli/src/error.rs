@@ -11,6 +11,8 @@ pub const COULD_NOT_RUN: u8 = 2;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
+    #[error("there is no org: pass --org, set CPLN_ORG, or name one in aileron.yaml or in your profile")]
+    NoOrg,
     #[error("the input has errors")]
     Reported,
     #[error("lint or a policy objects")]

@@ -15,6 +15,7 @@ mod progress;
 mod project;
 mod report;
 mod session;
+mod table;
 mod terminal;
 mod workflow;
 

@@ -9,6 +9,7 @@ use tokio::sync::Mutex;
 use url::{Host, Url};
 
 use crate::sender::{Handling, Sender};
+use crate::settings::{DEFAULT_ENDPOINT, DEFAULT_SOCKET};
 use crate::{Credentials, Error, Retry, SettingsError, Token};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -74,6 +75,18 @@ impl Client {
         handling: Handling,
     ) -> Result<Response, Error> {
         self.authorised(method, &self.url(path)?, body, handling).await
+    }
+
+    /// The status of a handshake with the status socket at `url`, or else at the default API's. No token is sent.
+    pub async fn check_socket(&self, url: Option<&str>) -> Result<Option<u16>, Error> {
+        let is_default = self.options.endpoint.origin().ascii_serialization() == DEFAULT_ENDPOINT;
+        let Some(url) = url.or(is_default.then_some(DEFAULT_SOCKET)) else { return Ok(None) };
+        let url = Url::parse(&url.replacen("ws", "http", 1)).map_err(|_| Error::NotASocket)?;
+        let http = http_client(&url, false, CONNECT_TIMEOUT).map_err(|_| Error::NotASocket)?;
+        let request = http.get(url.clone()).version(reqwest::Version::HTTP_11).header(header::CONNECTION, "upgrade");
+        let request = request.header(header::UPGRADE, "websocket").header(header::SEC_WEBSOCKET_VERSION, 13);
+        let reply = request.header(header::SEC_WEBSOCKET_KEY, "AAAAAAAAAAAAAAAAAAAAAA==").send().await;
+        Ok(Some(reply.map_err(|error| Error::transport(&url, &error))?.status().as_u16()))
     }
 
     /// Waits until requests are being delayed for a reason that the user has not been given, and gives it.

@@ -14,5 +14,5 @@ pub use error::{Error, SettingsError};
 pub use reqwest::Method;
 pub use retry::Retry;
 pub use sender::Handling;
-pub use settings::{Flags, Setting, Settings};
+pub use settings::{DEFAULT_SOCKET, Flags, Setting, Settings};
 pub use token::{Credentials, Token};

@@ -4,7 +4,9 @@ use url::Url;
 
 use crate::{Credentials, Options, Retry, SettingsError, Token, profile};
 
-const DEFAULT_ENDPOINT: &str = "https://api.cpln.io";
+pub(crate) const DEFAULT_ENDPOINT: &str = "https://api.cpln.io";
+/// The status socket of the default endpoint.
+pub const DEFAULT_SOCKET: &str = "wss://workload-status.cpln.io/register";
 /// Where `cpln` renews a login.
 const DEFAULT_REFRESH_URL: &str = "https://securetoken.googleapis.com/v1/token";
 

@@ -4,6 +4,7 @@ use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use aileron_client::DEFAULT_SOCKET;
 use aileron_runtime::wit::operator::{CrdKind, OperatorConfig, Role};
 use clap::builder::BoolishValueParser;
 use clap::{Arg, ArgAction, Args, CommandFactory, FromArgMatches, Parser, Subcommand, value_parser};
@@ -13,7 +14,6 @@ use crate::delete_limit::DeleteLimit;
 use crate::error::Error;
 
 const DEFAULT_API: &str = "https://api.cpln.io/";
-const DEFAULT_SOCKET: &str = "wss://workload-status.cpln.io/register";
 
 /// Keep Control Plane resources as the objects in a Kubernetes cluster say.
 #[derive(Parser)]

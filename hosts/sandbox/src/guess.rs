@@ -23,10 +23,11 @@ pub(crate) enum Alternative {
     DeleteMounted,
     KeepAccountKeys,
     ForbidMissing,
+    NoListHealth,
 }
 
 /// The name, the default value, the other value, and what that one chooses.
-const GUESSES: [(&str, &str, &str, Alternative); 18] = [
+const GUESSES: [(&str, &str, &str, Alternative); 19] = [
     ("version-bump", "always", "on-change", Alternative::BumpOnChange),
     ("stale-version", "refused", "ignored", Alternative::IgnoreStaleVersion),
     ("post-existing", "refused", "overwrites", Alternative::PostOverwrites),
@@ -45,6 +46,7 @@ const GUESSES: [(&str, &str, &str, Alternative); 18] = [
     ("mounted-delete", "refused", "allowed", Alternative::DeleteMounted),
     ("account-keys", "named", "kept", Alternative::KeepAccountKeys),
     ("missing-status", "404", "403", Alternative::ForbidMissing),
+    ("list-health", "shown", "absent", Alternative::NoListHealth),
 ];
 
 /// An answer to one open question about the real API, written `NAME=VALUE`.

@@ -6,7 +6,7 @@ use super::{SPEC, Stage, TOKEN, labelled_secret, object, token_secret};
 use crate::corpus;
 
 const INTERVAL: Duration = Duration::from_secs(3);
-const KINDS: &str = "agents,auditcontexts,cloudaccounts,domains,groups,gvcs,identities,ipsets,locations,mk8sclusters,\
+const KINDS: &str = "agents,auditcontexts,certificategenerators,cloudaccounts,domains,groups,gvcs,identities,ipsets,locations,mk8sclusters,\
     orgs,policies,secrets.cpln.io,serviceaccounts.cpln.io,volumesets,workloads";
 
 /// Waits until this many objects that users write, or companions, are all Ready.

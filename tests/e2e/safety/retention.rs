@@ -41,7 +41,7 @@ fn a_strangers_reference_in_any_field_holds_a_secret_for_as_long_as_it_is_there(
         ("fieldOfNextYear", json!({"link": "/org/o/secret/shared"})),
     ] {
         let world = applied(PRUNE, &(secret("shared", "x") + REMAINDER));
-        let mut reader = json!({"name": "reader", "spec": {"containers": [{"name": "main", "image": "reader:1"}]}});
+        let mut reader = json!({"name": "reader", "spec": {"type": "standard", "containers": [{"name": "main", "image": "reader:1"}]}});
         let without_reference = reader.clone();
         reader["spec"]["containers"][0][field] = value;
         world.console("POST", "gvc", json!({"name": "elsewhere"}));

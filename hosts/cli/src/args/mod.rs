@@ -67,6 +67,8 @@ pub enum Command {
     Graph(Graph),
     /// Print the CustomResourceDefinitions that the operator serves
     Crds,
+    /// Check your login, permissions and endpoints
+    Doctor(Doctor),
     /// Simulate the Control Plane API on this machine
     Sandbox(Sandbox),
     /// Print a shell's completion script
@@ -94,6 +96,18 @@ pub struct Render {
     pub output: Syntax,
     #[command(flatten)]
     pub policy: Policy,
+    #[command(flatten)]
+    pub context: Context,
+}
+
+#[derive(Args)]
+pub struct Doctor {
+    /// Also test what Aileron assumes about the API, on throwaway resources that run no container
+    #[arg(long)]
+    pub probe: bool,
+    /// How to print the report
+    #[arg(short, long, value_enum, default_value_t = TableFormat::Text)]
+    pub output: TableFormat,
     #[command(flatten)]
     pub context: Context,
 }

@@ -2,6 +2,7 @@
 
 mod change;
 mod describe;
+mod doctor;
 mod export;
 mod gitops;
 mod lint;
@@ -29,6 +30,7 @@ pub fn run(command: Command) -> Result<ExitCode, Error> {
         Command::Apply(args) => return change::apply(args),
         Command::Delete(args) => return change::delete(args),
         Command::Release(command) => return release::run(*command),
+        Command::Doctor(args) => return doctor::run(args),
         Command::Sandbox(args) => {
             let runtime = tokio::runtime::Runtime::new();
             let runtime = runtime.map_err(|cause| Error::Start { what: "threads".to_owned(), cause })?;

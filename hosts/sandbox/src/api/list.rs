@@ -10,7 +10,8 @@ use super::query::Query;
 use super::route::Route;
 use super::{Api, Reply, Request};
 use crate::address::{Address, Collection};
-use crate::json::set;
+use crate::guess::Alternative;
+use crate::json::{set, take};
 use crate::refusal::Refusal;
 use crate::status;
 use crate::store::Resource;
@@ -84,7 +85,11 @@ impl Api {
             let next = Cursor { gvc: address.gvc.clone(), name: address.name.clone(), sort_key, query: body.clone() };
             links.push(json!({ "rel": "next", "href": format!("{path}?cursor={}", next.encode()) }));
         }
-        let items: Value = found.iter().map(|(address, item)| status::view(&self.store, address, item)).collect();
+        let mut items: Vec<Value> =
+            found.iter().map(|(address, item)| status::view(&self.store, address, item)).collect();
+        for item in items.iter_mut().filter(|_| self.options.chose(Alternative::NoListHealth)) {
+            take(item, "health");
+        }
         Ok(json!({ "kind": "list", "itemKind": collection.kind.name(), "items": items, "links": links }))
     }
 

@@ -12,7 +12,7 @@ pub static RULE: Rule = Rule {
         wrong: "
 kind: volumeset
 name: pages
-spec: {initialCapacity: 10}
+spec: {initialCapacity: 10, performanceClass: general-purpose-ssd}
 ---
 kind: workload
 name: wiki

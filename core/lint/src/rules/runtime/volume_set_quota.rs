@@ -12,20 +12,23 @@ pub static RULE: Rule = Rule {
     example: Example {
         wrong: "
 [
-  {kind: volumeset, name: disk-1, spec: {initialCapacity: 10}},
-  {kind: volumeset, name: disk-2, spec: {initialCapacity: 10}},
-  {kind: volumeset, name: disk-3, spec: {initialCapacity: 10}},
-  {kind: volumeset, name: disk-4, spec: {initialCapacity: 10}},
-  {kind: volumeset, name: disk-5, spec: {initialCapacity: 10}},
-  {kind: volumeset, name: disk-6, spec: {initialCapacity: 10}},
-  {kind: volumeset, name: disk-7, spec: {initialCapacity: 10}},
-  {kind: volumeset, name: disk-8, spec: {initialCapacity: 10}},
-  {kind: volumeset, name: disk-9, spec: {initialCapacity: 10}},
-  {kind: volumeset, name: disk-10, spec: {initialCapacity: 10}},
-  {kind: volumeset, name: disk-11, spec: {initialCapacity: 10}},
+  {kind: volumeset, name: disk-1, spec: {initialCapacity: 10, performanceClass: general-purpose-ssd}},
+  {kind: volumeset, name: disk-2, spec: {initialCapacity: 10, performanceClass: general-purpose-ssd}},
+  {kind: volumeset, name: disk-3, spec: {initialCapacity: 10, performanceClass: general-purpose-ssd}},
+  {kind: volumeset, name: disk-4, spec: {initialCapacity: 10, performanceClass: general-purpose-ssd}},
+  {kind: volumeset, name: disk-5, spec: {initialCapacity: 10, performanceClass: general-purpose-ssd}},
+  {kind: volumeset, name: disk-6, spec: {initialCapacity: 10, performanceClass: general-purpose-ssd}},
+  {kind: volumeset, name: disk-7, spec: {initialCapacity: 10, performanceClass: general-purpose-ssd}},
+  {kind: volumeset, name: disk-8, spec: {initialCapacity: 10, performanceClass: general-purpose-ssd}},
+  {kind: volumeset, name: disk-9, spec: {initialCapacity: 10, performanceClass: general-purpose-ssd}},
+  {kind: volumeset, name: disk-10, spec: {initialCapacity: 10, performanceClass: general-purpose-ssd}},
+  {kind: volumeset, name: disk-11, spec: {initialCapacity: 10, performanceClass: general-purpose-ssd}},
 ]
 ",
-        change: ("  {kind: volumeset, name: disk-11, spec: {initialCapacity: 10}},\n", ""),
+        change: (
+            "  {kind: volumeset, name: disk-11, spec: {initialCapacity: 10, performanceClass: general-purpose-ssd}},\n",
+            "",
+        ),
     },
     check: Check::Set(check),
 };
