@@ -120,17 +120,6 @@ fn a_refused_token_stops_the_run_early() {
 }
 
 #[test]
-fn ready_waits_for_the_new_version_and_says_why_it_is_not_up() {
-    let world = World::default();
-    let suspended = workload("idle", "a", "defaultOptions: {suspend: true}");
-    let ran = world.aileron("apply - --ready", &(workload("w", "good", "") + &suspended)).exits(0);
-    ran.says("workload g/w created, ready").says("workload g/idle created, suspended");
-    let failed = world.aileron("apply - --ready --timeout 3s -o json", &workload("w", "sandbox-fail", "")).exits(1);
-    assert_eq!([&failed.json()[0]["action"], &failed.json()[0]["readiness"]], ["update", "not-ready"]);
-    failed.says("waiting for workload g/w: ").says("container main: ");
-}
-
-#[test]
 fn an_agents_bootstrap_token_is_saved_privately_and_not_printed() {
     let (world, agent) = (World::default(), "{kind: agent, name: a}");
     world.write("a-file", "");

@@ -173,3 +173,21 @@ fn a_release_carries_on_with_its_history_and_its_password() {
         json!({"drawn": state["/org/o/secret/s"]["data"]["drawn"], "set": "one"})
     );
 }
+
+#[test]
+fn a_redeploy_that_was_owed_is_still_made_and_no_other() {
+    let reader = |name: &str| {
+        crate::workload(name, "app:1", "").replace("ports", "env: [{name: A, value: 'cpln://secret/s'}], ports")
+    };
+    let state = frozen("rotation.json", || {
+        let world = World::default();
+        world.aileron("apply -", &(crate::secret("s", "one") + &reader("done") + &reader("owed"))).exits(0);
+        world.aileron("apply -", &(crate::secret("s", "two") + &reader("done"))).exits(0);
+        format!("{:#}\n", remote_state(&world))
+    });
+    // A restored workload is new, so the change has to be later than today to be owed.
+    let (world, state) = (World::default(), state.replace("\"v1/1", "\"v1/9").replace("v1/s=1", "v1/s=9"));
+    restore(&world, &serde_json::from_str(&state).unwrap());
+    world.aileron("apply -", &(crate::secret("s", "two") + &reader("done") + &reader("owed"))).exits(0);
+    assert_eq!(world.take_writes(), ["PATCH gvc/g/workload/owed"]);
+}

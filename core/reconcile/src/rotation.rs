@@ -16,7 +16,7 @@ use aileron_model::link::ResourceId;
 use serde_json::Value;
 
 use crate::api::{Api, BatchError};
-use crate::retention::list_visible;
+use crate::retention::Listing;
 
 /// The version of both tags' formats.
 const V1: &str = "v1/";
@@ -131,7 +131,7 @@ pub struct Reader {
 /// Every workload that the token can see, and that reads a secret. `gvcs` are looked in even if it cannot list them.
 pub async fn readers(api: Api<'_>, org: &str, gvcs: BTreeSet<String>) -> Result<Vec<Reader>, BatchError> {
     let kinds: Vec<&Kind> = KINDS.iter().filter(|kind| kind.has_deployments || kind.cascades).collect();
-    let listed = list_visible(api, "find the workloads that read it", org, &kinds, gvcs, None).await?;
+    let listed = Listing::new(api, "find the workloads that read it", org).visible(&kinds, gvcs).await?;
     let (workloads, gvcs): (Vec<_>, Vec<_>) = listed.into_iter().partition(|(id, _)| id.kind.has_deployments);
     let gvcs: HashMap<ResourceId, Object> = gvcs.into_iter().collect();
     let mut readers = Vec::new();

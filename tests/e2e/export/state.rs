@@ -108,6 +108,16 @@ fn what_is_unknown_in_a_dynamic_block_is_told_of_and_never_applied() {
 }
 
 #[test]
+fn a_required_field_that_terraform_does_not_know_yet_is_not_called_missing() {
+    let volume_set = instance("cpln_volume_set.v", json!({"name": "data", "gvc": "g", "initial_capacity": 10}));
+    let mut plan = shown("planned_values", &[volume_set], &[]);
+    World::default().aileron("lint -", &plan.to_string()).exits(1).says("performanceClass");
+    plan["resource_changes"] =
+        json!([{"address": "cpln_volume_set.v", "change": {"after_unknown": {"performance_class": true}}}]);
+    World::default().aileron("lint -", &plan.to_string()).exits(0);
+}
+
+#[test]
 fn a_part_of_an_org_leaves_the_other_parts() {
     let world =
         crate::applied("apply -", "{kind: org, name: o, description: d, spec: {logging: {fluentd: {host: h}}}}");

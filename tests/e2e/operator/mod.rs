@@ -10,6 +10,7 @@ mod modes;
 mod ownership;
 mod policy;
 mod pool;
+mod rotation;
 mod running;
 mod safety;
 mod scale;

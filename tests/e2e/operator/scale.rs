@@ -45,6 +45,22 @@ fn the_whole_corpus_becomes_ready_and_then_causes_no_write() {
 }
 
 #[test]
+fn with_no_socket_idle_workloads_cost_their_list_and_at_most_a_few_spot_checks() {
+    for (guess, most) in [("list-health=shown", 2), ("list-health=absent", 52)] {
+        let options = aileron_sandbox::Options { guesses: vec![guess.parse().unwrap()], ..Default::default() };
+        let Some(stage) = Stage::with(options) else { return };
+        stage.world.fault("path=/register,status=503");
+        stage.cluster.kubectl("create -f -", &(0..150).map(|n| object("workload", &format!("w{n}"), SPEC)).collect::<String>());
+        let _operator = stage.start("--interval-seconds=3");
+        expect_all_ready(&stage, 150);
+        let mut requests = stage.idle_requests(INTERVAL);
+        requests.retain(|path| path != "/register");
+        // Three intervals may touch four rounds.
+        assert!(requests.len() <= 4 * most, "{guess}: {} requests", requests.len());
+    }
+}
+
+#[test]
 fn a_thousand_idle_resources_cost_a_few_lists_and_a_restart_costs_no_more() {
     let Some(stage) = Stage::new() else { return };
     let four = |n| {

@@ -3,6 +3,7 @@
 //! `steps` has the steps in their order: plan, lock, write, wait, prune and record. The host only sends requests,
 //! renders charts and stores outputs, so a simulation can run two commands against each other with no host at all.
 
+mod absence;
 mod consequences;
 mod cpln_values;
 mod desired;

@@ -93,7 +93,8 @@ impl Run<'_> {
         let kinds: Vec<&Kind> = KINDS.iter().filter(|kind| kind.deletable).collect();
         for (org, gvcs) in gvcs_by_org {
             let doing = "search for what has left the release";
-            for (id, live) in retention::list_visible(self.api, doing, &org, &kinds, gvcs, term).await? {
+            let listing = retention::Listing { term, ..retention::Listing::new(self.api, doing, &org) };
+            for (id, live) in listing.visible(&kinds, gvcs).await? {
                 // The tag is checked again, so that nothing rests on the server honouring the query.
                 if owner.owns(&live) && seen.insert(id.clone()) {
                     prune_candidates.push(Resource::new(id, Default::default()));

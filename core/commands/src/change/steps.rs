@@ -6,7 +6,7 @@ use aileron_manifest::owner::Owner;
 use aileron_model::link::ResourceId;
 use aileron_protocol::command::Intent;
 use aileron_protocol::report::{Action, Notice, Outcome, Status, Transform};
-use aileron_reconcile::reconcile::{BatchError, Failure, Goal};
+use aileron_reconcile::reconcile::{BatchError, Failure, Goal, Task};
 use aileron_reconcile::release::{self, Draft, Phase, Proposal, ReleaseError, ReleaseHistory, ReleaseResult};
 
 use super::desired::Desired;
@@ -128,7 +128,7 @@ impl Run<'_> {
         let unpruned = removal.map(|removal| plan.extend(removal.entries)).err();
         if self.options.preview || !self.is_by_name() && (unpruned.is_some() || !plan.iter().all(Entry::succeeded)) {
             self.report(plan.clone(), true);
-            self.confirm_org(&plan).await?;
+            self.confirm_org(change, &plan).await?;
             self.add_unmanaged(change).await?;
             let is_infeasible = !self.is_by_name() && !plan.iter().all(Entry::succeeded);
             return match unpruned {
@@ -213,7 +213,11 @@ impl Run<'_> {
     }
 
     async fn write(&self, change: &Change, preview: bool) -> Vec<Entry> {
-        let tasks = change.resources.iter().map(|resource| self.task(change, resource, Goal::Present, preview));
+        let unlisted = if preview { HashSet::new() } else { self.unlisted_workloads(change).await };
+        let tasks = change.resources.iter().map(|resource| Task {
+            is_unlisted: unlisted.contains(&resource.id),
+            ..self.task(change, resource, Goal::Present, preview)
+        });
         let (activity, before) = (if preview { "Planning" } else { "Applying" }, change.prerequisites());
         let mut entries = self.run_tasks(activity, tasks.collect(), &before, change).await;
         for (resource, entry) in change.resources.iter().zip(&mut entries) {
@@ -224,22 +228,6 @@ impl Run<'_> {
         let mut entries = order.into_iter().filter_map(|index| entries[index].take()).collect();
         self.reach_other_readers(change, &mut entries, preview).await;
         entries
-    }
-
-    /// If nothing at all was found, the endpoint may not be the API's.
-    async fn confirm_org(&self, plan: &[Entry]) -> Result<()> {
-        let is_absent = |entry: &Entry| {
-            entry.action == Action::Create || entry.id.parent().is_some_and(|gvc| self.lookups.is_missing(&gvc))
-        };
-        let Some(first) = plan.first().filter(|_| plan.iter().all(is_absent)) else {
-            return Ok(());
-        };
-        let org = &first.id.org;
-        if let Err(failure) = self.api.confirm_org(org).await {
-            self.progress.borrow_mut().entries = None;
-            return Err(BatchError { doing: "plan".to_owned(), failure }.into());
-        }
-        Ok(())
     }
 
     /// Adds those that pruning has not told of.

@@ -55,6 +55,8 @@ pub struct Task {
     pub observed: Vec<ObservedField>,
     /// By name, the secrets that it reads and whose data has changed at some time.
     pub rotations: Vec<(String, Rotation)>,
+    /// A list has just shown that it does not exist, so the first attempt creates it without a read.
+    pub is_unlisted: bool,
     /// What its creation returned once is stored.
     pub has_output: bool,
     /// The preview follows a write of the same, so a dry run that is not honoured would do no harm.
@@ -83,6 +85,7 @@ impl Task {
             regenerates: false,
             observed: Vec::new(),
             rotations: Vec::new(),
+            is_unlisted: false,
             has_output: false,
             follows_write: false,
             memory: Memory::default(),

@@ -21,7 +21,9 @@ const MOST_CONFLICTS: u32 = 6;
 
 impl Attempt<'_> {
     pub(super) async fn write(&mut self) -> Result<Verdict, Failure> {
-        self.live = self.read_live().await?;
+        if !self.task.is_unlisted || self.memory.create_conflicted {
+            self.live = self.read_live().await?;
+        }
         self.rotation = self.live.as_ref().and_then(Rotation::of);
         match self.live.clone() {
             Some(live) => self.update(&live).await,

@@ -3,17 +3,17 @@
 use std::collections::{BTreeSet, HashMap};
 
 use aileron_manifest::json::{list, text};
-use aileron_manifest::resource::{gvc_of, self_link};
+use aileron_manifest::resource::gvc_of;
 use aileron_manifest::tags;
 use aileron_model::Object;
 use aileron_model::kind::{KINDS, Kind, Scope};
-use aileron_model::link::{ResourceId, collection_path, org_path};
+use aileron_model::link::{ResourceId, org_path};
 use aileron_protocol::api::Request;
 use serde_json::Value;
 
+use super::listing::Listing;
 use super::references::{mounts, noted_secrets, references};
 use crate::api::{Answer, Api, BatchError};
-use crate::failure::Failure;
 
 const DOING: &str = "find out what else needs it";
 
@@ -48,8 +48,12 @@ impl Inventory {
         let mut inventory = Inventory::default();
         let around: Vec<&ResourceId> = around.into_iter().collect();
         for org in around.iter().map(|id| id.org.as_str()).collect::<BTreeSet<_>>() {
-            let own = |answer: Answer| if answer.status == 403 { Ok(None) } else { answer.resource() };
-            let settings = api.send_one(DOING, Request::get(org_path(org)), own).await?;
+            let own = |answer: Answer| match answer.status {
+                403 => Ok((false, None)),
+                _ => Ok((answer.is_not_found(), answer.resource()?)),
+            };
+            let (is_org_hidden, settings) = api.send_one(DOING, Request::get(org_path(org)), own).await?;
+            let listing = Listing { is_org_hidden, ..Listing::new(api, DOING, org) };
             if let Some((id, live)) = ResourceId::from_long_link(&org_path(org)).zip(settings) {
                 inventory.replace(&id, &live);
             }
@@ -60,7 +64,7 @@ impl Inventory {
             // A workload's secrets are noted on its volume sets just before it goes. Listing those last shows either.
             let (last, first): (Vec<&Kind>, Vec<&Kind>) = kinds.partition(|kind| kind.stores_data);
             for kinds in [first, last] {
-                for (id, live) in list_visible(api, DOING, org, &kinds, gvcs.clone(), None).await? {
+                for (id, live) in listing.visible(&kinds, gvcs.clone()).await? {
                     if id.kind.cascades {
                         gvcs.insert(id.name.clone());
                     }
@@ -101,77 +105,6 @@ impl Inventory {
             None => self.replace(id, fields),
         }
     }
-}
-
-/// The resources of these kinds that the token can see, or those of them that meet `term`. Where it may not list a
-/// kind across the org, it lists it in `gvcs` and in every GVC that it can see.
-pub async fn list_visible(
-    api: Api<'_>,
-    doing: &str,
-    org: &str,
-    kinds: &[&'static Kind],
-    mut gvcs: BTreeSet<String>,
-    term: Option<&Value>,
-) -> Result<Vec<(ResourceId, Object)>, BatchError> {
-    let mut found = Vec::new();
-    let across_org = kinds.iter().map(|kind| (*kind, None)).collect();
-    let unseen = list_each(api, doing, org, across_org, term, &mut found).await?;
-    gvcs.extend(found.iter().filter(|(id, _)| id.kind.cascades).map(|(id, _)| id.name.clone()));
-    let in_gvcs = unseen.into_iter().filter(|kind| kind.scope == Scope::Gvc);
-    let in_gvcs = in_gvcs.flat_map(|kind| gvcs.iter().map(move |gvc| (kind, Some(gvc.as_str())))).collect();
-    list_each(api, doing, org, in_gvcs, term, &mut found).await?;
-    Ok(found)
-}
-
-/// Gives the kinds that the token may not list.
-async fn list_each(
-    api: Api<'_>,
-    doing: &str,
-    org: &str,
-    collections: Vec<(&'static Kind, Option<&str>)>,
-    term: Option<&Value>,
-    found: &mut Vec<(ResourceId, Object)>,
-) -> Result<Vec<&'static Kind>, BatchError> {
-    let paths: Vec<String> = collections.iter().map(|(kind, gvc)| collection_path(kind, org, *gvc)).collect();
-    let is_in_gvcs = collections.iter().any(|(_, gvc)| gvc.is_some());
-    // A GVC that is not there has nothing in it.
-    let read = |answer: Answer| {
-        if answer.status == 403 || is_in_gvcs && answer.is_not_found() { Ok(None) } else { answer.items().map(Some) }
-    };
-    let ask = |path: &String| match term {
-        Some(term) => Request::query(path, vec![term.clone()]),
-        None => Request::list(path.clone()),
-    };
-    let answers = api.send_all(doing, paths.iter().map(ask).collect(), Ok).await?;
-    let mut lists = Vec::new();
-    for ((kind, _), answer) in collections.iter().zip(answers) {
-        let items = if answer.lacks(kind) { Ok(None) } else { read(answer) };
-        lists.push(items.map_err(|failure| BatchError { doing: doing.to_owned(), failure })?);
-    }
-
-    // One empty list is too little to delete on, so a query has to agree with it.
-    let empty: Vec<usize> = (0..lists.len()).filter(|at| term.is_none() && lists[*at] == Some(Vec::new())).collect();
-    let queries = empty.iter().map(|at| Request::query(&paths[*at], Vec::new())).collect();
-    for (at, items) in empty.iter().zip(api.send_all(doing, queries, read).await?) {
-        lists[*at] = Some(items.unwrap_or_default());
-    }
-
-    let mut unseen = Vec::new();
-    for ((kind, _), items) in collections.into_iter().zip(lists) {
-        let Some(items) = items else {
-            unseen.push(kind);
-            continue;
-        };
-        for item in items {
-            let live = if let Value::Object(live) = item { live } else { Object::new() };
-            let id = self_link(&live).filter(|id| id.kind == kind && id.org == org);
-            let id = id.ok_or_else(|| BatchError { doing: doing.to_owned(), failure: Failure::Garbled })?;
-            if !aileron_manifest::release_names::is_lock(&id.name) {
-                found.push((id, live));
-            }
-        }
-    }
-    Ok(unseen)
 }
 
 impl Node {

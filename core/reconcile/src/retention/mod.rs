@@ -11,6 +11,7 @@
 //! only if it is itself kept. A firewall does not need the callers that it lets in.
 
 mod inventory;
+mod listing;
 mod references;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -21,7 +22,8 @@ use aileron_model::link::ResourceId;
 use serde::{Deserialize, Serialize};
 
 use inventory::Node;
-pub use inventory::{Inventory, list_visible};
+pub use inventory::Inventory;
+pub use listing::Listing;
 pub(crate) use references::{mounts, noted_secrets};
 
 /// A resource that is no longer asked for.

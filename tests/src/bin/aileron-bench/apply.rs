@@ -9,21 +9,21 @@ use aileron_tests::{World, binary, program};
 use crate::{timed, verdict};
 
 const WORKLOADS: usize = 200;
-const LATENCY: Duration = Duration::from_millis(50);
+pub const LATENCY: Duration = Duration::from_millis(50);
 const LEAST_SPEED_UP: f64 = 8.0;
 
-fn workloads(image_tag: u32) -> String {
+pub fn workloads(count: usize, image_tag: u32) -> String {
     let container = format!("{{name: main, image: 'nginx:1.{image_tag}', ports: [{{number: 80, protocol: http}}]}}");
     let workload =
         |n| format!("---\nkind: workload\nname: w{n}\nspec: {{type: standard, containers: [{container}]}}\n");
-    (0..WORKLOADS).map(workload).collect()
+    (0..count).map(workload).collect()
 }
 
 /// Creates, applies again unchanged, then changes every image. Gives each pass's time and writes.
 fn passes(tool: &Path) -> [(Duration, usize); 3] {
     let world = World::with(Options { latency: LATENCY, ..Options::default() });
     [27, 27, 28].map(|image_tag| {
-        world.write("workloads.yaml", workloads(image_tag));
+        world.write("workloads.yaml", workloads(WORKLOADS, image_tag));
         let time = timed(world.command(tool).args(["apply", "--file", "workloads.yaml"]));
         let last = world.stored(&format!("gvc/g/workload/w{}", WORKLOADS - 1));
         assert_eq!(last["spec"]["containers"][0]["image"], format!("nginx:1.{image_tag}"));

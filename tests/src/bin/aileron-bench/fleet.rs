@@ -39,10 +39,15 @@ pub fn member(index: usize, mark: &str) -> (String, Value, String) {
 }
 
 impl Fleet {
-    pub fn of(count: usize) -> Option<Fleet> {
-        let fleet = Fleet { cluster: Cluster::for_benchmark()?, world: World::default() };
+    pub fn empty(world: World) -> Option<Fleet> {
+        let fleet = Fleet { cluster: Cluster::for_benchmark()?, world };
         fleet.cluster.kubectl("create secret generic o -n controlplane --from-literal=token=t", "");
         fleet.cluster.kubectl("label secret o -n controlplane app.kubernetes.io/managed-by=cpln-operator", "");
+        Some(fleet)
+    }
+
+    pub fn of(count: usize) -> Option<Fleet> {
+        let fleet = Fleet::empty(World::default())?;
         for index in 0..count {
             assert!(fleet.put(index, "first"));
         }

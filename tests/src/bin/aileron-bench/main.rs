@@ -8,8 +8,10 @@ mod fleet;
 mod growth;
 mod lint;
 mod native;
+mod no_socket;
 mod operator;
 mod policy;
+mod rate_limit;
 mod render;
 mod soak;
 mod template;
@@ -22,7 +24,7 @@ use aileron_tests::run;
 
 type Benchmark = (&'static str, fn() -> bool);
 
-const ALL: [Benchmark; 12] = [
+const ALL: [Benchmark; 14] = [
     ("lint", lint::measure),
     ("native", native::measure),
     ("guardrails", policy::guardrails),
@@ -30,9 +32,11 @@ const ALL: [Benchmark; 12] = [
     ("template", template::measure),
     ("render", render::measure),
     ("apply", apply::measure),
+    ("rate-limit", rate_limit::measure),
     ("growth", growth::measure),
     ("admission", admission::measure),
     ("operator", operator::measure),
+    ("no-socket", no_socket::measure),
     ("upstream", upstream::measure),
     ("soak", soak::measure),
 ];

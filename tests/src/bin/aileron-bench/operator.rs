@@ -23,7 +23,7 @@ fn metric(fleet: &Fleet, operator: &Operator, name: &str, label: &str) -> usize 
     series.map(|line| line.rsplit(' ').next().unwrap().parse::<usize>().unwrap()).sum()
 }
 
-fn wait_until_ready(fleet: &Fleet, operator: &Operator, count: usize) -> Duration {
+pub fn wait_until_ready(fleet: &Fleet, operator: &Operator, count: usize) -> Duration {
     until(Duration::from_secs(1), || metric(fleet, operator, "aileron_objects", "ready=\"true\"") == count)
 }
 
