@@ -11,7 +11,8 @@ use crate::{DATABASE, NO_WRITES, secret};
 fn surprises(ran: &Ran) -> Vec<String> {
     let mut checks = ran.json().as_array().unwrap().clone();
     checks.retain(|check| check["result"] != "ok" && check["result"] != "skipped");
-    let [check, result] = ["check", "result"].map(|key| move |it: &serde_json::Value| it[key].as_str().unwrap().to_owned());
+    let [check, result] =
+        ["check", "result"].map(|key| move |it: &serde_json::Value| it[key].as_str().unwrap().to_owned());
     let line = |it: &serde_json::Value| match it["answer"].as_str() {
         Some(answer) => format!("{}={answer}", check(it)),
         None => format!("{} {}", check(it), result(it)),

@@ -34,7 +34,8 @@ fn many_new_workloads_are_created_unread_and_those_that_exist_are_read() {
 
 #[test]
 fn a_list_that_is_wrong_or_partial_overwrites_nothing() {
-    for (page_size, fault) in [(100, "effect=empty-list,times=1"), (100, "effect=empty-list"), (2, "times=1,delay=1ms")] {
+    for (page_size, fault) in [(100, "effect=empty-list,times=1"), (100, "effect=empty-list"), (2, "times=1,delay=1ms")]
+    {
         let world = World::with(Options { page_size, ..Options::default() });
         world.aileron("apply - --release theirs", &workloads(0..5, "app:1")).exits(0);
         world.fault(fault);
@@ -53,7 +54,8 @@ fn an_outage_is_told_of_and_outlasted() {
 #[test]
 fn deleting_an_ip_set_waits_until_it_is_unbound() {
     let world = World::with(Options { delete_after: Duration::from_secs(2), ..Options::default() });
-    let edge = workload("edge", "app:1", "type: standard, loadBalancer: {direct: {enabled: true, ipSet: //ipset/edge}}");
+    let edge =
+        workload("edge", "app:1", "type: standard, loadBalancer: {direct: {enabled: true, ipSet: //ipset/edge}}");
     let manifests = edge + "---\n{kind: ipset, name: edge, spec: {link: //gvc/g/workload/edge}}";
     world.aileron("apply -", &manifests).exits(0);
     world.aileron("delete -", &manifests).exits(0).says("2 deleted");

@@ -47,9 +47,12 @@ fn a_workload_that_may_not_reveal_its_secret_is_not_ready() {
 #[test]
 fn an_identity_whose_cloud_binding_fails_is_reported() {
     let identity = |name: &str, policy: &str| {
-        format!("---\n{{kind: identity, name: {name}, aws: {{cloudAccountLink: //cloudaccount/aws, policyRefs: [{policy}]}}}}\n")
+        format!(
+            "---\n{{kind: identity, name: {name}, aws: {{cloudAccountLink: //cloudaccount/aws, policyRefs: [{policy}]}}}}\n"
+        )
     };
-    let account = "{kind: cloudaccount, name: aws, provider: aws, data: {roleArn: 'arn:aws:iam::123456789012:role/cpln'}}\n";
+    let account =
+        "{kind: cloudaccount, name: aws, provider: aws, data: {roleArn: 'arn:aws:iam::123456789012:role/cpln'}}\n";
     let manifests = account.to_owned() + &identity("bad", "sandbox-fail") + &identity("good", "reader");
     let entries = World::default().aileron("apply - --ready -o json", &manifests).exits(1).json();
     assert_eq!([&entries[1]["readiness"], &entries[2]["readiness"]], ["not-ready", "ready"]);

@@ -8,7 +8,9 @@ use crate::{NO_WRITES, applied, secret};
 /// A workload whose container has these fields.
 fn reader(name: &str, fields: &str) -> String {
     let container = format!("{{name: main, image: 'app:1', ports: [{{number: 80}}], {fields}}}");
-    format!("---\n{{kind: workload, name: {name}, spec: {{identityLink: //identity/app, containers: [{container}]}}}}\n")
+    format!(
+        "---\n{{kind: workload, name: {name}, spec: {{identityLink: //identity/app, containers: [{container}]}}}}\n"
+    )
 }
 
 const BY_ENV: &str = "env: [{name: A, value: 'cpln://secret/s'}]";
@@ -148,9 +150,36 @@ fn the_tags_tell_nothing_of_the_data_and_are_no_part_of_an_export() {
     world.aileron("apply -", &app("two")).exits(0);
     let time = world.stored("secret/s")["tags"]["aileron.cpln.io/data-changed"].as_str().unwrap().replace("v1/", "");
     assert!(time.parse::<u64>().is_ok());
-    assert_eq!(world.stored("gvc/g/workload/heir")["tags"], json!({"aileron.cpln.io/deployed-with": format!("v1/s={time}")}));
+    assert_eq!(
+        world.stored("gvc/g/workload/heir")["tags"],
+        json!({"aileron.cpln.io/deployed-with": format!("v1/s={time}")})
+    );
     for form in ["cpln", "crd", "terraform"] {
         let exported = world.aileron(&format!("export --reveal --to {form}"), "").exits(0).says("heir");
         assert!(!exported.stdout.contains(&time), "{form}");
     }
+}
+
+#[test]
+fn such_a_member_is_planned_and_outlasts_a_failure_but_is_not_named_when_it_is_pruned() {
+    let world = applied("apply - --release r", &(secret("s", "one") + &reader("web", BY_ENV)));
+    assert_eq!(restarting(&world.aileron("plan - --release r -o json", &secret("s", "two")).exits(0)), ["web"]);
+    world.fault("method=PATCH,path=/workload/web,status=400,times=1");
+    world.aileron("apply - --release r", &secret("s", "two")).exits(1);
+    world.take_writes();
+    for expected in [&["web"][..], &[]] {
+        world.aileron("apply - --release r", &secret("s", "two")).exits(0);
+        assert_eq!(redeployed(&world), expected);
+    }
+    let pruned = world.aileron("apply - --release r --prune", &secret("s", "three")).exits(0).says("1 deleted");
+    assert!(!pruned.stdout.contains("old value"), "{pruned:?}");
+}
+
+#[test]
+fn readers_are_named_after_a_lost_reply_and_when_the_secret_is_created_again() {
+    let world = applied("apply -", &(secret("s", "one") + &reader("theirs", BY_ENV)));
+    world.fault("method=PUT,dry-run=false,effect=lose-reply,times=1");
+    world.aileron("apply -", &secret("s", "two")).exits(0).says("workload g/theirs");
+    world.console("DELETE", "secret/s", json!({}));
+    world.aileron("apply -", &secret("s", "three")).exits(0).says("workload g/theirs");
 }

@@ -41,11 +41,11 @@ impl_default! {
     }
     Summary {
         org link claim synced needs settled collection interest policy violated interval_ms is_held leaving
-        admits_secrets rotation reads rotations
+        admits_secrets rotation is_rotating reads rotations
     }
     ObservedState {
-        interval_ms adopt delete_limit has_token rotations definition_terminating has_neighbour rivals pending seen
-        nudged memory
+        interval_ms adopt delete_limit has_token rotations rotated definition_terminating has_neighbour rivals pending
+        seen nudged is_unheard memory
     }
 }
 

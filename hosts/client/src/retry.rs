@@ -50,7 +50,7 @@ impl Retry {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Trouble {
     RateLimit,
-    /// It timed out.
+    /// It timed out, here or at a gateway.
     Silence,
     /// No connection, or a gateway's error.
     Unavailable,
@@ -59,10 +59,12 @@ pub(crate) enum Trouble {
 }
 
 impl Trouble {
-    pub fn of(result: &Result<Response, Error>) -> Option<Trouble> {
+    pub fn of(result: &Result<Response, Error>, took: Duration) -> Option<Trouble> {
         match result {
             Err(Error::Transport { is_timeout: true, .. }) => Some(Trouble::Silence),
-            Err(Error::Transport { .. }) | Ok(Response { status: 502..=504, .. }) => Some(Trouble::Unavailable),
+            Err(Error::Transport { .. }) | Ok(Response { status: 502..=504, .. }) => {
+                Some(if took >= NOTEWORTHY { Trouble::Silence } else { Trouble::Unavailable })
+            }
             // The API also answers 429 when a quota is used up, which waiting does not cure.
             Ok(Response { status: 429, body, .. }) => {
                 (!String::from_utf8_lossy(body).to_lowercase().contains("quota")).then_some(Trouble::RateLimit)
@@ -174,4 +176,28 @@ impl Availability {
 pub(crate) fn parse_retry_after(header: &str) -> Option<Duration> {
     let until = |date: SystemTime| date.duration_since(SystemTime::now()).unwrap_or_default();
     header.trim().parse().map(Duration::from_secs).ok().or_else(|| httpdate::parse_http_date(header).ok().map(until))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn only_an_outage_that_is_slow_to_fail_stops_all_requests() {
+        for (seconds, is_stopped) in [(0, false), (15, true)] {
+            let (mut api, mut own, retry) = (Availability::default(), Failures::default(), Retry::default());
+            let reply = Ok(Response { status: 504, body: Vec::new(), retry_after: None });
+            let trouble = Trouble::of(&reply, Duration::from_secs(seconds)).unwrap();
+            api.note_working(&Method::GET);
+            let start = Instant::now();
+            loop {
+                tokio::time::sleep(Duration::from_secs(seconds + 1)).await;
+                if !api.outlasts(&retry, &Method::GET, trouble, "", &mut own) {
+                    break;
+                }
+            }
+            assert!((60..=80).contains(&start.elapsed().as_secs()));
+            assert_eq!(api.refusal().is_some(), is_stopped);
+        }
+    }
 }

@@ -49,7 +49,7 @@ impl Sender {
             let sent_at = Instant::now();
             let result = exchange(url, request()).await;
             let asked = result.as_ref().ok().and_then(|response| response.retry_after).unwrap_or_default();
-            match Trouble::of(&result) {
+            match Trouble::of(&result, sent_at.elapsed()) {
                 None => {
                     self.pace.note_accepted();
                     self.availability().note_working(method);

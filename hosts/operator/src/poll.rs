@@ -129,7 +129,6 @@ async fn poll(
         }
     }
     for (key, fingerprint) in watched.into_values().flatten() {
-        // With no list to go by, these cost a request each anyway.
         wake(operator, &key, &fingerprint, None, false);
     }
 }

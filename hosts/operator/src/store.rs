@@ -68,6 +68,8 @@ pub struct Store {
     by_read: Index,
     /// The secrets whose data has changed at some time, by their links and by what those start with.
     rotated: Index,
+    /// The same, of those whose data may be about to.
+    rotating: Index,
     /// By namespace and org.
     custom_resources: Index,
     /// The same. A custom resource admits the Secrets beside it.
@@ -99,9 +101,18 @@ impl Store {
 
     /// Changes whenever the data of a secret that it reads does.
     pub fn rotations(&self, summary: &Summary) -> u64 {
-        let secrets =
-            summary.reads.iter().flat_map(|link| self.rotated.get(link)).filter_map(|key| self.entries.get(key));
-        secrets.fold(0, |sum, secret| sum.wrapping_add(secret.summary.rotation))
+        self.rotated(summary).fold(0, |sum, secret| sum.wrapping_add(secret.rotation))
+    }
+
+    /// The secrets that it reads, and whose data has changed at some time.
+    pub fn rotated(&self, summary: &Summary) -> impl Iterator<Item = &Summary> {
+        let keys = summary.reads.iter().flat_map(|link| self.rotated.get(link));
+        keys.filter_map(|key| Some(&self.entries.get(key)?.summary))
+    }
+
+    pub fn reads_rotating_secret(&self, key: &Key) -> bool {
+        let mut reads = self.entries.get(key).into_iter().flat_map(|entry| &entry.summary.reads);
+        reads.any(|link| self.rotating.get(link).next().is_some())
     }
 
     /// Whether the namespace has a custom resource for this org.
@@ -124,7 +135,8 @@ impl Store {
             self.by_link.remove(&before.link, key);
             self.by_need.remove(&before.needs, key);
             self.by_read.remove(&before.reads, key);
-            self.rotated.remove(&rotated_under(before), key);
+            self.rotated.remove(&read_as(before, before.rotation != 0), key);
+            self.rotating.remove(&read_as(before, before.is_rotating), key);
         }
         if summary.rotation != before.map_or(0, |before| before.rotation) {
             for reader in summary.link.iter().flat_map(|link| self.readers(link)) {
@@ -155,7 +167,8 @@ impl Store {
         self.by_link.insert(&summary.link, key);
         self.by_need.insert(&summary.needs, key);
         self.by_read.insert(&summary.reads, key);
-        self.rotated.insert(&rotated_under(&summary), key);
+        self.rotated.insert(&read_as(&summary, summary.rotation != 0), key);
+        self.rotating.insert(&read_as(&summary, summary.is_rotating), key);
         let is_new = old.is_none();
         let inbox = old.map_or_else(|| watch::Sender::new(Wake::default()), |entry| entry.inbox);
         let receiver = is_new.then(|| inbox.subscribe());
@@ -168,8 +181,9 @@ fn collection_of(link: &str) -> &str {
     link.trim_end_matches(|letter| letter != '/')
 }
 
-fn rotated_under(summary: &Summary) -> Vec<String> {
-    let link = summary.link.iter().filter(|_| summary.rotation != 0);
+/// What stands for a secret in its readers' summaries, if it belongs in an index.
+fn read_as(summary: &Summary, is_indexed: bool) -> Vec<String> {
+    let link = summary.link.iter().filter(|_| is_indexed);
     link.flat_map(|link| [link.clone(), collection_of(link).to_owned()]).collect()
 }
 

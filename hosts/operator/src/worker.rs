@@ -7,7 +7,7 @@ use aileron_runtime::output;
 use aileron_runtime::wit::Task;
 use aileron_runtime::wit::policy::Answer;
 use tokio::sync::watch;
-use tokio::time::{Instant, sleep_until};
+use tokio::time::{Instant, sleep, sleep_until};
 
 use crate::error::Error;
 use crate::operator::Operator;
@@ -16,6 +16,8 @@ use crate::reconcile::{self, Reconcile};
 use crate::store::{Entry, Key, Objects, Wake};
 
 const LONGEST_RETRY: Duration = Duration::from_secs(30);
+/// How long a workload lets a secret that it reads go first.
+const SECRET_PATIENCE: Duration = Duration::from_secs(20);
 
 /// What the task carries from one reconcile to the next.
 #[derive(Default)]
@@ -38,6 +40,11 @@ pub async fn run(operator: Arc<Operator>, key: Key, mut inbox: watch::Receiver<W
         tokio::select! {
             woken = inbox.wait_for(|wake| wake.changed || wake.forced) => if woken.is_err() { return },
             () = sleep_until(carried.due.unwrap_or_else(Instant::now)), if carried.due.is_some() => {}
+        }
+        // One commit may change both, and the workload should restart only once.
+        let deadline = Instant::now() + SECRET_PATIENCE;
+        while operator.store().reads_rotating_secret(&key) && Instant::now() < deadline {
+            sleep(Duration::from_millis(100)).await;
         }
         // Boxed, so that the thousands of sleeping tasks stay small.
         if Box::pin(turn(&operator, &key, &mut inbox, &mut carried)).await.is_none() {
@@ -109,7 +116,7 @@ async fn turn(
         }
         let mut wake = entry.take_wake();
         wake.nudged |= carried.failures > 0;
-        let observed = reconcile::observe(operator, key, entry, &store, wake, carried.memory.take());
+        let observed = reconcile::observe(operator, &org, key, entry, &store, wake, carried.memory.take());
         carried.rotations = Some(observed.rotations);
         (Reconcile::new(operator, &org, key, &policies, entry.objects.clone()), observed)
     };

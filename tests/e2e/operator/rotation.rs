@@ -8,7 +8,11 @@ const CONTAINER: &str = "name: main, image: 'app:1', ports: [{number: 80}]";
 const BY_ENV: &str = "env: [{name: A, value: 'cpln://secret/s.a'}]";
 
 fn reader(metadata: &str, fields: &str) -> String {
-    object("workload", metadata, &format!("spec: {{identityLink: //identity/app, containers: [{{{CONTAINER}, {fields}}}]}}"))
+    object(
+        "workload",
+        metadata,
+        &format!("spec: {{identityLink: //identity/app, containers: [{{{CONTAINER}, {fields}}}]}}"),
+    )
 }
 
 #[test]
@@ -60,4 +64,24 @@ fn a_changed_secret_redeploys_its_readers_once_and_names_the_others() {
     eventually("it is redeployed", || stage.world.stored("gvc/g/workload/paused")["version"] == 2);
     stage.settle(Duration::from_secs(1));
     assert_eq!(stage.world.take_writes(), ["PATCH gvc/g/workload/paused"]);
+}
+
+#[test]
+fn one_commit_that_changes_a_secret_and_its_reader_restarts_it_once() {
+    let Some(stage) = Stage::new() else { return };
+    let _operator = stage.start("");
+    let both = |data: &str| {
+        labelled_secret("s", &format!("stringData: {{a: {data}}}"))
+            + &reader("web", &format!("args: [{data}], {BY_ENV}"))
+    };
+    stage.apply(&both("one"));
+    stage.expect("secrets.cpln.io s", "Synced");
+    stage.expect("workload web", "Progressing");
+    stage.settle(Duration::from_secs(1));
+    stage.world.take_writes();
+    stage.world.fault("method=PUT,path=/secret/s,delay=1s");
+    stage.apply(&both("two"));
+    eventually("it is written", || stage.world.stored("gvc/g/workload/web")["version"] != 1);
+    stage.settle(Duration::from_secs(2));
+    assert_eq!(stage.world.take_writes(), ["PUT secret/s", "PUT gvc/g/workload/web"]);
 }

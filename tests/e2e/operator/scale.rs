@@ -50,7 +50,9 @@ fn with_no_socket_idle_workloads_cost_their_list_and_at_most_a_few_spot_checks()
         let options = aileron_sandbox::Options { guesses: vec![guess.parse().unwrap()], ..Default::default() };
         let Some(stage) = Stage::with(options) else { return };
         stage.world.fault("path=/register,status=503");
-        stage.cluster.kubectl("create -f -", &(0..150).map(|n| object("workload", &format!("w{n}"), SPEC)).collect::<String>());
+        stage
+            .cluster
+            .kubectl("create -f -", &(0..150).map(|n| object("workload", &format!("w{n}"), SPEC)).collect::<String>());
         let _operator = stage.start("--interval-seconds=3");
         expect_all_ready(&stage, 150);
         let mut requests = stage.idle_requests(INTERVAL);

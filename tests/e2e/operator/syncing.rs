@@ -157,7 +157,14 @@ fn workloads_show_their_health_and_children_over_one_socket() {
 
 #[test]
 fn health_is_polled_while_the_socket_is_down() {
-    let Some(stage) = Stage::new() else { return };
+    for guess in ["list-health=shown", "list-health=absent"] {
+        let options = aileron_sandbox::Options { guesses: vec![guess.parse().unwrap()], ..Default::default() };
+        let Some(stage) = Stage::with(options) else { return };
+        polls_health(&stage);
+    }
+}
+
+fn polls_health(stage: &Stage) {
     stage.world.fault("path=/register,status=503");
     let _operator = stage.start("");
     stage.apply(&object("workload", "w", SPEC));

@@ -51,13 +51,15 @@ impl Run<'_> {
         }
         collections.retain(|_, ids| ids.len() >= MANY_WORKLOADS);
         // First pages only, so that a large GVC costs no more than a small one.
-        let ask = |path: &String| [Request::get(path.clone()), Request { paged: false, ..Request::query(path, vec![]) }];
+        let ask =
+            |path: &String| [Request::get(path.clone()), Request { paged: false, ..Request::query(path, vec![]) }];
         let replies = self.api.send_until_interrupt(collections.keys().flat_map(ask).collect()).await;
         let mut unlisted = HashSet::new();
         for (ids, replies) in collections.into_values().zip(replies.chunks(2)) {
             let lists: Option<Vec<_>> = replies.iter().map(|reply| all_names(Answer::of(reply).ok()?)).collect();
             if let Some(lists) = lists {
-                unlisted.extend(ids.into_iter().filter(|id| !lists.iter().any(|names| names.contains(&id.name))).cloned());
+                unlisted
+                    .extend(ids.into_iter().filter(|id| !lists.iter().any(|names| names.contains(&id.name))).cloned());
             }
         }
         unlisted

@@ -4,8 +4,8 @@
 //! identity in each of the release's GVCs, since a token that is kept to one GVC can neither create nor see a secret.
 //! A run takes all of those that it may, so any two runs that could write the same resources meet at one of them.
 
-use std::cell::Cell;
-use std::collections::BTreeSet;
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeSet, HashMap};
 use std::pin::pin;
 
 use aileron_manifest::digest::digest;
@@ -46,6 +46,8 @@ pub(super) struct Lock<'a> {
     held: Vec<ResourceId>,
     /// When the last renewal was begun, which is no later than when anyone saw it.
     renewed_at: Cell<u64>,
+    /// Each part as its last renewal left it, which saves a read under a rate limit.
+    renewed: RefCell<HashMap<ResourceId, Object>>,
 }
 
 enum Acquisition {
@@ -68,7 +70,8 @@ impl<'a> Lock<'a> {
         let run = format!("v1/{}", digest(&format!("lock {seed:?}")));
         // A renewal that queued behind the run's own requests would come too late.
         let api = Api { is_urgent: true, ..api };
-        let mut lock = Lock { api, release, holder, run, held: Vec::new(), renewed_at: Cell::new(api.host.now()) };
+        let (held, renewed) = Default::default();
+        let mut lock = Lock { api, release, holder, run, held, renewed_at: Cell::new(api.host.now()), renewed };
         match lock.take_all(&places, deadline).await {
             Ok(()) => Ok(lock),
             Err(error) => {
@@ -212,34 +215,50 @@ impl<'a> Lock<'a> {
 
     /// For before what cannot be undone. Someone may have removed the lock by hand since it was last renewed.
     pub async fn confirm(&self) -> Result<()> {
-        let lives = self.read_all().await.map_err(|failure| self.failed(failure))?;
-        lives.map(drop).ok_or_else(|| self.lost())
+        for (place, live) in self.held.iter().zip(join_all(self.held.iter().map(|place| self.read(place))).await) {
+            if !self.holds(place, live.map_err(|failure| self.failed(failure))?.as_ref()) {
+                return Err(self.lost());
+            }
+        }
+        Ok(())
     }
 
     /// Whether the lock is still this run's.
     async fn renew(&self) -> Result<bool, Failure> {
         let begun_at = self.api.host.now();
-        let Some(lives) = self.read_all().await? else { return Ok(false) };
-        let renewals = lives.iter().map(|(place, live)| self.api.send(retag(place, live, self.tags())));
-        for answer in join_all(renewals).await {
-            answer?.accepted()?;
+        let results = join_all(self.held.iter().map(|place| self.renew_part(place))).await;
+        if results.contains(&Ok(false)) {
+            return Ok(false);
         }
+        results.into_iter().collect::<Result<Vec<bool>, Failure>>()?;
         self.renewed_at.set(begun_at);
         Ok(true)
     }
 
-    /// Each part as it is live, or `None` if the lock is no longer this run's.
-    async fn read_all(&self) -> Result<Option<Vec<(&ResourceId, Object)>>, Failure> {
-        let mut lives = Vec::new();
-        for (place, live) in self.held.iter().zip(join_all(self.held.iter().map(|place| self.read(place))).await) {
-            match live? {
-                Some(live) if self.is_ours(&live) => lives.push((place, live)),
-                // The run may have deleted that GVC.
-                None if place.gvc.is_some() && self.is_org_wide() => {}
-                _ => return Ok(None),
-            }
+    async fn renew_part(&self, place: &ResourceId) -> Result<bool, Failure> {
+        let last = self.renewed.borrow_mut().remove(place);
+        if let Some(last) = last
+            && self.write_renewal(place, &last).await.is_ok()
+        {
+            return Ok(true);
         }
-        Ok(Some(lives))
+        match self.read(place).await? {
+            Some(live) if self.is_ours(&live) => self.write_renewal(place, &live).await.map(|()| true),
+            live => Ok(self.holds(place, live.as_ref())),
+        }
+    }
+
+    /// The API refuses it if the part is no longer `live`.
+    async fn write_renewal(&self, place: &ResourceId, live: &Object) -> Result<(), Failure> {
+        let stored = self.api.send(retag(place, live, self.tags())).await?.accepted()?;
+        let has_precondition = |stored: &Object| stored.contains_key("id") && stored.contains_key("version");
+        self.renewed.borrow_mut().extend(stored.filter(has_precondition).map(|stored| (place.clone(), stored)));
+        Ok(())
+    }
+
+    /// A part may be gone because the run has deleted its GVC.
+    fn holds(&self, place: &ResourceId, live: Option<&Object>) -> bool {
+        live.map_or(place.gvc.is_some() && self.is_org_wide(), |live| self.is_ours(live))
     }
 
     /// A delete takes no precondition, so only a lock that nobody may take over yet is deleted, and only once. One

@@ -15,7 +15,16 @@ impl Run<'_> {
     /// `created` is the entry of an earlier attempt that created the resource.
     pub(super) fn entry(&self, created: Option<Entry>, task: &Task, outcome: Outcome) -> Entry {
         let Outcome {
-            verdict, changes, mut warnings, mut live, revealed, is_adopted, rotation, redeployed_for, ..
+            verdict,
+            changes,
+            mut warnings,
+            mut live,
+            revealed,
+            is_adopted,
+            rotation,
+            redeployed_for,
+            memory,
+            ..
         } = outcome;
         if let Some(live) = &mut live {
             live.extend(revealed.map(|data| ("data".to_owned(), data)));
@@ -34,7 +43,10 @@ impl Run<'_> {
         let mut entry = Entry { warnings, ..Entry::of(resource, verdict) };
         if resource.id.kind.has_secret_data && task.goal == Goal::Present {
             self.note_rotation(&resource.id, rotation);
-            entry.is_rotation = entry.action == Action::Update && rotation != live.as_ref().and_then(Rotation::of);
+            // If the reply to the write was lost, the tag that is live is this run's own.
+            let is_new =
+                rotation != live.as_ref().and_then(Rotation::of) || memory.update_conflicted && rotation.is_some();
+            entry.is_rotation = entry.is_write() && is_new;
         }
         if let Some(live) = live.as_ref().filter(|_| entry.action == Action::Update) {
             let update = Update { resource, live, changes: &changes };

@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use aileron_manifest::order::{Direction, needs, without_cycles};
 use aileron_manifest::resource::Resource;
+use aileron_manifest::tags;
 use aileron_model::link::ResourceId;
 use aileron_protocol::report::Action;
 use aileron_reconcile::reconcile::{Goal, Task};
-use aileron_reconcile::rotation::{self, Reader, Rotation};
+use aileron_reconcile::rotation::{self, Rotation};
 
 use super::entry::Entry;
 use super::{Change, Run};
@@ -43,14 +44,18 @@ impl Run<'_> {
 
     /// Redeploys the readers that are in the release though not in the input, and names the rest on each secret's entry.
     pub(super) async fn reach_other_readers(&self, change: &Change, entries: &mut Vec<Entry>, preview: bool) {
+        let left_input = change.draft.iter().flat_map(|draft| &draft.prune_candidates);
+        let left_input: HashMap<&ResourceId, &Resource> = left_input.map(|member| (&member.id, member)).collect();
+        // An earlier run may have failed before it reached such a member.
+        let may_owe = !self.options.prune && left_input.keys().any(|id| id.kind.has_deployments);
         let mut rotated: BTreeMap<String, HashMap<ResourceId, usize>> = BTreeMap::new();
-        for (index, entry) in entries.iter().enumerate().filter(|(_, entry)| entry.is_rotation) {
-            rotated.entry(entry.id.org.clone()).or_default().insert(entry.id.clone(), index);
+        for (index, entry) in entries.iter().enumerate() {
+            if entry.is_rotation || may_owe && self.rotations.borrow().contains_key(&entry.id) {
+                rotated.entry(entry.id.org.clone()).or_default().insert(entry.id.clone(), index);
+            }
         }
         let written = entries.iter().filter(|entry| entry.action != Action::Unchanged);
         let reached: HashSet<ResourceId> = written.map(|entry| entry.id.clone()).collect();
-        let left_input = change.draft.iter().flat_map(|draft| &draft.prune_candidates);
-        let left_input: HashMap<&ResourceId, &Resource> = left_input.map(|member| (&member.id, member)).collect();
         for (org, secrets) in rotated {
             let gvcs = change.resources.iter().filter_map(|resource| resource.id.gvc.clone());
             let gvcs: BTreeSet<String> = gvcs.chain(self.gvc.iter().map(|gvc| gvc.value.clone())).collect();
@@ -65,13 +70,21 @@ impl Run<'_> {
             };
             let (mut stale, mut own) = (BTreeMap::<usize, Vec<&ResourceId>>::new(), Vec::new());
             for reader in readers.iter().filter(|reader| !reached.contains(&reader.id)) {
-                let changed: Vec<usize> =
-                    reader.secrets.iter().filter_map(|secret| secrets.get(secret)).copied().collect();
-                match left_input.get(&reader.id).filter(|_| !self.options.prune && !changed.is_empty()) {
-                    Some(member) if let Some(task) = self.redeploy(change, member, reader, preview) => own.push(task),
+                let member =
+                    left_input.get(&reader.id).map(|member| self.task(change, member, Goal::Redeployed, preview));
+                let is_undeletable = tags::is_kept(&reader.live) != Ok(false) || tags::is_protected(&reader.live);
+                match member.filter(|task| task.is_ours(&reader.live)) {
+                    Some(task) if !self.options.prune => {
+                        let rotations = self.rotations_of(&reader.secrets);
+                        if !rotation::overdue(&rotations, &reader.live, self.host.now()).is_empty() {
+                            own.push(Task { rotations, ..task });
+                        }
+                    }
+                    Some(_) if !is_undeletable => {}
                     _ => {
-                        for index in changed {
-                            stale.entry(index).or_default().push(&reader.id);
+                        let read = reader.secrets.iter().filter_map(|secret| secrets.get(secret));
+                        for index in read.filter(|index| entries[**index].is_rotation) {
+                            stale.entry(*index).or_default().push(&reader.id);
                         }
                     }
                 }
@@ -84,11 +97,5 @@ impl Run<'_> {
                 entries.extend(self.run_tasks("Redeploying", own, &no_order, change).await);
             }
         }
-    }
-
-    /// A task that changes nothing else, if the workload is still the release's.
-    fn redeploy(&self, change: &Change, member: &Resource, reader: &Reader, preview: bool) -> Option<Task> {
-        let task = self.task(change, member, Goal::Redeployed, preview);
-        task.is_ours(&reader.live).then(|| Task { rotations: self.rotations_of(&reader.secrets), ..task })
     }
 }

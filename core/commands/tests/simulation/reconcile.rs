@@ -82,7 +82,6 @@ impl Reconcile {
             interval_ms: INTERVAL_MS,
             adopt: true,
             has_token: true,
-            rotations: 0,
             rivals: rivals().filter(|_| sees_rivals).map(|(_, rival)| rival.summary.claim.clone()).collect(),
             pending: summary.needs.iter().filter(is_pending).cloned().collect(),
             seen: seen.map(|item| item.to_string()),

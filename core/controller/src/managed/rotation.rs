@@ -16,6 +16,9 @@ use aileron_reconcile::rotation::{self, Rotation};
 use super::Pass;
 use super::sync::SyncError;
 
+/// How long a change is worth an event.
+const NEWS_MS: u64 = 60 * 60_000;
+
 /// For a summary. Only the live GVC says which secrets a workload inherits, so any may be among them.
 pub(super) fn secret_links(Resource { id, fields, .. }: &Resource) -> Vec<String> {
     if rotation::inherits(id, fields) {
@@ -36,7 +39,11 @@ impl Pass<'_> {
         };
         let mut rotations = Vec::new();
         for secret in rotation::secrets_read(id, fields, gvc.as_ref()) {
-            let rotation = self.read_if_visible(&secret).await?.as_ref().and_then(Rotation::of);
+            let recorded = || self.observed.rotated.iter().find(|(link, _)| *link == secret.path());
+            let rotation = match self.read_if_visible(&secret).await? {
+                Some(live) => Rotation::of(&live),
+                None => recorded().map(|(_, time)| Rotation::At(*time)),
+            };
             rotations.extend(rotation.map(|rotation| (secret.name, rotation)));
         }
         Ok(rotations)
@@ -75,7 +82,8 @@ impl Pass<'_> {
     /// Records a change of a secret's data, and names the readers that no object will redeploy.
     pub(super) async fn publish_rotation(&mut self, secret: &ResourceId, live: &Object) {
         let Some(Rotation::At(time)) = Rotation::of(live) else { return };
-        if self.record.rotation.replace(time) == Some(time) {
+        // Naming them takes a list of the org's workloads, which a rebuilt cluster must not ask for with every secret.
+        if self.record.rotation.replace(time) == Some(time) || time.saturating_add(NEWS_MS) < self.api.host.now() {
             return;
         }
         let note = match Box::pin(self.stale_readers(secret, time)).await {

@@ -47,12 +47,15 @@ pub fn summarize(watched: WatchedObject) -> Result<Summary, HostError> {
         || !managed.is_protected()
         || managed.modes.management() != Management::Full
         || id.kind.stores_data && !managed.modes.deletes_data();
-    let is_redeployable = grant.is_ok() && managed.modes.management() == Management::Full && !managed.is_refused();
+    let is_writable =
+        synced && grant.is_ok() && managed.modes.management() == Management::Full && !managed.is_refused();
+    let was_ready = ready_condition(managed.status())["status"] == "True";
     Ok(Summary {
         leaving: (is_deleted && !managed.is_observer()).then(|| json!(Leaving { id: id.clone(), stays }).to_string()),
         admits_secrets: !managed.is_secret() && !managed.object.is_null(),
         rotation: record.rotation.unwrap_or_default(),
-        reads: resource.filter(|_| is_redeployable).map(secret_links).unwrap_or_default(),
+        is_rotating: id.kind.has_secret_data && is_writable && was_ready && record.revision != Some(managed.revision()),
+        reads: resource.filter(|_| is_writable).map(secret_links).unwrap_or_default(),
         rotations: record.rotations(),
         link: Some(id.path()),
         claim: json!(managed.claim(&record)).to_string(),

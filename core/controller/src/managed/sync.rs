@@ -288,7 +288,8 @@ impl Pass<'_> {
     async fn observe(&mut self, resource: &Resource, mut live: Object) -> Result<Report, SyncError> {
         let id = &resource.id;
         let was_settled = self.record.seen.is_some();
-        let has_news = self.observed.nudged || self.record.health != Some(health_fingerprint(&live));
+        let is_blind = self.observed.is_unheard && !live.contains_key("health");
+        let has_news = self.observed.nudged || is_blind || self.record.health != Some(health_fingerprint(&live));
         let verdict = if !id.kind.has_deployments {
             binding_failure(&live).map_or(Health::Ready, Health::Failing)
         } else if was_settled && !has_news {

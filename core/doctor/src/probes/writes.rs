@@ -23,8 +23,10 @@ pub async fn stale_version(lab: &Lab<'_>) -> Word {
     group.patch(json!({"description": "second"})).await?.accepted()?;
     let put = group.put(|body| (body["id"], body["version"]) = (first["id"].clone(), first["version"].clone())).await?;
     let patch = group.patch(json!({"id": first["id"], "version": first["version"], "description": "third"})).await?;
+    let is_conflict = put.status == 409 && patch.status == 409;
     Ok(match (is_refused(put)?, is_refused(patch)?) {
-        (true, true) => "refused",
+        (true, true) if is_conflict => "refused",
+        (true, true) => "refused-without-409",
         (false, false) => "ignored",
         (true, false) => "ignored-by-patch",
         (false, true) => "ignored-by-put",
@@ -34,7 +36,10 @@ pub async fn stale_version(lab: &Lab<'_>) -> Word {
 pub async fn post_existing(lab: &Lab<'_>) -> Word {
     let group = lab.make("group", json!({})).await?;
     let again = lab.api.send(Request::new(Method::Post, group.id.collection_path(), Some(group.body))).await?;
-    Ok(if is_refused(again)? { "refused" } else { "overwrites" })
+    if again.status == 409 {
+        return Ok("refused");
+    }
+    Ok(if is_refused(again)? { "refused-without-409" } else { "overwrites" })
 }
 
 /// Makes a resource with a field that has no default, and leaves that out of a PUT.

@@ -40,7 +40,7 @@ impl Attempt<'_> {
         let Some(live) = live.filter(|live| task.is_ours(live) && task.other_owner(live).is_none()) else {
             return Ok(Verdict::Unchanged);
         };
-        let mut body = live.clone();
+        let mut body = self.live.insert(live.clone()).clone();
         self.note_rotations(&live, &mut body);
         if self.redeployed_for.is_empty() {
             return Ok(self.unwritten());

@@ -21,8 +21,8 @@ use aileron_manifest::wording::first_few;
 use aileron_model::link::ResourceId;
 use serde::{Deserialize, Serialize};
 
-use inventory::Node;
 pub use inventory::Inventory;
+use inventory::Node;
 pub use listing::Listing;
 pub(crate) use references::{mounts, noted_secrets};
 

@@ -2,6 +2,7 @@
 
 mod actions;
 
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
@@ -42,6 +43,7 @@ struct Lister<'a, 'b>(&'a Reconcile<'b>);
 /// What the caches say about an object. [`Reconcile::run`] adds the rest.
 pub fn observe(
     operator: &Operator,
+    org: &Org,
     key: &Key,
     Entry { summary, .. }: &Entry,
     store: &Store,
@@ -50,16 +52,20 @@ pub fn observe(
 ) -> ObservedState {
     let rivals = summary.link.iter().flat_map(|link| store.claimants(link)).filter(|(other, _)| *other != key);
     let is_pending = |link: &&String| store.claimants(link).map(|(_, entry)| entry.summary.synced).max() == Some(false);
+    let rotations = store.rotations(summary);
+    let rotated = store.rotated(summary).take_while(|_| rotations != summary.rotations);
     ObservedState {
         interval_ms: operator.settings.interval().as_millis() as u32,
         adopt: operator.settings.adopt,
         delete_limit: operator.settings.delete_limit.map(|limit| limit.most),
         has_token: false,
-        rotations: store.rotations(summary),
+        rotations,
+        rotated: rotated.filter_map(|secret| Some((secret.link.clone()?, secret.rotation))).collect(),
         definition_terminating: false,
         has_neighbour: store.has_neighbour(key, summary),
         rivals: rivals.map(|(_, rival)| rival.summary.claim.clone()).collect(),
         pending: summary.needs.iter().filter(is_pending).cloned().collect(),
+        is_unheard: wake.seen.is_none() && !org.socket_up.load(Ordering::Relaxed),
         seen: wake.seen,
         nudged: wake.nudged,
         memory,

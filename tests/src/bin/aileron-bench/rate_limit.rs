@@ -17,7 +17,10 @@ fn slowdown(rate: u32) -> f64 {
     assert_eq!(world.sandbox.links().iter().filter(|link| link.contains("/workload/")).count(), WORKLOADS);
     let (least, requests) = (WORKLOADS as f64 / f64::from(rate) - 1.0, world.sandbox.requests());
     let (sent, refused) = (requests.len(), requests.iter().filter(|request| request.status == 429).count());
-    println!("  {rate:2} a second: {seconds:.1} s, {:.2}x the least; {sent} requests, {refused} refused", seconds / least);
+    println!(
+        "  {rate:2} a second: {seconds:.1} s, {:.2}x the least; {sent} requests, {refused} refused",
+        seconds / least
+    );
     seconds / least
 }
 
