@@ -34,7 +34,7 @@ spec:
         httpGet: {path: /healthz, port: 3000}
   defaultOptions:
     timeoutSeconds: 30
-    autoscaling: {metric: concurrency, target: 50, minScale: 1, maxScale: 10}
+    autoscaling: {metric: concurrency, target: 50, minScale: 1, maxScale: 5}
   firewallConfig:
     external:
       inboundAllowCIDR: [0.0.0.0/0]

@@ -9,7 +9,7 @@ use aileron_tests::{Ran, World, binary, program, repository, run};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::{NO_WRITES, corpus, outside};
+use crate::{corpus, outside};
 
 /// With an error on line 5 and a warning on line 6.
 const FAULTY: &str = "kind: workload
@@ -102,12 +102,14 @@ fn plan_and_apply_stop_on_an_error_before_any_request_and_delete_does_not() {
         assert_eq!(ran.says("--rule reserved-variable=off").stdout, "");
         assert!(world.sandbox.requests().is_empty());
     }
-    world.aileron("apply - --rule reserved-variable=warning", &both).exits(0).says("warning: <stdin>:7:");
-    assert_eq!(world.take_writes().len(), 2);
-
+    // With the rule lowered or ignored, the server has the last word.
+    let lowered = world.aileron("apply - --rule reserved-variable=warning", &both).exits(1);
+    lowered.says("warning: <stdin>:7:").says("the API answered 400");
     let suppressed = format!("{both}tags: {{aileron.cpln.io/lint-ignore: reserved-variable}}\n");
-    world.aileron("apply -", &suppressed).exits(0);
-    assert_eq!(world.take_writes(), NO_WRITES);
+    assert_eq!(world.aileron("apply -", &suppressed).exits(1).says("the API answered 400").stderr, "");
+
+    world.aileron("apply -", &both.replace("K_SERVICE", "SERVICE")).exits(0);
+    world.take_writes();
     world.aileron("delete -", &both).exits(0);
     assert_eq!(world.take_writes().len(), 2);
 }
@@ -286,7 +288,8 @@ fn our_own_corpus_is_clean() {
 #[test]
 fn the_outside_corpus_has_no_error_and_only_the_warnings_that_were_read_and_found_true() {
     let Some(folder) = outside::required("corpus") else { return };
-    let expected = json!({"blocked-call": 1, "dropped-setting": 7, "unresolved-link": 81});
+    let expected = json!({"blocked-call": 1, "doubtful-secret-value": 2, "dropped-setting": 7, "partial-local-options": 1,
+        "replica-quota": 2, "short-host": 3, "split-volume": 1, "unresolved-host": 2, "unresolved-link": 81});
     assert_eq!(warnings(corpus::files_in(&folder)), expected);
 }
 

@@ -25,6 +25,7 @@ fn text_shows_each_field_and_masks_secrets() {
     let expected = r#"~ workload g/w to update
     ~ spec.containers[main].image: "app:1" -> "app:2"
     ~ spec.defaultOptions.debug: true -> false
+    note: this restarts it
 ~ secret s to update
     ~ data.payload: (sensitive) -> (sensitive)
 + secret new to create
@@ -48,7 +49,7 @@ fn json_is_one_array() {
     assert_eq!(
         plan[1],
         json!({"action": "update", "kind": "secret", "org": "o", "gvc": null, "name": "s", "link": "/org/o/secret/s",
-            "file": "<stdin>", "line": 4, "message": null, "warnings": [],
+            "file": "<stdin>", "line": 4, "message": null, "warnings": [], "restarts": false,
             "changes": [{"path": "data.payload", "before": "(sensitive)", "after": "(sensitive)", "sensitive": true}]})
     );
 }

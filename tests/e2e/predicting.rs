@@ -32,6 +32,9 @@ fn a_missing_secret_fails_the_plan_and_what_exists_gives_no_warning() {
     let world = applied("apply -", "{kind: identity, name: app}");
     world.aileron("plan -", READER).exits(1).says("secret s does not exist, so it will not start");
     assert_eq!(world.take_writes(), NO_WRITES);
+    for command in ["apply -", "plan - --exit-code"] {
+        world.aileron(command, READER).exits(0).says("note: secret s does not exist");
+    }
 
     world.aileron("apply -", &secret("s", "x")).exits(0);
     world.aileron("lint -", READER).exits(0).says("unresolved-link");

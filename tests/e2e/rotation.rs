@@ -55,7 +55,7 @@ fn restarting(ran: &Ran) -> Vec<String> {
 fn each_way_of_reading_is_planned_and_redeployed_once() {
     for release in ["", "--release r"] {
         let apply = format!("apply - {release}");
-        let world = applied(&apply, &app("canary-one"));
+        let world = applied(&format!("{apply} --take-over"), &app("canary-one"));
         let plan = world.aileron(&format!("plan - {release} -o json"), &app("canary-two")).exits(0);
         assert_eq!((restarting(&plan), world.take_writes()), (READERS.map(String::from).into(), vec![]));
 

@@ -13,4 +13,4 @@ spec:
     tags:
       postgres: "18.1"
       //image/web: v42
-      registry.example.com:5000/tool: sha256:0123
+      registry.example.com:5000/tool: sha256:0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef

@@ -53,7 +53,8 @@ fn python_programs_register_every_resource_with_its_inputs() {
 
     for (name, manifests) in expected {
         let (resources, manifests) = (registered[&name].as_object().unwrap(), manifests.as_array().unwrap());
-        assert_eq!(resources.len(), manifests.len(), "{name}");
+        let expressible = manifests.iter().filter(|it| it["kind"] != "certificategenerator");
+        assert_eq!(resources.len(), expressible.count(), "{name}");
         for workload in manifests.iter().filter(|it| it["kind"] == "workload") {
             let id = format!("{}:{}", workload["gvc"].as_str().unwrap(), workload["name"].as_str().unwrap());
             let inputs = &resources

@@ -134,6 +134,7 @@ fn a_part_of_an_org_leaves_the_other_parts() {
 fn a_diff_masks_what_terraform_marks_as_sensitive() {
     let (world, mut workload) = (World::default(), web());
     workload["sensitive_values"] = json!({"container": [{"env": {"A": true}}]});
+    workload["values"]["container"][0]["ports"][0]["number"] = 80.into();
     for value in ["canary-old", "canary-new"] {
         workload["values"]["container"][0]["env"]["A"] = value.into();
         let state = shown("values", &[], std::slice::from_ref(&workload)).to_string();

@@ -13,7 +13,7 @@ fn workload(name: &str, more: &str) -> String {
 
 /// It has an error that the sandbox does not mind.
 fn faulty(name: &str) -> String {
-    workload(name, "env: [{name: K_SERVICE}]")
+    workload(name, "cpu: 2000m, memory: 1Gi, gpu: {nvidia: {model: t4}}")
 }
 
 impl Stage {
@@ -53,14 +53,14 @@ fn kubectl_is_refused_in_the_clis_words_and_is_let_through_when_the_operator_is_
     };
     let line = |[path, message, help, rule]: [String; 4]| format!("{path}: {message}; {help} [{rule}]");
 
-    let bad_secret = labelled_secret("tls", "type: tls, stringData: {cert: canary-not-pem}");
+    let bad_secret = labelled_secret("tls", "type: aws, stringData: {accessKey: canary-not-a-key, secretKey: canary}");
     for bad in [workload("bad", "cpu: 50m, memory: 4Gi"), bad_secret.clone()] {
         let ran = stage.try_apply(&bad).exits(1).says(&line(words(&bad)));
         assert!(!ran.stderr.contains("canary") && !operator.log().contains("canary"));
     }
     let odd = workload("odd", "colour: blue");
     stage.try_apply(&odd).exits(0).says(&format!("Warning: {}", line(words(&odd))));
-    stage.apply(&faulty("excused, annotations: {aileron.cpln.io/lint-ignore: reserved-variable}"));
+    stage.apply(&faulty("excused, annotations: {aileron.cpln.io/lint-ignore: gpu-requirements}"));
     stage.expect("workload excused", "Synced");
 
     // Other Secrets, and the orgs' tokens, are not even sent.
@@ -88,13 +88,13 @@ fn kubectl_is_refused_in_the_clis_words_and_is_let_through_when_the_operator_is_
     assert_eq!(stage.world.take_writes(), NO_WRITES);
 
     drop(operator);
-    let _operator = stage.start("--rule=reserved-variable=off");
+    let _operator = stage.start("--rule=gpu-requirements=off");
     stage.expect("workload late", "Synced");
 }
 
 #[test]
 fn failing_closed_blocks_neither_other_secrets_nor_deleting_nor_releasing() {
-    let values = "--set webhook.failurePolicy=Fail --set rules.reserved-variable=error --set rules.invalid-pem=off";
+    let values = "--set webhook.failurePolicy=Fail --set rules.gpu-requirements=error --set rules.invalid-pem=off";
     let Some(stage) = Stage::with_webhook(values) else { return };
     let operator = stage.start(WEBHOOK);
     stage.route_to(&operator);

@@ -39,7 +39,7 @@ fn they_have_upstreams_names_and_accept_all_that_upstreams_do() {
     let (ours, mut found) = (documents(&printed()), Vec::new());
     let files = std::fs::read_dir(folder).unwrap().map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap());
     let theirs: Vec<Value> = files.flat_map(|text| documents(&text)).collect();
-    assert_eq!((ours.len(), theirs.len()), (29, 24));
+    assert_eq!((ours.len(), theirs.len()), (30, 24));
     for theirs in &theirs {
         let ours = ours.iter().find(|it| it["metadata"]["name"] == theirs["metadata"]["name"]).unwrap();
         for pointer in ["/spec/names/kind", "/spec/names/plural", "/spec/scope", "/spec/versions/0/name"] {

@@ -69,7 +69,7 @@ fn removing_the_crds_or_the_chart_and_releasing_touch_nothing_remote() {
     drop(operator);
 
     stage.cluster.run("helm uninstall aileron-operator -n controlplane", "").exits(0);
-    assert_eq!(stage.cluster.list("crd").len(), 28);
+    assert_eq!(stage.cluster.list("crd").len(), 29);
     assert!(stage.cluster.get("secret o -n controlplane")["data"]["token"].is_string());
     let release = |flags: &str| {
         let mut command = std::process::Command::new(binary("aileron-operator"));

@@ -1,6 +1,7 @@
 use std::time::Duration;
 
 use aileron_tests::eventually;
+use serde_json::Value;
 
 use super::{SPEC, Stage, TOKEN, labelled_secret, object, token_secret};
 use crate::corpus;
@@ -9,12 +10,18 @@ const INTERVAL: Duration = Duration::from_secs(3);
 const KINDS: &str = "agents,auditcontexts,certificategenerators,cloudaccounts,domains,groups,gvcs,identities,ipsets,locations,mk8sclusters,\
     orgs,policies,secrets.cpln.io,serviceaccounts.cpln.io,volumesets,workloads";
 
-/// Waits until this many objects that users write, or companions, are all Ready.
+/// Waits until this many objects that users write, or companions, are all Ready. Some of the vendor's charts need a
+/// secret or a cloud account that their users make first, and rightly wait for that.
 fn expect_all_ready(stage: &Stage, count: usize) {
-    let ready = "jsonpath={.items[*].status.conditions[0].status}";
+    let ready = "jsonpath={.items[*].status.conditions[0]}";
     eventually("all are ready", || {
-        let statuses = stage.kubectl(&format!("get {KINDS} -A -o {ready}"));
-        statuses.split_whitespace().filter(|status| *status == "True").count() == count
+        let conditions = stage.kubectl(&format!("get {KINDS} -A -o {ready}"));
+        let conditions = serde_json::Deserializer::from_str(&conditions).into_iter::<Value>().map(Result::unwrap);
+        let is_done = |it: &Value| {
+            let waits = |start| it["message"].as_str().unwrap().contains(start);
+            it["status"] == "True" || ["The secret ", "The cloud account "].into_iter().any(waits)
+        };
+        conditions.filter(is_done).count() == count
     });
 }
 
@@ -26,7 +33,7 @@ fn the_whole_corpus_becomes_ready_and_then_causes_no_write() {
     // The files reuse one another's names, so each gets an org and a namespace.
     for (index, (_, text)) in corpus::files().iter().enumerate() {
         let name = format!("set-{index}");
-        let text = &text.replace("\nname: test-org\n", &format!("\nname: {name}\n"));
+        let text = &text.replace("test-org", &name);
         let render =
             |text| renderer.aileron(&format!("render - --to crd --org {name} -n {name}"), text).exits(0).stdout;
         let gvc =

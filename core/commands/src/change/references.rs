@@ -51,7 +51,8 @@ impl Run<'_> {
         Some(Entry::of(resource, Verdict::Failed(Failure::NoGvc(gvc.name))))
     }
 
-    /// The platform takes a workload whose secret is missing, and the secret may come later. So only a plan fails.
+    /// The platform takes a workload whose secret is missing, and the secret may come later. So only a plan fails,
+    /// and only for what it would write.
     pub(super) fn add_missing(&self, change: &Change, resource: &Resource, entry: &mut Entry) {
         if !entry.succeeded() || self.lookups.is_empty() {
             return;
@@ -67,7 +68,7 @@ impl Run<'_> {
                 None if read.contains(target) => format!("{target} does not exist, so it will not start"),
                 None => format!("it refers to {target}, which does not exist"),
             };
-            if is_vital && self.options.preview && entry.succeeded() {
+            if is_vital && self.options.preview && entry.is_write() {
                 (entry.action, entry.message) = (Action::Failed, Some(trouble));
             } else {
                 entry.warnings.push(trouble);

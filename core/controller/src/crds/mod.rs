@@ -124,6 +124,8 @@ fn status(role: Role) -> Value {
 
 fn property(field: &Field) -> Value {
     let mut schema = match &field.shape {
+        // Upstream's types for Envoy's configuration disagree with the platform's, so a stored object may have either.
+        _ if field.name == "envoy" => json!({KEEP_UNKNOWN: true}),
         // A quantity may be written as a number.
         Shape::Any | Shape::Scalar | Shape::Variants { .. } | Shape::Text(Format::Cpu | Format::Memory) => {
             json!({KEEP_UNKNOWN: true})
