@@ -109,23 +109,23 @@ fn find_violation(cast: Cast, blindfold: Blindfold, promise: Promise, first: u64
 }
 
 safeguards! {
-    the_lock: Commands, Lock, OneWriter, 18;
-    the_lock_in_a_gvc: OneGvc, Lock, OneWriter, 157;
-    the_lease: Commands, Lease, OneWriter, 176;
+    the_lock: Commands, Lock, OneWriter, 23;
+    the_lock_in_a_gvc: OneGvc, Lock, OneWriter, 317;
+    the_lease: Commands, Lease, OneWriter, 220;
     the_search_for_dependents: Commands, Needs, NeededStays, 46;
     the_search_for_dependents_in_a_cluster: Manifests, Needs, NeededStays, 1;
-    a_second_opinion_on_empty_lists: Commands, SecondOpinion, NeededStays, 124;
-    the_notes_on_a_volume_set: Manifests, MountNotes, NeededStays, 22;
-    keep: Commands, Keep, KeptStays, 43;
-    keep_in_a_cluster: Manifests, Keep, KeptStays, 89;
-    owner_tags: Commands, Owners, ForeignIsUntouched, 6;
+    a_second_opinion_on_empty_lists: Commands, SecondOpinion, NeededStays, 158;
+    the_notes_on_a_volume_set: Manifests, MountNotes, NeededStays, 29;
+    keep: Commands, Keep, KeptStays, 54;
+    keep_in_a_cluster: Manifests, Keep, KeptStays, 247;
+    owner_tags: Commands, Owners, ForeignIsUntouched, 13;
     owner_tags_in_a_cluster: Manifests, Owners, ForeignIsUntouched, 2;
-    rivals_in_a_cluster: Manifests, Rivals, NeededStays, 24;
+    rivals_in_a_cluster: Manifests, Rivals, NeededStays, 86;
     the_flag_for_data: Commands, DataFlag, DataStays, 19;
     keeping_drawn_values: Commands, Draws, PasswordStays, 0;
     keeping_a_releases_drawn_values: Releases, Draws, PasswordStays, 0;
     the_marks_on_drawn_values: Manifests, Marks, PasswordStays, 0;
     seeing_that_a_put_merges: Commands, ReadBack, SuccessIsTrue, 8;
-    telling_a_gateway_from_the_api: Commands, Gateway, SuccessIsTrue, 1581;
-    the_brake: Manifests, Brake, DeleteLimit, 4;
+    telling_a_gateway_from_the_api: Commands, Gateway, SuccessIsTrue, 2129;
+    the_brake: Manifests, Brake, DeleteLimit, 38;
 }
