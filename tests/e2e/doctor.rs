@@ -49,6 +49,7 @@ fn it_names_what_is_wrong_with_the_setup_and_then_creates_nothing() {
         assert_eq!(surprises(&world.aileron("doctor --probe -o json", "").exits(1)), [expected], "{fault}");
         assert_eq!(world.take_writes(), NO_WRITES);
     }
+    World::default().aileron("doctor --gvc a/b", "").exits(1).says("name is not valid");
     let world = World::default();
     world.fault("path=/secret,status=403");
     world.aileron("doctor --gvc nowhere", "").exits(0).says("may not list secret").says("does not exist yet");
@@ -112,4 +113,12 @@ fn an_interrupt_still_cleans_up() {
     let checks: Vec<serde_json::Value> = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!((output.status.code(), &checks.last().unwrap()["result"]), (Some(1), &json!("ok")));
     eventually("nothing is left", || remote_state(&world) == before);
+}
+
+#[test]
+fn a_token_that_may_not_delete_proves_nothing_and_is_told_what_is_left() {
+    let world = World::default();
+    world.fault("method=DELETE,status=403");
+    let ran = world.aileron("doctor --probe -o json", "").exits(1).says("delete these by hand: ");
+    assert!(surprises(&ran).contains(&"protected-delete unknown".to_owned()));
 }

@@ -52,6 +52,14 @@ fn an_outage_is_told_of_and_outlasted() {
 }
 
 #[test]
+fn a_pause_that_is_too_long_is_named_and_no_more_is_sent() {
+    let world = World::default();
+    world.fault("status=429,retry-after=3600");
+    let ran = world.aileron("apply - --concurrency 1", &workloads(0..10, "app:1")).says("a pause of 3600 seconds");
+    assert_eq!((ran.code != 0, world.sandbox.requests().len()), (true, 1));
+}
+
+#[test]
 fn deleting_an_ip_set_waits_until_it_is_unbound() {
     let world = World::with(Options { delete_after: Duration::from_secs(2), ..Options::default() });
     let edge =

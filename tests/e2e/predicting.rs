@@ -30,7 +30,11 @@ fn a_missing_gvc_fails_the_plan_in_the_words_of_apply() {
 #[test]
 fn a_missing_secret_fails_the_plan_and_what_exists_gives_no_warning() {
     let world = applied("apply -", "{kind: identity, name: app}");
-    world.aileron("plan -", READER).exits(1).says("secret s does not exist, so it will not start");
+    world
+        .aileron("plan -", READER)
+        .exits(1)
+        .says("secret s does not exist, so it will not start")
+        .says("not in the org either: define it [");
     assert_eq!(world.take_writes(), NO_WRITES);
     for command in ["apply -", "plan - --exit-code"] {
         world.aileron(command, READER).exits(0).says("note: secret s does not exist");

@@ -24,6 +24,22 @@ fn a_crash_loop_ends_the_wait_even_if_the_workload_reports_ready() {
 }
 
 #[test]
+fn neither_being_a_job_nor_a_neighbour_that_cannot_start_excuses_a_crash_loop() {
+    let job = workload("job", "sandbox-fail", "type: cron, job: {schedule: '0 1 * * *'}");
+    let stalled =
+        workload("stalled", "app:1", "").replace("ports", "env: [{name: A, value: 'cpln://secret/no'}], ports");
+    let entries = World::default().aileron("apply - --ready --timeout 8s -o json", &(job + &stalled)).exits(1).json();
+    assert!(entries[0]["message"].as_str().unwrap().starts_with("it keeps crashing"), "{entries}");
+}
+
+#[test]
+fn a_domain_has_its_url() {
+    let domain = "{kind: domain, name: example.com, spec: {dnsMode: cname, ports: [{number: 443, \
+                  routes: [{prefix: /api, workloadLink: //gvc/g/workload/w}]}]}}";
+    World::default().aileron("apply - --ready", domain).exits(0).says("    https://example.com/api\n");
+}
+
+#[test]
 fn only_a_workload_that_is_open_to_the_internet_has_a_url() {
     let public = workload("public", "app:1", "firewallConfig: {external: {inboundAllowCIDR: [0.0.0.0/0]}}");
     let (world, manifests) = (World::default(), public + &workload("private", "app:1", ""));

@@ -99,7 +99,10 @@ fn the_next_run_redeploys_what_a_failed_one_did_not() {
 fn another_inputs_reader_is_named_and_then_redeployed_by_its_own_apply() {
     let world = applied("apply -", &(secret("s", "one") + &reader("theirs", BY_ENV)));
     for command in ["plan -", "apply -"] {
-        world.aileron(command, &secret("s", "two")).exits(0).says("old value until redeployed: workload g/theirs");
+        world
+            .aileron(command, &secret("s", "two"))
+            .exits(0)
+            .says("old value until `cpln workload force-redeployment`: workload g/theirs");
     }
     assert_eq!(world.take_writes(), ["PUT secret/s"]);
     for expected in [&["theirs"][..], &[]] {
@@ -182,4 +185,24 @@ fn readers_are_named_after_a_lost_reply_and_when_the_secret_is_created_again() {
     world.aileron("apply -", &secret("s", "two")).exits(0).says("workload g/theirs");
     world.console("DELETE", "secret/s", json!({}));
     world.aileron("apply -", &secret("s", "three")).exits(0).says("workload g/theirs");
+}
+
+#[test]
+fn defaults_that_a_redeploy_fills_in_cause_no_second_restart() {
+    let local = "localOptions: [{location: //location/aws-us-east-2}]";
+    for spec in ["defaultOptions: {timeoutSeconds: 30}", "type: standard, defaultOptions: {capacityAI: false}", local] {
+        let web = reader("web", BY_ENV).replace("identityLink", &format!("{spec}, identityLink"));
+        let world = applied("apply -", &(secret("s", "one") + &web));
+        for expected in [&["web"][..], &[]] {
+            world.aileron("apply -", &(secret("s", "two") + &web)).exits(0);
+            assert_eq!(redeployed(&world), expected, "{spec}");
+        }
+    }
+}
+
+#[test]
+fn every_reader_is_named() {
+    let readers: String = (1..=8).map(|number| reader(&format!("w{number}"), BY_ENV)).collect();
+    let world = applied("apply -", &(secret("s", "one") + &readers));
+    world.aileron("apply -", &secret("s", "two")).exits(0).says("workload g/w7, workload g/w8");
 }

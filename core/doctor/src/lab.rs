@@ -10,7 +10,7 @@ use aileron_model::kind::{Kind, Scope};
 use aileron_model::link::ResourceId;
 use aileron_protocol::Host;
 use aileron_protocol::api::{Method, Request};
-use aileron_protocol::report::{Check, CheckResult};
+use aileron_protocol::report::{Check, CheckResult, Notice};
 use aileron_reconcile::reconcile::{Answer, Api, Failure};
 use serde_json::{Value, json};
 
@@ -51,9 +51,9 @@ impl<'a> Lab<'a> {
 
     pub fn announcement(&self) -> String {
         format!(
-            "this creates, changes and then deletes resources named {}-*: three GVCs with no location; in them suspended \
-             workloads, identities and empty volume sets; groups with no member; policies that grant nothing; secrets \
-             with made-up values; and a service account with one key and no permission. No container runs",
+            "this creates, changes and then deletes resources named {}-*. No container runs. They are three GVCs with no \
+             location, suspended workloads, identities, empty volume sets, groups with no member, policies that grant \
+             nothing, secrets with made-up values, and a service account with no permission",
             self.prefix
         )
     }
@@ -108,25 +108,28 @@ impl<'a> Lab<'a> {
         let (api, mut left) = (Api::new(self.api.host, 1), self.made.take());
         let (count, deadline) = (left.len(), api.host.now() + CLEAN_UP_MS);
         left.reverse();
-        loop {
-            let mut remaining = Vec::new();
-            for id in left {
+        let mut stuck = Vec::new();
+        while !left.is_empty() && api.host.now() < deadline {
+            for id in std::mem::take(&mut left) {
                 let was_seen = self.seen.borrow().contains(&id);
-                if !remove(api, &id, was_seen).await.unwrap_or(false) {
-                    remaining.push(id);
+                match remove(api, &id, was_seen).await {
+                    Ok(true) => {}
+                    Err(Failure::Refused { status: 401 | 403, .. }) => stuck.push(id),
+                    _ => left.push(id),
                 }
             }
-            left = remaining;
-            if left.is_empty() {
-                return check("clean-up", CheckResult::Ok, format!("all {count} resources are gone"));
+            if !left.is_empty() {
+                api.host
+                    .tell(Notice::Waiting(("the clean-up".to_owned(), "some resources are still there".to_owned())));
+                let due = api.host.now() + POLL_MS;
+                api.host.until(|| due).await;
             }
-            if api.host.now() >= deadline {
-                let names: Vec<String> = left.iter().map(ToString::to_string).collect();
-                return check("clean-up", CheckResult::Failed, format!("delete these by hand: {}", names.join(", ")));
-            }
-            let due = api.host.now() + POLL_MS;
-            api.host.until(|| due).await;
         }
+        let names: Vec<String> = stuck.iter().chain(&left).map(ToString::to_string).collect();
+        if names.is_empty() {
+            return check("clean-up", CheckResult::Ok, format!("all {count} resources are gone"));
+        }
+        check("clean-up", CheckResult::Failed, format!("delete these by hand: {}", names.join(", ")))
     }
 }
 
@@ -142,7 +145,10 @@ async fn remove(api: Api<'_>, id: &ResourceId, was_seen: bool) -> Result<bool> {
         api.send(Request::new(Method::Patch, id.path(), Some(json!({"tags": {"cpln/protected": null}})))).await?;
     }
     let answer = api.send(Request::new(Method::Delete, id.path(), None)).await?;
-    Ok(is_hidden && (answer.is_not_found() || was_seen && answer.status == 403))
+    if is_hidden && (answer.is_not_found() || was_seen && answer.status == 403) {
+        return Ok(true);
+    }
+    answer.accepted().map(|_| false)
 }
 
 impl Specimen<'_> {

@@ -20,7 +20,11 @@ pub async fn check(host: &Host, task: &DoctorTask) -> Vec<Check> {
         return checks;
     }
     let org = ResourceId::from_long_link(&org_path(&task.org));
-    if let Some(gvc) = org.zip(task.gvc.as_ref()).and_then(|(org, gvc)| org.resolve_name("gvc", gvc)) {
+    if let Some(name) = &task.gvc {
+        let Some(gvc) = org.and_then(|org| org.resolve_name("gvc", name)).filter(|gvc| gvc.name == *name) else {
+            checks.push(said("gvc", CheckResult::Failed, "the default GVC's name is not valid; check --gvc"));
+            return checks;
+        };
         checks.push(match api.get(gvc.path()).await {
             Ok(Some(_)) => said("gvc", CheckResult::Ok, "the default GVC exists"),
             Ok(None) => said("gvc", CheckResult::Warning, "the default GVC does not exist yet"),

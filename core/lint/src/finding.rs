@@ -32,8 +32,8 @@ pub struct Finding {
     pub on_key: bool,
     /// An edit that mends it, and has only one possible meaning.
     pub fix: Option<Fix>,
-    /// It only holds if this resource does not exist.
-    pub unresolved: Option<ResourceId>,
+    /// It only holds if this resource does not exist. With the help for when that is known.
+    pub unresolved: Option<(ResourceId, String)>,
 }
 
 /// One step down into a document.

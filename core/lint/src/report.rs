@@ -45,7 +45,7 @@ pub(crate) struct Diagnostic {
     pub on_key: bool,
     pub fix: Option<Fix>,
     pub hides_key: bool,
-    pub unresolved: Option<ResourceId>,
+    pub unresolved: Option<(ResourceId, String)>,
 }
 
 impl Report {

@@ -35,8 +35,26 @@ pub fn canonical(resource: &Object, id: &ResourceId) -> Object {
                 remove(spec, path);
             }
         }
+        for key in ["defaultOptions", "localOptions"] {
+            if let Some(options) = spec.get_mut(key) {
+                fill_target(options);
+            }
+        }
     }
     form
+}
+
+/// Where the server adds `autoscaling` itself, it fills in the target only on the next write.
+fn fill_target(options: &mut Value) {
+    if let Value::Array(locations) = options {
+        return locations.iter_mut().for_each(fill_target);
+    }
+    if let Some(Value::Object(scaling)) = options.get_mut("autoscaling")
+        && !scaling.contains_key("multi")
+        && scaling.get("metric").is_none_or(|metric| metric != "keda")
+    {
+        scaling.entry("target").or_insert(95.into());
+    }
 }
 
 fn remove(value: &mut Value, path: &[&str]) {

@@ -70,11 +70,8 @@ pub fn public_urls(live: &Object) -> Vec<String> {
     urls.into_iter().map(text).filter(|url| !url.is_empty() && seen.insert(*url)).map(str::to_owned).collect()
 }
 
-/// How often each container of the current version has restarted. A job's containers are meant to end.
+/// How often each container of the current version has restarted.
 pub fn restart_counts(workload: &Object, deployments: &[Value]) -> Vec<u64> {
-    if workload.get("spec").is_some_and(|spec| spec["type"] == "cron") {
-        return Vec::new();
-    }
     let containers = current(workload, deployments).flat_map(expected_containers);
     containers.filter_map(|(_, container)| container["restarts"]["count"].as_u64()).collect()
 }
@@ -168,5 +165,6 @@ fn restarts(container: &Value) -> Option<String> {
     let restarts = &container["restarts"];
     let count = restarts["count"].as_u64().filter(|count| *count > 0)?;
     let exit = format!("{} {}", restarts["exitCode"], text(&restarts["reason"]));
-    Some(format!("restarted {count} times, last with exit code {}", exit.trim_end()))
+    let times = if count == 1 { "once,".to_owned() } else { format!("{count} times, last") };
+    Some(format!("restarted {times} with exit code {}", exit.trim_end()))
 }

@@ -131,8 +131,9 @@ fn collect<'a>(key: &'a str, value: &'a Value, field: &Field, found: &mut Vec<Wr
     match value {
         _ if field.server || field.sensitive => {}
         Value::Object(entries) => {
-            for (key, child) in entries {
-                collect(key, child, field.child(key, entries), found);
+            for (inner, child) in entries {
+                // In `secretRef: {name: x}`, the outer key says what the link is for.
+                collect(if inner == "name" { key } else { inner }, child, field.child(inner, entries), found);
             }
         }
         Value::Array(items) => {

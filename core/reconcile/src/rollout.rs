@@ -90,7 +90,9 @@ impl Watch {
         others_are_starting: bool,
     ) -> Progress {
         let health = health::health(id, workload, deployments);
-        let counts = health::restart_counts(workload, deployments);
+        // A job's containers are meant to end.
+        let is_sound_job = health == Health::Ready && workload.get("spec").is_some_and(|spec| spec["type"] == "cron");
+        let counts = if is_sound_job { Vec::new() } else { health::restart_counts(workload, deployments) };
         let (total, most) = (
             counts.iter().fold(0, |sum, count| count.saturating_add(sum)),
             counts.iter().copied().max().unwrap_or_default(),

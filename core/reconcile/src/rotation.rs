@@ -9,7 +9,6 @@ use std::time::UNIX_EPOCH;
 
 use aileron_manifest::json::{list, text};
 use aileron_manifest::tags::{self, DATA_CHANGED, DEPLOY_TIMESTAMP, DEPLOYED_WITH};
-use aileron_manifest::wording::first_few;
 use aileron_model::Object;
 use aileron_model::kind::{KINDS, Kind};
 use aileron_model::link::ResourceId;
@@ -144,8 +143,8 @@ pub async fn readers(api: Api<'_>, org: &str, gvcs: BTreeSet<String>) -> Result<
     Ok(readers)
 }
 
-/// What to say on a secret of the readers that someone else has to redeploy.
-pub fn stale_readers_note(readers: &[&ResourceId]) -> String {
-    let (names, hint) = (first_few(readers), "`cpln workload force-redeployment` does that");
-    format!("not managed here, and so left with the old value until redeployed: {names}; {hint}")
+/// What to say on a secret of the readers, in `names`, that someone else has to redeploy.
+pub fn stale_readers_note(names: &str, is_new: bool) -> String {
+    let value = if is_new { "any earlier secret of this name" } else { "the old value" };
+    format!("not managed here, and so left with {value} until `cpln workload force-redeployment`: {names}")
 }

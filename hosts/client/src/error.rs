@@ -12,6 +12,8 @@ pub enum Error {
     Outage(u64),
     #[error("not sent, since the API has answered nothing but 429 for {0} seconds")]
     RateLimited(u64),
+    #[error("not sent, since the API has asked for a pause of {0} seconds")]
+    LongPause(u64),
     #[error("the status socket's address is not a ws or wss URL")]
     NotASocket,
     #[error("a reply is larger than {0} MiB")]

@@ -124,6 +124,10 @@ impl Availability {
         if is_singled_out || limited_for.saturating_add(pause) >= retry.rate_limit {
             if retry.outage.is_some() && limited_for >= retry.rate_limit {
                 self.rest(Error::RateLimited(limited_for.as_secs()));
+            } else if retry.outage.is_some() && !is_singled_out {
+                self.warning =
+                    Some(format!("the API asks for a pause of {} seconds, which is too long", pause.as_secs()));
+                self.rest(Error::LongPause(pause.as_secs()));
             }
             return false;
         }
@@ -151,12 +155,13 @@ impl Availability {
             }
             return false;
         }
-        if (now - since >= NOTEWORTHY || trouble == Trouble::Silence) && !self.has_told_of_outage {
-            self.has_told_of_outage = true;
-            self.warning = Some(format!("{cause}; trying again for up to {} seconds", patience.as_secs()));
-        }
         // An endpoint that has never worked is more likely mistyped than down.
         let is_outage = trouble != Trouble::ServerError && self.worked_at.is_some() && since <= first_at;
+        if (now - since >= NOTEWORTHY || trouble == Trouble::Silence) && !self.has_told_of_outage {
+            self.has_told_of_outage = true;
+            let limit = if is_outage { format!(" for up to {} seconds", patience.as_secs()) } else { String::new() };
+            self.warning = Some(format!("{cause}; trying again{limit}"));
+        }
         self.is_absent = own.count > retry.times && self.worked_at.is_none();
         own.count <= retry.times || is_outage
     }

@@ -60,7 +60,7 @@ impl Update<'_> {
             notes.push("a change to the firewall takes 30 to 150 seconds to have effect".to_owned());
         }
         if self.reads_new_secret() {
-            notes.push("it reads a secret that it did not, which can pause the rollout for ten minutes".to_owned());
+            notes.push("it reads a secret for the first time, which can pause the rollout for ten minutes".to_owned());
         }
         notes
     }

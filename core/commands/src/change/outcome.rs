@@ -1,5 +1,6 @@
 //! From the outcome of a task to its entry, with the notes that go on it.
 
+use aileron_manifest::change::{Change, Side};
 use aileron_manifest::tags;
 use aileron_manifest::wording::first_few;
 use aileron_model::Object;
@@ -37,6 +38,7 @@ impl Run<'_> {
             });
         }
         let resource = &task.resource;
+        let redeployed_for = changed_digests(&changes).filter(|names| !names.is_empty()).unwrap_or(redeployed_for);
         if !redeployed_for.is_empty() && verdict == Verdict::Updated {
             warnings.push(format!("it is redeployed, to read the new data of secret {}", first_few(&redeployed_for)));
         }
@@ -67,4 +69,13 @@ impl Run<'_> {
             None => entry,
         }
     }
+}
+
+/// The secrets whose digests are all that changes in a chart's workload.
+fn changed_digests(changes: &[Change]) -> Option<Vec<String>> {
+    let secret = |change: &Change| Some(change.path.0.last()?.name()?.strip_prefix(tags::SECRET_DIGEST)?.to_owned());
+    changes
+        .iter()
+        .map(|change| secret(change).filter(|_| change.before != Side::Absent && change.after != Side::Absent))
+        .collect()
 }

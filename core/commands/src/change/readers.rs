@@ -68,7 +68,7 @@ impl Run<'_> {
                     continue;
                 }
             };
-            let (mut stale, mut own) = (BTreeMap::<usize, Vec<&ResourceId>>::new(), Vec::new());
+            let (mut stale, mut own) = (BTreeMap::<usize, Vec<String>>::new(), Vec::new());
             for reader in readers.iter().filter(|reader| !reached.contains(&reader.id)) {
                 let member =
                     left_input.get(&reader.id).map(|member| self.task(change, member, Goal::Redeployed, preview));
@@ -84,13 +84,14 @@ impl Run<'_> {
                     _ => {
                         let read = reader.secrets.iter().filter_map(|secret| secrets.get(secret));
                         for index in read.filter(|index| entries[**index].is_rotation) {
-                            stale.entry(*index).or_default().push(&reader.id);
+                            stale.entry(*index).or_default().push(reader.id.to_string());
                         }
                     }
                 }
             }
             for (index, readers) in stale {
-                entries[index].warnings.push(rotation::stale_readers_note(&readers));
+                let is_new = entries[index].action == Action::Create;
+                entries[index].warnings.push(rotation::stale_readers_note(&readers.join(", "), is_new));
             }
             if !own.is_empty() {
                 let no_order = vec![Vec::new(); own.len()];

@@ -29,6 +29,14 @@ struct Awaited<'a> {
     index: usize,
     /// For a workload.
     watch: Option<Watch>,
+    /// It reads a secret that does not exist.
+    is_stalled: bool,
+}
+
+impl Awaited<'_> {
+    fn is_starting(&self) -> bool {
+        !self.is_stalled && self.watch.as_ref().is_some_and(Watch::is_starting)
+    }
 }
 
 impl Run<'_> {
@@ -43,9 +51,10 @@ impl Run<'_> {
             let is_bound =
                 resources.get(id).is_some_and(|own| id.kind.name == "identity" && bindings(&own.fields).count() > 0);
             if id.kind.has_deployments || is_bound {
-                let watch = id.kind.has_deployments.then(|| self.watch(change, entry));
+                let is_stalled = change.reads.get(id).into_iter().flatten().any(|read| self.lookups.is_missing(read));
+                let watch = id.kind.has_deployments.then(|| self.watch(entry, is_stalled));
                 (entry.readiness, entry.message) = (Some(Readiness::NotReady), Some("interrupted".to_owned()));
-                awaited.push(Awaited { id, index, watch });
+                awaited.push(Awaited { id, index, watch, is_stalled });
             }
         }
         // The wait may be dropped at any time, such as when the lock is lost.
@@ -58,9 +67,7 @@ impl Run<'_> {
         select(pin!(self.host.after_interrupt(0)), work).await;
     }
 
-    fn watch(&self, change: &Change, entry: &Entry) -> Watch {
-        let secrets = change.reads.get(&entry.id).map_or(&[][..], Vec::as_slice);
-        let is_stalled = secrets.iter().any(|secret| self.lookups.is_missing(secret));
+    fn watch(&self, entry: &Entry, is_stalled: bool) -> Watch {
         let patience = if self.options.waits_on_progress && !is_stalled {
             Patience::SinceProgress(PAUSE_MS)
         } else {
@@ -72,15 +79,15 @@ impl Run<'_> {
     async fn poll(&self, mut awaited: Vec<Awaited<'_>>) {
         let started_at = self.host.now();
         while !awaited.is_empty() {
-            let starting = awaited.iter().filter(|one| one.watch.as_ref().is_some_and(Watch::is_starting)).count();
+            let starting = awaited.iter().filter(|one| one.is_starting()).count();
             let readings = stream::iter(awaited).map(async |one| (self.read(one.id).await, one));
             let mut readings = pin!(readings.buffer_unordered(self.options.concurrency.max(1) as usize));
             awaited = Vec::new();
             while let Some((reading, mut one)) = readings.next().await {
+                let others_are_starting = starting > usize::from(one.is_starting());
                 let progress = match (&reading, &mut one.watch) {
                     (Err(failure), _) => Progress::Failed(failure.to_string()),
                     (Ok((live, deployments)), Some(watch)) => {
-                        let others_are_starting = starting > usize::from(watch.is_starting());
                         watch.read(one.id, live, deployments, self.host.now(), others_are_starting)
                     }
                     (Ok((live, _)), None) => judge_bindings(live, self.host.now().saturating_sub(started_at)),

@@ -18,8 +18,8 @@ use super::snippet::{self, Redactor};
 pub(super) struct Finding {
     pub shown: report::Finding,
     pub edit: Option<Edit>,
-    /// It only holds if this resource does not exist.
-    pub unresolved: Option<ResourceId>,
+    /// It only holds if this resource does not exist. With the help for when that is known.
+    pub unresolved: Option<(ResourceId, String)>,
     /// The value that it is about, and those that its snippet may show a part of, until it is masked.
     value: Option<String>,
     values_near: Vec<String>,

@@ -70,8 +70,14 @@ pub(crate) async fn require_pass(
         if has_error { Err(CommandError::Rejected) } else { Ok(()) }
     };
     tell(certain)?;
-    lookups.read(unresolved.iter().filter_map(|finding| finding.unresolved.clone())).await;
-    unresolved.retain(|finding| !finding.unresolved.as_ref().is_some_and(|target| lookups.exists(target)));
+    lookups.read(unresolved.iter().filter_map(|finding| Some(finding.unresolved.clone()?.0))).await;
+    unresolved.retain_mut(|finding| {
+        let Some((target, advice)) = finding.unresolved.take() else { return true };
+        if lookups.is_missing(&target) {
+            finding.shown.help = Some(format!("it is not in the org either: {advice}"));
+        }
+        !lookups.exists(&target)
+    });
     tell(unresolved)?;
     input.is_warned = true;
     Ok(())

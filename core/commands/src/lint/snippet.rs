@@ -18,6 +18,7 @@ const MOST_SHOWN: usize = 80;
 /// Fields of free text, in which people write credentials.
 const FREE_TEXT: [&str; 9] =
     ["value", "args", "command", "userData", "userDataBase64", "metadata", "set", "url", "allowedValues"];
+const REFERENCES: [&str; 3] = ["cpln://secret/", "cpln://volumeset/", "cpln://reference/"];
 /// Keys that say which resource it is.
 const IDENTITY: [&str; 5] = ["apiVersion", "org", "gvc", "name", "namespace"];
 /// A document that could not be read is looked through for signs of a secret this many lines each way. If it is
@@ -77,7 +78,7 @@ impl<'a> Redactor<'a> {
                             self.hidden.push(entry.position..entry.end)
                         }
                         Some(_) if is_top_identity => {}
-                        Some(text) if child.uri && text.starts_with("cpln://") => {}
+                        Some(text) if child.uri && REFERENCES.iter().any(|start| text.starts_with(start)) => {}
                         _ => self.search(&entry.value, child, is_free),
                     }
                 }

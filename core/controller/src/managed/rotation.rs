@@ -6,6 +6,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use aileron_manifest::resource::Resource;
+use aileron_manifest::wording::first_few;
 use aileron_model::Object;
 use aileron_model::link::{ResourceId, org_path};
 use aileron_protocol::HostError;
@@ -88,7 +89,7 @@ impl Pass<'_> {
         }
         let note = match Box::pin(self.stale_readers(secret, time)).await {
             Ok(readers) if readers.is_empty() => return,
-            Ok(readers) => rotation::stale_readers_note(&Vec::from_iter(&readers)),
+            Ok(readers) => rotation::stale_readers_note(&first_few(&readers), false),
             Err(cause) => cause,
         };
         self.event(true, "StaleReaders", note);

@@ -22,6 +22,8 @@ pub async fn missing_status(lab: &Lab<'_>) -> Result<String> {
 }
 
 pub async fn protected(lab: &Lab<'_>) -> Word {
+    // A 403 says something only if the token may delete other groups.
+    lab.make("group", json!({})).await?.delete().await?.accepted()?;
     let group = lab.make("group", json!({"tags": {"cpln/protected": "true"}})).await?;
     let answer = group.delete().await?;
     Ok(if answer.status == 403 || is_refused(answer)? { "refused" } else { "allowed" })
@@ -38,7 +40,7 @@ pub async fn mounted(lab: &Lab<'_>) -> Word {
 pub async fn while_deleting(lab: &Lab<'_>) -> Word {
     let workload = lab.make("workload", workload("standard")).await?;
     workload.delete().await?.accepted()?;
-    Ok(if workload.send(Method::Get, "", None).await?.status == 200 { "readable" } else { "gone" })
+    Ok(if workload.send(Method::Get, "", None).await?.status == 200 { "readable" } else { "gone-by-the-next-request" })
 }
 
 pub async fn full_gvc(lab: &Lab<'_>) -> Word {

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::standard_links;
 use crate::address::Address;
-use crate::json::{fill, set};
+use crate::json::{fill, items, set, text};
 use crate::kind::Kind;
 use crate::stamp;
 
@@ -23,6 +23,27 @@ pub(super) fn add(address: &Address, object: &mut Value, previous: Option<&Value
     fill(object, "", &inherited);
     set(object, "version", inherited["version"].as_u64().unwrap_or_default() + 1);
     set(object, "lastModified", now);
+    if address.kind == Kind::Domain {
+        let endpoints = domain_endpoints(&address.name, &object["spec"]);
+        set(&mut object["status"], "endpoints", endpoints);
+    }
+}
+
+/// One for each route.
+fn domain_endpoints(name: &str, spec: &Value) -> Vec<Value> {
+    let mut endpoints = Vec::new();
+    for port in items(&spec["ports"]) {
+        let origin = match port["number"].as_u64() {
+            Some(80) => format!("http://{name}"),
+            Some(443) | None => format!("https://{name}"),
+            Some(number) => format!("https://{name}:{number}"),
+        };
+        for route in items(&port["routes"]) {
+            let url = format!("{origin}{}", text(&route["prefix"]));
+            endpoints.push(json!({ "url": url, "workloadLink": route["workloadLink"] }));
+        }
+    }
+    endpoints
 }
 
 fn initial(address: &Address, now: &str) -> Value {

@@ -61,13 +61,12 @@ fn check(manifest: &Manifest, set: &Set, report: &mut Report) {
         };
         let gvc = target.stated_gvc().map(|gvc| format!("gvc/{gvc}/")).unwrap_or_default();
         let link = format!("{start}{gvc}{}/{}", target.kind.name, target.name);
-        let first = match nearest(&target.name, set.peer_names(target).take(MAX_NAMES_COMPARED)) {
-            Some(meant) => format!("did you mean {}? If", Quoted(meant)),
-            None => "define it or, if".to_owned(),
-        };
+        let meant = nearest(&target.name, set.peer_names(target).take(MAX_NAMES_COMPARED));
+        let advice = meant.map_or("define it".to_owned(), |meant| format!("did you mean {}?", Quoted(meant)));
+        let first = format!("{advice} {}", if meant.is_some() { "If" } else { "or, if" });
         let help = format!("{first} it exists already, add {} to `lint.external` in aileron.yaml", Quoted(&link));
         report.add(reference.at, format!("{target}{place} is not among the manifests"), help).unresolved =
-            Some(target.clone());
+            Some((target.clone(), advice));
     }
 }
 

@@ -47,18 +47,18 @@ fn check<'a>(manifest: &Manifest<'a>, set: &Set<'_, 'a>, report: &mut Report) {
         if set.find(&id).is_some() || manifest.settings.is_declared(&id) || !seen.insert(call.link()) {
             continue;
         }
-        let first = match meant(&id, set) {
-            Some(meant) => format!("did you mean {meant}? If the workload"),
-            None => "check the workload's name and its GVC. If it".to_owned(),
+        let (advice, rest) = match meant(&id, set) {
+            Some(meant) => (format!("did you mean {meant}?"), " If the workload"),
+            None => ("check the workload's name and its GVC".to_owned(), ". If it"),
         };
-        let help = format!("{first} exists already, add its link to `lint.external` in aileron.yaml");
+        let help = format!("{advice}{rest} exists already, add its link to `lint.external` in aileron.yaml");
         report
             .add(
                 call.at,
                 "this host names no workload among the manifests; if there is none, calls will time out",
                 help,
             )
-            .unresolved = Some(id);
+            .unresolved = Some((id, advice));
     }
     for (at, text) in texts(manifest) {
         let lacks_gvc = |host: Host| host.name.strip_suffix(".cpln.local").is_some_and(|rest| !rest.contains('.'));
