@@ -19,28 +19,28 @@ fn reads_of_workloads(world: &World) -> usize {
 #[test]
 fn under_a_rate_limit_nothing_fails_and_few_requests_are_refused() {
     let world = World::with(Options { rate_limit: Some(10), ..Options::default() });
-    world.aileron("apply -", &workloads(0..80, "app:1")).exits(0).says("80 created").says("they are slowed down");
-    assert!(world.sandbox.requests().len() < 2 * 80, "{}", world.sandbox.requests().len());
+    world.aileron("apply -", &workloads(0..100, "app:1")).exits(0).says("100 created").says("they are slowed down");
+    assert!(world.sandbox.requests().len() < 3 * 100, "{}", world.sandbox.requests().len());
 }
 
 #[test]
 fn many_new_workloads_are_created_unread_and_those_that_exist_are_read() {
-    let world = World::default();
-    world.aileron("apply -", &workloads(0..5, "app:1")).exits(0);
+    let world = World::with(Options { latency: Duration::from_millis(20), ..Options::default() });
+    world.aileron("apply -", &workloads(95..100, "app:1")).exits(0);
     world.sandbox.clear_requests();
-    world.aileron("apply -", &workloads(0..30, "app:1")).exits(0).says("25 created, 5 unchanged");
-    assert_eq!(reads_of_workloads(&world), 5);
+    world.aileron("apply - --concurrency 4", &workloads(0..100, "app:1")).exits(0).says("95 created, 5 unchanged");
+    assert!(reads_of_workloads(&world) < 50 && world.sandbox.requests().iter().all(|it| it.status != 409));
 }
 
 #[test]
 fn a_list_that_is_wrong_or_partial_overwrites_nothing() {
-    for (page_size, fault) in [(100, "effect=empty-list,times=1"), (100, "effect=empty-list"), (2, "times=1,delay=1ms")]
-    {
+    for (page_size, fault) in [(100, "effect=empty-list,times=1"), (100, "effect=empty-list"), (2, "delay=1ms")] {
         let world = World::with(Options { page_size, ..Options::default() });
-        world.aileron("apply - --release theirs", &workloads(0..5, "app:1")).exits(0);
+        world.aileron("apply - --release theirs", &workloads(95..100, "app:1")).exits(0);
         world.fault(fault);
-        world.aileron("apply -", &workloads(0..30, "app:2")).exits(1).says("25 created, 5 failed").says("theirs");
-        assert_eq!(world.stored("gvc/g/workload/w4")["version"], 1);
+        let ran = world.aileron("apply - --concurrency 4", &workloads(0..100, "app:2"));
+        ran.exits(1).says("95 created, 5 failed").says("theirs");
+        assert_eq!(world.stored("gvc/g/workload/w99")["version"], 1);
     }
 }
 

@@ -2,11 +2,13 @@
 
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
+use std::pin::pin;
 
 use aileron_model::Object;
 use aileron_model::link::ResourceId;
 use aileron_protocol::api::Request;
 use aileron_reconcile::reconcile::{Answer, Api, Failure};
+use futures_util::future::{Either, select};
 
 pub(crate) struct Lookups<'a> {
     api: Api<'a>,
@@ -23,7 +25,10 @@ impl<'a> Lookups<'a> {
         let mut seen = HashSet::new();
         let is_new = |id: &ResourceId| !self.found.borrow().contains_key(id) && seen.insert(id.clone());
         let ids: Vec<ResourceId> = ids.into_iter().filter(is_new).collect();
-        let replies = self.api.send_until_interrupt(ids.iter().map(|id| Request::get(id.path())).collect()).await;
+        let requests = ids.iter().map(|id| Request::get(id.path())).collect();
+        let host = self.api.host;
+        let replies = pin!(host.send_all(requests, self.api.concurrency));
+        let Either::Right((replies, _)) = select(pin!(host.after_interrupt(0)), replies).await else { return };
         let results = replies.iter().map(|reply| Answer::of(reply)?.resource());
         self.found.borrow_mut().extend(ids.into_iter().zip(results));
     }

@@ -1,14 +1,11 @@
 //! Requests to Control Plane, and what its replies mean.
 
-use std::pin::pin;
-
 use aileron_manifest::resource::precondition;
 use aileron_model::Object;
 use aileron_model::kind::Kind;
 use aileron_model::link::{ResourceId, org_path};
 use aileron_protocol::api::{Method, Reply, Request, Response};
 use aileron_protocol::{Host, HostError};
-use futures_util::future::{Either, select};
 use serde_json::Value;
 
 use crate::failure::Failure;
@@ -153,16 +150,7 @@ impl<'a> Api<'a> {
         results.collect::<Result<_, _>>().map_err(|failure| BatchError { doing: doing.to_owned(), failure })
     }
 
-    /// A reply to each of these reads, or none at all after an interrupt.
-    pub async fn send_until_interrupt(&self, requests: Vec<Request>) -> Vec<Reply> {
-        let replies = pin!(self.host.send_all(requests, self.concurrency));
-        match select(replies, pin!(self.host.after_interrupt(0))).await {
-            Either::Left((replies, _)) => replies,
-            Either::Right(_) => Vec::new(),
-        }
-    }
-
-    /// Like [`Api::send_all`], for one request.
+    /// The same, for one request.
     pub(crate) async fn send_one<T>(
         &self,
         doing: &str,

@@ -1,12 +1,14 @@
 //! What it takes to believe that resources do not exist yet.
 
 use std::collections::{BTreeMap, HashSet};
+use std::pin::pin;
 
 use aileron_manifest::json::{list, text};
 use aileron_model::link::ResourceId;
 use aileron_protocol::api::{Method, Request};
 use aileron_protocol::report::Action;
 use aileron_reconcile::reconcile::{Answer, BatchError, Failure};
+use futures_util::future::{Either, select};
 use serde_json::Value;
 
 use super::entry::Entry;
@@ -14,7 +16,7 @@ use super::error::Result;
 use super::{Change, Run};
 
 /// From this many workloads in a GVC, two lists are cheap beside a read of each.
-const MANY_WORKLOADS: usize = 20;
+const MANY_WORKLOADS: usize = 50;
 
 impl Run<'_> {
     /// If a plan found nothing at all, the endpoint may not be the API's.
@@ -42,9 +44,21 @@ impl Run<'_> {
         matches!(self.api.send(request).await.and_then(Answer::resource), Ok(Some(_)))
     }
 
-    /// The workloads that can be created unread, which halves the time under a rate limit. If one exists after all,
-    /// the API refuses the create, and it is read like any other.
-    pub(super) async fn unlisted_workloads(&self, change: &Change) -> HashSet<ResourceId> {
+    /// Does `work`, and meanwhile finds the workloads that it can create unread, which halves its time under a rate
+    /// limit. If one exists after all, the API refuses the create, and it is read like any other.
+    pub(super) async fn while_listing<T>(&self, change: &Change, work: impl Future<Output = T>) -> T {
+        match select(pin!(self.unlisted_workloads(change)), pin!(work)).await {
+            Either::Left((unlisted, work)) => {
+                self.unlisted.replace(unlisted);
+                let result = work.await;
+                self.unlisted.take();
+                result
+            }
+            Either::Right((result, _)) => result,
+        }
+    }
+
+    async fn unlisted_workloads(&self, change: &Change) -> HashSet<ResourceId> {
         let mut collections = BTreeMap::<String, Vec<&ResourceId>>::new();
         for id in change.resources.iter().map(|resource| &resource.id).filter(|id| id.kind.has_deployments) {
             collections.entry(id.collection_path()).or_default().push(id);
@@ -53,7 +67,7 @@ impl Run<'_> {
         // First pages only, so that a large GVC costs no more than a small one.
         let ask =
             |path: &String| [Request::get(path.clone()), Request { paged: false, ..Request::query(path, vec![]) }];
-        let replies = self.api.send_until_interrupt(collections.keys().flat_map(ask).collect()).await;
+        let replies = self.host.send_all(collections.keys().flat_map(ask).collect(), self.api.concurrency).await;
         let mut unlisted = HashSet::new();
         for (ids, replies) in collections.into_values().zip(replies.chunks(2)) {
             let lists: Option<Vec<_>> = replies.iter().map(|reply| all_names(Answer::of(reply).ok()?)).collect();

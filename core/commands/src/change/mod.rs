@@ -92,6 +92,8 @@ struct Run<'a> {
     lookups: Lookups<'a>,
     /// Of the secrets that it has read or written.
     rotations: RefCell<HashMap<ResourceId, Rotation>>,
+    /// The workloads that a list has just shown not to exist.
+    unlisted: RefCell<HashSet<ResourceId>>,
     release: Option<String>,
     /// Where the release is recorded.
     org: String,
@@ -155,6 +157,7 @@ impl<'a> Run<'a> {
             secrets: secrets.into(),
             lookups,
             rotations: RefCell::default(),
+            unlisted: RefCell::default(),
             release,
             org: org.unwrap_or_default(),
             holder,

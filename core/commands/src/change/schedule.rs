@@ -58,6 +58,7 @@ impl Run<'_> {
                     if let Some(secrets) = change.reads.get(&task.resource.id) {
                         task.rotations = self.rotations_of(secrets);
                     }
+                    task.is_unlisted = self.unlisted.borrow().contains(&task.resource.id);
                     Some(ActiveTask { index, task, since: self.host.now(), created: None })
                 };
                 let Some(active) = due.pop_front().or_else(&mut start) else { break };

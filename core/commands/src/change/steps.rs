@@ -6,7 +6,7 @@ use aileron_manifest::owner::Owner;
 use aileron_model::link::ResourceId;
 use aileron_protocol::command::Intent;
 use aileron_protocol::report::{Action, Notice, Outcome, Status, Transform};
-use aileron_reconcile::reconcile::{BatchError, Failure, Goal, Task};
+use aileron_reconcile::reconcile::{BatchError, Failure, Goal};
 use aileron_reconcile::release::{self, Draft, Phase, Proposal, ReleaseError, ReleaseHistory, ReleaseResult};
 
 use super::desired::Desired;
@@ -213,13 +213,10 @@ impl Run<'_> {
     }
 
     async fn write(&self, change: &Change, preview: bool) -> Vec<Entry> {
-        let unlisted = if preview { HashSet::new() } else { self.unlisted_workloads(change).await };
-        let tasks = change.resources.iter().map(|resource| Task {
-            is_unlisted: unlisted.contains(&resource.id),
-            ..self.task(change, resource, Goal::Present, preview)
-        });
+        let tasks = change.resources.iter().map(|resource| self.task(change, resource, Goal::Present, preview));
         let (activity, before) = (if preview { "Planning" } else { "Applying" }, change.prerequisites());
-        let mut entries = self.run_tasks(activity, tasks.collect(), &before, change).await;
+        let work = self.run_tasks(activity, tasks.collect(), &before, change);
+        let mut entries = if preview { work.await } else { self.while_listing(change, work).await };
         for (resource, entry) in change.resources.iter().zip(&mut entries) {
             self.add_missing(change, resource, entry);
         }
