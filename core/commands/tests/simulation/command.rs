@@ -207,6 +207,12 @@ impl Run {
                 }
                 (_, None) => true,
                 _ if world.server.is_token_limited && !is_in_gvc(link) => true,
+                // A workload that has left the input and is not pruned is still redeployed for its secret.
+                (None, Some(live)) if action == Some(Action::Update) => {
+                    !self.line.prune
+                        && self.actor.owns(live)
+                        && !live["tags"]["aileron.cpln.io/deployed-with"].is_null()
+                }
                 (_, Some(_)) if action.is_some() => action == Some(Action::Kept),
                 (Some(_), Some(_)) => false,
                 // What was kept when it left the release is told of once, and is then forgotten.
