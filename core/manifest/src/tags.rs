@@ -232,3 +232,8 @@ pub fn refuse_unknown_directives(resource: &Object) -> Result<(), DirectiveError
 pub fn is_protected(resource: &Object) -> bool {
     get(resource, PROTECTED).is_some_and(|tag| tag == true || tag == "true")
 }
+
+/// Kept or protected. A misspelt `keep` counts, since that stops a delete too.
+pub fn is_undeletable(fields: &Object) -> bool {
+    is_kept(fields) != Ok(false) || is_protected(fields)
+}

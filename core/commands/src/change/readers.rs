@@ -72,7 +72,6 @@ impl Run<'_> {
             for reader in readers.iter().filter(|reader| !reached.contains(&reader.id)) {
                 let member =
                     left_input.get(&reader.id).map(|member| self.task(change, member, Goal::Redeployed, preview));
-                let is_undeletable = tags::is_kept(&reader.live) != Ok(false) || tags::is_protected(&reader.live);
                 match member.filter(|task| task.is_ours(&reader.live)) {
                     Some(task) if !self.options.prune => {
                         let rotations = self.rotations_of(&reader.secrets);
@@ -80,7 +79,7 @@ impl Run<'_> {
                             own.push(Task { rotations, ..task });
                         }
                     }
-                    Some(_) if !is_undeletable => {}
+                    Some(_) if !tags::is_undeletable(&reader.live) => {}
                     _ => {
                         let read = reader.secrets.iter().filter_map(|secret| secrets.get(secret));
                         for index in read.filter(|index| entries[**index].is_rotation) {

@@ -27,9 +27,10 @@ pub fn summarize(watched: WatchedObject) -> Result<Summary, HostError> {
         return Ok(Summary { claim: json!(Claim::default()).to_string(), ..Summary::default() });
     };
     let (resource, grant) = (managed.resource.as_ref().ok(), managed.namespace_config.grant_for(&id));
+    let was_ready = ready_condition(managed.status())["status"] == "True";
     let is_current = resource.is_some_and(|resource| resource.id == id && record.revision == Some(managed.revision()))
         && managed.status()["observedGeneration"] == managed.generation()
-        && ready_condition(managed.status())["status"] == "True"
+        && was_ready
         && !managed.is_refused()
         && record.modes == managed.compared_under()
         && grant.is_ok()
@@ -49,7 +50,6 @@ pub fn summarize(watched: WatchedObject) -> Result<Summary, HostError> {
         || id.kind.stores_data && !managed.modes.deletes_data();
     let is_writable =
         synced && grant.is_ok() && managed.modes.management() == Management::Full && !managed.is_refused();
-    let was_ready = ready_condition(managed.status())["status"] == "True";
     Ok(Summary {
         leaving: (is_deleted && !managed.is_observer()).then(|| json!(Leaving { id: id.clone(), stays }).to_string()),
         admits_secrets: !managed.is_secret() && !managed.object.is_null(),

@@ -27,7 +27,6 @@ pub struct Inventory {
 pub(super) struct Node {
     pub references: Vec<ResourceId>,
     pub noted_secrets: Vec<ResourceId>,
-    /// It is kept or protected. A misspelt `keep` counts, since that stops a delete too.
     pub is_undeletable: bool,
     /// If it is a policy.
     pub grant: Option<Grant>,
@@ -112,7 +111,7 @@ impl Node {
         Node {
             references: references(id, fields),
             noted_secrets: noted_secrets(id, fields),
-            is_undeletable: tags::is_kept(fields) != Ok(false) || tags::is_protected(fields),
+            is_undeletable: tags::is_undeletable(fields),
             grant: (id.kind.name == "policy").then(|| Grant::of(id, fields)),
         }
     }
