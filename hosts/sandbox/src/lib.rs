@@ -7,6 +7,8 @@
 //!     update      whether a PUT merges or replaces
 //!     store       resources, indexes and timers
 //!     status      what workloads and volume sets report
+//!     logs        what workloads and jobs have logged, and Loki's way to query it
+//!     registry    an OCI registry in memory, or a client of a real one
 //! ```
 //!
 //! The crate shares nothing with Aileron's engine, so that a mistake in one is not repeated in the other.
@@ -16,10 +18,13 @@ mod admission;
 mod api;
 mod extra_default;
 mod guess;
+mod image;
 mod json;
 mod kind;
+mod logs;
 mod options;
 mod refusal;
+mod registry;
 mod server;
 mod stamp;
 mod status;
@@ -37,13 +42,15 @@ use tokio::sync::watch;
 
 pub use extra_default::{ExtraDefault, ExtraDefaultError};
 pub use guess::{Guess, GuessError};
+pub use image::{ImageReference, ImageReferenceError};
 pub use options::Options;
-pub use server::access::{GvcToken, GvcTokenError};
+pub use registry::remote::{RegistryUrl, RegistryUrlError};
+pub use server::access::{GvcToken, GvcTokenError, OrgToken, OrgTokenError};
 pub use server::fault::{Fault, FaultError};
 pub use server::request_log::LoggedRequest;
 use server::{Shared, lock};
 
-/// Why a sandbox did not start.
+/// Why a sandbox did not start, or did not take an image or a log line.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// Other machines could reach the address.
@@ -61,6 +68,15 @@ pub enum Error {
     /// The options contradict each other.
     #[error("'{0}' is given to both --merge and --replace")]
     MergedAndReplaced(String),
+    /// An image's reference is not valid.
+    #[error(transparent)]
+    InvalidImage(#[from] ImageReferenceError),
+    /// The sandbox never writes to a real registry.
+    #[error("the sandbox adds images only to its own registry; with --registry, push them yourself")]
+    ImageForRealRegistry,
+    /// A line was to be logged for something else than a workload.
+    #[error("'{0}' is not a link such as /org/ORG/gvc/GVC/workload/NAME")]
+    NotAWorkload(String),
     /// The address could not be bound.
     #[error("cannot listen on {address}")]
     Listen {
@@ -142,9 +158,28 @@ impl Sandbox {
         self.shared.with_api(|api| api.stored(link))
     }
 
-    /// The sorted long links of everything stored, except orgs and what they start with.
+    /// The sorted long links of everything stored, except images, orgs and what orgs start with.
     pub fn links(&self) -> Vec<String> {
         self.shared.with_api(|api| api.links())
+    }
+
+    /// Every job ever started, oldest first, as `{link, id, location, stage, container, secrets}`.
+    ///
+    /// `link` is the workload's, and `container` its first one, with the overrides. `secrets` has the data of each
+    /// secret that the job names, as it was when the job started.
+    pub fn jobs(&self) -> Vec<Value> {
+        self.shared.with_api(|api| api.job_records())
+    }
+
+    /// Logs a line for the workload at a long link.
+    pub fn log(&self, link: &str, line: &str) -> Result<(), Error> {
+        self.shared.with_api(|api| api.log_for(link, line))
+    }
+
+    /// Puts a tiny image in the built-in registry as `ORG/NAME:TAG`, and returns its digest.
+    pub fn add_image(&self, reference: &str) -> Result<String, Error> {
+        let image = reference.parse()?;
+        self.shared.with_api(|api| api.add_image(&image))
     }
 
     /// How many status sockets are connected.

@@ -7,7 +7,7 @@ use std::time::Duration;
 use humantime::parse_duration;
 
 use crate::guess::Alternative;
-use crate::{ExtraDefault, Fault, Guess, GvcToken};
+use crate::{ExtraDefault, Fault, Guess, GvcToken, ImageReference, OrgToken, RegistryUrl};
 
 /// How the sandbox listens and behaves.
 #[derive(clap::Args, Clone, Debug)]
@@ -24,13 +24,25 @@ pub struct Options {
     #[arg(long = "gvc", value_name = "NAME")]
     pub gvcs: Vec<String>,
 
-    /// The only accepted token, besides those of --gvc-token; without this flag any is
+    /// The only accepted token, besides those of --gvc-token and --org-token; without this flag any is
     #[arg(long)]
     pub token: Option<String>,
 
     /// A token that may only read one GVC and work inside it (repeatable)
     #[arg(long = "gvc-token", value_name = "TOKEN=GVC")]
     pub gvc_tokens: Vec<GvcToken>,
+
+    /// A token that may do anything in one org, and nothing elsewhere (repeatable)
+    #[arg(long = "org-token", value_name = "TOKEN=ORG")]
+    pub org_tokens: Vec<OrgToken>,
+
+    /// An image that the built-in registry holds from the start (repeatable)
+    #[arg(long = "image", value_name = "ORG/NAME:TAG")]
+    pub images: Vec<ImageReference>,
+
+    /// A real registry on loopback, such as `http://127.0.0.1:5000`, in place of the built-in one
+    #[arg(long, value_name = "URL")]
+    pub registry: Option<RegistryUrl>,
 
     /// Time added to every API request, such as 50ms
     #[arg(long, value_name = "DURATION", default_value = "0s", value_parser = parse_duration)]
@@ -47,6 +59,14 @@ pub struct Options {
     /// Time until a workload's new version is ready
     #[arg(long, value_name = "DURATION", default_value = "300ms", value_parser = parse_duration)]
     pub ready_after: Duration,
+
+    /// Time that a job takes; by default that of --ready-after
+    #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
+    pub job_duration: Option<Duration>,
+
+    /// Time until a logged line can be read
+    #[arg(long, value_name = "DURATION", default_value = "0s", value_parser = parse_duration)]
+    pub log_delay: Duration,
 
     /// Time for which a deleted workload or volume set stays readable
     #[arg(long, value_name = "DURATION", default_value = "100ms", value_parser = parse_duration)]
@@ -100,10 +120,15 @@ impl Default for Options {
             gvcs: Vec::new(),
             token: None,
             gvc_tokens: Vec::new(),
+            org_tokens: Vec::new(),
+            images: Vec::new(),
+            registry: None,
             latency: Duration::ZERO,
             rate_limit: None,
             page_size: 100,
             ready_after: Duration::from_millis(300),
+            job_duration: None,
+            log_delay: Duration::ZERO,
             delete_after: Duration::from_millis(100),
             extra_defaults: Vec::new(),
             merge: Vec::new(),

@@ -3,7 +3,7 @@
 use axum::http::StatusCode;
 use serde_json::{Value, json};
 
-use crate::stamp;
+use crate::{RegistryUrl, stamp};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Refusal {
@@ -23,6 +23,8 @@ pub(crate) enum Refusal {
     UnreadableBody,
     #[error("too many requests; slow down")]
     RateLimited,
+    #[error("the sandbox cannot ask the registry at {registry}: {reason}")]
+    RegistryUnavailable { registry: RegistryUrl, reason: String },
     #[error("\"{field}\" cannot be changed")]
     Immutable { field: &'static str, status: StatusCode },
     #[error("{message}")]
@@ -40,6 +42,7 @@ impl Refusal {
             Self::Conflict(_) => StatusCode::CONFLICT,
             Self::UnreadableBody => StatusCode::PAYLOAD_TOO_LARGE,
             Self::RateLimited => StatusCode::TOO_MANY_REQUESTS,
+            Self::RegistryUnavailable { .. } => StatusCode::BAD_GATEWAY,
             Self::Immutable { status, .. } | Self::Injected { status, .. } => *status,
         }
     }

@@ -10,7 +10,10 @@ use crate::{stamp, status};
 
 impl Api {
     pub(super) fn deployments(&self, workload: &Address, location: Option<&str>) -> Result<Reply, Refusal> {
-        let all = status::deployments(self.store.gvc_of(workload), workload, self.find(workload)?);
+        let mut all = status::deployments(self.store.gvc_of(workload), workload, self.find(workload)?);
+        for deployment in &mut all {
+            self.jobs.add_executions(workload, deployment);
+        }
         let path = format!("{workload}/deployment");
         let Some(location) = location else {
             let links = json!([{ "rel": "self", "href": path }]);

@@ -6,6 +6,7 @@ use super::timers::Event;
 use super::{Api, Reply};
 use crate::address::Address;
 use crate::guess::Alternative;
+use crate::image::ImageReference;
 use crate::kind::Kind;
 use crate::refusal::{Refusal, require};
 
@@ -16,6 +17,7 @@ impl Api {
             return Ok(Reply::empty(StatusCode::ACCEPTED));
         }
         self.stalled.remove(address);
+        self.stop_all_jobs(address);
         match self.store.get_mut(address) {
             Some(resource) if address.kind.traits().deletes_slowly => {
                 resource.departing = true;
@@ -36,7 +38,15 @@ impl Api {
                     }
                 }
             }
-            Kind::Workload => self.changed_workloads.push(address.clone()),
+            Kind::Workload => {
+                self.remove_commands(address);
+                self.changed_workloads.push(address.clone());
+            }
+            Kind::Image => {
+                if let Some(image) = ImageReference::at(address) {
+                    self.registry.untag(&image);
+                }
+            }
             _ => {}
         }
         let bound = self.bound_ip_set(address);

@@ -44,13 +44,14 @@ impl Cursor {
 
 /// The reply that a list or a query would get if there were no items. Other requests have none.
 pub(crate) fn empty_page(request: &Request) -> Option<Reply> {
-    let (kind, collection) = match (request.method, Route::parse(request.path)?) {
-        (&Method::GET, Route::Collection(collection)) => ("list", collection),
-        (&Method::GET | &Method::POST, Route::Query(collection)) => ("queryresult", collection),
+    let (kind, item_kind) = match (request.method, Route::parse(request.path)?) {
+        (&Method::GET, Route::Collection(collection)) => ("list", collection.kind.name()),
+        (&Method::GET, Route::Commands(_, None)) => ("list", "command"),
+        (&Method::GET | &Method::POST, Route::Query(collection)) => ("queryresult", collection.kind.name()),
         _ => return None,
     };
     let links = json!([{ "rel": "self", "href": request.path }]);
-    Some(Reply::ok(json!({ "kind": kind, "itemKind": collection.kind.name(), "items": [], "links": links })))
+    Some(Reply::ok(json!({ "kind": kind, "itemKind": item_kind, "items": [], "links": links })))
 }
 
 impl Api {

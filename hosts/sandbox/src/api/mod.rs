@@ -4,8 +4,12 @@ mod actions;
 mod built_ins;
 mod cloud_access;
 mod delete;
+mod images;
 mod ip_sets;
+mod jobs;
 mod list;
+mod logging;
+mod obstacle;
 mod patch;
 mod query;
 mod rollouts;
@@ -16,36 +20,32 @@ mod tests;
 mod timers;
 mod write;
 
-use std::collections::BTreeMap;
-use std::time::Instant;
+use std::collections::{BTreeMap, HashSet};
+use std::time::{Instant, SystemTime};
 
 use axum::http::{Method, StatusCode};
 use serde_json::{Value, json};
 
+use self::jobs::Jobs;
 pub(crate) use self::list::empty_page;
+use self::obstacle::Obstacle;
 use self::route::Route;
-use self::secret_access::Obstacle;
+pub(crate) use self::route::decode;
 use self::timers::Timers;
 use crate::address::Address;
 use crate::guess::Alternative;
+use crate::image::Pin;
+use crate::json::set;
 use crate::kind::Kind;
+use crate::logs::Logs;
 use crate::refusal::{Refusal, require};
+use crate::registry::Registry;
 use crate::store::{Resource, Store};
 use crate::{Error, Options, status, update};
 
-/// The services that `/discovery` lists. None is simulated, but a client that looks for one stays on loopback.
-const SERVICES: [&str; 10] = [
-    "audit",
-    "billing",
-    "billing-ng",
-    "console",
-    "hub",
-    "k8s-crd-exporter",
-    "logs",
-    "metrics",
-    "registry",
-    "terraform-exporter",
-];
+/// The services that `/discovery` lists but that are not simulated. A client that looks for one stays on loopback.
+const SERVICES: [&str; 8] =
+    ["audit", "billing", "billing-ng", "console", "hub", "k8s-crd-exporter", "metrics", "terraform-exporter"];
 
 pub(crate) struct Request<'a> {
     pub method: &'a Method,
@@ -65,10 +65,17 @@ pub(crate) struct Api {
     url: String,
     store: Store,
     timers: Timers,
+    jobs: Jobs,
+    logs: Logs,
+    registry: Registry,
+    /// What a real registry had when it was last asked.
+    remote_pins: HashSet<Pin>,
     now: Instant,
+    /// An instant, and the time of day that it was.
+    time_of_day: (Instant, SystemTime),
     /// Workloads whose deployments changed, until the status socket takes them.
     changed_workloads: Vec<Address>,
-    /// Workloads whose incoming version cannot read a secret.
+    /// Workloads whose incoming version cannot start.
     stalled: BTreeMap<Address, Obstacle>,
 }
 
@@ -79,6 +86,11 @@ impl Request<'_> {
 
     fn parameter(&self, name: &str) -> Option<&str> {
         self.query.split('&').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='))
+    }
+
+    pub(crate) fn decoded_parameter(&self, name: &str) -> Result<Option<String>, Refusal> {
+        let invalid = || Refusal::Invalid(format!("\"{name}\" is not percent-encoded correctly"));
+        self.parameter(name).map(|text| decode(&text.replace('+', " ")).ok_or_else(invalid)).transpose()
     }
 
     fn object(&self) -> Result<Value, Refusal> {
@@ -111,19 +123,27 @@ impl Api {
             return Err(Error::EmptyPages);
         }
         update::check(&options)?;
-        let (org, gvcs) = (options.org.clone(), options.gvcs.clone());
+        let (org, gvcs, images) = (options.org.clone(), options.gvcs.clone(), options.images.clone());
         let mut api = Self {
             options,
             url,
             store: Store::default(),
             timers: Timers::default(),
+            jobs: Jobs::default(),
+            logs: Logs::default(),
+            registry: Registry::default(),
+            remote_pins: HashSet::new(),
             now,
+            time_of_day: (now, SystemTime::now()),
             changed_workloads: vec![],
             stalled: BTreeMap::new(),
         };
         api.ensure_org(&org).map_err(|_| Error::InvalidName(org.clone()))?;
         for gvc in gvcs {
             api.put(&Address::in_org(Kind::Gvc, &org, &gvc), json!({}), false).map_err(|_| Error::InvalidName(gvc))?;
+        }
+        for image in &images {
+            api.add_image(image)?;
         }
         Ok(api)
     }
@@ -138,8 +158,10 @@ impl Api {
     }
 
     pub(crate) fn links(&self) -> Vec<String> {
-        let made_by_clients =
-            self.store.all().filter(|(address, resource)| address.kind != Kind::Org && !resource.is_built_in());
+        let made_by_clients = self
+            .store
+            .all()
+            .filter(|(address, resource)| !matches!(address.kind, Kind::Org | Kind::Image) && !resource.is_built_in());
         let mut links: Vec<_> = made_by_clients.map(|(address, _)| address.to_string()).collect();
         links.sort();
         links
@@ -176,6 +198,10 @@ impl Api {
             (&Method::DELETE, Route::Item(address)) => self.delete(&address, dry_run),
             (&Method::GET, Route::Reveal(address)) => self.revealed(&address).map(Reply::ok),
             (&Method::GET, Route::Deployments(address, location)) => self.deployments(&address, location.as_deref()),
+            (&Method::GET, Route::Commands(address, None)) => self.commands(&address, request),
+            (&Method::GET, Route::Commands(address, Some(id))) => self.command(&address, &id),
+            (&Method::POST, Route::Commands(address, None)) => self.post_command(&address, &request.object()?, dry_run),
+            (&Method::GET, Route::Logs { org }) => self.query_logs(&org, request),
             (&Method::POST, Route::AddKey(address)) => self.add_key(&address, &request.object()?, dry_run),
             (&Method::POST, Route::Invite(users)) => self.invite(&users, &request.object()?, dry_run),
             (method, _) => Err(Refusal::NotAllowed(format!("{method} is not allowed on {}", request.path))),
@@ -212,7 +238,11 @@ impl Api {
     }
 
     fn discovery(&self) -> Value {
-        let endpoints: Value = SERVICES.into_iter().map(|service| (service, self.service_url(service))).collect();
+        let mut endpoints: Value = SERVICES.into_iter().map(|service| (service, self.service_url(service))).collect();
+        let registry = self.options.registry.map_or_else(|| self.url.clone(), |real| real.to_string());
+        set(&mut endpoints, "logs", self.url.as_str());
+        // Control Plane has the org in the host's name, which a loopback address cannot.
+        set(&mut endpoints, "registry", format!("{registry}/{{org}}"));
         json!({ "endpoints": endpoints, "firebase": { "apiKey": "sandbox", "projectId": "sandbox" } })
     }
 }

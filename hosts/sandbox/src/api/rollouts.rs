@@ -1,18 +1,21 @@
-//! Moves a workload's new version along: it starts, or stalls for want of a secret, and it may crash.
+//! Moves a workload's new version along: it starts, or stalls for want of an image or a secret, and it may crash.
 
 use std::time::{Duration, Instant};
 
 use super::Api;
+use super::obstacle::Obstacle;
 use super::timers::Event;
 use crate::address::Address;
+use crate::image::Pin;
 
 /// Keeps a crash loop from spinning when `--ready-after` is zero.
 const SHORTEST_RESTART: Duration = Duration::from_millis(10);
 
 impl Api {
-    /// Starts the incoming version, unless it cannot read its secrets.
+    /// Starts the incoming version, unless something keeps it from starting.
     pub(super) fn start(&mut self, address: &Address) {
-        if self.check_secrets(address) {
+        if self.check_obstacles(address) {
+            self.log_start(address);
             self.schedule(address, Event::Settle, self.options.ready_after);
         } else {
             self.count_restarts(address);
@@ -32,11 +35,22 @@ impl Api {
         }
     }
 
+    /// Starts the stalled versions that were waiting for an image.
+    pub(super) fn retry_pulling(&mut self, pin: &Pin) {
+        let missing = Obstacle::MissingImage(pin.clone());
+        let waiting = self.stalled.iter().filter(|(_, obstacle)| **obstacle == missing);
+        let candidates: Vec<Address> = waiting.map(|(workload, _)| workload.clone()).collect();
+        for workload in candidates {
+            self.start(&workload);
+        }
+    }
+
     pub(super) fn settle(&mut self, address: &Address, due: Instant) {
-        if self.check_secrets(address)
+        if self.check_obstacles(address)
             && let Some(workload) = self.store.get_mut(address)
         {
             workload.rollout.settle(due);
+            self.log_crashes(address);
         }
         self.count_restarts(address);
     }
@@ -51,9 +65,9 @@ impl Api {
         }
     }
 
-    /// Whether the incoming version can read its secrets. If not, it stalls.
-    fn check_secrets(&mut self, address: &Address) -> bool {
-        let obstacle = self.obstacle(address);
+    /// Whether the incoming version can pull its images and read its secrets. If not, it stalls.
+    fn check_obstacles(&mut self, address: &Address) -> bool {
+        let obstacle = self.store.get(address).and_then(|workload| self.obstacle(address, &workload.object));
         if let Some(workload) = self.store.get_mut(address) {
             workload.rollout.stall(obstacle.as_ref().map(ToString::to_string));
         }

@@ -13,6 +13,11 @@ pub(super) enum Route {
     AddKey(Address),
     /// Those of a workload, or the one in a location.
     Deployments(Address, Option<String>),
+    /// Those of a workload, or the one with an id.
+    Commands(Address, Option<String>),
+    Logs {
+        org: String,
+    },
 }
 
 impl Route {
@@ -21,6 +26,9 @@ impl Route {
         let segments: Vec<&str> = decoded.iter().map(String::as_str).collect();
         let (org, gvc, kind, rest) = match segments.as_slice() {
             ["discovery"] => return Some(Self::Discovery),
+            ["logs", "org", org, "loki", "api", "v1", "query_range"] => {
+                return Some(Self::Logs { org: (*org).to_owned() });
+            }
             ["org", rest @ ..] if rest.len() <= 1 => (None, None, Kind::Org, rest),
             ["org", org, "gvc", gvc, kind, rest @ ..] => {
                 (Some(*org), Some(*gvc), Kind::named(kind).filter(|kind| kind.traits().in_gvc)?, rest)
@@ -37,6 +45,9 @@ impl Route {
             (Kind::User, ["-invite"]) => Self::Invite(collection),
             _ if collection.spans_gvcs() => return None,
             (_, [name]) => Self::Item(collection.item(name)),
+            (Kind::Image, parts) => Self::Item(collection.item(&parts.join("/"))),
+            (Kind::Workload, [name, "-command"]) => Self::Commands(collection.item(name), None),
+            (Kind::Workload, [name, "-command", id]) => Self::Commands(collection.item(name), Some((*id).to_owned())),
             (Kind::Secret, [name, "-reveal"]) => Self::Reveal(collection.item(name)),
             (Kind::ServiceAccount, [name, "-addKey"]) => Self::AddKey(collection.item(name)),
             (Kind::Workload, [name, "deployment"]) => Self::Deployments(collection.item(name), None),
@@ -51,18 +62,21 @@ impl Route {
     pub(super) fn scope(&self) -> Option<(&str, Option<&str>)> {
         match self {
             Self::Discovery => None,
+            Self::Logs { org } => Some((org, None)),
             Self::Collection(collection) | Self::Query(collection) | Self::Invite(collection) => {
                 Some((collection.org.as_deref()?, collection.gvc.as_deref()))
             }
-            Self::Item(address) | Self::Reveal(address) | Self::AddKey(address) | Self::Deployments(address, _) => {
-                Some((&address.org, address.gvc.as_deref()))
-            }
+            Self::Item(address)
+            | Self::Reveal(address)
+            | Self::AddKey(address)
+            | Self::Deployments(address, _)
+            | Self::Commands(address, _) => Some((&address.org, address.gvc.as_deref())),
         }
     }
 }
 
 /// Undoes percent-encoding, which the names of users and images need.
-fn decode(segment: &str) -> Option<String> {
+pub(crate) fn decode(segment: &str) -> Option<String> {
     let mut pieces = segment.split('%');
     let mut bytes = pieces.next()?.as_bytes().to_vec();
     for piece in pieces {

@@ -1,11 +1,11 @@
 //! Whether a workload can read the secrets that it names.
 
 use std::collections::{BTreeSet, HashSet};
-use std::fmt;
 
 use serde_json::Value;
 
 use super::Api;
+use super::obstacle::Obstacle;
 use super::query::Query;
 use crate::address::{Address, Collection};
 use crate::json::{at, items, text};
@@ -14,18 +14,8 @@ use crate::kind::Kind;
 /// `reveal`, and the permissions that imply it.
 const REVEALING: [&str; 3] = ["reveal", "edit", "manage"];
 
-/// Why a workload cannot read a secret.
-#[derive(PartialEq)]
-pub(super) enum Obstacle {
-    MissingSecret { secret: Address },
-    NoIdentity { secret: Address },
-    MissingIdentity { secret: Address, identity: String },
-    NotGranted { secret: Address, identity: String },
-}
-
 impl Api {
-    pub(super) fn obstacle(&self, address: &Address) -> Option<Obstacle> {
-        let workload = &self.store.get(address)?.object;
+    pub(super) fn unreadable_secret(&self, address: &Address, workload: &Value) -> Option<Obstacle> {
         let identity = text(at(workload, "spec.identityLink")).to_owned();
         let policies = Collection { kind: Kind::Policy, org: Some(address.org.clone()), gvc: None };
         for name in secret_names(workload, self.store.gvc_of(address)) {
@@ -44,6 +34,13 @@ impl Api {
             }
         }
         None
+    }
+
+    /// The data of the secrets that a workload names, by name.
+    pub(super) fn secrets_of(&self, address: &Address, workload: &Value) -> Value {
+        let data = |name| self.store.get(&Address::in_org(Kind::Secret, &address.org, name))?.secret_data.clone();
+        let names = secret_names(workload, self.store.gvc_of(address));
+        names.into_iter().filter_map(|name| Some((name, data(name)?))).collect()
     }
 
     /// A cheap test that spares most writes a search of every policy for every stalled workload.
@@ -118,21 +115,4 @@ fn secret_names<'a>(workload: &'a Value, gvc: &'a Value) -> BTreeSet<&'a str> {
 /// The name in `cpln://secret/NAME.KEY`.
 fn secret_name(reference: &Value) -> Option<&str> {
     text(reference).strip_prefix("cpln://secret/")?.split(['.', '/', '?']).next()
-}
-
-impl fmt::Display for Obstacle {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::MissingSecret { secret } => write!(out, "The secret {} does not exist", secret.name),
-            Self::NoIdentity { secret } => {
-                write!(out, "The workload has no identity with which to reveal the secret {}", secret.name)
-            }
-            Self::MissingIdentity { secret, identity } => {
-                write!(out, "The identity {identity} does not exist, so it cannot reveal the secret {}", secret.name)
-            }
-            Self::NotGranted { secret, identity } => {
-                write!(out, "No policy lets the identity {identity} reveal the secret {}", secret.name)
-            }
-        }
-    }
 }

@@ -45,6 +45,7 @@ impl Api {
     /// Moves the clock and does whatever has fallen due.
     pub(crate) fn advance(&mut self, now: Instant) {
         self.now = now;
+        self.end_due_jobs();
         while let Some((due, address, event)) = self.timers.pop_due(now) {
             match event {
                 Event::Disappear => self.remove(&address),
@@ -63,7 +64,8 @@ impl Api {
     }
 
     pub(crate) fn next_deadline(&self) -> Option<Instant> {
-        self.timers.queue.first_key_value().map(|((deadline, _), _)| *deadline)
+        let timer = self.timers.queue.first_key_value().map(|((deadline, _), _)| *deadline);
+        timer.into_iter().chain(self.jobs.next_ending()).min()
     }
 
     pub(super) fn schedule(&mut self, address: &Address, event: Event, delay: Duration) {

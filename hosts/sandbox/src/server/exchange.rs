@@ -14,12 +14,14 @@ use tokio::time::sleep;
 
 use super::connection::Cutter;
 use super::fault::Effect;
-use super::{STATUS_SOCKET_PATH, Shared, lock, socket};
+use super::{STATUS_SOCKET_PATH, Shared, lock, registry, socket};
 use crate::LoggedRequest;
 use crate::api::{self, Reply};
 use crate::refusal::Refusal;
+use crate::registry::is_registry_path;
 
 const LARGEST_BODY: usize = 16 << 20;
+const LARGEST_BLOB: usize = 256 << 20;
 const SIGN_IN_PAGE: &str = "<!DOCTYPE html>\n<html><head><title>Sign in</title></head><body>Sign in</body></html>\n";
 
 pub(super) async fn handle(
@@ -28,7 +30,8 @@ pub(super) async fn handle(
     request: Request,
 ) -> Response {
     let (head, body) = request.into_parts();
-    let body = to_bytes(body, LARGEST_BODY).await.ok();
+    let limit = if is_registry_path(head.uri.path()) { LARGEST_BLOB } else { LARGEST_BODY };
+    let body = to_bytes(body, limit).await.ok();
     // In a task of its own, a request takes effect even if its client stops waiting, as on a real server.
     let task = tokio::spawn(async move {
         tokio::select! {
@@ -52,8 +55,10 @@ async fn exchange(shared: &Arc<Shared>, mut head: Parts, body: Option<Bytes>) ->
         query: uri.query().unwrap_or_default(),
         body: body.as_deref().unwrap_or_default(),
     };
-    // The real status socket is another service than the API.
-    let admitted = request.path == STATUS_SOCKET_PATH || shared.within_rate_limit();
+    let for_registry = is_registry_path(request.path) && shared.real_registry.is_none();
+    // The real status socket, logs and registry are other services than the API.
+    let for_api = !(for_registry || request.path == STATUS_SOCKET_PATH || request.path.starts_with("/logs/"));
+    let admitted = !for_api || shared.within_rate_limit();
     let fault = if admitted { lock(&shared.faults).strike(&request) } else { None };
     let (fault_delay, effect) = fault.unwrap_or_default();
     let delay = shared.latency.saturating_add(fault_delay);
@@ -71,13 +76,19 @@ async fn exchange(shared: &Arc<Shared>, mut head: Parts, body: Option<Bytes>) ->
         Effect::EmptyList => api::empty_page(&request).map(Reply::into_response).unwrap_or_default(),
         Effect::WebPage => Html(SIGN_IN_PAGE).into_response(),
         Effect::Gateway404 => (StatusCode::NOT_FOUND, Json(json!({ "message": "no route" }))).into_response(),
+        Effect::Answer | Effect::LoseReply if for_registry => {
+            registry::serve(shared, &request, &head.headers, body.is_some())
+        }
         Effect::Answer | Effect::LoseReply => {
             let permission = lock(&shared.tokens).authorize(token(&head), &request);
             match permission {
                 Err(refusal) => refuse(refusal),
                 Ok(()) if body.is_none() => refuse(Refusal::UnreadableBody),
                 Ok(()) if request.path == STATUS_SOCKET_PATH => open_socket(shared, &mut head).await,
-                Ok(()) => shared.with_api(|api| api.handle(&request)).into_response(),
+                Ok(()) => match registry::consult(shared, &request, token(&head)).await {
+                    Ok(()) => shared.with_api(|api| api.handle(&request)).into_response(),
+                    Err(refusal) => refuse(refusal),
+                },
             }
         }
     };

@@ -6,13 +6,14 @@ mod control;
 mod exchange;
 pub(crate) mod fault;
 mod rate_limit;
+mod registry;
 pub(crate) mod request_log;
 mod socket;
 #[cfg(test)]
 mod tests;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use tokio::net::TcpListener;
 use tokio::sync::{Notify, watch};
@@ -25,7 +26,7 @@ use self::rate_limit::RateLimit;
 use self::request_log::RequestLog;
 use self::socket::Watchers;
 use crate::api::Api;
-use crate::{Error, Options};
+use crate::{Error, Options, RegistryUrl};
 
 pub(crate) const STATUS_SOCKET_PATH: &str = "/register";
 
@@ -37,6 +38,7 @@ pub(crate) struct Shared {
     pub watchers: Mutex<Watchers>,
     rate_limit: Option<Mutex<RateLimit>>,
     latency: Duration,
+    real_registry: Option<RegistryUrl>,
     deadline_moved: Notify,
     stop: watch::Receiver<()>,
 }
@@ -52,10 +54,15 @@ impl Shared {
             api: Mutex::new(Api::new(options.clone(), url, Instant::now())?),
             faults: Mutex::new(Faults::new(options.faults, options.seed)),
             log: Mutex::new(RequestLog::open(options.request_log)?),
-            tokens: Mutex::new(Tokens { unlimited: options.token, limited: options.gvc_tokens }),
+            tokens: Mutex::new(Tokens {
+                unlimited: options.token,
+                for_gvcs: options.gvc_tokens,
+                for_orgs: options.org_tokens,
+            }),
             watchers: Mutex::default(),
             rate_limit: options.rate_limit.map(|rate| Mutex::new(RateLimit::new(rate, Instant::now()))),
             latency: options.latency,
+            real_registry: options.registry,
             deadline_moved: Notify::new(),
             stop,
         })
@@ -64,7 +71,9 @@ impl Shared {
     /// Runs `action` on the API as it is now, then tells the timer task and the status sockets what changed.
     pub(crate) fn with_api<T>(&self, action: impl FnOnce(&mut Api) -> T) -> T {
         let mut api = lock(&self.api);
-        api.advance(Instant::now());
+        let now = Instant::now();
+        api.set_time_of_day(now, SystemTime::now());
+        api.advance(now);
         let deadline = api.next_deadline();
         let result = action(&mut api);
         if api.next_deadline() != deadline {

@@ -122,7 +122,8 @@ async fn converse(shared: &Shared, socket: &mut WebSocket, id: WatcherId, wake: 
 /// The workloads that a message names, if it is a registration with an accepted token.
 fn interests(shared: &Shared, text: &str) -> Option<Vec<Address>> {
     let registration = serde_json::from_str::<Registration>(text).ok()?;
-    if !lock(&shared.tokens).is_unlimited(&registration.token) {
+    let orgs = registration.interests.iter().map(|interest| interest.org.as_str());
+    if !lock(&shared.tokens).may_watch(&registration.token, orgs) {
         return None;
     }
     let address =

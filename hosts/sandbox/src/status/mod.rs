@@ -6,7 +6,8 @@ mod workload;
 
 use serde_json::Value;
 
-pub(crate) use self::{rollout::Rollout, workload::deployments};
+pub(crate) use self::rollout::{Rollout, crashes};
+pub(crate) use self::workload::deployments;
 use crate::address::Address;
 use crate::json::{at, items};
 use crate::kind::Kind;
@@ -45,7 +46,7 @@ fn options_in<'a>(workload: &'a Value, location: &str) -> &'a Value {
 }
 
 /// How many replicas a workload runs in a location. None means that it is suspended or scaled to nothing.
-fn replicas_in(workload: &Value, location: &str) -> u64 {
+pub(crate) fn replicas_in(workload: &Value, location: &str) -> u64 {
     let options = options_in(workload, location);
     if options["suspend"] == true || options["autoscaling"]["maxScale"] == 0 {
         return 0;

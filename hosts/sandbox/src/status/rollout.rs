@@ -52,8 +52,12 @@ impl Container {
     }
 
     pub(super) fn crashes(&self) -> bool {
-        self.fails() || self.image.contains(CRASHING_IMAGE)
+        crashes(&self.image)
     }
+}
+
+pub(crate) fn crashes(image: &str) -> bool {
+    image.contains(FAILING_IMAGE) || image.contains(CRASHING_IMAGE)
 }
 
 impl Rollout {

@@ -2,7 +2,10 @@
 
 mod deletion;
 mod guesses;
+mod images;
+mod jobs;
 mod lists;
+mod logs;
 mod patches;
 mod rewriting;
 mod secret_access;

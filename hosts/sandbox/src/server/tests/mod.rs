@@ -1,5 +1,7 @@
 //! Tests of what only a real connection shows, spoken in bare HTTP.
 
+mod services;
+
 use std::io::{Read, Write};
 use std::net::TcpStream;
 use std::thread;
