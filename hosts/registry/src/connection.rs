@@ -5,44 +5,75 @@ use std::net::IpAddr;
 use std::time::Duration;
 
 use docker_credential::{CredentialRetrievalError, DockerCredential};
+use futures_util::TryStreamExt;
 use oci_client::client::{ClientConfig, ClientProtocol};
-use oci_client::errors::OciErrorCode::{ManifestUnknown, NameUnknown};
+use oci_client::errors::OciErrorCode::{Denied, ManifestUnknown, NameUnknown};
 use oci_client::errors::{DigestError, OciDistributionError, OciError};
+use oci_client::manifest::OciDescriptor;
 use oci_client::secrets::RegistryAuth;
 use oci_client::{Client, Reference};
 use tokio::runtime::Builder;
 use tokio::time::timeout;
 
-use crate::RegistryError;
+use crate::{LARGEST, RegistryError};
 
 pub const SILENCE: Duration = Duration::from_secs(30);
 const WHOLE_TRANSFER: Duration = Duration::from_secs(600);
 
+#[derive(Clone)]
 pub struct Connection {
     pub client: Client,
     pub reference: Reference,
     pub auth: RegistryAuth,
+    /// The caller gave the login, so Docker's credentials play no part.
+    has_login: bool,
+}
+
+/// A reference that names its registry.
+pub fn parse(text: &str) -> Result<Reference, RegistryError> {
+    let text = text.strip_prefix("oci://").unwrap_or(text);
+    // Docker would take a bare name for one on Docker Hub, which a mistyped file name must not reach.
+    let names_a_host = text.split_once('/').is_some_and(|(host, _)| host.contains(['.', ':']) || host == "localhost");
+    text.parse().ok().filter(|_| names_a_host).ok_or_else(|| RegistryError::BadReference(text.to_owned()))
 }
 
 impl Connection {
     pub fn open(text: &str) -> Result<Connection, RegistryError> {
-        let text = text.strip_prefix("oci://").unwrap_or(text);
-        // Docker would take a bare name for one on Docker Hub, which a mistyped file name must not reach.
-        let names_a_host =
-            text.split_once('/').is_some_and(|(host, _)| host.contains(['.', ':']) || host == "localhost");
-        let reference: Reference =
-            text.parse().ok().filter(|_| names_a_host).ok_or_else(|| RegistryError::BadReference(text.to_owned()))?;
-        let registry = reference.registry();
-        let plain = if is_loopback(registry) { vec![registry.to_owned()] } else { Vec::new() };
-        let config = ClientConfig {
-            protocol: ClientProtocol::HttpsExcept(plain),
-            connect_timeout: Some(SILENCE),
-            read_timeout: Some(SILENCE),
-            use_monolithic_push: true,
-            ..ClientConfig::default()
+        Connection::to(parse(text)?, None)
+    }
+
+    /// With this user and password, or else with Docker's.
+    pub fn to(reference: Reference, login: Option<(String, String)>) -> Result<Connection, RegistryError> {
+        let (registry, has_login) = (reference.registry(), login.is_some());
+        let auth = match login {
+            Some((user, password)) => RegistryAuth::Basic(user, password),
+            None => credentials(registry)?,
         };
-        let client = Client::try_from(config).map_err(|error| other(registry, &error))?;
-        Ok(Connection { client, auth: credentials(registry)?, reference })
+        Ok(Connection { client: client(registry, Some(SILENCE))?, auth, reference, has_login })
+    }
+
+    /// For another reference in the same registry.
+    pub fn at(&self, reference: Reference) -> Connection {
+        Connection { reference, ..self.clone() }
+    }
+
+    /// The limit on reading also runs while a request is being sent, and would end any long upload. This has none, so
+    /// the caller must watch for silence.
+    pub fn for_uploads(&self) -> Result<Connection, RegistryError> {
+        Ok(Connection { client: client(self.reference.registry(), None)?, ..self.clone() })
+    }
+
+    /// A whole blob, checked against its digest.
+    pub async fn blob(&self, descriptor: &OciDescriptor) -> Result<Vec<u8>, RegistryError> {
+        let mut chunks = self.client.pull_blob_stream(&self.reference, descriptor).await.map_err(self.blame())?;
+        let mut bytes = Vec::new();
+        while let Some(chunk) = chunks.try_next().await.map_err(|error| self.blame()(error.into()))? {
+            bytes.extend_from_slice(&chunk);
+            if bytes.len() > LARGEST {
+                return Err(RegistryError::TooLarge);
+            }
+        }
+        Ok(bytes)
     }
 
     pub fn run<T: Send>(
@@ -60,10 +91,18 @@ impl Connection {
         use OciDistributionError as Oci;
         let registry = self.reference.registry();
         let is_missing = |error: &OciError| matches!(error.code, ManifestUnknown | NameUnknown);
+        let refusal = if self.has_login { RegistryError::LoginRefused } else { RegistryError::Unauthorized };
         move |error| match error {
             Oci::UnauthorizedError { .. }
             | Oci::AuthenticationFailure(_)
-            | Oci::ServerError { code: 401 | 403, .. } => RegistryError::Unauthorized(registry.to_owned()),
+            | Oci::ServerError { code: 401 | 403, .. } => refusal(registry.to_owned()),
+            Oci::RequestError(cause) if cause.status().is_some_and(|status| [401, 403].contains(&status.as_u16())) => {
+                refusal(registry.to_owned())
+            }
+            Oci::RegistryError { envelope, .. } if envelope.errors.iter().any(|error| error.code == Denied) => {
+                refusal(registry.to_owned())
+            }
+            Oci::ServerError { code: 404, .. } => RegistryError::NotFound(self.reference.whole()),
             Oci::DigestError(_) => RegistryError::WrongDigest,
             Oci::IoError(cause) if cause.get_ref().is_some_and(|inner| inner.is::<DigestError>()) => {
                 RegistryError::WrongDigest
@@ -76,15 +115,35 @@ impl Connection {
     }
 }
 
-/// On a thread of its own, since one runtime cannot be started inside another.
+fn client(registry: &str, read_timeout: Option<Duration>) -> Result<Client, RegistryError> {
+    let plain = if is_loopback(registry) { vec![registry.to_owned()] } else { Vec::new() };
+    let config = ClientConfig {
+        protocol: ClientProtocol::HttpsExcept(plain),
+        connect_timeout: Some(SILENCE),
+        read_timeout,
+        use_monolithic_push: true,
+        ..ClientConfig::default()
+    };
+    Client::try_from(config).map_err(|error| other(registry, &error))
+}
+
+/// For work that fits in memory, and so has a limit on its whole time.
 pub fn block_on<T: Send>(
+    server: &str,
+    work: impl AsyncFnOnce() -> Result<T, RegistryError> + Send,
+) -> Result<T, RegistryError> {
+    block_on_untimed(server, async || timeout(WHOLE_TRANSFER, work()).await.map_err(|error| other(server, &error))?)
+}
+
+/// On a thread of its own, since one runtime cannot be started inside another.
+pub fn block_on_untimed<T: Send>(
     server: &str,
     work: impl AsyncFnOnce() -> Result<T, RegistryError> + Send,
 ) -> Result<T, RegistryError> {
     let failed = |error: &dyn Error| other(server, error);
     let on_thread = move || {
         let runtime = Builder::new_current_thread().enable_all().build().map_err(|error| failed(&error))?;
-        runtime.block_on(async { timeout(WHOLE_TRANSFER, work()).await.map_err(|error| failed(&error))? })
+        runtime.block_on(work())
     };
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().spawn_scoped(scope, on_thread).map_err(|error| failed(&error))?;

@@ -1,19 +1,21 @@
-//! Plugins and charts in OCI registries, and charts on web servers. A plugin is laid out as the CNCF's Wasm artifacts
-//! are: one `application/wasm` layer.
+//! Images, plugins and charts in OCI registries, and charts on web servers. A plugin is laid out as the CNCF's Wasm
+//! artifacts are: one `application/wasm` layer.
 //!
 //! Every function blocks, and can be called from inside an async runtime too.
 
 mod charts;
 mod connection;
+mod image_manifest;
+mod images;
 mod web;
 
-use futures_util::TryStreamExt;
 use oci_client::client::{Config, ImageLayer};
 use oci_client::manifest::{OCI_IMAGE_MEDIA_TYPE, OciImageManifest};
 use serde_json::json;
 
-pub use charts::{chart_versions, pull_chart};
+pub use charts::{chart_metadata, chart_names, chart_versions, pull_chart};
 use connection::Connection;
+pub use images::{Image, copy_image, image_digest};
 pub use web::{download, shown};
 
 /// Of anything that is fetched, in bytes.
@@ -33,6 +35,16 @@ pub enum RegistryError {
     Credentials(String),
     #[error("{0} refused access; `docker login {0}` stores credentials")]
     Unauthorized(String),
+    #[error("{0} refused the login, or what it asked for")]
+    LoginRefused(String),
+    #[error("{0} stopped answering")]
+    Silent(String),
+    #[error("`{0}` has no digest, so it is not certain which image would be copied")]
+    CopyWithoutDigest(String),
+    #[error("{reference} cannot be copied: {cause}")]
+    NotAnImage { reference: String, cause: &'static str },
+    #[error("{0} was written, but has another digest now; someone moved the tag, or the registry rewrote the image")]
+    NotCopied(String),
     #[error("the registry has no {0}")]
     NotFound(String),
     #[error("what the registry sent does not have the digest that was asked for")]
@@ -65,7 +77,7 @@ fn pull_layer(
     layer_type: &'static str,
 ) -> Result<(Vec<u8>, String), RegistryError> {
     Connection::open(reference)?.run(async |registry| {
-        let Connection { client, reference: image, auth } = registry;
+        let Connection { client, reference: image, auth, .. } = registry;
         let types = [OCI_IMAGE_MEDIA_TYPE];
         let (body, digest) = client.pull_manifest_raw(image, auth, &types).await.map_err(registry.blame())?;
         let layers =
@@ -73,23 +85,19 @@ fn pull_layer(
         let [layer] = &layers.iter().filter(|layer| layer.media_type == layer_type).collect::<Vec<_>>()[..] else {
             return Err(RegistryError::WrongContent { reference: reference.to_owned(), what, layer_type });
         };
-        let mut chunks = client.pull_blob_stream(image, *layer).await.map_err(registry.blame())?;
-        let mut bytes = Vec::new();
-        while let Some(chunk) = chunks.try_next().await.map_err(|error| registry.blame()(error.into()))? {
-            bytes.extend_from_slice(&chunk);
-            if bytes.len() > LARGEST {
-                return Err(RegistryError::TooLarge);
-            }
-        }
-        Ok((bytes, registry.pinned(&digest)))
+        Ok((registry.blob(layer).await?, registry.pinned(&digest)))
     })
+}
+
+/// Parsing does not tell, since it fills in `latest`.
+fn names_a_tag(reference: &str) -> bool {
+    reference.rsplit('/').next().is_some_and(|name| name.contains(':'))
 }
 
 /// Stores a plugin under a tag, and gives the reference with its digest. The same bytes always get the same digest.
 pub fn push(reference: &str, wasm: &[u8]) -> Result<String, RegistryError> {
     let connection = Connection::open(reference)?;
-    let names_a_tag = reference.rsplit('/').next().is_some_and(|name| name.contains(':'));
-    if connection.reference.digest().is_some() || !names_a_tag {
+    if connection.reference.digest().is_some() || !names_a_tag(reference) {
         return Err(RegistryError::PushWithoutTag);
     }
     let layers = [ImageLayer::new(wasm.to_vec(), LAYER_TYPE.to_owned(), None)];
@@ -98,7 +106,7 @@ pub fn push(reference: &str, wasm: &[u8]) -> Result<String, RegistryError> {
     let media_type = Some(OCI_IMAGE_MEDIA_TYPE.to_owned());
     let manifest = OciImageManifest { media_type, ..OciImageManifest::build(&layers, &config, None) };
     connection.run(async |registry| {
-        let Connection { client, reference: image, auth } = registry;
+        let Connection { client, reference: image, auth, .. } = registry;
         client.push(image, &layers, config, auth, Some(manifest)).await.map_err(registry.blame())?;
         let (stored, digest) = client.pull_image_manifest(image, auth).await.map_err(registry.blame())?;
         // Someone else may have moved the tag in between.
