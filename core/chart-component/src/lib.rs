@@ -3,7 +3,7 @@
 
 use aileron_allocator as _;
 use aileron_chart::repository::{self, Listing};
-use aileron_chart::{Job, Outcome, Package};
+use aileron_chart::{Job, Outcome, Package, Summary};
 
 struct Component;
 
@@ -27,6 +27,7 @@ mod wit {
             "renderer/rendered": aileron_chart::Rendered,
             "renderer/schema-check": aileron_chart::SchemaCheck,
             "renderer/source": aileron_chart::Source,
+            "renderer/summary": aileron_chart::Summary,
             "renderer/wanted": aileron_chart::Wanted,
         },
     });
@@ -66,6 +67,18 @@ impl wit::Guest for Component {
 
     fn pick(versions: Vec<String>, range: String) -> Result<u32, String> {
         repository::pick(&versions, &range).map(|index| index as u32).map_err(message)
+    }
+
+    fn newest_first(versions: Vec<String>) -> Vec<String> {
+        repository::newest_first(&versions)
+    }
+
+    fn charts_in(index: Vec<u8>) -> Result<Vec<(Summary, Vec<String>)>, String> {
+        repository::charts_in(&index).map_err(message)
+    }
+
+    fn describe(chart: Package) -> Result<(Summary, String), String> {
+        aileron_chart::describe(chart).map_err(message)
     }
 
     fn find(index: Vec<u8>, name: String, range: String) -> Result<Listing, String> {

@@ -25,6 +25,7 @@ pub mod repository;
 mod semver;
 mod source_map;
 mod strconv;
+mod summary;
 mod table;
 mod templates;
 mod toml;
@@ -38,6 +39,7 @@ pub use ignore::kept_paths;
 pub use manifest::Source;
 pub use package::{Content, File, Package, Wanted};
 pub use render::{Job, Outcome, Provenance, Rendered, SchemaCheck, defaults, render};
+pub use summary::{Summary, describe};
 pub use values::{Assignment, Flag};
 
 /// The most bytes that a chart, or any part of it, may render to.

@@ -3,7 +3,7 @@
 use crate::metadata::{items, text};
 pub use crate::semver::is_exact;
 use crate::semver::{Range, Version};
-use crate::{ChartError, table};
+use crate::{ChartError, Summary, table};
 
 /// One version in an `index.yaml`.
 #[derive(Debug, PartialEq, Eq)]
@@ -31,6 +31,29 @@ pub fn pick(versions: &[String], range: &str) -> Result<usize, ChartError> {
     }
     let newest: Vec<&str> = known.iter().take(5).map(|(_, version)| version.original.as_str()).collect();
     Err(ChartError::new(format!("no version fits {range:?}; the newest are {}", newest.join(", "))))
+}
+
+/// Those of `versions` that are versions, from the highest down.
+pub fn newest_first(versions: &[String]) -> Vec<String> {
+    let mut known: Vec<Version> = versions.iter().filter_map(|text| Version::parse(text)).collect();
+    known.sort_by(|a, b| b.compare(a));
+    known.into_iter().map(|version| version.original).collect()
+}
+
+/// Each chart in a repository's `index.yaml`: its newest version, and all of them. The newest is a prerelease only if
+/// all are.
+pub fn charts_in(index: &[u8]) -> Result<Vec<(Summary, Vec<String>)>, ChartError> {
+    let index = serde_json::Value::from(table::read_first("index.yaml", index)?);
+    let mut charts = Vec::new();
+    for (name, listings) in index["entries"].as_object().into_iter().flatten() {
+        let listings = items(listings);
+        let versions: Vec<String> = listings.iter().map(|listing| text(&listing["version"])).collect();
+        let sorted = newest_first(&versions);
+        let Some(highest) = sorted.first() else { continue };
+        let newest = pick(&versions, "").or_else(|_| pick(&versions, highest))?;
+        charts.push((Summary { name: name.clone(), ..Summary::read(&listings[newest]) }, sorted));
+    }
+    Ok(charts)
 }
 
 /// The version of a chart that `range` picks in a repository's `index.yaml`.

@@ -61,7 +61,7 @@ impl Renderer {
 }
 
 /// The repository's credentials go to its own server, and to no other that its index names.
-fn resolve(base: &Url, link: &str) -> Result<Url, TemplateError> {
+pub(crate) fn resolve(base: &Url, link: &str) -> Result<Url, TemplateError> {
     let mut url = base.join(link).map_err(|_| TemplateError::BadRepository)?;
     let (user, password) = if url.origin() == base.origin() { (base.username(), base.password()) } else { ("", None) };
     url.set_username(user).and_then(|()| url.set_password(password)).map_err(|()| TemplateError::BadRepository)?;

@@ -32,6 +32,8 @@ pub enum TemplateError {
     VersionOfPath(PathBuf),
     #[error("{0:?} is not a chart's name")]
     BadName(String),
+    #[error("the catalog has no chart {name:?}; {}", hint(similar.as_deref()))]
+    NotInCatalog { name: String, similar: Option<String> },
     #[error("a repository is a URL that starts with https://, http://, oci:// or, in Chart.yaml, file://")]
     BadRepository,
     #[error("{0} is not among the operator's chart sources")]
@@ -48,4 +50,11 @@ pub enum TemplateError {
     TooManyDependencies(usize),
     #[error("the system gives no random bytes: {0}")]
     NoRandomness(String),
+}
+
+fn hint(similar: Option<&str>) -> String {
+    match similar {
+        Some(name) => format!("did you mean `{name}`?"),
+        None => "`aileron catalog list` shows those that it has".to_owned(),
+    }
 }

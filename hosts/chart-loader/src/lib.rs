@@ -6,6 +6,7 @@
 //!                 └───────────── Wanted ───────────────┘
 //! ```
 
+mod catalog;
 mod disk;
 mod download;
 mod error;
@@ -18,10 +19,11 @@ use std::time::SystemTime;
 use aileron_runtime::Cache;
 pub use aileron_runtime::chart::wit;
 use aileron_runtime::chart::{Component, Progress};
+pub use catalog::{CatalogChart, CatalogListing};
 pub use disk::{AllowedPaths, is_chart};
 pub use error::TemplateError;
-use locate::Place;
 pub use locate::{CATALOG, Reference};
+use locate::{Place, range_of};
 
 /// No chart needs this many, and one that needs itself twice would never end.
 const MOST_PACKAGES: usize = 200;
@@ -100,7 +102,7 @@ impl Renderer {
 
     /// Fetches the chart that `reference` names.
     pub fn load(&self, reference: &Reference) -> Result<Loaded, TemplateError> {
-        self.find(&Place::of(reference, &self.options)?, &reference.version).map(Loaded::from)
+        self.find(&Place::of(reference, &self.options)?, range_of(&reference.version)).map(Loaded::from)
     }
 
     /// Renders it with all else that `job` says.
@@ -139,7 +141,8 @@ impl Renderer {
 
     /// A chart's own values, each with its name as `--set` takes it.
     pub fn defaults(&self, reference: &Reference) -> Result<Vec<(String, String)>, TemplateError> {
-        Ok(self.component.defaults(&self.find(&Place::of(reference, &self.options)?, &reference.version)?.0)?)
+        let found = self.find(&Place::of(reference, &self.options)?, range_of(&reference.version))?;
+        Ok(self.component.defaults(&found.0)?)
     }
 
     fn dependency(&self, wanted: &wit::Wanted, beside: Option<&Path>) -> Result<Found, TemplateError> {

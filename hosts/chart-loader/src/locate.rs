@@ -17,7 +17,7 @@ pub const CATALOG: &str = "oci://ghcr.io/controlplane-com/templates";
 pub struct Reference {
     /// A path, a URL, `oci://…`, `catalog/NAME`, or a name in `repository`.
     pub chart: String,
-    /// A version or a range. Empty is the newest that is no prerelease.
+    /// A version or a range. Empty, or `latest`, is the newest that is no prerelease.
     pub version: String,
     /// `--repo`.
     pub repository: Option<String>,
@@ -40,7 +40,43 @@ pub enum Remote {
     Oci(String),
 }
 
+/// Where charts are by name.
+pub enum Source {
+    /// Of the catalog's Git repository.
+    Checkout(PathBuf),
+    /// The URL ends with `/`.
+    Repository(Url),
+    Oci(String),
+}
+
+impl Source {
+    /// For the catalog's address, what stands in for it.
+    pub fn of(repository: &str, options: &Options) -> Result<Source, TemplateError> {
+        let mirror = options.catalog.as_deref().filter(|_| repository.trim_end_matches('/') == CATALOG);
+        let repository = mirror.unwrap_or(repository).trim_end_matches('/');
+        Ok(match repository.split_once("://") {
+            None if mirror.is_some() => Source::Checkout(repository.into()),
+            Some(("oci", _)) => Source::Oci(repository.to_owned()),
+            _ => Source::Repository(web_address(&format!("{repository}/"))?),
+        })
+    }
+}
+
+/// The range that a user's `--version` stands for.
+pub fn range_of(version: &str) -> &str {
+    if version == "latest" { "" } else { version }
+}
+
 impl Reference {
+    /// The chart's name, if this leaves a choice among its versions. A path, an archive, a tag or a digest does not.
+    pub fn name_among_versions(&self, options: &Options) -> Option<String> {
+        let has_versions = match Place::of(self, options).ok()? {
+            Place::Path(_) | Place::Remote(Remote::Archive(_)) => false,
+            Place::Versions(_) | Place::Remote(Remote::Repository(..) | Remote::Oci(_)) => true,
+        };
+        self.chart.rsplit('/').next().filter(|name| has_versions && is_name(name)).map(str::to_owned)
+    }
+
     /// Whether a PATH of `render` and its kin names a chart, and not manifests.
     pub fn is_named_by(path: &Path) -> bool {
         let text = path.to_string_lossy();
@@ -105,12 +141,10 @@ impl Place {
         if options.sources.as_ref().is_some_and(|sources| !sources.iter().any(|source| is_within(&address, source))) {
             return Err(TemplateError::NotAllowed(address));
         }
-        let mirror = options.catalog.as_deref().filter(|_| repository.trim_end_matches('/') == CATALOG);
-        let repository = mirror.unwrap_or(repository).trim_end_matches('/');
-        Ok(match repository.split_once("://") {
-            None if mirror.is_some() => Place::Versions(Path::new(repository).join(name).join("versions")),
-            Some(("oci", _)) => Place::Remote(Remote::Oci(format!("{repository}/{name}"))),
-            _ => Place::Remote(Remote::Repository(web_address(&format!("{repository}/"))?, name.to_owned())),
+        Ok(match Source::of(repository, options)? {
+            Source::Checkout(folder) => Place::Versions(folder.join(name).join("versions")),
+            Source::Oci(address) => Place::Remote(Remote::Oci(format!("{address}/{name}"))),
+            Source::Repository(url) => Place::Remote(Remote::Repository(url, name.to_owned())),
         })
     }
 
@@ -127,7 +161,7 @@ fn is_within(address: &str, source: &str) -> bool {
 }
 
 /// It becomes part of a path or a URL.
-fn is_name(name: &str) -> bool {
+pub fn is_name(name: &str) -> bool {
     name.starts_with(|c: char| c.is_ascii_alphanumeric())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
 }

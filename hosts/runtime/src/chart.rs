@@ -101,6 +101,21 @@ impl Component {
         self.call(|exports, store| exports.call_find(store, index, name, range))
     }
 
+    /// Those of `versions` that are versions, from the highest down.
+    pub fn newest_first(&self, versions: &[String]) -> Result<Vec<String>, ChartError> {
+        self.call(|exports, store| exports.call_newest_first(store, versions).map(Ok))
+    }
+
+    /// Each chart in a repository's `index.yaml`: its newest version, and all of them.
+    pub fn charts_in(&self, index: &[u8]) -> Result<Vec<(wit::Summary, Vec<String>)>, ChartError> {
+        self.call(|exports, store| exports.call_charts_in(store, index))
+    }
+
+    /// A chart's summary, and its `values.yaml` as it is written.
+    pub fn describe(&self, chart: &wit::Package) -> Result<(wit::Summary, String), ChartError> {
+        self.call(|exports, store| exports.call_describe(store, chart))
+    }
+
     fn call<T>(
         &self,
         export: impl FnOnce(&wit::Renderer, &mut Store<Guest>) -> wasmtime::Result<Result<T, wit::Failure>>,
