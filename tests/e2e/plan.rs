@@ -83,6 +83,8 @@ fn text_from_a_manifest_stays_text_in_markdown_and_on_a_terminal() {
     let manifest = r#"{kind: gvc, name: g, description: "a\n```\n@everyone \e[2J"}"#;
     let expected = "### Aileron plan: 1 to update
 
+In org `o`.
+
 `gvc g` **to update**
 
 ````diff

@@ -35,6 +35,8 @@ pub struct Console {
     pub progress: RefCell<Progress>,
     /// A release command's plan is printed before it is carried out.
     pub shows_plan: bool,
+    /// For that plan.
+    pub heading: report::Heading,
     /// Findings get one line each, for a log of which little is seen.
     pub is_terse: bool,
 }
@@ -139,7 +141,7 @@ impl Host for Console {
             Notice::Findings(findings) => progress.aside(|| findings::tell(&findings, self.is_terse)),
             // If standard output is broken, printing the result tells of it.
             Notice::Plan(entries) if self.shows_plan => {
-                progress.aside(|| _ = report::print(&entries, crate::args::Format::Text, RunMode::Plan));
+                progress.aside(|| _ = report::print(&entries, crate::args::Format::Text, RunMode::Plan, &self.heading));
             }
             Notice::Plan(_) => {}
         }

@@ -31,6 +31,8 @@ pub enum Error {
     NotOneChart(usize),
     #[error("the Application's path, {}, leads through a link; name the real folder", .0.display())]
     LinkedApplication(PathBuf),
+    #[error("cannot tell which version of its chart release {release} has, so name one with --version: {cause}")]
+    InstalledVersion { release: String, cause: Box<Error> },
     #[error("--set-file takes KEY=FILE")]
     SetFileWithoutKey,
     #[error("{}: it is not UTF-8 text", .0.display())]

@@ -9,6 +9,7 @@ mod error;
 mod files;
 mod findings;
 mod input;
+mod installed_version;
 mod output_store;
 mod policy;
 mod progress;

@@ -38,7 +38,7 @@ pub struct Values {
 pub struct ChartFlags {
     #[command(flatten)]
     pub values: Values,
-    /// The chart's version, or a range [default: the newest that is no prerelease]
+    /// The chart's version, a range, or `latest` [default: the one that the release has, or else the latest]
     #[arg(long, help_heading = "Charts")]
     pub version: Option<String>,
     /// The repository that has a chart of this name

@@ -1,5 +1,6 @@
 //! The command line.
 
+mod catalog;
 mod charts;
 mod export;
 mod gitops;
@@ -11,6 +12,7 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+pub use catalog::CatalogCommand;
 pub use charts::{
     Change, ChartFlags, Listing, MOST_REVISIONS, ReleaseCommand, Rollback, TableFormat, Template, Uninstall, Upgrade,
     Values, Writing,
@@ -47,6 +49,9 @@ pub enum Command {
     /// Install charts and keep their history, as `cpln helm` does
     #[command(subcommand)]
     Release(Box<ReleaseCommand>),
+    /// Look through the charts that catalog/NAME stands for
+    #[command(subcommand)]
+    Catalog(CatalogCommand),
     /// Be Argo CD's config-management plugin
     #[command(subcommand)]
     Argocd(ArgocdCommand),

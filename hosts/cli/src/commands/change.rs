@@ -17,7 +17,7 @@ use crate::console::{Api, Console};
 use crate::error::{COULD_NOT_RUN, Error};
 use crate::output_store::OutputStore;
 use crate::session::Session;
-use crate::{report, terminal};
+use crate::{installed_version, report, terminal};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5 * 60);
 
@@ -100,7 +100,8 @@ fn run(
 ) -> Result<Outcome, Error> {
     let intent = if checks.is_some() { Intent::Apply } else { Intent::Delete };
     let (rules, policy) = checks.unzip();
-    let session = Session::open(&Input { release: release.clone(), ..input }, context, policy)?;
+    let input = installed_version::keep_in_input(Input { release: release.clone(), ..input }, &context)?;
+    let session = Session::open(&input, context, policy)?;
     let options = Options { take_over, most_revisions: MOST_REVISIONS, ..options };
     let change = Change { intent, release, options, pace, settings: session.settings.clone(), outputs };
     let (input, console) = session.into_input(rules.unwrap_or_default())?;
@@ -109,5 +110,5 @@ fn run(
 
 fn print(outcome: &Outcome, format: Format) -> Result<ExitCode, Error> {
     let code = conclude(outcome);
-    report::print_outcome(outcome, format).map(|()| code)
+    report::print_outcome(outcome, format, &report::Heading::default()).map(|()| code)
 }

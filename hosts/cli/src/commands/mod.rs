@@ -1,5 +1,6 @@
 //! One module per command.
 
+mod catalog;
 mod change;
 mod describe;
 mod doctor;
@@ -38,6 +39,7 @@ pub fn run(command: Command) -> Result<ExitCode, Error> {
         }
         Command::Render(args) => render::run(args)?,
         Command::Template(args) => template::run(args)?,
+        Command::Catalog(command) => catalog::run(command)?,
         Command::Argocd(command) => gitops::argocd::run(command)?,
         Command::Krm(args) => gitops::krm(args)?,
         Command::PostRender(args) => gitops::post_render(args)?,

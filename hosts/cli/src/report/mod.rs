@@ -1,5 +1,6 @@
 //! What `plan`, `apply` and `delete` print.
 
+mod condensed;
 mod json;
 mod lines;
 mod markdown;
@@ -13,16 +14,26 @@ use crate::error::Error;
 use crate::terminal;
 pub use wording::RunMode;
 
-/// Its entries, if it got as far as having any.
-pub fn print_outcome(outcome: &Outcome, format: Format) -> Result<(), Error> {
-    let Some(entries) = &outcome.entries else { return Ok(()) };
-    print(entries, format, if outcome.is_plan { RunMode::Plan } else { RunMode::Apply })
+/// What a report says besides its entries, and how much of those. JSON is the same whatever this holds.
+#[derive(Clone, Default)]
+pub struct Heading {
+    pub environment: Option<String>,
+    /// What runs before anything is changed, such as `web: bin/rails db:migrate`.
+    pub jobs: Vec<String>,
+    /// A long text report says less of what is new or unchanged.
+    pub is_condensed: bool,
 }
 
-pub fn print(entries: &[Entry], format: Format, mode: RunMode) -> Result<(), Error> {
+/// Its entries, if it got as far as having any.
+pub fn print_outcome(outcome: &Outcome, format: Format, heading: &Heading) -> Result<(), Error> {
+    let Some(entries) = &outcome.entries else { return Ok(()) };
+    print(entries, format, if outcome.is_plan { RunMode::Plan } else { RunMode::Apply }, heading)
+}
+
+pub fn print(entries: &[Entry], format: Format, mode: RunMode, heading: &Heading) -> Result<(), Error> {
     match format {
-        Format::Text => return terminal::print_styled(&text::report(entries, mode)),
-        Format::Markdown => terminal::print(&markdown::report(entries, mode))?,
+        Format::Text => return terminal::print_styled(&text::report(entries, mode, heading)),
+        Format::Markdown => terminal::print(&markdown::report(entries, mode, heading))?,
         Format::Json => terminal::print(&json::report(entries))?,
     }
     // The result is going to a file or a program, so whoever reads the log must hear of failures too.

@@ -18,7 +18,7 @@ use crate::console::{Api, Console};
 use crate::error::Error;
 use crate::files::{Files, Manifests};
 use crate::session::{self, Session};
-use crate::{report, terminal};
+use crate::{installed_version, report, terminal};
 
 pub fn run(command: ReleaseCommand) -> Result<ExitCode, Error> {
     let settings = |change: &Change| session::settings(change.remote.context.clone(), Path::new("-"));
@@ -55,8 +55,11 @@ fn show(name: Option<String>, Listing { output, context }: Listing) -> Result<Ex
 }
 
 fn deploy_chart(args: Upgrade, upgrade: bool) -> Result<ExitCode, Error> {
-    let deploy = args.deploy;
+    let mut deploy = args.deploy;
     let settings = session::settings(deploy.change.remote.context.clone(), &charts::anchor(&deploy.chart))?;
+    if upgrade {
+        installed_version::keep(&mut deploy.flags, &deploy.chart, &deploy.change.name, &settings)?;
+    }
     let job = charts::job(Some(deploy.change.name.clone()), deploy.writing.policy.namespace.clone(), &settings)?;
     let manifests = Manifests::of_chart(&deploy.chart, Chart::open(&deploy.chart, &deploy.flags, job)?);
     let reuses_values = args.reuse_values || !args.reset_values && deploy.flags.values == Values::default();
@@ -88,7 +91,8 @@ fn carry_out(
         ..Options::default()
     };
     let (is_uninstall, release) = (intent == Intent::Uninstall, Some(name.clone()));
-    let console = Console { shows_plan: output == Format::Text, ..console };
+    let heading = report::Heading { is_condensed: !dry_run, ..report::Heading::default() };
+    let console = Console { shows_plan: output == Format::Text, heading: heading.clone(), ..console };
     let mut outcome =
         change::Change { intent, release, options, pace: remote.pace, settings, outputs }.run(input, console)?;
 
@@ -98,7 +102,7 @@ fn carry_out(
             entry.changes.clear();
         }
     }
-    report::print_outcome(&outcome, output)?;
+    report::print_outcome(&outcome, output, &heading)?;
     match (outcome.status, outcome.revision) {
         _ if outcome.error.is_some() || outcome.is_plan => {}
         (Status::Succeeded, None) => terminal::say(format_args!("Release {name} is up to date.")),
