@@ -1,5 +1,6 @@
 //! Charts: rendering them as Helm does, where they come from, and their releases.
 
+mod catalog;
 mod folders;
 mod pipeline;
 pub mod releases;
