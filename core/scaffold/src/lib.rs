@@ -1,29 +1,35 @@
-//! What `aileron init` writes.
+//! What `aileron init` writes: an `aileron.yaml` with environments, and the manifests that it names.
+//!
+//! ```text
+//! a name ──────────blank────────┐
+//! .controlplane/ ──from_cpflow──┼──▶ Project ──▶ Scaffold
+//! a live GVC ──────from_live────┘
+//! ```
+//!
+//! Nothing here reads or writes a file.
 
-use aileron_manifest::resource::Resource;
+mod blank;
+mod cpflow;
+mod live;
+mod names;
+mod placeholder;
+mod project;
+
 use aileron_protocol::report::File;
-use aileron_protocol::{Problem, Source};
+
+pub use blank::blank;
+pub use cpflow::from_cpflow;
+pub use live::from_live;
 
 /// A new project.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Scaffold {
-    /// Its files. Their paths are relative to the project.
+    /// Its files, `aileron.yaml` first. Their paths are relative to the project, and never leave it.
     pub files: Vec<File>,
-    /// What was not carried over, and the next step.
+    /// What was not carried over, and last the next step.
     pub notes: Vec<String>,
 }
 
-/// A project from nothing.
-pub fn blank(_name: &str, _org: Option<&str>) -> Scaffold {
-    Scaffold::default()
-}
-
-/// A project from cpflow's folder.
-pub fn from_cpflow(_files: &[Source], _name: Option<&str>) -> Result<Scaffold, Problem> {
-    Ok(Scaffold::default())
-}
-
-/// A project from a live GVC.
-pub fn from_live(_name: Option<&str>, _org: &str, _gvc: &str, _resources: Vec<Resource>) -> Scaffold {
-    Scaffold::default()
+fn file(path: impl Into<String>, text: impl Into<String>) -> File {
+    File { path: path.into(), text: text.into(), is_private: false }
 }

@@ -1,0 +1,51 @@
+//! Writing `aileron.yaml`.
+
+use aileron_model::{Object, yaml};
+use aileron_protocol::report::File;
+use serde_json::{Value, json};
+
+use crate::file;
+
+/// The folder of the manifests that every environment has.
+pub const MANIFESTS: &str = "manifests/";
+/// Stands for an org that is not known.
+pub const SOME_ORG: &str = "my-org";
+/// Where a GVC runs if nothing says.
+pub const SOME_LOCATION: &str = "aws-us-east-2";
+
+/// The file's content. Users' text in it is already escaped.
+#[derive(Default)]
+pub struct Project {
+    pub name: String,
+    pub sources: Vec<String>,
+    pub vars: Object,
+    /// The job that precedes a rollout.
+    pub before: Option<Value>,
+    pub environments: Object,
+    /// Links to what exists though no manifest defines it.
+    pub external: Vec<String>,
+}
+
+impl Project {
+    pub fn file(self) -> File {
+        let Project { name, sources, vars, before, environments, external } = self;
+        let sections = [
+            (!sources.is_empty(), "The manifests of every environment.", json!({"sources": sources})),
+            (!vars.is_empty(), "An environment's own `vars`, and then --var, override these.", json!({"vars": vars})),
+            (
+                before.is_some(),
+                "This job runs first, in the new image. If it fails, no running workload changes.",
+                json!({"deploy": {"before": before}}),
+            ),
+            (true, "`aileron deploy NAME` deploys one of these.", json!({"environments": environments})),
+            (!external.is_empty(), "These exist, and are managed elsewhere.", json!({"lint": {"external": external}})),
+        ];
+        let mut text = yaml::to_string(&json!({"version": 1, "name": name}));
+        for (is_needed, comment, section) in sections {
+            if is_needed {
+                text.extend(["\n# ", comment, "\n", &yaml::to_string(&section)]);
+            }
+        }
+        file("aileron.yaml", text)
+    }
+}
