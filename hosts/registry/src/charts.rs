@@ -52,7 +52,7 @@ pub fn chart_metadata(
             let (host, repository) = (chart.reference.registry().to_owned(), chart.reference.repository().to_owned());
             metadata(&chart.at(Reference::with_tag(host, repository, tag_of(&version)))).await
         };
-        Ok(stream::iter(names).map(|name| look_up(name)).buffered(CHARTS_AT_ONCE).collect().await)
+        Ok(stream::iter(names).map(look_up).buffered(CHARTS_AT_ONCE).collect().await)
     })
 }
 
