@@ -2,7 +2,7 @@
 
 use aileron_protocol::{HostError, Origin, Problem, Severity};
 use aileron_reconcile::generated::printing::Unprintable;
-use aileron_reconcile::reconcile::Failure;
+use aileron_reconcile::reconcile::{BatchError, Failure};
 use aileron_reconcile::release::ReleaseError;
 
 #[derive(Debug, thiserror::Error)]
@@ -15,8 +15,24 @@ pub(crate) enum CommandError {
     Rejected,
     #[error("{}", .0.message)]
     Problem(Problem),
+    /// In putting an environment's files together.
+    #[error("the input has errors")]
+    Problems(Vec<Problem>),
     #[error("{0}")]
     Chart(String),
+    /// Its text is masked already.
+    #[error("{0}")]
+    Refused(String),
+    #[error(transparent)]
+    Api(#[from] BatchError),
+    #[error(transparent)]
+    Record(#[from] aileron_environment::record::Unreadable),
+    #[error(transparent)]
+    Promotion(#[from] aileron_deploy::promotion::PromotionError),
+    #[error(transparent)]
+    Plan(#[from] aileron_deploy::saved_plan::PlanError),
+    #[error(transparent)]
+    Runner(#[from] aileron_deploy::runner::RunnerError),
     #[error("{chart}: {cause}")]
     Unprintable { chart: String, cause: Unprintable },
     #[error("the input holds no Control Plane resource")]

@@ -6,6 +6,8 @@
 //! | To find | Read |
 //! |---|---|
 //! | The order of plan, lock, write, wait, prune and record | `change/steps.rs` |
+//! | What a deploy adds to those: its jobs, a saved plan and going back | `change/jobs.rs`, `saved.rs` and `recovery.rs` |
+//! | How an environment's files become the input | `input/environment.rs` |
 //! | What is pruned | `change/prune.rs`, which asks [`aileron_reconcile::retention`] what is still needed |
 //! | How a finding gets its line | `lint/locate.rs`, and then `Input::trace` in `input/chart.rs` for a template's |
 //! | How Terraform plans and Releases become manifests | `input/expand.rs` |
@@ -13,11 +15,13 @@
 //! | What Argo CD, kustomize and Helm are given | `gitops/assemble.rs` |
 
 mod change;
+mod environments;
 mod error;
 mod explain;
 pub mod export;
 mod gitops;
 mod graph;
+mod init;
 mod input;
 mod json_schema;
 mod lint;
@@ -28,7 +32,9 @@ mod project_file;
 pub mod query;
 mod queue;
 mod render;
+mod status;
 mod test;
+mod workload;
 
 use aileron_controller as controller;
 use aileron_protocol::report::Notice;
@@ -51,6 +57,10 @@ pub fn start(task: Task) -> Job<'static> {
                 host.tell(Notice::Problems(vec![problem]));
                 JobError::Reported
             }
+            CommandError::Problems(problems) => {
+                host.tell(Notice::Problems(problems));
+                JobError::Reported
+            }
             other => JobError::Other(other.to_string()),
         })
     })
@@ -66,6 +76,13 @@ async fn run(host: &Host, task: Task) -> Result<Output, CommandError> {
         Task::Test(suite) => Output::Cases(Box::pin(test::run(host, suite)).await?),
         Task::Change(task) => Output::Outcome(Box::pin(change::run(host, task)).await?),
         Task::History(task) => Output::Revisions(Box::pin(change::history(host, task)).await?),
+        Task::Environments(task) => Output::Environments(Box::pin(environments::list(host, task)).await?),
+        Task::RunningImages(from) => Output::Text(Box::pin(environments::running_images(host, from)).await?),
+        Task::Status(task) => Output::Workloads(Box::pin(status::run(host, task)).await?),
+        Task::Logs(task) => Output::Succeeded(Box::pin(workload::logs(host, task)).await?),
+        Task::Run(task) => Output::Succeeded(Box::pin(workload::run(host, task)).await?),
+        Task::Init(task) => Output::Files(Box::pin(init::run(host, task)).await?),
+        Task::Decrypt(task) => Output::Decrypted(Box::pin(input::decrypt::values(host, task)).await?),
         Task::Export(task) => Output::Files(Box::pin(export::run(host, task)).await?),
         Task::Doctor(task) => Output::Checks(Box::pin(aileron_doctor::run(host, task)).await),
         Task::EvaluatePolicies(object) => Output::Answers(controller::evaluate_policies(host, object).await?),

@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use crate::error::input_error;
 
 const OF_CHARTS: [&str; 4] = ["values-files", "values", "set", "release-name"];
+const OF_ENVIRONMENTS: [&str; 2] = ["env", "vars"];
 const OF_ALL: [&str; 3] = ["org", "gvc", "policy"];
 /// Argo CD has the Application's own fields for these.
 const OF_FUNCTIONS: [&str; 2] = ["namespace", "paths"];
@@ -31,7 +32,7 @@ pub(crate) fn for_application(
     let variable = |name: &str| {
         variables.iter().find(|(key, value)| key == name && !value.is_empty()).map(|(_, value)| value.clone())
     };
-    let known = [&OF_ALL[..], &OF_CHARTS].concat();
+    let known = [&OF_ALL[..], &OF_ENVIRONMENTS, &OF_CHARTS].concat();
     for name in &known {
         let key = format!("ARGOCD_ENV_{}", name.to_uppercase().replace('-', "_"));
         if let Some(text) = variable(&key) {
@@ -123,6 +124,12 @@ fn take(parameters: &mut Parameters, name: &str, given: Given) -> Result<(), &'s
         ("set", Given::Map(entries)) => {
             parameters.set.extend(entries.iter().map(|(key, value)| assignment(key, value)))
         }
+        ("vars", Given::Text(text)) => parameters.vars.push(text),
+        ("vars", Given::List(items)) => parameters.vars.extend(items),
+        ("vars", Given::Map(entries)) => {
+            parameters.vars.extend(entries.iter().map(|(key, value)| format!("{key}={value}")))
+        }
+        ("env", Given::Text(text)) => parameters.environment = Some(text),
         ("org", Given::Text(text)) => parameters.org = Some(text),
         ("gvc", Given::Text(text)) => parameters.gvc = Some(text),
         ("namespace", Given::Text(text)) => parameters.namespace = Some(text),
@@ -156,6 +163,8 @@ pub(crate) fn announce(parameters: &Parameters, chart: &[(String, String)]) -> S
             "For a chart. The default is the Application's name.",
             &parameters.release_name,
         ),
+        string("env", "Environment", "One of the environments in aileron.yaml.", &None),
+        json!({"name": "vars", "title": "Variables", "tooltip": "For an environment. As --var.", "collectionType": "map", "map": {}}),
         array("policy", "Policy", "Files or folders of Guardrails and Plugins, besides aileron.yaml's.", &[]),
     ];
     format!("{:#}\n", json!(announced))

@@ -1,11 +1,13 @@
 //! `aileron.yaml`.
 
+use aileron_environment::definition::{self, Definition};
 use aileron_lint::{SettingError, Settings};
 use aileron_manifest::settings_file::{At, Mistake};
 use aileron_model::document::{self, Position};
 use aileron_protocol::command::Parameters;
 use aileron_protocol::{Origin, Problem, Severity, Source};
 
+use crate::input::syntax_error;
 use crate::parameters;
 use crate::project_file::{KEYS, NAME, Role, VERSION};
 
@@ -22,6 +24,8 @@ pub(crate) struct Project {
     pub lint: Settings,
     /// Policy files and folders, relative to the file.
     pub policy: Option<Vec<String>>,
+    /// `None` if it has no environments.
+    pub environments: Option<Definition>,
 }
 
 impl Project {
@@ -39,26 +43,32 @@ impl Project {
         }
     }
 
+    /// The environments in a project's file, which must have some.
+    pub fn environments_in(file: &Source) -> Result<Definition, Problem> {
+        let none =
+            || Origin::new(&file.name, Position::START).report(Severity::Error, "this project has no `environments`");
+        Project::read(file)?.environments.ok_or_else(none)
+    }
+
     /// The error is the file's first mistake.
     pub fn read(Source { name, bytes }: &Source) -> Result<Project, Problem> {
         let mut documents = Vec::new();
-        document::read(bytes, |node| documents.push(node))
-            .map_err(|error| Origin::new(name, error.position).report(Severity::Error, error))?;
+        document::read(bytes, |node| documents.push(node)).map_err(|error| syntax_error(name, bytes, error))?;
         let project = match &documents[..] {
             [] => Ok(Project::default()),
-            [only] => project(&At::root(only)),
+            [only] => project(&At::root(only), name),
             [_, second, ..] => Err(At::root(second).mistake("there can be only one document in this file")),
         };
         project.map_err(|mistake| mistake.in_file(name))
     }
 }
 
-fn project(root: &At) -> Result<Project, Mistake> {
+fn project(root: &At, file: &str) -> Result<Project, Mistake> {
     if let Some(version) = root.get("version").filter(|version| version.node.text() != Some(VERSION)) {
         let cause = format!("this Aileron reads version {VERSION} of this file; upgrade it, or correct `version`");
         return Err(At::root(version.node).mistake(cause));
     }
-    root.only(&KEYS)?;
+    root.only(&[KEYS, definition::KEYS].concat())?;
     let paths = |(_, list): (_, At)| list.items()?.iter().map(|path| path.text().map(str::to_owned)).collect();
     Ok(Project {
         org: root.text_at("org")?,
@@ -66,6 +76,7 @@ fn project(root: &At) -> Result<Project, Mistake> {
         argocd: root.get("argocd").map_or(Ok(Parameters::default()), |section| parameters::of_project(&section))?,
         lint: root.get("lint").map_or(Ok(Settings::default()), |section| lint(&section))?,
         policy: root.entries()?.into_iter().find(|(key, _)| *key == "policy").map(paths).transpose()?,
+        environments: Definition::read(root, file)?,
     })
 }
 

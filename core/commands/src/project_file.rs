@@ -5,6 +5,7 @@ use aileron_model::document::{self, Content};
 
 /// The version of the format that this build reads. A file that states none has it.
 pub(crate) const VERSION: &str = "1";
+/// Besides those for environments, most of which any tool's file may have.
 pub(crate) const KEYS: [&str; 6] = ["version", "org", "gvc", "lint", "policy", "argocd"];
 
 const STEM: &str = "aileron";
@@ -94,7 +95,7 @@ impl FileContent {
             FileContent::Nothing
         } else if keys.iter().any(|key| key == "kind") {
             FileContent::Manifests
-        } else if keys.iter().any(|key| nearest(key, KEYS).is_some()) {
+        } else if keys.iter().any(|key| nearest(key, KEYS.into_iter().chain(["environments"])).is_some()) {
             FileContent::Settings
         } else {
             FileContent::Unknown

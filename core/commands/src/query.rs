@@ -1,6 +1,7 @@
 //! The `query` interface of `wit/engine`.
 
 pub use aileron_controller::{configure_namespace, fingerprints, inspect, summarize};
+use aileron_environment::definition::Target;
 use aileron_manifest::crd_kinds;
 use aileron_model::kind::Kind;
 pub use aileron_policy::read as read_policies;
@@ -32,6 +33,19 @@ pub fn read_project(file: &Source) -> Result<command::Project, Problem> {
     let (role, Project { org, gvc, policy, argocd, .. }) = Project::recognise(file)?;
     let (is_candidate, is_settings) = (role != Role::Unrelated, role == Role::Settings);
     Ok(command::Project { is_candidate, is_settings, org, gvc, policy, argocd })
+}
+
+/// The environment of this name in a project's file, or all that it declares.
+pub fn find_environments(file: &Source, name: Option<&str>) -> Result<Vec<command::Environment>, Problem> {
+    let definition = Project::environments_in(file)?;
+    let Some(name) = name else {
+        let declared = |target: Target| {
+            let name = definition.environments[target.index].name.text.clone();
+            command::Environment { name, ..definition.for_host(target) }
+        };
+        return Ok(definition.samples()?.into_iter().map(declared).collect());
+    };
+    Ok(vec![definition.for_host(definition.find(name)?)])
 }
 
 /// Those of an Argo CD Application or a KRM function.

@@ -24,6 +24,11 @@ pub(crate) async fn run(host: &Host, task: RenderTask) -> Result<Output, Command
     let mut read = input.read(Keep::Resources, false).await?;
     input.tell(&read.violations).map_err(|_| CommandError::Rejected)?;
     let Format::Manifests(form) = &format else {
+        if is_folder && input.has_runtime_secrets() {
+            return Err(CommandError::Refused(
+                "the input has decrypted values or `${{ secrets.NAME }}`, which are written to no file".to_owned(),
+            ));
+        }
         let output = export::Output { format, is_folder, is_live: false, reveal: true, keep: false };
         return Ok(Output::Files(export::write(host, read.resources, &output)?));
     };

@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use aileron_allocator as _;
 use aileron_commands::query;
 use aileron_protocol::bindings::exports::aileron::engine::{job, query as wit};
-use aileron_protocol::command::{ParameterSource, Parameters, Project, Topic};
+use aileron_protocol::command::{Environment, ParameterSource, Parameters, Project, Topic};
 use aileron_protocol::operator::{
     CrdKind, ListedResource, NamespaceConfig, ObjectInfo, OperatorConfig, Summary, WatchedObject,
 };
@@ -39,6 +39,10 @@ impl wit::Guest for Component {
 
     fn read_project(file: Source) -> Result<Project, Problem> {
         query::read_project(&file)
+    }
+
+    fn find_environments(file: Source, name: Option<String>) -> Result<Vec<Environment>, Problem> {
+        query::find_environments(&file, name.as_deref())
     }
 
     fn read_parameters(source: ParameterSource) -> Result<Parameters, Problem> {

@@ -50,7 +50,8 @@ impl Owner {
         marks
     }
 
-    fn from_tag(tag: &Value) -> Option<Owner> {
+    /// The one that a tag names.
+    pub fn from_tag(tag: &Value) -> Option<Owner> {
         match tag.as_str()?.strip_prefix("v1/")?.split_once('/')? {
             ("release", name) => Some(Owner::release(name)),
             ("cluster", rest) => {

@@ -7,7 +7,7 @@ use crate::api::{Reply, Request};
 use crate::chart::{RenderRequest, RenderedChart};
 use crate::operator::DeleteCount;
 use crate::policy::{Answer, Call, Definition, PolicySet};
-use crate::{Completion, Effect, Host, JobError};
+use crate::{Completion, Effect, Host, Image, JobError, Source};
 
 /// Why the host could not do what was asked.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -55,6 +55,36 @@ impl Host {
     /// Fetches the chart if need be.
     pub async fn render(&self, request: RenderRequest) -> Result<RenderedChart, HostError> {
         perform!(self, Effect::Render(request), Rendered)
+    }
+
+    /// A file, or the manifests in a folder, each with its path below `path`.
+    pub async fn read_files(&self, path: String) -> Result<Vec<(String, Source)>, HostError> {
+        perform!(self, Effect::ReadFiles(path), Files)
+    }
+
+    /// The value of each variable of the process, unless it is unset or empty.
+    pub async fn read_variables(&self, names: Vec<String>) -> Result<Vec<Option<String>>, HostError> {
+        perform!(self, Effect::ReadVariables(names), Variables)
+    }
+
+    /// The key that one of these age files holds, if the user's identities open any.
+    pub async fn open_key(&self, age_files: Vec<String>) -> Result<Option<Vec<u8>>, HostError> {
+        perform!(self, Effect::OpenKey(age_files), Bytes)
+    }
+
+    /// What the user's `sops` decrypts the file to.
+    pub async fn run_sops(&self, file: Source) -> Result<Vec<u8>, HostError> {
+        perform!(self, Effect::RunSops(file), Bytes).map(Option::unwrap_or_default)
+    }
+
+    /// The digest that its registry has for an image.
+    pub async fn resolve_image(&self, image: Image) -> Result<String, HostError> {
+        perform!(self, Effect::ResolveImage(image), Digest)
+    }
+
+    /// From one registry to another, with its digest kept.
+    pub async fn copy_image(&self, from: Image, to: Image) -> Result<(), HostError> {
+        perform!(self, Effect::CopyImage((from, to)), Stored).map(drop)
     }
 
     /// Those that a file of test cases names.

@@ -6,11 +6,12 @@ use aileron_model::document::Position;
 use aileron_model::link::ResourceId;
 use serde_json::{Value, json};
 
-use crate::api::{Method, Request};
+use crate::api::{Method, Request, Response};
 use crate::chart::{ChartRef, EarlierValues, RenderRequest, RenderedChart};
 use crate::command::{Input, Options, Parameters};
 use crate::operator::{ObservedState, OperatorConfig, Summary};
 use crate::policy::PolicySet;
+use crate::report::Identity;
 use crate::{Origin, Problem, Severity};
 
 /// The generator derives a trait for every type or for none, and a variant has no default.
@@ -29,12 +30,12 @@ impl_default! {
     PolicySet { policies imposed namespace }
     EarlierValues { values files assignments texts }
     RenderedChart { text templates draws uses_clock notes metadata chart_values values value_files scope }
-    RenderRequest { chart gvc earlier is_trial seed pins is_decoy }
-    Input { files projects org gvc policies rules external expands seed lasting_seed }
-    Parameters { org gvc namespace release_name paths policy values_files values set }
+    RenderRequest { chart gvc earlier is_trial seed pins is_decoy now }
+    Input { environment files projects org gvc policies rules external expands seed lasting_seed sensitive }
+    Parameters { org gvc namespace release_name environment vars paths policy values_files values set }
     Options {
         preview take_over wait prune deletes_data regenerates lists_unmanaged shows_transforms description
-        most_revisions concurrency timeout_ms waits_on_progress
+        most_revisions concurrency timeout_ms waits_on_progress skips_jobs promotion saved_plan
     }
     OperatorConfig {
         is_namespaced management drift rules shards shard namespace chart_sources blueprint_groups interval_ms
@@ -81,11 +82,34 @@ impl Problem {
     }
 }
 
+impl Response {
+    /// One with no `Location`.
+    pub fn new(status: u16, body: Vec<u8>) -> Response {
+        Response { status, body, location: None }
+    }
+}
+
+impl From<&ResourceId> for Identity {
+    fn from(id: &ResourceId) -> Identity {
+        let (link, title, ResourceId { kind, org, gvc, name }) = (id.path(), id.to_string(), id.clone());
+        Identity { kind: kind.name.to_owned(), org, gvc, name, link, title }
+    }
+}
+
 impl Request {
     /// One that may be repeated.
     pub fn new(method: Method, path: String, body: Option<Value>) -> Request {
         let body = body.map(|body| body.to_string());
-        Request { method, path, body, paged: false, returns_once: false, is_repeatable: true, is_urgent: false }
+        Request {
+            method,
+            service: None,
+            path,
+            body,
+            paged: false,
+            returns_once: false,
+            is_repeatable: true,
+            is_urgent: false,
+        }
     }
 
     /// A plain read.

@@ -32,7 +32,7 @@ impl Answer {
     /// A request that got no answer is a failure.
     pub fn of(reply: &Reply) -> Result<Answer, Failure> {
         match reply {
-            Reply::Answered(Response { status, body: bytes }) => match serde_json::from_slice(bytes).ok() {
+            Reply::Answered(Response { status, body: bytes, .. }) => match serde_json::from_slice(bytes).ok() {
                 // Such as a gateway's sign-in page.
                 None if (200..300).contains(status) && !bytes.trim_ascii().is_empty() => Err(Failure::Garbled),
                 body => Ok(Answer { status: *status, body }),

@@ -40,6 +40,7 @@ pub struct Watch {
     patience: Patience,
     /// This run has made the version, so all of its restarts are recent.
     is_new: bool,
+    is_settled: bool,
     started_at: u64,
     /// The most that has been up, and since when.
     progress: (u64, u64),
@@ -60,6 +61,7 @@ impl Watch {
         Watch {
             patience,
             is_new,
+            is_settled: false,
             started_at: now,
             progress: (0, now),
             up_since,
@@ -68,6 +70,11 @@ impl Watch {
             has_seen_restart,
             excused,
         }
+    }
+
+    /// For a workload that nothing has been done to: one reading with no restart is enough.
+    pub fn settled(self) -> Watch {
+        Watch { is_settled: true, ..self }
     }
 
     /// Whether it is on its way up and in no crash loop, so that another workload may be crashing for want of it.
@@ -110,11 +117,12 @@ impl Watch {
 
         let reason = match health {
             Health::Suspended => return Progress::Suspended,
+            Health::Ready if self.is_settled && total == 0 => return Progress::Ready,
             Health::Ready if !has_restarted => return self.stay_up(now),
             Health::Ready => format!("it reports ready, but {}", health::restarts_in_words(workload, deployments)),
             Health::NotReady(reason) | Health::Failing(reason) => reason,
         };
-        self.up_since = None;
+        (self.up_since, self.is_settled) = (None, false);
         if has_restarted && most >= self.excused.saturating_add(CRASH_LOOP) {
             return Progress::Failed(format!("it keeps crashing: {reason}"));
         }

@@ -45,6 +45,7 @@ impl Renderer {
             earlier_files: files.into_iter().map(file).collect(),
             earlier_assignments: assign(wit::Flag::Typed, assignments).chain(assign(wit::Flag::Text, texts)).collect(),
             gvc: request.gvc.or(users.gvc.clone()),
+            now: request.now.map_or(users.now, |ms| ms.saturating_mul(1_000_000)),
             seed: request.seed,
             pins: request.pins.into_iter().map(|given| given.map(pin)).collect(),
             is_decoy: request.is_decoy,

@@ -5,18 +5,23 @@ use std::rc::Rc;
 
 use aileron_chart_loader::{Loaded, Options, Reference, Renderer, wit};
 use aileron_client::Settings;
-use aileron_runtime::wit::Source;
-use aileron_runtime::wit::chart::{ChartRef, ReleaseChart, RenderRequest, RenderedChart};
+use aileron_runtime::output;
+use aileron_runtime::wit::Task;
+use aileron_runtime::wit::chart::{ChartRef, RenderRequest, RenderedChart, SourceChart};
+use aileron_runtime::wit::command::DecryptTask;
 
 use crate::args::{ChartFlags, Values};
+use crate::console::Console;
 use crate::error::Error;
-use crate::input;
+use crate::{input, project};
 
 /// A chart that has been fetched, with the user's values.
 pub struct Chart {
     renderer: Rc<Renderer>,
     loaded: Loaded,
     job: wit::Job,
+    /// What was encrypted in its files of values.
+    pub sensitive: Vec<String>,
 }
 
 /// However often a chart is rendered, it is fetched once.
@@ -24,7 +29,11 @@ pub struct Chart {
 pub struct Charts {
     /// For each input file.
     of_inputs: Vec<Option<Chart>>,
-    of_releases: Vec<(ReleaseChart, Chart)>,
+    /// Those that Releases and environments name.
+    named: Vec<(ChartRef, Chart)>,
+    /// The file that an environment's paths are relative to.
+    project: PathBuf,
+    namespace: Option<String>,
 }
 
 /// A job with the org and GVC, the time and a new seed.
@@ -34,11 +43,19 @@ pub fn job(name: Option<String>, namespace: Option<String>, settings: &Settings)
     Ok(wit::Job { name, namespace, org, gvc, now, seed, ..wit::Job::default() })
 }
 
-/// Adds the user's values, over any that the job has.
-fn add_values(job: &mut wit::Job, values: &Values) -> Result<(), Error> {
+/// Adds the user's values, over any that the job has. Gives what was encrypted in them.
+fn add_values(job: &mut wit::Job, values: &Values, needs_key: bool) -> Result<Vec<String>, Error> {
+    let mut sensitive = Vec::new();
     for path in &values.values {
-        let Source { name, bytes } = input::whole(path)?;
-        job.value_files.push(wit::File { path: name, bytes });
+        let mut file = input::whole(path)?;
+        // Most files are spared starting the engine.
+        if String::from_utf8_lossy(&file.bytes).contains("ENC[") {
+            let (plain, secret) =
+                output!(Decrypted, Console::default().run(Task::Decrypt(DecryptTask { file, needs_key }))?);
+            file = plain;
+            sensitive.extend(secret);
+        }
+        job.value_files.push(wit::File { path: file.name, bytes: file.bytes });
     }
     if let Some(text) = &values.inline {
         job.value_files.push(wit::File { path: "values".to_owned(), bytes: text.clone().into() });
@@ -58,13 +75,13 @@ fn add_values(job: &mut wit::Job, values: &Values) -> Result<(), Error> {
     ] {
         job.assignments.extend(texts.iter().map(|text| wit::Assignment { flag, text: text.clone() }));
     }
-    Ok(())
+    Ok(sensitive)
 }
 
 impl Chart {
     /// `job` has all but the values, which `flags` add.
-    pub fn open(chart: &str, flags: &ChartFlags, mut job: wit::Job) -> Result<Chart, Error> {
-        add_values(&mut job, &flags.values)?;
+    pub fn open(chart: &str, flags: &ChartFlags, mut job: wit::Job, needs_key: bool) -> Result<Chart, Error> {
+        let sensitive = add_values(&mut job, &flags.values, needs_key)?;
         let password = flags.password.clone().or(std::env::var("AILERON_REPO_PASSWORD").ok()).unwrap_or_default();
         let reference = Reference {
             chart: chart.to_owned(),
@@ -76,7 +93,7 @@ impl Chart {
         let allowed_paths = input::allowed_paths().clone();
         let options = Options { allowed_paths, refresh, skips_schema, ..Options::from_environment() };
         let renderer = Rc::new(Renderer::new(options)?);
-        Ok(Chart { loaded: renderer.load(&reference)?, renderer, job })
+        Ok(Chart { loaded: renderer.load(&reference)?, renderer, job, sensitive })
     }
 
     /// With the user's values and nothing more.
@@ -86,29 +103,53 @@ impl Chart {
 }
 
 impl Charts {
-    pub fn new(of_inputs: Vec<Option<Chart>>) -> Charts {
-        Charts { of_inputs, of_releases: Vec::new() }
+    pub fn new(of_inputs: Vec<Option<Chart>>, project: PathBuf, namespace: Option<String>) -> Charts {
+        Charts { of_inputs, named: Vec::new(), project, namespace }
     }
 
     pub fn render(&mut self, request: RenderRequest) -> Result<RenderedChart, Error> {
         let chart = match &request.chart {
             ChartRef::Input(file) => self.of_inputs.get_mut(*file as usize).and_then(Option::as_mut),
-            ChartRef::Release(release) => Some(self.of_release(release)?),
+            named => Some(self.named(named)?),
         };
-        let Chart { renderer, loaded, job } = chart.ok_or(Error::NotOneChart(0))?;
+        let Chart { renderer, loaded, job, .. } = chart.ok_or(Error::NotOneChart(0))?;
         Ok(renderer.render_as(loaded, job, request)?)
     }
 
-    fn of_release(&mut self, release: &ReleaseChart) -> Result<&mut Chart, Error> {
-        if let Some(index) = self.of_releases.iter().position(|(known, _)| known == release) {
-            return Ok(&mut self.of_releases[index].1);
+    fn named(&mut self, reference: &ChartRef) -> Result<&mut Chart, Error> {
+        if let Some(index) = self.named.iter().position(|(known, _)| known == reference) {
+            return Ok(&mut self.named[index].1);
         }
-        let renderer = match self.of_releases.first() {
+        let renderer = match self.named.first() {
             Some((_, other)) => other.renderer.clone(),
-            None => Rc::new(Renderer::new(Options::from_environment())?),
+            None => Rc::new(Renderer::new(Options {
+                allowed_paths: input::allowed_paths().clone(),
+                ..Options::from_environment()
+            })?),
         };
-        let (loaded, job) = renderer.load_release(release.clone())?;
-        Ok(&mut self.of_releases.push_mut((release.clone(), Chart { renderer, loaded, job })).1)
+        let (loaded, job) = match reference.clone() {
+            ChartRef::Release(release) => renderer.load_release(release)?,
+            ChartRef::OfSource(source) => self.load_source(&renderer, source)?,
+            ChartRef::Input(_) => return Err(Error::NotOneChart(0)),
+        };
+        Ok(&mut self.named.push_mut((reference.clone(), Chart { renderer, loaded, job, sensitive: Vec::new() })).1)
+    }
+
+    fn load_source(&self, renderer: &Renderer, source: SourceChart) -> Result<(Loaded, wit::Job), Error> {
+        let SourceChart { chart, version, repository, name, value_files, org, gvc } = source;
+        let path = project::beside(&self.project, &chart);
+        let is_remote =
+            repository.is_some() || !path.exists() && (chart.contains("://") || chart.starts_with("catalog/"));
+        let chart = if is_remote { chart } else { path.display().to_string() };
+        let loaded =
+            renderer.load(&Reference { chart, version: version.unwrap_or_default(), repository, login: None })?;
+        let value_files =
+            value_files.into_iter().map(|file| wit::File { path: file.name, bytes: file.bytes }).collect();
+        let (name, namespace, now) = (Some(name), self.namespace.clone(), aileron_chart_loader::now());
+        Ok((
+            loaded,
+            wit::Job { name, namespace, value_files, org: Some(org), gvc: Some(gvc), now, ..wit::Job::default() },
+        ))
     }
 }
 

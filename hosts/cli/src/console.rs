@@ -16,12 +16,12 @@ use tokio::sync::Notify;
 use crate::charts::Charts;
 use crate::engine::engine;
 use crate::error::Error;
-use crate::input::variable;
+use crate::input::{is_confined, variable};
 use crate::output_store::OutputStore;
 use crate::policy::LoadedPolicies;
 use crate::progress::Progress;
 use crate::report::{self, RunMode};
-use crate::{findings, terminal};
+use crate::{environment, findings, images, terminal};
 
 #[derive(Default)]
 pub struct Console {
@@ -39,6 +39,22 @@ pub struct Console {
     pub heading: report::Heading,
     /// Findings get one line each, for a log of which little is seen.
     pub is_terse: bool,
+    /// The file that an environment's paths are relative to.
+    pub project: PathBuf,
+    /// The org that a promotion copies images from, and who may read them.
+    pub image_source: Option<(String, Settings)>,
+    pub log_output: LogOutput,
+}
+
+/// Where containers' lines go.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum LogOutput {
+    /// They are not the command's result.
+    #[default]
+    Messages,
+    Result,
+    /// The same, and the command has no other work once nobody reads them.
+    OnlyResult,
 }
 
 pub struct Api {
@@ -110,6 +126,26 @@ impl Host for Console {
             (Effect::Render(request), _) => {
                 self.charts.borrow_mut().render(request).map_or_else(|error| failed(&error), Completion::Rendered)
             }
+            (Effect::ReadFiles(path), _) => {
+                environment::files(&self.project, &path).map_or_else(|error| failed(&error), Completion::Files)
+            }
+            (Effect::ReadVariables(names), _) => {
+                Completion::Variables(names.iter().map(|name| environment::secret(name)).collect())
+            }
+            (Effect::OpenKey(age_files), _) => {
+                aileron_keys::data_key(&age_files).map_or_else(|error| failed(&error), Completion::Bytes)
+            }
+            // The file says which servers `sops` is to call, with the credentials of whoever runs this.
+            (Effect::RunSops(_), _) if is_confined() => failed(&Error::SopsInRepository),
+            (Effect::RunSops(file), _) => aileron_keys::run_sops(&file.name, &file.bytes)
+                .map_or_else(|error| failed(&error), |text| Completion::Bytes(Some(text))),
+            (Effect::ResolveImage(image), _) => {
+                images::digest(image).map_or_else(|error| failed(&error), Completion::Digest)
+            }
+            (Effect::CopyImage((from, to)), Some(api)) => {
+                let copied = images::copy(from, self.image_source.as_ref(), to, api.client()?).await;
+                copied.map_or_else(|error| failed(&error), |()| Completion::Stored(String::new()))
+            }
             (Effect::CallPolicies(calls), _) => Completion::Answers(self.policies.borrow().call(&calls)),
             (Effect::LoadPolicies(paths), _) => {
                 let paths: Vec<_> = paths.iter().map(|path| crate::project::beside(&self.suite, path)).collect();
@@ -140,8 +176,20 @@ impl Host for Console {
             Notice::Problems(problems) => progress.aside(|| terminal::problems(&problems)),
             Notice::Findings(findings) => progress.aside(|| findings::tell(&findings, self.is_terse)),
             // If standard output is broken, printing the result tells of it.
-            Notice::Plan(entries) if self.shows_plan => {
-                progress.aside(|| _ = report::print(&entries, crate::args::Format::Text, RunMode::Plan, &self.heading));
+            Notice::Plan((entries, jobs)) if self.shows_plan => {
+                let heading = report::Heading { jobs, ..self.heading.clone() };
+                progress.aside(|| _ = report::print(&entries, crate::args::Format::Text, RunMode::Plan, &heading));
+            }
+            Notice::Info(text) => progress.aside(|| terminal::say(terminal::printable(&text))),
+            Notice::Logs(lines) if self.log_output == LogOutput::Messages => progress.aside(|| {
+                for line in lines {
+                    terminal::say(format_args!("  | {}", terminal::log_line(&line)));
+                }
+            }),
+            Notice::Logs(lines) => {
+                if terminal::print_logs(&lines).is_err() && self.log_output == LogOutput::OnlyResult {
+                    std::process::exit(0);
+                }
             }
             Notice::Plan(_) => {}
         }

@@ -33,6 +33,32 @@ pub enum Error {
     LinkedApplication(PathBuf),
     #[error("cannot tell which version of its chart release {release} has, so name one with --version: {cause}")]
     InstalledVersion { release: String, cause: Box<Error> },
+    #[error("there is no aileron.yaml here or above; name a PATH, or start a project with `aileron init`")]
+    NoProject,
+    #[error("the {flag} of {environment} is `{own}`, and --{flag} cannot move it")]
+    Redirected { environment: String, flag: &'static str, own: String },
+    #[error("the token of {environment} is in the variable {variable}, which is not set")]
+    NoEnvironmentToken { environment: String, variable: String },
+    #[error("an environment is deleted with `aileron env delete {0}`")]
+    DeleteOfEnvironment(String),
+    #[error("{0} cannot be promoted to itself")]
+    PromotionToItself(String),
+    #[error("several projects in this org have an environment {0}; run this in the folder of the one that is meant")]
+    AmbiguousEnvironment(String),
+    #[error("this is a chart; write it among the sources as {{chart: PATH}}")]
+    ChartAsManifests,
+    #[error("it needs the `sops` program, which is not run for a repository; encrypt it for an age key too")]
+    SopsInRepository,
+    #[error("a saved plan would hold the password in this URL; use --username, and AILERON_REPO_PASSWORD")]
+    PasswordInPlan,
+    #[error("{}: this is not a plan that this version of `aileron plan --out` wrote", .0.display())]
+    NotAPlan(PathBuf),
+    #[error("{0}: this is neither a link such as //gvc/shop nor a folder with controlplane.yml in it")]
+    NothingToInitFrom(String),
+    #[error(transparent)]
+    Keys(#[from] aileron_keys::KeyError),
+    #[error(transparent)]
+    Client(#[from] aileron_client::Error),
     #[error("--set-file takes KEY=FILE")]
     SetFileWithoutKey,
     #[error("{}: it is not UTF-8 text", .0.display())]

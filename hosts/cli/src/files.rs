@@ -108,7 +108,10 @@ impl Files {
                 Listed::Manifests(path) => files.add(Manifests::new(path.clone(), source(&path)?))?,
                 Listed::Chart(chart) => {
                     let job = wit::Job { name: input.release_name.clone().or(input.release.clone()), ..job.clone() };
-                    files.add(Manifests::of_chart(&chart, Chart::open(&chart, &input.chart, job)?))?;
+                    files.add(Manifests::of_chart(
+                        &chart,
+                        Chart::open(&chart, &input.chart, job, !input.is_only_checked)?,
+                    ))?;
                 }
             }
         }
@@ -119,6 +122,12 @@ impl Files {
     pub fn of(manifests: Manifests) -> Result<Files, Error> {
         let mut files = Files::default();
         files.add(manifests).map(|()| files)
+    }
+
+    /// None yet, under this project.
+    pub fn of_project(path: &Path) -> Result<Files, Error> {
+        let mut files = Files::default();
+        files.project(path).map(|_| files)
     }
 
     pub fn add(&mut self, manifests: Manifests) -> Result<(), Error> {
@@ -136,6 +145,9 @@ impl Files {
 
     /// The settings of the manifests' projects, which must agree.
     pub fn shared(&self, with_policy: bool) -> Result<Shared, Error> {
+        if let ([], [only]) = (&self.manifests[..], &self.project_paths[..]) {
+            return Shared::of_project(only, with_policy);
+        }
         // Every project is read: a manifest that is named like one must not be left out in silence.
         let mut all = Vec::new();
         for (path, index) in self.project_paths.iter().zip(0..) {

@@ -23,6 +23,11 @@ pub fn confine_to(root: PathBuf) {
     ALLOWED_PATHS.get_or_init(|| AllowedPaths::Around(root));
 }
 
+/// Whether the files are a repository's, and not those of whoever runs this.
+pub fn is_confined() -> bool {
+    ALLOWED_PATHS.get().is_some()
+}
+
 pub fn allowed_paths() -> &'static AllowedPaths {
     static OPEN: AllowedPaths = AllowedPaths::Open;
     ALLOWED_PATHS.get().unwrap_or(&OPEN)

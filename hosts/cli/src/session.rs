@@ -8,6 +8,7 @@ use aileron_runtime::wit::{self, command};
 use crate::args::{Context, Input, Policy, Rules};
 use crate::charts::{self, Charts};
 use crate::console::Console;
+use crate::environment::{self, Environment};
 use crate::error::Error;
 use crate::files::{Files, Listed};
 use crate::input::{from_here, variable};
@@ -20,6 +21,8 @@ pub struct Session {
     pub policies: LoadedPolicies,
     /// Terraform's JSON, Releases and instances stand for their resources.
     expands: bool,
+    /// The engine asks for its files.
+    environment: Option<command::EnvironmentChoice>,
 }
 
 /// The `aileron.yaml` for `anchor` comes after the variables, and before the profile.
@@ -40,33 +43,61 @@ pub fn lower(setting: &Option<Setting>) -> Option<wit::Setting> {
 impl Session {
     /// Without `policy`, none is loaded, not even a project's.
     pub fn open(input: &Input, context: Context, policy: Option<Policy>) -> Result<Session, Error> {
+        if input.paths.is_empty() && input.file.is_empty() {
+            let settings = match &input.env {
+                Some(name) => Environment::find(name)?.place(&context)?,
+                None => settings(context, Path::new("-"))?,
+            };
+            return Session::of_environment(input, settings, policy);
+        }
         let listed = Files::list(input)?;
         let settings = settings(context, &listed.iter().find_map(Listed::anchor).unwrap_or_default())?;
         let job = charts::job(None, policy.as_ref().and_then(|policy| policy.namespace.clone()), &settings)?;
         Ok(Session { expands: true, ..Session::over(Files::read(input, listed, &job)?, settings, policy)? })
     }
 
-    /// The same, for files that are read already.
+    /// The same for a command that calls the API, and so needs an environment's own token or profile.
+    pub fn connect(input: &Input, context: Context, policy: Option<Policy>) -> Result<Session, Error> {
+        let Some(name) = &input.env else { return Session::open(input, context, policy) };
+        Session::of_environment(input, Environment::find(name)?.connect(context)?, policy)
+    }
+
+    /// With no name in `input`, it is of all the project's environments.
+    pub fn of_environment(input: &Input, settings: Settings, policy: Option<Policy>) -> Result<Session, Error> {
+        let environment = Some(command::EnvironmentChoice { name: input.env.clone(), vars: input.var.clone() });
+        let files = Files::of_project(&environment::project()?.ok_or(Error::NoProject)?)?;
+        Ok(Session { expands: true, environment, ..Session::over(files, settings, policy)? })
+    }
+
+    /// For a cluster, whose operator renders Releases itself.
+    pub fn without_expanding(self) -> Session {
+        Session { expands: false, ..self }
+    }
+
+    /// For files that are read already.
     pub fn over(files: Files, settings: Settings, policy: Option<Policy>) -> Result<Session, Error> {
         let shared = files.shared(policy.is_some())?;
         let Policy { policy: named, namespace, plugin_logs } = policy.unwrap_or_default();
         let of_project = shared.policy.iter().map(|path| Path::new(".").join(from_here(path)).components().collect());
         let mut policies = LoadedPolicies::new(namespace, plugin_logs);
         policies.load(&of_project.chain(named).collect::<Vec<PathBuf>>())?;
-        Ok(Session { settings, files, policies, expands: false })
+        Ok(Session { settings, files, policies, expands: false, environment: None })
     }
 
     /// What the engine is given, and a host that can render its charts and call its policies.
     pub fn into_input(self, rules: Rules) -> Result<(command::Input, Console), Error> {
-        let Session { settings, files, policies, expands } = self;
-        let (mut inputs, mut charts) = (Vec::new(), Vec::new());
+        let Session { settings, files, policies, expands, environment } = self;
+        let (mut inputs, mut charts, mut sensitive) = (Vec::new(), Vec::new(), Vec::new());
         for file in files.manifests {
             let (role, is_policy) = (file.role(), file.chart.is_none() && policies.are_from(&file.path));
             inputs.push(command::InputFile { source: file.source, role, project: file.project, is_policy });
+            sensitive.extend(file.chart.iter().flat_map(|chart| chart.sensitive.clone()));
             charts.push(file.chart);
         }
         let of_variable = variable("AILERON_RULES").unwrap_or_default();
         let input = command::Input {
+            environment,
+            sensitive,
             files: inputs,
             projects: files.projects,
             org: lower(&settings.org),
@@ -78,6 +109,8 @@ impl Session {
             seed: aileron_chart_loader::new_seed()?,
             lasting_seed: variable("AILERON_SEED").map(String::into_bytes),
         };
-        Ok((input, Console { charts: Charts::new(charts).into(), policies: policies.into(), ..Console::default() }))
+        let project = input.projects.first().map(|file| PathBuf::from(&file.name)).unwrap_or_default();
+        let charts = Charts::new(charts, project.clone(), input.policies.namespace.clone()).into();
+        Ok((input, Console { charts, policies: policies.into(), project, ..Console::default() }))
     }
 }

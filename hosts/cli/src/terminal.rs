@@ -31,6 +31,17 @@ pub fn print_verbatim(text: &str) -> Result<(), Error> {
     write_result(io::stdout(), text)
 }
 
+/// Prints containers' lines as a result. It fails once nobody reads them.
+pub fn print_logs(lines: &[String]) -> io::Result<()> {
+    let text: String = lines.iter().map(|line| log_line(line) + "\n").collect();
+    io::stdout().write_all(defuse(&text).as_bytes())
+}
+
+/// Without its colours, which would show as escapes.
+pub fn log_line(line: &str) -> String {
+    printable(&anstream::adapter::strip_str(line).to_string()).into_owned()
+}
+
 /// A reader that has seen enough, such as `head`, is no failure.
 fn write_result(mut out: impl Write, text: &str) -> Result<(), Error> {
     match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {

@@ -42,6 +42,8 @@ pub struct Response {
     pub status: u16,
     /// The body, which may be empty.
     pub body: Vec<u8>,
+    /// The header of that name.
+    pub location: Option<String>,
     pub(crate) retry_after: Option<Duration>,
 }
 
@@ -50,6 +52,8 @@ pub struct Client {
     http: reqwest::Client,
     options: Options,
     sender: Sender,
+    /// Trouble with another service must not count as an outage of the API.
+    service_sender: Sender,
     /// A login's current token, or why it has none. Requests queue here while it is renewed.
     renewed: Mutex<Option<Result<Token, String>>>,
 }
@@ -58,7 +62,9 @@ impl Client {
     /// Makes no connection yet.
     pub fn new(options: Options) -> Result<Client, SettingsError> {
         let http = http_client(&options.endpoint, options.insecure, options.timeout)?;
-        Ok(Client { http, sender: Sender::new(options.retry), options, renewed: Mutex::new(None) })
+        let (sender, service_sender) =
+            (Sender::new(options.retry), Sender::new(Retry { outage: None, ..options.retry }));
+        Ok(Client { http, sender, service_sender, options, renewed: Mutex::new(None) })
     }
 
     /// Sends a JSON body to a path, which may have a query.
@@ -75,6 +81,17 @@ impl Client {
         handling: Handling,
     ) -> Result<Response, Error> {
         self.authorised(method, &self.url(path)?, body, handling).await
+    }
+
+    /// Reads from a service that the API's `/discovery` names. The token goes there only over TLS, or on loopback.
+    pub async fn get_from(&self, service: &str, path: &str) -> Result<Response, Error> {
+        let is_safe = |url: &Url| url.scheme() == "https" || is_loopback(url) && is_loopback(&self.options.endpoint);
+        let url = Url::parse(&format!("{service}{path}")).ok().filter(is_safe).ok_or(Error::UnsafeService)?;
+        let token = self.token().await?;
+        let request = || self.http.get(url.clone()).bearer_auth(token.expose());
+        let mut response = self.service_sender.send(&Method::GET, &url, request, Handling::default()).await?;
+        response.body = without_token(&response.body, &token);
+        Ok(response)
     }
 
     /// The status of a handshake with the status socket at `url`, or else at the default API's. No token is sent.
@@ -171,7 +188,8 @@ impl Client {
         Ok(response)
     }
 
-    async fn token(&self) -> Result<Token, Error> {
+    /// The one that requests carry now.
+    pub async fn token(&self) -> Result<Token, Error> {
         let (access, refresh, refresh_url) = match &self.options.credentials {
             Credentials::Fixed(token) => return Ok(token.clone()),
             Credentials::Login { access, refresh, refresh_url } => (access, refresh, refresh_url),

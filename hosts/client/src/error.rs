@@ -16,6 +16,8 @@ pub enum Error {
     LongPause(u64),
     #[error("the status socket's address is not a ws or wss URL")]
     NotASocket,
+    #[error("the endpoint names a service that has no TLS, and the token is not sent there")]
+    UnsafeService,
     #[error("a reply is larger than {0} MiB")]
     TooLarge(usize),
     #[error("a list's next page is not on {0}, so it was not followed")]

@@ -191,7 +191,7 @@ mod tests {
     async fn only_an_outage_that_is_slow_to_fail_stops_all_requests() {
         for (seconds, is_stopped) in [(0, false), (15, true)] {
             let (mut api, mut own, retry) = (Availability::default(), Failures::default(), Retry::default());
-            let reply = Ok(Response { status: 504, body: Vec::new(), retry_after: None });
+            let reply = Ok(Response { status: 504, body: Vec::new(), location: None, retry_after: None });
             let trouble = Trouble::of(&reply, Duration::from_secs(seconds)).unwrap();
             api.note_working(&Method::GET);
             let start = Instant::now();

@@ -104,6 +104,7 @@ async fn exchange(url: &Url, request: reqwest::RequestBuilder) -> Result<Respons
     let mut response = request.send().await.map_err(|error| Error::transport(url, &error))?;
     let retry_after =
         response.headers().get(header::RETRY_AFTER).and_then(|value| parse_retry_after(value.to_str().ok()?));
+    let location = response.headers().get(header::LOCATION).and_then(|value| value.to_str().ok()).map(str::to_owned);
     let mut body = Vec::new();
     while let Some(chunk) = response.chunk().await.map_err(|error| Error::transport(url, &error))? {
         body.extend_from_slice(&chunk);
@@ -111,5 +112,5 @@ async fn exchange(url: &Url, request: reqwest::RequestBuilder) -> Result<Respons
             return Err(Error::TooLarge(LARGEST_REPLY_MIB));
         }
     }
-    Ok(Response { status: response.status().as_u16(), body, retry_after })
+    Ok(Response { status: response.status().as_u16(), body, location, retry_after })
 }

@@ -159,7 +159,7 @@ impl Cluster {
             Err(Error::Refused { code, message }) => (code, json!({"message": message})),
             Err(error) => return api::Reply::Unanswered(error.to_string()),
         };
-        api::Reply::Answered(api::Response { status, body: body.to_string().into() })
+        api::Reply::Answered(api::Response { status, body: body.to_string().into(), location: None })
     }
 
     pub async fn edit(&self, path: &str, json_patch: &Value) -> Result<(), Error> {

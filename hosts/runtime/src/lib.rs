@@ -41,16 +41,16 @@ pub mod wit {
     wasmtime::component::bindgen!({ path: "../../wit/engine", world: "engine", additional_derives: [PartialEq] });
 
     pub use exports::aileron::engine::common::{Origin, Position, Problem, Setting, Severity, Source};
-    pub use exports::aileron::engine::job::{Completion, Effect, JobError, Output, Step, Task};
+    pub use exports::aileron::engine::job::{Completion, Effect, Image, JobError, Output, Step, Task};
     pub use exports::aileron::engine::{api, chart, command, operator, policy, report};
 
     crate::impl_default! {
         policy::PolicySet { policies imposed namespace }
-        command::Input { files projects org gvc policies rules external expands seed lasting_seed }
-        command::Parameters { org gvc namespace release_name paths policy values_files values set }
+        command::Input { environment files projects org gvc policies rules external expands seed lasting_seed sensitive }
+        command::Parameters { org gvc namespace release_name environment vars paths policy values_files values set }
         command::Options {
             preview take_over wait prune deletes_data regenerates lists_unmanaged shows_transforms description
-            most_revisions concurrency timeout_ms waits_on_progress
+            most_revisions concurrency timeout_ms waits_on_progress skips_jobs promotion saved_plan
         }
     }
 }

@@ -20,6 +20,7 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 use super::Run;
 use super::cpln_values::values_of_cpln;
 use super::error::{Result, RunError};
+use crate::environments::has_expired;
 use crate::error::CommandError;
 use crate::input::{Input, Rendering};
 use crate::lint;
@@ -69,7 +70,8 @@ impl Run<'_> {
                 Ok(as_is(Vec::new(), release::Intent::Removal))
             }
             (_, None) => Err(ReleaseError::NoOrg.into()),
-            (Intent::Uninstall, _) => Ok(as_is(Vec::new(), release::Intent::Uninstall)),
+            (_, Some(history)) if self.is_expiry && !has_expired(history, self.host.now()) => Err(RunError::Renewed),
+            (Intent::Uninstall | Intent::Retire(_), _) => Ok(as_is(Vec::new(), release::Intent::Uninstall)),
             (Intent::Rollback(number), Some(history)) => {
                 let restored = history.rollback_manifests(*number)?;
                 if let Some(only) = input.files.first_mut() {
@@ -111,7 +113,11 @@ impl Run<'_> {
         let earlier_files = request.earlier.files.clone();
         let (rendering, settled) = self.render_keeping(input, 0, request).await?;
         let empty_values = rendering.empty_values();
-        let intent = release::Intent::Deploy(Box::new(ChartRecord { seed, ..rendering.for_record(earlier_files) }));
+        let intent = release::Intent::Deploy(Box::new(ChartRecord {
+            seed,
+            sensitive: input.sensitive.clone(),
+            ..rendering.for_record(earlier_files)
+        }));
         Ok(Desired { empty_values, ..self.finish(self.validated(input).await?, vec![settled], intent)? })
     }
 
@@ -145,7 +151,9 @@ impl Run<'_> {
             Some(only) => only.for_record(Vec::new()),
             None => ChartRecord { gvc: only_gvc(&resources), ..ChartRecord::default() },
         };
-        let chart_record = ChartRecord { seed, is_applied: true, ..chart_record };
+        let (sensitive, environment) =
+            (input.sensitive.clone(), self.environment.as_ref().map(|own| own.record.stored()));
+        let chart_record = ChartRecord { seed, is_applied: true, sensitive, environment, ..chart_record };
         let wanted = self.finish(resources, all_settled, release::Intent::Deploy(Box::new(chart_record)))?;
         Ok(Desired { empty_values: self.charts.iter().find_map(Rendering::empty_values), ..wanted })
     }
@@ -235,7 +243,7 @@ impl Run<'_> {
 }
 
 fn is_one_chart(input: &Input) -> bool {
-    matches!(&input.files[..], [only] if only.role == FileRole::Chart)
+    input.environment.is_none() && matches!(&input.files[..], [only] if only.role == FileRole::Chart)
 }
 
 /// For `release list`.

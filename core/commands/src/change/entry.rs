@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use aileron_deploy::saved_plan::Stamp;
 use aileron_manifest::change::{Change, Side};
 use aileron_manifest::redact::{MASK, Secrets};
 use aileron_manifest::resource::Resource;
@@ -42,13 +43,19 @@ pub(crate) struct Entry {
     pub(super) could_not_connect: bool,
     /// As it was read before it was to be deleted.
     pub(super) live: Option<Object>,
+    /// Which state of it was read.
+    pub(super) stamp: Option<Stamp>,
+    /// It carried the owner's tag when it was read.
+    pub(super) is_owned: bool,
+    /// Its containers' last lines, if it did not come up.
+    pub(super) logs: Vec<String>,
 }
 
 impl Entry {
     pub(super) fn new(resource: &Resource, action: Action, message: Option<String>) -> Entry {
         let (changes, warnings, readiness, could_not_connect, live) = Default::default();
         let (id, origin) = (resource.id.clone(), resource.origin.clone());
-        let (urls, restarts, is_rotation) = Default::default();
+        let (urls, restarts, is_rotation, stamp, is_owned, logs) = Default::default();
         Entry {
             id,
             origin,
@@ -62,6 +69,9 @@ impl Entry {
             is_rotation,
             could_not_connect,
             live,
+            stamp,
+            is_owned,
+            logs,
         }
     }
 
@@ -101,14 +111,12 @@ impl Entry {
 
     /// Masked, and so fit to be shown.
     pub(super) fn shown(&self, secrets: &Secrets) -> report::Entry {
-        let ResourceId { kind, org, gvc, name } = self.id.clone();
         let masked = |mut change: Change| {
             secrets.mask_change(&mut change);
             field_change(change)
         };
-        let (link, title) = (self.id.path(), self.id.to_string());
         report::Entry {
-            id: Identity { kind: kind.name.to_owned(), org, gvc, name, link, title },
+            id: Identity::from(&self.id),
             origin: self.origin.clone(),
             action: self.action,
             succeeded: self.succeeded(),
@@ -119,6 +127,7 @@ impl Entry {
             urls: self.urls.iter().map(|url| secrets.mask(url)).collect(),
             restarts: self.restarts,
             transforms: Vec::new(),
+            logs: self.logs.iter().map(|line| secrets.mask(line)).collect(),
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Why a command ends early.
 
+use aileron_deploy::job::JobError;
+use aileron_deploy::saved_plan::PlanError;
 use aileron_protocol::report::Status;
 use aileron_reconcile::generated::Redrawn;
 use aileron_reconcile::reconcile::{BatchError, Failure};
@@ -49,6 +51,20 @@ pub(super) enum RunError {
     Unlockable(String),
     #[error("this run has lost the lock on release {0}, and wrote nothing after that; run it again")]
     LockLost(String),
+    #[error("the job {job} did not succeed, so no running workload was changed: {cause}")]
+    Job { job: String, cause: JobError },
+    #[error("the job was not started, and no running workload was changed: {0}")]
+    Unprepared(String),
+    #[error(transparent)]
+    Stale(#[from] PlanError),
+    #[error("the deploy failed, and {0}")]
+    Recovery(String),
+    #[error("an environment's history is kept in secrets, and the token may not create and reveal those")]
+    Unrecordable,
+    #[error("another deploy has changed the environment's variables or images in the meantime; run this again")]
+    Outdated,
+    #[error("it has been deployed again, and has not expired")]
+    Renewed,
     #[error("interrupted")]
     Interrupted,
     /// A chart does not render, or what it renders to is refused.
@@ -66,7 +82,7 @@ impl RunError {
     /// `has_written` says whether the command got as far as that.
     pub fn status(&self, has_written: bool) -> Status {
         let has_planned = matches!(self, Self::Redrawn(_) | Self::Restored(_) | Self::Infeasible | Self::NotPruned(_));
-        if has_written || has_planned || matches!(self, Self::LockLost(_)) {
+        if has_written || has_planned || matches!(self, Self::LockLost(_) | Self::Stale(_)) {
             Status::Failed
         } else {
             Status::CouldNotRun

@@ -9,60 +9,44 @@ mod cpln_values;
 mod desired;
 mod entry;
 mod error;
+mod jobs;
 mod lock;
 mod outcome;
 mod prune;
 mod readers;
+mod recovery;
 mod references;
+mod saved;
 mod schedule;
+mod start;
 mod steps;
 mod wait;
 
 use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, HashSet};
 
+use aileron_deploy::promotion::Transfer;
+use aileron_manifest::modes::Management;
 use aileron_manifest::owner::Owner;
 use aileron_manifest::read::Gaps;
-use aileron_manifest::read::file::Keep;
 use aileron_manifest::redact::Secrets;
 use aileron_manifest::resource::Resource;
 use aileron_model::link::ResourceId;
 use aileron_protocol::command::{ChangeTask, HistoryTask, Intent, Options};
-use aileron_protocol::report::{Outcome, Revision};
+use aileron_protocol::report::Revision;
 use aileron_protocol::{Host, Setting};
 use aileron_reconcile::generated::ObservedField;
 use aileron_reconcile::reconcile::{Adoption, Api, Goal, Task};
 use aileron_reconcile::release::{self, Draft, ReleaseHistory};
 use aileron_reconcile::rotation::Rotation;
 
+use crate::CONCURRENCY;
 use crate::error::CommandError;
-use crate::input::{Input, Need, Read, Rendering};
+use crate::input::{Environment, Input, Read, Rendering};
 use crate::lookups::Lookups;
-use crate::{CONCURRENCY, lint};
 use entry::Entry;
-
-pub(crate) async fn run(host: &Host, mut task: ChangeTask) -> Result<Outcome, CommandError> {
-    let (gvc, given) = (task.input.gvc.clone(), std::mem::take(&mut task.input));
-    let mut input = match task.intent {
-        Intent::Apply | Intent::Delete => Input::open(host, given, Need::OrgAndGvc).await?,
-        _ => Input::unrendered(host, given, Need::OrgAndGvc)?,
-    };
-    let (mut read, lookups) = (Read::default(), Lookups::new(Api::new(host, task.options.concurrency)));
-    match task.intent {
-        Intent::Apply if input.is_partial && !task.options.preview => return Err(CommandError::PartialPlan),
-        Intent::Apply => {
-            read = input.read(Keep::Documents, task.options.shows_transforms).await?;
-            lint::require_pass(&mut input, std::mem::take(&mut read.parsed), &lookups).await?;
-        }
-        // A mistake in a manifest is no reason to keep its resource.
-        Intent::Delete => read = input.read(Keep::Resources, false).await?,
-        _ => input.let_charts_override_gvc(),
-    }
-    let transforms = entry::transforms(&mut read, &input.sensitive);
-    let run = Run::new(&input, read, task, gvc, lookups);
-    let result = run.run(&mut input).await;
-    run.into_outcome(result, transforms)
-}
+use saved::Saved;
+pub(crate) use start::{compare_with_revision, run};
 
 pub(crate) async fn history(
     host: &Host,
@@ -101,6 +85,17 @@ struct Run<'a> {
     /// It is filled as the work goes, so that a command that ends early still tells what it did.
     progress: RefCell<Progress>,
     has_written: Cell<bool>,
+    /// If an environment is being deployed.
+    environment: Option<Environment>,
+    /// The images that a promotion has to copy.
+    transfers: Vec<Transfer>,
+    saved: Option<Saved>,
+    /// The release is uninstalled only if its time is up.
+    is_expiry: bool,
+    /// It is the way back from a deploy that failed, and shows no plan of its own.
+    is_recovery: bool,
+    /// What was written did not all come up.
+    has_failed_rollout: Cell<bool>,
 }
 
 /// The parts of the [`Outcome`] that are known so far. Nothing in it is masked yet.
@@ -110,6 +105,8 @@ struct Progress {
     is_plan: bool,
     revision: Option<u32>,
     notes: String,
+    jobs: Vec<String>,
+    saved_plan: Option<String>,
 }
 
 /// What one reading of the release's history leads to.
@@ -127,16 +124,15 @@ struct Change {
     observed: HashMap<ResourceId, Vec<ObservedField>>,
     /// The links whose `keep` the release may lift; `None` is all.
     own_keeps: Option<HashSet<String>>,
+    /// Those among `resources` that are only created if they are missing, and belong to nobody.
+    shared: HashSet<ResourceId>,
 }
 
 impl<'a> Run<'a> {
     fn new(input: &Input<'a>, read: Read, task: ChangeTask, gvc: Option<Setting>, lookups: Lookups<'a>) -> Run<'a> {
         let ChangeTask { intent, release, options, holder, .. } = task;
         let Read { resources, gaps, .. } = read;
-        let (mut secrets, mut org) = (Secrets::default(), input.defaults.org.clone().map(|org| org.value));
-        for text in &input.sensitive {
-            secrets.add_text(text);
-        }
+        let (mut secrets, mut org) = (input.secrets(), input.defaults.org.clone().map(|org| org.value));
         for resource in &resources {
             secrets.add(&resource.id, &resource.fields);
         }
@@ -163,6 +159,12 @@ impl<'a> Run<'a> {
             holder,
             progress: RefCell::default(),
             has_written: false.into(),
+            environment: input.environment.clone(),
+            transfers: Vec::new(),
+            saved: None,
+            is_expiry: false,
+            is_recovery: false,
+            has_failed_rollout: false.into(),
         }
     }
 
@@ -171,8 +173,16 @@ impl<'a> Run<'a> {
         matches!(self.intent, Intent::Apply | Intent::Delete)
     }
 
+    /// Whether it writes nothing unless a whole plan has no failure.
+    fn plans_first(&self) -> bool {
+        !self.is_by_name() || self.environment.is_some() || self.saved.as_ref().is_some_and(Saved::is_followed)
+    }
+
     fn task(&self, change: &Change, resource: &Resource, goal: Goal, preview: bool) -> Task {
         let (task, link) = (Task::new(resource.clone(), goal), resource.id.path());
+        if change.shared.contains(&resource.id) && task.management == Management::Full {
+            return Task { preview, management: Management::CreateOnly, ..task };
+        }
         Task {
             preview,
             owner: change.owner.clone(),

@@ -1,5 +1,6 @@
 //! From the outcome of a task to its entry, with the notes that go on it.
 
+use aileron_deploy::saved_plan::Stamp;
 use aileron_manifest::change::{Change, Side};
 use aileron_manifest::tags;
 use aileron_manifest::wording::first_few;
@@ -58,6 +59,8 @@ impl Run<'_> {
             }
             entry.warnings.extend(update.traps());
         }
+        entry.stamp = live.as_ref().map(Stamp::of);
+        entry.is_owned = task.owner.as_ref().zip(live.as_ref()).is_some_and(|(owner, live)| owner.owns(live));
         let live: Option<Object> = live.filter(|_| matches!(task.goal, Goal::Absent | Goal::Pruned));
         let entry = Entry { changes, live, ..entry };
         match created {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
+use aileron_deploy::runner;
 use aileron_manifest::resource::{Resource, gvc_of};
 use aileron_manifest::tags;
 use aileron_model::kind::{KINDS, Kind};
@@ -96,7 +97,10 @@ impl Run<'_> {
             let listing = retention::Listing { term, ..retention::Listing::new(self.api, doing, &org) };
             for (id, live) in listing.visible(&kinds, gvcs).await? {
                 // The tag is checked again, so that nothing rests on the server honouring the query.
-                if owner.owns(&live) && seen.insert(id.clone()) {
+                // A one-off job may be under way in its runner, which only goes with the whole release.
+                let is_in_use = id.name.ends_with(runner::OF_RUN) && self.intent != Intent::Uninstall;
+                let is_shared = change.draft.as_ref().is_some_and(|draft| draft.shares(&id));
+                if owner.owns(&live) && !is_in_use && !is_shared && seen.insert(id.clone()) {
                     prune_candidates.push(Resource::new(id, Default::default()));
                 }
             }
@@ -132,6 +136,13 @@ impl Run<'_> {
         let mut is_held: Vec<bool> = entries.iter().zip(&tasks).map(|(entry, task)| is_pending(entry, task)).collect();
         for ((entry, hold), is_held) in entries.iter_mut().zip(holds).zip(&mut is_held) {
             if let (Some(reason), Action::Delete) = (hold, entry.action) {
+                (entry.action, entry.message, *is_held) = (Action::Kept, Some(reason), true);
+            }
+        }
+
+        if let Some(saved) = self.saved.as_ref().filter(|_| !preview) {
+            for (entry, is_held) in entries.iter_mut().zip(&mut is_held).filter(|(entry, _)| saved.forbids(entry)) {
+                let reason = "the saved plan does not delete it".to_owned();
                 (entry.action, entry.message, *is_held) = (Action::Kept, Some(reason), true);
             }
         }

@@ -19,7 +19,7 @@ impl Run<'_> {
         let is_outside = |id: &ResourceId| !defined.contains_key(id);
         let heirs = || resources.iter().filter(|resource| rotation::inherits(&resource.id, &resource.fields));
         let mut wanted: Vec<ResourceId> = heirs().filter_map(|heir| heir.id.parent()).collect();
-        if self.options.preview || !self.is_by_name() {
+        if self.options.preview || self.plans_first() {
             // Lint knows the locations, and a simulator has only a few.
             let is_checked = |id: &ResourceId| !["location", "org"].contains(&id.kind.name);
             wanted.extend(resources.iter().flat_map(needs).filter(is_checked));
@@ -68,7 +68,7 @@ impl Run<'_> {
                 None if read.contains(target) => format!("{target} does not exist, so it will not start"),
                 None => format!("it refers to {target}, which does not exist"),
             };
-            if is_vital && self.options.preview && entry.is_write() {
+            if is_vital && (self.options.preview || self.environment.is_some()) && entry.is_write() {
                 (entry.action, entry.message) = (Action::Failed, Some(trouble));
             } else {
                 entry.warnings.push(trouble);

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use aileron_manifest::owner::Owner;
+use aileron_manifest::resource::Resource;
 use aileron_model::link::ResourceId;
 use aileron_protocol::command::Intent;
 use aileron_protocol::report::{Action, Notice, Outcome, Status, Transform};
@@ -12,19 +13,25 @@ use aileron_reconcile::release::{self, Draft, Phase, Proposal, ReleaseError, Rel
 use super::desired::Desired;
 use super::entry::Entry;
 use super::error::{Result, RunError};
+use super::jobs::with_earlier;
 use super::lock::Lock;
 use super::prune::Removal;
 use super::{Change, Progress, Run};
+use crate::environments::earlier_record;
 use crate::error::CommandError;
 use crate::export;
 use crate::input::Input;
 use crate::queue::ReadyQueue;
 
 impl Run<'_> {
-    pub async fn run(&self, input: &mut Input<'_>) -> Result<()> {
-        let change = self.change(input, self.history().await?).await?;
+    /// `history` is the release's, as it was first read.
+    pub async fn run(&self, input: &mut Input<'_>, history: Option<ReleaseHistory>) -> Result<()> {
+        let change = self.change(input, history).await?;
         // A command that has nothing to write takes no lock.
         let Some(plan) = self.plan(&change).await? else { return Ok(()) };
+        for transfer in &self.transfers {
+            transfer.carry_out(self.api).await.map_err(CommandError::from)?;
+        }
         let Some(release) = &self.release else { return self.execute(&change, plan, None).await };
 
         let prune_candidates = change.draft.iter().flat_map(|draft| &draft.prune_candidates);
@@ -33,7 +40,14 @@ impl Run<'_> {
         let places = Lock::places(release, &self.org, members);
         let deadline = self.host.now().saturating_add(self.options.timeout_ms);
         let lock = Lock::acquire(self.api, release, &self.holder, &self.seed, places, deadline).await?;
-        let result = lock.guard(self.execute_locked(input, release, &lock, change, plan)).await;
+        let work = async {
+            let result = self.execute_locked(input, release, &lock, change, plan).await;
+            if result.is_ok() && self.has_failed_rollout.get() && self.environment.is_some() {
+                return Box::pin(self.roll_back(&lock)).await;
+            }
+            result
+        };
+        let result = lock.guard(work).await;
         lock.release().await;
         result
     }
@@ -48,6 +62,9 @@ impl Run<'_> {
         plan: Vec<Entry>,
     ) -> Result<()> {
         let history = if lock.is_org_wide() || !self.is_by_name() { self.history().await? } else { None };
+        if history.is_none() && self.environment.is_some() {
+            return Err(RunError::Unrecordable);
+        }
         if history.is_none() {
             let note = format!("the token may not keep secrets, so this run is not in the history of {release}");
             self.host.tell(Notice::Warning(note));
@@ -61,13 +78,18 @@ impl Run<'_> {
         if is_current {
             return self.execute(&change, plan, Some(lock)).await;
         }
+        if let (Some(environment), Some(history)) = (&self.environment, &history)
+            && !environment.remembers_the_same(&earlier_record(history)?)
+        {
+            return Err(RunError::Outdated);
+        }
         self.lookups.forget();
         let change = self.change(input, history).await?;
         let Some(plan) = self.plan(&change).await? else { return Ok(()) };
         self.execute(&change, plan, Some(lock)).await
     }
 
-    async fn history(&self) -> Result<Option<ReleaseHistory>> {
+    pub(super) async fn history(&self) -> Result<Option<ReleaseHistory>> {
         let Some(release) = &self.release else { return Ok(None) };
         match ReleaseHistory::open(self.api, &self.org, release).await {
             Err(ReleaseError::Api(BatchError { failure: Failure::Refused { status: 403, .. }, .. }))
@@ -79,7 +101,7 @@ impl Run<'_> {
         }
     }
 
-    async fn change(&self, input: &mut Input<'_>, history: Option<ReleaseHistory>) -> Result<Change> {
+    pub(super) async fn change(&self, input: &mut Input<'_>, history: Option<ReleaseHistory>) -> Result<Change> {
         let Desired { mut resources, intent, observed, empty_values } = self.desired(input, history.as_ref()).await?;
         let notes = match &intent {
             release::Intent::Deploy(chart) if !chart.notes.is_empty() => {
@@ -89,7 +111,8 @@ impl Run<'_> {
         };
         let is_recorded =
             |history: &&ReleaseHistory| !matches!(intent, release::Intent::Removal) || history.rows().is_ok();
-        let mut draft = None;
+        let is_shared = |resource: &mut Resource| self.environment.as_ref().is_some_and(|own| own.shares(&resource.id));
+        let (mut draft, borrowed) = (None, resources.extract_if(.., is_shared).collect::<Vec<_>>());
         if let Some(history) = history.as_ref().filter(is_recorded) {
             let (prunes, description, now) = (self.options.prune, self.options.description.clone(), self.host.now());
             let proposal = Proposal { intent, resources, prunes, description, now };
@@ -98,6 +121,8 @@ impl Run<'_> {
             new.add_earlier_secrets(&mut self.secrets.borrow_mut());
             draft = Some(new);
         }
+        let shared = borrowed.iter().map(|resource| resource.id.clone()).collect();
+        resources.extend(borrowed);
         if !matches!(self.intent, Intent::Apply) || !observed.is_empty() {
             for resource in &resources {
                 self.secrets.borrow_mut().add(&resource.id, &resource.fields);
@@ -109,41 +134,50 @@ impl Run<'_> {
         let owner = draft.as_ref().map(|draft| draft.owner.clone()).or(self.release.as_deref().map(Owner::release));
         let own_keeps = draft.as_ref().and_then(Draft::own_keeps);
         let reads = self.look_up(&resources).await;
-        Ok(Change { resources, reads, owner, draft, empty_values, history, observed, own_keeps })
+        Ok(Change { resources, reads, owner, draft, empty_values, history, observed, own_keeps, shared })
     }
 
     /// Plans, where that decides anything. Gives `None` if that is the end of the command, and otherwise the plan.
     async fn plan(&self, change: &Change) -> Result<Option<Vec<Entry>>> {
         let is_redundant = change.draft.as_ref().is_none_or(|draft| draft.is_redundant);
         let may_be_done = self.release.is_some() && matches!(self.intent, Intent::Apply) && is_redundant;
-        if self.is_by_name() && !self.options.preview && !may_be_done {
+        self.warn_of_hooks(change);
+        if !self.plans_first() && !self.options.preview && !may_be_done {
             return Ok(Some(Vec::new()));
         }
         let mut plan = self.write(change, true).await;
-        let removal = if plan.iter().all(Entry::succeeded) || !self.is_by_name() {
+        let removal = if plan.iter().all(Entry::succeeded) || self.plans_first() {
             self.remove(change, true).await
         } else {
             self.refuse_pruning()
         };
         let unpruned = removal.map(|removal| plan.extend(removal.entries)).err();
-        if self.options.preview || !self.is_by_name() && (unpruned.is_some() || !plan.iter().all(Entry::succeeded)) {
+        let has_work =
+            !is_redundant || unpruned.is_some() || plan.iter().any(|entry| entry.is_write() || !entry.succeeded());
+        self.progress.borrow_mut().jobs = if has_work { self.describe_jobs(change, &plan)? } else { Vec::new() };
+        if let Some(saved) = &self.saved {
+            saved.check(change, &plan)?;
+            let is_sound = unpruned.is_none() && plan.iter().all(Entry::succeeded);
+            self.progress.borrow_mut().saved_plan = saved.file(&plan).filter(|_| is_sound);
+        }
+        if self.options.preview || self.plans_first() && (unpruned.is_some() || !plan.iter().all(Entry::succeeded)) {
             self.report(plan.clone(), true);
             self.confirm_org(change, &plan).await?;
             self.add_unmanaged(change).await?;
-            let is_infeasible = !self.is_by_name() && !plan.iter().all(Entry::succeeded);
+            let is_infeasible = self.plans_first() && !plan.iter().all(Entry::succeeded);
             return match unpruned {
                 Some(error) => Err(error),
                 None if is_infeasible => Err(RunError::Infeasible),
                 None => Ok(None),
             };
         }
-        if !is_redundant || unpruned.is_some() || plan.iter().any(|entry| entry.is_write() || !entry.succeeded()) {
+        if has_work {
             return Ok(Some(plan));
         }
         self.announce(&plan);
         self.report(plan, false);
         if self.options.wait {
-            self.wait(change).await;
+            self.wait(change, self.environment.is_some()).await;
             // What came up may have been another run's.
             if let (Some(now), Some(then)) = (self.history().await?, &change.history)
                 && !now.is_same_as(then)
@@ -155,17 +189,31 @@ impl Run<'_> {
         Ok(None)
     }
 
-    async fn execute(&self, change: &Change, plan: Vec<Entry>, lock: Option<&Lock<'_>>) -> Result<()> {
+    pub(super) async fn execute(&self, change: &Change, plan: Vec<Entry>, lock: Option<&Lock<'_>>) -> Result<()> {
         self.announce(&plan);
         let is_removal = matches!(self.intent, Intent::Delete);
+        self.confirm_saved(&plan).await?;
         if !is_removal {
             self.record(change, Phase::Begin).await?;
         }
         self.has_written.set(true);
-        self.report(self.write(change, false).await, false);
+        let early = match self.run_jobs(change, &plan).await {
+            Ok(early) => early,
+            Err(error) => {
+                let failure = Some(self.secrets.borrow().mask(&error.to_string()));
+                self.record(
+                    change,
+                    Phase::End(ReleaseResult { failure, now: self.host.now(), ..ReleaseResult::default() }),
+                )
+                .await?;
+                return Err(error);
+            }
+        };
+        self.report(with_earlier(self.write(change, false).await, early), false);
         if self.options.wait {
-            self.wait(change).await;
+            self.wait(change, false).await;
         }
+        self.has_failed_rollout.set(self.first_failure().is_some());
         // What left the release may be all that still works if its successor failed, so pruning comes last.
         let removal = if self.first_failure().is_some() {
             self.refuse_pruning()
@@ -201,7 +249,7 @@ impl Run<'_> {
 
     /// A release command says in other words that it is not done.
     fn refuse_pruning(&self) -> Result<Removal> {
-        if self.options.prune && self.is_by_name() {
+        if self.options.prune && self.is_by_name() && self.environment.is_none() {
             return Err(RunError::NotPruned("not every resource succeeded".to_owned()));
         }
         Ok(Removal::default())
@@ -241,12 +289,13 @@ impl Run<'_> {
     }
 
     fn announce(&self, plan: &[Entry]) {
-        if !self.is_by_name() {
-            self.host.tell(Notice::Plan(plan.iter().map(|entry| entry.shown(&self.secrets.borrow())).collect()));
+        if !self.is_by_name() && !self.is_recovery || self.environment.is_some() {
+            let entries = plan.iter().map(|entry| entry.shown(&self.secrets.borrow())).collect();
+            self.host.tell(Notice::Plan((entries, self.progress.borrow().jobs.clone())));
         }
     }
 
-    fn report(&self, entries: Vec<Entry>, is_plan: bool) {
+    pub(super) fn report(&self, entries: Vec<Entry>, is_plan: bool) {
         let mut progress = self.progress.borrow_mut();
         (progress.entries, progress.is_plan) = (Some(entries), is_plan);
     }
@@ -255,7 +304,7 @@ impl Run<'_> {
         read(self.progress.borrow().entries.as_deref().unwrap_or_default())
     }
 
-    fn first_failure(&self) -> Option<String> {
+    pub(super) fn first_failure(&self) -> Option<String> {
         self.entries(|all| all.iter().find(|entry| !entry.succeeded()).map(Entry::failure_summary))
     }
 
@@ -280,7 +329,7 @@ impl Run<'_> {
             Ok(()) if self.first_failure().is_some() => Status::Failed,
             Ok(()) => Status::Succeeded,
         };
-        let (Progress { entries, is_plan, revision, notes }, secrets) =
+        let (Progress { entries, is_plan, revision, notes, jobs, saved_plan }, secrets) =
             (self.progress.into_inner(), self.secrets.into_inner());
         let shown = |entry: &Entry| {
             let mut shown = entry.shown(&secrets);
@@ -290,6 +339,7 @@ impl Run<'_> {
         let entries = entries.filter(|entries| result.is_ok() || !entries.is_empty());
         let entries = entries.map(|entries| entries.iter().map(shown).collect());
         let error = result.err().map(|error| secrets.mask(&error.to_string()));
-        Ok(Outcome { entries, is_plan, error, status, revision, notes: secrets.mask(&notes) })
+        let saved_plan = saved_plan.filter(|_| status == Status::Succeeded);
+        Ok(Outcome { entries, is_plan, error, status, revision, notes: secrets.mask(&notes), jobs, saved_plan })
     }
 }

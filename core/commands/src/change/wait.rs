@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::pin::pin;
 
+use aileron_deploy::logs::{OVERLAP_MS, Reader};
 use aileron_manifest::health::{binding_failure, bindings, public_urls};
 use aileron_manifest::resource::Resource;
 use aileron_model::Object;
@@ -22,6 +23,8 @@ use super::{Change, Run};
 const PAUSE_MS: u64 = 12 * 60_000;
 /// Nothing shows that every cloud reports on a binding, so silence for this long is no failure.
 const BINDING_PATIENCE_MS: u64 = 60_000;
+const LOG_LINES: usize = 20;
+const MOST_WITH_LOGS: usize = 5;
 
 struct Awaited<'a> {
     id: &'a ResourceId,
@@ -41,18 +44,20 @@ impl Awaited<'_> {
 
 impl Run<'_> {
     /// Adds to the entries of the workloads, of the identities that are bound to a cloud, and of the domains.
-    pub(super) async fn wait(&self, change: &Change) {
+    /// With `is_settled`, nothing has been written since all was last up.
+    pub(super) async fn wait(&self, change: &Change, is_settled: bool) {
         let mut entries = self.progress.borrow_mut().entries.take().unwrap_or_default();
         let resources: HashMap<&ResourceId, &Resource> = change.resources.iter().map(|own| (&own.id, own)).collect();
         let ids: Vec<ResourceId> = entries.iter().map(|entry| entry.id.clone()).collect();
         let mut awaited = Vec::new();
         for (index, (entry, id)) in entries.iter_mut().zip(&ids).enumerate().filter(|(_, (entry, _))| entry.succeeded())
         {
-            let is_bound =
-                resources.get(id).is_some_and(|own| id.kind.name == "identity" && bindings(&own.fields).count() > 0);
+            let has_bindings = |own: &&Resource| id.kind.name == "identity" && bindings(&own.fields).count() > 0;
+            let is_bound = !is_settled && resources.get(id).is_some_and(has_bindings);
             if id.kind.has_deployments || is_bound {
                 let is_stalled = change.reads.get(id).into_iter().flatten().any(|read| self.lookups.is_missing(read));
                 let watch = id.kind.has_deployments.then(|| self.watch(entry, is_stalled));
+                let watch = if is_settled { watch.map(Watch::settled) } else { watch };
                 (entry.readiness, entry.message) = (Some(Readiness::NotReady), Some("interrupted".to_owned()));
                 awaited.push(Awaited { id, index, watch, is_stalled });
             }
@@ -60,9 +65,11 @@ impl Run<'_> {
         // The wait may be dropped at any time, such as when the lock is lost.
         self.progress.borrow_mut().entries = Some(entries);
         self.host.tell(Notice::Stage(("Waiting".to_owned(), awaited.len() as u32)));
+        let started_at = self.host.now();
         let work = pin!(async {
             self.poll(awaited).await;
             self.add_domain_urls(&ids).await;
+            self.add_logs(started_at).await;
         });
         select(pin!(self.host.after_interrupt(0)), work).await;
     }
@@ -121,6 +128,20 @@ impl Run<'_> {
         self.lookups.read(domains().map(|(_, id)| id.clone())).await;
         for (index, id) in domains() {
             self.edit_entry(index, |entry| entry.urls = public_urls(&self.lookups.live(id).unwrap_or_default()));
+        }
+    }
+
+    /// What a container last printed is most often why it did not come up.
+    async fn add_logs(&self, started_at: u64) {
+        let is_down = |entry: &Entry| entry.id.kind.has_deployments && entry.readiness == Some(Readiness::NotReady);
+        let entries = self.progress.borrow().entries.clone().unwrap_or_default();
+        for (index, entry) in entries.iter().enumerate().filter(|(_, entry)| is_down(entry)).take(MOST_WITH_LOGS) {
+            let lines =
+                Reader::new(self.api, &entry.id, None, started_at.saturating_sub(OVERLAP_MS)).last(LOG_LINES).await;
+            self.edit_entry(index, |entry| match lines {
+                Ok(lines) => entry.logs = lines,
+                Err(failure) => entry.warnings.push(format!("cannot read its logs: {failure}")),
+            });
         }
     }
 

@@ -18,6 +18,7 @@ use aileron_reconcile::reconcile::Api;
 use crate::CONCURRENCY;
 use crate::error::CommandError;
 use crate::input::tell;
+pub(crate) use gather::gather;
 pub use gather::unmanaged;
 
 /// What to write.
@@ -66,7 +67,7 @@ pub(crate) async fn run(host: &Host, task: ExportTask) -> Result<Vec<report::Fil
         Format::Manifests(_) => KeepFields::Nothing,
         Format::Program(_) => KeepFields::EmptyLists,
     };
-    let (resources, problems) = gather::gather(Api::new(host, CONCURRENCY), &task, spared).await?;
+    let (resources, problems) = gather(Api::new(host, CONCURRENCY), &task, spared).await?;
     tell(host, problems)?;
     let ExportTask { is_folder, reveal, keep, .. } = task;
     write(host, resources, &Output { format, is_folder, is_live: true, reveal, keep })

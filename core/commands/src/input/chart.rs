@@ -3,10 +3,12 @@
 use std::collections::{HashMap, HashSet};
 
 use aileron_controller::expand::{self, Expansion};
+use aileron_environment::writer::SourceMap;
 use aileron_manifest::read::{self, Defaults};
+use aileron_model::document::Position;
 use aileron_protocol::chart::{ChartRef, RenderRequest, RenderedChart, TemplateLines};
 use aileron_protocol::command::FileRole;
-use aileron_protocol::{HostError, Origin, Problem, Setting, Source};
+use aileron_protocol::{HostError, Origin, Problem, Setting, Severity, Source};
 use aileron_reconcile::generated;
 
 use super::{Input, InputFile};
@@ -18,6 +20,8 @@ pub(crate) struct Chart {
     expansion: Option<Expansion>,
     /// The last rendering that was neither a trial nor a decoy.
     rendered: RenderedChart,
+    /// The texts among its values that only stand in for the real ones.
+    pub stand_ins: Vec<String>,
 }
 
 /// A rendered chart, and what it is read with.
@@ -28,13 +32,13 @@ pub(crate) struct Rendering {
 }
 
 impl Chart {
-    pub(super) fn of_input(file: u32) -> Chart {
-        Chart { reference: ChartRef::Input(file), expansion: None, rendered: RenderedChart::default() }
+    pub(super) fn new(reference: ChartRef) -> Chart {
+        Chart { reference, expansion: None, rendered: RenderedChart::default(), stand_ins: Vec::new() }
     }
 
     pub(super) fn of_release(expansion: Expansion) -> Chart {
-        let reference = ChartRef::Release(expansion.chart.clone());
-        Chart { reference, expansion: Some(expansion), rendered: RenderedChart::default() }
+        let chart = Chart::new(ChartRef::Release(expansion.chart.clone()));
+        Chart { expansion: Some(expansion), ..chart }
     }
 
     /// Where its Release is.
@@ -79,7 +83,19 @@ impl Input<'_> {
     pub(super) async fn render_charts(&mut self, first: usize) -> Result<(), CommandError> {
         for number in first..self.charts().count() {
             let seed = [&self.seed, &b"first"[..], &(number as u32).to_le_bytes()].concat();
-            self.render(number, RenderRequest { seed, ..RenderRequest::default() }).await?;
+            let rendered = self.render(number, RenderRequest { seed, ..RenderRequest::default() }).await;
+            let chart =
+                self.files.iter().filter_map(|file| Some((&file.source.name, file.chart.as_ref()?))).nth(number);
+            match (rendered, chart) {
+                (Err(CommandError::Chart(cause)), Some((name, chart))) if !chart.stand_ins.is_empty() => {
+                    let cause = cause.lines().next().unwrap_or_default();
+                    let note =
+                        format!("{name} is not checked, since it does not render without its secret values: {cause}");
+                    self.tell(&[Origin::default().report(Severity::Warning, note)])?;
+                    self.has_unread = true;
+                }
+                (rendered, _) => drop(rendered?),
+            }
         }
         Ok(())
     }
@@ -89,27 +105,39 @@ impl Input<'_> {
         if let Some(value) = request.gvc.clone() {
             self.defaults.gvc = Some(Setting { value, from_flag: false });
         }
-        let mut charts =
-            self.files.iter_mut().filter_map(|file| Some((&mut file.source, &file.documents, file.chart.as_mut()?)));
-        let (source, documents, chart) = charts.nth(number).ok_or(CommandError::NoResources)?;
+        let mut charts = self.files.iter().enumerate().filter_map(|(index, file)| Some((index, file.chart.as_ref()?)));
+        let (index, chart) = charts.nth(number).ok_or(CommandError::NoResources)?;
         let is_real = !request.is_trial && !request.is_decoy;
-        let rendered = self.host.render(RenderRequest { chart: chart.reference.clone(), ..request }).await;
-        let rendered = chart.finish(rendered)?;
-        if is_real {
-            (source.bytes, chart.rendered) = (rendered.text.clone().into(), rendered.clone());
+        let rendered =
+            self.host.render(RenderRequest { chart: chart.reference.clone(), now: self.now, ..request }).await;
+        // A template may fail with a value in its message.
+        let mask =
+            |HostError(cause)| HostError(if self.sensitive.is_empty() { cause } else { self.secrets().mask(&cause) });
+        let mut rendered = chart.finish(rendered.map_err(mask))?;
+        let source_map = self.layers.lay_over_chart(&self.files[index].source.name, &mut rendered.text)?;
+        if let (true, InputFile { source, documents, chart: Some(chart), source_map: map, .. }) =
+            (is_real, &mut self.files[index])
+        {
+            (source.bytes, chart.rendered, *map) = (rendered.text.clone().into(), rendered.clone(), source_map);
             documents.set(None);
         }
         Ok(Rendering { chart: rendered, defaults: self.defaults.clone() })
     }
 
-    /// Turns places in rendered charts into places in their templates. The column stays that of the rendered line,
-    /// which is the one that a finding shows.
+    /// Turns places in what was written anew into places in the user's files. In a template, the column stays that of
+    /// the rendered line, which is the one that a finding shows.
     pub fn trace<'o>(&self, origins: impl Iterator<Item = &'o mut Origin>) {
         let mut charts = HashMap::new();
         for (name, templates) in self.files.iter().filter_map(|file| Some((&file.source.name, file.templates()?))) {
             charts.entry(name).or_insert(templates);
         }
-        for Origin { file, position } in origins {
+        let maps: HashMap<_, _> =
+            self.files.iter().filter_map(|file| Some((&file.source.name, file.source_map.as_ref()?))).collect();
+        for origin in origins {
+            if let Some(place) = maps.get(&origin.file).and_then(|map| map.place(origin.position)) {
+                *origin = place.origin();
+            }
+            let Origin { file, position } = origin;
             let templates = charts.get(file).copied().unwrap_or_default();
             if let Some(template) = templates.iter().rfind(|template| template.first_line <= position.line) {
                 let line = template.lines.get((position.line - template.first_line) as usize).or(template.lines.last());
@@ -122,18 +150,28 @@ impl Input<'_> {
     pub fn names(&self) -> Vec<String> {
         let (mut names, mut seen) = (Vec::new(), HashSet::new());
         for file in &self.files {
+            let mut own: Vec<&str> = file.source_map.iter().flat_map(SourceMap::files).collect();
+            own.retain(|name| *name != file.source.name);
             match file.templates() {
-                Some(templates) => {
-                    names.extend(templates.iter().map(|template| &template.file).filter(|name| seen.insert(*name)));
-                }
-                None => names.push(&file.source.name),
+                Some(templates) => own.extend(templates.iter().map(|template| template.file.as_str())),
+                None if file.source_map.is_none() => names.push(file.source.name.as_str()),
+                None => {}
             }
+            names.extend(own.into_iter().filter(|name| seen.insert(*name)));
         }
-        names.into_iter().cloned().collect()
+        names.into_iter().map(str::to_owned).collect()
     }
 }
 
 impl InputFile {
+    /// Whether the value at this position only stands in for the real one.
+    pub fn has_stand_in_at(&self, position: Position) -> bool {
+        let line = || self.source.bytes.split(|byte| *byte == b'\n').nth((position.line as usize).checked_sub(1)?);
+        let is_in_line = |text: &String| line().is_some_and(|line| String::from_utf8_lossy(line).contains(text));
+        self.source_map.as_ref().is_some_and(|map| map.is_stand_in(position))
+            || self.chart.as_ref().is_some_and(|chart| chart.stand_ins.iter().any(is_in_line))
+    }
+
     /// What a Release's chart renders is written anew, and so has no template's lines.
     fn templates(&self) -> Option<&[TemplateLines]> {
         Some(&self.chart.as_ref().filter(|_| self.role == FileRole::Chart)?.rendered.templates)

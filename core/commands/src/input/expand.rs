@@ -76,7 +76,15 @@ impl Input<'_> {
 impl InputFile {
     /// What stands for a part of this file. It is not on disk.
     fn derived(&self, source: Source, chart: Option<Chart>) -> InputFile {
-        InputFile { source, role: FileRole::Stream, is_policy: false, chart, documents: Cell::default(), ..*self }
+        InputFile {
+            source,
+            role: FileRole::Stream,
+            is_policy: false,
+            chart,
+            documents: Cell::default(),
+            source_map: None,
+            ..*self
+        }
     }
 }
 

@@ -1,7 +1,11 @@
 //! The files of one command: from bytes and charts to resources that the policies have seen.
 
 mod chart;
+pub(crate) mod decrypt;
+mod environment;
 mod expand;
+mod layers;
+mod neighbours;
 mod read;
 pub(crate) mod seed;
 pub(crate) mod terraform;
@@ -9,15 +13,22 @@ pub(crate) mod terraform;
 use std::cell::Cell;
 use std::collections::{BTreeSet, HashSet};
 
+use aileron_environment::record::Record;
+use aileron_environment::writer::SourceMap;
 use aileron_manifest::read::Defaults;
+use aileron_manifest::redact::Secrets;
 use aileron_model::document::Node;
 use aileron_policy::PolicyEvaluation;
+use aileron_protocol::chart::ChartRef;
 use aileron_protocol::command::{self, FileRole};
 use aileron_protocol::report::Notice;
 use aileron_protocol::{Host, Origin, Problem, Setting, Severity, Source};
 
 use crate::error::CommandError;
 pub(crate) use chart::{Chart, Rendering};
+pub(crate) use decrypt::syntax_error;
+pub(crate) use environment::{Environment, target};
+use layers::Layers;
 pub(crate) use read::{Parsed, Read};
 
 pub(crate) struct Input<'a> {
@@ -32,11 +43,19 @@ pub(crate) struct Input<'a> {
     pub seed: Vec<u8>,
     /// A Terraform plan among the files has values that it does not know yet.
     pub is_partial: bool,
-    /// The texts that Terraform marks as sensitive.
+    /// The texts that Terraform marks as sensitive, that were encrypted, or that `${{ secrets.NAME }}` gave.
     pub sensitive: Vec<String>,
+    /// If it is an environment's.
+    pub environment: Option<Environment>,
+    /// Something was left out for want of a key or a value, which only lint and graph allow.
+    pub has_unread: bool,
+    /// What charts take for now, if not the clock.
+    now: Option<u64>,
+    layers: Layers,
+    has_decrypted: bool,
     /// The user has heard the warnings on this input, and is told only of errors from now on.
     pub is_warned: bool,
-    lasting_seed: Option<Vec<u8>>,
+    pub lasting_seed: Option<Vec<u8>>,
 }
 
 pub(crate) struct InputFile {
@@ -53,6 +72,25 @@ pub(crate) struct InputFile {
     pub chart: Option<Chart>,
     /// Those of `source`, from when it was searched for Releases until it is read.
     documents: Cell<Option<Vec<Node>>>,
+    /// If `source` was written anew: decrypted, filled in, or laid over.
+    pub source_map: Option<SourceMap>,
+}
+
+/// What an input is read with besides its files.
+#[derive(Clone, Default)]
+pub(crate) struct Context {
+    /// The variables and the promoted images that an environment keeps from its last deploy.
+    pub earlier: Record,
+    /// The same as they are recorded, before a promotion is laid over them.
+    pub deployed: Record,
+    /// The pins were made just now.
+    pub is_promotion: bool,
+    /// What charts are to take for now.
+    pub now: Option<u64>,
+    /// It has been read before, so only errors are told.
+    pub is_warned: bool,
+    /// Only the names of its resources are wanted.
+    pub is_neighbour: bool,
 }
 
 /// What must be known of a resource in the `cpln` form.
@@ -66,28 +104,51 @@ pub(crate) enum Need {
 impl<'a> Input<'a> {
     /// With every chart rendered, and everything that stands for resources expanded.
     pub async fn open(host: &'a Host, given: command::Input, need: Need) -> Result<Input<'a>, CommandError> {
-        let expands = given.expands;
+        Input::open_in(host, given, need, &Context::default()).await
+    }
+
+    /// The same, for a command that knows more.
+    pub async fn open_in(
+        host: &'a Host,
+        mut given: command::Input,
+        need: Need,
+        context: &Context,
+    ) -> Result<Input<'a>, CommandError> {
+        let (expands, choice) = (given.expands, given.environment.take());
         let mut input = Input::unrendered(host, given, need)?;
-        input.render_charts(0).await?;
+        (input.now, input.is_warned) = (context.now, context.is_warned);
+        match &choice {
+            Some(choice) => input.compose(choice, context).await?,
+            None => {
+                input.decrypt_files().await?;
+                input.render_charts(0).await?;
+            }
+        }
         if expands {
             input.convert_terraform()?;
             input.expand_releases().await?;
         }
         input.let_charts_override_gvc();
+        if choice.is_some() && !context.is_neighbour {
+            Box::pin(input.check_neighbours()).await?;
+        }
         Ok(input)
     }
 
     /// For a release, whose history says how its chart is to be rendered.
     pub fn unrendered(host: &'a Host, given: command::Input, need: Need) -> Result<Input<'a>, CommandError> {
-        let command::Input { files, projects, org, gvc, policies, rules, external, seed, lasting_seed, .. } = given;
+        let command::Input {
+            files, projects, org, gvc, policies, rules, external, seed, lasting_seed, sensitive, ..
+        } = given;
         let file = |(command::InputFile { source, role, project, is_policy }, index)| InputFile {
             index,
             is_policy,
             source,
             role,
             project,
-            chart: (role == FileRole::Chart).then(|| Chart::of_input(index)),
+            chart: (role == FileRole::Chart).then(|| Chart::new(ChartRef::Input(index))),
             documents: Cell::default(),
+            source_map: None,
         };
         Ok(Input {
             host,
@@ -99,7 +160,12 @@ impl<'a> Input<'a> {
             external,
             seed,
             is_partial: false,
-            sensitive: Vec::new(),
+            has_decrypted: !sensitive.is_empty(),
+            sensitive,
+            environment: None,
+            has_unread: false,
+            now: None,
+            layers: Layers::default(),
             is_warned: false,
             lasting_seed,
         })
@@ -110,6 +176,25 @@ impl<'a> Input<'a> {
         if let Some(Setting { from_flag, .. }) = &mut self.defaults.gvc {
             *from_flag &= self.files.iter().any(|file| file.role != FileRole::Chart);
         }
+    }
+
+    /// Only lint and graph do without a key or a secret.
+    fn allows_missing(&self) -> bool {
+        self.defaults.gvc_optional
+    }
+
+    /// Whether it has secret values that are in no file as they are.
+    pub fn has_runtime_secrets(&self) -> bool {
+        self.has_decrypted || self.environment.is_some() && !self.sensitive.is_empty()
+    }
+
+    /// Those that are known to be secret before any manifest is read.
+    pub fn secrets(&self) -> Secrets {
+        let mut secrets = Secrets::default();
+        for text in &self.sensitive {
+            secrets.add_text(text);
+        }
+        secrets
     }
 
     /// Tells the user of the problems, and fails if one is an error.
@@ -129,6 +214,9 @@ impl<'a> Input<'a> {
             }
         }
         self.trace(news.iter_mut().map(|problem| &mut problem.origin));
+        if !self.sensitive.is_empty() && !news.is_empty() {
+            self.secrets().mask_problems(&mut news);
+        }
         tell(self.host, news)
     }
 }

@@ -65,7 +65,7 @@ impl Input<'_> {
         if keep == Keep::Documents {
             parsed.evaluated = evaluated.clone();
         }
-        let (violations, edits) = apply(evaluated, &mut resources, with_edits);
+        let (violations, edits) = apply(evaluated, &mut resources, self.secrets(), with_edits);
         Ok(Read { resources, problems, gaps, violations, edits, parsed })
     }
 
@@ -82,8 +82,9 @@ impl Input<'_> {
             blind_spots.note(&self.policies, resource);
         }
         warnings.extend(blind_spots.warnings());
+        let known = self.secrets();
         let secrets = || {
-            let mut secrets = Secrets::default();
+            let mut secrets = known.clone();
             secrets.extend(all.iter().flat_map(|resource| redact::find(resource.id.kind, &resource.fields)).collect());
             secrets
         };
@@ -92,10 +93,17 @@ impl Input<'_> {
 }
 
 /// Gives the resources the plugins' changes, and returns the policies' violations and the edits, both masked.
-fn apply(evaluated: Vec<Evaluated>, resources: &mut [Resource], with_edits: bool) -> (Vec<Problem>, Vec<Vec<Edit>>) {
+fn apply(
+    evaluated: Vec<Evaluated>,
+    resources: &mut [Resource],
+    mut secrets: Secrets,
+    with_edits: bool,
+) -> (Vec<Problem>, Vec<Vec<Edit>>) {
     let (mut violations, mut edits) = (Vec::new(), Vec::new());
     // A plugin may replace a secret value, and its edit then has the written one.
-    let mut secrets = if with_edits { Secrets::of(&*resources) } else { Secrets::default() };
+    for resource in resources.iter().filter(|_| with_edits) {
+        secrets.add(&resource.id, &resource.fields);
+    }
     for (resource, mut evaluated) in resources.iter_mut().zip(evaluated) {
         if with_edits {
             edits.push(evaluated.edits(resource));

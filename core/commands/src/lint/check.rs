@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use aileron_lint::{Finding as RuleFinding, Fix, INVALID_RESOURCE, INVALID_SYNTAX, Settings, Subject};
 use aileron_manifest::read::file::{File, Member, documents_at};
 use aileron_manifest::read::second_definitions;
-use aileron_manifest::redact::{self, Secrets};
+use aileron_manifest::redact;
 use aileron_manifest::resource::Resource;
 use aileron_model::document::{self, Content, Lines, Node, Position};
 use aileron_policy::{Evaluated, Trail};
@@ -16,7 +16,7 @@ use aileron_protocol::{Problem, Severity, Source};
 
 use super::finding::{Finding, place, place_violations};
 use super::fix;
-use crate::input::InputFile;
+use crate::input::Input;
 
 pub(super) struct Checked {
     /// For each file, by position.
@@ -38,14 +38,14 @@ struct CheckedFile<'a> {
 
 /// The last of `settings` is for files in no project. `evaluated` is for each sound resource, if there are policies.
 pub(super) fn check(
-    inputs: &[InputFile],
+    whole: &Input,
     settings: &[Settings],
     parsed: impl IntoIterator<Item = File>,
     evaluated: Vec<Evaluated>,
 ) -> Checked {
     let (mut files, mut skipped, mut found) = (Vec::new(), Vec::new(), Vec::new());
     let mut evaluated = evaluated.into_iter();
-    for (input, mut file) in inputs.iter().zip(parsed) {
+    for (input, mut file) in whole.files.iter().zip(parsed) {
         let of_project = input.project.and_then(|index| settings.get(index as usize));
         let Some(settings) = of_project.or(settings.last()) else { continue };
         for Member { resource, .. } in &file.members {
@@ -69,12 +69,19 @@ pub(super) fn check(
     let mut findings: Vec<_> = files.into_iter().map(|file| file.finish(&mut by_member)).collect();
     // Most input has nothing to mask.
     let secrets = LazyCell::new(|| {
-        let mut secrets = Secrets::default();
+        let mut secrets = whole.secrets();
         secrets.extend(found);
         secrets
     });
-    for finding in findings.iter_mut().flatten() {
-        finding.mask(&secrets);
+    for (file, findings) in whole.files.iter().zip(&mut findings) {
+        findings.retain(|finding| !file.has_stand_in_at(finding.shown.origin.position));
+        for finding in findings {
+            finding.mask(&secrets);
+            // What was written anew is not the file on disk.
+            if file.source_map.is_some() || whole.environment.is_some() {
+                (finding.edit, finding.shown.fixable) = (None, false);
+            }
+        }
     }
     Checked { findings, skipped, resources }
 }

@@ -6,9 +6,12 @@ mod fix;
 mod locate;
 mod snippet;
 
-use aileron_lint::Settings;
+use std::collections::{BTreeSet, HashSet};
+
+use aileron_lint::{INVALID_RESOURCE, Settings};
 use aileron_manifest::read::file::{File, Keep};
-use aileron_protocol::command::{FileRole, LintTask};
+use aileron_model::document::Lines;
+use aileron_protocol::command::{self, EnvironmentChoice, FileRole, LintTask};
 use aileron_protocol::report::{self, FixedFile, LintReport, Notice};
 use aileron_protocol::{Host, Problem, Severity};
 
@@ -22,28 +25,67 @@ use finding::Finding;
 /// Mending a key brings its value into view, which may need mending in turn.
 const MOST_FIX_ROUNDS: usize = 8;
 
+/// With no environment named, it checks all, and gives each finding once.
 pub(crate) async fn run(host: &Host, LintTask { input, fix }: LintTask) -> Result<LintReport, CommandError> {
-    let mut input = Input::open(host, input, Need::Nothing).await?;
+    let (Some(EnvironmentChoice { name: None, vars }), Some(project)) = (&input.environment, input.projects.first())
+    else {
+        return lint(host, input, fix).await;
+    };
+    let mut all = LintReport { findings: Vec::new(), files: Vec::new(), resources: 0, fixed: Vec::new() };
+    let (mut seen_findings, mut seen_files) = (HashSet::new(), HashSet::new());
+    for target in Project::environments_in(project)?.samples()? {
+        let environment = Some(EnvironmentChoice { name: Some(target.name), vars: vars.clone() });
+        let report = lint(host, command::Input { environment, ..input.clone() }, fix).await?;
+        let key = |finding: &report::Finding| (finding.rule.clone(), finding.origin.to_string(), finding.path.clone());
+        let new: Vec<_> =
+            report.findings.into_iter().filter(|finding| !seen_findings.contains(&key(finding))).collect();
+        seen_findings.extend(new.iter().map(key));
+        all.findings.extend(new);
+        all.files.extend(report.files.into_iter().filter(|file| seen_files.insert(file.clone())));
+        all.resources += report.resources;
+    }
+    Ok(all)
+}
+
+async fn lint(host: &Host, input: command::Input, fix: bool) -> Result<LintReport, CommandError> {
+    let mut input = match Input::open(host, input, Need::Nothing).await {
+        Err(CommandError::Problems(problems)) => return Ok(of_problems(problems)),
+        input => input?,
+    };
     let fixed = if fix { fix_files(&mut input)? } else { Vec::new() };
     let (settings, mut warnings) = (settings(&input)?, Vec::new());
     let Checked { findings, mut skipped, resources } = if input.policies.policies.is_empty() {
         // Only one file's trees are held at a time.
-        check(&input.files, &settings, input.parse(Keep::Documents), Vec::new())
+        check(&input, &settings, input.parse(Keep::Documents), Vec::new())
     } else {
         let files: Vec<File> = input.parse(Keep::Documents).collect();
         let members = || files.iter().flat_map(|file| &file.members);
         let sound: Vec<_> = members().filter(|member| member.is_sound).map(|member| &member.resource).collect();
         let all: Vec<_> = members().map(|member| &member.resource).collect();
         let evaluated = input.evaluate(&sound, &all, &mut warnings).await?;
-        check(&input.files, &settings, files, evaluated)
+        check(&input, &settings, files, evaluated)
     };
     let findings = shown(&input, findings);
     skipped.append(&mut warnings);
     input.tell(&skipped)?;
-    if resources == 0 && findings.is_empty() && skipped.is_empty() {
+    if resources == 0 && findings.is_empty() && skipped.is_empty() && !input.has_unread {
         return Err(CommandError::NoResources);
     }
     Ok(LintReport { findings, files: input.names(), resources: resources as u32, fixed })
+}
+
+/// What keeps an environment's files from being put together is a finding like any other.
+fn of_problems(problems: Vec<Problem>) -> LintReport {
+    let files: BTreeSet<String> = problems.iter().map(|problem| problem.origin.file.clone()).collect();
+    let no_lines = Lines::new("");
+    let finding =
+        |problem| report::Finding { snippet: None, ..Finding::of_problem(INVALID_RESOURCE, problem, &no_lines).shown };
+    LintReport {
+        findings: problems.into_iter().map(finding).collect(),
+        files: Vec::from_iter(files),
+        resources: 0,
+        fixed: Vec::new(),
+    }
 }
 
 /// The errors and warnings on input that has been read.
@@ -51,7 +93,7 @@ pub(crate) fn findings(
     input: &Input,
     Parsed { files, evaluated }: Parsed,
 ) -> Result<Vec<report::Finding>, CommandError> {
-    Ok(shown(input, check(&input.files, &settings(input)?, files, evaluated).findings))
+    Ok(shown(input, check(input, &settings(input)?, files, evaluated).findings))
 }
 
 /// Tells of every finding, and fails unless work may go on. A link that no manifest resolves is looked up first.
@@ -60,7 +102,7 @@ pub(crate) async fn require_pass(
     parsed: Parsed,
     lookups: &Lookups<'_>,
 ) -> Result<(), CommandError> {
-    let all = check(&input.files, &settings(input)?, parsed.files, parsed.evaluated).findings;
+    let all = check(input, &settings(input)?, parsed.files, parsed.evaluated).findings;
     let (mut unresolved, certain): (Vec<_>, _) =
         all.into_iter().flatten().partition(|finding| finding.unresolved.is_some());
     let tell = |findings| {
@@ -86,7 +128,12 @@ pub(crate) async fn require_pass(
 /// With their places in templates. What guardrails only audit is told of here, and left out.
 fn shown(input: &Input, by_file: Vec<Vec<Finding>>) -> Vec<report::Finding> {
     let mut findings: Vec<report::Finding> = by_file.into_iter().flatten().map(|finding| finding.shown).collect();
+    let widths: Vec<u32> =
+        findings.iter().map(|finding| finding.end_column.saturating_sub(finding.origin.position.column)).collect();
     input.trace(findings.iter_mut().map(|finding| &mut finding.origin));
+    for (finding, width) in findings.iter_mut().zip(widths) {
+        finding.end_column = finding.origin.position.column + width;
+    }
     findings.retain(|finding| !input.is_warned || finding.severity == Severity::Error);
     input.host.tell(Notice::Findings(findings.extract_if(.., |finding| finding.severity == Severity::Audit).collect()));
     findings
@@ -100,6 +147,10 @@ fn settings(input: &Input) -> Result<Vec<Settings>, Problem> {
 
     for settings in &mut all {
         settings.assign(&input.rules).map_err(input_error)?;
+        if input.has_unread {
+            // What was left out may be just what a link is to.
+            settings.assign(&["unresolved-link=off".to_owned()]).map_err(input_error)?;
+        }
         for link in &input.external {
             settings.declare(link).map_err(input_error)?;
         }
@@ -114,7 +165,7 @@ fn fix_files(input: &mut Input) -> Result<Vec<FixedFile>, CommandError> {
     }
     let (settings, mut counts) = (settings(input)?, vec![0; input.files.len()]);
     for _ in 0..MOST_FIX_ROUNDS {
-        let checked = check(&input.files, &settings, input.parse(Keep::Documents), Vec::new());
+        let checked = check(input, &settings, input.parse(Keep::Documents), Vec::new());
         let before = counts.clone();
         for ((file, findings), count) in input.files.iter_mut().zip(&checked.findings).zip(&mut counts) {
             *count += fix::apply(&mut file.source.bytes, findings.iter().filter_map(|finding| finding.edit.as_ref()));

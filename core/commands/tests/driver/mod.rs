@@ -28,7 +28,7 @@ pub fn no_effect(effect: Effect) -> Completion {
 }
 
 pub fn answered(status: u16, body: impl ToString) -> Reply {
-    Reply::Answered(Response { status, body: body.to_string().into() })
+    Reply::Answered(Response::new(status, body.to_string().into()))
 }
 
 /// Null if it has none.

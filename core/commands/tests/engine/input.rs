@@ -66,7 +66,7 @@ fn a_chart_beside_a_release_is_read_as_it_was_last_rendered() {
     let render = |effect| {
         let Effect::Render(request) = effect else { panic!("it asks for {effect:?}") };
         let (name, draws) = match request.chart {
-            ChartRef::Release(_) => ("db", Vec::new()),
+            ChartRef::Release(_) | ChartRef::OfSource(_) => ("db", Vec::new()),
             ChartRef::Input(_) if renderings == 0 => ("first", vec!["drawn".to_owned()]),
             ChartRef::Input(_) => ("last", Vec::new()),
         };

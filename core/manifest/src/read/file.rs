@@ -155,7 +155,7 @@ pub fn documents_at(text: &str, starts: &[Position], mut each: impl FnMut(&Node)
 }
 
 /// The document itself or, if it is a list, each of its items.
-fn unpack(mut node: Node, each: &mut impl FnMut(Node)) {
+pub fn unpack(mut node: Node, each: &mut impl FnMut(Node)) {
     let Some(items) = take_list_items(&mut node) else { return each(node) };
     for item in items.into_iter().filter(|item| !item.is_null()) {
         unpack(item, each);

@@ -1,6 +1,6 @@
 //! The next revision: what it holds, and what it leaves behind.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::time::{Duration, UNIX_EPOCH};
 
 use aileron_manifest::json::{list, text};
@@ -12,7 +12,6 @@ use aileron_model::Object;
 use aileron_model::link::ResourceId;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::revision::{APPLIED, DEPLOYED, OWN_VERSION, Revision, SCHEMA_VERSION, SUPERSEDED};
@@ -75,6 +74,10 @@ pub struct ChartRecord {
     pub generated: Vec<Place>,
     /// The command is `apply`.
     pub is_applied: bool,
+    /// What was decrypted or taken from a variable, and so is secret wherever it stands.
+    pub sensitive: Vec<String>,
+    /// If the release is an environment.
+    pub environment: Option<Value>,
 }
 
 /// A revision that is not yet recorded, with all that goes into carrying it out. It holds secret values.
@@ -120,7 +123,10 @@ impl Draft {
             }
         }
         let (record, is_uninstall) = (revision.secret_name(), matches!(intent, Intent::Uninstall));
-        let earlier = listed_besides(history, &resources, is_uninstall);
+        let mut earlier = listed_besides(history, &resources, is_uninstall);
+        // What the release once had, and now only shares, is not its to delete.
+        let shared = list(&revision.body["aileron"]["environment"]["shared"]).to_vec();
+        earlier.retain(|listed| !shared.contains(&listed["link"]));
         // An uninstall writes the last revision again, which must go on listing what a rerun has to delete.
         if !is_uninstall {
             let mut all: Vec<Value> = resources.iter().map(|resource| listed(resource, &record)).collect();
@@ -153,22 +159,20 @@ impl Draft {
         })
     }
 
-    /// Adds what is secret in the revisions that may be live: the deployed one, and those that failed after it.
+    /// Adds what is secret in the revisions that may be live, and in what is to go.
     pub fn add_earlier_secrets(&self, secrets: &mut Secrets) {
-        let revisions = &self.history.revisions;
-        let deployed = revisions.iter().rposition(|revision| revision.status() == DEPLOYED).unwrap_or_default();
-        for revision in &revisions[deployed..] {
-            for resource in revision.resources().iter().filter_map(resource_in) {
-                secrets.add(&resource.id, &resource.fields);
-            }
-            let places = Vec::<Place>::deserialize(&revision.body["aileron"]["generated"]).unwrap_or_default();
-            for part in places.iter().flat_map(|place| &place.parts) {
-                secrets.add_text(part);
-            }
+        self.history.add_secrets(secrets);
+        for text in self.revision.sensitive() {
+            secrets.add_text(text);
         }
         for resource in &self.prune_candidates {
             secrets.add(&resource.id, &resource.fields);
         }
+    }
+
+    /// Whether the environment only refers to this resource.
+    pub fn shares(&self, id: &ResourceId) -> bool {
+        list(&self.revision.body["aileron"]["environment"]["shared"]).contains(&id.path().into())
     }
 
     /// Whether the release has any revision.
@@ -210,7 +214,8 @@ impl Draft {
     }
 }
 
-pub(super) fn timestamp(now: u64) -> String {
+/// Milliseconds since 1970, as a record has them.
+pub fn timestamp(now: u64) -> String {
     let since_epoch = Duration::from_millis(now.min(u64::from(u32::MAX) * 1000));
     humantime::format_rfc3339_millis(UNIX_EPOCH + since_epoch).to_string()
 }
@@ -263,7 +268,7 @@ fn body_of(history: &ReleaseHistory, chart_record: &ChartRecord) -> Value {
     if is_applied && let Some(annotations) = object_at(&mut metadata, "annotations") {
         annotations.insert(APPLIED.to_owned(), "v1".into());
     }
-    json!({
+    let mut body = json!({
         "name": history.name,
         "info": {"notes": if notes.is_empty() { String::new() } else { format!("NOTES:\n{notes}") }},
         "chart": {"metadata": metadata, "values": parse(&chart_record.defaults)},
@@ -274,7 +279,18 @@ fn body_of(history: &ReleaseHistory, chart_record: &ChartRecord) -> Value {
         "valuesFiles": chart_record.value_files,
         // The values are text here, because `cpln` would write a float back as an int.
         "aileron": {"version": OWN_VERSION, "seed": BASE64_STANDARD.encode(&chart_record.seed), "values": chart_record.values, "generated": chart_record.generated},
-    })
+    });
+    // An upgrade may reuse values that it has not decrypted itself.
+    let reused = history.deployed().into_iter().flat_map(Revision::sensitive);
+    let reused = reused.filter(|text| chart_record.values.contains(Value::from(*text).to_string().trim_matches('"')));
+    let sensitive: BTreeSet<&str> = chart_record.sensitive.iter().map(String::as_str).chain(reused).collect();
+    if !sensitive.is_empty() {
+        body["aileron"]["sensitive"] = json!(sensitive);
+    }
+    if let Some(environment) = &chart_record.environment {
+        body["aileron"]["environment"] = environment.clone();
+    }
+    body
 }
 
 fn listed(resource: &Resource, record: &str) -> Value {
@@ -289,7 +305,7 @@ fn listed(resource: &Resource, record: &str) -> Value {
     json!({"kind": resource.id.kind.name, "link": resource.id.path(), "template": template})
 }
 
-fn has_same_content(a: &Revision, b: &Revision) -> bool {
+pub(super) fn has_same_content(a: &Revision, b: &Revision) -> bool {
     fn templates(revision: &Revision) -> BTreeMap<&str, Value> {
         let without_record = |listed: &Value| {
             let mut template = listed["template"].clone();
@@ -301,7 +317,9 @@ fn has_same_content(a: &Revision, b: &Revision) -> bool {
         revision.resources().iter().map(|entry| (text(&entry["link"]), without_record(entry))).collect()
     }
     let same_at = |pointer| a.body.pointer(pointer) == b.body.pointer(pointer);
-    ["/manifest", "/chart/metadata/version", "/aileron/seed", "/aileron/values"].into_iter().all(same_at)
+    ["/manifest", "/chart/metadata/version", "/aileron/seed", "/aileron/values", "/aileron/environment"]
+        .into_iter()
+        .all(same_at)
         && a.is_applied() == b.is_applied()
         && templates(a) == templates(b)
 }
@@ -327,7 +345,7 @@ fn carry_generated(history: &ReleaseHistory, carried: &[&Value], revision: &mut 
     }
 }
 
-fn resource_in(listed: &Value) -> Option<Resource> {
+pub(super) fn resource_in(listed: &Value) -> Option<Resource> {
     let mut fields = listed["template"].as_object()?.clone();
     fields.retain(|key, _| !["kind", "name", "gvc"].contains(&key.as_str()));
     Some(Resource::new(ResourceId::from_long_link(text(&listed["link"]))?, fields))

@@ -1,8 +1,9 @@
 //! A release's revisions, read from its org.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use aileron_manifest::json::{self, text};
+use aileron_manifest::redact::Secrets;
 use aileron_manifest::resource::{Resource, object_at};
 use aileron_manifest::{release_names, tags};
 use aileron_model::Object;
@@ -12,8 +13,10 @@ use aileron_protocol::chart::EarlierValues;
 use aileron_protocol::{Setting, Source, report};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::draft::{has_same_content, resource_in};
 use super::revision::{DEPLOYED, Revision, SUPERSEDED, UNINSTALLED, UNINSTALLING, secret_id};
 use super::{ReleaseError, Result};
 use crate::api::{Answer, Api};
@@ -43,9 +46,19 @@ pub struct RenderBase {
 
 /// The last revision of every release in an org.
 pub async fn list(api: Api<'_>, org: &str) -> Result<Vec<report::Revision>> {
+    Ok(last_of_each(api, org).await?.iter().map(row_of).collect())
+}
+
+/// The same for the releases that are environments, each with what it records of that.
+pub async fn list_environments(api: Api<'_>, org: &str) -> Result<Vec<(report::Revision, Value)>> {
+    let all = last_of_each(api, org).await?;
+    Ok(all.iter().filter_map(|last| Some((row_of(last), last.environment()?.clone()))).collect())
+}
+
+async fn last_of_each(api: Api<'_>, org: &str) -> Result<Vec<Revision>> {
     let last: BTreeMap<String, String> =
         find(api, org, None).await?.into_iter().map(|((name, _), secret)| (name, secret)).collect();
-    reveal(api, org, last.into_values()).await?.iter().map(|secret| Ok(row_of(&read(secret)?))).collect()
+    reveal(api, org, last.into_values()).await?.iter().map(read).collect()
 }
 
 /// The secrets' names, by release and revision. The names decide, so nothing rests on the server honouring the query.
@@ -101,6 +114,45 @@ impl ReleaseHistory {
     pub fn rows(&self) -> Result<Vec<report::Revision>> {
         self.last()?;
         Ok(self.revisions.iter().map(row_of).collect())
+    }
+
+    /// The last revision, whatever became of it.
+    pub fn last_row(&self) -> Option<report::Revision> {
+        self.revisions.last().map(row_of)
+    }
+
+    /// The number of the revision that is live, unless none has succeeded.
+    pub fn deployed_number(&self) -> Option<u32> {
+        self.deployed().map(Revision::number)
+    }
+
+    /// The links of that revision's resources.
+    pub fn deployed_links(&self) -> HashSet<&str> {
+        self.deployed().into_iter().flat_map(Revision::resources).map(|listed| text(&listed["link"])).collect()
+    }
+
+    /// What the revision that is live, or else the last, records of its environment.
+    pub fn environment(&self) -> Option<&Value> {
+        self.current()?.environment()
+    }
+
+    /// What the last revision does, whatever became of it.
+    pub fn last_environment(&self) -> Option<&Value> {
+        self.revisions.last()?.environment()
+    }
+
+    /// Adds what is secret in the revisions that may be live: the deployed one, and those that failed after it.
+    pub fn add_secrets(&self, secrets: &mut Secrets) {
+        let deployed = self.revisions.iter().rposition(|revision| revision.status() == DEPLOYED).unwrap_or_default();
+        for revision in &self.revisions[deployed..] {
+            for resource in revision.resources().iter().filter_map(resource_in) {
+                secrets.add(&resource.id, &resource.fields);
+            }
+            let places = Vec::<Place>::deserialize(&revision.body["aileron"]["generated"]).unwrap_or_default();
+            for text in places.iter().flat_map(|place| &place.parts).map(String::as_str).chain(revision.sensitive()) {
+                secrets.add_text(text);
+            }
+        }
     }
 
     /// Whether nothing has been recorded between the reading of one and of the other.
@@ -218,7 +270,13 @@ impl ReleaseHistory {
             .filter(|revision| [DEPLOYED, SUPERSEDED, UNINSTALLED].contains(&revision.status()));
         let name = self.name.clone();
         let Some(number) = number else {
-            let previous = deployed.find(|revision| revision.number() != last || revision.status() == UNINSTALLED);
+            // After a deploy has rolled itself back, the revision before is the one that is live.
+            let is_live = |revision: &Revision| {
+                let live = self.deployed().filter(|live| live.number() == last && live.environment().is_some());
+                live.is_some_and(|live| has_same_content(live, revision))
+            };
+            let is_earlier = |revision: &&Revision| revision.number() != last && !is_live(revision);
+            let previous = deployed.find(|revision| is_earlier(revision) || revision.status() == UNINSTALLED);
             return previous.ok_or(ReleaseError::NothingToRestore(name));
         };
         deployed.find(|revision| revision.number() == number).ok_or(ReleaseError::NoSuchRevision(name, number))

@@ -14,8 +14,8 @@ mod revision;
 use crate::api::BatchError;
 pub use crate::secret_digests::stamp_with_own_secrets;
 pub use commit::{Phase, ReleaseResult};
-pub use draft::{ChartRecord, Draft, Intent, Proposal};
-pub use history::{ReleaseHistory, RenderBase, list};
+pub use draft::{ChartRecord, Draft, Intent, Proposal, timestamp};
+pub use history::{ReleaseHistory, RenderBase, list, list_environments};
 
 type Result<T, E = ReleaseError> = std::result::Result<T, E>;
 

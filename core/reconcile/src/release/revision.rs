@@ -118,6 +118,16 @@ impl Revision {
         Some(&self.body["aileron"]).filter(|own| own["version"] == OWN_VERSION)?[key].as_str()
     }
 
+    /// The texts that are secret whichever field they are in.
+    pub fn sensitive(&self) -> impl Iterator<Item = &str> {
+        list(&self.body["aileron"]["sensitive"]).iter().filter_map(Value::as_str)
+    }
+
+    /// What it records of its environment, if it has one.
+    pub fn environment(&self) -> Option<&Value> {
+        self.body["aileron"].get("environment")
+    }
+
     pub fn is_swept(&self) -> bool {
         self.tags.get(SWEPT).is_some_and(|value| value == "true")
     }

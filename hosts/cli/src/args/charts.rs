@@ -200,6 +200,9 @@ pub struct Writing {
     /// Make resources that exist already the release's, whoever they belong to
     #[arg(long, visible_alias = "take-ownership")]
     pub take_over: bool,
+    /// Do not run the chart's pre-install and pre-upgrade hooks
+    #[arg(long, visible_alias = "skip-jobs")]
+    pub no_hooks: bool,
     /// A note for the release's history
     #[arg(long, value_name = "TEXT")]
     pub description: Option<String>,

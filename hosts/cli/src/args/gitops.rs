@@ -7,7 +7,14 @@ use super::{Context, Policy, Rules};
 #[derive(Subcommand)]
 pub enum ArgocdCommand {
     /// Print the Kubernetes objects for the working folder
-    Generate,
+    Generate {
+        /// One of the environments in aileron.yaml, unless the Application's parameter `env` names another
+        #[arg(long, value_name = "ENV")]
+        env: Option<String>,
+        /// Set one of its variables
+        #[arg(long, value_name = "NAME=VALUE")]
+        var: Vec<String>,
+    },
     /// Print the parameters that an Application can set
     Parameters,
 }

@@ -2,6 +2,7 @@
 
 mod catalog;
 mod charts;
+mod environments;
 mod export;
 mod gitops;
 mod plugin;
@@ -10,13 +11,15 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::builder::Resettable;
+use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
 
 pub use catalog::CatalogCommand;
 pub use charts::{
     Change, ChartFlags, Listing, MOST_REVISIONS, ReleaseCommand, Rollback, TableFormat, Template, Uninstall, Upgrade,
     Values, Writing,
 };
+pub use environments::{Deploy, EnvCommand, Init, Logs, Promote, Removal, RollBack, Run, Status, Workload};
 pub use export::{Export, Target};
 pub use gitops::{ArgocdCommand, Filter, PostRender};
 pub use plugin::{PluginCommand, PluginLanguage};
@@ -32,6 +35,23 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Start a project: from nothing, from a live GVC, or from cpflow's folder
+    Init(Init),
+    /// Run an environment's job, roll it out, and go back if that fails
+    Deploy(Deploy),
+    /// Deploy the images that one environment runs to another
+    Promote(Promote),
+    /// Restore an earlier revision of an environment
+    Rollback(RollBack),
+    /// List and delete deployed environments
+    #[command(subcommand)]
+    Env(EnvCommand),
+    /// Show each workload's image, health, URL and drift
+    Status(Status),
+    /// Print what a workload's containers have logged
+    Logs(Logs),
+    /// Run a command once, with a workload's image and configuration
+    Run(Run),
     /// Print manifests as cpln manifests, Kubernetes objects, Terraform or Pulumi
     Render(Render),
     /// Find what the platform would reject or break on, without calling it
@@ -118,6 +138,7 @@ pub struct Doctor {
 }
 
 #[derive(Args)]
+#[command(mut_arg("paths", |arg| arg.required_unless_present(Resettable::Reset)))]
 pub struct Lint {
     #[command(flatten)]
     pub input: Input,
@@ -128,7 +149,7 @@ pub struct Lint {
     #[arg(long)]
     pub strict: bool,
     /// Make the safe fixes in place
-    #[arg(long)]
+    #[arg(long, requires = "given")]
     pub fix: bool,
     #[command(flatten)]
     pub rules: Rules,
@@ -178,6 +199,12 @@ pub struct Plan {
     /// How to print the plan
     #[arg(short, long, value_enum, default_value_t = Format::Text)]
     pub output: Format,
+    /// Save the plan, for `apply --plan`
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
+    /// Leave out the environment's job and its charts' hooks
+    #[arg(long, visible_alias = "no-hooks", requires = "env")]
+    pub skip_jobs: bool,
     /// Exit with 1 if anything would change
     #[arg(long)]
     pub exit_code: bool,
@@ -203,9 +230,13 @@ pub struct Plan {
 }
 
 #[derive(Args)]
+#[command(mut_arg("paths", |arg| arg.required_unless_present("plan")))]
 pub struct Apply {
     #[command(flatten)]
     pub input: Input,
+    /// Do exactly what `plan --out` saved in this file, or nothing
+    #[arg(long, value_name = "FILE", conflicts_with_all = SAVED_IN_PLAN)]
+    pub plan: Option<PathBuf>,
     /// How to print the result
     #[arg(short, long, value_enum, default_value_t = Format::Text)]
     pub output: Format,
@@ -231,6 +262,7 @@ pub struct Apply {
 }
 
 #[derive(Args)]
+#[command(mut_arg("env", |arg| arg.hide(true)), mut_arg("var", |arg| arg.hide(true)))]
 pub struct Delete {
     #[command(flatten)]
     pub input: Input,
@@ -268,14 +300,51 @@ pub struct Sandbox {
     pub command: Vec<OsString>,
 }
 
-#[derive(Args, Default)]
+/// The flags that a saved plan has, so that `apply --plan` cannot change them.
+const SAVED_IN_PLAN: [&str; 12] = [
+    "paths",
+    "file",
+    "env",
+    "release",
+    "release_name",
+    "values",
+    "version",
+    "repo",
+    "prune",
+    "prune_volume_sets",
+    "take_over",
+    "regenerate",
+];
+/// An environment's sources have their own.
+const FOR_PATHS: [&str; 11] = [
+    "paths",
+    "file",
+    "release_name",
+    "values",
+    "set",
+    "set_string",
+    "set_file",
+    "set_json",
+    "set_literal",
+    "version",
+    "repo",
+];
+
+#[derive(Args, Clone, Default)]
+#[command(group(ArgGroup::new("given").args(["paths", "file"]).multiple(true)))]
 pub struct Input {
     /// A file, a folder (read recursively), a chart, or - for standard input
-    #[arg(value_name = "PATH", required_unless_present = "file")]
+    #[arg(value_name = "PATH", required_unless_present_any = ["file", "env"])]
     pub paths: Vec<PathBuf>,
     /// The same as PATH, as in `cpln apply`
     #[arg(short, long, value_name = "PATH")]
     pub file: Vec<PathBuf>,
+    /// One of the environments in aileron.yaml, in the place of PATH
+    #[arg(short, long, value_name = "ENV", conflicts_with_all = FOR_PATHS)]
+    pub env: Option<String>,
+    /// Set one of the environment's variables
+    #[arg(long, value_name = "NAME=VALUE", conflicts_with = "given")]
+    pub var: Vec<String>,
     /// A chart's .Release.Name [default: that of --release, then the chart's own]
     #[arg(long, value_name = "NAME", help_heading = "Charts")]
     pub release_name: Option<String>,
@@ -284,9 +353,12 @@ pub struct Input {
     /// Stands in for `release_name`, and is no mistake without a chart.
     #[arg(skip)]
     pub release: Option<String>,
+    /// The command does without the key of an encrypted file of values.
+    #[arg(skip)]
+    pub is_only_checked: bool,
 }
 
-#[derive(Args, Default)]
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Rules")]
 pub struct Rules {
     /// Set a rule, a group or `all` to error, warning or off, over what AILERON_RULES and aileron.yaml say
@@ -361,7 +433,7 @@ impl Default for Pace {
 #[command(next_help_heading = "Ownership")]
 pub struct Ownership {
     /// Act as this release, which owns what it applies and keeps a history. The name is org-wide
-    #[arg(long, value_name = "NAME", value_parser = release_name)]
+    #[arg(long, value_name = "NAME", value_parser = release_name, conflicts_with = "env")]
     pub release: Option<String>,
     /// Act on resources that belong to another owner, or that differ and belong to none
     #[arg(long)]
@@ -370,12 +442,14 @@ pub struct Ownership {
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Ownership")]
+#[command(group(ArgGroup::new("owner").args(["release", "env"])))]
+#[command(group(ArgGroup::new("pruning").args(["prune", "env"]).multiple(true)))]
 pub struct Pruning {
     /// Delete what carries the release's tag but is no longer in the input
-    #[arg(long, requires = "release")]
+    #[arg(long, requires = "owner")]
     pub prune: bool,
     /// Prune volume sets too, and their data with them
-    #[arg(long, alias = "delete-volume-sets", requires = "prune")]
+    #[arg(long, alias = "delete-volume-sets", requires = "pruning")]
     pub prune_volume_sets: bool,
 }
 

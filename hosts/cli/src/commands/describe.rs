@@ -4,7 +4,7 @@ use aileron_runtime::output;
 use aileron_runtime::wit::Task;
 use aileron_runtime::wit::command::{GraphLanguage, GraphTask, SchemaOptions, Topic};
 
-use crate::args::{Explain, Form, Graph, Language, Rules, Schema};
+use crate::args::{Explain, Form, Graph, Input, Language, Rules, Schema};
 use crate::engine::engine;
 use crate::error::Error;
 use crate::session::Session;
@@ -27,6 +27,7 @@ pub fn graph(Graph { input, output, context }: Graph) -> Result<(), Error> {
         Language::Mermaid => GraphLanguage::Mermaid,
         Language::Dot => GraphLanguage::Dot,
     };
-    let (input, console) = Session::open(&input, context, None)?.into_input(Rules::default())?;
+    let (input, console) =
+        Session::open(&Input { is_only_checked: true, ..input }, context, None)?.into_input(Rules::default())?;
     terminal::print(&output!(Text, console.run(Task::Graph(GraphTask { input, language }))?))
 }

@@ -10,14 +10,14 @@ use aileron_runtime::wit::Task;
 use aileron_runtime::wit::command::LintTask;
 use tempfile::TempPath;
 
-use crate::args::Lint;
+use crate::args::{Input, Lint};
 use crate::error::Error;
 use crate::findings::{Findings, text};
 use crate::session::Session;
 use crate::terminal;
 
 pub fn run(args: Lint) -> Result<ExitCode, Error> {
-    let session = Session::open(&args.input, args.context, Some(args.policy))?;
+    let session = Session::open(&Input { is_only_checked: true, ..args.input }, args.context, Some(args.policy))?;
     let paths: Vec<PathBuf> = session.files.manifests.iter().map(|file| file.path.clone()).collect();
     let (input, console) = session.into_input(args.rules)?;
     let report = output!(Lint, console.run(Task::Lint(LintTask { input, fix: args.fix }))?);

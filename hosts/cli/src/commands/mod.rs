@@ -1,18 +1,23 @@
 //! One module per command.
 
 mod catalog;
-mod change;
+pub mod change;
+mod deploy;
 mod describe;
 mod doctor;
+mod env;
 mod export;
 mod gitops;
+mod init;
 mod lint;
 mod plugin;
 mod release;
 mod render;
 mod sandbox;
+mod status;
 mod template;
 mod test;
+mod workload;
 
 use std::process::ExitCode;
 
@@ -31,12 +36,20 @@ pub fn run(command: Command) -> Result<ExitCode, Error> {
         Command::Apply(args) => return change::apply(args),
         Command::Delete(args) => return change::delete(args),
         Command::Release(command) => return release::run(*command),
+        Command::Deploy(args) => return deploy::deploy(args),
+        Command::Promote(args) => return deploy::promote(args),
+        Command::Rollback(args) => return deploy::roll_back(args),
+        Command::Env(command) => return env::run(command),
+        Command::Status(args) => return status::run(args),
+        Command::Logs(args) => return workload::logs(args),
+        Command::Run(args) => return workload::run(args),
         Command::Doctor(args) => return doctor::run(args),
         Command::Sandbox(args) => {
             let runtime = tokio::runtime::Runtime::new();
             let runtime = runtime.map_err(|cause| Error::Start { what: "threads".to_owned(), cause })?;
             return runtime.block_on(sandbox::run(args));
         }
+        Command::Init(args) => init::run(args)?,
         Command::Render(args) => render::run(args)?,
         Command::Template(args) => template::run(args)?,
         Command::Catalog(command) => catalog::run(command)?,

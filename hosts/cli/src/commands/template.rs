@@ -21,7 +21,7 @@ pub fn run(args: Template) -> Result<(), Error> {
         api_versions: args.api_versions,
         ..charts::job(Some(args.name), args.policy.namespace.clone(), &settings)?
     };
-    let chart = Chart::open(&args.chart, &args.flags, job)?;
+    let chart = Chart::open(&args.chart, &args.flags, job, true)?;
     let target = match args.to {
         None => return terminal::print_verbatim(&chart.text()?),
         Some(Form::Cpln) => Target::Cpln,

@@ -40,6 +40,9 @@ fn entry(entry: &Entry) -> Value {
     if !entry.urls.is_empty() {
         json["urls"] = entry.urls.clone().into();
     }
+    if !entry.logs.is_empty() {
+        json["logs"] = entry.logs.clone().into();
+    }
     if !entry.transforms.is_empty() {
         let transforms = entry.transforms.iter();
         json["transforms"] =

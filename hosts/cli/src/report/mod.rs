@@ -39,6 +39,9 @@ pub fn print(entries: &[Entry], format: Format, mode: RunMode, heading: &Heading
     // The result is going to a file or a program, so whoever reads the log must hear of failures too.
     for entry in entries.iter().filter(|entry| !entry.succeeded && entry.action != Action::Skipped) {
         terminal::error(format_args!("{}: {}", entry.id.title, entry.message.as_deref().unwrap_or_default()));
+        for line in &entry.logs {
+            terminal::say(format_args!("  | {}", terminal::log_line(line)));
+        }
     }
     Ok(())
 }

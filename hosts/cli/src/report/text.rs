@@ -7,7 +7,7 @@ use super::Heading;
 use super::condensed::groups;
 use super::lines::{Mark, lines};
 use super::wording::{RunMode, explanation, is_noteworthy, summary, verb};
-use crate::terminal::{FAINT, GREEN, RED, YELLOW, printable};
+use crate::terminal::{FAINT, GREEN, RED, YELLOW, log_line, printable};
 
 /// A report of more lines is condensed, if that is asked for.
 const MOST_LINES: usize = 60;
@@ -68,6 +68,7 @@ fn entry(entry: &Entry, mode: RunMode, shows_new_fields: bool) -> String {
     }
     out.extend(entry.urls.iter().map(|url| format!("    {}\n", printable(url))));
     out.extend(entry.warnings.iter().map(|warning| format!("    {YELLOW}note:{YELLOW:#} {}\n", printable(warning))));
+    out.extend(entry.logs.iter().map(|line| format!("    {FAINT}|{FAINT:#} {}\n", log_line(line))));
     out
 }
 

@@ -23,7 +23,7 @@ impl<F: Fn()> Host for EmptyOrg<F> {
         self.1.borrow_mut().push(request.path);
         self.0();
         let body = br#"{"name": "acme", "items": []}"#.into();
-        Ok(Completion::Reply(Reply::Answered(Response { status: 200, body })))
+        Ok(Completion::Reply(Reply::Answered(Response { status: 200, body, location: None })))
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use aileron_chart_loader::{Options, Reference, Renderer, is_chart};
 use aileron_runtime::wit::command::{GitopsTool, ParameterSource, Parameters, Topic};
 
-use crate::args::{ArgocdCommand, Context, Input, Policy, Rules};
+use crate::args::{ArgocdCommand, ChartFlags, Context, Input, Policy, Rules};
 use crate::commands::describe::describe;
 use crate::error::Error;
 use crate::files::Files;
@@ -19,20 +19,51 @@ const HERE: &str = ".";
 
 pub fn run(command: ArgocdCommand) -> Result<(), Error> {
     match command {
-        ArgocdCommand::Generate => generate(),
+        ArgocdCommand::Generate { env, var } => generate(env, var),
         ArgocdCommand::Parameters => announce(),
     }
 }
 
-fn generate() -> Result<(), Error> {
+fn generate(environment: Option<String>, vars: Vec<String>) -> Result<(), Error> {
     let imposed = imposed_policy()?;
     let variables =
         std::env::vars_os().filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
     let variables: Vec<_> = variables.filter(|(name, _)| name.starts_with("ARGOCD_")).collect();
     let parameters = crate::engine::engine()?
-        .read_parameters(&ParameterSource::Application((enter_repository()?, variables)))?
+        .read_parameters(&ParameterSource::Application((
+            Parameters { environment, vars, ..enter_repository()? },
+            variables,
+        )))?
         .map_err(Error::Problem)?;
     let context = Context { org: parameters.org.clone(), gvc: parameters.gvc.clone(), ..Context::default() };
+    let application = variable("ARGOCD_APP_NAME");
+    let paths = parameters.policy.iter().map(PathBuf::from).collect();
+    let policy = Policy { policy: paths, namespace: parameters.namespace.clone(), plugin_logs: false };
+    let mut session = match &parameters.environment {
+        Some(_) => Session::open(&of_environment(&parameters)?, context, Some(policy))?.without_expanding(),
+        None if !parameters.vars.is_empty() => return Err(Error::Refused("the parameter vars needs env".to_owned())),
+        None => of_folder(&parameters, context, policy, application.as_deref())?,
+    };
+    session.policies.impose(imposed);
+    super::print(session, Rules::default(), GitopsTool::ArgoCd, application, false)
+}
+
+fn of_environment(parameters: &Parameters) -> Result<Input, Error> {
+    let input = super::input_of(parameters);
+    if input.chart != ChartFlags::default() || input.release_name.is_some() {
+        return Err(Error::Refused(
+            "an environment's charts have their values in aileron.yaml, and take no parameters".to_owned(),
+        ));
+    }
+    Ok(Input { env: parameters.environment.clone(), var: parameters.vars.clone(), ..input })
+}
+
+fn of_folder(
+    parameters: &Parameters,
+    context: Context,
+    policy: Policy,
+    application: Option<&str>,
+) -> Result<Session, Error> {
     let mut settings = session::settings(context, &Path::new(HERE).join(project::FILE))?;
     // One Application may well hold several GVCs.
     if let Some(gvc) = &mut settings.gvc {
@@ -40,20 +71,14 @@ fn generate() -> Result<(), Error> {
     }
 
     // An Application outside Argo CD's own namespace is `NAMESPACE_NAME`.
-    let application = variable("ARGOCD_APP_NAME");
-    let release = application.as_deref().and_then(|name| name.rsplit('_').next()).map(str::to_owned);
-    let input = Input { paths: vec![HERE.into()], release, ..super::input_of(&parameters) };
+    let release = application.and_then(|name| name.rsplit('_').next()).map(str::to_owned);
+    let input = Input { paths: vec![HERE.into()], release, ..super::input_of(parameters) };
     let mut job = charts::job(None, parameters.namespace.clone(), &settings)?;
     job.kube_version = variable("KUBE_VERSION");
     job.api_versions =
         variable("KUBE_API_VERSIONS").iter().flat_map(|list| list.split(',')).map(str::to_owned).collect();
 
-    let files = Files::read(&input, Files::list(&input)?, &job)?;
-    let paths = parameters.policy.iter().map(PathBuf::from).collect();
-    let policy = Policy { policy: paths, namespace: parameters.namespace, plugin_logs: false };
-    let mut session = Session::over(files, settings, Some(policy))?;
-    session.policies.impose(imposed);
-    super::print(session, Rules::default(), GitopsTool::ArgoCd, application, false)
+    Session::over(Files::read(&input, Files::list(&input)?, &job)?, settings, Some(policy))
 }
 
 fn announce() -> Result<(), Error> {

@@ -12,7 +12,7 @@ use aileron_runtime::wit::report::Status;
 use aileron_runtime::wit::{self, Task};
 
 use super::change;
-use crate::args::{Change, Format, Listing, ReleaseCommand, Rollback, Uninstall, Upgrade, Values, Writing};
+use crate::args::{Change, Listing, ReleaseCommand, Rollback, TableFormat, Uninstall, Upgrade, Values, Writing};
 use crate::charts::{self, Chart};
 use crate::console::{Api, Console};
 use crate::error::Error;
@@ -47,7 +47,10 @@ pub fn run(command: ReleaseCommand) -> Result<ExitCode, Error> {
 
 /// One release's revisions, or the last of each.
 fn show(name: Option<String>, Listing { output, context }: Listing) -> Result<ExitCode, Error> {
-    let settings = session::settings(context, Path::new("-"))?;
+    history(name, session::settings(context, Path::new("-"))?, output)
+}
+
+pub fn history(name: Option<String>, settings: Settings, output: TableFormat) -> Result<ExitCode, Error> {
     let org = settings.org.as_ref().map(|org| org.value.clone()).unwrap_or_default();
     let columns = if name.is_some() { table::HISTORY } else { table::RELEASES };
     let console = Console { api: Api::for_reading(settings)?, ..Console::default() };
@@ -61,7 +64,7 @@ fn deploy_chart(args: Upgrade, upgrade: bool) -> Result<ExitCode, Error> {
         installed_version::keep(&mut deploy.flags, &deploy.chart, &deploy.change.name, &settings)?;
     }
     let job = charts::job(Some(deploy.change.name.clone()), deploy.writing.policy.namespace.clone(), &settings)?;
-    let manifests = Manifests::of_chart(&deploy.chart, Chart::open(&deploy.chart, &deploy.flags, job)?);
+    let manifests = Manifests::of_chart(&deploy.chart, Chart::open(&deploy.chart, &deploy.flags, job, true)?);
     let reuses_values = args.reuse_values || !args.reset_values && deploy.flags.values == Values::default();
     let intent = Intent::Deploy(Deployment { install: args.install, upgrade, reuses_values });
     carry_out(intent, Some(manifests), settings, deploy.change, deploy.writing, args.regenerate)
@@ -73,7 +76,7 @@ fn carry_out(
     manifests: Option<Manifests>,
     settings: Settings,
     Change { name, dry_run, prune_volume_sets, output, remote }: Change,
-    Writing { wait, take_over, description, history_max, outputs, rules, policy }: Writing,
+    Writing { wait, take_over, no_hooks, description, history_max, outputs, rules, policy }: Writing,
     regenerates: bool,
 ) -> Result<ExitCode, Error> {
     let files = manifests.map(Files::of).transpose()?.unwrap_or_default();
@@ -86,23 +89,15 @@ fn carry_out(
         prune: true,
         deletes_data,
         regenerates,
+        skips_jobs: no_hooks,
         description,
         most_revisions,
         ..Options::default()
     };
     let (is_uninstall, release) = (intent == Intent::Uninstall, Some(name.clone()));
     let heading = report::Heading { is_condensed: !dry_run, ..report::Heading::default() };
-    let console = Console { shows_plan: output == Format::Text, heading: heading.clone(), ..console };
-    let mut outcome =
-        change::Change { intent, release, options, pace: remote.pace, settings, outputs }.run(input, console)?;
-
-    // The plan was just shown.
-    if output == Format::Text && !outcome.is_plan {
-        for entry in outcome.entries.iter_mut().flatten() {
-            entry.changes.clear();
-        }
-    }
-    report::print_outcome(&outcome, output, &heading)?;
+    let change = change::Change { intent, release, options, pace: remote.pace, settings, outputs };
+    let outcome = change.run_and_report(input, console, output, heading, true)?;
     match (outcome.status, outcome.revision) {
         _ if outcome.error.is_some() || outcome.is_plan => {}
         (Status::Succeeded, None) => terminal::say(format_args!("Release {name} is up to date.")),

@@ -30,6 +30,7 @@ fn plain(action: Action, name: &str) -> Entry {
         urls: Vec::new(),
         restarts: false,
         transforms: Vec::new(),
+        logs: Vec::new(),
     }
 }
 

@@ -1,0 +1,41 @@
+//! Promoted images, which stand in the place of those that the files give.
+
+use serde::{Deserialize, Serialize};
+
+use crate::tree::{Tree, Value};
+
+/// One container's promoted image. It is a stored format, under the version of an environment's record.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct Pin {
+    pub workload: String,
+    pub container: String,
+    pub image: String,
+    /// What the files gave when it was promoted. Once they give another image, that one wins.
+    pub over: String,
+}
+
+/// Puts in the pins that still hold, and gives those.
+pub fn apply(pins: &[Pin], manifest: &mut Tree) -> Vec<Pin> {
+    let mut used = Vec::new();
+    let name = manifest.name().and_then(Tree::text).unwrap_or_default().to_owned();
+    if !manifest.kind().is_some_and(|kind| kind.has_deployments) {
+        return used;
+    }
+    let containers = manifest.get_mut("spec").and_then(|spec| spec.get_mut("containers"));
+    let Some(Tree { value: Value::List(containers), .. }) = containers else { return used };
+    for container in containers {
+        let holds = |pin: &&Pin| {
+            pin.workload == name
+                && container.text_at("name") == Some(&pin.container)
+                && container.text_at("image") == Some(&pin.over)
+        };
+        if let Some(pin) = pins.iter().find(holds)
+            && let Some(image) = container.get_mut("image")
+        {
+            image.value = Value::Quoted(pin.image.clone());
+            used.push(pin.clone());
+        }
+    }
+    used
+}

@@ -1,0 +1,96 @@
+//! Finding an environment, connecting as it says, and reading the files and secrets that the engine asks for.
+
+use std::path::{Path, PathBuf};
+
+use aileron_chart_loader::is_chart;
+use aileron_client::{Flags, Setting, Settings};
+use aileron_runtime::wit::{Source, command};
+
+use crate::args::Context;
+use crate::engine::engine;
+use crate::error::Error;
+use crate::input::{files_at, from_here, is_confined, source, variable};
+use crate::project;
+
+/// In Argo CD the process's variables are the administrator's, so a repository gets only those that start with this.
+const CONFINED_PREFIX: &str = "AILERON_SECRET_";
+
+pub struct Environment {
+    pub declared: command::Environment,
+}
+
+/// The `aileron.yaml` of the working folder.
+pub fn project() -> Result<Option<PathBuf>, Error> {
+    project::nearest(Path::new("-"))
+}
+
+impl Environment {
+    pub fn find(name: &str) -> Result<Environment, Error> {
+        Environment::read(Some(name))?.pop().ok_or(Error::NoProject)
+    }
+
+    /// A pattern stands for itself. There are none outside a project.
+    pub fn all() -> Result<Vec<Environment>, Error> {
+        Environment::read(None)
+    }
+
+    fn read(name: Option<&str>) -> Result<Vec<Environment>, Error> {
+        let Some(path) = project()? else { return Ok(Vec::new()) };
+        let found = engine()?.find_environments(&source(&from_here(&path))?, name)?.map_err(Error::Problem)?;
+        Ok(found.into_iter().map(|declared| Environment { declared }).collect())
+    }
+
+    /// With its org and GVC, for a command that sends no request.
+    pub fn place(&self, context: &Context) -> Result<Settings, Error> {
+        self.placed(Settings::resolve(Flags::default(), |_| None)?, context)
+    }
+
+    /// With its own token or profile, if it names one and no flag does. `CPLN_TOKEN` is then another environment's.
+    pub fn connect(&self, context: Context) -> Result<Settings, Error> {
+        let (own, Context { endpoint, mut token, mut profile, .. }) = (&self.declared, context.clone());
+        if token.is_none() && profile.is_none() {
+            if let Some(name) = &own.token_variable {
+                let unset = || Error::NoEnvironmentToken { environment: own.name.clone(), variable: name.clone() };
+                token = Some(variable(name).ok_or_else(unset)?);
+            }
+            profile = own.profile.clone();
+        }
+        let has_own = own.token_variable.is_some() || own.profile.is_some();
+        let lookup = |name: &str| variable(name).filter(|_| !has_own || name != "CPLN_TOKEN");
+        self.placed(Settings::resolve(Flags { endpoint, token, profile, ..Flags::default() }, lookup)?, &context)
+    }
+
+    fn placed(&self, mut settings: Settings, context: &Context) -> Result<Settings, Error> {
+        let command::Environment { name, org, gvc, .. } = &self.declared;
+        for (flag, given, own) in [("org", &context.org, org), ("gvc", &context.gvc, gvc)] {
+            if given.as_ref().is_some_and(|given| !given.is_empty() && given != own) {
+                return Err(Error::Redirected { environment: name.clone(), flag, own: own.clone() });
+            }
+        }
+        [settings.org, settings.gvc] = [org, gvc].map(|value| Some(Setting { value: value.clone(), from_flag: false }));
+        Ok(settings)
+    }
+}
+
+/// The file, or the manifests in the folder, at a path from the project's file. Each comes with its path below that.
+pub fn files(project: &Path, path: &str) -> Result<Vec<(String, Source)>, Error> {
+    let root: PathBuf = project::beside(project, path).components().collect();
+    if is_chart(&root) {
+        return Err(Error::ChartAsManifests);
+    }
+    // `-` is a file here, and not standard input.
+    let root = if root == Path::new("-") { Path::new(".").join(root) } else { root };
+    let mut files = Vec::new();
+    for file in files_at(&root)? {
+        if !project::is_project(&file)? {
+            let below = file.strip_prefix(&root).unwrap_or(&file).display().to_string();
+            files.push((below, source(&file)?));
+        }
+    }
+    Ok(files)
+}
+
+/// What `${{ secrets.NAME }}` stands for.
+pub fn secret(name: &str) -> Option<String> {
+    variable(&if is_confined() { format!("{CONFINED_PREFIX}{name}") } else { name.to_owned() })
+}
