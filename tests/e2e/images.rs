@@ -75,6 +75,14 @@ impl Source {
     }
 }
 
+/// Gives its digest.
+pub fn push_image(registry: &Registry, repository: &str, tag: &str) -> String {
+    let source = Source::start().unwrap();
+    let image = source.image(OCI, "amd64", &[tag.as_bytes()]);
+    copy_image(&source.pinned(&image), &at(&registry.address, &format!("{repository}:{tag}"))).unwrap();
+    image["digest"].as_str().unwrap().to_owned()
+}
+
 fn sha256(bytes: &[u8]) -> String {
     format!("sha256:{:x}", Sha256::digest(bytes))
 }

@@ -9,6 +9,7 @@ mod corpus;
 mod delete;
 mod dist;
 mod doctor;
+mod environments;
 mod export;
 mod generate;
 mod gitops;

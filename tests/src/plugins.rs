@@ -12,7 +12,7 @@ use crate::process::{Daemon, program_among};
 use crate::{World, binary, eventually, repository, run};
 
 /// The user `pusher` with the password `canary-password`: in bcrypt for the registry, and in base64 for Docker.
-const PASSWORDS: &str = "pusher:$2b$04$hetMdhvvuupJae4jhBN3PukjK.qvVBRnbCn.QYNuRQ/S02uXgyYTO\n";
+const PASSWORD_HASH: &str = "$2b$04$hetMdhvvuupJae4jhBN3PukjK.qvVBRnbCn.QYNuRQ/S02uXgyYTO";
 const LOGIN: &str = "cHVzaGVyOmNhbmFyeS1wYXNzd29yZA==";
 
 /// A Guardrail or Plugin, as a YAML document.
@@ -61,7 +61,9 @@ impl Registry {
             "storage": {"filesystem": {"rootdirectory": folder.path()}},
             "auth": {"htpasswd": {"realm": "test", "path": "passwords"}}});
         std::fs::write(folder.path().join("config.yml"), config.to_string()).unwrap();
-        std::fs::write(folder.path().join("passwords"), PASSWORDS).unwrap();
+        // The second is the user of Control Plane's registries.
+        std::fs::write(folder.path().join("passwords"), format!("pusher:{PASSWORD_HASH}\n<token>:{PASSWORD_HASH}\n"))
+            .unwrap();
         let mut command = Command::new(program);
         command.args(["serve", "config.yml"]).env_clear().current_dir(folder.path());
         // Version 3 exports traces unless it is told not to.

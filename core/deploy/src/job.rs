@@ -34,7 +34,7 @@ const SILENT_MS: u64 = 15_000;
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs)]
 pub enum JobError {
-    #[error("it failed{0}")]
+    #[error("{0}")]
     Failed(String),
     #[error("cannot set up {0}: {1}")]
     Setup(String, Failure),
@@ -259,8 +259,8 @@ impl Execution<'_> {
             return Ok(());
         }
         let reason = self.reason(id, location).await.filter(|reason| !reason.is_empty());
-        let reason = reason.or((command["lifecycleStage"] == "cancelled").then(|| "it was cancelled".to_owned()));
-        Err(JobError::Failed(reason.map(|reason| format!(": {reason}")).unwrap_or_default()))
+        let stage = text(&command["lifecycleStage"]);
+        Err(JobError::Failed(reason.unwrap_or(format!("the platform says only that it is `{stage}`"))))
     }
 
     /// Gives whether there was any line. A job does not fail for want of its logs.

@@ -39,6 +39,12 @@ pub fn may_have_placeholders(text: &str) -> bool {
     has_placeholder(text)
 }
 
+/// Whether a line has a placeholder that is surely meant for an environment.
+pub fn names_a_value(line: &str) -> bool {
+    let is_ours = |piece: &Piece| matches!(piece, Piece::Placeholder { scope: "vars" | "secrets" | "env", .. });
+    has_placeholder(line) && pieces(line).iter().any(is_ours)
+}
+
 /// Adds the names that `${{ secrets.NAME }}` has in a tree.
 pub fn secret_names(tree: &Tree, names: &mut BTreeSet<String>) {
     tree.each_text(&mut |text| {

@@ -8,10 +8,10 @@ use aileron_environment::definition::{self, Definition, Target, Written};
 use aileron_environment::overlay;
 use aileron_environment::record::Record;
 use aileron_environment::tree::Tree;
-use aileron_environment::variables::{Variables, secret_names};
+use aileron_environment::variables::{Variables, names_a_value, secret_names};
 use aileron_environment::writer;
 use aileron_manifest::read::file;
-use aileron_model::document::Position;
+use aileron_model::document::{self, Position};
 use aileron_model::link::ResourceId;
 use aileron_model::schema::Field;
 use aileron_protocol::chart::{ChartRef, SourceChart};
@@ -109,6 +109,27 @@ impl Input<'_> {
         Ok(())
     }
 
+    /// An environment's files that are read as a PATH would have `${{ secrets.NAME }}` deployed as the password.
+    pub(super) fn refuse_placeholders(&self) -> Result<(), CommandError> {
+        let has_environments = |file: &Source| Project::read(file).is_ok_and(|project| project.environments.is_some());
+        let projects: Vec<bool> = self.projects.iter().map(has_environments).collect();
+        let severity = if self.defaults.org_optional { Severity::Warning } else { Severity::Error };
+        let mut problems = Vec::new();
+        for InputFile { source, .. } in self
+            .files
+            .iter()
+            .filter(|file| file.project.is_some_and(|index| projects.get(index as usize) == Some(&true)))
+        {
+            let text = document::decode(&source.bytes).unwrap_or_default();
+            let is_filled = |line: &str| !line.trim_start().starts_with('#') && names_a_value(line);
+            if let Some((_, line)) = text.lines().zip(1..).find(|(line, _)| is_filled(line)) {
+                let cause = "placeholders are filled in only for an environment; pass --env in the place of this path";
+                problems.push(Origin::new(&source.name, Position { line, column: 1 }).report(severity, cause));
+            }
+        }
+        self.tell(&problems)
+    }
+
     async fn put_together(
         &mut self,
         all: &mut Composition<'_>,
@@ -182,6 +203,12 @@ impl Input<'_> {
             vars.insert(name.to_owned(), value.to_owned());
         }
         let unset = all.variables.unset();
+        for name in context.deployed.vars.keys().filter(|name| !vars.contains_key(*name) && !unset.contains(name)) {
+            let note = format!(
+                "the last deploy had --var {name}, and this one has the files' value; to keep such a value, declare the variable with none"
+            );
+            self.tell(&[Origin::default().report(Severity::Warning, note)])?;
+        }
         for (name, value) in context.earlier.vars.iter().filter(|(name, _)| unset.contains(name)) {
             all.variables.give(name, value).map_err(input_error)?;
             vars.insert(name.clone(), value.clone());

@@ -120,6 +120,7 @@ impl<'a> Input<'a> {
         match &choice {
             Some(choice) => input.compose(choice, context).await?,
             None => {
+                input.refuse_placeholders()?;
                 input.decrypt_files().await?;
                 input.render_charts(0).await?;
             }

@@ -4,6 +4,7 @@
 mod admission;
 mod apply;
 mod cost;
+mod deploy;
 mod fleet;
 mod growth;
 mod lint;
@@ -24,7 +25,7 @@ use aileron_tests::run;
 
 type Benchmark = (&'static str, fn() -> bool);
 
-const ALL: [Benchmark; 14] = [
+const ALL: [Benchmark; 15] = [
     ("lint", lint::measure),
     ("native", native::measure),
     ("guardrails", policy::guardrails),
@@ -32,6 +33,7 @@ const ALL: [Benchmark; 14] = [
     ("template", template::measure),
     ("render", render::measure),
     ("apply", apply::measure),
+    ("deploy", deploy::measure),
     ("rate-limit", rate_limit::measure),
     ("growth", growth::measure),
     ("admission", admission::measure),
