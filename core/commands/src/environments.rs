@@ -1,8 +1,7 @@
 //! What the orgs' records say of environments.
 
-use aileron_deploy::promotion::Running;
+use aileron_deploy::promotion::{PromotionError, Running};
 use aileron_environment::record::Record;
-use aileron_manifest::redact::Secrets;
 use aileron_protocol::Host;
 use aileron_protocol::command::{Environment, EnvironmentsTask};
 use aileron_protocol::report::DeployedEnvironment;
@@ -35,15 +34,6 @@ pub(crate) async fn visible_history(
     }
 }
 
-/// All that is secret in what may be live.
-pub(crate) fn secrets_in(history: Option<&ReleaseHistory>) -> Secrets {
-    let mut secrets = Secrets::default();
-    if let Some(history) = history {
-        history.add_secrets(&mut secrets);
-    }
-    secrets
-}
-
 pub(crate) async fn list(
     host: &Host,
     EnvironmentsTask { org, project }: EnvironmentsTask,
@@ -66,7 +56,10 @@ pub(crate) async fn list(
 /// As JSON, for the job that promotes them.
 pub(crate) async fn running_images(host: &Host, from: Environment) -> Result<String, CommandError> {
     let api = Api::new(host, CONCURRENCY);
+    // With no history at all, it may be an app that another tool still deploys.
     let history = visible_history(api, &from.org, &from.release).await?;
-    let given = history.as_ref().map(earlier_record).transpose()?.unwrap_or_default().vars;
-    Ok(serde_json::json!(Running::read(api, from, given).await?).to_string())
+    if history.is_some_and(|history| history.last_row().is_some() && history.deployed_number().is_none()) {
+        return Err(PromotionError::NotDeployed(from.name).into());
+    }
+    Ok(serde_json::json!(Running::read(api, from).await?).to_string())
 }

@@ -1,25 +1,22 @@
 //! `aileron status`: what each workload runs, whether it is up, and whether it is still as it was deployed.
 
+use aileron_deploy::observation::{Observation, observe};
 use aileron_deploy::runner::{is_runner, spec};
 use aileron_manifest::health::{self, Health as Judged};
 use aileron_manifest::json::{list, text};
 use aileron_manifest::redact::Secrets;
 use aileron_manifest::wording::first_few;
-use aileron_model::Object;
 use aileron_model::link::ResourceId;
-use aileron_protocol::Host;
 use aileron_protocol::command::{self, ChangeTask, Intent, Options, StatusTask};
 use aileron_protocol::report::{Action, Entry, Health, Identity, LocationStatus, Notice, Outcome, WorkloadStatus};
+use aileron_protocol::{Host, Origin, Severity};
 use aileron_reconcile::reconcile::{Api, BatchError, Failure};
 use futures_util::{StreamExt, TryStreamExt, stream};
 use serde_json::Value;
 
 use crate::change;
-use crate::environments::{secrets_in, visible_history};
+use crate::environments::visible_history;
 use crate::error::CommandError;
-
-/// A container without probes looks ready between its crashes, so one that has restarted is read again after this.
-const SECOND_LOOK_MS: u64 = 3000;
 
 /// A workload, and how it differs from what it is meant to be, if that is known.
 type Subject = (ResourceId, Option<Vec<String>>);
@@ -58,18 +55,29 @@ async fn deployed(
         Some(release) => visible_history(api, org, release).await?,
         None => None,
     };
-    let secrets = secrets_in(history.as_ref());
-    if let Some(release) = release {
-        let why_not = match history.map(|history| (history.deployed_number(), history)) {
-            Some((Some(number), history)) => {
-                let outcome =
-                    change::compare_with_revision(api.host, (org, release), (history, number), api.concurrency).await?;
-                return Ok((compared(api.host, outcome)?, secrets));
-            }
-            Some(_) => "no deploy of it has succeeded",
-            None => "the token may not reveal its history",
-        };
-        api.host.tell(Notice::Warning(format!("there is nothing to compare release {release} with, since {why_not}")));
+    let mut secrets = Secrets::default();
+    match (release, history) {
+        (Some(release), Some(history)) => {
+            history.add_secrets(&mut secrets);
+            let Some(number) = history.deployed_number() else {
+                let last = history
+                    .last_row()
+                    .map(|last| format!("; its last revision is {}: {}", last.status, last.description));
+                let cause = format!("release {release} is not deployed{}", last.unwrap_or_default());
+                api.host.tell(Notice::Problems(vec![Origin::default().report(Severity::Error, secrets.mask(&cause))]));
+                return Err(CommandError::Rejected);
+            };
+            let outcome =
+                change::compare_with_revision(api.host, (org, release), (history, number), api.concurrency).await?;
+            return Ok((compared(api.host, outcome)?, secrets));
+        }
+        (Some(release), None) => {
+            let note = format!(
+                "the token may not reveal the history of release {release}, so this is all of its GVC, with no drift"
+            );
+            api.host.tell(Notice::Warning(note));
+        }
+        (None, _) => {}
     }
     let holder = ResourceId::from_long_link(&format!("/org/{org}/gvc/{gvc}")).filter(|_| !org.is_empty());
     let holder = holder
@@ -138,23 +146,12 @@ async fn status(
             drift,
         });
     };
-    let read = async || api.list(format!("{}/deployment", id.path())).await;
-    let restarts =
-        |deployments: &[Value]| health::restart_counts(&live, deployments).into_iter().fold(0, u64::saturating_add);
-    let mut deployments = read().await?;
-    let (mut verdict, mut reason) = judge(id, &live, &deployments);
-    if verdict == Health::Ready && spec(&live)["type"] != "cron" && restarts(&deployments) > 0 {
-        api.host.pause(SECOND_LOOK_MS).await;
-        let earlier = restarts(&std::mem::replace(&mut deployments, read().await?));
-        (verdict, reason) = judge(id, &live, &deployments);
-        if verdict == Health::Ready {
-            reason = Some(health::restarts_in_words(&live, &deployments));
-            verdict = if restarts(&deployments) > earlier { Health::Failing } else { verdict };
-        }
-    }
+    let Observation { health, restarts, deployments } = observe(api, id, &live).await?;
+    let (verdict, reason) = judged(health);
     let mask = |reason: Option<String>| reason.map(|reason| secrets.mask(&reason));
     let location = |deployment: &Value| {
-        let (name, (health, reason)) = (text(&deployment["name"]), judge(id, &live, std::slice::from_ref(deployment)));
+        let (name, (health, reason)) =
+            (text(&deployment["name"]), judged(health::health(id, &live, std::slice::from_ref(deployment))));
         let reason = reason.map(|reason| reason.trim_start_matches(&format!("{name}: ")).to_owned());
         LocationStatus { name: name.to_owned(), health, reason: mask(reason) }
     };
@@ -166,15 +163,15 @@ async fn status(
             .collect(),
         health: verdict,
         is_healthy: matches!(verdict, Health::Ready | Health::Suspended),
-        reason: mask(reason),
+        reason: mask(reason.or(restarts)),
         locations: deployments.iter().map(location).collect(),
         urls: health::public_urls(&live),
         drift,
     })
 }
 
-fn judge(id: &ResourceId, live: &Object, deployments: &[Value]) -> (Health, Option<String>) {
-    match health::health(id, live, deployments) {
+fn judged(health: Judged) -> (Health, Option<String>) {
+    match health {
         Judged::Ready => (Health::Ready, None),
         Judged::Suspended => (Health::Suspended, None),
         Judged::NotReady(reason) => (Health::NotReady, Some(reason)),

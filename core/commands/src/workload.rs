@@ -1,7 +1,7 @@
 //! `aileron logs` and `aileron run`: the commands on one live workload.
 
 use aileron_deploy::job::{Execution, JobError};
-use aileron_deploy::logs::Reader;
+use aileron_deploy::logs::{Reader, secrets_of};
 use aileron_deploy::runner::{self, Job, Runner};
 use aileron_manifest::digest::digest;
 use aileron_manifest::owner::Owner;
@@ -15,7 +15,7 @@ use aileron_protocol::{Host, Origin, Severity};
 use aileron_reconcile::reconcile::{Api, BatchError};
 
 use crate::CONCURRENCY;
-use crate::environments::{secrets_in, visible_history};
+use crate::environments::visible_history;
 use crate::error::CommandError;
 
 const POLL_MS: u64 = 1000;
@@ -34,17 +34,33 @@ async fn find(api: Api<'_>, WorkloadRef { org, gvc, name, release }: WorkloadRef
     let id = id.ok_or(CommandError::Refused(
         "name a workload, and its environment with --env, or its org and GVC".to_owned(),
     ))?;
-    let live = api.get(id.path()).await.map_err(|failure| BatchError { doing: format!("read {id}"), failure })?;
-    let tagged = live.as_ref().and_then(|live| Owner::from_tag(tags::get(live, tags::OWNER)?));
-    let owner =
-        tagged.filter(|owner| matches!(owner, Owner::Release { .. })).or(release.as_deref().map(Owner::release));
-    let history = match &owner {
-        Some(Owner::Release { name, .. }) => visible_history(api, &org, name).await?,
-        _ => None,
+    let read = async |id: &ResourceId| {
+        api.get(id.path()).await.map_err(|failure| BatchError { doing: format!("read {id}"), failure })
     };
-    let mut secrets = secrets_in(history.as_ref());
-    if let Some(live) = &live {
-        secrets.add(&id, live);
+    let live = read(&id).await?;
+    // The logs of a runner, or of a workload that was pruned, outlast it.
+    let model = match runner::model_of(&name) {
+        Some(model) => read(&ResourceId { name: model.to_owned(), ..id.clone() }).await?,
+        None => live.clone(),
+    };
+    let release_of = |live: &Object| {
+        Owner::from_tag(tags::get(live, tags::OWNER)?).filter(|owner| matches!(owner, Owner::Release { .. }))
+    };
+    let mut owner = model.as_ref().and_then(release_of).or(release.as_deref().map(Owner::release));
+    if let (None, None, Some(gvc)) = (&owner, &model, id.parent()) {
+        owner = api.get(gvc.path()).await.ok().flatten().as_ref().and_then(release_of);
+    }
+    let mut secrets = Secrets::default();
+    if let Some(Owner::Release { name, .. }) = &owner
+        && let Some(history) = visible_history(api, &org, name).await?
+    {
+        history.add_all_secrets(&mut secrets);
+    }
+    if let Some(model) = &model {
+        secrets.add(&id, model);
+        for (id, read) in secrets_of(api, &id, model).await {
+            secrets.add(&id, &read);
+        }
     }
     Ok(Found { id, live, owner, secrets })
 }

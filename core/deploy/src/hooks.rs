@@ -13,8 +13,8 @@ const PRE_UPGRADE: &str = "pre-upgrade";
 /// The hooks to run, in Helm's order. `is_install` says for each workload whether its chart is being installed.
 pub fn jobs(resources: &[Resource], is_install: impl Fn(&Resource) -> bool) -> Vec<Job> {
     let is_due = |resource: &&Resource| {
-        let event = if is_install(resource) { PRE_INSTALL } else { PRE_UPGRADE };
-        is_cron(&resource.fields) && events(resource).iter().any(|own| own == event)
+        let event = || if is_install(resource) { PRE_INSTALL } else { PRE_UPGRADE };
+        is_cron(&resource.fields) && events(resource).iter().any(|own| own == event())
     };
     let weight = |resource: &Resource| mark(resource, WEIGHT).and_then(|weight| weight.trim().parse::<i64>().ok());
     let mut due: Vec<&Resource> = resources.iter().filter(is_due).collect();

@@ -44,6 +44,8 @@ pub enum JobError {
     Unconfirmed(Failure),
     #[error("it may still be running, but cannot be followed: {0}")]
     Lost(Failure),
+    #[error("the job of an earlier run is still under way in {0}; wait for it, or delete that workload to stop it")]
+    Occupied(String),
     #[error("it is past its time, and the platform has not stopped it")]
     Overdue,
     #[error("it was left running at an interrupt")]
@@ -82,20 +84,20 @@ pub struct Execution<'a> {
 
 impl Execution<'_> {
     /// Waits for the jobs that an earlier run has left in the runner, so that two migrations never overlap.
-    pub async fn wait_for_earlier(&self) -> Result<(), JobError> {
-        let deadline = self.deadline();
-        self.unless_interrupted(async {
-            while self.running().await.map_err(JobError::Lost)?.others > 0 {
-                if self.api.host.now() > deadline {
-                    return Err(JobError::Overdue);
-                }
-                let reason = "the job of an earlier run is still under way".to_owned();
-                self.api.host.tell(Notice::Waiting((self.id().to_string(), reason)));
-                self.api.host.pause(POLL_MS).await;
+    pub async fn wait_for_earlier(&self, patience_ms: Option<u64>) -> Result<(), JobError> {
+        let deadline = patience_ms.map_or(self.deadline(), |ms| self.api.host.now().saturating_add(ms));
+        while has_running(self.api, self.id())
+            .await
+            .map_err(|failure| JobError::Setup(self.id().to_string(), failure))?
+        {
+            if self.api.host.now() > deadline || self.api.host.is_interrupted() {
+                return Err(JobError::Occupied(self.id().to_string()));
             }
-            Ok(())
-        })
-        .await
+            let reason = "the job of an earlier run is still under way; deleting this workload stops it".to_owned();
+            self.api.host.tell(Notice::Waiting((self.id().to_string(), reason)));
+            self.api.host.pause(POLL_MS).await;
+        }
+        Ok(())
     }
 
     /// Writes the runner, starts the job, and tells of its output until it ends.
@@ -115,7 +117,7 @@ impl Execution<'_> {
 
     /// The jobs in the runner that have yet to end.
     pub async fn running(&self) -> Result<Running, Failure> {
-        let commands = self.commands().await?;
+        let commands = commands(self.api, self.id()).await?;
         let running = || commands.iter().filter(|command| !has_ended(command));
         let own = running().filter(|command| command["tags"][MARK] == self.mark()).count();
         Ok(Running { own, others: running().count() - own })
@@ -218,7 +220,7 @@ impl Execution<'_> {
         };
         let deadline = self.api.host.now().saturating_add(LATE_REQUEST_MS);
         loop {
-            let commands = self.commands().await.map_err(JobError::Lost)?;
+            let commands = commands(self.api, self.id()).await.map_err(JobError::Lost)?;
             let found =
                 commands.iter().find(|command| command["tags"][MARK] == mark).map(|command| text(&command["id"]));
             if let Some(id) = found.filter(|id| is_id(id)) {
@@ -297,12 +299,17 @@ impl Execution<'_> {
         let answer = self.api.send(Request::get(format!("{}/{id}", self.commands_path()))).await?;
         answer.accepted()?.map(Value::from).ok_or(Failure::Garbled)
     }
+}
 
-    /// None if there is no runner.
-    async fn commands(&self) -> Result<Vec<Value>, Failure> {
-        let answer = self.api.send(Request::list(self.commands_path())).await?;
-        if answer.is_not_found() { Ok(Vec::new()) } else { answer.items() }
-    }
+/// Whether a job in this runner has yet to end.
+pub async fn has_running(api: Api<'_>, runner: &ResourceId) -> Result<bool, Failure> {
+    Ok(commands(api, runner).await?.iter().any(|command| !has_ended(command)))
+}
+
+/// None if there is no runner.
+async fn commands(api: Api<'_>, runner: &ResourceId) -> Result<Vec<Value>, Failure> {
+    let answer = api.send(Request::list(format!("{}/-command", runner.path()))).await?;
+    if answer.is_not_found() { Ok(Vec::new()) } else { answer.items() }
 }
 
 fn has_ended(command: &Value) -> bool {

@@ -3,9 +3,11 @@
 use std::collections::BTreeSet;
 
 use aileron_manifest::json::{list, text};
+use aileron_model::Object;
 use aileron_model::link::{ResourceId, org_path};
 use aileron_protocol::api::Request;
-use aileron_reconcile::reconcile::{Api, Failure};
+use aileron_reconcile::reconcile::{Answer, Api, Failure};
+use aileron_reconcile::rotation::{inherits, secrets_read};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
 
@@ -99,4 +101,16 @@ impl<'a> Reader<'a> {
         lines.sort_by_key(|line| line.0);
         Ok(lines)
     }
+}
+
+/// The secrets that a workload reads, as far as the token may reveal them. Any of them may turn up in its output.
+pub async fn secrets_of(api: Api<'_>, workload: &ResourceId, fields: &Object) -> Vec<(ResourceId, Object)> {
+    let gvc = match workload.parent().filter(|_| inherits(workload, fields)) {
+        Some(id) => api.get(id.path()).await.ok().flatten().map(|live| (id, live)),
+        None => None,
+    };
+    let ids = secrets_read(workload, fields, gvc.as_ref().map(|(_, live)| live));
+    let replies = api.host.send_all(ids.iter().map(Request::reveal).collect(), api.concurrency).await;
+    let revealed = replies.iter().map(|reply| Answer::of(reply).and_then(Answer::resource).ok().flatten());
+    ids.into_iter().zip(revealed).filter_map(|(id, live)| Some((id, live?))).chain(gvc).collect()
 }

@@ -1,9 +1,9 @@
 //! Taking the images that one environment runs to another.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use aileron_environment::pins::Pin;
-use aileron_manifest::health::{Health, health};
+use aileron_manifest::health::Health;
 use aileron_manifest::json::{list, text};
 use aileron_manifest::resource::Resource;
 use aileron_model::link::{ResourceId, org_path};
@@ -12,10 +12,12 @@ use aileron_protocol::command::Environment;
 use aileron_protocol::report::Notice;
 use aileron_protocol::{HostError, Image};
 use aileron_reconcile::reconcile::{Answer, Api, BatchError, Failure};
+use futures_util::{StreamExt, TryStreamExt, stream};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::discovery;
+use crate::observation::{Observation, observe};
 use crate::runner::{is_runner, spec};
 
 const DIGEST: &str = "sha256:";
@@ -31,8 +33,6 @@ pub struct Running {
     /// `HOST[/PATH]` of the org's registry.
     registry: String,
     containers: Vec<Container>,
-    /// The variables that its images were given in.
-    pub vars: BTreeMap<String, String>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -54,6 +54,8 @@ pub enum PromotionError {
     Api(#[from] BatchError),
     #[error("{0} runs no workload, so there is nothing to promote; deploy it first")]
     NothingRuns(String),
+    #[error("no deploy of {0} has succeeded, so there is nothing to promote")]
+    NotDeployed(String),
     #[error("no container in {0} has the same workload and name as one in {1}, so there is nothing to promote")]
     NothingMatches(String, String),
     #[error("the image of {workload} is not promoted from {from}: {trouble}")]
@@ -121,12 +123,8 @@ async fn tagged(api: Api<'_>, org: &str, repository: &str, tag: &str) -> Result<
 }
 
 impl Running {
-    /// Reads the workloads of an environment's GVC. `given` are the variables that its last deploy was given.
-    pub async fn read(
-        api: Api<'_>,
-        from: Environment,
-        given: BTreeMap<String, String>,
-    ) -> Result<Running, PromotionError> {
+    /// Reads the workloads of an environment's GVC.
+    pub async fn read(api: Api<'_>, from: Environment) -> Result<Running, PromotionError> {
         let (Environment { name, org, gvc, .. }, doing) = (from, "read what is to be promoted");
         let collection = format!("{}/gvc/{gvc}/workload", org_path(&org));
         let items = |answer: Answer| if answer.is_not_found() { Ok(Vec::new()) } else { answer.items() };
@@ -141,14 +139,15 @@ impl Running {
         if workloads.is_empty() {
             return Err(PromotionError::NothingRuns(name));
         }
-        let requests = workloads.iter().map(|(id, _)| Request::list(format!("{}/deployment", id.path()))).collect();
-        let all_deployments = api.send_all(doing, requests, Answer::items).await?;
+        let observations =
+            stream::iter(&workloads).map(|(id, live)| observe(api, id, live)).buffered(api.concurrency as usize);
+        let observations: Vec<Observation> = observations.try_collect().await.map_err(failed(doing.to_owned()))?;
         let mut running = Running { registry: registry(api, &org).await?, name, org, gvc, ..Running::default() };
         let mut digests = HashMap::new();
-        for ((id, live), deployments) in workloads.iter().zip(all_deployments) {
+        for ((id, live), Observation { health, deployments, .. }) in workloads.iter().zip(observations) {
             for container in list(&spec(live)["containers"]) {
                 let (name, image) = (text(&container["name"]).to_owned(), text(&container["image"]).to_owned());
-                let mut trouble = match health(id, live, &deployments) {
+                let mut trouble = match &health {
                     Health::NotReady(reason) | Health::Failing(reason) => {
                         Some(format!("it is not up there ({reason})"))
                     }
@@ -166,20 +165,17 @@ impl Running {
                 running.containers.push(Container { workload: id.name.clone(), name, image, digest, trouble });
             }
         }
-        let is_in_image = |value: &str| {
-            let value = value.trim_start_matches("//image/");
-            running.containers.iter().any(|container| container.image.contains(':') && container.image.ends_with(value))
-        };
-        running.vars = given.into_iter().filter(|(_, value)| !value.is_empty() && is_in_image(value)).collect();
         Ok(running)
     }
 
-    /// The pins for `resources`, which are those of `to` as its files give them, and the copies that those need.
+    /// The pins for `resources`, which are those of `to` as its files give them, and the copies that those need. A container
+    /// that has no counterpart keeps its `earlier` pin.
     pub async fn pins(
         &self,
         api: Api<'_>,
         to: &aileron_environment::definition::Target,
         resources: &[Resource],
+        earlier: &[Pin],
     ) -> Result<(Vec<Pin>, Vec<Transfer>), PromotionError> {
         let mut wanted = Vec::new();
         for resource in resources.iter().filter(|resource| resource.id.kind.has_deployments) {
@@ -201,7 +197,17 @@ impl Running {
             let written = text(&container["image"]);
             // A worker that only production has goes with the others that have its image.
             let alike = || wanted.iter().find_map(|(_, other, source)| source.filter(|_| other["image"] == written));
-            let Some(source) = source.or_else(alike) else { continue };
+            let Some(source) = source.or_else(alike) else {
+                let is_its = |pin: &&Pin| pin.workload == resource.id.name && container["name"] == pin.container;
+                pins.extend(earlier.iter().find(is_its).cloned());
+                api.host.tell(Notice::Warning(format!(
+                    "{} has no container like `{}` of {}, so that is not promoted",
+                    self.name,
+                    text(&container["name"]),
+                    resource.id
+                )));
+                continue;
+            };
             let own = Own::parse(&source.image, &self.org, &self.registry);
             if own.is_none() && source.image == written {
                 continue;

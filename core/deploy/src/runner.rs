@@ -92,9 +92,14 @@ pub fn is_cron(fields: &Object) -> bool {
     spec(fields)["type"] == "cron"
 }
 
+/// The name of the workload that a runner of this name was made from, unless that was cut short.
+pub fn model_of(name: &str) -> Option<&str> {
+    name.strip_suffix(OF_DEPLOY).or(name.strip_suffix(OF_RUN))
+}
+
 /// Whether a workload is one of ours, by its name.
 pub fn is_runner(name: &str) -> bool {
-    name.ends_with(OF_DEPLOY) || name.ends_with(OF_RUN)
+    model_of(name).is_some()
 }
 
 /// A workload's `spec`, or null.
@@ -179,6 +184,12 @@ impl Runner {
         let fields = Object::from_iter([("description".to_owned(), description.into()), ("spec".to_owned(), own)]);
         let workload = Resource::new(id, fields);
         Ok(Runner { workload, supports: Vec::new(), overrides, timeout_ms: seconds * 1000, lacks_volume_set })
+    }
+
+    /// The same for a deploy, whose job must not succeed on an empty folder in the place of its data.
+    pub fn of_deploy(job: &Job, model: &Object, gvc: Option<&Object>) -> Result<Runner, RunnerError> {
+        let runner = Runner::new(job, model, gvc, OF_DEPLOY)?;
+        if runner.lacks_volume_set { Err(RunnerError::MountsVolumeSet(job.workload.to_string())) } else { Ok(runner) }
     }
 
     /// The secrets that it reads.

@@ -163,6 +163,11 @@ fn merge_lists(base: Vec<Tree>, overlay: &[Tree], field: &Field) -> Result<Vec<T
         index_of.entry(key).or_insert(merged.len());
         let own = index.and_then(|index| merged[index].take());
         let unsets_variable = item.entries().iter().any(|entry| entry.key == "value" && entry.tree.is_null());
+        if own.is_none() && (unsets_variable || patch(item)? == Patch::Delete) {
+            return Err(item
+                .place
+                .error(format_args!("the list that this is laid over has no item of this `{name}` to remove")));
+        }
         put(&mut merged, index, if unsets_variable { None } else { merge(own, item, field.item())? });
     }
     Ok(merged.into_iter().flatten().collect())

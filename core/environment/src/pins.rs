@@ -15,8 +15,8 @@ pub struct Pin {
     pub over: String,
 }
 
-/// Puts in the pins that still hold, and gives those.
-pub fn apply(pins: &[Pin], manifest: &mut Tree) -> Vec<Pin> {
+/// Puts in the pins that still hold, and gives those. An image that `--var` gives wins, unless the pins `are_new`.
+pub fn apply(pins: &[Pin], are_new: bool, manifest: &mut Tree) -> Vec<Pin> {
     let mut used = Vec::new();
     let name = manifest.name().and_then(Tree::text).unwrap_or_default().to_owned();
     if !manifest.kind().is_some_and(|kind| kind.has_deployments) {
@@ -31,9 +31,9 @@ pub fn apply(pins: &[Pin], manifest: &mut Tree) -> Vec<Pin> {
                 && container.text_at("image") == Some(&pin.over)
         };
         if let Some(pin) = pins.iter().find(holds)
-            && let Some(image) = container.get_mut("image")
+            && let Some(image) = container.get_mut("image").filter(|image| are_new || !image.place.is_given)
         {
-            image.value = Value::Quoted(pin.image.clone());
+            (image.value, image.place.is_stand_in) = (Value::Quoted(pin.image.clone()), false);
             used.push(pin.clone());
         }
     }

@@ -10,13 +10,9 @@ pub(crate) enum Piece<'a> {
     Placeholder {
         scope: &'a str,
         name: &'a str,
-        /// How many line breaks are before it.
-        line: u32,
     },
     /// What follows is not quoted in any message, since it may be a secret.
-    Malformed {
-        line: u32,
-    },
+    Malformed,
 }
 
 pub(crate) fn has_placeholder(text: &str) -> bool {
@@ -29,9 +25,8 @@ pub(crate) fn is_name(text: &str) -> bool {
 
 /// No piece of text is empty. Nothing follows a malformed one.
 pub(crate) fn pieces(text: &str) -> Vec<Piece<'_>> {
-    let (mut pieces, mut rest, mut line) = (Vec::new(), text, 0);
+    let (mut pieces, mut rest) = (Vec::new(), text);
     while let Some((before, after)) = rest.split_once(OPEN) {
-        line += before.matches('\n').count() as u32;
         if let Some(before) = before.strip_suffix('$') {
             pieces.extend([Piece::Text(before), Piece::Text(OPEN)]);
             rest = after;
@@ -41,9 +36,9 @@ pub(crate) fn pieces(text: &str) -> Vec<Piece<'_>> {
         let parsed = after.split_once(CLOSE).and_then(|(inside, after)| Some((inside.trim().split_once('.')?, after)));
         let (piece, after) = match parsed {
             Some(((scope, name), after)) if is_name(scope) && is_name(name) => {
-                (Piece::Placeholder { scope, name, line }, after)
+                (Piece::Placeholder { scope, name }, after)
             }
-            _ => (Piece::Malformed { line }, ""),
+            _ => (Piece::Malformed, ""),
         };
         pieces.push(piece);
         rest = after;

@@ -16,6 +16,8 @@ pub struct Place {
     pub last_line: u32,
     /// The value only stands in for one that cannot be had, so nothing can be said of it.
     pub is_stand_in: bool,
+    /// This command's `--var` has a part in the value.
+    pub is_given: bool,
 }
 
 /// A value and its place.
@@ -65,6 +67,7 @@ impl Tree {
             position,
             last_line: end.line,
             is_stand_in: stand_ins.binary_search(&position).is_ok(),
+            is_given: false,
         };
         let entry = |entry: &aileron_model::document::Entry| Entry {
             key: entry.key.clone(),

@@ -29,6 +29,17 @@ impl SourceMap {
         self.line(position).and_then(|line| line.value.as_ref()).is_some_and(|(_, place)| place.is_stand_in)
     }
 
+    /// Whether the value on this line was written in another file than its key.
+    pub fn is_from_variable(&self, position: Position) -> bool {
+        self.line(position)
+            .is_some_and(|line| line.value.as_ref().is_some_and(|(_, place)| place.file != line.start.file))
+    }
+
+    /// The places of the values that only stand in for the real ones.
+    pub fn stand_ins(&self) -> impl Iterator<Item = &Place> {
+        self.0.iter().filter_map(|line| line.value.as_ref()).map(|(_, place)| place).filter(|place| place.is_stand_in)
+    }
+
     /// The file of each key and value.
     pub fn files(&self) -> impl Iterator<Item = &str> {
         self.0

@@ -4,7 +4,7 @@
 use aileron_environment::definition::Target;
 use aileron_environment::overlay::{self, Overlays};
 use aileron_environment::tree::Tree;
-use aileron_environment::variables::Variables;
+use aileron_environment::variables::{Given, Variables};
 use aileron_environment::writer::write;
 use aileron_model::schema::Field;
 use aileron_model::{document, typing};
@@ -67,8 +67,8 @@ proptest! {
     fn a_given_value_arrives_word_for_word(given in text(), before in "[a-z ]{0,3}") {
         let target = Target::default();
         let mut variables = Variables::new(&target);
-        variables.declare(&tree(&json!({"a": "declared"})));
-        variables.give("a", &given).unwrap();
+        variables.declare(&tree(&json!({"a": "declared"})), false);
+        variables.give("a", &given, Given::Now).unwrap();
         let mut document = tree(&json!({"top": format!("{before}${{{{ vars.a }}}}")}));
         variables.fill(&mut document, Field::any());
         prop_assert_eq!((value(&document), variables.problems.len()), (json!({"top": before + &given}), 0));
@@ -78,7 +78,7 @@ proptest! {
     fn any_document_is_filled_in_or_has_a_problem(document in json(), declared in json()) {
         let target = Target::default();
         let mut variables = Variables::new(&target);
-        variables.declare(&tree(&json!({"a": declared})));
+        variables.declare(&tree(&json!({"a": declared})), false);
         let (document, mut filled) = (json!({"top": document}), tree(&json!({"top": document})));
         let has_changed = variables.fill(&mut filled, Field::any());
         prop_assert_eq!(has_changed, document.to_string().contains("${{"));

@@ -130,7 +130,7 @@ impl Host for Console {
                 environment::files(&self.project, &path).map_or_else(|error| failed(&error), Completion::Files)
             }
             (Effect::ReadVariables(names), _) => {
-                Completion::Variables(names.iter().map(|name| environment::secret(name)).collect())
+                Completion::Variables(names.iter().map(|name| variable(name)).collect())
             }
             (Effect::OpenKey(age_files), _) => {
                 aileron_keys::data_key(&age_files).map_or_else(|error| failed(&error), Completion::Bytes)

@@ -56,7 +56,10 @@ impl Environment {
             profile = own.profile.clone();
         }
         let has_own = own.token_variable.is_some() || own.profile.is_some();
-        let lookup = |name: &str| variable(name).filter(|_| !has_own || name != "CPLN_TOKEN");
+        // A profile that nobody has named here could send the environment's token to another endpoint.
+        let has_profile = profile.is_some();
+        let is_heeded = |name: &str| !has_own || name == "CPLN_ENDPOINT" || has_profile && name != "CPLN_TOKEN";
+        let lookup = |name: &str| variable(name).filter(|_| is_heeded(name));
         self.placed(Settings::resolve(Flags { endpoint, token, profile, ..Flags::default() }, lookup)?, &context)
     }
 
@@ -90,7 +93,7 @@ pub fn files(project: &Path, path: &str) -> Result<Vec<(String, Source)>, Error>
     Ok(files)
 }
 
-/// What `${{ secrets.NAME }}` stands for.
-pub fn secret(name: &str) -> Option<String> {
-    variable(&if is_confined() { format!("{CONFINED_PREFIX}{name}") } else { name.to_owned() })
+/// What the variables start with that `${{ secrets.NAME }}` reads.
+pub fn secret_prefix() -> String {
+    if is_confined() { CONFINED_PREFIX.to_owned() } else { String::new() }
 }

@@ -39,6 +39,10 @@ pub enum Error {
     Redirected { environment: String, flag: &'static str, own: String },
     #[error("the token of {environment} is in the variable {variable}, which is not set")]
     NoEnvironmentToken { environment: String, variable: String },
+    #[error("there is no file or folder {0}; for the environment, write --env {0}")]
+    EnvironmentAsPath(String),
+    #[error("{}: this file is not a plan, and --out would overwrite it", .0.display())]
+    PlanOverOtherFile(PathBuf),
     #[error("an environment is deleted with `aileron env delete {0}`")]
     DeleteOfEnvironment(String),
     #[error("{0} cannot be promoted to itself")]

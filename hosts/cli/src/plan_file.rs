@@ -46,10 +46,14 @@ pub struct Recipe {
 
 /// Empty unless a plan is to be saved.
 pub fn recipe(request: &Request) -> Result<Recipe, Error> {
-    let Request { input, ownership, remote, options, checks, from, plan_file: Some(PlanFile::Save(_)), .. } = request
+    let Request { input, ownership, remote, options, checks, from, plan_file: Some(PlanFile::Save(path)), .. } =
+        request
     else {
         return Ok(Recipe::default());
     };
+    if path.is_file() && input::whole(path).is_ok_and(|file| !file.bytes.is_empty() && recipe_in(&file).is_none()) {
+        return Err(Error::PlanOverOtherFile(path.clone()));
+    }
     let (paths, (rules, policy)) = ([&input.paths[..], &input.file].concat(), checks.clone().unwrap_or_default());
     let may_hold_password = |url: &str| url.starts_with("http") && url.contains(['@', '?']);
     if paths.iter().filter_map(|path| path.to_str()).chain(input.chart.repo.as_deref()).any(may_hold_password) {
@@ -82,11 +86,7 @@ pub fn recipe(request: &Request) -> Result<Recipe, Error> {
 /// Gives the request the arguments of the plan in this file.
 pub fn restore(path: &Path, request: &mut Request) -> Result<(), Error> {
     let file = input::whole(path)?;
-    let text = String::from_utf8_lossy(&file.bytes);
-    let saved: serde_json::Value = serde_json::from_str(text.trim_start_matches('\u{feff}')).unwrap_or_default();
-    let recipe =
-        Recipe::deserialize(&saved["command"]).ok().filter(|recipe| recipe.env.is_some() || !recipe.paths.is_empty());
-    let recipe = recipe.ok_or_else(|| Error::NotAPlan(path.to_owned()))?;
+    let recipe = recipe_in(&file).ok_or_else(|| Error::NotAPlan(path.to_owned()))?;
     let Request { input, ownership, remote, options, checks, from, plan_file, .. } = request;
     (input.env, input.paths, input.release_name, *from) = (recipe.env, recipe.paths, recipe.release_name, recipe.from);
     (input.chart.values.values, input.chart.version, input.chart.repo) = (recipe.values, recipe.version, recipe.repo);
@@ -104,6 +104,12 @@ pub fn restore(path: &Path, request: &mut Request) -> Result<(), Error> {
     }
     *plan_file = Some(PlanFile::Follow(file));
     Ok(())
+}
+
+fn recipe_in(file: &Source) -> Option<Recipe> {
+    let saved: serde_json::Value =
+        serde_json::from_str(String::from_utf8_lossy(&file.bytes).trim_start_matches('\u{feff}')).ok()?;
+    Recipe::deserialize(&saved["command"]).ok().filter(|recipe| recipe.env.is_some() || !recipe.paths.is_empty())
 }
 
 impl PlanFile {

@@ -50,6 +50,11 @@ impl Session {
             };
             return Session::of_environment(input, settings, policy);
         }
+        if let [only] = &input.paths[..]
+            && let Some(name) = only.to_str().filter(|name| !only.exists() && Environment::find(name).is_ok())
+        {
+            return Err(Error::EnvironmentAsPath(name.to_owned()));
+        }
         let listed = Files::list(input)?;
         let settings = settings(context, &listed.iter().find_map(Listed::anchor).unwrap_or_default())?;
         let job = charts::job(None, policy.as_ref().and_then(|policy| policy.namespace.clone()), &settings)?;
@@ -64,7 +69,11 @@ impl Session {
 
     /// With no name in `input`, it is of all the project's environments.
     pub fn of_environment(input: &Input, settings: Settings, policy: Option<Policy>) -> Result<Session, Error> {
-        let environment = Some(command::EnvironmentChoice { name: input.env.clone(), vars: input.var.clone() });
+        let environment = Some(command::EnvironmentChoice {
+            name: input.env.clone(),
+            vars: input.var.clone(),
+            secret_prefix: environment::secret_prefix(),
+        });
         let files = Files::of_project(&environment::project()?.ok_or(Error::NoProject)?)?;
         Ok(Session { expands: true, environment, ..Session::over(files, settings, policy)? })
     }

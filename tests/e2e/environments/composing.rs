@@ -137,6 +137,8 @@ fn several_charts_get_their_own_values_and_overlays() {
     assert_eq!(rendered(&world, &[]), json!([first, identity("b", "10 in live")]));
     write_chart(&world, "kind: identity\nname: {{ .Release.Name }}\ndescription: [a]\n");
     assert_eq!(places(&world), ["chart/templates/all.yaml:3"; 2]);
+    world.write("large.yaml", "");
+    world.aileron("plan --env prod", "").exits(2).says("large.yaml:1:1: the file is empty");
     edit(&world, "aileron.yaml", "{chart: chart, name: a", "{chart: catalog/redis, name: a");
     world.aileron("lint", "").exits(2).says("`version` is missing");
 }
@@ -172,6 +174,17 @@ fn nothing_redirects_an_environment() {
     );
     ship(&world, "deploy production --org o").exits(2).says("--org cannot move it");
     ship(&world, "status --env production --gvc g").exits(2).says("--gvc cannot move it");
+    let elsewhere = World::default();
+    world.write(
+        ".cpln/profiles/lab.json",
+        json!({"request": {"endpoint": elsewhere.sandbox.url(), "token": "t"}}).to_string(),
+    );
+    edit(&world, "aileron.yaml", "gvc: production", "gvc: production, token: '${{ secrets.CPLN_PRODUCTION_TOKEN }}'");
+    // A profile that is read at all must exist.
+    run(super::command(&world, "plan --env production").env("CPLN_PROFILE", "none"), "").exits(0);
+    edit(&world, "aileron.yaml", "gvc: staging", "gvc: staging, profile: lab");
+    run(super::command(&world, "plan --env staging").env_remove("CPLN_ENDPOINT"), "").exits(0);
+    assert!(!elsewhere.sandbox.requests().is_empty());
     world.write("manifests/stray.yaml", "kind: identity\nname: i\ngvc: production\n");
     ship(&world, "deploy review-1").exits(2).says("manifests/stray.yaml:3:6: the gvc of review-1 is `pr-1`");
     assert_eq!(world.take_writes(), crate::NO_WRITES);
@@ -203,7 +216,36 @@ fn argo_cd_prints_an_environment_and_reads_only_the_variables_meant_for_it() {
             "",
         )
     };
-    generate("DATABASE_PASSWORD").exits(2).says("DATABASE_PASSWORD has no value");
-    generate("AILERON_SECRET_DATABASE_PASSWORD").exits(0).says("image: app:9").says("org: p\n").says("gvc: production");
+    edit(&world, "aileron.yaml", "gvc: production", "gvc: production, shared: [//secret/db-production]");
+    generate("DATABASE_PASSWORD").exits(2).says("set the variable AILERON_SECRET_DATABASE_PASSWORD");
+    generate("AILERON_SECRET_DATABASE_PASSWORD")
+        .exits(0)
+        .says("management: create-only")
+        .says("image: app:9")
+        .says("org: p\n")
+        .says("gvc: production");
     ship(&world, "graph --env staging").exits(0).says("secret db-staging");
+}
+
+#[test]
+fn a_slip_that_would_change_nothing_does_not_pass_in_silence() {
+    let world = project("overlays: [prod.yaml], vars: {imgae: x}");
+    let with_overlay = |overlay: &str| {
+        world.write("prod.yaml", overlay);
+        world.aileron("render --env prod", "")
+    };
+    with_overlay("{kind: workload, name: webb}").exits(0).says("did you mean `web`?").says("did you mean `image`?");
+    for item in ["{name: mial, $patch: delete}", "{name: main, env: [{name: DEBGU, value: null}]}"] {
+        with_overlay(&format!("{{kind: workload, name: web, spec: {{containers: [{item}]}}}}"))
+            .exits(2)
+            .says("prod.yaml:1:")
+            .says("to remove");
+    }
+    for slip in ["${ secrets.PASSWORD }", "{{ vars.text }}", "${vars.text}"] {
+        with_overlay(&format!("{{kind: workload, name: web, description: '{slip}'}}"))
+            .exits(2)
+            .says("a placeholder is written");
+    }
+    with_overlay("# nothing").exits(0);
+    world.aileron("render --env prod --var image=app:", "").exits(2).says("ends before its tag");
 }

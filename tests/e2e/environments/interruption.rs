@@ -97,11 +97,13 @@ fn so_is_a_later_one() {
 
 #[test]
 fn a_job_that_was_left_running_ends_before_the_next_starts() {
-    let world = quick_with(MIGRATION, Options { job_duration: Some(Duration::from_secs(8)), ..Options::default() });
+    let world = quick_with(MIGRATION, Options { job_duration: Some(Duration::from_secs(15)), ..Options::default() });
     let mut deploy = next_deploy(&world).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     eventually("the job runs", || !world.sandbox.jobs().is_empty());
     run(world.command("kill").args(["-INT", &deploy.id().to_string()]), "").exits(0);
     assert_eq!(deploy.wait().unwrap().code(), Some(1));
+    ship(&world, "deploy staging --timeout 1s").exits(1).says("delete that workload to stop it");
+    ship(&world, "deploy staging --skip-jobs").exits(0).says("a job is still running in it");
     std::thread::scope(|scope| {
         let again = scope.spawn(|| run(&mut next_deploy(&world), ""));
         eventually("the next job runs", || world.sandbox.jobs().len() == 2 || again.is_finished());

@@ -39,6 +39,8 @@ fn the_job_has_the_new_configuration_and_if_it_fails_nothing_else_does() {
     assert_eq!(world.stored("secret/db-staging")["data"]["password"], PASSWORD);
     assert_eq!(links_with(&world, "-job"), NO_WRITES);
     assert_eq!(statuses(&world, "staging"), json!(["deployed", "failed"]));
+    ship(&world, "deploy staging").exits(0);
+    assert_eq!(world.sandbox.jobs().len(), 1);
 }
 
 #[test]
@@ -88,6 +90,7 @@ fn a_job_that_cannot_run_stops_the_plan() {
         ("workload: web, container: c, args: [a]", "it has main"),
     ] {
         let world = quick(&format!("deploy: {{before: {{{job}}}}}"));
+        ship(&world, "lint").exits(1).says("aileron.yaml:10:").says(cause);
         ship(&world, "deploy staging").exits(2).says(cause);
         assert_eq!(world.take_writes(), NO_WRITES);
     }
@@ -122,4 +125,29 @@ fn a_charts_hooks_run_in_their_order_before_its_workloads_change() {
     world.aileron("release upgrade r c --set web=app:2,job=app:sandbox-job-fail --no-hooks", "").exits(0);
     world.aileron("apply c --release r --set web=app:3,job=app:1", "").exits(0).says("only `release` and `deploy` run");
     assert_eq!(started().len(), 3);
+}
+
+#[test]
+fn a_hook_is_for_an_install_only_if_its_own_chart_is_new() {
+    let world = deployed();
+    let hook = |name: &str, event: &str| {
+        let spec = "{type: cron, job: {schedule: '0 0 1 1 *'}, containers: [{name: a, image: 'a:1'}]}";
+        format!("---\n{{kind: workload, name: {name}, tags: {{helm.sh/hook: {event}}}, spec: {spec}}}\n")
+    };
+    edit(&world, "aileron.yaml", "[manifests]", "[manifests, {chart: c}]");
+    edit(&world, "aileron.yaml", MIGRATION, "");
+    world.write("c/Chart.yaml", "{apiVersion: v2, name: c, version: 1.0.0}");
+    world.write("c/templates/a.yaml", hook("load", "pre-install") + &hook("migrate", "pre-upgrade"));
+    let jobs = || {
+        ship(&world, "plan --env staging")
+            .exits(0)
+            .stdout
+            .lines()
+            .filter_map(|line| Some(line.strip_prefix("> job")?.rsplit(' ').next()?.to_owned()))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(jobs(), ["load"]);
+    ship(&world, "deploy staging --skip-jobs").exits(0);
+    world.write("c/templates/b.yaml", hook("load-more", "pre-install") + &hook("migrate-more", "pre-upgrade"));
+    assert_eq!(jobs(), ["migrate", "migrate-more"]);
 }

@@ -6,6 +6,7 @@ mod interruption;
 mod jobs;
 mod life_cycle;
 mod promotion;
+mod recovery;
 mod review_apps;
 mod saved_plans;
 mod secrets;

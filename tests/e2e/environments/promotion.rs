@@ -87,6 +87,34 @@ fn what_does_not_run_is_not_promoted() {
     world.sandbox.add_image("o/shop:sandbox-fail").unwrap();
     edit(&world, "manifests/app.yaml", "suspend: true", "suspend: false");
     ship(&world, "deploy review-1 --var image=//image/shop:sandbox-fail").exits(1).says("no earlier revision");
-    ship(&world, "promote review-1 production").exits(2).says("it is not up there");
+    ship(&world, "promote review-1 production").exits(2).says("no deploy of review-1 has succeeded");
+    world.sandbox.add_image("o/shop:sandbox-crash").unwrap();
+    world
+        .aileron(
+            "apply - --gvc staging --take-over",
+            &crate::workload("web", "//image/shop:sandbox-crash", "type: standard"),
+        )
+        .exits(0);
+    aileron_tests::eventually("it crashes", || ship(&world, "status --env staging").stdout.contains("restarted"));
+    ship(&world, "promote staging production").exits(2).says("it is not up there");
     assert_eq!(super::links_with(&world, "/org/p/gvc"), NO_WRITES);
+}
+
+#[test]
+fn no_variable_is_promoted_and_a_promoted_image_needs_none() {
+    let world = quick("");
+    edit(&world, "aileron.yaml", "image: '//image/shop:1'", "tag: null");
+    edit(&world, "manifests/app.yaml", "${{ vars.image }}", "//image/shop:${{ vars.tag }}");
+    let pinned = format!("/org/p/image/shop:1@{}", world.sandbox.add_image("o/shop:1").unwrap());
+    ship(&world, "deploy staging --var tag=1 --var mode=1").exits(0);
+    ship(&world, "deploy production").exits(2).says("manifests/app.yaml:").says("--var tag=VALUE");
+    ship(&world, "promote staging production").exits(0);
+    assert_eq!(super::live(&world, "p/gvc/production")["spec"]["env"][0]["value"], "old");
+    ship(&world, "deploy production --var mode=1").exits(0);
+    assert_eq!(image(&world, PRODUCTION), pinned);
+    for _ in 0..2 {
+        ship(&world, "deploy production --var tag=0").exits(0);
+        assert_eq!(image(&world, PRODUCTION), "/org/p/image/shop:0");
+        ship(&world, "promote staging production").exits(0);
+    }
 }

@@ -98,3 +98,19 @@ fn only_what_both_the_record_and_the_project_let_expire_does() {
         ["/org/o/gvc/pr-new/volumeset/data", "/org/o/gvc/staging/volumeset/data"]
     );
 }
+
+#[test]
+fn a_release_that_only_has_an_environments_name_is_not_deleted() {
+    let world = quick("");
+    world.aileron("apply - --release shop-review-tools", "{kind: identity, name: tool}").exits(0);
+    ship(&world, "env delete review-tools").exits(2).says("not deployed as an environment");
+    assert_eq!(links_with(&world, "identity/tool").len(), 1);
+}
+
+#[test]
+fn the_check_for_collisions_does_not_pass_over_an_environment_that_it_cannot_read() {
+    let world = quick("");
+    edit(&world, "aileron.yaml", "expires: 1s", "expires: 1s, overlays: [gone]");
+    ship(&world, "deploy staging").exits(2).says("review-* is in the same org").says("gone");
+    ship(&world, "deploy production").exits(0);
+}

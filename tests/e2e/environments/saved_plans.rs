@@ -86,10 +86,16 @@ fn an_edit_during_the_job_is_not_overwritten() {
     std::thread::scope(|scope| {
         let applying = scope.spawn(|| ship(&world, "apply --plan saved"));
         eventually("the job runs", || !world.sandbox.jobs().is_empty() || applying.is_finished());
-        world.console("PATCH", "gvc/staging/workload/web", json!({"description": "edited"}));
-        applying.join().unwrap().exits(1).says("workload staging/web changed");
+        for edited in ["workload/web", "identity/app", "identity/old"] {
+            world.console("PATCH", &format!("gvc/staging/{edited}"), json!({"description": "edited"}));
+        }
+        applying
+            .join()
+            .unwrap()
+            .exits(1)
+            .says("identity staging/app, workload staging/web, identity staging/old changed");
     });
-    assert_eq!(take_app_writes(&world), ["PATCH gvc/staging/workload/web"]);
+    assert_eq!(take_app_writes(&world).len(), 3);
 }
 
 #[test]
@@ -147,7 +153,21 @@ fn what_is_no_plan_of_this_version_is_refused() {
     edit(&world, "saved", "\"version\": 1,\n  \"madeAt\"", "\"version\": 2,\n  \"madeAt\"");
     ship(&world, "apply --plan saved").exits(2).says("later version");
     ship(&world, "apply --plan aileron.yaml").exits(2).says("not a plan");
+    ship(&world, "plan --env staging --out aileron.yaml").exits(2).says("would overwrite");
     world.write("manifests/bad.yaml", "{kind: workload, name: w, spec: {containers: [{name: a, image: 'a:1', ports: [{number: 80}], env: [{name: A, value: 'cpln://secret/none'}]}]}}");
     ship(&world, "plan --env staging --out failed").exits(1);
     assert!(!world.folder().join("failed").exists());
+}
+
+#[test]
+fn a_variable_that_a_chart_reshapes_into_a_secret_is_withheld() {
+    let world = quick("");
+    edit(&world, "aileron.yaml", "[manifests]", "[manifests, {chart: c, values: [v.yaml]}]");
+    edit(&world, "aileron.yaml", "mode: old", "mode: old, license: none");
+    world.write("v.yaml", "license: ${{ vars.license }}\nimage: ${{ vars.image }}");
+    world.write("c/Chart.yaml", "{apiVersion: v2, name: c, version: 1.0.0}");
+    world.write("c/templates/a.yaml", "{kind: secret, name: {{ .Release.Name }}, type: opaque, data: {payload: {{ sha1sum .Values.license | quote }} }}");
+    ship(&world, "plan --env staging --out saved --var license=correcthorse --var image=app:2").exits(0);
+    assert!(!read(&world, "saved").contains("correcthorse"));
+    ship(&world, "apply --plan saved --var license=correcthorse").exits(0);
 }

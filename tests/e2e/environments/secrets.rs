@@ -62,6 +62,9 @@ fn manifests_values_and_variables_are_decrypted_and_masked_from_then_on() {
     assert_eq!(run(world.command("grep").args(["-rl", "canary", "."]), "").stdout, "");
     ship(&world, "render --env staging --to terraform --out-dir out").exits(2).says("written to no file");
 
+    hidden(ship(&world, "plan --env staging --var mode=canary-of-flag --out saved")).exits(0);
+    assert!(!read(&world, "saved").contains("canary"));
+
     // Only the history now says that these were secret.
     world.sandbox.log("/org/o/gvc/staging/workload/web", "mode is canary-of-variables").unwrap();
     world.write("vars.yaml", "mode: plain");

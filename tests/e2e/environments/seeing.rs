@@ -50,7 +50,8 @@ fn status_shows_health_by_location_with_the_reason_and_the_url() {
 #[test]
 fn drift_is_from_what_was_deployed_and_needs_no_variable_or_secret() {
     let world = quick("");
-    world.aileron("status --env staging", "").exits(2);
+    world.aileron("status --env staging", "").exits(1).says("not deployed");
+    world.aileron("status staging", "").exits(2).says("--env staging");
     ship(&world, "deploy staging --var image=app:2").exits(0);
     assert_eq!(world.aileron("status --env staging -o json", "").exits(0).json()[0]["drift"], json!([]));
     world.console("PATCH", "gvc/staging/workload/web", json!({"description": "edited"}));
@@ -95,4 +96,23 @@ fn a_one_off_job_streams_its_output_and_fails_if_it_does() {
     ship(&world, "run web --env staging").exits(2).says("needs a");
     assert_eq!(world.sandbox.jobs().len(), 2);
     assert_eq!(links_with(&world, "aileron-run"), NO_WRITES);
+}
+
+#[test]
+fn logs_mask_what_the_workload_reads_wherever_that_is_from() {
+    let world = World::default();
+    let reader = "{kind: workload, name: w, spec: {containers: [{name: a, image: 'a:1', ports: [{number: 80}], env: [{name: A, value: 'cpln://secret/s'}]}]}}";
+    world.aileron("apply -", &(reader.to_owned() + "\n" + &crate::secret("s", PASSWORD))).exits(0);
+    world.sandbox.log("/org/o/gvc/g/workload/w", &format!("read {PASSWORD}")).unwrap();
+    ship(&world, "logs w").exits(0).says("read (sensitive)");
+}
+
+#[test]
+fn so_they_do_an_earlier_password_and_those_of_a_job_that_is_gone() {
+    let world = quick("");
+    ship(&world, "deploy staging").exits(0);
+    aileron_tests::run(command(&world, "deploy staging").env("DATABASE_PASSWORD", "first line\nsecond-line-of-it"), "")
+        .exits(0);
+    ship(&world, &format!("run web --env staging -- echo {PASSWORD} second-line-of-it")).exits(0);
+    ship(&world, "logs web-aileron-run --gvc staging").exits(0).says("\n(sensitive) (sensitive)\n");
 }

@@ -27,7 +27,9 @@ fn a_stored_environment_keeps_its_variables_and_images_and_a_stored_plan_is_carr
     restore(&world, &stored["remote"]);
     world.write("manifests/new.yaml", "{kind: identity, name: new}");
     world.write("saved", stored["plan"].as_str().unwrap());
-    assert_eq!(ship(&world, "env list -o json").exits(0).json()[0]["expired"], true);
+    aileron_tests::eventually("it has expired", || {
+        ship(&world, "env list -o json").exits(0).json()[0]["expired"] == true
+    });
     ship(&world, "apply --plan saved").exits(0).says("1 created, 5 unchanged");
     assert!(image(&world, "o/gvc/pr-1/workload/web").starts_with("/org/o/image/shop:1@sha256:"));
 }

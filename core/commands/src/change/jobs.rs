@@ -1,59 +1,58 @@
 //! The jobs that run before a release changes: a chart's hooks, and then an environment's `before`.
-//!
-//! Until they have succeeded, only what is new is written, and of new workloads only those that a job needs.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 
 use aileron_deploy::hooks;
 use aileron_deploy::job::Execution;
-use aileron_deploy::runner::{self, Job, Runner, RunnerError, spec};
+use aileron_deploy::runner::{Job, Runner, RunnerError};
 use aileron_manifest::digest::digest;
-use aileron_manifest::json::{list, text};
 use aileron_manifest::order::links;
 use aileron_manifest::resource::Resource;
 use aileron_manifest::wording::first_few;
 use aileron_model::link::ResourceId;
 use aileron_protocol::command::Intent;
 use aileron_protocol::report::{Action, Notice};
-use aileron_reconcile::reconcile::Goal;
-use futures_util::TryFutureExt;
 use serde_json::Value;
 
 use super::entry::Entry;
 use super::error::{Result, RunError};
 use super::{Change, Run};
 use crate::error::CommandError;
+use crate::input::Rendering;
 
 /// A job, with the manifest that it is made from and what it runs in.
-struct Prepared<'c> {
-    job: Job,
+pub(super) struct Prepared<'c> {
+    pub job: Job,
     model: &'c Resource,
-    runner: Runner,
+    pub runner: Runner,
 }
 
 /// What a plan says of each resource.
-struct Planned<'p> {
+pub(super) struct Planned<'p> {
     entries: HashMap<&'p ResourceId, &'p Entry>,
     /// The links in the revision that is live.
     deployed: HashSet<&'p str>,
-    has_history: bool,
 }
 
 impl<'p> Planned<'p> {
     fn new(change: &'p Change, plan: &'p [Entry]) -> Planned<'p> {
         let deployed = change.history.as_ref().map(|history| history.deployed_links()).unwrap_or_default();
-        let has_history = change.history.as_ref().is_some_and(|history| history.last_row().is_some());
-        Planned { entries: plan.iter().map(|entry| (&entry.id, entry)).collect(), deployed, has_history }
+        Planned { entries: plan.iter().map(|entry| (&entry.id, entry)).collect(), deployed }
     }
 
-    /// It does not exist, or only a deploy that failed has made it. Either way nothing relies on it yet.
-    fn is_new(&self, id: &ResourceId) -> bool {
-        let is_left_over = |entry: &Entry| entry.is_owned && self.has_history && !self.deployed.contains(&*id.path());
+    pub fn action(&self, id: &ResourceId) -> Option<Action> {
+        self.entries.get(id).map(|entry| entry.action)
+    }
+
+    pub fn is_updated(&self, id: &ResourceId) -> bool {
+        self.action(id) == Some(Action::Update)
+    }
+
+    /// It does not exist, or it is ours from a deploy that failed.
+    pub fn is_undeployed(&self, id: &ResourceId) -> bool {
+        let is_left_over = |entry: &Entry| entry.is_owned && !self.deployed.contains(&*id.path());
         self.entries.get(id).is_some_and(|entry| entry.action == Action::Create || is_left_over(entry))
-    }
-
-    fn is_updated_later(&self, id: &ResourceId) -> bool {
-        self.entries.get(id).is_some_and(|entry| entry.action == Action::Update) && !self.is_new(id)
     }
 }
 
@@ -99,12 +98,17 @@ impl Run<'_> {
     }
 
     fn prepare_jobs<'c>(&self, change: &'c Change, planned: &Planned) -> Result<Vec<Prepared<'c>>, RunnerError> {
-        if !self.runs_jobs() || self.options.skips_jobs {
+        // Nothing is written until the jobs have succeeded, so with nothing left to write they have run before.
+        if !self.runs_jobs() || self.options.skips_jobs || !planned.entries.values().any(|entry| entry.is_write()) {
             return Ok(Vec::new());
         }
         // An environment may gain a chart long after its first deploy.
-        let is_install =
-            |hook: &Resource| planned.deployed.is_empty() || self.environment.is_some() && planned.is_new(&hook.id);
+        let charts = LazyCell::new(|| Vec::from_iter(self.charts.iter().filter_map(Rendering::read)));
+        let is_install = |hook: &Resource| {
+            let mut own = charts.iter().filter(|chart| chart.resources.iter().any(|own| own.id == hook.id));
+            let is_deployed = |own: &Resource| planned.deployed.contains(&*own.id.path());
+            planned.deployed.is_empty() || own.any(|chart| !chart.resources.iter().any(is_deployed))
+        };
         let before = self.environment.as_ref().and_then(|environment| environment.before.clone());
         let manifests: HashMap<&ResourceId, &Resource> = change.resources.iter().map(|own| (&own.id, own)).collect();
         let mut all = Vec::new();
@@ -115,18 +119,15 @@ impl Run<'_> {
                 .id
                 .parent()
                 .and_then(|gvc| manifests.get(&gvc).map(|own| own.fields.clone()).or_else(|| self.lookups.live(&gvc)));
-            let mut runner = Runner::new(&job, &model.fields, gvc.as_ref(), runner::OF_DEPLOY)?;
-            if runner.lacks_volume_set {
-                return Err(RunnerError::MountsVolumeSet(model.id.to_string()));
-            }
+            let mut runner = Runner::of_deploy(&job, &model.fields, gvc.as_ref())?;
             let is_changing = |secret: &&Resource| {
-                planned.is_updated_later(&secret.id) && secret.fields.get("data").is_some_and(Value::is_object)
+                planned.is_updated(&secret.id) && secret.fields.get("data").is_some_and(Value::is_object)
             };
             let changing: Vec<&Resource> =
                 runner.secrets().iter().filter_map(|id| manifests.get(id).copied()).filter(is_changing).collect();
             let grants_later = |policy: &Resource| {
                 let binds_it = || links(policy).into_iter().any(|link| Some(link.target) == runner.identity());
-                policy.id.kind.name == "policy" && planned.is_updated_later(&policy.id) && binds_it()
+                policy.id.kind.name == "policy" && planned.is_updated(&policy.id) && binds_it()
             };
             if !changing.is_empty() || change.resources.iter().any(grants_later) {
                 runner.isolate(&changing);
@@ -145,8 +146,8 @@ impl Run<'_> {
         }
         let early = self.write_early(change, &planned, &jobs).await?;
         for (number, Prepared { job, model, runner }) in jobs.iter().enumerate() {
+            self.add_secrets_of(&runner.workload.id, &runner.workload.fields).await;
             let mask = |text: &str| self.secrets.borrow().mask(text);
-            self.host.tell(Notice::Info(format!("Running the job {}", mask(&job.title()))));
             let token = digest(&format!("job {number} {:?}", self.seed));
             let execution = Execution {
                 api: self.api,
@@ -156,85 +157,19 @@ impl Run<'_> {
                 token,
                 mask: &mask,
             };
-            let result = execution.wait_for_earlier().and_then(|()| execution.run()).await;
+            let patience = (!self.options.waits_on_progress).then_some(self.options.timeout_ms);
+            execution.wait_for_earlier(patience).await.map_err(|cause| RunError::Unprepared(cause.to_string()))?;
+            self.host.tell(Notice::Info(format!("Running the job {}", mask(&job.title()))));
+            let result = execution.run().await;
             if !result.as_ref().is_err_and(|error| error.may_be_running()) {
                 execution.clean_up().await;
             }
             result.map_err(|cause| RunError::Job { job: job.title(), cause })?;
         }
         // A job's leftovers are among the deletes, and it has just removed those itself.
-        let touched: HashSet<&ResourceId> = jobs
-            .iter()
-            .flat_map(|job| job.runner.supports.iter().chain([&job.runner.workload]))
-            .map(|own| &own.id)
-            .collect();
-        let rest: Vec<Entry> =
-            plan.iter().filter(|entry| !planned.is_new(&entry.id) && !touched.contains(&entry.id)).cloned().collect();
-        self.confirm_saved(&rest).await?;
+        let temporary = jobs.iter().flat_map(|job| job.runner.supports.iter().chain([&job.runner.workload]));
+        let own_work = temporary.map(|own| &own.id).chain(early.iter().map(|entry| &entry.id)).collect();
+        self.confirm_saved(change, plan, &own_work).await?;
         Ok(early)
     }
-
-    /// Writes what is new and may be needed by a job, and waits for the workloads among that.
-    async fn write_early(&self, change: &Change, planned: &Planned<'_>, jobs: &[Prepared<'_>]) -> Result<Vec<Entry>> {
-        let before = change.prerequisites();
-        let needs_update = |index: usize| {
-            let mut ids = before[index].iter().map(|earlier| &change.resources[*earlier].id);
-            ids.any(|id| planned.is_updated_later(id) && !id.kind.cascades)
-        };
-        let is_early = |(index, resource): &(usize, &Resource)| match resource.id.kind {
-            _ if !planned.is_new(&resource.id) => false,
-            kind if kind.has_deployments => is_service(resource, jobs, change) && !needs_update(*index),
-            // These lead to workloads.
-            kind => !kind.nests_by_name && !kind.held_by_target,
-        };
-        let early: Vec<(usize, &Resource)> = change.resources.iter().enumerate().filter(is_early).collect();
-        let place: HashMap<usize, usize> =
-            early.iter().enumerate().map(|(place, (index, _))| (*index, place)).collect();
-        let among_early =
-            |(index, _): &(usize, _)| before[*index].iter().filter_map(|earlier| place.get(earlier)).copied().collect();
-        let order: Vec<Vec<usize>> = early.iter().map(among_early).collect();
-        let tasks = early.iter().map(|(_, resource)| self.task(change, resource, Goal::Present, false)).collect();
-        self.report(self.run_tasks("Preparing", tasks, &order, change).await, false);
-        self.wait(change, false).await;
-        match self.first_failure() {
-            Some(failure) => Err(RunError::Unprepared(failure)),
-            None => Ok(self.progress.borrow().entries.clone().unwrap_or_default()),
-        }
-    }
-}
-
-/// A database or the like. The app's own workloads must not start before its migration.
-fn is_service(workload: &Resource, jobs: &[Prepared], change: &Change) -> bool {
-    let containers = |resource: &Resource| list(&spec(&resource.fields)["containers"]).to_vec();
-    let has_its_image = |prepared: &Prepared| {
-        let images: Vec<Value> = containers(&prepared.runner.workload).iter().map(|own| own["image"].clone()).collect();
-        prepared.job.has_command() && containers(workload).iter().any(|own| images.contains(&own["image"]))
-    };
-    if runner::is_cron(&workload.fields) || jobs.iter().any(has_its_image) {
-        return false;
-    }
-    let ports: Vec<Value> = containers(workload).iter().flat_map(|own| list(&own["ports"]).to_vec()).collect();
-    let host = format!("{}.{}.cpln.local", workload.id.name, workload.id.gvc.as_deref().unwrap_or_default());
-    let names_it = |prepared: &Prepared| {
-        let read = prepared.runner.secrets();
-        let secrets =
-            change.resources.iter().filter(|secret| read.contains(&secret.id)).chain(&prepared.runner.supports);
-        secrets
-            .chain([&prepared.runner.workload])
-            .any(|own| Value::from(own.fields.clone()).to_string().contains(&host))
-    };
-    spec(&workload.fields)["type"] == "stateful"
-        || !ports.is_empty() && ports.iter().all(|port| text(&port["protocol"]) == "tcp")
-        || jobs.iter().any(names_it)
-}
-
-/// What was written before the jobs is found unchanged after them.
-pub(super) fn with_earlier(mut entries: Vec<Entry>, earlier: Vec<Entry>) -> Vec<Entry> {
-    let mut earlier: HashMap<ResourceId, Entry> = earlier.into_iter().map(|entry| (entry.id.clone(), entry)).collect();
-    for entry in entries.iter_mut().filter(|entry| entry.action == Action::Unchanged) {
-        if let Some(first) = earlier.remove(&entry.id) {
-            *entry = Entry { readiness: None, ..first };
-        }
-    }
-    entries
 }

@@ -7,6 +7,7 @@ mod absence;
 mod consequences;
 mod cpln_values;
 mod desired;
+mod early;
 mod entry;
 mod error;
 mod jobs;
@@ -92,8 +93,8 @@ struct Run<'a> {
     saved: Option<Saved>,
     /// The release is uninstalled only if its time is up.
     is_expiry: bool,
-    /// It is the way back from a deploy that failed, and shows no plan of its own.
-    is_recovery: bool,
+    /// If it is the way back from a deploy that failed: what that one created, which is all that it may delete.
+    recovery: Option<HashSet<ResourceId>>,
     /// What was written did not all come up.
     has_failed_rollout: Cell<bool>,
 }
@@ -163,7 +164,7 @@ impl<'a> Run<'a> {
             transfers: Vec::new(),
             saved: None,
             is_expiry: false,
-            is_recovery: false,
+            recovery: None,
             has_failed_rollout: false.into(),
         }
     }

@@ -6,7 +6,7 @@ use aileron_manifest::tags;
 use aileron_manifest::wording::first_few;
 use aileron_model::Object;
 use aileron_protocol::report::Action;
-use aileron_reconcile::reconcile::{Goal, Outcome, Task, Verdict};
+use aileron_reconcile::reconcile::{Failure, Goal, Outcome, Task, Verdict};
 use aileron_reconcile::rotation::Rotation;
 
 use super::Run;
@@ -43,7 +43,16 @@ impl Run<'_> {
         if !redeployed_for.is_empty() && verdict == Verdict::Updated {
             warnings.push(format!("it is redeployed, to read the new data of secret {}", first_few(&redeployed_for)));
         }
-        let mut entry = Entry { warnings, ..Entry::of(resource, verdict) };
+        let mut entry = match verdict {
+            // An environment cannot act as another release.
+            Verdict::Failed(failure @ Failure::OtherOwner(_)) if self.environment.is_some() => Entry::new(
+                resource,
+                Action::Failed,
+                Some(format!("{failure}; --take-over makes it this environment's")),
+            ),
+            verdict => Entry::of(resource, verdict),
+        };
+        entry.warnings = warnings;
         if resource.id.kind.has_secret_data && task.goal == Goal::Present {
             self.note_rotation(&resource.id, rotation);
             // If the reply to the write was lost, the tag that is live is this run's own.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use aileron_deploy::runner;
+use aileron_deploy::{job, runner};
 use aileron_manifest::resource::{Resource, gvc_of};
 use aileron_manifest::tags;
 use aileron_model::kind::{KINDS, Kind};
@@ -53,6 +53,13 @@ impl Run<'_> {
             return Err(blame(file));
         }
         let gvcs = self.gvcs_in_scope(change, &prune_candidates);
+        let mut busy = HashSet::new();
+        for Resource { id, .. } in prune_candidates.iter().filter(|own| own.id.name.ends_with(runner::OF_DEPLOY)) {
+            let failed = |failure| not_pruned(BatchError { doing: format!("read the jobs of {id}"), failure });
+            if self.intent != Intent::Uninstall && job::has_running(self.api, id).await.map_err(failed)? {
+                busy.insert(id);
+            }
+        }
         let with_hold = |resource: &Resource| {
             let id = &resource.id;
             let hold = match gvc_of(id).filter(|gvc| gvcs.as_ref().is_some_and(|gvcs| !gvcs.contains(*gvc))) {
@@ -61,6 +68,10 @@ impl Run<'_> {
                 )),
                 None if id.kind.has_secret_data && gaps.skipped_secrets.contains(&id.name) => {
                     Some("the input has a Secret of its name, which was skipped".to_owned())
+                }
+                None if busy.contains(id) => Some("a job is still running in it".to_owned()),
+                None if self.recovery.as_ref().is_some_and(|created| !created.contains(id)) => {
+                    Some("it was there before this deploy".to_owned())
                 }
                 None => None,
             };

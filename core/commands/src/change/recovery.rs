@@ -1,7 +1,9 @@
 //! Going back to the last good revision when an environment's rollout fails.
 
+use std::collections::HashMap;
+
 use aileron_protocol::command::Options;
-use aileron_protocol::report::Notice;
+use aileron_protocol::report::{Action, Notice};
 
 use super::Run;
 use super::error::{Result, RunError};
@@ -38,16 +40,32 @@ impl Run<'_> {
         let mut task = restoring(&self.org, self.release.as_deref().unwrap_or_default(), number, options);
         let mut input = Input::unrendered(self.host, std::mem::take(&mut task.input), Need::OrgAndGvc)?;
         input.is_warned = true;
+        let entries = self.progress.borrow().entries.clone().unwrap_or_default();
+        let created =
+            entries.into_iter().filter(|entry| entry.action == Action::Create).map(|entry| entry.id).collect();
         let rollback = Run {
             secrets: self.secrets.clone(),
-            is_recovery: true,
+            recovery: Some(created),
             ..Run::new(&input, Read::default(), task, None, Lookups::new(self.api))
         };
         let result =
             async { rollback.execute(&rollback.change(&mut input, history).await?, Vec::new(), Some(lock)).await };
         let failure = result.await.err().map(|error| error.to_string()).or_else(|| rollback.first_failure());
         self.secrets.swap(&rollback.secrets);
-        self.progress.borrow_mut().revision = None;
+        let undone = rollback.progress.into_inner().entries.unwrap_or_default();
+        let undone: HashMap<_, _> = undone.iter().map(|entry| (&entry.id, entry)).collect();
+        let mut progress = self.progress.borrow_mut();
+        progress.revision = None;
+        for entry in progress.entries.iter_mut().flatten() {
+            match undone.get(&entry.id).map(|undone| (undone.action, &undone.message)) {
+                Some((Action::Update, _)) => entry.warnings.push("going back has restored it".to_owned()),
+                Some((Action::Delete, _)) => entry.warnings.push("going back has deleted it again".to_owned()),
+                Some((Action::Kept, Some(reason))) => {
+                    entry.warnings.push(format!("going back has left it as it is: {reason}"))
+                }
+                _ => {}
+            }
+        }
         Err(RunError::Recovery(match failure {
             None => format!("the environment is back on revision {number}"),
             Some(failure) => format!("so did going back to revision {number}: {failure}"),

@@ -1,11 +1,12 @@
 //! `plan --out` and `apply --plan`. [`aileron_deploy::saved_plan`] has the file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use aileron_deploy::saved_plan::{self, KeySource, PlanError, SavedPlan, Stamp, Step};
 use aileron_manifest::json::sorted_text;
 use aileron_manifest::read::file::Keep;
 use aileron_manifest::redact::{self, Secrets};
+use aileron_model::link::ResourceId;
 use aileron_protocol::Host;
 use aileron_protocol::api::Request;
 use aileron_protocol::command::{self, ChangeTask, PlanFile};
@@ -98,19 +99,24 @@ impl Saved {
             let is_keyed = is_secret || may_hide || holds_secret(&text);
             (title, saved_plan::digest(&text, is_keyed.then_some(&key)))
         };
+        // The same goes for a variable that goes into a chart, unless a plan shows it anyway.
+        let is_hidden = |value: &str| {
+            let value = escaped(value);
+            let is_shown = || things.iter().any(|(_, text, is_secret)| !is_secret && text.contains(&value));
+            may_hide && input.charts().any(|(_, chart)| chart.values.contains(&value)) && !is_shown()
+        };
+        let vars: Vec<(&str, &str)> = vars.iter().filter_map(|assignment| assignment.split_once('=')).collect();
+        let (withheld, shown): (Vec<_>, Vec<_>) = vars
+            .into_iter()
+            .partition(|(name, value)| may_be_secret(name, value, &secrets, &secret_texts) || is_hidden(value));
         let digests = things.into_iter().map(digest).collect();
         if self.is_followed {
             self.check_revision(history)?;
             return Ok(self.plan.check_input(&digests)?);
         }
         (self.plan.input, self.plan.revision) = (digests, history.map(last_revision));
-        for (name, value) in vars.iter().filter_map(|assignment| assignment.split_once('=')) {
-            if may_be_secret(name, value, &secrets, &secret_texts) {
-                self.plan.withheld_vars.push(name.to_owned());
-            } else {
-                self.plan.vars.insert(name.to_owned(), value.to_owned());
-            }
-        }
+        self.plan.withheld_vars = withheld.into_iter().map(|(name, _)| name.to_owned()).collect();
+        self.plan.vars = shown.into_iter().map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
         Ok(())
     }
 
@@ -163,30 +169,36 @@ impl Saved {
 }
 
 impl Run<'_> {
-    /// Time has passed since `plan`, in waiting for the lock or for a job. Fails if what it changes has changed.
-    pub(super) async fn confirm_saved(&self, plan: &[Entry]) -> Result<()> {
+    /// Time has passed since `plan`, in waiting for the lock or for a job. Fails unless it still holds, apart from
+    /// what the run has done itself.
+    pub(super) async fn confirm_saved(
+        &self,
+        change: &Change,
+        plan: &[Entry],
+        own_work: &HashSet<&ResourceId>,
+    ) -> Result<()> {
         if !self.saved.as_ref().is_some_and(Saved::is_followed) {
             return Ok(());
         }
-        let changing: Vec<&Entry> = plan.iter().filter(|entry| changes_live(entry)).collect();
-        let requests = changing.iter().map(|entry| Request::get(entry.id.path())).collect();
+        let now = steps(&self.write(change, true).await);
+        let (going, others): (Vec<&Entry>, _) =
+            plan.iter().filter(|entry| !own_work.contains(&entry.id)).partition(|entry| entry.action == Action::Delete);
+        let requests = going.iter().map(|entry| Request::get(entry.id.path())).collect();
         let lives = self.api.send_all("check the plan", requests, Answer::resource).await?;
-        let changed =
-            changing.into_iter().zip(lives).filter(|(entry, live)| live.as_ref().map(Stamp::of) != entry.stamp);
-        Ok(saved_plan::stale(changed.map(|(entry, _)| entry.id.to_string()).collect())?)
+        let edited = going.into_iter().zip(lives).filter(|(entry, live)| live.as_ref().map(Stamp::of) != entry.stamp);
+        let others =
+            others.into_iter().filter(|entry| now.get(&entry.id.path()).is_some_and(|now| *now != step(entry)));
+        Ok(saved_plan::stale(others.chain(edited.map(|(entry, _)| entry)).map(|entry| entry.id.to_string()).collect())?)
     }
 }
 
-fn changes_live(entry: &Entry) -> bool {
-    matches!(entry.action, Action::Update | Action::Delete)
+fn steps(plan: &[Entry]) -> BTreeMap<String, Step> {
+    plan.iter().filter(|entry| entry.action != Action::Unmanaged).map(|entry| (entry.id.path(), step(entry))).collect()
 }
 
-fn steps(plan: &[Entry]) -> BTreeMap<String, Step> {
-    let step = |entry: &Entry| {
-        let live = entry.stamp.clone().filter(|_| changes_live(entry));
-        (entry.id.path(), Step { title: entry.id.to_string(), action: word(entry.action).to_owned(), live })
-    };
-    plan.iter().filter(|entry| entry.action != Action::Unmanaged).map(step).collect()
+fn step(entry: &Entry) -> Step {
+    let live = entry.stamp.clone().filter(|_| matches!(entry.action, Action::Update | Action::Delete));
+    Step { title: entry.id.to_string(), action: word(entry.action).to_owned(), live }
 }
 
 fn word(action: Action) -> &'static str {

@@ -15,7 +15,7 @@ use super::saved::Saved;
 use super::{Run, entry};
 use crate::environments::{earlier_record, has_expired, visible_history};
 use crate::error::CommandError;
-use crate::input::{self, Context, Input, Need, Read};
+use crate::input::{self, Context, Input, Need, Pinning, Read};
 use crate::lint;
 use crate::lookups::Lookups;
 
@@ -129,12 +129,11 @@ async fn remember(
         let running: Running = serde_json::from_str(promotion)
             .map_err(|_| CommandError::Refused("the plan's promotion cannot be read; plan again".to_owned()))?;
         context.earlier.pins.clear();
-        context.earlier.vars.extend(running.vars.clone());
-        let unpinned = Context { is_warned: true, ..context.clone() };
+        let unpinned = Context { is_warned: true, pinning: Pinning::Pending, ..context.clone() };
         let given = command::Input { policies: Default::default(), ..task.input.clone() };
         let read = Input::open_in(host, given, Need::OrgAndGvc, &unpinned).await?.read(Keep::Resources, false).await?;
-        (context.earlier.pins, transfers) = running.pins(api, target, &read.resources).await?;
-        context.is_promotion = true;
+        (context.earlier.pins, transfers) = running.pins(api, target, &read.resources, &context.deployed.pins).await?;
+        context.pinning = Pinning::New;
     }
     Ok(Start { context, history: Some(history), transfers, is_expiry: false })
 }
@@ -145,6 +144,11 @@ async fn retire(host: &Host, mut task: ChangeTask, retirement: &Retirement) -> R
     let api = Api::new(host, task.options.concurrency);
     let history = ReleaseHistory::open(api, &org.clone().unwrap_or_default(), &release).await?;
     let record = earlier_record(&history)?;
+    if record.name.is_empty() && history.last_row().is_some() && history.last_environment().is_none() {
+        let cause =
+            format!("release {release} was not deployed as an environment; `aileron release uninstall` deletes it");
+        return Err(CommandError::Refused(cause));
+    }
     if !record.name.is_empty() && record.name != retirement.name {
         return Err(CommandError::Refused(format!(
             "release {release} is the environment {} of project {}",

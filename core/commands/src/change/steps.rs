@@ -11,9 +11,9 @@ use aileron_reconcile::reconcile::{BatchError, Failure, Goal};
 use aileron_reconcile::release::{self, Draft, Phase, Proposal, ReleaseError, ReleaseHistory, ReleaseResult};
 
 use super::desired::Desired;
+use super::early::with_earlier;
 use super::entry::Entry;
 use super::error::{Result, RunError};
-use super::jobs::with_earlier;
 use super::lock::Lock;
 use super::prune::Removal;
 use super::{Change, Progress, Run};
@@ -111,7 +111,13 @@ impl Run<'_> {
         };
         let is_recorded =
             |history: &&ReleaseHistory| !matches!(intent, release::Intent::Removal) || history.rows().is_ok();
-        let is_shared = |resource: &mut Resource| self.environment.as_ref().is_some_and(|own| own.shares(&resource.id));
+        // A rollback does not take back what has been given up since.
+        let shared = match (&self.environment, &history, &self.intent) {
+            (Some(environment), ..) => environment.record.shared.clone(),
+            (None, Some(history), Intent::Rollback(_)) => earlier_record(history)?.shared,
+            _ => Vec::new(),
+        };
+        let is_shared = |resource: &mut Resource| !shared.is_empty() && shared.contains(&resource.id.path());
         let (mut draft, borrowed) = (None, resources.extract_if(.., is_shared).collect::<Vec<_>>());
         if let Some(history) = history.as_ref().filter(is_recorded) {
             let (prunes, description, now) = (self.options.prune, self.options.description.clone(), self.host.now());
@@ -154,7 +160,7 @@ impl Run<'_> {
         let unpruned = removal.map(|removal| plan.extend(removal.entries)).err();
         let has_work =
             !is_redundant || unpruned.is_some() || plan.iter().any(|entry| entry.is_write() || !entry.succeeded());
-        self.progress.borrow_mut().jobs = if has_work { self.describe_jobs(change, &plan)? } else { Vec::new() };
+        self.progress.borrow_mut().jobs = self.describe_jobs(change, &plan)?;
         if let Some(saved) = &self.saved {
             saved.check(change, &plan)?;
             let is_sound = unpruned.is_none() && plan.iter().all(Entry::succeeded);
@@ -192,7 +198,7 @@ impl Run<'_> {
     pub(super) async fn execute(&self, change: &Change, plan: Vec<Entry>, lock: Option<&Lock<'_>>) -> Result<()> {
         self.announce(&plan);
         let is_removal = matches!(self.intent, Intent::Delete);
-        self.confirm_saved(&plan).await?;
+        Box::pin(self.confirm_saved(change, &plan, &HashSet::new())).await?;
         if !is_removal {
             self.record(change, Phase::Begin).await?;
         }
@@ -260,7 +266,7 @@ impl Run<'_> {
         Ok(Some(draft.record(self.api, &phase).await?))
     }
 
-    async fn write(&self, change: &Change, preview: bool) -> Vec<Entry> {
+    pub(super) async fn write(&self, change: &Change, preview: bool) -> Vec<Entry> {
         let tasks = change.resources.iter().map(|resource| self.task(change, resource, Goal::Present, preview));
         let (activity, before) = (if preview { "Planning" } else { "Applying" }, change.prerequisites());
         let work = self.run_tasks(activity, tasks.collect(), &before, change);
@@ -289,7 +295,7 @@ impl Run<'_> {
     }
 
     fn announce(&self, plan: &[Entry]) {
-        if !self.is_by_name() && !self.is_recovery || self.environment.is_some() {
+        if !self.is_by_name() && self.recovery.is_none() || self.environment.is_some() {
             let entries = plan.iter().map(|entry| entry.shown(&self.secrets.borrow())).collect();
             self.host.tell(Notice::Plan((entries, self.progress.borrow().jobs.clone())));
         }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::pin::pin;
 
-use aileron_deploy::logs::{OVERLAP_MS, Reader};
+use aileron_deploy::logs::{OVERLAP_MS, Reader, secrets_of};
 use aileron_manifest::health::{binding_failure, bindings, public_urls};
 use aileron_manifest::resource::Resource;
 use aileron_model::Object;
@@ -69,7 +69,7 @@ impl Run<'_> {
         let work = pin!(async {
             self.poll(awaited).await;
             self.add_domain_urls(&ids).await;
-            self.add_logs(started_at).await;
+            self.add_logs(change, started_at).await;
         });
         select(pin!(self.host.after_interrupt(0)), work).await;
     }
@@ -115,7 +115,7 @@ impl Run<'_> {
     }
 
     /// The resource and its deployments.
-    async fn read(&self, id: &ResourceId) -> Result<(Object, Vec<Value>), Failure> {
+    pub(super) async fn read(&self, id: &ResourceId) -> Result<(Object, Vec<Value>), Failure> {
         let live = self.api.get(id.path()).await?.ok_or(Failure::Vanished)?;
         if !id.kind.has_deployments {
             return Ok((live, Vec::new()));
@@ -132,16 +132,26 @@ impl Run<'_> {
     }
 
     /// What a container last printed is most often why it did not come up.
-    async fn add_logs(&self, started_at: u64) {
+    async fn add_logs(&self, change: &Change, started_at: u64) {
         let is_down = |entry: &Entry| entry.id.kind.has_deployments && entry.readiness == Some(Readiness::NotReady);
         let entries = self.progress.borrow().entries.clone().unwrap_or_default();
         for (index, entry) in entries.iter().enumerate().filter(|(_, entry)| is_down(entry)).take(MOST_WITH_LOGS) {
+            if let Some(Resource { id, fields, .. }) = change.resources.iter().find(|own| own.id == entry.id) {
+                self.add_secrets_of(id, fields).await;
+            }
             let lines =
                 Reader::new(self.api, &entry.id, None, started_at.saturating_sub(OVERLAP_MS)).last(LOG_LINES).await;
             self.edit_entry(index, |entry| match lines {
                 Ok(lines) => entry.logs = lines,
                 Err(failure) => entry.warnings.push(format!("cannot read its logs: {failure}")),
             });
+        }
+    }
+
+    /// Before its output is shown. It may read secrets that are not among the resources.
+    pub(super) async fn add_secrets_of(&self, workload: &ResourceId, fields: &Object) {
+        for (id, live) in secrets_of(self.api, workload, fields).await {
+            self.secrets.borrow_mut().add(&id, &live);
         }
     }
 

@@ -4,7 +4,10 @@ mod assemble;
 
 mod waves;
 
+use aileron_manifest::modes::Management;
 use aileron_manifest::read::file::Keep;
+use aileron_manifest::resource::{Resource, object_at};
+use aileron_manifest::tags;
 use aileron_protocol::command::{GitopsTask, GitopsTool};
 use aileron_protocol::report::Notice;
 use aileron_protocol::{Host, Severity};
@@ -39,6 +42,13 @@ pub(crate) async fn run(host: &Host, task: GitopsTask) -> Result<String, Command
         return Err(CommandError::Rejected);
     }
     drawn.mark(&mut read.resources);
+    // The operator is to treat what is shared as a deploy does.
+    let is_shared = |resource: &&mut Resource| input.environment.as_ref().is_some_and(|own| own.shares(&resource.id));
+    for own in
+        read.resources.iter_mut().filter(is_shared).filter_map(|resource| object_at(&mut resource.fields, "tags"))
+    {
+        own.entry(tags::MANAGEMENT).or_insert(Management::CreateOnly.word().into());
+    }
     let assembly = Assembly { namespace, tool, is_policed, regenerates };
     let rendering = assemble(&input.files, documents, read.resources, &assembly);
     input.tell(&rendering.problems)?;

@@ -3,14 +3,15 @@
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use aileron_deploy::runner::Job;
+use aileron_deploy::runner::{Job, Runner, RunnerError};
 use aileron_environment::definition::{self, Definition, Target, Written};
 use aileron_environment::overlay;
 use aileron_environment::record::Record;
 use aileron_environment::tree::Tree;
-use aileron_environment::variables::{Variables, names_a_value, secret_names};
-use aileron_environment::writer;
+use aileron_environment::variables::{Given, Variables, names_a_value, secret_names};
+use aileron_environment::writer::{self, SourceMap};
 use aileron_manifest::read::file;
+use aileron_manifest::resource::Resource;
 use aileron_model::document::{self, Position};
 use aileron_model::link::ResourceId;
 use aileron_model::schema::Field;
@@ -19,7 +20,7 @@ use aileron_protocol::command::{self, EnvironmentChoice, FileRole};
 use aileron_protocol::{HostError, Origin, Problem, Setting, Severity, Source};
 
 use super::decrypt::{Content, Parsed};
-use super::{Chart, Context, Input, InputFile};
+use super::{Chart, Context, Input, InputFile, Pinning};
 use crate::error::{CommandError, input_error};
 use crate::project::Project;
 
@@ -31,6 +32,7 @@ pub(crate) struct Environment {
     pub record: Record,
     /// What runs before a deploy changes anything.
     pub before: Option<Job>,
+    before_origin: Origin,
     /// What it took from the last deploy: the pins, and the variables that had no value.
     remembered: (Record, Vec<String>),
 }
@@ -77,6 +79,7 @@ impl Input<'_> {
         self.defaults.org = Some(Setting { value: target.org.clone(), from_flag: true });
         // Some charts make a GVC of their own. A manifest is held to the environment's by `check_place`.
         self.defaults.gvc = Some(Setting { value: target.gvc.clone(), from_flag: false });
+        self.secret_prefix = choice.secret_prefix.clone();
         let (asked, defined) = Default::default();
         let mut all = Composition {
             definition: &definition,
@@ -85,11 +88,14 @@ impl Input<'_> {
             asked,
             defined,
         };
-        all.variables.allows_missing = self.allows_missing();
+        (all.variables.allows_missing, all.variables.secret_prefix) =
+            (self.allows_missing(), choice.secret_prefix.clone());
         let environment = self.put_together(&mut all, choice, context).await;
         self.sensitive.extend(std::mem::take(&mut all.variables.sensitive));
         self.sensitive.sort();
         self.sensitive.dedup();
+        let own_vars = definition.environments[target.index].own.vars.as_ref();
+        let unused = own_vars.filter(|_| environment.is_ok()).map(|own| all.variables.unused(own)).unwrap_or_default();
         let mut problems = all.variables.problems;
         match environment {
             Ok(environment) => self.environment = Some(environment),
@@ -101,12 +107,32 @@ impl Input<'_> {
             self.secrets().mask_problems(&mut problems);
             return Err(CommandError::Problems(problems));
         }
+        self.tell(if self.has_unread { &[] } else { &unused })?;
         self.render_charts(0).await?;
         self.add_new_manifests(&target).map_err(|problem| CommandError::Problems(vec![problem]))?;
+        let maps = self.files.iter().filter_map(|file| file.source_map.as_ref());
+        let unpinned: BTreeSet<_> =
+            maps.flat_map(SourceMap::stand_ins).map(|place| (&*place.file, place.position)).collect();
+        let mut unset = all.variables.unset_images;
+        unset.retain(|Problem { origin, .. }| unpinned.contains(&(&origin.file, origin.position)));
+        if !unset.is_empty() && context.pinning != Pinning::Pending {
+            return Err(CommandError::Problems(unset));
+        }
         if let Some(environment) = &mut self.environment {
             environment.record.pins = self.layers.held.clone();
         }
         Ok(())
+    }
+
+    /// Fails unless the job can be made from `resources`.
+    pub(super) fn check_job(&self, resources: &[Resource]) -> Result<(), CommandError> {
+        let Some(Environment { before: Some(job), before_origin, .. }) = &self.environment else { return Ok(()) };
+        let runner = match resources.iter().find(|resource| resource.id == job.workload) {
+            Some(model) => Runner::of_deploy(job, &model.fields, None).map(drop),
+            None if self.has_unread => Ok(()),
+            None => Err(RunnerError::NoWorkload(job.workload.to_string())),
+        };
+        runner.map_err(|cause| CommandError::Problems(vec![before_origin.report(Severity::Error, cause)]))
     }
 
     /// An environment's files that are read as a PATH would have `${{ secrets.NAME }}` deployed as the password.
@@ -139,15 +165,21 @@ impl Input<'_> {
         let (definition, target) = (all.definition, all.target);
         let own = &definition.environments[target.index];
         let (vars, remembered) = self.declare_variables(all, choice, context).await?;
-        // An image that --var gives is meant, even if the files gave the same when another was promoted over it.
+        // What a chart makes of a variable cannot be traced, so there only a whole image is seen to be from --var.
         let is_given = |image: &str| {
             vars.iter().any(|(name, value)| !remembered.contains(name) && value.contains(':') && image.ends_with(value))
         };
-        self.layers.pins =
-            context.earlier.pins.iter().filter(|pin| context.is_promotion || !is_given(&pin.over)).cloned().collect();
+        self.layers.pins = context
+            .earlier
+            .pins
+            .iter()
+            .filter(|pin| context.pinning == Pinning::New || !is_given(&pin.over))
+            .cloned()
+            .collect();
+        self.layers.are_pins_new = context.pinning == Pinning::New;
         for path in &own.overlays {
             for source in self.files_at(all, path).await? {
-                for manifest in self.filled(all, &not_empty(source)?, Content::Manifests).await?.0 {
+                for manifest in self.filled(all, not_empty(&source)?, Content::Manifests).await?.0 {
                     let unnamed = || manifest.place.error("an overlay needs the `kind` and `name` of its resource");
                     check_place(&manifest, target)?;
                     self.layers.overlays.add(overlay::key(&manifest).ok_or_else(unnamed)?, manifest);
@@ -167,13 +199,21 @@ impl Input<'_> {
             shared.push(id.filter(|id| id.org == target.org).ok_or_else(|| link.place.error(bad))?.path());
             self.external.push(text);
         }
-        let before = match own.own.before.as_ref().or(definition.common.before.as_ref()) {
-            Some(Some(job)) => Some(self.job(all, job).await?),
-            _ => None,
-        };
+        shared.sort();
+        let written = own.own.before.as_ref().or(definition.common.before.as_ref()).and_then(Option::as_ref);
+        let (before_origin, mut before) = (written.map(|job| job.workload.place.origin()).unwrap_or_default(), None);
+        if let Some(job) = written {
+            before = Some(self.job(all, job).await?);
+        }
         let (project, name, gvc) = (definition.name.clone(), target.name.clone(), target.gvc.clone());
         let record = Record { project, name, gvc, expires_ms: own.expires_ms, vars, pins: Vec::new(), shared };
-        Ok(Environment { target: target.clone(), record, before, remembered: (context.deployed.clone(), remembered) })
+        Ok(Environment {
+            target: target.clone(),
+            record,
+            before,
+            before_origin,
+            remembered: (context.deployed.clone(), remembered),
+        })
     }
 
     /// Gives the values that no file gave, and the names of those that were left to the last deploy.
@@ -184,22 +224,24 @@ impl Input<'_> {
         context: &Context,
     ) -> Result<(BTreeMap<String, String>, Vec<String>), CommandError> {
         for layer in [&all.definition.common, &all.definition.environments[all.target.index].own] {
-            let mut maps = Vec::from_iter(layer.vars.clone());
+            let mut files = vec![Parsed { trees: Vec::from_iter(layer.vars.clone()), ..Parsed::default() }];
             for path in &layer.var_files {
                 for source in self.files_at(all, path).await? {
-                    maps.extend(self.parse_file(&not_empty(source)?, Content::Values).await?.trees);
+                    files.push(self.parse_file(not_empty(&source)?, Content::Values).await?);
                 }
             }
-            self.read_secrets(all, &maps).await?;
-            for map in &maps {
-                all.variables.declare(map);
+            for Parsed { trees, is_encrypted, .. } in files {
+                self.read_secrets(all, &trees).await?;
+                for map in &trees {
+                    all.variables.declare(map, is_encrypted);
+                }
             }
         }
         let mut vars = BTreeMap::new();
         for assignment in &choice.vars {
             // The text is not quoted, since it may be a value that has lost its name.
             let (name, value) = assignment.split_once('=').ok_or_else(|| input_error("--var takes NAME=VALUE"))?;
-            all.variables.give(name, value).map_err(|cause| input_error(format_args!("--var: {cause}")))?;
+            all.variables.give(name, value, Given::Now).map_err(|cause| input_error(format_args!("--var: {cause}")))?;
             vars.insert(name.to_owned(), value.to_owned());
         }
         let unset = all.variables.unset();
@@ -210,7 +252,7 @@ impl Input<'_> {
             self.tell(&[Origin::default().report(Severity::Warning, note)])?;
         }
         for (name, value) in context.earlier.vars.iter().filter(|(name, _)| unset.contains(name)) {
-            all.variables.give(name, value).map_err(input_error)?;
+            all.variables.give(name, value, Given::Earlier).map_err(input_error)?;
             vars.insert(name.clone(), value.clone());
         }
         Ok((vars, unset))
@@ -255,7 +297,7 @@ impl Input<'_> {
         let (mut value_files, mut stand_ins) = (Vec::new(), Vec::new());
         for path in chart.values.iter().chain(more.flat_map(|(_, paths)| paths)) {
             for source in self.files_at(all, path).await? {
-                let (trees, has_changed) = self.filled(all, &source, Content::Values).await?;
+                let (trees, has_changed) = self.filled(all, not_empty(&source)?, Content::Values).await?;
                 stand_ins.extend(trees.iter().flat_map(Tree::stand_ins).map(str::to_owned));
                 value_files.push(if has_changed {
                     Source { bytes: writer::write(&trees).0.into(), ..source }
@@ -294,6 +336,16 @@ impl Input<'_> {
         }
         let mut manifests = self.layers.overlays.new_manifests(&self.layers.seen)?;
         self.layers.pin(&mut manifests);
+        for (manifest, (kind, name)) in
+            manifests.iter().filter_map(|manifest| Some((manifest, overlay::key(manifest)?)))
+        {
+            let peers = self.layers.seen.iter().filter(|(other, _)| *other == kind).map(|(_, name)| name.as_str());
+            if let Some(meant) = aileron_lint::nearest(&name, BTreeSet::from_iter(peers)) {
+                let note =
+                    format!("the sources have no {kind} {name}, so this overlay is a new one; did you mean `{meant}`?");
+                _ = self.tell(&[manifest.place.origin().report(Severity::Warning, note)]);
+            }
+        }
         if !manifests.is_empty() {
             let name = format!("the overlays of {}", target.name);
             self.files.push(InputFile::composed(&name, &manifests, Some(0), self.files.len() as u32));
@@ -324,6 +376,9 @@ impl Input<'_> {
     ) -> Result<(Vec<Tree>, bool), CommandError> {
         let Parsed { mut trees, is_encrypted: mut has_changed, .. } = self.parse_file(source, content).await?;
         self.read_secrets(all, &trees).await?;
+        all.variables
+            .texts
+            .insert(source.name.as_str().into(), document::decode(&source.bytes).unwrap_or_default().into_owned());
         for tree in &mut trees {
             let field = if content == Content::Manifests { tree.schema() } else { Field::any() };
             has_changed |= all.variables.fill(tree, field);
@@ -345,7 +400,10 @@ impl Input<'_> {
         }
         let names: Vec<String> = names.into_iter().filter(|name| all.asked.insert(name.clone())).collect();
         if !names.is_empty() {
-            let values = self.host.read_variables(names.clone()).await?;
+            let values = self
+                .host
+                .read_variables(names.iter().map(|name| format!("{}{name}", all.variables.secret_prefix)).collect())
+                .await?;
             all.variables
                 .secrets
                 .extend(names.into_iter().zip(values).filter_map(|(name, value)| Some((name, value?))));
@@ -379,8 +437,8 @@ fn as_it_is(source: Source, index: u32) -> InputFile {
     InputFile { source, role, is_policy: false, index, project: Some(0), chart: None, documents, source_map: None }
 }
 
-/// Without it, production would get the base's values in silence.
-fn not_empty(source: Source) -> Result<Source, Problem> {
+/// Production would otherwise get the base's values, or a chart's default password, in silence.
+fn not_empty(source: &Source) -> Result<&Source, Problem> {
     if !file::is_empty(&source.bytes) {
         return Ok(source);
     }

@@ -16,6 +16,8 @@ use crate::error::CommandError;
 pub(super) struct Layers {
     pub overlays: Overlays,
     pub pins: Vec<Pin>,
+    /// A promotion has just made them.
+    pub are_pins_new: bool,
     /// The manifests that it has seen.
     pub seen: HashSet<Key>,
     /// The pins that still hold.
@@ -31,7 +33,8 @@ impl Layers {
 
     /// The same, with the pins alone.
     pub fn pin(&mut self, manifests: &mut [Tree]) -> bool {
-        let held: Vec<Pin> = manifests.iter_mut().flat_map(|manifest| pins::apply(&self.pins, manifest)).collect();
+        let held: Vec<Pin> =
+            manifests.iter_mut().flat_map(|manifest| pins::apply(&self.pins, self.are_pins_new, manifest)).collect();
         let has_changed = !held.is_empty();
         for pin in held {
             if !self.held.contains(&pin) {

@@ -53,6 +53,8 @@ pub(crate) struct Input<'a> {
     now: Option<u64>,
     layers: Layers,
     has_decrypted: bool,
+    /// What the variables start with that `${{ secrets.NAME }}` reads.
+    secret_prefix: String,
     /// The user has heard the warnings on this input, and is told only of errors from now on.
     pub is_warned: bool,
     pub lasting_seed: Option<Vec<u8>>,
@@ -83,14 +85,24 @@ pub(crate) struct Context {
     pub earlier: Record,
     /// The same as they are recorded, before a promotion is laid over them.
     pub deployed: Record,
-    /// The pins were made just now.
-    pub is_promotion: bool,
+    pub pinning: Pinning,
     /// What charts are to take for now.
     pub now: Option<u64>,
     /// It has been read before, so only errors are told.
     pub is_warned: bool,
     /// Only the names of its resources are wanted.
     pub is_neighbour: bool,
+}
+
+/// Where an environment's pins are from.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Pinning {
+    #[default]
+    Recorded,
+    /// A promotion is reading the files, to find what to pin.
+    Pending,
+    /// It has made them.
+    New,
 }
 
 /// What must be known of a resource in the `cpln` form.
@@ -131,7 +143,11 @@ impl<'a> Input<'a> {
         }
         input.let_charts_override_gvc();
         if choice.is_some() && !context.is_neighbour {
-            Box::pin(input.check_neighbours()).await?;
+            // Reading the input tells of a manifest that is unsound, and the job's own may be among those.
+            if let Some(resources) = input.sound_resources() {
+                input.check_job(&resources)?;
+                Box::pin(input.check_neighbours(resources)).await?;
+            }
         }
         Ok(input)
     }
@@ -165,6 +181,7 @@ impl<'a> Input<'a> {
             sensitive,
             environment: None,
             has_unread: false,
+            secret_prefix: String::new(),
             now: None,
             layers: Layers::default(),
             is_warned: false,

@@ -2,11 +2,13 @@
 
 use std::collections::HashSet;
 
+use aileron_manifest::read::Reading;
 use aileron_manifest::read::file::Keep;
 use aileron_manifest::resource::Resource;
 use aileron_model::link::ResourceId;
 use aileron_protocol::command::{self, EnvironmentChoice};
-use aileron_protocol::{Origin, Problem, Severity};
+use aileron_protocol::report::Notice;
+use aileron_protocol::{Problem, Severity};
 
 use super::{Context, Input, Need};
 use crate::error::CommandError;
@@ -14,25 +16,20 @@ use crate::project::Project;
 
 impl Input<'_> {
     /// Fails if another environment would write one of this one's resources. What only another has counts as existing.
-    pub(super) async fn check_neighbours(&mut self) -> Result<(), CommandError> {
+    pub(super) async fn check_neighbours(&mut self, mut resources: Vec<Resource>) -> Result<(), CommandError> {
         let (Some(own), Some(project)) = (self.environment.clone(), self.projects.first()) else { return Ok(()) };
         let definition = Project::environments_in(project)?;
-        let neighbours = definition.neighbours(&own.target);
-        let mut resources = if neighbours.is_empty() { Vec::new() } else { self.written() };
+        resources.retain(|resource| !own.shares(&resource.id));
         let mut problems: Vec<Problem> = Vec::new();
-        for neighbour in neighbours {
+        for neighbour in definition.neighbours(&own.target) {
             let declared = &definition.environments[neighbour.index];
-            let theirs = match self.written_by(&neighbour.name).await {
-                Ok(theirs) => theirs,
-                Err(error) => {
-                    let first = if let CommandError::Problems(all) = &error { all.first() } else { None };
-                    let cause = first.map_or(error.to_string(), |first| format!("{}: {}", first.origin, first.message));
-                    let note =
-                        format!("cannot tell whether {} writes any of the same resources: {cause}", declared.name.text);
-                    self.tell(&[Origin::default().report(Severity::Warning, note)])?;
-                    continue;
-                }
-            };
+            let theirs = self.written_by(&neighbour.name).await.inspect_err(|_| {
+                let note = format!(
+                    "{} is in the same org, so its sources are read too, to see that the two write nothing alike",
+                    declared.name.text
+                );
+                self.host.tell(Notice::Info(note));
+            })?;
             let other = if neighbour.index == own.target.index {
                 format!("any other {}", declared.name.text)
             } else {
@@ -65,24 +62,25 @@ impl Input<'_> {
         if problems.is_empty() { Ok(()) } else { Err(CommandError::Problems(problems)) }
     }
 
-    /// Without those that it only shares.
-    fn written(&self) -> Vec<Resource> {
-        let members = self.parse(Keep::Resources).flat_map(|file| file.members).filter(|member| member.is_sound);
-        let is_shared = |resource: &Resource| self.environment.as_ref().is_some_and(|own| own.shares(&resource.id));
-        members.map(|member| member.resource).filter(|resource| !is_shared(resource)).collect()
+    /// `None` if any file has an error.
+    pub(super) fn sound_resources(&self) -> Option<Vec<Resource>> {
+        let Reading { resources, problems, .. } = Reading::of(self.parse(Keep::Resources));
+        (!problems.iter().any(Problem::is_error)).then_some(resources)
     }
 
     /// It needs none of the other environment's keys or secrets.
     async fn written_by(&self, name: &str) -> Result<HashSet<ResourceId>, CommandError> {
+        let secret_prefix = self.secret_prefix.clone();
         let given = command::Input {
-            environment: Some(EnvironmentChoice { name: Some(name.to_owned()), vars: Vec::new() }),
+            environment: Some(EnvironmentChoice { name: Some(name.to_owned()), vars: Vec::new(), secret_prefix }),
             projects: self.projects.clone(),
             seed: [&self.seed, name.as_bytes()].concat(),
             ..command::Input::default()
         };
         let context = Context { is_warned: true, is_neighbour: true, ..Context::default() };
         let neighbour = Box::pin(Input::open_in(self.host, given, Need::Nothing, &context)).await?;
-        Ok(neighbour.written().into_iter().map(|resource| resource.id).collect())
+        let ids = neighbour.parse(Keep::Resources).flat_map(|file| file.members).map(|member| member.resource.id);
+        Ok(ids.filter(|id| neighbour.environment.as_ref().is_none_or(|theirs| !theirs.shares(id))).collect())
     }
 }
 

@@ -77,6 +77,12 @@ pub(super) fn check(
         findings.retain(|finding| !file.has_stand_in_at(finding.shown.origin.position));
         for finding in findings {
             finding.mask(&secrets);
+            // The line that has the variable is not the one in the snippet.
+            let position = finding.shown.origin.position;
+            finding
+                .shown
+                .snippet
+                .take_if(|_| file.source_map.as_ref().is_some_and(|map| map.is_from_variable(position)));
             // What was written anew is not the file on disk.
             if file.source_map.is_some() || whole.environment.is_some() {
                 (finding.edit, finding.shown.fixable) = (None, false);

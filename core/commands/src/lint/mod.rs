@@ -27,14 +27,15 @@ const MOST_FIX_ROUNDS: usize = 8;
 
 /// With no environment named, it checks all, and gives each finding once.
 pub(crate) async fn run(host: &Host, LintTask { input, fix }: LintTask) -> Result<LintReport, CommandError> {
-    let (Some(EnvironmentChoice { name: None, vars }), Some(project)) = (&input.environment, input.projects.first())
+    let (Some(choice @ EnvironmentChoice { name: None, .. }), Some(project)) =
+        (&input.environment, input.projects.first())
     else {
         return lint(host, input, fix).await;
     };
     let mut all = LintReport { findings: Vec::new(), files: Vec::new(), resources: 0, fixed: Vec::new() };
     let (mut seen_findings, mut seen_files) = (HashSet::new(), HashSet::new());
     for target in Project::environments_in(project)?.samples()? {
-        let environment = Some(EnvironmentChoice { name: Some(target.name), vars: vars.clone() });
+        let environment = Some(EnvironmentChoice { name: Some(target.name), ..choice.clone() });
         let report = lint(host, command::Input { environment, ..input.clone() }, fix).await?;
         let key = |finding: &report::Finding| (finding.rule.clone(), finding.origin.to_string(), finding.path.clone());
         let new: Vec<_> =

@@ -57,7 +57,7 @@ struct Reader(Rc<str>);
 
 impl Reader {
     fn place(&self, at: &At) -> Place {
-        Place { file: self.0.clone(), position: at.node.position, last_line: at.node.end.line, is_stand_in: false }
+        Place { file: self.0.clone(), position: at.node.position, last_line: at.node.end.line, ..Place::default() }
     }
 
     fn written(&self, at: &At) -> Result<Written> {
@@ -139,6 +139,10 @@ impl Reader {
         if version.is_none() && (has_versions || repository.is_some()) {
             return Err(at.mistake("`version` is missing, and without one any deploy could upgrade the chart"));
         }
+        if let Some(latest) = at.get("version").filter(|version| version.node.text() == Some("latest")) {
+            return Err(latest
+                .mistake("name a version, or any deploy could upgrade the chart; `aileron catalog show` lists them"));
+        }
         Ok(Source::Chart(Chart {
             chart,
             version,
@@ -180,7 +184,7 @@ fn one_or_more(at: Option<At<'_>>) -> Result<Vec<At<'_>>> {
 
 fn token_variable(at: &At) -> Result<String> {
     match pieces(at.text()?)[..] {
-        [Piece::Placeholder { scope: "secrets", name, .. }] => Ok(name.to_owned()),
+        [Piece::Placeholder { scope: "secrets", name }] => Ok(name.to_owned()),
         _ => Err(at.mistake("a token does not belong in this file; name its variable, as `${{ secrets.NAME }}`")),
     }
 }

@@ -71,6 +71,10 @@ impl Secrets {
             self.trivial.insert(text.to_owned());
         }
         self.add_with_parts(text);
+        // Logs come a line at a time.
+        for line in text.lines().filter(|line| line.len() < text.len()) {
+            self.trace(line);
+        }
     }
 
     /// These and the credentials among a chart's values, given as JSON. That is for its notes only: a key such as

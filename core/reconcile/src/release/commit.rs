@@ -97,21 +97,25 @@ impl Draft {
         if self.verb == "Deletion" && revision.resources().is_empty() {
             return self.delete(api, self.history.revisions.iter().chain([&revision]).collect()).await;
         }
+        let fallback = self.history.fallback_after(&revision).filter(|_| result.most_revisions != 1);
         self.write(api, [revision]).await?;
         if result.failure.is_some() {
             return Ok(());
         }
         let (most, earlier) = (result.most_revisions, &self.history.revisions);
-        let surplus = if most == 0 { 0 } else { (earlier.len() + 1).saturating_sub(most) };
+        let mut surplus = if most == 0 { 0 } else { (earlier.len() + 1).saturating_sub(most) };
         let (mut changed, mut dropped) = (Vec::new(), Vec::new());
-        for (index, old) in earlier.iter().enumerate() {
+        for old in earlier {
             let mut new = if old.is_pending() { abandoned(old) } else { old.clone() };
             if old.status() == DEPLOYED {
                 new.note("status", SUPERSEDED);
             }
             // A revision that lists what is still to be deleted is the only record of that.
             new.set_swept(old.is_swept() || !lists_any(old, &result.remaining));
-            if index < surplus && new.is_swept() {
+            // However many have failed since, the last good one stays to go back to.
+            let is_surplus = surplus > 0 && Some(old.number()) != fallback;
+            surplus -= usize::from(is_surplus);
+            if is_surplus && new.is_swept() {
                 dropped.push(old);
             } else if (new.status(), new.is_swept()) != (old.status(), old.is_swept()) {
                 changed.push(new);

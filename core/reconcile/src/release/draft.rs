@@ -232,6 +232,12 @@ fn next_revision(history: &ReleaseHistory, intent: &Intent, now: u64) -> Result<
             if let Some(own) = body.get_mut("aileron").and_then(Value::as_object_mut) {
                 own.insert("generated".to_owned(), json!(generated));
             }
+            let shared = history.environment().map_or(&[][..], |live| list(&live["shared"]));
+            if let Some(Value::Array(own)) = body.pointer_mut("/aileron/environment/shared") {
+                own.retain(|link| !shared.contains(link));
+                own.extend_from_slice(shared);
+                own.sort_by_key(Value::to_string);
+            }
             ("Rollback", body)
         }
         Intent::Removal => ("Deletion", history.deployed().map_or_else(|| history.last(), Ok)?.body.clone()),

@@ -144,15 +144,12 @@ impl ReleaseHistory {
     /// Adds what is secret in the revisions that may be live: the deployed one, and those that failed after it.
     pub fn add_secrets(&self, secrets: &mut Secrets) {
         let deployed = self.revisions.iter().rposition(|revision| revision.status() == DEPLOYED).unwrap_or_default();
-        for revision in &self.revisions[deployed..] {
-            for resource in revision.resources().iter().filter_map(resource_in) {
-                secrets.add(&resource.id, &resource.fields);
-            }
-            let places = Vec::<Place>::deserialize(&revision.body["aileron"]["generated"]).unwrap_or_default();
-            for text in places.iter().flat_map(|place| &place.parts).map(String::as_str).chain(revision.sensitive()) {
-                secrets.add_text(text);
-            }
-        }
+        add_secrets(&self.revisions[deployed..], secrets);
+    }
+
+    /// The same for every revision, since logs outlast them.
+    pub fn add_all_secrets(&self, secrets: &mut Secrets) {
+        add_secrets(&self.revisions, secrets);
     }
 
     /// Whether nothing has been recorded between the reading of one and of the other.
@@ -282,6 +279,12 @@ impl ReleaseHistory {
         deployed.find(|revision| revision.number() == number).ok_or(ReleaseError::NoSuchRevision(name, number))
     }
 
+    /// The number of the revision that a rollback would restore once this one is live.
+    pub(super) fn fallback_after(&self, new: &Revision) -> Option<u32> {
+        let mut good = self.revisions.iter().rev().filter(|old| [DEPLOYED, SUPERSEDED].contains(&old.status()));
+        good.find(|old| new.environment().is_none() || !has_same_content(new, old)).map(Revision::number)
+    }
+
     pub(super) fn deployed(&self) -> Option<&Revision> {
         self.revisions.iter().rfind(|revision| revision.status() == DEPLOYED)
     }
@@ -292,6 +295,18 @@ impl ReleaseHistory {
 
     fn missing(&self) -> ReleaseError {
         ReleaseError::Missing(self.name.clone(), self.org.clone())
+    }
+}
+
+fn add_secrets(revisions: &[Revision], secrets: &mut Secrets) {
+    for revision in revisions {
+        for resource in revision.resources().iter().filter_map(resource_in) {
+            secrets.add(&resource.id, &resource.fields);
+        }
+        let places = Vec::<Place>::deserialize(&revision.body["aileron"]["generated"]).unwrap_or_default();
+        for text in places.iter().flat_map(|place| &place.parts).map(String::as_str).chain(revision.sensitive()) {
+            secrets.add_text(text);
+        }
     }
 }
 

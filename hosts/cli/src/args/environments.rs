@@ -119,7 +119,7 @@ pub enum EnvCommand {
         #[arg(value_name = "ENV")]
         env: String,
         /// Delete its volume sets, and their data with them, although it does not expire
-        #[arg(long, alias = "prune-volume-sets")]
+        #[arg(long, visible_alias = "prune-volume-sets")]
         delete_volume_sets: bool,
         /// Delete workloads that it adopted and never wrote to
         #[arg(long)]

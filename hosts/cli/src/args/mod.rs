@@ -333,7 +333,7 @@ const FOR_PATHS: [&str; 11] = [
 #[derive(Args, Clone, Default)]
 #[command(group(ArgGroup::new("given").args(["paths", "file"]).multiple(true)))]
 pub struct Input {
-    /// A file, a folder (read recursively), a chart, or - for standard input
+    /// A file, a folder (read recursively), a chart, or - for standard input. Leave it out with --env
     #[arg(value_name = "PATH", required_unless_present_any = ["file", "env"])]
     pub paths: Vec<PathBuf>,
     /// The same as PATH, as in `cpln apply`

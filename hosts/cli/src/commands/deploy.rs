@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use aileron_runtime::wit::Source;
 use aileron_runtime::wit::command::{Intent, Options};
-use aileron_runtime::wit::report::Status;
+use aileron_runtime::wit::report::{Action, Status};
 
 use super::change::{Change, Request, conclude};
 use crate::args::{Deploy, Input, MOST_REVISIONS, Ownership, Promote, RollBack};
@@ -67,7 +67,13 @@ pub fn roll_back(
     let heading = Heading { environment: Some(env.clone()), is_condensed: !dry_run, ..Heading::default() };
     let outcome = change.run_and_report(input, console, output, heading, true)?;
     if let (Status::Succeeded, Some(number)) = (outcome.status, outcome.revision) {
-        terminal::say(format_args!("Environment {env} is rolled back, as revision {number}."));
+        if outcome.entries.iter().flatten().all(|entry| entry.action == Action::Unchanged) {
+            terminal::say(
+                "That revision was live already, so nothing has changed. To go further back, run this again.",
+            );
+        } else {
+            terminal::say(format_args!("Environment {env} is rolled back, as revision {number}."));
+        }
     }
     Ok(conclude(&outcome))
 }

@@ -48,7 +48,8 @@ pub fn deliver(files: &[File], folder: Option<&Path>) -> Result<(), Error> {
         }
     }
     let noun = if files.len() == 1 { "file" } else { "files" };
-    terminal::say(format_args!("Wrote {} {noun} to {}.", files.len(), folder.display()));
+    let place = if folder == Path::new(".") { "here".to_owned() } else { format!("to {}", folder.display()) };
+    terminal::say(format_args!("Wrote {} {noun} {place}.", files.len()));
     Ok(())
 }
 
