@@ -53,7 +53,9 @@ fn encrypted_values_are_refused_wherever_they_come_from() {
     let refused = |flags: &str, place: &str| {
         world.aileron(&format!("release install r c {flags}"), "").exits(2).says(place).says("sops -d");
     };
-    refused("-f v.yaml", "v.yaml: `password`");
+    world.aileron("release install r c -f v.yaml", "").exits(2).says("v.yaml:3:3: `sops.age` is missing");
+    world.write("bare.yaml", format!("password: {ENCRYPTED}"));
+    refused("-f bare.yaml", "bare.yaml: `password`");
     refused(&format!("--set password={ENCRYPTED}"), "--set: ");
     refused("--set-file password=v.yaml", "--set-file");
     world.write("c/values.yaml", &file);

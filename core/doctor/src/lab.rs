@@ -148,6 +148,10 @@ async fn remove(api: Api<'_>, id: &ResourceId, was_seen: bool) -> Result<bool> {
     if is_hidden && (answer.is_not_found() || was_seen && answer.status == 403) {
         return Ok(true);
     }
+    // An earlier deletion may have ended between the two requests.
+    if !is_hidden && answer.status == 403 && api.send(Request::get(id.path())).await?.status == 403 {
+        return Ok(true);
+    }
     answer.accepted().map(|_| false)
 }
 

@@ -122,7 +122,7 @@ fn parameters_go_over_variables_and_those_over_the_project() {
 
     let announced = sidecar(&world, "/parameters/dynamic", "app", &[]).exits(0).json();
     let names: Vec<_> = announced.as_array().unwrap().iter().map(|it| it["name"].as_str().unwrap()).collect();
-    assert_eq!(names, ["org", "gvc", "values-files", "values", "set", "release-name", "policy"]);
+    assert_eq!(names, ["org", "gvc", "values-files", "values", "set", "release-name", "env", "vars", "policy"]);
     assert_eq!((&announced[0]["string"], &announced[4]["map"]["deep.x\\.y"]), (&json!("o"), &json!("true")));
     // The form saves its defaults back as they are.
     let world = chart("{kind: identity, name: a, description: '{{ toJson .Values }}'}");
