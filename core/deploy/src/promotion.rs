@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use aileron_environment::pins::Pin;
+use aileron_environment::pins::{self, Pin};
 use aileron_manifest::health::Health;
 use aileron_manifest::json::{list, text};
 use aileron_manifest::resource::Resource;
@@ -177,29 +177,30 @@ impl Running {
         resources: &[Resource],
         earlier: &[Pin],
     ) -> Result<(Vec<Pin>, Vec<Transfer>), PromotionError> {
-        let mut wanted = Vec::new();
+        let running: HashMap<_, _> = self.containers.iter().map(|own| ((&*own.workload, &*own.name), own)).collect();
+        let (mut wanted, mut by_image, earlier) = (Vec::new(), HashMap::new(), pins::by_workload(earlier));
         for resource in resources.iter().filter(|resource| resource.id.kind.has_deployments) {
             // A chart's workloads often have the environment in their names.
             let name = &resource.id.name;
             let names = [name.clone(), name.replace(&to.gvc, &self.gvc), name.replace(&to.name, &self.name)];
             for container in list(&spec(&resource.fields)["containers"]) {
-                let is_named = |name: &String| {
-                    self.containers.iter().find(|own| own.workload == *name && container["name"] == own.name)
-                };
-                wanted.push((resource, container, names.iter().find_map(is_named)));
+                let source = names.iter().find_map(|name| running.get(&(name, text(&container["name"]))).copied());
+                if let Some(source) = source {
+                    by_image.entry(text(&container["image"])).or_insert(source);
+                }
+                wanted.push((resource, container, source));
             }
         }
-        if wanted.iter().all(|(_, _, source)| source.is_none()) {
+        if by_image.is_empty() {
             return Err(PromotionError::NothingMatches(to.name.clone(), self.name.clone()));
         }
         let (mut pins, mut transfers, mut pinned) = (Vec::new(), Vec::new(), HashMap::<&str, String>::new());
         for (resource, container, source) in &wanted {
             let written = text(&container["image"]);
             // A worker that only production has goes with the others that have its image.
-            let alike = || wanted.iter().find_map(|(_, other, source)| source.filter(|_| other["image"] == written));
-            let Some(source) = source.or_else(alike) else {
-                let is_its = |pin: &&Pin| pin.workload == resource.id.name && container["name"] == pin.container;
-                pins.extend(earlier.iter().find(is_its).cloned());
+            let Some(source) = source.or_else(|| by_image.get(written).copied()) else {
+                let mut own = earlier.get(&resource.id.name).into_iter().flatten();
+                pins.extend(own.find(|pin| container["name"] == pin.container).cloned());
                 api.host.tell(Notice::Warning(format!(
                     "{} has no container like `{}` of {}, so that is not promoted",
                     self.name,

@@ -1,11 +1,13 @@
 //! Promoted images, which stand in the place of those that the files give.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::tree::{Tree, Value};
 
 /// One container's promoted image. It is a stored format, under the version of an environment's record.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[allow(missing_docs)]
 pub struct Pin {
     pub workload: String,
@@ -15,20 +17,28 @@ pub struct Pin {
     pub over: String,
 }
 
-/// Puts in the pins that still hold, and gives those. An image that `--var` gives wins, unless the pins `are_new`.
-pub fn apply(pins: &[Pin], are_new: bool, manifest: &mut Tree) -> Vec<Pin> {
-    let mut used = Vec::new();
-    let name = manifest.name().and_then(Tree::text).unwrap_or_default().to_owned();
-    if !manifest.kind().is_some_and(|kind| kind.has_deployments) {
-        return used;
+/// Pins, by the name of their workload.
+pub type Pins = HashMap<String, Vec<Pin>>;
+
+/// Keeps their order within each workload.
+pub fn by_workload<'p>(pins: impl IntoIterator<Item = &'p Pin>) -> Pins {
+    let mut all = Pins::new();
+    for pin in pins {
+        all.entry(pin.workload.clone()).or_default().push(pin.clone());
     }
+    all
+}
+
+/// Puts in the pins that still hold, and gives those. An image that `--var` gives wins, unless the pins `are_new`.
+pub fn apply(pins: &Pins, are_new: bool, manifest: &mut Tree) -> Vec<Pin> {
+    let mut used = Vec::new();
+    let own = manifest.name().and_then(|name| pins.get(name.text()?));
+    let Some(pins) = own.filter(|_| manifest.kind().is_some_and(|kind| kind.has_deployments)) else { return used };
     let containers = manifest.get_mut("spec").and_then(|spec| spec.get_mut("containers"));
     let Some(Tree { value: Value::List(containers), .. }) = containers else { return used };
     for container in containers {
         let holds = |pin: &&Pin| {
-            pin.workload == name
-                && container.text_at("name") == Some(&pin.container)
-                && container.text_at("image") == Some(&pin.over)
+            container.text_at("name") == Some(&pin.container) && container.text_at("image") == Some(&pin.over)
         };
         if let Some(pin) = pins.iter().find(holds)
             && let Some(image) = container.get_mut("image").filter(|image| are_new || !image.place.is_given)

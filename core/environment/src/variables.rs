@@ -134,7 +134,7 @@ impl<'a> Variables<'a> {
             let help = meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
             place.origin().report(Severity::Warning, format_args!("nothing uses the variable `{key}`{help}"))
         };
-        map.entries().iter().filter(|entry| !self.used.contains(&entry.key)).map(warn).collect()
+        map.entries().iter().filter(|entry| !self.used.contains(&entry.key)).take(MOST_PROBLEMS).map(warn).collect()
     }
 
     /// Sets a declared variable. It is a number or a boolean only if its declared value is. The error is the cause.

@@ -92,9 +92,8 @@ impl Saved {
         }
         // A chart may hash or reshape a secret past recognition, so beside one, every digest is keyed.
         let may_hide = input.charts().next().is_some() && !secret_texts.is_empty();
-        let holds_secret = |text: &str| {
-            secrets.are_in("", text) || input.sensitive.iter().any(|secret| text.contains(&escaped(secret)))
-        };
+        // A secret that was filled in may be anywhere, and too short to search for.
+        let holds_secret = |text: &str| !input.sensitive.is_empty() || secrets.are_in("", text);
         let digest = |(title, text, is_secret): (String, String, bool)| {
             let is_keyed = is_secret || may_hide || holds_secret(&text);
             (title, saved_plan::digest(&text, is_keyed.then_some(&key)))

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::rc::Rc;
 
 use aileron_environment::overlay::{self, Key, Overlays};
-use aileron_environment::pins::{self, Pin};
+use aileron_environment::pins::{self, Pin, Pins};
 use aileron_environment::tree::Tree;
 use aileron_environment::writer::{self, SourceMap};
 use aileron_manifest::read::file::documents;
@@ -15,13 +15,13 @@ use crate::error::CommandError;
 #[derive(Default)]
 pub(super) struct Layers {
     pub overlays: Overlays,
-    pub pins: Vec<Pin>,
+    pub pins: Pins,
     /// A promotion has just made them.
     pub are_pins_new: bool,
     /// The manifests that it has seen.
     pub seen: HashSet<Key>,
-    /// The pins that still hold.
-    pub held: Vec<Pin>,
+    /// The pins that still hold, in the order met. A chart that is rendered again repeats its own.
+    held: Vec<Pin>,
 }
 
 impl Layers {
@@ -33,15 +33,16 @@ impl Layers {
 
     /// The same, with the pins alone.
     pub fn pin(&mut self, manifests: &mut [Tree]) -> bool {
-        let held: Vec<Pin> =
-            manifests.iter_mut().flat_map(|manifest| pins::apply(&self.pins, self.are_pins_new, manifest)).collect();
-        let has_changed = !held.is_empty();
-        for pin in held {
-            if !self.held.contains(&pin) {
-                self.held.push(pin);
-            }
-        }
-        has_changed
+        let before = self.held.len();
+        self.held
+            .extend(manifests.iter_mut().flat_map(|manifest| pins::apply(&self.pins, self.are_pins_new, manifest)));
+        self.held.len() > before
+    }
+
+    /// The pins that still hold, each once.
+    pub fn held(&self) -> Vec<Pin> {
+        let mut seen = HashSet::new();
+        self.held.iter().filter(|pin| seen.insert(*pin)).cloned().collect()
     }
 
     /// Changes a rendered chart's text, if there is anything to lay over it.

@@ -38,23 +38,45 @@ pub fn measure() -> bool {
         );
         world.write(&format!("{size}/Chart.yaml"), "{apiVersion: v2, name: c, version: 1.0.0}");
         world.write(&format!("{size}/templates/t.yaml"), format!("{{{{ range until {size} }}}}\n{SET}{{{{ end }}}}"));
+        write_project(&world, size);
     }
     // `plan` is last, since it makes this process grow, and a child's peak memory starts at its parent's.
-    let growths = ["template ./SIZE", "render SIZE.yaml --to crd", "lint SIZE.yaml", "plan SIZE.yaml"].map(|words| {
+    let all = ["template ./SIZE", "render SIZE.yaml --to crd", "render --env e", "lint SIZE.yaml", "plan SIZE.yaml"];
+    let growths = all.map(|words| {
         let [mut small, mut large] = SIZES.map(|size| {
             let mut command = world.command(binary("aileron"));
             command.args(words.replace("SIZE", &size.to_string()).split(' '));
+            if words.contains("--env") {
+                command.current_dir(world.folder().join(format!("project-{size}")));
+            }
             command
         });
         let [small, large] = costs(&world, [&mut small, &mut large]);
         assert_eq!([small.code, large.code], [0, 0], "{words}");
         let (time, memory) = (large.time.div_duration_f64(small.time), large.mebibytes / small.mebibytes);
-        let name = words.split(' ').next().unwrap();
         println!(
-            "  {name:8} {:.2?} to {:.2?}, {time:.1}x; {:.0} to {:.0} MiB, {memory:.1}x",
+            "  {words:25} {:.2?} to {:.2?}, {time:.1}x; {:.0} to {:.0} MiB, {memory:.1}x",
             small.time, large.time, small.mebibytes, large.mebibytes
         );
         time.max(memory)
     });
     verdict(growths.iter().all(|growth| *growth <= MOST_GROWTH), format!("at most {MOST_GROWTH}x the time and memory"))
+}
+
+/// Each workload has a variable and an overlay, and half of the resources are new in the overlays.
+fn write_project(world: &World, size: usize) {
+    let each = |text: &str| (0..size).map(|n| text.replace("{{ . }}", &n.to_string())).collect::<String>();
+    let (others, workload) = SET.split_at(SET.rfind("---").unwrap());
+    let overlay = "---\n{kind: workload, name: app-{{ . }}, spec: {containers: [{name: main, cpu: 100m}]}}\n";
+    let project = "{name: p, sources: [base.yaml], varFiles: [vars.yaml], environments: {e: {org: o, gvc: g, overlays: [more.yaml]}}}";
+    let base = each(&workload.replace("app:1", "${{ vars.image-{{ . }} }}"))
+        + &each("---\n{kind: identity, name: base-{{ . }}}\n");
+    for (name, text) in [
+        ("aileron", project.to_owned()),
+        ("vars", each("image-{{ . }}: app:1\n")),
+        ("base", base),
+        ("more", each(overlay) + &each(others)),
+    ] {
+        world.write(&format!("project-{size}/{name}.yaml"), text);
+    }
 }

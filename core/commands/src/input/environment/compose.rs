@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use aileron_deploy::runner::Job;
 use aileron_environment::definition::{self, Target};
 use aileron_environment::overlay;
+use aileron_environment::pins::{self, Pin};
 use aileron_environment::record::Record;
 use aileron_environment::variables::{Given, Variables};
 use aileron_environment::writer::SourceMap;
@@ -69,7 +70,7 @@ impl Input<'_> {
             return Err(CommandError::Problems(unset));
         }
         if let Some(environment) = &mut self.environment {
-            environment.record.pins = self.layers.held.clone();
+            environment.record.pins = self.layers.held();
         }
         Ok(())
     }
@@ -87,13 +88,8 @@ impl Input<'_> {
         let is_given = |image: &str| {
             vars.iter().any(|(name, value)| !remembered.contains(name) && value.contains(':') && image.ends_with(value))
         };
-        self.layers.pins = context
-            .earlier
-            .pins
-            .iter()
-            .filter(|pin| context.pinning == Pinning::New || !is_given(&pin.over))
-            .cloned()
-            .collect();
+        let holds = |pin: &&Pin| context.pinning == Pinning::New || !is_given(&pin.over);
+        self.layers.pins = pins::by_workload(context.earlier.pins.iter().filter(holds));
         self.layers.are_pins_new = context.pinning == Pinning::New;
         for path in &own.overlays {
             for source in self.files_at(all, path).await? {

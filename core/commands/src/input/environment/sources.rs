@@ -17,6 +17,9 @@ use crate::error::CommandError;
 use crate::input::decrypt::Content;
 use crate::input::{Chart, Input, InputFile};
 
+/// Each goes through all the sources' names.
+const MOST_SPELLING_CHECKS: usize = 100;
+
 impl Input<'_> {
     pub(super) async fn add_manifests(
         &mut self,
@@ -104,9 +107,8 @@ impl Input<'_> {
         }
         let mut manifests = self.layers.overlays.new_manifests(&self.layers.seen)?;
         self.layers.pin(&mut manifests);
-        for (manifest, (kind, name)) in
-            manifests.iter().filter_map(|manifest| Some((manifest, overlay::key(manifest)?)))
-        {
+        let keyed = manifests.iter().filter_map(|manifest| Some((manifest, overlay::key(manifest)?)));
+        for (manifest, (kind, name)) in keyed.take(MOST_SPELLING_CHECKS) {
             let peers = self.layers.seen.iter().filter(|(other, _)| *other == kind).map(|(_, name)| name.as_str());
             if let Some(meant) = aileron_lint::nearest(&name, BTreeSet::from_iter(peers)) {
                 let note =
