@@ -103,7 +103,7 @@ impl Execution<'_> {
     /// Writes the runner, starts the job, and tells of its output until it ends.
     pub async fn run(&self) -> Result<(), JobError> {
         self.unless_interrupted(async {
-            for resource in self.runner.supports.iter().chain([&self.runner.workload]) {
+            for resource in self.runner.resources() {
                 let written = self.reach(resource, Goal::Present).await;
                 written.map_err(|failure| JobError::Setup(resource.id.to_string(), failure))?;
             }
@@ -125,7 +125,7 @@ impl Execution<'_> {
 
     /// Deletes the temporary resources, and warns of any that stays.
     pub async fn clean_up(&self) {
-        for resource in self.runner.supports.iter().chain([&self.runner.workload]).rev() {
+        for resource in self.runner.resources().rev() {
             if let Err(failure) = self.reach(resource, Goal::Absent).await {
                 let warning = format!("cannot delete the temporary {}: {failure}", resource.id);
                 return self.api.host.tell(Notice::Warning((self.mask)(&warning)));
@@ -205,7 +205,7 @@ impl Execution<'_> {
             spec["containerOverrides"] = self.runner.overrides.clone().into();
         }
         let body = json!({"type": "runCronWorkload", "tags": {MARK: mark}, "spec": spec});
-        let request = Request::new(Method::Post, self.commands_path(), Some(body));
+        let request = Request::new(Method::Post, commands_path(self.id()), Some(body));
         let reply = self.api.host.send(Request { is_repeatable: false, ..request }).await;
         let doubt = match (Answer::of(&reply).and_then(Answer::accepted), &reply) {
             (Err(failure @ Failure::Refused { status: 400..500, .. }), _) => return Err(JobError::Refused(failure)),
@@ -291,12 +291,8 @@ impl Execution<'_> {
         Some(messages.filter(|message| !message.is_empty()).collect::<Vec<_>>().join(", "))
     }
 
-    fn commands_path(&self) -> String {
-        format!("{}/-command", self.id().path())
-    }
-
     async fn command(&self, id: &str) -> Result<Value, Failure> {
-        let answer = self.api.send(Request::get(format!("{}/{id}", self.commands_path()))).await?;
+        let answer = self.api.send(Request::get(format!("{}/{id}", commands_path(self.id())))).await?;
         answer.accepted()?.map(Value::from).ok_or(Failure::Garbled)
     }
 }
@@ -308,8 +304,12 @@ pub async fn has_running(api: Api<'_>, runner: &ResourceId) -> Result<bool, Fail
 
 /// None if there is no runner.
 async fn commands(api: Api<'_>, runner: &ResourceId) -> Result<Vec<Value>, Failure> {
-    let answer = api.send(Request::list(format!("{}/-command", runner.path()))).await?;
+    let answer = api.send(Request::list(commands_path(runner))).await?;
     if answer.is_not_found() { Ok(Vec::new()) } else { answer.items() }
+}
+
+fn commands_path(runner: &ResourceId) -> String {
+    format!("{}/-command", runner.path())
 }
 
 fn has_ended(command: &Value) -> bool {

@@ -145,6 +145,11 @@ impl Job {
 }
 
 impl Runner {
+    /// All that is temporary, in the order to write it.
+    pub fn resources(&self) -> impl DoubleEndedIterator<Item = &Resource> {
+        self.supports.iter().chain([&self.workload])
+    }
+
     /// `model` is the workload's manifest, and `gvc` that of its GVC. `suffix` is [`OF_DEPLOY`] or [`OF_RUN`].
     pub fn new(job: &Job, model: &Object, gvc: Option<&Object>, suffix: &str) -> Result<Runner, RunnerError> {
         let (model, mut lacks_volume_set, mut overrides) = (spec(model), false, Vec::new());

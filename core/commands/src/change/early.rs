@@ -75,10 +75,9 @@ fn is_service(workload: &Resource, jobs: &[Prepared], change: &Change) -> bool {
     let host = format!("{}.{}.cpln.local", workload.id.name, workload.id.gvc.as_deref().unwrap_or_default());
     let names_it = |prepared: &Prepared| {
         let read = prepared.runner.secrets();
-        let secrets =
-            change.resources.iter().filter(|secret| read.contains(&secret.id)).chain(&prepared.runner.supports);
+        let secrets = change.resources.iter().filter(|secret| read.contains(&secret.id));
         secrets
-            .chain([&prepared.runner.workload])
+            .chain(prepared.runner.resources())
             .any(|own| Value::from(own.fields.clone()).to_string().contains(&host))
     };
     spec(&workload.fields)["type"] == "stateful"

@@ -167,7 +167,7 @@ impl Run<'_> {
             result.map_err(|cause| RunError::Job { job: job.title(), cause })?;
         }
         // A job's leftovers are among the deletes, and it has just removed those itself.
-        let temporary = jobs.iter().flat_map(|job| job.runner.supports.iter().chain([&job.runner.workload]));
+        let temporary = jobs.iter().flat_map(|job| job.runner.resources());
         let own_work = temporary.map(|own| &own.id).chain(early.iter().map(|entry| &entry.id)).collect();
         self.confirm_saved(change, plan, &own_work).await?;
         Ok(early)

@@ -7,7 +7,7 @@ use aileron_manifest::resource::Resource;
 use aileron_model::link::ResourceId;
 use aileron_protocol::command::Intent;
 use aileron_protocol::report::{Action, Notice, Outcome, Status, Transform};
-use aileron_reconcile::reconcile::{BatchError, Failure, Goal};
+use aileron_reconcile::reconcile::Goal;
 use aileron_reconcile::release::{self, Draft, Phase, Proposal, ReleaseError, ReleaseHistory, ReleaseResult};
 
 use super::desired::Desired;
@@ -17,7 +17,7 @@ use super::error::{Result, RunError};
 use super::lock::Lock;
 use super::prune::Removal;
 use super::{Change, Progress, Run};
-use crate::environments::earlier_record;
+use crate::environments::{earlier_record, visible_history};
 use crate::error::CommandError;
 use crate::export;
 use crate::input::Input;
@@ -91,14 +91,10 @@ impl Run<'_> {
 
     pub(super) async fn history(&self) -> Result<Option<ReleaseHistory>> {
         let Some(release) = &self.release else { return Ok(None) };
-        match ReleaseHistory::open(self.api, &self.org, release).await {
-            Err(ReleaseError::Api(BatchError { failure: Failure::Refused { status: 403, .. }, .. }))
-                if self.is_by_name() =>
-            {
-                Ok(None)
-            }
-            history => Ok(Some(history?)),
+        if self.is_by_name() {
+            return Ok(visible_history(self.api, &self.org, release).await?);
         }
+        Ok(Some(ReleaseHistory::open(self.api, &self.org, release).await?))
     }
 
     pub(super) async fn change(&self, input: &mut Input<'_>, history: Option<ReleaseHistory>) -> Result<Change> {
@@ -306,7 +302,7 @@ impl Run<'_> {
         (progress.entries, progress.is_plan) = (Some(entries), is_plan);
     }
 
-    fn entries<T>(&self, read: impl FnOnce(&[Entry]) -> T) -> T {
+    pub(super) fn entries<T>(&self, read: impl FnOnce(&[Entry]) -> T) -> T {
         read(self.progress.borrow().entries.as_deref().unwrap_or_default())
     }
 

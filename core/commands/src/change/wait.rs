@@ -134,13 +134,15 @@ impl Run<'_> {
     /// What a container last printed is most often why it did not come up.
     async fn add_logs(&self, change: &Change, started_at: u64) {
         let is_down = |entry: &Entry| entry.id.kind.has_deployments && entry.readiness == Some(Readiness::NotReady);
-        let entries = self.progress.borrow().entries.clone().unwrap_or_default();
-        for (index, entry) in entries.iter().enumerate().filter(|(_, entry)| is_down(entry)).take(MOST_WITH_LOGS) {
-            if let Some(Resource { id, fields, .. }) = change.resources.iter().find(|own| own.id == entry.id) {
-                self.add_secrets_of(id, fields).await;
+        let down: Vec<(usize, ResourceId)> = self.entries(|all| {
+            let down = all.iter().enumerate().filter(|(_, entry)| is_down(entry));
+            down.take(MOST_WITH_LOGS).map(|(index, entry)| (index, entry.id.clone())).collect()
+        });
+        for (index, id) in down {
+            if let Some(own) = change.resources.iter().find(|own| own.id == id) {
+                self.add_secrets_of(&id, &own.fields).await;
             }
-            let lines =
-                Reader::new(self.api, &entry.id, None, started_at.saturating_sub(OVERLAP_MS)).last(LOG_LINES).await;
+            let lines = Reader::new(self.api, &id, None, started_at.saturating_sub(OVERLAP_MS)).last(LOG_LINES).await;
             self.edit_entry(index, |entry| match lines {
                 Ok(lines) => entry.logs = lines,
                 Err(failure) => entry.warnings.push(format!("cannot read its logs: {failure}")),
