@@ -100,7 +100,7 @@ impl<'a> Document<'a> {
             let line = lines.get(line.saturating_sub(1) as usize).or(lines.last()).copied().unwrap_or_default();
             error_at(output.file, Position { line, column: 0 }, format!("in what this renders to: {cause}"))
         };
-        let value = yaml::read_first(text).map_err(|(at, cause)| error(at.line, &cause))?;
+        let value = yaml::read_keys(text, &["kind", "metadata"]).map_err(|(at, cause)| error(at.line, &cause))?;
         if !matches!(value, Value::Null | Value::Object(_)) {
             return Err(error(1, "a document must be a map"));
         }

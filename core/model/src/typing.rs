@@ -72,10 +72,7 @@ fn kubectl_number(digits: &str) -> Option<Number> {
     if is_maybe_octal(digits) {
         return i64::from_str_radix(digits, 8).or_else(|_| digits.parse()).ok().map(Number::from);
     }
-    match digits.strip_prefix("0b") {
-        Some(bits) => i64::from_str_radix(bits, 2).ok().map(Number::from),
-        None => number(digits),
-    }
+    number(digits)
 }
 
 /// Whether YAML 1.1 reads this scalar, without quotes, as a number or a boolean.
@@ -117,9 +114,14 @@ fn number(text: &str) -> Option<Number> {
     if !unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '.') || is_maybe_octal(text) {
         return None;
     }
-    for (prefix, radix) in [("0x", 16), ("0o", 8)] {
-        if let Some(digits) = text.strip_prefix(prefix) {
-            return u64::from_str_radix(digits, radix).ok().map(Number::from);
+    for (prefix, radix) in [("0x", 16), ("0o", 8), ("0b", 2)] {
+        if let Some(digits) = unsigned.strip_prefix(prefix) {
+            let size = u64::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+'))?;
+            return if text.starts_with('-') {
+                0i64.checked_sub_unsigned(size).map(Number::from)
+            } else {
+                Some(size.into())
+            };
         }
     }
     if unsigned.bytes().all(|byte| byte.is_ascii_digit()) {

@@ -1,166 +1,165 @@
 //! YAML 1.1 to JSON's values, as Helm has them: every number is a float, and of two equal keys the last wins.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
 
-use saphyr_parser::{Event, Marker, Parser, ScalarStyle, StrInput, Tag};
+use aileron_yaml::{self as syntax, Content, Dialect, Entries, Node, Options, Parser, Tag};
 use serde_json::{Map, Value};
 
+use super::resolve::Scalar;
 use crate::error::{Position, SyntaxError};
-use crate::strconv::{format_float, parse_integer};
 
 const MAX_DEPTH: usize = 100;
-/// The most bytes that anchors and aliases may expand to.
+/// The most bytes that aliases may expand to.
 const MAX_ALIAS_BYTES: usize = 32 << 20;
+const OPTIONS: Options = Options { dialect: Dialect::Helm, max_depth: MAX_DEPTH, max_nodes: u32::MAX as usize };
 
-/// Every document. No error quotes a value, which may be a secret.
+/// Every document of a file of values. No error quotes a value, which may be a secret.
 pub fn read(text: &str) -> Result<Vec<Value>, SyntaxError> {
-    let parser = Parser::new_from_str(text.trim_start_matches('\u{feff}'));
-    let mut reader = Reader { parser, at: Marker::default(), anchors: HashMap::new(), copied: 0 };
-    let mut documents = Vec::new();
+    // Helm reads such a file by lines, so the last gets a break. It cuts the file at each line that starts with `---`.
+    let text = if text.ends_with('\n') { Cow::Borrowed(text) } else { Cow::Owned([text, "\n"].concat()) };
+    let (mut reader, mut documents, mut rest, mut line) = (Reader::default(), Vec::new(), &*text, 1);
     loop {
-        match reader.next()? {
-            Event::StreamEnd => return Ok(documents),
-            Event::StreamStart | Event::DocumentStart(_) | Event::DocumentEnd => {}
-            event => documents.push(reader.value(event, 0)?),
+        let cut = memchr::memmem::find(rest.as_bytes(), b"\n---").map(|at| at + 1);
+        let (piece, after) = rest.split_at(cut.unwrap_or(rest.len()));
+        documents.push(reader.first_document(without_marker(piece), line)?);
+        if after.is_empty() {
+            return Ok(documents);
         }
+        (rest, line) = (after, line + memchr::memchr_iter(b'\n', piece.as_bytes()).count() as u32);
     }
 }
 
-/// The first document, or null. The others must be well formed too.
+/// The first document, or null. Like Helm, it does not look at what follows.
 pub fn read_first(text: &str) -> Result<Value, SyntaxError> {
-    Ok(read(text)?.into_iter().next().unwrap_or_default())
+    Reader::default().first_document(text, 1)
 }
 
-/// What a scalar without quotes means, unless it is text or [`is_not_finite`].
-pub fn resolve(text: &str) -> Option<Value> {
-    match text {
-        "" | "~" | "null" | "Null" | "NULL" => Some(Value::Null),
-        "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "true" | "True" | "TRUE" => Some(true.into()),
-        "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE" => Some(false.into()),
-        _ if !text.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c)) => None,
-        _ => {
-            let digits = text.replace('_', "");
-            let float = || digits.parse::<f64>().ok().filter(|number| number.is_finite());
-            parse_integer(&digits).map(|integer: i128| integer as f64).or_else(float).map(Value::from)
-        }
-    }
+/// As [`read_first`], but of a map it may leave out all but these keys. The rest is still checked.
+pub fn read_keys(text: &str, keys: &'static [&'static str]) -> Result<Value, SyntaxError> {
+    Reader { wanted: Some(keys), ..Reader::default() }.first_document(text, 1)
 }
 
-/// Infinity or NaN, which JSON cannot hold.
-pub fn is_not_finite(text: &str) -> bool {
-    let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
-    matches!(text, ".nan" | ".NaN" | ".NAN") || matches!(unsigned, ".inf" | ".Inf" | ".INF")
+/// The parser would take `---#` for text.
+fn without_marker(piece: &str) -> &str {
+    piece.strip_prefix("---").filter(|rest| rest.starts_with('#')).unwrap_or(piece)
 }
 
-struct Reader<'a> {
-    parser: Parser<'a, StrInput<'a>>,
-    at: Marker,
-    anchors: HashMap<usize, (Value, usize)>,
+fn error(at: syntax::Position, cause: impl std::fmt::Display) -> SyntaxError {
+    (Position { line: at.line, column: at.column }, format!("invalid YAML: {cause}"))
+}
+
+#[derive(Default)]
+struct Reader {
+    /// The keys of the top map that must be read, if not all.
+    wanted: Option<&'static [&'static str]>,
+    /// Where the outermost alias that is being expanded stands.
+    alias: Option<syntax::Position>,
     copied: usize,
 }
 
-impl<'a> Reader<'a> {
-    fn error(&self, cause: &str) -> SyntaxError {
-        (Position { line: self.at.line() as u32, column: self.at.col() as u32 + 1 }, format!("invalid YAML: {cause}"))
+impl Reader {
+    fn first_document(&mut self, text: &str, line: u32) -> Result<Value, SyntaxError> {
+        let mut parser =
+            Parser::new(text.trim_start_matches('\u{feff}'), syntax::Position { line, column: 1 }, OPTIONS);
+        match parser.next_document().map_err(|refusal| error(refusal.position, refusal.kind))? {
+            Some(root) => self.value(root, 0),
+            None => Ok(Value::Null),
+        }
     }
 
-    fn next(&mut self) -> Result<Event<'a>, SyntaxError> {
-        match self.parser.next_event() {
-            None => Ok(Event::StreamEnd),
-            Some(Ok((event, span))) => {
-                self.at = span.start;
-                Ok(event)
+    fn value(&mut self, node: Node, depth: usize) -> Result<Value, SyntaxError> {
+        if depth > MAX_DEPTH {
+            return Err(error(self.alias.unwrap_or(node.start()), "values are nested too deep"));
+        }
+        self.count_copy(self.alias, 0)?;
+        match node.content() {
+            Content::Plain(_) | Content::Quoted(_) => {
+                self.scalar(node, self.alias)?.into_value().map_err(|cause| error(node.start(), cause))
             }
-            Some(Err(error)) => {
-                self.at = *error.marker();
-                Err(self.error(error.info()))
+            Content::List(items) => {
+                let mut list = Vec::with_capacity(items.len());
+                for item in items {
+                    list.push(self.value(item, depth + 1)?);
+                }
+                Ok(list.into())
+            }
+            Content::Map(entries) => self.map(entries, depth).map(Value::Object),
+            Content::Alias(target) => {
+                let outer = self.alias;
+                self.alias = outer.or(Some(node.start()));
+                let copy = self.value(target, depth);
+                self.alias = outer;
+                copy
             }
         }
     }
 
-    fn count_copy(&mut self, size: usize) -> Result<(), SyntaxError> {
-        self.copied += size;
-        if self.copied > MAX_ALIAS_BYTES { Err(self.error("aliases expand to more than 32 MiB")) } else { Ok(()) }
-    }
-
-    fn value(&mut self, event: Event<'a>, depth: usize) -> Result<Value, SyntaxError> {
-        let (value, anchor) = match event {
-            _ if depth > MAX_DEPTH => return Err(self.error("values are nested too deep")),
-            Event::Alias(anchor) => {
-                let anchored = self.anchors.get(&anchor).cloned();
-                let (value, size) = anchored.ok_or_else(|| self.error("an alias is inside its own value"))?;
-                self.count_copy(size)?;
-                return Ok(value);
-            }
-            Event::Scalar(text, style, anchor, tag) => {
-                let is_typed = |tag: &Tag| ["int", "float", "bool", "null"].contains(&tag.suffix.as_str());
-                let may_be_typed = tag.as_deref().map_or(style == ScalarStyle::Plain, is_typed);
-                if may_be_typed && is_not_finite(&text) {
-                    return Err(self.error("a number is not finite"));
-                }
-                let typed = if may_be_typed { resolve(&text) } else { None };
-                (typed.unwrap_or_else(|| text.into_owned().into()), anchor)
-            }
-            Event::SequenceStart(anchor, _) => {
-                let mut items = Vec::new();
-                loop {
-                    match self.next()? {
-                        Event::SequenceEnd => break (items.into(), anchor),
-                        event => items.push(self.value(event, depth + 1)?),
-                    }
-                }
-            }
-            Event::MappingStart(anchor, _) => (self.map(depth)?.into(), anchor),
-            _ => return Err(self.error("a value is missing")),
+    fn scalar<'a>(&mut self, node: Node<'a>, alias: Option<syntax::Position>) -> Result<Scalar<'a>, SyntaxError> {
+        let (text, is_plain) = match node.content() {
+            Content::Plain(text) => (text, true),
+            Content::Quoted(text) => (text, false),
+            Content::Alias(target) => return self.scalar(target, alias.or(Some(node.start()))),
+            Content::List(_) | Content::Map(_) => return Err(error(node.start(), "a key must be text")),
         };
-        if anchor > 0 {
-            let size = size_of_value(&value);
-            self.count_copy(size)?;
-            self.anchors.insert(anchor, (value.clone(), size));
-        }
-        Ok(value)
+        self.count_copy(alias, text.len())?;
+        Scalar::new(text, is_plain, node.tag()).map_err(|cause| error(node.start(), cause))
     }
 
-    fn map(&mut self, depth: usize) -> Result<Map<String, Value>, SyntaxError> {
-        let mut entries = Map::new();
-        loop {
-            let key = match self.next()? {
-                Event::MappingEnd => return Ok(entries),
-                Event::Scalar(text, ScalarStyle::Plain, ..) if text == "<<" => None,
-                event => Some(match self.value(event, depth + 1)? {
-                    Value::String(text) => text,
-                    Value::Bool(value) => value.to_string(),
-                    Value::Number(number) => format_key(number.as_f64().unwrap_or_default()),
-                    _ => return Err(self.error("a key must be text")),
-                }),
-            };
-            let event = self.next()?;
-            let merged = match (key, self.value(event, depth + 1)?) {
-                (Some(key), value) => {
-                    entries.insert(key, value);
-                    continue;
+    fn count_copy(&mut self, alias: Option<syntax::Position>, text_bytes: usize) -> Result<(), SyntaxError> {
+        let Some(alias) = alias else { return Ok(()) };
+        self.copied += size_of::<Value>() + text_bytes;
+        if self.copied > MAX_ALIAS_BYTES { Err(error(alias, "aliases expand to more than 32 MiB")) } else { Ok(()) }
+    }
+
+    fn map(&mut self, written: Entries, depth: usize) -> Result<Map<String, Value>, SyntaxError> {
+        let mut entries = Map::with_capacity(written.len());
+        for (key, value) in written {
+            if !is_merge(key) {
+                let name = self.scalar(key, self.alias)?.into_key().map_err(|cause| error(key.start(), cause))?;
+                let is_unwanted = depth == 0 && self.wanted.is_some_and(|keys| !keys.contains(&name.as_str()));
+                if !(is_unwanted && is_surely_valid(value)) {
+                    entries.insert(name, self.value(value, depth + 1)?);
                 }
-                (None, Value::Array(maps)) => maps,
-                (None, map) => vec![map],
+                continue;
+            }
+            let maps = match self.value(value, depth + 1)? {
+                Value::Array(maps) => maps,
+                map => vec![map],
             };
-            for map in merged.into_iter().rev() {
-                let Value::Object(map) = map else { return Err(self.error("`<<` merges a map or a list of maps")) };
+            // Unlike in the standard, what is merged replaces the keys before it.
+            for map in maps.into_iter().rev() {
+                let Value::Object(map) = map else {
+                    return Err(error(value.start(), "`<<` merges a map or a list of maps"));
+                };
                 entries.extend(map);
             }
         }
+        Ok(entries)
     }
 }
 
-fn format_key(number: f64) -> String {
-    if number.fract() == 0.0 { number.to_string() } else { format_float(number, None) }
+/// Whether it has nothing that reading could refuse.
+fn is_surely_valid(node: Node) -> bool {
+    let is_word = |key: Node| match key.content() {
+        Content::Plain(text) => !matches!(text, "" | "~" | "null" | "Null" | "NULL" | "<<"),
+        content => matches!(content, Content::Quoted(_)),
+    };
+    node.tag().is_none()
+        && match node.content() {
+            Content::Plain(text) => !matches!(text.as_bytes(), [b'.', ..] | [b'+' | b'-', b'.', ..]),
+            Content::Quoted(_) => true,
+            Content::List(mut items) => items.all(is_surely_valid),
+            Content::Map(mut entries) => {
+                entries.all(|(key, value)| key.tag().is_none() && is_word(key) && is_surely_valid(value))
+            }
+            Content::Alias(_) => false,
+        }
 }
 
-fn size_of_value(value: &Value) -> usize {
-    let contents = match value {
-        Value::String(text) => text.len(),
-        Value::Array(items) => items.iter().map(size_of_value).sum(),
-        Value::Object(entries) => entries.iter().map(|(key, value)| key.len() + size_of_value(value)).sum(),
-        _ => 0,
-    };
-    size_of::<Value>() + contents
+fn is_merge(key: Node) -> bool {
+    matches!(
+        (key.content(), key.tag()),
+        (Content::Plain("<<"), None)
+            | (Content::Plain("<<") | Content::Quoted("<<"), Some(Tag::Merge | Tag::NonSpecific))
+    )
 }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::read::{is_not_finite, resolve};
+use super::resolve::Scalar;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Style {
@@ -28,7 +28,7 @@ pub fn quoting(text: &str, style: Style, is_key: bool) -> Quoting {
         let fits_a_block = !is_key && !has_special && !text.ends_with(' ') && !text.contains(" \n");
         return if fits_a_block { Quoting::Literal } else { Quoting::Double };
     }
-    if has_special || text.contains('\t') || resolve(text).is_some() || is_not_finite(text) || is_time(text) {
+    if has_special || text.contains('\t') || !matches!(Scalar::plain(text), Scalar::Text(_)) || is_time(text) {
         return Quoting::Double;
     }
     let stands_alone = |c| text.strip_prefix(c).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '));

@@ -24,7 +24,7 @@ fn the_first_merged_map_wins_and_a_later_key_wins_over_all() {
 fn a_values_file_that_cannot_be_read_is_an_error_at_its_place() {
     for (values, expected) in [
         ("a: 1\nb: .inf", ":2:4: invalid YAML: a number is not finite"),
-        ("a: {[1]: 2}", ":1:7: invalid YAML: a key must be text"),
+        ("a: {[1]: 2}", ":1:5: invalid YAML: a key must be text"),
         ("a: {<<: 1}", ":1:9: invalid YAML: `<<` merges a map or a list of maps"),
         ("- a", ": expected a map"),
     ] {

@@ -17,7 +17,7 @@ impl Edit {
     /// `None` unless the file spells the target plainly, with or without quotes.
     pub fn new(fix: &Fix, target: &Target, lines: &Lines) -> Option<Edit> {
         let value = target.editable.filter(|_| target.start.line == target.end.line)?;
-        let line = lines.get(target.start.line).filter(|_| !lines.has_surrogates(target.start.line))?;
+        let line = lines.get(target.start.line)?;
         let (start, end) = (lines.offset_in_line(target.start)?, lines.offset_in_line(target.end)?);
         let written = line.get(start..end)?;
         let quote = ["", "'", "\""].into_iter().find(|quote| written == [quote, value, quote].concat())?;

@@ -113,7 +113,7 @@ impl<'a> Redactor<'a> {
     /// The target with what is around it, up to the nearest hidden value or the edge of the document.
     pub fn snippet(&self, lines: &Lines, target: &Target) -> Option<Snippet> {
         let line = target.start.line;
-        let text = lines.get(line).filter(|_| !lines.has_surrogates(line))?;
+        let text = lines.get(line)?;
         let offset = |position: Position| match position.line.cmp(&line) {
             std::cmp::Ordering::Less => Some(0),
             std::cmp::Ordering::Equal => lines.offset_in_line(position),

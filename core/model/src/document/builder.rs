@@ -1,180 +1,123 @@
-//! Parser events to trees: aliases, merge keys, duplicate keys and the limits.
+//! The parser's nodes to ours: aliases, tags, merge keys, duplicate keys and the limits.
 
-use std::collections::{HashMap, HashSet};
-use std::str::Chars;
+use std::collections::HashSet;
 
-use saphyr_parser::{Event, Marker, Parser, ScalarStyle, StrInput, Tag};
+use aileron_yaml::{self as syntax, Dialect, ErrorKind, Options, Parser, Tag};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD as BASE64;
 
 use super::{Cause, Content, DocumentError, Entry, MAX_ALIAS_BYTES, MAX_DEPTH, MAX_NODES, Node, Position};
 
-/// Reads `text`, which starts at `start` in its file, after a `prefix` that the file does not have. `alias_bytes`
-/// counts what the file's aliases have expanded to.
+const OPTIONS: Options = Options { dialect: Dialect::Cpln, max_depth: MAX_DEPTH, max_nodes: MAX_NODES };
+
+/// Reads `text`, which starts at `start` in its file. `alias_bytes` counts what the file's aliases have expanded to.
 pub fn build(
     text: &str,
     start: Position,
-    prefix: &str,
     alias_bytes: &mut usize,
     each: &mut impl FnMut(Node),
 ) -> Result<(), DocumentError> {
-    let (parser, prefix) = (Parser::new_from_str(text), prefix.len() as u32);
-    let source = (0, text.chars());
-    let mut builder =
-        Builder { parser, start, prefix, source, end: start, anchors: HashMap::new(), nodes: 0, alias_bytes };
-    loop {
-        match builder.next()? {
-            (Event::StreamEnd, _) => return Ok(()),
-            (Event::StreamStart | Event::DocumentEnd, _) => {}
-            (Event::DocumentStart(_), _) => builder.nodes = 0,
-            (event, position) => {
-                let document = builder.node(event, position, 0)?;
-                if !document.is_null() {
-                    each(document);
-                }
-            }
+    let mut parser = Parser::new(text, syntax::Position { line: start.line, column: start.column }, OPTIONS);
+    let mut builder = Builder { alias_bytes, alias: None };
+    while let Some(root) = parser.next_document()? {
+        let document = builder.node(root, 0)?;
+        if !document.is_null() {
+            each(document);
         }
+    }
+    Ok(())
+}
+
+impl From<syntax::Position> for Position {
+    fn from(syntax::Position { line, column }: syntax::Position) -> Position {
+        Position { line, column }
+    }
+}
+
+impl From<syntax::Error> for DocumentError {
+    fn from(error: syntax::Error) -> DocumentError {
+        let cause = match error.kind {
+            ErrorKind::TooDeep => Cause::TooDeep,
+            ErrorKind::TooManyNodes => Cause::TooManyNodes,
+            ErrorKind::RecursiveAlias => Cause::RecursiveAlias,
+            kind => Cause::Syntax(kind.to_string()),
+        };
+        cause.at(error.position.into())
     }
 }
 
 struct Builder<'a> {
-    parser: Parser<'a, StrInput<'a>>,
-    start: Position,
-    prefix: u32,
-    /// How many characters lie before the last quoted scalar, and those from there on.
-    source: (usize, Chars<'a>),
-    /// Of the last event.
-    end: Position,
-    anchors: HashMap<usize, (Node, Size)>,
-    nodes: usize,
     alias_bytes: &'a mut usize,
+    /// Where the outermost alias that is being expanded stands.
+    alias: Option<Position>,
 }
 
-#[derive(Clone, Copy)]
-struct Size {
-    bytes: usize,
-    depth: usize,
-}
-
-impl<'a> Builder<'a> {
-    fn next(&mut self) -> Result<(Event<'a>, Position), DocumentError> {
-        match self.parser.next_event() {
-            Some(Ok((event, span))) => {
-                let start = self.position(span.start);
-                // The span of a closing bracket or quote takes in the spaces and the comment after it.
-                let width = match event {
-                    Event::MappingEnd | Event::SequenceEnd => Some(1),
-                    Event::Scalar(_, ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted, ..) => {
-                        self.quoted_width(span.start)
-                    }
-                    _ => None,
-                };
-                self.end =
-                    width.map_or(self.position(span.end), |width| Position { column: start.column + width, ..start });
-                Ok((event, start))
-            }
-            Some(Err(error)) => Err(syntax(error.info()).at(self.position(*error.marker()))),
-            None => Ok((Event::StreamEnd, self.start)),
-        }
-    }
-
-    /// In characters, if the quoted scalar that starts here ends on the same line.
-    fn quoted_width(&mut self, start: Marker) -> Option<u32> {
-        let (passed, rest) = &mut self.source;
-        if let Some(skipped) = start.index().checked_sub(*passed)?.checked_sub(1) {
-            rest.nth(skipped);
-        }
-        *passed = start.index();
-        let mut chars = rest.clone().take_while(|c| !matches!(c, '\n' | '\r')).zip(1..).peekable();
-        let (quote, _) = chars.next().filter(|(c, _)| matches!(c, '"' | '\''))?;
-        loop {
-            match chars.next()? {
-                ('\\', _) if quote == '"' => drop(chars.next()),
-                ('\'', _) if quote == '\'' && chars.next_if(|(c, _)| *c == quote).is_some() => {}
-                (c, width) if c == quote => return Some(width),
-                _ => {}
-            }
-        }
-    }
-
-    fn position(&self, marker: Marker) -> Position {
-        let (lines, columns) = (marker.line().saturating_sub(1) as u32, marker.col() as u32);
-        let column = if lines == 0 { columns.saturating_sub(self.prefix) + self.start.column } else { columns + 1 };
-        Position { line: self.start.line + lines, column }
-    }
-
-    fn node(&mut self, event: Event<'a>, position: Position, depth: usize) -> Result<Node, DocumentError> {
-        self.nodes += 1;
-        if self.nodes > MAX_NODES {
-            return Err(Cause::TooManyNodes.at(position));
-        }
+impl Builder<'_> {
+    fn node(&mut self, node: syntax::Node, depth: usize) -> Result<Node, DocumentError> {
+        let (position, mut end) = (node.start().into(), node.end().into());
         if depth > MAX_DEPTH {
-            return Err(Cause::TooDeep.at(position));
+            return Err(Cause::TooDeep.at(self.alias.unwrap_or(position)));
         }
-        let (content, anchor, tag) = match event {
-            Event::Alias(anchor) => return self.alias(anchor, position, depth),
-            Event::Scalar(text, style, anchor, tag) => {
-                let is_text = match tag.as_deref() {
-                    Some(tag) => tag.suffix == "str" || !tag.is_yaml_core_schema(),
-                    None => style != ScalarStyle::Plain,
-                };
-                // A copy, since the parser leaves over a hundred spare bytes in each.
-                let text = String::from(&*text);
-                (if is_text { Content::Quoted(text) } else { Content::Plain(text) }, anchor, tag)
+        let mut content = match node.content() {
+            syntax::Content::Plain(text) => Content::Plain(text.to_owned()),
+            syntax::Content::Quoted(text) => Content::Quoted(text.to_owned()),
+            syntax::Content::List(items) => {
+                let mut list = Vec::with_capacity(items.len());
+                for item in items {
+                    let item = self.node(item, depth + 1)?;
+                    end = item.end;
+                    list.push(item);
+                }
+                Content::List(list)
             }
-            Event::SequenceStart(anchor, tag) => (Content::List(self.list(depth)?), anchor, tag),
-            Event::MappingStart(anchor, tag) => (Content::Map(self.map(depth)?), anchor, tag),
-            _ => return Err(syntax("a value is missing").at(position)),
-        };
-        if tag.as_deref().is_some_and(|tag| !is_supported(tag)) {
-            return Err(Cause::UnknownTag.at(position));
-        }
-        // A block's own end is only known at the next token, which may be lines later.
-        let end = match &content {
-            Content::List(items) => items.last().map(|item| item.end),
-            Content::Map(entries) => entries.last().map(|entry| entry.value.end),
-            _ => None,
-        };
-        let node = Node { position, end: end.unwrap_or(self.end).max(position), shared: anchor != 0, content };
-        if anchor != 0 {
-            let size = measure(&node);
-            self.count_alias_bytes(size, position)?;
-            self.anchors.insert(anchor, (node.clone(), size));
-        }
-        Ok(node)
-    }
-
-    fn alias(&mut self, anchor: usize, position: Position, depth: usize) -> Result<Node, DocumentError> {
-        let (node, size) = self.anchors.get(&anchor).cloned().ok_or(Cause::RecursiveAlias.at(position))?;
-        if depth + size.depth > MAX_DEPTH {
-            return Err(Cause::TooDeep.at(position));
-        }
-        self.count_alias_bytes(size, position)?;
-        Ok(Node { position, end: self.end, ..node })
-    }
-
-    fn count_alias_bytes(&mut self, size: Size, position: Position) -> Result<(), DocumentError> {
-        *self.alias_bytes += size.bytes;
-        if *self.alias_bytes > MAX_ALIAS_BYTES { Err(Cause::AliasExpansion.at(position)) } else { Ok(()) }
-    }
-
-    fn list(&mut self, depth: usize) -> Result<Vec<Node>, DocumentError> {
-        let mut items = Vec::new();
-        loop {
-            match self.next()? {
-                (Event::SequenceEnd, _) => return Ok(items),
-                (event, position) => items.push(self.node(event, position, depth + 1)?),
+            syntax::Content::Map(entries) => Content::Map(self.map(entries, depth, &mut end)?),
+            syntax::Content::Alias(target) => {
+                let outer = self.alias;
+                self.alias = outer.or(Some(position));
+                let copy = self.node(target, depth)?;
+                self.alias = outer;
+                return Ok(Node { position, end, ..copy });
             }
+        };
+        if let Some(alias) = self.alias {
+            self.count_copy(&content, alias)?;
         }
+        if let Some(tag) = node.tag() {
+            content = tagged(content, tag).map_err(|cause| cause.at(position))?;
+        }
+        Ok(Node { position, end, shared: node.has_anchor(), content })
     }
 
-    fn map(&mut self, depth: usize) -> Result<Vec<Entry>, DocumentError> {
-        let (mut entries, mut merged, mut merge_line) = (Vec::new(), Vec::new(), None);
-        loop {
-            let key = match self.next()? {
-                (Event::MappingEnd, _) => break,
-                (event, position) => self.node(event, position, depth + 1)?,
-            };
-            let (event, position) = self.next()?;
-            let value = self.node(event, position, depth + 1)?;
+    fn count_copy(&mut self, content: &Content, alias: Position) -> Result<(), DocumentError> {
+        *self.alias_bytes += size_of::<Entry>();
+        if let Content::Plain(text) | Content::Quoted(text) = content {
+            *self.alias_bytes += text.len();
+        }
+        if *self.alias_bytes > MAX_ALIAS_BYTES { Err(Cause::AliasExpansion.at(alias)) } else { Ok(()) }
+    }
+
+    /// Moves `end` to that of the last value as written.
+    fn map(&mut self, written: syntax::Entries, depth: usize, end: &mut Position) -> Result<Vec<Entry>, DocumentError> {
+        let (mut entries, mut merged, mut merge_line) = (Vec::with_capacity(written.len()), Vec::new(), None);
+        for (key, value) in written {
+            // Nearly every key is a plain word, which needs none of the work of a node.
+            if let syntax::Content::Plain(text) = key.content()
+                && text != "<<"
+                && key.tag().is_none()
+                && self.alias.is_none()
+            {
+                let value = self.node(value, depth + 1)?;
+                *end = value.end;
+                entries.push(Entry {
+                    key: text.to_owned(),
+                    position: key.start().into(),
+                    end: key.end().into(),
+                    value,
+                });
+                continue;
+            }
+            let (key, value) = (self.node(key, depth + 1)?, self.node(value, depth + 1)?);
+            *end = value.end;
             match key.content {
                 Content::Plain(text) if text == "<<" => match merge_line.replace(key.position.line) {
                     // Readers disagree on which of two would win.
@@ -198,17 +141,20 @@ impl<'a> Builder<'a> {
     }
 }
 
-fn syntax(parser_message: &str) -> Cause {
-    match parser_message {
-        "recursion limit exceeded" => Cause::TooDeep,
-        // What follows a backtick is quoted from the file.
-        _ => Cause::Syntax(parser_message.split('`').next().unwrap_or_default().trim_end_matches([' ', ':']).into()),
-    }
-}
-
-fn is_supported(tag: &Tag) -> bool {
-    tag.is_yaml_core_schema()
-        && matches!(tag.suffix.as_str(), "str" | "int" | "float" | "bool" | "null" | "seq" | "map" | "merge")
+fn tagged(content: Content, tag: Tag) -> Result<Content, Cause> {
+    Ok(match (tag, content) {
+        (Tag::Other, _) => return Err(Cause::UnknownTag),
+        (Tag::Seq | Tag::Omap | Tag::Pairs, Content::Plain(text)) if text.is_empty() => Content::List(Vec::new()),
+        (Tag::Map | Tag::Set, Content::Plain(text)) if text.is_empty() => Content::Map(Vec::new()),
+        (Tag::NonSpecific, Content::Plain(text)) if text.is_empty() => Content::Plain(text),
+        (Tag::Str | Tag::NonSpecific, Content::Plain(text) | Content::Quoted(text)) => Content::Quoted(text),
+        (Tag::Binary, Content::Plain(text) | Content::Quoted(text)) => {
+            let bytes = BASE64.decode(text.replace([' ', '\n', '\r'], "")).map_err(|_| Cause::BadBinary)?;
+            Content::Quoted(String::from_utf8(bytes).map_err(|_| Cause::BadBinary)?)
+        }
+        (_, Content::Quoted(text)) => Content::Plain(text),
+        (_, content) => content,
+    })
 }
 
 fn entries_to_merge(value: Node) -> Result<Vec<Entry>, DocumentError> {
@@ -224,7 +170,7 @@ fn entries_to_merge(value: Node) -> Result<Vec<Entry>, DocumentError> {
     Ok(merged)
 }
 
-pub fn refuse_duplicates(entries: &[Entry]) -> Result<(), DocumentError> {
+fn refuse_duplicates(entries: &[Entry]) -> Result<(), DocumentError> {
     // Most maps are small, and comparing their keys pair by pair is quicker than sorting them.
     let is_repeat = |(index, entry): (usize, &Entry)| entries[..index].iter().any(|earlier| earlier.key == entry.key);
     if entries.len() <= 16 && !entries.iter().enumerate().any(is_repeat) {
@@ -238,19 +184,4 @@ pub fn refuse_duplicates(entries: &[Entry]) -> Result<(), DocumentError> {
     let is_stray = second.value.text() == Some("") && first.position.line == second.position.line;
     let key = if is_stray { "…".to_owned() } else { second.key.clone() };
     Err(Cause::DuplicateKey { key, first_line: first.position.line }.at(second.position))
-}
-
-fn measure(node: &Node) -> Size {
-    let leaf = |bytes| Size { bytes: bytes + size_of::<Entry>(), depth: 0 };
-    let add = |total: Size, child: Size, key: usize| Size {
-        bytes: total.bytes + child.bytes + key,
-        depth: total.depth.max(child.depth + 1),
-    };
-    match &node.content {
-        Content::Plain(text) | Content::Quoted(text) => leaf(text.len()),
-        Content::List(items) => items.iter().fold(leaf(0), |total, item| add(total, measure(item), 0)),
-        Content::Map(entries) => {
-            entries.iter().fold(leaf(0), |total, entry| add(total, measure(&entry.value), entry.key.len()))
-        }
-    }
 }

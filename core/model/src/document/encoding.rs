@@ -17,7 +17,7 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, DocumentError> {
     let Some(text) = encoding.decode_without_bom_handling_and_without_replacement(body) else {
         return Err(invalid_after(&valid_prefix(encoding, body)));
     };
-    // The parser takes NUL for the end of the file, and would drop the rest in silence.
+    // No YAML has a NUL, but UTF-16 without its mark does.
     if let Some(nul) = memchr::memchr(0, text.as_bytes()) {
         return Err(invalid_after(&text[..nul]));
     }

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use super::{Position, json, split};
+use super::{Position, split};
 
 /// Finding a column in a line that is not ASCII takes a scan, and a minified file has all its findings on one line.
 const LONGEST_SCANNED_LINE: usize = 4096;
@@ -16,13 +16,7 @@ pub struct Lines<'a> {
 
 struct Line {
     bytes: Range<u32>,
-    info: OnceCell<LineInfo>,
-}
-
-#[derive(Clone, Copy)]
-struct LineInfo {
-    is_ascii: bool,
-    has_surrogates: bool,
+    is_ascii: OnceCell<bool>,
 }
 
 impl<'a> Lines<'a> {
@@ -32,7 +26,7 @@ impl<'a> Lines<'a> {
         while start <= bytes.len() {
             let rest = &bytes[start..];
             let end = start + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
-            lines.push(Line { bytes: start as u32..end as u32, info: OnceCell::new() });
+            lines.push(Line { bytes: start as u32..end as u32, is_ascii: OnceCell::new() });
             start = end + if bytes[end..].starts_with(b"\r\n") { 2 } else { 1 };
         }
         Lines { text, lines }
@@ -40,12 +34,6 @@ impl<'a> Lines<'a> {
 
     fn line(&self, number: u32) -> Option<&Line> {
         self.lines.get(number.checked_sub(1)? as usize)
-    }
-
-    fn info(&self, number: u32) -> Option<LineInfo> {
-        let text = self.get(number)?;
-        let examine = || LineInfo { is_ascii: text.is_ascii(), has_surrogates: json::may_have_surrogates(text) };
-        Some(*self.line(number)?.info.get_or_init(examine))
     }
 
     /// A line without its ending. The first is 1.
@@ -57,7 +45,7 @@ impl<'a> Lines<'a> {
     /// The offset of a position in its line, in bytes. One past the line's end gives that end.
     pub fn offset_in_line(&self, Position { line, column }: Position) -> Option<usize> {
         let (text, before) = (self.get(line)?, column.checked_sub(1)? as usize);
-        if self.info(line)?.is_ascii {
+        if *self.line(line)?.is_ascii.get_or_init(|| text.is_ascii()) {
             return Some(before.min(text.len()));
         }
         if text.len() > LONGEST_SCANNED_LINE {
@@ -69,11 +57,6 @@ impl<'a> Lines<'a> {
     /// The offset of a position in the text, in bytes.
     pub fn offset(&self, position: Position) -> Option<usize> {
         Some(self.line(position.line)?.bytes.start as usize + self.offset_in_line(position)?)
-    }
-
-    /// Whether a line has JSON escapes that reading shortens, so that the columns after them are a little off.
-    pub fn has_surrogates(&self, number: u32) -> bool {
-        self.info(number).is_some_and(|line| line.has_surrogates)
     }
 
     /// Whether this line is a `---`.

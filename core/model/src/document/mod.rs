@@ -6,7 +6,6 @@ mod json;
 mod lines;
 mod part;
 mod search;
-mod simple;
 mod split;
 
 use serde::{Deserialize, Serialize};
@@ -170,6 +169,8 @@ pub enum Cause {
     RecursiveAlias,
     #[error("YAML tags other than the standard ones are not supported; quote the value if it starts with `!`")]
     UnknownTag,
+    #[error("a `!!binary` value must be the base64 of UTF-8 text; to keep it as base64, remove the tag")]
+    BadBinary,
     #[error("values are nested more than {MAX_DEPTH} deep")]
     TooDeep,
     #[error("the document has more than {MAX_NODES} values; split it")]

@@ -1,37 +1,24 @@
-//! A file in pieces, each read by the quickest reader that can.
+//! A file in pieces, so that a broken document does not hide the next.
 
-use std::borrow::Cow;
-
-use super::{Cause, DocumentError, Node, Position, builder, json, simple, split};
+use super::{Cause, DocumentError, Node, Position, builder, json, split};
 
 /// A piece of a file that can be read by itself.
 pub struct Part<'a> {
     pub start: Position,
-    text: Cow<'a, str>,
+    text: &'a str,
     pub is_json: bool,
 }
 
 pub fn parts(text: &str) -> impl Iterator<Item = Part<'_>> {
     let values = json::values(text);
     let documents = split::documents(if values.is_some() { "" } else { text });
-    let values = values.into_iter().flatten().map(|(start, text)| Part { start, text: text.into(), is_json: true });
-    values.chain(documents.map(|(line, text)| Part {
-        start: Position { line, column: 1 },
-        text: text.into(),
-        is_json: false,
-    }))
+    let values = values.into_iter().flatten().map(|(start, text)| Part { start, text, is_json: true });
+    values.chain(documents.map(|(line, text)| Part { start: Position { line, column: 1 }, text, is_json: false }))
 }
 
 impl Part<'_> {
     pub fn read(&self, alias_bytes: &mut usize, each: &mut impl FnMut(Node)) -> Result<(), DocumentError> {
-        if self.is_json {
-            return builder::build(&self.text, self.start, json::MARKER, alias_bytes, each);
-        }
-        if let Some(document) = simple::read(&self.text, self.start.line) {
-            each(document);
-            return Ok(());
-        }
-        let built = builder::build(&self.text, self.start, "", alias_bytes, each);
+        let built = builder::build(self.text, self.start, alias_bytes, each);
         built.map_err(|error| self.no_break_space_near(&error).unwrap_or(error))
     }
 

@@ -6,7 +6,7 @@ fn a_broken_document_hides_neither_its_neighbours_nor_other_files() {
     let mut job = job("kind: agent\nname: A\n---\nkind: [\n---\nkind: agent\nkind: b\n---\nkind: agent\nname: B\n", "");
     job.input.files.insert(0, file("binary.yaml", [0xff, 0]));
     let expected =
-        ["1:1 invalid-syntax", "2:7 invalid-format", "5:1 invalid-syntax", "7:1 invalid-syntax", "10:7 invalid-format"];
+        ["1:1 invalid-syntax", "2:7 invalid-format", "4:7 invalid-syntax", "7:1 invalid-syntax", "10:7 invalid-format"];
     assert_eq!(places(&check(job).unwrap()), expected);
 }
 
