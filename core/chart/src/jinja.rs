@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::error::Error as _;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use base64::Engine;
@@ -15,6 +14,7 @@ use serde_json::Value as Json;
 use sha2::{Digest, Sha256};
 
 use crate::error::{ChartError, Position};
+use crate::go::string::{Text, lossy};
 use crate::go::value::{MAX_DEPTH, Map, Value as GoValue, descend};
 use crate::source_map::{Span, source_lines};
 use crate::{glob, json, yaml};
@@ -27,9 +27,9 @@ pub struct Jinja(Environment<'static>);
 
 impl Jinja {
     /// From each template's name and source.
-    pub fn new<'a>(templates: impl Iterator<Item = (&'a str, &'a str)>) -> Jinja {
+    pub fn new<'a>(templates: impl Iterator<Item = (&'a str, Cow<'a, str>)>) -> Jinja {
         let mut env = Environment::new();
-        let sources: BTreeMap<_, _> = templates.map(|(name, source)| (name.to_owned(), source.to_owned())).collect();
+        let sources: BTreeMap<_, _> = templates.map(|(name, source)| (name.to_owned(), source.into_owned())).collect();
         env.set_loader(move |name| Ok(sources.get(name).cloned()));
         env.set_path_join_callback(resolve_name);
         env.set_undefined_behavior(UndefinedBehavior::Strict);
@@ -48,7 +48,8 @@ impl Jinja {
             on_one_line(&value.to_str().map_or(on_one_line(value)?.into(), Value::from))
         });
         env.add_filter("toyaml", |value: &Value| {
-            let text = yaml::write(&to_json(value, MAX_DEPTH)?, yaml::Style::Pretty);
+            let text = yaml::write(&(&to_json(value, MAX_DEPTH)?).into(), yaml::Style::Pretty);
+            let text = text.map_err(|error| invalid(&String::from(error)))?;
             Ok::<_, Error>(text.trim_end_matches('\n').to_owned())
         });
         env.add_filter("tojson", raw_json);
@@ -70,15 +71,16 @@ impl Jinja {
     pub fn render(&self, name: &str, root: &Map) -> Result<(String, Vec<u32>), ChartError> {
         let mut objects = Vec::new();
         for (key, value) in root.entries() {
-            let object = match (&*key, value) {
+            let object = match (&*lossy(&key), value) {
                 ("Subcharts", _) => continue,
                 ("Files", GoValue::Map(files)) => {
-                    let copy = |(path, file): (Rc<str>, GoValue)| (path.to_string(), Arc::from(&*file.into_bytes()));
+                    let copy =
+                        |(path, file): (Text, GoValue)| (lossy(&path).into_owned(), Arc::from(&*file.into_bytes()));
                     Value::from_object(Files(files.entries().into_iter().map(copy).collect()))
                 }
                 (_, other) => from_json(&other.to_json().map_err(|cause| ChartError::in_file(name, cause))?),
             };
-            objects.push((key.to_string(), object));
+            objects.push((lossy(&key).into_owned(), object));
         }
         let template = self.0.get_template(name).map_err(explain)?;
         let (text, spans) = template.render_with_spans(Value::from_pairs(objects)).map_err(explain)?;
@@ -90,7 +92,7 @@ impl Jinja {
             line: span.line() as u32,
             is_verbatim: span.kind() != OutputSpanKind::Expression,
         });
-        let lines = source_lines(&text, &own.collect::<Vec<_>>());
+        let lines = source_lines(text.as_bytes(), &own.collect::<Vec<_>>());
         Ok((text, lines))
     }
 }

@@ -64,12 +64,15 @@ fn append(out: &mut String, value: &Value, depth: Option<usize>) {
     }
 }
 
-/// A whole float has no `.0`.
 pub fn number(number: &Number) -> String {
-    match number.as_f64().filter(|_| number.is_f64()) {
-        Some(float) if float.abs() >= 1e21 => scientific(float).replace('e', "e+"),
-        Some(float) if float != 0.0 && float.abs() < 1e-6 => scientific(float),
-        Some(float) => plain(float),
-        None => number.to_string(),
+    number.as_f64().filter(|_| number.is_f64()).map_or_else(|| number.to_string(), float)
+}
+
+/// A whole one has no `.0`.
+pub fn float(number: f64) -> String {
+    match number.abs() {
+        1e21.. => scientific(number).replace('e', "e+"),
+        ..1e-6 if number != 0.0 => scientific(number),
+        _ => plain(number),
     }
 }

@@ -8,6 +8,7 @@
 //!
 //! What a chart depends on but does not hold is [`Wanted`]: the host fetches it, and asks again.
 
+mod capabilities;
 mod chart;
 mod context;
 mod credentials;
@@ -34,7 +35,7 @@ mod yaml;
 
 pub use context::Pin;
 pub use error::ChartError;
-pub use go::functions::names as function_names;
+pub use go::{Callable, callables};
 pub use ignore::kept_paths;
 pub use manifest::Source;
 pub use package::{Content, File, Package, Wanted};

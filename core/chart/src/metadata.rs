@@ -77,8 +77,8 @@ impl Metadata {
             let fields = [("Name", "name"), ("Email", "email"), ("URL", "url")];
             Value::map(fields.map(|(field, key)| (field, string(&person[key]))))
         };
-        let annotations = raw["annotations"].as_object().map_or(Value::Nil, |entries| {
-            Value::Map(Map::new(MapType::Strings, entries.iter().map(|(key, value)| (key.as_str(), string(value)))))
+        let annotations = raw["annotations"].as_object().map_or(Map::nil(MapType::Strings), |entries| {
+            Map::new(MapType::Strings, entries.iter().map(|(key, value)| (key.as_str(), string(value))))
         });
         let api_version = if raw["apiVersion"] == "v2" { "v2" } else { "v1" };
         let plain =
@@ -87,7 +87,7 @@ impl Metadata {
         Value::map(plain.into_iter().chain([
             ("APIVersion", api_version.into()),
             ("Name", self.name.as_str().into()),
-            ("Annotations", annotations),
+            ("Annotations", Value::Map(annotations)),
             ("Dependencies", Value::list(self.dependencies.iter().map(Dependency::to_object))),
             ("Deprecated", (raw["deprecated"] == true).into()),
             ("IsRoot", is_root.into()),

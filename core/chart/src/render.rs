@@ -2,24 +2,18 @@
 
 use serde_json::Value as Json;
 
+use crate::capabilities::{self, KubeVersion};
 use crate::chart::{self, Chart};
 use crate::context::{Pin, RenderContext};
-use crate::go::value::{ListType, Map, MapType, Value};
+use crate::go::value::Value;
 use crate::manifest::{self, Output, Source};
 use crate::package::{File, Package, Wanted};
-use crate::semver::{self, Version};
+use crate::semver;
 use crate::table::Table;
 use crate::templates::Templates;
 use crate::values::{self, Assignment, Nulls};
 use crate::{ChartError, credentials, glob, json, metadata};
 
-/// What Helm 4.2 assumes without a cluster.
-const KUBE_VERSION: &str = "v1.36.0";
-const HELM_VERSION: &str = "v4.2.0";
-const API_VERSIONS: &str = "v1 admissionregistration.k8s.io/v1 apiextensions.k8s.io/v1 apps/v1 authentication.k8s.io/v1 \
-    authorization.k8s.io/v1 autoscaling/v1 autoscaling/v2 batch/v1 certificates.k8s.io/v1 coordination.k8s.io/v1 \
-    discovery.k8s.io/v1 events.k8s.io/v1 flowcontrol.apiserver.k8s.io/v1 networking.k8s.io/v1 node.k8s.io/v1 policy/v1 \
-    rbac.authorization.k8s.io/v1 resource.k8s.io/v1 scheduling.k8s.io/v1 storage.k8s.io/v1";
 const NOTES: [&str; 2] = ["NOTES.txt", "NOTES.txt.j2"];
 
 /// What to render, and with what.
@@ -125,7 +119,7 @@ pub fn render(mut job: Job) -> Result<Outcome, ChartError> {
     if !missing.is_empty() {
         return Ok(Outcome::Wants(missing));
     }
-    let kube_version = Version::parse(job.kube_version.as_deref().unwrap_or(KUBE_VERSION))
+    let kube_version = KubeVersion::parse(job.kube_version.as_deref())
         .ok_or_else(|| ChartError::in_file("--kube-version", "it is not a version"))?;
     check_installable(&chart, &kube_version)?;
     if let Some(name) = &job.name {
@@ -148,7 +142,8 @@ pub fn render(mut job: Job) -> Result<Outcome, ChartError> {
     values::refuse_ciphertext(&values, &chart, &job.value_files, &job.assignments)?;
 
     let checks = schema_checks(&chart, &values, "");
-    let shared = [("Release", release(&job, &chart)), ("Capabilities", capabilities(&job, &kube_version))];
+    let shared =
+        [("Release", release(&job, &chart)), ("Capabilities", capabilities::object(&kube_version, &job.api_versions))];
     let templates = Templates::collect(&chart, Value::from(&Json::from(values)), shared)?;
     Ok(Outcome::Done(checks, run(&templates, &job, provenance).map_err(|error| credentials::mask(error, &given))))
 }
@@ -189,12 +184,12 @@ fn check_release_name(name: &str) -> Result<(), ChartError> {
     Err(ChartError::new(format!("{name:?} cannot name a release: use up to 53 lower-case letters, digits and `-`")))
 }
 
-fn check_installable(chart: &Chart, kube_version: &Version) -> Result<(), ChartError> {
+fn check_installable(chart: &Chart, kube_version: &KubeVersion) -> Result<(), ChartError> {
     let needed = metadata::text(&chart.metadata.raw["kubeVersion"]);
     let cause = if chart.metadata.is_library() {
         "a library chart renders nothing; depend on it from another".to_owned()
-    } else if !needed.is_empty() && !semver::satisfies(&kube_version.original, &needed) {
-        format!("it needs Kubernetes {needed}, and not {kube_version}; pass --kube-version")
+    } else if !needed.is_empty() && !semver::satisfies(&kube_version.numbers, &needed) {
+        format!("it needs Kubernetes {needed}, and not {}; pass --kube-version", &kube_version.numbers[1..])
     } else {
         return Ok(());
     };
@@ -226,19 +221,6 @@ fn release(job: &Job, chart: &Chart) -> Value {
         ("Revision", Value::Int(1)),
         ("Service", "Helm".into()),
     ])
-}
-
-fn capabilities(job: &Job, kube: &Version) -> Value {
-    let [major, minor, _] = kube.numbers.map(|number| Value::from(number.to_string()));
-    let version = format!("v{}", kube.original.trim_start_matches('v'));
-    let kube = Map::new(MapType::KubeVersion, [("Version", version.into()), ("Major", major), ("Minor", minor)]);
-    let versions = API_VERSIONS.split(' ').chain(job.api_versions.iter().map(String::as_str)).map(Value::from);
-    let fields = [
-        ("KubeVersion", Value::Map(kube)),
-        ("APIVersions", Value::List(versions.collect(), ListType::ApiVersions)),
-        ("HelmVersion", Value::map([("Version", HELM_VERSION.into())])),
-    ];
-    Value::Map(Map::new(MapType::Capabilities, fields))
 }
 
 /// The names of the templates that `--show-only` selects. Each pattern must select one.

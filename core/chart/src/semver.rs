@@ -39,6 +39,11 @@ impl Version {
         }
         let (rest, metadata) = cut(text.strip_prefix('v').unwrap_or(text), '+')?;
         let (rest, prerelease) = cut(rest, '-')?;
+        let is_padded = |label: &str| label.len() > 1 && label.starts_with('0') && is_number(label);
+        let is_part = |part: &str| is_number(part) || wildcards.contains(&part);
+        if prerelease.split('.').any(is_padded) || !rest.split('.').all(is_part) || rest.split('.').count() > 3 {
+            return None;
+        }
         let (parts, mut numbers): (Vec<&str>, _) = (rest.split('.').collect(), [0; 3]);
         let precision = parts.iter().position(|part| wildcards.contains(part)).unwrap_or(parts.len());
         for (index, part) in parts[..precision].iter().enumerate() {
@@ -48,6 +53,21 @@ impl Version {
         Some((Version { numbers, prerelease, metadata, original: text.to_owned() }, precision))
     }
 
+    /// The next release at one of the three places. A prerelease's next patch is its own release.
+    pub fn incremented(&self, place: usize) -> Option<Version> {
+        let mut numbers = self.numbers;
+        numbers[place] = numbers[place].checked_add((place < 2 || self.prerelease.is_empty()).into())?;
+        numbers[place + 1..].fill(0);
+        Version { numbers, ..self.clone() }.with_labels("", "")
+    }
+
+    /// `None` if they are malformed.
+    pub fn with_labels(&self, prerelease: &str, metadata: &str) -> Option<Version> {
+        let changed = Version { prerelease: prerelease.to_owned(), metadata: metadata.to_owned(), ..self.clone() };
+        let prefix = if self.original.starts_with('v') { "v" } else { "" };
+        Version::parse(&format!("{prefix}{changed}")).filter(|version| version.prerelease == prerelease)
+    }
+
     pub fn compare(&self, other: &Version) -> Ordering {
         fn rank(version: &Version) -> impl Ord {
             let labels = version.prerelease.split('.').map(|label| label.parse::<u64>().map_err(|_| label));
@@ -55,6 +75,10 @@ impl Version {
         }
         rank(self).cmp(&rank(other))
     }
+}
+
+fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 impl fmt::Display for Version {
@@ -91,7 +115,10 @@ pub fn satisfies(version: &str, range: &str) -> bool {
 }
 
 fn parse_comparators(text: &str) -> Option<Vec<Comparator>> {
-    let mut words = text.split([' ', ',', '\t']).filter(|word| !word.is_empty()).peekable();
+    if text.split(',').any(|part| part.trim().is_empty()) {
+        return None;
+    }
+    let mut words = text.split([' ', ',', '\t', '\r', '\n']).filter(|word| !word.is_empty()).peekable();
     let mut comparators = Vec::new();
     let mut add = |operator, text| {
         let (version, precision) = Version::with_wildcards(text, &["x", "X", "*"])?;
@@ -102,6 +129,7 @@ fn parse_comparators(text: &str) -> Option<Vec<Comparator>> {
         let operator = OPERATORS.into_iter().find(|operator| word.starts_with(operator)).unwrap_or_default();
         let version = if word == operator { words.next()? } else { &word[operator.len()..] };
         match words.next_if_eq(&"-") {
+            Some(_) if !operator.is_empty() => return None,
             Some(_) => add(">=", version).and(add("<=", words.next()?))?,
             None => add(operator, version)?,
         }
@@ -117,6 +145,12 @@ impl Comparator {
         // Against all that the wildcards stand for.
         let loose = if self.precision < 3 && shares(self.precision) { Ordering::Equal } else { order };
         match self.operator {
+            // Helm reads a lone wildcard after these as zeros.
+            "!=" if self.precision == 0 => order.is_ne(),
+            ">" if self.precision == 0 => order.is_gt(),
+            "<=" | "=<" if self.precision == 0 => shares(2),
+            "^" if self.precision == 0 => order.is_ge() && shares(3),
+            "!=" if self.precision == 2 => loose.is_ne() || version.prerelease != self.version.prerelease,
             "!=" => loose.is_ne(),
             ">" => loose.is_gt(),
             "<" => order.is_lt(),

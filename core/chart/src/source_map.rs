@@ -1,5 +1,7 @@
 //! Which line of a template each line of its output came from.
 
+use bstr::ByteSlice;
+
 /// Where a piece of output starts, and the line of its template.
 pub struct Span {
     pub offset: usize,
@@ -9,10 +11,10 @@ pub struct Span {
 }
 
 /// For each line of `output`, the template's line that its first word came from.
-pub fn source_lines(output: &str, spans: &[Span]) -> Vec<u32> {
-    let starts: Vec<usize> = std::iter::once(0).chain(output.match_indices('\n').map(|(at, _)| at + 1)).collect();
+pub fn source_lines(output: &[u8], spans: &[Span]) -> Vec<u32> {
+    let starts: Vec<usize> = std::iter::once(0).chain(output.find_iter("\n").map(|at| at + 1)).collect();
     let source_line = |(index, start): (usize, &usize)| {
-        let word = output.len() - output[*start..].trim_start_matches(' ').len();
+        let word = start + output[*start..].iter().take_while(|byte| **byte == b' ').count();
         let Some(span) = spans[..spans.partition_point(|span| span.offset <= word)].last() else { return 1 };
         if !span.is_verbatim {
             return span.line;

@@ -5,8 +5,9 @@ use std::cmp::Reverse;
 
 use crate::chart::Chart;
 use crate::context::RenderContext;
-use crate::error::ChartError;
+use crate::error::{ChartError, Position, error_at};
 use crate::go::TemplateSet;
+use crate::go::string::lossy;
 use crate::go::value::{Map, MapType, Value};
 use crate::jinja::{Jinja, is_jinja};
 use crate::manifest::Output;
@@ -18,7 +19,7 @@ struct Template<'a> {
     name: String,
     /// Where it really is.
     file: String,
-    source: &'a str,
+    source: &'a [u8],
     base_path: String,
     /// The chart's templates share it, so what one sets the next can read.
     root: Map,
@@ -59,16 +60,20 @@ impl<'a> Templates<'a> {
         let is_used = |file: &&File| is_partial(&file.path) || !chart.metadata.is_library();
         for File { path: inner, bytes } in chart.files.templates.iter().filter(is_used) {
             let file = format!("{}{inner}", chart.files.prefix);
-            let source = str::from_utf8(bytes).map_err(|_| ChartError::in_file(&file, "the template is not UTF-8"))?;
+            if is_jinja(inner) && str::from_utf8(bytes).is_err() {
+                return Err(ChartError::in_file(&file, "the template is not UTF-8"));
+            }
             let (name, base_path) = (format!("{path}/{inner}"), format!("{path}/templates"));
-            self.all.push(Template { name, file, source, base_path, root: root.clone() });
+            self.all.push(Template { name, file, source: bytes, base_path, root: root.clone() });
         }
         Ok(Value::Map(root))
     }
 
     pub fn render(&self, context: &RenderContext) -> Result<Vec<Output<'_>>, ChartError> {
         let sources = self.all.iter().map(|template| (template.name.as_str(), template.source));
-        let jinja = LazyCell::new(|| Jinja::new(sources.clone().filter(|(name, _)| is_jinja(name))));
+        let jinja = LazyCell::new(|| {
+            Jinja::new(sources.clone().filter(|(name, _)| is_jinja(name)).map(|(name, source)| (name, lossy(source))))
+        });
         let mut go = TemplateSet::new(context);
         for (name, source) in sources.clone().filter(|(name, _)| !is_jinja(name)) {
             go.add(name, source).map_err(|error| self.with_real_files(error))?;
@@ -77,8 +82,13 @@ impl<'a> Templates<'a> {
         let (mut outputs, mut size) = (Vec::new(), 0);
         for Template { name, file, base_path, root, .. } in self.all.iter().filter(|each| !is_partial(&each.name)) {
             context.start_template(name);
-            root.set("Template", Value::map([("Name", name.as_str().into()), ("BasePath", base_path.as_str().into())]));
-            let rendered = if is_jinja(name) { jinja.render(name, root) } else { go.render(name, root) };
+            let own = [("Name", name.as_str().into()), ("BasePath", base_path.as_str().into())];
+            root.set("Template", Value::Map(Map::new(MapType::Values, own)));
+            let rendered = if is_jinja(name) {
+                jinja.render(name, root)
+            } else {
+                go.render(name, root).and_then(|(bytes, lines)| Ok((as_text(name, bytes, &lines)?, lines)))
+            };
             let (text, lines) = rendered.map_err(|error| self.with_real_files(error))?;
             size += text.len();
             if size > crate::MAX_OUTPUT_BYTES {
@@ -97,6 +107,22 @@ impl<'a> Templates<'a> {
         }
         error
     }
+}
+
+/// YAML must be UTF-8. Notes are only shown.
+fn as_text(name: &str, bytes: Vec<u8>, lines: &[u32]) -> Result<String, ChartError> {
+    String::from_utf8(bytes).or_else(|error| {
+        if name.ends_with("NOTES.txt") {
+            return Ok(lossy(error.as_bytes()).into_owned());
+        }
+        let before = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        let line = lines.get(before.iter().filter(|byte| **byte == b'\n').count()).copied().unwrap_or_default();
+        Err(error_at(
+            name,
+            Position { line, column: 0 },
+            "what this renders to is not UTF-8; write bytes with `b64enc`",
+        ))
+    })
 }
 
 fn is_partial(path: &str) -> bool {

@@ -88,5 +88,9 @@ fn every_short_run_of_separators_is_divided_as_helm_divides_it() {
 fn every_function_has_a_snippet() {
     let all = [snippets(false), snippets(true)].concat().join(" ");
     let words: Vec<&str> = all.split([' ', '(', ')']).collect();
-    assert_eq!(aileron_chart::function_names().filter(|name| !words.contains(name)).collect::<Vec<_>>(), [""; 0]);
+    let functions = aileron_chart::callables().filter(|callable| callable.receiver.is_none());
+    assert_eq!(
+        functions.map(|function| function.name).filter(|name| !words.contains(name)).collect::<Vec<_>>(),
+        [""; 0]
+    );
 }

@@ -3,24 +3,28 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::functions::{Arguments, Body, Function};
+use bstr::ByteSlice;
+
+use super::functions::{Arguments, Body, Function, parameter};
+use super::literal::Number;
+use super::string::{Text, lossy};
 use super::syntax::{Branch, Node, Operand, Pipeline, Term, Tree};
-use super::value::{Map, Value};
-use super::{objects, parse};
+use super::value::{Map, MapType, Value};
+use super::{methods, parse};
 use crate::context::RenderContext;
 use crate::error::{ChartError, Position, error_at};
 use crate::source_map::{Span, source_lines};
 
 const MAX_INCLUDE_DEPTH: usize = 250;
 /// What Go prints for nil. Helm takes it out afterwards, so a template that hashes an `include` sees it.
-const NO_VALUE: &str = "<no value>";
+const NO_VALUE: &[u8] = b"<no value>";
 
 type Result<T> = std::result::Result<T, ChartError>;
 
 /// Every template of a chart and its dependencies, by name.
 pub struct TemplateSet<'a> {
     /// The chart's, and then one for each `tpl` under way, whose definitions end with it.
-    layers: Vec<HashMap<Rc<str>, Rc<Tree>>>,
+    layers: Vec<HashMap<Text, Rc<Tree>>>,
     depth: usize,
     context: &'a RenderContext<'a>,
 }
@@ -30,7 +34,7 @@ struct State<'t, 'a> {
     templates: &'t mut TemplateSet<'a>,
     file: &'t str,
     variables: Vec<(Rc<str>, Value)>,
-    out: String,
+    out: Vec<u8>,
     /// Only a file's own run keeps them.
     spans: Option<&'t mut Vec<Span>>,
 }
@@ -48,12 +52,12 @@ impl<'a> TemplateSet<'a> {
     }
 
     /// Its definitions replace those of the same names.
-    pub fn add(&mut self, file: &str, source: &str) -> Result<()> {
-        let file = Rc::from(file);
+    pub fn add(&mut self, file: &str, source: &[u8]) -> Result<()> {
+        let file = Rc::<str>::from(file);
         let (own, defined) = parse::parse(&file, source).map_err(|(at, cause)| error_at(&file, at, cause))?;
-        for (name, tree) in defined.into_iter().chain([(file, own)]) {
+        for (name, tree) in defined.into_iter().chain([(Text::from(&*file), own)]) {
             let is_known = || self.layers.iter().any(|layer| layer.contains_key(&name));
-            let is_ignored = tree.is_empty() && name != tree.file && is_known();
+            let is_ignored = tree.is_empty() && *name != *tree.file.as_bytes() && is_known();
             if !is_ignored && let Some(layer) = self.layers.last_mut() {
                 layer.insert(name, Rc::new(tree));
             }
@@ -62,50 +66,50 @@ impl<'a> TemplateSet<'a> {
     }
 
     /// The output of a file, and for each of its lines the line of the file that it came from.
-    pub fn render(&mut self, file: &str, root: &Map) -> Result<(String, Vec<u32>)> {
+    pub fn render(&mut self, file: &str, root: &Map) -> Result<(Vec<u8>, Vec<u32>)> {
         let mut spans = Vec::new();
-        let out = self.run(file, Value::Map(root.clone()), Some(&mut spans))?;
+        let out = self.run(file.as_bytes(), Value::Map(root.with_type(MapType::Values)), Some(&mut spans))?;
         let lines = source_lines(&out, &spans);
         Ok((strip_no_value(out), lines))
     }
 
-    fn run(&mut self, name: &str, dot: Value, spans: Option<&mut Vec<Span>>) -> Result<String> {
+    fn run(&mut self, name: &[u8], dot: Value, spans: Option<&mut Vec<Span>>) -> Result<Vec<u8>> {
         let template = self.layers.iter().rev().find_map(|layer| layer.get(name)).cloned();
-        let template = template.ok_or_else(|| ChartError::new(format!("there is no template {name:?}")))?;
+        let template = template.ok_or_else(|| ChartError::new(format!("there is no template {:?}", lossy(name))))?;
         if self.depth == MAX_INCLUDE_DEPTH {
             return Err(ChartError::new(format!("templates include one another more than {MAX_INCLUDE_DEPTH} deep")));
         }
         self.depth += 1;
         let dot = if dot.is_nil() { Value::Absent } else { dot };
         let variables = vec![("$".into(), dot.clone())];
-        let mut state = State { templates: self, file: &template.file, variables, out: String::new(), spans };
+        let mut state = State { templates: self, file: &template.file, variables, out: Vec::new(), spans };
         let result = state.body(&template.body, &dot).map(|_| state.out);
         self.depth -= 1;
         result
     }
 
-    fn run_text(&mut self, text: &str, dot: Value) -> Result<String> {
+    fn run_text(&mut self, text: &[u8], dot: Value) -> Result<Vec<u8>> {
         const NAME: &str = "(the text given to tpl)";
         self.layers.push(HashMap::new());
-        let result = self.add(NAME, text).and_then(|()| self.run(NAME, dot, None));
+        let result = self.add(NAME, text).and_then(|()| self.run(NAME.as_bytes(), dot, None));
         self.layers.pop();
         result.map(strip_no_value)
     }
 }
 
-fn strip_no_value(text: String) -> String {
-    if text.contains(NO_VALUE) { text.replace(NO_VALUE, "") } else { text }
+fn strip_no_value(text: Vec<u8>) -> Vec<u8> {
+    if text.contains_str(NO_VALUE) { text.replace(NO_VALUE, "") } else { text }
 }
 
 impl State<'_, '_> {
-    fn write(&mut self, text: &str, at: Position, is_verbatim: bool) -> Result<()> {
+    fn write(&mut self, text: &[u8], at: Position, is_verbatim: bool) -> Result<()> {
         if self.out.len() + text.len() > crate::MAX_OUTPUT_BYTES {
             return Err(error_at(self.file, at, crate::output_too_large()));
         }
         if let Some(spans) = self.spans.as_mut().filter(|_| !text.is_empty()) {
             spans.push(Span { offset: self.out.len(), line: at.line, is_verbatim });
         }
-        self.out += text;
+        self.out.extend_from_slice(text);
         Ok(())
     }
 
@@ -117,7 +121,7 @@ impl State<'_, '_> {
                     _ if !pipeline.variables.is_empty() => {}
                     Value::Absent => self.write(NO_VALUE, pipeline.at, false)?,
                     Value::Text(text) => self.write(&text, pipeline.at, false)?,
-                    value => self.write(&value.to_string(), pipeline.at, false)?,
+                    value => self.write(&methods::shown(&value), pipeline.at, false)?,
                 },
                 Node::Template(name, pipeline, at) => {
                     let dot = if let Some(pipeline) = pipeline { self.pipeline(pipeline, dot)? } else { Value::Absent };
@@ -149,10 +153,15 @@ impl State<'_, '_> {
         let has_key = variables.len() == 2;
         let entries: Box<dyn Iterator<Item = (Value, Value)>> = match over {
             Value::Absent => Box::new(std::iter::empty()),
-            Value::List(items, _) => Box::new((0..).map(Value::Int).zip(items.iter().cloned())),
             Value::Map(map) => Box::new(map.entries().into_iter().map(|(key, value)| (Value::Text(key), value))),
+            _ if let Some(items) = over.as_items() => {
+                Box::new((0..items.len()).map(move |index| (Value::Int(index as i64), items[index].clone())))
+            }
             Value::Int(count) if !has_key => Box::new((0..*count).map(|index| (Value::Nil, Value::Int(index)))),
             Value::Int64(count) if !has_key => Box::new((0..*count).map(|index| (Value::Nil, Value::Int64(index)))),
+            Value::Integer(count, of) if !has_key => {
+                Box::new((0..*count).map(|index| (Value::Nil, Value::Integer(index, *of))))
+            }
             _ => {
                 return Err(error_at(
                     self.file,
@@ -163,7 +172,8 @@ impl State<'_, '_> {
         };
         let (scope_start, mut entries) = (self.variables.len(), entries.peekable());
         if entries.peek().is_none() {
-            return self.body(otherwise, dot);
+            // A `break` here ends this range, though it may only be written inside another.
+            return self.body(otherwise, dot).map(|flow| if flow == Flow::Break { Flow::Next } else { flow });
         }
         for (key, value) in entries {
             for (name, value) in variables.iter().rev().zip([value.clone(), key]) {
@@ -203,22 +213,32 @@ impl State<'_, '_> {
         Ok(value)
     }
 
-    fn evaluate(&mut self, operand: &Operand, piped: Option<Value>, dot: &Value) -> Result<Value> {
+    fn evaluate(&mut self, operand: &Operand, mut piped: Option<Value>, dot: &Value) -> Result<Value> {
         let mut value = match &operand.term {
             Term::Function(function) if operand.fields.is_empty() => return self.call(function, operand, piped, dot),
             Term::Function(function) => self.call(function, operand, None, dot)?,
             Term::Dot => dot.clone(),
             Term::Literal(value) => value.clone(),
+            Term::Number(number) => self.number(number, b'a', operand.at)?,
             Term::Variable(name) => self.variable(name, operand.at)?.clone(),
             Term::Pipeline(pipeline) => self.pipeline(pipeline, dot)?,
         };
-        let arguments = self.arguments(&operand.arguments, piped, dot)?;
-        if operand.fields.is_empty() && !arguments.is_empty() {
+        let has_arguments = !operand.arguments.is_empty() || piped.is_some();
+        if operand.fields.is_empty() && has_arguments {
             return Err(error_at(self.file, operand.at, "this is not a function, so it takes no arguments"));
         }
         for (index, name) in operand.fields.iter().enumerate() {
-            let arguments = if index + 1 == operand.fields.len() { &arguments[..] } else { &[] };
-            value = objects::field(&value, name, arguments, self.templates.context).map_err(|cause| {
+            let is_last = index + 1 == operand.fields.len();
+            let result = match methods::find(&value, name) {
+                Some(method) => {
+                    let (operands, piped) =
+                        if is_last { (&operand.arguments[..], piped.take()) } else { (&[][..], None) };
+                    let arguments = self.arguments(method.signature, operands, piped, dot)?;
+                    method.call(&value, &arguments, self.templates.context)
+                }
+                None => methods::field(&value, name, is_last && has_arguments),
+            };
+            value = result.map_err(|cause| {
                 let base = if let Term::Variable(name) = &operand.term { name } else { "" };
                 let path: String = operand.fields[..=index].iter().map(|field| format!(".{field}")).collect();
                 error_at(self.file, operand.at, format!("{base}{path}: {cause}"))
@@ -227,8 +247,26 @@ impl State<'_, '_> {
         Ok(value)
     }
 
-    fn arguments(&mut self, operands: &[Operand], piped: Option<Value>, dot: &Value) -> Result<Vec<Value>> {
-        operands.iter().map(|operand| self.evaluate(operand, None, dot)).chain(piped.map(Ok)).collect()
+    fn number(&self, number: &Number, parameter: u8, at: Position) -> Result<Value> {
+        number.value(parameter).ok_or_else(|| error_at(self.file, at, "the number is too large for an int"))
+    }
+
+    fn arguments(
+        &mut self,
+        signature: &str,
+        operands: &[Operand],
+        piped: Option<Value>,
+        dot: &Value,
+    ) -> Result<Vec<Value>> {
+        let mut values = Vec::with_capacity(operands.len() + 1);
+        for (index, operand) in operands.iter().enumerate() {
+            values.push(match &operand.term {
+                Term::Number(number) => self.number(number, parameter(signature, index), operand.at)?,
+                _ => self.evaluate(operand, None, dot)?,
+            });
+        }
+        values.extend(piped);
+        Ok(values)
     }
 
     fn call(&mut self, function: &Function, operand: &Operand, piped: Option<Value>, dot: &Value) -> Result<Value> {
@@ -244,15 +282,15 @@ impl State<'_, '_> {
             }
             return Ok(piped.unwrap_or(last));
         }
-        let values = self.arguments(operands, piped, dot)?;
+        let values = self.arguments(function.signature, operands, piped, dot)?;
         let error = |cause| error_at(self.file, operand.at, cause);
         let args =
             Arguments::check(function.name(), function.signature, &values, self.templates.context).map_err(error)?;
         let included = match function.body {
             Body::Plain(body) => return body(&args).map_err(|cause| error(function.describe_error(cause))),
             Body::ShortCircuit(_) => return Ok(args.value(0).clone()),
-            Body::Include => self.templates.run(&args.text(0), args.value(1).clone(), None),
-            Body::Tpl => self.templates.run_text(&args.text(0), args.value(1).clone()),
+            Body::Include => self.templates.run(args.bytes(0), args.value(1).clone(), None),
+            Body::Tpl => self.templates.run_text(args.bytes(0), args.value(1).clone()),
         };
         included.map(Value::from).map_err(|error| error.at(self.file, operand.at))
     }

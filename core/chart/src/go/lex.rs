@@ -27,6 +27,8 @@ pub enum Kind {
 pub struct Token<'a> {
     pub kind: Kind,
     pub text: &'a str,
+    /// Where it starts in the source.
+    pub offset: usize,
     pub at: Position,
     /// No space comes before it.
     pub is_joined: bool,
@@ -34,7 +36,7 @@ pub struct Token<'a> {
 
 /// The last is [`Kind::End`].
 pub fn tokens(source: &str) -> Result<Vec<Token<'_>>, SyntaxError> {
-    let mut lexer = Lexer { rest: source, at: Position { line: 1, column: 1 }, tokens: Vec::new() };
+    let mut lexer = Lexer { size: source.len(), rest: source, at: Position { line: 1, column: 1 }, tokens: Vec::new() };
     while let Some(open) = lexer.rest.find("{{") {
         let trims = lexer.rest[open + 2..].strip_prefix('-').is_some_and(|rest| rest.starts_with(SPACES));
         let text = if trims { lexer.rest[..open].trim_end_matches(SPACES).len() } else { open };
@@ -48,6 +50,7 @@ pub fn tokens(source: &str) -> Result<Vec<Token<'_>>, SyntaxError> {
 }
 
 struct Lexer<'a> {
+    size: usize,
     rest: &'a str,
     at: Position,
     tokens: Vec<Token<'a>>,
@@ -68,7 +71,13 @@ impl Lexer<'_> {
     }
 
     fn take(&mut self, kind: Kind, length: usize, is_joined: bool) {
-        self.tokens.push(Token { kind, text: &self.rest[..length], at: self.at, is_joined });
+        self.tokens.push(Token {
+            kind,
+            text: &self.rest[..length],
+            offset: self.size - self.rest.len(),
+            at: self.at,
+            is_joined,
+        });
         self.skip(length);
     }
 
@@ -101,9 +110,9 @@ impl Lexer<'_> {
         self.take(Kind::Open, opening, false);
         let mut is_joined = false;
         loop {
-            let at = self.at;
+            let (at, offset) = (self.at, self.size - self.rest.len());
             if self.close() {
-                self.tokens.push(Token { kind: Kind::Close, text: "}}", at, is_joined });
+                self.tokens.push(Token { kind: Kind::Close, text: "}}", offset, at, is_joined });
                 return Ok(());
             }
             match self.rest.chars().next() {
@@ -160,8 +169,7 @@ fn quoted_length(after: &str, quote: char) -> Result<usize, &'static str> {
 }
 
 fn number_length(text: &str) -> usize {
-    let continues = |at: usize, c: char| {
-        c.is_ascii_alphanumeric() || "._".contains(c) || "+-".contains(c) && text[..at].ends_with(['e', 'E'])
-    };
-    text.char_indices().skip(1).find(|&(at, c)| !continues(at, c)).map_or(text.len(), |(at, _)| at)
+    // A sign is that of an exponent, or of the second part of a complex number.
+    let continues = |c: char| c.is_ascii_alphanumeric() || "._+-".contains(c);
+    text.char_indices().skip(1).find(|&(_, c)| !continues(c)).map_or(text.len(), |(at, _)| at)
 }

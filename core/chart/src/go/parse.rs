@@ -1,29 +1,41 @@
 //! Tokens to templates.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
+use super::functions;
 use super::lex::{Kind, Token, tokens};
+use super::literal::{Number, unquote};
+use super::string::{Text, is_stray, runes};
 use super::syntax::{Branch, Node, Operand, Pipeline, Term, Tree};
 use super::value::Value;
-use super::{functions, literal};
 use crate::error::SyntaxError;
 
 const MAX_DEPTH: usize = 100;
 
-type Definitions = Vec<(Rc<str>, Tree)>;
+type Definitions = Vec<(Text, Tree)>;
 type Result<T> = std::result::Result<T, SyntaxError>;
 
 /// The text's own template, and those that it defines.
-pub fn parse(file: &Rc<str>, source: &str) -> Result<(Tree, Definitions)> {
-    let (tokens, variables) = (tokens(source)?, vec!["$"]);
-    let mut parser = Parser { file, tokens, next: 0, variables, defined: Vec::new(), depth: 0, in_range: false };
+pub fn parse(file: &Rc<str>, source: &[u8]) -> Result<(Tree, Definitions)> {
+    let readable = with_stand_ins(source);
+    let (tokens, variables) = (tokens(&readable)?, vec!["$"]);
+    let mut parser =
+        Parser { file, source, tokens, next: 0, variables, defined: Vec::new(), depth: 0, in_range: false };
     match parser.body()? {
         (body, Token { kind: Kind::End, .. }) => Ok((Tree { file: file.clone(), body }, parser.defined)),
         (_, stray) => Err((stray.at, format!("this `{}` closes nothing", stray.text))),
     }
 }
 
+/// A text as long as the source, in which each byte that is not UTF-8 is a character that means nothing.
+fn with_stand_ins(source: &[u8]) -> Cow<'_, str> {
+    let replace = |_| runes(source).map(|rune| if is_stray(rune) { '?' } else { rune.0 }).collect();
+    str::from_utf8(source).map_or_else(replace, Cow::Borrowed)
+}
+
 struct Parser<'a> {
+    source: &'a [u8],
     file: &'a Rc<str>,
     tokens: Vec<Token<'a>>,
     next: usize,
@@ -42,6 +54,10 @@ impl<'a> Parser<'a> {
         let token = self.peek(0);
         self.next += 1;
         token
+    }
+
+    fn bytes(&self, token: Token) -> &'a [u8] {
+        &self.source[token.offset..token.offset + token.text.len()]
     }
 
     fn take_if(&mut self, kind: Kind, text: &str) -> bool {
@@ -71,7 +87,7 @@ impl<'a> Parser<'a> {
         loop {
             let token = self.take();
             match token.kind {
-                Kind::Text => nodes.push(Node::Text(token.text.into(), token.at)),
+                Kind::Text => nodes.push(Node::Text(self.bytes(token).into(), token.at)),
                 Kind::End => return Ok((nodes, token)),
                 _ if ["end", "else"].contains(&self.peek(0).text) => return Ok((nodes, self.take())),
                 _ => nodes.extend(self.action()?),
@@ -114,19 +130,25 @@ impl<'a> Parser<'a> {
         }))
     }
 
-    fn name(&mut self) -> Result<Rc<str>> {
+    fn name(&mut self) -> Result<Text> {
         let token = self.take();
         match token.kind {
-            Kind::Quoted if let Some(Value::Text(name)) = literal::quoted(token.text) => Ok(name),
+            Kind::Quoted
+                if !token.text.starts_with('\'')
+                    && let Some(name) = unquote(self.bytes(token)) =>
+            {
+                Ok(name.into())
+            }
             _ => Err((token.at, "expected a template's name, in quotes".to_owned())),
         }
     }
 
-    fn define(&mut self, name: Rc<str>, word: Token) -> Result<()> {
+    fn define(&mut self, name: Text, word: Token) -> Result<()> {
         let outer = (std::mem::replace(&mut self.variables, vec!["$"]), std::mem::take(&mut self.in_range));
         let template = Tree { file: self.file.clone(), body: self.nested(|parser| parser.up_to_end(word))? };
         (self.variables, self.in_range) = outer;
         if !template.is_empty() && self.defined.iter().any(|(other, tree)| *other == name && !tree.is_empty()) {
+            let name = String::from_utf8_lossy(&name);
             return Err((word.at, format!("the template {name:?} is defined twice in this file")));
         }
         self.defined.push((name, template));
@@ -203,7 +225,10 @@ impl<'a> Parser<'a> {
             }
             command.arguments.push(self.operand()?);
         }
-        if !is_first && command.fields.is_empty() && matches!(command.term, Term::Literal(_) | Term::Dot) {
+        if !is_first
+            && command.fields.is_empty()
+            && matches!(command.term, Term::Literal(_) | Term::Number(_) | Term::Dot)
+        {
             return Err((command.at, "only a function can follow `|`".to_owned()));
         }
         Ok(command)
@@ -216,8 +241,11 @@ impl<'a> Parser<'a> {
             (Kind::Dot | Kind::Field, _) => Term::Dot,
             (Kind::Variable, name) if self.variables.contains(&name) => Term::Variable(name.into()),
             (Kind::Variable, _) => return Err(bad("undefined variable")),
-            (Kind::Number, text) => Term::Literal(literal::number(text).ok_or_else(|| bad("bad number"))?),
-            (Kind::Quoted, text) => Term::Literal(literal::quoted(text).ok_or_else(|| bad("bad escape in"))?),
+            (Kind::Number, text) => Term::Number(Number::parse(text).ok_or_else(|| bad("bad number"))?.into()),
+            (Kind::Quoted, text) if text.starts_with('\'') => {
+                Term::Number(Number::character(self.bytes(token)).ok_or_else(|| bad("bad character"))?.into())
+            }
+            (Kind::Quoted, _) => Term::Literal(unquote(self.bytes(token)).ok_or_else(|| bad("bad escape in"))?.into()),
             (Kind::Word, "true" | "false") => Term::Literal((token.text == "true").into()),
             (Kind::Word, "nil") => Term::Literal(Value::Absent),
             (Kind::Word, name) => Term::Function(functions::named(name).ok_or_else(|| bad("unknown function"))?),
@@ -226,7 +254,7 @@ impl<'a> Parser<'a> {
         };
         let mut fields = if token.kind == Kind::Field { vec![token.text[1..].into()] } else { Vec::new() };
         while self.peek(0).kind == Kind::Field && self.peek(0).is_joined {
-            if token.kind == Kind::Dot || matches!(term, Term::Literal(_)) {
+            if token.kind == Kind::Dot || matches!(term, Term::Literal(_) | Term::Number(_)) {
                 return Err(unexpected(self.peek(0)));
             }
             fields.push(self.take().text[1..].into());

@@ -3,6 +3,8 @@
 use std::rc::Rc;
 
 use super::functions::Function;
+use super::literal::Number;
+use super::string::{Text, trim};
 use super::value::Value;
 use crate::error::Position;
 
@@ -14,12 +16,12 @@ pub struct Tree {
 }
 
 pub enum Node {
-    Text(Box<str>, Position),
+    Text(Text, Position),
     Action(Pipeline),
     If(Branch),
     With(Branch),
     Range(Branch),
-    Template(Rc<str>, Option<Pipeline>, Position),
+    Template(Text, Option<Pipeline>, Position),
     Break,
     Continue,
 }
@@ -49,6 +51,7 @@ pub struct Operand {
 pub enum Term {
     Dot,
     Literal(Value),
+    Number(Box<Number>),
     Variable(Rc<str>),
     Function(&'static Function),
     Pipeline(Pipeline),
@@ -57,6 +60,6 @@ pub enum Term {
 impl Tree {
     /// An empty definition does not replace an earlier one.
     pub fn is_empty(&self) -> bool {
-        self.body.iter().all(|node| matches!(node, Node::Text(text, _) if text.trim().is_empty()))
+        self.body.iter().all(|node| matches!(node, Node::Text(text, _) if trim(text, char::is_whitespace).is_empty()))
     }
 }

@@ -1,12 +1,12 @@
 //! Values as Go's templates see them, with as much of their Go types as a chart can observe.
 
-use std::cell::RefCell;
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use serde_json::Value as Json;
 
-use super::time::Time;
+pub use super::map::{Map, MapType};
+use super::string::Text;
+use super::time::{Time, Zone};
 use crate::semver::Version;
 
 /// Printing, comparing or copying a map that holds itself ends here.
@@ -22,70 +22,74 @@ pub enum Value {
     Bool(bool),
     Int(i64),
     Int64(i64),
+    /// An integer of one of the rarer types. An unsigned one is held as its bits.
+    Integer(i64, IntegerType),
     Float(f64),
-    Text(Rc<str>),
-    /// `[]byte`, or a string that is not UTF-8.
-    Bytes(Rc<[u8]>),
+    Complex(f64, f64),
+    Text(Text),
+    /// `[]byte`.
+    Bytes(Text),
     List(Rc<[Value]>, ListType),
     Map(Map),
-    Time(Time),
-    Version(Rc<Version>),
+    Struct(Rc<Struct>),
+    Time(Rc<Time>),
+    Zone(Rc<Zone>),
+    /// With whether it is a pointer to one.
+    Version(Rc<Version>, bool),
 }
 
-/// The type of a list's items.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum IntegerType {
+    Byte,
+    Unsigned,
+    Month,
+    Weekday,
+    Duration,
+}
+
+/// The type of a list's items. A nil list is empty, except that JSON has `null` for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ListType {
     Any,
+    NilAny,
     Strings,
+    NilStrings,
     Ints,
+    Lists,
     ApiVersions,
 }
 
-/// A reference: `set` and `merge` change it for all who hold it.
-#[derive(Clone, Debug, Default)]
-pub struct Map {
-    entries: Rc<RefCell<BTreeMap<Rc<str>, Value>>>,
-    pub map_type: MapType,
+#[derive(Debug)]
+pub struct Struct {
+    /// With `*` first, for a pointer to one.
+    pub type_name: &'static str,
+    pub fields: Vec<Field>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum MapType {
-    #[default]
-    Any,
-    Strings,
-    /// `.Values` itself.
-    Values,
-    Files,
-    Capabilities,
-    KubeVersion,
+#[derive(Debug)]
+pub struct Field {
+    /// One that starts in lower case is printed, but cannot be asked for.
+    pub name: &'static str,
+    /// Its key in JSON, if it has one.
+    pub key: Option<&'static str>,
+    pub value: Value,
 }
 
-impl Map {
-    pub fn new<K: Into<Rc<str>>>(map_type: MapType, entries: impl IntoIterator<Item = (K, Value)>) -> Map {
-        let entries = entries.into_iter().map(|(key, value)| (key.into(), value.stored())).collect();
-        Map { entries: Rc::new(RefCell::new(entries)), map_type }
+impl Field {
+    pub fn new(name: &'static str, value: impl Into<Value>) -> Field {
+        Field { name, key: Some(name).filter(|name| name.starts_with(char::is_uppercase)), value: value.into() }
     }
+}
 
-    pub fn get(&self, key: &str) -> Option<Value> {
-        self.entries.borrow().get(key).cloned()
+impl Struct {
+    pub fn get(&self, name: &str) -> Option<&Value> {
+        self.fields.iter().find(|field| field.name == name).map(|field| &field.value)
     }
+}
 
-    /// The zero of the map's type where the key is missing.
-    pub fn index(&self, key: &str) -> Value {
-        self.get(key).unwrap_or_else(|| if self.map_type == MapType::Strings { "".into() } else { Value::Nil })
-    }
-
-    pub fn set(&self, key: &str, value: Value) {
-        self.entries.borrow_mut().insert(key.into(), value.stored());
-    }
-
-    pub fn remove(&self, key: &str) {
-        self.entries.borrow_mut().remove(key);
-    }
-
-    /// A copy, in the order of the keys, so that the map may change while it is walked.
-    pub fn entries(&self) -> Vec<(Rc<str>, Value)> {
-        self.entries.borrow().iter().map(|(key, value)| (key.clone(), value.clone())).collect()
+impl ListType {
+    pub fn is_nil(self) -> bool {
+        matches!(self, ListType::NilAny | ListType::NilStrings)
     }
 }
 
@@ -94,21 +98,28 @@ impl Value {
         Value::List(items.into_iter().map(Value::stored).collect(), ListType::Any)
     }
 
-    pub fn strings<T: Into<Rc<str>>>(items: impl IntoIterator<Item = T>) -> Value {
+    pub fn nil_list() -> Value {
+        Value::List(Rc::default(), ListType::NilAny)
+    }
+
+    pub fn strings<T: Into<Text>>(items: impl IntoIterator<Item = T>) -> Value {
         Value::List(items.into_iter().map(|text| Value::Text(text.into())).collect(), ListType::Strings)
     }
 
-    pub fn map<K: Into<Rc<str>>>(entries: impl IntoIterator<Item = (K, Value)>) -> Value {
+    pub fn map<K: Into<Text>>(entries: impl IntoIterator<Item = (K, Value)>) -> Value {
         Value::Map(Map::new(MapType::Any, entries))
     }
 
-    /// A string of these bytes.
-    pub fn from_bytes(bytes: &[u8]) -> Value {
-        str::from_utf8(bytes).map_or_else(|_| Value::Bytes(bytes.into()), Value::from)
+    pub fn structure(type_name: &'static str, fields: impl Into<Vec<Field>>) -> Value {
+        Value::Struct(Rc::new(Struct { type_name, fields: fields.into() }))
+    }
+
+    pub fn byte(byte: u8) -> Value {
+        Value::Integer(byte.into(), IntegerType::Byte)
     }
 
     /// A collection holds nil for what is absent.
-    fn stored(self) -> Value {
+    pub(super) fn stored(self) -> Value {
         if self.is_nil() { Value::Nil } else { self }
     }
 
@@ -116,36 +127,49 @@ impl Value {
         matches!(self, Value::Absent | Value::Nil)
     }
 
-    pub fn as_int(&self) -> Option<i64> {
-        if let Value::Int(number) | Value::Int64(number) = self { Some(*number) } else { None }
+    /// An integer of any type.
+    pub fn as_integer(&self) -> Option<i128> {
+        match self {
+            Value::Integer(bits, IntegerType::Unsigned) => Some(bits.cast_unsigned().into()),
+            Value::Int(number) | Value::Int64(number) | Value::Integer(number, _) => Some((*number).into()),
+            _ => None,
+        }
     }
 
-    pub fn as_text(&self) -> Option<&str> {
+    pub fn as_text(&self) -> Option<&[u8]> {
         if let Value::Text(text) = self { Some(text) } else { None }
     }
 
+    /// The items of any slice.
+    pub fn as_items(&self) -> Option<Rc<[Value]>> {
+        match self {
+            Value::List(items, _) => Some(items.clone()),
+            Value::Bytes(bytes) => Some(bytes.iter().copied().map(Value::byte).collect()),
+            _ => None,
+        }
+    }
+
     /// The content of one of `.Files`.
-    pub fn into_bytes(self) -> Rc<[u8]> {
-        if let Value::Bytes(bytes) = self { bytes } else { Rc::default() }
+    pub fn into_bytes(self) -> Text {
+        if let Value::Bytes(bytes) = self { bytes } else { Text::default() }
     }
 
     pub fn is_true(&self) -> bool {
         match self {
             Value::Absent | Value::Nil => false,
             Value::Bool(value) => *value,
-            Value::Int(number) | Value::Int64(number) => *number != 0,
+            Value::Int(number) | Value::Int64(number) | Value::Integer(number, _) => *number != 0,
             Value::Float(number) => *number != 0.0,
-            Value::Time(_) | Value::Version(_) => true,
+            Value::Complex(real, imaginary) => *real != 0.0 || *imaginary != 0.0,
             _ => self.len() != Some(0),
         }
     }
 
     pub fn len(&self) -> Option<usize> {
         match self {
-            Value::Text(text) => Some(text.len()),
-            Value::Bytes(bytes) => Some(bytes.len()),
+            Value::Text(bytes) | Value::Bytes(bytes) => Some(bytes.len()),
             Value::List(items, _) => Some(items.len()),
-            Value::Map(map) => Some(map.entries.borrow().len()),
+            Value::Map(map) => Some(map.len()),
             _ => None,
         }
     }
@@ -154,10 +178,12 @@ impl Value {
     pub fn kind(&self) -> &'static str {
         match self {
             Value::Absent | Value::Nil => "invalid",
+            Value::Integer(_, IntegerType::Month | IntegerType::Weekday) => "int",
+            Value::Integer(_, IntegerType::Duration) => "int64",
             Value::Bytes(_) | Value::List(..) => "slice",
-            Value::Map(Map { map_type: MapType::Capabilities, .. }) | Value::Version(_) => "ptr",
-            Value::Map(Map { map_type: MapType::KubeVersion, .. }) | Value::Time(_) => "struct",
             Value::Map(_) => "map",
+            _ if self.type_name().starts_with('*') => "ptr",
+            Value::Struct(_) | Value::Time(_) | Value::Version(..) => "struct",
             _ => self.type_name(),
         }
     }
@@ -169,54 +195,59 @@ impl Value {
             Value::Bool(_) => "bool",
             Value::Int(_) => "int",
             Value::Int64(_) => "int64",
+            Value::Integer(_, IntegerType::Byte) => "uint8",
+            Value::Integer(_, IntegerType::Unsigned) => "uint64",
+            Value::Integer(_, IntegerType::Month) => "time.Month",
+            Value::Integer(_, IntegerType::Weekday) => "time.Weekday",
+            Value::Integer(_, IntegerType::Duration) => "time.Duration",
             Value::Float(_) => "float64",
+            Value::Complex(..) => "complex128",
             Value::Text(_) => "string",
             Value::Bytes(_) => "[]uint8",
-            Value::List(_, ListType::Any) => "[]interface {}",
-            Value::List(_, ListType::Strings) => "[]string",
+            Value::List(_, ListType::Any | ListType::NilAny) => "[]interface {}",
+            Value::List(_, ListType::Strings | ListType::NilStrings) => "[]string",
             Value::List(_, ListType::Ints) => "[]int",
+            Value::List(_, ListType::Lists) => "[][]interface {}",
             Value::List(_, ListType::ApiVersions) => "common.VersionSet",
             Value::Map(map) => match map.map_type {
                 MapType::Any => "map[string]interface {}",
                 MapType::Strings => "map[string]string",
                 MapType::Values => "common.Values",
                 MapType::Files => "engine.files",
-                MapType::Capabilities => "*common.Capabilities",
-                MapType::KubeVersion => "common.KubeVersion",
             },
+            Value::Struct(fields) => fields.type_name,
             Value::Time(_) => "time.Time",
-            Value::Version(_) => "*semver.Version",
+            Value::Zone(_) => "*time.Location",
+            Value::Version(_, true) => "*semver.Version",
+            Value::Version(_, false) => "semver.Version",
         }
     }
 
     /// As `reflect.DeepEqual`, to which `1` and `1.0` differ.
     pub fn deep_equals(&self, other: &Value) -> bool {
-        self.type_name() == other.type_name() && self.to_json().is_ok_and(|data| other.to_json() == Ok(data))
+        self.equals_within(other, MAX_DEPTH)
     }
 
-    /// What Go's JSON encoder sees.
-    pub fn to_json(&self) -> Result<Json, String> {
-        self.to_json_within(MAX_DEPTH)
-    }
-
-    fn to_json_within(&self, depth: usize) -> Result<Json, String> {
-        use base64::Engine;
-        let below = |value: &Value| value.to_json_within(descend(depth)?);
-        Ok(match self {
-            Value::Absent | Value::Nil => Json::Null,
-            Value::Bool(value) => (*value).into(),
-            Value::Int(number) | Value::Int64(number) => (*number).into(),
-            Value::Float(number) => serde_json::Number::from_f64(*number).ok_or("a number is not finite")?.into(),
-            Value::Text(text) => (**text).into(),
-            Value::Bytes(bytes) => base64::prelude::BASE64_STANDARD.encode(bytes).into(),
-            Value::List(items, _) => items.iter().map(below).collect::<Result<_, _>>()?,
-            Value::Map(map) => {
-                let entry = |(key, value): (&Rc<str>, _)| Ok((key.to_string(), below(value)?));
-                map.entries.borrow().iter().map(entry).collect::<Result<_, String>>()?
+    fn equals_within(&self, other: &Value, depth: usize) -> bool {
+        let below = |a: &Value, b: &Value| depth > 0 && a.equals_within(b, depth - 1);
+        match (self, other) {
+            (Value::Text(a), Value::Text(b)) | (Value::Bytes(a), Value::Bytes(b)) => a == b,
+            _ if self.type_name() != other.type_name() || self.len() != other.len() => false,
+            (Value::Bool(a), Value::Bool(b)) => a == b,
+            (Value::Float(a), Value::Float(b)) => a == b,
+            (Value::Complex(a, i), Value::Complex(b, j)) => a == b && i == j,
+            (Value::List(a, a_type), Value::List(b, b_type)) => {
+                a_type == b_type && a.iter().zip(b.iter()).all(|(a, b)| below(a, b))
             }
-            Value::Time(time) => time.format("2006-01-02T15:04:05.999999999Z07:00").into(),
-            Value::Version(version) => version.to_string().into(),
-        })
+            (Value::Map(a), Value::Map(b)) => a.equals(b, below),
+            (Value::Struct(a), Value::Struct(b)) => {
+                a.fields.iter().zip(&b.fields).all(|(a, b)| below(&a.value, &b.value))
+            }
+            (Value::Time(a), Value::Time(b)) => a == b,
+            (Value::Zone(a), Value::Zone(b)) => a == b,
+            (Value::Version(a, _), Value::Version(b, _)) => a.original == b.original,
+            _ => self.as_integer() == other.as_integer(),
+        }
     }
 
     pub fn deep_copy(&self, depth: usize) -> Result<Value, String> {
@@ -225,7 +256,7 @@ impl Value {
             Value::List(items, list_type) => {
                 Value::List(items.iter().map(below).collect::<Result<_, _>>()?, *list_type)
             }
-            Value::Map(map) => {
+            Value::Map(map) if !map.is_nil => {
                 let entries = map.entries().into_iter().map(|(key, value)| Ok((key, below(&value)?)));
                 Value::Map(Map::new(map.map_type, entries.collect::<Result<Vec<_>, String>>()?))
             }
@@ -254,14 +285,8 @@ impl From<&Json> for Value {
     }
 }
 
-impl From<&str> for Value {
-    fn from(text: &str) -> Value {
-        Value::Text(text.into())
-    }
-}
-
-impl From<String> for Value {
-    fn from(text: String) -> Value {
+impl<T: Into<Text>> From<T> for Value {
+    fn from(text: T) -> Value {
         Value::Text(text.into())
     }
 }
@@ -269,5 +294,11 @@ impl From<String> for Value {
 impl From<bool> for Value {
     fn from(value: bool) -> Value {
         Value::Bool(value)
+    }
+}
+
+impl From<Time> for Value {
+    fn from(time: Time) -> Value {
+        Value::Time(Rc::new(time))
     }
 }

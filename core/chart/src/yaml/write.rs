@@ -1,26 +1,89 @@
-//! JSON's values to block YAML.
+//! Values to block YAML.
 
-use serde_json::{Map, Number, Value};
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 
 use super::scalar::{Quoting, Style, escaped, quoting};
+use crate::go::marshal::{Data, EncodeError, check_limits};
+use crate::go::string::{Text, lossy};
+use crate::go::value::{IntegerType, Value};
 use crate::json;
 use crate::strconv::format_float;
 
 /// A line is folded at the first space past this column.
 const WIDTH: usize = 80;
+const BINARY_WIDTH: usize = 70;
+/// A longer key is written after `?`.
+const MAX_SIMPLE_KEY: usize = 128;
 
 /// With its last newline.
-pub fn write(value: &Value, style: Style) -> String {
-    let mut writer = Writer { out: String::new(), column: 0, style };
-    writer.value(value, 0, 2);
+pub fn write(value: &Value, style: Style) -> Result<String, EncodeError> {
+    let mut writer = Writer { out: String::new(), column: 0, style, depth: 0 };
+    writer.node(Node::of(value, style)?, 0, 2)?;
     writer.start_line(0);
-    writer.out
+    Ok(writer.out)
+}
+
+/// One level of a value.
+enum Node {
+    /// It is written as it is.
+    Word(String),
+    Text(Text),
+    List(Vec<Value>),
+    Map(Vec<(Text, Value)>),
+}
+
+impl Node {
+    /// `toYaml` goes by way of JSON, and `toYamlPretty` does not.
+    fn of(value: &Value, style: Style) -> Result<Node, EncodeError> {
+        if style == Style::Pretty
+            && let Some(node) = Node::without_json(value)
+        {
+            return Ok(node);
+        }
+        Ok(match value.as_data()? {
+            Data::Null => Node::Word("null".to_owned()),
+            Data::Bool(value) => Node::Word(value.to_string()),
+            Data::Integer(number) => Node::Word(number.to_string()),
+            Data::Float(number) => {
+                let text = json::float(number);
+                let integer =
+                    text.parse::<i128>().ok().filter(|integer| (i64::MIN.into()..=u64::MAX.into()).contains(integer));
+                Node::Word(integer.map_or_else(|| format_float(number, None), |integer| integer.to_string()))
+            }
+            Data::Text(text) => Node::Text(text),
+            Data::List([]) => Node::Word("[]".to_owned()),
+            Data::List(items) => Node::List(items.to_vec()),
+            Data::Map(entries) if entries.is_empty() => Node::Word("{}".to_owned()),
+            Data::Map(entries) => Node::Map(in_natural_order(entries)),
+        })
+    }
+
+    fn without_json(value: &Value) -> Option<Node> {
+        let word = |word: &str| Node::Word(word.to_owned());
+        Some(match value {
+            Value::Float(number) if number.is_nan() => word(".nan"),
+            Value::Float(number) if number.is_infinite() => word(if *number < 0.0 { "-.inf" } else { ".inf" }),
+            Value::Float(number) => Node::Word(format_float(*number, None)),
+            Value::Integer(_, IntegerType::Duration) => Node::Text(value.own_string()?.into()),
+            Value::Time(time) => Node::Word(time.format_text("2006-01-02T15:04:05.999999999Z07:00")),
+            Value::Bytes(_) | Value::List(..) if !value.is_true() => word("[]"),
+            Value::Bytes(_) => Node::List(value.as_items()?.to_vec()),
+            Value::Map(map) if map.is_nil => word("{}"),
+            Value::Struct(value) => {
+                let shown = value.fields.iter().filter(|field| field.name.starts_with(char::is_uppercase));
+                Node::Map(shown.map(|field| (field.name.to_lowercase().into(), field.value.clone())).collect())
+            }
+            _ => return None,
+        })
+    }
 }
 
 struct Writer {
     out: String,
     column: usize,
     style: Style,
+    depth: usize,
 }
 
 impl Writer {
@@ -43,51 +106,61 @@ impl Writer {
     }
 
     /// It starts where the writer stands. Further items have `indent`, and further lines of a string `text_indent`.
-    fn value(&mut self, value: &Value, indent: usize, text_indent: usize) {
-        match value {
-            Value::Array(items) if !items.is_empty() => {
+    fn node(&mut self, node: Node, indent: usize, text_indent: usize) -> Result<(), EncodeError> {
+        check_limits(self.out.len(), self.depth)?;
+        self.depth += 1;
+        match node {
+            Node::Word(word) => self.put(&word),
+            Node::Text(text) => self.bytes(&text, Some(text_indent)),
+            Node::List(items) => {
                 for (index, item) in items.iter().enumerate() {
                     if index > 0 {
                         self.start_line(indent);
                     }
                     self.put("- ");
-                    self.value(item, indent + 2, indent + 2);
+                    self.node(Node::of(item, self.style)?, indent + 2, indent + 2)?;
                 }
             }
-            Value::Object(entries) if !entries.is_empty() => {
-                for (index, (key, value)) in in_natural_order(entries).into_iter().enumerate() {
+            Node::Map(entries) => {
+                for (index, (key, value)) in entries.iter().enumerate() {
                     if index > 0 {
                         self.start_line(indent);
                     }
-                    self.entry(key, value, indent);
+                    self.entry(key, Node::of(value, self.style)?, indent)?;
                 }
             }
-            Value::String(text) => self.text(text, Some(text_indent)),
-            Value::Number(number) => self.put(&self.number(number)),
-            other => self.put(&other.to_string()),
         }
+        self.depth -= 1;
+        Ok(())
     }
 
-    fn entry(&mut self, key: &str, value: &Value, indent: usize) {
-        self.text(key, None);
+    fn entry(&mut self, key: &[u8], value: Node, indent: usize) -> Result<(), EncodeError> {
+        if key.len() > MAX_SIMPLE_KEY || key.contains(&b'\n') || key.contains(&b'\r') {
+            self.put("? ");
+            self.bytes(key, Some(indent + 2));
+            self.start_line(indent);
+            self.put(": ");
+            return self.node(value, indent + 2, indent + 2);
+        }
+        self.bytes(key, None);
         self.put(":");
-        let inner = if value.is_array() && self.style == Style::Plain { indent } else { indent + 2 };
-        match value {
-            Value::Array(items) if !items.is_empty() => self.start_line(inner),
-            Value::Object(entries) if !entries.is_empty() => self.start_line(inner),
-            _ => self.put(" "),
+        let inner = if matches!(value, Node::List(_)) && self.style == Style::Plain { indent } else { indent + 2 };
+        if matches!(value, Node::List(_) | Node::Map(_)) {
+            self.start_line(inner)
+        } else {
+            self.put(" ")
         }
-        self.value(value, inner, indent + 2);
+        self.node(value, inner, indent + 2)
     }
 
-    /// `toYaml` goes by way of JSON, which makes a whole float an integer.
-    fn number(&self, number: &Number) -> String {
-        let text = json::number(number);
-        let is_integer = text.parse::<i64>().is_ok() || text.parse::<u64>().is_ok();
-        match number.as_f64() {
-            Some(float) if number.is_f64() && (!is_integer || self.style == Style::Pretty) => format_float(float, None),
-            _ => text,
+    fn bytes(&mut self, bytes: &[u8], indent: Option<usize>) {
+        if self.style == Style::Plain || str::from_utf8(bytes).is_ok() {
+            return self.text(&lossy(bytes), indent);
         }
+        let encoded = BASE64_STANDARD.encode(bytes);
+        let lines = encoded.as_bytes().chunks(BINARY_WIDTH).map(|line| lossy(line) + "\n");
+        self.put("!!binary ");
+        if encoded.len() < BINARY_WIDTH { self.put(&encoded) } else { self.text(&String::from_iter(lines), indent) }
     }
 
     /// A key has no `indent`, since it stays on one line.
@@ -137,10 +210,14 @@ impl Writer {
 }
 
 /// The order is not transitive for every set of keys, which the standard sort may answer with a panic.
-fn in_natural_order(entries: &Map<String, Value>) -> Vec<(&String, &Value)> {
-    let mut sorted: Vec<(&String, &Value)> = Vec::with_capacity(entries.len());
+fn in_natural_order(entries: Vec<(Text, Value)>) -> Vec<(Text, Value)> {
+    let mut sorted: Vec<(Text, Value)> = Vec::with_capacity(entries.len());
     for entry in entries {
-        sorted.insert(sorted.partition_point(|(key, _)| comes_before(key, entry.0)), entry);
+        let own = lossy(&entry.0);
+        let goes_before = |(key, _): &(Text, Value)| comes_before(&lossy(key), &own);
+        // They come in the order of their bytes, which is nearly right.
+        let at = if sorted.last().is_none_or(goes_before) { sorted.len() } else { sorted.partition_point(goes_before) };
+        sorted.insert(at, entry);
     }
     sorted
 }

@@ -1,6 +1,7 @@
 //! Go's own functions, Helm's, and Sprig's for defaults and types.
 
 use std::cmp::Ordering;
+use std::rc::Rc;
 
 use super::{Arguments, Body, CallResult, Function, ok, plain};
 use crate::go::format::{print, printf};
@@ -19,13 +20,16 @@ pub static ALL: &[Function] = &[
     plain("gt", "aa", |args| ok(compare(args.value(0), args.value(1))?.is_gt())),
     plain("ge", "aa", |args| ok(compare(args.value(0), args.value(1))?.is_ge())),
     plain("len", "a", |args| Ok(Value::Int(args.value(0).len().ok_or_else(|| wrong_type(args.value(0)))? as i64))),
-    plain("index", "aa*", |args| args.from(1).iter().try_fold(args.value(0).clone(), index)),
+    plain("index", "aa*", |args| match args.value(0) {
+        value if value.is_nil() => Err(wrong_type(value)),
+        value => args.from(1).iter().try_fold(value.clone(), index),
+    }),
     plain("call", "aa*", |_| Err("no value in a chart is a function".to_owned())),
     plain("print", "a*", |args| ok(print(args.all))),
-    plain("println", "a*", |args| ok(args.all.iter().map(Value::to_string).collect::<Vec<_>>().join(" ") + "\n")),
-    plain("printf", "sa*", |args| ok(printf(&args.text(0), args.from(1)))),
+    plain("println", "a*", |args| ok([bstr::join(" ", args.all.iter().map(Value::printed)), b"\n".into()].concat())),
+    plain("printf", "sa*", |args| ok(printf(args.bytes(0), args.from(1)))),
     plain("required", "sa", |args| match args.value(1) {
-        value if value.is_nil() || value.as_text() == Some("") => Err(args.text(0).into()),
+        value if value.is_nil() || value.as_text() == Some(b"") => Err(args.text(0).into()),
         value => Ok(value.clone()),
     }),
     plain("fail", "s", |args| Err(args.text(0).into())),
@@ -41,7 +45,8 @@ pub static ALL: &[Function] = &[
     plain("typeOf", "a", |args| ok(args.value(0).type_name())),
     plain("typeIs", "sa", |args| ok(args.text(0) == args.value(1).type_name())),
     plain("typeIsLike", "sa", |args| {
-        ok(args.text(0).trim_start_matches('*') == args.value(1).type_name().trim_start_matches('*'))
+        let name = args.value(1).type_name();
+        ok(args.text(0) == name || name.strip_prefix('*') == Some(&args.text(0)))
     }),
     plain("kindOf", "a", |args| ok(args.value(0).kind())),
     plain("kindIs", "sa", |args| ok(args.text(0) == args.value(1).kind())),
@@ -66,10 +71,16 @@ fn equals_any(args: &Arguments) -> CallResult {
 }
 
 fn equals(a: &Value, b: &Value) -> Result<bool, String> {
+    let is_nil = |value: &Value| match value {
+        Value::List(_, list_type) => list_type.is_nil(),
+        Value::Map(map) => map.is_nil,
+        _ => value.is_nil(),
+    };
+    let is_comparable = a.is_nil() || b.is_nil() || a.kind() == b.kind();
     match (a, b) {
-        _ if a.is_nil() || b.is_nil() => Ok(a.is_nil() && b.is_nil()),
-        (Value::Bool(a), Value::Bool(b)) => Ok(a == b),
-        (Value::Time(a), Value::Time(b)) => Ok(a.instant == b.instant),
+        _ if is_comparable && (is_nil(a) || is_nil(b)) => Ok(is_nil(a) && is_nil(b)),
+        (Value::Version(a, true), Value::Version(b, true)) => Ok(Rc::ptr_eq(a, b)),
+        _ if is_comparable && matches!(a.kind(), "bool" | "complex128" | "struct" | "ptr") => Ok(a.deep_equals(b)),
         _ => compare(a, b).map(Ordering::is_eq),
     }
 }
@@ -78,7 +89,7 @@ fn compare(a: &Value, b: &Value) -> Result<Ordering, String> {
     match (a, b) {
         (Value::Text(a), Value::Text(b)) => Ok(a.cmp(b)),
         (Value::Float(a), Value::Float(b)) => Ok(a.partial_cmp(b).unwrap_or(Ordering::Greater)),
-        (Value::Int(a) | Value::Int64(a), Value::Int(b) | Value::Int64(b)) => Ok(a.cmp(b)),
+        _ if let (Some(a), Some(b)) = (a.as_integer(), b.as_integer()) => Ok(a.cmp(&b)),
         _ => {
             let has_float = matches!(a, Value::Float(_)) || matches!(b, Value::Float(_));
             let hint = if has_float { "; numbers from values are floats, so use `int`" } else { "" };
@@ -88,7 +99,7 @@ fn compare(a: &Value, b: &Value) -> Result<Ordering, String> {
 }
 
 fn index(collection: Value, key: &Value) -> CallResult {
-    let position = || match key.as_int() {
+    let position = || match key.as_integer() {
         Some(position) => Ok(usize::try_from(position).unwrap_or(usize::MAX)),
         None => Err(format!("a {} cannot index a list", key.type_name())),
     };
@@ -96,8 +107,8 @@ fn index(collection: Value, key: &Value) -> CallResult {
         (Value::Map(map), Value::Text(key)) => Some(map.index(key)),
         (Value::Map(_), _) => return Err(format!("a {} cannot be a map's key", key.type_name())),
         (Value::List(items, _), _) => items.get(position()?).cloned(),
-        (Value::Text(text), _) => text.as_bytes().get(position()?).map(|byte| Value::Int((*byte).into())),
+        (Value::Text(bytes) | Value::Bytes(bytes), _) => bytes.get(position()?).copied().map(Value::byte),
         _ => return Err(wrong_type(&collection)),
     };
-    found.ok_or_else(|| format!("there is no item {key}"))
+    found.ok_or_else(|| format!("there is no item {}", key.as_integer().unwrap_or_default()))
 }

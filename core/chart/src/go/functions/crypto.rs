@@ -7,6 +7,7 @@ use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
 use base64::prelude::BASE64_STANDARD;
 use sha2::{Digest, Sha256, Sha512};
 
+use super::base_n::decode_base64;
 use super::{Arguments, CallResult, Function, ok, plain};
 use crate::go::value::Value;
 
@@ -19,9 +20,9 @@ pub static ALL: &[Function] = &[
     plain("sha512sum", "s", |args| ok(format!("{:x}", Sha512::digest(args.bytes(0))))),
     plain("adler32sum", "s", |args| ok(adler2::adler32_slice(args.bytes(0)).to_string())),
     plain("bcrypt", "s", |args| ok(bcrypt(args, 0)?)),
-    plain("htpasswd", "ss", |args| match args.text(0) {
-        user if user.contains(':') => ok(format!("invalid username: {user}")),
-        user => ok(format!("{user}:{}", bcrypt(args, 1)?)),
+    plain("htpasswd", "ss", |args| match args.bytes(0) {
+        user if user.contains(&b':') => ok([b"invalid username: ", user].concat()),
+        user => ok([user, b":", bcrypt(args, 1)?.as_bytes()].concat()),
     }),
     plain("encryptAES", "ss", encrypt),
     plain("decryptAES", "ss", decrypt),
@@ -87,7 +88,7 @@ fn random_block(args: &Arguments) -> [u8; BLOCK] {
 
 fn random_text(args: &Arguments, allows: fn(&char) -> bool) -> CallResult {
     let alphabet: Vec<char> = (' '..='~').filter(allows).collect();
-    let count = args.count(0, 1)?;
+    let count = if args.int(0) < 0 { 0 } else { args.count(0, 1)? };
     ok(draw(args, || (0..count).map(|_| alphabet[args.context.random_below(alphabet.len() as u64) as usize]).collect()))
 }
 
@@ -136,13 +137,18 @@ fn encrypt(args: &Arguments) -> CallResult {
 
 fn decrypt(args: &Arguments) -> CallResult {
     let (cipher, mut out) = (cipher(args.bytes(0)), Vec::new());
-    let ciphertext = BASE64_STANDARD.decode(args.bytes(1)).map_err(|_| "the text is not base64")?;
-    let (blocks, []) = ciphertext.as_chunks::<BLOCK>() else { return Err("the text is not whole blocks".to_owned()) };
+    if args.bytes(1).is_empty() {
+        return ok("");
+    }
+    let ciphertext = decode_base64(args.bytes(1)).map_err(|_| "the text is not base64")?;
+    let (blocks @ [_, _, ..], []) = ciphertext.as_chunks::<BLOCK>() else {
+        return Err("the text is not whole blocks".to_owned());
+    };
     for pair in blocks.windows(2) {
         let mut block = pair[1].into();
         cipher.decrypt_block(&mut block);
         out.extend(block.iter().zip(pair[0]).map(|(a, b)| a ^ b));
     }
     let end = out.len().checked_sub(out.last().copied().unwrap_or_default().into()).ok_or("the password is wrong")?;
-    Ok(Value::from_bytes(&out[..end]))
+    Ok(out[..end].into())
 }

@@ -1,8 +1,10 @@
 //! The functions that templates call. Each file has a table of them.
 //!
-//! A signature has a letter for each parameter, and `*` after one that repeats: `s` string, `i` int, `f` float, `b`
-//! bool, `m` map, `l` list and `a` anything. Go refuses other types, so a chart that works here works in Helm.
+//! A signature has a letter for each parameter, and `*` after one that repeats: `s` string, `i` int, `u` unsigned int,
+//! `f` float, `b` bool, `m` map, `l` any list, `L` a list of `list`'s type, `t` time, `d` duration, `z` time zone, `v`
+//! version, `c` certificate and `a` anything. Go refuses other types, so a chart that works here works in Helm.
 
+mod base_n;
 mod builtin;
 mod crypto;
 mod dates;
@@ -13,13 +15,18 @@ mod numbers;
 mod paths;
 mod patterns;
 mod text;
+mod urls;
 mod words;
 
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::rc::Rc;
 use std::sync::LazyLock;
 
-use super::value::{Map, MapType, Value};
+use super::Callable;
+use super::string::lossy;
+use super::time::Time;
+use super::value::{IntegerType, ListType, Map, MapType, Value};
 use crate::context::RenderContext;
 
 pub type CallResult = Result<Value, String>;
@@ -46,6 +53,7 @@ const fn plain(names: &'static str, signature: &'static str, body: fn(&Arguments
 
 fn all() -> impl Iterator<Item = (&'static str, &'static Function)> {
     let tables = [
+        base_n::ALL,
         builtin::ALL,
         crypto::ALL,
         dates::ALL,
@@ -56,6 +64,7 @@ fn all() -> impl Iterator<Item = (&'static str, &'static Function)> {
         paths::ALL,
         patterns::ALL,
         text::ALL,
+        urls::ALL,
         words::ALL,
     ];
     tables.into_iter().flatten().flat_map(|function| function.names.split(' ').map(move |name| (name, function)))
@@ -66,9 +75,8 @@ pub fn named(name: &str) -> Option<&'static Function> {
     BY_NAME.get(name).copied()
 }
 
-/// Every function that Go templates can call.
-pub fn names() -> impl Iterator<Item = &'static str> {
-    all().map(|(name, _)| name)
+pub fn callables() -> impl Iterator<Item = Callable> {
+    all().map(|(name, function)| Callable { receiver: None, name, signature: function.signature })
 }
 
 impl Function {
@@ -82,6 +90,12 @@ impl Function {
     }
 }
 
+/// The letter of a signature for an argument.
+pub fn parameter(signature: &str, index: usize) -> u8 {
+    let letters = signature.trim_end_matches('*').as_bytes();
+    letters.get(index).or(letters.last()).copied().unwrap_or(b'a')
+}
+
 /// Values that fit a signature.
 pub struct Arguments<'a> {
     all: &'a [Value],
@@ -90,26 +104,40 @@ pub struct Arguments<'a> {
 
 impl<'a> Arguments<'a> {
     pub fn check(name: &str, signature: &str, values: &'a [Value], context: &'a RenderContext) -> Result<Self, String> {
-        let (letters, repeats) = (signature.trim_end_matches('*').as_bytes(), signature.ends_with('*'));
-        let required = letters.len() - usize::from(repeats);
+        let repeats = signature.ends_with('*');
+        let required = signature.len() - 2 * usize::from(repeats);
         if values.len() < required || !repeats && values.len() > required {
             let or_more = if repeats { " or more" } else { "" };
             return Err(format!("{name} takes {required}{or_more} arguments, and was given {}", values.len()));
         }
         for (index, value) in values.iter().enumerate() {
-            let wanted = match (letters[index.min(letters.len() - 1)], value) {
+            let wanted = match (parameter(signature, index), value) {
                 (b'a', _)
-                | (b's', Value::Text(_) | Value::Bytes(_))
+                | (b's', Value::Text(_))
                 | (b'i', Value::Int(_))
-                | (b'f', Value::Float(_) | Value::Int(_))
+                | (b'u', Value::Integer(_, IntegerType::Unsigned))
+                | (b'f', Value::Float(_))
                 | (b'b', Value::Bool(_))
-                | (b'l', Value::List(..))
+                | (b'l', Value::List(..) | Value::Bytes(_))
+                | (b'L', Value::Absent | Value::List(_, ListType::Any | ListType::NilAny))
+                | (b't', Value::Time(_))
+                | (b'd', Value::Integer(_, IntegerType::Duration))
+                | (b'z', Value::Zone(_))
+                | (b'v', Value::Version(_, true))
                 | (b'm', Value::Absent | Value::Map(Map { map_type: MapType::Any | MapType::Values, .. })) => continue,
+                (b'c', _) if value.type_name() == "sprig.certificate" => continue,
                 (b's', _) => "a string",
                 (b'i', _) => "an int",
-                (b'f', _) => "a number",
+                (b'u', _) => "a whole number that is written out",
+                (b'f', _) => "a float",
                 (b'b', _) => "a bool",
                 (b'l', _) => "a list",
+                (b'L', _) => "a list such as `list` makes",
+                (b't', _) => "a time",
+                (b'd', _) => "a duration",
+                (b'z', _) => "a time zone",
+                (b'v', _) => "a version",
+                (b'c', _) => "a certificate",
                 _ => "a map",
             };
             let found = if value.is_nil() { "not set".into() } else { format!("of type {}", value.type_name()) };
@@ -126,18 +154,25 @@ impl<'a> Arguments<'a> {
         self.all.get(index..).unwrap_or_default()
     }
 
-    /// A string as it is, and anything else as it prints.
+    /// A string as characters, for what reads it so.
     pub fn text(&self, index: usize) -> Cow<'a, str> {
-        to_text(self.value(index))
+        lossy(self.bytes(index))
     }
 
-    fn bytes(&self, index: usize) -> &'a [u8] {
-        let value = self.value(index);
-        if let Value::Bytes(bytes) = value { bytes } else { value.as_text().unwrap_or_default().as_bytes() }
+    pub fn bytes(&self, index: usize) -> &'a [u8] {
+        self.value(index).as_text().unwrap_or_default()
     }
 
-    fn int(&self, index: usize) -> i64 {
+    pub fn int(&self, index: usize) -> i64 {
         numbers::to_int(self.value(index))
+    }
+
+    pub fn time(&self, index: usize) -> Time {
+        if let Value::Time(time) = self.value(index) { Time::clone(time) } else { Time::local(0) }
+    }
+
+    pub fn duration(&self, index: usize) -> i64 {
+        self.value(index).as_integer().unwrap_or_default() as i64
     }
 
     /// How many of something to make, each of `size` bytes.
@@ -146,19 +181,19 @@ impl<'a> Arguments<'a> {
     }
 
     fn map(&self, index: usize) -> Map {
-        if let Value::Map(map) = self.value(index) { map.clone() } else { Map::default() }
+        if let Value::Map(map) = self.value(index) { map.with_type(MapType::Any) } else { Map::nil(MapType::Any) }
     }
 
-    fn list(&self, index: usize) -> &'a [Value] {
-        if let Value::List(items, _) = self.value(index) { items } else { &[] }
+    fn list(&self, index: usize) -> Rc<[Value]> {
+        self.value(index).as_items().unwrap_or_default()
     }
 }
 
-fn to_text(value: &Value) -> Cow<'_, str> {
+/// A string or bytes as they are, and anything else as it prints.
+fn to_text(value: &Value) -> Cow<'_, [u8]> {
     match value {
-        Value::Text(text) => Cow::Borrowed(text),
-        Value::Bytes(bytes) => String::from_utf8_lossy(bytes),
-        other => other.to_string().into(),
+        Value::Text(bytes) | Value::Bytes(bytes) => Cow::Borrowed(bytes),
+        other => other.printed().into(),
     }
 }
 
@@ -171,6 +206,6 @@ fn subslice<T>(items: &[T], start: i64, end: i64) -> Option<&[T]> {
     items.get(usize::try_from(start).ok()?..usize::try_from(end).ok()?)
 }
 
-fn ok(value: impl Into<Value>) -> CallResult {
+pub fn ok(value: impl Into<Value>) -> CallResult {
     Ok(value.into())
 }

@@ -1,10 +1,13 @@
 //! Arithmetic. Sprig turns any argument into a number, and what is none into 0.
 
+use std::num::IntErrorKind;
+
 use bigdecimal::{BigDecimal, RoundingMode};
 
 use super::{Arguments, CallResult, Function, ok, plain, within_limit};
-use crate::go::value::{ListType, Value};
-use crate::strconv::{parse_integer, scientific};
+use crate::go::string::lossy;
+use crate::go::value::{IntegerType, ListType, Value};
+use crate::strconv::{parse_float, parse_integer, scientific};
 
 /// Sprig divides decimals to this many places.
 const QUOTIENT_PLACES: i64 = 16;
@@ -14,8 +17,10 @@ pub static ALL: &[Function] = &[
     plain("int", "a", |args| Ok(Value::Int(args.int(0)))),
     plain("int64", "a", |args| Ok(Value::Int64(args.int(0)))),
     plain("float64", "a", |args| Ok(Value::Float(to_float(args.value(0))))),
-    plain("atoi", "s", |args| Ok(Value::Int(args.text(0).parse().unwrap_or_default()))),
-    plain("toDecimal", "a", |args| Ok(Value::Int64(i64::from_str_radix(&args.text(0), 8).unwrap_or_default()))),
+    plain("atoi", "s", |args| Ok(Value::Int(parse_decimal(&args.text(0))))),
+    plain("toDecimal", "a", |args| {
+        Ok(Value::Int64(i64::from_str_radix(&lossy(&args.value(0).printed()), 8).unwrap_or_default()))
+    }),
     plain("add1", "a", |args| Ok(Value::Int64(args.int(0).wrapping_add(1)))),
     plain("add", "a*", |args| fold(args, i64::wrapping_add)),
     plain("sub", "aa", |args| fold(args, i64::wrapping_sub)),
@@ -29,8 +34,8 @@ pub static ALL: &[Function] = &[
     plain("subf", "aa*", |args| fold_decimals(args, |a, b| Ok(a - b))),
     plain("mulf", "aa*", |args| fold_decimals(args, |a, b| Ok(a * b))),
     plain("divf", "aa*", |args| fold_decimals(args, quotient)),
-    plain("maxf", "aa*", |args| fold_floats(args, f64::max)),
-    plain("minf", "aa*", |args| fold_floats(args, f64::min)),
+    plain("maxf", "aa*", |args| fold_floats(args, |a, b| -least(-a, -b))),
+    plain("minf", "aa*", |args| fold_floats(args, least)),
     plain("ceil", "a", |args| Ok(Value::Float(to_float(args.value(0)).ceil()))),
     plain("floor", "a", |args| Ok(Value::Float(to_float(args.value(0)).floor()))),
     plain("round", "aif*", round),
@@ -41,22 +46,43 @@ pub static ALL: &[Function] = &[
 
 pub fn to_int(value: &Value) -> i64 {
     match value {
-        Value::Float(number) => *number as i64,
+        // What is out of range gives the least integer, as on x86-64.
+        Value::Float(number) => i64::try_from(*number as i128).ok().filter(|_| !number.is_nan()).unwrap_or(i64::MIN),
         Value::Bool(value) => (*value).into(),
         Value::Text(text) => {
+            let text = lossy(text);
             let whole = if text.ends_with('0') { text.trim_end_matches('0').strip_suffix('.') } else { None };
-            parse_integer(whole.unwrap_or(text)).unwrap_or_default()
+            parse_integer(whole.unwrap_or(&text)).unwrap_or_default()
         }
-        _ => value.as_int().unwrap_or_default(),
+        Value::Integer(_, IntegerType::Duration) => 0,
+        _ => value.as_integer().unwrap_or_default() as i64,
     }
 }
 
 fn to_float(value: &Value) -> f64 {
     match value {
         Value::Float(number) => *number,
-        Value::Text(text) => text.parse().unwrap_or_default(),
+        Value::Text(text) => parse_float(&lossy(text)).unwrap_or_default(),
+        Value::Integer(bits, IntegerType::Unsigned) => bits.cast_unsigned() as f64,
         _ => to_int(value) as f64,
     }
+}
+
+/// The nearest integer that there is, or 0 for what is no number.
+pub fn parse_decimal(text: &str) -> i64 {
+    text.parse::<i64>().unwrap_or_else(|error| match error.kind() {
+        IntErrorKind::PosOverflow => i64::MAX,
+        IntErrorKind::NegOverflow => i64::MIN,
+        _ => 0,
+    })
+}
+
+/// NaN is less than all but minus infinity.
+fn least(a: f64, b: f64) -> f64 {
+    if (a.is_nan() || b.is_nan()) && a.min(b) != f64::NEG_INFINITY {
+        return f64::NAN;
+    }
+    if a.is_nan() || !b.is_nan() && b.total_cmp(&a).is_lt() { b } else { a }
 }
 
 fn divide(args: &Arguments, with: fn(i64, i64) -> i64) -> CallResult {
@@ -81,7 +107,7 @@ fn fold_decimals(args: &Arguments, with: fn(BigDecimal, BigDecimal) -> Result<Bi
 /// The shortest decimal that reads back as the same float.
 fn to_decimal(value: &Value) -> Result<BigDecimal, String> {
     let number = to_float(value);
-    scientific(number).parse().map_err(|_| format!("{number} is not a finite number"))
+    scientific(number).parse().map_err(|_| "a number is not finite".to_owned())
 }
 
 fn from_decimal(number: &BigDecimal) -> Value {

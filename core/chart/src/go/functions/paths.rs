@@ -1,88 +1,40 @@
-//! Paths and URLs.
+//! Paths.
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use bstr::ByteSlice;
 
-use super::text::printed;
-use super::{Arguments, CallResult, Function, ok, plain};
-use crate::go::value::Value;
-
-const UNRESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
-const IN_SEGMENT: &AsciiSet = &UNRESERVED.remove(b'$').remove(b'&').remove(b'+').remove(b',').remove(b'=');
-const IN_PATH: &AsciiSet = &IN_SEGMENT.remove(b';').remove(b'/').remove(b':').remove(b'@');
+use super::{Function, ok, plain};
 
 pub static ALL: &[Function] = &[
-    plain("base osBase", "s", |args| match args.text(0).trim_end_matches('/').rsplit('/').next() {
-        Some("") | None => ok(if args.text(0).is_empty() { "." } else { "/" }),
+    plain("base osBase", "s", |args| match parts(args.bytes(0)).next_back() {
+        None => ok(if args.bytes(0).is_empty() { "." } else { "/" }),
         Some(last) => ok(last),
     }),
-    plain("dir osDir", "s", |args| ok(clean(args.text(0).trim_end_matches(|c| c != '/')))),
-    plain("clean osClean", "s", |args| ok(clean(&args.text(0)))),
+    plain("dir osDir", "s", |args| ok(clean(&args.bytes(0)[..args.bytes(0).rfind_byte(b'/').map_or(0, |at| at + 1)]))),
+    plain("clean osClean", "s", |args| ok(clean(args.bytes(0)))),
     plain("ext osExt", "s", |args| {
-        let path = args.text(0);
-        ok(path.rfind(['.', '/']).map(|at| &path[at..]).filter(|ending| ending.starts_with('.')).unwrap_or_default())
+        let ending = args.bytes(0).rfind_byteset("./").map(|at| &args.bytes(0)[at..]);
+        ok(ending.filter(|ending| ending.starts_with(b".")).unwrap_or_default())
     }),
-    plain("isAbs osIsAbs", "s", |args| ok(args.text(0).starts_with('/'))),
-    plain("urlquery", "a*", |args| ok(utf8_percent_encode(&printed(args), UNRESERVED).to_string().replace("%20", "+"))),
-    plain("urlParse", "s", parse_url),
-    plain("urlJoin", "m", join_url),
+    plain("isAbs osIsAbs", "s", |args| ok(args.bytes(0).starts_with(b"/"))),
 ];
 
-fn clean(path: &str) -> String {
-    let (is_absolute, mut parts) = (path.starts_with('/'), Vec::new());
-    for part in path.split('/').filter(|part| !["", "."].contains(part)) {
+fn parts(path: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
+    path.split(|byte| *byte == b'/').filter(|part| !part.is_empty())
+}
+
+fn clean(path: &[u8]) -> Vec<u8> {
+    let (is_absolute, mut kept) = (path.starts_with(b"/"), Vec::<&[u8]>::new());
+    for part in parts(path) {
         match part {
-            ".." if parts.last().is_some_and(|last| *last != "..") => _ = parts.pop(),
-            ".." if is_absolute => {}
-            _ => parts.push(part),
+            b"." => {}
+            b".." if kept.last().is_some_and(|last| *last != b"..") => _ = kept.pop(),
+            b".." if is_absolute => {}
+            _ => kept.push(part),
         }
     }
-    match parts.join("/") {
-        joined if is_absolute => format!("/{joined}"),
-        joined if joined.is_empty() => ".".to_owned(),
+    match kept.join(&b'/') {
+        joined if is_absolute => [b"/", &joined[..]].concat(),
+        joined if joined.is_empty() => b".".into(),
         joined => joined,
     }
-}
-
-/// As RFC 3986 divides one, with nothing normalised.
-fn parse_url(args: &Arguments) -> CallResult {
-    let text = args.text(0);
-    let (rest, fragment) = text.split_once('#').unwrap_or((&text, ""));
-    let (rest, query) = rest.split_once('?').unwrap_or((rest, ""));
-    let in_scheme = |c: char| c.is_alphanumeric() || "+-.".contains(c);
-    let is_scheme = |scheme: &str| scheme.starts_with(char::is_alphabetic) && scheme.chars().all(in_scheme);
-    let (scheme, rest) = rest.split_once(':').filter(|(scheme, _)| is_scheme(scheme)).unwrap_or(("", rest));
-    let (authority, path) = match rest.strip_prefix("//") {
-        Some(rest) => rest.split_at(rest.find('/').unwrap_or(rest.len())),
-        None => ("", rest),
-    };
-    let (opaque, path) = if !scheme.is_empty() && !rest.starts_with('/') { (rest, "") } else { ("", path) };
-    let (userinfo, host) = authority.rsplit_once('@').unwrap_or(("", authority));
-    let hostname = host.rsplit_once(':').filter(|(_, port)| !port.ends_with(']')).map_or(host, |(name, _)| name);
-    let [path, fragment] = [path, fragment].map(|part| percent_decode_str(part).decode_utf8_lossy());
-    let parts = [
-        ("scheme", &*scheme.to_lowercase()),
-        ("host", host),
-        ("hostname", hostname.trim_matches(['[', ']'])),
-        ("path", &path),
-        ("query", query),
-        ("opaque", opaque),
-        ("fragment", &fragment),
-        ("userinfo", userinfo),
-    ];
-    Ok(Value::map(parts.map(|(key, part)| (key, part.into()))))
-}
-
-fn join_url(args: &Arguments) -> CallResult {
-    let part = |key| args.map(0).get(key).and_then(|value| value.as_text().map(str::to_owned)).unwrap_or_default();
-    let around =
-        |before: &str, text: String, after: &str| if text.is_empty() { text } else { [before, &text, after].concat() };
-    let [path, fragment] = ["path", "fragment"].map(|key| utf8_percent_encode(&part(key), IN_PATH).to_string());
-    let authority = around("", part("userinfo"), "@") + &part("host");
-    let middle = match part("opaque") {
-        opaque if !opaque.is_empty() => opaque,
-        _ if authority.is_empty() && part("scheme").is_empty() => path,
-        _ if path.starts_with('/') || authority.is_empty() => around("//", authority + &path, ""),
-        _ => format!("//{authority}{}", around("/", path, "")),
-    };
-    ok([around("", part("scheme"), ":"), middle, around("?", part("query"), ""), around("#", fragment, "")].concat())
 }

@@ -1,20 +1,27 @@
 //! Strings as words: their case, abbreviating and wrapping.
 
+use std::sync::LazyLock;
+
+use aileron_regex::Regex;
+
 use super::text::{lower, map_chars, upper};
 use super::{CallResult, Function, ok, plain};
+use crate::go::string::runes;
 use crate::go::value::Value;
 
 const ELLIPSIS: &[u8] = b"...";
 
 pub static ALL: &[Function] = &[
-    plain("title", "s", |args| at_word_starts(&args.text(0), |c| !c.is_alphanumeric() && c != '_', upper)),
+    plain("title", "s", |args| at_word_starts(&args.text(0), ends_title_word, upper)),
     plain("untitle", "s", |args| at_word_starts(&args.text(0), char::is_whitespace, lower)),
     plain("swapcase", "s", |args| map_chars(args, |c| if c.is_uppercase() { lower(c) } else { upper(c) })),
     plain("initials", "s", |args| {
-        ok(args.text(0).split_whitespace().flat_map(|word| word.chars().next()).collect::<String>())
+        // Sprig takes each byte for a character.
+        let words = args.bytes(0).split(|byte| char::from(*byte).is_whitespace());
+        ok(words.filter_map(|word| word.first().copied().map(char::from)).collect::<String>())
     }),
-    plain("snakecase", "s", |args| ok(joined_in_lower_case(&args.text(0), '_'))),
-    plain("kebabcase", "s", |args| ok(joined_in_lower_case(&args.text(0), '-'))),
+    plain("snakecase", "s", |args| ok(joined_in_lower_case(args.bytes(0), b'_'))),
+    plain("kebabcase", "s", |args| ok(joined_in_lower_case(args.bytes(0), b'-'))),
     plain("camelcase", "s", |args| ok(pascal_case(&args.text(0)))),
     plain("abbrev", "is", |args| Ok(abbreviate(args.bytes(1), 0, args.int(0)))),
     plain("abbrevboth", "iis", |args| Ok(abbreviate(args.bytes(2), args.int(0), args.int(1)))),
@@ -26,30 +33,78 @@ fn is_connector(c: char) -> bool {
     c == '-' || c == '_' || c.is_whitespace()
 }
 
+fn ends_title_word(c: char) -> bool {
+    if c.is_ascii() { !c.is_ascii_alphanumeric() && c != '_' } else { c.is_whitespace() }
+}
+
 fn at_word_starts(text: &str, separates: fn(char) -> bool, change: fn(char) -> char) -> CallResult {
     let before = std::iter::once(' ').chain(text.chars());
     ok(before.zip(text.chars()).map(|(before, c)| if separates(before) { change(c) } else { c }).collect::<String>())
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Class {
+    Connector,
+    Punctuation,
+    Upper,
+    /// Any other letter, except those of Chinese.
+    Lower,
+    Number,
+    Other,
+}
+
+impl Class {
+    fn of(c: char) -> Class {
+        match c {
+            _ if is_connector(c) => Class::Connector,
+            _ if is_punctuation(c) => Class::Punctuation,
+            _ if c.is_uppercase() => Class::Upper,
+            '\u{3400}'..='\u{4d85}' | '\u{4e00}'..='\u{9fcc}' | '\u{20000}'..='\u{2b81d}' => Class::Other,
+            _ if c.is_numeric() => Class::Number,
+            _ if c.is_alphabetic() => Class::Lower,
+            _ => Class::Other,
+        }
+    }
+}
+
+fn is_punctuation(c: char) -> bool {
+    static PUNCTUATION: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r"\pP").ok());
+    if c.is_ascii() {
+        return c.is_ascii_punctuation() && !"$+<=>^`|~".contains(c);
+    }
+    PUNCTUATION.as_ref().is_some_and(|pattern| pattern.is_match(c.to_string().as_bytes()))
+}
+
 /// `HTTPServer` is `http_server`, `http2xx` is `http_2xx`, and `Bld4Floor` is `bld4_floor`.
-fn joined_in_lower_case(text: &str, connector: char) -> String {
-    let (chars, mut out): (Vec<char>, _) = (text.chars().collect(), String::new());
-    for (index, &c) in chars.iter().enumerate() {
-        let (before, after) = (chars[..index].last().unwrap_or(&' '), &chars[index + 1..]);
-        let is_lower = |next: Option<&char>| next.is_some_and(|next| next.is_lowercase());
-        let starts_word = match c {
-            _ if !before.is_alphanumeric() => false,
-            _ if c.is_uppercase() => !before.is_uppercase() || is_lower(after.first()),
-            _ if c.is_numeric() => {
-                let is_in_suffix = out.rsplit(connector).next().is_some_and(|word| word.starts_with(char::is_numeric));
-                !before.is_numeric() && !is_in_suffix && is_lower(after.iter().find(|next| !next.is_numeric()))
-            }
-            _ => false,
+fn joined_in_lower_case(text: &[u8], connector: u8) -> Vec<u8> {
+    let chars: Vec<(Class, char, &[u8])> = runes(text).map(|(c, bytes)| (Class::of(c), c, bytes)).collect();
+    let (mut out, mut before, mut follows_number) = (Vec::new(), Class::Connector, false);
+    for (index, &(class, c, bytes)) in chars.iter().enumerate() {
+        let mut later = chars[index + 1..].iter().map(|(class, ..)| *class);
+        let class = match class {
+            Class::Connector if before == Class::Punctuation && is_punctuation(c) => before,
+            Class::Other if c == char::REPLACEMENT_CHARACTER && index > 0 => before,
+            _ => class,
+        };
+        let starts_word = match (before, class) {
+            (Class::Connector | Class::Punctuation, _) | (_, Class::Connector | Class::Punctuation) => false,
+            (Class::Upper, Class::Upper) => later.next() == Some(Class::Lower),
+            (Class::Upper, Class::Lower) => false,
+            _ if before == class => false,
+            (_, Class::Lower | Class::Number) if follows_number => false,
+            (_, Class::Number) => later.find(|class| *class != Class::Number) == Some(Class::Lower),
+            _ => true,
         };
         if starts_word {
             out.push(connector);
         }
-        out.push(if is_connector(c) { connector } else { lower(c) });
+        match class {
+            Class::Connector => out.push(connector),
+            Class::Upper => out.extend(lower(c).to_string().bytes()),
+            _ => out.extend(bytes),
+        }
+        follows_number = class == Class::Number || follows_number && class == Class::Lower;
+        before = class;
     }
     out
 }
@@ -72,16 +127,20 @@ fn pascal_case(text: &str) -> String {
             out.push(if in_capitals { lower(c) } else { c });
         }
     }
+    if !has_word {
+        // Sprig repeats the last connector of a text that has nothing else.
+        out.extend(text.chars().next_back());
+    }
     out
 }
 
 fn abbreviate(text: &[u8], offset: i64, width: i64) -> Value {
     if width < 4 || offset > 0 && width < 7 || text.len() as i64 <= width {
-        return Value::from_bytes(text);
+        return text.into();
     }
     let width = width as usize;
     let offset = (offset.clamp(0, text.len() as i64) as usize).min(text.len() - (width - 3));
-    Value::from_bytes(&match offset {
+    Value::from(match offset {
         ..=4 => [&text[..width - 3], ELLIPSIS].concat(),
         _ if offset + width - 3 < text.len() => [ELLIPSIS, &text[offset..offset + width - 6], ELLIPSIS].concat(),
         _ => [ELLIPSIS, &text[offset..]].concat(),
@@ -105,5 +164,5 @@ fn wrap(mut text: &[u8], width: i64, newline: &[u8], breaks_words: bool) -> Valu
         out.extend([&text[..end], if newline.is_empty() { b"\n" } else { newline }].concat());
         text = &text[end + skipped..];
     }
-    Value::from_bytes(&[&out, text].concat())
+    Value::from([&out, text].concat())
 }
