@@ -3,7 +3,7 @@
 use aileron_tests::{Ran, World, binary, policy, repository, run};
 use serde_json::{Value, json};
 
-use crate::charts::sources::serve;
+use crate::charts::servers::{Server, files};
 use crate::compat::frozen;
 
 const IDENTITY: &str = "{kind: identity, name: i}";
@@ -87,10 +87,11 @@ fn imposes_a_policy(world: &World, name: &str) {
 }
 
 fn logs_in_to_a_repository(world: &World, name: &str) {
-    let (url, requests) = serve(world.folder().to_owned());
+    let server = Server::start(None, files(world.folder().to_owned()));
+    let url = &server.url;
     aileron(world, &[(name, "secret")], &format!("template rel c --repo {url} --username u"), "").exits(2).says("404");
     // `u:secret`.
-    assert_eq!(*requests.lock().unwrap(), ["/index.yaml Basic dTpzZWNyZXQ="]);
+    assert_eq!(server.shown(), ["/index.yaml Basic dTpzZWNyZXQ="]);
 }
 
 fn sets_rule_levels(world: &World, name: &str) {

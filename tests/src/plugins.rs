@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
-use serde_json::json;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::process::{Daemon, program_among};
@@ -54,10 +54,15 @@ pub struct Registry {
 
 impl Registry {
     pub fn start() -> Option<Registry> {
+        Registry::with_tls(json!({}))
+    }
+
+    /// With these settings under `http.tls`.
+    pub fn with_tls(tls: Value) -> Option<Registry> {
         let program = program_among(&["docker-registry", "registry"], "--version", "/distribution")?;
         let folder = tempfile::tempdir().unwrap();
         let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string();
-        let config = json!({"version": "0.1", "http": {"addr": address},
+        let config = json!({"version": "0.1", "http": {"addr": address, "tls": tls},
             "storage": {"filesystem": {"rootdirectory": folder.path()}},
             "auth": {"htpasswd": {"realm": "test", "path": "passwords"}}});
         std::fs::write(folder.path().join("config.yml"), config.to_string()).unwrap();

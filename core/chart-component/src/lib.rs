@@ -2,8 +2,8 @@
 #![cfg(target_arch = "wasm32")]
 
 use aileron_allocator as _;
-use aileron_chart::repository::{self, Listing};
-use aileron_chart::{Job, Outcome, Package, Summary};
+use aileron_chart::repository::{self, Listing, Repository};
+use aileron_chart::{File, Job, Outcome, Package, Summary};
 
 struct Component;
 
@@ -20,12 +20,13 @@ mod wit {
             "renderer/file": aileron_chart::File,
             "renderer/flag": aileron_chart::Flag,
             "renderer/job": aileron_chart::Job,
+            "renderer/left-out": aileron_chart::LeftOut,
             "renderer/listing": aileron_chart::repository::Listing,
             "renderer/package": aileron_chart::Package,
             "renderer/pin": aileron_chart::Pin,
             "renderer/provenance": aileron_chart::Provenance,
             "renderer/rendered": aileron_chart::Rendered,
-            "renderer/schema-check": aileron_chart::SchemaCheck,
+            "renderer/repository": aileron_chart::repository::Repository,
             "renderer/source": aileron_chart::Source,
             "renderer/summary": aileron_chart::Summary,
             "renderer/wanted": aileron_chart::Wanted,
@@ -49,8 +50,23 @@ impl wit::Guest for Component {
     fn render(job: Job) -> Result<wit::Outcome, String> {
         Ok(match aileron_chart::render(job).map_err(message)? {
             Outcome::Wants(wanted) => wit::Outcome::Wants(wanted),
-            Outcome::Done(checks, rendered) => wit::Outcome::Done((checks, rendered.map_err(message))),
+            Outcome::Done(rendered) => wit::Outcome::Done(*rendered),
+            Outcome::Malformed(text, error) => wit::Outcome::Malformed((text, message(error))),
         })
+    }
+
+    fn release_name(template: String, now: u64, seed: Vec<u8>) -> Result<String, String> {
+        aileron_chart::release_name(&template, now, &seed).map_err(message)
+    }
+
+    fn check_schema(schema: String, value: String) -> Result<Vec<(String, String)>, String> {
+        let read = |text: &str| aileron_json_schema::read(text.as_bytes()).map_err(message);
+        let mistakes = aileron_json_schema::check(&read(&schema)?, &read(&value)?).map_err(message)?;
+        Ok(mistakes.into_iter().map(|mistake| (mistake.field, mistake.cause)).collect())
+    }
+
+    fn repositories(file: File) -> Result<Vec<Repository>, String> {
+        repository::added(&file).map_err(message)
     }
 
     fn defaults(chart: Package) -> Result<Vec<(String, String)>, String> {
@@ -86,6 +102,6 @@ impl wit::Guest for Component {
     }
 }
 
-fn message(error: aileron_chart::ChartError) -> String {
+fn message(error: impl ToString) -> String {
     error.to_string()
 }

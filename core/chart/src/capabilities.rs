@@ -38,6 +38,9 @@ impl KubeVersion {
         let start = &text[..text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len())];
         let numbers: Vec<u64> = start.split('.').map_while(|number| number.parse().ok()).collect();
         let [major, minor, ..] = numbers[..] else { return None };
+        if !start.starts_with(&format!("{major}.")) {
+            return None;
+        }
         let numbers = numbers.iter().map(u64::to_string).collect::<Vec<_>>().join(".");
         Some(KubeVersion { whole: format!("v{text}"), numbers: format!("v{numbers}"), major, minor })
     }

@@ -153,8 +153,10 @@ impl Loader {
 /// The dependency's entry in `Chart.lock` if that is still in its range, or else the dependency itself.
 fn locked(dependency: &Dependency, lock: &Value) -> Dependency {
     let Dependency { name, repository, version: range, .. } = dependency;
+    // The lock has the URL that a repository's name stood for.
+    let is_named = repository.starts_with('@') || repository.starts_with("alias:");
     let is_current = |entry: &Dependency| {
-        entry.name == *name && entry.repository == *repository && semver::satisfies(&entry.version, range)
+        entry.name == *name && (is_named || entry.repository == *repository) && semver::satisfies(&entry.version, range)
     };
     items(&lock["dependencies"]).iter().map(Dependency::read).find(is_current).unwrap_or_else(|| dependency.clone())
 }

@@ -3,7 +3,7 @@
 //! ```text
 //! Package ──chart──▶ Chart ──values──▶ enabled charts, and their values
 //!              │                              │
-//!           Wanted               templates (go, jinja) ──manifest──▶ Rendered
+//!           Wanted               templates (go, jinja) ──manifest, stream──▶ Rendered
 //! ```
 //!
 //! What a chart depends on but does not hold is [`Wanted`]: the host fetches it, and asks again.
@@ -11,6 +11,7 @@
 mod capabilities;
 mod chart;
 mod context;
+mod crds;
 mod credentials;
 mod error;
 mod glob;
@@ -23,9 +24,11 @@ mod metadata;
 mod package;
 mod render;
 pub mod repository;
+mod schema;
 mod semver;
 mod source_map;
 mod strconv;
+mod stream;
 mod summary;
 mod table;
 mod templates;
@@ -37,9 +40,10 @@ pub use context::Pin;
 pub use error::ChartError;
 pub use go::{Callable, callables};
 pub use ignore::kept_paths;
-pub use manifest::Source;
+pub use manifest::LeftOut;
 pub use package::{Content, File, Package, Wanted};
-pub use render::{Job, Outcome, Provenance, Rendered, SchemaCheck, defaults, render};
+pub use render::{Job, Outcome, Provenance, Rendered, defaults, release_name, render};
+pub use stream::Source;
 pub use summary::{Summary, describe};
 pub use values::{Assignment, Flag};
 

@@ -5,14 +5,15 @@ use serde_json::Value as Json;
 use crate::capabilities::{self, KubeVersion};
 use crate::chart::{self, Chart};
 use crate::context::{Pin, RenderContext};
-use crate::go::value::Value;
-use crate::manifest::{self, Output, Source};
+use crate::go::TemplateSet;
+use crate::go::value::{Map, Value};
+use crate::manifest::{self, Document, LeftOut, Output, Role};
 use crate::package::{File, Package, Wanted};
 use crate::semver;
-use crate::table::Table;
+use crate::stream::{self, Source, Stream};
 use crate::templates::Templates;
 use crate::values::{self, Assignment, Nulls};
-use crate::{ChartError, credentials, glob, json, metadata};
+use crate::{ChartError, crds, credentials, json, metadata, schema};
 
 const NOTES: [&str; 2] = ["NOTES.txt", "NOTES.txt.j2"];
 
@@ -47,6 +48,16 @@ pub struct Job {
     pub skips_hooks: bool,
     /// `--skip-tests`.
     pub skips_tests: bool,
+    /// `--skip-schema-validation`.
+    pub skips_schema: bool,
+    /// `--include-crds`.
+    pub includes_crds: bool,
+    /// `--output-dir`, which fills [`Rendered::files`].
+    pub is_for_folder: bool,
+    /// `--release-name`, with which their paths start with the release's name.
+    pub is_under_name: bool,
+    /// `--debug`, without which there is no [`Outcome::Malformed`].
+    pub shows_malformed: bool,
     /// `--kube-version`.
     pub kube_version: Option<String>,
     /// `--api-versions`.
@@ -66,21 +77,10 @@ pub struct Job {
 pub enum Outcome {
     /// These must be added to its packages first.
     Wants(Vec<Wanted>),
-    /// The result counts only if the checks pass. A failed check says more than the error that it leads to.
-    Done(Vec<SchemaCheck>, Result<Rendered, ChartError>),
-}
-
-/// A chart's values, and the JSON Schema that they must meet.
-#[derive(Clone, Debug)]
-pub struct SchemaCheck {
-    /// The schema's file.
-    pub file: String,
-    /// Its content.
-    pub schema: Vec<u8>,
-    /// The keys under which the user sets these values, each after a dot.
-    pub path: String,
-    /// As JSON.
-    pub values: String,
+    /// It is rendered.
+    Done(Box<Rendered>),
+    /// What the templates gave, and why that is not YAML.
+    Malformed(String, ChartError),
 }
 
 /// A rendered chart.
@@ -90,6 +90,12 @@ pub struct Rendered {
     pub text: String,
     /// Where its documents came from.
     pub sources: Vec<Source>,
+    /// Those of `crds/`, which are never under the release's name.
+    pub crd_files: Vec<File>,
+    /// Each other document, with the file that it goes into.
+    pub files: Vec<File>,
+    /// What is not among them.
+    pub left_out: Vec<LeftOut>,
     /// The chart's own `NOTES.txt`.
     pub notes: String,
     /// Another rendering may differ, even with the same seed.
@@ -113,7 +119,7 @@ pub struct Provenance {
     pub values: String,
 }
 
-/// The error is one that comes before any template.
+/// Renders the first of the job's packages.
 pub fn render(mut job: Job) -> Result<Outcome, ChartError> {
     let (mut chart, missing) = chart::load(std::mem::take(&mut job.packages))?;
     if !missing.is_empty() {
@@ -141,14 +147,20 @@ pub fn render(mut job: Job) -> Result<Outcome, ChartError> {
     let values = values::coalesce(&chart, user, Nulls::Remove)?;
     values::refuse_ciphertext(&values, &chart, &job.value_files, &job.assignments)?;
 
-    let checks = schema_checks(&chart, &values, "");
+    let values = Json::from(values);
+    if !job.skips_schema {
+        schema::check(&chart, &values)?;
+    }
     let shared =
         [("Release", release(&job, &chart)), ("Capabilities", capabilities::object(&kube_version, &job.api_versions))];
-    let templates = Templates::collect(&chart, Value::from(&Json::from(values)), shared)?;
-    Ok(Outcome::Done(checks, run(&templates, &job, provenance).map_err(|error| credentials::mask(error, &given))))
+    let templates = Templates::collect(&chart, Value::from(&values), shared)?;
+    match run(&chart, &templates, &job, provenance) {
+        Ok(Outcome::Malformed(text, error)) => Ok(Outcome::Malformed(text, credentials::mask(error, &given))),
+        outcome => outcome.map_err(|error| credentials::mask(error, &given)),
+    }
 }
 
-fn run(templates: &Templates, job: &Job, provenance: Provenance) -> Result<Rendered, ChartError> {
+fn run(chart: &Chart, templates: &Templates, job: &Job, provenance: Provenance) -> Result<Outcome, ChartError> {
     let context = RenderContext::new(job.now, &job.seed, &job.pins, job.is_decoy);
     let (mut outputs, mut notes) = (templates.render(&context)?, String::new());
     for output in outputs.extract_if(.., |output| NOTES.iter().any(|ending| output.name.ends_with(ending))) {
@@ -157,14 +169,42 @@ fn run(templates: &Templates, job: &Job, provenance: Provenance) -> Result<Rende
             notes += &output.text;
         }
     }
-    let shown = shown_templates(&job.shown, &outputs)?;
-    let is_test = |hook: &str| hook.split(',').any(|event| event.trim().starts_with("test"));
-    let is_skipped = |hook: &str| job.skips_hooks || job.skips_tests && is_test(hook);
-    let (text, sources) = manifest::assemble(&mut outputs, |name, hook| {
-        (shown.is_empty() || shown.contains(&name)) && !hook.is_some_and(is_skipped)
-    })?;
-    let (uses_clock, uses_randomness) = (context.uses_clock.get(), context.uses_randomness.get());
-    Ok(Rendered { text, sources, notes, uses_clock, uses_randomness, draws: context.draws.take(), provenance })
+    outputs.sort_by_key(|output| output.name);
+    let (mut documents, left_out) = match manifest::documents(&outputs) {
+        Err(error) if job.shows_malformed => return Ok(Outcome::Malformed(unread(&outputs, job), error)),
+        read => read?,
+    };
+    let is_skipped = |is_test| job.skips_hooks || job.skips_tests && is_test;
+    documents.retain(|document| !matches!(document.role, Role::Hook { is_test } if is_skipped(is_test)));
+    let crds = if job.includes_crds { crds::collect(chart, &chart.metadata.name) } else { Vec::new() };
+    let crds = crds.iter().map(crds::Crd::output).collect::<Result<Vec<_>, _>>()?;
+    documents.splice(..0, crds.iter().map(|crd| Document::whole(crd, Role::Crd)));
+
+    let Stream { text, sources, .. } = Stream::of(&documents)?.only(&job.shown)?;
+    let release = job.name.as_deref().filter(|_| job.is_under_name);
+    let (crds, others) = if job.is_for_folder { documents.split_at(crds.len()) } else { Default::default() };
+    let (crd_files, files) = (stream::files(crds, None), stream::files(others, release));
+    let (uses_clock, uses_randomness, draws) =
+        (context.uses_clock.get(), context.uses_randomness.get(), context.draws.take());
+    let rendered =
+        Rendered { text, sources, crd_files, files, left_out, notes, uses_clock, uses_randomness, draws, provenance };
+    Ok(Outcome::Done(Box::new(rendered)))
+}
+
+/// Each output that is not blank, as it is.
+fn unread(outputs: &[Output], job: &Job) -> String {
+    let outputs = outputs.iter().filter(|output| !output.text.trim().is_empty());
+    let documents: Vec<_> = outputs.map(|output| Document::whole(output, Role::Resource)).collect();
+    Stream::of(&documents).and_then(|stream| stream.only(&job.shown)).unwrap_or_default().text
+}
+
+/// What `--name-template` gives.
+pub fn release_name(template: &str, now: u64, seed: &[u8]) -> Result<String, ChartError> {
+    const FLAG: &str = "--name-template";
+    let context = RenderContext::new(now, seed, &[], false);
+    let mut templates = TemplateSet::new(&context);
+    templates.add(FLAG, template.as_bytes())?;
+    Ok(String::from_utf8_lossy(&templates.render(FLAG, &Map::default())?.0).into_owned())
 }
 
 /// A chart's own values, each with its name as `--set` takes it. What is no scalar, or would change type, is left out.
@@ -196,21 +236,6 @@ fn check_installable(chart: &Chart, kube_version: &KubeVersion) -> Result<(), Ch
     Err(ChartError::in_file(&format!("{}Chart.yaml", chart.files.prefix), cause))
 }
 
-fn schema_checks(chart: &Chart, values: &Table, path: &str) -> Vec<SchemaCheck> {
-    let mut checks = Vec::new();
-    if let Some(schema) = chart.files.schema.clone() {
-        let file = format!("{}values.schema.json", chart.files.prefix);
-        let values = json::write(&values::without_injected(values.clone(), &schema).into(), json::Style::Raw);
-        checks.push(SchemaCheck { file, schema, path: path.to_owned(), values });
-    }
-    for child in &chart.children {
-        if let Some(Json::Object(values)) = values.get(&child.metadata.name) {
-            checks.extend(schema_checks(child, values, &format!("{path}.{}", child.metadata.name)));
-        }
-    }
-    checks
-}
-
 /// The revision is always 1, as under `cpln helm`, which renders with `helm template`.
 fn release(job: &Job, chart: &Chart) -> Value {
     Value::map([
@@ -221,20 +246,4 @@ fn release(job: &Job, chart: &Chart) -> Value {
         ("Revision", Value::Int(1)),
         ("Service", "Helm".into()),
     ])
-}
-
-/// The names of the templates that `--show-only` selects. Each pattern must select one.
-fn shown_templates<'a>(patterns: &[String], outputs: &[Output<'a>]) -> Result<Vec<&'a str>, ChartError> {
-    let mut shown = Vec::new();
-    for text in patterns {
-        let no_match = || ChartError::in_file("--show-only", format!("the chart has no template {text}"));
-        let pattern = glob::compile(text, glob::Dialect::Shell).ok_or_else(no_match)?;
-        let is_match = |name: &&str| name.split_once('/').is_some_and(|(_, path)| pattern.is_match(path));
-        let before = shown.len();
-        shown.extend(outputs.iter().map(|output| output.name).filter(is_match));
-        if shown.len() == before {
-            return Err(no_match());
-        }
-    }
-    Ok(shown)
 }

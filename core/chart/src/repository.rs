@@ -1,9 +1,9 @@
-//! Choosing a chart's version in a repository.
+//! The repositories that a user has added, and choosing a chart's version in one.
 
 use crate::metadata::{items, text};
 pub use crate::semver::is_exact;
 use crate::semver::{Range, Version};
-use crate::{ChartError, Summary, table};
+use crate::{ChartError, File, Summary, table};
 
 /// One version in an `index.yaml`.
 #[derive(Debug, PartialEq, Eq)]
@@ -14,6 +14,35 @@ pub struct Listing {
     pub url: String,
     /// The archive's SHA-256, or nothing.
     pub digest: String,
+}
+
+/// One that `helm repo add` has stored. What it does not have is empty.
+#[allow(missing_docs)]
+pub struct Repository {
+    pub name: String,
+    pub url: String,
+    pub username: String,
+    pub password: String,
+    pub ca_file: String,
+    pub cert_file: String,
+    pub key_file: String,
+    pub skips_verifying: bool,
+    pub passes_credentials: bool,
+}
+
+/// Those in Helm's `repositories.yaml`.
+pub fn added(file: &File) -> Result<Vec<Repository>, ChartError> {
+    // The parser's own words may quote a password.
+    let hide = |error| ChartError { cause: "it is not a list of repositories in YAML".to_owned(), ..error };
+    let content = serde_json::Value::from(table::read_first(&file.path, &file.bytes).map_err(hide)?);
+    let read = |entry: &serde_json::Value| {
+        let [name, url, username, password, ca_file, cert_file, key_file] =
+            ["name", "url", "username", "password", "caFile", "certFile", "keyFile"].map(|key| text(&entry[key]));
+        let [skips_verifying, passes_credentials] =
+            ["insecure_skip_tls_verify", "pass_credentials_all"].map(|key| entry[key] == true);
+        Repository { name, url, username, password, ca_file, cert_file, key_file, skips_verifying, passes_credentials }
+    };
+    Ok(items(&content["repositories"]).iter().map(read).collect())
 }
 
 /// The index of the highest of `versions` in `range`. No range means any but a prerelease.

@@ -6,7 +6,7 @@ use aileron_manifest::json::text;
 use aileron_manifest::translate::TOKEN_NAMESPACE;
 use aileron_model::document::{self, Node};
 use aileron_model::{typing, yaml};
-use aileron_protocol::chart::ReleaseChart;
+use aileron_protocol::chart::{ReleaseChart, RenderedChart};
 use aileron_protocol::operator::ServedKind;
 use aileron_protocol::{Origin, Problem, Severity, Source};
 use serde_json::Value;
@@ -155,7 +155,7 @@ fn chart_of(release: &Value, objects: &[(Origin, Value)]) -> Result<ReleaseChart
 }
 
 /// The Release's resources as YAML, given what its chart was rendered to.
-pub fn manifests(release: &Value, chart: &ReleaseChart, rendered: &str) -> Result<String, String> {
+pub fn manifests(release: &Value, chart: &ReleaseChart, rendered: &RenderedChart) -> Result<String, String> {
     let spec = Spec::read(release)?;
     let resources = members::resources(&spec, chart, rendered)?;
     Ok(yaml::documents(&match chart.org {

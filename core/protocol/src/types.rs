@@ -29,7 +29,7 @@ impl_default! {
     Origin { file position }
     PolicySet { policies imposed namespace }
     EarlierValues { values files assignments texts }
-    RenderedChart { text templates draws uses_clock notes metadata chart_values values value_files scope }
+    RenderedChart { text templates left_out draws uses_clock notes metadata chart_values values value_files scope }
     RenderRequest { chart gvc earlier is_trial seed pins is_decoy now }
     Input { environment files projects org gvc policies rules external expands seed lasting_seed sensitive }
     Parameters { org gvc namespace release_name environment vars paths policy values_files values set }

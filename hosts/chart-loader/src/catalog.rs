@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use aileron_registry::{RegistryError, chart_metadata, chart_names, chart_versions, download};
+use aileron_registry::{Access, RegistryError, chart_metadata, chart_names, chart_versions, download};
 use aileron_runtime::chart::ChartError;
 use url::Url;
 
-use crate::download::resolve;
+use crate::access::Standing;
 use crate::locate::{Place, Source, is_name, range_of};
 use crate::{AllowedPaths, CATALOG, Renderer, TemplateError, disk, wit};
 
@@ -40,7 +40,7 @@ impl Renderer {
             Source::Checkout(folder) => (self.list_checkout(&folder)?, true),
             Source::Repository(url) => (self.index(&url)?.into_iter().map(|(newest, _)| newest).collect(), true),
             Source::Oci(address) => {
-                let (names, is_complete) = names_in_registry(&address);
+                let (names, is_complete) = names_in_registry(&address, &self.registry_access());
                 (self.list_registry(&address, &names)?, is_complete)
             }
         };
@@ -56,7 +56,8 @@ impl Renderer {
             "" => self.newest(&versions).map(Option::unwrap_or_default),
             range => self.component.pick(&versions, range),
         };
-        let found = self.find(&place, &version.map_err(|cause| place.blame(cause))?)?;
+        let version = version.map_err(|cause| place.blame(cause))?;
+        let found = self.find(&place.into(), &version, Standing::Named)?;
         let (summary, values) = self.component.describe(&found.0)?;
         Ok(CatalogChart { summary, versions, values })
     }
@@ -71,12 +72,12 @@ impl Renderer {
                 let found = self.index(url)?.into_iter().find(|(newest, _)| newest.name == name);
                 found.map(|(_, versions)| versions).unwrap_or_default()
             }
-            Source::Oci(address) => match chart_versions(&format!("{address}/{name}")) {
+            Source::Oci(address) => match chart_versions(&format!("{address}/{name}"), &self.registry_access()) {
                 Err(RegistryError::NotFound(_)) => Vec::new(),
                 // A repository's name has no capitals.
                 Err(RegistryError::BadReference(_)) if name != name.to_lowercase() => Vec::new(),
                 // The vendor's registry is public, and refuses access to what it does not have.
-                Err(RegistryError::Unauthorized(_))
+                Err(RegistryError::Unauthorized { .. })
                     if address == CATALOG && !known_names().any(|known| known == name) =>
                 {
                     Vec::new()
@@ -91,7 +92,7 @@ impl Renderer {
         let names = match &source {
             Source::Checkout(folder) => charts_in(folder)?,
             Source::Repository(url) => self.index(url)?.into_iter().map(|(newest, _)| newest.name).collect(),
-            Source::Oci(address) => names_in_registry(address).0,
+            Source::Oci(address) => names_in_registry(address, &self.registry_access()).0,
         };
         Err(TemplateError::NotInCatalog { name: name.to_owned(), similar: most_similar(name, &names) })
     }
@@ -105,7 +106,7 @@ impl Renderer {
     }
 
     fn index(&self, repository: &Url) -> Result<Vec<(wit::Summary, Vec<String>)>, TemplateError> {
-        Ok(self.component.charts_in(&download(&resolve(repository, "index.yaml")?)?)?)
+        Ok(self.component.charts_in(&download(repository, "index.yaml", &self.repository_access(repository)?)?)?)
     }
 
     fn list_checkout(&self, checkout: &Path) -> Result<Vec<wit::Summary>, TemplateError> {
@@ -122,7 +123,8 @@ impl Renderer {
     }
 
     fn list_registry(&self, address: &str, names: &[String]) -> Result<Vec<wit::Summary>, TemplateError> {
-        let found = chart_metadata(address, names, |versions| self.newest(versions).ok().flatten())?;
+        let found =
+            chart_metadata(address, names, &self.registry_access(), |versions| self.newest(versions).ok().flatten())?;
         let (mut charts, mut refusal) = (Vec::new(), None);
         for (name, metadata) in names.iter().zip(found) {
             match metadata {
@@ -133,7 +135,7 @@ impl Renderer {
                 }
                 Ok(None) | Err(RegistryError::NotFound(_)) => {}
                 // Some registries answer so for a chart that they do not have.
-                Err(error @ RegistryError::Unauthorized(_)) => refusal = Some(error),
+                Err(error @ RegistryError::Unauthorized { .. }) => refusal = Some(error),
                 Err(error) => return Err(error.into()),
             }
         }
@@ -149,8 +151,8 @@ fn known_names() -> impl Iterator<Item = &'static str> {
 }
 
 /// The names, and whether the registry gave them.
-fn names_in_registry(address: &str) -> (Vec<String>, bool) {
-    let listed = if address == CATALOG { Vec::new() } else { chart_names(address).unwrap_or_default() };
+fn names_in_registry(address: &str, access: &Access) -> (Vec<String>, bool) {
+    let listed = if address == CATALOG { Vec::new() } else { chart_names(address, access).unwrap_or_default() };
     if listed.is_empty() { (known_names().map(str::to_owned).collect(), false) } else { (listed, true) }
 }
 
@@ -178,7 +180,7 @@ mod tests {
 
     #[test]
     fn the_vendors_catalog_has_names_to_suggest() {
-        let (names, is_complete) = names_in_registry(CATALOG);
+        let (names, is_complete) = names_in_registry(CATALOG, &Access::default());
         assert!(!is_complete && names.is_sorted() && names.iter().all(|name| is_name(name)));
         for (typed, meant) in [("postgresql", Some("postgres")), ("Mongo", Some("mongodb")), ("zzz", None)] {
             assert_eq!(most_similar(typed, &names).as_deref(), meant);

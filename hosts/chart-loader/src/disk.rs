@@ -82,6 +82,8 @@ pub(crate) fn read(component: &Component, root: &Path, allowed_paths: &AllowedPa
             }
         }
     }
+    // The order in which Helm walks a folder, and so prints `crds/`.
+    files.sort_by(|a, b| a.path.split('/').cmp(b.path.split('/')));
     let package =
         wit::Package { name: root.display().to_string(), content: wit::Content::Folder(files), answers: None };
     Ok(Found(package, Some(root.to_owned())))

@@ -20,7 +20,11 @@ pub enum TemplateError {
     Read { path: PathBuf, cause: io::Error },
     #[error("{}: it is not a chart, since it has no Chart.yaml", .0.display())]
     NotAChart(PathBuf),
-    #[error("{}: there is no such chart; a chart is a folder, a .tgz, a URL, oci://… or catalog/NAME", .0.display())]
+    #[error(
+        "{}: there is no such chart; a chart is a folder, a .tgz, a URL, oci://…, catalog/NAME, or REPO/NAME after \
+        `helm repo add`",
+        .0.display()
+    )]
     Missing(PathBuf),
     #[error("{}: it is neither a plain file nor a folder", .0.display())]
     Irregular(PathBuf),
@@ -36,6 +40,10 @@ pub enum TemplateError {
     NotInCatalog { name: String, similar: Option<String> },
     #[error("a repository is a URL that starts with https://, http://, oci:// or, in Chart.yaml, file://")]
     BadRepository,
+    #[error("there is no repository {0:?}; `helm repo add` adds one")]
+    NotAdded(String),
+    #[error("the names of `helm repo add` are not known here; write the repository's URL")]
+    NamesNotRead,
     #[error("{0} is not among the operator's chart sources")]
     NotAllowed(String),
     #[error("it is not in charts/, and has no `repository`")]

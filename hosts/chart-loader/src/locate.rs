@@ -7,7 +7,7 @@ use aileron_registry::shown;
 use aileron_runtime::chart::ChartError;
 use url::Url;
 
-use crate::{Options, TemplateError, is_chart, wit};
+use crate::{Options, TemplateError, is_chart};
 
 /// Where the vendor publishes its catalog.
 pub const CATALOG: &str = "oci://ghcr.io/controlplane-com/templates";
@@ -15,14 +15,14 @@ pub const CATALOG: &str = "oci://ghcr.io/controlplane-com/templates";
 /// A chart as a user names it.
 #[derive(Clone, Default)]
 pub struct Reference {
-    /// A path, a URL, `oci://…`, `catalog/NAME`, or a name in `repository`.
+    /// A path, a URL, `oci://…`, `catalog/NAME`, `REPO/NAME`, or a name in `repository`.
     pub chart: String,
     /// A version or a range. Empty, or `latest`, is the newest that is no prerelease.
     pub version: String,
     /// `--repo`.
     pub repository: Option<String>,
-    /// The user and password for a web server.
-    pub login: Option<(String, String)>,
+    /// `--devel`: the newest may be a prerelease.
+    pub takes_prereleases: bool,
 }
 
 pub enum Place {
@@ -62,6 +62,11 @@ impl Source {
     }
 }
 
+/// The name in `@NAME` or `alias:NAME`.
+pub fn alias(repository: &str) -> Option<&str> {
+    repository.strip_prefix('@').or(repository.strip_prefix("alias:"))
+}
+
 /// The range that a user's `--version` stands for.
 pub fn range_of(version: &str) -> &str {
     if version == "latest" { "" } else { version }
@@ -70,6 +75,9 @@ pub fn range_of(version: &str) -> &str {
 impl Reference {
     /// The chart's name, if this leaves a choice among its versions. A path, an archive, a tag or a digest does not.
     pub fn name_among_versions(&self, options: &Options) -> Option<String> {
+        if let Some((_, name)) = self.in_added_repository() {
+            return Some(name.to_owned());
+        }
         let has_versions = match Place::of(self, options).ok()? {
             Place::Path(_) | Place::Remote(Remote::Archive(_)) => false,
             Place::Versions(_) | Place::Remote(Remote::Repository(..) | Remote::Oci(_)) => true,
@@ -77,23 +85,43 @@ impl Reference {
         self.chart.rsplit('/').next().filter(|name| has_versions && is_name(name)).map(str::to_owned)
     }
 
+    /// The names of the repository and of the chart, if this can only mean a repository of `helm repo add`.
+    pub fn in_added_repository(&self) -> Option<(&str, &str)> {
+        let names = match &self.repository {
+            Some(repository) => (alias(repository)?, self.chart.as_str()),
+            None => self.chart.split_once('/').filter(|(first, _)| *first != "catalog" && !first.contains(':'))?,
+        };
+        let is_path = self.repository.is_none() && (names.0.is_empty() || Path::new(&self.chart).exists());
+        (!is_path && !names.0.starts_with('.') && is_name(names.1)).then_some(names)
+    }
+
+    pub(crate) fn range(&self) -> &str {
+        match range_of(&self.version) {
+            "" if self.takes_prereleases => ">=0.0.0-0",
+            range => range,
+        }
+    }
+
     /// Whether a PATH of `render` and its kin names a chart, and not manifests.
     pub fn is_named_by(path: &Path) -> bool {
         let text = path.to_string_lossy();
         let is_remote = ["oci://", "https://", "http://", "catalog/"].iter().any(|start| text.starts_with(start));
-        let is_mistyped_file =
-            path.extension().is_some_and(|ending| ["yaml", "yml", "json"].iter().any(|known| ending == *known));
         is_chart(path)
             || text.ends_with(".tgz")
             || text.ends_with(".tar.gz")
-            || is_remote && !is_mistyped_file && !path.exists()
+            || is_remote && !Reference::is_manifest(path) && !path.exists()
+    }
+
+    /// By its ending. If there is no such file, it is mistyped and no chart.
+    pub fn is_manifest(path: &Path) -> bool {
+        path.extension().is_some_and(|ending| ["yaml", "yml", "json"].iter().any(|known| ending == *known))
     }
 }
 
 impl Place {
     pub fn of(reference: &Reference, options: &Options) -> Result<Place, TemplateError> {
         let (chart, path) = (reference.chart.as_str(), Path::new(&reference.chart));
-        let mut place = match (&reference.repository, chart.strip_prefix("catalog/")) {
+        Ok(match (&reference.repository, chart.strip_prefix("catalog/")) {
             (Some(repository), _) => Place::in_repository(repository, chart, options)?,
             _ if path.exists() && !reference.version.is_empty() => {
                 return Err(TemplateError::VersionOfPath(path.to_owned()));
@@ -108,28 +136,7 @@ impl Place {
             }
             _ if chart.contains("://") => Place::Remote(Remote::Archive(web_address(chart)?)),
             _ => return Err(TemplateError::Missing(path.to_owned())),
-        };
-        if let (Place::Remote(Remote::Archive(url) | Remote::Repository(url, _)), Some((user, password))) =
-            (&mut place, &reference.login)
-        {
-            url.set_username(user)
-                .and_then(|()| url.set_password(Some(&password.replace('%', "%25"))))
-                .map_err(|()| TemplateError::BadRepository)?;
-        }
-        Ok(place)
-    }
-
-    /// `beside` is the folder of the chart that wants it, unless that came in an archive.
-    pub fn of_dependency(
-        wanted: &wit::Wanted,
-        beside: Option<&Path>,
-        options: &Options,
-    ) -> Result<Place, TemplateError> {
-        match wanted.repository.strip_prefix("file://") {
-            Some(path) => Ok(Place::Path(beside.ok_or(TemplateError::FolderOfArchive)?.join(path))),
-            None if wanted.repository.is_empty() => Err(TemplateError::NoRepository),
-            None => Place::in_repository(&wanted.repository, &wanted.name, options),
-        }
+        })
     }
 
     pub fn in_repository(repository: &str, name: &str, options: &Options) -> Result<Place, TemplateError> {
@@ -146,6 +153,17 @@ impl Place {
             Source::Oci(address) => Place::Remote(Remote::Oci(format!("{address}/{name}"))),
             Source::Repository(url) => Place::Remote(Remote::Repository(url, name.to_owned())),
         })
+    }
+
+    /// Its scheme, host and port.
+    pub fn server(&self) -> Option<String> {
+        match self {
+            Place::Path(_) | Place::Versions(_) => None,
+            Place::Remote(Remote::Archive(url) | Remote::Repository(url, _)) => {
+                Some(url.origin().ascii_serialization())
+            }
+            Place::Remote(Remote::Oci(reference)) => Some(Vec::from_iter(reference.split('/').take(3)).join("/")),
+        }
     }
 
     pub fn blame(&self, cause: ChartError) -> TemplateError {

@@ -2,7 +2,7 @@
 
 use aileron_runtime::wit::Source;
 use aileron_runtime::wit::chart::{
-    ChartSource, EarlierValues, Pin, ReleaseChart, RemoteChart, RenderRequest, RenderedChart, TemplateLines,
+    ChartSource, EarlierValues, LeftOut, Pin, ReleaseChart, RemoteChart, RenderRequest, RenderedChart, TemplateLines,
 };
 
 use crate::locate::Place;
@@ -13,18 +13,18 @@ impl Renderer {
     /// runs this.
     pub fn load_release(&self, chart: ReleaseChart) -> Result<(Loaded, wit::Job), TemplateError> {
         let ReleaseChart { source, name, namespace, value_files, literals, org, gvc, now } = chart;
-        let found = match source {
-            ChartSource::Archive(bytes) => Found::archive("the chart".to_owned(), bytes),
+        let loaded = match source {
+            ChartSource::Archive(bytes) => Loaded::new(Found::archive("the chart".to_owned(), bytes), None),
             ChartSource::Remote(RemoteChart { repository, name, version }) => {
                 let place = Place::in_repository(repository.as_deref().unwrap_or(CATALOG), &name, &self.options)?;
-                self.find(&place, &version)?
+                self.load_located(place.into(), &version)?
             }
         };
         let value_files =
             value_files.into_iter().map(|file| wit::File { path: file.name, bytes: file.bytes }).collect();
         let assignments = assign(wit::Flag::Literal, literals).collect();
         let (name, now) = (Some(name), now.saturating_mul(1_000_000_000));
-        Ok((found.into(), wit::Job { name, namespace, value_files, assignments, org, gvc, now, ..wit::Job::default() }))
+        Ok((loaded, wit::Job { name, namespace, value_files, assignments, org, gvc, now, ..wit::Job::default() }))
     }
 
     /// Renders the chart with the user's job, changed as the engine asks.
@@ -54,12 +54,17 @@ impl Renderer {
         if request.is_trial {
             (job.value_files, job.assignments) = Default::default();
         }
-        let wit::Rendered { text, sources, notes, uses_clock, draws, provenance, .. } = self.render(chart, job)?;
+        let wit::Rendered { text, sources, left_out, notes, uses_clock, draws, provenance, .. } =
+            self.render(chart, job)?;
         let lines = |wit::Source { file, first_line, lines }| TemplateLines { file, first_line, lines };
         let source = |file: &wit::File| Source { name: file.path.clone(), bytes: file.bytes.clone() };
         Ok(RenderedChart {
             text,
             templates: sources.into_iter().map(lines).collect(),
+            left_out: left_out
+                .into_iter()
+                .map(|wit::LeftOut { file, line, text }| LeftOut { file, line, text })
+                .collect(),
             draws,
             uses_clock,
             notes,

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use aileron_chart_loader::{Loaded, Options, Reference, Renderer, wit};
+use aileron_chart_loader::{Access, HelmConfig, Loaded, Options, Reference, Renderer, TemplateError, wit};
 use aileron_client::Settings;
 use aileron_runtime::output;
 use aileron_runtime::wit::Task;
@@ -41,6 +41,42 @@ pub fn job(name: Option<String>, namespace: Option<String>, settings: &Settings)
     let [org, gvc] = [&settings.org, &settings.gvc].map(|setting| Some(setting.clone()?.value));
     let (now, seed) = (aileron_chart_loader::now(), aileron_chart_loader::new_seed()?);
     Ok(wit::Job { name, namespace, org, gvc, now, seed, ..wit::Job::default() })
+}
+
+/// Where a command's charts may come from. In Argo CD, Helm's files are the administrator's and not the repository's.
+pub fn options(flags: &ChartFlags) -> Options {
+    let server = flags.server.clone();
+    let helm = HelmConfig { registry_config: server.registry_config, repository_config: server.repository_config };
+    let password = || server.password.or(std::env::var("AILERON_REPO_PASSWORD").ok()).unwrap_or_default();
+    let access = Access {
+        login: server.username.map(|user| (user, password())),
+        ca_file: server.ca_file,
+        cert_file: server.cert_file,
+        key_file: server.key_file,
+        skips_verifying: server.insecure_skip_tls_verify,
+        is_plain_http: server.plain_http,
+        passes_credentials: server.pass_credentials,
+        ..Access::default()
+    };
+    Options {
+        allowed_paths: input::allowed_paths().clone(),
+        refresh: flags.dependency_update,
+        helm: (!input::is_confined()).then_some(helm),
+        flags: access,
+        ..Options::from_environment()
+    }
+}
+
+/// Whether a PATH names a chart, and not manifests.
+pub fn is_named_by(path: &Path, flags: &ChartFlags) -> Result<bool, Error> {
+    if flags.repo.is_some() || Reference::is_named_by(path) {
+        return Ok(true);
+    }
+    let reference = Reference { chart: path.to_string_lossy().into_owned(), ..Reference::default() };
+    match reference.in_added_repository().filter(|_| !Reference::is_manifest(path)) {
+        Some((repository, _)) => Ok(Renderer::new(options(flags))?.has_added(repository)?),
+        None => Ok(false),
+    }
 }
 
 /// Adds the user's values, over any that the job has. Gives what was encrypted in them.
@@ -82,23 +118,26 @@ impl Chart {
     /// `job` has all but the values, which `flags` add.
     pub fn open(chart: &str, flags: &ChartFlags, mut job: wit::Job, needs_key: bool) -> Result<Chart, Error> {
         let sensitive = add_values(&mut job, &flags.values, needs_key)?;
-        let password = flags.password.clone().or(std::env::var("AILERON_REPO_PASSWORD").ok()).unwrap_or_default();
+        job.skips_schema = flags.skip_schema_validation;
         let reference = Reference {
             chart: chart.to_owned(),
             version: flags.version.clone().unwrap_or_default(),
             repository: flags.repo.clone(),
-            login: flags.username.clone().map(|user| (user, password)),
+            takes_prereleases: flags.devel,
         };
-        let (refresh, skips_schema) = (flags.dependency_update, flags.skip_schema_validation);
-        let allowed_paths = input::allowed_paths().clone();
-        let options = Options { allowed_paths, refresh, skips_schema, ..Options::from_environment() };
-        let renderer = Rc::new(Renderer::new(options)?);
+        let renderer = Rc::new(Renderer::new(options(flags))?);
         Ok(Chart { loaded: renderer.load(&reference)?, renderer, job, sensitive })
     }
 
+    /// Names the release once, so that every rendering has the same name even if the template is random.
+    pub fn name_release(&mut self, template: &str) -> Result<(), Error> {
+        self.job.name = Some(self.renderer.release_name(template, &self.job)?);
+        Ok(())
+    }
+
     /// With the user's values and nothing more.
-    pub fn text(mut self) -> Result<String, Error> {
-        Ok(self.renderer.render(&mut self.loaded, self.job)?.text)
+    pub fn render(mut self) -> Result<wit::Rendered, TemplateError> {
+        self.renderer.render(&mut self.loaded, self.job)
     }
 }
 
@@ -122,10 +161,7 @@ impl Charts {
         }
         let renderer = match self.named.first() {
             Some((_, other)) => other.renderer.clone(),
-            None => Rc::new(Renderer::new(Options {
-                allowed_paths: input::allowed_paths().clone(),
-                ..Options::from_environment()
-            })?),
+            None => Rc::new(Renderer::new(options(&ChartFlags::default()))?),
         };
         let (loaded, job) = match reference.clone() {
             ChartRef::Release(release) => renderer.load_release(release)?,
@@ -138,11 +174,12 @@ impl Charts {
     fn load_source(&self, renderer: &Renderer, source: SourceChart) -> Result<(Loaded, wit::Job), Error> {
         let SourceChart { chart, version, repository, name, value_files, org, gvc } = source;
         let path = project::beside(&self.project, &chart);
-        let is_remote =
-            repository.is_some() || !path.exists() && (chart.contains("://") || chart.starts_with("catalog/"));
-        let chart = if is_remote { chart } else { path.display().to_string() };
-        let loaded =
-            renderer.load(&Reference { chart, version: version.unwrap_or_default(), repository, login: None })?;
+        // `REPO/NAME` looks like a path, and only its version tells it from one.
+        let may_be_remote = version.is_some() || chart.contains("://") || chart.starts_with("catalog/");
+        let chart =
+            if repository.is_some() || may_be_remote && !path.exists() { chart } else { path.display().to_string() };
+        let version = version.unwrap_or_default();
+        let loaded = renderer.load(&Reference { chart, version, repository, takes_prereleases: false })?;
         let value_files =
             value_files.into_iter().map(|file| wit::File { path: file.name, bytes: file.bytes }).collect();
         let (name, namespace, now) = (Some(name), self.namespace.clone(), aileron_chart_loader::now());

@@ -154,7 +154,7 @@ impl Host for Console {
                 Completion::Policies(policies.set())
             }
             (Effect::CheckSchema((schema, value)), _) => {
-                json_schema::check_text(schema.as_bytes(), &value).map_or_else(Completion::Failed, Completion::Mistakes)
+                json_schema::check(&schema, &value).map_or_else(Completion::Failed, Completion::Mistakes)
             }
             (Effect::PrepareOutput, _) => {
                 self.outputs.prepare().map_or_else(|error| failed(&error), |()| Completion::Stored(String::new()))

@@ -63,6 +63,8 @@ pub enum Error {
     Keys(#[from] aileron_keys::KeyError),
     #[error(transparent)]
     Client(#[from] aileron_client::Error),
+    #[error("{}: it is a link, or leads outside --output-dir, so nothing was written", .0.display())]
+    OutsideOutputFolder(PathBuf),
     #[error("--set-file takes KEY=FILE")]
     SetFileWithoutKey,
     #[error("{}: it is not UTF-8 text", .0.display())]

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use aileron_chart_loader::{Reference, wit};
+use aileron_chart_loader::wit;
 use aileron_runtime::wit::Source;
 use aileron_runtime::wit::command::FileRole;
 
@@ -80,7 +80,7 @@ impl Files {
     pub fn list(input: &Input) -> Result<Vec<Listed>, Error> {
         let (mut listed, mut seen) = (Vec::new(), HashSet::new());
         for path in input.paths.iter().chain(&input.file) {
-            if input.chart.repo.is_some() || Reference::is_named_by(path) {
+            if charts::is_named_by(path, &input.chart)? {
                 listed.push(Listed::Chart(path.to_string_lossy().into_owned()));
                 continue;
             }

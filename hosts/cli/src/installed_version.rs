@@ -17,7 +17,7 @@ use crate::{charts, session, terminal};
 pub fn keep_in_input(mut input: Input, context: &Context) -> Result<Input, Error> {
     let paths: Vec<_> = input.paths.iter().chain(&input.file).collect();
     if let ([path], Some(release)) = (&paths[..], &input.release)
-        && (input.chart.repo.is_some() || Reference::is_named_by(path))
+        && charts::is_named_by(path, &input.chart)?
     {
         let chart = path.to_string_lossy();
         let settings = session::settings(context.clone(), &charts::anchor(&chart))?;

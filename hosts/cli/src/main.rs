@@ -12,6 +12,7 @@ mod findings;
 mod images;
 mod input;
 mod installed_version;
+mod output_folder;
 mod output_store;
 mod plan_file;
 mod policy;

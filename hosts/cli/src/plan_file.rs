@@ -32,6 +32,8 @@ pub struct Recipe {
     values: Vec<PathBuf>,
     version: Option<String>,
     repo: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    devel: bool,
     skip_schema_validation: bool,
     prune: bool,
     prune_volume_sets: bool,
@@ -70,6 +72,7 @@ pub fn recipe(request: &Request) -> Result<Recipe, Error> {
         values: input.chart.values.values.clone(),
         version: input.chart.version.clone(),
         repo: input.chart.repo.clone(),
+        devel: input.chart.devel,
         skip_schema_validation: input.chart.skip_schema_validation,
         prune: options.prune,
         prune_volume_sets: options.deletes_data,
@@ -90,6 +93,7 @@ pub fn restore(path: &Path, request: &mut Request) -> Result<(), Error> {
     let Request { input, ownership, remote, options, checks, from, plan_file, .. } = request;
     (input.env, input.paths, input.release_name, *from) = (recipe.env, recipe.paths, recipe.release_name, recipe.from);
     (input.chart.values.values, input.chart.version, input.chart.repo) = (recipe.values, recipe.version, recipe.repo);
+    input.chart.devel |= recipe.devel;
     input.chart.skip_schema_validation |= recipe.skip_schema_validation;
     remote.context.org = remote.context.org.take().or(recipe.org);
     remote.context.gvc = remote.context.gvc.take().or(recipe.gvc);

@@ -1,181 +1,164 @@
-//! Reaching one registry, with Docker's credentials for it.
+//! Reaching one registry, and answering its challenges.
 
-use std::error::Error;
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
 use std::net::IpAddr;
-use std::time::Duration;
 
-use docker_credential::{CredentialRetrievalError, DockerCredential};
-use futures_util::TryStreamExt;
-use oci_client::client::{ClientConfig, ClientProtocol};
-use oci_client::errors::OciErrorCode::{Denied, ManifestUnknown, NameUnknown};
-use oci_client::errors::{DigestError, OciDistributionError, OciError};
-use oci_client::manifest::OciDescriptor;
-use oci_client::secrets::RegistryAuth;
-use oci_client::{Client, Reference};
-use tokio::runtime::Builder;
-use tokio::time::timeout;
+use http_auth::ChallengeRef;
+use reqwest::header::{HeaderValue, WWW_AUTHENTICATE};
+use reqwest::{Method, Request, Response, StatusCode, Url};
+use serde_json::Value;
 
-use crate::{LARGEST, RegistryError};
+use crate::access::{authorization, basic};
+use crate::http::{Server, follow};
+use crate::reference::{DOCKER_HUB, Reference};
+use crate::{Access, RegistryError, logins};
 
-pub const SILENCE: Duration = Duration::from_secs(30);
-const WHOLE_TRANSFER: Duration = Duration::from_secs(600);
-
-#[derive(Clone)]
 pub struct Connection {
-    pub client: Client,
-    pub reference: Reference,
-    pub auth: RegistryAuth,
-    /// The caller gave the login, so Docker's credentials play no part.
-    has_login: bool,
-}
-
-/// A reference that names its registry.
-pub fn parse(text: &str) -> Result<Reference, RegistryError> {
-    let text = text.strip_prefix("oci://").unwrap_or(text);
-    // Docker would take a bare name for one on Docker Hub, which a mistyped file name must not reach.
-    let names_a_host = text.split_once('/').is_some_and(|(host, _)| host.contains(['.', ':']) || host == "localhost");
-    text.parse().ok().filter(|_| names_a_host).ok_or_else(|| RegistryError::BadReference(text.to_owned()))
+    pub server: Server,
+    registry: String,
+    /// It ends with `/v2/`.
+    root: Url,
+    access: Access,
+    /// Looked up at the first challenge, since a helper may ask the user.
+    login: OnceCell<Option<(String, String)>>,
+    /// What last answered a challenge, for each scope.
+    granted: RefCell<HashMap<String, HeaderValue>>,
 }
 
 impl Connection {
-    pub fn open(text: &str) -> Result<Connection, RegistryError> {
-        Connection::to(parse(text)?, None)
-    }
-
-    /// With this user and password, or else with Docker's.
-    pub fn to(reference: Reference, login: Option<(String, String)>) -> Result<Connection, RegistryError> {
-        let (registry, has_login) = (reference.registry(), login.is_some());
-        let auth = match login {
-            Some((user, password)) => RegistryAuth::Basic(user, password),
-            None => credentials(registry)?,
-        };
-        Ok(Connection { client: client(registry, Some(SILENCE))?, auth, reference, has_login })
-    }
-
-    /// For another reference in the same registry.
-    pub fn at(&self, reference: Reference) -> Connection {
-        Connection { reference, ..self.clone() }
-    }
-
-    /// The limit on reading also runs while a request is being sent, and would end any long upload. This has none, so
-    /// the caller must watch for silence.
-    pub fn for_uploads(&self) -> Result<Connection, RegistryError> {
-        Ok(Connection { client: client(self.reference.registry(), None)?, ..self.clone() })
-    }
-
-    /// A whole blob, checked against its digest.
-    pub async fn blob(&self, descriptor: &OciDescriptor) -> Result<Vec<u8>, RegistryError> {
-        let mut chunks = self.client.pull_blob_stream(&self.reference, descriptor).await.map_err(self.blame())?;
-        let mut bytes = Vec::new();
-        while let Some(chunk) = chunks.try_next().await.map_err(|error| self.blame()(error.into()))? {
-            bytes.extend_from_slice(&chunk);
-            if bytes.len() > LARGEST {
-                return Err(RegistryError::TooLarge);
+    pub async fn open(registry: &str, access: &Access) -> Result<Connection, RegistryError> {
+        if access.is_plain_http {
+            return Connection::over("http", registry, access);
+        }
+        if is_loopback(registry) {
+            // As with Docker, a registry on this machine needs no TLS. One that has it refuses a plain request.
+            let plain = Connection::over("http", registry, access)?;
+            match plain.server.send(Request::new(Method::GET, plain.root.clone()), None).await {
+                Ok(answer) if answer.status() != StatusCode::BAD_REQUEST => return Ok(plain),
+                Err(error) if !access.configures_tls() => return Err(error),
+                _ => {}
             }
         }
-        Ok(bytes)
+        Connection::over("https", registry, access)
     }
 
-    pub fn run<T: Send>(
+    fn over(scheme: &str, registry: &str, access: &Access) -> Result<Connection, RegistryError> {
+        let host = if registry == DOCKER_HUB { "registry-1.docker.io" } else { registry };
+        let root = Url::parse(&format!("{scheme}://{host}/v2/"));
+        let root = root.map_err(|_| RegistryError::BadReference(registry.to_owned()))?;
+        Ok(Connection {
+            server: Server::new(registry, &root, access)?,
+            registry: registry.to_owned(),
+            root,
+            access: access.clone(),
+            login: OnceCell::new(),
+            granted: RefCell::default(),
+        })
+    }
+
+    /// For a path below `/v2/`.
+    pub fn request(&self, method: Method, path: &str) -> Request {
+        let mut url = self.root.clone();
+        url.set_path(&format!("/v2/{path}"));
+        Request::new(method, url)
+    }
+
+    /// The reply, if it is a success. `subject` is what the request is about.
+    pub async fn send(&self, request: Request, subject: &Reference) -> Result<Response, RegistryError> {
+        let is_read = [Method::GET, Method::HEAD].contains(request.method());
+        let scope = format!("repository:{}:{}", subject.repository, if is_read { "pull" } else { "pull,push" });
+        // A link may lead to another server. That gets no credential, and its challenges get no answer.
+        let is_own = |url: &Url| url.origin() == self.root.origin();
+        let known = self.granted.borrow().get(&scope).filter(|_| is_own(request.url())).cloned();
+        let again = request.try_clone().filter(|request| is_own(request.url()));
+        let mut response = self.server.send(request, known.as_ref()).await?;
+        if let Some(again) = again
+            && response.status() == StatusCode::UNAUTHORIZED
+            && is_own(response.url())
+            && let Some(answer) = self.answer(&response, &scope).await?
+        {
+            response = self.server.send(again, Some(&answer)).await?;
+            self.granted.borrow_mut().insert(scope, answer);
+        }
+        if response.status().is_success() { Ok(response) } else { Err(self.failure(response, subject).await) }
+    }
+
+    async fn answer(&self, refusal: &Response, scope: &str) -> Result<Option<HeaderValue>, RegistryError> {
+        let headers = refusal.headers().get_all(WWW_AUTHENTICATE).iter().filter_map(|header| header.to_str().ok());
+        let mut challenges = headers.flat_map(http_auth::ChallengeParser::new).map_while(Result::ok);
+        let login = self.login()?.and_then(basic);
+        match challenges.find(|challenge| challenge.scheme.eq_ignore_ascii_case("bearer")) {
+            Some(challenge) => self.token(&challenge, scope, login).await.map(Some),
+            None => Ok(login),
+        }
+    }
+
+    fn login(&self) -> Result<Option<&(String, String)>, RegistryError> {
+        if let Some(login) = self.access.login.as_ref().map(Some).or(self.login.get().map(Option::as_ref)) {
+            return Ok(login);
+        }
+        let stored = logins::stored(&self.registry, self.access.helm_logins.as_deref())?;
+        Ok(self.login.get_or_init(|| stored).as_ref())
+    }
+
+    /// Trades the login for a token, at the service that the registry names.
+    async fn token(
         &self,
-        work: impl AsyncFnOnce(&Connection) -> Result<T, RegistryError> + Send,
-    ) -> Result<T, RegistryError> {
-        block_on(self.reference.registry(), async move || work(self).await)
+        challenge: &ChallengeRef<'_>,
+        scope: &str,
+        login: Option<HeaderValue>,
+    ) -> Result<HeaderValue, RegistryError> {
+        let parameter = |name: &str| {
+            let found = challenge.params.iter().find(|(key, _)| key.eq_ignore_ascii_case(name));
+            found.map(|(_, value)| value.to_unescaped())
+        };
+        let url = parameter("realm").and_then(|realm| follow(&self.root, &realm));
+        let mut url = url.ok_or_else(|| RegistryError::BadLink(self.registry.clone()))?;
+        url.query_pairs_mut().extend_pairs(parameter("service").map(|service| ("service", service)));
+        for scope in parameter("scope").as_deref().unwrap_or(scope).split_whitespace() {
+            url.query_pairs_mut().append_pair("scope", scope);
+        }
+        let response = self.server.send(Request::new(Method::GET, url), login.as_ref()).await?;
+        match response.status() {
+            status if status.is_success() => {}
+            status if status.is_client_error() && status != StatusCode::TOO_MANY_REQUESTS => return Err(self.refusal()),
+            status => return Err(self.server.fault(format!("its token service answered {status}"))),
+        }
+        let reply: Value = serde_json::from_slice(&self.server.body(response).await?).unwrap_or_default();
+        let token =
+            ["token", "access_token"].iter().find_map(|key| reply[key].as_str().filter(|text| !text.is_empty()));
+        let value = token.and_then(|token| authorization("Bearer", token));
+        value.ok_or_else(|| self.server.fault("its token service gave no token"))
     }
 
-    pub fn pinned(&self, digest: &str) -> String {
-        format!("{}/{}@{digest}", self.reference.registry(), self.reference.repository())
+    /// The registry's own words are left out, since they may repeat what it was sent.
+    async fn failure(&self, response: Response, subject: &Reference) -> RegistryError {
+        let status = response.status();
+        let body = self.server.body(response).await.unwrap_or_default();
+        let reply: Value = serde_json::from_slice(&body).unwrap_or_default();
+        let is_code = |code: &&str| code.len() < 40 && code.chars().all(|c| c.is_ascii_uppercase() || c == '_');
+        match (status.as_u16(), reply["errors"][0]["code"].as_str().filter(is_code)) {
+            (401 | 403, _) | (_, Some("DENIED")) => self.refusal(),
+            (404, _) | (_, Some("MANIFEST_UNKNOWN" | "NAME_UNKNOWN")) => RegistryError::NotFound(subject.to_string()),
+            (_, Some(code)) => self.server.fault(format!("it answered {status} ({code})")),
+            (_, None) => self.server.fault(format!("it answered {status}")),
+        }
     }
 
-    pub fn blame(&self) -> impl Fn(OciDistributionError) -> RegistryError {
-        use OciDistributionError as Oci;
-        let registry = self.reference.registry();
-        let is_missing = |error: &OciError| matches!(error.code, ManifestUnknown | NameUnknown);
-        let refusal = if self.has_login { RegistryError::LoginRefused } else { RegistryError::Unauthorized };
-        move |error| match error {
-            Oci::UnauthorizedError { .. }
-            | Oci::AuthenticationFailure(_)
-            | Oci::ServerError { code: 401 | 403, .. } => refusal(registry.to_owned()),
-            Oci::RequestError(cause) if cause.status().is_some_and(|status| [401, 403].contains(&status.as_u16())) => {
-                refusal(registry.to_owned())
-            }
-            Oci::RegistryError { envelope, .. } if envelope.errors.iter().any(|error| error.code == Denied) => {
-                refusal(registry.to_owned())
-            }
-            Oci::ServerError { code: 404, .. } => RegistryError::NotFound(self.reference.whole()),
-            Oci::DigestError(_) => RegistryError::WrongDigest,
-            Oci::IoError(cause) if cause.get_ref().is_some_and(|inner| inner.is::<DigestError>()) => {
-                RegistryError::WrongDigest
-            }
-            Oci::RegistryError { envelope, .. } if envelope.errors.iter().any(is_missing) => {
-                RegistryError::NotFound(self.reference.whole())
-            }
-            error => other(registry, &error),
+    fn refusal(&self) -> RegistryError {
+        let registry = self.registry.clone();
+        match self.access {
+            Access { login: Some(_), .. } => RegistryError::LoginRefused(registry),
+            Access { helm_logins: Some(_), .. } => RegistryError::Unauthorized { registry, knows_helm: true },
+            _ => RegistryError::Unauthorized { registry, knows_helm: false },
         }
     }
 }
 
-fn client(registry: &str, read_timeout: Option<Duration>) -> Result<Client, RegistryError> {
-    let plain = if is_loopback(registry) { vec![registry.to_owned()] } else { Vec::new() };
-    let config = ClientConfig {
-        protocol: ClientProtocol::HttpsExcept(plain),
-        connect_timeout: Some(SILENCE),
-        read_timeout,
-        use_monolithic_push: true,
-        ..ClientConfig::default()
-    };
-    Client::try_from(config).map_err(|error| other(registry, &error))
-}
-
-/// For work that fits in memory, and so has a limit on its whole time.
-pub fn block_on<T: Send>(
-    server: &str,
-    work: impl AsyncFnOnce() -> Result<T, RegistryError> + Send,
-) -> Result<T, RegistryError> {
-    block_on_untimed(server, async || timeout(WHOLE_TRANSFER, work()).await.map_err(|error| other(server, &error))?)
-}
-
-/// On a thread of its own, since one runtime cannot be started inside another.
-pub fn block_on_untimed<T: Send>(
-    server: &str,
-    work: impl AsyncFnOnce() -> Result<T, RegistryError> + Send,
-) -> Result<T, RegistryError> {
-    let failed = |error: &dyn Error| other(server, error);
-    let on_thread = move || {
-        let runtime = Builder::new_current_thread().enable_all().build().map_err(|error| failed(&error))?;
-        runtime.block_on(work())
-    };
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().spawn_scoped(scope, on_thread).map_err(|error| failed(&error))?;
-        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
-}
-
-/// Only these are spoken to without TLS, as Docker does.
 fn is_loopback(registry: &str) -> bool {
-    let host = registry.rsplit_once(':').map_or(registry, |(host, _)| host);
-    host == "localhost" || host.parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
-}
-
-fn credentials(registry: &str) -> Result<RegistryAuth, RegistryError> {
-    use CredentialRetrievalError::{ConfigNotFound, ConfigReadError, HelperFailure, NoCredentialConfigured};
-    match docker_credential::get_credential(if registry == "docker.io" { "index.docker.io" } else { registry }) {
-        Ok(DockerCredential::UsernamePassword(user, password)) => Ok(RegistryAuth::Basic(user, password)),
-        // Azure's registry, which is what stores these, takes one as the password of this user.
-        Ok(DockerCredential::IdentityToken(token)) => {
-            Ok(RegistryAuth::Basic("00000000-0000-0000-0000-000000000000".to_owned(), token))
-        }
-        // A helper fails for a registry that it has nothing for.
-        Err(ConfigNotFound | ConfigReadError | NoCredentialConfigured | HelperFailure { .. }) => {
-            Ok(RegistryAuth::Anonymous)
-        }
-        Err(_) => Err(RegistryError::Credentials(registry.to_owned())),
-    }
-}
-
-pub fn other(registry: &str, error: &dyn Error) -> RegistryError {
-    let root = std::iter::successors(Some(error), |error| (*error).source()).last().unwrap_or(error);
-    RegistryError::Other { registry: registry.to_owned(), cause: root.to_string().chars().take(300).collect() }
+    let host = registry.rsplit_once(':').filter(|_| !registry.ends_with(']')).map_or(registry, |(host, _)| host);
+    host == "localhost" || host.trim_matches(['[', ']']).parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
 }
 
 #[cfg(test)]
@@ -184,14 +167,7 @@ mod tests {
 
     #[test]
     fn only_loopback_goes_without_tls() {
-        assert!(["localhost", "localhost:5000", "127.0.0.1:5000"].into_iter().all(is_loopback));
+        assert!(["localhost", "localhost:5000", "127.0.0.1:5000", "[::1]", "[::1]:5000"].into_iter().all(is_loopback));
         assert!(!["localhost.example.com", "127.0.0.1.example.com:5000", "10.0.0.1"].into_iter().any(is_loopback));
-    }
-
-    #[test]
-    fn a_reference_must_name_its_registry() {
-        for text in ["plugin.wasm", "team/plugin:1", "", "a.b/UPPER"] {
-            assert!(matches!(Connection::open(text), Err(RegistryError::BadReference(_))), "{text}");
-        }
     }
 }

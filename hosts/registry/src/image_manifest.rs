@@ -1,12 +1,17 @@
 //! What an image's manifest, or an index of them, refers to.
 
-use oci_client::manifest::{
-    IMAGE_MANIFEST_LIST_MEDIA_TYPE, IMAGE_MANIFEST_MEDIA_TYPE, OCI_IMAGE_INDEX_MEDIA_TYPE, OCI_IMAGE_MEDIA_TYPE,
-};
 use serde_json::Value;
 
-pub const MANIFEST_TYPES: [&str; 4] =
-    [OCI_IMAGE_INDEX_MEDIA_TYPE, IMAGE_MANIFEST_LIST_MEDIA_TYPE, OCI_IMAGE_MEDIA_TYPE, IMAGE_MANIFEST_MEDIA_TYPE];
+use crate::digest::is_digest;
+
+pub const OCI_MANIFEST: &str = "application/vnd.oci.image.manifest.v1+json";
+const OCI_INDEX: &str = "application/vnd.oci.image.index.v1+json";
+pub const MANIFEST_TYPES: [&str; 4] = [
+    OCI_INDEX,
+    "application/vnd.docker.distribution.manifest.list.v2+json",
+    OCI_MANIFEST,
+    "application/vnd.docker.distribution.manifest.v2+json",
+];
 /// What registries accept, in bytes.
 const LARGEST_MANIFEST: usize = 4 << 20;
 
@@ -32,7 +37,7 @@ impl Manifest {
         }
         let json: Value = serde_json::from_slice(&bytes).map_err(|_| "its manifest is not JSON")?;
         // OCI lets a manifest leave its type out.
-        let implied = if json["manifests"].is_array() { OCI_IMAGE_INDEX_MEDIA_TYPE } else { OCI_IMAGE_MEDIA_TYPE };
+        let implied = if json["manifests"].is_array() { OCI_INDEX } else { OCI_MANIFEST };
         let stated = json["mediaType"].as_str().unwrap_or(implied);
         let media_type = MANIFEST_TYPES.into_iter().find(|known| *known == stated && json["schemaVersion"] == 2);
         let media_type = media_type.ok_or("its manifest is in neither OCI's format nor Docker's version 2")?;
@@ -59,13 +64,6 @@ fn is_foreign(layer: &Value) -> bool {
     layer["urls"][0].is_string() && (media_type.contains(".foreign.") || media_type.contains(".nondistributable."))
 }
 
-/// It becomes part of a URL.
-pub fn is_digest(text: &str) -> bool {
-    let Some((algorithm, hex)) = text.split_once(':') else { return false };
-    matches!((algorithm, hex.len()), ("sha256", 64) | ("sha512", 128))
-        && hex.bytes().all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f'))
-}
-
 #[cfg(test)]
 mod tests {
     use serde_json::json;
@@ -81,7 +79,7 @@ mod tests {
         let own = json!({"digest": format!("sha256:{}", "a".repeat(64)), "size": 1});
         let foreign = json!({"mediaType": "application/vnd.docker.image.rootfs.foreign.diff.tar.gzip", "urls": ["u"]});
         let manifest = read(json!({"schemaVersion": 2, "config": own, "layers": [foreign, own]})).unwrap();
-        assert_eq!((manifest.media_type, manifest.blobs.len()), (OCI_IMAGE_MEDIA_TYPE, 2));
+        assert_eq!((manifest.media_type, manifest.blobs.len()), (OCI_MANIFEST, 2));
     }
 
     #[test]

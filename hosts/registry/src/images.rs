@@ -4,17 +4,20 @@
 //! leaves the tag as it was, and the next carries on from the blobs that arrived.
 
 use std::collections::{BTreeMap, HashSet};
+use std::convert::Infallible;
 use std::time::Duration;
 
 use futures_util::{StreamExt, TryStreamExt, stream};
-use oci_client::Reference;
-use reqwest::header::HeaderValue;
+use reqwest::{Body, Method};
 use tokio::sync::mpsc;
 use tokio::time::{sleep, timeout};
 
-use crate::RegistryError;
-use crate::connection::{Connection, SILENCE, block_on_untimed, parse};
-use crate::image_manifest::{Blob, MANIFEST_TYPES, Manifest, is_digest};
+use crate::connection::Connection;
+use crate::digest::Check;
+use crate::http::{SILENCE, block_on_untimed};
+use crate::image_manifest::{Blob, Manifest};
+use crate::reference::Reference;
+use crate::{Access, RegistryError, connected};
 
 const BLOBS_AT_ONCE: usize = 3;
 /// How many chunks of a blob may wait for the target. This is what bounds the memory.
@@ -34,47 +37,47 @@ pub struct Image {
     pub login: Option<(String, String)>,
 }
 
+impl Image {
+    fn access(&self) -> Access {
+        Access { login: self.login.clone(), ..Access::default() }
+    }
+}
+
 /// The digest that a reference stands for now, such as `sha256:…`. For several platforms, it is that of their index.
 /// As in Docker, a name without a host is on Docker Hub.
 pub fn image_digest(image: &Image) -> Result<String, RegistryError> {
-    let reference = image.reference.parse().map_err(|_| RegistryError::BadReference(image.reference.clone()))?;
-    Connection::to(reference, image.login.clone())?.run(digest)
+    let reference = Reference::of_image(&image.reference)?;
+    connected(&reference, &image.access(), async |registry| registry.manifest_digest(&reference).await)
 }
 
 /// Copies `from`, which has a digest, to the tag `to`. The copy has the same digest, and all of its platforms.
 ///
 /// It may take any time, as long as neither registry falls silent.
 pub fn copy_image(from: &Image, to: &Image) -> Result<(), RegistryError> {
-    let (source, target) = (parse(&from.reference)?, parse(&to.reference)?);
-    let wanted = source.digest().ok_or_else(|| RegistryError::CopyWithoutDigest(from.reference.clone()))?.to_owned();
-    if target.digest().is_some() || !crate::names_a_tag(&to.reference) {
+    let (original, copy) = (Reference::parse(&from.reference)?, Reference::parse(&to.reference)?);
+    let wanted = original.digest.as_ref().ok_or_else(|| RegistryError::CopyWithoutDigest(from.reference.clone()))?;
+    if copy.digest.is_some() || copy.tag.is_none() {
         return Err(RegistryError::PushWithoutTag);
     }
-    // A client keeps one login for each host, and both may be on the same.
-    let (source, target) = (Connection::to(source, from.login.clone())?, Connection::to(target, to.login.clone())?);
-    let transfer = Transfer { uploads: target.for_uploads()?, source, target };
-    block_on_untimed(transfer.target.reference.registry(), async || transfer.run(&wanted).await)
+    block_on_untimed(&copy.registry, async || {
+        // Each has its own login, even on one host.
+        let source = Connection::open(&original.registry, &from.access()).await?;
+        let target = Connection::open(&copy.registry, &to.access()).await?;
+        Transfer { source, original: &original, target, copy: &copy }.run(wanted).await
+    })
 }
 
-async fn digest(registry: &Connection) -> Result<String, RegistryError> {
-    let Connection { client, reference, auth, .. } = registry;
-    let digest = client.fetch_manifest_digest(reference, auth).await.map_err(registry.blame())?;
-    if is_digest(&digest) { Ok(digest) } else { Err(RegistryError::WrongDigest) }
-}
-
-struct Transfer {
+struct Transfer<'a> {
     source: Connection,
+    original: &'a Reference,
     target: Connection,
-    uploads: Connection,
+    copy: &'a Reference,
 }
 
-impl Transfer {
+impl Transfer<'_> {
     async fn run(&self, wanted: &str) -> Result<(), RegistryError> {
-        for Connection { client, reference, auth, .. } in [&self.target, &self.uploads] {
-            client.store_auth_if_needed(reference.resolve_registry(), auth).await;
-        }
         // Registries differ in how they refuse a repository that is yet to be made, so any error only means "not there".
-        if digest(&self.target).await.is_ok_and(|found| found == wanted) {
+        if self.target.manifest_digest(self.copy).await.is_ok_and(|found| found == wanted) {
             return Ok(());
         }
         let mut children = Vec::new();
@@ -85,15 +88,12 @@ impl Transfer {
         let copies = stream::iter(blobs.into_values()).map(|blob| self.copy_blob(blob));
         copies.buffer_unordered(BLOBS_AT_ONCE).try_collect::<()>().await?;
 
-        let (registry, repository) = (self.target.reference.registry(), self.target.reference.repository());
-        for child in &children {
-            // The URL is the same for a tag. Given a digest, the client panics if the reply has no `Location`.
-            let place = Reference::with_tag(registry.to_owned(), repository.to_owned(), child.digest.clone());
-            self.write(&place, child).await?;
+        for Manifest { digest, media_type, bytes, .. } in children {
+            self.target.put_manifest(&self.copy.with_digest(&digest), media_type, bytes).await?;
         }
-        self.write(&self.target.reference, &root).await?;
-        if digest(&self.target).await? != wanted {
-            return Err(RegistryError::NotCopied(self.target.reference.whole()));
+        self.target.put_manifest(self.copy, root.media_type, root.bytes).await?;
+        if self.target.manifest_digest(self.copy).await? != wanted {
+            return Err(RegistryError::NotCopied(self.copy.to_string()));
         }
         Ok(())
     }
@@ -106,14 +106,12 @@ impl Transfer {
         seen: &mut HashSet<String>,
         children: &mut Vec<Manifest>,
     ) -> Result<Manifest, RegistryError> {
-        let unfit = |cause| RegistryError::NotAnImage { reference: self.source.pinned(digest), cause };
+        let pinned = self.original.with_digest(digest);
+        let unfit = |cause| RegistryError::NotAnImage { reference: pinned.to_string(), cause };
         if depth > DEEPEST_INDEX || seen.len() > MOST_MANIFESTS {
             return Err(unfit("it is among too many manifests"));
         }
-        let source = self.source.at(self.source.reference.clone_with_digest(digest.to_owned()));
-        // The client checks the bytes against the digest.
-        let pulled = source.client.pull_manifest_raw(&source.reference, &source.auth, &MANIFEST_TYPES).await;
-        let manifest = Manifest::read(digest, pulled.map_err(source.blame())?.0.into()).map_err(unfit)?;
+        let manifest = Manifest::read(digest, self.source.manifest(&pinned).await?.0).map_err(unfit)?;
         for digest in &manifest.children {
             if seen.insert(digest.clone()) {
                 let child = Box::pin(self.read(digest, depth + 1, seen, children)).await?;
@@ -123,33 +121,30 @@ impl Transfer {
         Ok(manifest)
     }
 
-    async fn write(&self, place: &Reference, manifest: &Manifest) -> Result<(), RegistryError> {
-        let media_type = HeaderValue::from_static(manifest.media_type);
-        let written = self.target.client.push_manifest_raw(place, manifest.bytes.clone(), media_type).await;
-        written.map(drop).map_err(self.target.blame())
-    }
-
     async fn copy_blob(&self, Blob { digest, size }: &Blob) -> Result<(), RegistryError> {
-        let Transfer { source, target, uploads } = self;
-        if target.client.blob_exists(&target.reference, digest).await.map_err(target.blame())? {
+        let Transfer { source, original, target, copy } = self;
+        if target.has_blob(copy, digest).await? {
             return Ok(());
         }
-        let pulled = source.client.pull_blob_stream(&source.reference, digest.as_str()).await;
-        let mut chunks = pulled.map_err(source.blame())?;
+        let mut download = source.open_blob(Method::GET, original, digest).await?;
         let (sender, mut receiver) = mpsc::channel(CHUNKS_AHEAD);
-        let body = stream::poll_fn(move |context| receiver.poll_recv(context)).map(Ok);
-        let upload = uploads.client.push_blob_stream(&uploads.reference, body, digest, Some(*size));
+        let chunks = stream::poll_fn(move |context| receiver.poll_recv(context)).map(Ok::<Vec<u8>, Infallible>);
+        let upload = target.put_blob(copy, digest, *size, Body::wrap_stream(chunks));
 
-        let silent = || RegistryError::Silent(target.reference.registry().to_owned());
+        let silent = || RegistryError::Silent(copy.registry.clone());
         // It ends only with an error: success is for the upload to tell.
         let feed = async {
-            let (mut held, mut received) = (None, 0);
+            let (mut held, mut received, mut check) = (None, 0, Check::new(digest));
             loop {
-                // The stream checks the digest at its end. Staying a chunk behind keeps a damaged blob from arriving.
-                let next = chunks.try_next().await.map_err(|error| source.blame()(error.into()))?;
+                // Staying a chunk behind keeps a damaged blob from arriving.
+                let next = source.server.chunk(&mut download).await?;
                 received += next.as_ref().map_or(0, |chunk| chunk.len() as u64);
                 if received > *size || next.is_none() && received < *size {
                     return Err(RegistryError::WrongDigest);
+                }
+                match &next {
+                    Some(chunk) => check.add(chunk),
+                    None => check.finish()?,
                 }
                 let mut is_done = next.is_none();
                 if let Some(chunk) = std::mem::replace(&mut held, next) {
@@ -166,7 +161,7 @@ impl Transfer {
         tokio::select! {
             biased;
             failed = feed => failed,
-            stored = upload => stored.map(drop).map_err(uploads.blame()),
+            stored = upload => stored,
         }
     }
 }

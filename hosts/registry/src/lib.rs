@@ -3,19 +3,29 @@
 //!
 //! Every function blocks, and can be called from inside an async runtime too.
 
+mod access;
 mod charts;
 mod connection;
+mod content;
+mod digest;
+mod http;
 mod image_manifest;
 mod images;
+mod lists;
+mod logins;
+mod reference;
+mod tls;
 mod web;
 
-use oci_client::client::{Config, ImageLayer};
-use oci_client::manifest::{OCI_IMAGE_MEDIA_TYPE, OciImageManifest};
-use serde_json::json;
+use std::path::PathBuf;
 
+pub use access::Access;
 pub use charts::{chart_metadata, chart_names, chart_versions, pull_chart};
 use connection::Connection;
+use image_manifest::OCI_MANIFEST;
 pub use images::{Image, copy_image, image_digest};
+use reference::Reference;
+use serde_json::{Value, json};
 pub use web::{download, shown};
 
 /// Of anything that is fetched, in bytes.
@@ -33,8 +43,17 @@ pub enum RegistryError {
     PushWithoutTag,
     #[error("Docker's credentials for {0} cannot be read; check config.json in DOCKER_CONFIG or ~/.docker")]
     Credentials(String),
-    #[error("{0} refused access; `docker login {0}` stores credentials")]
-    Unauthorized(String),
+    #[error("{}: {cause}", path.display())]
+    File { path: PathBuf, cause: String },
+    #[error("TLS cannot be set up: {0}")]
+    Tls(String),
+    #[error(
+        "{registry} refused access; `docker login {registry}` {}stores credentials",
+        if *knows_helm { "or `helm registry login` " } else { "" }
+    )]
+    Unauthorized { registry: String, knows_helm: bool },
+    #[error("{0} gave a link that is not a web address")]
+    BadLink(String),
     #[error("{0} refused the login, or what it asked for")]
     LoginRefused(String),
     #[error("{0} stopped answering")]
@@ -67,50 +86,62 @@ pub struct Pulled {
 
 /// Fetches a plugin, and checks it against every digest that names it.
 pub fn pull(reference: &str) -> Result<Pulled, RegistryError> {
-    pull_layer(reference, "plugin", LAYER_TYPE).map(|(wasm, pinned)| Pulled { wasm, pinned })
+    pull_layer(reference, &Access::default(), "plugin", LAYER_TYPE).map(|(wasm, pinned)| Pulled { wasm, pinned })
 }
 
 /// The one layer of this type, and the reference with its digest.
 fn pull_layer(
-    reference: &str,
+    text: &str,
+    access: &Access,
     what: &'static str,
     layer_type: &'static str,
 ) -> Result<(Vec<u8>, String), RegistryError> {
-    Connection::open(reference)?.run(async |registry| {
-        let Connection { client, reference: image, auth, .. } = registry;
-        let types = [OCI_IMAGE_MEDIA_TYPE];
-        let (body, digest) = client.pull_manifest_raw(image, auth, &types).await.map_err(registry.blame())?;
-        let layers =
-            serde_json::from_slice::<OciImageManifest>(&body).map(|manifest| manifest.layers).unwrap_or_default();
-        let [layer] = &layers.iter().filter(|layer| layer.media_type == layer_type).collect::<Vec<_>>()[..] else {
-            return Err(RegistryError::WrongContent { reference: reference.to_owned(), what, layer_type });
+    let reference = Reference::parse(text)?;
+    connected(&reference, access, async |registry| {
+        let (bytes, digest) = registry.manifest(&reference).await?;
+        let manifest: Value = serde_json::from_slice(&bytes).unwrap_or_default();
+        let [layer] = content::layers(&manifest, layer_type)[..] else {
+            return Err(RegistryError::WrongContent { reference: text.to_owned(), what, layer_type });
         };
-        Ok((registry.blob(layer).await?, registry.pinned(&digest)))
+        Ok((registry.blob(&reference, layer).await?, reference.with_digest(&digest).to_string()))
     })
-}
-
-/// Parsing does not tell, since it fills in `latest`.
-fn names_a_tag(reference: &str) -> bool {
-    reference.rsplit('/').next().is_some_and(|name| name.contains(':'))
 }
 
 /// Stores a plugin under a tag, and gives the reference with its digest. The same bytes always get the same digest.
 pub fn push(reference: &str, wasm: &[u8]) -> Result<String, RegistryError> {
-    let connection = Connection::open(reference)?;
-    if connection.reference.digest().is_some() || !names_a_tag(reference) {
+    let reference = Reference::parse(reference)?;
+    if reference.digest.is_some() || reference.tag.is_none() {
         return Err(RegistryError::PushWithoutTag);
     }
-    let layers = [ImageLayer::new(wasm.to_vec(), LAYER_TYPE.to_owned(), None)];
-    let config = json!({"architecture": "wasm", "os": "wasip2", "layerDigests": [layers[0].sha256_digest()]});
-    let config = Config::new(config.to_string(), CONFIG_TYPE.to_owned(), None);
-    let media_type = Some(OCI_IMAGE_MEDIA_TYPE.to_owned());
-    let manifest = OciImageManifest { media_type, ..OciImageManifest::build(&layers, &config, None) };
-    connection.run(async |registry| {
-        let Connection { client, reference: image, auth, .. } = registry;
-        client.push(image, &layers, config, auth, Some(manifest)).await.map_err(registry.blame())?;
-        let (stored, digest) = client.pull_image_manifest(image, auth).await.map_err(registry.blame())?;
+    let config = json!({"architecture": "wasm", "os": "wasip2", "layerDigests": [digest::sha256(wasm)]}).to_string();
+    // The keys are in order, as in canonical JSON. Another order would be another digest.
+    let manifest = json!({
+        "config": descriptor(CONFIG_TYPE, config.as_bytes()),
+        "layers": [descriptor(LAYER_TYPE, wasm)],
+        "mediaType": OCI_MANIFEST,
+        "schemaVersion": 2,
+    });
+    connected(&reference, &Access::default(), async |registry| {
+        for blob in [wasm, config.as_bytes()] {
+            registry.put_blob(&reference, &digest::sha256(blob), blob.len() as u64, blob.to_vec().into()).await?;
+        }
+        registry.put_manifest(&reference, OCI_MANIFEST, manifest.to_string().into()).await?;
+        let (stored, digest) = registry.manifest(&reference).await?;
         // Someone else may have moved the tag in between.
-        let is_ours = stored.layers.iter().map(|layer| layer.digest.clone()).eq([layers[0].sha256_digest()]);
-        if is_ours { Ok(registry.pinned(&digest)) } else { Err(RegistryError::WrongDigest) }
+        let is_ours = serde_json::from_slice(&stored).is_ok_and(|stored: Value| stored["layers"] == manifest["layers"]);
+        if is_ours { Ok(reference.with_digest(&digest).to_string()) } else { Err(RegistryError::WrongDigest) }
     })
+}
+
+fn descriptor(media_type: &str, bytes: &[u8]) -> Value {
+    json!({"digest": digest::sha256(bytes), "mediaType": media_type, "size": bytes.len()})
+}
+
+/// Does `work` with the registry of `reference`.
+fn connected<T: Send>(
+    reference: &Reference,
+    access: &Access,
+    work: impl AsyncFnOnce(&Connection) -> Result<T, RegistryError> + Send,
+) -> Result<T, RegistryError> {
+    http::block_on(&reference.registry, async || work(&Connection::open(&reference.registry, access).await?).await)
 }

@@ -1,12 +1,12 @@
 //! The component that renders charts. Each call has a new instance, so no chart sees another's values.
 
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use wasmtime::Store;
 use wasmtime::component::Linker;
 
 use crate::embedded::{Compiled, compiled};
-use crate::json_schema;
 use crate::sandbox::{Guest, Limits, Sandbox, Stop};
 
 /// The types that cross into and out of the renderer, from `wit/chart`.
@@ -17,7 +17,8 @@ pub mod wit {
     crate::impl_default! {
         Job {
             packages name namespace is_upgrade earlier_values earlier_files earlier_assignments value_files assignments
-            org gvc shown skips_hooks skips_tests kube_version api_versions now seed pins is_decoy
+            org gvc shown skips_hooks skips_tests skips_schema includes_crds is_for_folder is_under_name shows_malformed
+            kube_version api_versions now seed pins is_decoy
         }
     }
 }
@@ -32,6 +33,14 @@ pub enum ChartError {
     /// The chart or the values are at fault.
     #[error("{0}")]
     Faulty(String),
+    /// What the templates gave is not YAML, and the job asked to see it.
+    #[error("{cause}")]
+    Malformed {
+        /// It may hold secrets.
+        text: String,
+        /// Where it is wrong.
+        cause: String,
+    },
     /// It met a limit of the sandbox.
     #[error("rendering was stopped: {0}")]
     Stopped(String),
@@ -47,32 +56,43 @@ pub enum Progress {
 
 /// The renderer in its sandbox.
 pub struct Component {
-    sandbox: Sandbox,
-    linked: wit::RendererPre<Guest>,
+    sandbox: &'static Sandbox,
+    linked: &'static wit::RendererPre<Guest>,
     limits: Limits,
 }
 
 impl Component {
     /// Loads the machine code that the binary holds. `memory` replaces the default limit, in bytes.
     pub fn new(memory: Option<usize>) -> Result<Component, ChartError> {
-        let start = || -> wasmtime::Result<_> {
+        // Once for the process, since only the first to load it can run it in place.
+        static LOADED: LazyLock<wasmtime::Result<(Sandbox, wit::RendererPre<Guest>)>> = LazyLock::new(|| {
             let sandbox = Sandbox::new(false)?;
             let component = COMPILED.load(&sandbox.engine)?;
             let linked = wit::RendererPre::new(Linker::new(&sandbox.engine).instantiate_pre(&component)?)?;
-            Ok(Component { sandbox, linked, limits: Limits { time: TIME, memory: memory.unwrap_or(MEMORY) } })
-        };
-        start().map_err(|error| ChartError::Stopped(format!("the renderer cannot start: {error:#}")))
+            Ok((sandbox, linked))
+        });
+        let (sandbox, linked) =
+            LOADED.as_ref().map_err(|error| ChartError::Stopped(format!("the renderer cannot start: {error:#}")))?;
+        Ok(Component { sandbox, linked, limits: Limits { time: TIME, memory: memory.unwrap_or(MEMORY) } })
     }
 
-    /// With `checks_schema`, values that break a chart's `values.schema.json` are an error.
-    pub fn render(&self, job: &wit::Job, checks_schema: bool) -> Result<Progress, ChartError> {
-        let (checks, rendered) = match self.call(|exports, store| exports.call_render(store, job))? {
-            wit::Outcome::Wants(wanted) => return Ok(Progress::Wants(wanted)),
-            wit::Outcome::Done(done) => done,
-        };
-        let mistakes: Vec<String> = checks.iter().filter(|_| checks_schema).flat_map(schema_mistakes).collect();
-        let rendered = if mistakes.is_empty() { rendered } else { Err(mistakes.join("\n")) };
-        rendered.map(|rendered| Progress::Done(Box::new(rendered))).map_err(ChartError::Faulty)
+    /// Holds the values to their schemas, and runs the templates.
+    pub fn render(&self, job: &wit::Job) -> Result<Progress, ChartError> {
+        match self.call(|exports, store| exports.call_render(store, job))? {
+            wit::Outcome::Wants(wanted) => Ok(Progress::Wants(wanted)),
+            wit::Outcome::Done(rendered) => Ok(Progress::Done(Box::new(rendered))),
+            wit::Outcome::Malformed((text, cause)) => Err(ChartError::Malformed { text, cause }),
+        }
+    }
+
+    /// What `--name-template` gives, with the job's clock and seed.
+    pub fn release_name(&self, template: &str, job: &wit::Job) -> Result<String, ChartError> {
+        self.call(|exports, store| exports.call_release_name(store, template, job.now, &job.seed))
+    }
+
+    /// Those in Helm's `repositories.yaml`.
+    pub fn repositories(&self, file: &wit::File) -> Result<Vec<wit::Repository>, ChartError> {
+        self.call(|exports, store| exports.call_repositories(store, file))
     }
 
     /// A chart's own values, each with its name as `--set` takes it.
@@ -120,17 +140,17 @@ impl Component {
         &self,
         export: impl FnOnce(&wit::Renderer, &mut Store<Guest>) -> wasmtime::Result<Result<T, wit::Failure>>,
     ) -> Result<T, ChartError> {
-        let mut store = self.sandbox.store(self.limits);
-        let returned = self.linked.instantiate(&mut store).and_then(|exports| export(&exports, &mut store));
-        let result = returned.map_err(|error| ChartError::Stopped(Stop::of(&error, self.limits).to_string()))?;
+        let result = self.call_within(self.limits, export).map_err(|stop| ChartError::Stopped(stop.to_string()))?;
         result.map_err(ChartError::Faulty)
     }
-}
 
-fn schema_mistakes(wit::SchemaCheck { file, schema, path, values }: &wit::SchemaCheck) -> Vec<String> {
-    let describe = |(field, cause): (String, String)| format!("{file}: .Values{path}{field}: {cause}");
-    match json_schema::check_text(schema, values) {
-        Ok(mistakes) => mistakes.into_iter().map(describe).collect(),
-        Err(cause) => vec![format!("{file}: it is not a usable JSON Schema: {cause}")],
+    pub(crate) fn call_within<T>(
+        &self,
+        limits: Limits,
+        export: impl FnOnce(&wit::Renderer, &mut Store<Guest>) -> wasmtime::Result<T>,
+    ) -> Result<T, Stop> {
+        let mut store = self.sandbox.store(limits);
+        let returned = self.linked.instantiate(&mut store).and_then(|exports| export(&exports, &mut store));
+        returned.map_err(|error| Stop::of(&error, limits))
     }
 }

@@ -4,7 +4,7 @@ use aileron_tests::{Ran, Registry, World, binary, program, run};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
-use super::sources::serve;
+use super::servers::{Server, files};
 
 const VALUES: &str = "# How many.\nreplicas:   1  # at least\n";
 const CHARTS: [(&str, &str); 4] =
@@ -83,7 +83,7 @@ fn a_checkout_is_listed_and_shown() {
 fn a_repository_is_listed_and_shown() {
     let Some((world, helm)) = packaged() else { return };
     helm(&world, "repo index repo");
-    let (url, _) = serve(world.folder().join("repo"));
+    let url = Server::start(None, files(world.folder().join("repo"))).url;
     has_the_charts(&world, &url);
 
     world.aileron(&format!("release install db postgres --repo {url} --version 1.9.0"), "").exits(0);
@@ -117,14 +117,13 @@ fn a_registry_that_lists_nothing_is_asked_for_the_known_names() {
     let manifest = json!({"schemaVersion": 2, "config": blob("application/vnd.cncf.helm.config.v1+json"),
         "layers": [blob("application/vnd.cncf.helm.chart.content.v1.tar+gzip")]});
     for (path, content) in [
-        ("tags/list?n=1000", json!({"name": "redis", "tags": ["3.5.1"]}).to_string()),
-        ("tags/list?n=1000&last=3.5.1", json!({"name": "redis", "tags": []}).to_string()),
+        ("tags/list", json!({"name": "redis", "tags": ["3.5.1"]}).to_string()),
         ("manifests/3.5.1", manifest.to_string()),
         (&format!("blobs/{digest}"), config.clone()),
     ] {
         world.write(&format!("registry/v2/redis/{path}"), content);
     }
-    let address = serve(world.folder().join("registry")).0.replace("http", "oci");
+    let address = Server::start(None, files(world.folder().join("registry"))).url.replace("http", "oci");
     let listed = with_catalog(&world, &address, "catalog list").exits(0).says("does not list its charts");
     assert_eq!(listed.stdout, "NAME   VERSION  DESCRIPTION\nredis  3.5.1    A cache\n");
     with_catalog(&world, &address, "catalog show reddis").exits(2).says("did you mean `redis`?");

@@ -1,9 +1,14 @@
 //! Charts: rendering them as Helm does, where they come from, and their releases.
 
 mod catalog;
+mod flags;
 mod folders;
 mod pipeline;
+mod registries;
 pub mod releases;
+mod repositories;
+mod schemas;
+pub mod servers;
 mod snippets;
 pub mod sources;
 mod values;

@@ -1,36 +1,14 @@
 //! Archives, repositories and registries, as the real Helm fills them.
 
-use std::io::{BufRead, BufReader, Write};
-use std::net::TcpListener;
-use std::path::PathBuf;
 use std::process::Command;
-use std::sync::{Arc, Mutex};
 
 use aileron_tests::{Registry, World, binary, program, run};
 
+use super::servers::{Server, files};
 use super::{chart, template};
 
-/// Serves a folder for as long as the tests run. It gives its URL, and a log of paths and logins.
-pub fn serve(folder: PathBuf) -> (String, Arc<Mutex<Vec<String>>>) {
-    let (listener, log) = (TcpListener::bind("127.0.0.1:0").unwrap(), Arc::<Mutex<Vec<String>>>::default());
-    let served = (format!("http://{}", listener.local_addr().unwrap()), log.clone());
-    std::thread::spawn(move || {
-        for mut stream in listener.incoming().flatten() {
-            let head: Vec<String> =
-                BufReader::new(&stream).lines().map_while(Result::ok).take_while(|it| !it.is_empty()).collect();
-            let path = head[0].split(' ').nth(1).unwrap();
-            let login = head.iter().find_map(|line| line.strip_prefix("authorization:")).unwrap_or_default();
-            log.lock().unwrap().push(format!("{path}{login}"));
-            let (status, body) = std::fs::read(folder.join(&path[1..])).map_or((404, Vec::new()), |body| (200, body));
-            _ = write!(stream, "HTTP/1.1 {status} X\r\nconnection: close\r\ncontent-length: {}\r\n\r\n", body.len());
-            _ = stream.write_all(&body);
-        }
-    });
-    served
-}
-
 /// Three versions of `db`, packaged in `repo`.
-fn packaged() -> Option<(World, impl Fn(&World, &str))> {
+pub fn packaged() -> Option<(World, impl Fn(&World, &str))> {
     let (helm, world) = (program("helm")?, World::default());
     let helm = move |world: &World, words: &str| drop(run(world.command(&helm).args(words.split(' ')), "").exits(0));
     for version in ["1.2.0", "1.10.0+b1", "2.0.0-rc.1"] {
@@ -41,7 +19,7 @@ fn packaged() -> Option<(World, impl Fn(&World, &str))> {
     Some((world, helm))
 }
 
-fn depends_on(world: &World, repository: &str, range: &str) {
+pub fn depends_on(world: &World, repository: &str, range: &str) {
     chart(world, "app", &format!("dependencies: [{{name: db, version: '{range}', repository: '{repository}'}}]"), &[]);
 }
 
@@ -49,8 +27,8 @@ fn depends_on(world: &World, repository: &str, range: &str) {
 fn a_repository_gives_the_newest_in_a_range_and_the_cache_an_exact_version() {
     let Some((world, helm)) = packaged() else { return };
     helm(&world, "repo index repo");
-    let (url, log) = serve(world.folder().join("repo"));
-    let requests = || std::mem::take(&mut *log.lock().unwrap());
+    let server = Server::start(None, files(world.folder().join("repo")));
+    let (url, requests) = (server.url.clone(), || server.shown());
     template(&world, &["repo/db-1.2.0.tgz"]).exits(0).says("version: 1.2.0");
     template(&world, &["db", "--repo", &url]).exits(0).says("version: 1.10.0+b1");
     template(&world, &["db", "--repo", &url, "--version", "3"]).exits(2).says("the newest are 2.0.0-rc.1, 1.10.0+b1");

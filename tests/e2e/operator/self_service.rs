@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::{Stage, TOKEN};
 use crate::NO_WRITES;
+use crate::charts::servers::{Server, with_header};
 
 fn read(path: &str) -> String {
     std::fs::read_to_string(repository(path)).unwrap()
@@ -218,4 +219,36 @@ fn an_upgrade_redraws_no_password_and_a_failure_shows_no_secret_input() {
     stage.apply(&release(SHARED_CHART, "valuesFrom: [{secret: input, key: pw, path: pw}]"));
     assert!(stage.expect("release db", "RenderFailed").to_string().contains("(sensitive) is too short"));
     assert!(!operator.log().contains("canary"));
+}
+
+#[test]
+fn a_tenants_chart_gets_nothing_of_the_operators_helm_and_an_unknown_hook_stalls_it() {
+    let Some(stage) = Stage::new() else { return };
+    let server = Server::start(None, |_| with_header(401, "www-authenticate: Basic realm=\"r\""));
+    let (world, url, address) = (&stage.world, &server.url, server.address());
+    world.write(
+        "helm/repositories.yaml",
+        format!("repositories: [{{name: mine, url: '{url}', username: u, password: p}}]"),
+    );
+    world.write("helm/registry/config.json", format!(r#"{{"auths": {{"{address}": {{"auth": "dTpw"}}}}}}"#));
+    let home = world.folder().join("helm");
+    let _operator =
+        stage.start(&format!("--chart-sources=configMap,{url},oci://{address} HELM_CONFIG_HOME={}", home.display()));
+    world.write("c/templates/a.yaml", "{kind: group, name: a, metadata: {annotations: {helm.sh/hook: crd-install}}}");
+    let needs = |repository: &str| format!("[{{name: d, version: 1.0.0, repository: '{repository}'}}]");
+    for (dependencies, cause) in [
+        (needs("@mine"), "are not known here"),
+        (needs(url), "401"),
+        (needs(&format!("oci://{address}")), "refused access"),
+        ("[]".to_owned(), "templates/a.yaml:1: Helm knows no such `helm.sh/hook`"),
+    ] {
+        world.write("c/Chart.yaml", format!("{{name: c, version: 1.0.0, dependencies: {dependencies}}}"));
+        stage.publish(&world.folder().join("c"));
+        stage.apply(&release("configMap: {name: chart, key: c.tgz}", ""));
+        let stalled = stage.expect("release db", "RenderFailed");
+        assert!(stalled["status"]["conditions"][0]["message"].as_str().unwrap().contains(cause), "{stalled}");
+        stage.kubectl("delete release db");
+    }
+    let asked = server.take();
+    assert!(!asked.is_empty() && asked.iter().all(|asked| asked.authorization.is_empty()), "{asked:?}");
 }

@@ -5,6 +5,8 @@ mod coalesce;
 mod dependencies;
 mod set;
 
+use std::borrow::Cow;
+
 use serde_json::{Value, json};
 
 use crate::error::ChartError;
@@ -39,10 +41,10 @@ pub fn inject(values: Table, org: Option<&str>, gvc: Option<&str>) -> Table {
 }
 
 /// A schema that allows no unknown key must not refuse the user for those that [`inject`] adds.
-pub fn without_injected(mut values: Table, schema: &[u8]) -> Table {
-    let schema: Value = serde_json::from_slice(schema).unwrap_or_default();
-    if schema["additionalProperties"] == false {
-        values.retain(|key, _| !INJECTED_KEYS.contains(&key.as_str()) || schema["properties"].get(key).is_some());
-    }
-    values
+pub fn without_injected<'a>(values: &'a Value, schema: &Value) -> Cow<'a, Value> {
+    let (Value::Object(table), Value::Bool(false)) = (values, &schema["additionalProperties"]) else {
+        return Cow::Borrowed(values);
+    };
+    let is_shown = |key: &str| !INJECTED_KEYS.contains(&key) || schema["properties"].get(key).is_some();
+    Cow::Owned(table.iter().filter(|(key, _)| is_shown(key)).map(|(key, value)| (key, value.clone())).collect())
 }

@@ -34,7 +34,7 @@ pub fn read_first(text: &str) -> Result<Value, SyntaxError> {
     Reader::default().first_document(text, 1)
 }
 
-/// As [`read_first`], but of a map it may leave out all but these keys. The rest is still checked.
+/// As [`read_first`], but of a map it may leave out all but these keys, in any case. The rest is still checked.
 pub fn read_keys(text: &str, keys: &'static [&'static str]) -> Result<Value, SyntaxError> {
     Reader { wanted: Some(keys), ..Reader::default() }.first_document(text, 1)
 }
@@ -116,7 +116,8 @@ impl Reader {
         for (key, value) in written {
             if !is_merge(key) {
                 let name = self.scalar(key, self.alias)?.into_key().map_err(|cause| error(key.start(), cause))?;
-                let is_unwanted = depth == 0 && self.wanted.is_some_and(|keys| !keys.contains(&name.as_str()));
+                let is_unwanted = depth == 0
+                    && self.wanted.is_some_and(|keys| !keys.iter().any(|key| key.eq_ignore_ascii_case(&name)));
                 if !(is_unwanted && is_surely_valid(value)) {
                     entries.insert(name, self.value(value, depth + 1)?);
                 }

@@ -24,8 +24,7 @@ fn rendered(file: &str, expressions: &[&str], job: Job) -> (Vec<String>, Vec<Str
         File { path: format!("templates/{file}"), bytes: format!("{}kind: a", lines.concat()).into() },
     ];
     let packages = vec![Package { name: "c".into(), content: Content::Folder(files), answers: None }];
-    let Outcome::Done(_, rendered) = render(Job { packages, ..job }).unwrap() else { panic!("it has no dependency") };
-    let rendered = rendered.unwrap();
+    let Outcome::Done(rendered) = render(Job { packages, ..job }).unwrap() else { panic!("it has no dependency") };
     let values = rendered.text.lines().filter_map(|line| line.strip_prefix("# gives ")?.strip_suffix('|'));
     (values.map(str::to_owned).collect(), rendered.draws)
 }

@@ -37,8 +37,8 @@ fn job(files: &[(&str, &str)]) -> Job {
 
 fn render(job: Job) -> Result<Rendered, String> {
     match aileron_chart::render(job).map_err(|error| error.to_string())? {
-        Outcome::Done(_, rendered) => rendered.map_err(|error| error.to_string()),
-        Outcome::Wants(wanted) => panic!("it wants {wanted:?}"),
+        Outcome::Done(rendered) => Ok(*rendered),
+        other => panic!("it is not done: {other:?}"),
     }
 }
 

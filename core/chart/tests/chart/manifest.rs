@@ -32,7 +32,7 @@ fn flags_choose_what_is_shown() {
     assert_eq!(kinds(Job { skips_hooks: true, ..mixed() }), "Namespace Service gvc workload");
     assert_eq!(kinds(Job { shown: vec!["templates/b.*".into()], ..mixed() }), "Namespace Secret");
     let error = render(Job { shown: vec!["templates/a.yaml".into(), "b.yaml".into()], ..mixed() }).unwrap_err();
-    assert_eq!(error, "--show-only: the chart has no template b.yaml");
+    assert_eq!(error, "--show-only: no template b.yaml renders a document");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! How a chart's values, `-f` and `--set` are laid over one another.
 
-use aileron_chart::{Assignment, Flag, Job, Outcome};
+use aileron_chart::{Assignment, Flag, Job};
 
 use crate::{file, job, package, print_with};
 
@@ -81,10 +81,9 @@ fn the_org_is_injected_but_hidden_from_a_schema_that_would_refuse_it() {
     let with_org = |job| Job { org: Some("o".into()), ..job };
     let expected = r#"{"cpln":{"org":"o"},"global":{"cpln":{"org":"o"}},"globals":{"cpln":{"org":"o"}}}"#;
     assert_eq!(values(with_org(job(&[]))), expected);
-    let Ok(Outcome::Done(checks, _)) = aileron_chart::render(with_org(job(&[("values.schema.json", schema)]))) else {
-        panic!()
-    };
-    assert_eq!((&*checks[0].file, &*checks[0].values), ("c/values.schema.json", r#"{"cpln":{"org":"o"}}"#));
+    assert!(crate::render(with_org(job(&[("values.schema.json", schema)]))).is_ok());
+    let refusal = crate::render(with_org(job(&[("values.schema.json", &schema.replace("{}", "false"))]))).unwrap_err();
+    assert_eq!(refusal, "c/values.schema.json: .Values.cpln: is not allowed");
 }
 
 #[test]

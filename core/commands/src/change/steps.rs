@@ -136,7 +136,8 @@ impl Run<'_> {
         let owner = draft.as_ref().map(|draft| draft.owner.clone()).or(self.release.as_deref().map(Owner::release));
         let own_keeps = draft.as_ref().and_then(Draft::own_keeps);
         let reads = self.look_up(&resources).await;
-        Ok(Change { resources, reads, owner, draft, empty_values, history, observed, own_keeps, shared })
+        let left_out = input.left_out();
+        Ok(Change { resources, reads, owner, draft, empty_values, left_out, history, observed, own_keeps, shared })
     }
 
     /// Plans, where that decides anything. Gives `None` if that is the end of the command, and otherwise the plan.

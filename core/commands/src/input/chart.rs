@@ -6,7 +6,7 @@ use aileron_controller::expand::{self, Expansion};
 use aileron_environment::writer::SourceMap;
 use aileron_manifest::read::{self, Defaults};
 use aileron_model::document::Position;
-use aileron_protocol::chart::{ChartRef, RenderRequest, RenderedChart, TemplateLines};
+use aileron_protocol::chart::{ChartRef, LeftOut, RenderRequest, RenderedChart, TemplateLines};
 use aileron_protocol::command::FileRole;
 use aileron_protocol::{HostError, Origin, Problem, Setting, Severity, Source};
 use aileron_reconcile::generated;
@@ -51,7 +51,7 @@ impl Chart {
             return rendered.map_err(|HostError(cause)| CommandError::Chart(cause));
         };
         let rendered = rendered.map_err(|error| expansion.refusal(error))?;
-        let text = expand::manifests(&expansion.release, &expansion.chart, &rendered.text);
+        let text = expand::manifests(&expansion.release, &expansion.chart, &rendered);
         Ok(RenderedChart { text: text.map_err(|cause| expansion.refusal(cause))?, ..rendered })
     }
 }
@@ -77,6 +77,17 @@ impl Input<'_> {
     /// The charts, as they were last rendered.
     pub fn renderings(&self) -> Vec<Rendering> {
         self.charts().map(|(_, chart)| Rendering { chart: chart.clone(), defaults: self.defaults.clone() }).collect()
+    }
+
+    /// The kinds and names of the resources that the charts would have, but for their unknown hooks. Each is read
+    /// alone, so that a mistake in one hides no other, and then its GVC cannot be told.
+    pub fn left_out(&self) -> HashSet<(&'static str, String)> {
+        let (mut names, defaults) = (HashSet::new(), Defaults { gvc_optional: true, ..self.defaults.clone() });
+        for document in self.charts().flat_map(|(_, chart)| &chart.left_out) {
+            let reading = read::read([Source { name: String::new(), bytes: document.text.clone().into() }], &defaults);
+            names.extend(reading.resources.into_iter().map(|resource| (resource.id.kind.name, resource.id.name)));
+        }
+        names
     }
 
     /// For the first time, from this number on.
@@ -114,6 +125,9 @@ impl Input<'_> {
         let mask =
             |HostError(cause)| HostError(if self.sensitive.is_empty() { cause } else { self.secrets().mask(&cause) });
         let mut rendered = chart.finish(rendered.map_err(mask))?;
+        if is_real {
+            self.warn_of_left_out(&chart.rendered, &rendered)?;
+        }
         let source_map = self.layers.lay_over_chart(&self.files[index].source.name, &mut rendered.text)?;
         if let (true, InputFile { source, documents, chart: Some(chart), source_map: map, .. }) =
             (is_real, &mut self.files[index])
@@ -122,6 +136,20 @@ impl Input<'_> {
             documents.set(None);
         }
         Ok(Rendering { chart: rendered, defaults: self.defaults.clone() })
+    }
+
+    /// Of each document once, however often its chart is rendered.
+    fn warn_of_left_out(&self, before: &RenderedChart, now: &RenderedChart) -> Result<(), CommandError> {
+        let mut told: HashSet<_> = before.left_out.iter().map(|document| (&document.file, document.line)).collect();
+        let mut warnings = Vec::new();
+        for LeftOut { file, line, .. } in &now.left_out {
+            if told.insert((file, *line)) {
+                let origin = Origin { file: file.clone(), position: Position { line: *line, column: 1 } };
+                warnings
+                    .push(origin.report(Severity::Warning, "Helm knows no such `helm.sh/hook`, so this is left out"));
+            }
+        }
+        if warnings.is_empty() { Ok(()) } else { self.tell(&warnings) }
     }
 
     /// Turns places in what was written anew into places in the user's files. In a template, the column stays that of

@@ -41,7 +41,7 @@ impl ReconcileContext<'_> {
             let (reference, seed) = (ChartRef::Release(chart.clone()), [&base[..], regeneration.as_bytes()].concat());
             let request = RenderRequest { chart: reference, seed, pins, is_decoy, ..RenderRequest::default() };
             let rendered = host.render(request).await.map_err(|HostError(cause)| cause)?;
-            let resources = members::resources(spec, chart, &rendered.text)?;
+            let resources = members::resources(spec, chart, &rendered)?;
             Ok::<_, String>(Rendering { resources, draws: rendered.draws })
         };
         let first = render(Vec::new(), false).await.map_err(|cause| stalled("RenderFailed", cause))?;

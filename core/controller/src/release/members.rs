@@ -7,7 +7,7 @@ use aileron_manifest::read::{self, Defaults};
 use aileron_manifest::resource::{Resource, object_at};
 use aileron_manifest::{render, tags};
 use aileron_model::Object;
-use aileron_protocol::chart::ReleaseChart;
+use aileron_protocol::chart::{LeftOut, ReleaseChart, RenderedChart};
 use aileron_protocol::{Problem, Setting, Severity, Source};
 use aileron_reconcile::release;
 use base64::Engine;
@@ -18,10 +18,15 @@ use super::spec::{Connection, Spec};
 use crate::meta::ObjectMeta;
 
 /// The resources, with what protects their data and redeploys their readers.
-pub(crate) fn resources(spec: &Spec, chart: &ReleaseChart, text: &str) -> Result<Vec<Resource>, String> {
+pub(crate) fn resources(spec: &Spec, chart: &ReleaseChart, rendered: &RenderedChart) -> Result<Vec<Resource>, String> {
+    // It would be pruned with nobody there to see it.
+    if let Some(LeftOut { file, line, .. }) = rendered.left_out.first() {
+        return Err(format!("{file}:{line}: Helm knows no such `helm.sh/hook`; mend it, or leave the document out"));
+    }
     let [org, gvc] = [&chart.org, &chart.gvc].map(|name| name.clone().map(|value| Setting { value, from_flag: false }));
     let defaults = Defaults { org_optional: org.is_none(), org, gvc, gvc_optional: false };
-    let reading = read::read([Source { name: "the rendered chart".to_owned(), bytes: text.into() }], &defaults);
+    let reading =
+        read::read([Source { name: "the rendered chart".to_owned(), bytes: rendered.text.clone().into() }], &defaults);
     // What is skipped may be a Secret without its label, and what is missing is pruned.
     first_of(&reading.problems, &[Severity::Error, Severity::Skipped])?;
     let mut resources = reading.resources;

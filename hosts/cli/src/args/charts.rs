@@ -44,18 +44,52 @@ pub struct ChartFlags {
     /// The repository that has a chart of this name
     #[arg(long, value_name = "URL", help_heading = "Charts")]
     pub repo: Option<String>,
-    /// The user for a repository's web server
+    /// Let the latest version be a prerelease
     #[arg(long, help_heading = "Charts")]
-    pub username: Option<String>,
-    /// That user's password; AILERON_REPO_PASSWORD keeps it out of process lists
-    #[arg(long, requires = "username", help_heading = "Charts")]
-    pub password: Option<String>,
+    pub devel: bool,
+    #[command(flatten)]
+    pub server: ServerFlags,
     /// Download again what the cache has
     #[arg(long, help_heading = "Charts")]
     pub dependency_update: bool,
     /// Do not hold the values to the chart's values.schema.json
     #[arg(long, help_heading = "Charts")]
     pub skip_schema_validation: bool,
+}
+
+/// How to reach a chart's repository or registry.
+#[derive(Args, Clone, Default, PartialEq)]
+pub struct ServerFlags {
+    /// The user for the chart's repository or registry
+    #[arg(long, help_heading = "Charts")]
+    pub username: Option<String>,
+    /// That user's password; AILERON_REPO_PASSWORD keeps it out of process lists
+    #[arg(long, requires = "username", help_heading = "Charts")]
+    pub password: Option<String>,
+    /// Give the login and the certificate to the servers that the repository's index names too
+    #[arg(long, help_heading = "Charts")]
+    pub pass_credentials: bool,
+    /// Verify the chart's server with these authorities
+    #[arg(long, value_name = "FILE", help_heading = "Charts")]
+    pub ca_file: Option<PathBuf>,
+    /// Show this certificate to the chart's server
+    #[arg(long, value_name = "FILE", help_heading = "Charts")]
+    pub cert_file: Option<PathBuf>,
+    /// That certificate's key
+    #[arg(long, value_name = "FILE", requires = "cert_file", help_heading = "Charts")]
+    pub key_file: Option<PathBuf>,
+    /// Accept any certificate from the chart's server
+    #[arg(long, help_heading = "Charts")]
+    pub insecure_skip_tls_verify: bool,
+    /// Speak to the chart's registry without TLS
+    #[arg(long, help_heading = "Charts")]
+    pub plain_http: bool,
+    /// The file of `helm registry login` [default: Helm's]
+    #[arg(long, value_name = "FILE", help_heading = "Charts")]
+    pub registry_config: Option<PathBuf>,
+    /// The file of `helm repo add` [default: Helm's]
+    #[arg(long, value_name = "FILE", help_heading = "Charts")]
+    pub repository_config: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -65,7 +99,7 @@ pub struct Template {
     /// The release's name
     #[arg(default_value = "release-name")]
     pub name: String,
-    /// A folder, a .tgz, a URL, oci://REGISTRY/NAME, catalog/NAME, or a name under --repo
+    /// A folder, a .tgz, a URL, oci://REGISTRY/NAME, catalog/NAME, REPO/NAME, or a name under --repo
     pub chart: String,
     /// Print resources in this form, as `render` does [default: the text as rendered]
     #[arg(long, value_enum)]
@@ -73,6 +107,21 @@ pub struct Template {
     /// Print only these templates, such as templates/workload.yaml
     #[arg(short, long, value_name = "PATTERN")]
     pub show_only: Vec<String>,
+    /// Write a file for each template into this folder, and print only their names
+    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["to", "show_only"])]
+    pub output_dir: Option<PathBuf>,
+    /// Put those files under the release's name
+    #[arg(long)]
+    pub release_name: bool,
+    /// Make the release's name from this Go template
+    #[arg(long, value_name = "TEMPLATE", conflicts_with = "name")]
+    pub name_template: Option<String>,
+    /// Print the files in crds/ too
+    #[arg(long)]
+    pub include_crds: bool,
+    /// Print what was rendered even if it is not YAML
+    #[arg(long, conflicts_with = "to")]
+    pub debug: bool,
     /// Set .Release.IsUpgrade
     #[arg(long)]
     pub is_upgrade: bool,
@@ -122,7 +171,7 @@ pub enum ReleaseCommand {
 pub struct Deploy {
     #[command(flatten)]
     pub change: Change,
-    /// A folder, a .tgz, a URL, oci://REGISTRY/NAME, catalog/NAME, or a name under --repo
+    /// A folder, a .tgz, a URL, oci://REGISTRY/NAME, catalog/NAME, REPO/NAME, or a name under --repo
     #[arg(help_heading = None::<&str>)]
     pub chart: String,
     #[command(flatten)]

@@ -8,7 +8,7 @@ use clap::{ArgGroup, Args};
 use super::ChartFlags;
 
 /// An environment's sources have their own.
-const FOR_PATHS: [&str; 11] = [
+const FOR_PATHS: [&str; 12] = [
     "paths",
     "file",
     "release_name",
@@ -20,6 +20,7 @@ const FOR_PATHS: [&str; 11] = [
     "set_literal",
     "version",
     "repo",
+    "devel",
 ];
 
 #[derive(Args, Clone, Default)]

@@ -1,16 +1,16 @@
 //! `aileron catalog`.
 
 use aileron_chart_loader::wit::Summary;
-use aileron_chart_loader::{CatalogChart, CatalogListing, Options, Renderer};
+use aileron_chart_loader::{CatalogChart, CatalogListing, Renderer};
 use serde_json::{Value, json};
 
-use crate::args::{CatalogCommand, TableFormat};
+use crate::args::{CatalogCommand, ChartFlags, TableFormat};
 use crate::error::Error;
-use crate::table;
 use crate::terminal::{self, printable};
+use crate::{charts, table};
 
 pub fn run(command: CatalogCommand) -> Result<(), Error> {
-    let renderer = Renderer::new(Options::from_environment())?;
+    let renderer = Renderer::new(charts::options(&ChartFlags::default()))?;
     match command {
         CatalogCommand::List { output } => list(renderer.list_catalog()?, output),
         CatalogCommand::Show { name, version, output } => {

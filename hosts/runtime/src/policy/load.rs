@@ -117,9 +117,8 @@ impl Loader {
         let code = code.map_err(in_source)?;
         let limits = Limits { time: Duration::from_millis(plugin.time_ms.into()), memory: plugin.memory as usize };
         let description = code.describe_within(limits).map_err(in_source)?;
-        let params = serde_json::from_str(&plugin.params.text).unwrap_or_default();
-        let mistakes =
-            json_schema::check(&description.params_schema, &params).map_err(LoadError::Schema).map_err(in_source)?;
+        let checked = json_schema::check(&description.params_schema.to_string(), &plugin.params.text);
+        let mistakes = checked.map_err(LoadError::Schema).map_err(in_source)?;
         if !mistakes.is_empty() {
             return Err(mistakes.into_iter().map(|(field, cause)| problem(&plugin.params, &field, cause)).collect());
         }

@@ -41,8 +41,8 @@ impl Chart {
             is_decoy: request.is_decoy,
             ..Default::default()
         };
-        let aileron_chart::Outcome::Done(_, rendered) = aileron_chart::render(job).unwrap() else { panic!() };
-        let rendered = rendered.map_err(|error| error.to_string())?;
+        let outcome = aileron_chart::render(job).map_err(|error| error.to_string())?;
+        let aileron_chart::Outcome::Done(rendered) = outcome else { panic!() };
         Ok(RenderedChart {
             text: rendered.text,
             notes: rendered.notes,
