@@ -2,6 +2,11 @@ image: postgres:18
 cpu: 500m
 memory: 1Gi
 storageGB: 10
+# The volume set outlives the release, even under --prune-volume-sets.
+keepData: true
+
+# Who owns it, for the tag `team`. Empty names the release.
+team: ""
 
 database: app
 username: app

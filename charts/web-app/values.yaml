@@ -2,17 +2,20 @@ image: nginx:1.28
 port: 80
 cpu: 250m
 memory: 256Mi
-replicas: {min: 1, max: 3}
+replicas: {min: 2, max: 3}
 # Must answer before a replica gets traffic.
 healthPath: /
+
+# Who owns it, for the tag `team`. Empty names the release.
+team: ""
 
 # Variables, by name.
 env: {}
 # The same, but kept in a secret that only this application may read.
 secrets: {}
 
-# Who may reach it from outside, and which hosts it may call.
-inboundCidrs: [0.0.0.0/0]
+# Who may reach it from outside, and which hosts it may call. [0.0.0.0/0] makes it public.
+inboundCidrs: []
 outboundHosts: []
 
 # Such as shop.example.com. Without one, it has the platform's own address only.

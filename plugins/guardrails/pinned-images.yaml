@@ -4,12 +4,11 @@ metadata:
   name: pinned-images
 spec:
   match: {kinds: [workload]}
+  variables:
+    - name: unpinned
+      expression: object.spec.containers.filter(c, c.image.endsWith(':latest') || !c.image.matches('[:@][^/]+$'))
   validations:
-    - expression: >-
-        object.spec.containers.all(c, !c.image.endsWith(':latest') && c.image.matches('[:@][^/]+$'))
+    - expression: variables.unpinned == []
       message: Pin every image to a version.
-      messageExpression: >-
-        'Pin the image of ' + object.spec.containers
-          .filter(c, c.image.endsWith(':latest') || !c.image.matches('[:@][^/]+$'))
-          .map(c, c.name).join(', ') + ' to a version.'
+      messageExpression: "'Pin the image of ' + variables.unpinned.map(c, c.name).join(', ') + ' to a version.'"
       path: spec.containers

@@ -50,6 +50,48 @@ spec:
       input: *open
       findings:
         - {rule: guardrail/open-outbound}
+    - name: private networks, providers and single addresses are not the internet
+      context: {gvc: prod}
+      input:
+        kind: workload
+        name: db
+        tags: *owned
+        spec:
+          type: stateful
+          containers: [*main]
+          firewallConfig:
+            external:
+              inboundAllowCIDR: &narrow [10.0.0.0/8, "fc00::/7", 104.16.0.0/13, "2a06:98c0::/29", 203.0.113.7]
+              outboundAllowCIDR: *narrow
+      findings: []
+    - name: a public range as large as a private one is
+      context: {gvc: prod}
+      input:
+        kind: workload
+        name: db
+        tags: *owned
+        spec:
+          type: stateful
+          containers: [*main]
+          firewallConfig:
+            external:
+              inboundAllowCIDR: &large [11.0.0.0/8]
+              outboundAllowCIDR: *large
+      findings: [{rule: guardrail/closed-production}, {rule: guardrail/open-outbound}]
+    - name: and so is all of IPv6
+      context: {gvc: prod}
+      input:
+        kind: workload
+        name: db
+        tags: *owned
+        spec:
+          type: stateful
+          containers: [*main]
+          firewallConfig:
+            external:
+              inboundAllowCIDR: &six ["::/0"]
+              outboundAllowCIDR: *six
+      findings: [{rule: guardrail/closed-production}, {rule: guardrail/open-outbound}]
     - name: containers have limits, and no credentials
       input:
         kind: workload

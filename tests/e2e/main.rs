@@ -3,6 +3,7 @@
 
 mod apply;
 mod canary;
+mod cel;
 mod charts;
 mod compat;
 mod corpus;

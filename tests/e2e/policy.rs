@@ -30,6 +30,24 @@ fn the_bundled_plugins_and_the_starter_guardrails_pass_their_own_cases() {
 }
 
 #[test]
+fn the_example_charts_pass_the_starter_guardrails_in_production_too() {
+    let (world, guardrails) = (World::default(), repository("plugins/guardrails"));
+    let lint = |chart: &str, flags: &str| {
+        let (chart, guardrails) = (repository(&format!("charts/{chart}")), guardrails.display());
+        world.aileron(&format!("lint {} --strict --policy {guardrails} {flags}", chart.display()), "")
+    };
+    for gvc in ["staging", "prod"] {
+        for (chart, flags) in
+            [("postgres", ""), ("web-app", ""), ("web-app", "--set secrets.TOKEN=t,domain=example.com")]
+        {
+            assert!(!lint(chart, &format!("--gvc {gvc} {flags}")).exits(0).stderr.contains("guardrail"));
+        }
+    }
+    lint("postgres", "--gvc prod --set keepData=false").exits(1).says("guardrail/kept-production-data");
+    lint("web-app", "--gvc prod --set inboundCidrs={0.0.0.0/0}").exits(1).says("guardrail/closed-production");
+}
+
+#[test]
 fn deny_stops_every_command_warn_stops_only_strict_lint_and_audit_stops_none() {
     let latest = workload("web", "web:latest", "");
     for (action, label, [plain, strict]) in
@@ -73,7 +91,18 @@ fn an_endless_expression_is_stopped_and_the_other_guardrails_still_speak() {
     let endless = policy("Guardrail", "endless", &format!("validations: [{{expression: '{endless}'}}]"));
     let world = with_policy(&(endless + &policy("Guardrail", "pinned", PINNED)));
     let ran = world.aileron("lint - --policy policy", &workload("web", "web:latest", "")).exits(1).says("Pin it.");
-    ran.says("guardrail endless failed on workload g/web: it ran for longer than its limit of 2s");
+    ran.says("guardrail endless failed on workload g/web: it ").says("than its limit of");
+}
+
+#[test]
+fn the_deepest_expression_that_loads_is_evaluated() {
+    let nested = |inner: &str| format!("{}{inner}{}", "[1].all(x, ".repeat(240), ")".repeat(240));
+    let (variable, validation) = (nested("object.name == 'web'"), nested("!variables.deep"));
+    let spec = format!(
+        "variables: [{{name: deep, expression: \"{variable}\"}}], validations: [{{expression: '{validation}', message: Reached.}}]"
+    );
+    let world = with_policy(&policy("Guardrail", "deep", &spec));
+    world.aileron("lint - --policy policy", &workload("web", "web:1", "")).exits(1).says("]: Reached.");
 }
 
 #[test]
@@ -88,6 +117,22 @@ fn a_policy_that_cannot_be_loaded_stops_the_command_and_names_its_place() {
         (
             format!("{guardrail}    - expression: 'true'\n      messageExpression: a +\n"),
             "policy/p.yaml:7:26: guardrail g: spec.validations[0].messageExpression: line 1, column 4",
+        ),
+        (
+            format!("{guardrail}    - expression: '!has(object.spec.firewallConfg)'\n"),
+            "policy/p.yaml:6:19: guardrail g: spec.validations[0].expression: line 1, column 18 of the expression, at \
+             `firewallConfg)`: `spec` has no field `firewallConfg`; did you mean `firewallConfig`?",
+        ),
+        (
+            format!("{guardrail}    - expression: 'true'\n  variables: [{{name: a, expression: b}}]\n"),
+            "policy/p.yaml:7:37: guardrail g: spec.variables[0].expression: line 1, column 1",
+        ),
+        (
+            format!(
+                "{guardrail}    - expression: 'true'\n  match: {{kinds: [gvc]}}\n  variables: [{{name: a, expression: '1'}}]\n  \
+                 matchConditions: [{{name: a, expression: has(object.spec.containers)}}]\n"
+            ),
+            "spec.matchConditions[0].expression: line 1, column 17",
         ),
         (policy("Plugin", "p", "source: {builtin: default-tag}"), "there is no bundled plugin `default-tag`"),
         (policy("Plugin", "p", "source: {builtin: default-tags}"), "spec.params: missing properties 'tags'"),

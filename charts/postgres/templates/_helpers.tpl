@@ -7,6 +7,10 @@
 {{ include "postgres.gvc" . }}-{{ .Release.Name }}
 {{- end }}
 
+{{- define "postgres.team" -}}
+{{ or .Values.team .Release.Name | toJson }}
+{{- end }}
+
 {{- define "postgres.identity" -}}
 {{ printf "//gvc/%s/identity/%s" (include "postgres.gvc" .) .Release.Name | toJson }}
 {{- end }}

@@ -1,5 +1,10 @@
 kind: volumeset
 name: {{ .Release.Name }}-data
+tags:
+  team: {{ include "postgres.team" . }}
+  {{- if .Values.keepData }}
+  helm.sh/resource-policy: keep
+  {{- end }}
 spec:
   initialCapacity: {{ int .Values.storageGB }}
   performanceClass: general-purpose-ssd

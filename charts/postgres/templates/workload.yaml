@@ -1,5 +1,7 @@
 kind: workload
 name: {{ toJson .Release.Name }}
+tags:
+  team: {{ include "postgres.team" . }}
 spec:
   type: stateful
   identityLink: {{ include "postgres.identity" . }}

@@ -1,11 +1,11 @@
-//! The exports of `wit/cel`. Parsing is slow, so compiled guardrails are kept from one call to the next.
+//! The exports of `wit/cel`. Compiled guardrails are kept from one call to the next.
 #![cfg(target_arch = "wasm32")]
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use aileron_allocator as _;
-use aileron_cel::{Activation, Fault, Guardrail, Ignored, Validation, Violation};
+use aileron_cel::{Activation, Fault, Guardrail, Ignored, OverBudget, Source, Violation};
 
 struct Component;
 
@@ -19,6 +19,9 @@ mod wit {
         with: {
             "evaluator/fault": aileron_cel::Fault,
             "evaluator/ignored": aileron_cel::Ignored,
+            "evaluator/named": aileron_cel::Named,
+            "evaluator/over-budget": aileron_cel::OverBudget,
+            "evaluator/source": aileron_cel::Source,
             "evaluator/validation": aileron_cel::Validation,
             "evaluator/violation": aileron_cel::Violation,
         },
@@ -32,16 +35,17 @@ thread_local! {
 }
 
 impl wit::Guest for Component {
-    fn compile(id: u64, validations: Vec<Validation>) -> Vec<Fault> {
-        let store = |guardrail| GUARDRAILS.with_borrow_mut(|guardrails| guardrails.insert(id, guardrail));
-        Guardrail::compile(validations).map(store).err().unwrap_or_default()
+    fn compile(id: u64, source: Source) -> Result<Vec<Fault>, Vec<Fault>> {
+        let (guardrail, unknown_fields) = Guardrail::compile(source)?;
+        GUARDRAILS.with_borrow_mut(|guardrails| guardrails.insert(id, guardrail));
+        Ok(unknown_fields)
     }
 
     fn look_at(object: String, context: (String, String, String), ignored: Vec<Ignored>) {
         ACTIVATION.set(Activation::new(&object, context.into(), &ignored));
     }
 
-    fn evaluate(id: u64) -> Option<Vec<Violation>> {
+    fn evaluate(id: u64) -> Option<Result<Vec<Violation>, OverBudget>> {
         ACTIVATION.with_borrow(|activation| {
             GUARDRAILS.with_borrow(|guardrails| Some(guardrails.get(&id)?.evaluate(activation.as_ref()?)))
         })

@@ -2,20 +2,16 @@
 
 use std::fmt;
 
-use cel::Context;
-use cel::common::types::{CelBool, CelDouble, CelInt, CelList, CelMapKey, CelNull, CelString, CelUInt};
-use cel::common::value::Val;
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
-use crate::functions;
-use crate::map::{IgnoredKey, Map};
+use crate::value::{IgnoredKey, Map, Value};
 
-pub(crate) const VARIABLES: [&str; 2] = ["object", "context"];
-const CONTEXT_KEYS: [&str; 3] = ["org", "gvc", "namespace"];
+pub(crate) const CONTEXT_KEYS: [&str; 3] = ["org", "gvc", "namespace"];
 
 /// The variables that guardrails are evaluated with, which CEL calls an activation.
 pub struct Activation {
-    pub(crate) variables: Context<'static, 'static>,
+    pub(crate) object: Value,
+    pub(crate) context: Value,
 }
 
 /// A field that is left as it is live or is not known yet, so that the manifest does not tell what is written there.
@@ -32,20 +28,11 @@ impl Activation {
     pub fn new(object: &str, context: [String; 3], ignored: &[Ignored]) -> Option<Activation> {
         let seed = ValueSeed { ignored: ignored.iter().map(|field| (&field.route[..], &*field.name)).collect() };
         let object = seed.deserialize(&mut serde_json::Deserializer::from_str(object)).ok()?;
-        let entry = |(key, value): (&'static str, String)| (CelMapKey::String(key.into()), text(value));
+        let entries = CONTEXT_KEYS.into_iter().zip(context).map(|(key, value)| (key.into(), value.into()));
         let unknown_gvc = ignored.iter().filter(|field| field.route == ["gvc"]);
-        let unknown_gvc = unknown_gvc.map(|field| IgnoredKey { key: Some("gvc".to_owned()), name: field.name.clone() });
-        let context = Map::new(CONTEXT_KEYS.into_iter().zip(context).map(entry).collect(), unknown_gvc.collect());
-        let mut variables = Context::with_env(functions::environment());
-        for (name, value) in VARIABLES.into_iter().zip([object, Box::new(context)]) {
-            variables.add_variable_as_val(name, value);
-        }
-        Some(Activation { variables })
+        let unknown_gvc = unknown_gvc.map(|field| IgnoredKey { key: Some("gvc".into()), name: (*field.name).into() });
+        Some(Activation { object, context: Map::of_fields(entries.collect(), unknown_gvc.collect()).into() })
     }
-}
-
-fn text(text: String) -> Box<dyn Val> {
-    Box::new(CelString::from(text))
 }
 
 /// Reads one place in the JSON, with the rest of each ignored route that passes through it.
@@ -64,7 +51,7 @@ impl<'a> ValueSeed<'a> {
 }
 
 impl<'de> DeserializeSeed<'de> for ValueSeed<'_> {
-    type Value = Box<dyn Val>;
+    type Value = Value;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
         deserializer.deserialize_any(self)
@@ -72,35 +59,35 @@ impl<'de> DeserializeSeed<'de> for ValueSeed<'_> {
 }
 
 impl<'de> Visitor<'de> for ValueSeed<'_> {
-    type Value = Box<dyn Val>;
+    type Value = Value;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("JSON")
     }
 
     fn visit_unit<E: Error>(self) -> Result<Self::Value, E> {
-        Ok(Box::new(CelNull))
+        Ok(Value::Null)
     }
 
     fn visit_bool<E: Error>(self, value: bool) -> Result<Self::Value, E> {
-        Ok(Box::new(CelBool::from(value)))
+        Ok(value.into())
     }
 
     fn visit_i64<E: Error>(self, value: i64) -> Result<Self::Value, E> {
-        Ok(Box::new(CelInt::from(value)))
+        Ok(value.into())
     }
 
     /// CEL does not mix `int` and `uint` in arithmetic, and `2` in an expression is an `int`.
     fn visit_u64<E: Error>(self, value: u64) -> Result<Self::Value, E> {
-        i64::try_from(value).map_or_else(|_| Ok(Box::new(CelUInt::from(value)) as _), |value| self.visit_i64(value))
+        Ok(i64::try_from(value).map_or(Value::Uint(value), Value::Int))
     }
 
     fn visit_f64<E: Error>(self, value: f64) -> Result<Self::Value, E> {
-        Ok(Box::new(CelDouble::from(value)))
+        Ok(value.into())
     }
 
     fn visit_str<E: Error>(self, value: &str) -> Result<Self::Value, E> {
-        Ok(text(value.to_owned()))
+        Ok(value.into())
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut source: A) -> Result<Self::Value, A::Error> {
@@ -108,17 +95,17 @@ impl<'de> Visitor<'de> for ValueSeed<'_> {
         while let Some(item) = source.next_element_seed(self.below(|step| step.parse() == Ok(items.len())))? {
             items.push(item);
         }
-        Ok(Box::new(CelList::from(items)))
+        Ok(items.into())
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut source: A) -> Result<Self::Value, A::Error> {
         let mut entries = Vec::new();
         while let Some(key) = source.next_key::<String>()? {
             let value = source.next_value_seed(self.below(|step| step == key))?;
-            entries.push((CelMapKey::String(key.into()), value));
+            entries.push((key.into(), value));
         }
         let here = self.ignored.iter().filter(|(route, _)| route.len() <= 1);
-        let ignored = here.map(|(route, name)| IgnoredKey { key: route.first().cloned(), name: (*name).to_owned() });
-        Ok(Box::new(Map::new(entries, ignored.collect())))
+        let ignored = here.map(|(route, name)| IgnoredKey { key: route.first().cloned(), name: (*name).into() });
+        Ok(Map::of_fields(entries, ignored.collect()).into())
     }
 }

@@ -13,7 +13,7 @@ const MOST_NAMED: usize = 20;
 
 /// The status that the object should have, unless it has it.
 pub fn policy_status(host: &Host, task: PolicyStatusTask) -> Result<Option<String>, HostError> {
-    let PolicyStatusTask { object, state, mut violators } = task;
+    let PolicyStatusTask { object, state, problems, mut violators } = task;
     let object: Value = parse(&object, "a policy")?;
     let (last, generation) = (&object["status"], ObjectMeta::of(&object).generation.unwrap_or(1));
     let report = match &state {
@@ -21,6 +21,10 @@ pub fn policy_status(host: &Host, task: PolicyStatusTask) -> Result<Option<Strin
         policy::State::Loading if last["observedGeneration"] == generation => return Ok(None),
         policy::State::Loading => waiting("Loading", "it is being loaded"),
         policy::State::Broken(why) => stalled("LoadFailed", why),
+        // It may be older than this release's schemas. Dropping it would let all through, and failing it would stop all.
+        policy::State::Ready(_) if !problems.is_empty() => {
+            stalled("UnknownField", &format!("it is in force, but {}", problems.join("; ")))
+        }
         policy::State::Ready(_) => Report::new(State::Ready, "Loaded", "it is in force"),
     };
     violators.sort();

@@ -1,5 +1,6 @@
 //! One Guardrail or Plugin, from its document.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
@@ -11,7 +12,7 @@ use aileron_model::path::FieldPath;
 use aileron_model::schema::Field;
 use aileron_model::{quantity, typing};
 use aileron_protocol::Origin;
-use aileron_protocol::policy::{self, Body, Plugin, Storage, Validation};
+use aileron_protocol::policy::{self, Body, Guardrail, NamedExpression, Plugin, Storage, Validation};
 use serde_json::Value;
 
 use crate::selector::Scope;
@@ -61,13 +62,34 @@ impl Reader<'_> {
         policy::Field { text, origin: Origin::new(self.file, at.node.position), path: at.path.clone() }
     }
 
-    fn guardrail(&mut self, spec: &At) -> Result<Vec<Validation>, Mistake> {
-        spec.only(&["match", "exclude", "action", "validations"])?;
+    fn guardrail(&mut self, spec: &At) -> Result<Guardrail, Mistake> {
+        spec.only(&["match", "exclude", "action", "matchConditions", "variables", "validations"])?;
         if let Some(action) = spec.get("action") {
             self.outline.action =
                 action.one_of(&[("deny", Action::Deny), ("warn", Action::Warn), ("audit", Action::Audit)])?;
         }
-        spec.required("validations")?.some_items()?.iter().map(|item| self.validation(item)).collect()
+        let validations = spec.required("validations")?.some_items()?;
+        Ok(Guardrail {
+            kinds: self.outline.scope.kinds().map(|kind| kind.name.to_owned()).collect(),
+            match_conditions: self.named(spec.get("matchConditions"), |_| Ok(()))?,
+            variables: self.named(spec.get("variables"), check_variable_name)?,
+            validations: validations.iter().map(|item| self.validation(item)).collect::<Result<_, _>>()?,
+        })
+    }
+
+    fn named(&self, list: Option<At>, check: fn(&At) -> Result<(), Mistake>) -> Result<Vec<NamedExpression>, Mistake> {
+        let (mut named, mut seen) = (Vec::new(), BTreeSet::new());
+        for item in list.map_or(Ok(Vec::new()), |list| list.items())? {
+            item.only(&["name", "expression"])?;
+            let (name, expression) = (item.required("name")?, item.required("expression")?);
+            check(&name)?;
+            if !seen.insert(name.text()?) {
+                return Err(name.mistake("an earlier one has the same name"));
+            }
+            let expression = self.field(expression.text()?.to_owned(), &expression);
+            named.push(NamedExpression { name: name.text()?.to_owned(), expression });
+        }
+        Ok(named)
     }
 
     fn validation(&self, at: &At) -> Result<Validation, Mistake> {
@@ -112,6 +134,15 @@ impl Reader<'_> {
         let (storage, code) = code(&source)?;
         Ok(Plugin { storage, code: self.field(code, &source), params, time_ms, memory })
     }
+}
+
+fn check_variable_name(at: &At) -> Result<(), Mistake> {
+    let name = at.text()?;
+    if name.starts_with(|c: char| c.is_ascii_digit()) || name.contains(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+    {
+        return Err(at.mistake("use letters, digits and `_`, and do not start with a digit"));
+    }
+    Ok(())
 }
 
 /// In milliseconds and in bytes.

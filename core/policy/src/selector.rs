@@ -58,6 +58,19 @@ impl Scope {
         selects(&self.matches) && !excludes.is_some_and(selects)
     }
 
+    /// The kinds that a resource in scope may be of.
+    pub fn kinds(&self) -> impl Iterator<Item = &'static Kind> {
+        let is_by_kind =
+            |selector: &&Selector| **selector == Selector { kinds: selector.kinds.clone(), ..Selector::default() };
+        let excludes = self.excludes.as_ref().filter(is_by_kind);
+        let [_, gvcs, _] = &self.matches.places;
+        KINDS.iter().filter(move |kind| {
+            any_fits(&self.matches.kinds, Some(kind.name))
+                && (gvcs.is_empty() || is_in_gvcs(kind))
+                && !excludes.is_some_and(|excludes| any_fits(&excludes.kinds, Some(kind.name)))
+        })
+    }
+
     /// The index of a place that is `unknown`, where that alone keeps the resource from matching.
     pub fn missing_place(&self, id: &ResourceId, context: &Context, unknown: [bool; 3]) -> Option<usize> {
         let could_match = self.matches.fits(id) && self.matches.missed_places(context).all(|index| unknown[index]);
@@ -87,8 +100,7 @@ impl Selector {
             places: [patterns("orgs")?, patterns("gvcs")?, patterns("namespaces")?],
             tags: tags.into_iter().map(tag).collect::<Result<_, Mistake>>()?,
         };
-        let is_in_gvcs =
-            |name: &String| Kind::named(name).is_none_or(|kind| kind.cascades || kind.scope == kind::Scope::Gvc);
+        let is_in_gvcs = |name: &String| Kind::named(name).is_none_or(is_in_gvcs);
         match at.get("gvcs").filter(|_| !selector.kinds.is_empty() && !selector.kinds.iter().any(is_in_gvcs)) {
             Some(gvcs) => Err(gvcs.mistake("none of these kinds is in a GVC, so this would match nothing")),
             None => Ok(selector),
@@ -103,6 +115,10 @@ impl Selector {
     fn missed_places(&self, context: &Context) -> impl Iterator<Item = usize> {
         (0..self.places.len()).filter(|&index| !any_fits(&self.places[index], places_of(context)[index]))
     }
+}
+
+fn is_in_gvcs(kind: &Kind) -> bool {
+    kind.cascades || kind.scope == kind::Scope::Gvc
 }
 
 fn has_tag(fields: &Object, key: &str, patterns: &[String]) -> bool {

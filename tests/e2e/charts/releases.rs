@@ -120,7 +120,7 @@ fn mistakes_change_nothing() {
         ("install db charts/postgres", 2, "installed already"),
         ("upgrade db charts/web-app --reset-values", 2, "is of the chart postgres"),
         ("upgrade db charts/postgres --gvc other", 2, "is in GVC `g`"),
-        ("upgrade db charts/postgres --set cpu=1m", 1, "charts/postgres/templates/workload.yaml:9"),
+        ("upgrade db charts/postgres --set cpu=1m", 1, "charts/postgres/templates/workload.yaml:11"),
         ("upgrade db charts/postgres --set storageGB=1", 2, ".Values.storageGB"),
         ("install ../x charts/postgres", 2, "cannot name a release"),
         ("rollback db", 2, "no earlier revision"),
@@ -282,7 +282,7 @@ fn data_that_outlives_a_release_keeps_its_values_and_its_gvc() {
 
 #[test]
 fn nothing_else_starts_while_an_uninstall_is_under_way() {
-    let world = installed("");
+    let world = installed("--set keepData=false");
     world.fault("method=DELETE,path=/workload/db,delay=1h,times=1");
     let mut uninstall = world.command(binary("aileron"));
     let mut child = uninstall.args(["release", "uninstall", "db"]).stdout(std::process::Stdio::null()).spawn().unwrap();

@@ -129,6 +129,8 @@ fn the_cli_the_webhook_and_the_reconciler_give_the_same_manifests_and_findings()
 
     let typo = guardrail("typo", "deny", "objct.name == ''");
     stage.try_apply(&typo).exits(1).says("spec.validations[0].expression: line 1, column 1 of the expression");
+    let typo = guardrail("typo", "deny", "!has(object.spec.jobs)");
+    stage.try_apply(&typo).exits(1).says("`spec` has no field `jobs`; did you mean `job`?");
     stage.try_apply(&tagger("a").replace("match", "mtach")).exits(1).says("did you mean `match`?");
 }
 
@@ -174,6 +176,19 @@ fn objects_are_checked_again_when_a_policy_changes_and_a_denied_one_is_left_as_i
     stage.kubectl("delete guardrail/not-a plugin/tagger");
     assert_eq!(stage.expect("workload a", "Synced")["status"]["aileron"].get("violations"), None);
     eventually("the tag is gone", || tag().is_null());
+}
+
+#[test]
+fn a_stored_guardrail_that_reads_an_unknown_field_stays_in_force_and_says_so() {
+    let Some(stage) = Stage::new() else { return };
+    stage.apply(&guardrail("old", "deny", "!has(object.spec.jobs) && object.name != 'a'"));
+    stage.apply(&(object("workload", "a", SPEC) + &object("workload", "b", SPEC)));
+    let _operator = stage.start("");
+    stage.expect("workload a", "Denied");
+    stage.expect("workload b", "Synced");
+    let guardrail = stage.expect("guardrail old", "UnknownField");
+    assert_eq!(true_conditions(&guardrail), ["Stalled"]);
+    assert!(message(&guardrail).contains("did you mean `job`?"), "{guardrail}");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 
 use std::io::Write;
 
+use aileron_cel::{Activation, Guardrail, Validation};
 use aileron_chart::{Assignment, Content, File, Flag, Job, Package};
 use aileron_commands::export::{self, Format, Output};
 use aileron_commands::{from_terraform, query, start};
@@ -17,7 +18,7 @@ use aileron_provider::Language;
 
 pub type Target = fn(&[u8]);
 
-pub const TARGETS: [(&str, Target); 9] = [
+pub const TARGETS: [(&str, Target); 10] = [
     ("go-template", |bytes| render_chart(chart_with("templates/t.yaml", bytes), Vec::new())),
     ("jinja", |bytes| render_chart(chart_with("templates/t.yaml.j2", bytes), Vec::new())),
     ("values", |bytes| render_chart(chart_with("values.yaml", bytes), Vec::new())),
@@ -26,8 +27,22 @@ pub const TARGETS: [(&str, Target); 9] = [
     ("link", link),
     ("field-path", field_path),
     ("document", document),
+    ("cel", guardrail),
     ("terraform", |bytes| drop(from_terraform(&source(bytes), Some("o")))),
 ];
+
+fn guardrail(bytes: &[u8]) {
+    let expression = String::from_utf8_lossy(bytes).into_owned();
+    let validation = Validation { expression, message_expression: None, message: String::new(), path: String::new() };
+    let source =
+        aileron_cel::Source { kinds: vec!["workload".into()], validations: vec![validation], ..Default::default() };
+    let object = r#"{"spec": {"type": "standard", "containers": [{"name": "main", "image": "a:1.2.3", "cpu": "1"}]}}"#;
+    if let (Ok((guardrail, _)), Some(activation)) =
+        (Guardrail::compile(source), Activation::new(object, Default::default(), &[]))
+    {
+        drop(guardrail.evaluate(&activation));
+    }
+}
 
 fn source(bytes: &[u8]) -> Source {
     Source { name: "in".to_owned(), bytes: bytes.to_vec() }

@@ -51,6 +51,7 @@ fn seeds(target: &str) -> Vec<Vec<u8>> {
             .lines()
             .filter(|it| it.contains("{{") && !it.starts_with('!'))
             .collect(),
+        "cel" => include_str!("../../e2e/cel/everyday.txt").lines().skip(2).collect(),
         "jinja" => vec![
             "a: |\n{% for k, v in Values | items %}  {{ k }}: {{ v | toyaml | indent(2) }}\n{% endfor %}",
             "a: {{ Release.Name | quote }}",

@@ -133,6 +133,13 @@ fn each_mistake_in_a_definition_names_its_field() {
     for (kind, spec, expected) in [
         ("Guardrail", String::new(), "spec: `validations` is missing"),
         ("Guardrail", "validations: []".to_owned(), "spec.validations: the list is empty"),
+        ("Guardrail", format!("{checks}, variables: [{{name: a}}]"), "spec.variables[0]: `expression` is missing"),
+        ("Guardrail", format!("{checks}, variables: [{{name: a-b, expression: a}}]"), "variables[0].name: use letters"),
+        (
+            "Guardrail",
+            format!("{checks}, matchConditions: [{{name: a, expression: a}}, {{name: a, expression: b}}]"),
+            "spec.matchConditions[1].name: an earlier one has the same name",
+        ),
         ("Guardrail", format!("{checks}, action: Deny"), "spec.action: expected one of `deny`, `warn`, `audit`"),
         ("Guardrail", format!("{checks}, match: {{gvcs: prod}}"), "spec.match.gvcs: expected a list"),
         ("Guardrail", format!("{checks}, match: {{gvcs: []}}"), "spec.match.gvcs: the list is empty"),
@@ -161,6 +168,20 @@ fn each_mistake_in_a_definition_names_its_field() {
             panic!("{spec}")
         };
         assert!(problem.message.contains(expected) && problem.origin.position.line == 5, "{problem:?}");
+    }
+}
+
+#[test]
+fn a_guardrail_is_held_to_the_schemas_of_the_kinds_that_it_can_match() {
+    for (scope, expected) in [
+        ("match: {kinds: [workload, gvc]}", "gvc workload"),
+        ("match: {gvcs: [prod]}", "gvc identity volumeset workload"),
+        ("match: {kinds: ['*'], gvcs: [prod]}, exclude: {kinds: [gvc, identity]}", "volumeset workload"),
+        ("match: {kinds: [workload]}, exclude: {kinds: [workload], names: [a]}", "workload"),
+    ] {
+        let text = document("Guardrail", "a", &format!("{scope}, validations: [{{expression: 'true'}}]"));
+        let Body::Guardrail(guardrail) = read(&text).definitions.remove(0).body else { panic!("{scope}") };
+        assert_eq!(guardrail.kinds.join(" "), expected);
     }
 }
 

@@ -9,10 +9,24 @@ use super::{KEEP_UNKNOWN, crd, object, ready_columns, string};
 pub(crate) fn definitions() -> [Value; 2] {
     let guardrail = json!({
         "action": string("What becomes of a resource that fails: deny (the default), warn or audit."),
+        "matchConditions": list(
+            "It passes over a resource for which one of these is false. Otherwise one that fails is a violation.",
+            object("One match condition.", json!({
+                "name": string("What messages call it."),
+                "expression": string("CEL that is true for a resource that is to be checked."),
+            })),
+        ),
+        "variables": list(
+            "Values for the validations, each computed when it is first read.",
+            object("One variable.", json!({
+                "name": string("It is read as `variables.NAME`."),
+                "expression": string("CEL that gives its value. It may read the variables before it."),
+            })),
+        ),
         "validations": list(
             "Conditions that must all hold.",
             object("One condition.", json!({
-                "expression": string("CEL that is true for a resource that passes. It sees `object` and `context`."),
+                "expression": string("CEL that is true for a resource that passes. It sees `object`, `context` and `variables`."),
                 "message": string("What to say of a resource that fails."),
                 "messageExpression": string("CEL that gives that text. If it fails, `message` is used."),
                 "path": string("The field to point at, such as spec.containers."),

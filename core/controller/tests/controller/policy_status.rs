@@ -8,7 +8,7 @@ use crate::support::{drive, no_effect};
 fn status(last: &Value, state: State, violators: usize) -> Option<Value> {
     let object = json!({"metadata": {"generation": 2}, "status": last}).to_string();
     let violators = (0..violators).rev().map(|number| format!("n/{number:02}")).collect();
-    let task = PolicyStatusTask { object, state, violators };
+    let task = PolicyStatusTask { object, state, problems: Vec::new(), violators };
     drive(async |host| policy_status(host, task), 0, no_effect).unwrap().map(|status| status.parse().unwrap())
 }
 

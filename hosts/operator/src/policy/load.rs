@@ -118,6 +118,9 @@ impl PolicyStore {
         if state != entry.loaded.state() {
             match &state {
                 wit::policy::State::Broken(cause) => tracing::warn!(policy = loaded.rule, "cannot be loaded: {cause}"),
+                _ if let [first, ..] = loaded.problems() => {
+                    tracing::warn!(policy = loaded.rule, "loaded, but {}", first.message);
+                }
                 _ => tracing::info!(policy = loaded.rule, "loaded"),
             }
             entry.loaded = Arc::new(loaded);
@@ -133,7 +136,7 @@ impl PolicyStore {
         });
     }
 
-    /// Why a definition cannot be loaded. It does not go into force.
+    /// What is wrong with a definition. It does not go into force.
     pub async fn try_loading(self: &Arc<Self>, definition: Definition) -> Result<Vec<(String, String)>, EngineError> {
         let store = self.clone();
         let loaded = tokio::task::spawn_blocking(move || store.loader.load(&definition, &*store)).await;

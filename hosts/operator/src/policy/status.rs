@@ -5,9 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use aileron_runtime::output;
+use aileron_runtime::policy::Loaded;
 use aileron_runtime::wit::Task;
 use aileron_runtime::wit::operator::PolicyStatusTask;
-use aileron_runtime::wit::policy::State;
 use kube::api::DynamicObject;
 
 use super::load::written;
@@ -31,11 +31,11 @@ pub async fn report(operator: Arc<Operator>) {
                 violators.entry(rule.clone()).or_default().push(key.to_string());
             }
         }
-        for Reported { kind, object, rule, state } in policies {
-            let violators = violators.remove(&rule).unwrap_or_default();
-            let result = write(&operator, &Collection::policies()[kind], &object, state, violators).await;
+        for Reported { kind, object, loaded } in policies {
+            let violators = violators.remove(&loaded.rule).unwrap_or_default();
+            let result = write(&operator, &Collection::policies()[kind], &object, &loaded, violators).await;
             if let Some(error) = result.err().filter(|error| !error.is_conflict()) {
-                tracing::warn!(policy = rule, "{error}");
+                tracing::warn!(policy = loaded.rule, "{error}");
             }
         }
         _ = tokio::time::timeout(PACE, changes.changed()).await;
@@ -45,8 +45,7 @@ pub async fn report(operator: Arc<Operator>) {
 struct Reported {
     kind: usize,
     object: Arc<DynamicObject>,
-    rule: String,
-    state: State,
+    loaded: Arc<Loaded>,
 }
 
 /// Those whose latest generation has been taken in.
@@ -57,8 +56,7 @@ fn current(operator: &Operator) -> Vec<Reported> {
         if let Some(object) = objects[kind].get(name)
             && written(object) == entry.written
         {
-            let (rule, state) = (entry.loaded.rule.clone(), entry.loaded.state());
-            reported.push(Reported { kind, object: object.clone(), rule, state });
+            reported.push(Reported { kind, object: object.clone(), loaded: entry.loaded.clone() });
         }
     }
     reported
@@ -68,10 +66,12 @@ async fn write(
     operator: &Operator,
     collection: &Collection,
     object: &DynamicObject,
-    state: State,
+    loaded: &Loaded,
     violators: Vec<String>,
 ) -> Result<(), Error> {
-    let task = Task::PolicyStatus(PolicyStatusTask { object: serde_json::to_string(object)?, state, violators });
+    let problems = loaded.problems().iter().map(|problem| problem.message.clone()).collect();
+    let (object_json, state) = (serde_json::to_string(object)?, loaded.state());
+    let task = Task::PolicyStatus(PolicyStatusTask { object: object_json, state, problems, violators });
     let host =
         PolicyHost { store: &operator.policies, in_force: &operator.policies.in_force(), lane: Lane::Reconciling };
     if let Some(status) = output!(Status, operator.engine.run(task, &host).await?) {

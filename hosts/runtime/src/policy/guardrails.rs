@@ -11,17 +11,21 @@ use wasmtime::component::Linker;
 
 use crate::embedded::{Compiled, compiled};
 use crate::sandbox::{Guest, Limits, Sandbox, Stop, restart_clock};
-use crate::wit::policy::{Answer, Call, Field, Ignored, PolicyMessage, Validation};
+use crate::wit::policy::{self, Answer, Call, Field, Ignored, NamedExpression, PolicyMessage, Validation};
 
 mod cel {
     wasmtime::component::bindgen!({ path: "../../wit/cel", world: "evaluator" });
 }
 
 static COMPILED: Compiled = compiled!("cel.cwasm");
-/// For one guardrail on one resource.
+/// For one guardrail on one resource. Its own count of steps nearly always stops it first.
 const LIMITS: Limits = Limits { time: Duration::from_secs(2), memory: 256 << 20 };
 /// An instance that has grown past this, as edited guardrails pile up in it, is not used again.
 const LARGEST_KEPT: usize = 16 << 20;
+
+type Verdict = Result<Vec<cel::Violation>, cel::OverBudget>;
+/// Each field at fault, with the cause.
+type Faults<'a> = Vec<(&'a Field, String)>;
 
 pub(super) struct Evaluator {
     sandbox: Sandbox,
@@ -38,7 +42,7 @@ struct Instance {
 
 pub(super) struct Guardrail {
     id: u64,
-    validations: Vec<cel::Validation>,
+    source: cel::Source,
     evaluator: Arc<Evaluator>,
 }
 
@@ -58,32 +62,30 @@ impl Evaluator {
         Ok(Evaluator { sandbox, linked, idle: Mutex::default() })
     }
 
-    /// The error has each field at fault, with the cause.
-    pub fn compile<'a>(self: &Arc<Self>, written: &'a [Validation]) -> Result<Guardrail, Vec<(&'a Field, String)>> {
+    /// Also gives the fields that it reads and the schemas lack.
+    pub fn compile<'a>(
+        self: &Arc<Self>,
+        written: &'a policy::Guardrail,
+    ) -> Result<(Guardrail, Faults<'a>), Faults<'a>> {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        let lower = |validation: &Validation| cel::Validation {
-            expression: validation.expression.text.clone(),
-            message_expression: validation.message_expression.as_ref().map(|field| field.text.clone()),
-            message: validation.message.clone(),
-            path: validation.path.clone(),
-        };
-        let (id, validations) = (NEXT_ID.fetch_add(1, Ordering::Relaxed), written.iter().map(lower).collect());
-        let guardrail = Guardrail { id, validations, evaluator: self.clone() };
+        let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
+        let guardrail = Guardrail { id, source: source_of(written), evaluator: self.clone() };
         let compiled = self.take().and_then(|mut instance| {
-            let faults = instance.compile(&guardrail)?;
+            let outcome = instance.compile(&guardrail)?;
             self.put_back(instance);
-            Ok(faults)
+            Ok(outcome)
         });
-        let whole = |error| {
-            let cause = format!("the guardrail cannot be compiled: {}", Stop::of(&error, LIMITS));
-            Vec::from_iter(written.first().map(|first| (&first.expression, cause)))
-        };
-        let place = |cel::Fault { validation, in_message, cause }| {
-            let at = written.get(validation as usize)?;
-            Some((at.message_expression.as_ref().filter(|_| in_message).unwrap_or(&at.expression), cause))
-        };
-        let faults = compiled.map_err(whole)?;
-        if faults.is_empty() { Ok(guardrail) } else { Err(faults.into_iter().filter_map(place).collect()) }
+        let expressions = expressions_of(written);
+        let place = |cel::Fault { expression, cause }| Some((*expressions.get(expression as usize)?, cause));
+        let placed = |faults: Vec<_>| faults.into_iter().filter_map(place).collect();
+        match compiled {
+            Ok(Ok(unknown_fields)) => Ok((guardrail, placed(unknown_fields))),
+            Ok(Err(faults)) => Err(placed(faults)),
+            Err(error) => {
+                let cause = format!("the guardrail cannot be compiled: {}", Stop::of(&error, LIMITS));
+                Err(placed(vec![cel::Fault { expression: 0, cause }]))
+            }
+        }
     }
 
     fn take(&self) -> wasmtime::Result<Instance> {
@@ -101,11 +103,39 @@ impl Evaluator {
     }
 }
 
+fn source_of(written: &policy::Guardrail) -> cel::Source {
+    let named =
+        |named: &NamedExpression| cel::Named { name: named.name.clone(), expression: named.expression.text.clone() };
+    let validation = |validation: &Validation| cel::Validation {
+        expression: validation.expression.text.clone(),
+        message_expression: validation.message_expression.as_ref().map(|field| field.text.clone()),
+        message: validation.message.clone(),
+        path: validation.path.clone(),
+    };
+    cel::Source {
+        kinds: written.kinds.clone(),
+        match_conditions: written.match_conditions.iter().map(named).collect(),
+        variables: written.variables.iter().map(named).collect(),
+        validations: written.validations.iter().map(validation).collect(),
+    }
+}
+
+/// In the order that a fault counts them in.
+fn expressions_of(written: &policy::Guardrail) -> Vec<&Field> {
+    let named = written.match_conditions.iter().chain(&written.variables);
+    let mut expressions: Vec<_> = named.map(|named| &named.expression).collect();
+    for validation in &written.validations {
+        expressions.push(&validation.expression);
+        expressions.extend(&validation.message_expression);
+    }
+    expressions
+}
+
 impl Instance {
-    fn compile(&mut self, guardrail: &Guardrail) -> wasmtime::Result<Vec<cel::Fault>> {
+    fn compile(&mut self, guardrail: &Guardrail) -> wasmtime::Result<Result<Vec<cel::Fault>, Vec<cel::Fault>>> {
         restart_clock(&mut self.store);
         self.known.insert(guardrail.id);
-        self.exports.call_compile(&mut self.store, guardrail.id, &guardrail.validations)
+        self.exports.call_compile(&mut self.store, guardrail.id, &guardrail.source)
     }
 }
 
@@ -116,21 +146,23 @@ impl<'a> CelActivation<'a> {
     }
 
     pub fn evaluate(&mut self, guardrail: &Guardrail) -> Result<Answer, Stop> {
-        let violations = self.try_evaluate(guardrail).map_err(|error| Stop::of(&error, LIMITS))?.ok_or(Stop::Misuse)?;
+        let verdict = self.try_evaluate(guardrail).map_err(|error| Stop::of(&error, LIMITS))?.ok_or(Stop::Misuse)?;
+        let violations = verdict.map_err(|cel::OverBudget { steps }| Stop::Steps(steps))?;
         let lift = |cel::Violation { message, path }| PolicyMessage { is_warning: false, message, path };
         Ok(Answer::Messages(violations.into_iter().map(lift).collect()))
     }
 
     /// A trap leaves the instance in any state, so it is only used again after a clean return.
-    fn try_evaluate(&mut self, guardrail: &Guardrail) -> wasmtime::Result<Option<Vec<cel::Violation>>> {
+    fn try_evaluate(&mut self, guardrail: &Guardrail) -> wasmtime::Result<Option<Verdict>> {
         let (evaluator, mut instance) = self.bound.take().map_or_else(|| self.bind(&guardrail.evaluator), Ok)?;
         if !instance.known.contains(&guardrail.id) {
-            instance.compile(guardrail)?;
+            // Its faults were reported when it was loaded.
+            _ = instance.compile(guardrail)?;
         }
         restart_clock(&mut instance.store);
-        let violations = instance.exports.call_evaluate(&mut instance.store, guardrail.id)?;
+        let verdict = instance.exports.call_evaluate(&mut instance.store, guardrail.id)?;
         self.bound = Some((evaluator, instance));
-        Ok(violations)
+        Ok(verdict)
     }
 
     fn bind(&self, evaluator: &Arc<Evaluator>) -> wasmtime::Result<(Arc<Evaluator>, Instance)> {

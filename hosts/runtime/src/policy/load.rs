@@ -93,17 +93,18 @@ impl Loader {
     pub fn load(&self, definition: &wit::policy::Definition, source: &dyn PluginSource) -> Loaded {
         let content = match &definition.body {
             wit::policy::Body::Invalid(problem) => Err(vec![problem.clone()]),
-            wit::policy::Body::Guardrail(validations) => self.guardrail(validations),
+            wit::policy::Body::Guardrail(guardrail) => self.guardrail(guardrail),
             wit::policy::Body::Plugin(plugin) => self.plugin(plugin, source),
         };
         Loaded::new(definition, content.unwrap_or_else(Content::Broken))
     }
 
-    fn guardrail(&self, validations: &[wit::policy::Validation]) -> Result<Content, Vec<wit::Problem>> {
-        let evaluator = started(&self.evaluator, Evaluator::new)
-            .map_err(|error| Vec::from_iter(validations.first().map(|first| problem(&first.expression, "", error))))?;
-        let faults = |faults: Vec<_>| faults.into_iter().map(|(at, cause)| problem(at, "", cause)).collect();
-        evaluator.compile(validations).map(Content::Guardrail).map_err(faults)
+    fn guardrail(&self, written: &wit::policy::Guardrail) -> Result<Content, Vec<wit::Problem>> {
+        let at_first = |error| Vec::from_iter(written.validations.first().map(|at| problem(&at.expression, "", error)));
+        let evaluator = started(&self.evaluator, Evaluator::new).map_err(at_first)?;
+        let problems = |faults: Vec<_>| faults.into_iter().map(|(at, cause)| problem(at, "", cause)).collect();
+        let (guardrail, unknown_fields) = evaluator.compile(written).map_err(problems)?;
+        Ok(Content::Guardrail(guardrail, problems(unknown_fields)))
     }
 
     fn plugin(&self, plugin: &wit::policy::Plugin, source: &dyn PluginSource) -> Result<Content, Vec<wit::Problem>> {

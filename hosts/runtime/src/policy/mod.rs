@@ -40,7 +40,8 @@ pub struct Loaded {
 enum Content {
     Loading,
     Broken(Vec<wit::Problem>),
-    Guardrail(Guardrail),
+    /// With the fields that it reads and the schemas lack.
+    Guardrail(Guardrail, Vec<wit::Problem>),
     Plugin(Box<Plugin>),
 }
 
@@ -66,9 +67,15 @@ impl Loaded {
         Loaded { rule: definition.rule.clone(), outline: definition.outline.clone(), content }
     }
 
-    /// Why it cannot be used. Each message starts with the field at fault.
+    /// What is wrong with it. Each message starts with the field at fault.
+    ///
+    /// A guardrail whose only problems are unknown fields is ready all the same. Whoever is handed a new one refuses it,
+    /// but one that a cluster has already stays in force.
     pub fn problems(&self) -> &[wit::Problem] {
-        if let Content::Broken(problems) = &self.content { problems } else { &[] }
+        match &self.content {
+            Content::Broken(problems) | Content::Guardrail(_, problems) => problems,
+            Content::Loading | Content::Plugin(_) => &[],
+        }
     }
 
     /// As the engine knows it.
@@ -78,7 +85,7 @@ impl Loaded {
             Content::Broken(problems) => {
                 State::Broken(problems.iter().map(|problem| problem.message.as_str()).collect::<Vec<_>>().join("; "))
             }
-            Content::Guardrail(_) => {
+            Content::Guardrail(..) => {
                 State::Ready(Capabilities { code: String::new(), transforms: false, checks: true })
             }
             Content::Plugin(plugin) => {
@@ -130,7 +137,7 @@ impl Policies {
                 Some(loaded) => run(&loaded.content),
                 None => Err(Stop::Misuse),
             };
-            if let (Err(Stop::Time(_)), Some(count)) = (&outcome, overruns) {
+            if let (Err(Stop::Time(_) | Stop::Steps(_)), Some(count)) = (&outcome, overruns) {
                 count.fetch_add(1, Relaxed);
             }
             outcome.unwrap_or_else(|stop| Answer::Failed(stop.to_string()))
@@ -149,7 +156,7 @@ impl Policies {
             Hook::Guardrails((indices, ignored)) => {
                 let mut activation = guardrails::CelActivation::new(call, ignored);
                 let mut evaluate = |content: &Content| match content {
-                    Content::Guardrail(guardrail) => activation.evaluate(guardrail),
+                    Content::Guardrail(guardrail, _) => activation.evaluate(guardrail),
                     _ => Err(Stop::Misuse),
                 };
                 answered.answers.extend(indices.iter().map(|index| respond(*index, &mut evaluate)));

@@ -23,6 +23,8 @@ const MOST_TABLE_ELEMENTS: usize = 50_000;
 pub(crate) enum Stop {
     #[error("it ran for longer than its limit of {0:?}")]
     Time(Duration),
+    #[error("it took more than its limit of {0} steps")]
+    Steps(u32),
     #[error("it needed more than its limit of {} MiB of memory", .0 >> 20)]
     Memory(usize),
     #[error("it overflowed its stack")]

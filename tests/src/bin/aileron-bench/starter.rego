@@ -12,6 +12,25 @@ pinned(image) if {
 	regex.match(`[:@][^/]+$`, image)
 }
 
+private(range) if {
+	some network in ["10.0.0.0/8", "100.64.0.0/10", "fc00::/7"]
+	net.cidr_contains(network, range)
+}
+
+least_prefix(range) := 24 if contains(range, ":")
+
+else := 12
+
+wide(range) if {
+	to_number(split(range, "/")[1]) < least_prefix(range)
+	not private(range)
+}
+
+wide(range) if {
+	contains(range, "/")
+	not net.cidr_is_valid(range)
+}
+
 covers_all if input.target
 
 covers_all if count(object.get(input.targetQuery, ["spec", "terms"], [])) == 0
@@ -27,8 +46,8 @@ deny contains said("pinned-images") if {
 deny contains said("closed-production: internet") if {
 	workload
 	production
-	some cidr in input.spec.firewallConfig.external.inboundAllowCIDR
-	regex.match(`/[0-7]$`, cidr)
+	some range in input.spec.firewallConfig.external.inboundAllowCIDR
+	wide(range)
 }
 
 deny contains said("closed-production: load balancer") if {
@@ -83,7 +102,7 @@ warn contains said("scheduled-snapshots") if {
 warn contains said("redundant-production") if {
 	workload
 	production
-	not input.spec.type == "cron"
+	not object.get(input.spec, "type", "") in {"cron", "stateful"}
 	object.get(input.spec, ["defaultOptions", "autoscaling", "minScale"], 1) < 2
 }
 
@@ -94,5 +113,6 @@ warn contains said("team-tag") if {
 
 warn contains said("open-outbound") if {
 	workload
-	"0.0.0.0/0" in input.spec.firewallConfig.external.outboundAllowCIDR
+	some range in input.spec.firewallConfig.external.outboundAllowCIDR
+	wide(range)
 }

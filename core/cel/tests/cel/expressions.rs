@@ -1,23 +1,11 @@
 //! What expressions can say, and what is said of those that fail.
-#![allow(clippy::unwrap_used)]
 
-use aileron_cel::{Activation, Guardrail, Ignored, Validation};
+use aileron_cel::Guardrail;
 
-const OBJECT: &str = r#"{"kind": "workload", "name": "web", "tags": {"b": "2", "a": "1", "x.y/z": "3"}, "spec": {
-    "containers": [{"name": "main", "image": "app:1", "cpu": "0.5", "memory": "1Gi", "port": 80,
-        "env": [{"name": "PASSWORD", "value": "canary"}]}]}}"#;
+use crate::{faults, message, source};
 
-fn compile(expression: &str, message: Option<&str>) -> Result<Guardrail, String> {
-    let (expression, message_expression) = (expression.to_owned(), message.map(str::to_owned));
-    let validation = Validation { expression, message_expression, message: "no".into(), path: String::new() };
-    Guardrail::compile(vec![validation]).map_err(|mut faults| faults.remove(0).cause)
-}
-
-fn verdict_ignoring(route: Option<&str>, expression: &str, message: Option<&str>) -> Option<String> {
-    let ignored =
-        route.map(|route| Ignored { route: route.split_whitespace().map(Into::into).collect(), name: "it".into() });
-    let activation = Activation::new(OBJECT, ["o", "g", ""].map(Into::into), ignored.as_slice()).unwrap();
-    compile(expression, message).unwrap().evaluate(&activation).pop().map(|violation| violation.message)
+fn verdict_ignoring(route: Option<&str>, expression: &str, message_expression: Option<&str>) -> Option<String> {
+    message(source(expression, message_expression), route)
 }
 
 fn verdict(expression: &str) -> Option<String> {
@@ -38,6 +26,10 @@ fn the_documented_functions_work_and_their_negations_fail() {
         "object.name.matches('^w.b$') && matches(object.name, 'e') && object.name.upperAscii() == 'WEB'",
         "math.greatest([1, 2]) == 2 && [2, 1].sort() == [1, 2] && optional.of(1).hasValue()",
         "{'a': '1', 'b': '2', 'x.y/z': '3'} == object.tags && object.tags == {'b': '2', 'x.y/z': '3', 'a': '1'}",
+        "cel.bind(n, 2, cel.bind(unread, 1 / 0, n * n)) == 4 && quantity('-1').sign() == -1 && 1 == 1.0",
+        "[[2], [1, 2]].flatten().distinct().reverse() == [1, 2] && lists.range(3).slice(1, 3) == [1, 2]",
+        "['bb', 'a'].sortBy(s, size(s)) == ['a', 'bb'] && 'ab'.reverse() == 'ba' && [1].existsOne(n, n == 1)",
+        "math.least(2, 1.5, 3u) == 1.5 && math.abs(-2) == 2 && math.ceil(0.2) == 1.0 && math.bitOr(1, 4) == 5",
         "object.tags != {'a': '1'} && {1: 'a'}[1] == 'a' && {} != [] && {'a': 1} in [{'a': 1}]",
     ] {
         assert_eq!(verdict(expression), None, "{expression}");
@@ -61,18 +53,29 @@ fn a_bad_expression_is_refused_with_its_place() {
         ("objct.name == ''", "line 1, column 1 of the expression, at `objct.name == ''`: unknown variable `objct`"),
         (
             "true &&\n 'é'.endWith('x')",
-            "line 2, column 13 of the expression, at `('x')`: there is no function `endWith`",
+            "line 2, column 6 of the expression, at `endWith('x')`: there is no function `endWith`; did you mean `endsWith`?",
         ),
         ("[1].all(a, true) && a == 1", "line 1, column 21 of the expression, at `a == 1`: unknown variable `a`"),
         ("object.name.matches('(')", "line 1, column 21 of the expression, at `'(')`: bad pattern"),
-        ("object.name ==", "line 1, column 15 of the expression: Syntax error"),
+        ("object.name ==", "line 1, column 15 of the expression: expected a value"),
         ("{'a': b}.size() > 0", "line 1, column 7 of the expression, at `b}.size() > 0`: unknown variable `b`"),
-        ("Thing{a: 1}.a == 1", "line 1, column 6 of the expression, at `{a: 1}.a == 1`: unknown type `Thing`"),
+        ("Thing{a: 1}.a == 1", "line 1, column 6 of the expression, at `{a: 1}.a == 1`: expected an operator"),
+        (
+            "sets.contain([], [])",
+            "line 1, column 6 of the expression, at `contain([], [])`: there is no function `sets.",
+        ),
+        (
+            "size('a', 1)",
+            "line 1, column 1 of the expression, at `size('a', 1)`: there is no function `size` that takes 2",
+        ),
+        ("duration('1d')", "line 1, column 10 of the expression, at `'1d')`: expected a duration"),
+        ("'\\d'", "line 1, column 1 of the expression, at `'\\d'`: unknown escape"),
+        ("oldObject", "line 1, column 1 of the expression, at `oldObject`: a guardrail has no `oldObject`"),
     ] {
-        let cause = compile(expression, None).err().unwrap();
+        let cause = faults(source(expression, None)).remove(0).cause;
         assert!(cause.starts_with(expected), "{cause}");
     }
-    assert!(compile("true", Some("nope")).is_err());
+    assert!(Guardrail::compile(source("true", Some("nope"))).is_err());
 }
 
 #[test]
@@ -84,7 +87,12 @@ fn an_error_is_a_violation_that_quotes_no_value() {
         (format!("{password} > 1"), "`>` does not take string and int"),
         (format!("cpu({password}) > 1"), "`cpu` cannot use its argument"),
         (format!("int({password}) > 1"), "`int` cannot use its argument"),
-        (format!("{password} - 1 > 1"), "`sub` does not take values of these types"),
+        (format!("{password} - 1 > 1"), "`-` does not take string and int"),
+        (format!("object.tags[{password}] == ''"), "a map lacks a key that is looked up in it"),
+        (format!("'a'.matches({password} + '(')"), "`matches` cannot use its argument"),
+        (format!("cidr({password}).prefixLength() > 1"), "`cidr` cannot use its argument"),
+        (format!("timestamp(0).getHours({password}) > 1"), "`getHours` cannot use its argument"),
+        (format!("{password}.sum() > 1"), "`sum` does not take string"),
         ("object.spec.containers[3].name == ''".to_owned(), "a list is shorter than its index"),
     ] {
         assert_eq!(verdict(&expression).unwrap(), format!("cannot be checked, since {cause}: no"));
@@ -103,6 +111,11 @@ fn reading_an_ignored_field_in_any_way_is_a_violation() {
         ("spec firewallConfig", "object.spec.all(key, key != 'firewallConfig')", true),
         ("spec firewallConfig", "size(object.spec) == 1", true),
         ("spec firewallConfig", "size(object.spec.containers) == 1", false),
+        ("spec firewallConfig", "object.spec.all(key, value, true)", true),
+        ("spec firewallConfig", "'%s'.format([object]) != ''", true),
+        ("spec firewallConfig", "[object.spec].indexOf({'containers': 1}) == -1", true),
+        ("spec firewallConfig", "optional.ofNonZeroValue(object.spec).hasValue()", true),
+        ("gvc", "context.gvc != 'prod'", true),
         ("", "has(object.tags)", true),
     ] {
         let verdict = verdict_ignoring(Some(route), expression, None);
