@@ -67,6 +67,10 @@ impl Map {
     }
 
     pub fn get(&self, key: &Value) -> Evaluated<Option<&Value>> {
+        // Kubernetes fails on these, and finds nothing under any other value that is no key.
+        if matches!(key, Value::Bytes(_)) {
+            return Err(EvalError::Other("bytes are not a map's key"));
+        }
         let key = Key::of(key);
         let is_read = |field: &&IgnoredKey| field.key.as_deref().is_none_or(|name| key == Some(Key::Text(name)));
         if let Some(ignored) = self.ignored.iter().find(is_read) {
