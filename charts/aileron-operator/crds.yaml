@@ -7276,6 +7276,34 @@ spec:
                 action:
                   description: "What becomes of a resource that fails: deny (the default), warn or audit."
                   type: string
+                matchConditions:
+                  description: It passes over a resource for which one of these is false. Otherwise one that fails is a violation.
+                  type: array
+                  items:
+                    description: One match condition.
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                    properties:
+                      name:
+                        description: What messages call it.
+                        type: string
+                      expression:
+                        description: CEL that is true for a resource that is to be checked.
+                        type: string
+                variables:
+                  description: Values for the validations, each computed when it is first read.
+                  type: array
+                  items:
+                    description: One variable.
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                    properties:
+                      name:
+                        description: It is read as `variables.NAME`.
+                        type: string
+                      expression:
+                        description: CEL that gives its value. It may read the variables before it.
+                        type: string
                 validations:
                   description: Conditions that must all hold.
                   type: array
@@ -7285,7 +7313,7 @@ spec:
                     x-kubernetes-preserve-unknown-fields: true
                     properties:
                       expression:
-                        description: CEL that is true for a resource that passes. It sees `object` and `context`.
+                        description: CEL that is true for a resource that passes. It sees `object`, `context` and `variables`.
                         type: string
                       message:
                         description: What to say of a resource that fails.

@@ -2,8 +2,8 @@ image: postgres:18
 cpu: 500m
 memory: 1Gi
 storageGB: 10
-# The volume set outlives the release, even under --prune-volume-sets.
-keepData: true
+# In a GVC whose name matches this pattern, the volume set is kept even under --prune-volume-sets. Empty matches none.
+keepDataIn: ^prod(-|$)
 
 # Who owns it, for the tag `team`. Empty names the release.
 team: ""

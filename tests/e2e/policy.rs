@@ -43,7 +43,7 @@ fn the_example_charts_pass_the_starter_guardrails_in_production_too() {
             assert!(!lint(chart, &format!("--gvc {gvc} {flags}")).exits(0).stderr.contains("guardrail"));
         }
     }
-    lint("postgres", "--gvc prod --set keepData=false").exits(1).says("guardrail/kept-production-data");
+    lint("postgres", "--gvc prod --set keepDataIn=").exits(1).says("guardrail/kept-production-data");
     lint("web-app", "--gvc prod --set inboundCidrs={0.0.0.0/0}").exits(1).says("guardrail/closed-production");
 }
 

@@ -2,7 +2,7 @@ kind: volumeset
 name: {{ .Release.Name }}-data
 tags:
   team: {{ include "postgres.team" . }}
-  {{- if .Values.keepData }}
+  {{- if and .Values.keepDataIn (regexMatch .Values.keepDataIn (include "postgres.gvc" .)) }}
   helm.sh/resource-policy: keep
   {{- end }}
 spec:

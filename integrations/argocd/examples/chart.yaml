@@ -18,6 +18,7 @@ spec:
         - name: values
           string: |
             replicas: {min: 2, max: 5}
+            inboundCidrs: [0.0.0.0/0]
         - name: set
           map: {image: "nginx:1.29"}
   destination:

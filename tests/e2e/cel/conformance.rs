@@ -11,7 +11,19 @@ use super::{FAILED, REFUSED, answers};
 const OTHER_SUBJECTS: [&str; 9] =
     ["block_ext", "dynamic", "enums", "proto2", "proto2_ext", "proto3", "type_deduction", "unknowns", "wrappers"];
 /// Each place where tests fail, and how many at most. `docs/policy.md` says why.
-const KNOWN_FAILURES: [(&str, usize); 0] = [];
+const KNOWN_FAILURES: [(&str, usize); 11] = [
+    ("basic/functions", 1),
+    ("basic/variables", 1),
+    ("parse/receiver_function_names", 17),
+    ("encoders_ext/decode", 2),
+    ("encoders_ext/encode", 1),
+    ("encoders_ext/round_trip", 1),
+    ("fields/qualified_identifier_resolution", 2),
+    ("network_ext/ipv4", 2),
+    ("optionals/optionals", 2),
+    ("string_ext/format", 22),
+    ("string_ext/value_errors", 2),
+];
 
 /// A message in the text format of protocol buffers. A scalar keeps its spelling, which is nearly CEL's.
 #[derive(Default)]

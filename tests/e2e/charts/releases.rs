@@ -184,7 +184,7 @@ fn we_carry_on_a_release_of_cpln_helm() {
     let (world, name) = (with_copy(), "db");
     let Some(_) = cpln_helm(
         &world,
-        "install db ./pg -f a.yaml -f b.yaml --set memory=2Gi,storageGB=20 --set snapshots.enabled=true --set database=a\\,b --tag team=a",
+        "install db ./pg -f a.yaml -f b.yaml --set memory=2Gi,storageGB=20 --set snapshots.enabled=true --set database=a\\,b --tag owner=a",
     ) else {
         return;
     };
@@ -196,7 +196,7 @@ fn we_carry_on_a_release_of_cpln_helm() {
         (world.take_resource_writes(), image(&world)),
         (vec!["PUT gvc/g/workload/db".to_owned()], json!("postgres:18"))
     );
-    assert_eq!(world.stored("gvc/g/workload/db")["tags"]["team"], "a");
+    assert_eq!(world.stored("gvc/g/workload/db")["tags"]["owner"], "a");
     assert_eq!(statuses(&world, name), "1 superseded, 2 superseded, 3 deployed");
     cpln_helm(&world, "history db").unwrap().says("Rollback to 1");
     cpln_helm(&world, "uninstall db");
@@ -264,10 +264,10 @@ fn a_drawn_password_outlives_a_failed_redraw_and_a_rollback_by_cpln_helm() {
 
 #[test]
 fn data_that_outlives_a_release_keeps_its_values_and_its_gvc() {
-    for policy in ["", "tags: {helm.sh/resource-policy: keep}"] {
+    for policy in ["tags:", "tags:\n  helm.sh/resource-policy: keep"] {
         let world = with_copy();
         let template = world.folder().join("pg/templates/volumeset.yaml");
-        std::fs::write(&template, std::fs::read_to_string(&template).unwrap() + policy).unwrap();
+        std::fs::write(&template, std::fs::read_to_string(&template).unwrap().replace("tags:", policy)).unwrap();
         world.aileron("release install db pg --set username=own", "").exits(0);
         let first = world.stored("secret/g-db-credentials")["data"].clone();
         for again in ["install db pg", "rollback db"] {
@@ -282,7 +282,7 @@ fn data_that_outlives_a_release_keeps_its_values_and_its_gvc() {
 
 #[test]
 fn nothing_else_starts_while_an_uninstall_is_under_way() {
-    let world = installed("--set keepData=false");
+    let world = installed("");
     world.fault("method=DELETE,path=/workload/db,delay=1h,times=1");
     let mut uninstall = world.command(binary("aileron"));
     let mut child = uninstall.args(["release", "uninstall", "db"]).stdout(std::process::Stdio::null()).spawn().unwrap();

@@ -46,6 +46,12 @@ impl Map {
         if entries.iter().any(|(key, _)| Key::of(key).is_none()) {
             return Err(EvalError::Other("a map's key is not a string, a number or a boolean"));
         }
+        let numbers = entries.iter().map(|(key, _)| key).filter(|key| key.as_double().is_ok());
+        let mut numbers: Vec<_> = numbers.map(|key| (Key::of(key), key.type_name())).collect();
+        numbers.sort_unstable();
+        if numbers.windows(2).any(|pair| pair[0].0 == pair[1].0 && pair[0].1 != pair[1].1) {
+            return Err(EvalError::Other("a map has the same number as a key in two types"));
+        }
         Ok(Map::of_fields(entries, Vec::new()))
     }
 
