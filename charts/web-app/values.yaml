@@ -14,8 +14,9 @@ env: {}
 # The same, but kept in a secret that only this application may read.
 secrets: {}
 
-# Who may reach it from outside, and which hosts it may call. [0.0.0.0/0] makes it public.
-inboundCidrs: []
+# Who may reach it from outside. Unless this is set, that is everybody if it has a domain, and nobody otherwise.
+# inboundCidrs: [0.0.0.0/0]
+# Which hosts it may call.
 outboundHosts: []
 
 # Such as shop.example.com. Without one, it has the platform's own address only.

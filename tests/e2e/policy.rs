@@ -38,13 +38,13 @@ fn the_example_charts_pass_the_starter_guardrails_in_production_too() {
     };
     for gvc in ["staging", "prod"] {
         for (chart, flags) in
-            [("postgres", ""), ("web-app", ""), ("web-app", "--set secrets.TOKEN=t,domain=example.com")]
+            [("postgres", ""), ("web-app", ""), ("web-app", "--set secrets.TOKEN=t,inboundCidrs={10.0.0.0/8}")]
         {
             assert!(!lint(chart, &format!("--gvc {gvc} {flags}")).exits(0).stderr.contains("guardrail"));
         }
     }
     lint("postgres", "--gvc prod --set keepDataIn=").exits(1).says("guardrail/kept-production-data");
-    lint("web-app", "--gvc prod --set inboundCidrs={0.0.0.0/0}").exits(1).says("guardrail/closed-production");
+    lint("web-app", "--gvc prod --set domain=example.com").exits(1).says("guardrail/closed-production");
 }
 
 #[test]
