@@ -21,7 +21,7 @@ pub fn policy_status(host: &Host, task: PolicyStatusTask) -> Result<Option<Strin
         policy::State::Loading if last["observedGeneration"] == generation => return Ok(None),
         policy::State::Loading => waiting("Loading", "it is being loaded"),
         policy::State::Broken(why) => stalled("LoadFailed", why),
-        // It may be older than this release's schemas. Dropping it would let all through, and failing it would stop all.
+        // It may predate this release. Dropping it would let everything through, and failing it would stop everything.
         policy::State::Ready(_) if !problems.is_empty() => {
             stalled("UnknownField", &format!("it is in force, but {}", problems.join("; ")))
         }

@@ -69,8 +69,8 @@ impl Loaded {
 
     /// What is wrong with it. Each message starts with the field at fault.
     ///
-    /// A guardrail whose only problems are unknown fields is ready all the same. Whoever is handed a new one refuses it,
-    /// but one that a cluster has already stays in force.
+    /// A guardrail whose only problems are unknown fields is ready all the same. Commands and the webhook refuse
+    /// it, but one that a cluster has already stays in force.
     pub fn problems(&self) -> &[wit::Problem] {
         match &self.content {
             Content::Broken(problems) | Content::Guardrail(_, problems) => problems,
