@@ -23,7 +23,7 @@ pub fn policy_status(host: &Host, task: PolicyStatusTask) -> Result<Option<Strin
         policy::State::Broken(why) => stalled("LoadFailed", why),
         // It may predate this release. Dropping it would let everything through, and failing it would stop everything.
         policy::State::Ready(_) if !problems.is_empty() => {
-            stalled("UnknownField", &format!("it is in force, but {}", problems.join("; ")))
+            stalled("UnknownField", format!("it is in force, but {}", problems.join("; ")))
         }
         policy::State::Ready(_) => Report::new(State::Ready, "Loaded", "it is in force"),
     };

@@ -65,8 +65,8 @@ impl Quantity {
         if !is_short && !size.is_zero() {
             size = size.with_scale_round(FINEST_SCALE, RoundingMode::Up);
         }
-        if kibis > 0 && size > BigDecimal::from(i64::MAX) {
-            size = i64::MAX.into();
+        if kibis > 0 {
+            size = size.min(i64::MAX.into());
         }
         Ok(Some(Quantity { amount: if is_negative { -size } else { size }, is_short }))
     }
