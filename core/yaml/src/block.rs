@@ -41,6 +41,11 @@ impl Parser<'_> {
                     None => self.block_map(column, start, None)?,
                 };
             }
+            if refusal.is_none()
+                && let Some(key) = self.word_key()?
+            {
+                break self.block_map(column, start, Some(key))?;
+            }
             let own = self.properties(false)?;
             if own.is_some() && self.cursor.is_at_comment_or_line_end() {
                 above = join(above, own)?;
@@ -54,7 +59,7 @@ impl Parser<'_> {
                 break node;
             }
             match refusal {
-                _ if self.cursor.line() != start.line => return Err(self.colon_after_lines(node)),
+                _ if self.cursor.line() != start.line => return Err(self.misplaced_colon(node)),
                 Some(ErrorKind::Tab) => return Err(ErrorKind::Tab.at(start)),
                 // To cpln, an anchor or tag before a key lets a map start anywhere.
                 Some(_) if own.is_none() || self.is_helm() => return Err(self.error(ErrorKind::MisplacedColon)),
@@ -90,6 +95,7 @@ impl Parser<'_> {
     }
 
     /// Whether a `:` follows on the line where the node ends.
+    #[inline]
     fn is_at_colon(&mut self, node: Id) -> bool {
         self.cursor.skip_blanks();
         self.cursor.is_at_indicator(b':') && self.cursor.line() == self.tree.slot(node).end.line
@@ -126,9 +132,9 @@ impl Parser<'_> {
         self.descend(start)?;
         loop {
             let (key, value) = match first_key.take() {
-                Some(key) => (key, self.after_indicator(column, Place::Value)?),
+                Some(key) => (key, self.block_value(column)?),
                 None if self.cursor.is_at_indicator(b'?') => self.explicit_entry(column)?,
-                None => (self.block_key(column)?, self.after_indicator(column, Place::Value)?),
+                None => (self.block_key(column)?, self.block_value(column)?),
             };
             self.tree.append(&mut children, key);
             self.tree.append(&mut children, value);
@@ -139,6 +145,9 @@ impl Parser<'_> {
     }
 
     fn block_key(&mut self, column: isize) -> Result<Id, Error> {
+        if let Some(key) = self.word_key()? {
+            return Ok(key);
+        }
         let start = self.cursor.position();
         if self.cursor.is_at_indicator(b'-') {
             return Err(ErrorKind::ItemAmongKeys.at(start));
@@ -155,19 +164,34 @@ impl Parser<'_> {
         Ok(key)
     }
 
+    /// Reads on from the `:` after a key.
+    #[inline]
+    fn block_value(&mut self, column: isize) -> Result<Id, Error> {
+        let colon = self.cursor.position();
+        self.cursor.advance(1);
+        self.cursor.skip_blanks();
+        // Most values are scalars on the line of their key, for which there is little to decide.
+        let node = match self.cursor.peek() {
+            quote @ (b'"' | b'\'') => self.quoted(quote)?,
+            first if first.is_ascii_alphanumeric() || first == b'/' => self.plain(Some(column))?,
+            _ => return self.block_node(column, Place::Value, colon),
+        };
+        if self.is_at_colon(node) { Err(self.misplaced_colon(node)) } else { Ok(node) }
+    }
+
     fn explicit_entry(&mut self, column: isize) -> Result<(Id, Id), Error> {
-        let key = self.after_indicator(column, Place::Explicit)?;
+        let key = self.after_indicator(column)?;
         if self.block_continues(column, key)? && self.cursor.is_at_indicator(b':') {
-            return Ok((key, self.after_indicator(column, Place::Explicit)?));
+            return Ok((key, self.after_indicator(column)?));
         }
         let end = self.tree.slot(key).end;
         Ok((key, self.add_empty(end)?))
     }
 
-    fn after_indicator(&mut self, column: isize, place: Place) -> Result<Id, Error> {
+    fn after_indicator(&mut self, column: isize) -> Result<Id, Error> {
         let indicator = self.cursor.position();
         self.cursor.advance(1);
-        self.block_node(column, place, indicator)
+        self.block_node(column, Place::Explicit, indicator)
     }
 
     /// Moves on from a block's `last` node, and tells whether the next line is at the block's own indentation.
@@ -206,7 +230,7 @@ impl Parser<'_> {
     }
 
     #[cold]
-    fn colon_after_lines(&mut self, node: Id) -> Error {
+    fn misplaced_colon(&mut self, node: Id) -> Error {
         self.runaway_quote(node).unwrap_or_else(|| self.error(ErrorKind::MisplacedColon))
     }
 

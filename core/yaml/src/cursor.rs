@@ -18,18 +18,19 @@ pub struct Cursor<'a> {
     line_text: usize,
     /// The number of spaces that the line starts with.
     indent: isize,
-    /// An offset in this line and its column, so that no character is counted twice.
-    counted: (usize, u32),
-    is_ascii: bool,
+    /// What to take from an offset in this line, up to `next_wide`, to get its column.
+    column_zero: usize,
+    /// The offset of the first character that is not ASCII and has not been counted.
+    next_wide: usize,
     has_wide_breaks: bool,
 }
 
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a str, start: Position, dialect: Dialect) -> Cursor<'a> {
-        let is_ascii = text.is_ascii();
+        let next_wide = ascii_length(text.as_bytes());
         let is_in_text = |wide: &&str| memmem::find(text.as_bytes(), wide.as_bytes()).is_some();
-        let has_wide_breaks = dialect == Dialect::Helm && !is_ascii && WIDE_BREAKS.iter().any(is_in_text);
-        let (line, counted) = (start.line, (0, start.column));
+        let has_wide_breaks = dialect == Dialect::Helm && next_wide < text.len() && WIDE_BREAKS.iter().any(is_in_text);
+        let (line, column_zero) = (start.line, (start.column as usize).wrapping_neg());
         let mut cursor = Cursor {
             text,
             offset: 0,
@@ -37,8 +38,8 @@ impl<'a> Cursor<'a> {
             line_start: 0,
             line_text: 0,
             indent: 0,
-            counted,
-            is_ascii,
+            column_zero,
+            next_wide,
             has_wide_breaks,
         };
         cursor.measure_line();
@@ -70,6 +71,10 @@ impl<'a> Cursor<'a> {
         &self.text[self.offset..]
     }
 
+    pub fn bytes(&self) -> &'a [u8] {
+        &self.text.as_bytes()[self.offset..]
+    }
+
     /// The byte at an offset, or 0 past the end.
     pub fn byte(&self, offset: usize) -> u8 {
         self.text.as_bytes().get(offset).copied().unwrap_or(0)
@@ -84,14 +89,21 @@ impl<'a> Cursor<'a> {
         self.offset += bytes;
     }
 
+    #[inline]
     pub fn position(&mut self) -> Position {
-        let (from, column) = self.counted;
-        if self.is_ascii {
-            return Position { line: self.line, column: column + (self.offset - from) as u32 };
+        if self.offset > self.next_wide {
+            self.pass_wide_characters();
         }
-        let starts = self.text.as_bytes()[from..self.offset].iter().filter(|byte| **byte & 0xC0 != 0x80);
-        self.counted = (self.offset, column + starts.count() as u32);
-        Position { line: self.line, column: self.counted.1 }
+        Position { line: self.line, column: self.offset.wrapping_sub(self.column_zero) as u32 }
+    }
+
+    /// Keeps columns right after characters of several bytes.
+    #[cold]
+    fn pass_wide_characters(&mut self) {
+        let bytes = self.text.as_bytes();
+        let passed = &bytes[self.next_wide.max(self.line_start)..self.offset];
+        self.column_zero = self.column_zero.wrapping_add(passed.iter().filter(|byte| **byte & 0xC0 == 0x80).count());
+        self.next_wide = self.offset + ascii_length(self.bytes());
     }
 
     /// The length of the line break at an offset, or 0.
@@ -179,7 +191,7 @@ impl<'a> Cursor<'a> {
         let length = self.break_length(self.offset);
         if length > 0 {
             self.offset += length;
-            (self.line, self.line_start, self.counted) = (self.line + 1, self.offset, (self.offset, 1));
+            (self.line, self.line_start, self.column_zero) = (self.line + 1, self.offset, self.offset - 1);
             self.measure_line();
         }
         length > 0
@@ -187,7 +199,7 @@ impl<'a> Cursor<'a> {
 
     #[inline]
     fn measure_line(&mut self) {
-        let line = &self.text.as_bytes()[self.offset..];
+        let line = self.bytes();
         let spaces = line.iter().take_while(|byte| **byte == b' ').count();
         (self.indent, self.line_text) = (spaces as isize, self.offset + spaces);
         while matches!(self.byte(self.line_text), b' ' | b'\t') {
@@ -222,6 +234,12 @@ impl<'a> Cursor<'a> {
             }
         }
     }
+}
+
+fn ascii_length(bytes: &[u8]) -> usize {
+    const CHUNK: usize = 32;
+    let whole = CHUNK * bytes.as_chunks::<CHUNK>().0.iter().take_while(|chunk| chunk.is_ascii()).count();
+    whole + bytes[whole..].iter().take_while(|byte| byte.is_ascii()).count()
 }
 
 /// What each line break in a stretch of white space stands for.

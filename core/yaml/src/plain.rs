@@ -3,19 +3,37 @@
 use crate::cursor::fold;
 use crate::flow::is_bracket_or_comma;
 use crate::tree::{Id, Shape, Text};
-use crate::{Error, Parser};
+use crate::{Error, Parser, Position};
 
 /// The bytes at which a scalar may end. The last two start the wide line breaks.
-static MAY_END: [bool; 256] = {
-    let (mut table, mut bytes) = ([false; 256], b":#\n\r,[]{}\xC2\xE2".as_slice());
+static MAY_END: [bool; 256] = table(b":#\n\r,[]{}\xC2\xE2");
+static IS_IN_WORD: [bool; 256] = table(b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-./");
+
+const fn table(mut bytes: &[u8]) -> [bool; 256] {
+    let mut table = [false; 256];
     while let [byte, rest @ ..] = bytes {
         table[*byte as usize] = true;
         bytes = rest;
     }
     table
-};
+}
 
 impl Parser<'_> {
+    /// Reads a key of the usual kind, one word and then `:`, if one is here.
+    #[inline]
+    pub(crate) fn word_key(&mut self) -> Result<Option<Id>, Error> {
+        let first = self.cursor.offset();
+        let length = self.cursor.bytes().iter().take_while(|byte| IS_IN_WORD[usize::from(**byte)]).count();
+        let colon = first + length;
+        if length == 0 || self.cursor.byte(colon) != b':' || !self.cursor.ends_word(colon + 1) {
+            return Ok(None);
+        }
+        let start = self.cursor.position();
+        self.cursor.advance(length);
+        let end = Position { column: start.column + length as u32, ..start };
+        self.add(Shape::Plain(Text::Source(first as u32, colon as u32)), start, end).map(Some)
+    }
+
     /// Reads a scalar, whose further lines are indented more than `parent`. In brackets there is no parent.
     pub(crate) fn plain(&mut self, parent: Option<isize>) -> Result<Id, Error> {
         let (source, first, start) = (self.cursor.text(), self.cursor.offset(), self.cursor.position());
@@ -52,8 +70,9 @@ impl Parser<'_> {
     fn plain_line_end(&self, is_in_brackets: bool) -> usize {
         let (bytes, start) = (self.cursor.text().as_bytes(), self.cursor.offset());
         let mut end = start;
-        while let Some(&byte) = bytes.get(end) {
-            if MAY_END[usize::from(byte)] && self.ends_plain(end, is_in_brackets) {
+        loop {
+            end += bytes[end..].iter().take_while(|byte| !MAY_END[usize::from(**byte)]).count();
+            if self.ends_plain(end, is_in_brackets) {
                 break;
             }
             end += 1;
