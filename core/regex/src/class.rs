@@ -1,26 +1,27 @@
 //! Reads what matches one character: escapes, named classes and classes in brackets.
 
-use regex_syntax::ast::{self, Ast, ClassUnicodeKind, ClassUnicodeOpKind, Position, Span};
-use regex_syntax::hir::translate::Translator;
-use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, HirKind};
+use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange};
 
 use crate::error::{Error, ErrorKind};
 use crate::parse::{between, eat, take};
 use crate::tree::Kind;
+use crate::unicode::Tables;
 
-/// No later character has a case, and folding visits each one that it is given.
-const LAST_CASED: char = '\u{1e943}';
-/// Any other script's name of four letters is an ISO code, which Go does not take.
-const SHORT_SCRIPTS: [&str; 9] = ["ahom", "cham", "kawi", "lisu", "miao", "modi", "newa", "thai", "toto"];
-
-pub fn dot(takes_newline: bool) -> ClassUnicode {
-    finish(from_pairs(if takes_newline { "" } else { "\n\n" }), false, true)
+/// How classes are read.
+#[derive(Clone, Copy)]
+pub struct Mode {
+    pub ignores_case: bool,
+    pub tables: &'static Tables,
 }
 
-pub fn single(code: u32, ignores_case: bool) -> Kind {
+pub fn dot(takes_newline: bool) -> ClassUnicode {
+    negated_if(true, from_pairs(if takes_newline { "" } else { "\n\n" }))
+}
+
+pub fn single(code: u32, mode: Mode) -> Kind {
     match char::from_u32(code) {
-        Some(c) if !ignores_case => Kind::Char(c),
-        _ => Kind::Class(finish(ClassUnicode::new(range(code, code)), ignores_case, false)),
+        Some(c) if !mode.ignores_case => Kind::Char(c),
+        _ => Kind::Class(folded(ClassUnicode::new(range(code, code)), mode)),
     }
 }
 
@@ -28,7 +29,7 @@ pub fn single(code: u32, ignores_case: bool) -> Kind {
 pub fn bracketed(
     start: &str,
     rest: &mut &str,
-    ignores_case: bool,
+    mode: Mode,
     last_posix_end: Option<usize>,
 ) -> Result<ClassUnicode, Error> {
     let is_negated = eat(rest, "^");
@@ -42,11 +43,11 @@ pub fn bracketed(
             *rest = after;
             let pairs = posix(name.strip_prefix('^').unwrap_or(name));
             let pairs = pairs.ok_or_else(|| ErrorKind::InvalidRange.at(between(item, after)))?;
-            named.union(&finish(from_pairs(pairs), ignores_case, name.starts_with('^')));
+            named.union(&negated_if(name.starts_with('^'), folded(from_pairs(pairs), mode)));
             continue;
         }
         if let Some(mut after) = item.strip_prefix('\\')
-            && let Some(class) = escaped_class(item, &mut after, ignores_case)?
+            && let Some(class) = escaped_class(item, &mut after, mode)?
         {
             *rest = after;
             named.union(&class);
@@ -60,8 +61,8 @@ pub fn bracketed(
         }
         ranges.extend(range(low, high));
     }
-    named.union(&finish(ClassUnicode::new(ranges), ignores_case, false));
-    Ok(finish(named, false, is_negated))
+    named.union(&folded(ClassUnicode::new(ranges), mode));
+    Ok(negated_if(is_negated, named))
 }
 
 fn member(class: &str, rest: &mut &str) -> Result<u32, Error> {
@@ -110,7 +111,7 @@ fn hexadecimal(rest: &mut &str) -> Option<u32> {
 }
 
 /// Reads on from the `\` at `start`, if it begins a class such as `\d` or `\p{Greek}`.
-pub fn escaped_class(start: &str, rest: &mut &str, ignores_case: bool) -> Result<Option<ClassUnicode>, Error> {
+pub fn escaped_class(start: &str, rest: &mut &str, mode: Mode) -> Result<Option<ClassUnicode>, Error> {
     let mut after = *rest;
     let Some(letter) = take(&mut after) else { return Ok(None) };
     let mut is_negated = letter.is_ascii_uppercase();
@@ -126,12 +127,12 @@ pub fn escaped_class(start: &str, rest: &mut &str, ignores_case: bool) -> Result
                 name = between(name, after);
             }
             is_negated ^= eat(&mut name, "^");
-            unicode(name).ok_or_else(|| ErrorKind::InvalidRange.at(between(start, after)))?
+            (mode.tables.class)(name).ok_or_else(|| ErrorKind::InvalidRange.at(between(start, after)))?
         }
         _ => return Ok(None),
     };
     *rest = after;
-    Ok(Some(finish(class, ignores_case, is_negated)))
+    Ok(Some(negated_if(is_negated, folded(class, mode))))
 }
 
 fn posix(name: &str) -> Option<&'static str> {
@@ -154,31 +155,6 @@ fn posix(name: &str) -> Option<&'static str> {
     })
 }
 
-/// A general category or a script. Case, spaces, `-` and `_` do not count in its name.
-fn unicode(name: &str) -> Option<ClassUnicode> {
-    let name = name.replace(['_', '-', ' '], "").to_ascii_lowercase();
-    // The library would pass over these.
-    if name.starts_with("is") || !name.is_ascii() {
-        return None;
-    }
-    if name == "cs" || name == "surrogate" {
-        return Some(ClassUnicode::empty());
-    }
-    let may_be_script = name.len() != 4 || SHORT_SCRIPTS.contains(&name.as_str());
-    property("gc", &name).or_else(|| property("sc", &name).filter(|_| may_be_script))
-}
-
-/// The library's tables can be reached only by translating a class.
-fn property(name: &str, value: &str) -> Option<ClassUnicode> {
-    let kind = ClassUnicodeKind::NamedValue { op: ClassUnicodeOpKind::Equal, name: name.into(), value: value.into() };
-    let class = ast::ClassUnicode { span: Span::splat(Position::new(0, 1, 1)), negated: false, kind };
-    match Translator::new().translate("", &Ast::class_unicode(class)).ok()?.into_kind() {
-        HirKind::Class(Class::Unicode(class)) => Some(class),
-        HirKind::Literal(only) => Some(from_pairs(&str::from_utf8(&only.0).ok()?.repeat(2))),
-        _ => None,
-    }
-}
-
 /// Each two characters are the ends of a range.
 fn from_pairs(pairs: &str) -> ClassUnicode {
     let mut ends = pairs.chars();
@@ -191,13 +167,14 @@ fn range(low: u32, high: u32) -> Option<ClassUnicodeRange> {
     (low <= high).then(|| ClassUnicodeRange::new(low, high))
 }
 
-fn finish(mut class: ClassUnicode, ignores_case: bool, is_negated: bool) -> ClassUnicode {
-    if ignores_case {
-        let mut cased = ClassUnicode::new([ClassUnicodeRange::new('A', LAST_CASED)]);
-        cased.intersect(&class);
-        cased.case_fold_simple();
-        class.union(&cased);
+fn folded(mut class: ClassUnicode, mode: Mode) -> ClassUnicode {
+    if mode.ignores_case {
+        mode.tables.fold(&mut class);
     }
+    class
+}
+
+fn negated_if(is_negated: bool, mut class: ClassUnicode) -> ClassUnicode {
     if is_negated {
         class.negate();
     }

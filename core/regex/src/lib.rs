@@ -10,6 +10,7 @@ mod parse;
 mod program;
 mod search;
 mod tree;
+mod unicode;
 
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -36,7 +37,17 @@ pub struct Regex {
 impl Regex {
     /// Go's `Compile`.
     pub fn new(pattern: &str) -> Result<Regex, Error> {
-        let (tree, names) = parse::parse(pattern)?;
+        Regex::with(pattern, &unicode::FULL)
+    }
+
+    /// As [`Regex::new`], but `\p` is refused, and `(?i)` pairs a letter only with its upper and lower case. This is for
+    /// the engine, where Unicode's tables would be some 150 KB more to copy at the start of every command.
+    pub fn without_tables(pattern: &str) -> Result<Regex, Error> {
+        Regex::with(pattern, &unicode::NONE)
+    }
+
+    fn with(pattern: &str, tables: &'static unicode::Tables) -> Result<Regex, Error> {
+        let (tree, names) = parse::parse(pattern, tables)?;
         Ok(Regex {
             tree,
             names,

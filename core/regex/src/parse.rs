@@ -4,9 +4,10 @@ use std::mem;
 
 use regex_syntax::hir::Look;
 
-use crate::class;
+use crate::class::{self, Mode};
 use crate::error::{Error, ErrorKind};
 use crate::tree::{Kind, Repeat, Tree};
+use crate::unicode::Tables;
 
 const MAX_COUNT: u32 = 1000;
 const MAX_HEIGHT: u32 = 1000;
@@ -50,6 +51,7 @@ impl Level {
 struct Parser<'a> {
     pattern: &'a str,
     rest: &'a str,
+    tables: &'static Tables,
     level: Level,
     outer: Vec<Level>,
     names: Vec<Option<String>>,
@@ -59,10 +61,11 @@ struct Parser<'a> {
 }
 
 /// The tree, and the name of each group.
-pub fn parse(pattern: &str) -> Result<(Tree, Vec<Option<String>>), Error> {
+pub fn parse(pattern: &str, tables: &'static Tables) -> Result<(Tree, Vec<Option<String>>), Error> {
     let mut parser = Parser {
         pattern,
         rest: pattern,
+        tables,
         level: Level::default(),
         outer: Vec::new(),
         names: vec![None],
@@ -114,7 +117,7 @@ pub fn eat(rest: &mut &str, prefix: &str) -> bool {
 
 impl Parser<'_> {
     fn step(&mut self) -> Result<(), Error> {
-        let (start, flags) = (self.rest, self.level.flags);
+        let (start, flags, mode) = (self.rest, self.level.flags, self.mode());
         if let Some(repeat) = self.operator()? {
             return self.repeat(repeat, start);
         }
@@ -126,13 +129,17 @@ impl Parser<'_> {
                 self.level.end_branch();
                 return Ok(());
             }
-            Some('[') => Kind::Class(class::bracketed(start, &mut self.rest, flags.ignores_case, self.last_posix_end)?),
+            Some('[') => Kind::Class(class::bracketed(start, &mut self.rest, mode, self.last_posix_end)?),
             Some('.') => Kind::Class(class::dot(flags.dot_takes_newline)),
             Some('^') => Kind::Look(if flags.is_multiline { Look::StartLF } else { Look::Start }),
             Some('$') => Kind::Look(if flags.is_multiline { Look::EndLF } else { Look::End }),
-            Some(c) => class::single(c.into(), flags.ignores_case),
+            Some(c) => class::single(c.into(), mode),
         };
         self.push(kind)
+    }
+
+    fn mode(&self) -> Mode {
+        Mode { ignores_case: self.level.flags.ignores_case, tables: self.tables }
     }
 
     fn push(&mut self, kind: Kind) -> Result<(), Error> {
@@ -146,11 +153,11 @@ impl Parser<'_> {
     }
 
     fn escape(&mut self, start: &str) -> Result<(), Error> {
-        let ignores_case = self.level.flags.ignores_case;
+        let mode = self.mode();
         if eat(&mut self.rest, "Q") {
             let (quoted, rest) = self.rest.split_once(r"\E").unwrap_or((self.rest, ""));
             self.rest = rest;
-            return quoted.chars().try_for_each(|c| self.push(class::single(c.into(), ignores_case)));
+            return quoted.chars().try_for_each(|c| self.push(class::single(c.into(), mode)));
         }
         for (name, look) in [("A", Look::Start), ("z", Look::End), ("b", Look::WordAscii), ("B", Look::WordAsciiNegate)]
         {
@@ -158,9 +165,9 @@ impl Parser<'_> {
                 return self.push(Kind::Look(look));
             }
         }
-        let kind = match class::escaped_class(start, &mut self.rest, ignores_case)? {
+        let kind = match class::escaped_class(start, &mut self.rest, mode)? {
             Some(class) => Kind::Class(class),
-            None => class::single(class::escaped_char(start, &mut self.rest)?, ignores_case),
+            None => class::single(class::escaped_char(start, &mut self.rest)?, mode),
         };
         self.push(kind)
     }

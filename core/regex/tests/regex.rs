@@ -71,6 +71,13 @@ fn a_byte_that_is_not_utf8_is_one_character() {
 }
 
 #[test]
+fn without_tables_case_is_still_ignored_and_a_property_is_refused() {
+    assert!(Regex::without_tables(r"(?i)^é[\w-.][^k]$").unwrap().is_match("ÉAb".as_bytes()));
+    assert!(!Regex::without_tables("(?i)[^k]").unwrap().is_match(b"kK"));
+    assert_eq!(Regex::without_tables(r"\pL").unwrap_err().kind, ErrorKind::InvalidRange);
+}
+
+#[test]
 fn replaces_and_splits() {
     let pair = regex(r"(?P<key>\w)=(\d)?|(?P<key>!)");
     assert_eq!(pair.replace_all(b"a=1 b= !", b"${key}$2$2x$$$"), b"a1$$ b$$ !$$");

@@ -1,7 +1,7 @@
 //! The setting that chooses which values are encrypted.
 
 use aileron_model::document::Node;
-use regex_lite::Regex;
+use aileron_regex::Regex;
 
 use crate::cipher::Ciphertext;
 use crate::{Cause, SopsError};
@@ -27,7 +27,7 @@ pub enum Selector {
 
 pub enum Pattern {
     Suffix(String),
-    Regex(Regex),
+    Regex(Box<Regex>),
 }
 
 impl Selector {
@@ -44,7 +44,8 @@ impl Selector {
         let pattern = if name.ends_with("_suffix") {
             Pattern::Suffix(text.to_owned())
         } else {
-            Pattern::Regex(Regex::new(text).map_err(|_| Cause::Pattern(name).at(sops.locate(&[name])))?)
+            let regex = Regex::without_tables(text).map_err(|_| Cause::Pattern(name).at(sops.locate(&[name])))?;
+            Pattern::Regex(Box::new(regex))
         };
         Ok(if name.starts_with("unencrypted_") { Selector::Except(pattern) } else { Selector::Only(pattern) })
     }
@@ -53,7 +54,7 @@ impl Selector {
         let (Selector::Except(pattern) | Selector::Only(pattern)) = self else { return false };
         match pattern {
             Pattern::Suffix(suffix) => key.ends_with(suffix),
-            Pattern::Regex(regex) => regex.is_match(key),
+            Pattern::Regex(regex) => regex.is_match(key.as_bytes()),
         }
     }
 

@@ -3,11 +3,14 @@
 use std::fmt;
 use std::sync::LazyLock;
 
-use regex_lite::Regex;
+use aileron_regex::Regex;
 
 /// A date alone, with a time, or with a time and a zone.
 static SHAPE: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    Regex::new(r"^(\d{4})-(\d\d?)-(\d\d?)(?:([Tt]| +)(\d\d?):(\d\d?):(\d\d?)(?:[.,](\d+))?(Z|[+-]\d\d:\d\d)?)?$").ok()
+    Regex::without_tables(
+        r"^(\d{4})-(\d\d?)-(\d\d?)(?:([Tt]| +)(\d\d?):(\d\d?):(\d\d?)(?:[.,](\d+))?(Z|[+-]\d\d:\d\d)?)?$",
+    )
+    .ok()
 });
 
 /// Displays as Go writes it: RFC 3339, with no more decimals than it needs.
@@ -19,8 +22,8 @@ pub struct Timestamp {
 
 impl Timestamp {
     pub fn parse(text: &str) -> Option<Timestamp> {
-        let parts = SHAPE.as_ref()?.captures(text)?;
-        let part = |index| parts.get(index).map_or("", |part| part.as_str());
+        let parts = SHAPE.as_ref()?.captures(text.as_bytes())?;
+        let part = |index: usize| parts[index].clone().map_or("", |span| &text[span]);
         let [year, month, day, hour, minute, second] = [1, 2, 3, 5, 6, 7].map(|index| part(index).parse().unwrap_or(0));
         let is_real = (1..=days_in(year, month)).contains(&day) && hour < 24 && minute < 60 && second < 60;
         // A time has a zone after a `T`, and none after a space.

@@ -132,8 +132,8 @@ fn failed_keywords(value: &Value, schema: &Value) -> Vec<&'static str> {
         check("multipleOf", &|rule| rule.as_f64().is_none_or(|step| is_whole(number / step)));
     }
     if let Some(text) = value.as_str() {
-        let compiled = |rule: &Value| regex_lite::Regex::new(rule.as_str()?).ok();
-        check("pattern", &|rule| compiled(rule).is_none_or(|pattern| pattern.is_match(text)));
+        let compiled = |rule: &Value| aileron_regex::Regex::without_tables(rule.as_str()?).ok();
+        check("pattern", &|rule| compiled(rule).is_none_or(|pattern| pattern.is_match(text.as_bytes())));
     }
     let is_value = |choice: &Value| choice == value || value.is_number() && choice.as_f64() == value.as_f64();
     check("enum", &|rule| list(rule).is_empty() || list(rule).iter().any(is_value));

@@ -110,6 +110,7 @@ fn each_selector_chooses_as_in_sops() {
         ("encrypted_suffix: _x", "one two"),
         ("unencrypted_regex: '^(b|z)$'", "one four"),
         (r"encrypted_regex: '(?i)^[AD]\w*'", "one 3"),
+        (r"encrypted_regex: '^[\w-.]\Q.\E?$'", "two 3"),
         ("unencrypted_comment_regex: ' mark'", "one four"),
         ("encrypted_comment_regex: ' mark'", "two 3"),
     ] {

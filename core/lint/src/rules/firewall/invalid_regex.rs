@@ -1,5 +1,4 @@
-use regex_syntax::ast::ErrorKind;
-use regex_syntax::ast::parse::ParserBuilder;
+use aileron_regex::{Error, ErrorKind, Regex};
 
 use crate::prelude::*;
 
@@ -35,28 +34,32 @@ spec:
 
 fn check(visit: &Visit, report: &mut Report) {
     let Some(text) = visit.at.text() else { return };
-    // Inside `\Q`, which this parser lacks, anything goes.
-    if !(KEYS.contains(&visit.key) || visit.key.ends_with("Drop")) || !visit.is_known() || text.contains("\\Q") {
+    if !(KEYS.contains(&visit.key) || visit.key.ends_with("Drop")) || !visit.is_known() {
         return;
     }
-    // The dialects differ in corners, so only what both refuse counts.
-    let cause = match ParserBuilder::new().octal(true).build().parse(text).as_ref().map_err(|error| error.kind()) {
-        Err(ErrorKind::UnsupportedLookAround) => "RE2 has no look-around",
-        Err(ErrorKind::GroupUnclosed | ErrorKind::GroupUnopened) => "its parentheses do not match",
-        Err(ErrorKind::ClassUnclosed) if !text.contains(']') => "a `[` is not closed",
-        Err(ErrorKind::ClassRangeInvalid | ErrorKind::RepetitionCountInvalid) => "a range runs backwards",
-        Err(ErrorKind::RepetitionMissing) if !text.contains('{') => "a `*`, `+` or `?` follows nothing",
-        Ok(_) if has_back_reference(text) => "RE2 has no back-references",
-        _ => return,
-    };
+    let Some(cause) = Regex::without_tables(text).err().as_ref().and_then(cause) else { return };
     // A header's value may be a credential, so it is not quoted.
     let help = "write a regular expression, in which `.*` matches anything";
     report.add(visit.at, format!("{} is not a valid pattern: {cause}", visit.subject()), help);
 }
 
-/// A backslash and one digit. With more digits it is a character's octal code.
-fn has_back_reference(pattern: &str) -> bool {
-    pattern.replace("\\\\", "").split('\\').skip(1).any(|rest| {
-        rest.starts_with(|c: char| ('1'..='9').contains(&c)) && !rest[1..].starts_with(|c: char| c.is_ascii_digit())
+/// RE2 for other languages than Go knows a few more escapes and names, so only what all refuse counts.
+fn cause(Error { kind, part }: &Error) -> Option<&'static str> {
+    Some(match kind {
+        _ if ["(?=", "(?!", "(?<=", "(?<!"].iter().any(|start| part.starts_with(start))
+            && matches!(kind, ErrorKind::InvalidFlags | ErrorKind::InvalidName) =>
+        {
+            "RE2 has no look-around"
+        }
+        ErrorKind::InvalidEscape if matches!(part.as_bytes(), [_, b'1'..=b'9']) => "RE2 has no back-references",
+        ErrorKind::UnclosedGroup | ErrorKind::UnopenedGroup => "its parentheses do not match",
+        ErrorKind::UnclosedClass => "a `[` is not closed",
+        ErrorKind::InvalidRange if !["\\p", "\\P", "[:"].iter().any(|start| part.starts_with(start)) => {
+            "a range runs backwards"
+        }
+        ErrorKind::InvalidCount => "a count runs backwards, or comes to over 1,000",
+        ErrorKind::NothingToRepeat => "a `*`, `+` or `?` follows nothing",
+        ErrorKind::RepeatedRepeat => "a `*` or `+` follows another",
+        _ => return None,
     })
 }

@@ -128,6 +128,9 @@ spec:
           - {key: x-d, blockedValues: ['(?<=a)b']} # expect: invalid-regex
           - {key: x-e, blockedValues: ['*bot']} # expect: invalid-regex
           - {key: x-f, blockedValues: ['[a']} # expect: invalid-regex
+          - {key: x-g, blockedValues: ['\Q(\Ea++']} # expect: invalid-regex
+          - {key: x-h, blockedValues: ['[\w-.]{1001}']} # expect: invalid-regex
+          - {key: x-i, blockedValues: ['[[][\w-.]\Q(\E{', '\u00e9', '\p{Script=Greek}']}
 # case: an agent may be a caller
 kind: agent
 name: office
