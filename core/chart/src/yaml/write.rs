@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
-use super::scalar::{Quoting, Style, escaped, quoting};
+use super::scalar::{BREAKS, Quoting, Style, escaped, quoting};
 use crate::go::marshal::{Data, EncodeError, check_limits};
 use crate::go::string::{Text, lossy};
 use crate::go::value::{IntegerType, Value};
@@ -93,7 +93,11 @@ impl Writer {
     }
 
     fn end_line(&mut self) {
-        self.out.push('\n');
+        self.put_break('\n');
+    }
+
+    fn put_break(&mut self, c: char) {
+        self.out.push(c);
         self.column = 0;
     }
 
@@ -184,23 +188,30 @@ impl Writer {
                     self.start_line(indent);
                     self.put(if is_doubled { "\\" } else { "" });
                 }
-                (_, Quoting::Single) if c == '\'' => self.put("''"),
                 (_, Quoting::Double) => self.put(&escaped(c)),
-                _ => self.put(c.encode_utf8(&mut [0; 4])),
+                _ if BREAKS.contains(&c) => self.put_break(c),
+                _ => {
+                    if text[..at].ends_with(BREAKS) {
+                        self.start_line(indent.unwrap_or_default());
+                    }
+                    let mut bytes = [0; 4];
+                    self.put(if quoting == Quoting::Single && c == '\'' { "''" } else { c.encode_utf8(&mut bytes) });
+                }
             }
         }
         self.put(quote);
     }
 
     fn block(&mut self, text: &str, indent: usize) {
-        self.put(if text.starts_with([' ', '\n']) { "|2" } else { "|" });
-        self.put(match text.strip_suffix('\n') {
+        self.put(if text.starts_with(' ') || text.starts_with(BREAKS) { "|2" } else { "|" });
+        self.put(match text.strip_suffix(BREAKS) {
             None => "-",
-            Some(rest) if rest.is_empty() || rest.ends_with('\n') => "+",
+            Some(rest) if rest.is_empty() || rest.ends_with(BREAKS) => "+",
             Some(_) => "",
         });
-        for line in text.split('\n') {
-            self.end_line();
+        let breaks = std::iter::once('\n').chain(text.matches(BREAKS).flat_map(str::chars));
+        for (line_break, line) in breaks.zip(text.split(BREAKS)) {
+            self.put_break(line_break);
             if !line.is_empty() {
                 self.start_line(indent);
                 self.put(line);
