@@ -36,6 +36,7 @@ mod safety;
 mod sandbox;
 mod secrecy;
 mod variables;
+mod yaml;
 
 use aileron_sandbox::Options;
 use aileron_tests::{World, repository};

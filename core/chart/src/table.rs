@@ -9,24 +9,25 @@ pub type Table = Map<String, Value>;
 
 /// A file of values: its documents, each laid over the one before.
 pub fn read_merged(file: &str, bytes: &[u8]) -> Result<Table, ChartError> {
-    Ok(documents(file, bytes)?.into_iter().reduce(merge).unwrap_or_default())
+    let documents = yaml::read(text(file, bytes)?).map_err(|(at, cause)| error_at(file, at, cause))?;
+    let tables: Result<Vec<Table>, _> = documents.into_iter().map(|document| table(file, document)).collect();
+    Ok(tables?.into_iter().filter(|table| !table.is_empty()).reduce(merge).unwrap_or_default())
 }
 
 pub fn read_first(file: &str, bytes: &[u8]) -> Result<Table, ChartError> {
-    Ok(documents(file, bytes)?.into_iter().next().unwrap_or_default())
+    table(file, yaml::read_first(text(file, bytes)?).map_err(|(at, cause)| error_at(file, at, cause))?)
 }
 
-fn documents(file: &str, bytes: &[u8]) -> Result<Vec<Table>, ChartError> {
-    let text = str::from_utf8(bytes).map_err(|_| ChartError::in_file(file, "the file is not UTF-8"))?;
-    let mut tables = Vec::new();
-    for document in yaml::read(text).map_err(|(at, cause)| error_at(file, at, cause))? {
-        match document {
-            Value::Null => {}
-            Value::Object(table) => tables.push(table),
-            _ => return Err(ChartError::in_file(file, "expected a map")),
-        }
+fn text<'a>(file: &str, bytes: &'a [u8]) -> Result<&'a str, ChartError> {
+    str::from_utf8(bytes).map_err(|_| ChartError::in_file(file, "the file is not UTF-8"))
+}
+
+fn table(file: &str, document: Value) -> Result<Table, ChartError> {
+    match document {
+        Value::Null => Ok(Table::new()),
+        Value::Object(table) => Ok(table),
+        _ => Err(ChartError::in_file(file, "expected a map")),
     }
-    Ok(tables)
 }
 
 /// Maps are merged key by key, and anything else in `upper` replaces what is in `lower`.

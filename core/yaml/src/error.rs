@@ -20,6 +20,8 @@ pub enum ErrorKind {
     Indentation,
     #[error("this line is indented with a tab; use spaces")]
     Tab,
+    #[error("this is a no-break space, which YAML does not take for a space; retype it")]
+    NoBreakSpace,
     #[error("expected a key, then `:` and a space")]
     MissingColon,
     #[error("a map cannot start here; check the indentation, or quote the value if this `:` is part of it")]
@@ -71,5 +73,24 @@ pub enum ErrorKind {
 impl ErrorKind {
     pub(crate) fn at(self, position: Position) -> Error {
         Error { position, kind: self }
+    }
+}
+
+impl Error {
+    /// Text pasted from a web page looks right, and fails on the line of the odd space or the next. `text` is what was
+    /// parsed, from `start` on.
+    pub(crate) fn or_no_break_space(self, text: &str, start: Position) -> Error {
+        if matches!(self.kind, ErrorKind::TooDeep | ErrorKind::TooManyNodes | ErrorKind::RecursiveAlias) {
+            return self;
+        }
+        for (text, line) in text.lines().zip(start.line..=self.position.line) {
+            if line + 1 >= self.position.line
+                && let Some((before, _)) = text.split_once('\u{a0}')
+            {
+                let column = before.chars().count() as u32 + if line == start.line { start.column } else { 1 };
+                return ErrorKind::NoBreakSpace.at(Position { line, column });
+            }
+        }
+        self
     }
 }

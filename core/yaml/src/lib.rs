@@ -57,6 +57,7 @@ pub struct Position {
 
 /// Reads the documents of a text, one at a time.
 pub struct Parser<'a> {
+    start: Position,
     cursor: Cursor<'a>,
     options: Options,
     tree: Tree<'a>,
@@ -74,6 +75,7 @@ impl<'a> Parser<'a> {
     /// A parser of `text`, which starts at `start` in its file.
     pub fn new(text: &'a str, start: Position, options: Options) -> Parser<'a> {
         Parser {
+            start,
             cursor: Cursor::new(text, start, options.dialect),
             options,
             tree: Tree::new(text),
@@ -90,7 +92,7 @@ impl<'a> Parser<'a> {
         if self.is_done {
             return Ok(None);
         }
-        let root = self.document();
+        let root = self.document().map_err(|error| error.or_no_break_space(self.cursor.text(), self.start));
         self.is_done = root.is_err() || self.is_helm();
         Ok(root?.map(|root| self.tree.node(root)))
     }

@@ -3,6 +3,7 @@
 mod catalog;
 mod flags;
 mod folders;
+mod patterns;
 mod pipeline;
 mod registries;
 pub mod releases;

@@ -40,6 +40,7 @@ impl From<syntax::Error> for DocumentError {
             ErrorKind::TooDeep => Cause::TooDeep,
             ErrorKind::TooManyNodes => Cause::TooManyNodes,
             ErrorKind::RecursiveAlias => Cause::RecursiveAlias,
+            ErrorKind::NoBreakSpace => Cause::NoBreakSpace,
             kind => Cause::Syntax(kind.to_string()),
         };
         cause.at(error.position.into())

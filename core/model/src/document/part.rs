@@ -1,6 +1,6 @@
 //! A file in pieces, so that a broken document does not hide the next.
 
-use super::{Cause, DocumentError, Node, Position, builder, json, split};
+use super::{DocumentError, Node, Position, builder, json, split};
 
 /// A piece of a file that can be read by itself.
 pub struct Part<'a> {
@@ -18,20 +18,6 @@ pub fn parts(text: &str) -> impl Iterator<Item = Part<'_>> {
 
 impl Part<'_> {
     pub fn read(&self, alias_bytes: &mut usize, each: &mut impl FnMut(Node)) -> Result<(), DocumentError> {
-        let built = builder::build(self.text, self.start, alias_bytes, each);
-        built.map_err(|error| self.no_break_space_near(&error).unwrap_or(error))
-    }
-
-    /// Text pasted from a web page looks right, and fails on the line of the odd space or the next.
-    fn no_break_space_near(&self, error: &DocumentError) -> Option<DocumentError> {
-        let Cause::Syntax(_) = error.cause else { return None };
-        for (text, line) in self.text.lines().zip(self.start.line..=error.position.line) {
-            if line + 1 >= error.position.line
-                && let Some((before, _)) = text.split_once('\u{a0}')
-            {
-                return Some(Cause::NoBreakSpace.at(Position { line, column: 1 }.after(before)));
-            }
-        }
-        None
+        builder::build(self.text, self.start, alias_bytes, each)
     }
 }

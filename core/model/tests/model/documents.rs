@@ -1,6 +1,6 @@
 use std::borrow::Cow;
 
-use aileron_model::document::{Cause, MAX_DEPTH, MAX_FILE_BYTES, MAX_NODES, Position, decode};
+use aileron_model::document::{Cause, MAX_DEPTH, MAX_FILE_BYTES, MAX_NODES, Node, Position, decode, may_hold};
 use serde_json::json;
 
 use crate::{nodes, values};
@@ -56,6 +56,25 @@ fn json_is_read_as_its_tools_write_it() {
     assert_eq!(values("{\n\t\"a\":\t\"\\ud83d\\ude00 \\\\ud83d \\/\"\n}"), [json!({"a": "😀 \\ud83d /"})]);
     assert_eq!(values("{\"a\":1}\n{\"a\":2} [3]"), [json!({"a": 1}), json!({"a": 2}), json!([3])]);
     assert_eq!(nodes("{}\n {\"a\":  2}").unwrap()[1].locate(&["a"]), Position { line: 2, column: 9 });
+}
+
+#[test]
+fn what_cpln_takes_beyond_the_specification_is_read_in_place() {
+    let text = "a:\n  b: [\n  \"\\ud83d\\ude00\", c\n]\n  d: '{\n e\n}'# note\n  f: 1\n";
+    assert_eq!(values(text), [json!({"a": {"b": ["😀", "c"], "d": "{ e }", "f": 1}})]);
+    let document = &nodes(text).unwrap()[0];
+    let place = |node: &Node| [node.position.line, node.position.column, node.end.line, node.end.column];
+    assert_eq!(place(&document.find(&["a", "b"]).unwrap().items()[1]), [3, 19, 3, 20]);
+    assert_eq!(place(document.find(&["a", "d"]).unwrap()), [5, 6, 7, 3]);
+}
+
+#[test]
+fn binary_is_the_text_that_it_encodes() {
+    for text in ["a: !!binary |\n  c29w\n  cw==", "%TAG !e! tag:yaml.org,2002:bin\n---\na: !e!ary c29wcw=="] {
+        assert_eq!(values(text), [json!({"a": "sops"})]);
+        assert!(may_hold(text, "sops"));
+    }
+    assert_eq!(refusal("a: !!binary /w=="), (1, 4, Cause::BadBinary));
 }
 
 #[test]
