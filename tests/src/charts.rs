@@ -64,21 +64,43 @@ impl ChartFolder {
     /// Its dependencies come from these charts, so that neither tool asks the network for one.
     pub fn copy_with_dependencies(&self, chart: &Chart, to: &Path) {
         copy(&chart.folder, to);
-        let mut metadata = chart.metadata.clone();
-        let dependencies = metadata.get_mut("dependencies").and_then(Value::as_array_mut).into_iter().flatten();
-        let mut is_complete = true;
-        for dependency in dependencies {
-            let (name, version) = (dependency["name"].as_str().unwrap(), dependency["version"].as_str().unwrap());
-            let folder = to.join("charts").join(name);
-            let is_wanted = |other: &&Chart| other.metadata["name"] == name && other.metadata["version"] == version;
-            match self.charts.iter().find(is_wanted) {
-                _ if folder.exists() || to.join(format!("charts/{name}-{version}.tgz")).exists() => {}
-                Some(found) => self.copy_with_dependencies(found, &folder),
-                None => (is_complete, dependency["repository"]) = (false, "".into()),
-            }
+        self.add_dependencies(&chart.folder, to);
+    }
+
+    /// To the chart in `folder`, which is a copy of `original` or of a part of it.
+    fn add_dependencies(&self, original: &Path, folder: &Path) {
+        let vendored = if folder.join("charts").is_dir() { entries(&folder.join("charts")) } else { Vec::new() };
+        for inner in &vendored {
+            self.add_dependencies(original, inner);
         }
-        if !is_complete {
-            fs::write(to.join("Chart.yaml"), metadata.to_string()).unwrap();
+        for file in ["Chart.yaml", "requirements.yaml"].map(|name| folder.join(name)) {
+            let text = fs::read_to_string(&file).unwrap_or_default();
+            let (mut metadata, mut is_changed): (Value, bool) =
+                (serde_yaml::from_str(&text).unwrap_or_default(), false);
+            for dependency in metadata.get_mut("dependencies").and_then(Value::as_array_mut).into_iter().flatten() {
+                let name = dependency["name"].as_str().unwrap_or_default().to_owned();
+                let is_vendored = |path: &PathBuf| {
+                    let own = path.file_name().unwrap().to_string_lossy();
+                    own == name.as_str() || own.starts_with(&format!("{name}-")) && own.ends_with(".tgz")
+                };
+                if vendored.iter().any(is_vendored) {
+                    continue;
+                }
+                let is_named = |other: &&Chart| other.metadata["name"] == name && other.folder != original;
+                let named: Vec<&Chart> = self.charts.iter().filter(is_named).collect();
+                let exact = named.iter().find(|other| other.metadata["version"] == dependency["version"]);
+                is_changed |= exact.is_none();
+                match exact.or(named.last()) {
+                    Some(found) => {
+                        self.copy_with_dependencies(found, &folder.join("charts").join(&name));
+                        dependency["version"] = found.metadata["version"].clone();
+                    }
+                    None => dependency["repository"] = "".into(),
+                }
+            }
+            if is_changed {
+                fs::write(file, metadata.to_string()).unwrap();
+            }
         }
     }
 }
@@ -95,7 +117,7 @@ fn copy(from: &Path, to: &Path) {
         for path in entries(from) {
             copy(&path, &to.join(path.file_name().unwrap()));
         }
-    } else {
+    } else if from.exists() {
         fs::copy(from, to).unwrap();
     }
 }

@@ -2,10 +2,16 @@
 
 use std::cell::{Cell, RefCell};
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use sha2::{Digest, Sha256};
+
+use crate::pki::{Seed, pem};
 
 /// Shorter texts may well be equal by chance.
 const MIN_UNIQUE_LENGTH: usize = 8;
+/// A decoy's key has its seed this many times, which is as long as any true key.
+const DECOY_SEEDS: usize = 75;
 
 /// What one draw is to give, in place of what the seed would.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,6 +20,17 @@ pub enum Pin {
     Value(String),
     /// What this seed of its own gives, wherever the draw stands in the chart.
     Seed(Vec<u8>),
+}
+
+/// Where a key or a certificate comes from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    /// A draw that is pinned to a value.
+    Live,
+    /// Any other draw.
+    New,
+    /// The chart, or its values.
+    Given,
 }
 
 /// What template functions read the time and random numbers from, and the record of what they took.
@@ -32,6 +49,10 @@ pub struct RenderContext<'a> {
     is_decoy: bool,
     /// What each call of a random function gave.
     pub draws: RefCell<Vec<String>>,
+    /// Each key and certificate that was drawn, without its last newline.
+    origins: RefCell<Vec<(String, Origin)>>,
+    /// Those that must not be printed.
+    withheld: RefCell<Vec<String>>,
     pub uses_clock: Cell<bool>,
     pub uses_randomness: Cell<bool>,
 }
@@ -60,20 +81,70 @@ impl<'a> RenderContext<'a> {
         text
     }
 
+    /// One key or certificate. It counts as two draws, itself and its base 64, so that a live field in either form pins
+    /// it. A key takes long to make, so none is made where it is pinned, and a decoy's only looks like one.
+    pub fn draw_pem(&self, label: &str, generate: impl Fn(&Seed) -> Result<String, String>) -> Result<String, String> {
+        let random_seed = || -> Seed { std::array::from_fn(|_| self.random_below(256) as u8) };
+        let (mut seed, index) = (random_seed(), self.draws.borrow().len());
+        let pin = |offset: usize| self.pins.get(index + offset).and_then(Option::as_ref);
+        let live = match (pin(0), pin(1)) {
+            (Some(Pin::Value(text)), _) => Some(format!("{}\n", text.trim_end())),
+            (_, Some(Pin::Value(encoded))) => {
+                let text = BASE64_STANDARD.decode(encoded).ok().and_then(|bytes| String::from_utf8(bytes).ok());
+                Some(text.ok_or("the live value is not text in base64")?)
+            }
+            (Some(Pin::Seed(own)), _) | (_, Some(Pin::Seed(own))) => {
+                seed = self.with_stream(Sha256::new_with_prefix(own), random_seed);
+                None
+            }
+            (None, None) => None,
+        };
+        let origin = if live.is_some() { Origin::Live } else { Origin::New };
+        let text = match live {
+            Some(text) => text,
+            None if self.is_decoy => pem::encode(label, &seed.repeat(DECOY_SEEDS)),
+            None => match generate(&seed)? {
+                // A new draw may stand where one that is pinned stood when it drew its value.
+                text if self.pinned_values().any(|pinned| pem::is_within(&text, pinned)) => {
+                    generate(&Sha256::digest(seed).into())?
+                }
+                text => text,
+            },
+        };
+        self.draws.borrow_mut().extend([text.trim_end().to_owned(), BASE64_STANDARD.encode(&text)]);
+        self.origins.borrow_mut().push((text.trim_end().to_owned(), origin));
+        Ok(text)
+    }
+
+    pub fn origin(&self, pem: &str) -> Origin {
+        self.origins.borrow().iter().find(|(text, _)| text == pem.trim()).map_or(Origin::Given, |(_, origin)| *origin)
+    }
+
+    pub fn withhold(&self, pem: &str) {
+        self.withheld.borrow_mut().push(pem.to_owned());
+    }
+
+    pub fn has_withheld(&self, output: &str) -> bool {
+        self.withheld.borrow().iter().any(|text| pem::is_within(text, output))
+    }
+
+    fn pinned_values(&self) -> impl Iterator<Item = &str> {
+        self.pins.iter().filter_map(|pin| if let Some(Pin::Value(value)) = pin { Some(value.as_str()) } else { None })
+    }
+
     /// Whether one starts within the other, as two draws from the same stretch of a stream do.
     fn repeats_a_pin(&self, fresh: &str) -> bool {
         let starts_in = |a: &str, b: &str| a.get(..MIN_UNIQUE_LENGTH).is_some_and(|start| b.contains(start));
-        let overlaps = |pinned: &str| starts_in(fresh, pinned) || starts_in(pinned, fresh);
-        self.pins.iter().any(|pin| matches!(pin, Some(Pin::Value(pinned)) if overlaps(pinned)))
+        self.pinned_values().any(|pinned| starts_in(fresh, pinned) || starts_in(pinned, fresh))
     }
 
     /// Leaves the template's own stream where it is.
-    fn with_stream(&self, other: Sha256, generate: impl Fn() -> String) -> String {
+    fn with_stream<T>(&self, other: Sha256, generate: impl Fn() -> T) -> T {
         let (stream, counter) = (self.stream.replace(other), self.counter.replace(0));
-        let text = generate();
+        let drawn = generate();
         self.stream.replace(stream);
         self.counter.set(counter);
-        text
+        drawn
     }
 
     /// Each file draws from a stream of its own, so that a stored seed gives it the same password whatever other

@@ -15,7 +15,26 @@ pub enum Style {
 
 /// Every number becomes a float.
 pub fn read(text: &str) -> Result<Value, String> {
-    serde_json::from_str(text).map(with_floats).map_err(|error| error.to_string())
+    let value = serde_json::from_str(text).or_else(|_| serde_json::from_str(&without_lone_surrogates(text)));
+    value.map(with_floats).map_err(|error| error.to_string())
+}
+
+/// Go reads half a surrogate pair as U+FFFD.
+fn without_lone_surrogates(mut rest: &str) -> String {
+    let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
+    let mut out = String::new();
+    while let Some(at) = rest.find('\\') {
+        out += &rest[..at];
+        rest = &rest[at..];
+        let (length, is_lone) = match (unit(rest), rest.get(6..).and_then(unit)) {
+            (Some(0xd800..0xdc00), Some(0xdc00..0xe000)) => (12, false),
+            (Some(0xd800..0xe000), _) => (6, true),
+            _ => (1 + usize::from(rest[1..].starts_with('\\')), false),
+        };
+        out += if is_lone { "\\ufffd" } else { &rest[..length] };
+        rest = &rest[length..];
+    }
+    out + rest
 }
 
 pub fn with_floats(value: Value) -> Value {

@@ -22,6 +22,7 @@ mod json;
 mod manifest;
 mod metadata;
 mod package;
+mod pki;
 mod render;
 pub mod repository;
 mod schema;

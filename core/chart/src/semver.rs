@@ -5,7 +5,7 @@ use std::fmt;
 
 const OPERATORS: [&str; 11] = ["!=", ">=", "=>", "<=", "=<", "~>", "=", ">", "<", "~", "^"];
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Version {
     pub numbers: [u64; 3],
     pub prerelease: String,
@@ -115,26 +115,31 @@ pub fn satisfies(version: &str, range: &str) -> bool {
 }
 
 fn parse_comparators(text: &str) -> Option<Vec<Comparator>> {
-    if text.split(',').any(|part| part.trim().is_empty()) {
-        return None;
-    }
-    let mut words = text.split([' ', ',', '\t', '\r', '\n']).filter(|word| !word.is_empty()).peekable();
     let mut comparators = Vec::new();
     let mut add = |operator, text| {
         let (version, precision) = Version::with_wildcards(text, &["x", "X", "*"])?;
         comparators.push(Comparator { operator, version, precision });
         Some(())
     };
-    while let Some(word) = words.next() {
-        let operator = OPERATORS.into_iter().find(|operator| word.starts_with(operator)).unwrap_or_default();
-        let version = if word == operator { words.next()? } else { &word[operator.len()..] };
-        match words.next_if_eq(&"-") {
-            Some(_) if !operator.is_empty() => return None,
-            Some(_) => add(">=", version).and(add("<=", words.next()?))?,
-            None => add(operator, version)?,
+    for part in text.split(',') {
+        let (mut words, mut follows_comparator) = (part.split_ascii_whitespace().peekable(), false);
+        words.peek()?;
+        while let Some(word) = words.next() {
+            let operator = OPERATORS.into_iter().find(|operator| word.starts_with(operator)).unwrap_or_default();
+            let version = if word == operator { words.next()? } else { &word[operator.len()..] };
+            let is_span = words.next_if_eq(&"-").is_some();
+            if !is_span {
+                add(operator, version)?;
+            } else if operator.is_empty() && !follows_comparator {
+                add(">=", version).and(add("<=", words.next()?))?;
+            } else {
+                // Helm needs a comma between a comparator and a span such as `1.0 - 1.2`.
+                return None;
+            }
+            follows_comparator = !is_span;
         }
     }
-    (!comparators.is_empty()).then_some(comparators)
+    Some(comparators)
 }
 
 impl Comparator {

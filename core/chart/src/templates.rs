@@ -96,6 +96,9 @@ impl<'a> Templates<'a> {
             }
             outputs.push(Output { name, file, text, lines });
         }
+        if let Some(output) = outputs.iter().find(|output| context.has_withheld(&output.text)) {
+            return Err(ChartError::in_file(output.file, "a new key or certificate does not belong with a live one"));
+        }
         Ok(outputs)
     }
 

@@ -65,7 +65,7 @@ fn entries(value: &Value) -> Option<Entries> {
     let mut entries = match value {
         Value::Map(map) => map.entries(),
         Value::Struct(value) => {
-            let shown = value.fields.iter().filter(|field| field.name.starts_with(char::is_uppercase));
+            let shown = value.fields.iter().filter(|field| field.is_public());
             shown.map(|field| (field.name.into(), field.value.clone())).collect()
         }
         Value::Zone(_) => Vec::new(),

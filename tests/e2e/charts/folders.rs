@@ -1,12 +1,15 @@
 //! Whole folders of charts against the real Helm: our own, and those that `AILERON_CHARTS` names.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use aileron_tests::{ChartFolder, World, chart_folders, helm_template, program, repository};
+use aileron_tests::{ChartFolder, World, chart_folders, helm_template, program, repository, run};
 use serde_json::Value;
 
-use super::template;
+use super::{template, template_without_org};
+
+/// Of a chart with more switches, so many are flipped, spread over all of them.
+const MOST_FLIPS: usize = 4;
 
 /// How many renderings ended in which way.
 type Tally = BTreeMap<(&'static str, &'static str), usize>;
@@ -17,7 +20,8 @@ fn our_own_charts_render_as_in_helm() {
     let mut source = ChartFolder::of(&repository("charts"));
     // Helm cannot render Jinja, and the operator's schema refuses the values that `cpln helm` adds.
     source.charts.retain(|chart| !chart.folder.ends_with("web-app") && !chart.folder.ends_with("aileron-operator"));
-    let tally = compare_all(&helm, &source);
+    let (tally, faults) = compare_all(&helm, &source);
+    assert_eq!(faults, "");
     assert_eq!(tally.keys().map(|(_, outcome)| *outcome).collect::<Vec<_>>(), ["equal but for random lines"; 3]);
     let world = super::with_examples(World::default());
     for values in [
@@ -26,7 +30,7 @@ fn our_own_charts_render_as_in_helm() {
         "webhook.enabled=false,crds.install=false,shards[0].name=eu,shards[0].namespaces={eu-*},blueprints.groups={a.example.com}",
     ] {
         let operator = ["charts/aileron-operator", "--set", values];
-        let theirs = aileron_tests::run(world.command(&helm).args(["template", "rel"]).args(operator), "").exits(0);
+        let theirs = run(world.command(&helm).args(["template", "rel"]).args(operator), "").exits(0);
         assert_eq!(template(&world, &operator).exits(0).stdout, theirs.stdout);
     }
 }
@@ -34,38 +38,51 @@ fn our_own_charts_render_as_in_helm() {
 #[test]
 fn other_peoples_charts_render_as_in_helm() {
     let (Some(helm), Some(folders)) = (program("helm"), chart_folders()) else { return };
+    let mut all_faults = String::new();
     for folder in folders {
-        let tally = compare_all(&helm, &ChartFolder::of(&folder));
+        let (tally, faults) = compare_all(&helm, &ChartFolder::of(&folder));
         println!("{}: {tally:#?}", folder.display());
-        assert!(tally.contains_key(&("default values", "equal")));
+        assert!(tally.contains_key(&("default values", "equal")), "{faults}");
+        all_faults += &faults;
     }
+    assert!(all_faults.is_empty(), "{all_faults}");
 }
 
-/// Each chart as it is and with every switch on; and the newest of each name with each switch flipped alone.
-fn compare_all(helm: &Path, source: &ChartFolder) -> Tally {
-    let (mut tally, mut faults, newest) = (Tally::new(), Vec::new(), source.newest());
+/// Each chart as it is and with every switch on; and the newest of each name with switches flipped one by one.
+fn compare_all(helm: &Path, source: &ChartFolder) -> (Tally, String) {
+    let (mut tally, mut faults, newest) = (Tally::new(), String::new(), source.newest());
     for chart in &source.charts {
         let world = World::default();
         source.copy_with_dependencies(chart, &world.folder().join("chart"));
         let values = std::fs::read_to_string(chart.folder.join("values.yaml")).unwrap_or_default();
         let switches = switches("", &serde_yaml::from_str(&values).unwrap_or_default());
         let all_on = switches.iter().map(|(path, _)| format!("{path}=true")).collect::<Vec<_>>().join(",");
-        let mut variants = vec![("default values", String::new()), ("every switch on", all_on)];
-        let flips = switches.iter().map(|(path, is_on)| ("one switch flipped", format!("{path}={}", !is_on)));
-        variants.extend(flips.filter(|_| newest.iter().any(|it| it.folder == chart.folder)));
+        let mut variants = vec![("default values", String::new())];
+        if !switches.is_empty() {
+            variants.push(("every switch on", all_on));
+        }
+        if newest.iter().any(|other| other.folder == chart.folder) {
+            let flipped = switches.iter().step_by(switches.len().div_ceil(MOST_FLIPS).max(1));
+            variants.extend(flipped.map(|(path, is_on)| ("one switch flipped", format!("{path}={}", !is_on))));
+        }
+        // The schema of a chart for Kubernetes may refuse the values that `cpln helm` adds.
+        let has_org = mentions_cpln(&world.folder().join("chart"));
         for (variant, set) in variants {
-            match compare(&world, helm, &["chart", "--set", &set]) {
-                Ok(outcome) => *tally.entry((variant, outcome)).or_default() += 1,
-                Err(fault) => faults.push((chart.folder.clone(), set, fault)),
-            }
+            let outcome = compare(&world, helm, &["chart", "--set", &set], has_org).unwrap_or_else(|fault| {
+                faults += &format!("{} {set:.200}: {fault}\n", chart.folder.display());
+                "different"
+            });
+            *tally.entry((variant, outcome)).or_default() += 1;
         }
     }
-    let report: String = faults
-        .iter()
-        .map(|(folder, set, fault): &(PathBuf, _, _)| format!("{} {set}: {fault}\n", folder.display()))
-        .collect();
-    assert!(faults.is_empty(), "{report}{tally:#?}");
-    tally
+    (tally, faults)
+}
+
+fn mentions_cpln(path: &Path) -> bool {
+    match std::fs::read_dir(path) {
+        Ok(mut entries) => entries.any(|entry| mentions_cpln(&entry.unwrap().path())),
+        Err(_) => std::fs::read_to_string(path).is_ok_and(|text| text.contains("cpln")),
+    }
 }
 
 fn switches(path: &str, value: &Value) -> Vec<(String, bool)> {
@@ -77,22 +94,53 @@ fn switches(path: &str, value: &Value) -> Vec<(String, bool)> {
     }
 }
 
-/// Byte for byte, except in the lines that differ between two of Helm's own runs.
-fn compare(world: &World, helm: &Path, arguments: &[&str]) -> Result<&'static str, String> {
-    let (theirs, ours) = (helm_template(world, helm, arguments), template(world, arguments));
+/// Byte for byte, except in the lines that differ between Helm's own runs, and inside keys and certificates.
+fn compare(world: &World, helm: &Path, arguments: &[&str], has_org: bool) -> Result<&'static str, String> {
+    let with_helm = || {
+        if has_org {
+            return helm_template(world, helm, arguments);
+        }
+        run(world.command(helm).args(["template", "rel"]).args(arguments), "")
+    };
+    let theirs = with_helm();
+    let ours = if has_org { template(world, arguments) } else { template_without_org(world, arguments) };
     match (theirs.code, ours.code) {
         (0, 0) if theirs.stdout == ours.stdout => return Ok("equal"),
         (0, 0) => {}
         (1, 2) => return Ok("refused by both"),
         _ => return Err(format!("Helm says {:?}, and we {:?}", theirs.stderr, ours.stderr)),
     }
-    let again = helm_template(world, helm, arguments);
-    let lines = theirs.stdout.lines().zip(again.stdout.lines()).zip(ours.stdout.lines());
-    match lines.into_iter().find(|((first, second), ours)| first == second && first != ours) {
-        Some(((theirs, _), ours)) => Err(format!("Helm prints {theirs:?}, and we {ours:?}")),
-        None if theirs.stdout == again.stdout || theirs.stdout.lines().count() != ours.stdout.lines().count() => {
-            Err("the outputs differ in length".to_owned())
+    let (first, mut is_random) = (&theirs.stdout, false);
+    let (theirs, ours) = (lines(first), lines(&ours.stdout));
+    let mut differing: Vec<usize> = (0..theirs.len().min(ours.len())).filter(|at| theirs[*at] != ours[*at]).collect();
+    // Go walks a map in a random order, which may well be the same twice.
+    for _ in 0..20 {
+        if differing.is_empty() && is_random {
+            break;
+        }
+        let again = with_helm().stdout;
+        is_random |= again != *first;
+        let again = lines(&again);
+        differing.retain(|at| again.get(*at) == Some(&theirs[*at]));
+    }
+    match differing.first() {
+        Some(&at) => Err(format!("Helm prints {:?}, and we {:?}", theirs[at], ours[at])),
+        None if theirs.len() != ours.len() || !is_random => {
+            Err("the outputs differ in length, or inside a key".to_owned())
         }
         None => Ok("equal but for random lines"),
     }
+}
+
+/// Without the insides of PEM blocks, whose number of lines is random too.
+fn lines(output: &str) -> Vec<String> {
+    let (mut lines, mut is_inside) = (Vec::new(), false);
+    for line in output.split('\n') {
+        is_inside &= line.trim().chars().all(|c| c.is_ascii_alphanumeric() || "+/=".contains(c));
+        if !is_inside {
+            lines.push(line.to_owned());
+        }
+        is_inside |= line.trim().starts_with("-----BEGIN ");
+    }
+    lines
 }

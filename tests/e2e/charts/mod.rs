@@ -1,6 +1,8 @@
 //! Charts: rendering them as Helm does, where they come from, and their releases.
 
+mod calls;
 mod catalog;
+mod certificates;
 mod flags;
 mod folders;
 mod patterns;
@@ -34,4 +36,10 @@ fn with_examples(world: World) -> World {
 
 fn template(world: &World, arguments: &[&str]) -> Ran {
     run(world.command(binary("aileron")).args(["template", "rel"]).args(arguments), "")
+}
+
+/// As plain Helm renders it, with no org or GVC among the values.
+fn template_without_org(world: &World, arguments: &[&str]) -> Ran {
+    let mut command = world.command(binary("aileron"));
+    run(command.env_remove("CPLN_ORG").env_remove("CPLN_GVC").args(["template", "rel"]).args(arguments), "")
 }

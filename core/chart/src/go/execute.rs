@@ -262,10 +262,10 @@ impl State<'_, '_> {
         for (index, operand) in operands.iter().enumerate() {
             values.push(match &operand.term {
                 Term::Number(number) => self.number(number, parameter(signature, index), operand.at)?,
-                _ => self.evaluate(operand, None, dot)?,
+                _ => self.evaluate(operand, None, dot)?.with_address(false),
             });
         }
-        values.extend(piped);
+        values.extend(piped.map(|value| value.with_address(false)));
         Ok(values)
     }
 

@@ -10,6 +10,7 @@ pub mod marshal;
 mod methods;
 mod parse;
 pub mod string;
+mod structure;
 mod syntax;
 pub mod time;
 pub mod value;

@@ -6,6 +6,7 @@ use serde_json::Value as Json;
 
 pub use super::map::{Map, MapType};
 use super::string::Text;
+pub use super::structure::{Field, Struct};
 use super::time::{Time, Zone};
 use crate::semver::Version;
 
@@ -59,34 +60,6 @@ pub enum ListType {
     ApiVersions,
 }
 
-#[derive(Debug)]
-pub struct Struct {
-    /// With `*` first, for a pointer to one.
-    pub type_name: &'static str,
-    pub fields: Vec<Field>,
-}
-
-#[derive(Debug)]
-pub struct Field {
-    /// One that starts in lower case is printed, but cannot be asked for.
-    pub name: &'static str,
-    /// Its key in JSON, if it has one.
-    pub key: Option<&'static str>,
-    pub value: Value,
-}
-
-impl Field {
-    pub fn new(name: &'static str, value: impl Into<Value>) -> Field {
-        Field { name, key: Some(name).filter(|name| name.starts_with(char::is_uppercase)), value: value.into() }
-    }
-}
-
-impl Struct {
-    pub fn get(&self, name: &str) -> Option<&Value> {
-        self.fields.iter().find(|field| field.name == name).map(|field| &field.value)
-    }
-}
-
 impl ListType {
     pub fn is_nil(self) -> bool {
         matches!(self, ListType::NilAny | ListType::NilStrings)
@@ -111,7 +84,16 @@ impl Value {
     }
 
     pub fn structure(type_name: &'static str, fields: impl Into<Vec<Field>>) -> Value {
-        Value::Struct(Rc::new(Struct { type_name, fields: fields.into() }))
+        Value::Struct(Rc::new(Struct { type_name, fields: fields.into(), is_addressable: false }))
+    }
+
+    pub fn with_address(self, is_addressable: bool) -> Value {
+        match &self {
+            Value::Struct(own) if own.is_addressable != is_addressable => {
+                Value::Struct(Rc::new(Struct { type_name: own.type_name, fields: own.fields.clone(), is_addressable }))
+            }
+            _ => self,
+        }
     }
 
     pub fn byte(byte: u8) -> Value {
@@ -259,6 +241,14 @@ impl Value {
             Value::Map(map) if !map.is_nil => {
                 let entries = map.entries().into_iter().map(|(key, value)| Ok((key, below(&value)?)));
                 Value::Map(Map::new(map.map_type, entries.collect::<Result<Vec<_>, String>>()?))
+            }
+            // Sprig copies no field that is private, and a version has no others.
+            Value::Version(_, is_pointer) => Value::Version(Rc::default(), *is_pointer),
+            Value::Struct(own) => {
+                let copy = |field: &Field| {
+                    Ok(Field { value: if field.is_public() { below(&field.value)? } else { "".into() }, ..*field })
+                };
+                Value::structure(own.type_name, own.fields.iter().map(copy).collect::<Result<Vec<_>, String>>()?)
             }
             other => other.clone(),
         })

@@ -71,7 +71,7 @@ impl Node {
             Value::Bytes(_) => Node::List(value.as_items()?.to_vec()),
             Value::Map(map) if map.is_nil => word("{}"),
             Value::Struct(value) => {
-                let shown = value.fields.iter().filter(|field| field.name.starts_with(char::is_uppercase));
+                let shown = value.fields.iter().filter(|field| field.is_public());
                 Node::Map(shown.map(|field| (field.name.to_lowercase().into(), field.value.clone())).collect())
             }
             _ => return None,

@@ -118,3 +118,27 @@ fn a_pinned_hash_keeps_only_its_salt_so_that_it_follows_its_password() {
     assert_eq!(again[0], hash);
     assert!(again[1] != hash && again[1][..29] == hash[..29]);
 }
+
+const KEY: &str = "genPrivateKey `ecdsa` | b64enc";
+
+#[test]
+fn a_key_is_two_draws_and_either_pins_it() {
+    let (given, draws) = rendered("a.yaml", &[KEY], seeded(1));
+    assert!(draws[0].starts_with("-----BEGIN EC PRIVATE KEY-----\n") && draws[0].ends_with("KEY-----"));
+    assert_eq!(draws[1..], given);
+    assert_eq!(values(&[KEY], seeded(1)), given);
+    assert_ne!(values(&[KEY], seeded(2)), given);
+    assert_ne!(values(&[KEY], Job { is_decoy: true, ..seeded(1) }), given);
+    for pins in [[to(&draws[0]), None], [None, to(&draws[1])]] {
+        assert_eq!(values(&[KEY], pinned(2, &pins)), given);
+        assert_eq!(values(&[KEY], Job { is_decoy: true, ..pinned(2, &pins) }), given);
+    }
+}
+
+#[test]
+fn a_new_key_in_the_place_of_a_live_one_is_another() {
+    let live = values(&[KEY], seeded(1));
+    let both = values(&[KEY, KEY], pinned(1, &[None, None, None, to(&live[0])]));
+    assert_eq!(both[1], live[0]);
+    assert_ne!(both[0], live[0]);
+}

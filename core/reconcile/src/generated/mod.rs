@@ -13,6 +13,7 @@
 
 pub mod marks;
 mod pattern;
+mod pem;
 pub mod printing;
 pub mod recorded;
 mod texts;

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
+use super::pem;
 use super::texts::ITEM_END;
 
 /// A generated part. Equal holes stand for the same value, wherever they are.
@@ -54,6 +55,9 @@ impl Pattern {
             let (hole, draw) = if let Some((draw, length, other)) = draws.at_start(&real[at..], &decoy[decoy_at..]) {
                 decoy_at += other;
                 (at..at + length, Some(draw))
+            } else if let Some((length, other)) = pem::differing_lengths(&real[at..], &decoy[decoy_at..]) {
+                decoy_at += other;
+                (at..at + length, None)
             } else if decoy[decoy_at..].starts_with(next) {
                 (at, decoy_at) = (at + next.len_utf8(), decoy_at + next.len_utf8());
                 continue;
@@ -122,8 +126,9 @@ impl Pattern {
             let in_place = at.filter(|at| live[*at..].starts_with(before)).map(|at| at + before.len());
             let found = match in_place {
                 Some(start) => {
-                    let length =
-                        as_long(&live[start..], hole, after, is_last).or_else(|| up_to(&live[start..], after, is_last));
+                    let length = as_long(&live[start..], hole, after, is_last);
+                    let is_block = pem::is_block(&hole.text);
+                    let length = length.or_else(|| up_to(&live[start..], after, is_last).filter(|_| !is_block));
                     length.map(|length| start..start + length)
                 }
                 // The text around it has changed, so only a value of its own length is taken for it.
@@ -162,8 +167,12 @@ impl Pattern {
     }
 }
 
-/// The hole's own length, if `rest` has one word of that length before what follows the hole.
+/// The hole's own length, if `rest` has one word of that length before what follows the hole. A key or a
+/// certificate says itself where it ends.
 fn as_long(rest: &str, hole: &Hole, after: &str, is_last: bool) -> Option<usize> {
+    if pem::is_block(&hole.text) {
+        return pem::length_like(rest, &hole.text, is_last && after.trim().is_empty());
+    }
     let (value, tail) = rest.split_at_checked(hole.text.len())?;
     let ends_there = match after.chars().next() {
         Some(next) if next.is_alphanumeric() => tail.starts_with(after),

@@ -61,14 +61,14 @@ struct Printer<'a> {
     rest: &'a [u8],
     values: &'a [Value],
     next: usize,
-    /// The last directive chose an operand, as `%[2]d` does. Go then overlooks operands that are left over.
+    /// A directive has chosen an operand, as `%[2]d` does. Go then overlooks operands that are left over.
     has_index: bool,
     is_bad_index: bool,
 }
 
 impl<'a> Printer<'a> {
     fn directive(&mut self) {
-        (self.has_index, self.is_bad_index) = (false, false);
+        self.is_bad_index = false;
         let flags = self.take_while(|byte| b"+-# 0".contains(byte));
         let mut verb = Verb::with_flags(flags);
         let mut follows_index = self.index();

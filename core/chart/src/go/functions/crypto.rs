@@ -45,21 +45,7 @@ pub static ALL: &[Function] = &[
         };
         ok(draw(args, || "xxxxxxxx-xxxx-4xxx-vxxx-xxxxxxxxxxxx".chars().map(digit).collect()))
     }),
-    // They are known, so that a chart that calls one only in a branch that is off still renders.
-    plain("genCA", "a*", unavailable),
-    plain("genCAWithKey", "a*", unavailable),
-    plain("genSelfSignedCert", "a*", unavailable),
-    plain("genSelfSignedCertWithKey", "a*", unavailable),
-    plain("genSignedCert", "a*", unavailable),
-    plain("genSignedCertWithKey", "a*", unavailable),
-    plain("buildCustomCert", "a*", unavailable),
-    plain("genPrivateKey", "a*", unavailable),
-    plain("derivePassword", "a*", unavailable),
 ];
-
-fn unavailable(_: &Arguments) -> CallResult {
-    Err("Aileron does not have this function; make the key or certificate yourself, and pass it with --set-file".into())
-}
 
 fn draw(args: &Arguments, generate: impl Fn() -> String) -> String {
     args.context.draw(generate, |_| None)

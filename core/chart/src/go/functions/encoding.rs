@@ -1,6 +1,6 @@
 //! To and from YAML, JSON and TOML. Helm's plain variants swallow errors, and those with `must` do not.
 
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 use super::{Arguments, CallResult, Function, ok, plain};
 use crate::go::marshal::EncodeError;
@@ -21,8 +21,8 @@ pub static ALL: &[Function] = &[
         written => ok(written?),
     }),
     plain("mustToToml", "a", |args| ok(toml::write(args.value(0))?)),
-    plain("fromYaml", "s", |args| Ok(as_map(from_yaml(args)))),
-    plain("fromYamlArray", "s", |args| Ok(as_list(from_yaml(args)))),
+    plain("fromYaml", "s", |args| Ok(as_map(from_yaml(args, json!({}))))),
+    plain("fromYamlArray", "s", |args| Ok(as_list(from_yaml(args, json!([]))))),
     plain("fromJson", "s", |args| Ok(as_map(json::read(&args.text(0))))),
     plain("fromJsonArray", "s", |args| Ok(as_list(json::read(&args.text(0))))),
     plain("mustFromJson", "s", |args| ok(&json::read(&args.text(0))?)),
@@ -39,9 +39,11 @@ fn to_yaml(args: &Arguments, style: yaml::Style) -> Result<String, EncodeError> 
     Ok(text)
 }
 
-fn from_yaml(args: &Arguments) -> Result<Json, String> {
+/// Unlike JSON's null, YAML's gives what is `empty`, and not nil.
+fn from_yaml(args: &Arguments, empty: Json) -> Result<Json, String> {
     let text = str::from_utf8(args.bytes(0)).map_err(|_| "invalid YAML: it is not UTF-8")?;
-    yaml::read_first(text).map_err(|(_, cause)| cause)
+    let value = yaml::read_first(text).map_err(|(_, cause)| cause)?;
+    Ok(if value.is_null() { empty } else { value })
 }
 
 fn error_map(cause: String) -> Value {

@@ -6,11 +6,13 @@
 
 mod base_n;
 mod builtin;
+mod certificates;
 mod crypto;
 mod dates;
 mod encoding;
 mod lists;
 mod maps;
+mod master_password;
 mod numbers;
 mod paths;
 mod patterns;
@@ -55,11 +57,13 @@ fn all() -> impl Iterator<Item = (&'static str, &'static Function)> {
     let tables = [
         base_n::ALL,
         builtin::ALL,
+        certificates::ALL,
         crypto::ALL,
         dates::ALL,
         encoding::ALL,
         lists::ALL,
         maps::ALL,
+        master_password::ALL,
         numbers::ALL,
         paths::ALL,
         patterns::ALL,

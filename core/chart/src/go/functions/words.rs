@@ -75,17 +75,29 @@ fn is_punctuation(c: char) -> bool {
     PUNCTUATION.as_ref().is_some_and(|pattern| pattern.is_match(c.to_string().as_bytes()))
 }
 
+/// Each character with its bytes, and with any stray bytes before it. The last has those after it too.
+fn letters(text: &[u8]) -> Vec<(char, &[u8])> {
+    let (mut letters, mut start, mut end) = (Vec::new(), 0, 0);
+    for (c, bytes) in runes(text) {
+        end += bytes.len();
+        if c != char::REPLACEMENT_CHARACTER {
+            letters.push((c, &text[start..end]));
+            start = end;
+        }
+    }
+    let (c, last) = letters.pop().unwrap_or_default();
+    letters.push((c, &text[start - last.len()..]));
+    letters
+}
+
 /// `HTTPServer` is `http_server`, `http2xx` is `http_2xx`, and `Bld4Floor` is `bld4_floor`.
 fn joined_in_lower_case(text: &[u8], connector: u8) -> Vec<u8> {
-    let chars: Vec<(Class, char, &[u8])> = runes(text).map(|(c, bytes)| (Class::of(c), c, bytes)).collect();
+    let letters = letters(text);
     let (mut out, mut before, mut follows_number) = (Vec::new(), Class::Connector, false);
-    for (index, &(class, c, bytes)) in chars.iter().enumerate() {
-        let mut later = chars[index + 1..].iter().map(|(class, ..)| *class);
-        let class = match class {
-            Class::Connector if before == Class::Punctuation && is_punctuation(c) => before,
-            Class::Other if c == char::REPLACEMENT_CHARACTER && index > 0 => before,
-            _ => class,
-        };
+    let mut is_capitalised = false;
+    for (index, &(c, bytes)) in letters.iter().enumerate() {
+        let mut later = letters[index + 1..].iter().map(|(c, _)| Class::of(*c));
+        let class = if before == Class::Punctuation && is_punctuation(c) { before } else { Class::of(c) };
         let starts_word = match (before, class) {
             (Class::Connector | Class::Punctuation, _) | (_, Class::Connector | Class::Punctuation) => false,
             (Class::Upper, Class::Upper) => later.next() == Some(Class::Lower),
@@ -98,10 +110,12 @@ fn joined_in_lower_case(text: &[u8], connector: u8) -> Vec<u8> {
         if starts_word {
             out.push(connector);
         }
-        match class {
-            Class::Connector => out.push(connector),
-            Class::Upper => out.extend(lower(c).to_string().bytes()),
-            _ => out.extend(bytes),
+        is_capitalised = class == Class::Upper || is_capitalised && class == Class::Lower;
+        if is_capitalised || class == Class::Connector {
+            let change = |(c, _)| if is_connector(c) { connector.into() } else { lower(c) };
+            out.extend(runes(bytes).map(change).collect::<String>().bytes());
+        } else {
+            out.extend(bytes);
         }
         follows_number = class == Class::Number || follows_number && class == Class::Lower;
         before = class;

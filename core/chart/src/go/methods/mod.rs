@@ -41,7 +41,7 @@ pub fn find(receiver: &Value, name: &str) -> Option<&'static Method> {
         Value::Map(map) if map.map_type == MapType::Files => files::ALL,
         Value::Map(map) if map.map_type == MapType::Values => values::ALL,
         Value::List(_, ListType::ApiVersions) => OF_API_VERSIONS,
-        Value::Struct(own) if own.type_name == KUBE_VERSION => OF_KUBE_VERSION,
+        Value::Struct(own) if own.type_name == KUBE_VERSION && own.is_addressable => OF_KUBE_VERSION,
         Value::Struct(own) if own.type_name == CAPABILITIES => OF_CAPABILITIES,
         Value::Time(_) => times::OF_TIME,
         Value::Integer(_, IntegerType::Duration) => times::OF_DURATION,
@@ -92,7 +92,7 @@ pub fn field(receiver: &Value, name: &str, has_arguments: bool) -> CallResult {
             if name.starts_with(char::is_uppercase)
                 && let Some(value) = own.get(name) =>
         {
-            value.clone()
+            value.clone().with_address(own.type_name.starts_with('*'))
         }
         _ => return Err(format!("a value of type {} has no such field", receiver.type_name())),
     };
@@ -104,9 +104,10 @@ pub fn shown(value: &Value) -> Vec<u8> {
     match value {
         Value::Struct(own)
             if own.type_name == KUBE_VERSION
+                && own.is_addressable
                 && let Some(numbers) = own.get("normalizedVersion") =>
         {
-            numbers.printed()
+            if numbers.is_true() { numbers } else { own.get("Version").unwrap_or(numbers) }.printed()
         }
         Value::Struct(own) if own.type_name.starts_with('*') => value.printed().split_off(1),
         _ => value.printed(),
