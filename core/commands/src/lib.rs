@@ -30,7 +30,6 @@ mod parameters;
 mod project;
 mod project_file;
 pub mod query;
-mod queue;
 mod render;
 mod status;
 mod test;

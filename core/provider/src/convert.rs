@@ -15,8 +15,13 @@ use crate::text::{UniqueNames, go_json};
 impl Program {
     /// All subjects are in one org. Without `with_values`, no secret value is in any file. Each subject gets a list of
     /// notes on what the provider lacks or will refuse.
-    pub fn new(subjects: &[Subject], imports: bool, with_values: bool) -> (Program, Vec<Vec<String>>) {
-        let (mut program, notes) = convert_all(tables(), subjects, imports);
+    pub fn new(
+        subjects: &[Subject],
+        grants: &[Vec<&ResourceId>],
+        imports: bool,
+        with_values: bool,
+    ) -> (Program, Vec<Vec<String>>) {
+        let (mut program, notes) = convert_all(tables(), subjects, grants, imports);
         if !with_values {
             for variable in &mut program.variables {
                 variable.value = None;
@@ -26,7 +31,12 @@ impl Program {
     }
 }
 
-fn convert_all(tables: &'static [Table], subjects: &[Subject], imports: bool) -> (Program, Vec<Vec<String>>) {
+fn convert_all(
+    tables: &'static [Table],
+    subjects: &[Subject],
+    grants: &[Vec<&ResourceId>],
+    imports: bool,
+) -> (Program, Vec<Vec<String>>) {
     let org = subjects.first().map(|subject| subject.id.org.clone()).unwrap_or_default();
     let mut program = Program { org, imports, ..Program::default() };
     let (mut declared, mut names, mut notes) = (HashMap::new(), UniqueNames::default(), Vec::new());
@@ -36,6 +46,7 @@ fn convert_all(tables: &'static [Table], subjects: &[Subject], imports: bool) ->
         for declaration in &mut declarations {
             let after = subject.after.iter().filter_map(|id| declared.get(id).copied());
             declaration.follows = after.filter(|index| !declaration.refers_to.contains(index)).collect();
+            declaration.follows_grants.clone_from(&subject.after_grants);
         }
         if let Some(declaration) = declarations.first_mut() {
             declaration.notes.clone_from(&own_notes);
@@ -44,6 +55,8 @@ fn convert_all(tables: &'static [Table], subjects: &[Subject], imports: bool) ->
         program.declarations.extend(declarations);
         notes.push(own_notes);
     }
+    let declarations_of = |ids: &Vec<&ResourceId>| ids.iter().filter_map(|id| declared.get(id).copied()).collect();
+    program.grants = grants.iter().map(declarations_of).collect();
     (program, notes)
 }
 
@@ -133,8 +146,9 @@ impl<'a> Converter<'a> {
         let attributes = self.attributes(&table.lines, rest, "");
         let import_id = if id.gvc.is_some() { format!("{gvc}:{}", id.name) } else { id.name.clone() };
         let unread = attributes.iter().map(|(line, _)| *line).find(|line| self.is_unread && line.path == Some("data"));
-        let (refers_to, follows, notes) = (std::mem::take(&mut self.refers_to), Vec::new(), Vec::new());
-        Declaration { table, label, import_id, attributes, refers_to, follows, is_kept: *is_kept, unread, notes }
+        let (refers_to, is_kept) = (std::mem::take(&mut self.refers_to), *is_kept);
+        let (follows, follows_grants, notes) = Default::default();
+        Declaration { table, label, import_id, attributes, refers_to, follows, follows_grants, is_kept, unread, notes }
     }
 
     fn meets_condition(&self, options: &Options) -> bool {
@@ -454,6 +468,7 @@ mod tests {
 
     fn subject(link: &str, fields: Value, after: &[&Subject]) -> Subject {
         Subject {
+            after_grants: Vec::new(),
             id: ResourceId::from_long_link(link).unwrap(),
             fields: serde_json::from_value(fields).unwrap(),
             after: after.iter().map(|subject| subject.id.clone()).collect(),
@@ -466,7 +481,7 @@ mod tests {
     fn exported(tables: &'static [Table]) -> (String, Vec<Vec<String>>) {
         let ip_set = subject("/org/o/ipset/fixed", json!({"colour": "blue"}), &[]);
         let gvc = subject("/org/o/gvc/prod", json!({"spec": {"loadBalancer": {"ipSet": "//ipset/fixed"}}}), &[&ip_set]);
-        let (program, notes) = convert_all(tables, &[ip_set, gvc], false);
+        let (program, notes) = convert_all(tables, &[ip_set, gvc], &[], false);
         (program.files(Language::Terraform).remove(0).text, notes)
     }
 

@@ -4,7 +4,7 @@ use aileron_model::Object;
 use serde_json::Value;
 
 use crate::File;
-use crate::program::{Attribute, Declaration, Expression, Part, Program, Variable};
+use crate::program::{Attribute, Declaration, Expression, Part, Program, Variable, grants_name};
 use crate::table::Shape;
 use crate::text::escaped;
 
@@ -33,6 +33,9 @@ pub(crate) fn files(program: &Program) -> Vec<File> {
             ));
         }
     }
+    for (index, members) in program.grants.iter().enumerate() {
+        blocks.push(block("locals", [assign(&grants_name(index), list(program.addresses(members).collect()))]));
+    }
     blocks.extend(program.variables.iter().map(variable));
     let main: Vec<String> = blocks.into_iter().map(|block| align([block])).collect();
 
@@ -51,14 +54,13 @@ pub(crate) fn files(program: &Program) -> Vec<File> {
 
 impl Program {
     fn resource(&self, declaration: &Declaration) -> Item {
-        let Declaration { table, label, attributes, follows, is_kept, unread, notes, .. } = declaration;
+        let Declaration { table, label, attributes, follows, follows_grants, is_kept, unread, notes, .. } = declaration;
         let mut items: Vec<Item> = notes.iter().map(|note| Item::Other(format!("# Note: {}", escaped(note)))).collect();
         items.extend(self.body(attributes));
-        if !follows.is_empty() {
-            items.push(assign(
-                "depends_on",
-                list(follows.iter().map(|&index| address(&self.declarations[index])).collect()),
-            ));
+        let grants = follows_grants.iter().map(|index| format!("local.{}", grants_name(*index)));
+        let earlier: Vec<String> = self.addresses(follows).chain(grants).collect();
+        if !earlier.is_empty() {
+            items.push(assign("depends_on", list(earlier)));
         }
         let mut lifecycle = Vec::new();
         if *is_kept {
@@ -71,6 +73,10 @@ impl Program {
             items.push(block("lifecycle", lifecycle));
         }
         block(&format!("resource \"{}\" \"{label}\"", table.terraform_type), items)
+    }
+
+    fn addresses(&self, indices: &[usize]) -> impl Iterator<Item = String> {
+        indices.iter().map(|index| address(&self.declarations[*index]))
     }
 
     /// Blocks come last.

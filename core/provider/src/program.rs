@@ -17,6 +17,8 @@ pub struct Subject {
     pub fields: Object,
     /// The subjects that must exist first. Each comes before it.
     pub after: Vec<ResourceId>,
+    /// The same, as indices into the lists of policies that [`Program::new`] is given.
+    pub after_grants: Vec<usize>,
     /// It must outlive the program.
     pub is_kept: bool,
     /// The values in other fields than the secret ones that hold a secret, and so become variables.
@@ -30,6 +32,8 @@ pub struct Program {
     /// Each refers only to earlier ones.
     pub(crate) declarations: Vec<Declaration>,
     pub(crate) variables: Vec<Variable>,
+    /// Policies that many workloads follow. Each list is written once, under a name.
+    pub(crate) grants: Vec<Vec<usize>>,
     /// The resources exist already.
     pub(crate) imports: bool,
 }
@@ -44,6 +48,7 @@ pub(crate) struct Declaration {
     /// What it refers to, and what else it must follow.
     pub refers_to: BTreeSet<usize>,
     pub follows: Vec<usize>,
+    pub follows_grants: Vec<usize>,
     pub is_kept: bool,
     /// It holds secret data that was not read, and that must be left as it is live.
     pub unread: Option<&'static Line>,
@@ -88,6 +93,11 @@ impl Program {
     pub fn variable_count(&self) -> usize {
         self.variables.len()
     }
+}
+
+/// The name of one of [`Program::grants`].
+pub(crate) fn grants_name(index: usize) -> String {
+    format!("grants_{}", index + 1)
 }
 
 impl Declaration {

@@ -25,26 +25,26 @@ impl Run<'_> {
         jobs: &[Prepared<'_>],
     ) -> Result<Vec<Entry>> {
         let (before, mut early) = (change.prerequisites(), Vec::new());
+        let is_updated = |need: usize| {
+            let id = &change.resources[need].id;
+            planned.is_updated(id) && !id.kind.cascades
+        };
+        let mut updated_needs = before.search();
         for (index, resource) in change.resources.iter().enumerate() {
-            let (id, mut needs) = (&resource.id, before[index].iter().map(|earlier| &change.resources[*earlier].id));
+            let id = &resource.id;
             let is_early = if id.kind.has_deployments {
                 planned.is_undeployed(id)
                     && is_service(resource, jobs, change)
-                    && !needs.any(|need| planned.is_updated(need) && !need.kind.cascades)
+                    && updated_needs.find(index, is_updated).is_none()
                     && (!planned.is_updated(id) || self.is_down(id).await?)
             } else {
                 // Domains and IP sets lead to workloads.
                 planned.action(id) == Some(Action::Create) && !id.kind.nests_by_name && !id.kind.held_by_target
             };
-            early.extend(is_early.then_some((index, resource)));
+            early.extend(is_early.then_some(index));
         }
-        let place: HashMap<usize, usize> =
-            early.iter().enumerate().map(|(place, (index, _))| (*index, place)).collect();
-        let among_early =
-            |(index, _): &(usize, _)| before[*index].iter().filter_map(|earlier| place.get(earlier)).copied().collect();
-        let order: Vec<Vec<usize>> = early.iter().map(among_early).collect();
-        let tasks = early.iter().map(|(_, resource)| self.task(change, resource, Goal::Present, false)).collect();
-        self.report(self.run_tasks("Preparing", tasks, &order, change).await, false);
+        let tasks = early.iter().map(|index| self.task(change, &change.resources[*index], Goal::Present, false));
+        self.report(self.run_tasks("Preparing", tasks.collect(), &before.among(&early), change).await, false);
         self.wait(change, false).await;
         match self.first_failure() {
             Some(failure) => Err(RunError::Unprepared(failure)),

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use aileron_deploy::{job, runner};
+use aileron_manifest::order::{Order, ReadyQueue};
 use aileron_manifest::resource::{Resource, gvc_of};
 use aileron_manifest::tags;
 use aileron_model::kind::{KINDS, Kind};
@@ -11,13 +12,12 @@ use aileron_protocol::command::Intent;
 use aileron_protocol::report::Action;
 use aileron_reconcile::reconcile::{BatchError, Goal, Task};
 use aileron_reconcile::release::Draft;
-use aileron_reconcile::retention::{self, DeleteDecision, Inventory, Leaving};
+use aileron_reconcile::retention::{self, Deletes, Inventory, Leaving};
 use serde_json::json;
 
 use super::entry::Entry;
 use super::error::{Result, RunError};
 use super::{Change, Run};
-use crate::queue::ReadyQueue;
 
 /// What became of all that was to go.
 #[derive(Default)]
@@ -146,7 +146,7 @@ impl Run<'_> {
     ) -> Result<Removal, BatchError> {
         let (tasks, holds): (Vec<Task>, Vec<Option<String>>) = tasks.into_iter().unzip();
         let previews = tasks.iter().map(|task| Task { preview: true, ..task.clone() }).collect();
-        let mut entries = self.run_tasks("Planning", previews, &vec![Vec::new(); tasks.len()], change).await;
+        let mut entries = self.run_tasks("Planning", previews, &Order::none(tasks.len()), change).await;
         let mut is_held: Vec<bool> = entries.iter().zip(&tasks).map(|(entry, task)| is_pending(entry, task)).collect();
         for ((entry, hold), is_held) in entries.iter_mut().zip(holds).zip(&mut is_held) {
             if let (Some(reason), Action::Delete) = (hold, entry.action) {
@@ -161,17 +161,19 @@ impl Run<'_> {
             }
         }
 
-        let mut before = vec![Vec::new(); tasks.len()];
+        let mut before = Order::none(tasks.len());
         if entries.iter().any(|entry| entry.action == Action::Delete) {
-            for (index, clearance) in self.judge(&entries, change, preview).await?.into_iter().enumerate() {
+            let Deletes { holds, order } = self.judge(&entries, change, preview).await?;
+            before = order;
+            for (index, hold) in holds.into_iter().enumerate() {
                 let (entry, id) = (&mut entries[index], &tasks[index].resource.id);
-                match clearance {
-                    DeleteDecision::After(others) => before[index] = others,
-                    DeleteDecision::Held(_) if entry.action != Action::Delete => {}
-                    DeleteDecision::Held(hold) if hold.is_deliberate || tasks[index].goal == Goal::Pruned => {
+                match hold {
+                    None => {}
+                    Some(_) if entry.action != Action::Delete => {}
+                    Some(hold) if hold.is_deliberate || tasks[index].goal == Goal::Pruned => {
                         (entry.action, entry.message, is_held[index]) = (Action::Kept, Some(hold.reason(id)), true);
                     }
-                    DeleteDecision::Held(hold) => {
+                    Some(hold) => {
                         let cause = if id.kind.cascades {
                             format!("deleting it would also delete {}; delete that first", hold.by)
                         } else {
@@ -185,10 +187,7 @@ impl Run<'_> {
         let order = ReadyQueue::new(&before, |_| 0).into_order();
         if !preview {
             let going: Vec<usize> = order.iter().copied().filter(|at| entries[*at].action == Action::Delete).collect();
-            let place: BTreeMap<usize, usize> = going.iter().enumerate().map(|(place, at)| (*at, place)).collect();
-            let among_going =
-                |at: &usize| before[*at].iter().filter_map(|earlier| place.get(earlier)).copied().collect();
-            let before: Vec<Vec<usize>> = going.iter().map(among_going).collect();
+            let before = before.among(&going);
             let deleted =
                 self.run_tasks("Deleting", going.iter().map(|at| tasks[*at].clone()).collect(), &before, change).await;
             for (at, entry) in going.into_iter().zip(deleted) {
@@ -207,12 +206,7 @@ impl Run<'_> {
         Ok(Removal { entries: order.into_iter().filter_map(|at| entries[at].take()).collect(), remaining })
     }
 
-    async fn judge(
-        &self,
-        entries: &[Entry],
-        change: &Change,
-        preview: bool,
-    ) -> Result<Vec<DeleteDecision>, BatchError> {
+    async fn judge(&self, entries: &[Entry], change: &Change, preview: bool) -> Result<Deletes, BatchError> {
         let around = entries.iter().map(|entry| &entry.id).chain(change.resources.iter().map(|resource| &resource.id));
         let mut inventory = Inventory::read(self.api, around).await?;
         // What this run has read for itself counts, whatever a list left out.

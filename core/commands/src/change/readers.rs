@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use aileron_manifest::order::{Direction, needs, without_cycles};
+use aileron_manifest::order::{Direction, Order, needs};
 use aileron_manifest::resource::Resource;
 use aileron_manifest::tags;
 use aileron_model::link::ResourceId;
@@ -15,15 +15,16 @@ use super::{Change, Run};
 
 impl Change {
     /// For each resource, those to write before it. A workload also waits for the secrets that it inherits.
-    pub fn prerequisites(&self) -> Vec<Vec<usize>> {
+    pub fn prerequisites(&self) -> Order {
         let ids: Vec<&ResourceId> = self.resources.iter().map(|resource| &resource.id).collect();
         let index_of: HashMap<&ResourceId, usize> = ids.iter().copied().zip(0..).collect();
         let mut needs = needs(&self.resources);
         for (from, id) in ids.iter().enumerate() {
-            let secrets = self.reads.get(*id).into_iter().flatten();
-            needs.extend(secrets.filter_map(|secret| Some((from, *index_of.get(secret)?))));
+            for to in self.reads.get(*id).into_iter().flatten().filter_map(|secret| index_of.get(secret)) {
+                needs.add(from, *to);
+            }
         }
-        without_cycles(&ids, needs, Direction::Write)
+        needs.order(&ids, Direction::Write)
     }
 }
 
@@ -93,7 +94,7 @@ impl Run<'_> {
                 entries[index].warnings.push(rotation::stale_readers_note(&readers.join(", "), is_new));
             }
             if !own.is_empty() {
-                let no_order = vec![Vec::new(); own.len()];
+                let no_order = Order::none(own.len());
                 entries.extend(self.run_tasks("Redeploying", own, &no_order, change).await);
             }
         }

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::pin::pin;
 
+use aileron_manifest::order::{Order, ReadyQueue};
 use aileron_protocol::report::{Action, Notice};
 use aileron_reconcile::reconcile::{Api, Failure, Goal, Outcome, Task, Verdict, attempt};
 use futures_util::StreamExt;
@@ -11,7 +12,6 @@ use futures_util::stream::FuturesUnordered;
 
 use super::entry::Entry;
 use super::{Change, Run};
-use crate::queue::ReadyQueue;
 
 /// How long requests that are under way get after an interrupt: enough for a reply, but not for a round of retries.
 const GRACE_MS: u64 = 5000;
@@ -37,14 +37,14 @@ impl Run<'_> {
         &self,
         activity: &'static str,
         tasks: Vec<Task>,
-        before: &[Vec<usize>],
+        before: &Order,
         change: &Change,
     ) -> Vec<Entry> {
         self.host.tell(Notice::Stage((activity.to_owned(), tasks.len() as u32)));
         let skipped = |task: &Task| Entry::new(&task.resource, Action::Skipped, Some(INTERRUPTED.to_owned()));
         let mut entries: Vec<Entry> = tasks.iter().map(skipped).collect();
         let mut tasks: Vec<Option<Task>> = tasks.into_iter().map(Some).collect();
-        let mut queue = ReadyQueue::new(before, |_| 0);
+        let (mut queue, mut blockers) = (ReadyQueue::new(before, |_| 0), before.search());
         let (mut due, mut running) = (VecDeque::new(), FuturesUnordered::new());
         // Set by a failure that every other resource would only repeat.
         let (mut abandoned, mut attempts) = (None, 0);
@@ -64,11 +64,8 @@ impl Run<'_> {
                 let Some(active) = due.pop_front().or_else(&mut start) else { break };
                 let stopped = abandoned.or(self.host.is_interrupted().then_some(INTERRUPTED));
                 let stopped = stopped.map(|reason| (Action::Skipped, reason.to_owned()));
-                match before[active.index]
-                    .iter()
-                    .find_map(|earlier| blocks(&entries[*earlier], active.task.goal))
-                    .or(stopped)
-                {
+                let blocked = |earlier: usize| blocks(&entries[earlier], active.task.goal);
+                match blockers.find(active.index, |earlier| blocked(earlier).is_some()).and_then(blocked).or(stopped) {
                     Some((action, reason)) => {
                         entries[active.index] = Entry::new(&active.task.resource, action, Some(reason));
                         self.host.tell(Notice::Finished(active.task.resource.id.to_string()));

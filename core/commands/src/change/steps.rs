@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use aileron_manifest::order::ReadyQueue;
 use aileron_manifest::owner::Owner;
 use aileron_manifest::resource::Resource;
 use aileron_model::link::ResourceId;
@@ -21,7 +22,6 @@ use crate::environments::{earlier_record, visible_history};
 use crate::error::CommandError;
 use crate::export;
 use crate::input::Input;
-use crate::queue::ReadyQueue;
 
 impl Run<'_> {
     /// `history` is the release's, as it was first read.

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use aileron_manifest::order::{Direction, prerequisites};
+use aileron_manifest::order::{Direction, ReadyQueue, prerequisites};
 use aileron_manifest::resource::{Resource, object_at};
 use aileron_manifest::{tags, tidy};
 use aileron_model::Object;
@@ -12,7 +12,6 @@ use serde_json::{Value, json};
 
 use super::withhold::Withholder;
 use super::{File, Language, Output};
-use crate::queue::ReadyQueue;
 
 /// The directives that a program has no use for, so that nothing is lost with them.
 const UNNEEDED: [&str; 2] = [aileron_lint::IGNORE_TAG, tags::SENSITIVE_FIELDS];
@@ -44,12 +43,16 @@ pub(super) fn files(resources: Vec<Resource>, language: Language, output: &Outpu
             }
             marks.retain(|key, _| !key.starts_with(tags::PREFIX));
         }
-        let after = before[index].iter().map(|&earlier| resources[earlier].id.clone()).collect();
+        let after = before.resources_before(index).map(|earlier| resources[earlier].id.clone()).collect();
+        let after_grants = before.joins_before(index).collect();
         let (is_kept, mut secret_texts) = (output.keep || tags::is_kept(fields) == Ok(true), HashSet::new());
         withholder.collect(&own.clone().into(), id.kind.schema(), "", &mut secret_texts);
-        Subject { id: id.clone(), fields: own, after, is_kept, secret_texts }
+        Subject { id: id.clone(), fields: own, after, after_grants, is_kept, secret_texts }
     };
-    let (program, notes) = Program::new(&order.iter().map(subject).collect::<Vec<_>>(), output.is_live, output.reveal);
+    let subjects: Vec<Subject> = order.iter().map(subject).collect();
+    let ids = |members: &Vec<usize>| members.iter().map(|member| &resources[*member].id).collect();
+    let grants: Vec<Vec<_>> = before.joins().iter().map(ids).collect();
+    let (program, notes) = Program::new(&subjects, &grants, output.is_live, output.reveal);
     for (&index, notes) in order.iter().zip(notes) {
         problems.extend(notes.iter().map(|note| warning(&resources[index], note)));
     }

@@ -4,10 +4,11 @@
 //! and all workloads, which call one another by names that no link shows. Waves start at 0, where other objects are,
 //! since one of those may be what makes a secret.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use aileron_manifest::crd_kinds::AILERON_API_VERSION;
 use aileron_manifest::modes::{Management, Modes};
+use aileron_manifest::order::Needs;
 use aileron_manifest::resource::{Resource, object_at};
 use aileron_manifest::{health, order, tags};
 use aileron_model::Object;
@@ -46,7 +47,15 @@ pub(super) fn marks(resources: &mut [Resource], problems: &mut Vec<Problem>) -> 
         .zip(&waves)
         .filter(|(resource, _)| resource.id.kind.cascades || resource.id.kind.has_deployments);
     let release_wave = with_releases.map(|(_, wave)| *wave).max().unwrap_or_default();
-    for &(from, to) in needs.iter().filter(|(from, to)| waves[*from] < waves[*to]) {
+    // A join stands for its member with the latest wave.
+    let mut stands_for: Vec<usize> = (0..needs.node_count()).collect();
+    for (join, member) in needs.pairs().filter(|(from, _)| *from >= resources.len()) {
+        if waves.get(stands_for[join]).is_none_or(|latest| *latest < waves[member]) {
+            stands_for[join] = member;
+        }
+    }
+    let pairs = needs.pairs().filter(|(from, _)| *from < resources.len()).map(|(from, to)| (from, stands_for[to]));
+    for (from, to) in pairs.filter(|(from, to)| waves[*from] < waves[*to]) {
         let cause = format!(
             "{} has an earlier wave than {}, which it needs, so a sync may wait for ever",
             resources[from].id, resources[to].id
@@ -135,10 +144,10 @@ fn guarded(options: &str) -> String {
 }
 
 /// `chosen` are the user's own, which the others make room for.
-fn waves(resources: &[Resource], needs: &BTreeSet<(usize, usize)>, chosen: &[Option<i64>]) -> Vec<i64> {
+fn waves(resources: &[Resource], needs: &Needs, chosen: &[Option<i64>]) -> Vec<i64> {
     let mut graph = DiGraph::<(), ()>::new();
-    let nodes: Vec<NodeIndex> = resources.iter().map(|_| graph.add_node(())).collect();
-    graph.extend_with_edges(needs.iter().map(|&(from, to)| (nodes[from], nodes[to])));
+    let nodes: Vec<NodeIndex> = (0..needs.node_count()).map(|_| graph.add_node(())).collect();
+    graph.extend_with_edges(needs.pairs().map(|(from, to)| (nodes[from], nodes[to])));
     let mut workloads =
         (0..resources.len()).filter(|&index| resources[index].id.kind.has_deployments && chosen[index].is_none());
     if let Some(hub) = workloads.next() {
@@ -146,7 +155,7 @@ fn waves(resources: &[Resource], needs: &BTreeSet<(usize, usize)>, chosen: &[Opt
     }
     // What is needed comes first.
     let groups = kosaraju_scc(&graph);
-    let mut group_of = vec![0; resources.len()];
+    let mut group_of = vec![0; nodes.len()];
     for (group, members) in groups.iter().enumerate() {
         for member in members {
             group_of[member.index()] = group;
@@ -154,21 +163,29 @@ fn waves(resources: &[Resource], needs: &BTreeSet<(usize, usize)>, chosen: &[Opt
     }
     let needed_by =
         |group: usize| groups[group].iter().flat_map(|member| graph.neighbors(*member)).map(NodeIndex::index);
+    let is_join = |node: &NodeIndex| node.index() >= resources.len();
+    let chosen = |node: &NodeIndex| chosen.get(node.index()).copied().flatten();
 
     let mut latest = vec![i64::MAX; groups.len()];
     for group in (0..groups.len()).rev() {
-        latest[group] = groups[group].iter().filter_map(|member| chosen[member.index()]).fold(latest[group], i64::min);
+        latest[group] = groups[group].iter().filter_map(chosen).fold(latest[group], i64::min);
+        // A join takes no wave of its own.
+        let step = i64::from(!groups[group].iter().all(is_join));
         for needed in needed_by(group).filter(|&index| group_of[index] != group) {
-            latest[group_of[needed]] = latest[group_of[needed]].min(latest[group].saturating_sub(1));
+            latest[group_of[needed]] = latest[group_of[needed]].min(latest[group].saturating_sub(step));
         }
     }
-    let mut waves = vec![0; resources.len()];
+    let mut waves = vec![0; nodes.len()];
     for (group, members) in groups.iter().enumerate() {
         let floor = needed_by(group).filter(|&index| group_of[index] != group).map(|index| waves[index]).max();
         let wave = floor.map_or(0, |floor: i64| (floor + 1).max(0)).min(latest[group]).max(floor.unwrap_or(i64::MIN));
-        for member in members.iter() {
-            waves[member.index()] = chosen[member.index()].unwrap_or(wave);
+        for member in members {
+            waves[member.index()] = chosen(member).unwrap_or(wave);
+        }
+        for join in members.iter().filter(|member| is_join(member)) {
+            waves[join.index()] = graph.neighbors(*join).map(|member| waves[member.index()]).max().unwrap_or(wave);
         }
     }
+    waves.truncate(resources.len());
     waves
 }

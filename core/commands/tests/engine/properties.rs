@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use aileron_manifest::canonical::canonical;
 use aileron_manifest::diff::diff;
-use aileron_manifest::order::{Direction, prerequisites};
+use aileron_manifest::order::{Direction, ReadyQueue, prerequisites};
 use aileron_manifest::render::{Form, render};
 use aileron_model::Object;
 use aileron_model::document::Lines;
@@ -216,11 +216,8 @@ proptest! {
         }),
         direction in select(&[Direction::Write, Direction::Delete][..]),
     ) {
-        let before = prerequisites(&resources(&set.to_string()), direction);
-        let mut done = vec![false; before.len()];
-        while let Some(next) = (0..done.len()).find(|&index| !done[index] && before[index].iter().all(|&first| done[first])) {
-            done[next] = true;
-        }
-        prop_assert!(done.iter().all(|&is_done| is_done));
+        let resources = resources(&set.to_string());
+        let order = ReadyQueue::new(&prerequisites(&resources, direction), |_| 0).into_order();
+        prop_assert_eq!(order.len(), resources.len());
     }
 }

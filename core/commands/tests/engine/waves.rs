@@ -36,7 +36,8 @@ fn mark(manifests: &[&str], tags: &[(usize, String)]) -> Marked {
         .enumerate()
         .map(|(at, manifest)| format!("---\n{{{manifest}, tags: {{{}}}}}\n", tag(at)))
         .collect();
-    let before = prerequisites(&resources(&text), Direction::Write);
+    let order = prerequisites(&resources(&text), Direction::Write);
+    let before = (0..manifests.len()).map(|index| order.resources_before(index).collect()).collect();
     let (printed, problems) = print(GitopsTool::ArgoCd, vec![file("in", text)]);
     let objects: Vec<Value> = serde_yaml::Deserializer::from_str(&printed.unwrap())
         .map(|document| Value::deserialize(document).unwrap())
@@ -106,5 +107,25 @@ proptest! {
         let Marked { waves, before, warnings, .. } = mark(&manifests, &[wave(index, chosen)]);
         prop_assert_eq!((waves[index], warnings), (chosen, 0));
         prop_assert!(before.iter().zip(&waves).all(|(needed, wave)| needed.iter().all(|other| waves[*other] <= *wave)));
+    }
+}
+
+#[test]
+fn many_workloads_of_one_identity_get_the_waves_that_two_would() {
+    let waves = |count: usize, policy_wave: Option<i32>, targets: &str| {
+        let mut manifests = vec!["kind: identity, name: i".to_owned()];
+        for n in 0..count {
+            let binding = "bindings: [{permissions: [view], principalLinks: [//gvc/g/identity/i]}]";
+            manifests.push(format!("kind: policy, name: p{n}, targetKind: workload, {targets}, {binding}"));
+            manifests.push(format!("kind: workload, name: w{n}, spec: {{identityLink: //identity/i}}"));
+        }
+        let tags = [wave(2, 3)].into_iter().chain(policy_wave.map(|chosen| wave(3, chosen))).collect::<Vec<_>>();
+        let Marked { waves, warnings, .. } = mark(&Vec::from_iter(manifests.iter().map(String::as_str)), &tags);
+        (waves[..5].to_vec(), warnings > 0)
+    };
+    for targets in ["target: all", "targetLinks: [//gvc/g/workload/w1]"] {
+        for policy_wave in [None, Some(-2), Some(3), Some(7)] {
+            assert_eq!(waves(20, policy_wave, targets), waves(2, policy_wave, targets), "{targets} {policy_wave:?}");
+        }
     }
 }

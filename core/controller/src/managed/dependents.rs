@@ -6,7 +6,7 @@ use aileron_model::link::ResourceId;
 use aileron_protocol::operator::DependentsTask;
 use aileron_protocol::{Host, HostError};
 use aileron_reconcile::reconcile::Api;
-use aileron_reconcile::retention::{self, DeleteDecision, Inventory, Leaving};
+use aileron_reconcile::retention::{self, Deletes, Inventory, Leaving};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -44,14 +44,14 @@ pub async fn find_dependents(host: &Host, task: DependentsTask) -> Result<Vec<(S
         }
     };
     let wanted: HashSet<ResourceId> = wanted.iter().filter_map(|link| ResourceId::from_long_link(link)).collect();
-    let answer = |(own, clearance): (&Leaving, DeleteDecision)| {
-        let needed = match clearance {
-            DeleteDecision::Held(hold) => Needed::Yes(hold.reason(&own.id)),
-            DeleteDecision::After(others) => {
-                others.first().map_or(Needed::No, |at| Needed::ForNow(leaving[*at].id.to_string()))
-            }
+    let Deletes { holds, order } = retention::decide_deletes(&inventory, &leaving, &wanted);
+    let mut earlier = order.search();
+    let answer = |(at, own): (usize, &Leaving)| {
+        let needed = match &holds[at] {
+            Some(hold) => Needed::Yes(hold.reason(&own.id)),
+            None => earlier.find(at, |_| true).map_or(Needed::No, |at| Needed::ForNow(leaving[at].id.to_string())),
         };
         (own.id.path(), json!(needed).to_string())
     };
-    Ok(leaving.iter().zip(retention::decide_deletes(&inventory, &leaving, &wanted)).map(answer).collect())
+    Ok(leaving.iter().enumerate().map(answer).collect())
 }

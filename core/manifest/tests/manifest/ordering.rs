@@ -1,4 +1,4 @@
-use aileron_manifest::order::{Direction, prerequisites};
+use aileron_manifest::order::{Direction, ReadyQueue, needs, prerequisites};
 
 use crate::resources;
 
@@ -7,7 +7,10 @@ fn waits(text: &str, direction: Direction) -> Vec<String> {
     let resources = resources(text);
     let name = |index: usize| resources[index].id.name.as_str();
     let mut lines = Vec::new();
-    for (index, before) in prerequisites(&resources, direction).into_iter().enumerate() {
+    let order = prerequisites(&resources, direction);
+    for index in 0..resources.len() {
+        let in_joins = order.joins_before(index).flat_map(|join| order.joins()[join].clone());
+        let before: Vec<usize> = order.resources_before(index).chain(in_joins).collect();
         if !before.is_empty() {
             lines.push(format!("{}<{}", name(index), before.into_iter().map(name).collect::<Vec<_>>().join(",")));
         }
@@ -61,4 +64,40 @@ fn references_decide_where_the_order_of_kinds_would_not() {
 - {kind: workload, name: w, spec: {firewallConfig: {internal: {inboundAllowWorkload: [//gvc/g/workload/client]}}}}
 - {kind: workload, name: client}";
     assert_eq!(waits(text, Direction::Write), ["p<w", "a.example.com<example.com", "other<example.com"]);
+}
+
+/// Apps of one identity. Every third policy also targets a workload, which makes a cycle.
+fn apps(count: usize) -> String {
+    let app = |n: usize| {
+        let target = if n.is_multiple_of(3) { "//gvc/g/workload/w0" } else { "//secret/s" };
+        format!(
+            "- {{kind: workload, name: w{n}, spec: {{identityLink: //identity/i}}}}
+- {{kind: policy, name: p{n}, targetLinks: [{target}], bindings: [{{principalLinks: [//gvc/g/identity/i]}}]}}\n"
+        )
+    };
+    (0..count).map(app).collect()
+}
+
+#[test]
+fn workloads_that_share_an_identity_wait_for_all_its_policies_through_linear_edges() {
+    for count in [2, 8, 9, 200] {
+        let resources = resources(&apps(count));
+        let edges = needs(&resources).pairs().count();
+        assert!(edges <= 9 * count, "{edges} edges for {count} apps");
+        for (direction, first_kind) in [(Direction::Write, "policy"), (Direction::Delete, "workload")] {
+            let order = prerequisites(&resources, direction);
+            let done = ReadyQueue::new(&order, |_| 0).into_order();
+            assert_eq!(done.len(), 2 * count);
+            assert!(done[..count].iter().all(|index| resources[*index].id.kind.name == first_kind));
+            let (last, mut search) = (done[count - 1], order.search());
+            assert!(done[count..].iter().all(|index| search.find(*index, |earlier| earlier == last) == Some(last)));
+        }
+    }
+}
+
+#[test]
+fn a_part_of_an_order_waits_only_within_itself() {
+    let order = prerequisites(&resources(&apps(20)), Direction::Write);
+    assert_eq!(ReadyQueue::new(&order.among(&[0, 2, 5]), |_| 0).into_order(), [2, 0, 1]);
+    assert_eq!(ReadyQueue::new(&order.among(&[0, 2]), |_| 0).into_order(), [0, 1]);
 }

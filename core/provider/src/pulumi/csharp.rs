@@ -83,10 +83,16 @@ impl Dialect for CSharp {
     fn option(&self, option: ResourceOption) -> String {
         match option {
             ResourceOption::Import(id) => format!("ImportId = {id}"),
-            ResourceOption::DependsOn(variables) => self.enclose("DependsOn = { ", variables, " }"),
+            ResourceOption::DependsOn(variables, lists) => {
+                self.enclose("DependsOn = { ", [variables, lists].concat(), " }")
+            }
             ResourceOption::RetainOnDelete => "RetainOnDelete = true".to_owned(),
             ResourceOption::IgnoreChanges(property) => format!("IgnoreChanges = {{ {property} }}"),
         }
+    }
+
+    fn resource_list(&self, variable: &str, members: Vec<String>) -> String {
+        self.enclose(&format!("var {variable} = new InputList<Resource> {{ "), members, " };")
     }
 
     fn statement(&self, Statement { variable, class, name, fields, options }: Statement) -> String {

@@ -68,12 +68,19 @@ impl Dialect for Go {
     fn option(&self, option: ResourceOption) -> String {
         match option {
             ResourceOption::Import(id) => format!(", pulumi.Import(pulumi.ID({id}))"),
-            ResourceOption::DependsOn(variables) => {
-                self.enclose(", pulumi.DependsOn([]pulumi.Resource{", variables, "})")
+            ResourceOption::DependsOn(variables, mut lists) => {
+                if !variables.is_empty() {
+                    lists.insert(0, self.enclose("[]pulumi.Resource{", variables, "}"));
+                }
+                lists.iter().map(|list| format!(", pulumi.DependsOn({list})")).collect()
             }
             ResourceOption::RetainOnDelete => ", pulumi.RetainOnDelete(true)".to_owned(),
             ResourceOption::IgnoreChanges(property) => format!(", pulumi.IgnoreChanges([]string{{{property}}})"),
         }
+    }
+
+    fn resource_list(&self, variable: &str, members: Vec<String>) -> String {
+        self.enclose(&format!("{variable} := []pulumi.Resource{{"), members, "}")
     }
 
     fn statement(&self, Statement { variable, class, name, fields, options }: Statement) -> String {

@@ -11,7 +11,7 @@ use aileron_model::yaml;
 use serde_json::{Value, json};
 
 use crate::File;
-use crate::program::{Attribute, Declaration, Expression, Part, Program};
+use crate::program::{Attribute, Declaration, Expression, Part, Program, grants_name};
 use crate::table::{Line, Shape};
 use crate::text::{UniqueNames, camel_case, escaped, pascal_case, quoted};
 pub(crate) use {csharp::CSharp, go::Go, python::Python, typescript::TypeScript};
@@ -52,7 +52,8 @@ pub(crate) struct Statement<'a> {
 /// One of Pulumi's resource options. An id or a property is quoted.
 pub(crate) enum ResourceOption {
     Import(String),
-    DependsOn(Vec<String>),
+    /// Variables that hold one resource, and those that hold a list.
+    DependsOn(Vec<String>, Vec<String>),
     RetainOnDelete,
     IgnoreChanges(String),
 }
@@ -91,6 +92,9 @@ pub(crate) trait Dialect {
     fn files(&self, project: &str, body: &str, has_secrets: bool) -> Vec<File>;
 
     /// Items between brackets, with commas.
+    /// The statement that names a list of resources.
+    fn resource_list(&self, variable: &str, members: Vec<String>) -> String;
+
     fn enclose(&self, open: &str, items: Vec<String>, close: &str) -> String {
         match items.join(", ") {
             line if open.len() + line.len() <= SHORT && !line.contains('\n') => format!("{open}{line}{close}"),
@@ -112,9 +116,14 @@ struct Printer<'a> {
 pub(crate) fn files(program: &Program, dialect: &dyn Dialect) -> Vec<File> {
     let (printer, declarations) = (Printer { program, dialect }, &program.declarations);
     let project = UniqueNames::default().name("", &format!("cpln {}", program.org)).replace('_', "-");
-    let used: HashSet<_> = declarations.iter().flat_map(|user| user.refers_to.iter().chain(&user.follows)).collect();
-    let mut statements = Vec::new();
+    let earlier = declarations.iter().flat_map(|user| user.refers_to.iter().chain(&user.follows));
+    let used: HashSet<_> = earlier.chain(program.grants.iter().flatten()).collect();
+    let (mut statements, mut named) = (Vec::new(), HashSet::new());
     for (index, declaration) in declarations.iter().enumerate() {
+        for &list in declaration.follows_grants.iter().filter(|list| named.insert(**list)) {
+            let members = printer.variables_of(&program.grants[list]);
+            statements.push(dialect.resource_list(&dialect.variable(&grants_name(list)), members));
+        }
         statements.push(printer.statement(declaration, used.contains(&index)));
     }
     let mut files = dialect.files(&project, &statements.join("\n\n"), !program.variables.is_empty());
@@ -152,15 +161,18 @@ impl Line {
 
 impl Printer<'_> {
     fn statement(&self, declaration: &Declaration, is_used: bool) -> String {
-        let Declaration { table, label, import_id, attributes, follows, is_kept, unread, notes, .. } = declaration;
+        let Declaration {
+            table, label, import_id, attributes, follows, follows_grants, is_kept, unread, notes, ..
+        } = declaration;
         let notes: String =
             notes.iter().map(|note| format!("{} Note: {}\n", self.dialect.comment(), escaped(note))).collect();
         let mut options = Vec::new();
         if self.program.imports {
             options.push(ResourceOption::Import(quoted(import_id)));
         }
-        if !follows.is_empty() {
-            options.push(ResourceOption::DependsOn(follows.iter().map(|&index| self.variable_of(index)).collect()));
+        if !follows.is_empty() || !follows_grants.is_empty() {
+            let lists = follows_grants.iter().map(|list| self.dialect.variable(&grants_name(*list)));
+            options.push(ResourceOption::DependsOn(self.variables_of(follows), lists.collect()));
         }
         if *is_kept {
             options.push(ResourceOption::RetainOnDelete);
@@ -180,6 +192,10 @@ impl Printer<'_> {
 
     fn variable_of(&self, index: usize) -> String {
         self.dialect.variable(&self.program.declarations[index].variable())
+    }
+
+    fn variables_of(&self, indices: &[usize]) -> Vec<String> {
+        indices.iter().map(|index| self.variable_of(*index)).collect()
     }
 
     fn fields(&self, attributes: &[Attribute], parent: &str) -> Vec<String> {

@@ -57,10 +57,17 @@ impl Dialect for Python {
     fn option(&self, option: ResourceOption) -> String {
         match option {
             ResourceOption::Import(id) => format!("import_={id}"),
-            ResourceOption::DependsOn(variables) => self.enclose("depends_on=[", variables, "]"),
+            ResourceOption::DependsOn(mut variables, lists) => {
+                variables.extend(lists.iter().map(|list| format!("*{list}")));
+                self.enclose("depends_on=[", variables, "]")
+            }
             ResourceOption::RetainOnDelete => "retain_on_delete=True".to_owned(),
             ResourceOption::IgnoreChanges(property) => format!("ignore_changes=[{property}]"),
         }
+    }
+
+    fn resource_list(&self, variable: &str, members: Vec<String>) -> String {
+        self.enclose(&format!("{variable} = ["), members, "]")
     }
 
     fn statement(&self, Statement { variable, class, name, fields, options }: Statement) -> String {

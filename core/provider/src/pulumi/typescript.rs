@@ -48,10 +48,17 @@ impl Dialect for TypeScript {
     fn option(&self, option: ResourceOption) -> String {
         match option {
             ResourceOption::Import(id) => format!("import: {id}"),
-            ResourceOption::DependsOn(variables) => self.enclose("dependsOn: [", variables, "]"),
+            ResourceOption::DependsOn(mut variables, lists) => {
+                variables.extend(lists.iter().map(|list| format!("...{list}")));
+                self.enclose("dependsOn: [", variables, "]")
+            }
             ResourceOption::RetainOnDelete => "retainOnDelete: true".to_owned(),
             ResourceOption::IgnoreChanges(property) => format!("ignoreChanges: [{property}]"),
         }
+    }
+
+    fn resource_list(&self, variable: &str, members: Vec<String>) -> String {
+        self.enclose(&format!("const {variable} = ["), members, "];")
     }
 
     fn statement(&self, Statement { variable, class, name, fields, options }: Statement) -> String {

@@ -14,9 +14,9 @@ mod inventory;
 mod listing;
 mod references;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
-use aileron_manifest::order::{Direction, without_cycles};
+use aileron_manifest::order::{Direction, Grants, Needs, Order};
 use aileron_manifest::wording::first_few;
 use aileron_model::link::ResourceId;
 use serde::{Deserialize, Serialize};
@@ -35,13 +35,13 @@ pub struct Leaving {
     pub stays: bool,
 }
 
-/// What becomes of one.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum DeleteDecision {
-    /// It may go, once these are gone. They are indices into what is leaving, with no cycle among them.
-    After(Vec<usize>),
-    /// It stays.
-    Held(Hold),
+/// What becomes of those that are leaving, by their indices.
+#[derive(Debug)]
+pub struct Deletes {
+    /// Why each stays, if something needs it.
+    pub holds: Vec<Option<Hold>>,
+    /// What must be gone before each of the others may go.
+    pub order: Order,
 }
 
 /// Why a resource stays.
@@ -61,7 +61,7 @@ impl Hold {
 }
 
 /// Judges each of `leaving`. `wanted` are the resources that a manifest or an object asks for.
-pub fn decide_deletes(inventory: &Inventory, leaving: &[Leaving], wanted: &HashSet<ResourceId>) -> Vec<DeleteDecision> {
+pub fn decide_deletes(inventory: &Inventory, leaving: &[Leaving], wanted: &HashSet<ResourceId>) -> Deletes {
     let index: HashMap<&ResourceId, usize> =
         leaving.iter().enumerate().map(|(at, candidate)| (&candidate.id, at)).collect();
     let graph = Graph::new(inventory, &index);
@@ -96,22 +96,27 @@ pub fn decide_deletes(inventory: &Inventory, leaving: &[Leaving], wanted: &HashS
     }
 
     let goes = |at: &usize| !leaving[*at].stays && !dependents.contains_key(at);
-    let mut order = BTreeSet::new();
-    for (id, from) in index.iter().filter(|(_, at)| goes(at)) {
-        let needed = graph.needs(id, true).into_iter().filter_map(|needed| index.get(needed));
-        order.extend(needed.filter(|to| goes(to) && *to != from).map(|to| (*from, *to)));
-    }
-    let after =
-        without_cycles(&leaving.iter().map(|candidate| &candidate.id).collect::<Vec<_>>(), order, Direction::Delete);
-    let clear = |(at, after): (usize, Vec<usize>)| match dependents.remove(&at) {
-        None => DeleteDecision::After(after),
-        Some(mut by) => {
-            by.sort_by_key(|id| (!id.kind.has_deployments, id.path()));
-            by.dedup();
-            DeleteDecision::Held(Hold { is_deliberate: !overlooked.contains(&leaving[at].id), by: first_few(&by) })
+    let (mut needs, mut grants) = (Needs::new(leaving.len()), Grants::default());
+    for (from, Leaving { id, .. }) in leaving.iter().enumerate().filter(|(at, _)| goes(at)) {
+        let Some(node) = inventory.nodes.get(id) else { continue };
+        for to in graph.direct_needs(id, node, true).into_iter().filter_map(|needed| index.get(needed)) {
+            if goes(to) && *to != from {
+                needs.add(from, *to);
+            }
         }
+        for identity in node.grant.as_ref().map_or(&node.references, |grant| &grant.principals) {
+            grants.note(from, id, identity);
+        }
+    }
+    grants.add_to(&mut needs);
+    let order = needs.order(&leaving.iter().map(|candidate| &candidate.id).collect::<Vec<_>>(), Direction::Delete);
+    let hold = |(at, Leaving { id, .. }): (usize, &Leaving)| {
+        let mut by = dependents.remove(&at)?;
+        by.sort_by_cached_key(|id| (!id.kind.has_deployments, id.path()));
+        by.dedup();
+        Some(Hold { is_deliberate: !overlooked.contains(id), by: first_few(&by) })
     };
-    after.into_iter().enumerate().map(clear).collect()
+    Deletes { holds: leaving.iter().enumerate().map(hold).collect(), order }
 }
 
 /// The inventory, with the ways back from an identity to its policies and from a volume set to its workloads.
@@ -142,9 +147,8 @@ impl<'a> Graph<'a> {
         graph
     }
 
-    /// `is_left_behind` says that no manifest speaks for it any more, so that it must go on working as it does now.
-    fn needs(&self, id: &ResourceId, is_left_behind: bool) -> Vec<&'a ResourceId> {
-        let Some(node) = self.inventory.nodes.get(id) else { return Vec::new() };
+    /// All but the policies of a workload's identity.
+    fn direct_needs(&self, id: &ResourceId, node: &'a Node, is_left_behind: bool) -> Vec<&'a ResourceId> {
         let is_needed = |target: &&ResourceId| node.grant.is_none() || is_left_behind || target.kind.has_secret_data;
         let mut needs: Vec<&ResourceId> = node.references.iter().filter(is_needed).collect();
         if id.kind.stores_data {
@@ -152,6 +156,13 @@ impl<'a> Graph<'a> {
             needs.extend(self.mounters.get(id).into_iter().flatten().flat_map(|mounter| mounter.secrets()));
             needs.extend(&node.noted_secrets);
         }
+        needs
+    }
+
+    /// `is_left_behind` says that no manifest speaks for it any more, so that it must go on working as it does now.
+    fn needs(&self, id: &ResourceId, is_left_behind: bool) -> Vec<&'a ResourceId> {
+        let Some(node) = self.inventory.nodes.get(id) else { return Vec::new() };
+        let mut needs = self.direct_needs(id, node, is_left_behind);
         for identity in node.references.iter().filter(|_| id.kind.has_deployments) {
             let others = self.other_policies.get(identity).map_or(&[][..], Vec::as_slice);
             for (policy, granter) in self.leaving_policies.get(identity).into_iter().flatten() {

@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use aileron_reconcile::retention::{DeleteDecision, Inventory, Leaving, decide_deletes};
+use aileron_reconcile::retention::{Deletes, Inventory, Leaving, decide_deletes};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::json;
@@ -30,10 +30,10 @@ proptest! {
         }
 
         let leaving: Vec<Leaving> = going.iter().map(|at| Leaving { id: groups[*at].id.clone(), stays: false }).collect();
-        let clearances = decide_deletes(&inventory, &leaving, &HashSet::new());
+        let Deletes { holds, order } = decide_deletes(&inventory, &leaving, &HashSet::new());
         let mut gone = HashSet::new();
         let may_go = |at: usize, gone: &HashSet<usize>| {
-            matches!(&clearances[at], DeleteDecision::After(first) if first.iter().all(|other| gone.contains(other)))
+            holds[at].is_none() && order.resources_before(at).all(|other| gone.contains(&other))
         };
         while let Some(next) = (0..going.len()).find(|at| !gone.contains(at) && may_go(*at, &gone)) {
             gone.insert(next);

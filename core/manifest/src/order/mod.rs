@@ -1,82 +1,62 @@
 //! What waits for what, from the references between resources.
 
+mod graph;
+mod queue;
+
 use std::borrow::Cow;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 
 use aileron_model::link::ResourceId;
 use aileron_model::schema::{Field, Format, Shape};
-use petgraph::algo::kosaraju_scc;
-use petgraph::graph::DiGraph;
 use serde_json::Value;
 
 use crate::resource::Resource;
+pub use graph::{Direction, Needs, Order, Search};
+pub use queue::ReadyQueue;
 
-/// Whether resources are being written or deleted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Direction {
-    /// What is referred to goes first.
-    Write,
-    /// What refers goes first.
-    Delete,
+/// What must be done before each resource.
+pub fn prerequisites(resources: &[Resource], direction: Direction) -> Order {
+    needs(resources).order(&resources.iter().map(|resource| &resource.id).collect::<Vec<_>>(), direction)
 }
 
-/// For each resource, the indices of those that must be done before it. There is no cycle among them.
-///
-/// Within a cycle of references, such as an IP set and its workload, the table of kinds and then the order of the
-/// input decide.
-pub fn prerequisites(resources: &[Resource], direction: Direction) -> Vec<Vec<usize>> {
-    without_cycles(&resources.iter().map(|resource| &resource.id).collect::<Vec<_>>(), needs(resources), direction)
-}
-
-/// The same, given pairs of a resource and one that it needs.
-pub fn without_cycles(
-    resources: &[&ResourceId],
-    needs: BTreeSet<(usize, usize)>,
-    direction: Direction,
-) -> Vec<Vec<usize>> {
-    let mut cycle_of = vec![0; resources.len()];
-    for (cycle, members) in kosaraju_scc(&DiGraph::<(), (), usize>::from_edges(&needs)).iter().enumerate() {
-        for member in members {
-            cycle_of[member.index()] = cycle;
-        }
-    }
-    let place = |index: usize| {
-        let kind = resources[index].kind;
-        let is_deleted_last = direction == Direction::Delete && kind.held_by_target;
-        (!is_deleted_last, kind.rank(), index)
-    };
-    let mut before = vec![Vec::new(); resources.len()];
-    for (from, to) in needs {
-        match direction {
-            _ if cycle_of[from] == cycle_of[to] && place(from) <= place(to) => {}
-            Direction::Write => before[from].push(to),
-            Direction::Delete => before[to].push(from),
-        }
-    }
-    before
-}
-
-/// Pairs of a resource and one that it needs.
-pub fn needs(resources: &[Resource]) -> BTreeSet<(usize, usize)> {
+/// What each resource needs among the others.
+pub fn needs(resources: &[Resource]) -> Needs {
     let index_of: HashMap<&ResourceId, usize> = resources.iter().map(|resource| &resource.id).zip(0..).collect();
-    let references: Vec<Vec<ResourceId>> = resources.iter().map(references).collect();
-    let mut policies_of: HashMap<&ResourceId, Vec<usize>> = HashMap::new();
-    for (index, targets) in references.iter().enumerate().filter(|(at, _)| resources[*at].id.kind.name == "policy") {
-        for identity in targets.iter().filter(|target| target.kind.name == "identity") {
-            policies_of.entry(identity).or_default().push(index);
-        }
-    }
-    let mut needs = BTreeSet::new();
-    for (from, targets) in references.iter().enumerate() {
-        for target in targets {
-            needs.extend(index_of.get(target).map(|&to| (from, to)));
-            // A workload reads its secrets as it starts, so what its identity is granted must be there by then.
-            if resources[from].id.kind.has_deployments {
-                needs.extend(policies_of.get(target).into_iter().flatten().map(|&policy| (from, policy)));
+    let (mut needs, mut grants) = (Needs::new(resources.len()), Grants::default());
+    for (from, resource) in resources.iter().enumerate() {
+        for target in references(resource) {
+            if let Some(to) = index_of.get(&target) {
+                needs.add(from, *to);
             }
+            grants.note(from, &resource.id, &target);
         }
     }
+    grants.add_to(&mut needs);
     needs
+}
+
+/// A workload reads its secrets as it starts, so what its identity is granted must be there by then.
+#[derive(Default)]
+pub struct Grants {
+    /// The workloads and the policies of each identity, by its path.
+    by_identity: BTreeMap<String, [Vec<usize>; 2]>,
+}
+
+impl Grants {
+    /// Takes note that the resource at this index refers to `target`.
+    pub fn note(&mut self, index: usize, id: &ResourceId, target: &ResourceId) {
+        if target.kind.name == "identity" && (id.kind.has_deployments || id.kind.name == "policy") {
+            let [workloads, policies] = self.by_identity.entry(target.path()).or_default();
+            if id.kind.has_deployments { workloads } else { policies }.push(index);
+        }
+    }
+
+    /// Each workload then needs the policies of its identity.
+    pub fn add_to(self, needs: &mut Needs) {
+        for [workloads, policies] in self.by_identity.into_values() {
+            needs.add_grants(&workloads, &policies);
+        }
+    }
 }
 
 /// Everything that a resource needs to exist, whether or not it is among the input.
