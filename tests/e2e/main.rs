@@ -12,6 +12,7 @@ mod dist;
 mod doctor;
 mod environments;
 mod export;
+mod folders;
 mod generate;
 mod gitops;
 mod images;

@@ -17,6 +17,7 @@
 mod change;
 mod environments;
 mod error;
+mod exclude;
 mod explain;
 pub mod export;
 mod gitops;
@@ -72,6 +73,7 @@ async fn run(host: &Host, task: Task) -> Result<Output, CommandError> {
         Task::Graph(task) => Output::Text(Box::pin(graph::run(host, task)).await?),
         Task::Gitops(task) => Output::Text(Box::pin(gitops::run(host, task)).await?),
         Task::Lint(task) => Output::Lint(Box::pin(lint::run(host, task)).await?),
+        Task::CheckFiles(share) => Output::CheckedFiles(lint::check_share(host, share)?),
         Task::Test(suite) => Output::Cases(Box::pin(test::run(host, suite)).await?),
         Task::Change(task) => Output::Outcome(Box::pin(change::run(host, task)).await?),
         Task::History(task) => Output::Revisions(Box::pin(change::history(host, task)).await?),

@@ -8,8 +8,8 @@ use aileron_protocol::command::Parameters;
 use aileron_protocol::{Origin, Problem, Severity, Source};
 
 use crate::input::syntax_error;
-use crate::parameters;
 use crate::project_file::{KEYS, NAME, Role, VERSION};
+use crate::{exclude, parameters};
 
 /// What a project's file says.
 #[derive(Debug, Default)]
@@ -20,6 +20,8 @@ pub(crate) struct Project {
     pub gvc: Option<String>,
     /// The parameters of an Application for this very folder.
     pub argocd: Parameters,
+    /// Globs for what is no part of a folder.
+    pub exclude: Vec<String>,
     /// Which rules hold.
     pub lint: Settings,
     /// Policy files and folders, relative to the file.
@@ -68,9 +70,12 @@ fn project(root: &At, file: &str) -> Result<Project, Mistake> {
         let cause = format!("this Aileron reads version {VERSION} of this file; upgrade it, or correct `version`");
         return Err(At::root(version.node).mistake(cause));
     }
-    root.only(&[KEYS, definition::KEYS].concat())?;
+    root.only(&[&KEYS[..], &definition::KEYS].concat())?;
     let paths = |(_, list): (_, At)| list.items()?.iter().map(|path| path.text().map(str::to_owned)).collect();
+    let glob = |pattern: &At| exclude::glob_of(pattern.text()?).map_err(|error| pattern.mistake(error));
+    let patterns = root.get("exclude").map_or(Ok(Vec::new()), |list| list.items())?;
     Ok(Project {
+        exclude: patterns.iter().map(glob).collect::<Result<_, _>>()?,
         org: root.text_at("org")?,
         gvc: root.text_at("gvc")?,
         argocd: root.get("argocd").map_or(Ok(Parameters::default()), |section| parameters::of_project(&section))?,

@@ -6,7 +6,7 @@ use aileron_model::document::{self, Content};
 /// The version of the format that this build reads. A file that states none has it.
 pub(crate) const VERSION: &str = "1";
 /// Besides those for environments, most of which any tool's file may have.
-pub(crate) const KEYS: [&str; 6] = ["version", "org", "gvc", "lint", "policy", "argocd"];
+pub(crate) const KEYS: [&str; 7] = ["version", "org", "gvc", "exclude", "lint", "policy", "argocd"];
 
 const STEM: &str = "aileron";
 pub(crate) const NAME: &str = "aileron.yaml";

@@ -3,6 +3,7 @@
 pub use aileron_controller::{configure_namespace, fingerprints, inspect, summarize};
 use aileron_environment::definition::Target;
 use aileron_manifest::crd_kinds;
+pub use aileron_manifest::read::identify;
 use aileron_model::kind::Kind;
 pub use aileron_policy::read as read_policies;
 use aileron_protocol::command::{self, ParameterSource, Parameters, SchemaOptions, Topic};
@@ -30,9 +31,9 @@ pub fn describe(topic: Topic) -> Result<String, String> {
 
 /// What any file is to the project of its folder, with its settings if it is that project's.
 pub fn read_project(file: &Source) -> Result<command::Project, Problem> {
-    let (role, Project { org, gvc, policy, argocd, .. }) = Project::recognise(file)?;
+    let (role, Project { org, gvc, policy, argocd, exclude, .. }) = Project::recognise(file)?;
     let (is_candidate, is_settings) = (role != Role::Unrelated, role == Role::Settings);
-    Ok(command::Project { is_candidate, is_settings, org, gvc, policy, argocd })
+    Ok(command::Project { is_candidate, is_settings, org, gvc, policy, argocd, exclude })
 }
 
 /// The environment of this name in a project's file, or all that it declares.

@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use aileron_allocator as _;
 use aileron_commands::query;
 use aileron_protocol::bindings::exports::aileron::engine::{job, query as wit};
-use aileron_protocol::command::{Environment, ParameterSource, Parameters, Project, Topic};
+use aileron_protocol::command::{Environment, FileContent, ParameterSource, Parameters, Project, Topic};
 use aileron_protocol::operator::{
     CrdKind, ListedResource, NamespaceConfig, ObjectInfo, OperatorConfig, Summary, WatchedObject,
 };
@@ -35,6 +35,10 @@ impl job::GuestJob for Running {
 impl wit::Guest for Component {
     fn describe(topic: Topic) -> Result<String, String> {
         query::describe(topic)
+    }
+
+    fn identify(file: Source) -> FileContent {
+        query::identify(&file)
     }
 
     fn read_project(file: Source) -> Result<Project, Problem> {

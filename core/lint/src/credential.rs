@@ -55,7 +55,7 @@ pub fn credentials(label: &str, text: &str) -> Vec<Range<usize>> {
     if text.contains('@') {
         find_url_passwords(text, &mut found);
     }
-    if text.len() >= SHORTEST_TOKEN || text.contains(['=', ':', ' ']) {
+    if text.len() >= SHORTEST_TOKEN || text.bytes().any(|byte| matches!(byte, b'=' | b':' | b' ')) {
         find_after_names(text, &mut found);
     }
     found
@@ -63,34 +63,39 @@ pub fn credentials(label: &str, text: &str) -> Vec<Range<usize>> {
 
 /// Whether the name says that this value is a credential.
 fn is_credential(name: &str, value: &str) -> bool {
-    if name.is_empty() || is_reference(value) || BOOLEANS.iter().any(|switch| value.eq_ignore_ascii_case(switch)) {
-        return false;
+    let (mut previous, mut is_named, mut is_mentioned) = (None, false, false);
+    for word in words(name) {
+        is_mentioned |= is_named;
+        is_named = if word.eq_ignore_ascii_case(b"key") {
+            previous.is_some_and(|previous| !is_one_of(previous, &HARMLESS_KEYS))
+        } else {
+            let ending = |length: usize| word.len().checked_sub(length).map(|start| &word[start..]);
+            is_one_of(word, &WORDS)
+                || ENDINGS.iter().any(|known| ending(known.len()).is_some_and(|own| is_same(own, known)))
+        };
+        previous = Some(word);
     }
-    let words = words(name);
-    let names_credential = |index: usize| match words[index].as_str() {
-        "key" => index > 0 && !HARMLESS_KEYS.contains(&words[index - 1].as_str()),
-        word => WORDS.contains(&word) || ENDINGS.iter().any(|ending| word.ends_with(ending)),
-    };
-    let Some(last) = words.len().checked_sub(1) else { return false };
-    names_credential(last)
-        || value.len() >= MIN_AMBIGUOUS_LENGTH
-            && !PROPERTIES.contains(&words[last].as_str())
-            && (0..last).any(names_credential)
+    let is_property = || previous.is_some_and(|last| is_one_of(last, &PROPERTIES));
+    (is_named || is_mentioned && value.len() >= MIN_AMBIGUOUS_LENGTH && !is_property())
+        && !is_reference(value)
+        && !is_one_of(value.as_bytes(), &BOOLEANS)
 }
 
-/// In lower case and without numbers, from snake, kebab or camel case.
-fn words(name: &str) -> Vec<String> {
-    let (mut words, mut previous) = (Vec::<String>::new(), ' ');
-    for c in name.chars() {
-        let goes_on = previous.is_ascii_uppercase() || previous.is_ascii_lowercase() && c.is_ascii_lowercase();
-        match words.last_mut() {
-            _ if !c.is_ascii_alphabetic() => {}
-            Some(word) if goes_on => word.push(c.to_ascii_lowercase()),
-            _ => words.push(c.to_ascii_lowercase().to_string()),
-        }
-        previous = c;
-    }
-    words
+/// Without numbers, from snake, kebab or camel case.
+fn words(name: &str) -> impl Iterator<Item = &[u8]> {
+    let goes_on = |one: &u8, next: &u8| {
+        one.is_ascii_uppercase() && next.is_ascii_alphabetic() || one.is_ascii_lowercase() && next.is_ascii_lowercase()
+    };
+    name.as_bytes().chunk_by(goes_on).filter(|word| word[0].is_ascii_alphabetic())
+}
+
+fn is_one_of(word: &[u8], known: &[&str]) -> bool {
+    known.iter().any(|known| is_same(word, known))
+}
+
+/// `known` is in lower case.
+fn is_same(word: &[u8], known: &str) -> bool {
+    word.len() == known.len() && word.iter().zip(known.bytes()).all(|(own, known)| own.to_ascii_lowercase() == known)
 }
 
 /// It only says where the value is: in a secret, a variable or a file.
@@ -132,17 +137,27 @@ fn find_url_passwords(text: &str, found: &mut Vec<Range<usize>>) {
 
 /// Well-known tokens, and values after a credential's name.
 fn find_after_names(text: &str, found: &mut Vec<Range<usize>>) {
-    let is_in_word = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);
+    // A table, since this goes through every byte of every script.
+    static IS_IN_WORD: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0u8);
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.');
+            byte += 1;
+        }
+        table
+    };
+    let next = |from: usize, is_in_word: bool| {
+        Some(from + text.as_bytes()[from..].iter().position(|byte| IS_IN_WORD[usize::from(*byte)] == is_in_word)?)
+    };
     let (mut at, is_document) = (0, text.contains('\n'));
-    while let Some(gap) = text[at..].find(is_in_word) {
-        let start = at + gap;
-        at = text[start..].find(|c| !is_in_word(c)).map_or(text.len(), |length| start + length);
+    while let Some(start) = next(at, true) {
+        at = next(start, false).unwrap_or(text.len());
         let word = &text[start..at];
         if word.len() >= SHORTEST_TOKEN && TOKEN_PREFIXES.iter().any(|prefix| word.starts_with(prefix)) {
             found.push(start..at);
             continue;
         }
-        let starts_line = is_document && (start == 0 || text[..start].trim_end_matches(' ').ends_with('\n'));
+        let starts_line = || is_document && (start == 0 || text[..start].trim_end_matches(' ').ends_with('\n'));
         let Some(rest) = after_separator(word, &text[at..], starts_line) else { continue };
         // A value is only looked for under a likely name, which keeps the search linear.
         if !is_credential(word, "any long enough value") {
@@ -158,7 +173,7 @@ fn find_after_names(text: &str, found: &mut Vec<Range<usize>>) {
 }
 
 /// What follows the name in `NAME=x`, `--name x`, `"name": "x"`, `Authorization: Bearer x` or a line `name: x`.
-fn after_separator<'a>(name: &str, rest: &'a str, starts_line: bool) -> Option<&'a str> {
+fn after_separator<'a>(name: &str, rest: &'a str, starts_line: impl Fn() -> bool) -> Option<&'a str> {
     if let Some(value) = rest.strip_prefix('=') {
         return Some(value).filter(|value| !value.starts_with('='));
     }
@@ -169,10 +184,7 @@ fn after_separator<'a>(name: &str, rest: &'a str, starts_line: bool) -> Option<&
         return rest.strip_prefix(' ').filter(|value| !value.starts_with(['-', '\\', '|', '<', '>']));
     }
     let with_scheme = rest.strip_prefix(": Bearer ").or_else(|| rest.strip_prefix(": Basic "));
-    if with_scheme.is_some() || !starts_line {
-        return with_scheme;
-    }
-    rest.strip_prefix(": ").or_else(|| rest.strip_prefix(" = "))
+    with_scheme.or_else(|| rest.strip_prefix(": ").or_else(|| rest.strip_prefix(" = ")).filter(|_| starts_line()))
 }
 
 /// A quoted value without its quotes, or one word. In a query or a connection string, it ends at the next parameter.

@@ -3,7 +3,8 @@
 
 use std::fmt;
 
-use aileron_model::{Object, quantity, typing};
+pub(crate) use aileron_model::lookup;
+use aileron_model::{quantity, typing};
 use serde_json::Value;
 
 const LONGEST_QUOTE: usize = 80;
@@ -125,15 +126,6 @@ pub(crate) fn split_first(keys: &str) -> (&str, Option<&str>) {
     keys.bytes().position(|byte| byte == b'.').map_or((keys, None), |dot| (&keys[..dot], Some(&keys[dot + 1..])))
 }
 
-/// Most objects are small, and looking through one is quicker than hashing the key.
-pub(crate) fn lookup<'a>(object: &'a Object, key: &str) -> Option<&'a Value> {
-    if object.len() > 24 {
-        object.get(key)
-    } else {
-        object.iter().find(|(name, _)| *name == key).map(|(_, value)| value)
-    }
-}
-
 /// The value as a message quotes it. Rules must not quote what may be secret.
 impl fmt::Display for Cursor<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -149,6 +141,7 @@ impl fmt::Display for Cursor<'_> {
 
 /// Where a credential may start in text that should hold none: after the `=` of `NAME=VALUE`, or in a URL's login.
 pub fn credential_start(text: &str) -> Option<usize> {
+    memchr::memchr2(b'@', b'=', text.as_bytes())?;
     let login = text.rfind('@').and_then(|at| Some(text[..at].find("://")? + "://".len()));
     login.into_iter().chain(text.find('=').map(|at| at + 1)).min()
 }

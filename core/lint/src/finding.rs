@@ -1,11 +1,10 @@
 //! Turns what rules report into findings, each with its level and the path of its field.
 
-use std::collections::HashMap;
-
 use aileron_model::Object;
 use aileron_model::link::ResourceId;
 use aileron_model::path::{FieldPath, Step};
 use aileron_model::schema::Field;
+use foldhash::HashMap;
 use serde_json::Value;
 
 use crate::cursor::credential_start;
@@ -56,6 +55,13 @@ impl Collector {
     pub fn run(&mut self, rule: &'static Rule, check: impl FnOnce(&mut Report)) {
         let mut report = Report::default();
         check(&mut report);
+        // Nearly every call finds nothing.
+        if !report.diagnostics.is_empty() {
+            self.take(rule, report);
+        }
+    }
+
+    fn take(&mut self, rule: &'static Rule, report: Report) {
         for diagnostic in report.diagnostics {
             let count = self.counts.entry(rule.name).or_default();
             *count += 1;

@@ -1,8 +1,7 @@
 //! The resources that are checked together, indexed so that no rule compares each with every other.
 
-use std::collections::{HashMap, HashSet};
-
 use aileron_model::link::{ResourceId, UNSTATED_GVC};
+use foldhash::{HashMap, HashSet};
 
 use crate::cursor::Cursor;
 use crate::manifest::Manifest;
@@ -11,6 +10,9 @@ pub(crate) struct Set<'s, 'a> {
     members: &'s [Manifest<'a>],
     by_id: Index<'s>,
     by_reference: Index<'s>,
+    /// The same for the policies on secrets alone, and for those of them that name no secret.
+    secret_policies: Index<'s>,
+    broad_policies: Index<'s>,
     /// The members of each kind in each org and GVC, in the order written.
     peers: HashMap<Key<'s>, Vec<usize>>,
     gvcs: HashSet<&'s str>,
@@ -19,14 +21,22 @@ pub(crate) struct Set<'s, 'a> {
 impl<'s, 'a> Set<'s, 'a> {
     pub fn new(members: &'s [Manifest<'a>]) -> Set<'s, 'a> {
         let gvcs = members.iter().filter_map(|member| member.id.gvc.as_deref()).collect();
-        let mut set =
-            Set { members, gvcs, by_id: Index::default(), by_reference: Index::default(), peers: HashMap::new() };
+        let (by_id, by_reference, secret_policies, broad_policies, peers) = Default::default();
+        let mut set = Set { members, gvcs, by_id, by_reference, secret_policies, broad_policies, peers };
         for (index, member) in members.iter().enumerate() {
             let id = member.id;
             set.by_id.insert(id, index);
             set.peers.entry((id.kind.name, &id.org, id.gvc.as_deref())).or_default().push(index);
+            let is_on_secrets = member.get("targetKind").is("secret");
+            let is_broad = is_on_secrets && (member.get("target").exists() || member.get("targetQuery").exists());
             for reference in &member.references {
                 set.by_reference.insert(&reference.target, index);
+                if is_on_secrets {
+                    set.secret_policies.insert(&reference.target, index);
+                }
+                if is_broad {
+                    set.broad_policies.insert(&reference.target, index);
+                }
             }
         }
         set
@@ -48,8 +58,21 @@ impl<'s, 'a> Set<'s, 'a> {
 
     /// The members that refer to a resource.
     pub fn referrers<'q>(&'q self, id: &'q ResourceId) -> impl Iterator<Item = &'q Manifest<'q>> {
+        self.members_in(&self.by_reference, id)
+    }
+
+    /// The policies on secrets that name a secret or a principal.
+    pub fn secret_policies<'q>(&'q self, id: &'q ResourceId) -> impl Iterator<Item = &'q Manifest<'q>> {
+        self.members_in(&self.secret_policies, id)
+    }
+
+    /// Those of a principal that have `target` or `targetQuery`.
+    pub fn broad_policies<'q>(&'q self, id: &'q ResourceId) -> impl Iterator<Item = &'q Manifest<'q>> {
+        self.members_in(&self.broad_policies, id)
+    }
+
+    fn members_in<'q>(&'q self, index: &'q Index<'q>, id: &'q ResourceId) -> impl Iterator<Item = &'q Manifest<'q>> {
         let members: &'q [Manifest<'q>] = self.members;
-        let index: &'q Index<'q> = &self.by_reference;
         index.matching(id).map(move |index| &members[index])
     }
 

@@ -21,6 +21,11 @@ pub fn edit_distance(one: &str, other: &str, most: usize) -> Option<usize> {
     if one.len().abs_diff(other.len()) > most + MAX_SEPARATORS_LOST {
         return None;
     }
+    let set_of = |text: &str| letters(text).fold(0u32, |set, letter| set | 1 << (letter & 31));
+    let (own, theirs) = (set_of(one), set_of(other));
+    if (own & !theirs).count_ones().max((theirs & !own).count_ones()) as usize > most {
+        return None;
+    }
     let mut surplus = [0i32; 64];
     for letter in letters(one) {
         surplus[usize::from(letter & 63)] += 1;

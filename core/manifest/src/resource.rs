@@ -4,6 +4,7 @@ use aileron_lint::{Finding, Settings, Subject};
 use aileron_model::Object;
 use aileron_model::link::ResourceId;
 use aileron_protocol::Origin;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 /// What the user asks for.
@@ -20,7 +21,7 @@ pub struct Resource {
 }
 
 /// The parts of a Kubernetes object that say nothing about the Control Plane resource.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[allow(missing_docs)]
 pub struct KubernetesMeta {
     pub name: String,

@@ -1,7 +1,7 @@
 //! Tags with a meaning: directives to Aileron, what it notes on a resource, and the server's own.
 
-use aileron_model::Object;
 use aileron_model::path::{FieldPath, PathError};
+use aileron_model::{Object, lookup};
 use serde_json::Value;
 
 /// The prefix of Aileron's annotations and tags.
@@ -132,12 +132,12 @@ impl DirectiveError {
 
 /// The tags of a manifest or live resource.
 pub fn of(resource: &Object) -> impl Iterator<Item = (&String, &Value)> {
-    resource.get("tags").and_then(Value::as_object).into_iter().flatten()
+    lookup(resource, "tags").and_then(Value::as_object).into_iter().flatten()
 }
 
 /// One tag, unless it is absent or null.
 pub fn get<'a>(resource: &'a Object, key: &str) -> Option<&'a Value> {
-    resource.get("tags")?.get(key).filter(|value| !value.is_null())
+    lookup(lookup(resource, "tags")?.as_object()?, key).filter(|value| !value.is_null())
 }
 
 /// Takes out the chosen tags, and `tags` itself if they were its last.

@@ -64,10 +64,10 @@ impl ResourceId {
             Some(link) => link.split('.').next()?,
             None => text,
         };
-        if !link.starts_with('/') {
-            return None;
-        }
-        let id = ResourceId::from_long_link(&self.expand(link))?;
+        let id = match link.strip_prefix("//") {
+            Some(short) => ResourceId::in_org(&self.org, short, self.gvc.as_deref())?,
+            None => ResourceId::from_long_link(link)?,
+        };
         // Its own org may be unstated, and so empty.
         (id.org == self.org || is_addressable(&id.org)).then_some(id)
     }
@@ -79,14 +79,29 @@ impl ResourceId {
 
     /// Reads `/org/ORG[/gvc/GVC][/KIND/NAME]`.
     pub fn from_long_link(link: &str) -> Option<ResourceId> {
-        let segments: Vec<&str> = link.strip_prefix("/org/")?.split('/').collect();
-        let (org, gvc, kind, name, scope) = match segments[..] {
-            [org] => (org, None, "org", org, Scope::Platform),
-            [org, kind, name] => (org, None, kind, name, Scope::Org),
-            [org, "gvc", gvc, kind, name] => (org, Some(gvc), kind, name, Scope::Gvc),
+        let link = link.strip_prefix("/org/")?;
+        match link.split_once('/') {
+            Some((org, rest)) => ResourceId::in_org(org, rest, None),
+            None => ResourceId::checked(Kind::named("org")?, link, None, link),
+        }
+    }
+
+    /// Reads `[gvc/GVC/]KIND/NAME`. A kind that needs a GVC and is given none is in `own_gvc`.
+    fn in_org(org: &str, path: &str, own_gvc: Option<&str>) -> Option<ResourceId> {
+        let mut segments = path.split(['/']);
+        let (kind, name, gvc) = match [(); 5].map(|()| segments.next()) {
+            [Some(kind), Some(name), None, ..] => (Kind::named(kind)?, name, None),
+            [Some("gvc"), Some(gvc), Some(kind), Some(name), None] => (Kind::named(kind)?, name, Some(gvc)),
             _ => return None,
         };
-        let kind = Kind::named(kind).filter(|kind| kind.scope == scope)?;
+        match (kind.scope, gvc) {
+            (Scope::Org, None) => ResourceId::checked(kind, org, None, name),
+            (Scope::Gvc, _) => ResourceId::checked(kind, org, Some(gvc.or(own_gvc)?), name),
+            _ => None,
+        }
+    }
+
+    fn checked(kind: &'static Kind, org: &str, gvc: Option<&str>, name: &str) -> Option<ResourceId> {
         if !is_addressable(name) || !gvc.is_none_or(is_addressable) {
             return None;
         }

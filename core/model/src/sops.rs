@@ -7,7 +7,7 @@ const START: &str = "ENC[AES256_GCM,data:";
 
 /// Whether an encrypted value is anywhere in the text.
 pub fn has_ciphertext(text: &str) -> bool {
-    text.len() > START.len() && ciphertexts(text).next().is_some()
+    text.len() > START.len() && memchr::memchr(b'[', text.as_bytes()).is_some() && ciphertexts(text).next().is_some()
 }
 
 /// Whether the text is a whole encrypted file, in any of SOPS's formats. Only that has the MAC that decrypting needs,

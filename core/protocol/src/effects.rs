@@ -5,9 +5,14 @@ use serde_json::Value;
 
 use crate::api::{Reply, Request};
 use crate::chart::{RenderRequest, RenderedChart};
+use crate::command::{OtherFile, Share};
 use crate::operator::DeleteCount;
 use crate::policy::{Answer, Call, Definition, PolicySet};
+use crate::report::CheckedFile;
 use crate::{Completion, Effect, Host, Image, JobError, Source};
+
+/// The files that were read and those that were passed over, each with its path below the one that was asked for.
+pub type Listing = (Vec<(String, Source)>, Vec<(String, OtherFile)>);
 
 /// Why the host could not do what was asked.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -57,9 +62,27 @@ impl Host {
         perform!(self, Effect::Render(request), Rendered)
     }
 
-    /// A file, or the manifests in a folder, each with its path below `path`.
-    pub async fn read_files(&self, path: String) -> Result<Vec<(String, Source)>, HostError> {
+    /// A file, or all YAML and JSON in a folder.
+    pub async fn read_files(&self, path: String) -> Result<Listing, HostError> {
         perform!(self, Effect::ReadFiles(path), Files)
+    }
+
+    /// A file, or the manifests in a folder.
+    pub async fn read_manifests(&self, path: String) -> Result<Listing, HostError> {
+        perform!(self, Effect::ReadManifests(path), Files)
+    }
+
+    /// Has each share of files checked by another instance, while this one goes on.
+    pub async fn start_checks(&self, shares: Vec<Share>) -> Result<(), HostError> {
+        match self.perform(Effect::StartChecks(shares)).await {
+            Completion::Failed(cause) => Err(HostError(cause)),
+            _ => Ok(()),
+        }
+    }
+
+    /// The files of each share.
+    pub async fn finish_checks(&self) -> Result<Vec<Vec<CheckedFile>>, HostError> {
+        perform!(self, Effect::FinishChecks, CheckedFiles)
     }
 
     /// The value of each variable of the process, unless it is unset or empty.

@@ -31,7 +31,9 @@ impl_default! {
     EarlierValues { values files assignments texts }
     RenderedChart { text templates left_out draws uses_clock notes metadata chart_values values value_files scope }
     RenderRequest { chart gvc earlier is_trial seed pins is_decoy now }
-    Input { environment files projects org gvc policies rules external expands seed lasting_seed sensitive }
+    Input {
+        environment files other_files projects org gvc policies rules external expands seed lasting_seed sensitive
+    }
     Parameters { org gvc namespace release_name environment vars paths policy values_files values set }
     Options {
         preview take_over wait prune deletes_data regenerates lists_unmanaged shows_transforms description

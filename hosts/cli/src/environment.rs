@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use aileron_chart_loader::is_chart;
 use aileron_client::{Flags, Setting, Settings};
-use aileron_runtime::wit::{Source, command};
+use aileron_runtime::wit::{Completion, command};
 
 use crate::args::Context;
 use crate::engine::engine;
 use crate::error::Error;
-use crate::input::{files_at, from_here, is_confined, source, variable};
+use crate::folder::{Folder, files_at, is_folder};
+use crate::input::{from_here, is_confined, source, variable};
 use crate::project;
 
 /// In Argo CD the process's variables are the administrator's, so a repository gets only those that start with this.
@@ -75,22 +76,30 @@ impl Environment {
     }
 }
 
-/// The file, or the manifests in the folder, at a path from the project's file. Each comes with its path below that.
-pub fn files(project: &Path, path: &str) -> Result<Vec<(String, Source)>, Error> {
+/// The file, or those in the folder, at a path from the project's file.
+pub fn files(project: &Path, path: &str, only_manifests: bool) -> Result<Completion, Error> {
     let root: PathBuf = project::beside(project, path).components().collect();
     if is_chart(&root) {
         return Err(Error::ChartAsManifests);
     }
     // `-` is a file here, and not standard input.
     let root = if root == Path::new("-") { Path::new(".").join(root) } else { root };
+    let below = |file: &Path| file.strip_prefix(&root).unwrap_or(file).display().to_string();
+    if only_manifests && is_folder(&root)? {
+        let Folder { manifests, others, .. } = Folder::read(&root)?;
+        let manifests = manifests.into_iter().map(|(file, source)| (below(&file), source)).collect();
+        return Ok(Completion::Files((
+            manifests,
+            others.into_iter().map(|(file, other)| (below(&file), other)).collect(),
+        )));
+    }
     let mut files = Vec::new();
     for file in files_at(&root)? {
         if !project::is_project(&file)? {
-            let below = file.strip_prefix(&root).unwrap_or(&file).display().to_string();
-            files.push((below, source(&file)?));
+            files.push((below(&file), source(&file)?));
         }
     }
-    Ok(files)
+    Ok(Completion::Files((files, Vec::new())))
 }
 
 /// What the variables start with that `${{ secrets.NAME }}` reads.

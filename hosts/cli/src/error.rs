@@ -21,11 +21,15 @@ pub enum Error {
     Problem(Problem),
     #[error("{}: {cause}", path.display())]
     Read { path: PathBuf, cause: io::Error },
-    #[error("{}: there is no .yaml, .yml or .json file in this folder", .0.display())]
+    #[error("{}: there is no .yaml, .yml or .json file in this folder that holds manifests", .0.display())]
     EmptyFolder(PathBuf),
     #[error("{}: this link leads to a folder above the one that is read; link to what is wanted in it", .0.display())]
     LinkToAbove(PathBuf),
-    #[error("{}: this is a chart, which is not read as part of a folder; name it as a PATH of its own", .0.display())]
+    #[error(
+        "{}: this is a chart, which is not read as part of a folder; name it as a PATH of its own, or list it under \
+         `exclude` in aileron.yaml",
+        .0.display()
+    )]
     ChartInFolder(PathBuf),
     #[error("values and the other settings for charts need exactly one chart in the input, and there are {0}")]
     NotOneChart(usize),

@@ -5,28 +5,31 @@ use std::path::{Path, PathBuf};
 
 use aileron_chart_loader::wit;
 use aileron_runtime::wit::Source;
-use aileron_runtime::wit::command::FileRole;
+use aileron_runtime::wit::command::{FileRole, OtherFile};
 
 use crate::args::{ChartFlags, Input};
 use crate::charts::{self, Chart};
 use crate::error::Error;
-use crate::input::{files_at, from_here, real_path, source};
+use crate::folder::{Folder, is_folder};
+use crate::input::{from_here, real_path, source};
 use crate::project::{self, Shared};
 
 /// Something to read.
 pub enum Listed {
-    Manifests(PathBuf),
+    /// With its bytes, if it was found in a folder.
+    Manifests(PathBuf, Option<Source>),
     Chart(String),
     Project(PathBuf),
+    Other(OtherFile),
 }
 
 impl Listed {
     /// The file from which its `aileron.yaml` is looked for.
     pub fn anchor(&self) -> Option<PathBuf> {
         match self {
-            Listed::Manifests(path) => Some(path.clone()),
+            Listed::Manifests(path, _) => Some(path.clone()),
             Listed::Chart(chart) => Some(charts::anchor(chart)),
-            Listed::Project(_) => None,
+            Listed::Project(_) | Listed::Other(_) => None,
         }
     }
 }
@@ -35,6 +38,7 @@ impl Listed {
 #[derive(Default)]
 pub struct Files {
     pub manifests: Vec<Manifests>,
+    pub others: Vec<OtherFile>,
     /// Each `aileron.yaml` that holds for one of them, or was among the paths.
     pub projects: Vec<Source>,
     /// Where those really are.
@@ -84,14 +88,20 @@ impl Files {
                 listed.push(Listed::Chart(path.to_string_lossy().into_owned()));
                 continue;
             }
-            for file in files_at(path)? {
-                if project::is_project(&file)? {
-                    listed.push(Listed::Project(file));
-                } else if let Some(chart) = file.parent().filter(|_| file != *path && file.ends_with("Chart.yaml")) {
-                    return Err(Error::ChartInFolder(chart.to_owned()));
-                } else if seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())) {
-                    listed.push(Listed::Manifests(file));
+            let mut is_new = |file: &Path| seen.insert(file.canonicalize().unwrap_or_else(|_| file.to_owned()));
+            if is_folder(path)? {
+                let Folder { manifests, projects, others } = Folder::read(path)?;
+                if let Some((file, _)) = manifests.iter().find(|(file, _)| file.ends_with("Chart.yaml")) {
+                    return Err(Error::ChartInFolder(file.parent().unwrap_or(file).to_owned()));
                 }
+                listed.extend(projects.into_iter().map(Listed::Project));
+                listed.extend(others.into_iter().map(|(_, other)| Listed::Other(other)));
+                let new = manifests.into_iter().filter(|(file, _)| is_new(file));
+                listed.extend(new.map(|(file, source)| Listed::Manifests(file, Some(source))));
+            } else if project::is_project(path)? {
+                listed.push(Listed::Project(path.clone()));
+            } else if is_new(path) {
+                listed.push(Listed::Manifests(path.clone(), None));
             }
         }
         let charts = listed.iter().filter(|entry| matches!(entry, Listed::Chart(_))).count();
@@ -105,7 +115,11 @@ impl Files {
         for item in listed {
             match item {
                 Listed::Project(path) => _ = files.project(&path)?,
-                Listed::Manifests(path) => files.add(Manifests::new(path.clone(), source(&path)?))?,
+                Listed::Other(other) => files.others.push(other),
+                Listed::Manifests(path, found) => {
+                    let source = found.map_or_else(|| source(&path), Ok)?;
+                    files.add(Manifests::new(path, source))?;
+                }
                 Listed::Chart(chart) => {
                     let job = wit::Job { name: input.release_name.clone().or(input.release.clone()), ..job.clone() };
                     files.add(Manifests::of_chart(

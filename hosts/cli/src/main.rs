@@ -2,6 +2,7 @@
 
 mod args;
 mod charts;
+mod checkers;
 mod commands;
 mod console;
 mod engine;
@@ -9,6 +10,7 @@ mod environment;
 mod error;
 mod files;
 mod findings;
+mod folder;
 mod images;
 mod input;
 mod installed_version;

@@ -10,7 +10,8 @@ use aileron_runtime::wit::policy::{Answer, Call, ConfigMapFile, PolicyFiles, Pol
 
 use crate::engine::engine;
 use crate::error::Error;
-use crate::input::{allowed_paths, files_at, source};
+use crate::folder::files_at;
+use crate::input::{allowed_paths, source};
 use crate::project::{self, beside};
 use crate::terminal;
 

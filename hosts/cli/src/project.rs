@@ -32,7 +32,8 @@ pub fn nearest(file: &Path) -> Result<Option<PathBuf>, Error> {
     Ok(None)
 }
 
-fn all_from(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+/// Those in a real folder and above it, the nearest first.
+pub fn all_from(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     let mut found = Vec::new();
     for folder in folder.ancestors().take_while(|folder| allowed_paths().admit(folder).is_ok()) {
         found.extend(in_folder(folder)?);
@@ -68,10 +69,24 @@ pub fn in_folder(folder: &Path) -> Result<Option<PathBuf>, Error> {
 
 /// Whether it is a project's file. One that holds settings under a name that is not read is an error.
 pub fn is_project(path: &Path) -> Result<bool, Error> {
+    if !starts_like_ours(path) {
+        return Ok(false);
+    }
     let name_alone = wit::Source { name: path.display().to_string(), bytes: Vec::new() };
     let is_candidate = engine()?.read_project(&name_alone)?.map_err(Error::Problem)?.is_candidate;
     // A link to nowhere is read too, and fails.
     Ok(is_candidate && (path.is_file() || !path.exists()) && read(path)?.is_settings)
+}
+
+/// True of every name that the engine could take for a project's. It spares `template` starting the engine at all.
+fn starts_like_ours(path: &Path) -> bool {
+    const STEM: &str = "aileron";
+    const SLIPS: usize = 2;
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    let letters: String = name.chars().filter(char::is_ascii_alphabetic).take(STEM.len() + SLIPS).collect();
+    // Counting is cheaper, and this is asked of every name in every folder above.
+    STEM.chars().filter(|letter| !letters.contains(*letter)).count() <= SLIPS
+        && (STEM.len() - SLIPS..=letters.len()).any(|length| strsim::osa_distance(&letters[..length], STEM) <= SLIPS)
 }
 
 pub fn read(path: &Path) -> Result<wit::command::Project, Error> {

@@ -108,6 +108,7 @@ impl Session {
             environment,
             sensitive,
             files: inputs,
+            other_files: files.others,
             projects: files.projects,
             org: lower(&settings.org),
             gvc: lower(&settings.gvc),

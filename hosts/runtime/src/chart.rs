@@ -66,7 +66,7 @@ impl Component {
     pub fn new(memory: Option<usize>) -> Result<Component, ChartError> {
         // Once for the process, since only the first to load it can run it in place.
         static LOADED: LazyLock<wasmtime::Result<(Sandbox, wit::RendererPre<Guest>)>> = LazyLock::new(|| {
-            let sandbox = Sandbox::new(false)?;
+            let sandbox = Sandbox::for_charts()?;
             let component = COMPILED.load(&sandbox.engine)?;
             let linked = wit::RendererPre::new(Linker::new(&sandbox.engine).instantiate_pre(&component)?)?;
             Ok((sandbox, linked))

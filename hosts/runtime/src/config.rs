@@ -2,7 +2,8 @@
 
 pub fn config(interruptible: bool) -> wasmtime::Config {
     let mut config = wasmtime::Config::new();
-    config.epoch_interruption(interruptible);
+    // The CLI's engine has memory of its own making, which wasmtime cannot map an image into.
+    config.epoch_interruption(interruptible).memory_init_cow(interruptible);
     // Only backtraces use these, and they would be copied and registered at every start.
     config.generate_address_map(false).wasm_backtrace_max_frames(None).native_unwind_info(cfg!(windows));
     config
@@ -12,5 +13,12 @@ pub fn config(interruptible: bool) -> wasmtime::Config {
 pub fn for_policies() -> wasmtime::Config {
     let mut config = config(true);
     config.cranelift_nan_canonicalization(true).relaxed_simd_deterministic(true);
+    config
+}
+
+/// The same, with memory like the CLI's engine.
+pub fn for_charts() -> wasmtime::Config {
+    let mut config = for_policies();
+    config.memory_init_cow(false);
     config
 }

@@ -34,6 +34,13 @@ pub(crate) fn engine(mut config: Config) -> wasmtime::Result<Engine> {
     Engine::new(&config)
 }
 
+/// The same, for a `config` without `memory_init_cow`.
+pub(crate) fn engine_with_huge_pages(#[allow(unused_mut)] mut config: Config) -> wasmtime::Result<Engine> {
+    #[cfg(all(target_os = "linux", target_pointer_width = "64"))]
+    config.with_host_memory(std::sync::Arc::new(crate::huge_pages::HugePages));
+    engine(config)
+}
+
 impl Compiled {
     #[allow(unsafe_code)]
     pub fn load(&self, engine: &Engine) -> wasmtime::Result<Component> {

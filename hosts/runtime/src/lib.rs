@@ -9,6 +9,8 @@ mod clock;
 mod config;
 mod embedded;
 mod engine;
+#[cfg(all(target_os = "linux", target_pointer_width = "64"))]
+mod huge_pages;
 mod job;
 pub mod json_schema;
 pub mod policy;
@@ -46,7 +48,9 @@ pub mod wit {
 
     crate::impl_default! {
         policy::PolicySet { policies imposed namespace }
-        command::Input { environment files projects org gvc policies rules external expands seed lasting_seed sensitive }
+        command::Input {
+            environment files other_files projects org gvc policies rules external expands seed lasting_seed sensitive
+        }
         command::Parameters { org gvc namespace release_name environment vars paths policy values_files values set }
         command::Options {
             preview take_over wait prune deletes_data regenerates lists_unmanaged shows_transforms description

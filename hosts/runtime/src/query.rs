@@ -1,7 +1,7 @@
 //! The questions that the engine answers at once. `wit/engine` describes each.
 #![allow(missing_docs)]
 
-use crate::wit::command::{Environment, ParameterSource, Parameters, Project, Topic};
+use crate::wit::command::{Environment, FileContent, ParameterSource, Parameters, Project, Topic};
 use crate::wit::operator::{
     CrdKind, ListedResource, NamespaceConfig, ObjectInfo, OperatorConfig, Summary, WatchedObject,
 };
@@ -22,6 +22,7 @@ macro_rules! queries {
 queries! {
     describe = call_describe(topic: &Topic) -> Result<String, String>;
     read_project = call_read_project(file: &Source) -> Result<Project, Problem>;
+    identify = call_identify(file: &Source) -> FileContent;
     find_environments = call_find_environments(file: &Source, name: Option<&str>) -> Result<Vec<Environment>, Problem>;
     read_parameters = call_read_parameters(source: &ParameterSource) -> Result<Parameters, Problem>;
     read_policies = call_read_policies(sources: &[Source]) -> PolicyFiles;

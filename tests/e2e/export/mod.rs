@@ -30,6 +30,28 @@ const SENSITIVE_NUMBERS: &str = "
   networkResources: [{name: store, agentLink: //agent/edge, FQDN: db.example.com, ports: [54321]}]
 ";
 
+/// Apps that all have one identity, and each a policy for it.
+fn apps_of_one_identity(count: usize) -> String {
+    let app = |n| {
+        format!(
+            "- {{kind: policy, name: p{n}, targetKind: secret, target: all, bindings: [{{permissions: [reveal], principalLinks: [//gvc/g/identity/i]}}]}}
+- {{kind: workload, name: w{n}, spec: {{type: standard, identityLink: //identity/i, containers: [{{name: c, image: 'a:1'}}]}}}}\n"
+        )
+    };
+    format!("- {{kind: identity, name: i}}\n{}", (0..count).map(app).collect::<String>())
+}
+
+#[test]
+fn a_program_grows_no_faster_than_the_apps_that_share_an_identity() {
+    let world = World::default();
+    for form in ["terraform", "pulumi-python", "pulumi-typescript", "pulumi-go", "pulumi-csharp"] {
+        let [small, large] = [20, 200]
+            .map(|count| world.aileron(&format!("render - --to {form}"), &apps_of_one_identity(count)).exits(0).stdout);
+        assert!(large.len() <= 11 * small.len(), "{form}: {} bytes, then {}", small.len(), large.len());
+        assert_eq!(small.replace('_', "").matches("grants1").count(), 21, "{small}");
+    }
+}
+
 /// With a name and a firewall that the provider insists on.
 fn every_kind() -> String {
     let text = include_str!("../every-kind.yaml").replace("name: ci}", "name: cicd}").replace("/ci]", "/cicd]");

@@ -98,6 +98,16 @@ fn a_sensitive_number_is_in_no_program_and_reaches_pulumi_as_a_secret_number() {
     assert_eq!(revealed(inputs("Identity"))["networkResources"][0]["ports"], json!([54321]));
 }
 
+#[test]
+fn a_python_program_runs_with_policies_that_are_listed_once() {
+    let Some(python) = fetched("AILERON_PULUMI_PYTHON") else { return };
+    let world = World::default();
+    world.aileron("render - --to pulumi-python --out-dir p", &super::apps_of_one_identity(9)).exits(0);
+    assert!(read(&world, "p/__main__.py").contains("depends_on=[*grants_1]"));
+    let registered = run(world.command(python).arg(repository("tests/e2e/export/register.py")).arg("p"), "").exits(0);
+    assert_eq!(registered.json()["p"].as_object().unwrap().len(), 19);
+}
+
 /// The variable names a folder with `node_modules` that has both SDKs and TypeScript, and a `go.mod` that has both.
 #[test]
 fn typescript_and_go_programs_compile_against_their_sdks() {
@@ -108,9 +118,9 @@ fn typescript_and_go_programs_compile_against_their_sdks() {
         .chain([with_every_kind(Options::default())])
         .zip(["export --keep", "export --reveal"].into_iter().cycle())
         .map(|(world, command)| (world, command, ""));
-    let mut programs = Vec::new();
+    let (mut programs, sharing) = (Vec::new(), super::apps_of_one_identity(9));
     for (index, (world, command, input)) in
-        exports.chain([(World::default(), "render -", SENSITIVE_NUMBERS)]).enumerate()
+        exports.chain([SENSITIVE_NUMBERS, &sharing].map(|input| (World::default(), "render -", input))).enumerate()
     {
         let folder = scratch.path().join(format!("p{index}"));
         std::fs::create_dir(&folder).unwrap();

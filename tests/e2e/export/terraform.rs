@@ -19,11 +19,29 @@ fn all_hcl_is_laid_out_as_tofu_would() {
     let all = with_every_kind(Options::default());
     all.aileron("export --to terraform --keep --out-dir every-kind", "").exits(0);
     all.aileron("render - --to terraform --out-dir every-kind-local", &every_kind()).exits(0);
+    all.aileron("render - --to terraform --out-dir shared", &super::apps_of_one_identity(12)).exits(0);
     for (name, text, world) in applied_corpus(Options::default()) {
         all.write(&format!("{name}/main.tf"), world.aileron("export --to terraform", "").exits(0).stdout);
         all.write(&format!("{name}-local/main.tf"), world.aileron("render - --to terraform", &text).exits(0).stdout);
     }
     tofu(&all, None, "fmt -check -diff -recursive").exits(0);
+}
+
+/// Built-in resources stand in for the provider's, with the same addresses in `locals` and `depends_on`.
+#[test]
+fn tofu_makes_a_workload_wait_for_the_policies_that_are_listed_once() {
+    let Some(_) = program("tofu") else { return };
+    let world = World::default();
+    let text = world.aileron("render - --to terraform", &super::apps_of_one_identity(9)).exits(0).stdout;
+    let locals = text.split("\n\n").find(|block| block.starts_with("locals")).unwrap();
+    let depends_on = text.lines().find(|line| line.contains("depends_on")).unwrap();
+    let policies: String = (0..9).map(|n| format!("resource \"terraform_data\" \"p{n}\" {{}}\n")).collect();
+    let locals = locals.replace("cpln_policy", "terraform_data");
+    world.write("main.tf", format!("{policies}{locals}\nresource \"terraform_data\" \"w\" {{\n{depends_on}\n}}\n"));
+    tofu(&world, None, "apply -auto-approve").exits(0);
+    let state = tofu(&world, None, "show -json").exits(0).json();
+    let workload = state["values"]["root_module"]["resources"].as_array().unwrap().last().unwrap();
+    assert_eq!(workload["depends_on"].as_array().unwrap().len(), 9, "{workload}");
 }
 
 #[test]

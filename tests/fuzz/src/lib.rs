@@ -111,7 +111,7 @@ fn document(bytes: &[u8]) {
     let [org, gvc] = ["o", "g"].map(|value| Some(Setting { value: value.to_owned(), from_flag: false }));
     let defaults = Defaults { org: org.clone(), gvc: gvc.clone(), ..Defaults::default() };
     let files = vec![InputFile { source: source(bytes), role: FileRole::File, project: None, is_policy: false }];
-    let lint = LintTask { input: Input { files, org, gvc, ..Input::default() }, fix: true };
+    let lint = LintTask { input: Input { files, org, gvc, ..Input::default() }, fix: true, instances: 1 };
     assert!(start(Task::Lint(lint)).step(0, Vec::new(), false).1.is_some(), "lint waits for a host");
     drop(query::read_policies(&[source(bytes)]));
     drop(expand::expansions([("", &file::documents(&source(bytes)).0[..])]));

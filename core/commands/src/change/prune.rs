@@ -18,6 +18,7 @@ use serde_json::json;
 use super::entry::Entry;
 use super::error::{Result, RunError};
 use super::{Change, Run};
+use crate::input::unknown_file;
 
 /// What became of all that was to go.
 #[derive(Default)]
@@ -51,6 +52,9 @@ impl Run<'_> {
         // Many a project has an empty file of values, which does no harm while nothing is to go.
         if let Some(file) = change.empty_values.as_ref().filter(|_| !prune_candidates.is_empty()) {
             return Err(blame(file));
+        }
+        if let Some(file) = gaps.unknown_files.first().filter(|_| !prune_candidates.is_empty()) {
+            return Err(RunError::NotPruned(unknown_file(file)));
         }
         let gvcs = self.gvcs_in_scope(change, &prune_candidates);
         let mut busy = HashSet::new();

@@ -17,10 +17,11 @@ use aileron_environment::record::Record;
 use aileron_environment::writer::SourceMap;
 use aileron_manifest::read::Defaults;
 use aileron_manifest::redact::Secrets;
+use aileron_manifest::wording::first_few;
 use aileron_model::document::Node;
 use aileron_policy::PolicyEvaluation;
 use aileron_protocol::chart::ChartRef;
-use aileron_protocol::command::{self, FileRole};
+use aileron_protocol::command::{self, FileRole, OtherFile};
 use aileron_protocol::report::Notice;
 use aileron_protocol::{Host, Origin, Problem, Setting, Severity, Source};
 
@@ -34,6 +35,8 @@ pub(crate) use read::{Parsed, Read};
 pub(crate) struct Input<'a> {
     pub host: &'a Host,
     pub files: Vec<InputFile>,
+    /// What was passed over in their folders.
+    other_files: Vec<OtherFile>,
     pub defaults: Defaults,
     pub policies: PolicyEvaluation,
     /// The `aileron.yaml` files, and the flags that are over them.
@@ -137,6 +140,7 @@ impl<'a> Input<'a> {
                 input.render_charts(0).await?;
             }
         }
+        input.tell_of_other_files()?;
         if expands {
             input.convert_terraform()?;
             input.expand_releases().await?;
@@ -155,7 +159,18 @@ impl<'a> Input<'a> {
     /// For a release, whose history says how its chart is to be rendered.
     pub fn unrendered(host: &'a Host, given: command::Input, need: Need) -> Result<Input<'a>, CommandError> {
         let command::Input {
-            files, projects, org, gvc, policies, rules, external, seed, lasting_seed, sensitive, ..
+            files,
+            other_files,
+            projects,
+            org,
+            gvc,
+            policies,
+            rules,
+            external,
+            seed,
+            lasting_seed,
+            sensitive,
+            ..
         } = given;
         let file = |(command::InputFile { source, role, project, is_policy }, index)| InputFile {
             index,
@@ -170,6 +185,7 @@ impl<'a> Input<'a> {
         Ok(Input {
             host,
             files: files.into_iter().zip(0..).map(file).collect(),
+            other_files,
             defaults: Defaults { org, gvc, org_optional: need != Need::OrgAndGvc, gvc_optional: need == Need::Nothing },
             policies: PolicyEvaluation::new(policies)?,
             projects,
@@ -187,6 +203,20 @@ impl<'a> Input<'a> {
             is_warned: false,
             lasting_seed,
         })
+    }
+
+    fn tell_of_other_files(&self) -> Result<(), CommandError> {
+        let names: Vec<&String> = self.other_files.iter().map(|file| &file.name).collect();
+        if names.is_empty() {
+            return Ok(());
+        }
+        let note = format!("no manifest is in {}", first_few(&names));
+        self.tell(&[Origin::default().report(Severity::Skipped, note)])
+    }
+
+    /// Those that were passed over, though nothing showed them to be another tool's.
+    pub fn unknown_files(&self) -> impl Iterator<Item = &String> {
+        self.other_files.iter().filter(|file| !file.is_known).map(|file| &file.name)
     }
 
     /// A chart is told the GVC, and may well make one of its own.
@@ -237,6 +267,14 @@ impl<'a> Input<'a> {
         }
         tell(self.host, news)
     }
+}
+
+/// Why nothing may be pruned while this file is passed over.
+pub(crate) fn unknown_file(name: &str) -> String {
+    format!(
+        "{name} holds no manifest, as a failed step may leave one; if it is some other file, list it under `exclude` \
+         in aileron.yaml"
+    )
 }
 
 /// Tells the user of the problems, and fails if one is an error.

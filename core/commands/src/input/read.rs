@@ -7,7 +7,7 @@ use aileron_manifest::resource::Resource;
 use aileron_policy::{BlindSpots, Cause, Edit, Evaluated};
 use aileron_protocol::Problem;
 
-use super::Input;
+use super::{Input, InputFile};
 use crate::error::CommandError;
 
 /// The resources as they are to be sent.
@@ -34,10 +34,14 @@ pub(crate) struct Parsed {
 impl Input<'_> {
     /// Each file is parsed when it is taken, unless it has been already.
     pub fn parse(&self, keep: Keep) -> impl Iterator<Item = File> {
-        self.files.iter().map(move |file| match file.documents.take() {
+        self.files.iter().map(move |file| self.parse_one(file, keep))
+    }
+
+    pub fn parse_one(&self, file: &InputFile, keep: Keep) -> File {
+        match file.documents.take() {
             Some(nodes) => File::of_documents(&file.source, nodes, &self.defaults, keep),
             None => File::read(&file.source, &self.defaults, keep),
-        })
+        }
     }
 
     /// Tells of the problems. Empty input is an error: it is more often a failed step than a wish for nothing.
@@ -59,7 +63,8 @@ impl Input<'_> {
             parsed.files.push(file);
             copy
         });
-        let Reading { mut resources, mut problems, gaps } = Reading::of(files);
+        let Reading { mut resources, mut problems, mut gaps } = Reading::of(files);
+        gaps.unknown_files.extend(self.unknown_files().cloned());
         let all: Vec<&Resource> = resources.iter().collect();
         let evaluated = self.evaluate(&all, &all, &mut problems).await?;
         if keep == Keep::Documents {

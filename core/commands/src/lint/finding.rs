@@ -8,6 +8,7 @@ use aileron_model::Object;
 use aileron_model::document::{Lines, Node};
 use aileron_model::link::ResourceId;
 use aileron_policy::Violation;
+use aileron_protocol::report::UnmaskedFinding;
 use aileron_protocol::{Origin, Problem, Severity, report};
 
 use super::fix::Edit;
@@ -65,11 +66,24 @@ impl Finding {
             secrets.pieces(&value).flat_map(|piece| [piece.to_owned(), piece.to_ascii_lowercase()]).collect();
         let report::Finding { message, help, path, snippet, .. } = &mut self.shown;
         for text in [message].into_iter().chain(help) {
-            *text = without(&secrets.mask(text), pieces.clone());
+            *text = without(&secrets.mask(text), pieces.iter().cloned());
         }
         *path = secrets.mask(path);
         let values_near = std::mem::take(&mut self.values_near);
         snippet.take_if(|snippet| values_near.iter().chain([&snippet.text]).any(|text| secrets.are_in("", text)));
+    }
+}
+
+/// Its edit stays behind: fixes are made before files are shared among instances.
+impl From<Finding> for UnmaskedFinding {
+    fn from(Finding { shown, value, values_near, .. }: Finding) -> UnmaskedFinding {
+        UnmaskedFinding { shown, value, values_near }
+    }
+}
+
+impl From<UnmaskedFinding> for Finding {
+    fn from(UnmaskedFinding { shown, value, values_near }: UnmaskedFinding) -> Finding {
+        Finding { shown, edit: None, unresolved: None, value, values_near }
     }
 }
 

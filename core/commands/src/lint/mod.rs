@@ -1,9 +1,11 @@
 //! `aileron lint`, and the same check before anything is written or printed for a cluster.
 
+mod alone;
 mod check;
 mod finding;
 mod fix;
 mod locate;
+mod parallel;
 mod snippet;
 
 use std::collections::{BTreeSet, HashSet};
@@ -19,24 +21,25 @@ use crate::error::{CommandError, input_error};
 use crate::input::{Input, Need, Parsed};
 use crate::lookups::Lookups;
 use crate::project::Project;
-use check::{Checked, check};
+use check::{Checked, check, check_together};
 use finding::Finding;
+pub(crate) use parallel::check_share;
 
 /// Mending a key brings its value into view, which may need mending in turn.
 const MOST_FIX_ROUNDS: usize = 8;
 
 /// With no environment named, it checks all, and gives each finding once.
-pub(crate) async fn run(host: &Host, LintTask { input, fix }: LintTask) -> Result<LintReport, CommandError> {
+pub(crate) async fn run(host: &Host, LintTask { input, fix, instances }: LintTask) -> Result<LintReport, CommandError> {
     let (Some(choice @ EnvironmentChoice { name: None, .. }), Some(project)) =
         (&input.environment, input.projects.first())
     else {
-        return lint(host, input, fix).await;
+        return lint(host, input, fix, instances).await;
     };
     let mut all = LintReport { findings: Vec::new(), files: Vec::new(), resources: 0, fixed: Vec::new() };
     let (mut seen_findings, mut seen_files) = (HashSet::new(), HashSet::new());
     for target in Project::environments_in(project)?.samples()? {
         let environment = Some(EnvironmentChoice { name: Some(target.name), ..choice.clone() });
-        let report = lint(host, command::Input { environment, ..input.clone() }, fix).await?;
+        let report = lint(host, command::Input { environment, ..input.clone() }, fix, instances).await?;
         let key = |finding: &report::Finding| (finding.rule.clone(), finding.origin.to_string(), finding.path.clone());
         let new: Vec<_> =
             report.findings.into_iter().filter(|finding| !seen_findings.contains(&key(finding))).collect();
@@ -48,7 +51,7 @@ pub(crate) async fn run(host: &Host, LintTask { input, fix }: LintTask) -> Resul
     Ok(all)
 }
 
-async fn lint(host: &Host, input: command::Input, fix: bool) -> Result<LintReport, CommandError> {
+async fn lint(host: &Host, input: command::Input, fix: bool, instances: u32) -> Result<LintReport, CommandError> {
     let mut input = match Input::open(host, input, Need::Nothing).await {
         Err(CommandError::Problems(problems)) => return Ok(of_problems(problems)),
         input => input?,
@@ -56,8 +59,7 @@ async fn lint(host: &Host, input: command::Input, fix: bool) -> Result<LintRepor
     let fixed = if fix { fix_files(&mut input)? } else { Vec::new() };
     let (settings, mut warnings) = (settings(&input)?, Vec::new());
     let Checked { findings, mut skipped, resources } = if input.policies.policies.is_empty() {
-        // Only one file's trees are held at a time.
-        check(&input, &settings, input.parse(Keep::Documents), Vec::new())
+        check_together(&input, &settings, parallel::check_files(&input, &settings, instances).await)
     } else {
         let files: Vec<File> = input.parse(Keep::Documents).collect();
         let members = || files.iter().flat_map(|file| &file.members);

@@ -87,7 +87,7 @@ fn a_finding_in_a_chart_points_at_the_line_of_its_template() {
         templates: vec![template("templates/a.yaml", 1, [1, 2, 3]), template("templates/b.yaml", 4, [10, 20, 30])],
         ..RenderedChart::default()
     };
-    let task = LintTask { input: Input { files: vec![chart()], ..Input::default() }, fix: false };
+    let task = LintTask { input: Input { files: vec![chart()], ..Input::default() }, fix: false, instances: 1 };
     let (end, _) = drive(start(Task::Lint(task)), 0, |_| Completion::Rendered(rendered.clone()));
     let Ok(Output::Lint(report)) = end else { panic!("{end:?}") };
     let places: Vec<String> = report.findings.iter().map(|finding| finding.origin.to_string()).collect();
@@ -99,7 +99,7 @@ fn a_finding_in_a_chart_points_at_the_line_of_its_template() {
 fn a_stream_is_not_fixed() {
     let input = expanding(InputFile { role: FileRole::Stream, ..file("<stdin>", "{kind: group, name: a}") });
     assert_eq!(
-        refusal(Task::Lint(LintTask { input, fix: true })),
+        refusal(Task::Lint(LintTask { input, fix: true, instances: 1 })),
         "--fix changes files in place, and <stdin> is not one"
     );
 }

@@ -1,6 +1,7 @@
 //! Files to resources. Every problem is reported, and one broken file does not hide the others.
 
 pub mod file;
+mod other_files;
 mod place;
 
 use std::collections::HashMap;
@@ -14,6 +15,7 @@ use crate::tags::ORG;
 use crate::translate;
 use crate::translate::error::{Located, ReadError};
 use file::{File, Keep};
+pub use other_files::identify;
 pub use place::Defaults;
 
 /// What was read.
@@ -33,6 +35,8 @@ pub struct Reading {
 pub struct Gaps {
     /// Files with neither an object nor a comment in them, as a failed `command > file` leaves.
     pub empty_files: Vec<String>,
+    /// Files that were passed over, though nothing showed them to be another tool's.
+    pub unknown_files: Vec<String>,
     /// The names of the Secrets that were skipped, perhaps only for a lost label.
     pub skipped_secrets: Vec<String>,
 }

@@ -1,7 +1,9 @@
 //! Digests from which a secret could be guessed.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::rc::Rc;
 
 use serde_json::Value;
 use sha1::Sha1;
@@ -14,29 +16,37 @@ const CHECKSUM_WORDS: [&str; 3] = ["checksum", "hash", "digest"];
 /// A key with one of these is for the digest of something that is not secret.
 const PUBLIC_WORDS: [&str; 4] = ["image", "commit", "git", "revision"];
 
-/// The SHA-256 and SHA-1 of some texts.
+/// The SHA-256 and SHA-1 of some texts. They are worked out only when something looks like a digest.
 #[derive(Clone, Default)]
-pub(super) struct Digests(BTreeSet<u64>);
+pub(super) struct Digests {
+    known: RefCell<BTreeSet<u64>>,
+    waiting: RefCell<Vec<Rc<str>>>,
+}
 
 impl Digests {
-    /// Whether the text is new.
-    pub fn add(&mut self, text: &str) -> bool {
-        let before = self.0.len();
-        for digest in [&Sha256::digest(text)[..], &Sha1::digest(text)[..]] {
-            self.0.extend(digest.first_chunk().copied().map(u64::from_be_bytes));
+    pub fn add(&mut self, text: Rc<str>) {
+        self.waiting.get_mut().push(text);
+    }
+
+    fn has(&self, start: u64) -> bool {
+        let mut known = self.known.borrow_mut();
+        for text in self.waiting.take() {
+            for digest in [&Sha256::digest(&*text)[..], &Sha1::digest(&*text)[..]] {
+                known.extend(digest.first_chunk().copied().map(u64::from_be_bytes));
+            }
         }
-        self.0.len() > before
+        known.contains(&start)
     }
 
     /// The bytes of `text` that spell one of them in hex.
     pub fn find(&self, text: &str) -> Vec<Range<usize>> {
         let (mut found, mut start) = (Vec::new(), 0);
-        if self.0.is_empty() || text.len() < DIGITS {
+        if text.len() < DIGITS {
             return found;
         }
         for run in text.as_bytes().split(|byte| !byte.is_ascii_hexdigit()) {
             let first = run.get(..DIGITS).and_then(|digits| u64::from_str_radix(str::from_utf8(digits).ok()?, 16).ok());
-            if first.is_some_and(|first| self.0.contains(&first)) {
+            if first.is_some_and(|first| self.has(first)) {
                 found.push(start..start + run.len());
             }
             start += run.len() + 1;

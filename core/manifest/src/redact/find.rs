@@ -1,9 +1,10 @@
 //! The one definition of what is secret in a resource.
 
 use aileron_lint::{PathSegment, credentials};
-use aileron_model::Object;
 use aileron_model::kind::Kind;
 use aileron_model::schema::{Field, Shape};
+use aileron_model::{Object, lookup};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::digests::is_checksum;
@@ -11,6 +12,7 @@ use crate::route::route_to;
 use crate::{tags, translate};
 
 /// A secret value.
+#[derive(Serialize, Deserialize)]
 #[allow(missing_docs)]
 pub struct Found {
     pub text: String,
@@ -18,7 +20,7 @@ pub struct Found {
 }
 
 /// Why a value is secret.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Reason {
     /// Its field is, as a secret's data is.
     Field,
@@ -108,10 +110,12 @@ fn is_name(key: &str, text: &str) -> bool {
 /// The name that the user gave to the value under `key`: that of its variable or header, or its key in a map.
 pub fn label_of_entry<'a>(key: &'a str, entries: &'a Object, parent: &Field) -> &'a str {
     match key {
-        "value" => entries.get("name").or(entries.get("key")).and_then(Value::as_str).unwrap_or_default(),
+        "value" => {
+            lookup(entries, "name").or_else(|| lookup(entries, "key")).and_then(Value::as_str).unwrap_or_default()
+        }
         _ if key.starts_with(tags::SECRET_DIGEST) => "secret",
         _ if !matches!(parent.shape, Shape::Map(_)) && parent.known(key).is_some() => "",
-        _ if entries.get(key).is_some_and(|value| is_checksum(key, value)) => CHECKSUM,
+        _ if lookup(entries, key).is_some_and(|value| is_checksum(key, value)) => CHECKSUM,
         _ => key,
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::rc::Rc;
 
 use aileron_lint::credentials;
 use aileron_model::Object;
@@ -9,6 +10,7 @@ use aileron_model::link::ResourceId;
 use aileron_protocol::Problem;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use foldhash::HashSet;
 
 use super::digests::Digests;
 use super::find::find_in_values;
@@ -41,6 +43,8 @@ const SHORTEST_KEY_LINE: usize = 32;
 /// Secret values. Masking also covers the credentials that can be recognised in the text itself.
 #[derive(Clone, Default)]
 pub struct Secrets {
+    /// Spelling is costly, and most secrets come twice: from the manifest, and live.
+    traced: HashSet<Rc<str>>,
     spellings: Spellings,
     digests: Digests,
     /// Marked as secret, but too trivial to search for. They are masked as a whole text, or in quotes.
@@ -87,10 +91,12 @@ impl Secrets {
 
     /// Takes in what [`find`] found.
     pub fn extend(&mut self, found: Vec<Found>) {
-        for Found { text, reason } in found {
+        let mut seen = HashSet::default();
+        for Found { text, reason } in &found {
             match reason {
-                Reason::Field | Reason::Credential => self.add_with_parts(&text),
-                Reason::Marked => self.add_text(&text),
+                Reason::Field | Reason::Credential if !seen.insert(text) => {}
+                Reason::Field | Reason::Credential => self.add_with_parts(text),
+                Reason::Marked => self.add_text(text),
                 Reason::Name => {}
             }
         }
@@ -116,8 +122,13 @@ impl Secrets {
     }
 
     fn trace(&mut self, text: &str) {
-        // Spelling is costly, and most secrets come twice: from the manifest, and live.
-        if !text.is_empty() && self.digests.add(text) && !is_trivial(text.trim()) {
+        if text.is_empty() || self.traced.contains(text) {
+            return;
+        }
+        let shared: Rc<str> = text.into();
+        self.traced.insert(shared.clone());
+        self.digests.add(shared);
+        if !is_trivial(text.trim()) {
             self.spellings.add(text.trim());
         }
     }

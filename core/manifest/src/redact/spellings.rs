@@ -1,11 +1,12 @@
 //! A set of texts to search for, whatever their case and encoding. A search takes time in proportion to the text that
 //! is searched, and to the logarithm of the set's size.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use base64::Engine;
 use base64::prelude::{BASE64_STANDARD, BASE64_STANDARD_NO_PAD, BASE64_URL_SAFE_NO_PAD};
+use foldhash::HashSet;
 use serde_json::Value;
 
 /// Nothing shorter can be searched for.
@@ -41,8 +42,12 @@ impl Spellings {
     pub fn add(&mut self, text: &str) {
         let quoted = Value::from(text).to_string();
         self.insert(text.as_bytes());
-        self.insert(&quoted.as_bytes()[1..quoted.len() - 1]);
-        self.insert(text.replace(' ', "+").as_bytes());
+        if quoted.len() > text.len() + 2 {
+            self.insert(&quoted.as_bytes()[1..quoted.len() - 1]);
+        }
+        if text.contains(' ') {
+            self.insert(&text.bytes().map(|byte| if byte == b' ' { b'+' } else { byte }).collect::<Vec<_>>());
+        }
         if text.contains('%') {
             self.insert(&percent_decoded(text.as_bytes()).0);
         }
@@ -50,8 +55,9 @@ impl Spellings {
         // Inside longer base64 it may start at any byte of a group. The characters that its neighbours share are cut.
         for (offset, shared) in [(0, 0), (1, 2), (2, 3)] {
             let shifted = [&[0; 2][..offset], text.as_bytes()].concat();
-            for alphabet in [BASE64_STANDARD_NO_PAD, BASE64_URL_SAFE_NO_PAD] {
-                let encoded = alphabet.encode(&shifted);
+            let (standard, url_safe) =
+                (BASE64_STANDARD_NO_PAD.encode(&shifted), BASE64_URL_SAFE_NO_PAD.encode(&shifted));
+            for encoded in [Some(&standard), (url_safe != standard).then_some(&url_safe)].into_iter().flatten() {
                 let own = encoded.as_bytes().get(shared..shifted.len() * 4 / 3).unwrap_or_default();
                 if own.len() >= SHORTEST_INSIDE {
                     self.insert(own);

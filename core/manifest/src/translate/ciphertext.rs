@@ -55,6 +55,9 @@ fn find(node: &Node, is_secret_data: bool) -> Option<(Position, Vec<Step>)> {
 /// A secret's value may be in base64, and may be a whole encrypted file that its reader decrypts.
 fn is_encrypted_secret(value: &str) -> bool {
     let is_stray = |text: &str| sops::has_ciphertext(text) && !sops::is_whole_file(text);
-    let decoded = BASE64_STANDARD.decode(value.split_whitespace().collect::<String>()).unwrap_or_default();
+    // Most long values are scripts, which are not worth copying to find that they are no base64.
+    let may_be_base64 = value.chars().all(|c| c.is_ascii_alphanumeric() || c.is_whitespace() || "+/=".contains(c));
+    let decoded = may_be_base64.then(|| BASE64_STANDARD.decode(value.split_whitespace().collect::<String>()).ok());
+    let decoded = decoded.flatten().unwrap_or_default();
     is_stray(value) || str::from_utf8(&decoded).is_ok_and(is_stray)
 }

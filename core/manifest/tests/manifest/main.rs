@@ -5,6 +5,7 @@ mod ciphertext;
 mod comparing;
 mod empty_files;
 mod ordering;
+mod other_files;
 mod reading;
 mod translating;
 mod workloads;

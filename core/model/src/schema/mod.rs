@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 
-use crate::Object;
+use crate::{Object, is_same_text, lookup};
 pub use condition::{Condition, Test};
 pub use parse::{SchemaError, parse};
 
@@ -179,11 +179,7 @@ impl Field {
     pub fn known(&self, name: &str) -> Option<&Field> {
         match &self.shape {
             Shape::Map(item) => Some(item),
-            // Comparing whole names is a call in wasm, which the first letter mostly spares.
-            _ => self
-                .fields()
-                .iter()
-                .find(|field| field.name.bytes().next() == name.bytes().next() && field.name == name),
+            _ => self.fields().iter().find(|field| is_same_text(field.name, name)),
         }
     }
 
@@ -198,7 +194,7 @@ impl Field {
 
     /// The field under this key of `object`.
     pub fn child(&self, name: &str, object: &Object) -> &Field {
-        self.child_by(name, |sibling| object.get(sibling)?.as_str())
+        self.child_by(name, |sibling| lookup(object, sibling)?.as_str())
     }
 
     /// The items of a list.

@@ -34,7 +34,9 @@ pub struct Cli {
     pub command: Command,
 }
 
+// Only the flags of the command that is run are built.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Start a project: from nothing, from a live GVC, or from cpflow's folder
     Init(Init),

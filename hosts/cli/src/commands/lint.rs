@@ -14,13 +14,14 @@ use crate::args::{Input, Lint};
 use crate::error::Error;
 use crate::findings::{Findings, text};
 use crate::session::Session;
-use crate::terminal;
+use crate::{checkers, terminal};
 
 pub fn run(args: Lint) -> Result<ExitCode, Error> {
     let session = Session::open(&Input { is_only_checked: true, ..args.input }, args.context, Some(args.policy))?;
     let paths: Vec<PathBuf> = session.files.manifests.iter().map(|file| file.path.clone()).collect();
     let (input, console) = session.into_input(args.rules)?;
-    let report = output!(Lint, console.run(Task::Lint(LintTask { input, fix: args.fix }))?);
+    let report =
+        output!(Lint, console.run(Task::Lint(LintTask { input, fix: args.fix, instances: checkers::count() }))?);
     // Every new file is written before any takes its place, so that a failure leaves all as they were.
     let mut staged = Vec::new();
     for fixed in &report.fixed {

@@ -10,7 +10,8 @@ use aileron_runtime::wit::report::CaseOutcome;
 use crate::args::Test;
 use crate::console::Console;
 use crate::error::Error;
-use crate::input::{files_at, source};
+use crate::folder::files_at;
+use crate::input::source;
 use crate::policy::LoadedPolicies;
 use crate::terminal::{self, GREEN, RED, printable};
 

@@ -42,7 +42,7 @@ fn lint(engine: &Engine, files: usize, secrets: usize) -> Result<u32, EngineErro
     };
     let input = Input { files: (0..files).map(file).collect(), ..Input::default() };
     // On a thread of its own, since a host may call this from within a job.
-    let work = || run(engine, Task::Lint(LintTask { input, fix: false }), || {});
+    let work = || run(engine, Task::Lint(LintTask { input, fix: false, instances: 1 }), || {});
     Ok(output!(Lint, std::thread::scope(|scope| scope.spawn(work).join().unwrap())?.0).resources)
 }
 

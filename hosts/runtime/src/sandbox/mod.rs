@@ -79,6 +79,14 @@ impl Sandbox {
         let with_pool = pooled.then(|| Engine::new(config.clone().allocation_strategy(pool())));
         // The pool reserves far more address space than it uses, and some machines limit that.
         let engine = with_pool.and_then(Result::ok).map_or_else(|| crate::embedded::engine(config), Ok)?;
+        Sandbox::over(engine)
+    }
+
+    pub fn for_charts() -> wasmtime::Result<Sandbox> {
+        Sandbox::over(crate::embedded::engine_with_huge_pages(crate::config::for_charts())?)
+    }
+
+    fn over(engine: Engine) -> wasmtime::Result<Sandbox> {
         Clock::start(&engine, Duration::ZERO, || {})?;
         Ok(Sandbox { engine, running: Mutex::new(0), one_ended: Condvar::new() })
     }

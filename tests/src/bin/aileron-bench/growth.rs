@@ -28,6 +28,24 @@ spec:
       ports: [{number: 80}]
 ";
 
+/// The same number for an app that shares its identity with all the others.
+const SHARING: &str = "---
+{kind: secret, name: app-{{ . }}, type: dictionary, data: {key: value}}
+---
+kind: policy
+name: app-{{ . }}
+targetKind: secret
+targetLinks: [//secret/app-{{ . }}]
+bindings: [{permissions: [reveal], principalLinks: [//gvc/g/identity/shared]}]
+---
+kind: workload
+name: app-{{ . }}
+spec:
+  type: standard
+  identityLink: //identity/shared
+  containers: [{name: main, image: 'app:1', env: [{name: KEY, value: 'cpln://secret/app-{{ . }}.key'}]}]
+";
+
 pub fn measure() -> bool {
     println!("growth, from {} resources to {}", SIZES[0] * 3, SIZES[1] * 3);
     let world = World::default();
@@ -39,9 +57,20 @@ pub fn measure() -> bool {
         world.write(&format!("{size}/Chart.yaml"), "{apiVersion: v2, name: c, version: 1.0.0}");
         world.write(&format!("{size}/templates/t.yaml"), format!("{{{{ range until {size} }}}}\n{SET}{{{{ end }}}}"));
         write_project(&world, size);
+        let apps: String = (0..size).map(|n| SHARING.replace("{{ . }}", &n.to_string())).collect();
+        world.write(&format!("shared-{size}.yaml"), format!("{{kind: identity, name: shared}}\n{apps}"));
     }
     // `plan` is last, since it makes this process grow, and a child's peak memory starts at its parent's.
-    let all = ["template ./SIZE", "render SIZE.yaml --to crd", "render --env e", "lint SIZE.yaml", "plan SIZE.yaml"];
+    let all = [
+        "template ./SIZE",
+        "render SIZE.yaml --to crd",
+        "render --env e",
+        "lint SIZE.yaml",
+        "lint shared-SIZE.yaml",
+        "render shared-SIZE.yaml --to terraform",
+        "plan SIZE.yaml",
+        "plan shared-SIZE.yaml",
+    ];
     let growths = all.map(|words| {
         let [mut small, mut large] = SIZES.map(|size| {
             let mut command = world.command(binary("aileron"));
@@ -55,7 +84,7 @@ pub fn measure() -> bool {
         assert_eq!([small.code, large.code], [0, 0], "{words}");
         let (time, memory) = (large.time.div_duration_f64(small.time), large.mebibytes / small.mebibytes);
         println!(
-            "  {words:25} {:.2?} to {:.2?}, {time:.1}x; {:.0} to {:.0} MiB, {memory:.1}x",
+            "  {words:40} {:.2?} to {:.2?}, {time:.1}x; {:.0} to {:.0} MiB, {memory:.1}x",
             small.time, large.time, small.mebibytes, large.mebibytes
         );
         time.max(memory)

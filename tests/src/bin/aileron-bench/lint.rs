@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::Write;
 use std::path::Path;
+use std::process::Command;
 
 use aileron_tests::{World, binary, program, test_data};
 
@@ -10,7 +11,7 @@ use crate::cost::{RUNS, costs};
 use crate::verdict;
 
 const COPIES: usize = 5;
-const LEAST_SPEED_UP: f64 = 15.0;
+const LEAST_SPEED_UP: f64 = 18.0;
 const ONE_RULE: &str = r#"package main
 
 deny contains message if {
@@ -60,7 +61,7 @@ pub fn measure() -> bool {
     }) == [true; 2]
 }
 
-fn compare(world: &World, conftest: &Path, path: &str) -> bool {
+pub fn every_rule(world: &World, path: &str) -> Command {
     let mut lint = world.command(binary("aileron"));
     lint.env_remove("CPLN_GVC").args([
         "lint",
@@ -70,6 +71,11 @@ fn compare(world: &World, conftest: &Path, path: &str) -> bool {
         "--rule",
         "security=warning,deprecated-field=warning",
     ]);
+    lint
+}
+
+fn compare(world: &World, conftest: &Path, path: &str) -> bool {
+    let mut lint = every_rule(world, path);
     let [ours, theirs] = costs(world, [&mut lint, world.command(conftest).args(["test", path, "-o", "json"])]);
 
     // Both must have done the work.

@@ -7,6 +7,7 @@ mod cost;
 mod deploy;
 mod fleet;
 mod growth;
+mod kubeconform;
 mod lint;
 mod native;
 mod no_socket;
@@ -25,8 +26,9 @@ use aileron_tests::run;
 
 type Benchmark = (&'static str, fn() -> bool);
 
-const ALL: [Benchmark; 15] = [
+const ALL: [Benchmark; 16] = [
     ("lint", lint::measure),
+    ("kubeconform", kubeconform::measure),
     ("native", native::measure),
     ("guardrails", policy::guardrails),
     ("transform", policy::transform),

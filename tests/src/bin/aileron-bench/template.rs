@@ -7,7 +7,7 @@ use aileron_tests::{ChartFolder, World, chart_folders, helm_template, program};
 use crate::verdict;
 
 const ROUNDS: usize = 5;
-const LEAST_SPEED_UP: f64 = 8.0;
+const LEAST_SPEED_UP: f64 = 9.0;
 
 pub fn measure() -> bool {
     let (Some(helm), Some(folders)) = (program("helm"), chart_folders()) else {

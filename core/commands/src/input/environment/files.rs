@@ -8,7 +8,8 @@ use aileron_environment::variables::secret_names;
 use aileron_manifest::read::file;
 use aileron_model::document::{self, Position};
 use aileron_model::schema::Field;
-use aileron_protocol::{HostError, Origin, Problem, Severity, Source};
+use aileron_protocol::command::OtherFile;
+use aileron_protocol::{HostError, Listing, Origin, Problem, Severity, Source};
 
 use super::Composition;
 use crate::error::CommandError;
@@ -64,16 +65,34 @@ impl Input<'_> {
         Ok(())
     }
 
-    /// In a folder, what the project names for some other use is left out: production's overlay may be in there.
+    /// An overlay's, or files of values.
     pub(super) async fn files_at(&self, all: &Composition<'_>, path: &Written) -> Result<Vec<Source>, Problem> {
-        let files =
-            self.host.read_files(path.text.clone()).await.map_err(|HostError(cause)| path.place.error(cause))?;
-        let folder = segments(&path.text);
-        let mut inside: Vec<Vec<&str>> = all.definition.paths().into_iter().map(segments).collect();
-        inside.retain(|other| other.len() > folder.len() && other.starts_with(&folder));
-        let is_its_own = |below: &str| !inside.iter().any(|other| segments(below).starts_with(&other[folder.len()..]));
-        Ok(files.into_iter().filter(|(below, _)| is_its_own(below)).map(|(_, source)| source).collect())
+        Ok(own(self.host.read_files(path.text.clone()).await, all, path)?.0)
     }
+
+    /// Those of a source.
+    pub(super) async fn manifests_at(&mut self, all: &Composition<'_>, path: &Written) -> Result<Vec<Source>, Problem> {
+        let (manifests, others) = own(self.host.read_manifests(path.text.clone()).await, all, path)?;
+        self.other_files.extend(others);
+        Ok(manifests)
+    }
+}
+
+/// In a folder, what the project names for some other use is left out: production's overlay may be in there.
+fn own(
+    listing: Result<Listing, HostError>,
+    all: &Composition<'_>,
+    path: &Written,
+) -> Result<(Vec<Source>, Vec<OtherFile>), Problem> {
+    let (files, others) = listing.map_err(|HostError(cause)| path.place.error(cause))?;
+    let folder = segments(&path.text);
+    let mut inside: Vec<Vec<&str>> = all.definition.paths().into_iter().map(segments).collect();
+    inside.retain(|other| other.len() > folder.len() && other.starts_with(&folder));
+    let is_its_own = |below: &str| !inside.iter().any(|other| segments(below).starts_with(&other[folder.len()..]));
+    Ok((
+        files.into_iter().filter(|(below, _)| is_its_own(below)).map(|(_, source)| source).collect(),
+        others.into_iter().filter(|(below, _)| is_its_own(below)).map(|(_, other)| other).collect(),
+    ))
 }
 
 fn segments(path: &str) -> Vec<&str> {

@@ -26,7 +26,7 @@ impl Input<'_> {
         all: &mut Composition<'_>,
         path: &Written,
     ) -> Result<(), CommandError> {
-        for source in self.files_at(all, path).await? {
+        for source in self.manifests_at(all, path).await? {
             let (mut manifests, mut has_changed) = match self.filled(all, &source, Content::Manifests).await {
                 // The other files' mistakes are worth hearing of too.
                 Err(CommandError::Problem(problem)) => {

@@ -4,6 +4,7 @@ mod admission;
 mod constraints;
 mod describing;
 mod fixing;
+mod instances;
 mod placing;
 mod rules;
 mod secrecy;
@@ -28,7 +29,11 @@ pub struct Checked {
 /// One file, with no default org or GVC, as on a laptop that has no login.
 pub fn job(text: impl AsRef<[u8]>, rules: &str) -> LintTask {
     let rules = rules.split(',').map(str::to_owned).collect();
-    LintTask { input: Input { files: vec![file("in.yaml", text)], rules, ..Input::default() }, fix: false }
+    LintTask {
+        input: Input { files: vec![file("in.yaml", text)], rules, ..Input::default() },
+        fix: false,
+        instances: 1,
+    }
 }
 
 fn in_project(project: &str, mut job: LintTask) -> LintTask {

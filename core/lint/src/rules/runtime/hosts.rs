@@ -25,7 +25,8 @@ pub fn texts<'a>(manifest: &Manifest<'a>) -> impl Iterator<Item = (Cursor<'a>, &
 /// The lines that hold `part`, other than the comments of a script or a configuration file.
 pub fn lines_with<'t>(text: &'t str, part: &'static str) -> impl Iterator<Item = &'t str> {
     // Most texts hold none, and splitting them takes longer than this search.
-    let text = if text.contains(part) { text } else { "" };
+    let text =
+        if text.len() < 64 || memchr::memmem::find(text.as_bytes(), part.as_bytes()).is_some() { text } else { "" };
     text.lines().filter(move |line| line.contains(part) && !line.trim_start().starts_with('#'))
 }
 

@@ -86,20 +86,23 @@ fn missing_link(identity: &ResourceId, secret: &ResourceId, set: &Set) -> Option
             || policy.get("targetQuery").exists()
             || names(policy, policy.get("targetLinks"), secret)
     };
+    let binds = |policy: &Manifest, binding: Cursor| names(policy, binding.get("principalLinks"), identity);
     let reveals = |policy: &Manifest| {
-        let mut ours =
-            policy.get("bindings").items().filter(|binding| names(policy, binding.get("principalLinks"), identity));
+        let mut ours = policy.get("bindings").items().filter(|binding| binds(policy, *binding));
         ours.any(|binding| binding.get("permissions").items().any(|permission| permission.is_one_of(&REVEALING)))
     };
-    let policies_of = |id| set.referrers(id).filter(|policy| policy.get("targetKind").is("secret"));
+    let policies_of = |id| set.secret_policies(id);
     // Many workloads may share an identity, or a secret, so the shorter of the two lists decides how long this takes.
-    let interleaved = policies_of(identity).zip(policies_of(secret)).flat_map(|(one, other)| [one, other]);
-    let is_broad = |policy: &&Manifest| policy.get("target").exists() || policy.get("targetQuery").exists();
-    if interleaved.chain(policies_of(identity).filter(is_broad)).any(|policy| covers(policy) && reveals(policy)) {
+    let covering = || {
+        let interleaved = policies_of(identity).zip(policies_of(secret)).flat_map(|(one, other)| [one, other]);
+        interleaved.chain(set.broad_policies(identity)).filter(|policy| covers(policy))
+    };
+    if covering().any(reveals) {
         return None;
     }
     let principal = format!("//gvc/{}/identity/{}", identity.stated_gvc().unwrap_or("GVC"), identity.name);
-    Some(if let Some(policy) = policies_of(identity).find(|policy| covers(policy)) {
+    let is_bound = |policy: &&Manifest| policy.get("bindings").items().any(|binding| binds(policy, binding));
+    Some(if let Some(policy) = covering().find(is_bound) {
         (
             format!("{} does not give {identity} `reveal` on {secret}", policy.id),
             "add `reveal` to its binding".to_owned(),
