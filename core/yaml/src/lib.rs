@@ -31,7 +31,7 @@ use tree::{Id, Tree};
 pub enum Dialect {
     /// js-yaml 4, which is close to YAML 1.2.
     Cpln,
-    /// go-yaml 2, which is close to YAML 1.1. It reads one document, and does not look at what follows.
+    /// go-yaml 2, which is close to YAML 1.1. It reads one document.
     Helm,
 }
 
@@ -44,6 +44,8 @@ pub struct Options {
     pub max_depth: usize,
     /// The most keys and values in one document. An alias counts as one.
     pub max_nodes: usize,
+    /// Text after the top map or list is not looked at, as by Helm. Otherwise it is an error.
+    pub ignores_rest: bool,
 }
 
 /// A place in a file. Both numbers start at 1, and columns count characters.
@@ -116,7 +118,7 @@ impl<'a> Parser<'a> {
         let start = self.cursor.position();
         let root = self.block_node(-1, Place::Root, start)?;
         self.cursor.skip_to_token();
-        if !self.is_helm() && !self.cursor.is_past_document() {
+        if !self.options.ignores_rest && !self.cursor.is_past_document() {
             return Err(self.stray_text(root));
         }
         if self.cursor.rest().starts_with("...") {

@@ -7,7 +7,7 @@ const DIALECTS: [Dialect; 2] = [Dialect::Cpln, Dialect::Helm];
 
 /// What `each` makes of every document.
 fn parse<T>(text: &str, dialect: Dialect, mut each: impl FnMut(Node) -> T) -> Result<Vec<T>, Error> {
-    let options = Options { dialect, max_depth: 50, max_nodes: 1000 };
+    let options = Options { dialect, max_depth: 50, max_nodes: 1000, ignores_rest: dialect == Dialect::Helm };
     let (mut parser, mut results) = (Parser::new(text, Position { line: 1, column: 1 }, options), Vec::new());
     while let Some(root) = parser.next_document()? {
         results.push(each(root));

@@ -11,13 +11,14 @@ use crate::error::{Position, SyntaxError};
 const MAX_DEPTH: usize = 100;
 /// The most bytes that aliases may expand to.
 const MAX_ALIAS_BYTES: usize = 32 << 20;
-const OPTIONS: Options = Options { dialect: Dialect::Helm, max_depth: MAX_DEPTH, max_nodes: u32::MAX as usize };
 
 /// Every document of a file of values. No error quotes a value, which may be a secret.
 pub fn read(text: &str) -> Result<Vec<Value>, SyntaxError> {
     // Helm reads such a file by lines, so the last gets a break. It cuts the file at each line that starts with `---`.
     let text = if text.ends_with('\n') { Cow::Borrowed(text) } else { Cow::Owned([text, "\n"].concat()) };
-    let (mut reader, mut documents, mut rest, mut line) = (Reader::default(), Vec::new(), &*text, 1);
+    // After an indented first line Helm drops the rest in silence, and a chart's default password would be deployed.
+    let mut reader = Reader { checks_rest: true, ..Reader::default() };
+    let (mut documents, mut rest, mut line) = (Vec::new(), &*text, 1);
     loop {
         let cut = memchr::memmem::find(rest.as_bytes(), b"\n---").map(|at| at + 1);
         let (piece, after) = rest.split_at(cut.unwrap_or(rest.len()));
@@ -55,12 +56,15 @@ struct Reader {
     /// Where the outermost alias that is being expanded stands.
     alias: Option<syntax::Position>,
     copied: usize,
+    checks_rest: bool,
 }
 
 impl Reader {
     fn first_document(&mut self, text: &str, line: u32) -> Result<Value, SyntaxError> {
+        let (max_nodes, ignores_rest) = (u32::MAX as usize, !self.checks_rest);
+        let options = Options { dialect: Dialect::Helm, max_depth: MAX_DEPTH, max_nodes, ignores_rest };
         let mut parser =
-            Parser::new(text.trim_start_matches('\u{feff}'), syntax::Position { line, column: 1 }, OPTIONS);
+            Parser::new(text.trim_start_matches('\u{feff}'), syntax::Position { line, column: 1 }, options);
         match parser.next_document().map_err(|refusal| error(refusal.position, refusal.kind))? {
             Some(root) => self.value(root, 0),
             None => Ok(Value::Null),

@@ -30,6 +30,9 @@ fn a_values_file_that_cannot_be_read_is_an_error_at_its_place() {
     ] {
         assert_eq!(render(job(&[("values.yaml", values)])).unwrap_err(), format!("c/values.yaml{expected}"));
     }
+    // Helm would drop the password.
+    let error = render(job(&[("values.yaml", " user: a\npassword: b\n")])).unwrap_err();
+    assert!(error.starts_with("c/values.yaml:2:1: invalid YAML"), "{error}");
 }
 
 #[test]

@@ -8,7 +8,8 @@ use base64::engine::general_purpose::STANDARD as BASE64;
 
 use super::{Cause, Content, DocumentError, Entry, MAX_ALIAS_BYTES, MAX_DEPTH, MAX_NODES, Node, Position};
 
-const OPTIONS: Options = Options { dialect: Dialect::Cpln, max_depth: MAX_DEPTH, max_nodes: MAX_NODES };
+const OPTIONS: Options =
+    Options { dialect: Dialect::Cpln, max_depth: MAX_DEPTH, max_nodes: MAX_NODES, ignores_rest: false };
 
 /// Reads `text`, which starts at `start` in its file. `alias_bytes` counts what the file's aliases have expanded to.
 pub fn build(
