@@ -55,7 +55,7 @@ fn a_broken_manifest_or_a_link_that_may_have_led_to_one_is_an_error() {
 }
 
 #[test]
-fn exclude_holds_from_each_project_down_and_not_for_what_is_named() {
+fn the_nearest_projects_exclude_holds_except_for_what_is_named() {
     let world = World::default();
     world.write("aileron.yaml", "exclude: [fixtures, m/charts/, 'm/old-*.yaml', /a.yaml]\n");
     world.write("m/inner/aileron.yaml", "exclude: ['*.json']\n");
@@ -65,15 +65,16 @@ fn exclude_holds_from_each_project_down_and_not_for_what_is_named() {
         ("m/old-b.yaml", "b"),
         ("m/inner/c.json", "c"),
         ("m/inner/fixtures/d.yaml", "d"),
+        ("m/fixtures/f.yaml", "f"),
         ("m/inner/old-e.yaml", "e"),
         ("m/z.json", "z"),
     ] {
         world.write(path, group(name));
     }
     symlink("nowhere", world.folder().join("m/old-link.yaml")).unwrap();
-    assert_eq!(names(&world, "."), ["a", "e", "z"]);
-    assert_eq!(names(&world, "m/inner"), ["e"]);
-    assert_eq!(names(&world, "m/old-b.yaml m/inner/fixtures"), ["b", "d"]);
+    assert_eq!(names(&world, "."), ["a", "d", "e", "z"]);
+    assert_eq!(names(&world, "m/inner"), ["d", "e"]);
+    assert_eq!(names(&world, "m/old-b.yaml m/fixtures"), ["b", "f"]);
     for (pattern, cause) in [("'!a'", "start with `!`"), ("../a", "below this file's"), ("'[a'", "not a pattern")] {
         world.write("aileron.yaml", format!("exclude:\n  - {pattern}\n"));
         world.aileron("render m", "").exits(2).says("aileron.yaml:2:5").says(cause);
@@ -127,6 +128,8 @@ fn a_file_that_a_failed_step_wrote_over_stops_pruning() {
     assert_eq!(world.take_resource_writes(), [""; 0]);
     let config = "{kind: ResourceList, apiVersion: config.kubernetes.io/v1, items: [], functionConfig: {apiVersion: v1, kind: ConfigMap, metadata: {name: c}, spec: {paths: [m]}}}";
     world.aileron("krm", config).exits(2).says("m/b.yaml holds no manifest");
+
+    world.aileron("render m --to terraform", "").exits(2).says("m/b.yaml holds no manifest");
 
     std::fs::remove_file(world.folder().join("m/b.yaml")).unwrap();
     world.aileron("apply m --release r --prune", "").exits(0);

@@ -255,3 +255,17 @@ fn test_fails_on_a_missing_or_unexpected_finding_a_wrong_output_and_no_cases() {
     world.write("a.test.yaml", policy("Test", "a", "policy: [policy], cases: []"));
     world.aileron("test a.test.yaml", "").exits(2).says("spec.cases: the list is empty");
 }
+
+#[test]
+fn comparing_an_optional_with_a_plain_value_lets_nothing_through() {
+    let world = World::default();
+    for spec in [
+        "matchConditions: [{name: a, expression: \"object.?name == 'a'\"}], validations: [{expression: 'false'}]",
+        "validations: [{expression: \"'a' != object.?name\"}]",
+        "validations: [{expression: \"!(object.?name in ['a'])\"}]",
+    ] {
+        let head = "apiVersion: aileron.cpln.io/v1alpha1, kind: Guardrail, metadata: {name: g}";
+        world.write("p.yaml", format!("{{{head}, spec: {{{spec}}}}}"));
+        world.aileron("lint - --policy p.yaml", "{kind: group, name: a}").exits(1).says("use `orValue`");
+    }
+}

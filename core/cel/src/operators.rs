@@ -11,6 +11,16 @@ pub(crate) fn apply(operator: Operator, left: &Value, right: &Value, budget: &Bu
         left.compare(right)
     };
     let verdict = match operator {
+        // Kubernetes refuses this for its types. The two would never be equal, and a check would pass everything.
+        Operator::Equal | Operator::NotEqual
+            if is_optional_and_plain(left, right) || is_optional_and_plain(right, left) =>
+        {
+            return Err(EvalError::Other("it compares an optional with a plain value; use `orValue`"));
+        }
+        Operator::In if matches!(right, Value::List(items) if items.first().is_some_and(|item| is_optional_and_plain(left, item))) =>
+        {
+            return Err(EvalError::Other("it looks for an optional among plain values; use `orValue`"));
+        }
         Operator::Equal if is_of_a_library(left) && !is_null_or_like(right, left) => return Err(EvalError::WrongType),
         Operator::Equal => left.equals(right, budget)?,
         Operator::NotEqual => !left.equals(right, budget)?,
@@ -32,6 +42,10 @@ pub(crate) fn apply(operator: Operator, left: &Value, right: &Value, budget: &Bu
 fn is_of_a_library(value: &Value) -> bool {
     use Value::{Cidr, Format, Ip, Quantity, Semver, Url};
     matches!(value, Ip(_) | Cidr(_) | Quantity(_) | Url(_) | Semver(_) | Format(_))
+}
+
+fn is_optional_and_plain(one: &Value, other: &Value) -> bool {
+    matches!(one, Value::Optional(_)) && !is_null_or_like(other, one)
 }
 
 fn is_null_or_like(value: &Value, other: &Value) -> bool {

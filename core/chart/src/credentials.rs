@@ -10,8 +10,12 @@ const MASK: &str = "(sensitive)";
 /// Anything shorter turns up by chance.
 const MIN_LENGTH: usize = 6;
 
-/// `error` without the credentials among `values`, plain or as `quote` writes them.
+/// `error` without private keys, or the credentials among `values`, plain or as `quote` writes them.
 pub fn mask(mut error: ChartError, values: &Value) -> ChartError {
+    // One that the chart has made is among no values.
+    for key in aileron_lint::private_keys(&error.cause).into_iter().rev() {
+        error.cause.replace_range(key, MASK);
+    }
     let mut found = find("", values);
     found.sort_by_key(|text| Reverse(text.len()));
     for text in found {

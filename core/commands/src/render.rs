@@ -14,6 +14,9 @@ pub(crate) async fn run(host: &Host, task: RenderTask) -> Result<Output, Command
     let RenderTask { input, target, syntax, is_folder } = task;
     let namespace = input.policies.namespace.clone();
     let mut input = Input::open(host, input, if target == Target::Cpln { Need::Gvc } else { Need::OrgAndGvc }).await?;
+    if target != Target::Cpln {
+        input.refuse_unknown_files()?;
+    }
     let format = Format::of(target, namespace.clone());
     let mut drawn = seed::Drawn::default();
     if let Format::Manifests(form) = &format {

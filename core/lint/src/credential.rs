@@ -40,6 +40,7 @@ const PROPERTIES: [&str; 22] = [
     "mode", "provider", "header", "issuer", "audience", "user", "username", "policy",
 ];
 const TOKEN_PREFIXES: [&str; 7] = ["AKIA", "ghp_", "github_pat_", "glpat-", "xoxb-", "xoxp-", "sk_live_"];
+const KEY_MARK: &str = "PRIVATE KEY-----";
 const SHORTEST_TOKEN: usize = 20;
 const BOOLEANS: [&str; 8] = ["true", "false", "yes", "no", "on", "off", "0", "1"];
 /// Under a name that only mentions a credential, such as `TOKEN_LIFETIME`, anything shorter is a setting.
@@ -48,15 +49,41 @@ const MIN_AMBIGUOUS_LENGTH: usize = 12;
 /// The bytes of `text` that are credentials. `label` is the name of its variable, or the flag before it, or empty.
 pub fn credentials(label: &str, text: &str) -> Vec<Range<usize>> {
     let mut found = Vec::new();
-    if is_credential(label, text) || text.starts_with("-----BEGIN") && text.contains("PRIVATE KEY-----") {
+    if is_credential(label, text) || text.starts_with("-----BEGIN") && text.contains(KEY_MARK) {
         found.push(0..text.len());
         return found;
+    }
+    if text.len() > KEY_MARK.len() {
+        found = private_keys(text);
     }
     if text.contains('@') {
         find_url_passwords(text, &mut found);
     }
     if text.len() >= SHORTEST_TOKEN || text.bytes().any(|byte| matches!(byte, b'=' | b':' | b' ')) {
         find_after_names(text, &mut found);
+    }
+    found
+}
+
+/// The bytes of `text` that are private keys in PEM, however they are indented, escaped or cut short.
+pub fn private_keys(text: &str) -> Vec<Range<usize>> {
+    const SHORTEST_BODY: usize = 16;
+    const MOST_BEFORE_BODY: usize = 120;
+    let is_base64 = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/".contains(byte);
+    let (mut found, bytes) = (Vec::new(), text.as_bytes());
+    if memchr::memchr(b'Y', bytes).is_none() {
+        return found;
+    }
+    let mut marks = memchr::memmem::find_iter(bytes, KEY_MARK);
+    while let Some(mark) = marks.next() {
+        let (before, body) = (&bytes[mark.saturating_sub(24)..mark], mark + KEY_MARK.len());
+        // A script may only name the mark.
+        let near = &bytes[body..bytes.len().min(body + MOST_BEFORE_BODY)];
+        if memchr::memmem::find(before, b"BEGIN ").is_some()
+            && near.split(|byte| !is_base64(byte)).any(|run| run.len() >= SHORTEST_BODY)
+        {
+            found.push(body..marks.next().unwrap_or(bytes.len()));
+        }
     }
     found
 }
@@ -238,6 +265,12 @@ mod tests {
             ("export API_KEY='a b'; curl -H 'Authorization: Bearer t'", &["a b", "t"]),
             ("{\"password\": \"a\\\"b\"}", &["a\\\"b"]),
             ("db:\n  password: p\n", &["p"]),
+            (
+                "{\"x\": \"-----BEGIN EC PRIVATE KEY-----\\n0123456789abcdef\\n-----END EC PRIVATE KEY-----\"}",
+                &["\\n0123456789abcdef\\n-----END EC "],
+            ),
+            ("bad name -----BEGIN PRIVATE KEY----- 0123456789abcdef…", &[" 0123456789abcdef…"]),
+            ("grep -q -- '-----BEGIN PRIVATE KEY-----' \"$file\"", &[]),
             ("https://host:8080/a@b postgres://u:$(PASSWORD)@h --password=\"$PASSWORD\" --password-file=f", &[]),
         ] {
             assert_eq!(found("", text), expected, "{text}");

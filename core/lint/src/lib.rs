@@ -28,7 +28,7 @@ use aileron_model::document::Node;
 use aileron_model::link::ResourceId;
 use serde_json::Value;
 
-pub use credential::credentials;
+pub use credential::{credentials, private_keys};
 use cursor::Cursor;
 pub use cursor::credential_start;
 use finding::Collector;

@@ -58,12 +58,18 @@ impl Renderer {
         named: Option<&wit::Repository>,
         standing: Standing,
     ) -> Result<Access, TemplateError> {
-        let stored = match (named, remote) {
+        let mut stored = match (named, remote) {
             (Some(named), _) => access_of(named),
             (_, Remote::Oci(_)) => self.registry_access(),
             (_, Remote::Repository(url, _)) => self.repository_access(url)?,
             (_, Remote::Archive(url)) => self.stored_access(|added| shown(url).starts_with(added))?,
         };
+        // A login in the URL wins over a stored one.
+        if let (None, Remote::Repository(url, _) | Remote::Archive(url)) = (named, remote)
+            && !url.username().is_empty()
+        {
+            stored.login = None;
+        }
         Ok(with_flags(stored, self.options.flags.clone(), standing))
     }
 

@@ -54,17 +54,17 @@ pub fn is_folder(path: &Path) -> Result<bool, Error> {
 }
 
 impl Folder {
-    /// Without what the projects above it and in it exclude.
+    /// Without what the nearest project of each path excludes. One further up must not prune another's resources.
     pub fn read(root: &Path) -> Result<Folder, Error> {
         let (mut folder, real, mut exclusions) = (Folder::default(), real_path(root)?, Vec::new());
-        for file in project::all_from(&real)? {
+        if let Some(file) = project::all_from(&real)?.first() {
             let prefix = file.parent().and_then(|above| real.strip_prefix(above).ok()).unwrap_or(Path::new(""));
-            exclusions.push(Exclusion::new(&file, root, prefix)?);
+            exclusions.push(Exclusion::new(file, root, prefix)?);
         }
         walk(root, |path, found| {
             exclusions.retain(|exclusion| path.starts_with(&exclusion.folder));
             match found {
-                _ if exclusions.iter().any(|exclusion| exclusion.covers(path)) => return Ok(false),
+                _ if exclusions.last().is_some_and(|nearest| nearest.covers(path)) => return Ok(false),
                 _ if path.ends_with("node_modules") => {
                     folder.pass_over(path, true);
                     return Ok(false);

@@ -159,3 +159,30 @@ fn a_resource_with_an_unknown_hook_is_told_of_and_never_pruned() {
         world.aileron("release uninstall r", "");
     }
 }
+
+#[test]
+fn a_resource_whose_unknown_hook_also_makes_it_unsound_is_not_pruned() {
+    let world = World::default();
+    let resources = "{kind: identity, name: always}\n---\nkind: identity\nname: hooked
+{{ if .Values.hook }}metadata: {annotations: {helm.sh/hook: crd-install}}{{ end }}";
+    chart(&world, "c", "", &[("templates/a.yaml", resources)]);
+    world.aileron("apply c --release s --prune", "").exits(0);
+    world.aileron("apply c --release s --prune --set hook=true", "").exits(0).says("the chart still has it");
+    assert_eq!(world.stored("gvc/g/identity/hooked")["name"], "hooked");
+}
+
+#[test]
+fn a_key_that_a_chart_makes_is_in_no_plan_and_no_error() {
+    let world = World::default();
+    let workload = r#"{{ $key := genPrivateKey "ecdsa" }}{{ if .Values.fails }}{{ fail $key }}{{ end }}
+kind: workload
+name: web
+spec: {type: standard, containers: [{name: main, image: 'a:1', env: [{name: CONFIG, value: {{ dict "x" $key | toJson | quote }}}]}]}"#;
+    chart(&world, "c", "", &[("templates/a.yaml", workload)]);
+    world.aileron("apply c", "").exits(0);
+    // Every such key starts so.
+    for command in ["plan c --regenerate", "plan c --regenerate -o json", "template c --set fails=true"] {
+        let ran = world.aileron(command, "").says("(sensitive)");
+        assert!(!format!("{}{}", ran.stdout, ran.stderr).contains("MHcCAQEE"), "{ran:?}");
+    }
+}

@@ -22,10 +22,7 @@ pub(crate) async fn run(host: &Host, task: GitopsTask) -> Result<String, Command
     let GitopsTask { input, tool, application, regenerates } = task;
     let (namespace, is_policed) = (input.policies.namespace.clone(), input.policies.imposed > 0);
     let mut input = Input::open(host, input, Need::OrgAndGvc).await?;
-    // The tool prunes, and nothing here can tell whether it is about to.
-    if let Some(name) = input.unknown_files().next() {
-        return Err(crate::error::input_error(crate::input::unknown_file(name)).into());
-    }
+    input.refuse_unknown_files()?;
     let uses_clock = input.charts().any(|(_, chart)| chart.uses_clock);
     if uses_clock && tool == GitopsTool::Function {
         host.tell(Notice::Warning("the chart reads the clock, so its output differs on every run".to_owned()));

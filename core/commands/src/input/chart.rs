@@ -5,7 +5,9 @@ use std::collections::{HashMap, HashSet};
 use aileron_controller::expand::{self, Expansion};
 use aileron_environment::writer::SourceMap;
 use aileron_manifest::read::{self, Defaults};
-use aileron_model::document::Position;
+use aileron_manifest::tags::NAME_REPLACEMENT;
+use aileron_model::document::{Node, Position};
+use aileron_model::kind::Kind;
 use aileron_protocol::chart::{ChartRef, LeftOut, RenderRequest, RenderedChart, TemplateLines};
 use aileron_protocol::command::FileRole;
 use aileron_protocol::{HostError, Origin, Problem, Setting, Severity, Source};
@@ -79,13 +81,18 @@ impl Input<'_> {
         self.charts().map(|(_, chart)| Rendering { chart: chart.clone(), defaults: self.defaults.clone() }).collect()
     }
 
-    /// The kinds and names of the resources that the charts would have, but for their unknown hooks. Each is read
-    /// alone, so that a mistake in one hides no other, and then its GVC cannot be told.
+    /// The kinds and names of the resources that the charts would have, but for their unknown hooks. Their GVCs
+    /// cannot be told.
     pub fn left_out(&self) -> HashSet<(&'static str, String)> {
-        let (mut names, defaults) = (HashSet::new(), Defaults { gvc_optional: true, ..self.defaults.clone() });
+        let mut names = HashSet::new();
         for document in self.charts().flat_map(|(_, chart)| &chart.left_out) {
-            let reading = read::read([Source { name: String::new(), bytes: document.text.clone().into() }], &defaults);
-            names.extend(reading.resources.into_iter().map(|resource| (resource.id.kind.name, resource.id.name)));
+            let source = Source { name: String::new(), bytes: document.text.clone().into() };
+            // One that is no sound manifest still says which resource it was.
+            for node in read::file::documents(&source).0 {
+                let kind = node.get("kind").and_then(Node::text).and_then(Kind::named);
+                let places = [&["name"][..], &["metadata", "name"], &["metadata", "annotations", NAME_REPLACEMENT]];
+                names.extend(places.iter().filter_map(|keys| Some((kind?.name, node.find(keys)?.text()?.to_owned()))));
+            }
         }
         names
     }

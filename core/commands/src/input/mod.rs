@@ -25,7 +25,7 @@ use aileron_protocol::command::{self, FileRole, OtherFile};
 use aileron_protocol::report::Notice;
 use aileron_protocol::{Host, Origin, Problem, Setting, Severity, Source};
 
-use crate::error::CommandError;
+use crate::error::{CommandError, input_error};
 pub(crate) use chart::{Chart, Rendering};
 pub(crate) use decrypt::syntax_error;
 pub(crate) use environment::{Environment, target};
@@ -215,8 +215,13 @@ impl<'a> Input<'a> {
     }
 
     /// Those that were passed over, though nothing showed them to be another tool's.
-    pub fn unknown_files(&self) -> impl Iterator<Item = &String> {
+    fn unknown_files(&self) -> impl Iterator<Item = &String> {
         self.other_files.iter().filter(|file| !file.is_known).map(|file| &file.name)
+    }
+
+    /// For output that another tool will prune by. Nothing here can tell whether it is about to.
+    pub fn refuse_unknown_files(&self) -> Result<(), Problem> {
+        self.unknown_files().next().map_or(Ok(()), |name| Err(input_error(unknown_file(name))))
     }
 
     /// A chart is told the GVC, and may well make one of its own.

@@ -9,41 +9,38 @@ use aileron_protocol::command::FileContent;
 
 use super::file::unpack;
 
-/// Nobody gives a manifest one of these names. Each may go on after a dot, as `tsconfig.build.json` does.
-const STEMS: [&str; 20] = [
-    "angular",
-    "biome",
-    "composer",
-    "deno",
-    "devcontainer",
-    "docker-compose",
-    "jsconfig",
-    "lerna",
-    "mkdocs",
-    "npm-shrinkwrap",
-    "nx",
-    "package",
-    "package-lock",
-    "pnpm-lock",
-    "pnpm-workspace",
-    "pubspec",
-    "renovate",
-    "tsconfig",
-    "turbo",
-    "vercel",
+/// The first part and the ending of names that nobody gives a manifest, such as `tsconfig.build.json`.
+const NAMES: [(&str, &str); 13] = [
+    ("composer", "json"),
+    ("devcontainer", "json"),
+    ("docker-compose", "yaml"),
+    ("docker-compose", "yml"),
+    ("jsconfig", "json"),
+    ("mkdocs", "yml"),
+    ("npm-shrinkwrap", "json"),
+    ("package", "json"),
+    ("package-lock", "json"),
+    ("pnpm-lock", "yaml"),
+    ("pnpm-workspace", "yaml"),
+    ("pubspec", "yaml"),
+    ("tsconfig", "json"),
 ];
 /// Keys at the top of other tools' files.
-const THEIR_KEYS: [&str; 11] = [
-    "$schema",
+const THEIR_KEYS: [&str; 15] = [
     "AWSTemplateFormatVersion",
+    "addons",
     "asyncapi",
+    "buildpacks",
     "compilerOptions",
     "dependencies",
     "devDependencies",
     "lockfileVersion",
     "openapi",
+    "runs",
     "scripts",
     "services",
+    "short_name",
+    "start_url",
     "swagger",
 ];
 /// Keys at the top of a manifest that has lost its `kind`, or of Terraform's JSON.
@@ -51,13 +48,13 @@ const OUR_KEYS: [&str; 5] = ["spec", "gvc", "apiVersion", "format_version", "ter
 
 /// What to do with a file that was found in a folder, and not named.
 pub fn identify(Source { name, bytes }: &Source) -> FileContent {
-    let Ok(text) = document::decode(bytes) else { return FileContent::Manifests };
     let name = name.rsplit(['/', '\\']).next().unwrap_or(name);
     // A chart stands for manifests. The search spares parsing nearly every manifest twice.
-    if name == "Chart.yaml" || text.lines().any(|line| line.starts_with("kind:")) {
+    if name == "Chart.yaml" || bytes.split(|byte| *byte == b'\n').any(|line| line.starts_with(b"kind:")) {
         return FileContent::Manifests;
     }
-    let has_their_name = STEMS.contains(&name.split('.').next().unwrap_or_default());
+    let Ok(text) = document::decode(bytes) else { return FileContent::Manifests };
+    let has_their_name = name.split('.').next().zip(name.rsplit('.').next()).is_some_and(|ends| NAMES.contains(&ends));
     let (mut is_ours, mut has_their_key, mut count) = (false, false, 0);
     let errors = document::read_text(&text, |document| {
         // A plain text is what a failed command leaves.
@@ -68,7 +65,8 @@ pub fn identify(Source { name, bytes }: &Source) -> FileContent {
             let is_theirs = THEIR_KEYS.iter().any(|key| node.entry(key).is_some());
             is_ours |= names_a_kind(&node) || OUR_KEYS.iter().any(|key| node.entry(key).is_some());
             is_ours |= !is_theirs && !has_their_name && has_our_fields(&node);
-            has_their_key |= is_theirs;
+            // An editor may have been told a manifest's schema too.
+            has_their_key |= is_theirs || node.entry("$schema").is_some();
         });
     });
     let has_only_their_tags = errors.iter().all(|error| error.cause == Cause::UnknownTag);
