@@ -1,5 +1,5 @@
 //! Links the CLI at a fixed address on Linux, as Go links Helm. Otherwise the loader would relocate some 55,000 pointers
-//! at every start, which is a sixth of the time of `aileron template`. The heap, the stacks, the libraries and all that
+//! at every start, which took a third of the page faults of `aileron template`. The heap, the stacks, the libraries and all that
 //! a plugin runs in stay at random addresses, and the operator stays position-independent.
 
 fn main() {

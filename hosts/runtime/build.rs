@@ -122,8 +122,7 @@ fn build_modules(root: &Path, out: &Path, packages: &[&str]) -> Result<PathBuf> 
         cargo.env_remove(variable);
     }
     // Searching text is much of reading it, and wasmtime runs these instructions on every CPU that it supports.
-    // Wasm cannot multiply to 128 bits, so RSA is quicker in words of 32.
-    cargo.env("CARGO_ENCODED_RUSTFLAGS", "-Ctarget-feature=+simd128\x1f--cfg=cpubits=\"32\"");
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", "-Ctarget-feature=+simd128");
     cargo.env("CARGO_BUILD_BUILD_DIR", &target_dir);
     if !cargo.status()?.success() {
         let packages = packages.join(" -p ");

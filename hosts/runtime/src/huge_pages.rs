@@ -1,5 +1,5 @@
-//! Linear memory in pages of 2 MiB, where Linux has them. Faulting in small pages one by one takes a tenth of a short
-//! command's time, and wasmtime has no setting for this.
+//! Linear memory in pages of 2 MiB, where Linux has them. That spares `lint` two thirds of its page faults, and
+//! wasmtime has no setting for it.
 //!
 //! An instance can reach up to the next 2 MiB past its size without a trap, though never past its own reservation. So
 //! this is for our own components, and not for plugins.

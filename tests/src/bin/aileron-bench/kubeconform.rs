@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use aileron_tests::{World, built_by_hand};
+use aileron_tests::{World, binary, built_by_hand, run};
 
 use crate::cost::{RUNS, costs};
 use crate::lint::{every_rule, write_copies};
@@ -19,7 +19,15 @@ pub fn measure() -> bool {
     let mut kinds = BTreeSet::new();
     for entry in std::fs::read_dir(world.folder().join("manifests")).unwrap() {
         let name = entry.unwrap().file_name().into_string().unwrap();
-        let text = world.aileron(&format!("render manifests/{name} --to crd"), "").exits(0).stdout;
+        let copy: usize = name.trim_end_matches(".yaml").parse().unwrap();
+        let mut render = world.command(binary("aileron"));
+        render.env("CPLN_GVC", format!("n{copy}test-gvc")).args([
+            "render",
+            &format!("manifests/{name}"),
+            "--to",
+            "crd",
+        ]);
+        let text = run(&mut render, "").exits(0).stdout;
         kinds.extend(text.lines().filter_map(|line| line.strip_prefix("kind: ")).map(str::to_lowercase));
         world.write(&format!("objects/{name}"), text);
     }
