@@ -74,7 +74,7 @@ pub fn private_keys(text: &str) -> Vec<Range<usize>> {
     if memchr::memchr(b'Y', bytes).is_none() {
         return found;
     }
-    let mut marks = memchr::memmem::find_iter(bytes, KEY_MARK);
+    let mut marks = memchr::memmem::find_iter(bytes, KEY_MARK).peekable();
     while let Some(mark) = marks.next() {
         let (before, body) = (&bytes[mark.saturating_sub(24)..mark], mark + KEY_MARK.len());
         // A script may only name the mark.
@@ -82,7 +82,7 @@ pub fn private_keys(text: &str) -> Vec<Range<usize>> {
         if memchr::memmem::find(before, b"BEGIN ").is_some()
             && near.split(|byte| !is_base64(byte)).any(|run| run.len() >= SHORTEST_BODY)
         {
-            found.push(body..marks.next().unwrap_or(bytes.len()));
+            found.push(body..marks.peek().copied().unwrap_or(bytes.len()));
         }
     }
     found
@@ -270,6 +270,10 @@ mod tests {
                 &["\\n0123456789abcdef\\n-----END EC "],
             ),
             ("bad name -----BEGIN PRIVATE KEY----- 0123456789abcdef…", &[" 0123456789abcdef…"]),
+            (
+                "BEGIN PRIVATE KEY-----0123456789abcdef BEGIN PRIVATE KEY-----fedcba9876543210",
+                &["0123456789abcdef BEGIN ", "fedcba9876543210"],
+            ),
             ("grep -q -- '-----BEGIN PRIVATE KEY-----' \"$file\"", &[]),
             ("https://host:8080/a@b postgres://u:$(PASSWORD)@h --password=\"$PASSWORD\" --password-file=f", &[]),
         ] {
