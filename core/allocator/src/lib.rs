@@ -4,6 +4,9 @@
 //! A small block is never given back for other sizes, so their memory stays at its peak, as an instance's does anyway.
 #![allow(unsafe_code)]
 
+#[cfg(any(target_arch = "wasm32", test))]
+mod compare;
+
 use std::alloc::{GlobalAlloc, Layout};
 use std::cell::Cell;
 use std::ptr::null_mut;

@@ -16,7 +16,7 @@ const API_VERSIONS: &str = "\
 /// Each field of `.HelmVersion`, with its key in JSON. Charts tell Helm 3 and later by its `GoVersion`.
 const HELM_VERSION: [(&str, Option<&str>, &str); 5] = [
     ("Version", Some("version"), "v4.2.0"),
-    ("GitCommit", None, ""),
+    ("GitCommit", Some("git_commit"), "06468084e85c244c712834933d25ea232a4c2093"),
     ("GitTreeState", Some("git_tree_state"), "clean"),
     ("GoVersion", Some("go_version"), "go1.26.3"),
     ("KubeClientVersion", Some("kube_client_version"), "v1.36"),

@@ -73,7 +73,9 @@ async fn run(host: &Host, task: Task) -> Result<Output, CommandError> {
         Task::Graph(task) => Output::Text(Box::pin(graph::run(host, task)).await?),
         Task::Gitops(task) => Output::Text(Box::pin(gitops::run(host, task)).await?),
         Task::Lint(task) => Output::Lint(Box::pin(lint::run(host, task)).await?),
-        Task::CheckFiles(share) => Output::CheckedFiles(lint::check_share(host, share)?),
+        Task::CheckShares(input) => {
+            Box::pin(lint::check_shares(host, input)).await.map(|()| Output::Succeeded(true))?
+        }
         Task::Test(suite) => Output::Cases(Box::pin(test::run(host, suite)).await?),
         Task::Change(task) => Output::Outcome(Box::pin(change::run(host, task)).await?),
         Task::History(task) => Output::Revisions(Box::pin(change::history(host, task)).await?),

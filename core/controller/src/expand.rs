@@ -77,8 +77,7 @@ pub fn expansions<'a>(files: impl IntoIterator<Item = (&'a str, &'a [Node])>) ->
 
 /// Most input has no Release or Blueprint, and need not be held as trees. What is not text fails when it is read.
 pub fn may_need_expanding(source: &Source) -> bool {
-    let Ok(text) = document::decode(&source.bytes) else { return false };
-    let may_hold = |word| document::may_hold(&text, word);
+    let may_hold = |word| document::may_hold(&source.bytes, word);
     may_hold(AILERON_API_VERSION) && (may_hold("Release") || may_hold("Blueprint"))
 }
 

@@ -24,12 +24,14 @@ impl<'a> Cursor<'a> {
     }
 
     /// What is under keys that dots separate.
-    pub fn get(self, keys: &str) -> Cursor<'a> {
-        match split_first(keys) {
-            _ if !self.exists() => self,
-            (key, Some(rest)) => self.key(key).get(rest),
-            (key, None) => self.key(key),
+    pub fn get(mut self, mut keys: &str) -> Cursor<'a> {
+        while self.exists() {
+            let (key, rest) = split_first(keys);
+            self = self.key(key);
+            let Some(rest) = rest else { break };
+            keys = rest;
         }
+        self
     }
 
     /// What is under one key, which may hold dots.
@@ -124,6 +126,12 @@ impl<'a> Cursor<'a> {
 /// The first of some keys that dots separate, and the others.
 pub(crate) fn split_first(keys: &str) -> (&str, Option<&str>) {
     keys.bytes().position(|byte| byte == b'.').map_or((keys, None), |dot| (&keys[..dot], Some(&keys[dot + 1..])))
+}
+
+/// For a short `part`. Most texts are short too, and `str::contains` takes longer to set up than to search them.
+pub(crate) fn holds(text: &str, part: &str) -> bool {
+    let (text, part) = (text.as_bytes(), part.as_bytes());
+    part.first().is_none_or(|first| memchr::memchr_iter(*first, text).any(|at| text[at..].starts_with(part)))
 }
 
 /// The value as a message quotes it. Rules must not quote what may be secret.

@@ -21,11 +21,12 @@ mod rules;
 mod set;
 mod settings;
 mod spelling;
+mod strip;
 mod walk;
 
-use aileron_model::Object;
 use aileron_model::document::Node;
 use aileron_model::link::ResourceId;
+use aileron_model::{Object, lookup};
 use serde_json::Value;
 
 pub use credential::{credentials, private_keys};
@@ -43,6 +44,8 @@ use set::Set;
 pub use set::may_be_same;
 pub use settings::{SettingError, Settings};
 pub use spelling::{edit_distance, nearest};
+pub use strip::strip_unused_fields;
+use walk::SELECTORS;
 
 /// A resource to check.
 #[derive(Clone, Copy)]
@@ -64,7 +67,10 @@ impl<'a> Subject<'a> {
     fn manifest(self, name: &'a Value) -> Manifest<'a> {
         let Subject { id, fields, document, is_kubernetes, settings } = self;
         let (name, references, suppressed) = (Cursor::new(name), Vec::new(), Vec::new());
-        let mut manifest = Manifest { id, fields, document, is_kubernetes, settings, name, references, suppressed };
+        let spec = lookup(fields, "spec").map(Cursor::new).unwrap_or_default();
+        let containers = spec.key("containers");
+        let mut manifest =
+            Manifest { id, fields, document, is_kubernetes, settings, name, spec, containers, references, suppressed };
         manifest.suppressed = manifest.ignored_names().collect();
         if manifest.tag(MANAGEMENT_TAG).is("observe") {
             manifest.suppressed.push(EVERY_RULE);
@@ -77,18 +83,21 @@ impl<'a> Subject<'a> {
 pub fn check_alone(subject: Subject) -> Vec<Finding> {
     let name = subject.id.name.as_str().into();
     let (mut manifest, mut collector) = (subject.manifest(&name), Collector::default());
-    let mut field_rules = Vec::new();
+    let (mut field_rules, mut by_selector) = (Vec::new(), [0; SELECTORS]);
     for rule in subject.settings.rules_for(&manifest) {
         if let Check::Field(on, check) = rule.check {
-            field_rules.push((rule, on, check));
+            by_selector[on as usize] |= 1u64 << field_rules.len();
+            field_rules.push((rule, check));
         }
     }
     manifest.references = walk::walk(&manifest, |visit| {
-        let selected = visit.selectors();
-        for &(rule, on, check) in &field_rules {
-            if selected[on as usize] {
-                collector.run(rule, |report| check(visit, report));
-            }
+        // A bit for each rule to run. Asking each in turn would take longer than running those few.
+        let selected = visit.selectors().into_iter().zip(by_selector);
+        let mut left = selected.fold(0, |left, (is_selected, rules)| left | if is_selected { rules } else { 0 });
+        while left != 0 {
+            let (rule, check) = field_rules[left.trailing_zeros() as usize];
+            collector.run(rule, |report| check(visit, report));
+            left &= left - 1;
         }
     });
     for rule in subject.settings.rules_for(&manifest) {
@@ -97,20 +106,6 @@ pub fn check_alone(subject: Subject) -> Vec<Finding> {
         }
     }
     collector.finish(&manifest, subject.settings)
-}
-
-/// Lets go of the bulk that [`check_across`] has no use for: tags other than the suppression, and secrets' values.
-pub fn strip_unused_fields(id: &ResourceId, fields: &mut Object) {
-    if fields.get("tags").is_some_and(|tags| tags.get(IGNORE_TAG).or(tags.get(MANAGEMENT_TAG)).is_none()) {
-        fields.shift_remove("tags");
-    }
-    if let Some(Value::Object(data)) = fields.get_mut("data")
-        && id.kind.has_secret_data
-    {
-        for value in data.values_mut().filter(|value| value.is_string()) {
-            *value = "".into();
-        }
-    }
 }
 
 /// For each subject, what else follows from the others.

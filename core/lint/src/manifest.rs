@@ -38,6 +38,9 @@ pub(crate) struct Manifest<'a> {
     pub is_kubernetes: bool,
     pub settings: &'a dyn SettingsView,
     pub name: Cursor<'a>,
+    /// Most rules start from one of these.
+    pub spec: Cursor<'a>,
+    pub containers: Cursor<'a>,
     /// Filled in by [`crate::walk::walk`].
     pub references: Vec<Reference<'a>>,
     /// The rules and groups that do not hold for it.
@@ -60,6 +63,9 @@ impl<'a> Manifest<'a> {
 
     /// What is under keys that dots separate.
     pub fn get(&self, keys: &str) -> Cursor<'a> {
+        if let Some(rest) = keys.strip_prefix("spec.") {
+            return self.spec.get(rest);
+        }
         let (key, rest) = split_first(keys);
         let first = lookup(self.fields, key).map(Cursor::new).unwrap_or_default();
         rest.map_or(first, |rest| first.get(rest))

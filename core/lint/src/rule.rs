@@ -95,3 +95,13 @@ impl Example {
         self.mistaken().replacen(self.change.0, self.change.1, 1)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_rule_on_fields_has_a_bit() {
+        assert!(crate::all_rules().filter(|rule| matches!(rule.check, Check::Field(..))).count() <= u64::BITS as usize);
+    }
+}

@@ -23,6 +23,8 @@ impl<'s, 'a> Set<'s, 'a> {
         let gvcs = members.iter().filter_map(|member| member.id.gvc.as_deref()).collect();
         let (by_id, by_reference, secret_policies, broad_policies, peers) = Default::default();
         let mut set = Set { members, gvcs, by_id, by_reference, secret_policies, broad_policies, peers };
+        set.by_id.0.reserve(2 * members.len());
+        set.by_reference.0.reserve(2 * members.len());
         for (index, member) in members.iter().enumerate() {
             let id = member.id;
             set.by_id.insert(id, index);

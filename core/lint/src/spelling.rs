@@ -1,5 +1,15 @@
 //! What was meant by a name that is almost right.
 
+/// A bit for each byte that counts, which is the same for both cases of a letter.
+static LETTER_BITS: [u32; 256] = {
+    let (mut bits, mut byte) = ([0; 256], 0);
+    while byte < bits.len() {
+        bits[byte] = if matches!(byte as u8, b'-' | b'_') { 0 } else { 1 << (byte & 31) };
+        byte += 1;
+    }
+    bits
+};
+
 /// The candidate that `written` is a typo of. Short names allow fewer typos, since more of them are words of their own.
 pub fn nearest<'c>(written: &str, candidates: impl IntoIterator<Item = &'c str>) -> Option<&'c str> {
     let allowed = |candidate: &str| match written.len().max(candidate.len()) {
@@ -21,7 +31,7 @@ pub fn edit_distance(one: &str, other: &str, most: usize) -> Option<usize> {
     if one.len().abs_diff(other.len()) > most + MAX_SEPARATORS_LOST {
         return None;
     }
-    let set_of = |text: &str| letters(text).fold(0u32, |set, letter| set | 1 << (letter & 31));
+    let set_of = |text: &str| text.bytes().fold(0, |set, byte| set | LETTER_BITS[usize::from(byte)]);
     let (own, theirs) = (set_of(one), set_of(other));
     if (own & !theirs).count_ones().max((theirs & !own).count_ones()) as usize > most {
         return None;

@@ -47,7 +47,15 @@ pub(crate) enum Selector {
     Container,
     /// A link, or text that may be a URI.
     Link,
+    /// With limits that the API may not enforce, or an object, whose fields may have such limits.
+    Unverified,
+    Deprecated,
+    Text,
+    /// A number or a boolean.
+    OtherScalar,
 }
+
+pub(crate) const SELECTORS: usize = Selector::OtherScalar as usize + 1;
 
 impl<'a> Visit<'a, '_> {
     pub fn is_known(&self) -> bool {
@@ -55,7 +63,7 @@ impl<'a> Visit<'a, '_> {
     }
 
     /// For each [`Selector`], whether it selects this value.
-    pub fn selectors(&self) -> [bool; 6] {
+    pub fn selectors(&self) -> [bool; SELECTORS] {
         let Field { shape, allowed, range, length, count, pattern, form, key_form, unique, uri, unverified, .. } =
             self.field;
         let has_bounds = [range, length, count].iter().any(|bounds| bounds.min.is_some() || bounds.max.is_some());
@@ -67,6 +75,10 @@ impl<'a> Visit<'a, '_> {
             matches!(shape, Shape::Text(Format::Cpu | Format::Memory)),
             matches!(shape, Shape::Object(_)),
             *uri || matches!(shape, Shape::Text(Format::Link(_))),
+            *unverified || matches!(shape, Shape::Object(_)),
+            self.field.deprecated,
+            matches!(self.at.value, Some(Value::String(_))),
+            matches!(self.at.value, Some(Value::Number(_) | Value::Bool(_))),
         ]
     }
 

@@ -90,7 +90,10 @@ fn as_shape(text: &str, shape: &Shape) -> Option<Value> {
             Value::Number(number) if whole(&number).as_ref().unwrap_or(&number).to_string() != text => text.into(),
             value => value,
         }),
-        Shape::Int | Shape::Number => number(&text.replace('_', "")).map(|read| whole(&read).unwrap_or(read).into()),
+        Shape::Int | Shape::Number => {
+            let read = number(text).or_else(|| number(&text.replace('_', "")))?;
+            Some(whole(&read).unwrap_or(read).into())
+        }
         Shape::Bool => match text.to_ascii_lowercase().as_str() {
             "true" | "yes" | "on" | "y" => Some(true.into()),
             "false" | "no" | "off" | "n" => Some(false.into()),

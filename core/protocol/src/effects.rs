@@ -5,10 +5,10 @@ use serde_json::Value;
 
 use crate::api::{Reply, Request};
 use crate::chart::{RenderRequest, RenderedChart};
-use crate::command::{OtherFile, Share};
+use crate::command::{Input, OtherFile, Share};
 use crate::operator::DeleteCount;
 use crate::policy::{Answer, Call, Definition, PolicySet};
-use crate::report::CheckedFile;
+use crate::report::CheckedShare;
 use crate::{Completion, Effect, Host, Image, JobError, Source};
 
 /// The files that were read and those that were passed over, each with its path below the one that was asked for.
@@ -72,17 +72,24 @@ impl Host {
         perform!(self, Effect::ReadManifests(path), Files)
     }
 
-    /// Has each share of files checked by another instance, while this one goes on.
-    pub async fn start_checks(&self, shares: Vec<Share>) -> Result<(), HostError> {
-        match self.perform(Effect::StartChecks(shares)).await {
-            Completion::Failed(cause) => Err(HostError(cause)),
-            _ => Ok(()),
-        }
+    /// Starts other instances, to check shares of this input.
+    pub async fn start_checkers(&self, input: Input, count: u32) {
+        self.perform(Effect::StartCheckers((input, count))).await;
     }
 
-    /// The files of each share.
-    pub async fn finish_checks(&self) -> Result<Vec<Vec<CheckedFile>>, HostError> {
-        perform!(self, Effect::FinishChecks, CheckedFiles)
+    /// Gives what they have checked since it was last asked.
+    pub async fn queue_shares(&self, shares: Vec<Share>) -> Result<Vec<CheckedShare>, HostError> {
+        perform!(self, Effect::QueueShares(shares), CheckedShares)
+    }
+
+    /// The same, once they have checked all.
+    pub async fn finish_checkers(&self) -> Result<Vec<CheckedShare>, HostError> {
+        perform!(self, Effect::FinishCheckers, CheckedShares)
+    }
+
+    /// For one of those instances: hands in the last share, and takes another.
+    pub async fn next_share(&self, last: Option<CheckedShare>) -> Result<Option<Share>, HostError> {
+        perform!(self, Effect::NextShare(last), Share)
     }
 
     /// The value of each variable of the process, unless it is unset or empty.

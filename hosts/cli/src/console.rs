@@ -9,7 +9,7 @@ use std::sync::Arc;
 use aileron_client::{Client, Settings};
 use aileron_runtime::wit::report::Notice;
 use aileron_runtime::wit::{Completion, Effect, Output, Task};
-use aileron_runtime::{Engine, EngineError, Host, json_schema, stop_signal};
+use aileron_runtime::{EngineError, Host, json_schema, stop_signal};
 use tokio::runtime::Builder;
 use tokio::sync::Notify;
 
@@ -29,7 +29,7 @@ pub struct Console {
     /// For a job that sends requests.
     pub api: Option<Api>,
     pub charts: RefCell<Charts>,
-    pub checkers: RefCell<Checkers>,
+    pub checkers: RefCell<Option<Checkers>>,
     pub policies: RefCell<LoadedPolicies>,
     /// For `aileron test`: the file of cases, which the paths in it are relative to.
     pub suite: PathBuf,
@@ -89,19 +89,15 @@ impl Api {
 }
 
 impl Console {
-    pub fn run(self, task: Task) -> Result<Output, Error> {
-        self.run_on(engine()?, task)
-    }
-
     /// Only a job that uses the network pays for starting threads.
-    pub fn run_on(self, engine: &Engine, task: Task) -> Result<Output, Error> {
+    pub fn run(self, task: Task) -> Result<Output, Error> {
         let runtime = match self.api {
             Some(_) => Builder::new_multi_thread().enable_all().build(),
             None => Builder::new_current_thread().build(),
         };
         let runtime = runtime.map_err(|cause| Error::Start { what: "threads".to_owned(), cause })?;
         // It lasts until the process ends, since nothing else would act on a signal while the result is printed.
-        ManuallyDrop::new(runtime).block_on(engine.run(task, &self))
+        ManuallyDrop::new(runtime).block_on(engine()?.run(task, &self))
     }
 
     async fn warn_of_delays(&self, client: &Client) -> Infallible {
@@ -138,11 +134,16 @@ impl Host for Console {
             (Effect::ReadManifests(path), _) => {
                 environment::files(&self.project, &path, true).unwrap_or_else(|error| failed(&error))
             }
-            (Effect::StartChecks(shares), _) => {
-                self.checkers.replace(Checkers::start(shares));
+            (Effect::StartCheckers((input, count)), _) => {
+                self.checkers.replace(Some(Checkers::start(&input, count)));
                 Completion::Started
             }
-            (Effect::FinishChecks, _) => Completion::CheckedFiles(self.checkers.take().finish()),
+            (Effect::QueueShares(shares), _) if let Some(checkers) = &*self.checkers.borrow() => {
+                Completion::CheckedShares(checkers.queue(shares))
+            }
+            (Effect::FinishCheckers, _) if let Some(checkers) = self.checkers.take() => {
+                Completion::CheckedShares(checkers.finish())
+            }
             (Effect::ReadVariables(names), _) => {
                 Completion::Variables(names.iter().map(|name| variable(name)).collect())
             }

@@ -186,3 +186,19 @@ spec: {type: standard, containers: [{name: main, image: 'a:1', env: [{name: CONF
         assert!(!format!("{}{}", ran.stdout, ran.stderr).contains("MHcCAQEE"), "{ran:?}");
     }
 }
+
+#[test]
+fn a_rollback_spares_what_its_revision_had_under_an_unknown_hook() {
+    let world = World::default();
+    let resources = "{kind: identity, name: always}\n{{ if .Values.hook }}---
+{apiVersion: cpln.io/v1, kind: identity,
+ metadata: {name: hooked, annotations: {helm.sh/hook: {{ .Values.hook }}}}}{{ end }}";
+    chart(&world, "c", "", &[("templates/a.yaml", resources)]);
+    for hook in ["", "post-install", "crd-install", "post-install"] {
+        world.aileron(&format!("release upgrade --install r c --set hook={hook}"), "").exits(0);
+    }
+    world.aileron("release rollback r 3", "").exits(0).says("the chart still has it");
+    assert_eq!(world.stored("gvc/g/identity/hooked")["name"], "hooked");
+    world.aileron("release rollback r 1", "").exits(0);
+    assert!(world.stored("gvc/g/identity/hooked").is_null());
+}

@@ -4,6 +4,7 @@ mod execute;
 mod format;
 pub mod functions;
 mod lex;
+mod list;
 mod literal;
 mod map;
 pub mod marshal;

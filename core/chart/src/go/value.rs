@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use serde_json::Value as Json;
 
+pub use super::list::Items;
 pub use super::map::{Map, MapType};
 use super::string::Text;
 pub use super::structure::{Field, Struct};
@@ -30,7 +31,7 @@ pub enum Value {
     Text(Text),
     /// `[]byte`.
     Bytes(Text),
-    List(Rc<[Value]>, ListType),
+    List(Items, ListType),
     Map(Map),
     Struct(Rc<Struct>),
     Time(Rc<Time>),
@@ -72,7 +73,7 @@ impl Value {
     }
 
     pub fn nil_list() -> Value {
-        Value::List(Rc::default(), ListType::NilAny)
+        Value::List(Items::default(), ListType::NilAny)
     }
 
     pub fn strings<T: Into<Text>>(items: impl IntoIterator<Item = T>) -> Value {
@@ -123,7 +124,7 @@ impl Value {
     }
 
     /// The items of any slice.
-    pub fn as_items(&self) -> Option<Rc<[Value]>> {
+    pub fn as_items(&self) -> Option<Items> {
         match self {
             Value::List(items, _) => Some(items.clone()),
             Value::Bytes(bytes) => Some(bytes.iter().copied().map(Value::byte).collect()),

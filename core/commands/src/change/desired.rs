@@ -116,6 +116,7 @@ impl Run<'_> {
         let intent = release::Intent::Deploy(Box::new(ChartRecord {
             seed,
             sensitive: input.sensitive.clone(),
+            left_out: input.left_out(),
             ..rendering.for_record(earlier_files)
         }));
         Ok(Desired { empty_values, ..self.finish(self.validated(input).await?, vec![settled], intent)? })
@@ -153,7 +154,8 @@ impl Run<'_> {
         };
         let (sensitive, environment) =
             (input.sensitive.clone(), self.environment.as_ref().map(|own| own.record.stored()));
-        let chart_record = ChartRecord { seed, is_applied: true, sensitive, environment, ..chart_record };
+        let chart_record =
+            ChartRecord { seed, is_applied: true, sensitive, environment, left_out: input.left_out(), ..chart_record };
         let wanted = self.finish(resources, all_settled, release::Intent::Deploy(Box::new(chart_record)))?;
         Ok(Desired { empty_values: self.charts.iter().find_map(Rendering::empty_values), ..wanted })
     }

@@ -24,7 +24,7 @@ mod steps;
 mod wait;
 
 use std::cell::{Cell, RefCell};
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use aileron_deploy::promotion::Transfer;
 use aileron_manifest::modes::Management;
@@ -121,8 +121,8 @@ struct Change {
     draft: Option<Draft>,
     /// The name of a file of values that has nothing in it.
     empty_values: Option<String>,
-    /// The kinds and names of what its charts have under a hook that Helm does not know.
-    left_out: HashSet<(&'static str, String)>,
+    /// `KIND/NAME` of what its charts have under a hook that Helm does not know.
+    left_out: BTreeSet<String>,
     history: Option<ReleaseHistory>,
     observed: HashMap<ResourceId, Vec<ObservedField>>,
     /// The links whose `keep` the release may lift; `None` is all.

@@ -73,7 +73,7 @@ impl Run<'_> {
                 None if id.kind.has_secret_data && gaps.skipped_secrets.contains(&id.name) => {
                     Some("the input has a Secret of its name, which was skipped".to_owned())
                 }
-                None if change.left_out.contains(&(id.kind.name, id.name.clone())) => {
+                None if change.left_out.contains(&format!("{}/{}", id.kind.name, id.name)) => {
                     Some("the chart still has it, under a `helm.sh/hook` that Helm does not know".to_owned())
                 }
                 None if busy.contains(id) => Some("a job is still running in it".to_owned()),

@@ -136,7 +136,8 @@ impl Run<'_> {
         let owner = draft.as_ref().map(|draft| draft.owner.clone()).or(self.release.as_deref().map(Owner::release));
         let own_keeps = draft.as_ref().and_then(Draft::own_keeps);
         let reads = self.look_up(&resources).await;
-        let left_out = input.left_out();
+        let mut left_out = input.left_out();
+        left_out.extend(draft.iter().flat_map(Draft::left_out).map(str::to_owned));
         Ok(Change { resources, reads, owner, draft, empty_values, left_out, history, observed, own_keeps, shared })
     }
 

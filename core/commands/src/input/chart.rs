@@ -1,6 +1,6 @@
 //! The input's charts: rendering them as often as a command needs, and tracing a rendered line back to its template.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use aileron_controller::expand::{self, Expansion};
 use aileron_environment::writer::SourceMap;
@@ -81,17 +81,18 @@ impl Input<'_> {
         self.charts().map(|(_, chart)| Rendering { chart: chart.clone(), defaults: self.defaults.clone() }).collect()
     }
 
-    /// The kinds and names of the resources that the charts would have, but for their unknown hooks. Their GVCs
-    /// cannot be told.
-    pub fn left_out(&self) -> HashSet<(&'static str, String)> {
-        let mut names = HashSet::new();
+    /// `KIND/NAME` of the resources that the charts would have, but for their unknown hooks. Their GVCs cannot be told.
+    pub fn left_out(&self) -> BTreeSet<String> {
+        let mut names = BTreeSet::new();
         for document in self.charts().flat_map(|(_, chart)| &chart.left_out) {
             let source = Source { name: String::new(), bytes: document.text.clone().into() };
             // One that is no sound manifest still says which resource it was.
             for node in read::file::documents(&source).0 {
                 let kind = node.get("kind").and_then(Node::text).and_then(Kind::named);
                 let places = [&["name"][..], &["metadata", "name"], &["metadata", "annotations", NAME_REPLACEMENT]];
-                names.extend(places.iter().filter_map(|keys| Some((kind?.name, node.find(keys)?.text()?.to_owned()))));
+                names.extend(
+                    places.iter().filter_map(|keys| Some(format!("{}/{}", kind?.name, node.find(keys)?.text()?))),
+                );
             }
         }
         names

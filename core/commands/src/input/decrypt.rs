@@ -186,8 +186,8 @@ impl Input<'_> {
             let InputFile { source, project, index, role, .. } = &self.files[at];
             // Another tool's object may be encrypted for that tool to decrypt, and is skipped as it is.
             let is_ours = || File::read(source, &self.defaults, Keep::Resources).problems.iter().any(Problem::is_error);
-            if !document::decode(&source.bytes)
-                .is_ok_and(|text| document::may_hold(&text, "sops") && has_ciphertext(&text))
+            if !document::may_hold(&source.bytes, "sops")
+                || !document::decode(&source.bytes).is_ok_and(|text| has_ciphertext(&text))
                 || !is_ours()
             {
                 continue;

@@ -2,7 +2,7 @@
 
 use aileron_manifest::resource::object_at;
 use aileron_manifest::tags;
-use aileron_model::document::{self, MAX_FILE_BYTES, Position};
+use aileron_model::document::{self, Position};
 use aileron_model::path::FieldPath;
 use aileron_model::yaml;
 use aileron_protocol::{Origin, Problem, Severity, Source};
@@ -25,10 +25,10 @@ pub struct Converted {
 /// A file for each resource, named after its address, so that no finding shows a line with another's secrets. `None`
 /// if it is some other JSON, or none, which reading will tell of.
 pub fn from_terraform(Source { name, bytes }: &Source, org: Option<&str>) -> Option<Converted> {
-    let text = document::decode(bytes).ok().filter(|_| bytes.len() <= MAX_FILE_BYTES)?;
-    if !["terraform_version", "format_version"].iter().any(|key| document::may_hold(&text, key)) {
+    if !["terraform_version", "format_version"].iter().any(|key| document::may_hold(bytes, key)) {
         return None;
     }
+    let text = document::decode(bytes).ok()?;
     // An empty state has only its format's version.
     let is_terraforms = |json: &Value| json["terraform_version"].is_string() || json["format_version"].is_string();
     let shown =

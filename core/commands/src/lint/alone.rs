@@ -4,16 +4,17 @@ use std::cell::LazyCell;
 use std::sync::LazyLock;
 
 use aileron_lint::{Finding as RuleFinding, Fix, INVALID_RESOURCE, INVALID_SYNTAX, Settings, Subject};
+use aileron_manifest::read::GvcUse;
 use aileron_manifest::read::file::{File, Member};
 use aileron_manifest::redact::{self, Found};
 use aileron_model::document::{self, Lines};
 use aileron_policy::{Evaluated, Trail};
-use aileron_protocol::{Problem, Severity};
+use aileron_protocol::{Problem, Severity, Source};
 
 use super::finding::{Finding, place, place_violations};
 use super::fix;
-use crate::input::InputFile;
 
+#[derive(Default)]
 pub(super) struct CheckedFile {
     /// With only the fields that rules across resources read.
     pub members: Vec<Member>,
@@ -23,17 +24,17 @@ pub(super) struct CheckedFile {
     /// The documents that are not Control Plane resources.
     pub skipped: Vec<Problem>,
     pub secrets: Vec<Found>,
+    pub gvcs: GvcUse,
 }
 
 impl CheckedFile {
     /// `all_evaluated` is for each sound resource, if there are policies.
     pub fn new(
-        file: &InputFile,
-        settings: &[Settings],
-        File { mut members, syntax_errors, mut problems, .. }: File,
+        source: &Source,
+        settings: &Settings,
+        File { mut members, syntax_errors, mut problems, gvcs, .. }: File,
         all_evaluated: &mut impl Iterator<Item = Evaluated>,
     ) -> CheckedFile {
-        let (source, settings) = (&file.source, settings_of(file, settings));
         let resources = members.iter().map(|member| &member.resource);
         let secrets = resources.flat_map(|resource| redact::find(resource.id.kind, &resource.fields)).collect();
         let skipped = problems.extract_if(.., |problem| problem.severity == Severity::Skipped).collect();
@@ -64,11 +65,17 @@ impl CheckedFile {
                 (finding.edit, finding.shown.fixable) = (None, false);
             }
         }
-        CheckedFile { members, trails, findings, skipped, secrets }
+        CheckedFile { members, trails, findings, skipped, secrets, gvcs }
     }
 
-    /// Takes in the later resources of the same file.
-    pub fn append(&mut self, CheckedFile { members, trails, findings, skipped, secrets }: CheckedFile) {
+    /// Takes in a later excerpt of the same file, which counted its lines from its own start.
+    pub fn append(&mut self, excerpt: CheckedFile, lines_before: u32) {
+        let CheckedFile { mut members, trails, mut findings, mut skipped, secrets, .. } = excerpt;
+        let origins = members.iter_mut().map(|member| &mut member.resource.origin);
+        let origins = origins.chain(findings.iter_mut().map(|finding| &mut finding.shown.origin));
+        for origin in origins.chain(skipped.iter_mut().map(|problem| &mut problem.origin)) {
+            origin.position.line += lines_before;
+        }
         self.members.extend(members);
         self.trails.extend(trails);
         self.findings.extend(findings);
@@ -78,9 +85,9 @@ impl CheckedFile {
 }
 
 /// Of those of each project, and last those of files in none.
-pub(super) fn settings_of<'a>(file: &InputFile, all: &'a [Settings]) -> &'a Settings {
+pub(super) fn settings_of(project: Option<u32>, all: &[Settings]) -> &Settings {
     static DEFAULT: LazyLock<Settings> = LazyLock::new(Settings::default);
-    file.project.and_then(|index| all.get(index as usize)).or(all.last()).unwrap_or_else(|| &DEFAULT)
+    project.and_then(|index| all.get(index as usize)).or(all.last()).unwrap_or_else(|| &DEFAULT)
 }
 
 pub(super) fn subject<'a>(Member { resource, document, .. }: &'a Member, settings: &'a Settings) -> Subject<'a> {

@@ -34,7 +34,9 @@ pub(super) fn check(
 ) -> Checked {
     let mut evaluated = evaluated.into_iter();
     let files =
-        whole.files.iter().zip(parsed).map(|(file, read)| CheckedFile::new(file, settings, read, &mut evaluated));
+        whole.files.iter().zip(parsed).map(|(file, read)| {
+            CheckedFile::new(&file.source, settings_of(file.project, settings), read, &mut evaluated)
+        });
     check_together(whole, settings, files.collect())
 }
 
@@ -51,10 +53,9 @@ pub(super) fn check_together(whole: &Input, settings: &[Settings], mut files: Ve
         twice[file_of[index]].push(problem);
     }
 
-    let subjects = files
-        .iter()
-        .zip(&whole.files)
-        .flat_map(|(file, input)| file.members.iter().map(|member| subject(member, settings_of(input, settings))));
+    let subjects = files.iter().zip(&whole.files).flat_map(|(file, input)| {
+        file.members.iter().map(|member| subject(member, settings_of(input.project, settings)))
+    });
     let mut by_member = aileron_lint::check_across(&subjects.collect::<Vec<_>>()).into_iter();
     let resources = by_member.len();
     let all = files.into_iter().zip(&whole.files).zip(twice);

@@ -6,6 +6,7 @@ mod finding;
 mod fix;
 mod locate;
 mod parallel;
+mod pieces;
 mod snippet;
 
 use std::collections::{BTreeSet, HashSet};
@@ -23,7 +24,7 @@ use crate::lookups::Lookups;
 use crate::project::Project;
 use check::{Checked, check, check_together};
 use finding::Finding;
-pub(crate) use parallel::check_share;
+pub(crate) use parallel::check_shares;
 
 /// Mending a key brings its value into view, which may need mending in turn.
 const MOST_FIX_ROUNDS: usize = 8;

@@ -17,7 +17,7 @@ impl<'a> Manifest<'a> {
     }
 
     pub fn containers(&self) -> impl Iterator<Item = Cursor<'a>> + Clone + use<'a> {
-        self.get("spec.containers").items().filter(|container| container.is_object())
+        self.containers.items().filter(|container| container.is_object())
     }
 
     /// The number of each port, of all containers.

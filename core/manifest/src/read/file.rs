@@ -3,7 +3,7 @@
 use aileron_model::document::{self, Content, Node, Position};
 use aileron_protocol::{Origin, Problem, Severity, Source};
 
-use super::{Defaults, place};
+use super::{Defaults, GvcUse, place};
 use crate::resource::Resource;
 use crate::translate::error::{Located, ReadError};
 use crate::translate::{self, Draft};
@@ -32,6 +32,14 @@ pub struct File {
     pub(crate) empty_name: Option<String>,
     /// Under [`Keep::Documents`], each in order: the tree of one that was skipped, or `None` for the next member.
     pub documents: Vec<Option<Node>>,
+    pub gvcs: GvcUse,
+}
+
+/// How much of a file is being read.
+#[derive(Clone, Copy)]
+enum Extent<'a> {
+    Whole,
+    Excerpt { sole_gvc: Option<&'a str> },
 }
 
 /// A resource in a file.
@@ -46,12 +54,18 @@ pub struct Member {
 impl File {
     /// Every problem is noted, and one broken document does not hide the others.
     pub fn read(source: &Source, defaults: &Defaults, keep: Keep) -> File {
-        File::read_with(source, defaults, keep, |each| each_document(source, each))
+        File::read_with(source, defaults, keep, Extent::Whole, |each| each_document(source, Extent::Whole, each))
+    }
+
+    /// The same for an [excerpt](super::excerpt), with its documents. `sole_gvc` is the one that the whole file defines.
+    pub fn of_excerpt(source: &Source, defaults: &Defaults, sole_gvc: Option<&str>) -> File {
+        let extent = Extent::Excerpt { sole_gvc };
+        File::read_with(source, defaults, Keep::Documents, extent, |each| each_document(source, extent, each))
     }
 
     /// The same, given the [`documents`] of a source that has no syntax error.
     pub fn of_documents(source: &Source, nodes: Vec<Node>, defaults: &Defaults, keep: Keep) -> File {
-        File::read_with(source, defaults, keep, |each| {
+        File::read_with(source, defaults, keep, Extent::Whole, |each| {
             nodes.into_iter().for_each(each);
             Vec::new()
         })
@@ -62,6 +76,7 @@ impl File {
         source: &Source,
         defaults: &Defaults,
         keep: Keep,
+        extent: Extent,
         parse: impl FnOnce(&mut dyn FnMut(Node)) -> Vec<Problem>,
     ) -> File {
         let (mut file, name, keeps_trees) = (File::default(), &source.name, keep == Keep::Documents);
@@ -82,7 +97,10 @@ impl File {
             }
             Err(error) => file.problems.push(error.in_file(name)),
         });
-        for ((resource, error), (document, is_sound)) in place::place(drafts, defaults, name).into_iter().zip(checked) {
+        file.gvcs = GvcUse::of(&drafts, defaults);
+        let sole_gvc = if let Extent::Excerpt { sole_gvc } = extent { sole_gvc } else { file.gvcs.sole() };
+        let placed = place::place(drafts, defaults, sole_gvc, name);
+        for ((resource, error), (document, is_sound)) in placed.into_iter().zip(checked) {
             file.members.push(Member { resource, document, is_sound: is_sound && error.is_none() });
             file.problems.extend(error.map(|error| error.in_file(name)));
         }
@@ -104,7 +122,7 @@ impl File {
             problems: self.problems.clone(),
             skipped_secrets: self.skipped_secrets.clone(),
             empty_name: self.empty_name.clone(),
-            documents: Vec::new(),
+            ..File::default()
         }
     }
 }
@@ -118,14 +136,16 @@ fn secret_name(node: &Node) -> Option<&str> {
 /// Every document of a file that is small enough to hold as trees, and its syntax errors.
 pub fn documents(source: &Source) -> (Vec<Node>, Vec<Problem>) {
     let mut nodes = Vec::new();
-    let syntax_errors = each_document(source, |node| nodes.push(node));
+    let syntax_errors = each_document(source, Extent::Whole, |node| nodes.push(node));
     (nodes, syntax_errors)
 }
 
 /// Returns the syntax errors.
-fn each_document(Source { name, bytes }: &Source, mut each: impl FnMut(Node)) -> Vec<Problem> {
+fn each_document(Source { name, bytes }: &Source, extent: Extent, mut each: impl FnMut(Node)) -> Vec<Problem> {
+    let each = |document| unpack(document, &mut each);
     let errors = match document::decode(bytes) {
-        Ok(text) => document::read_text(&text, |document| unpack(document, &mut each)),
+        Ok(text) if matches!(extent, Extent::Whole) => document::read_text(&text, each),
+        Ok(text) => document::read_excerpt(&text, each),
         Err(error) => vec![error],
     };
     errors.iter().map(|error| Origin::new(name, error.position).report(Severity::Error, error)).collect()

@@ -1,10 +1,11 @@
 //! Files to resources. Every problem is reported, and one broken file does not hide the others.
 
+pub mod excerpt;
 pub mod file;
 mod other_files;
 mod place;
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use aileron_model::document::{self, Node};
 use aileron_protocol::{Problem, Severity, Source};
@@ -16,7 +17,7 @@ use crate::translate;
 use crate::translate::error::{Located, ReadError};
 use file::{File, Keep};
 pub use other_files::identify;
-pub use place::Defaults;
+pub use place::{Defaults, GvcUse};
 
 /// What was read.
 #[derive(Debug, Default)]
@@ -102,7 +103,7 @@ pub fn read_object(json: &[u8], defaults: &Defaults) -> Result<Resource, Unread>
 pub fn read_alone(node: &Node, defaults: &Defaults, file: &str) -> Result<Resource, (Located, Option<Box<Resource>>)> {
     let draft = translate::from_document(node).map_err(|error| (error, None))?;
     let bad_directive = file::check_directives(&draft, node).err();
-    let (resource, bad_place) = place::place(vec![draft], defaults, file).remove(0);
+    let (resource, bad_place) = place::place(vec![draft], defaults, None, file).remove(0);
     let Some(error) = bad_directive.or(bad_place) else { return Ok(resource) };
     Err((error, Some(Box::new(resource))))
 }
@@ -111,7 +112,7 @@ pub fn read_alone(node: &Node, defaults: &Defaults, file: &str) -> Result<Resour
 pub fn second_definitions<'a>(
     resources: impl IntoIterator<Item = &'a Resource>,
 ) -> impl Iterator<Item = (usize, Problem)> {
-    let mut origins = HashMap::new();
+    let mut origins = HashMap::default();
     resources.into_iter().enumerate().filter_map(move |(index, Resource { id, origin, .. })| {
         let (first_index, first) = *origins.entry(id).or_insert((index, origin));
         let problem = || origin.report(Severity::Error, format!("{id} is defined twice, first at {first}"));

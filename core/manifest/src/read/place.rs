@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use aileron_model::kind::Scope;
 use aileron_model::link::{ResourceId, UNSTATED_GVC, is_addressable};
 use aileron_protocol::{Origin, Setting};
+use serde::{Deserialize, Serialize};
 
 use crate::resource::Resource;
 use crate::translate::error::{Located, ReadError};
@@ -22,9 +23,56 @@ pub struct Defaults {
     pub gvc_optional: bool,
 }
 
+/// What some documents say of GVCs.
+#[derive(Default, Serialize, Deserialize)]
+pub struct GvcUse {
+    defined: BTreeSet<String>,
+    /// One names a GVC other than the default.
+    names_other: bool,
+    /// One leaves its GVC to the file.
+    names_none: bool,
+}
+
+impl GvcUse {
+    pub(super) fn of(drafts: &[Draft], defaults: &Defaults) -> GvcUse {
+        GvcUse {
+            defined: drafts.iter().filter(|draft| draft.kind.cascades).map(|gvc| gvc.name.text.clone()).collect(),
+            names_other: defaults.gvc.as_ref().is_some_and(|default| other_gvc(drafts, default).is_some()),
+            names_none: drafts.iter().any(|draft| draft.kind.scope == Scope::Gvc && draft.gvc.is_none()),
+        }
+    }
+
+    /// The GVC that they define, if they define just one.
+    pub(super) fn sole(&self) -> Option<&str> {
+        self.defined.first().filter(|_| self.defined.len() == 1).map(String::as_str)
+    }
+
+    /// Takes in more documents of the same file.
+    pub fn merge(&mut self, more: GvcUse) {
+        self.defined.extend(more.defined);
+        self.names_other |= more.names_other;
+        self.names_none |= more.names_none;
+    }
+
+    /// For a whole file: whether its excerpts, read with this guess, put each resource where the whole would.
+    pub fn confirms(&self, sole_gvc: Option<&str>) -> bool {
+        !self.names_none || self.sole() == sole_gvc && (sole_gvc.is_some() || !self.names_other)
+    }
+}
+
+fn other_gvc<'a>(drafts: &'a [Draft], default: &Setting) -> Option<&'a Written> {
+    drafts.iter().filter_map(|draft| draft.gvc.as_ref()).find(|inline| inline.text != default.value)
+}
+
 /// Each resource, with what keeps it from being placed. Such a one is only good for finding its other mistakes.
-pub(super) fn place(drafts: Vec<Draft>, defaults: &Defaults, file: &str) -> Vec<(Resource, Option<Located>)> {
-    let implied = ImpliedGvc::of(&drafts, defaults.gvc.as_ref());
+/// `sole_gvc` is the one that their file defines.
+pub(super) fn place(
+    drafts: Vec<Draft>,
+    defaults: &Defaults,
+    sole_gvc: Option<&str>,
+    file: &str,
+) -> Vec<(Resource, Option<Located>)> {
+    let implied = ImpliedGvc::of(&drafts, defaults.gvc.as_ref(), sole_gvc);
     let place_one = |draft: Draft| {
         let mut first_error = None;
         let mut or = |fallback: &str, result: Result<String, Located>| {
@@ -53,18 +101,14 @@ enum ImpliedGvc {
 }
 
 impl ImpliedGvc {
-    fn of(drafts: &[Draft], default: Option<&Setting>) -> ImpliedGvc {
-        let gvcs = drafts.iter().filter(|draft| draft.kind.cascades);
-        let defined: BTreeSet<&String> = gvcs.map(|gvc| &gvc.name.text).collect();
-        match (default, defined.first()) {
+    fn of(drafts: &[Draft], default: Option<&Setting>, sole_gvc: Option<&str>) -> ImpliedGvc {
+        match (default, sole_gvc) {
             (Some(flag), _) if flag.from_flag => ImpliedGvc::Known(flag.value.clone()),
-            (_, Some(&only)) if defined.len() == 1 => ImpliedGvc::Known(only.clone()),
-            (Some(Setting { value, .. }), _) => {
-                match drafts.iter().filter_map(|draft| draft.gvc.as_ref()).find(|inline| inline.text != *value) {
-                    Some(inline) => ImpliedGvc::Ambiguous { default: value.clone(), inline: inline.clone() },
-                    None => ImpliedGvc::Known(value.clone()),
-                }
-            }
+            (_, Some(only)) => ImpliedGvc::Known(only.to_owned()),
+            (Some(default), _) => match other_gvc(drafts, default) {
+                Some(inline) => ImpliedGvc::Ambiguous { default: default.value.clone(), inline: inline.clone() },
+                None => ImpliedGvc::Known(default.value.clone()),
+            },
             (None, _) => ImpliedGvc::Unknown,
         }
     }

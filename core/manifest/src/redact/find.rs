@@ -75,7 +75,7 @@ fn search(value: &Value, field: &Field, label: &str, inside_secret: bool, found:
     match value {
         Value::Object(entries) => {
             for (key, child) in entries {
-                let label = if is_secret { key } else { label_of_entry(key, entries, field) };
+                let label = if is_secret { key } else { label_of(key, || Some(child), entries, field) };
                 search(child, field.child(key, entries), label, is_secret, found);
             }
         }
@@ -109,13 +109,17 @@ fn is_name(key: &str, text: &str) -> bool {
 
 /// The name that the user gave to the value under `key`: that of its variable or header, or its key in a map.
 pub fn label_of_entry<'a>(key: &'a str, entries: &'a Object, parent: &Field) -> &'a str {
+    label_of(key, || lookup(entries, key), entries, parent)
+}
+
+fn label_of<'a>(key: &'a str, value: impl Fn() -> Option<&'a Value>, entries: &'a Object, parent: &Field) -> &'a str {
     match key {
         "value" => {
             lookup(entries, "name").or_else(|| lookup(entries, "key")).and_then(Value::as_str).unwrap_or_default()
         }
         _ if key.starts_with(tags::SECRET_DIGEST) => "secret",
         _ if !matches!(parent.shape, Shape::Map(_)) && parent.known(key).is_some() => "",
-        _ if lookup(entries, key).is_some_and(|value| is_checksum(key, value)) => CHECKSUM,
+        _ if value().is_some_and(|value| is_checksum(key, value)) => CHECKSUM,
         _ => key,
     }
 }

@@ -7,6 +7,7 @@ use super::{Position, split};
 
 /// Finding a column in a line that is not ASCII takes a scan, and a minified file has all its findings on one line.
 const LONGEST_SCANNED_LINE: usize = 4096;
+const USUAL_LINE: usize = 24;
 
 /// The lines of a text, as YAML counts them: a lone carriage return ends one too.
 pub struct Lines<'a> {
@@ -22,12 +23,13 @@ struct Line {
 impl<'a> Lines<'a> {
     /// Indexes the text of one file.
     pub fn new(text: &'a str) -> Lines<'a> {
-        let (mut lines, mut start, bytes) = (Vec::new(), 0, text.as_bytes());
-        while start <= bytes.len() {
-            let rest = &bytes[start..];
-            let end = start + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
-            lines.push(Line { bytes: start as u32..end as u32, is_ascii: OnceCell::new() });
-            start = end + if bytes[end..].starts_with(b"\r\n") { 2 } else { 1 };
+        let (mut lines, mut start, bytes) = (Vec::with_capacity(text.len() / USUAL_LINE), 0, text.as_bytes());
+        for end in memchr::memchr2_iter(b'\n', b'\r', bytes).chain([bytes.len()]) {
+            // It is not the second half of `\r\n`.
+            if start <= end {
+                lines.push(Line { bytes: start as u32..end as u32, is_ascii: OnceCell::new() });
+                start = end + if matches!(bytes[end..], [b'\r', b'\n', ..]) { 2 } else { 1 };
+            }
         }
         Lines { text, lines }
     }

@@ -14,6 +14,7 @@ pub use encoding::{decode, encode_like};
 pub use lines::Lines;
 use part::parts;
 pub use search::may_hold;
+pub use split::documents as split;
 
 /// The largest file, in bytes.
 pub const MAX_FILE_BYTES: usize = 32 << 20;
@@ -192,8 +193,20 @@ pub fn read(bytes: &[u8], each: impl FnMut(Node)) -> Result<(), DocumentError> {
 }
 
 /// The same for decoded text, with every error.
-pub fn read_text(text: &str, mut each: impl FnMut(Node)) -> Vec<DocumentError> {
-    let (mut alias_bytes, mut errors) = (0, Vec::new());
+pub fn read_text(text: &str, each: impl FnMut(Node)) -> Vec<DocumentError> {
+    read_after(0, text, each)
+}
+
+/// The same for some documents of a file. Aliases may only expand to as much as the text is long, so that all excerpts
+/// together stay within the file's limit.
+pub fn read_excerpt(text: &str, each: impl FnMut(Node)) -> Vec<DocumentError> {
+    const { assert!(MAX_FILE_BYTES <= MAX_ALIAS_BYTES) };
+    read_after(MAX_ALIAS_BYTES.saturating_sub(text.len()), text, each)
+}
+
+/// Aliases have expanded to `alias_bytes` already.
+fn read_after(mut alias_bytes: usize, text: &str, mut each: impl FnMut(Node)) -> Vec<DocumentError> {
+    let mut errors = Vec::new();
     for part in parts(text) {
         if let Err(error) = part.read(&mut alias_bytes, &mut each) {
             errors.push(error);

@@ -1,11 +1,12 @@
 //! Ruling a file out without parsing it.
 
+use encoding_rs::{Encoding, UTF_8};
 use memchr::{memchr2_iter, memmem};
 
-/// Whether a key or value in this YAML or JSON could be `word`, which has no white space, quote or backslash.
-pub fn may_hold(text: &str, word: &str) -> bool {
-    let (text, word) = (text.as_bytes(), word.as_bytes());
-    if memmem::find(text, word).is_some() {
+/// Whether a key or value in this file could be `word`, which has no white space, quote or backslash.
+pub fn may_hold(text: &[u8], word: &str) -> bool {
+    let (word, is_wide) = (word.as_bytes(), Encoding::for_bom(text).is_some_and(|(encoding, _)| encoding != UTF_8));
+    if is_wide || memmem::find(text, word).is_some() {
         return true;
     }
     memchr2_iter(b'\\', b'!', text).any(|at| {

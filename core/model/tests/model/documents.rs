@@ -72,7 +72,7 @@ fn what_cpln_takes_beyond_the_specification_is_read_in_place() {
 fn binary_is_the_text_that_it_encodes() {
     for text in ["a: !!binary |\n  c29w\n  cw==", "%TAG !e! tag:yaml.org,2002:bin\n---\na: !e!ary c29wcw=="] {
         assert_eq!(values(text), [json!({"a": "sops"})]);
-        assert!(may_hold(text, "sops"));
+        assert!(may_hold(text.as_bytes(), "sops"));
     }
     assert_eq!(refusal("a: !!binary /w=="), (1, 4, Cause::BadBinary));
 }

@@ -78,6 +78,8 @@ pub struct ChartRecord {
     pub sensitive: Vec<String>,
     /// If the release is an environment.
     pub environment: Option<Value>,
+    /// `KIND/NAME` of what its charts have under a hook that Helm does not know.
+    pub left_out: BTreeSet<String>,
 }
 
 /// A revision that is not yet recorded, with all that goes into carrying it out. It holds secret values.
@@ -173,6 +175,11 @@ impl Draft {
     /// Whether the environment only refers to this resource.
     pub fn shares(&self, id: &ResourceId) -> bool {
         list(&self.revision.body["aileron"]["environment"]["shared"]).contains(&id.path().into())
+    }
+
+    /// See [`ChartRecord::left_out`]. A rollback has those of the revision that it restores.
+    pub fn left_out(&self) -> impl Iterator<Item = &str> {
+        list(&self.revision.body["aileron"]["leftOut"]).iter().map(text).filter(|_| !self.is_uninstall())
     }
 
     /// Whether the release has any revision.
@@ -292,6 +299,9 @@ fn body_of(history: &ReleaseHistory, chart_record: &ChartRecord) -> Value {
     let sensitive: BTreeSet<&str> = chart_record.sensitive.iter().map(String::as_str).chain(reused).collect();
     if !sensitive.is_empty() {
         body["aileron"]["sensitive"] = json!(sensitive);
+    }
+    if !chart_record.left_out.is_empty() {
+        body["aileron"]["leftOut"] = json!(chart_record.left_out);
     }
     if let Some(environment) = &chart_record.environment {
         body["aileron"]["environment"] = environment.clone();

@@ -188,7 +188,7 @@ impl Generator {
     fn special(&mut self, name: &str, index: usize, count: usize) -> Option<String> {
         let name = name.to_lowercase().replace("must", "").replace('_', "");
         Some(match (name.as_str(), index) {
-            ("date" | "dateinzone" | "format" | "todate", 0) => self.quoted(LAYOUTS, 6),
+            ("date" | "dateinzone" | "format" | "todate", 0) | ("appendformat", 1) => self.quoted(LAYOUTS, 6),
             ("date" | "dateinzone", 1) | ("htmldate" | "htmldateinzone", 0) => self.value(b't', 0),
             ("dateinzone", 2) | ("htmldateinzone", 1) => self.quoted(ZONES, 1),
             ("datemodify" | "durationround", 0) => self.quoted(DURATIONS, 2),
@@ -252,6 +252,7 @@ impl Generator {
             b'f' => self.pick(FLOATS).to_owned(),
             b'b' => self.pick("true¦false").to_owned(),
             b'd' => self.pick("0¦7¦-1000¦1e9¦6e10¦3.6e12¦6.048e14").to_owned(),
+            b'y' => self.pick(r#"nil¦(.Files.GetBytes "files/bytes")"#).to_owned(),
             b't' => format!("(toDate {})", self.pick(DATES)),
             b'z' => format!("{}.Location", self.value(b't', 0)),
             b'v' => format!("(semver {})", self.quoted(VERSIONS, 1)),

@@ -7,6 +7,9 @@ use crate::go::marshal::EncodeError;
 use crate::go::value::{Map, MapType, Value};
 use crate::{json, toml, yaml};
 
+/// How Helm starts to say that YAML has another shape than it should.
+const THROUGH_JSON: &str = "error unmarshaling JSON: while decoding JSON: ";
+
 pub static ALL: &[Function] = &[
     plain("toYaml", "a", |args| or_nothing(to_yaml(args, yaml::Style::Plain))),
     plain("mustToYaml", "a", |args| ok(to_yaml(args, yaml::Style::Plain)?)),
@@ -21,10 +24,10 @@ pub static ALL: &[Function] = &[
         written => ok(written?),
     }),
     plain("mustToToml", "a", |args| ok(toml::write(args.value(0))?)),
-    plain("fromYaml", "s", |args| Ok(as_map(from_yaml(args, json!({}))))),
-    plain("fromYamlArray", "s", |args| Ok(as_list(from_yaml(args, json!([]))))),
-    plain("fromJson", "s", |args| Ok(as_map(json::read(&args.text(0))))),
-    plain("fromJsonArray", "s", |args| Ok(as_list(json::read(&args.text(0))))),
+    plain("fromYaml", "s", |args| Ok(as_map(from_yaml(args, json!({})), THROUGH_JSON))),
+    plain("fromYamlArray", "s", |args| Ok(as_list(from_yaml(args, json!([])), THROUGH_JSON))),
+    plain("fromJson", "s", |args| Ok(as_map(json::read(&args.text(0)), ""))),
+    plain("fromJsonArray", "s", |args| Ok(as_list(json::read(&args.text(0)), ""))),
     plain("mustFromJson", "s", |args| ok(&json::read(&args.text(0))?)),
     plain("fromToml", "s", |args| Ok(toml::read(args.bytes(0)).unwrap_or_else(error_map))),
 ];
@@ -51,19 +54,34 @@ fn error_map(cause: String) -> Value {
 }
 
 /// What cannot be read becomes a map with the key `Error`.
-fn as_map(read: Result<Json, String>) -> Value {
+fn as_map(read: Result<Json, String>, prefix: &str) -> Value {
     match read {
         Ok(Json::Null) => Value::Map(Map::nil(MapType::Any)),
         Ok(map @ Json::Object(_)) => Value::from(&map),
-        other => error_map(other.err().unwrap_or_else(|| "it is not a map".to_owned())),
+        Ok(other) => error_map(wrong_shape(prefix, &other, "map[string]interface {}")),
+        Err(cause) => error_map(cause),
     }
 }
 
 /// What cannot be read becomes a list of the error.
-fn as_list(read: Result<Json, String>) -> Value {
+fn as_list(read: Result<Json, String>, prefix: &str) -> Value {
     match read {
         Ok(Json::Null) => Value::nil_list(),
         Ok(list @ Json::Array(_)) => Value::from(&list),
-        other => Value::list([other.err().unwrap_or_else(|| "it is not a list".to_owned()).into()]),
+        Ok(other) => Value::list([wrong_shape(prefix, &other, "[]interface {}").into()]),
+        Err(cause) => Value::list([cause.into()]),
     }
+}
+
+/// In Helm's words, since a chart that merges a value of the wrong shape prints them.
+fn wrong_shape(prefix: &str, found: &Json, wanted: &str) -> String {
+    let found = match found {
+        Json::Null => "null",
+        Json::Bool(_) => "bool",
+        Json::Number(_) => "number",
+        Json::String(_) => "string",
+        Json::Array(_) => "array",
+        Json::Object(_) => "object",
+    };
+    format!("{prefix}json: cannot unmarshal {found} into Go value of type {wanted}")
 }

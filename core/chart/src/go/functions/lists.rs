@@ -56,7 +56,7 @@ fn slice(args: &Arguments) -> CallResult {
     let end = if args.all.len() > 2 { args.int(2) } else { length as i64 };
     Ok(match args.value(0) {
         Value::List(items, list_type) if length > 0 => {
-            Value::List(subslice(items, start, end).ok_or(OUTSIDE)?.into(), *list_type)
+            Value::List(subslice(items, start, end).ok_or(OUTSIDE)?.to_vec().into(), *list_type)
         }
         Value::Bytes(bytes) if length > 0 => Value::Bytes(subslice(bytes, start, end).ok_or(OUTSIDE)?.into()),
         _ => Value::Nil,

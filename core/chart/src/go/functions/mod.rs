@@ -1,8 +1,9 @@
 //! The functions that templates call. Each file has a table of them.
 //!
 //! A signature has a letter for each parameter, and `*` after one that repeats: `s` string, `i` int, `u` unsigned int,
-//! `f` float, `b` bool, `m` map, `l` any list, `L` a list of `list`'s type, `t` time, `d` duration, `z` time zone, `v`
-//! version, `c` certificate and `a` anything. Go refuses other types, so a chart that works here works in Helm.
+//! `f` float, `b` bool, `m` map, `l` any list, `L` a list of `list`'s type, `y` bytes, `t` time, `d` duration, `z` time
+//! zone, `v` version, `c` certificate and `a` anything. Go refuses other types, so a chart that works here works in
+//! Helm.
 
 mod base_n;
 mod builtin;
@@ -22,13 +23,12 @@ mod words;
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::rc::Rc;
 use std::sync::LazyLock;
 
 use super::Callable;
 use super::string::lossy;
 use super::time::Time;
-use super::value::{IntegerType, ListType, Map, MapType, Value};
+use super::value::{IntegerType, Items, ListType, Map, MapType, Value};
 use crate::context::RenderContext;
 
 pub type CallResult = Result<Value, String>;
@@ -124,6 +124,7 @@ impl<'a> Arguments<'a> {
                 | (b'b', Value::Bool(_))
                 | (b'l', Value::List(..) | Value::Bytes(_))
                 | (b'L', Value::Absent | Value::List(_, ListType::Any | ListType::NilAny))
+                | (b'y', Value::Absent | Value::Bytes(_))
                 | (b't', Value::Time(_))
                 | (b'd', Value::Integer(_, IntegerType::Duration))
                 | (b'z', Value::Zone(_))
@@ -137,6 +138,7 @@ impl<'a> Arguments<'a> {
                 (b'b', _) => "a bool",
                 (b'l', _) => "a list",
                 (b'L', _) => "a list such as `list` makes",
+                (b'y', _) => "bytes",
                 (b't', _) => "a time",
                 (b'd', _) => "a duration",
                 (b'z', _) => "a time zone",
@@ -188,7 +190,7 @@ impl<'a> Arguments<'a> {
         if let Value::Map(map) = self.value(index) { map.with_type(MapType::Any) } else { Map::nil(MapType::Any) }
     }
 
-    fn list(&self, index: usize) -> Rc<[Value]> {
+    fn list(&self, index: usize) -> Items {
         self.value(index).as_items().unwrap_or_default()
     }
 }

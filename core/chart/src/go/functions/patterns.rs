@@ -50,7 +50,7 @@ fn limit(args: &Arguments) -> Option<usize> {
 }
 
 fn strings_or_nil(parts: Vec<&[u8]>) -> Value {
-    if parts.is_empty() { Value::List(Rc::default(), ListType::NilStrings) } else { Value::strings(parts) }
+    if parts.is_empty() { Value::List(Default::default(), ListType::NilStrings) } else { Value::strings(parts) }
 }
 
 fn regex(args: &Arguments) -> Result<Rc<Regex>, String> {

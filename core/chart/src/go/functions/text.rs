@@ -1,7 +1,5 @@
 //! Strings.
 
-use std::rc::Rc;
-
 use bstr::{ByteSlice, ByteVec};
 
 use super::{Arguments, CallResult, Function, ok, plain, subslice, to_text, within_limit};
@@ -46,6 +44,10 @@ pub static ALL: &[Function] = &[
     }),
     plain("sortAlpha", "a", |args| {
         let value = args.value(0);
+        if let Value::List(items, ListType::Strings) = value {
+            items.sort_texts();
+            return Ok(value.clone());
+        }
         let mut sorted = if value.is_nil() { vec![value.printed().into()] } else { strings(value) };
         sorted.sort();
         Ok(like(value, sorted))
@@ -110,7 +112,7 @@ fn join_non_nil(args: &Arguments, format: fn(&Value) -> Vec<u8>) -> CallResult {
 }
 
 fn strings(value: &Value) -> Vec<Text> {
-    let items = value.as_items().unwrap_or_else(|| Rc::new([value.clone()]));
+    let items = value.as_items().unwrap_or_else(|| vec![value.clone()].into());
     items.iter().filter(|item| !item.is_nil()).map(|item| (*to_text(item)).into()).collect()
 }
 

@@ -12,6 +12,11 @@ pub static OF_TIME: &[Method] = &[
     method("Format", "s", |own, args| ok(time(own)?.format(args.bytes(0)))),
     method("MarshalText", "", |own, _| Ok(Value::Bytes(time(own)?.to_rfc_3339()?.into()))),
     method("MarshalJSON", "", |own, _| Ok(Value::Bytes(own.marshal(json::Style::Safe)?.into()))),
+    method("MarshalBinary", "", |own, _| Ok(Value::Bytes(binary(time(own)?).into()))),
+    method("GobEncode", "", |own, _| Ok(Value::Bytes(binary(time(own)?).into()))),
+    method("AppendBinary", "y", |own, args| appended(args, &binary(time(own)?))),
+    method("AppendText", "y", |own, args| appended(args, time(own)?.to_rfc_3339()?.as_bytes())),
+    method("AppendFormat", "ys", |own, args| appended(args, &time(own)?.format(args.bytes(1)))),
     method("Unix", "", |own, _| since_1970(own, SECOND)),
     method("UnixMilli", "", |own, _| since_1970(own, 1_000_000)),
     method("UnixMicro", "", |own, _| since_1970(own, 1000)),
@@ -63,6 +68,22 @@ pub static OF_DURATION: &[Method] = &[
 
 fn time(value: &Value) -> Result<&Time, String> {
     if let Value::Time(time) = value { Ok(time) } else { Err("expected a time".to_owned()) }
+}
+
+fn appended(args: &Arguments, more: &[u8]) -> CallResult {
+    Ok(Value::Bytes([&args.value(0).clone().into_bytes(), more].concat().into()))
+}
+
+/// A version, seconds since the year 1, nanoseconds, and the zone's minutes. Version 2 has its seconds too.
+fn binary(time: &Time) -> Vec<u8> {
+    let (since, offset) = (time.nanoseconds - ZERO, time.offset());
+    let minutes = if *time.zone == Zone::Utc { -1 } else { (offset / 60) as i16 };
+    let mut bytes = vec![if offset % 60 == 0 { 1 } else { 2 }];
+    bytes.extend((since.div_euclid(SECOND) as i64).to_be_bytes());
+    bytes.extend((since.rem_euclid(SECOND) as i32).to_be_bytes());
+    bytes.extend(minutes.to_be_bytes());
+    bytes.extend((offset % 60 != 0).then_some((offset % 60) as u8));
+    bytes
 }
 
 fn int(number: impl Into<i64>) -> CallResult {

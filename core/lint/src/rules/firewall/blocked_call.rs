@@ -2,6 +2,7 @@ use std::collections::HashSet;
 
 use aileron_model::link::ResourceId;
 
+use crate::cursor::holds;
 use crate::prelude::*;
 use crate::set::{in_different_gvcs, may_be_same};
 
@@ -54,7 +55,7 @@ fn check(workload: &Manifest, set: &Set, report: &mut Report) {
 pub fn internal_hosts(text: &str) -> impl Iterator<Item = (&str, &str)> {
     let is_in_name = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '.';
     // Most texts hold none, and splitting them takes longer than this search.
-    let text = if text.contains(".cpln.local") { text } else { "" };
+    let text = if holds(text, ".cpln.local") { text } else { "" };
     text.split(move |c| !is_in_name(c)).filter_map(|host| host.strip_suffix(".cpln.local")?.split_once('.'))
 }
 

@@ -29,7 +29,7 @@ spec:
 ",
         change: ("(?!admin)", "api"),
     },
-    check: Check::Field(Selector::Any, check),
+    check: Check::Field(Selector::Text, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {

@@ -1,5 +1,6 @@
 //! The addresses in variables and arguments. They are parts of values, so no message may quote one.
 
+use crate::cursor::holds;
 use crate::prelude::*;
 use crate::rules::firewall::blocked_call::internal_hosts;
 
@@ -25,9 +26,8 @@ pub fn texts<'a>(manifest: &Manifest<'a>) -> impl Iterator<Item = (Cursor<'a>, &
 /// The lines that hold `part`, other than the comments of a script or a configuration file.
 pub fn lines_with<'t>(text: &'t str, part: &'static str) -> impl Iterator<Item = &'t str> {
     // Most texts hold none, and splitting them takes longer than this search.
-    let text =
-        if text.len() < 64 || memchr::memmem::find(text.as_bytes(), part.as_bytes()).is_some() { text } else { "" };
-    text.lines().filter(move |line| line.contains(part) && !line.trim_start().starts_with('#'))
+    let text = if holds(text, part) { text } else { "" };
+    text.lines().filter(move |line| holds(line, part) && !line.trim_start().starts_with('#'))
 }
 
 /// The words of a line that may be hosts. A word that touches a variable or a wildcard is only part of one.

@@ -15,11 +15,9 @@ spec:
 ",
         change: ("port: 8080", "ports: [{number: 8080}]"),
     },
-    check: Check::Field(Selector::Any, check),
+    check: Check::Field(Selector::Deprecated, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {
-    if visit.field.deprecated {
-        report.add(visit.at, format!("`{}` is deprecated", visit.key), visit.field.description).on_key();
-    }
+    report.add(visit.at, format!("`{}` is deprecated", visit.key), visit.field.description).on_key();
 }

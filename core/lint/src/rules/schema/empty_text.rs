@@ -17,7 +17,7 @@ spec:
 ",
         change: ("--prefix, ''", "--prefix="),
     },
-    check: Check::Field(Selector::Any, check),
+    check: Check::Field(Selector::Text, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {

@@ -18,12 +18,11 @@ spec: {initialCapacity: '10', fileSystemType: shared}
 ",
         change: ("'10'", "10"),
     },
-    check: Check::Field(Selector::Any, check),
+    check: Check::Field(Selector::OtherScalar, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {
-    let is_converted = visit.at.value.is_some_and(|value| value.is_number() || value.is_boolean())
-        && matches!(visit.field.shape, Shape::Int | Shape::Number | Shape::Bool)
+    let is_converted = matches!(visit.field.shape, Shape::Int | Shape::Number | Shape::Bool)
         && visit.node.is_some_and(|node| matches!(node.content, Content::Quoted(_)));
     if is_converted && !visit.manifest.is_kubernetes {
         let message = format!("{} is in quotes, but is not text", visit.subject());

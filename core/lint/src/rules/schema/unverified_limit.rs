@@ -18,7 +18,7 @@ spec:
 ",
         change: ("/docs/.*, caseInsensitive: true", "(?i)/docs/.*"),
     },
-    check: Check::Field(Selector::Any, check),
+    check: Check::Field(Selector::Unverified, check),
 };
 
 fn check(visit: &Visit, report: &mut Report) {
