@@ -30,11 +30,11 @@ use aileron_model::{Object, lookup};
 use serde_json::Value;
 
 pub use credential::{credentials, private_keys};
-use cursor::Cursor;
 pub use cursor::credential_start;
+use cursor::{Cursor, holds};
 use finding::Collector;
 pub use finding::{Finding, PathSegment};
-use manifest::{EVERY_RULE, Manifest};
+use manifest::{EVERY_RULE, INTERNAL_DOMAIN, Manifest};
 pub use manifest::{IGNORE_TAG, MANAGEMENT_TAG, UNKNOWN_TAG};
 pub use report::{Fix, MOST_FINDINGS};
 use rule::Check;
@@ -66,11 +66,22 @@ impl<'a> Subject<'a> {
     /// `name` is its name as a value, for findings to point at.
     fn manifest(self, name: &'a Value) -> Manifest<'a> {
         let Subject { id, fields, document, is_kubernetes, settings } = self;
-        let (name, references, suppressed) = (Cursor::new(name), Vec::new(), Vec::new());
+        let (name, (references, internal_texts, suppressed)) = (Cursor::new(name), Default::default());
         let spec = lookup(fields, "spec").map(Cursor::new).unwrap_or_default();
         let containers = spec.key("containers");
-        let mut manifest =
-            Manifest { id, fields, document, is_kubernetes, settings, name, spec, containers, references, suppressed };
+        let mut manifest = Manifest {
+            id,
+            fields,
+            document,
+            is_kubernetes,
+            settings,
+            name,
+            spec,
+            containers,
+            references,
+            internal_texts,
+            suppressed,
+        };
         manifest.suppressed = manifest.ignored_names().collect();
         if manifest.tag(MANAGEMENT_TAG).is("observe") {
             manifest.suppressed.push(EVERY_RULE);
@@ -114,6 +125,7 @@ pub fn check_across(subjects: &[Subject]) -> Vec<Vec<Finding>> {
     let mut manifests: Vec<_> = subjects.iter().zip(&names).map(|(subject, name)| subject.manifest(name)).collect();
     for manifest in &mut manifests {
         manifest.references = walk::references(manifest);
+        manifest.internal_texts = manifest.texts().filter(|(_, text)| holds(text, INTERNAL_DOMAIN)).collect();
     }
     let set = Set::new(&manifests);
     let check_one = |(subject, manifest): (&Subject, &Manifest)| {

@@ -17,6 +17,9 @@ pub const MANAGEMENT_TAG: &str = "aileron.cpln.io/management";
 /// The annotation or tag that names the fields whose values a Terraform plan does not know yet.
 pub const UNKNOWN_TAG: &str = "aileron.cpln.io/unknown-fields";
 
+/// What the hosts of workloads end in.
+pub(crate) const INTERNAL_DOMAIN: &str = ".cpln.local";
+
 /// Stands for all rules, in a suppression or a setting.
 pub(crate) const EVERY_RULE: &str = "all";
 
@@ -43,6 +46,8 @@ pub(crate) struct Manifest<'a> {
     pub containers: Cursor<'a>,
     /// Filled in by [`crate::walk::walk`].
     pub references: Vec<Reference<'a>>,
+    /// For rules across resources: the variables and arguments that hold [`INTERNAL_DOMAIN`].
+    pub internal_texts: Vec<(Cursor<'a>, &'a str)>,
     /// The rules and groups that do not hold for it.
     pub suppressed: Vec<&'a str>,
 }

@@ -117,10 +117,10 @@ pub fn now() -> u64 {
 }
 
 impl Renderer {
-    /// Loads the renderer.
-    pub fn new(options: Options) -> Result<Renderer, TemplateError> {
-        let (component, added_repositories) = (Component::new(options.memory)?, OnceLock::new());
-        Ok(Renderer { component, cache: Cache::of_charts(), options, added_repositories })
+    /// The component is loaded when it is first needed.
+    pub fn new(options: Options) -> Renderer {
+        let (component, added_repositories) = (Component::new(options.memory), OnceLock::new());
+        Renderer { component, cache: Cache::of_charts(), options, added_repositories }
     }
 
     /// Fetches the chart that `reference` names.

@@ -74,7 +74,7 @@ pub fn is_named_by(path: &Path, flags: &ChartFlags) -> Result<bool, Error> {
     }
     let reference = Reference { chart: path.to_string_lossy().into_owned(), ..Reference::default() };
     match reference.in_added_repository().filter(|_| !Reference::is_manifest(path)) {
-        Some((repository, _)) => Ok(Renderer::new(options(flags))?.has_added(repository)?),
+        Some((repository, _)) => Ok(Renderer::new(options(flags)).has_added(repository)?),
         None => Ok(false),
     }
 }
@@ -125,7 +125,7 @@ impl Chart {
             repository: flags.repo.clone(),
             takes_prereleases: flags.devel,
         };
-        let renderer = Rc::new(Renderer::new(options(flags))?);
+        let renderer = Rc::new(Renderer::new(options(flags)));
         Ok(Chart { loaded: renderer.load(&reference)?, renderer, job, sensitive })
     }
 
@@ -161,7 +161,7 @@ impl Charts {
         }
         let renderer = match self.named.first() {
             Some((_, other)) => other.renderer.clone(),
-            None => Rc::new(Renderer::new(options(&ChartFlags::default()))?),
+            None => Rc::new(Renderer::new(options(&ChartFlags::default()))),
         };
         let (loaded, job) = match reference.clone() {
             ChartRef::Release(release) => renderer.load_release(release)?,

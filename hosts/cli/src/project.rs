@@ -50,7 +50,10 @@ pub fn in_folder(folder: &Path) -> Result<Option<PathBuf>, Error> {
         return Ok(found.clone());
     }
     let mut paths: Vec<PathBuf> = match folder.read_dir() {
-        Ok(entries) => entries.flatten().map(|entry| entry.path()).collect(),
+        Ok(entries) => {
+            let names = entries.flatten().map(|entry| PathBuf::from(entry.file_name()));
+            names.filter(|name| starts_like_ours(name)).map(|name| folder.join(name)).collect()
+        }
         // A folder that cannot be listed may still be entered.
         Err(_) => [FILE, "aileron.yml"].iter().map(|name| folder.join(name)).filter(|path| path.exists()).collect(),
     };
@@ -82,8 +85,8 @@ pub fn is_project(path: &Path) -> Result<bool, Error> {
 fn starts_like_ours(path: &Path) -> bool {
     const STEM: &str = "aileron";
     const SLIPS: usize = 2;
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-    let letters: String = name.chars().filter(char::is_ascii_alphabetic).take(STEM.len() + SLIPS).collect();
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes().iter().filter(|byte| byte.is_ascii_alphabetic());
+    let letters: String = name.take(STEM.len() + SLIPS).map(|byte| char::from(byte.to_ascii_lowercase())).collect();
     // Counting is cheaper, and this is asked of every name in every folder above.
     STEM.chars().filter(|letter| !letters.contains(*letter)).count() <= SLIPS
         && (STEM.len() - SLIPS..=letters.len()).any(|length| strsim::osa_distance(&letters[..length], STEM) <= SLIPS)

@@ -1,6 +1,7 @@
 //! The component that renders charts. Each call has a new instance, so no chart sees another's values.
 
 use std::sync::LazyLock;
+use std::thread;
 use std::time::Duration;
 
 use wasmtime::Store;
@@ -56,24 +57,26 @@ pub enum Progress {
 
 /// The renderer in its sandbox.
 pub struct Component {
-    sandbox: &'static Sandbox,
-    linked: &'static wit::RendererPre<Guest>,
     limits: Limits,
 }
 
+/// Once for the process, since only the first to load it can run it in place.
+static LOADED: LazyLock<wasmtime::Result<(Sandbox, wit::RendererPre<Guest>)>> = LazyLock::new(|| {
+    let sandbox = Sandbox::for_charts()?;
+    let component = COMPILED.load(&sandbox.engine)?;
+    let linked = wit::RendererPre::new(Linker::new(&sandbox.engine).instantiate_pre(&component)?)?;
+    Ok((sandbox, linked))
+});
+
+/// Has another thread load the renderer, which the first call would otherwise wait for.
+pub fn preload() {
+    _ = thread::Builder::new().spawn(|| _ = LazyLock::force(&LOADED));
+}
+
 impl Component {
-    /// Loads the machine code that the binary holds. `memory` replaces the default limit, in bytes.
-    pub fn new(memory: Option<usize>) -> Result<Component, ChartError> {
-        // Once for the process, since only the first to load it can run it in place.
-        static LOADED: LazyLock<wasmtime::Result<(Sandbox, wit::RendererPre<Guest>)>> = LazyLock::new(|| {
-            let sandbox = Sandbox::for_charts()?;
-            let component = COMPILED.load(&sandbox.engine)?;
-            let linked = wit::RendererPre::new(Linker::new(&sandbox.engine).instantiate_pre(&component)?)?;
-            Ok((sandbox, linked))
-        });
-        let (sandbox, linked) =
-            LOADED.as_ref().map_err(|error| ChartError::Stopped(format!("the renderer cannot start: {error:#}")))?;
-        Ok(Component { sandbox, linked, limits: Limits { time: TIME, memory: memory.unwrap_or(MEMORY) } })
+    /// `memory` replaces the default limit, in bytes.
+    pub fn new(memory: Option<usize>) -> Component {
+        Component { limits: Limits { time: TIME, memory: memory.unwrap_or(MEMORY) } }
     }
 
     /// Holds the values to their schemas, and runs the templates.
@@ -149,8 +152,10 @@ impl Component {
         limits: Limits,
         export: impl FnOnce(&wit::Renderer, &mut Store<Guest>) -> wasmtime::Result<T>,
     ) -> Result<T, Stop> {
-        let mut store = self.sandbox.store(limits);
-        let returned = self.linked.instantiate(&mut store).and_then(|exports| export(&exports, &mut store));
+        let (sandbox, linked) =
+            LOADED.as_ref().map_err(|error| Stop::Refused(format!("the renderer cannot start: {error:#}")))?;
+        let mut store = sandbox.store(limits);
+        let returned = linked.instantiate(&mut store).and_then(|exports| export(&exports, &mut store));
         returned.map_err(|error| Stop::of(&error, limits))
     }
 }

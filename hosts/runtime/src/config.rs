@@ -2,8 +2,7 @@
 
 pub fn config(interruptible: bool) -> wasmtime::Config {
     let mut config = wasmtime::Config::new();
-    // The CLI's engine has memory of its own making, which wasmtime cannot map an image into.
-    config.epoch_interruption(interruptible).memory_init_cow(interruptible);
+    config.epoch_interruption(interruptible);
     // Only backtraces use these, and they would be copied and registered at every start.
     config.generate_address_map(false).wasm_backtrace_max_frames(None).native_unwind_info(cfg!(windows));
     config
@@ -16,7 +15,7 @@ pub fn for_policies() -> wasmtime::Config {
     config
 }
 
-/// The same, with memory like the CLI's engine.
+/// The same, for memory in huge pages, which wasmtime cannot map an image into.
 pub fn for_charts() -> wasmtime::Config {
     let mut config = for_policies();
     config.memory_init_cow(false);

@@ -79,9 +79,7 @@ impl Engine {
 
     fn load(compiled: &Compiled, limits: Limits, give_up: Option<fn(EngineError)>) -> Result<Engine, EngineError> {
         let start = || -> wasmtime::Result<_> {
-            let config = crate::config::config(give_up.is_none());
-            let engine =
-                if give_up.is_none() { embedded::engine(config) } else { embedded::engine_with_huge_pages(config) }?;
+            let engine = embedded::engine(crate::config::config(give_up.is_none()))?;
             let component = compiled.load(&engine)?;
             // The linker is empty, so an engine that imported anything would not link.
             let linked = wit::EnginePre::new(Linker::new(&engine).instantiate_pre(&component)?)?;

@@ -1,8 +1,7 @@
-//! Linear memory in pages of 2 MiB, where Linux has them. That spares `lint` two thirds of its page faults, and
-//! wasmtime has no setting for it.
+//! Linear memory in pages of 2 MiB, where Linux has them. wasmtime has no setting for it.
 //!
 //! An instance can reach up to the next 2 MiB past its size without a trap, though never past its own reservation. So
-//! this is for our own components, and not for plugins.
+//! this is for our own chart renderer, and not for plugins.
 #![allow(unsafe_code)]
 
 use std::io;

@@ -37,7 +37,8 @@ pub struct Token<'a> {
 /// The last is [`Kind::End`].
 pub fn tokens(source: &str) -> Result<Vec<Token<'_>>, SyntaxError> {
     let mut lexer = Lexer { size: source.len(), rest: source, at: Position { line: 1, column: 1 }, tokens: Vec::new() };
-    while let Some(open) = lexer.rest.find("{{") {
+    let opening = memchr::memmem::Finder::new("{{");
+    while let Some(open) = opening.find(lexer.rest.as_bytes()) {
         let trims = lexer.rest[open + 2..].strip_prefix('-').is_some_and(|rest| rest.starts_with(SPACES));
         let text = if trims { lexer.rest[..open].trim_end_matches(SPACES).len() } else { open };
         lexer.text(text);

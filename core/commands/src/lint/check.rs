@@ -2,7 +2,6 @@
 //!
 //! A finding across resources has its document read again.
 
-use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use aileron_lint::{Finding as RuleFinding, INVALID_RESOURCE, Settings};
@@ -15,6 +14,7 @@ use aileron_protocol::{Problem, Source};
 
 use super::alone::{CheckedFile, settings_of, subject};
 use super::finding::{Finding, place};
+use super::secrets::FoundSecrets;
 use crate::input::Input;
 
 pub(super) struct Checked {
@@ -37,13 +37,18 @@ pub(super) fn check(
         whole.files.iter().zip(parsed).map(|(file, read)| {
             CheckedFile::new(&file.source, settings_of(file.project, settings), read, &mut evaluated)
         });
-    check_together(whole, settings, files.collect())
+    check_together(whole, settings, files.collect(), FoundSecrets::new(whole))
 }
 
 /// The same, for files that have each been checked by itself.
-pub(super) fn check_together(whole: &Input, settings: &[Settings], mut files: Vec<CheckedFile>) -> Checked {
+pub(super) fn check_together(
+    whole: &Input,
+    settings: &[Settings],
+    mut files: Vec<CheckedFile>,
+    mut secrets: FoundSecrets,
+) -> Checked {
     let skipped = files.iter_mut().flat_map(|file| std::mem::take(&mut file.skipped)).collect();
-    let found = files.iter_mut().flat_map(|file| std::mem::take(&mut file.secrets)).collect();
+    secrets.take_from(&mut files);
     let sound = files.iter().enumerate().flat_map(|(index, file)| {
         file.members.iter().filter(|member| member.is_sound).map(move |member| (index, &member.resource))
     });
@@ -61,16 +66,10 @@ pub(super) fn check_together(whole: &Input, settings: &[Settings], mut files: Ve
     let all = files.into_iter().zip(&whole.files).zip(twice);
     let mut findings: Vec<_> =
         all.map(|((file, input), twice)| finish(file, &input.source, twice, &mut by_member)).collect();
-    // Most input has nothing to mask.
-    let secrets = LazyCell::new(|| {
-        let mut secrets = whole.secrets();
-        secrets.extend(found);
-        secrets
-    });
     for (file, findings) in whole.files.iter().zip(&mut findings) {
         findings.retain(|finding| !file.has_stand_in_at(finding.shown.origin.position));
         for finding in findings {
-            finding.mask(&secrets);
+            finding.mask(secrets.all());
             // The line that has the variable is not the one in the snippet.
             let position = finding.shown.origin.position;
             finding

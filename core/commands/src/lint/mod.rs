@@ -7,6 +7,7 @@ mod fix;
 mod locate;
 mod parallel;
 mod pieces;
+mod secrets;
 mod snippet;
 
 use std::collections::{BTreeSet, HashSet};
@@ -60,7 +61,8 @@ async fn lint(host: &Host, input: command::Input, fix: bool, instances: u32) -> 
     let fixed = if fix { fix_files(&mut input)? } else { Vec::new() };
     let (settings, mut warnings) = (settings(&input)?, Vec::new());
     let Checked { findings, mut skipped, resources } = if input.policies.policies.is_empty() {
-        check_together(&input, &settings, parallel::check_files(&input, &settings, instances).await)
+        let (files, secrets) = parallel::check_files(&input, &settings, instances).await;
+        check_together(&input, &settings, files, secrets)
     } else {
         let files: Vec<File> = input.parse(Keep::Documents).collect();
         let members = || files.iter().flat_map(|file| &file.members);

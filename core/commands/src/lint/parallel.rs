@@ -16,6 +16,7 @@ use aileron_protocol::{Host, Origin};
 use super::alone::CheckedFile;
 use super::finding::Finding;
 use super::pieces::{self, CutFile, Piece};
+use super::secrets::FoundSecrets;
 use crate::error::CommandError;
 use crate::input::{Input, Need};
 
@@ -28,16 +29,21 @@ const MOST_QUEUED_EACH: usize = 4;
 type Packed = (ResourceId, Object, Option<KubernetesMeta>, Position, bool);
 
 /// Each of the input's files, checked by itself in at most `instances`, of which this is one.
-pub(super) async fn check_files(input: &Input<'_>, settings: &[Settings], instances: u32) -> Vec<CheckedFile> {
+pub(super) async fn check_files(
+    input: &Input<'_>,
+    settings: &[Settings],
+    instances: u32,
+) -> (Vec<CheckedFile>, FoundSecrets) {
     let files: Vec<CutFile> = input.files.iter().map(CutFile::new).collect();
     let shares = divide(files.iter().flat_map(CutFile::pieces));
     let check = |share: &[Piece]| share.iter().map(|piece| piece.check(input, settings)).collect::<Vec<_>>();
     let others = (instances as usize).min(shares.len() / LEAST_SHARES_EACH).saturating_sub(1);
-    let done = if others > 0 { share_out(input, &shares, others, check).await } else { Vec::new() };
+    let mut secrets = FoundSecrets::new(input);
+    let done = if others > 0 { share_out(input, &shares, others, check, &mut secrets).await } else { Vec::new() };
     // Where another instance failed, this one does its work, and meets the cause if that is in the file.
     let mut done = done.into_iter();
     let mut checked = shares.iter().flat_map(|share| done.next().flatten().unwrap_or_else(|| check(share)));
-    files.iter().map(|file| file.join(input, settings, &mut checked)).collect()
+    (files.iter().map(|file| file.join(input, settings, &mut checked)).collect(), secrets)
 }
 
 /// Small files go together.
@@ -63,6 +69,7 @@ async fn share_out(
     shares: &[Vec<Piece<'_>>],
     others: usize,
     check: impl Fn(&[Piece]) -> Vec<CheckedFile>,
+    secrets: &mut FoundSecrets,
 ) -> Vec<Option<Vec<CheckedFile>>> {
     input.host.start_checkers(without_files(input), others as u32).await;
     let mut done: Vec<Option<Vec<CheckedFile>>> = shares.iter().map(|_| None).collect();
@@ -78,7 +85,7 @@ async fn share_out(
         queued += more.len();
         let mut returned = input.host.queue_shares(more).await.unwrap_or_default();
         match left.next() {
-            Some((number, share)) => done[number] = Some(check(share)),
+            Some((number, share)) => secrets.take_from(done[number].insert(check(share))),
             None => {
                 returned.extend(input.host.finish_checkers().await.unwrap_or_default());
                 is_over = true;
@@ -87,6 +94,7 @@ async fn share_out(
         for CheckedShare { number, pieces } in returned {
             let Some((share, slot)) = shares.get(number as usize).zip(done.get_mut(number as usize)) else { continue };
             *slot = pieces.into_iter().zip(share).map(|(checked, piece)| unpack(checked, piece.name())).collect();
+            secrets.take_from(slot.as_deref_mut().unwrap_or_default());
             queued = queued.saturating_sub(1);
         }
     }

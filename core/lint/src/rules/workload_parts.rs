@@ -31,6 +31,13 @@ impl<'a> Manifest<'a> {
         self.containers().chain(of_gvc).flat_map(|owner| owner.get("env").items())
     }
 
+    /// The value of each variable and each argument.
+    pub fn texts(&self) -> impl Iterator<Item = (Cursor<'a>, &'a str)> + use<'a> {
+        let values = self.variables().map(|variable| variable.get("value"));
+        let arguments = self.containers().flat_map(|container| container.get("args").items());
+        values.chain(arguments).filter_map(|at| Some((at, at.text()?)))
+    }
+
     pub fn volumes(&self) -> impl Iterator<Item = Cursor<'a>> + use<'a> {
         self.containers().flat_map(|container| container.get("volumes").items())
     }

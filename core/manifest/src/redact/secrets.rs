@@ -10,7 +10,7 @@ use aileron_model::link::ResourceId;
 use aileron_protocol::Problem;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use foldhash::HashSet;
+use foldhash::HashMap;
 
 use super::digests::Digests;
 use super::find::find_in_values;
@@ -43,8 +43,8 @@ const SHORTEST_KEY_LINE: usize = 32;
 /// Secret values. Masking also covers the credentials that can be recognised in the text itself.
 #[derive(Clone, Default)]
 pub struct Secrets {
-    /// Spelling is costly, and most secrets come twice: from the manifest, and live.
-    traced: HashSet<Rc<str>>,
+    /// Spelling is costly, and most secrets come twice: from the manifest, and live. Each has whether its parts are in.
+    traced: HashMap<Rc<str>, bool>,
     spellings: Spellings,
     digests: Digests,
     /// Marked as secret, but too trivial to search for. They are masked as a whole text, or in quotes.
@@ -91,10 +91,8 @@ impl Secrets {
 
     /// Takes in what [`find`] found.
     pub fn extend(&mut self, found: Vec<Found>) {
-        let mut seen = HashSet::default();
         for Found { text, reason } in &found {
             match reason {
-                Reason::Field | Reason::Credential if !seen.insert(text) => {}
                 Reason::Field | Reason::Credential => self.add_with_parts(text),
                 Reason::Marked => self.add_text(text),
                 Reason::Name => {}
@@ -104,6 +102,9 @@ impl Secrets {
 
     /// A secret may be a whole file or URL, of which only the password recurs.
     fn add_with_parts(&mut self, text: &str) {
+        if self.traced.get(text) == Some(&true) {
+            return;
+        }
         let decoded = BASE64_STANDARD.decode(text.trim()).ok().and_then(|bytes| String::from_utf8(bytes).ok());
         for text in [Some(text), decoded.as_deref()].into_iter().flatten() {
             self.trace(text);
@@ -119,14 +120,17 @@ impl Secrets {
                 self.trace(line);
             }
         }
+        if let Some(has_parts) = self.traced.get_mut(text) {
+            *has_parts = true;
+        }
     }
 
     fn trace(&mut self, text: &str) {
-        if text.is_empty() || self.traced.contains(text) {
+        if text.is_empty() || self.traced.contains_key(text) {
             return;
         }
         let shared: Rc<str> = text.into();
-        self.traced.insert(shared.clone());
+        self.traced.insert(shared.clone(), false);
         self.digests.add(shared);
         if !is_trivial(text.trim()) {
             self.spellings.add(text.trim());

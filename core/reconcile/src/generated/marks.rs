@@ -152,7 +152,9 @@ pub(crate) fn keep_marked(id: &ResourceId, body: &mut Object, live: &Object) -> 
         lives.push(live.get(path).filter(|text| !text.is_empty()).cloned());
     }
     let refuse = |redrawn| match redrawn {
-        Redrawn::Field { path, .. } | Redrawn::Renamed { path, .. } => Failure::Redrawn(path),
+        Redrawn::Field { path, .. } | Redrawn::Renamed { path, .. } | Redrawn::Unrelated { path, .. } => {
+            Failure::Redrawn(path)
+        }
         Redrawn::Unchecked => Failure::Redrawn(String::new()),
     };
     let kept = recognise(&fields, &lives).map_err(refuse)?;

@@ -62,6 +62,8 @@ pub enum Redrawn {
     Field { resource: String, path: String },
     #[error("a generated value would replace the live one in `{path}` of {resource}, under another name")]
     Renamed { resource: String, path: String },
+    #[error("a new key or certificate would not belong with the live one in `{path}` of {resource}")]
+    Unrelated { resource: String, path: String },
     #[error(
         "the chart does not render with other random values, so it cannot be told which of its values are generated"
     )]
@@ -144,7 +146,7 @@ pub async fn settle<E: From<Redrawn>>(
     let (mut observed, mut first_fields, mut places) = (HashMap::new(), Vec::new(), BTreeMap::new());
     for round in 0..MOST_ROUNDS {
         let real = if round == 0 { Some(first.clone()) } else { render(pins.clone(), false).await };
-        let real = real.ok_or_else(|| blame(&pinned_fields))?;
+        let real = real.ok_or_else(|| blame_for_failure(&pinned_fields))?;
         let decoy = render(pins.clone(), true).await.ok_or_else(|| blame(&pinned_fields))?;
         let fields = generated_fields(&real, &decoy);
         if round == 0 {
@@ -229,6 +231,14 @@ fn record_observed(observed: &mut HashMap<ResourceId, Vec<ObservedField>>, field
 
 fn blame(fields: &[Field]) -> Redrawn {
     fields.first().map_or(Redrawn::Unchecked, Field::redrawn)
+}
+
+/// The renderer refuses to print a new key or certificate that does not go with those that are pinned.
+fn blame_for_failure(pinned: &[Field]) -> Redrawn {
+    match pinned.iter().find(|field| field.holes().any(|hole| pem::is_block(&hole.text))) {
+        Some(Field { id, path, .. }) => Redrawn::Unrelated { resource: id.to_string(), path: path.clone() },
+        None => blame(pinned),
+    }
 }
 
 /// Whether pinning changed the generated fields and nothing else. A live value is text, and may well be one that a

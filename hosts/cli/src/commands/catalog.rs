@@ -10,7 +10,7 @@ use crate::terminal::{self, printable};
 use crate::{charts, table};
 
 pub fn run(command: CatalogCommand) -> Result<(), Error> {
-    let renderer = Renderer::new(charts::options(&ChartFlags::default()))?;
+    let renderer = Renderer::new(charts::options(&ChartFlags::default()));
     match command {
         CatalogCommand::List { output } => list(renderer.list_catalog()?, output),
         CatalogCommand::Show { name, version, output } => {

@@ -1,10 +1,10 @@
 //! The controllers of Aileron's own kinds: Releases, Blueprints, their instances and ProviderConfigs.
 
 use std::collections::HashMap;
-use std::sync::{Arc, LazyLock, Mutex};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use aileron_chart_loader::{AllowedPaths, Options, Renderer, TemplateError};
+use aileron_chart_loader::{AllowedPaths, Options, Renderer};
 use aileron_runtime::wit::api::Reply;
 use aileron_runtime::wit::chart::{ChartRef, RenderRequest, RenderedChart};
 use aileron_runtime::wit::operator::OwnKindTask;
@@ -30,13 +30,9 @@ const RENDERS_AT_ONCE: usize = 2;
 const RENDER_MEMORY: usize = 128 << 20;
 const RETRY: Duration = Duration::from_secs(5);
 
-type LazyRenderer =
-    LazyLock<Result<Renderer, TemplateError>, Box<dyn FnOnce() -> Result<Renderer, TemplateError> + Send>>;
-
 struct Controllers {
     operator: Arc<Operator>,
-    /// An operator without Releases never loads the renderer.
-    renderer: LazyRenderer,
+    renderer: Renderer,
     renders: Semaphore,
     queues: Mutex<HashMap<Option<String>, Arc<tokio::sync::Mutex<()>>>>,
 }
@@ -45,7 +41,7 @@ pub fn start(operator: Arc<Operator>) {
     let sources = Some(operator.namespaces.config.chart_sources.clone());
     let (allowed_paths, memory) = (AllowedPaths::Closed, Some(RENDER_MEMORY));
     let options = Options { sources, allowed_paths, memory, ..Options::from_environment() };
-    let (renderer, renders) = (LazyRenderer::new(Box::new(|| Renderer::new(options))), Semaphore::new(RENDERS_AT_ONCE));
+    let (renderer, renders) = (Renderer::new(options), Semaphore::new(RENDERS_AT_ONCE));
     let controllers = Arc::new(Controllers { operator, renderer, renders, queues: Mutex::default() });
     for kind in ["Release", "Blueprint", "ProviderConfig"] {
         tokio::spawn(controllers.clone().serve(Collection::own(kind), None));
@@ -133,7 +129,7 @@ impl Controllers {
         let queue = lock(&self.queues).entry(release.namespace.clone()).or_default().clone();
         let (_own_turn, _turn, this) = (queue.lock().await, self.renders.acquire().await, self.clone());
         let render = move || {
-            let renderer = this.renderer.as_ref().map_err(ToString::to_string)?;
+            let renderer = &this.renderer;
             let (mut chart, job) = renderer.load_release(release).map_err(|error| error.to_string())?;
             renderer.render_as(&mut chart, &job, request).map_err(|error| error.to_string())
         };

@@ -2,7 +2,6 @@ use std::collections::HashSet;
 
 use aileron_model::link::ResourceId;
 
-use crate::cursor::holds;
 use crate::prelude::*;
 use crate::set::{in_different_gvcs, may_be_same};
 
@@ -36,10 +35,9 @@ spec:
 };
 
 fn check(workload: &Manifest, set: &Set, report: &mut Report) {
-    let values = workload.variables().map(|variable| variable.get("value"));
     let mut seen = HashSet::new();
-    for at in values.chain(workload.containers().flat_map(|container| container.get("args").items())) {
-        for (name, gvc) in internal_hosts(at.text().unwrap_or_default()).filter(|host| seen.insert(*host)) {
+    for &(at, text) in &workload.internal_texts {
+        for (name, gvc) in internal_hosts(text).filter(|host| seen.insert(*host)) {
             let id = ResourceId { name: name.to_owned(), gvc: Some(gvc.to_owned()), ..workload.id.clone() };
             let Some(called) = set.find(&id) else { continue };
             if called.id != workload.id && !admits(called, workload.id) {
@@ -54,8 +52,6 @@ fn check(workload: &Manifest, set: &Set, report: &mut Report) {
 /// The workload and GVC of each `NAME.GVC.cpln.local` in a text.
 pub fn internal_hosts(text: &str) -> impl Iterator<Item = (&str, &str)> {
     let is_in_name = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '.';
-    // Most texts hold none, and splitting them takes longer than this search.
-    let text = if holds(text, ".cpln.local") { text } else { "" };
     text.split(move |c| !is_in_name(c)).filter_map(|host| host.strip_suffix(".cpln.local")?.split_once('.'))
 }
 

@@ -43,8 +43,8 @@ fn check(manifest: &Manifest, set: &Set, report: &mut Report) {
     for reference in &manifest.references {
         let target = &reference.target;
         let is_exempt =
-            is_refused(manifest, reference) || is_implicit(target, set) || manifest.settings.is_declared(target);
-        if is_exempt || set.find(target).is_some() || !reported.insert(target) {
+            || is_implicit(target, set) || is_refused(manifest, reference) || manifest.settings.is_declared(target);
+        if set.find(target).is_some() || is_exempt() || !reported.insert(target) {
             continue;
         }
         // One missing resource is one finding, however many refer to it.

@@ -1,4 +1,4 @@
-use super::hosts::{lines_with, texts};
+use super::hosts::lines_with;
 use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -25,7 +25,7 @@ spec:
 };
 
 fn check(manifest: &Manifest, report: &mut Report) {
-    for (at, text) in texts(manifest) {
+    for (at, text) in manifest.texts() {
         if let Some((message, help)) = lines_with(text, "CPLN_").find_map(mistake) {
             report.add(at, message, help);
         }

@@ -1,6 +1,7 @@
 //! The addresses in variables and arguments. They are parts of values, so no message may quote one.
 
 use crate::cursor::holds;
+use crate::manifest::INTERNAL_DOMAIN;
 use crate::prelude::*;
 use crate::rules::firewall::blocked_call::internal_hosts;
 
@@ -14,13 +15,6 @@ pub struct Host<'t> {
     pub port: Option<u16>,
     /// It is where a URL has its host.
     pub is_in_url: bool,
-}
-
-/// The value of each variable and each argument.
-pub fn texts<'a>(manifest: &Manifest<'a>) -> impl Iterator<Item = (Cursor<'a>, &'a str)> + use<'a> {
-    let values = manifest.variables().map(|variable| variable.get("value"));
-    let arguments = manifest.containers().flat_map(|container| container.get("args").items());
-    values.chain(arguments).filter_map(|at| Some((at, at.text()?)))
 }
 
 /// The lines that hold `part`, other than the comments of a script or a configuration file.
@@ -90,8 +84,8 @@ impl<'a> Call<'a> {
 /// Each address of a workload or a replica that a manifest is given.
 pub fn calls<'a>(manifest: &Manifest<'a>) -> Vec<Call<'a>> {
     let mut calls = Vec::new();
-    for (at, text) in texts(manifest) {
-        for host in lines_with(text, ".cpln.local").flat_map(hosts) {
+    for &(at, text) in &manifest.internal_texts {
+        for host in lines_with(text, INTERNAL_DOMAIN).flat_map(hosts) {
             let Some((first, rest)) = internal_hosts(host.name).next() else { continue };
             let (workload, gvc, is_to_replica) = match rest.split('.').collect::<Vec<_>>()[..] {
                 [gvc] => (first.trim_end_matches("-headless"), gvc, false),

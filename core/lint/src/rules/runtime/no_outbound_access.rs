@@ -1,6 +1,6 @@
 use std::net::Ipv4Addr;
 
-use super::hosts::{hosts, lines_with, texts};
+use super::hosts::{hosts, lines_with};
 use crate::prelude::*;
 
 const INSIDE: [&str; 4] = [".local", ".localhost", ".internal", ".cpln.io"];
@@ -41,7 +41,7 @@ fn check(workload: &Manifest, set: &Set, report: &mut Report) {
     {
         return;
     }
-    for (at, text) in texts(workload) {
+    for (at, text) in workload.texts() {
         if lines_with(text, "://").flat_map(hosts).any(|host| host.is_in_url && is_outside(host.name)) {
             let help = "add the host to `firewallConfig.external.outboundAllowHostname`";
             report.add(at, "the firewall lets nothing out, so calls to this URL will fail", help);

@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use aileron_model::link::ResourceId;
 
-use super::hosts::{Host, hosts, lines_with, texts};
+use super::hosts::{Host, hosts, lines_with};
 use super::{SECRET_URI, listens_on};
 use crate::prelude::*;
 
@@ -61,7 +61,7 @@ fn check<'a>(workload: &Manifest<'a>, set: &Set<'_, 'a>, report: &mut Report) {
             check_host(value, Host { name: value.text().unwrap_or_default(), port: None, is_in_url: true });
         }
     }
-    for (at, text) in texts(workload).filter(|(_, text)| !text.starts_with(SECRET_URI)) {
+    for (at, text) in workload.texts().filter(|(_, text)| !text.starts_with(SECRET_URI)) {
         for host in lines_with(text, ":").flat_map(hosts) {
             if host.is_in_url || host.port.is_some() {
                 check_host(at, host);

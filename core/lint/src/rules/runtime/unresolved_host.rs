@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use aileron_model::link::{ResourceId, UNSTATED_GVC};
 
-use super::hosts::{Host, calls, hosts, lines_with, texts};
+use super::hosts::{Host, calls, hosts, lines_with};
 use crate::prelude::*;
 use crate::spelling::nearest;
 
@@ -60,7 +60,7 @@ fn check<'a>(manifest: &Manifest<'a>, set: &Set<'_, 'a>, report: &mut Report) {
             )
             .unresolved = Some((id, advice));
     }
-    for (at, text) in texts(manifest) {
+    for &(at, text) in &manifest.internal_texts {
         let lacks_gvc = |host: Host| host.name.strip_suffix(".cpln.local").is_some_and(|rest| !rest.contains('.'));
         if lines_with(text, ".cpln.local").flat_map(hosts).any(lacks_gvc) {
             report.add(at, "this host has no GVC in it, so calls will time out", "write `NAME.GVC.cpln.local`");

@@ -84,7 +84,7 @@ fn of_folder(
 fn announce() -> Result<(), Error> {
     let (own, Shared { org, gvc, .. }) = (enter_repository()?, Shared::near(&Path::new(HERE).join(project::FILE))?);
     let chart_values = || {
-        let charts = Renderer::new(Options { allowed_paths: input::allowed_paths().clone(), ..Options::default() })?;
+        let charts = Renderer::new(Options { allowed_paths: input::allowed_paths().clone(), ..Options::default() });
         charts.defaults(&Reference { chart: HERE.to_owned(), ..Reference::default() })
     };
     let values = if is_chart(Path::new(HERE)) { chart_values()? } else { Vec::new() };
