@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{env, fs};
 
 use serde_json::Value;
@@ -19,9 +20,16 @@ pub fn chart_folders() -> Option<Vec<PathBuf>> {
 
 /// `helm template rel`, with the world's org and GVC where `cpln helm` puts them.
 pub fn helm_template(world: &World, helm: &Path, arguments: &[&str]) -> Ran {
+    run(&mut helm_command(world, helm, arguments), "")
+}
+
+/// The same, not yet run.
+pub fn helm_command(world: &World, helm: &Path, arguments: &[&str]) -> Command {
     let places = ["cpln", "global.cpln", "globals.cpln"]
         .map(|key| format!("--set={key}.org={},{key}.gvc={}", world.org, world.gvc));
-    run(world.command(helm).args(["template", "rel"]).args(arguments).args(places), "")
+    let mut command = world.command(helm);
+    command.args(["template", "rel"]).args(arguments).args(places);
+    command
 }
 
 pub struct Chart {

@@ -9,7 +9,7 @@ mod plugins;
 mod process;
 mod world;
 
-pub use charts::{ChartFolder, chart_folders, helm_template};
+pub use charts::{ChartFolder, chart_folders, helm_command, helm_template};
 pub use cluster::{Cluster, true_conditions};
 pub use operator::Operator;
 pub use plugins::{Registry, building, policy, unruly};

@@ -2,11 +2,18 @@
 
 use std::fmt::Display;
 
+/// How many of a list a message names.
+pub const MOST_NAMED: usize = 5;
+
 /// The first few of `names`, and how many more there are, for a message.
 pub fn first_few(names: &[impl Display]) -> String {
-    const MOST_NAMED: usize = 5;
+    first_few_of(names, names.len())
+}
+
+/// The same, given the start of a list of `total` names.
+pub fn first_few_of(names: &[impl Display], total: usize) -> String {
     let named = names.iter().take(MOST_NAMED).map(ToString::to_string).collect::<Vec<_>>().join(", ");
-    match names.len().saturating_sub(MOST_NAMED) {
+    match total.saturating_sub(MOST_NAMED) {
         0 => named,
         more => format!("{named} and {more} more"),
     }

@@ -66,7 +66,7 @@ impl Renderer {
         };
         // A login in the URL wins over a stored one.
         if let (None, Remote::Repository(url, _) | Remote::Archive(url)) = (named, remote)
-            && !url.username().is_empty()
+            && (!url.username().is_empty() || url.password().is_some())
         {
             stored.login = None;
         }

@@ -167,6 +167,7 @@ fn what_is_new_belongs_with_what_is_live_or_nothing_is_written() {
         let secret = world.stored("secret/tls");
         if !can_fit {
             assert!(ran.code != 0 && ran.stderr.contains("--regenerate"), "{before:?}: {}", ran.stderr);
+            assert!(ran.stderr.contains("would not belong with the live one"), "{before:?}: {}", ran.stderr);
             assert_eq!(secret["data"], live);
             continue;
         }
@@ -196,4 +197,28 @@ fn a_printed_key_follows_from_the_seed_and_is_marked() {
     world.aileron("apply -f -", &first.to_string()).exits(0);
     world.aileron("apply -f -", &other.to_string()).exits(0);
     assert_eq!(world.stored("secret/tls")["data"], first["data"]);
+}
+
+#[test]
+fn an_authority_that_two_secrets_share_is_kept_when_it_is_printed_again_later() {
+    let world = World::default();
+    let secret = |name: &str, chain: &str| {
+        let data = format!("data:\n  crt: {{{{ quote $leaf.Cert }}}}\n  chain: {{{{ {chain} | quote }}}}");
+        format!("\n---\nkind: secret\nname: {name}\ntype: dictionary\n{data}")
+    };
+    let text = [AUTHORITY_AND_LEAF, &secret("a", "$ca.Cert"), &secret("b", "b64enc $ca.Cert")].concat();
+    chart(&world, "c", "", &[("templates/tls.yaml", &text)]);
+    let print = |seed: &str| {
+        let mut command = world.command(binary("aileron"));
+        run(command.env("AILERON_SEED", seed.repeat(12)).args(["render", "c", "--to", "cpln"]), "").exits(0).stdout
+    };
+    let first = print("one");
+    world.aileron("apply -f -", &first).exits(0);
+    world.take_writes();
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    let later = print("one");
+    assert_ne!(later, first);
+    world.aileron("apply -f -", &later).exits(0);
+    world.aileron("apply -f -", &print("two")).exits(1).says("would replace the live one");
+    assert_eq!(world.take_writes(), NO_WRITES);
 }

@@ -43,6 +43,12 @@ fn a_name_or_its_url_brings_what_helm_has_stored() {
         fetches("app", "1.2.0");
     }
 
+    for (login, basic) in [("v:other", "djpvdGhlcg=="), (":other", "Om90aGVy")] {
+        let url = server.url.replace("://", &format!("://{login}@"));
+        world.aileron(&format!("template db --repo {url} --dependency-update"), "").exits(0);
+        assert_eq!(server.shown()[0], format!("/index.yaml certificate Basic {basic}"));
+    }
+
     // Helm's lock has the URL where the chart has the name.
     depends_on(&world, "@mine", "~1.2");
     helm(&world, "dependency update app");

@@ -25,7 +25,8 @@ pub struct Converted {
 /// A file for each resource, named after its address, so that no finding shows a line with another's secrets. `None`
 /// if it is some other JSON, or none, which reading will tell of.
 pub fn from_terraform(Source { name, bytes }: &Source, org: Option<&str>) -> Option<Converted> {
-    if !["terraform_version", "format_version"].iter().any(|key| document::may_hold(bytes, key)) {
+    let is_yaml = bytes.trim_ascii_start().first().is_some_and(|first| first.is_ascii_graphic() && *first != b'{');
+    if is_yaml || !["terraform_version", "format_version"].iter().any(|key| document::may_hold(bytes, key)) {
         return None;
     }
     let text = document::decode(bytes).ok()?;

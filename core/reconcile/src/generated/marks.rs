@@ -14,7 +14,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
-use super::pattern::Pattern;
+use super::pattern::{Hole, Pattern};
+use super::pem::is_reissue;
 use super::recorded::{self, Place};
 use super::{Field, Pin, Redrawn, Rendering, edits, generated_fields, recognise, texts};
 use crate::failure::Failure;
@@ -123,7 +124,7 @@ pub fn mark_suspected(resources: &mut [Resource]) {
 
 fn places(field: &Field, text: &str) -> Option<Vec<(usize, usize)>> {
     let pattern = field.pattern.as_ref()?;
-    let place = |(hole, found): (&super::Hole, Option<&str>)| {
+    let place = |(hole, found): (&Hole, Option<&str>)| {
         let start = found.filter(|found| *found == hole.text)?.as_ptr().addr() - text.as_ptr().addr();
         Some((start, start + hole.text.len()))
     };
@@ -159,7 +160,11 @@ pub(crate) fn keep_marked(id: &ResourceId, body: &mut Object, live: &Object) -> 
     };
     let kept = recognise(&fields, &lives).map_err(refuse)?;
     for (field, text) in edits(&fields, &lives, &kept, false).map_err(refuse)? {
-        if marks.fields[&field.path].shared || !texts::replace(id, body, &field.path, &field.text, &text) {
+        // One seed gives the same certificate at every time, so others that hold it have nothing to follow.
+        let is_as_good =
+            |hole: &Hole| kept.get(hole).is_some_and(|live| *live == hole.text || is_reissue(live, &hole.text));
+        let must_follow = marks.fields[&field.path].shared && !field.holes().all(is_as_good);
+        if must_follow || !texts::replace(id, body, &field.path, &field.text, &text) {
             return Err(Failure::Redrawn(field.path));
         }
     }

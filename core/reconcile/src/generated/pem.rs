@@ -1,5 +1,9 @@
 //! Keys and certificates in a text. Two of a kind differ in length and agree in parts, so each is taken as a whole.
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use der::{AnyRef, Decode, Encode};
+
 const BEGIN: &str = "-----BEGIN ";
 const END: &str = "-----END ";
 const DASHES: &str = "-----";
@@ -40,4 +44,21 @@ pub(super) fn length_like(live: &str, own: &str, is_last: bool) -> Option<usize>
         end = live.len() - rest.len() + next;
     }
     Some(end)
+}
+
+/// Whether both are one certificate, issued at two times. Either then verifies what the other does.
+pub(super) fn is_reissue(one: &str, other: &str) -> bool {
+    timeless(one).is_some_and(|own| Some(own) == timeless(other))
+}
+
+/// What a certificate says besides when it is valid.
+fn timeless(block: &str) -> Option<Vec<Vec<u8>>> {
+    const VALIDITY: usize = 4;
+    let decoded = BASE64_STANDARD.decode(block).ok().and_then(|bytes| String::from_utf8(bytes).ok());
+    let block = decoded.as_deref().unwrap_or(block).trim();
+    let inside = block.strip_prefix("-----BEGIN CERTIFICATE-----")?.strip_suffix("-----END CERTIFICATE-----")?;
+    let der = BASE64_STANDARD.decode(inside.replace("\\n", "").split_whitespace().collect::<String>()).ok()?;
+    let body = Vec::<AnyRef>::from_der(&der).ok()?.first()?.to_der().ok()?;
+    let parts = Vec::<AnyRef>::from_der(&body).ok()?.into_iter().enumerate();
+    parts.filter(|(at, _)| *at != VALIDITY).map(|(_, part)| part.to_der().ok()).collect()
 }

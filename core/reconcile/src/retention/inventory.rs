@@ -133,6 +133,10 @@ impl Node {
 }
 
 impl Grant {
+    pub fn is_broad(&self) -> bool {
+        self.targets_all || self.has_query
+    }
+
     fn of(id: &ResourceId, policy: &Object) -> Grant {
         let field = |key: &str| policy.get(key).unwrap_or(&Value::Null);
         let (mut principals, mut readers) = (Vec::new(), Vec::new());

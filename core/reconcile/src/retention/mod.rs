@@ -10,6 +10,7 @@
 //! A policy only grants. It needs the secrets that it names, which its principals may read at run time, and the rest
 //! only if it is itself kept. A firewall does not need the callers that it lets in.
 
+mod graph;
 mod inventory;
 mod listing;
 mod references;
@@ -17,12 +18,12 @@ mod references;
 use std::collections::{HashMap, HashSet};
 
 use aileron_manifest::order::{Direction, Grants, Needs, Order};
-use aileron_manifest::wording::first_few;
+use aileron_manifest::wording::{MOST_NAMED, first_few_of};
 use aileron_model::link::ResourceId;
 use serde::{Deserialize, Serialize};
 
+use graph::Graph;
 pub use inventory::Inventory;
-use inventory::Node;
 pub use listing::Listing;
 pub(crate) use references::{mounts, noted_secrets};
 
@@ -80,18 +81,36 @@ pub fn decide_deletes(inventory: &Inventory, leaving: &[Leaving], wanted: &HashS
         staying.iter().filter(|(id, is_left)| !is_left && !id.kind.stores_data).map(|(id, _)| *id).collect();
     // What is overlooked goes first, so that all that it holds, however indirectly, counts as overlooked too.
     staying.sort_by_key(|(id, _)| overlooked.contains(id));
+    // Workloads that are left behind, by their identities. Many may share many policies, which are gone through once.
+    let (mut sharing, mut followed) = (HashMap::<_, Vec<&ResourceId>>::new(), HashSet::new());
     while let Some((id, is_left_behind)) = staying.pop() {
-        for needed in graph.needs(id, is_left_behind) {
-            let Some((&needed, &at)) = index.get_key_value(needed).filter(|(needed, _)| **needed != id) else {
-                continue;
-            };
-            dependents.entry(at).or_default().push(id);
+        let mut needs = graph.needs(id, is_left_behind);
+        needs.retain(|needed| *needed != id && index.contains_key(needed));
+        for at in needs.iter().filter_map(|needed| index.get(needed)) {
+            dependents.entry(*at).or_default().push(id);
+        }
+        if is_left_behind {
+            let identities = graph.identities_losing_policies(id);
+            if followed.insert((identities.clone(), overlooked.contains(id))) {
+                needs.extend(graph.leaving_policies_of(&identities));
+            }
+            sharing.entry(identities).or_default().push(id);
+        }
+        for needed in needs {
             if overlooked.contains(id) {
                 overlooked.insert(needed);
             }
             if visited.insert(needed) {
                 staying.push((needed, true));
             }
+        }
+    }
+    let mut unnamed = vec![0; leaving.len()];
+    for (identities, mut workloads) in sharing.into_iter().filter(|(identities, _)| !identities.is_empty()) {
+        workloads.sort_by_cached_key(|id| id.path());
+        for &at in graph.leaving_policies_of(&identities).into_iter().filter_map(|policy| index.get(policy)) {
+            dependents.entry(at).or_default().extend(workloads.iter().take(MOST_NAMED));
+            unnamed[at] += workloads.len().saturating_sub(MOST_NAMED);
         }
     }
 
@@ -114,67 +133,7 @@ pub fn decide_deletes(inventory: &Inventory, leaving: &[Leaving], wanted: &HashS
         let mut by = dependents.remove(&at)?;
         by.sort_by_cached_key(|id| (!id.kind.has_deployments, id.path()));
         by.dedup();
-        Some(Hold { is_deliberate: !overlooked.contains(id), by: first_few(&by) })
+        Some(Hold { is_deliberate: !overlooked.contains(id), by: first_few_of(&by, by.len() + unnamed[at]) })
     };
     Deletes { holds: leaving.iter().enumerate().map(hold).collect(), order }
-}
-
-/// The inventory, with the ways back from an identity to its policies and from a volume set to its workloads.
-struct Graph<'a> {
-    inventory: &'a Inventory,
-    leaving_policies: HashMap<&'a ResourceId, Vec<(&'a ResourceId, &'a Node)>>,
-    other_policies: HashMap<&'a ResourceId, Vec<&'a Node>>,
-    mounters: HashMap<&'a ResourceId, Vec<&'a Node>>,
-}
-
-impl<'a> Graph<'a> {
-    fn new(inventory: &'a Inventory, leaving: &HashMap<&ResourceId, usize>) -> Graph<'a> {
-        let (leaving_policies, other_policies, mounters) = Default::default();
-        let mut graph = Graph { inventory, leaving_policies, other_policies, mounters };
-        for (id, node) in &inventory.nodes {
-            for principal in node.grant.iter().flat_map(|grant| &grant.principals) {
-                if leaving.contains_key(id) {
-                    graph.leaving_policies.entry(principal).or_default().push((id, node));
-                } else {
-                    graph.other_policies.entry(principal).or_default().push(node);
-                }
-            }
-            for volume_set in node.references.iter().filter(|target| id.kind.has_deployments && target.kind.stores_data)
-            {
-                graph.mounters.entry(volume_set).or_default().push(node);
-            }
-        }
-        graph
-    }
-
-    /// All but the policies of a workload's identity.
-    fn direct_needs(&self, id: &ResourceId, node: &'a Node, is_left_behind: bool) -> Vec<&'a ResourceId> {
-        let is_needed = |target: &&ResourceId| node.grant.is_none() || is_left_behind || target.kind.has_secret_data;
-        let mut needs: Vec<&ResourceId> = node.references.iter().filter(is_needed).collect();
-        if id.kind.stores_data {
-            // What mounts it now may be a backup job, which says nothing of what the data was made with.
-            needs.extend(self.mounters.get(id).into_iter().flatten().flat_map(|mounter| mounter.secrets()));
-            needs.extend(&node.noted_secrets);
-        }
-        needs
-    }
-
-    /// `is_left_behind` says that no manifest speaks for it any more, so that it must go on working as it does now.
-    fn needs(&self, id: &ResourceId, is_left_behind: bool) -> Vec<&'a ResourceId> {
-        let Some(node) = self.inventory.nodes.get(id) else { return Vec::new() };
-        let mut needs = self.direct_needs(id, node, is_left_behind);
-        for identity in node.references.iter().filter(|_| id.kind.has_deployments) {
-            let others = self.other_policies.get(identity).map_or(&[][..], Vec::as_slice);
-            for (policy, granter) in self.leaving_policies.get(identity).into_iter().flatten() {
-                let is_only_grant = |secret: &ResourceId| {
-                    granter.may_reveal(identity, secret)
-                        && !others.iter().any(|other| other.surely_reveals(identity, secret))
-                };
-                if is_left_behind || node.secrets().any(is_only_grant) {
-                    needs.push(policy);
-                }
-            }
-        }
-        needs
-    }
 }

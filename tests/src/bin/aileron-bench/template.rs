@@ -1,8 +1,9 @@
 //! The newest version of each chart in a catalog, one process each, against `helm template`.
 
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use aileron_tests::{ChartFolder, World, chart_folders, helm_template, program};
+use aileron_tests::{ChartFolder, World, binary, chart_folders, helm_command, program};
 
 use crate::verdict;
 
@@ -20,15 +21,18 @@ pub fn measure() -> bool {
     for (index, chart) in charts.iter().enumerate() {
         source.copy_with_dependencies(chart, &world.folder().join(index.to_string()));
     }
-    let round = |render: &dyn Fn(&str) -> i32| {
+    // Pipes, and a thread to feed one, would add the benchmark's own time to each process.
+    let code = |command: &mut Command| command.stdout(Stdio::null()).stderr(Stdio::null()).status().unwrap().code();
+    let aileron = binary("aileron");
+    let round = |render: &dyn Fn(&str) -> Option<i32>| {
         let started = Instant::now();
-        let rendered: Vec<bool> = (0..charts.len()).map(|index| render(&format!("./{index}")) == 0).collect();
+        let rendered: Vec<bool> = (0..charts.len()).map(|index| render(&format!("./{index}")) == Some(0)).collect();
         (started.elapsed(), rendered)
     };
     let (mut ours, mut theirs): (Vec<Duration>, Vec<Duration>) = Default::default();
     for _ in 0..ROUNDS {
-        let (our_time, we_rendered) = round(&|chart| world.aileron(&format!("template rel {chart}"), "").code);
-        let (their_time, they_rendered) = round(&|chart| helm_template(&world, &helm, &[chart]).code);
+        let (our_time, we_rendered) = round(&|chart| code(world.command(&aileron).args(["template", "rel", chart])));
+        let (their_time, they_rendered) = round(&|chart| code(&mut helm_command(&world, &helm, &[chart])));
         assert_eq!(we_rendered, they_rendered);
         ours.push(our_time);
         theirs.push(their_time);
