@@ -46,7 +46,7 @@ pub(crate) struct Manifest<'a> {
     pub containers: Cursor<'a>,
     /// Filled in by [`crate::walk::walk`].
     pub references: Vec<Reference<'a>>,
-    /// For rules across resources: the variables and arguments that hold [`INTERNAL_DOMAIN`].
+    /// The variables and arguments that hold [`INTERNAL_DOMAIN`]. Only [`crate::check_across`] fills it in.
     pub internal_texts: Vec<(Cursor<'a>, &'a str)>,
     /// The rules and groups that do not hold for it.
     pub suppressed: Vec<&'a str>,

@@ -1,4 +1,4 @@
-//! What no rule across resources reads. A large input is held whole for those rules, and goes between instances.
+//! What no rule across resources reads. The rest of every resource is held at once, and goes between instances.
 
 use aileron_model::link::ResourceId;
 use aileron_model::{Object, lookup};

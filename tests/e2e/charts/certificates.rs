@@ -219,6 +219,9 @@ fn an_authority_that_two_secrets_share_is_kept_when_it_is_printed_again_later() 
     let later = print("one");
     assert_ne!(later, first);
     world.aileron("apply -f -", &later).exits(0);
+    // Without this word, the certificate may be one that its owner has renewed.
+    let given = later.replace(r#","redated":true"#, "").replace(r#",\"redated\":true"#, "");
+    world.aileron("apply -f -", &given).exits(1).says("would replace the live one");
     world.aileron("apply -f -", &print("two")).exits(1).says("would replace the live one");
     assert_eq!(world.take_writes(), NO_WRITES);
 }

@@ -233,7 +233,7 @@ impl State<'_, '_> {
                 Some(method) => {
                     let (operands, piped) =
                         if is_last { (&operand.arguments[..], piped.take()) } else { (&[][..], None) };
-                    let arguments = self.arguments(method.signature, operands, piped, dot)?;
+                    let arguments = self.arguments(method.name, method.signature, operands, piped, dot)?;
                     method.call(&value, &arguments, self.templates.context)
                 }
                 None => methods::field(&value, name, is_last && has_arguments),
@@ -253,6 +253,7 @@ impl State<'_, '_> {
 
     fn arguments(
         &mut self,
+        name: &str,
         signature: &str,
         operands: &[Operand],
         piped: Option<Value>,
@@ -262,10 +263,14 @@ impl State<'_, '_> {
         for (index, operand) in operands.iter().enumerate() {
             values.push(match &operand.term {
                 Term::Number(number) => self.number(number, parameter(signature, index), operand.at)?,
-                _ => self.evaluate(operand, None, dot)?.with_address(false),
+                _ => self.evaluate(operand, None, dot)?,
             });
         }
-        values.extend(piped.map(|value| value.with_address(false)));
+        values.extend(piped);
+        // Go copies an argument, except to its own `index`, which without keys hands it on as it is.
+        if name != "index" {
+            values = values.into_iter().map(|value| value.with_address(false)).collect();
+        }
         Ok(values)
     }
 
@@ -282,7 +287,7 @@ impl State<'_, '_> {
             }
             return Ok(piped.unwrap_or(last));
         }
-        let values = self.arguments(function.signature, operands, piped, dot)?;
+        let values = self.arguments(function.name(), function.signature, operands, piped, dot)?;
         let error = |cause| error_at(self.file, operand.at, cause);
         let args =
             Arguments::check(function.name(), function.signature, &values, self.templates.context).map_err(error)?;

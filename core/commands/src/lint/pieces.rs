@@ -15,7 +15,7 @@ pub(super) const BYTES: usize = 48 << 10;
 /// A file, as one or more pieces.
 pub(super) struct CutFile<'a> {
     file: &'a InputFile,
-    /// None if it is checked whole.
+    /// Empty if it is checked whole.
     excerpts: Vec<Excerpt<'a>>,
     sole_gvc: Option<String>,
 }

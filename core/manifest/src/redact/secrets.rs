@@ -43,7 +43,8 @@ const SHORTEST_KEY_LINE: usize = 32;
 /// Secret values. Masking also covers the credentials that can be recognised in the text itself.
 #[derive(Clone, Default)]
 pub struct Secrets {
-    /// Spelling is costly, and most secrets come twice: from the manifest, and live. Each has whether its parts are in.
+    /// Spelling is costly, and most secrets come twice: from the manifest, and live.
+    /// True once the parts of a text have been added too.
     traced: HashMap<Rc<str>, bool>,
     spellings: Spellings,
     digests: Digests,

@@ -15,7 +15,7 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 
 use super::pattern::{Hole, Pattern};
-use super::pem::is_reissue;
+use super::pem::{is_certificate, is_reissue};
 use super::recorded::{self, Place};
 use super::{Field, Pin, Redrawn, Rendering, edits, generated_fields, recognise, texts};
 use crate::failure::Failure;
@@ -36,6 +36,9 @@ struct Mark {
     /// Another resource may have the same value, or one derived from it, and would not follow if this kept a live one.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     shared: bool,
+    /// It is shared, and has a certificate that the seed gives with other dates on every run.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    redated: bool,
 }
 
 /// For each draw, a seed that depends only on `seed` and on the first place that it goes to.
@@ -77,7 +80,8 @@ pub fn mark(resources: &mut [Resource], real: &Rendering, decoy: &Rendering) {
         for field in *own {
             let Some(text) = now.get(&field.path) else { continue };
             let shared = may_be_related || field.holes().any(|hole| holders[hole].len() > 1);
-            marks.insert(field.path.clone(), Mark { at: places(field, text).unwrap_or_default(), shared });
+            let redated = shared && field.holes().any(|hole| is_certificate(&hole.text));
+            marks.insert(field.path.clone(), Mark { at: places(field, text).unwrap_or_default(), shared, redated });
         }
         write(resource, marks, "");
     }
@@ -94,7 +98,7 @@ pub fn mark_settled(resources: &mut [Resource], places: &[Place], regeneration: 
             let holes = place.holes_in(now.get(&place.path)?)?;
             Some((
                 place.path.clone(),
-                Mark { at: holes.iter().map(|hole| (hole.start, hole.end)).collect(), shared: true },
+                Mark { at: holes.iter().map(|hole| (hole.start, hole.end)).collect(), shared: true, redated: false },
             ))
         };
         write(resource, places.iter().filter_map(mark).collect(), regeneration);
@@ -160,10 +164,10 @@ pub(crate) fn keep_marked(id: &ResourceId, body: &mut Object, live: &Object) -> 
     };
     let kept = recognise(&fields, &lives).map_err(refuse)?;
     for (field, text) in edits(&fields, &lives, &kept, false).map_err(refuse)? {
-        // One seed gives the same certificate at every time, so others that hold it have nothing to follow.
+        let Mark { shared, redated, .. } = marks.fields[&field.path];
         let is_as_good =
             |hole: &Hole| kept.get(hole).is_some_and(|live| *live == hole.text || is_reissue(live, &hole.text));
-        let must_follow = marks.fields[&field.path].shared && !field.holes().all(is_as_good);
+        let must_follow = shared && !(redated && field.holes().all(is_as_good));
         if must_follow || !texts::replace(id, body, &field.path, &field.text, &text) {
             return Err(Failure::Redrawn(field.path));
         }

@@ -46,6 +46,10 @@ pub(super) fn length_like(live: &str, own: &str, is_last: bool) -> Option<usize>
     Some(end)
 }
 
+pub(super) fn is_certificate(block: &str) -> bool {
+    timeless(block).is_some()
+}
+
 /// Whether both are one certificate, issued at two times. Either then verifies what the other does.
 pub(super) fn is_reissue(one: &str, other: &str) -> bool {
     timeless(one).is_some_and(|own| Some(own) == timeless(other))

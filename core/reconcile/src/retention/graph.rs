@@ -38,7 +38,8 @@ impl<'a> Policies<'a> {
         }
     }
 
-    /// All that may reveal the secret to the identity, among others. Either may be shared by very many.
+    /// All that may reveal the secret to the identity, among others. One that names both is on both lists, so the
+    /// shorter will do.
     fn around(&self, identity: &'a ResourceId, secret: &'a ResourceId) -> impl Iterator<Item = Policy<'a>> {
         let [own, naming, broad] =
             [self.by_principal.get(identity), self.by_secret.get(secret), self.broad.get(identity)]
@@ -74,8 +75,9 @@ impl<'a> Graph<'a> {
         needs
     }
 
-    /// `is_left_behind` says that no manifest speaks for it any more, so that it must go on working as it does now. A
-    /// workload then needs all [policies](Self::leaving_policies_of) of its identity besides.
+    /// `is_left_behind` says that no manifest speaks for it any more, so that it must go on working as it does now.
+    /// Such a workload also needs every policy of its identity, which the caller must add: see
+    /// [`Self::leaving_policies_of`].
     pub fn needs(&self, id: &ResourceId, is_left_behind: bool) -> Vec<&'a ResourceId> {
         let Some(node) = self.inventory.nodes.get(id) else { return Vec::new() };
         let mut needs = self.direct_needs(id, node, is_left_behind);
@@ -91,6 +93,8 @@ impl<'a> Graph<'a> {
                 }
             }
         }
+        let mut seen = HashSet::new();
+        needs.retain(|needed| seen.insert(*needed));
         needs
     }
 

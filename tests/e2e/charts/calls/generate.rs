@@ -116,8 +116,9 @@ impl Generator {
                 self.call(*self.callables.iter().find(|callable| callable.name == name).unwrap())
             }
         };
-        // Sprig tries to merge a struct field by field with whatever it meets, and mostly crashes.
-        if call.to_lowercase().contains("merge") && call.contains(".KubeVersion") {
+        // Sprig tries to merge a struct field by field with whatever it meets, and mostly crashes. For a struct
+        // with a private field in a list, Helm writes TOML with a comma in the wrong place.
+        if ["merge", "totoml"].iter().any(|name| call.to_lowercase().contains(name)) && call.contains(".KubeVersion") {
             return self.template(number);
         }
         let shown = match call.split(' ').next().unwrap() {

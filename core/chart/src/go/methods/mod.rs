@@ -15,7 +15,7 @@ const KUBE_VERSION: &str = "common.KubeVersion";
 
 /// Its body gets the value that it is called on, and the arguments.
 pub struct Method {
-    name: &'static str,
+    pub name: &'static str,
     /// As for a function.
     pub signature: &'static str,
     body: fn(&Value, &Arguments) -> CallResult,

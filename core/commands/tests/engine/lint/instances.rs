@@ -102,3 +102,17 @@ fn a_large_file_gives_in_excerpts_what_it_gives_whole() {
     }
     assert!(shared > 0);
 }
+
+#[test]
+fn a_field_that_terraform_does_not_know_yet_is_not_judged_across_resources() {
+    let rules = |tags: &str| {
+        let text = format!("{{kind: workload, name: w, tags: {{{tags}}}, spec: {{identityLink: //identity/a}}}}");
+        let ((Ok(Output::Lint(report)), _), _) =
+            lint(&Input { files: vec![file("a.yaml", text)], ..Input::default() }, 1, 1)
+        else {
+            panic!()
+        };
+        report.findings.iter().filter(|finding| finding.rule == "unresolved-link").count()
+    };
+    assert_eq!([rules(""), rules("aileron.cpln.io/unknown-fields: spec.identityLink")], [1, 0]);
+}
