@@ -1,7 +1,6 @@
 //! The component that renders charts. Each call has a new instance, so no chart sees another's values.
 
 use std::sync::LazyLock;
-use std::thread;
 use std::time::Duration;
 
 use wasmtime::Store;
@@ -67,11 +66,6 @@ static LOADED: LazyLock<wasmtime::Result<(Sandbox, wit::RendererPre<Guest>)>> = 
     let linked = wit::RendererPre::new(Linker::new(&sandbox.engine).instantiate_pre(&component)?)?;
     Ok((sandbox, linked))
 });
-
-/// Has another thread load the renderer, which the first call would otherwise wait for.
-pub fn preload() {
-    _ = thread::Builder::new().spawn(|| _ = LazyLock::force(&LOADED));
-}
 
 impl Component {
     /// `memory` replaces the default limit, in bytes.

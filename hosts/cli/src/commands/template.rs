@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use aileron_chart_loader::{TemplateError, wit};
-use aileron_runtime::chart::{self, ChartError};
+use aileron_runtime::chart::ChartError;
 
 use super::render;
 use crate::args::{Form, Syntax, Target, Template};
@@ -14,7 +14,6 @@ use crate::session::{self, Session};
 use crate::{output_folder, terminal};
 
 pub fn run(args: Template) -> Result<(), Error> {
-    chart::preload();
     let settings = session::settings(args.context, &charts::anchor(&args.chart))?;
     let job = wit::Job {
         is_upgrade: args.is_upgrade,
