@@ -430,7 +430,9 @@ fn placeholder_data(id: &ResourceId, fields: &Object) -> Value {
     let empty = |shape: &FieldShape| if matches!(shape, FieldShape::List(_)) { json!([]) } else { json!("") };
     match &id.kind.schema().child("data", fields).shape {
         FieldShape::Object(keys) => {
-            keys.iter().filter(|field| field.required).map(|field| (field.name, empty(&field.shape))).collect()
+            // The provider requires the one list, an ECR secret's `repos`, though the API does not.
+            let required = keys.iter().filter(|field| field.required || matches!(field.shape, FieldShape::List(_)));
+            required.map(|field| (field.name, empty(&field.shape))).collect()
         }
         FieldShape::Map(_) => json!({}),
         shape => empty(shape),

@@ -139,3 +139,9 @@ fn typescript_and_go_programs_compile_against_their_sdks() {
     run(std::process::Command::new("go").args(["vet", "./..."]).env("GOPROXY", "off").current_dir(scratch.path()), "")
         .exits(0);
 }
+
+#[test]
+fn an_ecr_secret_that_is_not_revealed_has_the_repos_that_the_provider_requires() {
+    let world = with_every_kind(Options::default());
+    world.aileron("export //secret/ecr --to pulumi-typescript", "").exits(0).says("repos: ");
+}

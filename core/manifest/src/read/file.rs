@@ -57,7 +57,7 @@ impl File {
         File::read_with(source, defaults, keep, Extent::Whole, |each| each_document(source, Extent::Whole, each))
     }
 
-    /// The same for an [excerpt](super::excerpt), with its documents. `sole_gvc` is the one that the whole file defines.
+    /// The same for an [excerpt](super::excerpt), with its documents. `sole_gvc` is the one that its file defines.
     pub fn of_excerpt(source: &Source, defaults: &Defaults, sole_gvc: Option<&str>) -> File {
         let extent = Extent::Excerpt { sole_gvc };
         File::read_with(source, defaults, Keep::Documents, extent, |each| each_document(source, extent, each))

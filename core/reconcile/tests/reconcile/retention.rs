@@ -8,6 +8,9 @@ use serde_json::json;
 
 use crate::resources;
 
+/// An identity, a secret or other target, and a fate: 0 is wanted, 1 goes, and more is a workload that is kept.
+type Choices = (usize, usize, usize);
+
 proptest! {
     #![proptest_config(Config { cases: 300, rng_seed: RngSeed::Fixed(15), failure_persistence: None, ..Config::default() })]
 
@@ -43,13 +46,6 @@ proptest! {
             prop_assert_eq!(gone.contains(&at), !reachable.contains(node));
         }
     }
-}
-
-/// Which identity, which secret, and a third choice.
-type Choices = (usize, usize, usize);
-
-proptest! {
-    #![proptest_config(Config { cases: 300, rng_seed: RngSeed::Fixed(19), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn a_policy_is_held_for_each_workload_that_is_kept_or_would_lose_a_secret(
@@ -85,9 +81,11 @@ proptest! {
         for (policy, hold) in policies.iter().filter(|policy| !is_other(policy)).zip(holds) {
             let loses = |own: &Choices| {
                 let is_sure = |other: &Choices| other.0 == own.0 && [own.1, all].contains(&other.1);
-                [own.1, all, query].contains(&policy.1) && !policies.iter().any(|other| is_other(other) && is_sure(other))
+                [own.1, all, query].contains(&policy.1)
+                    && !policies.iter().any(|other| is_other(other) && is_sure(other))
             };
-            let needs = |(_, own): &(usize, &Choices)| own.0 == policy.0 && (is_kept(own) || is_wanted(own) && loses(own));
+            let needs =
+                |(_, own): &(usize, &Choices)| own.0 == policy.0 && (is_kept(own) || is_wanted(own) && loses(own));
             let by: Vec<_> = workloads.iter().enumerate().filter(needs).collect();
             let names: Vec<_> = by.iter().map(|(at, _)| format!("workload g/w{at:02}")).collect();
             let is_deliberate = by.iter().all(|(_, own)| is_kept(own));
