@@ -98,7 +98,9 @@ fn is_credential(name: &str, value: &str) -> bool {
         } else {
             let ending = |length: usize| word.len().checked_sub(length).map(|start| &word[start..]);
             is_one_of(word, &WORDS)
-                || ENDINGS.iter().any(|known| ending(known.len()).is_some_and(|own| is_same(own, known)))
+                || ENDINGS
+                    .iter()
+                    .any(|known| ending(known.len()).is_some_and(|own| own.eq_ignore_ascii_case(known.as_bytes())))
         };
         previous = Some(word);
     }
@@ -117,12 +119,7 @@ fn words(name: &str) -> impl Iterator<Item = &[u8]> {
 }
 
 fn is_one_of(word: &[u8], known: &[&str]) -> bool {
-    known.iter().any(|known| is_same(word, known))
-}
-
-/// `known` is in lower case.
-fn is_same(word: &[u8], known: &str) -> bool {
-    word.len() == known.len() && word.iter().zip(known.bytes()).all(|(own, known)| own.to_ascii_lowercase() == known)
+    known.iter().any(|known| word.eq_ignore_ascii_case(known.as_bytes()))
 }
 
 /// It only says where the value is: in a secret, a variable or a file.

@@ -135,10 +135,7 @@ pub fn org_path(org: &str) -> String {
 
 /// Whether a name, put in a URL, can only mean a resource: not a parent path, nor an action such as `-query`.
 pub fn is_addressable(name: &str) -> bool {
-    let is_plain = || name.bytes().all(|byte| byte != b'/' && byte.is_ascii_graphic());
-    !name.is_empty()
-        && !name.starts_with(['.', '-'])
-        && (is_plain() || !name.contains(|c: char| c == '/' || c.is_control()))
+    !name.is_empty() && !name.starts_with(['.', '-']) && !name.contains(|c: char| c == '/' || c.is_control())
 }
 
 fn segment(text: &str) -> impl fmt::Display {

@@ -136,13 +136,14 @@ fn only_template_with_debug_prints_what_is_not_yaml() {
     }
 }
 
+const HOOKED: &str = "{kind: identity, name: always}\n{{ if .Values.hook }}---
+{apiVersion: cpln.io/v1, kind: identity,
+ metadata: {name: hooked, annotations: {helm.sh/hook: {{ .Values.hook }}}}}{{ end }}";
+
 #[test]
 fn a_resource_with_an_unknown_hook_is_told_of_and_never_pruned() {
     let world = World::default();
-    let resources = "{kind: identity, name: always}\n{{ if .Values.hook }}---
-{apiVersion: cpln.io/v1, kind: identity,
- metadata: {name: hooked, annotations: {helm.sh/hook: {{ .Values.hook }}}}}{{ end }}";
-    chart(&world, "c", "", &[("templates/a.yaml", resources)]);
+    chart(&world, "c", "", &[("templates/a.yaml", HOOKED)]);
     let warning = "warning: c/templates/a.yaml:3:1: Helm knows no such `helm.sh/hook`, so this is left out";
     for command in ["template c", "template c --to cpln", "render c", "lint c"] {
         let ran = world.aileron(&format!("{command} --set hook=crd-install"), "").exits(0).says(warning);
@@ -190,10 +191,7 @@ spec: {type: standard, containers: [{name: main, image: 'a:1', env: [{name: CONF
 #[test]
 fn a_rollback_spares_what_its_revision_had_under_an_unknown_hook() {
     let world = World::default();
-    let resources = "{kind: identity, name: always}\n{{ if .Values.hook }}---
-{apiVersion: cpln.io/v1, kind: identity,
- metadata: {name: hooked, annotations: {helm.sh/hook: {{ .Values.hook }}}}}{{ end }}";
-    chart(&world, "c", "", &[("templates/a.yaml", resources)]);
+    chart(&world, "c", "", &[("templates/a.yaml", HOOKED)]);
     for hook in ["", "post-install", "crd-install", "post-install"] {
         world.aileron(&format!("release upgrade --install r c --set hook={hook}"), "").exits(0);
     }

@@ -2,6 +2,7 @@ use std::collections::HashSet;
 
 use aileron_model::link::ResourceId;
 
+use crate::manifest::INTERNAL_DOMAIN;
 use crate::prelude::*;
 use crate::set::{in_different_gvcs, may_be_same};
 
@@ -52,7 +53,7 @@ fn check(workload: &Manifest, set: &Set, report: &mut Report) {
 /// The workload and GVC of each `NAME.GVC.cpln.local` in a text.
 pub fn internal_hosts(text: &str) -> impl Iterator<Item = (&str, &str)> {
     let is_in_name = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '.';
-    text.split(move |c| !is_in_name(c)).filter_map(|host| host.strip_suffix(".cpln.local")?.split_once('.'))
+    text.split(move |c| !is_in_name(c)).filter_map(|host| host.strip_suffix(INTERNAL_DOMAIN)?.split_once('.'))
 }
 
 pub fn admits(called: &Manifest, caller: &ResourceId) -> bool {

@@ -3,6 +3,7 @@ use std::collections::HashSet;
 use aileron_model::link::{ResourceId, UNSTATED_GVC};
 
 use super::hosts::{Host, calls, hosts, lines_with};
+use crate::manifest::INTERNAL_DOMAIN;
 use crate::prelude::*;
 use crate::spelling::nearest;
 
@@ -61,8 +62,8 @@ fn check<'a>(manifest: &Manifest<'a>, set: &Set<'_, 'a>, report: &mut Report) {
             .unresolved = Some((id, advice));
     }
     for &(at, text) in &manifest.internal_texts {
-        let lacks_gvc = |host: Host| host.name.strip_suffix(".cpln.local").is_some_and(|rest| !rest.contains('.'));
-        if lines_with(text, ".cpln.local").flat_map(hosts).any(lacks_gvc) {
+        let lacks_gvc = |host: Host| host.name.strip_suffix(INTERNAL_DOMAIN).is_some_and(|rest| !rest.contains('.'));
+        if lines_with(text, INTERNAL_DOMAIN).flat_map(hosts).any(lacks_gvc) {
             report.add(at, "this host has no GVC in it, so calls will time out", "write `NAME.GVC.cpln.local`");
         }
     }
