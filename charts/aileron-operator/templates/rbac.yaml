@@ -57,10 +57,10 @@ rules:
   # Blueprints' kinds, and their instances.
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
-    verbs: [get, create, patch, delete]
+    verbs: [get, list, watch, create, patch, delete]
   - apiGroups: {{ toJson . }}
     resources: ["*"]
-    verbs: [list, watch, patch, update]
+    verbs: [get, list, watch, patch, update]
   {{- end }}
   - apiGroups: [events.k8s.io]
     resources: [events]
@@ -113,6 +113,12 @@ rules:
   - apiGroups: [""]
     resources: [configmaps]
     verbs: [list, watch]
+  {{- if (.Values.blueprints).groups }}
+  # Those that it keeps for Blueprints.
+  - apiGroups: [""]
+    resources: [configmaps]
+    verbs: [delete]
+  {{- end }}
   # RBAC cannot limit `create` to a name.
   - apiGroups: [coordination.k8s.io]
     resources: [leases]

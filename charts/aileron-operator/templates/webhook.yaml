@@ -85,7 +85,7 @@ webhooks:
       - operations: [CREATE, UPDATE]
         apiGroups: [aileron.cpln.io]
         apiVersions: [v1alpha1]
-        resources: [guardrails, plugins]
+        resources: [guardrails, plugins, providerconfigs, blueprints]
 {{- end }}
 {{- if eq $maker "cert-manager" }}
 ---
