@@ -25,6 +25,8 @@ rules: {}
 webhook:
   # Refuse objects that have lint errors, or that a guardrail denies, when they are applied.
   enabled: true
+  # The pod's port, which the API server must be able to reach. Metrics have 8080, and probes 8081.
+  port: 9443
   # What happens to a write while no replica answers. Ignore lets it in, and reconciling checks it later.
   failurePolicy: Ignore
   timeoutSeconds: 5
@@ -43,6 +45,10 @@ plugins:
 # With namespaced, a namespace gets only what a ProviderConfig grants it. The default is cluster: a custom
 # resource may use any org's token, and a labelled Secret that of an org to which its namespace is admitted.
 tenancy: null
+
+rbac:
+  # In namespaced tenancy, add our kinds to the built-in roles view, edit and admin.
+  aggregate: true
 
 credentials:
   # A volume, without its name, that holds the files of ProviderConfigs with `credentials.file`.
@@ -72,6 +78,10 @@ shards: []
 # One replica holds the Lease and works; the others stand by.
 replicas: 1
 
+podDisruptionBudget:
+  # Let a drain evict only one pod of each Deployment at a time. It matters with two replicas or more.
+  enabled: false
+
 resources:
   requests:
     cpu: 50m
@@ -79,10 +89,26 @@ resources:
   limits:
     memory: 512Mi
 
+# docs/monitoring.md covers these. Each `labels` is for Prometheus or Grafana to select the object by.
 metrics:
+  # One Service for each Deployment.
   service:
     enabled: true
     annotations: {}
+  # This and `alerts` need prometheus-operator's CRDs.
+  serviceMonitor:
+    enabled: false
+    labels: {}
+    # Such as 30s. Empty means Prometheus's own.
+    interval: ""
+  # A PrometheusRule with the rules in alerts.yaml.
+  alerts:
+    enabled: false
+    labels: {}
+  # A ConfigMap with dashboard.json, labelled for Grafana's sidecar.
+  dashboard:
+    enabled: false
+    labels: {}
 
 podAnnotations: {}
 # The chart's own labels cannot be replaced.

@@ -14,6 +14,29 @@ app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
 app.kubernetes.io/managed-by: {{ .Release.Service | quote }}
 {{- end }}
 
+{{/* The selector of one Deployment's pods. It takes a list: the root, and the shard (empty for the main one). */}}
+{{- define "aileron-operator.pods" -}}
+{{- $selector := include "aileron-operator.selector" (first .) | fromYaml }}
+{{- with (last .).name }}
+{{- $selector = merge (dict "app.kubernetes.io/name" "aileron-operator-shard" "aileron.cpln.io/shard" .) $selector }}
+{{- end }}
+{{- toYaml $selector }}
+{{- end }}
+
+{{/* The chart's labels over some more. It takes a list: the root, and those. */}}
+{{- define "aileron-operator.labelsOver" -}}
+{{ merge (include "aileron-operator.labels" (first .) | fromYaml) (last . | default dict) | toYaml }}
+{{- end }}
+
+{{/* The tenancy that the operator will see: the flag wins over `extraEnv`, and that over `env`. */}}
+{{- define "aileron-operator.tenancy" -}}
+{{- $variable := (.Values.env).AILERON_TENANCY }}
+{{- range .Values.extraEnv }}
+{{- if eq .name "AILERON_TENANCY" }}{{ $variable = .value }}{{ end }}
+{{- end }}
+{{- .Values.tenancy | default $variable | default "cluster" }}
+{{- end }}
+
 {{- define "aileron-operator.image" -}}
 {{ .Values.image | default (printf "aileron-operator:%s" .Chart.AppVersion) }}
 {{- end }}

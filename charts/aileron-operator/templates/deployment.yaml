@@ -1,13 +1,14 @@
 {{- $plugins := .Values.plugins | default dict }}
 {{- $credentials := (.Values.credentials).volume }}
+{{- $webhookPort := (.Values.webhook).port | default 9443 | int }}
+{{- if or (eq $webhookPort 8080) (eq $webhookPort 8081) }}
+{{- fail "webhook.port cannot be 8080 or 8081, which serve the metrics and the probes" }}
+{{- end }}
 {{- /* The main Deployment, which alone serves the webhook, and one for each shard. */}}
 {{- range $shard := prepend (.Values.shards | default list) dict }}
 {{- with $ }}
 {{- $webhook := ternary "" (include "aileron-operator.webhook" .) (hasKey $shard "name") }}
-{{- $selector := include "aileron-operator.selector" . | fromYaml }}
-{{- with $shard.name }}
-{{- $selector = merge (dict "app.kubernetes.io/name" "aileron-operator-shard" "aileron.cpln.io/shard" .) $selector }}
-{{- end }}
+{{- $selector := include "aileron-operator.pods" (list . $shard) | fromYaml }}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -61,7 +62,7 @@ spec:
             - --metrics-bind-address=:8080
             - --health-probe-bind-address=:8081
             {{- if $webhook }}
-            - --webhook-bind-address=:9443
+            - --webhook-bind-address=:{{ $webhookPort }}
             {{- end }}
             {{- if eq $webhook "cert-manager" }}
             - --webhook-cert-dir=/certificate
@@ -91,7 +92,7 @@ spec:
               containerPort: 8081
             {{- if $webhook }}
             - name: webhook
-              containerPort: 9443
+              containerPort: {{ $webhookPort }}
             {{- end }}
           livenessProbe:
             httpGet:

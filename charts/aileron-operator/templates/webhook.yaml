@@ -8,6 +8,7 @@ metadata:
   labels:
     {{- include "aileron-operator.labels" . | nindent 4 }}
 spec:
+  ipFamilyPolicy: PreferDualStack
   selector:
     {{- include "aileron-operator.selector" . | nindent 4 }}
   ports:
