@@ -6,13 +6,15 @@ use std::time::{Duration, SystemTime};
 use reqwest::{Method, header};
 use serde_json::{Value, json};
 use tokio::sync::Mutex;
-use url::{Host, Url};
+use url::Url;
 
+use crate::proxy::{is_loopback, proxy_for};
 use crate::sender::{Handling, Sender};
 use crate::settings::{DEFAULT_ENDPOINT, DEFAULT_SOCKET};
+use crate::socket::handshake;
 use crate::{Credentials, Error, Retry, SettingsError, Token};
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+pub(crate) const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const MOST_PAGES: usize = 10_000;
 
 /// Where to connect, and how.
@@ -98,11 +100,8 @@ impl Client {
     pub async fn check_socket(&self, url: Option<&str>) -> Result<Option<u16>, Error> {
         let is_default = self.options.endpoint.origin().ascii_serialization() == DEFAULT_ENDPOINT;
         let Some(url) = url.or(is_default.then_some(DEFAULT_SOCKET)) else { return Ok(None) };
-        let url = Url::parse(&url.replacen("ws", "http", 1)).map_err(|_| Error::NotASocket)?;
-        let http = http_client(&url, false, CONNECT_TIMEOUT).map_err(|_| Error::NotASocket)?;
-        let request = http.get(url.clone()).version(reqwest::Version::HTTP_11).header(header::CONNECTION, "upgrade");
-        let request = request.header(header::UPGRADE, "websocket").header(header::SEC_WEBSOCKET_VERSION, 13);
-        let reply = request.header(header::SEC_WEBSOCKET_KEY, "AAAAAAAAAAAAAAAAAAAAAA==").send().await;
+        let (url, request) = handshake(url, "AAAAAAAAAAAAAAAAAAAAAA==")?;
+        let reply = request.send().await;
         Ok(Some(reply.map_err(|error| Error::transport(&url, &error))?.status().as_u16()))
     }
 
@@ -230,30 +229,22 @@ impl Client {
     }
 }
 
-fn http_client(url: &Url, insecure: bool, timeout: Duration) -> Result<reqwest::Client, SettingsError> {
+pub(crate) fn http_client(url: &Url, insecure: bool, timeout: Duration) -> Result<reqwest::Client, SettingsError> {
+    // reqwest's own hook cannot fail.
+    proxy_for(url)?;
     let mut builder = reqwest::Client::builder()
         .user_agent(concat!("aileron/", env!("CARGO_PKG_VERSION")))
         // A redirect would take a secret's body wherever it points.
         .redirect(reqwest::redirect::Policy::none())
         .connect_timeout(CONNECT_TIMEOUT)
         .timeout(timeout)
+        .proxy(reqwest::Proxy::custom(|url| proxy_for(url).ok().flatten()))
         .tls_danger_accept_invalid_certs(insecure);
-    if is_loopback(url) {
-        builder = builder.no_proxy();
-    }
     if url.scheme() == "http" {
         // Loading the system's certificates takes time, and fails in an image that has none.
         builder = builder.tls_certs_only([]);
     }
     builder.build().map_err(|error| SettingsError::Tls(error.to_string()))
-}
-
-fn is_loopback(url: &Url) -> bool {
-    url.host().is_some_and(|host| match host {
-        Host::Domain(name) => name == "localhost",
-        Host::Ipv4(address) => address.is_loopback(),
-        Host::Ipv6(address) => address.is_loopback(),
-    })
 }
 
 /// An error's message may quote the token that it refuses.

@@ -16,6 +16,10 @@ pub enum Error {
     LongPause(u64),
     #[error("the status socket's address is not a ws or wss URL")]
     NotASocket,
+    #[error("it answered {0}, and did not open a WebSocket")]
+    NotUpgraded(u16),
+    #[error("{0}")]
+    NoClient(String),
     #[error("the endpoint names a service that has no TLS, and the token is not sent there")]
     UnsafeService,
     #[error("a reply is larger than {0} MiB")]
@@ -59,6 +63,8 @@ pub enum SettingsError {
     BadToken,
     #[error("{0} must be an http or https URL with no user, query or fragment")]
     BadUrl(&'static str),
+    #[error("{0} must be the URL of an http or https proxy")]
+    BadProxy(&'static str),
     #[error("the profile's token is for {configured}, so it is not sent to {requested}; set CPLN_TOKEN as well")]
     TokenForAnotherEndpoint { configured: String, requested: String },
     #[error("TLS cannot be set up; are the system's CA certificates installed? ({0})")]

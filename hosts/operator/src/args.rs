@@ -201,7 +201,7 @@ fn address(text: &str) -> Result<Address, String> {
     if text.is_empty() || text == "0" {
         return Ok(None);
     }
-    let full = if text.starts_with(':') { format!("0.0.0.0{text}") } else { text.to_owned() };
+    let full = if text.starts_with(':') { format!("[::]{text}") } else { text.to_owned() };
     full.to_socket_addrs().map(|mut found| found.next()).map_err(|_| "expected HOST:PORT, :PORT or 0".to_owned())
 }
 
@@ -237,7 +237,7 @@ mod tests {
     fn upstreams_flags_are_read_as_go_spells_them() {
         let parsed = settings("--leader-elect --metrics-bind-address=0 --health-probe-bind-address :9");
         assert_eq!((parsed.leader_elect, parsed.metrics_bind_address), (true, None));
-        assert_eq!(parsed.health_probe_bind_address, "0.0.0.0:9".parse().ok());
+        assert_eq!(parsed.health_probe_bind_address, "[::]:9".parse().ok());
         assert!(!settings("--leader-elect=false").leader_elect);
     }
 }

@@ -2,11 +2,13 @@
 
 use std::time::Duration;
 
+use aileron_client::{parse_proxy, proxy_for};
 use aileron_runtime::wit::api;
 use aileron_runtime::wit::operator::{CrdKind, Role};
-use axum::http::{Method, Request, header};
+use axum::http::{Method, Request, Uri, header};
 use k8s_openapi::api::core::v1::{ConfigMap, Namespace, Secret};
 use kube::api::{Api, ApiResource, DynamicObject, GroupVersionKind, ObjectMeta};
+use kube::config::{Config, KubeConfigOptions, Kubeconfig, KubeconfigError};
 use serde_json::{Value, json};
 
 use crate::error::{Error, unless_gone};
@@ -77,7 +79,16 @@ pub struct Cluster {
 impl Cluster {
     /// From KUBECONFIG, or from the pod's service account.
     pub async fn connect() -> Result<Cluster, Error> {
-        Ok(Cluster { client: kube::Client::try_default().await.map_err(|error| Error::NoCluster(error.to_string()))? })
+        let mut config = match Config::from_kubeconfig(&KubeConfigOptions::default()).await {
+            // Over these `infer` would turn to the pod's own cluster, which is not the one that was meant.
+            Err(KubeconfigError::ParseNoProxy(_)) => {
+                Err(no_cluster("with a kubeconfig, NO_PROXY must have no empty entry, and `*` only by itself"))
+            }
+            Err(error @ KubeconfigError::ParseProxyUrl(_)) => Err(no_cluster(error)),
+            _ => Config::infer().await.map_err(no_cluster),
+        }?;
+        config.proxy_url = proxy_of(&config.cluster_url)?;
+        Ok(Cluster { client: config.try_into().map_err(no_cluster)? })
     }
 
     pub fn api(&self, collection: &Collection, namespace: Option<&str>) -> Api<DynamicObject> {
@@ -185,6 +196,30 @@ impl Cluster {
         let request = request.map_err(|error| Error::Unreachable(error.to_string()))?;
         in_time(self.client.request(request)).await
     }
+}
+
+/// kube's own choice would ignore the variables in a pod, proxy loopback, and let NO_PROXY overrule a kubeconfig. Its
+/// error for a scheme that it lacks has the proxy's password, so it is given no such proxy.
+fn proxy_of(server: &Uri) -> Result<Option<Uri>, Error> {
+    let unusable = || no_cluster("the kubeconfig's proxy-url must be the URL of an http or https proxy");
+    let proxy = match proxy_in_kubeconfig(server) {
+        Some(own) => Some(parse_proxy(&own).ok_or_else(unusable)?),
+        None => proxy_for(&server.to_string().parse().map_err(no_cluster)?).map_err(no_cluster)?,
+    };
+    proxy.map(|url| url.as_str().parse().map_err(no_cluster)).transpose()
+}
+
+/// That of the current context, if it is where `server` came from.
+fn proxy_in_kubeconfig(server: &Uri) -> Option<String> {
+    let Kubeconfig { clusters, contexts, current_context, .. } = Kubeconfig::read().ok()?;
+    let context = contexts.into_iter().find(|named| Some(&named.name) == current_context.as_ref())?.context?;
+    let cluster = clusters.into_iter().find(|named| named.name == context.cluster)?.cluster?;
+    let is_in_use = cluster.server?.parse::<Uri>().is_ok_and(|written| written == *server);
+    cluster.proxy_url.filter(|url| is_in_use && !url.is_empty())
+}
+
+fn no_cluster(cause: impl ToString) -> Error {
+    Error::NoCluster(cause.to_string())
 }
 
 pub fn has_finalizer(meta: &ObjectMeta) -> bool {

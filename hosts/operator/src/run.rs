@@ -1,5 +1,7 @@
 //! Starting, serving probes and metrics, and stopping.
 
+use std::io;
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -165,7 +167,17 @@ async fn serve(what: &str, address: Address, router: Router) -> Result<(), Error
 
 async fn listen(what: &str, address: Address) -> Result<Option<TcpListener>, Error> {
     let Some(address) = address else { return Ok(None) };
-    let listener = TcpListener::bind(address).await.map_err(|cause| Error::Listen { address, cause })?;
+    let listener = bind(address).await.map_err(|cause| Error::Listen { address, cause })?;
     tracing::info!(address = %listener.local_addr().unwrap_or(address), "serving {what}");
     Ok(Some(listener))
+}
+
+/// As in Go, `[::]` takes IPv4 too, and is `0.0.0.0` on a machine without IPv6.
+async fn bind(address: SocketAddr) -> io::Result<TcpListener> {
+    match TcpListener::bind(address).await {
+        Err(error) if address.ip() == Ipv6Addr::UNSPECIFIED && error.kind() != io::ErrorKind::AddrInUse => {
+            TcpListener::bind((Ipv4Addr::UNSPECIFIED, address.port())).await
+        }
+        bound => bound,
+    }
 }

@@ -5,11 +5,14 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use aileron_client::Token;
+use aileron_client::{Token, open_socket};
 use futures_util::{SinkExt, StreamExt};
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep, sleep_until, timeout};
-use tokio_tungstenite::tungstenite::client::IntoClientRequest;
+use tokio_tungstenite::WebSocketStream;
+use tokio_tungstenite::tungstenite::handshake::client::generate_key;
+use tokio_tungstenite::tungstenite::handshake::derive_accept_key;
+use tokio_tungstenite::tungstenite::protocol::Role;
 use tokio_tungstenite::tungstenite::{self, Message};
 use url::Url;
 
@@ -28,6 +31,8 @@ enum Error {
     Silent,
     #[error("it was closed")]
     Closed,
+    #[error("{0}")]
+    Handshake(#[from] aileron_client::Error),
     #[error("{0}")]
     Socket(#[from] tungstenite::Error),
 }
@@ -67,11 +72,10 @@ pub async fn run(operator: Arc<Operator>, org: Arc<Org>) {
 
 /// Returns when no workload is left to hear of.
 async fn listen(operator: &Operator, org: &Org, url: &Url, token: &Token) -> Result<(), Error> {
-    let mut request = url.as_str().into_client_request()?;
-    let bearer = format!("Bearer {}", token.expose()).parse().map_err(tungstenite::Error::from)?;
-    request.headers_mut().insert("authorization", bearer);
-    let (mut socket, _) =
-        timeout(PATIENCE, tokio_tungstenite::connect_async(request)).await.map_err(|_| Error::Silent)??;
+    let key = generate_key();
+    let accept = derive_accept_key(key.as_bytes());
+    let connection = timeout(PATIENCE, open_socket(url, token, &key, &accept)).await.map_err(|_| Error::Silent)??;
+    let mut socket = WebSocketStream::from_raw_socket(connection, Role::Client, None).await;
     org.socket_up.store(true, Ordering::Relaxed);
 
     let (mut registered, mut is_stale) = (Interests::new(), true);

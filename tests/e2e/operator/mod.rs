@@ -7,6 +7,7 @@ mod crds;
 mod deleting;
 mod migration;
 mod modes;
+mod network;
 mod ownership;
 mod policy;
 mod pool;
