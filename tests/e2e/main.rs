@@ -20,6 +20,7 @@ mod input;
 mod limits;
 mod lint;
 mod manual;
+mod namespaces;
 mod operator;
 mod outside;
 mod pacing;

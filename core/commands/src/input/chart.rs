@@ -4,7 +4,8 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use aileron_controller::expand::{self, Expansion};
 use aileron_environment::writer::SourceMap;
-use aileron_manifest::read::{self, Defaults};
+use aileron_manifest::read::namespaces::Namespaces;
+use aileron_manifest::read::{self, Defaults, Placing};
 use aileron_manifest::tags::NAME_REPLACEMENT;
 use aileron_model::document::{Node, Position};
 use aileron_model::kind::Kind;
@@ -31,6 +32,7 @@ pub(crate) struct Chart {
 pub(crate) struct Rendering {
     pub chart: RenderedChart,
     pub defaults: Defaults,
+    pub namespaces: Namespaces,
 }
 
 impl Chart {
@@ -62,7 +64,7 @@ impl Rendering {
     /// `None` if it has errors.
     pub fn read(&self) -> Option<generated::Rendering> {
         let source = Source { name: String::new(), bytes: self.chart.text.clone().into() };
-        let reading = read::read([source], &self.defaults);
+        let reading = read::read([source], Placing { defaults: &self.defaults, namespaces: Some(&self.namespaces) });
         if reading.problems.iter().any(Problem::is_error) {
             return None;
         }
@@ -78,7 +80,11 @@ impl Input<'_> {
 
     /// The charts, as they were last rendered.
     pub fn renderings(&self) -> Vec<Rendering> {
-        self.charts().map(|(_, chart)| Rendering { chart: chart.clone(), defaults: self.defaults.clone() }).collect()
+        self.charts().map(|(_, chart)| self.rendering_of(chart.clone())).collect()
+    }
+
+    fn rendering_of(&self, chart: RenderedChart) -> Rendering {
+        Rendering { chart, defaults: self.defaults.clone(), namespaces: self.namespaces.clone() }
     }
 
     /// `KIND/NAME` of the resources that the charts would have, but for their unknown hooks. Their GVCs cannot be told.
@@ -143,7 +149,7 @@ impl Input<'_> {
             (source.bytes, chart.rendered, *map) = (rendered.text.clone().into(), rendered.clone(), source_map);
             documents.set(None);
         }
-        Ok(Rendering { chart: rendered, defaults: self.defaults.clone() })
+        Ok(self.rendering_of(rendered))
     }
 
     /// Of each document once, however often its chart is rendered.

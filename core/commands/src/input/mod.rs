@@ -5,6 +5,7 @@ pub(crate) mod decrypt;
 mod environment;
 mod expand;
 mod layers;
+mod namespaces;
 mod neighbours;
 mod read;
 pub(crate) mod seed;
@@ -16,6 +17,7 @@ use std::collections::{BTreeSet, HashSet};
 use aileron_environment::record::Record;
 use aileron_environment::writer::SourceMap;
 use aileron_manifest::read::Defaults;
+use aileron_manifest::read::namespaces::Namespaces;
 use aileron_manifest::redact::Secrets;
 use aileron_manifest::wording::first_few;
 use aileron_model::document::Node;
@@ -38,6 +40,9 @@ pub(crate) struct Input<'a> {
     /// What was passed over in their folders.
     other_files: Vec<OtherFile>,
     pub defaults: Defaults,
+    pub namespaces: Namespaces,
+    /// Where those are that give an org or a GVC.
+    used_namespaces: Vec<Origin>,
     pub policies: PolicyEvaluation,
     /// The `aileron.yaml` files, and the flags that are over them.
     pub projects: Vec<Source>,
@@ -145,6 +150,7 @@ impl<'a> Input<'a> {
             input.convert_terraform()?;
             input.expand_releases().await?;
         }
+        input.find_namespaces()?;
         input.let_charts_override_gvc();
         if choice.is_some() && !context.is_neighbour {
             // Reading the input tells of a manifest that is unsound, and the job's own may be among those.
@@ -187,6 +193,8 @@ impl<'a> Input<'a> {
             files: files.into_iter().zip(0..).map(file).collect(),
             other_files,
             defaults: Defaults { org, gvc, org_optional: need != Need::OrgAndGvc, gvc_optional: need == Need::Nothing },
+            namespaces: Namespaces::default(),
+            used_namespaces: Vec::new(),
             policies: PolicyEvaluation::new(policies)?,
             projects,
             rules,
@@ -252,13 +260,14 @@ impl<'a> Input<'a> {
 
     /// Tells the user of the problems, and fails if one is an error.
     pub fn tell(&self, problems: &[Problem]) -> Result<(), CommandError> {
-        // That a policy is not a resource goes without saying when it is in force, and so with an expanded Release.
+        // That a policy is not a resource goes without saying when it is in force. So it does with an expanded
+        // Release, and with a Namespace that was read.
         let policies: HashSet<_> =
             self.files.iter().filter(|file| file.is_policy).map(|file| &file.source.name).collect();
         let releases = self.files.iter().filter_map(|file| file.chart.as_ref()?.origin());
-        let releases: BTreeSet<_> = releases.map(|origin| (&origin.file, origin.position)).collect();
-        let is_used =
-            |Origin { file, position }: &Origin| policies.contains(file) || releases.contains(&(file, *position));
+        let used: BTreeSet<_> =
+            releases.chain(&self.used_namespaces).map(|origin| (&origin.file, origin.position)).collect();
+        let is_used = |Origin { file, position }: &Origin| policies.contains(file) || used.contains(&(file, *position));
         let mut news = Vec::new();
         for problem in problems {
             let is_obvious = problem.severity == Severity::Skipped && is_used(&problem.origin);

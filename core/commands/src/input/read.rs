@@ -39,8 +39,8 @@ impl Input<'_> {
 
     pub fn parse_one(&self, file: &InputFile, keep: Keep) -> File {
         match file.documents.take() {
-            Some(nodes) => File::of_documents(&file.source, nodes, &self.defaults, keep),
-            None => File::read(&file.source, &self.defaults, keep),
+            Some(nodes) => File::of_documents(&file.source, nodes, self.placing(), keep),
+            None => File::read(&file.source, self.placing(), keep),
         }
     }
 

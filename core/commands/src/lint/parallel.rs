@@ -9,7 +9,8 @@ use aileron_manifest::resource::{KubernetesMeta, Resource};
 use aileron_model::Object;
 use aileron_model::document::Position;
 use aileron_model::link::ResourceId;
-use aileron_protocol::command::{self, Share};
+use aileron_protocol::command::{self, FileRole, Share};
+use aileron_protocol::policy::PolicySet;
 use aileron_protocol::report::{CheckedPiece, CheckedShare};
 use aileron_protocol::{Host, Origin};
 
@@ -71,7 +72,7 @@ async fn share_out(
     check: impl Fn(&[Piece]) -> Vec<CheckedFile>,
     secrets: &mut FoundSecrets,
 ) -> Vec<Option<Vec<CheckedFile>>> {
-    input.host.start_checkers(without_files(input), others as u32).await;
+    input.host.start_checkers(for_others(input), others as u32).await;
     let mut done: Vec<Option<Vec<CheckedFile>>> = shares.iter().map(|_| None).collect();
     let (mut left, mut queued, mut is_over) = (shares.iter().enumerate(), 0, false);
     while !is_over {
@@ -101,8 +102,12 @@ async fn share_out(
     done
 }
 
-fn without_files(input: &Input) -> command::Input {
+/// Its one file has the Namespaces, since a piece may need one from any other.
+fn for_others(input: &Input) -> command::Input {
+    let source = input.namespaces.to_source();
     command::Input {
+        files: vec![command::InputFile { source, role: FileRole::Stream, project: None, is_policy: false }],
+        policies: PolicySet { namespace: input.namespaces.implied.clone(), ..PolicySet::default() },
         projects: input.projects.clone(),
         org: input.defaults.org.clone(),
         gvc: input.defaults.gvc.clone(),
@@ -114,10 +119,11 @@ fn without_files(input: &Input) -> command::Input {
 
 /// The job of one of the other instances.
 pub(crate) async fn check_shares(host: &Host, input: command::Input) -> Result<(), CommandError> {
-    let input = Input::unrendered(host, input, Need::Nothing)?;
+    let mut input = Input::unrendered(host, input, Need::Nothing)?;
+    input.find_namespaces()?;
     let (settings, mut last) = (super::settings(&input)?, None);
     while let Some(Share { number, pieces }) = host.next_share(last).await? {
-        let pieces = pieces.iter().map(|piece| pack(pieces::check_copy(piece, &input.defaults, &settings)));
+        let pieces = pieces.iter().map(|piece| pack(pieces::check_copy(piece, input.placing(), &settings)));
         last = Some(CheckedShare { number, pieces: pieces.collect() });
     }
     Ok(())

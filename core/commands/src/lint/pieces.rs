@@ -3,7 +3,7 @@
 use aileron_lint::{INVALID_RESOURCE, INVALID_SYNTAX, Settings};
 use aileron_manifest::read::excerpt::{self, Excerpt};
 use aileron_manifest::read::file::{File, Keep};
-use aileron_manifest::read::{Defaults, GvcUse};
+use aileron_manifest::read::{GvcUse, Placing};
 use aileron_protocol::{Source, command};
 
 use super::alone::{CheckedFile, settings_of};
@@ -66,7 +66,7 @@ impl Piece<'_> {
 
     pub fn check(self, input: &Input, settings: &[Settings]) -> CheckedFile {
         match self.excerpt {
-            Some(_) => check_copy(&self.copy(), &input.defaults, settings),
+            Some(_) => check_copy(&self.copy(), input.placing(), settings),
             None => check_whole(self.of.file, input, settings),
         }
     }
@@ -86,12 +86,12 @@ impl Piece<'_> {
     }
 }
 
-pub(super) fn check_copy(piece: &command::Piece, defaults: &Defaults, settings: &[Settings]) -> CheckedFile {
+pub(super) fn check_copy(piece: &command::Piece, placing: Placing, settings: &[Settings]) -> CheckedFile {
     let command::Piece { source, project, is_excerpt, sole_gvc } = piece;
     let read = if *is_excerpt {
-        File::of_excerpt(source, defaults, sole_gvc.as_deref())
+        File::of_excerpt(source, placing, sole_gvc.as_deref())
     } else {
-        File::read(source, defaults, Keep::Documents)
+        File::read(source, placing, Keep::Documents)
     };
     CheckedFile::new(source, settings_of(*project, settings), read, &mut std::iter::empty())
 }

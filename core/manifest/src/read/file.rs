@@ -3,7 +3,7 @@
 use aileron_model::document::{self, Content, Node, Position};
 use aileron_protocol::{Origin, Problem, Severity, Source};
 
-use super::{Defaults, GvcUse, place};
+use super::{GvcUse, Placing, place};
 use crate::resource::Resource;
 use crate::translate::error::{Located, ReadError};
 use crate::translate::{self, Draft};
@@ -37,7 +37,7 @@ pub struct File {
 
 /// How much of a file is being read.
 #[derive(Clone, Copy)]
-enum Extent<'a> {
+pub(super) enum Extent<'a> {
     Whole,
     Excerpt { sole_gvc: Option<&'a str> },
 }
@@ -53,19 +53,19 @@ pub struct Member {
 
 impl File {
     /// Every problem is noted, and one broken document does not hide the others.
-    pub fn read(source: &Source, defaults: &Defaults, keep: Keep) -> File {
-        File::read_with(source, defaults, keep, Extent::Whole, |each| each_document(source, Extent::Whole, each))
+    pub fn read<'a>(source: &Source, placing: impl Into<Placing<'a>>, keep: Keep) -> File {
+        File::read_with(source, placing.into(), keep, Extent::Whole, |each| each_document(source, Extent::Whole, each))
     }
 
     /// The same for an [excerpt](super::excerpt), with its documents. `sole_gvc` is the one that its file defines.
-    pub fn of_excerpt(source: &Source, defaults: &Defaults, sole_gvc: Option<&str>) -> File {
+    pub fn of_excerpt(source: &Source, placing: Placing, sole_gvc: Option<&str>) -> File {
         let extent = Extent::Excerpt { sole_gvc };
-        File::read_with(source, defaults, Keep::Documents, extent, |each| each_document(source, extent, each))
+        File::read_with(source, placing, Keep::Documents, extent, |each| each_document(source, extent, each))
     }
 
     /// The same, given the [`documents`] of a source that has no syntax error.
-    pub fn of_documents(source: &Source, nodes: Vec<Node>, defaults: &Defaults, keep: Keep) -> File {
-        File::read_with(source, defaults, keep, Extent::Whole, |each| {
+    pub fn of_documents(source: &Source, nodes: Vec<Node>, placing: Placing, keep: Keep) -> File {
+        File::read_with(source, placing, keep, Extent::Whole, |each| {
             nodes.into_iter().for_each(each);
             Vec::new()
         })
@@ -74,7 +74,7 @@ impl File {
     /// `parse` hands over each document, and returns the syntax errors.
     fn read_with(
         source: &Source,
-        defaults: &Defaults,
+        placing: Placing,
         keep: Keep,
         extent: Extent,
         parse: impl FnOnce(&mut dyn FnMut(Node)) -> Vec<Problem>,
@@ -97,9 +97,9 @@ impl File {
             }
             Err(error) => file.problems.push(error.in_file(name)),
         });
-        file.gvcs = GvcUse::of(&drafts, defaults);
+        file.gvcs = GvcUse::of(&drafts, placing.defaults);
         let sole_gvc = if let Extent::Excerpt { sole_gvc } = extent { sole_gvc } else { file.gvcs.sole() };
-        let placed = place::place(drafts, defaults, sole_gvc, name);
+        let placed = place::place(drafts, placing, sole_gvc, name);
         for ((resource, error), (document, is_sound)) in placed.into_iter().zip(checked) {
             file.members.push(Member { resource, document, is_sound: is_sound && error.is_none() });
             file.problems.extend(error.map(|error| error.in_file(name)));
@@ -141,7 +141,11 @@ pub fn documents(source: &Source) -> (Vec<Node>, Vec<Problem>) {
 }
 
 /// Returns the syntax errors.
-fn each_document(Source { name, bytes }: &Source, extent: Extent, mut each: impl FnMut(Node)) -> Vec<Problem> {
+pub(super) fn each_document(
+    Source { name, bytes }: &Source,
+    extent: Extent,
+    mut each: impl FnMut(Node),
+) -> Vec<Problem> {
     let each = |document| unpack(document, &mut each);
     let errors = match document::decode(bytes) {
         Ok(text) if matches!(extent, Extent::Whole) => document::read_text(&text, each),

@@ -2,6 +2,7 @@
 
 pub mod excerpt;
 pub mod file;
+pub mod namespaces;
 mod other_files;
 mod place;
 
@@ -17,7 +18,7 @@ use crate::translate;
 use crate::translate::error::{Located, ReadError};
 use file::{File, Keep};
 pub use other_files::identify;
-pub use place::{Defaults, GvcUse};
+pub use place::{Defaults, GvcUse, Placing};
 
 /// What was read.
 #[derive(Debug, Default)]
@@ -43,8 +44,9 @@ pub struct Gaps {
 }
 
 /// Reads both forms, mixed freely.
-pub fn read(sources: impl IntoIterator<Item = Source>, defaults: &Defaults) -> Reading {
-    Reading::of(sources.into_iter().map(|source| File::read(&source, defaults, Keep::Resources)))
+pub fn read<'a>(sources: impl IntoIterator<Item = Source>, placing: impl Into<Placing<'a>>) -> Reading {
+    let placing = placing.into();
+    Reading::of(sources.into_iter().map(|source| File::read(&source, placing, Keep::Resources)))
 }
 
 impl Reading {
@@ -103,7 +105,7 @@ pub fn read_object(json: &[u8], defaults: &Defaults) -> Result<Resource, Unread>
 pub fn read_alone(node: &Node, defaults: &Defaults, file: &str) -> Result<Resource, (Located, Option<Box<Resource>>)> {
     let draft = translate::from_document(node).map_err(|error| (error, None))?;
     let bad_directive = file::check_directives(&draft, node).err();
-    let (resource, bad_place) = place::place(vec![draft], defaults, None, file).remove(0);
+    let (resource, bad_place) = place::place(vec![draft], defaults.into(), None, file).remove(0);
     let Some(error) = bad_directive.or(bad_place) else { return Ok(resource) };
     Err((error, Some(Box::new(resource))))
 }

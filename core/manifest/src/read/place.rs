@@ -7,6 +7,7 @@ use aileron_model::link::{ResourceId, UNSTATED_GVC, is_addressable};
 use aileron_protocol::{Origin, Setting};
 use serde::{Deserialize, Serialize};
 
+use super::namespaces::{Home, Namespaces};
 use crate::resource::Resource;
 use crate::translate::error::{Located, ReadError};
 use crate::translate::{Draft, Written};
@@ -21,6 +22,20 @@ pub struct Defaults {
     pub org_optional: bool,
     /// The resources are only to be checked, so the `cpln` form may leave its GVC to the command that applies it.
     pub gvc_optional: bool,
+}
+
+/// The defaults, and the Namespaces that go before those of them that are not flags.
+#[derive(Clone, Copy)]
+#[allow(missing_docs)]
+pub struct Placing<'a> {
+    pub defaults: &'a Defaults,
+    pub namespaces: Option<&'a Namespaces>,
+}
+
+impl<'a> From<&'a Defaults> for Placing<'a> {
+    fn from(defaults: &'a Defaults) -> Placing<'a> {
+        Placing { defaults, namespaces: None }
+    }
 }
 
 /// What some documents say of GVCs.
@@ -68,12 +83,15 @@ fn other_gvc<'a>(drafts: &'a [Draft], default: &Setting) -> Option<&'a Written> 
 /// `sole_gvc` is the one that their file defines.
 pub(super) fn place(
     drafts: Vec<Draft>,
-    defaults: &Defaults,
+    Placing { defaults, namespaces }: Placing,
     sole_gvc: Option<&str>,
     file: &str,
 ) -> Vec<(Resource, Option<Located>)> {
     let implied = ImpliedGvc::of(&drafts, defaults.gvc.as_ref(), sole_gvc);
-    let place_one = |draft: Draft| {
+    let place_one = |mut draft: Draft| {
+        if let Some(home) = draft.kubernetes.as_ref().and_then(|object| namespaces?.home_of(object)) {
+            fill_from(home, &mut draft, defaults);
+        }
         let mut first_error = None;
         let mut or = |fallback: &str, result: Result<String, Located>| {
             result.unwrap_or_else(|error| {
@@ -88,6 +106,22 @@ pub(super) fn place(
         (Resource { id, fields: draft.fields, kubernetes: draft.kubernetes, origin }, first_error)
     };
     drafts.into_iter().map(place_one).collect()
+}
+
+/// What the object leaves out and no flag gives.
+fn fill_from(home: &Home, draft: &mut Draft, defaults: &Defaults) {
+    let position = draft.position;
+    let unless_flagged = |value: &Option<String>, default: &Option<Setting>| {
+        let is_flagged = default.as_ref().is_some_and(|default| default.from_flag);
+        value.clone().filter(|_| !is_flagged).map(|text| Written { text, position })
+    };
+    // An org is in no other.
+    if draft.org.is_none() && draft.kind.scope != Scope::Platform {
+        draft.org = unless_flagged(&home.org, &defaults.org);
+    }
+    if draft.gvc.is_none() {
+        draft.gvc = unless_flagged(&home.gvc, &defaults.gvc);
+    }
 }
 
 /// The GVC of the resources in a file that name none.

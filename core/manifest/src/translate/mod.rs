@@ -170,7 +170,7 @@ fn skipped(node: &Node, reason: &str) -> Located {
 }
 
 /// The text under `keys`. An empty one counts as absent, as it does in `cpln`.
-fn optional(node: &Node, keys: &[&str], label: &'static str) -> Result<Option<Written>, Located> {
+pub(crate) fn optional(node: &Node, keys: &[&str], label: &'static str) -> Result<Option<Written>, Located> {
     let Some(found) = node.find(keys) else { return Ok(None) };
     let text = found.text().ok_or(ReadError::WrongType(label, "text").at(found.position))?;
     Ok((!text.is_empty()).then(|| Written { text: text.to_owned(), position: found.position }))

@@ -67,6 +67,23 @@ fn the_report_is_the_same_however_many_instances_there_are_and_if_one_fails() {
     }
 }
 
+#[test]
+fn every_instance_knows_the_namespaces_of_the_whole_input() {
+    let identity = |at| format!("{{apiVersion: cpln.io/v1, kind: identity, metadata: {{name: i{at}}}, org: o, x: 1}}");
+    let namespace =
+        "{apiVersion: v1, kind: Namespace, metadata: {name: shop, annotations: {aileron.cpln.io/gvc: web}}}";
+    let documents: Vec<String> = (0..100).map(identity).chain([namespace.to_owned()]).collect();
+    // A file that starts like JSON is not cut.
+    let text = format!("# top\n{}", padded(&Vec::from_iter(documents.iter().map(String::as_str)), 8));
+    // With a default, an instance that lacked the Namespace would find no error, and be believed.
+    let gvc = Some(Setting { value: "default".into(), from_flag: false });
+    let mut input = Input { files: vec![file("a.yaml", text)], gvc, ..Input::default() };
+    input.policies.namespace = Some("shop".to_owned());
+    let ((alone, _), (shared, handed)) = (lint(&input, 1, usize::MAX), lint(&input, 3, usize::MAX));
+    assert!(handed > 0 && shared == alone);
+    assert!(format!("{alone:?}").contains("web/i99") && !format!("{alone:?}").contains("Namespace shop"));
+}
+
 /// A file in UTF-16 is never cut.
 #[test]
 fn a_large_file_gives_in_excerpts_what_it_gives_whole() {
