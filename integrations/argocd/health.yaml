@@ -17,6 +17,10 @@ data:
     if ready == nil or not is_child and status.observedGeneration ~= obj.metadata.generation then
       return {status = "Progressing", message = "waiting for the operator"}
     end
+    -- The phase is from the last check that could be made.
+    if ready.status == "Unknown" and not stalled then
+      return {status = "Progressing", message = ready.message or ""}
+    end
     local health = "Progressing"
     if status.phase == "Suspended" then
       health = "Suspended"

@@ -13,6 +13,10 @@ spec:
           env:
             - {name: AILERON_CACHE, value: /tmp/aileron}
             - {name: AILERON_POLICY, value: /etc/aileron/policy}
+            # Other operators' API groups whose objects may pass while that policy is in force, with commas between.
+            - name: AILERON_PASS_GROUPS
+              valueFrom:
+                configMapKeyRef: {name: argocd-cmd-params-cm, key: aileron.pass.groups, optional: true}
             # Without it, a chart that draws random values is refused.
             - name: AILERON_SEED
               valueFrom:

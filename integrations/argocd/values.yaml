@@ -8,6 +8,10 @@ repoServer:
       env:
         - {name: AILERON_CACHE, value: /tmp/aileron}
         - {name: AILERON_POLICY, value: /etc/aileron/policy}
+        # Other operators' API groups whose objects may pass while that policy is in force, with commas between.
+        - name: AILERON_PASS_GROUPS
+          valueFrom:
+            configMapKeyRef: {name: argocd-cmd-params-cm, key: aileron.pass.groups, optional: true}
         - name: AILERON_SEED
           valueFrom:
             secretKeyRef: {name: aileron-seed, key: seed, optional: true}
@@ -32,6 +36,8 @@ repoServer:
     - name: aileron-tmp
       emptyDir: {}
 configs:
+  # params:
+  #   aileron.pass.groups: cert-manager.io,external-secrets.io
   cmp:
     create: true
     plugins:
@@ -53,6 +59,10 @@ configs:
       local is_child = status.operator ~= nil and status.operator.downstreamOnly
       if ready == nil or not is_child and status.observedGeneration ~= obj.metadata.generation then
         return {status = "Progressing", message = "waiting for the operator"}
+      end
+      -- The phase is from the last check that could be made.
+      if ready.status == "Unknown" and not stalled then
+        return {status = "Progressing", message = ready.message or ""}
       end
       local health = "Progressing"
       if status.phase == "Suspended" then

@@ -56,9 +56,14 @@ pub fn lua() -> Option<PathBuf> {
 
 /// `STATUS: MESSAGE`, or `None` for a kind with no check.
 pub fn health(lua: &Path, object: &Value) -> Option<String> {
+    health_under(lua, &shipped("argocd/health.yaml"), object)
+}
+
+/// The same with the checks of this ConfigMap.
+pub fn health_under(lua: &Path, settings: &Value, object: &Value) -> Option<String> {
     let (group, _) = object["apiVersion"].as_str()?.split_once('/')?;
     let key = format!("resource.customizations.health.{group}_{}", object["kind"].as_str()?);
-    let script = shipped("argocd/health.yaml")["data"].get(key)?.clone();
+    let script = settings["data"].get(key)?.clone();
     let program = HARNESS.replace("LUA", &format!("local obj, script = {}, {}", literal(object), literal(&script)));
     Some(run(Command::new(lua).arg("-"), &program).exits(0).stdout)
 }

@@ -10,6 +10,7 @@ use aileron_reconcile::release::literal_assignment;
 use serde_json::{Value, json};
 
 use crate::error::input_error;
+use crate::gitops::build_variables;
 
 const OF_CHARTS: [&str; 4] = ["values-files", "values", "set", "release-name"];
 const OF_ENVIRONMENTS: [&str; 2] = ["env", "vars"];
@@ -33,12 +34,14 @@ pub(crate) fn for_application(
         variables.iter().find(|(key, value)| key == name && !value.is_empty()).map(|(_, value)| value.clone())
     };
     let known = [&OF_ALL[..], &OF_ENVIRONMENTS, &OF_CHARTS].concat();
+    let files_of_project = std::mem::take(&mut parameters.values_files);
     for name in &known {
         let key = format!("ARGOCD_ENV_{}", name.to_uppercase().replace('-', "_"));
         if let Some(text) = variable(&key) {
             take(&mut parameters, name, Given::Text(text)).map_err(|cause| input_error(format!("{key}: {cause}")))?;
         }
     }
+    let files_of_variable = std::mem::take(&mut parameters.values_files);
     // The parser's own message could quote a secret.
     let entries = serde_json::from_str(&variable("ARGOCD_APP_PARAMETERS").unwrap_or("null".to_owned()));
     let entries: Option<Vec<Value>> = entries.map_err(|_| input_error("ARGOCD_APP_PARAMETERS is not a JSON array"))?;
@@ -53,6 +56,16 @@ pub(crate) fn for_application(
                 .map_err(|cause| input_error(format_args!("the parameter {name}: {cause}")))?;
         }
     }
+    let expand = |paths: &[String]| {
+        let expanded: Result<Vec<_>, _> = paths.iter().map(|path| build_variables::expand(path, variables)).collect();
+        expanded.map_err(|cause| input_error(format_args!("values-files: {cause}")))
+    };
+    parameters.values_files = match &parameters.values_files[..] {
+        [] if files_of_variable.is_empty() => expand(&files_of_project)?,
+        // Argo CD has expanded these.
+        [] => files_of_variable,
+        of_parameter => expand(of_parameter)?,
+    };
     parameters.namespace = variable("ARGOCD_APP_NAMESPACE");
     Ok(parameters)
 }

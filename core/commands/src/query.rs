@@ -12,7 +12,7 @@ use aileron_protocol::{Problem, Source};
 
 use crate::project::Project;
 use crate::project_file::Role;
-use crate::{explain, json_schema, parameters};
+use crate::{explain, gitops, json_schema, parameters};
 
 /// The error is why there is no such topic.
 pub fn describe(topic: Topic) -> Result<String, String> {
@@ -26,6 +26,7 @@ pub fn describe(topic: Topic) -> Result<String, String> {
         }
         Topic::Crds => Ok(aileron_controller::crds::definitions()),
         Topic::Parameters((defaults, chart)) => Ok(parameters::announce(&defaults, &chart)),
+        Topic::HealthChecks(files) => gitops::health::patch(&files).map_err(|error| error.to_string()),
     }
 }
 

@@ -259,3 +259,114 @@ fn the_projects_org_and_gvc_hold_for_every_command() {
     render("repo").exits(2).says("give each to a command of its own");
     world.aileron("render repo/other", "").exits(0).says("gvc: g");
 }
+
+#[test]
+fn a_part_of_the_repository_is_enough_and_is_all_that_is_read() {
+    // `repo` is what was unpacked: the Application's own folder, or the one above it.
+    for (folder, up) in [("", ".."), ("shop", "../..")] {
+        let files = [("Chart.yaml", "{name: c, version: 1.0.0}"), ("templates/a.yaml", IDENTITY)];
+        let world = repo(&[]);
+        for (name, content) in files {
+            world.write(&format!("repo/{folder}/{name}"), content);
+        }
+        world.write("aileron.yaml", "canary: a project above what was unpacked is not read");
+        world.write("values.yaml", "a: canary");
+        let path = ("ARGOCD_APP_SOURCE_PATH", "./teams/apps/x/../shop/");
+        sidecar(&world, "/generate", folder, &[path]).exits(0).says("org: o");
+        sidecar(&world, "/parameters/dynamic", folder, &[path]).exits(0);
+        let values = ("ARGOCD_ENV_VALUES_FILES", &*format!("{up}/values.yaml"));
+        refused(sidecar(&world, "/generate", folder, &[path, values]), "outside the repository");
+    }
+}
+
+#[test]
+fn an_application_behind_a_link_is_refused_since_it_would_lose_the_project_above() {
+    for (link, target, path, given) in [
+        ("link", "real/app", "link", "link"),
+        ("link", "real", "link/app", "link/app"),
+        ("app", "real/app", "app", "app"),
+        ("link", "real", "link/app", "teams/link/app"),
+    ] {
+        let world = repo(&[("real/app/a.yaml", IDENTITY)]);
+        symlink(target, world.folder().join("repo").join(link)).unwrap();
+        refused(sidecar(&world, "/generate", path, &[("ARGOCD_APP_SOURCE_PATH", given)]), "leads through a link");
+        sidecar(&world, "/generate", "real/app", &[]).exits(0);
+    }
+}
+
+#[test]
+fn build_variables_are_expanded_in_the_paths_of_values_files() {
+    let world = chart("{kind: identity, name: a, description: '{{ .Values.a }}'}");
+    world.write("outside.yaml", "a: canary");
+    let variables = [
+        ("ARGOCD_ENV_TIER", "prod"),
+        ("ARGOCD_ENV_EMPTY", ""),
+        ("ARGOCD_ENV_AGAIN", "$ARGOCD_ENV_TIER"),
+        ("ARGOCD_ENV_UP", "../.."),
+        ("ARGOCD_AUTH_TOKEN", "canary"),
+    ];
+    let with_path = |path: &str| {
+        let parameters = json!([{"name": "values-files", "array": [path]}]).to_string();
+        generate(&world, &[&variables[..], &[("ARGOCD_APP_PARAMETERS", &parameters)]].concat())
+    };
+    for (path, file) in [
+        ("$ARGOCD_APP_NAME.yaml", "team_app.yaml"),
+        ("${ARGOCD_APP_NAMESPACE}_$ARGOCD_ENV_TIER$ARGOCD_ENV_EMPTY", "default_prod"),
+        ("$$ARGOCD_APP_NAME-$$$ARGOCD_ENV_TIER", "$ARGOCD_APP_NAME-$prod"),
+        ("$HOME${PATH}$é${ARGOCD_APP_NAME$", "$HOME${PATH}$é${ARGOCD_APP_NAME$"),
+        ("$ARGOCD_ENV_AGAIN", "$ARGOCD_ENV_TIER"),
+    ] {
+        world.write(&format!("repo/app/{file}"), "a: found");
+        with_path(path).exits(0).says("description: found");
+    }
+    for name in ["ARGOCD_ENV_ABSENT", "ARGOCD_AUTH_TOKEN", "ARGOCD_APP_PARAMETERS"] {
+        refused(with_path(&format!("${{{name}}}")), &format!("names {name}, which is not"));
+    }
+    refused(with_path("$ARGOCD_ENV_UP/outside.yaml"), "outside the repository");
+
+    world.write("repo/app/aileron.yaml", "argocd: {values-files: ['default_${ARGOCD_ENV_TIER}']}");
+    generate(&world, &variables).exits(0).says("description: found");
+    refused(generate(&world, &[]), "names ARGOCD_ENV_TIER");
+    // Argo CD has expanded this one, and it replaces the project's.
+    generate(&world, &[("ARGOCD_ENV_VALUES_FILES", "$ARGOCD_ENV_TIER")]).exits(0).says("description: found");
+}
+
+#[test]
+fn under_the_administrators_policy_only_groups_that_have_no_instances_pass() {
+    let world = repo(&[("app/a.yaml", IDENTITY)]);
+    world.write("admin.yaml", tags_team("theirs", ""));
+    let file = world.folder().join("admin.yaml");
+    let imposing =
+        |groups| generate(&world, &[("AILERON_POLICY", file.to_str().unwrap()), ("AILERON_PASS_GROUPS", groups)]);
+    let object = |version: &str| json!({"apiVersion": version, "kind": "Thing", "metadata": {"name": "a"}});
+    for version in ["v1", "apps/v1", "networking.k8s.io/v1", "aileron.cpln.io/v1alpha1"] {
+        world.write("repo/app/b.yaml", object(version).to_string());
+        imposing("").exits(0).says(version);
+    }
+    for version in ["a.example.com/v1", "cluster.x-k8s.io/v1", "a.k8s.io.example.com/v1", "a.cpln.io/v1", "a.b.io/v1"] {
+        let list = |item| json!({"apiVersion": "v1", "kind": "List", "items": [item]});
+        for document in [object(version), list(list(object(version)))] {
+            world.write("repo/app/b.yaml", document.to_string());
+            refused(imposing("b.io, *,"), "AILERON_PASS_GROUPS");
+            generate(&world, &[]).exits(0).says(version);
+        }
+    }
+    imposing("cert-manager.io, a.b.io").exits(0).says("a.b.io/v1");
+    world.write("repo/app/b.yaml", RELEASE);
+    refused(imposing("aileron.cpln.io"), "past the administrator's policy");
+}
+
+#[test]
+fn a_namespace_goes_before_the_project_and_after_the_parameters() {
+    let objects = "{apiVersion: cpln.io/v1, kind: identity, metadata: {name: a}}
+---
+{apiVersion: cpln.io/v1, kind: identity, metadata: {name: b}, gvc: own}
+---
+{apiVersion: v1, kind: Namespace, metadata: {name: default, annotations: {aileron.cpln.io/org: ns, aileron.cpln.io/gvc: ns}}}";
+    let world = repo(&[("app/a.yaml", objects)]);
+    generate(&world, &[]).exits(0).says("org: ns\ngvc: ns").says("kind: Namespace");
+    generate(&world, &[("ARGOCD_ENV_ORG", "p"), ("ARGOCD_ENV_GVC", "p")])
+        .exits(0)
+        .says("org: p\ngvc: p")
+        .says("gvc: own");
+}

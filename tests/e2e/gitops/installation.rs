@@ -1,6 +1,6 @@
 //! The files that install the plugin and the health checks.
 
-use aileron_tests::argocd::{documents, health, lua, shipped};
+use aileron_tests::argocd::{documents, health, health_under, lua, shipped};
 use aileron_tests::{World, program, repository, run};
 use serde_json::json;
 
@@ -54,4 +54,55 @@ fn an_object_that_the_operator_has_not_seen_is_progressing() {
             json!({"apiVersion": "cpln.io/v1", "kind": "gvc", "metadata": {"generation": 2}, "status": status});
         assert_eq!(health(&lua, &object).unwrap(), "Progressing: waiting for the operator");
     }
+}
+
+fn blueprint(group: &str, kind: &str) -> serde_json::Value {
+    json!({"apiVersion": "aileron.cpln.io/v1alpha1", "kind": "Blueprint", "spec": {"group": group, "kind": kind}})
+}
+
+#[test]
+fn each_blueprints_kind_gets_the_shipped_health_check() {
+    let (Some(lua), world) = (lua(), World::default()) else { return };
+    world.write("a.yaml", format!("{}\n---\n{{kind: gvc, name: g}}", blueprint("a.example.com", "Cache")));
+    let items = [blueprint("b.example.com", "Database"), blueprint("a.example.com", "Cache")];
+    let list = json!({"apiVersion": "v1", "kind": "List", "items": items}).to_string();
+    let patch = documents(&world.aileron("argocd health a.yaml -", &list).exits(0).stdout).remove(0);
+    let mut expected = shipped("argocd/health.yaml");
+    let script = expected["data"]["resource.customizations.health.cpln.io_workload"].take();
+    expected["data"] = json!({
+        "resource.customizations.health.a.example.com_Cache": script,
+        "resource.customizations.health.b.example.com_Database": script,
+    });
+    assert_eq!(patch, expected);
+
+    for (ready, stalled, phase, expected) in [
+        ("True", "False", "Ready", "Healthy: m"),
+        ("False", "False", "Pending", "Progressing: m"),
+        ("False", "True", "Pending", "Degraded: m"),
+        ("Unknown", "False", "Ready", "Progressing: m"),
+        ("Unknown", "False", "Unhealthy", "Progressing: m"),
+        ("Unknown", "False", "Suspended", "Progressing: m"),
+    ] {
+        let reason = if ready == "Unknown" { "Unchecked" } else { "Other" };
+        let conditions = json!([{"type": "Ready", "status": ready, "reason": reason, "message": "m"}, {"type": "Stalled", "status": stalled}]);
+        let instance = json!({"apiVersion": "b.example.com/v1", "kind": "Database", "metadata": {"generation": 1},
+            "status": {"observedGeneration": 1, "phase": phase, "conditions": conditions}});
+        assert_eq!(health_under(&lua, &patch, &instance).unwrap(), expected, "{instance}");
+    }
+}
+
+#[test]
+fn health_checks_need_sound_blueprints() {
+    let (world, sound) = (World::default(), blueprint("a.example.com", "Cache"));
+    for (input, words) in [
+        (String::new(), "no Blueprint"),
+        ("{apiVersion: v1, kind: List, items: []}".to_owned(), "no Blueprint"),
+        (sound.to_string().replace("aileron.cpln.io", "other.io"), "no Blueprint"),
+        (format!("{sound}\n---\na: ["), "<stdin>:3:"),
+        (format!("{sound}\n---\n{}", blueprint("a.example.com", "")), "<stdin>:3: a Blueprint needs"),
+        (blueprint("*", "Cache").to_string(), "a Blueprint needs"),
+    ] {
+        assert_eq!(world.aileron("argocd health -", &input).exits(2).says(words).stdout, "");
+    }
+    world.aileron("argocd health absent.yaml", "").exits(2).says("absent.yaml");
 }

@@ -2,7 +2,7 @@
 //! input holds. They delete what is missing from it, so it is all or nothing.
 
 use aileron_manifest::crd_kinds::AILERON_API_VERSION;
-use aileron_manifest::json::drop_nulls;
+use aileron_manifest::json::{drop_nulls, text};
 use aileron_manifest::read::file;
 use aileron_manifest::render::{self, Rendering};
 use aileron_manifest::resource::Resource;
@@ -28,8 +28,41 @@ pub(crate) struct Assembly {
     pub tool: GitopsTool,
     /// An administrator's policy holds, which nothing may get past.
     pub is_policed: bool,
+    /// The API groups in which that administrator vouches that no Blueprint defines a kind.
+    pub pass_groups: Vec<String>,
     /// What Helm has drawn may replace the live values.
     pub regenerates: bool,
+}
+
+/// Why an object is not printed.
+#[derive(Debug, thiserror::Error)]
+enum Refusal {
+    #[error("a resource was not read")]
+    Unread,
+    #[error(
+        "its chart would be rendered in the cluster, past the administrator's policy; point an Application at \
+         the chart"
+    )]
+    RenderedLater,
+    #[error(
+        "it could be a Blueprint's instance, whose chart would be rendered in the cluster, past the administrator's \
+         policy; if no Blueprint uses the group `{0}`, the administrator can list it in the sidecar's \
+         AILERON_PASS_GROUPS"
+    )]
+    PossibleInstance(String),
+    #[error("this folder is kustomize's; run Aileron inside it with `aileron krm`")]
+    Kustomization,
+    #[error("a Kubernetes object needs `metadata.name`")]
+    Unnamed,
+}
+
+impl Assembly {
+    /// The Blueprints are in the cluster, so only its group can show that an object is no instance.
+    fn may_have_instances(&self, group: &str) -> bool {
+        let is_kubernetes = !group.contains('.') || group.ends_with(".k8s.io");
+        let is_ours = ["cpln.io", "aileron.cpln.io"].contains(&group);
+        !is_kubernetes && !is_ours && !self.pass_groups.iter().any(|passed| passed.trim() == group)
+    }
 }
 
 /// `resources` and `documents` are those that were read from `files`. The objects come in the order written.
@@ -77,7 +110,7 @@ pub(crate) fn assemble(
                 }
                 None => match own.next() {
                     Some((resource, object)) => (resource.origin.clone(), Ok(Some(object))),
-                    None => (Origin::default(), Err("a resource was not read")),
+                    None => (Origin::default(), Err(Refusal::Unread)),
                 },
             };
             match object {
@@ -110,21 +143,23 @@ fn refuse_ciphertext(node: &Node) -> Result<(), Located> {
 }
 
 /// An object that is not ours, unless it is not meant for a cluster.
-fn foreign(node: &Node, assembly: &Assembly, is_policy: bool) -> Result<Option<Value>, &'static str> {
+fn foreign(node: &Node, assembly: &Assembly, is_policy: bool) -> Result<Option<Value>, Refusal> {
     let object = typing::as_kubectl_reads(node);
     let is_named = ["name", "generateName"].iter().any(|key| object["metadata"][key].is_string());
     let is_own = |kind: &str| object["apiVersion"] == AILERON_API_VERSION && object["kind"] == kind;
+    let group = text(&object["apiVersion"]).split_once('/').map_or("", |(group, _)| group);
     match assembly.tool {
-        _ if assembly.is_policed && (is_own("Release") || is_own("Blueprint")) => Err(
-            "its chart would be rendered in the cluster, past the administrator's policy; point an Application at the chart",
-        ),
+        _ if assembly.is_policed && (is_own("Release") || is_own("Blueprint")) => Err(Refusal::RenderedLater),
+        _ if assembly.is_policed && assembly.may_have_instances(group) => {
+            Err(Refusal::PossibleInstance(group.to_owned()))
+        }
         // They were applied here, and are not for the cluster.
         _ if is_policy && (is_own("Guardrail") || is_own("Plugin")) => Ok(None),
         GitopsTool::ArgoCd if is_own("Test") => Ok(None),
         GitopsTool::ArgoCd if object["kind"] == "Kustomization" && object["spec"].is_null() => {
-            Err("this folder is kustomize's; run Aileron inside it with `aileron krm`")
+            Err(Refusal::Kustomization)
         }
-        GitopsTool::ArgoCd if !is_named => Err("a Kubernetes object needs `metadata.name`"),
+        GitopsTool::ArgoCd if !is_named => Err(Refusal::Unnamed),
         _ => Ok(Some(object)),
     }
 }

@@ -1,7 +1,8 @@
 //! `aileron argocd generate`, `krm` and `post-render`: one pipeline to Kubernetes objects, which gives all or none.
 
 mod assemble;
-
+pub(crate) mod build_variables;
+pub(crate) mod health;
 mod waves;
 
 use aileron_manifest::modes::Management;
@@ -19,9 +20,13 @@ use crate::lint;
 use assemble::{Assembly, assemble};
 
 pub(crate) async fn run(host: &Host, task: GitopsTask) -> Result<String, CommandError> {
-    let GitopsTask { input, tool, application, regenerates } = task;
+    let GitopsTask { input, tool, application, regenerates, pass_groups } = task;
     let (namespace, is_policed) = (input.policies.namespace.clone(), input.policies.imposed > 0);
     let mut input = Input::open(host, input, Need::OrgAndGvc).await?;
+    // One Application may well hold several GVCs.
+    if let Some(gvc) = input.defaults.gvc.as_mut().filter(|_| tool == GitopsTool::ArgoCd) {
+        gvc.from_flag = false;
+    }
     input.refuse_unknown_files()?;
     let uses_clock = input.charts().any(|(_, chart)| chart.uses_clock);
     if uses_clock && tool == GitopsTool::Function {
@@ -50,7 +55,7 @@ pub(crate) async fn run(host: &Host, task: GitopsTask) -> Result<String, Command
     {
         own.entry(tags::MANAGEMENT).or_insert(Management::CreateOnly.word().into());
     }
-    let assembly = Assembly { namespace, tool, is_policed, regenerates };
+    let assembly = Assembly { namespace, tool, is_policed, pass_groups, regenerates };
     let rendering = assemble(&input.files, documents, read.resources, &assembly);
     input.tell(&rendering.problems)?;
     host.tell(Notice::Findings(warnings));

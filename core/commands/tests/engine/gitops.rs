@@ -9,7 +9,13 @@ use crate::driver::{drive, file, minimal_input, no_effect};
 
 /// What is printed, if anything is, and the problems that are told of.
 pub fn print(tool: GitopsTool, files: Vec<InputFile>) -> (Option<String>, Vec<Problem>) {
-    let task = GitopsTask { input: minimal_input(files, "g"), tool, application: None, regenerates: false };
+    let task = GitopsTask {
+        input: minimal_input(files, "g"),
+        tool,
+        application: None,
+        regenerates: false,
+        pass_groups: Vec::new(),
+    };
     let (end, notices) = drive(start(Task::Gitops(task)), 0, no_effect);
     let mut problems = Vec::new();
     for notice in notices {

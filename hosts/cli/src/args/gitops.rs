@@ -1,5 +1,7 @@
 //! The commands that other tools run.
 
+use std::path::PathBuf;
+
 use clap::{Args, Subcommand};
 
 use super::{Context, Policy, Rules};
@@ -17,6 +19,12 @@ pub enum ArgocdCommand {
     },
     /// Print the parameters that an Application can set
     Parameters,
+    /// Print a patch for argocd-cm with a health check for the kind of each Blueprint
+    Health {
+        /// A file with Blueprints, or - for standard input
+        #[arg(value_name = "PATH", required = true)]
+        paths: Vec<PathBuf>,
+    },
 }
 
 #[derive(Args)]

@@ -1,10 +1,11 @@
 //! The config-management plugin. Argo CD runs it in the Application's folder, and says all else in variables.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use aileron_chart_loader::{Options, Reference, Renderer, is_chart};
 use aileron_runtime::wit::command::{GitopsTool, ParameterSource, Parameters, Topic};
 
+use super::unpacked;
 use crate::args::{ArgocdCommand, ChartFlags, Context, Input, Policy, Rules};
 use crate::commands::describe::describe;
 use crate::error::Error;
@@ -21,6 +22,9 @@ pub fn run(command: ArgocdCommand) -> Result<(), Error> {
     match command {
         ArgocdCommand::Generate { env, var } => generate(env, var),
         ArgocdCommand::Parameters => announce(),
+        ArgocdCommand::Health { paths } => {
+            describe(Topic::HealthChecks(paths.iter().map(|path| input::source(path)).collect::<Result<_, _>>()?))
+        }
     }
 }
 
@@ -64,12 +68,7 @@ fn of_folder(
     policy: Policy,
     application: Option<&str>,
 ) -> Result<Session, Error> {
-    let mut settings = session::settings(context, &Path::new(HERE).join(project::FILE))?;
-    // One Application may well hold several GVCs.
-    if let Some(gvc) = &mut settings.gvc {
-        gvc.from_flag = false;
-    }
-
+    let settings = session::settings(context, &Path::new(HERE).join(project::FILE))?;
     // An Application outside Argo CD's own namespace is `NAMESPACE_NAME`.
     let release = application.and_then(|name| name.rsplit('_').next()).map(str::to_owned);
     let input = Input { paths: vec![HERE.into()], release, ..super::input_of(parameters) };
@@ -106,16 +105,7 @@ fn imposed_policy() -> Result<LoadedPolicies, Error> {
 /// Confines the process to the repository, and gives the parameters in the folder's own `aileron.yaml`.
 fn enter_repository() -> Result<Parameters, Error> {
     let (here, path) = (input::real_path(Path::new(HERE))?, variable("ARGOCD_APP_SOURCE_PATH").unwrap_or_default());
-    let mut below_root = PathBuf::new();
-    for part in Path::new(&path).components() {
-        match part {
-            Component::Normal(name) => below_root.push(name),
-            Component::ParentDir => _ = below_root.pop(),
-            _ => {}
-        }
-    }
-    let root = here.ancestors().nth(below_root.components().count()).filter(|_| here.ends_with(&below_root));
-    input::confine_to(root.ok_or(Error::LinkedApplication(path.into()))?.to_owned());
+    input::confine_to(unpacked::root(&here, Path::new(&path))?.to_owned());
     match project::in_folder(&here)? {
         Some(own) => Ok(project::read(&own)?.argocd),
         None => Ok(Parameters::default()),

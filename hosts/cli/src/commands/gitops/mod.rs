@@ -1,6 +1,7 @@
 //! `aileron argocd`, `krm` and `post-render`.
 
 pub mod argocd;
+mod unpacked;
 
 use std::path::{Path, PathBuf};
 
@@ -56,6 +57,8 @@ fn print(
     regenerates: bool,
 ) -> Result<(), Error> {
     let (input, console) = session.into_input(rules)?;
-    let task = Task::Gitops(GitopsTask { input, tool, application, regenerates });
+    let pass_groups =
+        input::variable("AILERON_PASS_GROUPS").unwrap_or_default().split(',').map(str::to_owned).collect();
+    let task = Task::Gitops(GitopsTask { input, tool, application, regenerates, pass_groups });
     terminal::print(&output!(Text, Console { is_terse: true, ..console }.run(task)?))
 }
