@@ -30,12 +30,12 @@ groups:
             Run `kubectl get {{ $labels.kind }}{{ if match "^[a-z]" $labels.kind }}.cpln.io{{ end }}
             {{ if match "^[a-z0-9]" $labels.namespace }}-n {{ $labels.namespace }}{{ else }}-A{{ end }} -o wide`.
 
-      # A rollout may take long, and AileronApiDown covers what is Unchecked.
+      # A rollout may take long, and AileronApiDown covers what is Unchecked, unless only some lists fail.
       - alert: AileronObjectsNotReady
         expr: >-
           sum by (namespace, kind, reason) (aileron_objects{
             phase="Pending", reason!~"Unchecked|RollingOut|WaitingForRollout|LoadFailed"
-          }) > 0
+          } or (aileron_objects{reason="Unchecked"} unless on () aileron_api_up == 0)) > 0
         for: 30m
         labels: {severity: warning}
         annotations:

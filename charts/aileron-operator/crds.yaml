@@ -23,7 +23,7 @@ spec:
       additionalPrinterColumns:
         - name: Org
           type: string
-          jsonPath: ".org"
+          jsonPath: ".status.aileron.org"
           priority: 0
         - name: Ready
           type: string
@@ -39,6 +39,10 @@ spec:
         - name: Message
           type: string
           jsonPath: ".status.conditions[?(@.type==\"Ready\")].message"
+          priority: 1
+        - name: Grant
+          type: string
+          jsonPath: ".status.aileron.providerConfig"
           priority: 1
       schema:
         openAPIV3Schema:
@@ -692,7 +696,7 @@ spec:
       additionalPrinterColumns:
         - name: Org
           type: string
-          jsonPath: ".org"
+          jsonPath: ".status.aileron.org"
           priority: 0
         - name: Ready
           type: string
@@ -708,6 +712,10 @@ spec:
         - name: Message
           type: string
           jsonPath: ".status.conditions[?(@.type==\"Ready\")].message"
+          priority: 1
+        - name: Grant
+          type: string
+          jsonPath: ".status.aileron.providerConfig"
           priority: 1
       schema:
         openAPIV3Schema:
@@ -778,7 +786,7 @@ spec:
       additionalPrinterColumns:
         - name: Org
           type: string
-          jsonPath: ".org"
+          jsonPath: ".status.aileron.org"
           priority: 0
         - name: Ready
           type: string
@@ -794,6 +802,10 @@ spec:
         - name: Message
           type: string
           jsonPath: ".status.conditions[?(@.type==\"Ready\")].message"
+          priority: 1
+        - name: Grant
+          type: string
+          jsonPath: ".status.aileron.providerConfig"
           priority: 1
       schema:
         openAPIV3Schema:
@@ -878,7 +890,7 @@ spec:
       additionalPrinterColumns:
         - name: Org
           type: string
-          jsonPath: ".org"
+          jsonPath: ".status.aileron.org"
           priority: 0
         - name: Ready
           type: string
@@ -894,6 +906,10 @@ spec:
         - name: Message
           type: string
           jsonPath: ".status.conditions[?(@.type==\"Ready\")].message"
+          priority: 1
+        - name: Grant
+          type: string
+          jsonPath: ".status.aileron.providerConfig"
           priority: 1
       schema:
         openAPIV3Schema:
@@ -964,7 +980,7 @@ spec:
       additionalPrinterColumns:
         - name: Org
           type: string
-          jsonPath: ".org"
+          jsonPath: ".status.aileron.org"
           priority: 0
         - name: Ready
           type: string
@@ -980,6 +996,10 @@ spec:
         - name: Message
           type: string
           jsonPath: ".status.conditions[?(@.type==\"Ready\")].message"
+          priority: 1
+        - name: Grant
+          type: string
+          jsonPath: ".status.aileron.providerConfig"
           priority: 1
       schema:
         openAPIV3Schema:
@@ -1043,7 +1063,7 @@ spec:
       additionalPrinterColumns:
         - name: Org
           type: string
-          jsonPath: ".org"
+          jsonPath: ".status.aileron.org"
           priority: 0
         - name: Ready
           type: string
@@ -1059,6 +1079,10 @@ spec:
         - name: Message
           type: string
           jsonPath: ".status.conditions[?(@.type==\"Ready\")].message"
+          priority: 1
+        - name: Grant
+          type: string
+          jsonPath: ".status.aileron.providerConfig"
           priority: 1
       schema:
         openAPIV3Schema:
@@ -1135,7 +1159,7 @@ spec:
       additionalPrinterColumns:
         - name: Org
           type: string
-          jsonPath: ".org"
+          jsonPath: ".status.aileron.org"
           priority: 0
         - name: Ready
           type: string
@@ -1151,6 +1175,10 @@ spec:
         - name: Message
           type: string
           jsonPath: ".status.conditions[?(@.type==\"Ready\")].message"
+          priority: 1
+        - name: Grant
+          type: string
+          jsonPath: ".status.aileron.providerConfig"
           priority: 1
       schema:
         openAPIV3Schema:
@@ -1221,7 +1249,7 @@ spec:
       additionalPrinterColumns:
         - name: Org
           type: string
-          jsonPath: ".org"
+          jsonPath: ".status.aileron.org"
           priority: 0
         - name: Ready
           type: string
@@ -1237,6 +1265,10 @@ spec:
         - name: Message
           type: string
           jsonPath: ".status.conditions[?(@.type==\"Ready\")].message"
+          priority: 1
+        - name: Grant
+          type: string
+          jsonPath: ".status.aileron.providerConfig"
           priority: 1
       schema:
         openAPIV3Schema:
@@ -1378,7 +1410,7 @@ spec:
       additionalPrinterColumns:
         - name: Org
           type: string
-          jsonPath: ".org"
+          jsonPath: ".status.aileron.org"
           priority: 0
         - name: Ready
           type: string
@@ -1394,6 +1426,10 @@ spec:
         - name: Message
           type: string
           jsonPath: ".status.conditions[?(@.type==\"Ready\")].message"
+          priority: 1
+        - name: Grant
+          type: string
+          jsonPath: ".status.aileron.providerConfig"
           priority: 1
       schema:
         openAPIV3Schema:
@@ -3672,7 +3708,7 @@ spec:
       additionalPrinterColumns:
         - name: Org
           type: string
-          jsonPath: ".org"
+          jsonPath: ".status.aileron.org"
           priority: 0
         - name: Ready
           type: string
@@ -3688,6 +3724,10 @@ spec:
         - name: Message
           type: string
           jsonPath: ".status.conditions[?(@.type==\"Ready\")].message"
+          priority: 1
+        - name: Grant
+          type: string
+          jsonPath: ".status.aileron.providerConfig"
           priority: 1
       schema:
         openAPIV3Schema:
@@ -3987,11 +4027,11 @@ spec:
       additionalPrinterColumns:
         - name: Org
           type: string
-          jsonPath: ".org"
+          jsonPath: ".status.aileron.org"
           priority: 0
         - name: GVC
           type: string
-          jsonPath: ".gvc"
+          jsonPath: ".status.aileron.gvc"
           priority: 0
         - name: Ready
           type: string
@@ -4007,6 +4047,10 @@ spec:
         - name: Message
           type: string
           jsonPath: ".status.conditions[?(@.type==\"Ready\")].message"
+          priority: 1
+        - name: Grant
+          type: string
+          jsonPath: ".status.aileron.providerConfig"
           priority: 1
       schema:
         openAPIV3Schema:
@@ -4324,11 +4368,11 @@ spec:
       additionalPrinterColumns:
         - name: Org
           type: string
-          jsonPath: ".org"
+          jsonPath: ".status.aileron.org"
           priority: 0
         - name: GVC
           type: string
-          jsonPath: ".gvc"
+          jsonPath: ".status.aileron.gvc"
           priority: 0
         - name: Ready
           type: string
@@ -4344,6 +4388,10 @@ spec:
         - name: Message
           type: string
           jsonPath: ".status.conditions[?(@.type==\"Ready\")].message"
+          priority: 1
+        - name: Grant
+          type: string
+          jsonPath: ".status.aileron.providerConfig"
           priority: 1
       schema:
         openAPIV3Schema:
@@ -4516,7 +4564,7 @@ spec:
       additionalPrinterColumns:
         - name: Org
           type: string
-          jsonPath: ".org"
+          jsonPath: ".status.aileron.org"
           priority: 0
         - name: Ready
           type: string
@@ -4532,6 +4580,10 @@ spec:
         - name: Message
           type: string
           jsonPath: ".status.conditions[?(@.type==\"Ready\")].message"
+          priority: 1
+        - name: Grant
+          type: string
+          jsonPath: ".status.aileron.providerConfig"
           priority: 1
       schema:
         openAPIV3Schema:
@@ -4685,11 +4737,11 @@ spec:
       additionalPrinterColumns:
         - name: Org
           type: string
-          jsonPath: ".org"
+          jsonPath: ".status.aileron.org"
           priority: 0
         - name: GVC
           type: string
-          jsonPath: ".gvc"
+          jsonPath: ".status.aileron.gvc"
           priority: 0
         - name: Ready
           type: string
@@ -4709,6 +4761,10 @@ spec:
         - name: Message
           type: string
           jsonPath: ".status.conditions[?(@.type==\"Ready\")].message"
+          priority: 1
+        - name: Grant
+          type: string
+          jsonPath: ".status.aileron.providerConfig"
           priority: 1
       schema:
         openAPIV3Schema:
@@ -6058,7 +6114,7 @@ spec:
       additionalPrinterColumns:
         - name: Org
           type: string
-          jsonPath: ".org"
+          jsonPath: ".status.aileron.org"
           priority: 0
         - name: Ready
           type: string
@@ -6074,6 +6130,10 @@ spec:
         - name: Message
           type: string
           jsonPath: ".status.conditions[?(@.type==\"Ready\")].message"
+          priority: 1
+        - name: Grant
+          type: string
+          jsonPath: ".status.aileron.providerConfig"
           priority: 1
       schema:
         openAPIV3Schema:
@@ -6165,7 +6225,7 @@ spec:
       additionalPrinterColumns:
         - name: Org
           type: string
-          jsonPath: ".org"
+          jsonPath: ".status.aileron.org"
           priority: 0
         - name: Ready
           type: string
@@ -6181,6 +6241,10 @@ spec:
         - name: Message
           type: string
           jsonPath: ".status.conditions[?(@.type==\"Ready\")].message"
+          priority: 1
+        - name: Grant
+          type: string
+          jsonPath: ".status.aileron.providerConfig"
           priority: 1
       schema:
         openAPIV3Schema:
@@ -6345,7 +6409,7 @@ spec:
       additionalPrinterColumns:
         - name: Org
           type: string
-          jsonPath: ".org"
+          jsonPath: ".status.aileron.org"
           priority: 0
         - name: Ready
           type: string
@@ -6361,6 +6425,10 @@ spec:
         - name: Message
           type: string
           jsonPath: ".status.conditions[?(@.type==\"Ready\")].message"
+          priority: 1
+        - name: Grant
+          type: string
+          jsonPath: ".status.aileron.providerConfig"
           priority: 1
       schema:
         openAPIV3Schema:
@@ -7255,6 +7323,9 @@ spec:
         - name: Violations
           type: integer
           jsonPath: ".status.violations"
+        - name: Excepted
+          type: integer
+          jsonPath: ".status.excepted"
         - name: Age
           type: date
           jsonPath: ".metadata.creationTimestamp"
@@ -7303,6 +7374,60 @@ spec:
                         type: string
                       expression:
                         description: CEL that gives its value. It may read the variables before it.
+                        type: string
+                exceptions:
+                  description: Resources that may fail it for a time. Their findings are only recorded.
+                  type: array
+                  items:
+                    description: One exception.
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                    properties:
+                      match:
+                        description: The resources that it is for.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                        properties:
+                          kinds:
+                            description: Kinds, such as workload.
+                            type: array
+                            nullable: true
+                            items:
+                              x-kubernetes-preserve-unknown-fields: true
+                          names:
+                            description: Names in the API.
+                            type: array
+                            nullable: true
+                            items:
+                              x-kubernetes-preserve-unknown-fields: true
+                          orgs:
+                            description: Orgs.
+                            type: array
+                            nullable: true
+                            items:
+                              x-kubernetes-preserve-unknown-fields: true
+                          gvcs:
+                            description: GVCs. A GVC is in itself.
+                            type: array
+                            nullable: true
+                            items:
+                              x-kubernetes-preserve-unknown-fields: true
+                          namespaces:
+                            description: The namespaces of objects.
+                            type: array
+                            nullable: true
+                            items:
+                              x-kubernetes-preserve-unknown-fields: true
+                          tags:
+                            description: Tags, each with a value or a list of them.
+                            type: object
+                            nullable: true
+                            x-kubernetes-preserve-unknown-fields: true
+                      reason:
+                        description: Why they are let through.
+                        type: string
+                      expires:
+                        description: "When it ends: a date such as 2030-01-31, or a time in UTC."
                         type: string
                 validations:
                   description: Conditions that must all hold.
@@ -7414,6 +7539,9 @@ spec:
                   type: integer
                 violations:
                   description: How many objects it has a finding on.
+                  type: integer
+                excepted:
+                  description: How many more an exception lets through.
                   type: integer
                 violatingObjects:
                   description: The first of them.
@@ -7616,6 +7744,9 @@ spec:
                 violations:
                   description: How many objects it has a finding on.
                   type: integer
+                excepted:
+                  description: How many more an exception lets through.
+                  type: integer
                 violatingObjects:
                   description: The first of them.
                   type: array
@@ -7653,6 +7784,10 @@ spec:
         - name: Reason
           type: string
           jsonPath: ".status.conditions[?(@.type==\"Ready\")].reason"
+          priority: 0
+        - name: Org
+          type: string
+          jsonPath: ".spec.org"
           priority: 0
         - name: Age
           type: date
@@ -7721,6 +7856,15 @@ spec:
                     type: string
                     pattern: "^//"
                   description: Links that they may refer to besides.
+                images:
+                  type: array
+                  items:
+                    type: string
+                  description: The images that they may run. Without it, any from outside the org, and the org's by `names`.
+                priority:
+                  type: integer
+                  format: int32
+                  description: Of two grants for one resource, the higher is used. The default is 0.
                 takeOver:
                   type: boolean
                   description: They may take a resource from another owner.
@@ -7764,6 +7908,14 @@ spec:
         - name: Reason
           type: string
           jsonPath: ".status.conditions[?(@.type==\"Ready\")].reason"
+          priority: 0
+        - name: Org
+          type: string
+          jsonPath: ".status.aileron.org"
+          priority: 0
+        - name: GVC
+          type: string
+          jsonPath: ".status.aileron.gvc"
           priority: 0
         - name: Age
           type: date
@@ -7841,6 +7993,14 @@ spec:
                       path:
                         type: string
                         description: The one value that the key's text is, over all others. Without it, the text is a file of values, under `values`.
+                releaseName:
+                  type: string
+                  description: What the chart takes for the release's name. The default is the object's.
+                tags:
+                  description: Tags for each resource, unless the chart sets them.
+                  type: object
+                  additionalProperties:
+                    type: string
                 org:
                   type: string
                   description: The org. The default is the namespace's.
@@ -7906,6 +8066,19 @@ spec:
           type: string
           jsonPath: ".status.conditions[?(@.type==\"Ready\")].reason"
           priority: 0
+        - name: Revision
+          type: string
+          jsonPath: ".status.rollout.revision"
+          priority: 0
+        - name: Instances
+          type: integer
+          jsonPath: ".status.instances"
+        - name: Updated
+          type: integer
+          jsonPath: ".status.updatedInstances"
+        - name: Healthy
+          type: integer
+          jsonPath: ".status.readyInstances"
         - name: Age
           type: date
           jsonPath: ".metadata.creationTimestamp"
@@ -7928,8 +8101,8 @@ spec:
                 - schema
                 - chart
               x-kubernetes-validations:
-                - rule: self.group == oldSelf.group && self.kind == oldSelf.kind && self.version == oldSelf.version && has(self.plural) == has(oldSelf.plural) && (!has(self.plural) || self.plural == oldSelf.plural)
-                  message: group, kind, plural and version cannot change
+                - rule: self.group == oldSelf.group && self.kind == oldSelf.kind && has(self.plural) == has(oldSelf.plural) && (!has(self.plural) || self.plural == oldSelf.plural)
+                  message: group, kind and plural cannot change
               properties:
                 group:
                   type: string
@@ -7948,6 +8121,48 @@ spec:
                   maxLength: 63
                   default: v1
                   description: The API version.
+                otherVersions:
+                  description: Further API versions, with the same fields. One that has been served stays served.
+                  type: array
+                  items:
+                    type: string
+                    maxLength: 63
+                renames:
+                  description: Fields that have had another name, which instances may go on using.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - from
+                      - to
+                    properties:
+                      from:
+                        type: string
+                        description: The old name, with dots between keys.
+                      to:
+                        type: string
+                        description: The name that the schema has.
+                releaseName:
+                  type: string
+                  description: What the chart takes for the release's name. The default is ${name}, the instance's.
+                rollout:
+                  description: How instances move to a new revision.
+                  type: object
+                  properties:
+                    batchSize:
+                      x-kubernetes-int-or-string: true
+                      description: "How many move at once: a count or a percentage. The default is 10%."
+                    minReadySeconds:
+                      type: integer
+                      minimum: 0
+                      description: How long a batch must be ready before the next. The default is 30.
+                    progressDeadlineSeconds:
+                      type: integer
+                      minimum: 1
+                      description: How long a batch may take to be ready. The default is 900.
+                    revision:
+                      type: string
+                      description: An earlier revision to move to, in place of the latest.
                 schema:
                   description: The OpenAPI schema of an instance's spec.
                   type: object

@@ -73,6 +73,8 @@ tests:
         values: 1x40
       - series: aileron_objects{kind="gvc", namespace="shop", phase="Pending", reason="Unchecked"}
         values: 1x40
+      - series: aileron_api_up{org="acme"}
+        values: 0x40
       - series: aileron_objects{kind="Database", namespace="shop", phase="Pending", reason="WaitingForRollout"}
         values: 1x40
     alert_rule_test:

@@ -4,7 +4,7 @@ use aileron_sandbox::Options;
 use aileron_tests::{Cluster, World, binary, program, repository, run};
 
 /// These have tests of their own, with an operator.
-const ELSEWHERE: [&str; 2] = ["migration.md", "self-service.md"];
+const ELSEWHERE: [&str; 3] = ["backup.md", "migration.md", "self-service.md"];
 /// What the pages take their reader to have.
 const BELONGINGS: &str = r#"cp -r "$0"/examples "$0"/charts "$0"/plugins "$0"/integrations .
 mkdir policy; cp plugins/guardrails/container-limits.yaml policy

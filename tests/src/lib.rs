@@ -13,5 +13,5 @@ pub use charts::{ChartFolder, chart_folders, helm_command, helm_template};
 pub use cluster::{Cluster, true_conditions};
 pub use operator::Operator;
 pub use plugins::{Registry, building, policy, unruly};
-pub use process::{Ran, binary, built_by_hand, eventually, fetched, program, repository, run, test_data};
+pub use process::{Daemon, Ran, binary, built_by_hand, eventually, fetched, program, repository, run, test_data};
 pub use world::World;

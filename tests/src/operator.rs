@@ -20,9 +20,12 @@ impl Operator {
     /// every second and elects no leader, unless `flags` say otherwise. `NAME=VALUE` among them is a variable.
     pub fn spawn(cluster: &Cluster, world: &World, flags: &str) -> Operator {
         let deployment = cluster.get("deployment.apps aileron-operator -n controlplane");
-        let arguments = deployment["spec"]["template"]["spec"]["containers"][0]["args"].as_array().unwrap();
+        let container = &deployment["spec"]["template"]["spec"]["containers"][0];
+        let arguments = container["args"].as_array().unwrap();
         let mut command = Command::new(binary("aileron-operator"));
         command.env_clear().env("KUBECONFIG", cluster.operator_kubeconfig()).env("RECONCILE_INTERVAL_SECONDS", "1");
+        let id = container["env"].as_array().unwrap().iter().find(|variable| variable["name"] == "AILERON_CLUSTER_ID");
+        command.envs(id.map(|id| ("AILERON_CLUSTER_ID", id["value"].as_str().unwrap())));
         command.env("AILERON_CACHE", cluster.path("cache")).env("DOCKER_CONFIG", world.folder().join(".docker"));
         command
             .env("CPLN_API_URL", world.sandbox.url())
@@ -75,6 +78,15 @@ impl Operator {
     /// The URL of `probes` or `metrics`.
     pub fn url(&self, what: &str) -> String {
         format!("http://{}", self.line(&format!("serving {what}")).unwrap()["address"].as_str().unwrap())
+    }
+
+    /// The sum of a metric's series that have all of these labels, each as `NAME=VALUE`.
+    pub fn metric(&self, world: &World, name: &str, labels: &str) -> usize {
+        let wanted: Vec<String> = labels.split_whitespace().map(|label| label.replacen('=', "=\"", 1) + "\"").collect();
+        let metrics = world.fetch(&format!("{}/metrics", self.url("metrics"))).1;
+        let series = metrics.lines().filter(|line| line.split(['{', ' ']).next() == Some(name));
+        let series = series.filter(|line| wanted.iter().all(|label| line.contains(label)));
+        series.map(|line| line.rsplit(' ').next().unwrap().parse::<usize>().unwrap()).sum()
     }
 
     pub fn signal(&self, name: &str) {

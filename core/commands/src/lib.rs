@@ -90,10 +90,12 @@ async fn run(host: &Host, task: Task) -> Result<Output, CommandError> {
         Task::Doctor(task) => Output::Checks(Box::pin(aileron_doctor::run(host, task)).await),
         Task::EvaluatePolicies(object) => Output::Answers(controller::evaluate_policies(host, object).await?),
         Task::Reconcile(task) => Output::Plan(controller::reconcile(host, task).await?),
-        Task::ReconcileOwnKind(task) => Output::RequeueAfter(controller::reconcile_own_kind(host, task).await?),
+        Task::ReconcileOwnKind(task) => Output::OwnKind(controller::reconcile_own_kind(host, task).await?),
         Task::FindDependents(task) => Output::Dependents(controller::find_dependents(host, task).await?),
         Task::Admit((review, config)) => Output::Admission(controller::admit(host, &review, config).await?),
-        Task::AdmitPolicy(review) => Output::Admission(controller::admit_policy(host, &review).await?),
+        Task::AdmitPolicy((review, providers)) => {
+            Output::Admission(controller::admit_policy(host, &review, &providers).await?)
+        }
         Task::PolicyStatus(task) => Output::Status(controller::policy_status(host, task)?),
     })
 }

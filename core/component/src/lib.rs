@@ -69,8 +69,8 @@ impl wit::Guest for Component {
         query::configure_namespace(&config, namespace.as_deref(), &providers)
     }
 
-    fn inspect(object: String, config: OperatorConfig) -> ObjectInfo {
-        query::inspect(&object, &config)
+    fn inspect(object: String) -> ObjectInfo {
+        query::inspect(&object)
     }
 
     fn summarize(object: WatchedObject) -> Result<Summary, String> {

@@ -1,7 +1,9 @@
 //! The validating webhook's answers.
 
 use aileron_lint::INVALID_RESOURCE;
+use aileron_manifest::json::text;
 use aileron_manifest::read::{Unread, read_object};
+use aileron_manifest::resource::Resource;
 use aileron_model::link::ResourceId;
 use aileron_policy::Action;
 use aileron_protocol::operator::{self, Admission, AdmissionResponse};
@@ -10,7 +12,11 @@ use aileron_protocol::{Host, HostError, Source};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::blueprint::spec::Blueprint;
 use crate::meta::ObjectMeta;
+use crate::parse;
+use crate::scale_down::{Scale, adds_no_denial};
+use crate::tenancy::check;
 use crate::validation::{Validation, ValidationConfig};
 
 /// Judges a Control Plane resource. A change to metadata or tags alone, such as a finalizer or a `keep`, is only
@@ -30,6 +36,10 @@ pub async fn admit(host: &Host, body: &[u8], config: operator::ValidationConfig)
         let [old_errors, old_warnings] = [Action::Deny, Action::Warn].map(|action| before.lines(action));
         errors.retain(|error| !old_errors.contains(error));
         warnings.retain(|warning| !old_warnings.contains(warning));
+    } else if let Some(denials) = validation.denials()
+        && scales_down(host, &review, &denials, &mut config).await?
+    {
+        warnings.append(&mut errors);
     }
     if validation.is_waiting() && !errors.is_empty() {
         return Ok(Admission::Loading);
@@ -42,14 +52,38 @@ pub async fn admit(host: &Host, body: &[u8], config: operator::ValidationConfig)
     Ok(answer(response))
 }
 
-/// A Guardrail or Plugin that cannot be loaded stops all that it matches, so one with a plain mistake is not let in.
-pub async fn admit_policy(host: &Host, body: &[u8]) -> Result<Admission, HostError> {
+/// Whether the write only suspends or scales down a workload that was denied already.
+async fn scales_down(
+    host: &Host,
+    Review(request): &Review,
+    denials: &[String],
+    config: &mut ValidationConfig,
+) -> Result<bool, HostError> {
+    let [Ok(old), Ok(new)] = ["oldObject", "object"].map(|key| read(&request[key], config)) else { return Ok(false) };
+    let [(old_scale, old_rest), (scale, rest)] = [&old, &new].map(Scale::split);
+    if (old_rest.id, old_rest.fields) != (rest.id, rest.fields) || !scale.is_within(&old_scale, new.id.kind) {
+        return Ok(false);
+    }
+    Ok(adds_no_denial(&Validation::of(host, &old, config, 1).await?.denials().unwrap_or_default(), denials))
+}
+
+/// Judges one of Aileron's cluster-scoped kinds. A mistake there holds up many objects, so a plain one is not let in.
+pub async fn admit_policy(host: &Host, body: &[u8], providers: &[String]) -> Result<Admission, HostError> {
     let Some(review) = Review::read(body) else { return Ok(Admission::NotAReview) };
-    let errors = match review.written() {
-        Some(object) if review.with_same_content().is_none() => mistakes_in(host, object).await?,
-        _ => Vec::new(),
+    let Some(object) = review.written().filter(|_| review.with_same_content().is_none()) else {
+        return Ok(answer(review.response(&[])));
     };
-    Ok(answer(review.response(&errors)))
+    let errors = match text(&object["kind"]) {
+        "ProviderConfig" => Vec::from_iter(check::mistake_in(object)),
+        "Blueprint" => Vec::from_iter(Blueprint::read(object).err()),
+        _ => mistakes_in(host, object).await?,
+    };
+    let mut response = review.response(&errors);
+    let others = providers.iter().map(|json| parse(json, "a ProviderConfig")).collect::<Result<Vec<Value>, _>>()?;
+    if let Some(overlap) = check::overlap(object, &others) {
+        response["warnings"] = json!([overlap]);
+    }
+    Ok(answer(response))
 }
 
 /// What can be said against a policy without code from elsewhere, which may not be there yet.
@@ -103,14 +137,18 @@ impl Review {
     }
 }
 
+fn read(object: &Value, config: &ValidationConfig) -> Result<Resource, Unread> {
+    let pinned = ResourceId::deserialize(&object["status"]["aileron"]["place"]).ok();
+    read_object(object.to_string().as_bytes(), &config.namespace_config.defaults(pinned.as_ref()))
+}
+
 async fn validate(
     host: &Host,
     object: &Value,
     config: &mut ValidationConfig,
     slot: usize,
 ) -> Result<Validation, HostError> {
-    let pinned = ResourceId::deserialize(&object["status"]["aileron"]["place"]).ok();
-    Ok(match read_object(object.to_string().as_bytes(), &config.namespace_config.defaults(pinned.as_ref())) {
+    Ok(match read(object, config) {
         Ok(resource) => {
             let mut validation = Validation::of(host, &resource, config, slot).await?;
             // Something else may be about to fill it.

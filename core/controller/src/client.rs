@@ -11,6 +11,8 @@ use serde_json::{Value, json};
 use crate::meta::ObjectMeta;
 use crate::status::{Report, State};
 
+const PAGE_SIZE: usize = 500;
+
 /// An object or, with no name, its collection. Every part is a name that Kubernetes takes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Address {
@@ -85,6 +87,29 @@ pub(crate) async fn list(host: &Host, collection: &Address, query: &str) -> Resu
     Ok(json::list(&page["items"]).to_vec())
 }
 
+/// Every page. Anything but a list is a failure, and never the absence of objects.
+pub(crate) async fn list_all(host: &Host, collection: &Address) -> Result<Vec<Value>, Report> {
+    let failed = |failure: Failure| {
+        let message = format!("the {} cannot be listed: {failure}", collection.plural);
+        Report::new(State::Failed { stalled: false }, "ClusterError", message)
+    };
+    let (mut all, mut cursor) = (Vec::new(), String::new());
+    loop {
+        let path = format!("{}?limit={PAGE_SIZE}&continue={cursor}", collection.collection());
+        let answer = send(host, Request::get(path)).await.map_err(failed)?;
+        let next = answer.body.as_ref().and_then(|page| page.get("metadata")?["continue"].as_str());
+        cursor = next.unwrap_or_default().to_owned();
+        for mut object in answer.items().map_err(failed)? {
+            // They are most of an object.
+            object.pointer_mut("/metadata/managedFields").map(Value::take);
+            all.push(object);
+        }
+        if cursor.is_empty() {
+            return Ok(all);
+        }
+    }
+}
+
 /// Creates it or, if it was read, replaces that very version. Neither can overwrite someone else's.
 pub(crate) async fn save(host: &Host, address: &Address, object: Value) -> Result<Value, Report> {
     if ObjectMeta::of(&object).resource_version.is_some() {
@@ -100,9 +125,9 @@ pub(crate) async fn apply(host: &Host, address: &Address, object: &Value, option
 }
 
 /// Unless the object has changed since it was read.
-pub(crate) async fn patch_metadata(host: &Host, at: &Address, read: &Value, mut patch: Value) -> Result<Value, Report> {
-    patch["resourceVersion"] = ObjectMeta::of(read).resource_version.into();
-    write(host, Method::Patch, at.path(), json!({"metadata": patch})).await
+pub(crate) async fn patch(host: &Host, at: &Address, read: &Value, mut patch: Value) -> Result<Value, Report> {
+    patch["metadata"]["resourceVersion"] = ObjectMeta::of(read).resource_version.into();
+    write(host, Method::Patch, at.path(), patch).await
 }
 
 pub(crate) async fn set_status(host: &Host, address: &Address, object: Value) -> Result<Value, Report> {

@@ -1,17 +1,18 @@
 //! What the controllers of Aileron's own kinds work with.
 
-use aileron_manifest::json::text;
+use aileron_manifest::json::{list, text};
 use aileron_manifest::tags;
 use aileron_model::Object;
 use aileron_protocol::api::Request;
-use aileron_protocol::operator::OwnKindTask;
+use aileron_protocol::operator::{Event, OwnKindTask};
 use aileron_protocol::{Effect, Host};
 use aileron_reconcile::reconcile::{Answer, Failure};
 use serde_json::Value;
 
+use crate::blueprint::spec::{PIN, RELEASE_NAME};
 use crate::client::Address;
 use crate::meta::{ObjectMeta, seconds};
-use crate::status::{Report, conditions, invalid, ready_condition, timestamp};
+use crate::status::{Report, condition, conditions, event, invalid, ready_condition, timestamp};
 use crate::tenancy::NamespaceConfig;
 use crate::{client, requeue};
 
@@ -28,6 +29,9 @@ pub(crate) struct ReconcileContext<'a> {
     pub status: Value,
     /// What it has read from Secrets, which no message may show.
     pub secrets: Vec<String>,
+    /// Conditions besides Ready that are true. The reason of each is its type.
+    pub notes: Vec<Report>,
+    pub events: Vec<Event>,
 }
 
 pub(crate) enum Ending {
@@ -57,7 +61,8 @@ impl ReconcileContext<'_> {
     /// A `keep` with a slip in it must neither pass for one nor be ignored.
     pub fn check_directives(&self) -> Result<(), Report> {
         self.is_kept()?;
-        let marks = Object::from_iter([("tags".to_owned(), self.meta().annotations.clone())]);
+        let mut marks = Object::from_iter([("tags".to_owned(), self.meta().annotations.clone())]);
+        tags::remove(&mut marks, |key, _| self.task.blueprint.is_some() && [PIN, RELEASE_NAME].contains(&key));
         tags::refuse_unknown_directives(&marks).map_err(invalid)
     }
 
@@ -66,13 +71,22 @@ impl ReconcileContext<'_> {
         let generation = self.meta().generation.unwrap_or(1);
         let (last, now) = (&self.object["status"], self.now);
         let is_news = last["observedGeneration"] != generation;
-        self.status["conditions"] = conditions(last, report, generation, &timestamp(now)).into();
+        let (mut all, mut events) =
+            (conditions(last, report, generation, &timestamp(now)), Vec::from_iter(report.news(last)));
+        for note in &self.notes {
+            all.push(condition(last, note, generation, &timestamp(now), (note.reason, true)));
+            if !list(&last["conditions"]).iter().any(|old| old["type"] == note.reason) {
+                events.push(event(true, note.reason, note.message.clone()));
+            }
+        }
+        self.status["conditions"] = all.into();
         self.status["phase"] = report.phase().into();
         self.status["observedGeneration"] = generation.into();
         if self.status != *last {
             let mut object = self.object.clone();
             object["status"] = self.status.clone();
             self.object = client::set_status(self.host, &self.address(), object).await?;
+            self.events.append(&mut events);
         }
         let since = seconds(text(&ready_condition(&self.status)["lastTransitionTime"])).unwrap_or(now);
         let waited = if is_news { 0 } else { now.saturating_sub(since) };

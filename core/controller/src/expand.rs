@@ -9,15 +9,15 @@ use aileron_model::{typing, yaml};
 use aileron_protocol::chart::{ReleaseChart, RenderedChart};
 use aileron_protocol::operator::ServedKind;
 use aileron_protocol::{Origin, Problem, Severity, Source};
+use serde::Deserialize;
 use serde_json::Value;
 
-use crate::blueprint::Blueprint;
-use crate::blueprint::instance_schema::with_defaults;
+use crate::blueprint::revision::{self, Revision};
+use crate::blueprint::spec::{Blueprint, PIN};
 use crate::crds::KEEP_UNKNOWN;
 use crate::meta::ObjectMeta;
 use crate::release::members;
-use crate::release::spec::{Input, Spec};
-use crate::tenancy::{GVC, ORG};
+use crate::release::spec::{Chart, Input, Spec};
 
 /// One Release to render.
 #[derive(Debug)]
@@ -28,7 +28,7 @@ pub struct Expansion {
     pub title: String,
     /// The Release.
     pub release: Value,
-    /// With no time, and with an org and a GVC only if the Release or its Namespace names them.
+    /// With no time, and with an org and a GVC only if the Release names them.
     pub chart: ReleaseChart,
     /// For an instance, the schema that its `spec` must meet, and that `spec`.
     pub check: Option<(Value, Value)>,
@@ -42,7 +42,11 @@ impl Expansion {
 }
 
 /// Those among the documents of these named files. Their ConfigMaps, Secrets and Blueprints must be there too.
-pub fn expansions<'a>(files: impl IntoIterator<Item = (&'a str, &'a [Node])>) -> Result<Vec<Expansion>, Problem> {
+/// `left_out` gets the instances that are pinned to a revision that is not.
+pub fn expansions<'a>(
+    files: impl IntoIterator<Item = (&'a str, &'a [Node])>,
+    left_out: &mut Vec<Problem>,
+) -> Result<Vec<Expansion>, Problem> {
     let mut objects: Vec<(Origin, Value)> = Vec::new();
     for (name, documents) in files {
         for node in documents.iter().filter(|node| node.get("apiVersion").is_some()) {
@@ -52,7 +56,7 @@ pub fn expansions<'a>(files: impl IntoIterator<Item = (&'a str, &'a [Node])>) ->
     let is_own = |object: &Value, kind: &str| object["apiVersion"] == AILERON_API_VERSION && object["kind"] == kind;
     let mut blueprints = Vec::new();
     for (origin, object) in objects.iter().filter(|(_, object)| is_own(object, "Blueprint")) {
-        blueprints.push(Blueprint::read(object).map_err(|cause| origin.report(Severity::Error, cause))?);
+        blueprints.push((object, Blueprint::read(object).map_err(|cause| origin.report(Severity::Error, cause))?));
     }
 
     let mut found = Vec::new();
@@ -60,11 +64,26 @@ pub fn expansions<'a>(files: impl IntoIterator<Item = (&'a str, &'a [Node])>) ->
         let title = format!("{} {}", text(&object["kind"]), ObjectMeta::of(object).name);
         let refuse = |cause| origin.report(Severity::Error, format_args!("{title}: {cause}"));
         let (release, check) = match blueprint_of(object, &blueprints).map_err(refuse)? {
-            Some(blueprint) => {
-                let written = object["spec"].as_object().cloned().unwrap_or_default();
-                let spec = with_defaults(written.into(), &blueprint.schema);
-                let release = blueprint.release_for(&object["metadata"], &spec, TOKEN_NAMESPACE);
-                (release.map_err(refuse)?, Some((closed(blueprint.schema.clone()), spec)))
+            Some((written, latest)) => {
+                let meta = ObjectMeta::of(object);
+                let id = meta.annotations[PIN].as_str().or(latest.rollout.revision.as_deref());
+                let earlier = match id.map(|id| (id, earlier_revision(written, latest, id, &objects))) {
+                    None | Some((_, Ok(Found::Latest))) => None,
+                    Some((_, Ok(Found::Earlier(revision)))) => Some(revision),
+                    Some((id, Ok(Found::Missing))) => {
+                        let message =
+                            format!("{title} is left out: it is held on revision {id}, which is not in the input");
+                        left_out.push(origin.report(Severity::Warning, message));
+                        continue;
+                    }
+                    Some((_, Err(cause))) => return Err(refuse(cause)),
+                };
+                let revision = earlier.as_deref().unwrap_or(latest);
+                let misfit = |misfit| refuse(format!("under its revision it would {misfit}"));
+                let spec = revision.convert(&object["spec"], latest).map_err(misfit)?;
+                let name = latest.release_name(&meta).map_err(refuse)?;
+                let release = revision.release_for(&meta, &name, &spec, TOKEN_NAMESPACE).map_err(refuse)?;
+                (release, Some((closed(revision.schema.clone()), spec)))
             }
             None if is_own(object, "Release") => (object.clone(), None),
             None => continue,
@@ -75,6 +94,31 @@ pub fn expansions<'a>(files: impl IntoIterator<Item = (&'a str, &'a [Node])>) ->
     Ok(found)
 }
 
+/// A revision, among the input's objects.
+enum Found {
+    Latest,
+    Earlier(Box<Blueprint>),
+    Missing,
+}
+
+fn earlier_revision(
+    written: &Value,
+    latest: &Blueprint,
+    id: &str,
+    objects: &[(Origin, Value)],
+) -> Result<Found, String> {
+    let [name, _] = revision::config_maps(&latest.served(), id);
+    if let Some(config_map) = find(objects, "ConfigMap", &name, TOKEN_NAMESPACE)? {
+        let revision = revision::read(config_map).map_err(|cause| format!("the ConfigMap {name}: {cause}"))?;
+        return Ok(Found::Earlier(revision.into()));
+    }
+    let mut archive = None;
+    if let Some(input) = Chart::deserialize(&latest.chart).map_err(|error| error.to_string())?.input(TOKEN_NAMESPACE)? {
+        archive = input.take_from(find(objects, input.kind, &input.address.name, &input.address.namespace)?).ok();
+    }
+    Ok(if Revision::of(written, archive).id == id { Found::Latest } else { Found::Missing })
+}
+
 /// Most input has no Release or Blueprint, and need not be held as trees. What is not text fails when it is read.
 pub fn may_need_expanding(source: &Source) -> bool {
     let may_hold = |word| document::may_hold(&source.bytes, word);
@@ -82,14 +126,18 @@ pub fn may_need_expanding(source: &Source) -> bool {
 }
 
 /// The Blueprint that the object is an instance of. Skipping one over a slip would get its resources pruned.
-fn blueprint_of<'a>(object: &Value, blueprints: &'a [Blueprint]) -> Result<Option<&'a Blueprint>, String> {
+fn blueprint_of<'a>(
+    object: &Value,
+    blueprints: &'a [(&'a Value, Blueprint)],
+) -> Result<Option<(&'a Value, &'a Blueprint)>, String> {
     let (written_version, written_kind) = (text(&object["apiVersion"]), text(&object["kind"]));
     let (mut found, mut meant) = (None, None);
-    for blueprint in blueprints {
+    for (written, blueprint) in blueprints {
         let ServedKind { group, version, kind, .. } = blueprint.served();
         let api_version = format!("{group}/{version}");
-        if object["apiVersion"] == api_version && object["kind"] == kind {
-            if found.replace(blueprint).is_some_and(|other| other != blueprint) {
+        let is_served = blueprint.versions().iter().any(|version| object["apiVersion"] == format!("{group}/{version}"));
+        if is_served && object["kind"] == kind {
+            if found.replace((*written, blueprint)).is_some_and(|(_, other)| other != blueprint) {
                 return Err("two Blueprints in the input define its kind; leave one out".to_owned());
             }
         } else if nearest(written_kind, [kind.as_str()]).is_some()
@@ -135,8 +183,7 @@ fn find<'a>(
 
 fn is_same_input(one: &Value, other: &Value) -> bool {
     let is_same = |pointer: &&str| one.pointer(pointer) == other.pointer(pointer);
-    let of_namespace = ["/metadata/annotations/aileron.cpln.io~1org", "/metadata/annotations/aileron.cpln.io~1gvc"];
-    ["/data", "/stringData", "/binaryData"].iter().chain(&of_namespace).all(is_same)
+    ["/data", "/stringData", "/binaryData"].iter().all(is_same)
 }
 
 fn chart_of(release: &Value, objects: &[(Origin, Value)]) -> Result<ReleaseChart, String> {
@@ -147,10 +194,7 @@ fn chart_of(release: &Value, objects: &[(Origin, Value)]) -> Result<ReleaseChart
     };
 
     let contents = spec.inputs(namespace)?.into_iter().map(content).collect::<Result<_, _>>()?;
-    let home = find(objects, "Namespace", namespace, "")?;
-    let of_namespace = |key: &str| Some(ObjectMeta::of(home?).annotations[key].as_str()?.to_owned());
-    let (org, gvc) = (spec.org.clone().or(of_namespace(ORG)), spec.gvc.clone().or(of_namespace(GVC)));
-    Ok(ReleaseChart { org, gvc, ..spec.release_chart(name, namespace, contents)? })
+    Ok(ReleaseChart { org: spec.org.clone(), gvc: spec.gvc.clone(), ..spec.release_chart(name, namespace, contents)? })
 }
 
 /// The Release's resources as YAML, given what its chart was rendered to.

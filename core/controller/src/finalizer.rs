@@ -6,7 +6,7 @@ use serde_json::json;
 use crate::client;
 use crate::context::{Ending, ReconcileContext};
 use crate::meta::ObjectMeta;
-use crate::status::Report;
+use crate::status::{Report, event};
 
 /// Holds an object until what it manages is dealt with. It is the upstream operator's too.
 pub(crate) const FINALIZER: &str = "cpln.io/sync-protection";
@@ -28,14 +28,17 @@ impl ReconcileContext<'_> {
             if is_wanted {
                 finalizers.push(name.into());
             }
-            let patch = json!({"finalizers": finalizers});
-            self.object = client::patch_metadata(self.host, &self.address(), &self.object, patch).await?;
+            let patch = json!({"metadata": {"finalizers": finalizers}});
+            self.object = client::patch(self.host, &self.address(), &self.object, patch).await?;
         }
         Ok(())
     }
 
     pub async fn release_finalizer(&mut self, name: &str) -> Result<Ending, Report> {
-        self.set_finalizer(name, false).await?;
+        if self.meta().has_finalizer(name) {
+            self.set_finalizer(name, false).await?;
+            self.events.push(event(false, "Released", "the operator has let it go".to_owned()));
+        }
         Ok(Ending::NoStatus(None))
     }
 

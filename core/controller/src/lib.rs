@@ -11,6 +11,7 @@ pub mod crds;
 mod finalizer;
 mod meta;
 mod requeue;
+mod scale_down;
 mod status;
 mod tenancy;
 mod upstream;
@@ -33,6 +34,7 @@ pub use crate::admission::{admit, admit_policy};
 pub use crate::managed::{evaluate_policies, find_dependents, fingerprints, reconcile, summarize};
 pub use crate::own_kinds::{inspect, reconcile_own_kind};
 pub use crate::policy_status::policy_status;
+pub use crate::tenancy::check::check_provider_configs;
 pub use crate::tenancy::configure_namespace;
 
 /// JSON from the host. No default stands in for what is damaged, since that might permit what the real one forbids.

@@ -6,8 +6,8 @@ use aileron_manifest::tags::DirectiveError;
 use aileron_model::Object;
 use serde_json::Value;
 
-/// On a Release's member, `KIND/NAME` of its owner. It outlasts the owner reference, so that a new owner of that name
-/// can take the object on.
+/// On what the operator makes for an object, the [`title`] of that. It outlasts the owner reference, so that a new
+/// owner of that name can take it on, as after a restore.
 pub(crate) const MEMBER_OF: &str = "members.aileron.cpln.io/owner";
 
 /// A view, so the object keeps its unknown fields. A file may hold anything: a field of the wrong type is absent.
@@ -65,11 +65,22 @@ impl<'a> ObjectMeta<'a> {
         self.owner_references.iter().any(|reference| reference["uid"].as_str() == owner.uid)
     }
 
+    /// Whether it is this object's, or was left for one of its kind and name.
+    pub fn is_member_of(&self, owner: &Value) -> bool {
+        self.is_owned_by(&ObjectMeta::of(owner))
+            || self.owner_references.is_empty() && self.annotations[MEMBER_OF] == title(owner)
+    }
+
     pub fn is_kept(&self) -> Result<bool, DirectiveError> {
         let policies =
             tags::RESOURCE_POLICIES.iter().filter_map(|key| Some((*key, self.annotations.get(key)?.clone())));
         tags::is_kept(&Object::from_iter([("tags".to_owned(), policies.collect())]))
     }
+}
+
+/// `KIND/NAME`.
+pub(crate) fn title(object: &Value) -> String {
+    format!("{}/{}", text(&object["kind"]), ObjectMeta::of(object).name)
 }
 
 /// Seconds since 1970.

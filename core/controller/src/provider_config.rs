@@ -1,12 +1,15 @@
 //! A ProviderConfig's status, and the finalizer that holds it while it is in use.
 
+use aileron_manifest::crd_kinds::AILERON_API_VERSION;
 use aileron_protocol::api::Request;
 use aileron_protocol::operator::Credentials;
 
+use crate::client::{self, Address};
 use crate::context::{Ending, ReconcileContext};
 use crate::finalizer::FINALIZER;
 use crate::requeue;
 use crate::status::{Report, State, invalid, stalled, waiting};
+use crate::tenancy::check;
 use crate::tenancy::grants::Provider;
 
 impl ReconcileContext<'_> {
@@ -29,6 +32,13 @@ impl ReconcileContext<'_> {
             return Err(waiting("InUse", "it is deleted once no object uses it"));
         }
         let Provider { login, grant } = Provider::read(&self.object).map_err(invalid)?;
+        if let Some(mistake) = check::mistake_in(&self.object) {
+            return Err(invalid(format_args!("{mistake}. The rest of what it grants holds")));
+        }
+        let all = Address::new(AILERON_API_VERSION, &self.task.plural, "", "");
+        if let Some(overlap) = check::overlap(&self.object, &client::list(self.host, &all, "").await?) {
+            self.notes.push(Report::new(State::Ready, "Overlapping", overlap));
+        }
         if !config.is_namespaced {
             return Err(stalled("Unused", "the operator's tenancy is `cluster`, so this restricts nothing"));
         }

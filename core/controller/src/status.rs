@@ -4,11 +4,17 @@ use std::time::{Duration, SystemTime};
 
 use aileron_manifest::json::list;
 use aileron_manifest::tags;
+use aileron_protocol::operator::Event;
 use aileron_reconcile::reconcile::Failure;
 use serde_json::{Value, json};
 
 /// An event's note may have 1,024 bytes.
 const LONGEST_MESSAGE: usize = 1000;
+
+/// The reason of an object whose resource cannot be looked at.
+pub(crate) const UNCHECKED: &str = "Unchecked";
+/// The reason of one that lacks a ConfigMap, a Secret or its Blueprint.
+pub(crate) const WAITING_FOR_INPUT: &str = "WaitingForInput";
 
 /// How a reconcile ended.
 pub(crate) struct Report {
@@ -17,6 +23,8 @@ pub(crate) struct Report {
     pub message: String,
     /// The remote resource matches the object, though it may not be up.
     pub synced: bool,
+    /// Though it is not settled, there is nothing to do until a list shows its resource.
+    pub is_watched: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,6 +33,8 @@ pub(crate) enum State {
     Suspended,
     /// Nothing is known of the resource, and nobody need be told.
     Paused,
+    /// It was ready, but the API cannot be asked whether it still is.
+    Unknown,
     /// On its way. Without a time, it is looked at again after longer and longer pauses.
     Waiting {
         after_ms: Option<u32>,
@@ -49,7 +59,7 @@ impl Report {
     pub fn new(state: State, reason: &'static str, message: impl Into<String>) -> Report {
         let mut message = message.into();
         message.truncate(message.floor_char_boundary(LONGEST_MESSAGE));
-        Report { state, reason, message, synced: false }
+        Report { state, reason, message, synced: false, is_watched: false }
     }
 
     pub fn of_failure(failure: &Failure) -> Report {
@@ -104,6 +114,20 @@ impl Report {
         Report::new(State::Paused, "Paused", "its management mode is `paused`")
     }
 
+    pub fn unchecked(message: String) -> Report {
+        Report { is_watched: true, ..Report::new(State::Unknown, UNCHECKED, message) }
+    }
+
+    /// The event for an object of Aileron's own kinds, unless its last status says as much.
+    pub fn news(&self, last: &Value) -> Option<Event> {
+        let is_warning = self.is_trouble() || self.reason == WAITING_FOR_INPUT;
+        let ready = ready_condition(last);
+        // A crashing workload's message changes with every restart.
+        let is_reworded = is_warning && self.state != State::Unhealthy && ready["message"] != self.message;
+        let is_news = (ready["reason"] != self.reason || is_reworded) && self.reason != "Progressing";
+        is_news.then(|| event(is_warning, self.reason, self.message.clone()))
+    }
+
     pub fn phase(&self) -> &'static str {
         match self.state {
             State::Ready => "Ready",
@@ -119,12 +143,17 @@ impl Report {
 
     /// Whether someone should be told.
     pub fn is_trouble(&self) -> bool {
-        !self.is_settled() && !matches!(self.state, State::Waiting { .. } | State::Paused)
+        !self.is_settled() && !matches!(self.state, State::Waiting { .. } | State::Paused | State::Unknown)
     }
 
     fn is_stalled(&self) -> bool {
         matches!(self.state, State::Contested | State::Blocked { stalled: true } | State::Failed { stalled: true })
     }
+}
+
+pub(crate) fn event(warning: bool, reason: &str, message: String) -> Event {
+    let is_drift = ["DriftCorrected", "Recreated", "Drifted", "DriftPulled"].contains(&reason);
+    Event { warning, reason: reason.to_owned(), message, is_drift }
 }
 
 /// The Ready condition of a status, or null.
@@ -149,7 +178,11 @@ pub(crate) fn condition(
     now: &str,
     (name, holds): (&str, bool),
 ) -> Value {
-    let value = if holds { "True" } else { "False" };
+    let value = match (holds, report.state) {
+        (true, _) => "True",
+        (false, State::Unknown) => "Unknown",
+        (false, _) => "False",
+    };
     let same = list(&last["conditions"]).iter().find(|old| old["type"] == name && old["status"] == value);
     json!({
         "type": name,

@@ -44,7 +44,7 @@ pub(crate) fn child_status_fields(message: &str) -> Value {
     json!({"downstreamOnly": true, "healthStatusMessage": message})
 }
 
-pub(crate) fn status_fields(last: &Value, report: &Report, generation: u64, now: &str) -> Value {
+pub(crate) fn status_fields(last: &Value, report: &Report, generation: u64, now: &str, most_retries: u64) -> Value {
     let mut fields = json!({"downstreamOnly": false, "lastProcessedGeneration": generation});
     let last_synced = if report.synced { Some(generation) } else { last["lastSyncedGeneration"].as_u64() };
     if let Some(generation) = last_synced {
@@ -57,8 +57,9 @@ pub(crate) fn status_fields(last: &Value, report: &Report, generation: u64, now:
     }
     if matches!(report.state, State::Failed { .. }) {
         let earlier = last["syncRetries"].as_u64().filter(|_| last["lastProcessedGeneration"] == generation);
-        fields["syncRetries"] = earlier.map_or(0, |retries| retries.saturating_add(1)).into();
-        fields["lastSyncTime"] = now.into();
+        fields["syncRetries"] = earlier.map_or(0, |retries| retries.saturating_add(1).min(most_retries)).into();
+        let is_repeat = earlier.is_some() && fields["syncRetries"] == last["syncRetries"];
+        fields["lastSyncTime"] = last["lastSyncTime"].as_str().filter(|_| is_repeat).unwrap_or(now).into();
     }
     fields
 }

@@ -14,7 +14,8 @@ use crate::status::{Report, State};
 use crate::tenancy::NamespaceConfig;
 
 /// The reasons with which a validation stalls an object.
-pub(crate) const REFUSALS: [&str; 5] = ["Forbidden", "LintError", "Denied", "PolicyFailed", "PolicyUnavailable"];
+pub(crate) const REFUSALS: [&str; 5] = ["Forbidden", "LintError", DENIED, "PolicyFailed", "PolicyUnavailable"];
+pub(crate) const DENIED: &str = "Denied";
 /// A status keeps this many findings of each policy.
 const MOST_RECORDED: usize = 5;
 
@@ -46,6 +47,8 @@ pub(crate) struct Violation {
     pub rule: String,
     pub action: Action,
     pub message: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub exception: Option<u32>,
 }
 
 impl ValidationConfig {
@@ -131,11 +134,24 @@ impl Validation {
         Some(Report::new(state, reason, errors.join("\n")))
     }
 
+    /// If nothing but policies' verdicts refuses it, the rule and field of each. A message may quote a value that changes.
+    pub fn denials(&self) -> Option<Vec<String>> {
+        let is_sound = self.grant_violation.is_none() && self.lint.iter().all(|(action, _)| *action != Action::Deny);
+        let denying = self.policy_violations.iter().filter(|violation| violation.action == Action::Deny);
+        (is_sound && self.worst_cause() == Some(Cause::Verdict))
+            .then(|| denying.map(|found| format!("{} {}", found.rule, found.path)).collect())
+    }
+
     pub fn violations(&self) -> Vec<Violation> {
         let of_each =
             self.policy_violations.chunk_by(|a, b| a.rule == b.rule).flat_map(|same| same.iter().take(MOST_RECORDED));
         of_each
-            .map(|found| Violation { rule: found.rule.clone(), action: found.action, message: found.line() })
+            .map(|found| Violation {
+                rule: found.rule.clone(),
+                action: found.action,
+                message: found.line(),
+                exception: found.exception,
+            })
             .collect()
     }
 }

@@ -15,6 +15,7 @@ use aileron_protocol::Origin;
 use aileron_protocol::policy::{self, Body, Guardrail, NamedExpression, Plugin, Storage, Validation};
 use serde_json::Value;
 
+use crate::exception::Exception;
 use crate::selector::Scope;
 use crate::{Action, Outline, PolicyKind};
 
@@ -35,6 +36,7 @@ pub(crate) fn read(kind: PolicyKind, name: &str, root: &At, file: &str) -> (Outl
         scope: spec.and_then(|spec| Scope::read(&spec).ok()).unwrap_or_default(),
         action: Action::Deny,
         sees_secrets: false,
+        exceptions: Vec::new(),
         digest: digest_of(value.unwrap_or_default()),
     };
     let body = Reader { file, outline: &mut outline }.body(root);
@@ -63,7 +65,9 @@ impl Reader<'_> {
     }
 
     fn guardrail(&mut self, spec: &At) -> Result<Guardrail, Mistake> {
-        spec.only(&["match", "exclude", "action", "matchConditions", "variables", "validations"])?;
+        spec.only(&["match", "exclude", "action", "matchConditions", "variables", "validations", "exceptions"])?;
+        let exceptions = spec.get("exceptions").map_or(Ok(Vec::new()), |list| list.items())?;
+        self.outline.exceptions = exceptions.iter().map(Exception::read).collect::<Result<_, _>>()?;
         if let Some(action) = spec.get("action") {
             self.outline.action =
                 action.one_of(&[("deny", Action::Deny), ("warn", Action::Warn), ("audit", Action::Audit)])?;

@@ -32,6 +32,8 @@ pub struct PolicyEvaluation {
     pub namespace: Option<String>,
     /// The resources are to become Kubernetes objects, whichever form they are in.
     pub expects_namespaces: bool,
+    /// The time by which exceptions expire. Without one, none holds.
+    pub now: Option<u64>,
 }
 
 /// What the policies made of a resource.
@@ -63,6 +65,8 @@ pub struct Violation {
     pub cause: Cause,
     pub message: String,
     pub path: FieldPath,
+    /// The index of the guardrail's exception that makes it an audit.
+    pub exception: Option<u32>,
 }
 
 /// What a violation comes from: a policy's answer, a call that failed, or a policy that is not ready.
@@ -105,7 +109,9 @@ impl PolicyEvaluation {
                 State::Broken(cause) => json!({"broken": cause}),
                 State::Ready(Capabilities { code, .. }) => json!(code),
             };
-            json!([outline.rule(), outline.digest, state])
+            let mut parts = vec![outline.rule().into(), outline.digest.as_str().into(), state];
+            parts.extend(outline.exceptions.iter().map(|exception| exception.holds_at(self.now).into()));
+            json!(parts)
         };
         let indices = self.in_order(resource, &self.context(resource));
         (!indices.is_empty()).then(|| digest_of(indices.iter().map(fingerprint).collect()))
@@ -129,7 +135,7 @@ impl PolicyEvaluation {
     ) -> Result<Evaluated, Vec<Call>> {
         let answers = self.answers.get(slot).map_or(&[][..], Vec::as_slice).iter();
         let (policies, result) = (&self.policies, Evaluated::default());
-        let mut evaluator = Evaluator { policies, slot, resource, context, answers, result };
+        let mut evaluator = Evaluator { policies, slot, resource, context, answers, result, now: self.now };
         for &index in indices {
             evaluator.transform(index).map_err(|call| vec![*call])?;
             if evaluator.result.is_unfinished {
@@ -148,6 +154,7 @@ struct Evaluator<'a> {
     context: Context,
     answers: std::slice::Iter<'a, Answer>,
     result: Evaluated,
+    now: Option<u64>,
 }
 
 impl<'a> Evaluator<'a> {
@@ -223,12 +230,13 @@ impl<'a> Evaluator<'a> {
             return Err(self.calls_to(&asked[self.answers.len()..]));
         }
         for (index, answer) in asked.into_iter().zip(self.answers.clone()) {
-            let outline = &policies[index].outline;
+            let (outline, first) = (&policies[index].outline, self.result.violations.len());
             match answer {
                 Answer::Messages(messages) => self.add_messages(outline, messages),
                 Answer::Failed(cause) => self.fail(outline, cause),
                 Answer::Changed(_) => self.fail(outline, "it returned a resource from a check"),
             }
+            self.except(outline, first, &unknown);
             // Unlike an expression, a plugin does not show which fields it read.
             if outline.kind == PolicyKind::Plugin && tags::get(self.fields(), tags::IGNORE_FIELDS).is_some() {
                 let message = format!("{} could not check the fields under `ignore-fields`", outline.title());
@@ -241,6 +249,20 @@ impl<'a> Evaluator<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Applies the policy's exceptions to its violations, which start at `first`.
+    fn except(&mut self, outline: &Outline, first: usize, unknown: &[FieldPath]) {
+        let all = outline.exceptions.iter().zip(0..);
+        let covering = all
+            .filter(|(exception, _)| !exception.others.holds(&self.resource.id, &self.context, self.fields(), unknown));
+        let Some((exception, index)) = covering.max_by_key(|(exception, _)| exception.expires_ms) else { return };
+        for violation in &mut self.result.violations[first..] {
+            violation.message += &exception.note(self.now);
+            if exception.holds_at(self.now) {
+                (violation.action, violation.exception) = (Action::Audit, Some(index));
+            }
+        }
     }
 
     /// Guardrails come last in `asked`, and share one call.
@@ -275,7 +297,14 @@ impl<'a> Evaluator<'a> {
             let path = paths.into_iter().next().unwrap_or_default();
             let action = if *is_warning { Action::Warn } else { outline.action };
             let (rule, message) = (outline.rule(), self.sanitize(outline, message));
-            self.result.violations.push(Violation { rule, action, cause: Cause::Verdict, message, path });
+            self.result.violations.push(Violation {
+                rule,
+                action,
+                cause: Cause::Verdict,
+                message,
+                path,
+                exception: None,
+            });
         }
     }
 
@@ -295,7 +324,7 @@ impl<'a> Evaluator<'a> {
 
     fn report(&mut self, outline: &Outline, action: Action, cause: Cause, message: String) {
         let (rule, path) = (outline.rule(), FieldPath::default());
-        self.result.violations.push(Violation { rule, action, cause, message, path });
+        self.result.violations.push(Violation { rule, action, cause, message, path, exception: None });
     }
 
     /// Without secrets, on one line, and not too long.

@@ -28,8 +28,9 @@ pub fn read(sources: &[Source]) -> PolicyFiles {
                         let message = format!("{} is defined twice, first at {}", outline.title(), origins[first]);
                         problems.push(origin.report(Severity::Error, message));
                     }
+                    let expiries = outline.exceptions.iter().map(|exception| exception.expires_ms).collect();
                     let outline = serde_json::json!(outline).to_string();
-                    files.definitions.push(Definition { rule, file: index as u32, outline, body });
+                    files.definitions.push(Definition { rule, file: index as u32, outline, body, expiries });
                     origins.push(origin);
                 }
                 Ok(None) => {}

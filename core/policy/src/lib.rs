@@ -10,7 +10,7 @@
 //!
 //! The engine runs no plugin and no expression: it has the host call them, in as few rounds as their order allows.
 //!
-//! - `files`, `definition` and `selector` read policies, and say which resources they match.
+//! - `files`, `definition`, `selector` and `exception` read policies, and say which resources they match.
 //! - `evaluate` takes one resource through them, and `rounds` makes the calls for a whole input.
 //! - `view` is what a policy is shown, `transform` checks what a plugin returns, and `trail` records its changes.
 //! - [`cases`] runs `aileron test`.
@@ -19,6 +19,7 @@ mod blind_spots;
 pub mod cases;
 mod definition;
 mod evaluate;
+mod exception;
 mod files;
 mod rounds;
 mod selector;
@@ -32,8 +33,9 @@ use serde::{Deserialize, Serialize};
 
 pub use blind_spots::BlindSpots;
 pub use evaluate::{Cause, Evaluated, PolicyEvaluation, Stage, Violation};
+pub use exception::expiry;
 pub use files::read;
-pub use selector::fits;
+pub use selector::{can_both_fit, fits};
 pub use trail::{Edit, Trail};
 
 /// The two sorts of policy.
@@ -68,6 +70,7 @@ pub struct Outline {
     scope: selector::Scope,
     action: Action,
     sees_secrets: bool,
+    exceptions: Vec<exception::Exception>,
     /// Of its `spec`.
     digest: String,
 }

@@ -11,8 +11,9 @@ use crate::{Evaluated, Policy, PolicyEvaluation};
 
 impl PolicyEvaluation {
     /// With no answers yet.
-    pub fn new(PolicySet { policies, imposed, namespace }: PolicySet) -> Result<PolicyEvaluation, HostError> {
-        let mut evaluation = PolicyEvaluation { imposed: imposed as usize, namespace, ..PolicyEvaluation::default() };
+    pub fn new(PolicySet { policies, imposed, namespace, now }: PolicySet) -> Result<PolicyEvaluation, HostError> {
+        let mut evaluation =
+            PolicyEvaluation { imposed: imposed as usize, namespace, now, ..PolicyEvaluation::default() };
         for LoadedPolicy { outline, state } in policies {
             let outline = serde_json::from_str(&outline).map_err(|_| HostError("a policy is damaged".to_owned()))?;
             evaluation.policies.push(Policy { outline, state });

@@ -35,6 +35,15 @@ impl Scope {
         Ok(Scope { matches: read("match")?.unwrap_or_default(), excludes })
     }
 
+    /// All that this selector does not pick. An empty one would leave nothing.
+    pub fn all_but(at: &At) -> Result<Scope, Mistake> {
+        let selector = Selector::read(at)?;
+        if selector == Selector::default() {
+            return Err(at.mistake("it is empty; say which resources it is for"));
+        }
+        Ok(Scope { matches: Selector::default(), excludes: Some(selector) })
+    }
+
     /// Whether the resource is in scope, for some value of its `unknown` fields.
     pub fn holds(&self, id: &ResourceId, context: &Context, fields: &Object, unknown: &[FieldPath]) -> bool {
         let selects = |selector: &Selector, if_unknown: bool| {
@@ -156,12 +165,43 @@ pub fn fits(pattern: &str, text: &str) -> bool {
     between.and_then(|text| middle.split('*').try_fold(text, |rest, piece| Some(rest.split_once(piece)?.1))).is_some()
 }
 
+/// Whether some text [`fits`] both patterns.
+pub fn can_both_fit(one: &str, other: &str) -> bool {
+    let ends = |pattern| Some((str::split_once(pattern, '*')?.0, str::rsplit_once(pattern, '*')?.1));
+    match (ends(one), ends(other)) {
+        (None, _) => fits(other, one),
+        (_, None) => fits(one, other),
+        // Each one's stars can take in the other's middle.
+        (Some((start, end)), Some((other_start, other_end))) => {
+            (start.starts_with(other_start) || other_start.starts_with(start))
+                && (end.ends_with(other_end) || other_end.ends_with(end))
+        }
+    }
+}
+
 fn places_of(context: &Context) -> [Option<&str>; 3] {
     [&context.org, &context.gvc, &context.namespace].map(Option::as_deref)
 }
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn two_patterns_meet_exactly_when_some_text_fits_both() {
+        let words = |letters: &str, longest| {
+            let mut all = vec![String::new()];
+            for length in 0..longest {
+                let shorter: Vec<_> = all.iter().filter(|word| word.len() == length).cloned().collect();
+                all.extend(shorter.iter().flat_map(|word| letters.chars().map(move |last| format!("{word}{last}"))));
+            }
+            all
+        };
+        let (patterns, texts) = (words("ab*", 3), words("ab", 6));
+        for (one, other) in patterns.iter().flat_map(|one| patterns.iter().map(move |other| (one, other))) {
+            let meet = texts.iter().any(|text| super::fits(one, text) && super::fits(other, text));
+            assert_eq!(super::can_both_fit(one, other), meet, "{one} and {other}");
+        }
+    }
+
     #[test]
     fn a_star_is_any_run_and_nothing_else_is_special() {
         for (pattern, text) in [("*", ""), ("prod-*", "prod-"), ("*-eu", "a-eu"), ("a*b*c", "abbc"), ("a**", "a")] {

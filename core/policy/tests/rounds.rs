@@ -161,3 +161,46 @@ fn a_host_that_cannot_make_the_calls_fails_the_job() {
     let (_, result) = job.step(0, vec![(id, Completion::Failed("no memory".into()))], false);
     assert_eq!(result.unwrap().err(), Some(HostError("no memory".into())));
 }
+
+#[test]
+fn an_exception_makes_an_audit_of_what_it_matches_until_it_expires() {
+    const DAY: u64 = 86_400_000;
+    let exceptions = "exceptions: [{match: {names: [a*]}, reason: moving, expires: 1970-01-03},
+        {match: {names: [ab]}, reason: later, expires: '1970-01-05T00:00:00Z'}]";
+    let outcome = |now: Option<u64>| {
+        let policies = PolicySet { now, ..set_of([loaded("Guardrail", "g", &format!("{GUARDRAIL}, {exceptions}"))]) };
+        let digest = PolicyEvaluation::new(policies.clone()).unwrap().digest(&resources("{kind: gvc, name: a}")[0]);
+        let no = PolicyMessage { is_warning: false, message: "no".into(), path: String::new() };
+        let gvcs = "[{kind: gvc, name: a}, {kind: gvc, name: ab}, {kind: gvc, name: b}]";
+        let results = run(policies, gvcs, |_| vec![Answer::Messages(vec![no.clone()])]).1;
+        let found = results.iter().map(|result| &result.violations[0]);
+        (Vec::from_iter(found.map(|it| format!("{:?} {:?} {}", it.action, it.exception, it.message))), digest)
+    };
+    let ((before, first), (after, second)) = (outcome(Some(2 * DAY - 1)), outcome(Some(2 * DAY)));
+    assert_eq!(before[0], "Audit Some(0) no (excepted until 1970-01-03: moving)");
+    assert_eq!(after[0], "Deny None no (its exception expired at 1970-01-03)");
+    assert!(before[1].starts_with("Audit Some(1)") && before[1] == after[1] && before[2] == "Deny None no");
+    assert!(first != second && outcome(None).0.iter().all(|line| line.starts_with("Deny")));
+}
+
+#[test]
+fn an_exception_needs_a_match_a_reason_and_an_expiry() {
+    let sound = "match: {names: [a]}, reason: r, expires: 2030-01-31";
+    for (right, wrong, cause) in [
+        ("{names: [a]}", "{}", "match: it is empty"),
+        ("reason: r", "reason: ' '", "reason: expected text"),
+        (", expires: 2030-01-31", "", "`expires` is missing"),
+        ("2030-01-31", "2030-02-31", "expected a date"),
+        ("2030-01-31", "never", "expected a date"),
+        ("expires", "expiry", "unknown key"),
+    ] {
+        let spec = format!("{GUARDRAIL}, exceptions: [{{{}}}]", sound.replace(right, wrong));
+        let text = format!(
+            "{{apiVersion: aileron.cpln.io/v1alpha1, kind: Guardrail, metadata: {{name: g}}, spec: {{{spec}}}}}"
+        );
+        let Body::Invalid(problem) = aileron_policy::read(&[source(&text)]).definitions.remove(0).body else {
+            panic!("{wrong}")
+        };
+        assert!(problem.message.starts_with("spec.exceptions[0]") && problem.message.contains(cause), "{problem:?}");
+    }
+}

@@ -27,7 +27,7 @@ macro_rules! impl_default {
 
 impl_default! {
     Origin { file position }
-    PolicySet { policies imposed namespace }
+    PolicySet { policies imposed namespace now }
     EarlierValues { values files assignments texts }
     RenderedChart { text templates left_out draws uses_clock notes metadata chart_values values value_files scope }
     RenderRequest { chart gvc earlier is_trial seed pins is_decoy now }
@@ -43,12 +43,12 @@ impl_default! {
         is_namespaced management drift rules shards shard namespace chart_sources blueprint_groups interval_ms
     }
     Summary {
-        org link claim synced needs settled collection interest policy violated interval_ms is_held leaving
-        admits_secrets rotation is_rotating reads rotations
+        org link claim synced needs settled collection interest policy violations is_unchecked interval_ms is_held
+        leaving admits_secrets rotation is_rotating reads rotations
     }
     ObservedState {
         interval_ms adopt delete_limit has_token rotations rotated definition_terminating has_neighbour rivals pending
-        seen nudged is_unheard memory
+        seen nudged is_unheard outage memory
     }
 }
 

@@ -69,7 +69,7 @@ pub async fn sync(operator: &Operator, root: &Key, root_uid: &str, wanted: Vec<C
     for child in wanted {
         let Some(kind) = operator.kinds.iter().find(|kind| kind.kind == child.kind) else { break };
         let parent = child.parent.and_then(|index| present.get(index as usize)).unwrap_or(&root);
-        let key = Key { kind: kind.clone(), namespace: root.0.namespace.clone(), name: child.name.clone() };
+        let key = Key { kind: kind.clone(), namespace: root.0.namespace.clone(), name: child.name.as_str().into() };
         let known = operator.children().known.get(&key).cloned();
         let uid = match known.filter(|known| known.digest == child.digest && known.owner == parent.1) {
             Some(current) => current.uid,
@@ -99,8 +99,8 @@ async fn write(
 ) -> Result<String, Error> {
     let collection = key.collection(Slot::Object);
     let api_version = &collection.0.api_version;
-    let owner = json!({"apiVersion": api_version, "kind": parent.kind.kind, "name": parent.name, "uid": parent_uid});
-    let metadata = json!({"name": key.name, "labels": {OWNER_LABEL: parent_uid}, "ownerReferences": [owner]});
+    let owner = json!({"apiVersion": api_version, "kind": parent.kind.kind, "name": *parent.name, "uid": parent_uid});
+    let metadata = json!({"name": *key.name, "labels": {OWNER_LABEL: parent_uid}, "ownerReferences": [owner]});
     let mut object: serde_json::Map<String, Value> = serde_json::from_str(&child.fields)?;
     let identity = [("apiVersion", json!(api_version)), ("kind", json!(child.kind)), ("metadata", metadata)];
     object.extend(identity.map(|(field, value)| (field.to_owned(), value)));

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use crate::error::{Error, unless_gone};
 
 pub const NAME: &str = "aileron-operator";
-const FINALIZER: &str = "cpln.io/sync-protection";
+pub const FINALIZER: &str = "cpln.io/sync-protection";
 /// The only Secrets that are watched.
 pub const SECRET_SELECTOR: &str = "app.kubernetes.io/managed-by=cpln-operator";
 pub const TOKEN_NAMESPACE: &str = "controlplane";

@@ -7,8 +7,6 @@ use std::time::{Duration, Instant};
 use aileron_runtime::wit::operator::DeleteCount;
 use tokio::sync::{Mutex, MutexGuard};
 
-use crate::store::Key;
-
 /// `20/10m`.
 #[derive(Clone, Copy, Debug)]
 pub struct DeleteLimit {
@@ -16,14 +14,17 @@ pub struct DeleteLimit {
     window: Duration,
 }
 
+/// When each object's was sent, and for which tenant. They go by uid, since a name can be used again.
+type Deletes = HashMap<String, (Instant, Option<String>)>;
+
 /// The engine decides; this only counts.
 pub struct DeleteLimiter {
     window: Duration,
-    recent: Mutex<HashMap<Key, Instant>>,
+    recent: Mutex<Deletes>,
 }
 
 /// The recent deletes. While someone holds them no other delete is counted, so no two can both take the last place.
-pub struct Recent<'a>(MutexGuard<'a, HashMap<Key, Instant>>);
+pub struct Recent<'a>(MutexGuard<'a, Deletes>);
 
 impl FromStr for DeleteLimit {
     type Err = &'static str;
@@ -44,18 +45,19 @@ impl DeleteLimiter {
 
     pub async fn recent(&self) -> Recent<'_> {
         let mut recent = self.recent.lock().await;
-        recent.retain(|_, at| at.elapsed() < self.window);
+        recent.retain(|_, (at, _)| at.elapsed() < self.window);
         Recent(recent)
     }
 }
 
 impl Recent<'_> {
-    pub fn count(&self, key: &Key, is_any_held: bool) -> DeleteCount {
-        DeleteCount { recent: self.0.len() as u32, is_counted: self.0.contains_key(key), is_any_held }
+    pub fn count(&self, uid: &str, tenant: Option<&str>, is_any_held: bool) -> DeleteCount {
+        let recent = self.0.values().filter(|(_, by)| by.as_deref() == tenant).count() as u32;
+        DeleteCount { recent, is_counted: self.0.contains_key(uid), is_any_held }
     }
 
     /// An object counts once, however often its delete is tried.
-    pub fn add(mut self, key: &Key) {
-        self.0.insert(key.clone(), Instant::now());
+    pub fn add(mut self, uid: &str, tenant: Option<&str>) {
+        self.0.insert(uid.to_owned(), (Instant::now(), tenant.map(str::to_owned)));
     }
 }

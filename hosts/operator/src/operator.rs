@@ -4,23 +4,24 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use aileron_client::Token;
+use aileron_runtime::wit::api::{Reply, Request};
 use aileron_runtime::wit::operator::{CrdKind, Summary, WatchedObject};
 use aileron_runtime::{Engine, EngineError};
-use kube::runtime::events::{Recorder, Reporter};
+use kube::runtime::events::Recorder;
 use tokio::sync::{RwLock, watch};
 use url::Url;
 
 use crate::args::Settings;
 use crate::children::Children;
-use crate::cluster::{self, Cluster};
+use crate::cluster::Cluster;
 use crate::delete_limit::DeleteLimiter;
 use crate::lock::lock;
 use crate::metrics::Metrics;
-use crate::org::Org;
-use crate::platform::Namespaces;
+use crate::org::{Login, Org};
+use crate::platform::{Namespaces, OwnObjects};
 use crate::policy::{InForce, PolicyStore};
 use crate::store::{Entry, Key, Objects, Slot, Store, Stored, version};
-use crate::{poll, socket, worker};
+use crate::{events, poll, socket, worker};
 
 pub struct Operator {
     pub settings: Settings,
@@ -37,8 +38,9 @@ pub struct Operator {
     pub metrics: Arc<Metrics>,
     /// True once every cache is full. Before that, a rival or a token could be missed.
     pub started: watch::Sender<bool>,
-    /// It counts repeats, and for that holds each event for minutes.
-    warnings: Recorder,
+    pub own_objects: OwnObjects,
+    /// It counts their repeats.
+    pub warnings: Recorder,
     /// Each reconcile holds this for reading, so taking it for writing waits for them and starts no more.
     pub work: RwLock<()>,
     store: Mutex<Store>,
@@ -67,7 +69,8 @@ impl Operator {
         metrics: Arc<Metrics>,
     ) -> Result<Operator, EngineError> {
         Ok(Operator {
-            warnings: new_recorder(&cluster, &settings),
+            warnings: events::recorder(&cluster.client, &settings.replica_name),
+            own_objects: OwnObjects::default(),
             kinds: engine.kinds()?.into_iter().map(Arc::new).collect(),
             started: watch::Sender::new(false),
             work: RwLock::default(),
@@ -86,9 +89,17 @@ impl Operator {
         })
     }
 
-    /// A normal event seldom repeats, and a first sync has one for every object.
-    pub fn recorder(&self, is_warning: bool) -> Recorder {
-        if is_warning { self.warnings.clone() } else { new_recorder(&self.cluster, &self.settings) }
+    /// To Control Plane.
+    pub async fn send(&self, org: &Org, login: &Login, request: Request) -> Reply {
+        let method = request.method;
+        let reply = aileron_runtime::send(&login.client, request, drop).await;
+        let status = match &reply {
+            Reply::Answered(response) => Some(response.status),
+            Reply::Unanswered(_) => None,
+        };
+        org.note_reply(status);
+        self.metrics.requested(&org.name, method, status);
+        reply
     }
 
     pub fn store(&self) -> MutexGuard<'_, Store> {
@@ -158,7 +169,7 @@ impl Operator {
     /// The objects of one key, as the engine takes them.
     pub fn watched(&self, objects: &Objects, policies: &InForce) -> WatchedObject {
         let [object, secret_status] =
-            [Slot::Object, Slot::SecretStatus].map(|slot| Some(objects.get(slot)?.json.clone()));
+            [Slot::Object, Slot::SecretStatus].map(|slot| Some(objects.get(slot)?.json.to_string()));
         let validation = self.namespaces.validation(&objects.namespace_config, policies);
         WatchedObject { object, secret_status, cluster_id: self.cluster_id.clone(), validation }
     }
@@ -194,6 +205,9 @@ impl Operator {
         let mut objects =
             store.get(key).map_or_else(|| Objects::none(namespace_config.clone()), |entry| entry.objects.clone());
         let Some(replacement) = replace(objects.get(slot)) else { return };
+        if let Some(object) = objects.get(Slot::Object).filter(|_| *self.started.borrow()) {
+            self.own_objects.wake_owner(&key.namespace, &object.meta);
+        }
         objects.set(slot, replacement);
         let is_moved = !Arc::ptr_eq(&objects.namespace_config, &namespace_config);
         objects.namespace_config = namespace_config.clone();
@@ -210,8 +224,10 @@ impl Operator {
         }
         self.org(&summary.org);
         // Even the reply to our own write may be the first to show new policies, which `reconsider` would then miss.
-        let is_outdated =
-            (is_moved || before.is_some_and(|before| before.policy != summary.policy)) && summary.settled.is_none();
+        let is_outdated = (is_moved || before.is_some_and(|before| before.policy != summary.policy))
+            && summary.settled.is_none()
+            // Grants hold for what the plugins make of it, which a summary does not know.
+            || is_moved && summary.policy.is_some();
         // While the caches fill, a Secret seems unsettled until its SecretStatus is listed, and may be woken for it.
         if !*self.started.borrow() && summary.settled.is_some() && before.is_some_and(|before| before.settled.is_none())
         {
@@ -228,9 +244,4 @@ impl Operator {
             entry.wake(|wake| (wake.changed, wake.urgent) = (true, true));
         }
     }
-}
-
-fn new_recorder(cluster: &Cluster, settings: &Settings) -> Recorder {
-    let reporter = Reporter { controller: cluster::NAME.to_owned(), instance: Some(settings.replica_name.clone()) };
-    Recorder::new(cluster.client.clone(), reporter)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -16,6 +16,9 @@ use crate::lock::lock;
 /// Enough that two different resources seldom wait for one another.
 const LINK_LOCKS: usize = 251;
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
+
+/// After so many failures in a row it is an outage, and no mishap.
+pub const OUTAGE: u32 = 2;
 
 pub struct Org {
     pub name: String,
@@ -31,6 +34,8 @@ pub struct Org {
     routine_slots: Semaphore,
     link_locks: (RandomState, Vec<tokio::sync::Mutex<()>>),
     backoff: Mutex<Option<Backoff>>,
+    /// How many requests in a row have had no reply, a rate limit or a server error.
+    failures: AtomicU32,
 }
 
 pub struct Login {
@@ -61,6 +66,7 @@ impl Org {
             routine_slots: Semaphore::new(concurrency.div_ceil(2)),
             link_locks: (RandomState::new(), (0..LINK_LOCKS).map(|_| tokio::sync::Mutex::default()).collect()),
             backoff: Mutex::default(),
+            failures: AtomicU32::new(0),
         }
     }
 
@@ -97,6 +103,10 @@ impl Org {
         locks[hasher.hash_one(link) as usize % LINK_LOCKS].lock().await
     }
 
+    pub fn is_api_up(&self) -> bool {
+        self.failures.load(Ordering::Relaxed) < OUTAGE
+    }
+
     /// Waits while the whole org is backing off.
     pub async fn wait_out_backoff(&self) {
         let backoff = *lock(&self.backoff);
@@ -108,6 +118,11 @@ impl Org {
     /// Notes a reply's status, or that there was none. A rate limit or silence is about the org, where any other
     /// failure may be about one resource.
     pub fn note_reply(&self, status: Option<u16>) {
+        if matches!(status, None | Some(429 | 500..)) {
+            self.failures.fetch_add(1, Ordering::Relaxed);
+        } else {
+            self.failures.store(0, Ordering::Relaxed);
+        }
         let (mut backoff, now) = (lock(&self.backoff), Instant::now());
         *backoff = match (*backoff, status) {
             (Some(current), _) if now < current.until => Some(current),

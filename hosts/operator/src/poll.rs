@@ -12,7 +12,7 @@ use serde_json::Value;
 use tokio::time::{Instant, sleep, sleep_until};
 
 use crate::operator::Operator;
-use crate::org::Org;
+use crate::org::{OUTAGE, Org};
 use crate::store::Key;
 
 /// The least time between lists that unclear news from the socket asks for.
@@ -23,6 +23,15 @@ const SPOT_CHECKS: usize = 50;
 
 /// Settled objects by link, each with its fingerprint when the list began. Observers share a link.
 type Watched = HashMap<String, Vec<(Key, String)>>;
+
+/// How a list has been going.
+#[derive(Default)]
+struct History {
+    /// What it cost last time.
+    pages: usize,
+    /// In a row.
+    failures: u32,
+}
 
 /// Takes turns among the workloads whose health nothing shows.
 #[derive(Default)]
@@ -51,7 +60,7 @@ pub async fn run(operator: Arc<Operator>, org: Arc<Org>) {
     let interval = operator.settings.interval();
     // Orgs start at different moments, and drift further apart with every round.
     let mut due = Instant::now() + interval.mul_f64(fastrand::f64());
-    let (mut pages, mut spot_checks, mut is_in_doubt) = (HashMap::new(), SpotChecks::default(), false);
+    let (mut lists, mut spot_checks, mut is_in_doubt) = (HashMap::new(), SpotChecks::default(), false);
     loop {
         let only_with_interest = tokio::select! {
             biased;
@@ -59,7 +68,7 @@ pub async fn run(operator: Arc<Operator>, org: Arc<Org>) {
             () = org.unclear_news.notified() => true,
         };
         for (collection, watched) in settled(&operator, &org, only_with_interest) {
-            poll(&operator, &org, collection, watched, &mut pages, &mut spot_checks).await;
+            poll(&operator, &org, collection, watched, &mut lists, &mut spot_checks).await;
         }
         spot_checks.run(&operator);
         // A list does not show every change to a deployment, so unclear news has them all read, once an interval.
@@ -94,16 +103,15 @@ fn settled(operator: &Operator, org: &Org, only_with_interest: bool) -> BTreeMap
     groups
 }
 
-/// `pages` holds what each list cost last time.
 async fn poll(
     operator: &Operator,
     org: &Org,
     collection: Option<String>,
     mut watched: Watched,
-    pages: &mut HashMap<String, usize>,
+    lists: &mut HashMap<String, History>,
     spot_checks: &mut SpotChecks,
 ) {
-    let is_cheaper = |collection: &String| pages.get(collection).copied().unwrap_or(1) < watched.len();
+    let is_cheaper = |collection: &String| lists.get(collection).map_or(1, |list| list.pages.max(1)) < watched.len();
     if let (Some(collection), Some(login)) = (collection.filter(is_cheaper), org.current_login()) {
         org.wait_out_backoff().await;
         let mut count = 0;
@@ -116,7 +124,7 @@ async fn poll(
         let status = reply.as_ref().ok().map(|response| response.status);
         org.note_reply(status);
         if let Some(200..300) = status {
-            pages.insert(collection, count);
+            lists.insert(collection, History { pages: count, failures: 0 });
         } else {
             operator.metrics.requested(&org.name, wit::api::Method::Get, status);
             let cause = reply
@@ -124,6 +132,11 @@ async fn poll(
             tracing::warn!(org = org.name, collection, "cannot look for drift: {cause}");
             // A token that may not list may still read, and if not, each object will say so.
             if !matches!(status, Some(401 | 403 | 404)) {
+                let list = lists.entry(collection).or_default();
+                list.failures = list.failures.saturating_add(1);
+                if list.failures >= OUTAGE {
+                    report_outage(operator, watched, cause.into());
+                }
                 return;
             }
         }
@@ -133,13 +146,25 @@ async fn poll(
     }
 }
 
+/// Each object hears of it once, since it is no longer ready after that.
+fn report_outage(operator: &Operator, watched: Watched, cause: Arc<str>) {
+    for (key, _) in watched.into_values().flatten() {
+        if let Some(entry) = operator.store().get(&key)
+            && entry.objects.standing().is_some_and(|standing| standing.is_ready)
+        {
+            entry.wake(|wake| (wake.forced, wake.outage) = (true, Some(cause.clone())));
+        }
+    }
+}
+
 /// Takes what this page shows out of `watched`.
 fn compare(operator: &Operator, org: &Org, items: Vec<Value>, watched: &mut Watched, spot_checks: &mut SpotChecks) {
     let page = operator.engine.fingerprints(&Value::from(items).to_string());
     for listed in page.inspect_err(|error| tracing::error!(org = org.name, "{error}")).unwrap_or_default() {
         for (key, fingerprint) in watched.remove(&listed.link).into_iter().flatten() {
             let is_unheard = listed.lacks_health && !org.socket_up.load(Ordering::Relaxed);
-            if listed.fingerprint != fingerprint {
+            let is_unchecked = || operator.store().get(&key).is_some_and(|entry| entry.summary.is_unchecked);
+            if listed.fingerprint != fingerprint || is_unchecked() {
                 wake(operator, &key, &fingerprint, Some(listed.item.clone()), is_unheard);
             } else if is_unheard {
                 spot_checks.candidates.entry(listed.link.clone()).or_default().push((
@@ -157,6 +182,9 @@ fn wake(operator: &Operator, key: &Key, fingerprint: &str, seen: Option<String>,
     if let Some(entry) = operator.store().get(key)
         && entry.summary.settled.as_deref() == Some(fingerprint)
     {
-        entry.wake(|wake| (wake.forced, wake.seen, wake.nudged) = (true, seen, wake.nudged || reads_deployments));
+        entry.wake(|wake| {
+            (wake.forced, wake.seen, wake.outage) = (true, seen, None);
+            wake.nudged |= reads_deployments;
+        });
     }
 }

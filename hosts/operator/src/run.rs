@@ -41,7 +41,8 @@ pub async fn run(settings: Settings) -> Result<(), Error> {
     let policies = Arc::new(PolicyStore::new(engine.fork().into(), settings.plugin_dir.clone()));
     let namespaces = Arc::new(Namespaces::new(policies.engine.clone(), settings.config())?);
     let (metrics, leading) = (Arc::new(Metrics::default()), Leading::default());
-    serve("metrics", settings.metrics_bind_address, exporter(metrics.clone(), leading.clone())).await?;
+    serve("metrics", settings.metrics_bind_address, exporter(metrics.clone(), namespaces.clone(), leading.clone()))
+        .await?;
     let serving =
         start_serving(settings.clone(), policies.clone(), namespaces.clone(), metrics.clone(), leading.clone());
     on_own_threads(serving).await?;
@@ -153,8 +154,10 @@ fn probes(
     Router::new().route("/healthz", get("ok\n")).route("/readyz", get(ready))
 }
 
-fn exporter(metrics: Arc<Metrics>, leading: Leading) -> Router {
-    let render = async move || ([(header::CONTENT_TYPE, OPEN_METRICS)], metrics.render(leading.get().map(Arc::as_ref)));
+fn exporter(metrics: Arc<Metrics>, namespaces: Arc<Namespaces>, leading: Leading) -> Router {
+    let render = async move || {
+        ([(header::CONTENT_TYPE, OPEN_METRICS)], metrics.render(&namespaces, leading.get().map(Arc::as_ref)))
+    };
     Router::new().route("/metrics", get(render))
 }
 

@@ -9,13 +9,14 @@ use kube::api::{DynamicObject, ObjectMeta, TypeMeta};
 use tokio::sync::watch;
 
 use crate::cluster::Collection;
+use crate::standing::Standing;
 
 /// One custom resource, or one Secret with its SecretStatus.
 #[derive(Clone, Debug)]
 pub struct Key {
     pub kind: Arc<CrdKind>,
-    pub namespace: String,
-    pub name: String,
+    pub namespace: Arc<str>,
+    pub name: Arc<str>,
 }
 
 /// Which of a key's two objects.
@@ -29,7 +30,8 @@ pub enum Slot {
 /// An object as text, which takes a fraction of the memory of a tree.
 #[derive(Debug)]
 pub struct Stored {
-    pub json: String,
+    pub json: Box<str>,
+    pub standing: &'static Standing,
     /// Without labels and annotations.
     pub meta: ObjectMeta,
 }
@@ -52,6 +54,8 @@ pub struct Wake {
     pub urgent: bool,
     pub nudged: bool,
     pub seen: Option<String>,
+    /// Why the list that its resource is in keeps failing.
+    pub outage: Option<Arc<str>>,
 }
 
 pub struct Entry {
@@ -62,7 +66,8 @@ pub struct Entry {
 
 #[derive(Default)]
 pub struct Store {
-    entries: HashMap<Key, Entry>,
+    /// Boxed, since a table has up to twice as many places as entries.
+    entries: HashMap<Key, Box<Entry>>,
     by_link: Index,
     by_need: Index,
     by_read: Index,
@@ -81,22 +86,22 @@ struct Index(HashMap<String, HashSet<Key>>);
 
 impl Store {
     pub fn get(&self, key: &Key) -> Option<&Entry> {
-        self.entries.get(key)
+        self.entries.get(key).map(Box::as_ref)
     }
 
     pub fn entries(&self) -> impl Iterator<Item = (&Key, &Entry)> {
-        self.entries.iter()
+        self.entries.iter().map(|(key, entry)| (key, &**entry))
     }
 
     /// Those that answer for this link.
     pub fn claimants(&self, link: &str) -> impl Iterator<Item = (&Key, &Entry)> {
-        self.by_link.get(link).filter_map(|key| self.entries.get_key_value(key))
+        self.by_link.get(link).filter_map(|key| Some((key, self.get(key)?)))
     }
 
     /// Those that the secret with this link redeploys.
     pub fn readers(&self, link: &str) -> impl Iterator<Item = &Entry> {
         let keys = self.by_read.get(link).chain(self.by_read.get(collection_of(link)));
-        keys.filter_map(|key| self.entries.get(key))
+        keys.filter_map(|key| self.get(key))
     }
 
     /// Changes whenever the data of a secret that it reads does.
@@ -172,7 +177,7 @@ impl Store {
         let is_new = old.is_none();
         let inbox = old.map_or_else(|| watch::Sender::new(Wake::default()), |entry| entry.inbox);
         let receiver = is_new.then(|| inbox.subscribe());
-        self.entries.insert(key.clone(), Entry { objects, summary, inbox });
+        self.entries.insert(key.clone(), Box::new(Entry { objects, summary, inbox }));
         receiver
     }
 }
@@ -243,6 +248,12 @@ impl Objects {
         self.slots.iter().all(Option::is_none)
     }
 
+    /// `None` if only a Secret's status is left.
+    pub fn standing(&self) -> Option<&'static Standing> {
+        let object = self.get(Slot::Object)?;
+        Some(self.get(Slot::SecretStatus).unwrap_or(object).standing)
+    }
+
     pub fn versions(&self) -> [Option<u64>; 2] {
         self.slots.each_ref().map(|stored| stored.as_ref().map(|stored| version(&stored.meta)))
     }
@@ -252,12 +263,20 @@ impl Stored {
     pub fn new(mut object: DynamicObject, of: &Collection) -> Arc<Stored> {
         // The items of a list of Secrets do not say what they are.
         object.types = Some(TypeMeta { api_version: of.0.api_version.clone(), kind: of.0.kind.clone() });
-        object.metadata.managed_fields = None;
-        if let Some(annotations) = &mut object.metadata.annotations {
-            annotations.remove("kubectl.kubernetes.io/last-applied-configuration");
-        }
-        let json = serde_json::to_string(&object).unwrap_or_default();
-        Arc::new(Stored { json, meta: ObjectMeta { labels: None, annotations: None, ..object.metadata } })
+        slim(&mut object);
+        let (json, standing) =
+            (serde_json::to_string(&object).unwrap_or_default(), Standing::of(&object.data["status"]));
+        // A copy of just its length: the text was grown by doubling.
+        let (json, meta) = (json.as_str().into(), ObjectMeta { labels: None, annotations: None, ..object.metadata });
+        Arc::new(Stored { json, standing, meta })
+    }
+}
+
+/// Drops what is most of an object, and is never read.
+pub fn slim(object: &mut DynamicObject) {
+    object.metadata.managed_fields = None;
+    if let Some(annotations) = &mut object.metadata.annotations {
+        annotations.remove("kubectl.kubernetes.io/last-applied-configuration");
     }
 }
 
@@ -268,7 +287,7 @@ pub fn version(meta: &ObjectMeta) -> u64 {
 
 impl Key {
     pub fn new(kind: &Arc<CrdKind>, meta: &ObjectMeta) -> Key {
-        let [namespace, name] = [&meta.namespace, &meta.name].map(|text| text.clone().unwrap_or_default());
+        let [namespace, name] = [&meta.namespace, &meta.name].map(|text| text.as_deref().unwrap_or_default().into());
         Key { kind: kind.clone(), namespace, name }
     }
 

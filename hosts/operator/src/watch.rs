@@ -19,6 +19,9 @@ use crate::error::describe_watch_error;
 use crate::operator::{Operator, Source};
 use crate::store::{Key, Slot, Stored};
 
+/// Every kind is listed at once, and a page is held as trees, which take many times the memory of text.
+const PAGE_SIZE: u32 = 100;
+
 /// What one watch feeds.
 enum Feed {
     Objects(Arc<CrdKind>, Slot),
@@ -63,6 +66,7 @@ impl Feed {
         let config = watcher::Config {
             label_selector: collection.selector().map(str::to_owned),
             field_selector: (collection.selector().is_some() && !is_tokens).then_some(outside_tokens),
+            page_size: Some(PAGE_SIZE),
             ..watcher::Config::default()
         };
         let api = operator.cluster.api(&collection, is_tokens.then_some(TOKEN_NAMESPACE));

@@ -136,7 +136,7 @@ async fn turn(
         }
     };
     tracing::debug!(object = %key, reason, "reconciled");
-    operator.metrics.reconciled(&key.kind.kind, &reason, started.elapsed());
+    operator.metrics.reconciled(&key.kind.kind, &key.namespace, &reason, started.elapsed());
     carried.handled = Some(reconcile.objects().versions());
     let pause = pause.or_else(|| own_interval(operator, operator.store().get(key)?));
     carried.due = pause.map(|pause| Instant::now() + pause.mul_f64(1.0 + fastrand::f64() / 10.0));

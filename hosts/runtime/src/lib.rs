@@ -47,7 +47,7 @@ pub mod wit {
     pub use exports::aileron::engine::{api, chart, command, operator, policy, report};
 
     crate::impl_default! {
-        policy::PolicySet { policies imposed namespace }
+        policy::PolicySet { policies imposed namespace now }
         command::Input {
             environment files other_files projects org gvc policies rules external expands seed lasting_seed sensitive
         }

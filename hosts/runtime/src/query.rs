@@ -29,7 +29,7 @@ queries! {
     kinds = call_kinds() -> Vec<CrdKind>;
     configure_namespace = call_configure_namespace(config: &OperatorConfig, namespace: Option<&String>, providers: &[String])
         -> Result<NamespaceConfig, String>;
-    inspect = call_inspect(object: &String, config: &OperatorConfig) -> ObjectInfo;
+    inspect = call_inspect(object: &String) -> ObjectInfo;
     summarize = call_summarize(object: &WatchedObject) -> Result<Summary, String>;
     fingerprints = call_fingerprints(page: &String) -> Vec<ListedResource>;
 }

@@ -1,48 +1,168 @@
-//! Editing a Blueprint that has instances.
+//! A Blueprint's kind over its life.
 
-use aileron_tests::{eventually, policy, repository, run};
+use aileron_tests::{binary, eventually, policy, repository, run};
+use serde_json::json;
 
 use super::Stage;
 use crate::NO_WRITES;
 
-fn blueprint(field: &str, more_fields: &str) -> String {
-    let schema = format!("{{type: object, properties: {{{field}: {{type: integer}}, {more_fields}}}}}");
-    let rest = format!("chart: {{configMap: {{name: chart, key: c.tgz}}}}, mappings: [{{from: {field}, to: size}}]");
-    policy("Blueprint", "disk", &format!("group: platform.example.com, kind: Disk, schema: {schema}, {rest}"))
+const IDENTITY: &str =
+    "{kind: identity, name: '{{ .Release.Name }}{{ .Values.suffix }}', description: '{{ .Values.size }} GB'}";
+
+/// Its one required field is the chart's `size`.
+pub fn blueprint(kind: &str, field: &str, more: &str) -> String {
+    let schema = format!("{{type: object, required: [{field}], properties: {{{field}: {{type: integer}}}}}}");
+    let rest =
+        format!("chart: {{configMap: {{name: chart, key: c.tgz}}}}, mappings: [{{from: {field}, to: size}}], {more}");
+    policy(
+        "Blueprint",
+        &kind.to_lowercase(),
+        &format!("group: platform.example.com, kind: {kind}, schema: {schema}, {rest}"),
+    )
+}
+
+pub fn instance(kind: &str, metadata: &str, spec: &str) -> String {
+    format!(
+        "---\n{{apiVersion: platform.example.com/v1, kind: {kind}, metadata: {{name: {metadata}}}, spec: {{{spec}}}}}\n"
+    )
+}
+
+impl Stage {
+    /// With a group for Blueprints, a chart of this one template, and `default` standing for the GVC.
+    pub(super) fn for_blueprints(template: &str) -> Option<Stage> {
+        let stage = Stage::new()?;
+        let mut helm = stage.cluster.command("helm upgrade aileron-operator -n controlplane");
+        helm.arg(repository("charts/aileron-operator")).arg("--set=blueprints.groups={platform.example.com}");
+        run(&mut helm, "").exits(0);
+        stage.publish_template(template);
+        stage.kubectl("annotate namespace default aileron.cpln.io/org=o aileron.cpln.io/gvc=g");
+        Some(stage)
+    }
+
+    pub(super) fn publish_template(&self, template: &str) {
+        self.world.write("c/Chart.yaml", "{apiVersion: v2, name: c, version: 1.0.0}");
+        self.world.write("c/templates/t.yaml", template);
+        self.publish(&self.world.folder().join("c"));
+    }
+
+    /// kubectl takes a moment to learn of a new kind or version.
+    pub(super) fn apply_when_known(&self, objects: &str) {
+        eventually("the kind is known", || self.try_apply(objects).code == 0);
+    }
 }
 
 #[test]
-fn renaming_a_field_is_refused_until_no_instance_has_it() {
-    let Some(stage) = Stage::new() else { return };
-    let mut helm = stage.cluster.command("helm upgrade aileron-operator -n controlplane");
-    helm.arg(repository("charts/aileron-operator")).arg("--set=blueprints.groups={platform.example.com}");
-    run(&mut helm, "").exits(0);
+fn a_kind_gains_a_version_and_renames_a_field_and_no_value_is_lost() {
+    let Some(stage) = Stage::for_blueprints(IDENTITY) else { return };
     let _operator = stage.start("");
-    stage.world.write("c/Chart.yaml", "{apiVersion: v2, name: c, version: 1.0.0}");
-    stage.world.write(
-        "c/templates/i.yaml",
-        "{kind: identity, name: '{{ .Release.Name }}', description: '{{ .Values.size }} GB'}",
-    );
-    run(stage.cluster.command("tar -czf c.tgz -C").arg(stage.world.folder()).arg("c"), "").exits(0);
-    stage.kubectl("create configmap chart -n controlplane --from-file=c.tgz");
-    stage.kubectl("annotate namespace default aileron.cpln.io/org=o aileron.cpln.io/gvc=g");
-    stage.apply(&blueprint("gb", ""));
-    stage.expect("blueprint disk", "Served");
-    let instance = "{apiVersion: platform.example.com/v1, kind: Disk, metadata: {name: d}, spec: {gb: 100}}";
-    eventually("the kind is known", || stage.cluster.run("kubectl apply -f -", &format!("---\n{instance}")).code == 0);
+    stage.apply(&blueprint("Disk", "gb", ""));
+    stage.apply_when_known(&instance("Disk", "d", "gb: 100"));
     stage.expect("disk d", "Synced");
     stage.world.take_writes();
 
-    stage.apply(&blueprint("size", ""));
+    stage.apply(&blueprint("Disk", "size", ""));
     let status = stage.expect("blueprint disk", "Incompatible")["status"].to_string();
     assert!(status.contains("Disk default/d would lose `spec.gb`"), "{status}");
-    assert_eq!(stage.expect("disk d", "WaitingForInput")["spec"]["gb"], 100);
-    stage.apply(&blueprint("gb", "note: {type: string}"));
-    stage.expect("disk d", "Synced");
+    let more = "renames: [{from: gb, to: size}], version: v2, otherVersions: [v1], rollout: {minReadySeconds: 0}";
+    stage.apply(&blueprint("Disk", "size", more));
+    let revision = stage.expect("blueprint disk", "Served")["status"]["latestRevision"].clone();
+    let disk = stage.expect("disk d", "Synced");
+    assert_eq!((&disk["spec"], &disk["status"]["revision"]), (&json!({"gb": 100}), &revision));
     assert_eq!(stage.world.take_writes(), NO_WRITES);
 
-    stage.apply(&blueprint("size", ""));
-    stage.expect("blueprint disk", "Incompatible");
+    stage.try_apply(&instance("Disk", "empty", "")).exits(1).says("Required value");
+    stage.apply_when_known(&instance("Disk", "d", "size: 200").replace("/v1", "/v2"));
+    eventually("the new name counts", || stage.world.stored("gvc/g/identity/d")["description"] == "200 GB");
+    assert_eq!(stage.cluster.get("disks.v1.platform.example.com d")["spec"], json!({"size": 200}));
+}
+
+#[test]
+fn labels_reach_the_resources_hand_edits_are_undone_and_plan_shows_an_edit() {
+    let Some(stage) = Stage::for_blueprints(IDENTITY) else { return };
+    let operator = stage.start("--interval-seconds=3600");
+    stage.apply(&blueprint("Disk", "gb", ""));
+    stage.apply_when_known(&instance("Disk", "d, labels: {team: red}", "gb: 100"));
+    stage.expect("disk d", "Synced");
+    assert_eq!(stage.world.stored("gvc/g/identity/d")["tags"]["team"], "red");
+
+    stage.kubectl(r#"patch identity d --type=merge -p {"tags":{"by":"hand"}}"#);
+    stage.kubectl(r#"patch release d --type=merge -p {"spec":{"values":{"more":1}}}"#);
+    eventually("both edits are undone", || {
+        stage.cluster.get("identity d")["tags"] == json!({"team": "red"})
+            && stage.cluster.get("release d")["spec"]["values"] == json!({"size": 100})
+    });
+    stage.expect("identity d", "Synced");
+    stage.expect_metric(&operator, "aileron_drift_total", "kind=Disk namespace=default", 1);
+
+    stage.world.write("in/chart.json", stage.cluster.get("configmap chart -n controlplane").to_string());
+    stage.world.write("in/disks.yaml", stage.kubectl("get disks -A -o yaml"));
+    stage.world.write("in/blueprint.yaml", blueprint("Disk", "gb", ""));
+    stage.world.aileron("plan in --exit-code", "").exits(0);
+    stage
+        .world
+        .write("in/blueprint.yaml", blueprint("Disk", "gb", "").replace("to: size", "to: size, choices: {'100': 5}"));
+    stage.world.take_writes();
+    stage.world.aileron("plan in", "").exits(0).says(r#""100 GB" -> "5 GB""#);
+    stage.world.aileron("apply in", "").exits(1).says("the object default/d");
+    assert_eq!(stage.world.take_writes(), NO_WRITES);
+
+    let revision = stage.cluster.get("disk d")["status"]["revision"].as_str().unwrap().to_owned();
+    stage.kubectl(&format!("annotate disk d aileron.cpln.io/revision={revision}"));
+    stage.world.write("in/disks.yaml", stage.kubectl("get disks -A -o yaml"));
+    stage.world.aileron("lint in", "").exits(0).says(&format!("Disk d is left out: it is held on revision {revision}"));
+    stage.world.write(
+        "in/revisions.yaml",
+        stage.kubectl("get configmaps -n controlplane -l aileron.cpln.io/revision -o yaml"),
+    );
+    stage.world.aileron("plan in --exit-code", "").exits(0);
+}
+
+#[test]
+fn two_kinds_share_a_name_and_no_instance_is_stranded() {
+    let Some(stage) = Stage::for_blueprints(IDENTITY) else { return };
+    let operator = stage.start("");
+    stage.apply(&(blueprint("Disk", "gb", "") + &blueprint("Cache", "gb", "values: {suffix: -cache}")));
+    stage.apply_when_known(
+        &(instance("Disk", "d", "gb: 1") + &instance("Cache", "d", "gb: 2") + &instance("Cache", "e", "gb: 3")),
+    );
+    for what in ["disk d", "cache d", "cache e"] {
+        stage.expect(what, "Synced");
+    }
+    assert_eq!(
+        ["d", "d-cache"].map(|name| stage.world.stored(&format!("gvc/g/identity/{name}"))["description"].take()),
+        ["1 GB", "2 GB"]
+    );
+
+    stage.kubectl("delete blueprint disk --wait=false");
+    stage.expect("blueprint disk", "InUse");
+    eventually("a new instance is refused", || {
+        stage
+            .cluster
+            .run("kubectl create --dry-run=server -f -", &instance("Disk", "late", "gb: 1"))
+            .stderr
+            .contains("takes no new instance")
+    });
     stage.kubectl("delete disk d --timeout=2m");
-    stage.expect("blueprint disk", "Served");
+    stage.expect_gone("blueprint disk");
+    assert_eq!(stage.cluster.list("configmaps -n controlplane -l aileron.cpln.io/revision").len(), 2);
+
+    stage.kubectl("annotate blueprint cache cpln.io/resource-policy=keep");
+    stage.kubectl("delete blueprint cache --timeout=2m");
+    stage.expect("cache d", "WaitingForInput");
+    stage.kubectl("delete cache d --timeout=2m");
+    assert!(stage.world.stored("gvc/g/identity/d-cache").is_null());
+
+    drop(operator);
+    stage.apply(&policy(
+        "ProviderConfig",
+        "p, finalizers: [aileron.cpln.io/used-by-eu, example.com/theirs]",
+        "org: o, credentials: {secret: o}, namespaces: [], kinds: []",
+    ));
+    let release = |arguments: &str| {
+        stage.cluster.run(&format!("{} release {arguments}", binary("aileron-operator").display()), "")
+    };
+    assert_eq!(release("--kinds caches --dry-run").exits(0).stdout, "would release Cache default/e\n");
+    release("").exits(0).says("released Release default/e");
+    assert!(stage.cluster.get("cache e")["metadata"]["finalizers"].is_null());
+    assert_eq!(stage.cluster.get("providerconfig p")["metadata"]["finalizers"], json!(["example.com/theirs"]));
 }

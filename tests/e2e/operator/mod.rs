@@ -2,15 +2,20 @@
 
 mod admission;
 mod argocd;
+mod backup;
 mod blueprints;
+mod chart;
 mod crds;
 mod deleting;
+mod denied;
 mod migration;
 mod modes;
+mod monitoring;
 mod network;
 mod ownership;
 mod policy;
 mod pool;
+mod rollouts;
 mod rotation;
 mod running;
 mod safety;
@@ -93,6 +98,12 @@ impl Stage {
         // kstatus takes the first of Reconciling and Stalled, and waits for ever on a bare Ready=False.
         assert_eq!(true_conditions(&found).len(), 1, "{found}");
         found
+    }
+
+    /// Waits until the operator's series with these labels add up to this.
+    #[track_caller]
+    fn expect_metric(&self, operator: &Operator, name: &str, labels: &str, sum: usize) {
+        eventually(&format!("{name} with {labels} is {sum}"), || operator.metric(&self.world, name, labels) == sum);
     }
 
     #[track_caller]

@@ -203,3 +203,32 @@ fn outputs_go_only_where_the_object_owns_and_a_key_is_made_once() {
     });
     assert_eq!(stage.world.stored("serviceaccount/robot")["keys"].as_array().unwrap().len(), 1);
 }
+
+#[test]
+fn a_key_is_revoked_once_no_export_asks_for_it() {
+    let Some(stage) = Stage::new() else { return };
+    let _operator = stage.start("");
+    let export = |what: &str, to: &str| {
+        let metadata =
+            format!("robot, annotations: {{aileron.cpln.io/export: '{what}', aileron.cpln.io/export-to: secret/{to}}}");
+        stage.apply(&object("serviceaccount", &metadata, ""));
+    };
+    let expect_keys = |wanted: &str| {
+        eventually(&format!("the keys are {wanted}"), || {
+            let keys = stage.world.stored("serviceaccount/robot")["keys"].as_array().cloned().unwrap_or_default();
+            let descriptions = Vec::from_iter(keys.iter().map(|key| key["description"].as_str().unwrap()));
+            descriptions.join(" ").replace("aileron: default/", "") == wanted
+        })
+    };
+    export("a=new-key,b=new-key", "one");
+    expect_keys("one/a one/b");
+    stage.world.console("POST", "serviceaccount/robot/-addKey", json!({"description": "mine"}));
+    export("a=new-key", "one");
+    expect_keys("one/a mine");
+    export("a=new-key", "two");
+    expect_keys("mine two/a");
+    stage.apply(&object("serviceaccount", "robot", ""));
+    expect_keys("mine");
+    export("a=new-key", "one");
+    expect_keys("mine one/a");
+}

@@ -53,7 +53,7 @@ fn of_two_replicas_one_works_and_the_other_takes_over() {
     stage.expect("workload first", "Synced");
     let metrics = |operator: &Operator| stage.world.fetch(&format!("{}/metrics", operator.url("metrics"))).1;
     for line in
-        ["aileron_leading 1", r#"aileron_objects{kind="workload",ready="true"} 1"#, r#"method="POST",status="201"} 1"#]
+        ["aileron_leading 1", r#"aileron_objects{kind="workload",ready="true","#, r#"method="POST",status="201"} 1"#]
     {
         assert!(metrics(&leader).contains(line), "{line}\n{}", metrics(&leader));
     }

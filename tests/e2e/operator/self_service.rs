@@ -69,7 +69,7 @@ fn the_walk_in_the_docs_ends_with_a_ready_database_that_no_blueprint_takes_away(
     for name in ["blueprint", "orders"] {
         stage.world.write(&format!("in/{name}.yaml"), read(&format!("examples/postgres-service/{name}.yaml")));
     }
-    let plan = stage.world.aileron("plan in --take-over -o json", "").exits(0).json();
+    let plan = stage.world.aileron("plan in -o json", "").exits(0).json();
     let changes = plan.as_array().unwrap().iter().flat_map(|entry| entry["changes"].as_array().unwrap());
     let paths: Vec<_> = changes.map(|it| it["path"].as_str().unwrap()).filter(|it| !it.starts_with("tags")).collect();
     assert_eq!((plan.as_array().unwrap().len(), paths), (5, Vec::new()), "{plan:#}");
@@ -83,7 +83,8 @@ fn the_walk_in_the_docs_ends_with_a_ready_database_that_no_blueprint_takes_away(
     assert_eq!(stage.world.take_writes(), ["PUT gvc/g/workload/orders"]);
 
     stage.apply(&read("examples/postgres-service/blueprint.yaml").replace("from: storageGB", "from: typo"));
-    stage.expect("postgresqlinstance orders -n shop", "Invalid");
+    stage.expect("blueprint postgres", "Invalid");
+    stage.expect("postgresqlinstance orders -n shop", "Synced");
     stage.kubectl("delete blueprint postgres --wait=false");
     stage.expect("blueprint postgres", "InUse");
     stage.idle_requests(Duration::from_secs(1));

@@ -1,5 +1,6 @@
 //! Objects as a released operator left them, with their status.
 
+use aileron_tests::eventually;
 use serde_json::{Value, json};
 
 use super::{SPEC, Stage, labelled_secret, object};
@@ -27,31 +28,59 @@ fn freeze() -> String {
     format!("{:#}\n", json!({"objects": objects, "remote": remote_state(&stage.world)}))
 }
 
+impl Stage {
+    /// Puts a sample's resources into the sandbox, and its objects, owners first, into the cluster.
+    fn restore(&self, mut text: String) {
+        let parse = |text: &str| serde_json::from_str::<Value>(text).unwrap();
+        let before = parse(&text);
+        restore(&self.world, &before["remote"]);
+        // Both servers give out ids afresh.
+        for (link, resource) in before["remote"].as_object().unwrap() {
+            text =
+                text.replace(&resource["id"].to_string(), &self.world.sandbox.stored(link).unwrap()["id"].to_string());
+        }
+        for index in 0..before["objects"].as_array().unwrap().len() {
+            let mut object = parse(&text)["objects"][index].take();
+            let metadata = object["metadata"].as_object_mut().unwrap();
+            let uid = metadata.remove("uid").unwrap().to_string();
+            metadata.remove("resourceVersion");
+            let create = "create --field-manager=aileron-operator -o json -f -";
+            let mut created = self.cluster.kubectl(create, &object.to_string()).json();
+            text = text.replace(&uid, &created["metadata"]["uid"].to_string());
+            if object["kind"] == "CustomResourceDefinition" {
+                self.cluster.wait_for_crds();
+            } else if object["status"].is_object() {
+                created["status"] = object["status"].take();
+                self.cluster.kubectl("replace --subresource=status -f -", &created.to_string());
+            }
+        }
+    }
+}
+
+#[test]
+fn an_instance_carries_on_and_no_workload_restarts_until_it_is_changed() {
+    let Some(stage) = Stage::for_blueprints("") else { return };
+    stage.restore(frozen("self-service.json", String::new));
+    let password = stage.cluster.get("secret orders-connection -n shop")["data"]["password"].take();
+    let _operator = stage.start("--cluster-id=frozen");
+    stage.follow_backup_page(2);
+    eventually("it is on a revision", || stage.cluster.get("blueprint postgres")["status"]["updatedInstances"] == 1);
+    stage.settle(std::time::Duration::from_secs(1));
+    stage.expect("postgresqlinstance orders -n shop", "Synced");
+    assert_eq!(stage.world.take_writes(), crate::NO_WRITES);
+    assert!(
+        password.is_string() && stage.cluster.get("secret orders-connection -n shop")["data"]["password"] == password
+    );
+    assert_eq!(stage.cluster.list("releases -n shop").len(), 1);
+
+    stage.kubectl("label postgresqlinstance orders -n shop cost=a");
+    eventually("the labels are tags", || stage.world.stored("gvc/g/workload/orders")["tags"]["cost"] == "a");
+}
+
 #[test]
 fn they_stay_in_sync_and_write_only_the_claim_on_what_they_adopted() {
     let Some(stage) = Stage::new() else { return };
-    let mut text = frozen("cluster.json", freeze);
-    let parse = |text: &str| serde_json::from_str::<Value>(text).unwrap();
-    let before = parse(&text);
-    restore(&stage.world, &before["remote"]);
-    // Both servers give out ids afresh.
-    for (link, resource) in before["remote"].as_object().unwrap() {
-        text = text.replace(&resource["id"].to_string(), &stage.world.sandbox.stored(link).unwrap()["id"].to_string());
-    }
-    for (index, what) in OBJECTS.into_iter().enumerate() {
-        let mut object = parse(&text)["objects"][index].take();
-        let metadata = object["metadata"].as_object_mut().unwrap();
-        let uid = metadata.remove("uid").unwrap().to_string();
-        metadata.remove("resourceVersion");
-        stage.cluster.kubectl("create -f -", &object.to_string());
-        if object["status"].is_object() {
-            let patch = json!({"status": object["status"]}).to_string();
-            stage
-                .cluster
-                .kubectl(&format!("patch {what} --subresource=status --type=merge --patch-file=/dev/stdin"), &patch);
-        }
-        text = text.replace(&uid, &stage.cluster.get(what)["metadata"]["uid"].to_string());
-    }
+    stage.restore(frozen("cluster.json", freeze));
     // Only its record says that the identity is its own.
     let _operator = stage.start("--cluster-id=frozen --adopt=false");
     stage.settle(std::time::Duration::from_secs(1));

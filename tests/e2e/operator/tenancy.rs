@@ -196,3 +196,65 @@ fn each_shard_has_a_lease_and_its_own_namespaces_and_an_upgrade_to_shards_writes
     assert_eq!(stage.world.take_writes().len(), 3);
     assert_eq!(stage.cluster.list("leases -n controlplane").len(), 3);
 }
+
+#[test]
+fn each_tenant_has_its_own_delete_limit_and_only_an_administrator_lifts_it() {
+    let Some(stage) = Stage::new() else { return };
+    let operator = stage.start("--tenancy=namespaced --delete-limit=1/1h");
+    for team in ["red", "blue"] {
+        stage.kubectl(&format!("create namespace {team}"));
+        stage.kubectl(&format!("annotate namespace {team} aileron.cpln.io/gvc={team}"));
+        stage.world.console("POST", "gvc", json!({"name": team}));
+        stage.apply(&grant(team));
+        for name in ["a", "b"] {
+            stage.apply(&format!(
+                "{{apiVersion: cpln.io/v1, kind: identity, metadata: {{name: {name}, namespace: {team}}}}}"
+            ));
+            stage.expect(&format!("identity {name} -n {team}"), "Synced");
+        }
+    }
+    let row = stage.kubectl("get identity a -n red -o wide --no-headers");
+    let words = Vec::from_iter(row.split_whitespace());
+    assert_eq!((&words[..3], words.last()), (&["a", "o", "red"][..], Some(&"red")), "{row}");
+
+    stage.kubectl("annotate identity b -n red aileron.cpln.io/release-delete=true");
+    stage.kubectl("delete identity a -n red --timeout=2m");
+    stage.kubectl("delete identity b -n red --wait=false");
+    stage.expect("identity b -n red", "DeletionHeld");
+    stage.expect_metric(&operator, "aileron_held_deletes", "namespace=red", 1);
+    stage.kubectl("delete identity a -n blue --timeout=2m");
+    stage.kubectl("annotate namespace red aileron.cpln.io/release-delete=true");
+    stage.expect_gone("identity b -n red");
+}
+
+#[test]
+fn lint_the_webhook_and_the_status_agree_on_a_provider_config() {
+    let Some(stage) = Stage::with_webhook("--set tenancy=namespaced") else { return };
+    let operator = stage.start(WEBHOOK);
+    let (typo, cause) =
+        (grant("red").replace("domain", "domian"), "spec.kinds[6]: \"domian\" is not a kind; did you mean `domain`?");
+    stage.world.aileron("lint -", &typo).exits(1).says(cause);
+    stage.apply(&typo);
+    assert!(
+        stage.expect("providerconfig red", "Invalid")["status"]["conditions"][0]["message"]
+            .as_str()
+            .unwrap()
+            .starts_with(cause)
+    );
+    stage.apply(&grant("red"));
+    stage.route_to(&operator);
+    stage.try_apply(&typo).exits(1).says(cause);
+
+    let (wide, overlap) = (grant("red").replace("name: red", "name: wide"), "wide and red can both grant one");
+    stage.world.aileron("lint - --strict", &(grant("red") + &wide)).exits(1).says(overlap);
+    stage.try_apply(&wide).exits(0).says(overlap);
+    assert!(stage.expect_event("wide", "Overlapping").contains(overlap));
+    let ranked = wide.replace("org: o", "org: o, priority: 1");
+    stage.world.aileron("lint - --strict", &(grant("red") + &ranked)).exits(0);
+    assert_eq!(stage.try_apply(&ranked).exits(0).stderr, "");
+    stage.expect("providerconfig wide", "CredentialsWork");
+    stage
+        .try_apply(&super::blueprints::blueprint("Disk", "gb", "rollout: {batchSize: 0}"))
+        .exits(1)
+        .says("batchSize must be");
+}

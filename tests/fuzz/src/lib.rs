@@ -114,7 +114,7 @@ fn document(bytes: &[u8]) {
     let lint = LintTask { input: Input { files, org, gvc, ..Input::default() }, fix: true, instances: 1 };
     assert!(start(Task::Lint(lint)).step(0, Vec::new(), false).1.is_some(), "lint waits for a host");
     drop(query::read_policies(&[source(bytes)]));
-    drop(expand::expansions([("", &file::documents(&source(bytes)).0[..])]));
+    drop(expand::expansions([("", &file::documents(&source(bytes)).0[..])], &mut Vec::new()));
     let resources = read([source(bytes)], &defaults).resources;
     render(&resources, &Form::Crd { namespace: None }, Syntax::Yaml);
     let text = render(&resources, &Form::Cpln, Syntax::Yaml).text;

@@ -123,6 +123,8 @@ impl Cluster {
     pub fn restart_api_server(&mut self) {
         self.snapshot = None;
         self.server.as_mut().unwrap().restart_api_server();
+        // While it starts, it forbids what it has yet to read the roles for.
+        self.audit = Mutex::new(AuditLog::from_now(self.server().path("audit.log")));
     }
 
     /// As its admin, where starting kubectl would take too long. A PATCH is an apply. Gives whether it succeeded.

@@ -95,6 +95,8 @@ struct Run<'a> {
     is_expiry: bool,
     /// If it is the way back from a deploy that failed: what that one created, which is all that it may delete.
     recovery: Option<HashSet<ResourceId>>,
+    /// In a plan, the objects that own the resources of its Releases and instances. Those are the operator's to change.
+    members: HashMap<ResourceId, String>,
     /// What was written did not all come up.
     has_failed_rollout: Cell<bool>,
 }
@@ -150,6 +152,7 @@ impl<'a> Run<'a> {
             resources,
             gaps,
             charts: input.renderings(),
+            members: if options.preview && release.is_none() { input.members() } else { HashMap::new() },
             options,
             gvc,
             seed: input.seed.clone(),
@@ -190,6 +193,7 @@ impl<'a> Run<'a> {
             preview,
             owner: change.owner.clone(),
             take_over: self.options.take_over,
+            on_behalf_of: self.members.get(&resource.id).cloned(),
             adoption: Adoption::IfEqual,
             lifts_keep: change.own_keeps.as_ref().is_none_or(|links| links.contains(&link)),
             recorded_id: change.draft.as_ref().and_then(|draft| draft.recorded_ids.get(&link)).cloned(),

@@ -1,11 +1,15 @@
 //! What stands for manifests among the files: Terraform's states and plans, Releases, and Blueprints' instances.
 
 use std::cell::Cell;
+use std::collections::HashMap;
 
 use aileron_controller::expand::{self, Expansion};
 use aileron_manifest::read::file::documents;
-use aileron_protocol::command::FileRole;
-use aileron_protocol::{Host, Problem, Source};
+use aileron_manifest::read::read;
+use aileron_manifest::resource::Resource;
+use aileron_model::link::ResourceId;
+use aileron_protocol::command::{FileRole, OtherFile};
+use aileron_protocol::{Host, Problem, Setting, Source};
 
 use super::terraform::from_terraform;
 use super::{Chart, Input, InputFile, tell};
@@ -32,14 +36,26 @@ impl Input<'_> {
 
     /// Adds the resources of Releases and instances, as the operator would make them.
     pub(super) async fn expand_releases(&mut self) -> Result<(), CommandError> {
-        let expansions = self.expansions()?;
+        let mut left_out = Vec::new();
+        let expansions = self.expansions(&mut left_out)?;
+        self.tell(&left_out)?;
+        // Their resources must not be pruned.
+        let unknown =
+            |problem: Problem| OtherFile { name: format!("the instance at {}", problem.origin), is_known: false };
+        self.other_files.extend(left_out.into_iter().map(unknown));
         let first = self.charts().count();
         for mut expansion in expansions {
             check_schema(self.host, &expansion).await?;
-            let [org, gvc] = [&self.defaults.org, &self.defaults.gvc].map(|default| Some(default.clone()?.value));
             let chart = &mut expansion.chart;
-            (chart.org, chart.gvc) = (chart.org.take().or(org), chart.gvc.take().or(gvc));
             chart.namespace = chart.namespace.take().or(self.policies.namespace.clone());
+            let home =
+                chart.namespace.as_ref().and_then(|name| self.namespaces.homes.get(name)).cloned().unwrap_or_default();
+            let choose = |own: Option<String>, default: &Option<Setting>, of_namespace: Option<String>| {
+                let flag = default.clone().filter(|default| default.from_flag).map(|flag| flag.value);
+                own.or(flag).or(of_namespace).or(default.clone().map(|default| default.value))
+            };
+            chart.org = choose(chart.org.take(), &self.defaults.org, home.org);
+            chart.gvc = choose(chart.gvc.take(), &self.defaults.gvc, home.gvc);
             chart.now = self.host.now() / 1000;
             let Expansion { origin, title, .. } = &expansion;
             let holder =
@@ -51,8 +67,19 @@ impl Input<'_> {
         self.render_charts(first).await
     }
 
+    /// For each resource of a Release or an instance, `NAMESPACE/NAME` of the object that the operator makes of it.
+    pub fn members(&self) -> HashMap<ResourceId, String> {
+        let mut members = HashMap::new();
+        for file in self.files.iter().filter(|file| file.chart.as_ref().is_some_and(|chart| chart.origin().is_some())) {
+            for Resource { id, kubernetes, .. } in read([file.source.clone()], &self.defaults).resources {
+                members.extend(kubernetes.and_then(|meta| Some((id, format!("{}/{}", meta.namespace?, meta.name)))));
+            }
+        }
+        members
+    }
+
     /// What is parsed to find them is left with each file, for reading it.
-    fn expansions(&self) -> Result<Vec<Expansion>, Problem> {
+    fn expansions(&self, left_out: &mut Vec<Problem>) -> Result<Vec<Expansion>, Problem> {
         if !self.files.iter().any(|file| expand::may_need_expanding(&file.source)) {
             return Ok(Vec::new());
         }
@@ -65,7 +92,8 @@ impl Input<'_> {
             }
             parsed.push((file, nodes));
         }
-        let expansions = expand::expansions(parsed.iter().map(|(file, nodes)| (&*file.source.name, &nodes[..])));
+        let expansions =
+            expand::expansions(parsed.iter().map(|(file, nodes)| (&*file.source.name, &nodes[..])), left_out);
         for (file, nodes) in parsed {
             file.documents.set(Some(nodes));
         }

@@ -146,11 +146,11 @@ impl<'a> Input<'a> {
             }
         }
         input.tell_of_other_files()?;
+        input.find_namespaces()?;
         if expands {
             input.convert_terraform()?;
             input.expand_releases().await?;
         }
-        input.find_namespaces()?;
         input.let_charts_override_gvc();
         if choice.is_some() && !context.is_neighbour {
             // Reading the input tells of a manifest that is unsound, and the job's own may be among those.

@@ -4,6 +4,7 @@
 
 use std::collections::BTreeMap;
 
+use aileron_controller::check_provider_configs;
 use aileron_lint::{Finding as RuleFinding, INVALID_RESOURCE, Settings};
 use aileron_manifest::read::file::{File, Member, documents_at};
 use aileron_manifest::read::second_definitions;
@@ -53,9 +54,9 @@ pub(super) fn check_together(
         file.members.iter().filter(|member| member.is_sound).map(move |member| (index, &member.resource))
     });
     let (file_of, resources): (Vec<usize>, Vec<_>) = sound.unzip();
-    let mut twice = vec![Vec::new(); files.len()];
+    let mut problems = check_provider_configs(whole.files.iter().map(|file| &file.source));
     for (index, problem) in second_definitions(resources) {
-        twice[file_of[index]].push(problem);
+        problems[file_of[index]].push(problem);
     }
 
     let subjects = files.iter().zip(&whole.files).flat_map(|(file, input)| {
@@ -63,9 +64,9 @@ pub(super) fn check_together(
     });
     let mut by_member = aileron_lint::check_across(&subjects.collect::<Vec<_>>()).into_iter();
     let resources = by_member.len();
-    let all = files.into_iter().zip(&whole.files).zip(twice);
+    let all = files.into_iter().zip(&whole.files).zip(problems);
     let mut findings: Vec<_> =
-        all.map(|((file, input), twice)| finish(file, &input.source, twice, &mut by_member)).collect();
+        all.map(|((file, input), problems)| finish(file, &input.source, problems, &mut by_member)).collect();
     for (file, findings) in whole.files.iter().zip(&mut findings) {
         findings.retain(|finding| !file.has_stand_in_at(finding.shown.origin.position));
         for finding in findings {
@@ -85,12 +86,12 @@ pub(super) fn check_together(
     Checked { findings, skipped, resources }
 }
 
-/// Takes what was found across resources for each of the file's own, and gives all its findings in order. `twice` are
-/// its second definitions.
+/// Takes what was found across resources for each of the file's own, and gives all its findings in order. `problems`
+/// are its second definitions, and what is wrong with its ProviderConfigs.
 fn finish(
     mut file: CheckedFile,
     source: &Source,
-    twice: Vec<Problem>,
+    problems: Vec<Problem>,
     by_member: &mut impl Iterator<Item = Vec<RuleFinding>>,
 ) -> Vec<Finding> {
     let mut waiting: BTreeMap<Position, Vec<(&Resource, _)>> = BTreeMap::new();
@@ -102,10 +103,11 @@ fn finish(
             waiting.entry(resource.origin.position).or_default().push((resource, found));
         }
     }
-    if !waiting.is_empty() || !twice.is_empty() {
+    if !waiting.is_empty() || !problems.is_empty() {
         let text = document::decode(&source.bytes).unwrap_or_default();
         let (lines, no_lines) = (Lines::new(&text), Lines::new(""));
-        file.findings.extend(twice.into_iter().map(|problem| Finding::of_problem(INVALID_RESOURCE, problem, &lines)));
+        file.findings
+            .extend(problems.into_iter().map(|problem| Finding::of_problem(INVALID_RESOURCE, problem, &lines)));
         let mut place_in = |document: &Node, members: Vec<(&Resource, _)>, lines| {
             file.findings
                 .extend(members.into_iter().flat_map(|(resource, found)| place(resource, document, found, lines)));

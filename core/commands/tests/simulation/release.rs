@@ -62,7 +62,7 @@ impl ReleaseReconcile {
         }
         Ok(match end {
             None => Progress::UnderWay,
-            Some(Ok(Output::RequeueAfter(after_ms))) => Progress::Ended(after_ms),
+            Some(Ok(Output::OwnKind(outcome))) => Progress::Ended(outcome.requeue_after_ms),
             Some(other) => panic!("{other:?}"),
         })
     }

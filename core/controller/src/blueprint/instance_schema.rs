@@ -24,6 +24,74 @@ pub(crate) enum Cause {
     Fails(&'static str),
     /// A mapping's `choices` lack it.
     NoChoice,
+    /// It has been renamed, and the new name has another value.
+    Shadowed,
+}
+
+impl std::fmt::Display for Misfit {
+    /// What an instance would do, as in "it would lose `spec.gb`".
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let path = &self.path;
+        match self.cause {
+            Cause::Dropped | Cause::Shadowed => write!(f, "lose `{path}`"),
+            Cause::Missing => write!(f, "lack the required `{path}`"),
+            Cause::Fails("type") => write!(f, "have the wrong type in `{path}`"),
+            Cause::Fails(keyword) => write!(f, "fail the `{keyword}` of `{path}`"),
+            Cause::NoChoice => write!(f, "have a `{path}` that is not among the `choices`"),
+        }
+    }
+}
+
+/// `path` has dots between its keys.
+pub(crate) fn field_at<'a>(schema: &'a Value, path: &str) -> Option<&'a Value> {
+    path.split('.').try_fold(schema, |schema, key| schema["properties"].get(key))
+}
+
+pub(crate) fn value_at<'a>(spec: &'a Value, path: &str) -> Option<&'a Value> {
+    path.split('.').try_fold(spec, |value, key| value.get(key))
+}
+
+/// Takes out the fields that the `old` schema lacks, where they only have the `new` one's default.
+pub(crate) fn without_new_defaults(value: &mut Value, new: &Value, old: &Value) {
+    match value {
+        Value::Object(entries) => entries.retain(|key, value| {
+            let field = &new["properties"][key];
+            match old["properties"].get(key) {
+                Some(old) => {
+                    without_new_defaults(value, field, old);
+                    true
+                }
+                None => field.get("default").is_none_or(|default| with_defaults(default.clone(), field) != *value),
+            }
+        }),
+        Value::Array(items) => {
+            for item in items {
+                without_new_defaults(item, &new["items"], &old["items"]);
+            }
+        }
+        _ => {}
+    }
+}
+
+/// Which fields are set, without their values.
+pub(crate) fn shape(value: &Value) -> Value {
+    match value {
+        Value::Object(entries) => entries.iter().map(|(key, value)| (key.clone(), shape(value))).collect(),
+        Value::Array(items) => items.iter().map(shape).collect(),
+        _ => true.into(),
+    }
+}
+
+/// Takes out the fields that a [`shape`] lacks.
+pub(crate) fn restrict(value: &mut Value, shape: &Value) {
+    match value {
+        Value::Object(entries) if shape.is_object() => entries.retain(|key, value| {
+            restrict(value, &shape[key]);
+            !shape[key].is_null()
+        }),
+        Value::Array(items) => items.iter_mut().zip(list(shape)).for_each(|(item, shape)| restrict(item, shape)),
+        _ => {}
+    }
 }
 
 /// As the API server fills them in.
@@ -31,8 +99,8 @@ pub(crate) fn with_defaults(mut value: Value, schema: &Value) -> Value {
     match &mut value {
         Value::Object(entries) => {
             for (key, property) in schema["properties"].as_object().into_iter().flatten() {
-                let given =
-                    entries.shift_remove(key).filter(|given| !given.is_null()).or(property.get("default").cloned());
+                let given = entries.shift_remove(key).filter(|given| !given.is_null() || property["nullable"] == true);
+                let given = given.or(property.get("default").cloned());
                 if let Some(given) = given {
                     entries.insert(key.clone(), with_defaults(given, property));
                 }

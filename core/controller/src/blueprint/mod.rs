@@ -1,124 +1,43 @@
-//! A Blueprint: the kind that it defines, and the Release that each instance becomes.
+//! A Blueprint: the kind that it defines, its revisions, and their rollout to its instances.
+//!
+//! ```text
+//! edit ──every instance fits──▶ revision ──batch by batch──▶ instance ──▶ Release
+//! ```
 
+mod definition;
 mod edit;
 mod instance;
-pub(crate) mod instance_schema;
+mod instance_schema;
+mod renames;
+pub(crate) mod revision;
+mod rollout;
+pub(crate) mod spec;
 
-use std::collections::BTreeMap;
-
-use aileron_manifest::crd_kinds::AILERON_API_VERSION;
-use aileron_manifest::json::{drop_nulls, text};
-use aileron_manifest::resource::object_at;
-use aileron_manifest::tags;
-use aileron_manifest::translate::names;
-use aileron_model::Object;
+use aileron_manifest::json::{list, text};
 use aileron_protocol::operator::ServedKind;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use self::edit::{ACCEPTED, Terms, is_accepted};
-use crate::client::{self, Address};
+use self::definition::instances_of;
+pub(crate) use self::definition::served_by;
+use self::revision::Revision;
+use self::rollout::{Instance, Rollout};
+use self::spec::Blueprint;
+use crate::client;
 use crate::context::{Ending, ReconcileContext};
-use crate::crds::own_kinds::{has_same_versions, is_established, of_instances};
+use crate::crds::own_kinds::is_established;
 use crate::finalizer::FINALIZER;
-use crate::meta::ObjectMeta;
 use crate::release::spec::Chart;
-use crate::status::{Report, State, invalid, stalled, waiting};
+use crate::status::{Report, State, WAITING_FOR_INPUT, event, invalid, stalled, waiting};
 
-/// On a CRD, the name of the Blueprint that it was made for.
-const MADE_FOR: &str = "aileron.cpln.io/blueprint";
+/// How many revisions that no instance uses are kept, to go back to.
+const HISTORY: usize = 10;
 
-#[derive(Debug, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub(crate) struct Blueprint {
-    group: String,
-    kind: String,
-    plural: Option<String>,
-    version: Option<String>,
-    pub schema: Value,
-    chart: Value,
-    #[serde(default)]
-    values: Object,
-    #[serde(default)]
-    pub mappings: Vec<Mapping>,
-    connection: Option<BTreeMap<String, String>>,
-    #[serde(default)]
-    delete_volume_sets: bool,
-}
-
-#[derive(Debug, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Mapping {
-    pub from: String,
-    to: String,
-    /// What each value of the field becomes. Without it, the value is copied.
-    pub choices: Option<Object>,
-}
-
-/// The kind that a Blueprint defines, if the operator may serve it.
-pub(crate) fn served_kind(object: &Value, groups: &[String]) -> Option<ServedKind> {
-    let served = Blueprint::read_kind(object).ok()?.served();
-    groups.contains(&served.group).then_some(served)
-}
-
-impl Blueprint {
-    /// A mistake in the rest must not leave its instances unattended.
-    fn read_kind(object: &Value) -> Result<Blueprint, String> {
-        let blueprint = Blueprint::deserialize(&object["spec"]).map_err(|error| format!("spec: {error}"))?;
-        let ServedKind { group, version, plural, .. } = blueprint.served();
-        if ![group, version, plural].iter().all(|name| names::is_object_name(name)) {
-            return Err("spec: its group, version and plural must be lower-case names".to_owned());
-        }
-        Ok(blueprint)
-    }
-
-    pub fn read(object: &Value) -> Result<Blueprint, String> {
-        let blueprint = Blueprint::read_kind(object)?;
-        Chart::deserialize(&blueprint.chart).map_err(|error| format!("spec.chart: {error}"))?.source(None)?;
-        let has_field = |path: &str| {
-            path.split('.').try_fold(&blueprint.schema, |schema, key| schema["properties"].get(key)).is_some()
-        };
-        match blueprint.mappings.iter().find(|mapping| !has_field(&mapping.from)) {
-            Some(mapping) => Err(format!("spec.mappings: the schema has no field `{}`", mapping.from)),
-            None => Ok(blueprint),
-        }
-    }
-
-    pub fn served(&self) -> ServedKind {
-        let plural = self.plural.clone().unwrap_or(self.kind.to_lowercase() + "s");
-        let version = self.version.clone().unwrap_or("v1".to_owned());
-        ServedKind { group: self.group.clone(), version, kind: self.kind.clone(), plural }
-    }
-
-    /// `spec` has its defaults. `home` is where the chart's ConfigMap is, unless it says.
-    pub fn release_for(&self, metadata: &Value, spec: &Value, home: &str) -> Result<Value, String> {
-        let mut values = self.values.clone();
-        for Mapping { from, to, choices } in &self.mappings {
-            let Some(given) = from.split('.').try_fold(spec, |value, key| value.get(key)) else { continue };
-            let value = choices.as_ref().map_or(Some(given), |choices| choices.get(&tags::as_text(given)));
-            let value = value.ok_or_else(|| format!("spec.{from}: the Blueprint has no choice {given}"))?;
-            let (parents, last) = to.rsplit_once('.').unwrap_or(("", to));
-            let parent = parents.split('.').filter(|key| !key.is_empty()).try_fold(&mut values, object_at);
-            let parent = parent.ok_or_else(|| format!("the Blueprint's values have no map at `{parents}`"))?;
-            parent.insert(last.to_owned(), value.clone());
-        }
-        let mut chart = self.chart.clone();
-        if let Some(Value::Object(config_map)) = chart.get_mut("configMap") {
-            config_map.entry("namespace").or_insert(home.into());
-        }
-        let name = text(&metadata["name"]);
-        let mut release = json!({
-            "apiVersion": AILERON_API_VERSION,
-            "kind": "Release",
-            "metadata": {"name": name, "namespace": metadata["namespace"]},
-            "spec": {"chart": chart, "values": values, "deleteVolumeSets": self.delete_volume_sets},
-        });
-        if let Some(keys) = &self.connection {
-            release["spec"]["connection"] = json!({"secret": format!("{name}-connection"), "keys": keys});
-        }
-        drop_nulls(&mut release["metadata"]);
-        Ok(release)
-    }
+/// The kind of a Blueprint's instances, and the namespace and name of those whose turn it is to move.
+pub(crate) fn batch_of(blueprint: &Value) -> Option<(String, Vec<(String, String)>)> {
+    let batch = Rollout::read(&blueprint["status"])?.batch;
+    let places = batch.iter().filter_map(|key| key.split_once('/')).map(|(a, b)| (a.to_owned(), b.to_owned()));
+    Some((text(&blueprint["spec"]["kind"]).to_owned(), places.collect()))
 }
 
 impl ReconcileContext<'_> {
@@ -126,57 +45,158 @@ impl ReconcileContext<'_> {
         if !self.task.config.shard.is_empty() {
             return Ok(Ending::NoStatus(None));
         }
-        let groups = &self.task.config.blueprint_groups;
         let blueprint = match Blueprint::read_kind(&self.object) {
-            Ok(blueprint) if groups.contains(&blueprint.group) => blueprint,
+            Ok(blueprint) if self.task.config.blueprint_groups.contains(&blueprint.group) => blueprint,
             // Its CRD and instances stay as they are.
             _ if self.meta().is_terminating() => return self.release_finalizer(FINALIZER).await,
             Ok(Blueprint { group, .. }) => {
-                return Err(stalled("Forbidden", format!("{group} is not among the operator's `blueprints.groups`")));
+                let groups = self.task.config.blueprint_groups.join(", ");
+                return Err(stalled("Forbidden", format!("{group} is not among `blueprints.groups`: [{groups}]")));
             }
             Err(cause) => return Err(invalid(cause)),
         };
-        let served = blueprint.served();
-        let instances = Address::new(&format!("{}/{}", served.group, served.version), &served.plural, "", "");
-        let address = instances.own_definition();
+        let address = instances_of(&blueprint.served()).own_definition();
         let live = client::get(self.host, &address).await?;
-        let is_ours = live.as_ref().is_some_and(|live| ObjectMeta::of(live).annotations[MADE_FOR] == self.meta().name);
+        let served = live.as_ref().and_then(served_by).filter(|(maker, _)| maker == self.meta().name);
+        let instances = match (&served, &live) {
+            (Some((_, served)), Some(live)) if is_established(live) => {
+                self.label(&address, live).await?;
+                client::list_all(self.host, &instances_of(served)).await?
+            }
+            _ => Vec::new(),
+        };
+        let states: Vec<Instance> = instances.iter().map(Instance::of).collect();
+        self.count(&states);
         if self.meta().is_terminating() {
-            if let Some(live) = &live
-                && is_ours
-                && !self.is_kept()?
-            {
-                if client::list(self.host, &instances, "limit=1").await?.is_empty() {
-                    client::delete(self.host, &address, live).await?;
-                } else if !self.is_definition_terminating().await? {
-                    return Err(waiting("InUse", format!("it is deleted once there is no {}", served.kind)));
-                }
+            if let Some(((_, served), live)) = served.zip(live) {
+                self.retire(&served, &live, instances.len()).await?;
             }
             return self.release_finalizer(FINALIZER).await;
         }
         Blueprint::read(&self.object).map_err(invalid)?;
-        if live.is_some() && !is_ours {
+        if live.is_some() && served.is_none() {
             let message = format!("the CustomResourceDefinition {} is not this Blueprint's", address.name);
             return Err(stalled("Conflict", message));
         }
         self.set_finalizer(FINALIZER, true).await?;
-        let mut definition = of_instances(&served, &blueprint.schema);
-        definition["metadata"]["annotations"][MADE_FOR] = self.meta().name.into();
-        definition["metadata"]["annotations"][ACCEPTED] = json!(Terms::of(&blueprint)).to_string().into();
-        if let Some(live) = &live
-            && is_established(live)
-            && !is_accepted(&blueprint, live)
+        let accepted = self.accept(&blueprint, live, &instances).await;
+        // Going back by name must work whatever is wrong with the edit.
+        if let (Err(_), Some(_), Some(latest)) =
+            (&accepted, &blueprint.rollout.revision, self.status["latestRevision"].as_str().map(str::to_owned))
         {
-            self.refuse_harmful_edit(&blueprint, live).await?;
+            self.roll_out(&blueprint, &latest, &states).await?;
         }
-        let is_current = |live: &Value| client::satisfies(live, &definition) && has_same_versions(live, &definition);
-        let live = match live.filter(is_current) {
-            Some(live) => live,
-            None => client::apply(self.host, &address, &definition, "").await?,
-        };
+        let (live, latest) = accepted?;
+        let unfinished = self.roll_out(&blueprint, &latest, &states).await?;
         if !is_established(&live) {
             return Err(waiting("Progressing", format!("{} is not established yet", address.name)));
         }
-        Ok(Ending::Report(Report::new(State::Ready, "Served", format!("{} is served", address.name))))
+        let served = || Report::new(State::Ready, "Served", format!("{} is served", address.name));
+        Ok(Ending::Report(unfinished.unwrap_or_else(served)))
+    }
+
+    /// Makes a revision of the Blueprint as it is, and serves its schema. Gives the CRD and the revision's id.
+    async fn accept(
+        &mut self,
+        blueprint: &Blueprint,
+        live: Option<Value>,
+        instances: &[Value],
+    ) -> Result<(Value, String), Report> {
+        let (served, mut archive) = (blueprint.served(), None);
+        let chart = Chart::deserialize(&blueprint.chart).map_err(invalid)?;
+        if let Some(input) = chart.input(&self.task.config.namespace).map_err(invalid)? {
+            let holder = client::get(self.host, &input.address).await?;
+            archive = Some(input.take_from(holder.as_ref()).map_err(|cause| waiting(WAITING_FOR_INPUT, cause))?);
+        }
+        let (revision, last) = (Revision::of(&self.object, archive), self.status["latestRevision"].as_str());
+        let is_new = last != Some(&revision.id);
+        if let Some(live) = live.as_ref().filter(|_| is_new) {
+            let last = match last {
+                Some(id) => self.load_revision(&served, id).await?,
+                None => None,
+            };
+            let goes_back = list(&self.status["revisions"]).iter().any(|entry| entry["name"] == revision.id);
+            edit::refuse_if_harmful(blueprint, last.as_ref(), live, instances, goes_back)?;
+        }
+        // First, since the API server may refuse the schema.
+        let live = self.serve(blueprint, live).await?;
+        self.store_revision(&served, &revision).await?;
+        if is_new {
+            let mut revisions = list(&self.status["revisions"]).to_vec();
+            revisions.retain(|entry| entry["name"] != revision.id);
+            revisions.insert(0, json!({"name": revision.id}));
+            (self.status["revisions"], self.status["latestRevision"]) = (revisions.into(), revision.id.as_str().into());
+            self.events.push(event(false, "Revised", format!("its latest revision is {}", revision.id)));
+        }
+        Ok((live, revision.id))
+    }
+
+    /// Gives why the rollout is not over, if it is not.
+    async fn roll_out(
+        &mut self,
+        blueprint: &Blueprint,
+        latest: &str,
+        instances: &[Instance<'_>],
+    ) -> Result<Option<Report>, Report> {
+        let (served, target) = (blueprint.served(), blueprint.rollout.revision.as_deref().unwrap_or(latest));
+        self.count(instances);
+        if target != latest && self.load_revision(&served, target).await?.is_none() {
+            return Err(invalid(format_args!("spec.rollout.revision: {target:?} is not among `status.revisions`")));
+        }
+        let mut rollout = Rollout::read(&self.status).unwrap_or_else(|| Rollout::first(target, instances));
+        let unfinished = rollout.advance(target, &blueprint.rollout, instances, self.now);
+        self.status["rollout"] = json!(rollout);
+
+        let is_unused = |entry: &&Value| {
+            let name = text(&entry["name"]);
+            entry["instances"] == 0
+                && ![latest, target, &rollout.stable].contains(&name)
+                && !instances.iter().any(|instance| instance.pin == Some(name))
+        };
+        let mut revisions = list(&self.status["revisions"]).to_vec();
+        for old in list(&self.status["revisions"]).iter().filter(is_unused).skip(HISTORY) {
+            if self.delete_revision(&served, text(&old["name"])).await? {
+                revisions.retain(|entry| entry != old);
+            }
+        }
+        self.status["revisions"] = revisions.into();
+        self.count(instances);
+        Ok(unfinished)
+    }
+
+    /// Writes the instances by revision and readiness into the status.
+    fn count(&mut self, instances: &[Instance]) {
+        let mut names: Vec<&str> = list(&self.status["revisions"]).iter().map(|entry| text(&entry["name"])).collect();
+        for used in instances.iter().filter_map(|instance| instance.revision) {
+            if !names.contains(&used) {
+                names.push(used);
+            }
+        }
+        let on = |name: &str| Vec::from_iter(instances.iter().filter(|instance| instance.revision == Some(name)));
+        let ready = |all: Vec<&Instance>| all.iter().filter(|instance| instance.ready_since.is_some()).count();
+        let entry = |name: &str| {
+            let pinned = on(name).iter().filter(|instance| instance.pin.is_some()).count();
+            json!({"name": name, "instances": on(name).len(), "ready": ready(on(name)), "pinned": pinned})
+        };
+        self.status["revisions"] = names.into_iter().map(entry).collect();
+        self.status["instances"] = instances.len().into();
+        self.status["readyInstances"] = ready(instances.iter().collect()).into();
+        self.status["updatedInstances"] = on(text(&self.status["rollout"]["revision"])).len().into();
+    }
+
+    /// Deletes its CRD and revisions once it has no instance, unless it is kept.
+    async fn retire(&self, served: &ServedKind, live: &Value, instances: usize) -> Result<(), Report> {
+        if self.is_kept()? || instances > 0 && self.is_definition_terminating().await? {
+            return Ok(());
+        }
+        if instances > 0 {
+            // Before Kubernetes 1.30 this is refused, and a new instance only stalls.
+            _ = self.close(served, live).await;
+            return Err(waiting("InUse", format!("it is deleted once there is no {}", served.kind)));
+        }
+        for entry in list(&self.status["revisions"]) {
+            self.delete_revision(served, text(&entry["name"])).await?;
+        }
+        client::delete(self.host, &instances_of(served).own_definition(), live).await
     }
 }

@@ -41,7 +41,11 @@ fn definition(served: CrdKind) -> Value {
 
     let schema = object(served.description, properties.into());
     let names = json!({"kind": served.kind, "plural": served.plural, "categories": ["cpln"]});
-    let columns = columns(is_in_gvc, resource.is_some_and(|kind| kind.has_deployments));
+    let mut columns = columns(is_in_gvc, resource.is_some_and(|kind| kind.has_deployments));
+    match served.role {
+        Role::Managed | Role::SecretStatus => columns.push(column("Grant", ".status.aileron.providerConfig", 1)),
+        Role::Child | Role::Inert => columns[0] = column("Org", ".org", 0),
+    }
     crd(API_VERSION, "Namespaced", names, columns, schema)
 }
 
@@ -75,9 +79,9 @@ fn crd(api_version: &str, scope: &str, names: Value, columns: Vec<Value>, schema
 }
 
 fn columns(is_in_gvc: bool, has_endpoint: bool) -> Vec<Value> {
-    let mut columns = vec![column("Org", ".org", 0)];
+    let mut columns = vec![column("Org", ".status.aileron.org", 0)];
     if is_in_gvc {
-        columns.push(column("GVC", ".gvc", 0));
+        columns.push(column("GVC", ".status.aileron.gvc", 0));
     }
     columns.extend(ready_columns());
     if has_endpoint {

@@ -23,6 +23,14 @@ pub(crate) fn definitions() -> [Value; 2] {
                 "expression": string("CEL that gives its value. It may read the variables before it."),
             })),
         ),
+        "exceptions": list(
+            "Resources that may fail it for a time. Their findings are only recorded.",
+            object("One exception.", json!({
+                "match": selector("The resources that it is for."),
+                "reason": string("Why they are let through."),
+                "expires": string("When it ends: a date such as 2030-01-31, or a time in UTC."),
+            })),
+        ),
         "validations": list(
             "Conditions that must all hold.",
             object("One condition.", json!({
@@ -67,6 +75,7 @@ fn definition(kind: &str, plural: &str, description: &str, mut spec: Value) -> V
         json!({
             "observedGeneration": {"description": "The generation that this describes.", "type": "integer"},
             "violations": {"description": "How many objects it has a finding on.", "type": "integer"},
+            "excepted": {"description": "How many more an exception lets through.", "type": "integer"},
             "violatingObjects": list("The first of them.", json!({"type": "string"})),
         }),
     );
@@ -75,6 +84,9 @@ fn definition(kind: &str, plural: &str, description: &str, mut spec: Value) -> V
 
     let mut columns = ready_columns();
     columns.insert(2, json!({"name": "Violations", "type": "integer", "jsonPath": ".status.violations"}));
+    if kind == "Guardrail" {
+        columns.insert(3, json!({"name": "Excepted", "type": "integer", "jsonPath": ".status.excepted"}));
+    }
     let names = json!({"kind": kind, "plural": plural, "categories": ["aileron"]});
     crd(AILERON_API_VERSION, "Cluster", names, columns, schema)
 }

@@ -19,6 +19,8 @@ ProviderConfig:
     gvcs: {type: array, items: {type: string}, description: "The GVCs, with all that is in them."}
     names: {type: array, items: {type: string}, description: "The names of what is in no GVC, such as secrets and policies."}
     shared: {type: array, items: {type: string, pattern: ^//}, description: Links that they may refer to besides.}
+    images: {type: array, items: {type: string}, description: "The images that they may run. Without it, any from outside the org, and the org's by `names`."}
+    priority: {type: integer, format: int32, description: "Of two grants for one resource, the higher is used. The default is 0."}
     takeOver: {type: boolean, description: They may take a resource from another owner.}
 Release:
   description: A chart, whose resources the operator renders and owns.
@@ -56,6 +58,11 @@ Release:
           configMap: {type: string, description: A ConfigMap.}
           key: {type: string, description: The key. The default is values.yaml.}
           path: {type: string, description: "The one value that the key's text is, over all others. Without it, the text is a file of values, under `values`."}
+    releaseName: {type: string, description: What the chart takes for the release's name. The default is the object's.}
+    tags:
+      description: Tags for each resource, unless the chart sets them.
+      type: object
+      additionalProperties: {type: string}
     org: {type: string, description: The org. The default is the namespace's.}
     gvc: {type: string, description: The GVC. The default is the namespace's.}
     deleteVolumeSets: &deleteVolumeSets
@@ -77,14 +84,36 @@ Blueprint:
   required: [group, kind, schema, chart]
   x-kubernetes-validations:
     - rule: >-
-        self.group == oldSelf.group && self.kind == oldSelf.kind && self.version == oldSelf.version
+        self.group == oldSelf.group && self.kind == oldSelf.kind
         && has(self.plural) == has(oldSelf.plural) && (!has(self.plural) || self.plural == oldSelf.plural)
-      message: group, kind, plural and version cannot change
+      message: group, kind and plural cannot change
   properties:
     group: {type: string, maxLength: 253, description: The API group.}
     kind: {type: string, maxLength: 63, description: "The kind, such as PostgreSQLInstance."}
     plural: {type: string, maxLength: 63, description: "The default is the kind in lower case, with an s."}
     version: {type: string, maxLength: 63, default: v1, description: The API version.}
+    otherVersions:
+      description: Further API versions, with the same fields. One that has been served stays served.
+      type: array
+      items: {type: string, maxLength: 63}
+    renames:
+      description: Fields that have had another name, which instances may go on using.
+      type: array
+      items:
+        type: object
+        required: [from, to]
+        properties:
+          from: {type: string, description: "The old name, with dots between keys."}
+          to: {type: string, description: The name that the schema has.}
+    releaseName: {type: string, description: "What the chart takes for the release's name. The default is ${name}, the instance's."}
+    rollout:
+      description: How instances move to a new revision.
+      type: object
+      properties:
+        batchSize: {x-kubernetes-int-or-string: true, description: "How many move at once: a count or a percentage. The default is 10%."}
+        minReadySeconds: {type: integer, minimum: 0, description: How long a batch must be ready before the next. The default is 30.}
+        progressDeadlineSeconds: {type: integer, minimum: 1, description: How long a batch may take to be ready. The default is 900.}
+        revision: {type: string, description: "An earlier revision to move to, in place of the latest."}
     schema:
       description: The OpenAPI schema of an instance's spec.
       type: object

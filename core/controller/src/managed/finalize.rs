@@ -68,11 +68,16 @@ impl Pass<'_> {
     async fn delete(&mut self, resource: Resource) -> Ending {
         let task = self.task(resource, Goal::Pruned);
         let is_cleared = task.memory.deleting.is_some() || self.facts.needed == Some(Needed::No);
-        let delete_limit = self.observed.delete_limit.filter(|_| !self.managed.modes.bypasses_delete_limit());
+        // A tenant can annotate its objects, but not its namespace.
+        let (modes, whose) = match &self.managed.namespace_config {
+            config if config.grants.is_some() => (&config.modes, "its namespace"),
+            _ => (&self.managed.modes, "it or its namespace"),
+        };
+        let delete_limit = self.observed.delete_limit.filter(|_| !modes.bypasses_delete_limit());
         let task = Task { preview: !is_cleared, delete_limit, ..task };
         let (id, outcome) = (&task.resource.id, Box::pin(attempt(&task, self.api)).await);
         if let Verdict::Failed(held @ Failure::DeleteLimit) = &outcome.verdict {
-            let message = format!("{held}; `{RELEASE_DELETE}: \"true\"` on it or its namespace releases it{WAY_OUT}");
+            let message = format!("{held}; `{RELEASE_DELETE}: \"true\"` on {whose} releases it{WAY_OUT}");
             return Ending::Report(stalled(HELD, message));
         }
         let link = id.path();

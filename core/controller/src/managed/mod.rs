@@ -6,6 +6,7 @@
 
 mod children;
 mod claim;
+mod denied;
 mod dependents;
 mod drift;
 mod finalize;
@@ -20,7 +21,7 @@ use aileron_manifest::resource::Resource;
 use aileron_model::Object;
 use aileron_model::link::ResourceId;
 use aileron_policy as policy;
-use aileron_protocol::operator::{Action, Event, ObservedState, Plan, ReconcileTask, WatchedObject};
+use aileron_protocol::operator::{Action, ObservedState, Plan, ReconcileTask, WatchedObject};
 use aileron_protocol::policy::Answer;
 use aileron_protocol::{Host, HostError};
 use aileron_reconcile::reconcile::{Api, Goal, Memory, Task};
@@ -32,7 +33,7 @@ pub use self::dependents::find_dependents;
 use self::object::ManagedObject;
 use self::record::Record;
 pub use self::summary::{fingerprints, summarize};
-use crate::status::{Report, State, already_says, condition, conditions, ready_condition, timestamp};
+use crate::status::{Report, State, already_says, condition, conditions, event, ready_condition, timestamp};
 use crate::validation::{Validation, ValidationConfig};
 use crate::{finalizer, parse, requeue, upstream};
 
@@ -74,6 +75,7 @@ pub async fn reconcile(host: &Host, task: ReconcileTask) -> Result<Plan, HostErr
         let mut managed = ManagedObject::new(object.as_deref(), secret_status.as_deref(), &cluster_id, &config)?;
         if let Some(resource) = managed.unevaluated() {
             managed.validation = Some(Validation::of(host, resource, &mut config, 0).await?);
+            managed.is_let_through = Box::pin(denied::is_let_through(host, &managed, &mut config)).await?;
         }
         Ok::<_, HostError>(managed)
     };
@@ -138,7 +140,7 @@ fn tidy_secret_status(managed: &ManagedObject, now: u64) -> Option<Plan> {
     if owner.is_some() {
         if let Some(id) = managed.abandoned_place() {
             let message = format!("{} is no longer managed: its Secret has lost its label, or is gone", id.path());
-            actions.push(Action::Event(Event { warning: true, reason: "Orphaned".to_owned(), message }));
+            actions.push(Action::Event(event(true, "Orphaned", message)));
         }
         actions.extend(finalizer::release_actions(true));
     } else if deleted_at.is_some() {
@@ -207,13 +209,13 @@ impl<'a> Pass<'a> {
     }
 
     fn event(&mut self, warning: bool, reason: &'static str, message: String) {
-        self.actions.push(Action::Event(Event { warning, reason: reason.to_owned(), message }));
+        self.actions.push(Action::Event(event(warning, reason, message)));
     }
 
     /// Every ending but a release comes through here, so the status is derived in one place.
     fn report(mut self, report: &Report) -> Plan {
         let (managed, observed) = (self.managed, self.observed);
-        if !report.is_settled() {
+        if !report.is_settled() && !report.is_watched {
             self.record.seen = None;
         }
         if report.is_trouble() && !already_says(managed.status(), report) {
@@ -266,7 +268,10 @@ impl<'a> Pass<'a> {
         status["conditions"] = conditions.into();
         let generation =
             if managed.is_secret() { upstream::secret_generation(&managed.object).unwrap_or(1) } else { generation };
-        status[upstream::STATUS_KEY] = upstream::status_fields(&last[upstream::STATUS_KEY], report, generation, &now);
+        let most_retries = requeue::most_retries(report.state, self.observed.interval_ms);
+        status[upstream::STATUS_KEY] =
+            upstream::status_fields(&last[upstream::STATUS_KEY], report, generation, &now, most_retries);
+        self.record.home = managed.home(&self.record);
         status["aileron"] = json!(self.record);
         status
     }

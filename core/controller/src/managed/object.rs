@@ -15,10 +15,10 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::claim::Claim;
-use super::record::Record;
+use super::record::{Home, Record};
 use crate::finalizer::FINALIZER;
 use crate::meta::{ObjectMeta, seconds};
-use crate::status::ready_condition;
+use crate::status::{UNCHECKED, ready_condition};
 use crate::tenancy::NamespaceConfig;
 use crate::validation::{REFUSALS, Validation, ValidationConfig};
 use crate::{parse, upstream};
@@ -38,6 +38,8 @@ pub(crate) struct ManagedObject {
     pub policy: Option<String>,
     /// `None` until those have answered.
     pub validation: Option<Validation>,
+    /// Though they deny it, it may be written.
+    pub is_let_through: bool,
     /// What an object that cannot be read is meant to be, if that much is clear.
     pub meant: Option<ResourceId>,
     pub owner: Owner,
@@ -83,7 +85,18 @@ impl ManagedObject {
         let meant = if let Err(Unread::Invalid(_, Some(partly))) = &resource { Some(partly.id.clone()) } else { None };
         let meant = meant.filter(|id| !id.org.is_empty() && id.gvc.as_deref() == id.stated_gvc());
         let resource = resource.map_err(|cause| cause.to_string());
-        Ok(ManagedObject { object, secret_status, resource, policy, validation, meant, owner, namespace_config, modes })
+        Ok(ManagedObject {
+            is_let_through: false,
+            object,
+            secret_status,
+            resource,
+            policy,
+            validation,
+            meant,
+            owner,
+            namespace_config,
+            modes,
+        })
     }
 
     pub fn meta(&self) -> ObjectMeta<'_> {
@@ -132,15 +145,41 @@ impl ManagedObject {
     /// from, so it gets none.
     pub fn revision(&self) -> String {
         let written = match &self.resource {
-            Ok(resource) if !self.is_secret() => {
-                // Changing a mode is no edit, which would overwrite the drift that was to be reported.
-                let mut manifest = resource.manifest();
-                tags::remove(&mut manifest, |key, _| tags::MODES.contains(&key));
-                digest_of(manifest.into())
-            }
+            Ok(resource) if !self.is_secret() => digest_of(without_modes(resource).into()),
             _ => self.meta().resource_version.unwrap_or_default().to_owned(),
         };
         self.policy.iter().fold(written, |revision, policy| format!("{revision}+{policy}"))
+    }
+
+    /// Whether this revision is of the object as it is, whatever the policies were.
+    pub fn is_written_as(&self, revision: Option<&str>) -> bool {
+        revision.is_some_and(|revision| revision.split('+').next() == self.revision().split('+').next())
+    }
+
+    /// Like a revision, but of the resource as the plugins have left it.
+    pub fn digest_of_sent(&self, sent: &Resource) -> String {
+        let mut manifest = without_modes(sent);
+        if self.is_secret() {
+            manifest.insert("data".to_owned(), self.meta().resource_version.into());
+        }
+        digest_of(manifest.into())
+    }
+
+    pub fn home(&self, record: &Record) -> Home {
+        let Some(id) = self.target(record) else { return Home::default() };
+        let grant = self.namespace_config.grant_for(&id).ok().flatten();
+        Home { provider_config: grant.map(|grant| grant.provider.clone()), org: Some(id.org), gvc: id.gvc }
+    }
+
+    /// Whether its resource was found to be as it should, and nothing about the object has changed since.
+    pub fn is_compared(&self, record: &Record) -> bool {
+        record.seen.is_some() && record.revision == Some(self.revision()) && record.modes == self.compared_under()
+    }
+
+    /// Whether it was ready when it was last checked.
+    pub fn was_ready(&self) -> bool {
+        let ready = ready_condition(self.status());
+        ready["status"] == "True" || ready["reason"] == UNCHECKED
     }
 
     pub fn record(&self) -> Record {
@@ -261,4 +300,11 @@ impl ManagedObject {
             "stringData": data,
         })
     }
+}
+
+/// Changing a mode is no edit, which would overwrite the drift that was to be reported.
+fn without_modes(resource: &Resource) -> Object {
+    let mut manifest = resource.manifest();
+    tags::remove(&mut manifest, |key, _| tags::MODES.contains(&key));
+    manifest
 }

@@ -3,6 +3,7 @@
 use aileron_manifest::json::list;
 use aileron_manifest::modes::Management;
 use aileron_manifest::outputs::{Export, NEW_KEY, below_returned_once, pointer};
+use aileron_manifest::resource::Resource;
 use aileron_manifest::tags;
 use aileron_model::Object;
 use aileron_model::link::ResourceId;
@@ -16,7 +17,7 @@ use super::Pass;
 use super::object::OUTPUT_OF;
 use super::sync::SyncError;
 use crate::client::{self, Address};
-use crate::meta::ObjectMeta;
+use crate::meta::{MEMBER_OF, ObjectMeta, title};
 use crate::status::{Report, State, stalled};
 
 fn export_failed(report: Report) -> SyncError {
@@ -24,20 +25,70 @@ fn export_failed(report: Report) -> SyncError {
 }
 
 impl Pass<'_> {
+    /// Those that were made for an export that no longer asks for them.
+    pub(super) async fn revoke_unwanted_keys(
+        &mut self,
+        Resource { id, fields, .. }: &Resource,
+    ) -> Result<(), SyncError> {
+        let wanted =
+            Export::read(fields, id.kind).ok().flatten().map(|export| self.keys_of(&export)).unwrap_or_default();
+        // Revoking is a write, which waits for a mode that allows it.
+        if self.managed.modes.management() != Management::Full {
+            return Ok(());
+        }
+        for description in self.record.keys.clone().into_iter().filter(|made| !wanted.contains(made)) {
+            self.revoke(id, &description).await?;
+            self.remove_from_secret(&description).await?;
+            self.record.keys.retain(|made| *made != description);
+            self.event(false, "Revoked", format!("revoked the key `{description}` of {}", id.path()));
+        }
+        Ok(())
+    }
+
+    /// The descriptions of the keys that it asks for.
+    fn keys_of(&self, export: &Export) -> Vec<String> {
+        let keys = export.entries.iter().filter(|(_, source)| source == NEW_KEY);
+        keys.map(|(key, _)| self.key_description(export, key)).collect()
+    }
+
+    fn key_description(&self, export: &Export, key: &str) -> String {
+        format!("aileron: {}/{}/{key}", self.managed.meta().namespace, export.name)
+    }
+
+    /// Or else asking for that key again would find the revoked one, and keep it.
+    async fn remove_from_secret(&self, description: &str) -> Result<(), SyncError> {
+        let [_, name, key] = description.splitn(3, '/').collect::<Vec<_>>()[..] else { return Ok(()) };
+        let address = Address::core("Secret", self.managed.meta().namespace, name);
+        if let Some(mut secret) = client::get(self.api.host, &address).await.map_err(export_failed)?
+            && ObjectMeta::of(&secret).is_owned_by(&self.managed.meta())
+            && secret["data"].as_object_mut().and_then(|data| data.shift_remove(key)).is_some()
+        {
+            client::save(self.api.host, &address, secret).await.map_err(export_failed)?;
+        }
+        Ok(())
+    }
+
     /// A field that the platform has not filled in yet has no key.
     pub(super) async fn export(&mut self, export: &Export, id: &ResourceId) -> Result<(), SyncError> {
         let (object, kind) = (&self.managed.object, if export.is_secret { "Secret" } else { "ConfigMap" });
         let namespace = self.managed.meta().namespace;
         let address = Address::core(kind, namespace, &export.name);
         let existing = client::get(self.api.host, &address).await.map_err(export_failed)?;
-        if existing.as_ref().is_some_and(|target| !ObjectMeta::of(target).is_owned_by(&self.managed.meta())) {
+        if existing.as_ref().is_some_and(|target| !ObjectMeta::of(target).is_member_of(object)) {
             let message = format!("the {kind} {} exists, and is not this object's", export.name);
             return Err(SyncError::Report(Report::new(State::Contested, "ExportFailed", message)));
         }
-        let mut target = existing.clone().unwrap_or_else(|| {
-            let metadata = json!({"name": export.name, "ownerReferences": [client::owner_reference(object)]});
-            json!({"apiVersion": "v1", "kind": kind, "metadata": metadata})
-        });
+        let empty = || json!({"apiVersion": "v1", "kind": kind, "metadata": {"name": export.name}});
+        let mut target = existing.clone().unwrap_or_else(empty);
+        if ObjectMeta::of(&target).owner_references.is_empty() {
+            target["metadata"]["ownerReferences"] = json!([client::owner_reference(object)]);
+        }
+        target["metadata"]["annotations"][MEMBER_OF] = title(object).into();
+        for description in self.keys_of(export) {
+            if !self.record.keys.contains(&description) {
+                self.record.keys.push(description);
+            }
+        }
         let encode =
             |text: &str| Value::from(if export.is_secret { BASE64_STANDARD.encode(text) } else { text.to_owned() });
         let (mut data, mut new_keys, status) = (Object::new(), Vec::new(), json!({"status": self.platform_status}));
@@ -59,12 +110,12 @@ impl Pass<'_> {
             }
         }
         // It is written before a key is made too, which shows that the key can be stored.
-        if existing.is_none() || target["data"].as_object().unwrap_or(&Object::new()) != &data {
+        if existing.is_none_or(|old| old != target) || target["data"].as_object().unwrap_or(&Object::new()) != &data {
             target["data"] = data.clone().into();
             target = client::save(self.api.host, &address, target).await.map_err(export_failed)?;
         }
         for key in new_keys {
-            let made = self.new_key(id, &format!("aileron: {namespace}/{}/{key}", export.name)).await?;
+            let made = self.new_key(id, &self.key_description(export, key)).await?;
             data.insert(key.clone(), encode(&made));
             target["data"] = data.clone().into();
             target = client::save(self.api.host, &address, target).await.map_err(export_failed)?;
@@ -91,19 +142,21 @@ impl Pass<'_> {
             let message = "making a key is a write, which needs the management mode `full`";
             return Err(SyncError::Report(stalled("ExportFailed", message)));
         }
-        let live = Value::from(self.api.get(id.path()).await?.ok_or(Failure::Vanished)?);
-        let lost: Vec<&Value> = list(&live["keys"])
-            .iter()
-            .filter(|key| key["description"] == description)
-            .map(|key| &key["name"])
-            .collect();
-        if !lost.is_empty() {
-            let revocation = Request::new(Method::Patch, id.path(), Some(json!({"$drop/keys": lost})));
-            self.api.send(revocation).await?.accepted()?;
-        }
+        self.revoke(id, description).await?;
         let request =
             Request::new(Method::Post, format!("{}/-addKey", id.path()), Some(json!({"description": description})));
         let made = Value::from(self.api.send(request).await?.accepted()?);
         made["key"].as_str().map(str::to_owned).ok_or(SyncError::Fail(Failure::Garbled))
+    }
+
+    async fn revoke(&self, id: &ResourceId, description: &str) -> Result<(), Failure> {
+        let live = Value::from(self.api.get(id.path()).await?.ok_or(Failure::Vanished)?);
+        let made = list(&live["keys"]).iter().filter(|key| key["description"] == description);
+        let names: Vec<&Value> = made.map(|key| &key["name"]).collect();
+        if !names.is_empty() {
+            let revocation = Request::new(Method::Patch, id.path(), Some(json!({"$drop/keys": names})));
+            self.api.send(revocation).await?.accepted()?;
+        }
+        Ok(())
     }
 }

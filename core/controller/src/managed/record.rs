@@ -10,6 +10,7 @@ use aileron_model::link::ResourceId;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::denied::Allowed;
 use crate::validation::Violation;
 
 const FORMAT_VERSION: u32 = 1;
@@ -20,6 +21,8 @@ pub(crate) struct Record {
     format_version: u32,
     /// Whose record it is. A copy of the object elsewhere, status and all, proves nothing with it.
     owner: String,
+    #[serde(flatten)]
+    pub home: Home,
     /// Where the object first synced to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub place: Option<ResourceId>,
@@ -74,6 +77,23 @@ pub(crate) struct Record {
     /// What Guardrails and Plugins have found.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub violations: Vec<Violation>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub allowed: Option<Allowed>,
+    /// The descriptions of the service account's keys that were made for its export.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub keys: Vec<String>,
+}
+
+/// For people to read: the org, GVC and grant that hold for the object, wherever those come from.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Home {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub org: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gvc: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub provider_config: Option<String>,
 }
 
 impl Record {
@@ -101,8 +121,8 @@ impl Record {
 
     /// The resource is another owner's now.
     pub fn disown(&mut self) {
-        let Record { format_version, owner, taken_over_at, admitted, regenerated, .. } = std::mem::take(self);
-        *self = Record { format_version, owner, taken_over_at, admitted, regenerated, ..Record::default() };
+        let Record { format_version, owner, taken_over_at, admitted, regenerated, keys, .. } = std::mem::take(self);
+        *self = Record { format_version, owner, taken_over_at, admitted, regenerated, keys, ..Record::default() };
     }
 }
 

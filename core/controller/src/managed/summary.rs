@@ -7,17 +7,18 @@ use aileron_manifest::tags;
 use aileron_model::kind::Scope;
 use aileron_model::link::{ResourceId, collection_path};
 use aileron_protocol::HostError;
-use aileron_protocol::operator::{ListedResource, Summary, WatchedObject};
+use aileron_protocol::operator::{ListedResource, Summary, Violation, WatchedObject};
 use aileron_reconcile::retention::Leaving;
 use serde_json::{Value, json};
 
 use super::claim::Claim;
 use super::finalize::HELD;
 use super::object::ManagedObject;
-use super::record::fingerprint;
+use super::record::{Record, fingerprint};
 use super::rotation::secret_links;
-use crate::status::ready_condition;
+use crate::status::{UNCHECKED, ready_condition};
 use crate::tenancy::grants::Grant;
+use crate::validation::DENIED;
 
 /// Sums up an object.
 pub fn summarize(watched: WatchedObject) -> Result<Summary, HostError> {
@@ -27,12 +28,12 @@ pub fn summarize(watched: WatchedObject) -> Result<Summary, HostError> {
         return Ok(Summary { claim: json!(Claim::default()).to_string(), ..Summary::default() });
     };
     let (resource, grant) = (managed.resource.as_ref().ok(), managed.namespace_config.grant_for(&id));
-    let was_ready = ready_condition(managed.status())["status"] == "True";
-    let is_current = resource.is_some_and(|resource| resource.id == id && record.revision == Some(managed.revision()))
+    let (was_ready, reason) = (managed.was_ready(), &ready_condition(managed.status())["reason"]);
+    let is_current = resource.is_some_and(|resource| resource.id == id)
+        && managed.is_compared(&record)
         && managed.status()["observedGeneration"] == managed.generation()
-        && was_ready
-        && !managed.is_refused()
-        && record.modes == managed.compared_under()
+        && (was_ready && !managed.is_refused() || reason == DENIED)
+        && record.home == managed.home(&record)
         && grant.is_ok()
         && (managed.is_protected() || managed.is_observer())
         && !managed.is_terminating()
@@ -62,15 +63,30 @@ pub fn summarize(watched: WatchedObject) -> Result<Summary, HostError> {
         synced,
         needs: needs.iter().filter(|needed| **needed != id).map(ResourceId::path).collect(),
         policy: managed.policy.clone().filter(|_| !managed.is_terminating()),
-        violated: record.violations.chunk_by(|a, b| a.rule == b.rule).map(|same| same[0].rule.clone()).collect(),
+        violations: violations(&record),
+        is_unchecked: reason == UNCHECKED,
         settled: record.seen.filter(|_| is_current),
         collection: (id.kind.scope != Scope::Platform).then(|| collection_path(id.kind, &id.org, None)),
         interest: (is_watched && id.kind.has_deployments)
             .then(|| json!({"org": id.org, "gvc": id.gvc, "workload": id.name}).to_string()),
         interval_ms: managed.modes.interval_ms.or(exports.then_some(0)),
-        is_held: ready_condition(managed.status())["reason"] == HELD,
+        is_held: reason == HELD,
         org: grant.map(|grant| grant.map_or(id.org.clone(), Grant::account)).unwrap_or_default(),
     })
+}
+
+/// One for each policy and action.
+fn violations(record: &Record) -> Vec<Violation> {
+    let mut all = Vec::new();
+    for found in &record.violations {
+        let action =
+            if found.exception.is_some() { "excepted".to_owned() } else { tags::as_text(&json!(found.action)) };
+        let violation = Violation { rule: found.rule.clone(), action, exception: found.exception };
+        if !all.contains(&violation) {
+            all.push(violation);
+        }
+    }
+    all
 }
 
 /// The resources among the items of a list.

@@ -17,6 +17,7 @@ use super::record::{fingerprint, health_fingerprint};
 use super::{Ending, Pass, children};
 use crate::client::{self, Address};
 use crate::status::{Report, State, invalid, ready_condition, stalled, waiting};
+use crate::validation::Validation;
 
 /// Why a sync ends early.
 pub(crate) enum SyncError {
@@ -42,22 +43,37 @@ impl Pass<'_> {
         if !self.managed.is_protected() && !self.managed.is_observer() {
             return Ending::AddFinalizer;
         }
-        Ending::Report(match self.work(&resource).await {
-            Ok(report) => Report { synced: true, ..report },
+        if let Some(cause) = &self.observed.outage
+            && self.managed.was_ready()
+            && self.managed.is_compared(&self.record)
+        {
+            self.record.health = None;
+            return Ending::Report(Report::unchecked(format!("it was ready, but cannot be checked now: {cause}")));
+        }
+        let result = match self.managed.validation.as_ref().and_then(Validation::refusal) {
+            Some(refusal) => Box::pin(self.hold(&resource, refusal)).await,
+            None => self.work(&resource).await.map(|report| Report { synced: true, ..report }),
+        };
+        Ending::Report(match result {
+            Ok(report) => report,
             Err(SyncError::Report(report)) => report,
             Err(SyncError::Fail(failure)) => self.explain(&failure),
         })
     }
 
     async fn work(&mut self, resource: &Resource) -> Result<Report, SyncError> {
-        let live =
-            if self.managed.is_observer() { self.read_only(resource).await? } else { self.converge(resource).await? };
+        let live = if self.managed.is_observer() {
+            self.read_only(resource).await?
+        } else {
+            self.converge_allowed(resource).await?
+        };
         self.record.modes = self.managed.compared_under();
         self.publish_rotation(&resource.id, &live).await;
         let report = self.observe(resource, live).await?;
         if let Ok(Some(export)) = Export::read(&resource.fields, resource.id.kind) {
             Box::pin(self.export(&export, &resource.id)).await?;
         }
+        Box::pin(self.revoke_unwanted_keys(resource)).await?;
         Ok(report)
     }
 
@@ -135,7 +151,7 @@ impl Pass<'_> {
         }
         self.managed.namespace_config.grant_for(id).map_err(|cause| stalled("Forbidden", cause))?;
         if let Some(validation) = &self.managed.validation {
-            if let Some(refusal) = validation.refusal() {
+            if let Some(refusal) = validation.refusal().filter(|_| !self.can_hold()) {
                 return Err(refusal);
             }
             if let Some(fields) = &validation.transformed {
@@ -158,7 +174,7 @@ impl Pass<'_> {
     }
 
     /// The live resource, once it matches.
-    async fn converge(&mut self, resource: &Resource) -> Result<Object, SyncError> {
+    pub(super) async fn converge(&mut self, resource: &Resource) -> Result<Object, SyncError> {
         let revision = self.managed.revision();
         let take_over = self.managed.claim(&self.record).taking_over;
         if self.record.revision.as_ref() == Some(&revision) {

@@ -7,16 +7,18 @@ use aileron_manifest::read::read_object;
 use aileron_manifest::resource::Resource;
 use aileron_manifest::translate::{API_VERSION, names};
 use aileron_manifest::wording::first_few;
+use aileron_model::Object;
 use aileron_model::kind::Kind;
 use aileron_model::link::ResourceId;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::client::Address;
+use super::cache::fingerprint;
+use crate::blueprint::spec::RELEASE_NAME;
+use crate::client::{self, Address};
 use crate::context::ReconcileContext;
-use crate::meta::{MEMBER_OF, ObjectMeta};
-use crate::status::{Report, State, invalid, ready_condition, stalled, waiting};
-use crate::{client, upstream};
+use crate::meta::{MEMBER_OF, ObjectMeta, title};
+use crate::status::{Report, event, invalid, ready_condition, stalled, waiting};
 
 /// Of all that was applied. It shows that a field was removed, which the fields that remain cannot.
 const APPLIED: &str = "members.aileron.cpln.io/digest";
@@ -27,9 +29,16 @@ pub(crate) struct InventoryEntry {
     pub kind: String,
     pub name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    link: Option<String>,
+    pub link: Option<String>,
     #[serde(default)]
-    ready: bool,
+    pub ready: bool,
+}
+
+/// What came of applying members.
+pub(crate) struct Applied {
+    pub report: Report,
+    /// Of their objects, once nothing is left to prune.
+    pub fingerprint: Option<String>,
 }
 
 impl InventoryEntry {
@@ -53,7 +62,7 @@ impl ReconcileContext<'_> {
     }
 
     /// Makes these its members, and deletes the others once these are all ready.
-    pub async fn apply_members(&mut self, wanted: Vec<(Value, Option<String>)>) -> Result<Report, Report> {
+    pub async fn apply_members(&mut self, wanted: Vec<(Value, Option<String>)>) -> Result<Applied, Report> {
         let namespace = self.meta().namespace;
         let (mut members, mut writes, mut objects) = (Vec::new(), Vec::new(), Vec::new());
         for (object, link) in wanted {
@@ -66,7 +75,8 @@ impl ReconcileContext<'_> {
             if let Some(live) = &live {
                 self.claim(live, &member)?;
             }
-            if live.as_ref().is_none_or(|live| !client::satisfies(live, &object)) {
+            if live.as_ref().is_none_or(|live| !client::satisfies(live, &object) || additions(live, &object).is_some())
+            {
                 writes.push((members.len(), address, object));
             }
             objects.push(live.unwrap_or_default());
@@ -85,26 +95,27 @@ impl ReconcileContext<'_> {
             self.report(&waiting("Progressing", "its objects are being created")).await?;
         }
         for (index, address, object) in &writes {
+            let is_edited =
+                ObjectMeta::of(&objects[*index]).annotations[APPLIED] == ObjectMeta::of(object).annotations[APPLIED];
             objects[*index] = client::apply(self.host, address, object, "").await?;
+            // Applying leaves the fields that someone else has added.
+            if let Some(removal) = additions(&objects[*index], object) {
+                objects[*index] = client::patch(self.host, address, &objects[*index], removal).await?;
+            }
+            if is_edited {
+                let InventoryEntry { kind, name, .. } = &members[*index];
+                self.events.push(event(false, "DriftCorrected", format!("undid an edit of {kind} {name}")));
+            }
         }
 
-        let mut reports = Vec::new();
-        for (member, object) in members.iter_mut().zip(objects) {
-            let trouble = self.unreadiness(member, object).await?;
-            member.ready = trouble.is_none();
-            reports.extend(trouble);
+        let mut report = self.readiness(&mut members, &objects).await?.report;
+        let stale = if report.is_settled() { self.prune(stale).await? } else { stale };
+        if report.is_settled() && !stale.is_empty() {
+            report = deleting(&stale);
         }
-        let stale = if reports.is_empty() { self.prune(stale).await? } else { stale };
-        if !stale.is_empty() {
-            reports.push(deleting(&stale));
-        }
+        let fingerprint = stale.is_empty().then(|| fingerprint(objects.iter()));
         self.status["resources"] = json!([members, stale].concat());
-        let worst = reports.into_iter().min_by_key(|report| !report.is_trouble());
-        Ok(worst.unwrap_or_else(|| Report::new(State::Ready, "Synced", "every resource is ready")))
-    }
-
-    fn title(&self) -> String {
-        format!("{}/{}", text(&self.object["kind"]), self.meta().name)
+        Ok(Applied { report, fingerprint })
     }
 
     fn marked(&self, mut object: Value) -> Value {
@@ -112,46 +123,24 @@ impl ReconcileContext<'_> {
         for (key, value) in self.inheritance(text(&object["kind"])) {
             object["metadata"]["annotations"][key] = value;
         }
-        object["metadata"]["annotations"][MEMBER_OF] = self.title().into();
+        object["metadata"]["annotations"][MEMBER_OF] = title(&self.object).into();
         object["metadata"]["annotations"][APPLIED] = digest_of(object.clone()).into();
         object
     }
 
     fn claim(&self, live: &Value, InventoryEntry { kind, name, .. }: &InventoryEntry) -> Result<(), Report> {
         let meta = ObjectMeta::of(live);
-        let was_left_for_us = meta.owner_references.is_empty() && meta.annotations[MEMBER_OF] == self.title();
         if meta.is_terminating() {
             Err(waiting("Progressing", format!("{kind} {name} is being deleted, and is created again after that")))
-        } else if meta.is_owned_by(&self.meta()) || was_left_for_us {
+        } else if meta.is_member_of(&self.object) {
             Ok(())
         } else {
-            Err(stalled("Conflict", format_args!("{kind} {name} exists, and is not {}'s", self.title())))
+            let mut cause = format!("{kind} {name} exists, and is not {}'s", title(&self.object));
+            if self.meta().annotations.get(MEMBER_OF).is_some() {
+                cause += &format!("; create the instance again with the annotation `{RELEASE_NAME}: ANOTHER-NAME`");
+            }
+            Err(stalled("Conflict", cause))
         }
-    }
-
-    /// Why a member is not ready.
-    async fn unreadiness(&self, member: &InventoryEntry, object: Value) -> Result<Option<Report>, Report> {
-        let (status, is_current) = if member.kind != "Secret" {
-            let generation = ObjectMeta::of(&object).generation;
-            (object["status"].clone(), object["status"]["observedGeneration"].as_u64() == generation)
-        } else if member.link.is_some() {
-            let status = self.secret_status_of(member).await?["status"].clone();
-            let is_current = upstream::has_processed(&status, &object);
-            (status, is_current)
-        } else {
-            return Ok(None);
-        };
-        let (ready, about) =
-            (ready_condition(&status), |words: &str| format!("{} {}: {words}", member.kind, member.name));
-        let is_stalled = list(&status["conditions"]).iter().any(|condition| condition["type"] == "Stalled");
-        let message = about(text(&ready["message"]));
-        Ok(match text(&ready["status"]) {
-            _ if !is_current => Some(waiting("Progressing", about("it is not reconciled yet"))),
-            "True" => None,
-            _ if is_stalled => Some(stalled("ResourceStalled", message)),
-            _ if status["phase"] == "Unhealthy" => Some(Report::new(State::Unhealthy, "Unhealthy", message)),
-            _ => Some(waiting("Progressing", message)),
-        })
     }
 
     /// Those of `members` that exist and are its own, each with its object.
@@ -178,10 +167,33 @@ impl ReconcileContext<'_> {
         Ok(resource.filter(|_| holder["status"]["aileron"]["id"].is_string() && !is_outdated))
     }
 
-    async fn secret_status_of(&self, secret: &InventoryEntry) -> Result<Value, Report> {
+    pub(super) async fn secret_status_of(&self, secret: &InventoryEntry) -> Result<Value, Report> {
         let address = Address::new(API_VERSION, "secrets", self.meta().namespace, &secret.name);
         Ok(client::get(self.host, &address).await?.unwrap_or_default())
     }
+}
+
+/// A merge patch that removes what `live` has beyond `wanted`, if anything. Its metadata is for people and tools to add
+/// to, and a Secret's type has a default.
+fn additions(live: &Value, wanted: &Value) -> Option<Value> {
+    let mut patch = removal(live, wanted)?;
+    patch.retain(|key, _| {
+        !["metadata", "status"].contains(&key.as_str()) && (live["kind"] != "Secret" || key == "data")
+    });
+    (!patch.is_empty()).then(|| patch.into())
+}
+
+fn removal(live: &Value, wanted: &Value) -> Option<Object> {
+    let mut patch = Object::new();
+    for (key, live) in live.as_object()? {
+        let change = match &wanted[key] {
+            Value::Null => Some(Value::Null).filter(|_| !live.is_null()),
+            wanted if live.is_array() => Some(wanted.clone()).filter(|wanted| !client::satisfies(wanted, live)),
+            wanted => removal(live, wanted).map(Value::from),
+        };
+        patch.extend(change.map(|change| (key.clone(), change)));
+    }
+    (!patch.is_empty()).then_some(patch)
 }
 
 pub(crate) fn deleting(members: &[InventoryEntry]) -> Report {

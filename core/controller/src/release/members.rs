@@ -33,6 +33,11 @@ pub(crate) fn resources(spec: &Spec, chart: &ReleaseChart, rendered: &RenderedCh
     if resources.is_empty() {
         return Err("the chart renders no resource".to_owned());
     }
+    for (key, value) in &spec.tags {
+        for own in resources.iter_mut().filter_map(|resource| object_at(&mut resource.fields, "tags")) {
+            own.entry(key).or_insert(value.as_str().into());
+        }
+    }
     release::stamp_with_own_secrets(&mut resources);
     let holds_data = |resource: &Resource| resource.id.kind.stores_data && !spec.delete_volume_sets;
     let is_kept = |resource: &&Resource| holds_data(resource) || tags::is_kept(&resource.fields) == Ok(true);

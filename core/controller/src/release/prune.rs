@@ -26,7 +26,7 @@ impl ReconcileContext<'_> {
     pub async fn finalize_members(&self) -> Result<bool, Report> {
         if self.is_definition_terminating().await? || self.meta().has_finalizer("orphan") || self.is_kept()? {
             for (_, address, live) in self.owned(self.inventory()).await? {
-                client::patch_metadata(self.host, &address, &live, json!({"ownerReferences": null})).await?;
+                client::patch(self.host, &address, &live, json!({"metadata": {"ownerReferences": null}})).await?;
             }
             return Ok(false);
         }

@@ -19,6 +19,9 @@ pub(crate) struct Spec {
     pub values: Object,
     #[serde(default)]
     pub values_from: Vec<ValuesFrom>,
+    pub release_name: Option<String>,
+    #[serde(default)]
+    pub tags: BTreeMap<String, String>,
     pub org: Option<String>,
     pub gvc: Option<String>,
     #[serde(default)]
@@ -102,15 +105,15 @@ impl Spec {
         {
             return Err("spec.connection has a name or a key that no Secret can have".to_owned());
         }
+        if spec.release_name.as_ref().is_some_and(|name| !names::is_object_name(name)) {
+            return Err("spec.releaseName must be a lower-case name".to_owned());
+        }
         Ok(spec)
     }
 
     /// All that must be read before it can be rendered: the chart's ConfigMap, if it is in one, and then `valuesFrom`.
     pub fn inputs(&self, namespace: &str) -> Result<Vec<Input>, String> {
-        let mut inputs = Vec::new();
-        if let Some(ChartConfigMap { name, key, namespace: own }) = &self.chart.config_map {
-            inputs.push(Input::new("ConfigMap", own.as_deref().unwrap_or(namespace), name, key)?);
-        }
+        let mut inputs = Vec::from_iter(self.chart.input(namespace)?);
         for from in &self.values_from {
             let key = from.key.as_deref().unwrap_or("values.yaml");
             inputs.push(match (&from.secret, &from.config_map) {
@@ -143,13 +146,20 @@ impl Spec {
         }
         let bytes = aileron_model::yaml::documents(&[self.values.clone().into()]).into();
         value_files.push(Source { name: "spec.values".to_owned(), bytes });
-        let (name, namespace) = (name.to_owned(), Some(namespace.to_owned()).filter(|name| !name.is_empty()));
+        let name = self.release_name.as_deref().unwrap_or(name).to_owned();
+        let namespace = Some(namespace.to_owned()).filter(|name| !name.is_empty());
         let source = self.chart.source(archive)?;
         Ok(ReleaseChart { source, name, namespace, value_files, literals, org: None, gvc: None, now: 0 })
     }
 }
 
 impl Chart {
+    /// Its ConfigMap, if it is in one.
+    pub fn input(&self, default_namespace: &str) -> Result<Option<Input>, String> {
+        let Some(ChartConfigMap { name, key, namespace }) = &self.config_map else { return Ok(None) };
+        Input::new("ConfigMap", namespace.as_deref().unwrap_or(default_namespace), name, key).map(Some)
+    }
+
     pub fn source(&self, archive: Option<Vec<u8>>) -> Result<ChartSource, String> {
         let oci = self.oci.as_ref().and_then(|reference| reference.rsplit_once('/'));
         let (repository, name) = match (&self.catalog, oci, &self.repository, &self.name, &self.config_map) {

@@ -1,13 +1,16 @@
 //! A ProviderConfig, and whether a resource stays within what is granted. What is not listed is not granted.
 
+use std::cmp::Reverse;
+
 use aileron_manifest::json::text;
 use aileron_manifest::order::written_links;
 use aileron_manifest::resource::Resource;
 use aileron_manifest::tags;
 use aileron_manifest::translate::names;
-use aileron_model::kind::{Kind, Scope};
+use aileron_model::kind::{KINDS, Kind, Scope};
 use aileron_model::link::{ResourceId, is_addressable};
-use aileron_policy::fits;
+use aileron_model::schema::{Field, Format, Shape};
+use aileron_policy::{can_both_fit, fits};
 use aileron_protocol::operator::{Credentials, Login};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -34,7 +37,7 @@ enum WrittenCredentials {
 #[serde(default, rename_all = "camelCase")]
 pub(crate) struct Grant {
     /// The ProviderConfig's name.
-    provider: String,
+    pub provider: String,
     pub org: String,
     namespaces: Vec<String>,
     kinds: Vec<String>,
@@ -43,11 +46,14 @@ pub(crate) struct Grant {
     names: Vec<String>,
     /// Links that may be referred to, though not managed.
     shared: Vec<String>,
+    /// Without it, any image from outside the org may be run.
+    images: Option<Vec<String>>,
     take_over: bool,
+    priority: i32,
 }
 
 impl Provider {
-    /// The error is what is wrong with the object.
+    /// A mistake in a list grants nothing, and so is no error here: it must not take the rest from a tenant.
     pub fn read(object: &Value) -> Result<Provider, String> {
         let spec = &object["spec"];
         let grant = Grant {
@@ -56,9 +62,6 @@ impl Provider {
         };
         let credentials = WrittenCredentials::deserialize(&spec["credentials"])
             .map_err(|_| "spec.credentials needs one of `secret` and `file`")?;
-        if let Some(unknown) = grant.kinds.iter().find(|kind| *kind != "*" && Kind::named(kind).is_none()) {
-            return Err(format!("spec.kinds: {unknown:?} is not a kind"));
-        }
         match &credentials {
             _ if !is_addressable(&grant.org) => Err("spec.org is not a name".to_owned()),
             Credentials::File(path) if !path.split('/').all(names::is_secret_key) => {
@@ -76,6 +79,27 @@ fn any_fits(patterns: &[String], text: &str) -> bool {
     patterns.iter().any(|pattern| fits(pattern, text))
 }
 
+fn is_by_gvc(kind: &Kind) -> bool {
+    kind.cascades || kind.scope == Scope::Gvc
+}
+
+/// The server may read these as steps to somewhere else.
+fn is_plain(link: &str) -> bool {
+    !link.contains(['%', '\\', '?', '#']) && !link.contains("..")
+}
+
+/// The images in a value.
+fn images<'a>(value: &'a Value, field: &Field, found: &mut Vec<&'a str>) {
+    match value {
+        Value::Object(entries) => {
+            entries.iter().for_each(|(key, child)| images(child, field.child(key, entries), found))
+        }
+        Value::Array(items) => items.iter().for_each(|item| images(item, field.item(), found)),
+        Value::String(image) if matches!(field.shape, Shape::Text(Format::Image)) => found.push(image),
+        _ => {}
+    }
+}
+
 impl Grant {
     /// No org's name has a slash.
     pub fn account(&self) -> String {
@@ -86,12 +110,64 @@ impl Grant {
         any_fits(&self.namespaces, namespace)
     }
 
+    /// Of several grants for one resource, the least by this is used.
+    pub fn rank(&self) -> (Reverse<i32>, String) {
+        (Reverse(self.priority), self.provider.clone())
+    }
+
+    /// A kind of which both grant some resource to some namespace, with no priority to choose between them.
+    pub fn overlap(&self, other: &Grant) -> Option<&'static Kind> {
+        let meet = |ours: &[String], theirs: &[String]| {
+            ours.iter().any(|one| theirs.iter().any(|other| can_both_fit(one, other)))
+        };
+        let are_rivals = (&self.org, self.priority) == (&other.org, other.priority)
+            && self.provider != other.provider
+            && meet(&self.namespaces, &other.namespaces);
+        KINDS.iter().filter(|_| are_rivals).find(|kind| {
+            self.has_kind(kind) && other.has_kind(kind) && meet(self.patterns_for(kind), other.patterns_for(kind))
+        })
+    }
+
+    /// What it allows in place of a resource that it does not cover.
+    fn offer(&self, id: &ResourceId) -> String {
+        let (what, allowed) = if id.org != self.org {
+            ("the org", std::slice::from_ref(&self.org))
+        } else if !self.has_kind(id.kind) {
+            ("the kinds", &self.kinds[..])
+        } else {
+            (if is_by_gvc(id.kind) { "the GVCs" } else { "the names" }, self.patterns_for(id.kind))
+        };
+        format!("{} grants {what} [{}]", self.provider, allowed.join(", "))
+    }
+
+    /// The org's own images are private, so they are granted as its other resources are.
+    fn has_image(&self, id: &ResourceId, written: &str) -> bool {
+        let (link, org) = (id.expand(written.trim()), &self.org);
+        let host = link.split_once('/').filter(|(host, _)| {
+            let name = host.split(':').next().unwrap_or_default().trim_end_matches('.');
+            name.eq_ignore_ascii_case(&format!("{org}.registry.cpln.io"))
+        });
+        let Some(own) = link.strip_prefix(&format!("/org/{org}/image/")).or(host.map(|(_, image)| image)) else {
+            return self.images.as_ref().map_or(!link.starts_with('/'), |images| any_fits(images, &link));
+        };
+        let name = own.split([':', '@']).next().unwrap_or_default();
+        let is_listed =
+            |patterns: &[String]| [own, name].iter().any(|text| any_fits(patterns, &format!("//image/{text}")));
+        is_plain(own)
+            && (is_listed(&self.shared) || self.images.as_deref().map_or(any_fits(&self.names, name), is_listed))
+    }
+
+    fn offer_of_images(&self) -> String {
+        let by_name = || self.names.iter().map(|name| format!("//image/{name}")).collect();
+        format!("{} grants the images [{}]", self.provider, self.images.clone().unwrap_or_else(by_name).join(", "))
+    }
+
     fn has_kind(&self, kind: &Kind) -> bool {
         self.kinds.iter().any(|name| name == "*" || Kind::named(name) == Some(kind))
     }
 
     fn patterns_for(&self, kind: &Kind) -> &[String] {
-        if kind.cascades || kind.scope == Scope::Gvc { &self.gvcs } else { &self.names }
+        if is_by_gvc(kind) { &self.gvcs } else { &self.names }
     }
 
     fn covers(&self, id: &ResourceId) -> bool {
@@ -116,11 +192,18 @@ impl NamespaceConfig {
     /// The grant under which a resource is managed. There is none in cluster mode.
     pub fn grant_for(&self, id: &ResourceId) -> Result<Option<&Grant>, String> {
         let Some(grants) = &self.grants else { return Ok(None) };
-        grants
-            .iter()
-            .find(|grant| grant.covers(id))
-            .map(Some)
-            .ok_or_else(|| format!("no ProviderConfig grants {} to this namespace", id.path()))
+        grants.iter().find(|grant| grant.covers(id)).map(Some).ok_or_else(|| {
+            format!(
+                "no ProviderConfig grants {} to this namespace; {}",
+                id.path(),
+                self.offers(|grant| grant.offer(id))
+            )
+        })
+    }
+
+    fn offers(&self, offer: impl Fn(&Grant) -> String) -> String {
+        let offers: Vec<String> = self.grants.iter().flatten().map(offer).collect();
+        if offers.is_empty() { "it is in none's `namespaces`".to_owned() } else { offers.join("; ") }
     }
 
     /// Refuses a resource that is outside the grants, or reaches outside them.
@@ -150,12 +233,23 @@ impl NamespaceConfig {
             let is_managed = target.as_ref().is_some_and(|target| grants().any(|grant| grant.covers(target)));
             // Sharing a secret must not let a tenant hand out the right to reveal it.
             let is_shared = link.key != "targetLinks" && grants().any(|grant| grant.shares(&long));
-            // The server may read these as steps to somewhere else.
-            let is_plain = !link.text.contains(['%', '\\', '?', '#']) && !link.text.contains("..");
-            if (target.is_some() || link.is_typed) && !(is_plain && (is_managed || is_shared)) {
+            if (target.is_some() || link.is_typed) && !(is_plain(&link.text) && (is_managed || is_shared)) {
+                let offers = self.offers(|grant| {
+                    format!("{}, and shares [{}]", grant.offer(target.as_ref().unwrap_or(id)), grant.shared.join(", "))
+                });
                 let key = link.key;
-                return Err(format!("`{key}` refers to {long}, which no ProviderConfig grants to this namespace"));
+                return Err(format!(
+                    "`{key}` refers to {long}, which no ProviderConfig grants to this namespace; {offers}"
+                ));
             }
+        }
+        let mut written = Vec::new();
+        for (key, value) in fields {
+            images(value, id.kind.schema().child(key, fields), &mut written);
+        }
+        // Another grant that lists no images must not undo this one's list.
+        if let Some(image) = written.into_iter().find(|image| !grant.has_image(id, image)) {
+            return Err(format!("the image {image} is not granted to this namespace; {}", grant.offer_of_images()));
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! What holds in one namespace: its defaults, its modes, its grants and its shard.
 
+pub(crate) mod check;
 pub(crate) mod grants;
 
 use std::collections::BTreeMap;
@@ -7,6 +8,7 @@ use std::collections::BTreeMap;
 use aileron_manifest::json::text;
 use aileron_manifest::modes::Modes;
 use aileron_manifest::read::Defaults;
+use aileron_manifest::read::namespaces::{GVC, ORG};
 use aileron_manifest::settings_file::help_with;
 use aileron_manifest::tags;
 use aileron_manifest::translate::names;
@@ -20,9 +22,6 @@ use serde_json::{Value, json};
 use self::grants::{Grant, Provider};
 use crate::meta::ObjectMeta;
 use crate::parse;
-
-pub(crate) const ORG: &str = "aileron.cpln.io/org";
-pub(crate) const GVC: &str = "aileron.cpln.io/gvc";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -99,7 +98,9 @@ impl NamespaceConfig {
                 && shard.labels.iter().all(|(key, value)| meta.labels[key] == **value)
         };
         let all = providers.iter().filter_map(|object| Some(Provider::read(object).ok()?.grant));
-        let grants = config.is_namespaced.then(|| all.filter(|grant| grant.is_for(name)).collect::<Vec<_>>());
+        let mut own: Vec<Grant> = all.filter(|grant| grant.is_for(name)).collect();
+        own.sort_by_cached_key(Grant::rank);
+        let grants = config.is_namespaced.then_some(own);
         let only_org =
             grants.as_ref().and_then(|all| all.first().filter(|first| all.iter().all(|grant| grant.org == first.org)));
         let [org, gvc] = [ORG, GVC].map(|key| annotations[key].as_str().map(str::to_owned));

@@ -71,7 +71,7 @@ fn admit_policy(kind: &str, spec: &str, is_new: bool) -> (bool, bool) {
     let review = json!({"request": {"uid": "u", "operation": "UPDATE", "object": object, "oldObject": old}});
     let mut is_loaded = false;
     let end = drive(
-        async |host| aileron_controller::admit_policy(host, review.to_string().as_bytes()).await,
+        async |host| aileron_controller::admit_policy(host, review.to_string().as_bytes(), &[]).await,
         0,
         |effect| {
             is_loaded = matches!(effect, Effect::CheckPolicy(_));
@@ -99,7 +99,8 @@ fn a_refused_policy_is_told_why_and_one_on_its_way_out_is_let_through() {
     );
     let review = |object: &Value| json!({"request": {"uid": "u", "operation": "CREATE", "object": object}}).to_string();
     let mistakes = |_| Completion::Mistakes(["one", "two"].map(|cause| (String::new(), cause.to_owned())).into());
-    let end = drive(async |host| aileron_controller::admit_policy(host, review(&object).as_bytes()).await, 0, mistakes);
+    let end =
+        drive(async |host| aileron_controller::admit_policy(host, review(&object).as_bytes(), &[]).await, 0, mistakes);
     let Ok(Admission::Answered(admission)) = end else { panic!("{end:?}") };
     assert_eq!(
         yaml(&admission.response)["response"]["status"],
@@ -108,6 +109,6 @@ fn a_refused_policy_is_told_why_and_one_on_its_way_out_is_let_through() {
 
     object["metadata"]["deletionTimestamp"] = "2026-01-01T00:00:00Z".into();
     let end =
-        drive(async |host| aileron_controller::admit_policy(host, review(&object).as_bytes()).await, 0, no_effect);
+        drive(async |host| aileron_controller::admit_policy(host, review(&object).as_bytes(), &[]).await, 0, no_effect);
     assert!(matches!(end, Ok(Admission::Answered(admission)) if admission.allowed));
 }

@@ -26,6 +26,9 @@ pub struct Cluster {
     pub refused_path: &'static str,
     pub now_seconds: u64,
     pub requeue_ms: Option<u32>,
+    /// The reason of each.
+    pub events: Vec<String>,
+    pub renders: usize,
 }
 
 impl Cluster {
@@ -49,6 +52,8 @@ impl Cluster {
             refused_path: "",
             now_seconds: 0,
             requeue_ms: None,
+            events: Vec::new(),
+            renders: 0,
         }
     }
 
@@ -68,7 +73,9 @@ impl Cluster {
                 Completion::Reply(answered(status, body))
             },
         );
-        self.requeue_ms = end.unwrap();
+        let outcome = end.unwrap();
+        self.requeue_ms = outcome.requeue_after_ms;
+        self.events.extend(outcome.events.into_iter().map(|event| event.reason));
         self.object["status"]["conditions"][0]["reason"].as_str().unwrap_or_default().to_owned()
     }
 
@@ -80,7 +87,8 @@ impl Cluster {
         &self.object["metadata"]["finalizers"]
     }
 
-    fn render(&self, request: &RenderRequest) -> RenderedChart {
+    fn render(&mut self, request: &RenderRequest) -> RenderedChart {
+        self.renders += 1;
         let password = match request.pins.first() {
             Some(Some(Pin::Value(value))) => value,
             _ if request.is_decoy => "DecoyDecoyDecoy0",
@@ -117,7 +125,7 @@ impl Cluster {
     }
 }
 
-fn merge(target: &mut Value, patch: Value) {
+pub fn merge(target: &mut Value, patch: Value) {
     match patch {
         Value::Object(entries) if target.is_object() => {
             for (key, value) in entries {

@@ -17,7 +17,7 @@ fn source(bytes: impl Into<Vec<u8>>) -> Source {
 fn expand(bytes: impl Into<Vec<u8>>) -> Result<Vec<Expansion>, String> {
     let source = source(bytes);
     assert!(may_need_expanding(&source));
-    expansions([(&*source.name, &file::documents(&source).0[..])]).map_err(|problem| problem.message)
+    expansions([(&*source.name, &file::documents(&source).0[..])], &mut Vec::new()).map_err(|problem| problem.message)
 }
 
 fn config_map(namespace: &str, value: &str) -> String {

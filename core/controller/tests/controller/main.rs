@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, clippy::panic)]
 
 mod admission;
+mod blueprint_cluster;
 mod blueprints;
 mod cluster;
 #[allow(dead_code)]
@@ -14,5 +15,6 @@ mod policy_status;
 mod provider_config;
 mod release;
 mod release_cost;
+mod rollouts;
 mod support;
 mod tenancy;

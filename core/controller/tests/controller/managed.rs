@@ -79,7 +79,7 @@ fn replied(status: u16, body: &str) -> Completion {
     Completion::Reply(reply(status, body))
 }
 
-fn status_in(plan: &Plan) -> Value {
+pub fn status_in(plan: &Plan) -> Value {
     let status =
         plan.actions.iter().find_map(|action| if let Action::Status(status) = action { Some(status) } else { None });
     status.unwrap().parse().unwrap()
@@ -91,7 +91,9 @@ fn synced() -> Value {
 
 #[test]
 fn the_record_is_stored_in_format_1() {
-    assert_eq!(synced()["status"]["aileron"], yaml(RECORD));
+    let mut record = synced()["status"]["aileron"].take();
+    let later = ["org", "allowed"].map(|key| record.as_object_mut().unwrap().remove(key).unwrap());
+    assert_eq!((record, json!(later)), (yaml(RECORD), json!(["o", {"digest": "01848da1406ecef8"}])));
 }
 
 #[test]
@@ -143,7 +145,9 @@ fn a_server_that_does_not_keep_a_write_stalls_the_object_and_is_asked_less_and_l
     let mut group = group(Value::Null);
     let pauses = [(); 11].map(|()| {
         let plan = play(&watched(&group), &observed(), &calls);
-        group["status"] = status_in(&plan);
+        if !plan.actions.iter().all(|action| matches!(action, Action::Event(_))) {
+            group["status"] = status_in(&plan);
+        }
         plan.requeue_after_ms.unwrap() / 1000
     });
     assert_eq!(pauses, [1, 2, 4, 8, 16, 32, 64, 128, 256, 300, 300]);
@@ -384,4 +388,30 @@ fn an_invalid_object_always_goes_with_keep_and_stays_with_a_slip_in_it() {
         let plan = play(&watched(&object), &ObservedState { has_token: false, ..observed() }, &[]);
         assert_eq!((&*plan.reason, plan.actions.contains(&Action::RemoveFinalizer)), (reason, reason == "Kept"));
     }
+}
+
+#[test]
+fn an_outage_is_written_once_and_the_object_stays_in_the_polls() {
+    let outage = ObservedState { outage: Some("no reply".to_owned()), ..observed() };
+    let unchecked = group(status_in(&play(&watched(&synced()), &outage, &[])));
+    let ready = &unchecked["status"]["conditions"][0];
+    assert_eq!([&ready["status"], &ready["reason"]], ["Unknown", "Unchecked"]);
+    assert_eq!(play(&watched(&unchecked), &outage, &[]).actions, []);
+    let summary = summarize(watched(&unchecked)).unwrap();
+    assert!(summary.is_unchecked && summary.settled.is_some());
+    let listed = ObservedState { seen: Some(yaml(LIVE).to_string()), ..observed() };
+    assert_eq!(play(&watched(&unchecked), &listed, &[]).reason, "Synced");
+}
+
+#[test]
+fn a_failure_that_lasts_stops_being_written() {
+    let (mut object, mut writes) = (synced(), 0);
+    for minute in 0..20 {
+        let plan = play_at(minute * 60, &watched(&object), &observed(), &[(GET, 503, "{message: down}")]);
+        if !plan.actions.is_empty() {
+            (object, writes) = (group(status_in(&plan)), writes + 1);
+        }
+        assert!(minute < 5 || plan.requeue_after_ms == Some(30_000));
+    }
+    assert_eq!(writes, 6);
 }

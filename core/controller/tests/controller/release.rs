@@ -31,6 +31,42 @@ fn installed() -> Cluster {
     cluster
 }
 
+fn upgrade(cluster: &mut Cluster, chart: &str) {
+    (cluster.chart, cluster.object["spec"]["chart"]["version"]) = (chart.to_owned(), "2.0.0".into());
+}
+
+#[test]
+fn it_is_rendered_only_when_an_input_or_one_of_its_objects_has_changed() {
+    let mut cluster = installed();
+    assert_eq!((&*cluster.reconcile(), cluster.renders), ("Synced", 1));
+    let changes: [fn(&mut Cluster); 4] = [
+        |cluster| cluster.object["spec"]["values"] = json!({"a": 1}),
+        |cluster| cluster.object["metadata"]["annotations"] = json!({"aileron.cpln.io/regenerate": "1"}),
+        |cluster| cluster.objects.get_mut(A).unwrap()["metadata"]["generation"] = 2.into(),
+        |cluster| drop(cluster.objects.remove(B)),
+    ];
+    for (change, renders) in changes.into_iter().zip(2..) {
+        change(&mut cluster);
+        cluster.reconcile();
+        cluster.reconcile();
+        assert_eq!(cluster.renders, renders);
+    }
+}
+
+#[test]
+fn a_field_that_is_added_by_hand_is_removed_and_an_annotation_stays() {
+    let mut cluster = installed();
+    let edit = "{description: mine, tags: {by: hand}, metadata: {generation: 2, annotations: {note: mine}}}";
+    crate::cluster::merge(cluster.objects.get_mut(A).unwrap(), yaml(edit));
+    cluster.reconcile();
+    let group = &cluster.objects[A];
+    assert_eq!(
+        json!([group["description"], group["tags"], group["metadata"]["annotations"]["note"]]),
+        json!([null, null, "mine"])
+    );
+    assert_eq!(cluster.events, ["Synced", "DriftCorrected"]);
+}
+
 #[test]
 fn it_owns_and_lists_what_its_chart_renders() {
     let cluster = installed();
@@ -56,7 +92,7 @@ fn nothing_is_written_if_one_object_is_refused_or_is_someone_elses() {
 #[test]
 fn what_leaves_the_chart_is_pruned_once_the_rest_is_ready() {
     let mut cluster = installed();
-    cluster.chart = "{kind: group, name: a}".to_owned();
+    upgrade(&mut cluster, "{kind: group, name: a}");
     cluster.objects.get_mut(A).unwrap()["status"] = Value::Null;
     assert_eq!((&*cluster.reconcile(), cluster.objects.contains_key(B)), ("Progressing", true));
     set_ready(&mut cluster, A);
@@ -66,7 +102,8 @@ fn what_leaves_the_chart_is_pruned_once_the_rest_is_ready() {
 
 #[test]
 fn an_empty_rendering_or_another_org_stalls_it_and_prunes_nothing() {
-    let mut cluster = Cluster { chart: String::new(), ..installed() };
+    let mut cluster = installed();
+    upgrade(&mut cluster, "");
     assert_eq!(cluster.reconcile(), "RenderFailed");
     cluster.object["spec"]["org"] = "other".into();
     assert_eq!(cluster.reconcile(), "Moved");

@@ -1,6 +1,6 @@
 use aileron_controller::configure_namespace;
 use aileron_protocol::operator::{ObservedState, OperatorConfig};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::{config, no_effect, observed, reconcile, watched, yaml};
 
@@ -67,4 +67,66 @@ fn a_mistake_in_the_shards_is_refused() {
         assert!(is_elsewhere(shards, "", "{}").unwrap_err().contains("needs a name of its own"), "{shards}");
     }
     assert_eq!(is_elsewhere("[]", "a", "{}").unwrap_err(), "\"a\" is not among the shards");
+}
+
+/// The Ready condition and the record of an object in the namespace `n`, under ProviderConfigs with these specs.
+fn under(specs: &[&str], object: &str) -> (String, Value) {
+    let provider = |(spec, name): (&&str, char)| {
+        let spec = yaml(&format!("{{org: o, credentials: {{secret: s}}, namespaces: [n], {spec}}}"));
+        json!({"metadata": {"name": name}, "spec": spec}).to_string()
+    };
+    let providers: Vec<String> = specs.iter().zip('a'..).map(provider).collect();
+    let config = OperatorConfig { is_namespaced: true, ..config() };
+    let mut object =
+        watched(&yaml(&format!("{{apiVersion: cpln.io/v1, metadata: {{name: x, namespace: n}}, {object}}}")));
+    object.validation.namespace =
+        configure_namespace(&config, Some(r#"{"metadata": {"name": "n"}}"#), &providers).unwrap().document;
+    let plan = reconcile(&object, &ObservedState { has_token: false, ..observed() }, 0, no_effect).unwrap();
+    let mut status = crate::managed::status_in(&plan);
+    (format!("{}: {}", plan.reason, status["conditions"][0]["message"].as_str().unwrap()), status["aileron"].take())
+}
+
+#[test]
+fn a_mistyped_kind_takes_nothing_else_away_and_a_refusal_says_what_is_allowed() {
+    let spec = "kinds: [identity, ipsett], gvcs: [g, h-*]";
+    assert!(under(&[spec], "kind: identity, gvc: g").0.starts_with("TokenMissing"));
+    for (object, allowed) in [
+        ("kind: identity, gvc: other", "a grants the GVCs [g, h-*]"),
+        ("kind: ipset", "a grants the kinds [identity, ipsett]"),
+        ("kind: identity, gvc: g, org: p", "a grants the org [o]"),
+    ] {
+        let (ready, _) = under(&[spec], object);
+        assert!(ready.starts_with("Forbidden") && ready.ends_with(allowed), "{ready}");
+    }
+    assert!(under(&[], "kind: ipset, org: o").0.ends_with("it is in none's `namespaces`"));
+}
+
+#[test]
+fn of_two_grants_the_higher_priority_is_used_and_then_the_first_by_name() {
+    let used = |second: &str| under(&["kinds: [identity], gvcs: ['*']", second], "kind: identity, gvc: g").1;
+    let record = used("kinds: ['*'], gvcs: [g]");
+    assert_eq!(json!([record["providerConfig"], record["org"], record["gvc"]]), json!(["a", "o", "g"]));
+    assert_eq!(used("kinds: ['*'], gvcs: [g], priority: 1")["providerConfig"], "b");
+    assert_eq!(used("kinds: ['*'], gvcs: [h], priority: 1")["providerConfig"], "a");
+}
+
+#[test]
+fn the_orgs_images_need_a_grant_and_a_list_of_images_holds_for_all() {
+    let may_run = |more: &str, image: &str| {
+        let workload =
+            format!("kind: workload, gvc: g, spec: {{type: standard, containers: [{{name: m, image: '{image}'}}]}}");
+        !under(&[&format!("kinds: [workload], gvcs: [g], names: [red-*], {more}")], &workload)
+            .0
+            .starts_with("Forbidden")
+    };
+    for own in ["//image/", "/org/o/image/", "o.registry.cpln.io/", "O.Registry.cpln.io:443/"] {
+        assert!(may_run("", &format!("{own}red-web:1")) && !may_run("", &format!("{own}blue:1")), "{own}");
+        assert!(!may_run("", &format!("{own}red-web/../blue:1")), "{own}");
+        assert!(may_run("shared: [//image/blue]", &format!("{own}blue:1")), "{own}");
+        assert!(may_run("images: ['//image/blue:1']", &format!("{own}blue:1")), "{own}");
+        assert!(!may_run("images: ['//image/blue:1']", &format!("{own}red-web:1")), "{own}");
+    }
+    assert!(may_run("", "nginx:1") && !may_run("", "/org/other/image/a:1"));
+    assert!(may_run("images: [example.com/red/*]", "example.com/red/a:1"));
+    assert!(!may_run("images: [example.com/red/*]", "nginx:1") && !may_run("images: []", "nginx:1"));
 }

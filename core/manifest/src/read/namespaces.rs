@@ -12,8 +12,10 @@ use crate::translate::error::Located;
 use crate::translate::{ciphertext, optional};
 
 const KIND: &str = "Namespace";
-const ORG: &str = "aileron.cpln.io/org";
-const GVC: &str = "aileron.cpln.io/gvc";
+/// On a Namespace, the org of the objects in it.
+pub const ORG: &str = "aileron.cpln.io/org";
+/// And their GVC.
+pub const GVC: &str = "aileron.cpln.io/gvc";
 
 /// What one Namespace's annotations say.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -12,6 +12,7 @@ use aileron_manifest::modes::{Management, Modes};
 use aileron_manifest::owner::{self, Owner};
 use aileron_manifest::redact::redact;
 use aileron_manifest::resource::Resource;
+use aileron_manifest::tags;
 use aileron_model::Object;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -32,6 +33,8 @@ pub struct Task {
     pub preview: bool,
     /// Who is acting.
     pub owner: Option<Owner>,
+    /// For a preview, `NAMESPACE/NAME` of the object that is to make the change. Its tag is no other owner's.
+    pub on_behalf_of: Option<String>,
     /// Act on it even if it carries another owner's tag.
     pub take_over: bool,
     /// What the owner does with a resource that exists already and has none.
@@ -77,6 +80,7 @@ impl Task {
             goal,
             preview: false,
             owner: None,
+            on_behalf_of: None,
             take_over: false,
             adoption: Adoption::Any,
             lifts_keep: true,
@@ -94,6 +98,11 @@ impl Task {
 
     /// Who else manages `live`, in words.
     pub fn other_owner(&self, live: &Object) -> Option<String> {
+        if let Some(Owner::Object { object, .. }) = tags::get(live, tags::OWNER).and_then(Owner::from_tag)
+            && self.on_behalf_of == Some(object)
+        {
+            return None;
+        }
         let owner_in_other_namespace =
             || owner::owner_in_other_namespace(live, self.owner.as_ref().filter(|_| self.is_apart)?);
         owner::other(live, &self.resource.fields, self.owner.as_ref()).or_else(owner_in_other_namespace)

@@ -27,7 +27,7 @@ fn refresh(operator: &Arc<Operator>, before: &HashSet<String>) -> HashSet<String
     let (default, mut accounts) = (&operator.settings.api_url, HashSet::new());
     let providers = if operator.namespaces.config.is_namespaced { operator.namespaces.providers() } else { Vec::new() };
     for provider in providers {
-        let inspected = operator.engine.inspect(&provider, &operator.namespaces.config).ok();
+        let inspected = operator.engine.inspect(&provider).ok();
         let Some(Login { account, endpoint, credentials }) = inspected.and_then(|found| found.login) else { continue };
         let token = match credentials {
             Credentials::Secret(name) => operator.org(&name).current_login().map(|login| login.token.clone()),

@@ -93,6 +93,10 @@ impl Namespaces {
         }
     }
 
+    pub fn exists(&self, namespace: &str) -> bool {
+        self.known.borrow().as_ref().is_none_or(|known| known.contains_key(namespace))
+    }
+
     /// What the objects of a namespace are held to.
     pub fn validation(&self, namespace: &NamespaceConfig, policies: &InForce) -> ValidationConfig {
         let (rules, namespace) = (self.config.rules.clone(), namespace.document.clone());
@@ -116,7 +120,7 @@ pub async fn recheck_objects(operator: Arc<Operator>, mut changes: watch::Receiv
         for (name, (_, config)) in now.iter() {
             let old = before.get(name).map(|(_, old)| old);
             if old.is_none_or(|old| !Arc::ptr_eq(old, config)) {
-                changed.insert(name);
+                changed.insert(name.as_str());
             }
             has_joined_shard |= !config.is_elsewhere && old.is_some_and(|old| old.is_elsewhere);
         }
@@ -124,7 +128,7 @@ pub async fn recheck_objects(operator: Arc<Operator>, mut changes: watch::Receiv
         if has_joined_shard {
             operator.relist.send_replace(());
         }
-        let is_changed = |key: &&Key| changed.contains(&key.namespace);
+        let is_changed = |key: &&Key| changed.contains(&*key.namespace);
         let keys: Vec<_> = operator.store().entries().map(|(key, _)| key).filter(is_changed).cloned().collect();
         for key in keys {
             operator.resummarize(&key);

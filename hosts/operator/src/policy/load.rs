@@ -61,7 +61,12 @@ impl PolicyStore {
             self.loader.forget_code();
         }
         let current = || entries.values().map(|entry| (&entry.loaded, &entry.lanes));
-        if !self.in_force.borrow().as_ref().is_some_and(|set| set.consists_of(current().map(|(loaded, _)| loaded))) {
+        let is_current = |in_force: &Arc<InForce>| {
+            let since = in_force.set.now.unwrap_or_default() + 1..=aileron_runtime::now();
+            let mut expiries = entries.values().flat_map(|entry| &entry.definition.expiries);
+            in_force.consists_of(current().map(|(loaded, _)| loaded)) && !expiries.any(|time| since.contains(time))
+        };
+        if !self.in_force.borrow().as_ref().is_some_and(is_current) {
             self.in_force.send_replace(Some(Arc::new(InForce::new(current()))));
         }
     }

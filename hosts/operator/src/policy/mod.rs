@@ -13,6 +13,7 @@ use std::time::Duration;
 
 use aileron_runtime::policy::Loader;
 use aileron_runtime::{Cache, Engine};
+use kube::api::DynamicObject;
 use tokio::sync::{Notify, watch};
 
 use crate::cluster::{Cluster, Collection};
@@ -50,7 +51,8 @@ impl PolicyStore {
             loader: Loader::new(Cache::of_plugins()),
             plugin_dir,
             objects: Default::default(),
-            config_maps: Mirror::default(),
+            // Blueprints' revisions are beside them.
+            config_maps: Mirror::labelled("!aileron.cpln.io/revision"),
             entries: Mutex::default(),
             news: Notify::new(),
             in_force: watch::Sender::new(None),
@@ -74,6 +76,15 @@ impl PolicyStore {
                 self.catch_up();
             }
         }
+    }
+
+    /// Each Guardrail and Plugin, with its kind.
+    pub fn objects(&self) -> Vec<(String, Arc<DynamicObject>)> {
+        let mut all = Vec::new();
+        for (Collection(of), mirror) in Collection::policies().into_iter().zip(&self.objects) {
+            all.extend(mirror.by_name().into_values().map(|object| (of.kind.clone(), object)));
+        }
+        all
     }
 
     pub fn is_listed(&self) -> bool {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use aileron_runtime::output;
 use aileron_runtime::policy::Loaded;
 use aileron_runtime::wit::Task;
-use aileron_runtime::wit::operator::PolicyStatusTask;
+use aileron_runtime::wit::operator::{PolicyStatusTask, StatusUpdate};
 use kube::api::DynamicObject;
 
 use super::load::written;
@@ -21,14 +21,17 @@ use crate::operator::Operator;
 /// Violations come and go with every reconcile, so they are gathered at this pace.
 const PACE: Duration = Duration::from_secs(2);
 
+/// Each with the exception that covers it.
+type Violators = Vec<(String, Option<u32>)>;
+
 pub async fn report(operator: Arc<Operator>) {
     let mut changes = operator.policies.subscribe();
     loop {
         let policies = current(&operator);
-        let mut violators: HashMap<String, Vec<String>> = HashMap::new();
+        let mut violators: HashMap<String, Violators> = HashMap::new();
         for (key, entry) in operator.store().entries().take_while(|_| !policies.is_empty()) {
-            for rule in &entry.summary.violated {
-                violators.entry(rule.clone()).or_default().push(key.to_string());
+            for found in &entry.summary.violations {
+                violators.entry(found.rule.clone()).or_default().push((key.to_string(), found.exception));
             }
         }
         for Reported { kind, object, loaded } in policies {
@@ -67,15 +70,18 @@ async fn write(
     collection: &Collection,
     object: &DynamicObject,
     loaded: &Loaded,
-    violators: Vec<String>,
+    violators: Violators,
 ) -> Result<(), Error> {
     let problems = loaded.problems().iter().map(|problem| problem.message.clone()).collect();
     let (object_json, state) = (serde_json::to_string(object)?, loaded.state());
     let task = Task::PolicyStatus(PolicyStatusTask { object: object_json, state, problems, violators });
     let host =
         PolicyHost { store: &operator.policies, in_force: &operator.policies.in_force(), lane: Lane::Reconciling };
-    if let Some(status) = output!(Status, operator.engine.run(task, &host).await?) {
+    if let Some(StatusUpdate { status, events }) = output!(Status, operator.engine.run(task, &host).await?) {
         unless_gone(operator.cluster.set_status(collection, &object.metadata, serde_json::from_str(&status)?).await)?;
+        for event in events {
+            operator.publish(&collection.0.kind, collection, &object.metadata, event).await;
+        }
     }
     Ok(())
 }

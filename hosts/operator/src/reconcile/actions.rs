@@ -4,14 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use aileron_runtime::wit::operator::{self, Action, Role};
-use k8s_openapi::api::core::v1::ObjectReference;
-use kube::api::DynamicObject;
-use kube::runtime::events::{Event, EventType};
+use kube::api::{DynamicObject, ObjectMeta};
 use serde_json::Value;
 
 use super::Reconcile;
 use crate::children;
-use crate::cluster::{has_finalizer, in_time};
+use crate::cluster::has_finalizer;
 use crate::error::{Error, unless_gone};
 use crate::operator::Source;
 use crate::store::{Slot, Stored, version};
@@ -127,27 +125,10 @@ impl Reconcile<'_> {
         }
     }
 
-    /// The log line comes first: a namespace that is being deleted takes no events.
-    async fn publish(&self, operator::Event { warning, reason, message }: operator::Event) {
-        if warning {
-            tracing::warn!(object = %self.key, reason, "{message}");
-        } else {
-            tracing::info!(object = %self.key, reason, "{message}");
-        }
-        let collection = self.key.collection(Slot::Object).0;
-        let about = ObjectReference {
-            api_version: Some(collection.api_version),
-            kind: Some(collection.kind),
-            namespace: Some(self.key.namespace.clone()),
-            name: Some(self.key.name.clone()),
-            uid: self.get(Slot::Object).and_then(|object| object.meta.uid.clone()),
-            ..ObjectReference::default()
-        };
-        let type_ = if warning { EventType::Warning } else { EventType::Normal };
-        let note = Some(message[..message.floor_char_boundary(1024)].to_owned());
-        let event = Event { type_, reason, note, action: "Reconcile".to_owned(), secondary: None };
-        if let Err(error) = in_time(self.operator.recorder(warning).publish(&event, &about)).await {
-            tracing::debug!(object = %self.key, "an event was not published: {error}");
-        }
+    async fn publish(&self, event: operator::Event) {
+        let (key, uid) = (self.key, self.get(Slot::Object).and_then(|object| object.meta.uid.clone()));
+        let (namespace, name) = (Some(key.namespace.to_string()), Some(key.name.to_string()));
+        let about = ObjectMeta { namespace, name, uid, ..ObjectMeta::default() };
+        self.operator.publish(&key.kind.kind, &key.collection(Slot::Object), &about, event).await;
     }
 }

@@ -68,6 +68,7 @@ pub fn observe(
         is_unheard: wake.seen.is_none() && !org.socket_up.load(Ordering::Relaxed),
         seen: wake.seen,
         nudged: wake.nudged,
+        outage: wake.outage.map(|cause| cause.to_string()),
         memory,
     }
 }
@@ -90,6 +91,15 @@ impl<'a> Reconcile<'a> {
 
     fn get(&self, slot: Slot) -> Option<Arc<Stored>> {
         self.objects().get(slot).cloned()
+    }
+
+    fn uid(&self) -> String {
+        self.get(Slot::Object).and_then(|object| object.meta.uid.clone()).unwrap_or_default()
+    }
+
+    /// Its ProviderConfig, whose deletes are counted by themselves.
+    fn tenant(&self) -> Option<&str> {
+        self.operator.namespaces.config.is_namespaced.then_some(&self.org.name)
     }
 
     /// `answers` are what the policies have said of the object.
@@ -130,7 +140,7 @@ impl<'a> Reconcile<'a> {
 
     async fn send(&self, request: Request) -> Result<Reply, Error> {
         if let Some(recent) = lock(&self.recent_deletes).take().filter(|_| request.method == Method::Delete) {
-            recent.add(self.key);
+            recent.add(&self.uid(), self.tenant());
         }
         let Some(login) = &self.login else { return Ok(Reply::Unanswered("there is no token".to_owned())) };
         if request.returns_once {
@@ -147,15 +157,7 @@ impl<'a> Reconcile<'a> {
         if is_regranted || request.method == Method::Delete && self.newer(Slot::Object).is_some() {
             return Err(Error::Changed);
         }
-        let method = request.method;
-        let reply = aileron_runtime::send(&login.client, request, drop).await;
-        let status = match &reply {
-            Reply::Answered(response) => Some(response.status),
-            Reply::Unanswered(_) => None,
-        };
-        self.org.note_reply(status);
-        self.operator.metrics.requested(&self.org.name, method, status);
-        Ok(reply)
+        Ok(self.operator.send(self.org, login, request).await)
     }
 }
 
@@ -169,7 +171,7 @@ impl Host for Reconcile<'_> {
             Effect::CallPolicies(calls) => self.policies.call(Lane::Reconciling, calls).await?,
             Effect::AddFinalizer => {
                 self.set_finalizer(Slot::Object, true).await?;
-                Completion::Object(self.get(Slot::Object).ok_or(Error::Changed)?.json.clone())
+                Completion::Object(self.get(Slot::Object).ok_or(Error::Changed)?.json.to_string())
             }
             Effect::FindDependents => Completion::Dependents(self.dependents().await?),
             Effect::FindReaders => {
@@ -180,8 +182,10 @@ impl Host for Reconcile<'_> {
             Effect::CountDeletes => {
                 *lock(&self.recent_deletes) = None;
                 let recent = self.operator.delete_limiter.recent().await;
-                let count =
-                    recent.count(self.key, self.operator.store().entries().any(|(_, entry)| entry.summary.is_held));
+                let uid = self.uid();
+                let is_tenants = |org: &str| self.tenant().is_none_or(|tenant| tenant == org);
+                let is_held = |(_, entry): (_, &Entry)| entry.summary.is_held && is_tenants(&entry.summary.org);
+                let count = recent.count(&uid, self.tenant(), self.operator.store().entries().any(is_held));
                 *lock(&self.recent_deletes) = Some(recent);
                 Completion::Deletes(count)
             }

@@ -40,10 +40,13 @@ pub async fn start(
     let served = Arc::new(Served::default());
     tokio::spawn(certificate::Source::new(settings).await?.keep_current(served.clone()));
     let webhook = Arc::new(Webhook { policies, namespaces, metrics });
-    let of_resource =
-        async |State(webhook): State<Arc<Webhook>>, body: Bytes| webhook.answer(webhook.resource(&body)).await;
+    let of_resource = async |State(webhook): State<Arc<Webhook>>, body: Bytes| {
+        let namespace =
+            serde_json::from_slice::<Review>(&body).map(|review| review.request.namespace).unwrap_or_default();
+        webhook.answer(&namespace, webhook.resource(&body, &namespace)).await
+    };
     let of_policy =
-        async |State(webhook): State<Arc<Webhook>>, body: Bytes| webhook.answer(webhook.policy(&body)).await;
+        async |State(webhook): State<Arc<Webhook>>, body: Bytes| webhook.answer("", webhook.policy(&body)).await;
     let router = Router::new().route("/validate", post(of_resource)).route("/validate-policy", post(of_policy));
     let router = router.layer(DefaultBodyLimit::max(LARGEST_REVIEW)).with_state(webhook);
     tokio::spawn(axum::serve(tls::Listener::new(listener, served.clone())?, router).into_future());
@@ -68,13 +71,11 @@ struct Webhook {
 }
 
 impl Webhook {
-    async fn resource(&self, body: &[u8]) -> Result<Admission, Error> {
+    async fn resource(&self, body: &[u8], namespace: &str) -> Result<Admission, Error> {
         let (mut changes, deadline) = (self.policies.subscribe(), tokio::time::Instant::now() + PATIENCE);
-        let namespace =
-            serde_json::from_slice::<Review>(body).map(|review| review.request.namespace).unwrap_or_default();
         let mut namespaces = self.namespaces.subscribe();
         loop {
-            let config = self.namespaces.of(&namespace);
+            let config = self.namespaces.of(namespace);
             let in_force = changes.borrow_and_update().clone();
             let reviewed = match in_force {
                 Some(in_force) => {
@@ -92,9 +93,8 @@ impl Webhook {
         }
     }
 
-    /// A policy that cannot be loaded stops all that it matches, so one with a plain mistake is not let in.
     async fn policy(&self, body: &[u8]) -> Result<Admission, Error> {
-        self.run(Task::AdmitPolicy(body.to_vec()), &Arc::default()).await
+        self.run(Task::AdmitPolicy((body.to_vec(), self.namespaces.providers())), &Arc::default()).await
     }
 
     async fn run(&self, task: Task, in_force: &Arc<InForce>) -> Result<Admission, Error> {
@@ -102,11 +102,11 @@ impl Webhook {
         Ok(output!(Admission, self.policies.engine.run(task, &host).await?))
     }
 
-    async fn answer(&self, review: impl Future<Output = Result<Admission, Error>>) -> Response {
+    async fn answer(&self, namespace: &str, review: impl Future<Output = Result<Admission, Error>>) -> Response {
         let started = Instant::now();
         match review.await {
             Ok(Admission::Answered(admission)) => {
-                self.metrics.judged(admission.allowed, started.elapsed());
+                self.metrics.judged(namespace, admission.allowed, started.elapsed());
                 ([(header::CONTENT_TYPE, "application/json")], admission.response).into_response()
             }
             Ok(Admission::NotAReview) => (StatusCode::BAD_REQUEST, "expected an AdmissionReview\n").into_response(),

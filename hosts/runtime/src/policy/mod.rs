@@ -100,7 +100,7 @@ impl Policies {
     /// As the engine knows them.
     pub fn set(&self) -> PolicySet {
         let describe = |loaded: &Arc<Loaded>| LoadedPolicy { outline: loaded.outline.clone(), state: loaded.state() };
-        PolicySet { policies: self.0.iter().map(describe).collect(), ..Default::default() }
+        PolicySet { policies: self.0.iter().map(describe).collect(), now: Some(crate::now()), ..Default::default() }
     }
 
     /// Makes the calls, on all cores.
