@@ -92,6 +92,7 @@ async fn run(host: &Host, task: Task) -> Result<Output, CommandError> {
         Task::Reconcile(task) => Output::Plan(controller::reconcile(host, task).await?),
         Task::ReconcileOwnKind(task) => Output::OwnKind(controller::reconcile_own_kind(host, task).await?),
         Task::FindDependents(task) => Output::Dependents(controller::find_dependents(host, task).await?),
+        Task::FindStaleReaders(changes) => Output::Events(controller::find_stale_readers(host, changes).await?),
         Task::Admit((review, config)) => Output::Admission(controller::admit(host, &review, config).await?),
         Task::AdmitPolicy((review, providers)) => {
             Output::Admission(controller::admit_policy(host, &review, &providers).await?)

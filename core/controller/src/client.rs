@@ -1,6 +1,7 @@
 //! Requests to Kubernetes. One that fails gives the report that the reconcile ends with.
 
 use aileron_manifest::json::{self, text};
+use aileron_model::Object;
 use aileron_protocol::api::{Method, Request};
 use aileron_protocol::{Effect, Host};
 use aileron_reconcile::reconcile::{Answer, Failure};
@@ -82,6 +83,21 @@ pub(crate) async fn get(host: &Host, address: &Address) -> Result<Option<Value>,
     call(host, Method::Get, address.path(), None).await
 }
 
+/// How new what is read must be.
+#[derive(Clone, Copy)]
+pub(crate) enum Age {
+    Latest,
+    /// The host may answer from its caches, which are a moment behind.
+    Cached,
+}
+
+pub(crate) async fn read(host: &Host, address: &Address, age: Age) -> Result<Option<Value>, Report> {
+    match age {
+        Age::Latest => get(host, address).await,
+        Age::Cached => call(host, Method::Get, address.path() + "?resourceVersion=0", None).await,
+    }
+}
+
 pub(crate) async fn list(host: &Host, collection: &Address, query: &str) -> Result<Vec<Value>, Report> {
     let page = call(host, Method::Get, format!("{}?{query}", collection.collection()), None).await?.unwrap_or_default();
     Ok(json::list(&page["items"]).to_vec())
@@ -161,4 +177,17 @@ pub(crate) fn satisfies(live: &Value, wanted: &Value) -> bool {
         (Value::Number(live), Value::Number(wanted)) => live.as_f64() == wanted.as_f64(),
         _ => live == wanted,
     }
+}
+
+/// A merge patch that makes each field of `live` what `wanted` has there, unless they all are.
+pub(crate) fn correction(live: &Value, wanted: &Value) -> Option<Object> {
+    let mut patch = Object::new();
+    for (key, live) in live.as_object()? {
+        let change = match &wanted[key] {
+            wanted if live.is_object() && wanted.is_object() => correction(live, wanted).map(Value::from),
+            wanted => (!satisfies(wanted, live) || !satisfies(live, wanted)).then(|| wanted.clone()),
+        };
+        patch.extend(change.map(|change| (key.clone(), change)));
+    }
+    (!patch.is_empty()).then_some(patch)
 }

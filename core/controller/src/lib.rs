@@ -31,7 +31,7 @@ use aileron_protocol::HostError;
 use serde::de::DeserializeOwned;
 
 pub use crate::admission::{admit, admit_policy};
-pub use crate::managed::{evaluate_policies, find_dependents, fingerprints, reconcile, summarize};
+pub use crate::managed::{evaluate_policies, find_dependents, find_stale_readers, fingerprints, reconcile, summarize};
 pub use crate::own_kinds::{inspect, reconcile_own_kind};
 pub use crate::policy_status::policy_status;
 pub use crate::tenancy::check::check_provider_configs;

@@ -158,11 +158,6 @@ impl Host {
         perform!(self, Effect::FindDependents, Dependents)
     }
 
-    /// The links of the workloads that their own objects redeploy when this object's secret changes.
-    pub async fn find_readers(&self) -> Result<Vec<String>, HostError> {
-        perform!(self, Effect::FindReaders, Links)
-    }
-
     /// The operator's recent deletes.
     pub async fn count_deletes(&self) -> Result<DeleteCount, HostError> {
         perform!(self, Effect::CountDeletes, Deletes)

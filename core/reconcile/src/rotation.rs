@@ -121,7 +121,7 @@ fn time(timestamp: Option<&Value>) -> Option<u64> {
 pub struct Reader {
     /// Which.
     pub id: ResourceId,
-    /// As a list shows it.
+    /// Its `id`, `tags` and `created`, as a list shows them.
     pub live: Object,
     /// At least one.
     pub secrets: Vec<ResourceId>,
@@ -130,16 +130,25 @@ pub struct Reader {
 /// Every workload that the token can see, and that reads a secret. `gvcs` are looked in even if it cannot list them.
 pub async fn readers(api: Api<'_>, org: &str, gvcs: BTreeSet<String>) -> Result<Vec<Reader>, BatchError> {
     let kinds: Vec<&Kind> = KINDS.iter().filter(|kind| kind.has_deployments || kind.cascades).collect();
-    let listed = Listing::new(api, "find the workloads that read it", org).visible(&kinds, gvcs).await?;
-    let (workloads, gvcs): (Vec<_>, Vec<_>) = listed.into_iter().partition(|(id, _)| id.kind.has_deployments);
-    let gvcs: HashMap<ResourceId, Object> = gvcs.into_iter().collect();
-    let mut readers = Vec::new();
-    for (id, live) in workloads {
-        let secrets = secrets_read(&id, &live, id.parent().and_then(|gvc| gvcs.get(&gvc)));
+    let (mut listed_gvcs, mut heirs, mut readers) = (HashMap::new(), Vec::new(), Vec::new());
+    let mut note = |id: ResourceId, mut live: Object, gvc: Option<&Object>| {
+        let secrets = secrets_read(&id, &live, gvc);
         if !secrets.is_empty() {
+            live.retain(|key, _| ["id", "tags", "created"].contains(&key.as_str()));
             readers.push(Reader { id, live, secrets });
         }
+    };
+    let take = |id: ResourceId, live: Object| match id.kind.cascades {
+        true => _ = listed_gvcs.insert(id, live),
+        false if inherits(&id, &live) => heirs.push((id, live)),
+        false => note(id, live, None),
+    };
+    Listing::new(api, "find the workloads that read it", org).visible(&kinds, gvcs, take).await?;
+    for (id, live) in heirs {
+        let gvc = id.parent().and_then(|gvc| listed_gvcs.get(&gvc));
+        note(id, live, gvc);
     }
+    readers.sort_by_cached_key(|reader| reader.id.path());
     Ok(readers)
 }
 

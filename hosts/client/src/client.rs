@@ -118,14 +118,18 @@ impl Client {
         body: Option<&str>,
         on_page: impl Fn(usize),
     ) -> Result<Response, Error> {
-        let mut items = Vec::new();
+        // As text, which takes a fraction of the memory of trees.
+        let mut items = String::from(r#"{"items":["#);
         let each = |page: Vec<Value>| {
             on_page(page.len());
-            items.extend(page);
+            for item in page {
+                let comma = if items.ends_with('[') { "" } else { "," };
+                items.extend([comma, &item.to_string()]);
+            }
         };
         let last = self.pages(method, path, body, each).await?;
         let is_whole = (200..300).contains(&last.status);
-        Ok(if is_whole { Response { body: json!({ "items": items }).to_string().into_bytes(), ..last } } else { last })
+        Ok(if is_whole { Response { body: (items + "]}").into_bytes(), ..last } } else { last })
     }
 
     /// Hands each page's items to `each`. The reply is the last page's, or that of the one that failed.
@@ -148,8 +152,8 @@ impl Client {
                 return Err(Error::EndlessList);
             }
             response = self.authorised(Method::GET, &url, None, Handling::default()).await?;
-            // Otherwise an expired cursor would read as "there is no such collection".
-            if response.status == 404 {
+            // Otherwise an expired cursor would read as "there is no such collection", or as "it may not be listed".
+            if matches!(response.status, 400 | 403..=405) {
                 return Err(Error::NotAList);
             }
         }

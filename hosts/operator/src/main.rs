@@ -31,6 +31,7 @@ mod run;
 mod socket;
 mod standing;
 mod store;
+mod survey;
 mod watch;
 mod webhook;
 mod worker;

@@ -21,12 +21,14 @@ use crate::org::{Login, Org};
 use crate::platform::{Namespaces, OwnObjects};
 use crate::policy::{InForce, PolicyStore};
 use crate::store::{Entry, Key, Objects, Slot, Store, Stored, version};
-use crate::{events, poll, socket, worker};
+use crate::{events, poll, socket, survey, worker};
 
 pub struct Operator {
     pub settings: Settings,
     /// The webhook has another, so that no reconcile delays it.
     pub engine: Engine,
+    /// Reads the pages of the polls, which would otherwise hold up every step of an edit.
+    pub poll_engine: Engine,
     pub policies: Arc<PolicyStore>,
     pub namespaces: Arc<Namespaces>,
     pub delete_limiter: DeleteLimiter,
@@ -72,6 +74,7 @@ impl Operator {
             warnings: events::recorder(&cluster.client, &settings.replica_name),
             own_objects: OwnObjects::default(),
             kinds: engine.kinds()?.into_iter().map(Arc::new).collect(),
+            poll_engine: engine.fork(),
             started: watch::Sender::new(false),
             work: RwLock::default(),
             store: Mutex::default(),
@@ -119,6 +122,7 @@ impl Operator {
         let start = || {
             let org = Arc::new(Org::new(name, self.settings.concurrency.into()));
             tokio::spawn(poll::run(self.clone(), org.clone()));
+            tokio::spawn(survey::report_stale_readers(self.clone(), org.clone()));
             tokio::spawn(socket::run(self.clone(), org.clone()));
             org
         };

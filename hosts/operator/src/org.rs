@@ -12,6 +12,7 @@ use tokio::time::Instant;
 use url::Url;
 
 use crate::lock::lock;
+use crate::store::Key;
 
 /// Enough that two different resources seldom wait for one another.
 const LINK_LOCKS: usize = 251;
@@ -29,6 +30,9 @@ pub struct Org {
     pub unclear_news: Notify,
     /// When the org was last listed for deletes, and by link what was found to be needed.
     pub dependents: tokio::sync::Mutex<Option<(Instant, HashMap<String, String>)>>,
+    /// Those whose readers are yet to be looked for, each with what the engine has said of its change.
+    pub changed_secrets: Mutex<HashMap<Key, String>>,
+    pub secrets_changed: Notify,
     slots: Semaphore,
     /// Half of the slots. Routine work needs one of these first, so an edit never queues behind much of it.
     routine_slots: Semaphore,
@@ -62,6 +66,8 @@ impl Org {
             interests_changed: Notify::new(),
             unclear_news: Notify::new(),
             dependents: tokio::sync::Mutex::default(),
+            changed_secrets: Mutex::default(),
+            secrets_changed: Notify::new(),
             slots: Semaphore::new(concurrency),
             routine_slots: Semaphore::new(concurrency.div_ceil(2)),
             link_locks: (RandomState::new(), (0..LINK_LOCKS).map(|_| tokio::sync::Mutex::default()).collect()),

@@ -159,7 +159,7 @@ fn report_outage(operator: &Operator, watched: Watched, cause: Arc<str>) {
 
 /// Takes what this page shows out of `watched`.
 fn compare(operator: &Operator, org: &Org, items: Vec<Value>, watched: &mut Watched, spot_checks: &mut SpotChecks) {
-    let page = operator.engine.fingerprints(&Value::from(items).to_string());
+    let page = operator.poll_engine.fingerprints(&Value::from(items).to_string());
     for listed in page.inspect_err(|error| tracing::error!(org = org.name, "{error}")).unwrap_or_default() {
         for (key, fingerprint) in watched.remove(&listed.link).into_iter().flatten() {
             let is_unheard = listed.lacks_health && !org.socket_up.load(Ordering::Relaxed);

@@ -104,3 +104,33 @@ fn an_exception_holds_in_the_cli_and_the_cluster_until_it_expires() {
         json!([status["violations"], status["excepted"], status["exceptions"][0]["expired"]]) == json!([1, 0, true])
     });
 }
+
+#[test]
+fn a_releases_workload_is_suspended_through_its_values() {
+    let Some(stage) = Stage::with_webhook("") else { return };
+    let operator = stage.start(WEBHOOK);
+    stage.route_to(&operator);
+    stage.publish_template(
+        "{kind: workload, name: web, spec: {type: standard, containers: [{name: main, image: 'old:1'}],
+            defaultOptions: {suspend: {{ .Values.suspend }}, autoscaling: {maxScale: 5}}}}",
+    );
+    let release = |suspend: bool| {
+        policy(
+            "Release",
+            "r",
+            &format!(
+                "org: o, gvc: g, chart: {{configMap: {{name: chart, key: c.tgz}}}}, values: {{suspend: {suspend}}}"
+            ),
+        )
+    };
+    stage.apply(&release(false));
+    stage.expect("release r", "Synced");
+    stage.apply(&guardrail(""));
+    stage.expect("release r", "ResourceStalled");
+    stage.apply(&release(true));
+    eventually("it is suspended", || {
+        stage.world.stored("gvc/g/workload/web")["spec"]["defaultOptions"]["suspend"] == true
+    });
+    stage.apply(&release(false));
+    stage.expect("release r", "Rejected");
+}

@@ -113,7 +113,9 @@ impl Run<'_> {
         for (org, gvcs) in gvcs_by_org {
             let doing = "search for what has left the release";
             let listing = retention::Listing { term, ..retention::Listing::new(self.api, doing, &org) };
-            for (id, live) in listing.visible(&kinds, gvcs).await? {
+            let mut listed = Vec::new();
+            listing.visible(&kinds, gvcs, |id, live| listed.push((id, live))).await?;
+            for (id, live) in listed {
                 // The tag is checked again, so that nothing rests on the server honouring the query.
                 // A one-off job may be under way in its runner, which only goes with the whole release.
                 let is_in_use = id.name.ends_with(runner::OF_RUN) && self.intent != Intent::Uninstall;

@@ -152,7 +152,6 @@ impl Reconcile {
                 let reply = self.send(&request, cluster, world)?;
                 self.completions.push((number, Completion::Reply(reply)));
             }
-            Effect::FindReaders => self.completions.push((number, Completion::Links(Vec::new()))),
             other => unreachable!("nothing here asks for {other:?}"),
         }
         Ok(Progress::UnderWay)
@@ -216,7 +215,8 @@ impl Reconcile {
         if let Some(entry) = cluster.entries.get_mut(&self.path) {
             entry.memory = Some(plan.memory.clone());
         }
-        plan.actions.retain(|action| !matches!(action, Action::Event(_) | Action::Children(_)));
+        plan.actions
+            .retain(|action| !matches!(action, Action::Event(_) | Action::Children(_) | Action::FindStaleReaders(_)));
         plan.actions.reverse();
         self.plan = Some(plan);
         Ok(())

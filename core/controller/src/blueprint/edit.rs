@@ -12,13 +12,16 @@ use crate::status::{Report, stalled};
 /// has the default that the edit being undone gave it.
 pub(crate) fn refuse_if_harmful(
     blueprint: &Blueprint,
-    last: Option<&Blueprint>,
+    last: Option<(&str, &Blueprint)>,
     definition: &Value,
     instances: &[Value],
     goes_back: bool,
 ) -> Result<(), Report> {
     let old_schema = &definition["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["spec"];
     let (schema, kind) = (blueprint.served_schema(), blueprint.served().kind);
+    let forgotten =
+        last.and_then(|(id, last)| Some((id, blueprint.renames.forgotten(&last.renames, &blueprint.schema)?)));
+    let last = last.map(|(_, last)| last);
     for instance in instances {
         let (meta, mut spec) = (ObjectMeta::of(instance), instance.get("spec").cloned().unwrap_or(json!({})));
         if goes_back {
@@ -35,6 +38,12 @@ pub(crate) fn refuse_if_harmful(
         // Of a renamed field, the old name says more than the new.
         if let Some(misfit) = after.iter().min_by_key(|misfit| misfit.cause != Cause::Dropped) {
             return Err(refusal(misfit.to_string(), way_on(&misfit.cause)));
+        }
+        if let Some((_, field)) =
+            forgotten.filter(|(id, _)| instance["status"]["revision"].as_str().is_some_and(|own| own != *id))
+        {
+            let harm = format!("be on an earlier revision with no way to find `spec.{field}` there");
+            return Err(refusal(harm, "keep the entry in `renames` until every instance is on the latest"));
         }
         let name = instance["status"]["aileron"]["releaseName"].as_str();
         let name = name.or(instance["status"].get("resources").map(|_| meta.name)).map(str::to_owned);

@@ -56,7 +56,9 @@ impl ReconcileContext<'_> {
         let served = written.served();
         let latest = self.require_revision(&served, text(&status["latestRevision"])).await?;
         let report = self.follow(&Orders { served, rollout, latest }, keeps_data).await?;
-        Ok(Ending::Report(if report.is_settled() && ready["reason"] == WAITING_FOR_INPUT { lack } else { report }))
+        // Going back by name needs no input, and waits for instances to be ready.
+        let is_lacking = ready["reason"] == WAITING_FOR_INPUT && written.rollout.revision.is_none();
+        Ok(Ending::Report(if report.is_settled() && is_lacking { lack } else { report }))
     }
 
     /// This waits for no rollout, and for nothing else that may be wrong.
@@ -88,10 +90,11 @@ impl ReconcileContext<'_> {
         }
         let written = self.written_spec();
         let (id, revision, spec) = self.choose_revision(orders, current.as_deref(), &written).await?;
-        // A default is the instance's own once there is no going back from it.
-        let is_lasting = id == orders.rollout.stable
-            && with_defaults(written.clone(), &revision.served_schema()) == self.object["spec"];
-        let fields = shape(if is_lasting { &self.object["spec"] } else { &written });
+        let is_final = id == orders.rollout.stable && revision == orders.latest;
+        if is_final {
+            self.settle_defaults(&written, &revision).await?;
+        }
+        let fields = shape(if is_final { &self.object["spec"] } else { &written });
 
         let mut release =
             revision.release_for(&self.meta(), &name, &spec, &self.task.config.namespace).map_err(invalid)?;
@@ -168,6 +171,16 @@ impl ReconcileContext<'_> {
             restrict(&mut spec, &record["fields"]);
         }
         spec
+    }
+
+    /// Once there is no going back, the revision's defaults are the instance's own. One that was undone is taken out,
+    /// or the instance's next edit would bring it to life.
+    async fn settle_defaults(&mut self, written: &Value, revision: &Blueprint) -> Result<(), Report> {
+        let wanted = with_defaults(written.clone(), &revision.served_schema());
+        if let Some(patch) = client::correction(&self.object["spec"], &wanted) {
+            self.object = client::patch(self.host, &self.address(), &self.object, json!({"spec": patch})).await?;
+        }
+        Ok(())
     }
 
     /// The name of its Release's object, and that object or null. It is `name`, unless that is another's.

@@ -111,12 +111,12 @@ impl ReconcileContext<'_> {
         let (revision, last) = (Revision::of(&self.object, archive), self.status["latestRevision"].as_str());
         let is_new = last != Some(&revision.id);
         if let Some(live) = live.as_ref().filter(|_| is_new) {
-            let last = match last {
+            let earlier = match last {
                 Some(id) => self.load_revision(&served, id).await?,
                 None => None,
             };
             let goes_back = list(&self.status["revisions"]).iter().any(|entry| entry["name"] == revision.id);
-            edit::refuse_if_harmful(blueprint, last.as_ref(), live, instances, goes_back)?;
+            edit::refuse_if_harmful(blueprint, last.zip(earlier.as_ref()), live, instances, goes_back)?;
         }
         // First, since the API server may refuse the schema.
         let live = self.serve(blueprint, live).await?;

@@ -114,6 +114,12 @@ impl Renames {
         schema
     }
 
+    /// A field of `schema` whose old name these have forgotten, though `earlier` knew it.
+    pub fn forgotten<'a>(&self, earlier: &'a Renames, schema: &Value) -> Option<&'a str> {
+        let is_forgotten = |rename: &&Rename| !self.0.contains(rename) && field_at(schema, &rename.to).is_some();
+        earlier.0.iter().find(is_forgotten).map(|rename| &*rename.to)
+    }
+
     /// The old names whose values are passed over, because the new name has another.
     pub fn shadowed(&self, spec: &Value) -> Vec<Misfit> {
         let differs = |Rename { from, to }: &&Rename| {

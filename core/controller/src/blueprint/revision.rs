@@ -12,7 +12,7 @@ use base64::prelude::BASE64_STANDARD;
 use serde_json::{Value, json};
 
 use super::spec::{Blueprint, PIN};
-use crate::client::{self, Address};
+use crate::client::{self, Address, Age};
 use crate::context::ReconcileContext;
 use crate::status::{Report, WAITING_FOR_INPUT, invalid, waiting};
 
@@ -68,7 +68,8 @@ impl ReconcileContext<'_> {
 
     pub async fn load_revision(&self, served: &ServedKind, id: &str) -> Result<Option<Blueprint>, Report> {
         let [address, _] = self.revision_addresses(served, id);
-        let stored = client::get(self.host, &address).await?.map(|config_map| read(&config_map)).transpose();
+        let stored =
+            client::read(self.host, &address, Age::Cached).await?.map(|config_map| read(&config_map)).transpose();
         stored.map_err(|cause| invalid(format_args!("the revision in the ConfigMap {}: {cause}", address.name)))
     }
 

@@ -39,6 +39,9 @@ pub(crate) struct Rollout {
     pub revision: String,
     /// The last one that all of them reached. New instances get it.
     pub stable: String,
+    /// The one before that.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    previous: String,
     /// `NAMESPACE/NAME` of those whose turn it is.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub batch: BTreeSet<String>,
@@ -159,16 +162,23 @@ impl Rollout {
         let mut waiting: Vec<&Instance> = behind.into_iter().filter(|one| !self.batch.contains(&one.key)).collect();
         if waiting.is_empty() {
             self.excused.retain(|key, _| self.batch.contains(key));
-            if is_proven || all.is_empty() {
-                self.stable = target.to_owned();
+            if self.stable != target && (is_proven || all.is_empty()) {
+                self.previous = std::mem::replace(&mut self.stable, target.to_owned());
             }
             return None;
         }
         // Only those that are ready can show what the revision does.
         waiting.sort_by_key(|one| (one.ready_since.is_none(), &one.key));
-        for one in waiting.into_iter().take(strategy.batch_size(instances.len()).unwrap_or(1)) {
-            self.batch.insert(one.key.clone());
-            self.excused.extend(one.ready_since.is_none().then(|| (one.key.clone(), one.phase)));
+        let (size, goes_back) = (strategy.batch_size(instances.len()).unwrap_or(1), target == self.previous);
+        for (index, one) in waiting.into_iter().enumerate() {
+            // What broke after its rollout had ended must not wait for all the others.
+            if index < size || goes_back && one.phase == Phase::Unhealthy {
+                self.batch.insert(one.key.clone());
+                match one.ready_since {
+                    Some(_) => self.excused.remove(&one.key),
+                    None => self.excused.insert(one.key.clone(), one.phase),
+                };
+            }
         }
         self.batch_started = Some(timestamp(now));
         Some(rolling)

@@ -32,6 +32,7 @@ use self::dependents::Needed;
 pub use self::dependents::find_dependents;
 use self::object::ManagedObject;
 use self::record::Record;
+pub use self::rotation::find_stale_readers;
 pub use self::summary::{fingerprints, summarize};
 use crate::status::{Report, State, already_says, condition, conditions, event, ready_condition, timestamp};
 use crate::validation::{Validation, ValidationConfig};

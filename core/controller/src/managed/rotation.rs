@@ -3,19 +3,24 @@
 //! A secret's status has the time of its last change, and the host wakes the objects that read it. Each redeploys its
 //! own workload, so its modes and grants hold.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use aileron_manifest::resource::Resource;
 use aileron_manifest::wording::first_few;
 use aileron_model::Object;
 use aileron_model::link::{ResourceId, org_path};
-use aileron_protocol::HostError;
 use aileron_protocol::api::Request;
-use aileron_reconcile::reconcile::{Failure, Goal, Task, Verdict};
-use aileron_reconcile::rotation::{self, Rotation};
+use aileron_protocol::operator::{Action, Event};
+use aileron_protocol::{Host, HostError};
+use aileron_reconcile::reconcile::{Api, Failure, Goal, Task, Verdict};
+use aileron_reconcile::rotation::{self, Reader, Rotation};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use super::Pass;
 use super::sync::SyncError;
+use crate::parse;
+use crate::status::event;
 
 /// How long a change is worth an event.
 const NEWS_MS: u64 = 60 * 60_000;
@@ -80,31 +85,53 @@ impl Pass<'_> {
         self.event(false, "Redeployed", message);
     }
 
-    /// Records a change of a secret's data, and names the readers that no object will redeploy.
-    pub(super) async fn publish_rotation(&mut self, secret: &ResourceId, live: &Object) {
+    /// Records a change of a secret's data, and asks for the readers that no object will redeploy to be named.
+    pub(super) fn publish_rotation(&mut self, secret: &ResourceId, live: &Object) {
         let Some(Rotation::At(time)) = Rotation::of(live) else { return };
         // Naming them takes a list of the org's workloads, which a rebuilt cluster must not ask for with every secret.
         if self.record.rotation.replace(time) == Some(time) || time.saturating_add(NEWS_MS) < self.api.host.now() {
             return;
         }
-        let note = match Box::pin(self.stale_readers(secret, time)).await {
-            Ok(readers) if readers.is_empty() => return,
-            Ok(readers) => rotation::stale_readers_note(&first_few(&readers), false),
-            Err(cause) => cause,
-        };
-        self.event(true, "StaleReaders", note);
+        let change = Change { secret: secret.clone(), time, gvc: self.managed.namespace_config.gvc.clone() };
+        self.actions.push(Action::FindStaleReaders(json!(change).to_string()));
     }
+}
 
-    async fn stale_readers(&self, secret: &ResourceId, time: u64) -> Result<Vec<ResourceId>, String> {
-        let (host, rotations) = (self.api.host, [(secret.name.clone(), Rotation::At(time))]);
-        let ours: HashSet<String> = host.find_readers().await.map_err(|HostError(cause)| cause)?.into_iter().collect();
-        let gvcs = BTreeSet::from_iter(self.managed.namespace_config.gvc.clone());
-        let mut readers = rotation::readers(self.api, &secret.org, gvcs).await.map_err(|error| error.to_string())?;
-        readers.retain(|reader| {
-            reader.secrets.contains(secret)
-                && !ours.contains(&reader.id.path())
-                && !rotation::overdue(&rotations, &reader.live, host.now()).is_empty()
-        });
-        Ok(readers.into_iter().map(|reader| reader.id).collect())
+#[derive(Serialize, Deserialize)]
+struct Change {
+    secret: ResourceId,
+    time: u64,
+    /// Where to look for readers, even if the token cannot list GVCs.
+    gvc: Option<String>,
+}
+
+/// For each change, the event that names the workloads that still have the old data. Each comes with the links of
+/// those that their objects will redeploy.
+pub async fn find_stale_readers(
+    host: &Host,
+    changes: Vec<(String, Vec<String>)>,
+) -> Result<Vec<Option<Event>>, HostError> {
+    let (changes, ours): (Vec<_>, Vec<_>) = changes.into_iter().unzip();
+    let changes: Vec<Change> = changes.iter().map(|json| parse(json, "a secret's change")).collect::<Result<_, _>>()?;
+    let Some(org) = changes.first().map(|change| &change.secret.org) else { return Ok(Vec::new()) };
+    let gvcs = changes.iter().filter_map(|change| change.gvc.clone()).collect();
+    let readers = rotation::readers(Api::new(host, 1), org, gvcs).await;
+    let mut by_secret: HashMap<&ResourceId, Vec<&Reader>> = HashMap::new();
+    for reader in readers.iter().flatten() {
+        for secret in &reader.secrets {
+            by_secret.entry(secret).or_default().push(reader);
+        }
     }
+    let note = |(Change { secret, time, .. }, ours): (&Change, Vec<String>)| {
+        if let Err(error) = &readers {
+            return Some(error.to_string());
+        }
+        let (rotations, ours) = ([(secret.name.clone(), Rotation::At(*time))], HashSet::<String>::from_iter(ours));
+        let is_stale = |reader: &&&Reader| {
+            !ours.contains(&reader.id.path()) && !rotation::overdue(&rotations, &reader.live, host.now()).is_empty()
+        };
+        let stale = Vec::from_iter(by_secret.get(secret)?.iter().filter(is_stale).map(|reader| &reader.id));
+        (!stale.is_empty()).then(|| rotation::stale_readers_note(&first_few(&stale), false))
+    };
+    Ok(changes.iter().zip(ours).map(|change| Some(event(true, "StaleReaders", note(change)?))).collect())
 }

@@ -68,7 +68,7 @@ impl Pass<'_> {
             self.converge_allowed(resource).await?
         };
         self.record.modes = self.managed.compared_under();
-        self.publish_rotation(&resource.id, &live).await;
+        self.publish_rotation(&resource.id, &live);
         let report = self.observe(resource, live).await?;
         if let Ok(Some(export)) = Export::read(&resource.fields, resource.id.kind) {
             Box::pin(self.export(&export, &resource.id)).await?;

@@ -7,6 +7,7 @@ use aileron_manifest::digest::digest_of;
 use aileron_protocol::chart::ReleaseChart;
 use serde_json::{Value, json};
 
+use crate::client::Age;
 use crate::context::ReconcileContext;
 use crate::meta::ObjectMeta;
 use crate::status::Report;
@@ -42,10 +43,16 @@ impl ReconcileContext<'_> {
         if record["rendered"].is_null() || record["isSeeded"] == true && self.stored_seed().await?.is_none() {
             return Ok(None);
         }
-        let found = self.owned(self.inventory()).await?;
-        if record["rendered"] != digest_of(json!([inputs, fingerprint(found.iter().map(|(_, _, live)| live))])) {
-            return Ok(None);
+        let mut unchanged = None;
+        // The caches may lack the last write, which is no reason to render.
+        for age in [Age::Cached, Age::Latest] {
+            let found = self.owned_as_of(self.inventory(), age).await?;
+            if record["rendered"] == digest_of(json!([inputs, fingerprint(found.iter().map(|(_, _, live)| live))])) {
+                unchanged = Some(found);
+                break;
+            }
         }
+        let Some(found) = unchanged else { return Ok(None) };
         let (mut members, objects): (Vec<_>, Vec<_>) =
             found.into_iter().map(|(member, _, live)| (member, live)).unzip();
         let readiness = self.readiness(&mut members, &objects).await?;

@@ -7,7 +7,6 @@ use aileron_manifest::read::read_object;
 use aileron_manifest::resource::Resource;
 use aileron_manifest::translate::{API_VERSION, names};
 use aileron_manifest::wording::first_few;
-use aileron_model::Object;
 use aileron_model::kind::Kind;
 use aileron_model::link::ResourceId;
 use serde::{Deserialize, Serialize};
@@ -15,7 +14,7 @@ use serde_json::{Value, json};
 
 use super::cache::fingerprint;
 use crate::blueprint::spec::RELEASE_NAME;
-use crate::client::{self, Address};
+use crate::client::{self, Address, Age};
 use crate::context::ReconcileContext;
 use crate::meta::{MEMBER_OF, ObjectMeta, title};
 use crate::status::{Report, event, invalid, ready_condition, stalled, waiting};
@@ -145,10 +144,18 @@ impl ReconcileContext<'_> {
 
     /// Those of `members` that exist and are its own, each with its object.
     pub async fn owned(&self, members: Vec<InventoryEntry>) -> Result<Vec<(InventoryEntry, Address, Value)>, Report> {
+        self.owned_as_of(members, Age::Latest).await
+    }
+
+    pub(super) async fn owned_as_of(
+        &self,
+        members: Vec<InventoryEntry>,
+        age: Age,
+    ) -> Result<Vec<(InventoryEntry, Address, Value)>, Report> {
         let mut found = Vec::new();
         for member in members {
             let Some(address) = member.address(self.meta().namespace) else { continue };
-            if let Some(live) = client::get(self.host, &address).await?
+            if let Some(live) = client::read(self.host, &address, age).await?
                 && ObjectMeta::of(&live).is_owned_by(&self.meta())
             {
                 found.push((member, address, live));
@@ -161,39 +168,27 @@ impl ReconcileContext<'_> {
     pub async fn synced_member(&self, id: &ResourceId) -> Result<Option<Resource>, Report> {
         let named = self.inventory().into_iter().filter(|member| member.link == Some(id.path())).collect();
         let Some((member, _, object)) = self.owned(named).await?.pop() else { return Ok(None) };
-        let holder = if member.kind == "Secret" { self.secret_status_of(&member).await? } else { object.clone() };
+        let holder =
+            if member.kind == "Secret" { self.secret_status_of(&member, Age::Latest).await? } else { object.clone() };
         let resource = read_object(object.to_string().as_bytes(), &self.namespace_config.defaults(Some(id))).ok();
         let is_outdated = ready_condition(&holder["status"])["reason"] == "Redrawn";
         Ok(resource.filter(|_| holder["status"]["aileron"]["id"].is_string() && !is_outdated))
     }
 
-    pub(super) async fn secret_status_of(&self, secret: &InventoryEntry) -> Result<Value, Report> {
+    pub(super) async fn secret_status_of(&self, secret: &InventoryEntry, age: Age) -> Result<Value, Report> {
         let address = Address::new(API_VERSION, "secrets", self.meta().namespace, &secret.name);
-        Ok(client::get(self.host, &address).await?.unwrap_or_default())
+        Ok(client::read(self.host, &address, age).await?.unwrap_or_default())
     }
 }
 
 /// A merge patch that removes what `live` has beyond `wanted`, if anything. Its metadata is for people and tools to add
 /// to, and a Secret's type has a default.
 fn additions(live: &Value, wanted: &Value) -> Option<Value> {
-    let mut patch = removal(live, wanted)?;
+    let mut patch = client::correction(live, wanted)?;
     patch.retain(|key, _| {
         !["metadata", "status"].contains(&key.as_str()) && (live["kind"] != "Secret" || key == "data")
     });
     (!patch.is_empty()).then(|| patch.into())
-}
-
-fn removal(live: &Value, wanted: &Value) -> Option<Object> {
-    let mut patch = Object::new();
-    for (key, live) in live.as_object()? {
-        let change = match &wanted[key] {
-            Value::Null => Some(Value::Null).filter(|_| !live.is_null()),
-            wanted if live.is_array() => Some(wanted.clone()).filter(|wanted| !client::satisfies(wanted, live)),
-            wanted => removal(live, wanted).map(Value::from),
-        };
-        patch.extend(change.map(|change| (key.clone(), change)));
-    }
-    (!patch.is_empty()).then_some(patch)
 }
 
 pub(crate) fn deleting(members: &[InventoryEntry]) -> Report {

@@ -23,7 +23,7 @@ use serde_json::{Value, json};
 
 use self::inventory::Applied;
 use self::spec::Spec;
-use crate::client;
+use crate::client::{self, Age};
 use crate::context::{Ending, ReconcileContext};
 use crate::finalizer::FINALIZER;
 use crate::meta::{ObjectMeta, seconds};
@@ -90,7 +90,9 @@ impl ReconcileContext<'_> {
                 let message = "a chart's ConfigMap must be in the Release's namespace or the operator's";
                 return Err(stalled("Forbidden", message));
             }
-            let holder = client::get(self.host, &input.address).await?;
+            // Many Releases share a chart there.
+            let age = if input.address.namespace == config.namespace { Age::Cached } else { Age::Latest };
+            let holder = client::read(self.host, &input.address, age).await?;
             let bytes = input.take_from(holder.as_ref()).map_err(|cause| waiting(WAITING_FOR_INPUT, cause))?;
             if input.is_secret() {
                 self.secrets.extend(texts_in(&bytes));

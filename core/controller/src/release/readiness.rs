@@ -4,6 +4,7 @@ use aileron_manifest::json::{list, text};
 use serde_json::Value;
 
 use super::inventory::InventoryEntry;
+use crate::client::Age;
 use crate::context::ReconcileContext;
 use crate::meta::ObjectMeta;
 use crate::status::{Report, State, UNCHECKED, ready_condition, stalled, waiting};
@@ -29,7 +30,7 @@ impl ReconcileContext<'_> {
                 let generation = ObjectMeta::of(object).generation;
                 (object["status"].clone(), object["status"]["observedGeneration"].as_u64() == generation)
             } else if member.link.is_some() {
-                let status = self.secret_status_of(member).await?["status"].clone();
+                let status = self.secret_status_of(member, Age::Cached).await?["status"].clone();
                 let is_current = upstream::has_processed(&status, object);
                 (status, is_current)
             } else {

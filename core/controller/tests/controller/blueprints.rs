@@ -87,6 +87,7 @@ fn a_renamed_field_keeps_its_value_under_either_name_and_on_either_revision() {
     cluster.put("d", "{disk: 300}");
     cluster.run(1);
     assert_eq!((size(&cluster, "d"), &cluster.instance("d")["status"]["revision"]), (300.into(), &first));
+    assert!(cluster.edit(&SPEC.replace("gb", "disk")).contains("keep the entry in `renames`"));
 }
 
 #[test]
@@ -119,6 +120,7 @@ fn a_rename_that_would_hide_or_drop_a_value_is_refused() {
     assert!(cluster.edit(&renamed("")).contains("n/d would lose `spec.gb`; undo the edit, or remove one of its two"));
     cluster.put("d", "{gb: 100}");
     cluster.edit(&renamed(""));
+    cluster.run(5);
     assert!(cluster.edit(&SPEC.replace("gb", "disk")).contains("n/d would lose `spec.gb`"));
     for (renames, cause) in [
         ("from: a, to: b", "no field `b`"),

@@ -189,6 +189,8 @@ fn undoing_an_edit_undoes_the_defaults_that_it_gave() {
     assert!(values(&cluster)[0]["size"] == 7 && values(&cluster)[1] == before[1]);
     cluster.edit(&good);
     assert_eq!((&cluster.run(5)[..6], values(&cluster)), ("Served", before));
+    cluster.run(1);
+    assert_eq!(cluster.instance("c")["spec"], json!({"gb": null, "new": null, "hosts": [{}]}));
 }
 
 #[test]
@@ -204,4 +206,29 @@ fn keeping_data_waits_for_no_rollout_and_a_null_value_is_an_edit() {
         cluster.reconcile_instance(name);
         assert_eq!(cluster.release(name)["spec"]["deleteVolumeSets"], false, "{name}");
     }
+}
+
+#[test]
+fn going_back_after_a_rollout_has_ended_mends_the_broken_first() {
+    let mut cluster = cluster();
+    cluster.edit(&with_image("new"));
+    cluster.run(20);
+    cluster.broken = vec!["f".to_owned(), "g".to_owned()];
+    cluster.run(2);
+    cluster.edit(SPEC);
+    cluster.run(1);
+    assert_eq!(cluster.running("good"), "abfg");
+}
+
+#[test]
+fn an_excuse_ends_when_the_instance_has_recovered() {
+    let mut cluster = cluster();
+    cluster.broken = NAMES.map(str::to_owned).into();
+    cluster.run(2);
+    cluster.edit(&with_image("new"));
+    cluster.broken.clear();
+    cluster.run(2);
+    cluster.edit(&with_image("newer"));
+    cluster.broken = vec!["a".to_owned()];
+    assert!(cluster.run(20).starts_with("RolloutHalted") && cluster.running("newer") == "ab");
 }

@@ -63,12 +63,12 @@ impl Inventory {
             // A workload's secrets are noted on its volume sets just before it goes. Listing those last shows either.
             let (last, first): (Vec<&Kind>, Vec<&Kind>) = kinds.partition(|kind| kind.stores_data);
             for kinds in [first, last] {
-                for (id, live) in listing.visible(&kinds, gvcs.clone()).await? {
-                    if id.kind.cascades {
-                        gvcs.insert(id.name.clone());
-                    }
+                let known = gvcs.clone();
+                let take = |id: ResourceId, live: Object| {
+                    gvcs.extend(id.kind.cascades.then(|| id.name.clone()));
                     inventory.replace(&id, &live);
-                }
+                };
+                listing.visible(&kinds, known, take).await?;
             }
         }
         Ok(inventory)

@@ -6,9 +6,10 @@ use aileron_manifest::resource::self_link;
 use aileron_model::Object;
 use aileron_model::kind::{Kind, Scope};
 use aileron_model::link::{ResourceId, collection_path};
-use aileron_protocol::api::Request;
+use aileron_protocol::api::{Reply, Request, Response};
 use serde_json::Value;
 
+use super::list_items;
 use crate::api::{Answer, Api, BatchError};
 use crate::failure::Failure;
 
@@ -32,70 +33,76 @@ impl<'a> Listing<'a> {
         Listing { api, doing, org, term: None, is_org_hidden: false }
     }
 
-    /// The resources of these kinds that the token can see. Where it may not list a kind across the org, it lists it in
-    /// `gvcs` and in every GVC that it can see.
+    /// Hands `each` the resources of these kinds that the token can see, kind by kind. Where it may not list a kind
+    /// across the org, it lists it in `gvcs` and in every GVC that it can see.
     pub async fn visible(
         &self,
         kinds: &[&'static Kind],
         mut gvcs: BTreeSet<String>,
-    ) -> Result<Vec<(ResourceId, Object)>, BatchError> {
-        let mut found = Vec::new();
-        let unseen = self.list_each(kinds.iter().map(|kind| (*kind, None)).collect(), &mut found).await?;
-        gvcs.extend(found.iter().filter(|(id, _)| id.kind.cascades).map(|(id, _)| id.name.clone()));
+        mut each: impl FnMut(ResourceId, Object),
+    ) -> Result<(), BatchError> {
+        let mut noting_gvcs = |id: ResourceId, live| {
+            gvcs.extend(id.kind.cascades.then(|| id.name.clone()));
+            each(id, live);
+        };
+        let unseen = self.list_each(kinds.iter().map(|kind| (*kind, None)).collect(), &mut noting_gvcs).await?;
         let in_gvcs = unseen.into_iter().filter(|kind| kind.scope == Scope::Gvc);
         let in_gvcs = in_gvcs.flat_map(|kind| gvcs.iter().map(move |gvc| (kind, Some(gvc.as_str())))).collect();
-        self.list_each(in_gvcs, &mut found).await?;
-        Ok(found)
+        self.list_each(in_gvcs, &mut each).await.map(drop)
     }
 
     /// Gives the kinds that the token may not list.
     async fn list_each(
         &self,
         collections: Vec<(&'static Kind, Option<&str>)>,
-        found: &mut Vec<(ResourceId, Object)>,
+        each: &mut dyn FnMut(ResourceId, Object),
     ) -> Result<Vec<&'static Kind>, BatchError> {
         let Listing { api, doing, org, term, is_org_hidden } = *self;
         let paths: Vec<String> = collections.iter().map(|(kind, gvc)| collection_path(kind, org, *gvc)).collect();
         // A GVC that is not there has nothing in it.
         let may_be_missing = is_org_hidden || collections.iter().any(|(_, gvc)| gvc.is_some());
-        let read = |answer: Answer| {
-            let is_unseen = answer.status == 403 || may_be_missing && answer.is_not_found();
-            if is_unseen { Ok(None) } else { answer.items().map(Some) }
+        let mut read = |kind: &'static Kind, reply: Reply, is_first: bool| {
+            let count = match reply {
+                Reply::Answered(Response { status: 200..300, body, .. }) => {
+                    self.read_items(kind, &body, each).map(Some)
+                }
+                refusal => Answer::of(&refusal).and_then(|answer| {
+                    let is_unseen = answer.status == 403 || may_be_missing && answer.is_not_found();
+                    if is_unseen || is_first && answer.lacks(kind) { Ok(None) } else { answer.accepted().map(|_| None) }
+                }),
+            };
+            count.map_err(|failure| BatchError { doing: doing.to_owned(), failure })
         };
         let ask = |path: &String| match term {
             Some(term) => Request::query(path, vec![term.clone()]),
             None => Request::list(path.clone()),
         };
-        let answers = api.send_all(doing, paths.iter().map(ask).collect(), Ok).await?;
-        let mut lists = Vec::new();
-        for ((kind, _), answer) in collections.iter().zip(answers) {
-            let items = if answer.lacks(kind) { Ok(None) } else { read(answer) };
-            lists.push(items.map_err(|failure| BatchError { doing: doing.to_owned(), failure })?);
-        }
-
-        // One empty list is too little to delete on, so a query has to agree with it.
-        let is_empty = |at: &usize| term.is_none() && lists[*at] == Some(Vec::new());
-        let empty: Vec<usize> = (0..lists.len()).filter(is_empty).collect();
-        let queries = empty.iter().map(|at| Request::query(&paths[*at], Vec::new())).collect();
-        for (at, items) in empty.iter().zip(api.send_all(doing, queries, read).await?) {
-            lists[*at] = Some(items.unwrap_or_default());
-        }
-
-        let mut unseen = Vec::new();
-        for ((kind, _), items) in collections.into_iter().zip(lists) {
-            let Some(items) = items else {
-                unseen.push(kind);
-                continue;
-            };
-            for item in items {
-                let live = if let Value::Object(live) = item { live } else { Object::new() };
-                let id = self_link(&live).filter(|id| id.kind == kind && id.org == org);
-                let id = id.ok_or_else(|| BatchError { doing: doing.to_owned(), failure: Failure::Garbled })?;
-                if !aileron_manifest::release_names::is_lock(&id.name) {
-                    found.push((id, live));
-                }
+        let replies = api.host.send_all(paths.iter().map(ask).collect(), api.concurrency).await;
+        let (mut unseen, mut empty) = (Vec::new(), Vec::new());
+        for (((kind, _), path), reply) in collections.into_iter().zip(&paths).zip(replies) {
+            match read(kind, reply, true)? {
+                None => unseen.push(kind),
+                // One empty list is too little to delete on, so a query has to agree with it.
+                Some(0) if term.is_none() => empty.push((kind, Request::query(path, Vec::new()))),
+                Some(_) => {}
             }
         }
+        let (kinds, queries): (Vec<_>, Vec<_>) = empty.into_iter().unzip();
+        for (kind, reply) in kinds.into_iter().zip(api.host.send_all(queries, api.concurrency).await) {
+            read(kind, reply, false)?;
+        }
         Ok(unseen)
+    }
+
+    /// Gives how many there were.
+    fn read_items(&self, kind: &Kind, list: &[u8], each: &mut dyn FnMut(ResourceId, Object)) -> Result<usize, Failure> {
+        let mut take = |live: Object| {
+            let id = self_link(&live).filter(|id| id.kind == kind && id.org == self.org)?;
+            if !aileron_manifest::release_names::is_lock(&id.name) {
+                each(id, live);
+            }
+            Some(())
+        };
+        list_items::read(list, &mut take).ok_or(Failure::Garbled)
     }
 }

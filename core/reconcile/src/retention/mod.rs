@@ -12,6 +12,7 @@
 
 mod graph;
 mod inventory;
+mod list_items;
 mod listing;
 mod references;
 

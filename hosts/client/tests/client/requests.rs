@@ -114,7 +114,9 @@ async fn pages_are_joined_and_a_query_continues_with_get() {
 async fn a_list_is_whole_or_fails() {
     let list = async |replies| Server::start(replies).await.client().list(Method::GET, "/a", None, |_| {}).await;
     assert_eq!(list(vec![page(1, "/b"), reply(403, "")]).await.unwrap().status, 403);
-    assert!(matches!(list(vec![page(1, "/b"), reply(404, "{}")]).await, Err(Error::NotAList)));
+    for status in [400, 403, 404, 405] {
+        assert!(matches!(list(vec![page(1, "/b"), reply(status, "{}")]).await, Err(Error::NotAList)), "{status}");
+    }
     assert!(matches!(list(vec![page(1, "/b"), reply(200, "<html>")]).await, Err(Error::NotAList)));
     assert!(matches!(list(vec![page(1, "/b"), page(2, "/b")]).await, Err(Error::EndlessList)));
 }

@@ -1,5 +1,6 @@
 //! Namespaces, ProviderConfigs, Releases and Blueprints: watched here, and decided on by the engine.
 
+mod cached;
 pub mod logins;
 mod namespaces;
 pub mod own_kinds;

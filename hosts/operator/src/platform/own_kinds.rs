@@ -17,6 +17,7 @@ use kube::runtime::{Controller, WatchStreamExt, watcher};
 use tokio::sync::Notify;
 use tokio::task::JoinHandle;
 
+use super::cached;
 use super::renderer::SharedRenderer;
 use super::turns::Turns;
 use crate::cluster::Collection;
@@ -174,7 +175,10 @@ impl Host for Controllers {
     async fn perform(&self, effect: Effect) -> Result<Completion, Error> {
         let operator = &self.operator;
         Ok(match effect {
-            Effect::Kubernetes(request) => Completion::Reply(operator.cluster.call(request).await),
+            Effect::Kubernetes(request) => Completion::Reply(match cached::answer(operator, &request) {
+                Some(reply) => reply,
+                None => operator.cluster.call(request).await,
+            }),
             Effect::ApiAs((account, request)) => {
                 let org = operator.org(&account);
                 Completion::Reply(match org.current_login() {

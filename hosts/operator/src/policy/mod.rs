@@ -36,7 +36,8 @@ pub struct PolicyStore {
     plugin_dir: PathBuf,
     /// As [`Collection::policies`].
     objects: [Mirror; 2],
-    config_maps: Mirror,
+    /// Those of the operator's namespace.
+    pub config_maps: Mirror,
     entries: Mutex<BTreeMap<Name, Entry>>,
     /// A source has changed, or a load has ended.
     news: Notify,
@@ -51,8 +52,7 @@ impl PolicyStore {
             loader: Loader::new(Cache::of_plugins()),
             plugin_dir,
             objects: Default::default(),
-            // Blueprints' revisions are beside them.
-            config_maps: Mirror::labelled("!aileron.cpln.io/revision"),
+            config_maps: Mirror::default(),
             entries: Mutex::default(),
             news: Notify::new(),
             in_force: watch::Sender::new(None),

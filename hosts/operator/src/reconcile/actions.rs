@@ -11,6 +11,7 @@ use super::Reconcile;
 use crate::children;
 use crate::cluster::has_finalizer;
 use crate::error::{Error, unless_gone};
+use crate::lock::lock;
 use crate::operator::Source;
 use crate::store::{Slot, Stored, version};
 
@@ -32,6 +33,10 @@ impl Reconcile<'_> {
                 Action::Status(status) => self.set_status(serde_json::from_str(&status)?).await?,
                 Action::Edit(patch) => {
                     self.operator.cluster.edit(&self.key.path(Slot::Object), &serde_json::from_str(&patch)?).await?
+                }
+                Action::FindStaleReaders(change) => {
+                    lock(&self.org.changed_secrets).insert(self.key.clone(), change);
+                    self.org.secrets_changed.notify_one();
                 }
                 Action::RemoveFinalizer => self.remove_finalizer().await?,
                 Action::DeleteSecretStatus => self.delete_secret_status().await?,

@@ -21,13 +21,14 @@ use crate::operator::Operator;
 use crate::org::{Login, Org};
 use crate::policy::{InForce, Lane};
 use crate::store::{Entry, Key, Objects, Slot, Store, Stored, Wake};
+use crate::survey;
 
 /// For how long one listing of an org stands for what needs what.
 const DEPENDENTS_LIFE: Duration = Duration::from_millis(500);
 
 pub struct Reconcile<'a> {
     operator: &'a Arc<Operator>,
-    org: &'a Org,
+    org: &'a Arc<Org>,
     key: &'a Key,
     policies: &'a Arc<InForce>,
     login: Option<Arc<Login>>,
@@ -36,9 +37,6 @@ pub struct Reconcile<'a> {
     /// From when the engine is told the count until its delete is sent.
     recent_deletes: Mutex<Option<Recent<'a>>>,
 }
-
-/// The host of the job that lists the org for a reconcile.
-struct Lister<'a, 'b>(&'a Reconcile<'b>);
 
 /// What the caches say about an object. [`Reconcile::run`] adds the rest.
 pub fn observe(
@@ -76,7 +74,7 @@ pub fn observe(
 impl<'a> Reconcile<'a> {
     pub fn new(
         operator: &'a Arc<Operator>,
-        org: &'a Org,
+        org: &'a Arc<Org>,
         key: &'a Key,
         policies: &'a Arc<InForce>,
         objects: Objects,
@@ -134,7 +132,7 @@ impl<'a> Reconcile<'a> {
                 None => task.wanted.extend(summary.link.clone()),
             }
         }
-        let found = output!(Dependents, self.operator.engine.run(Task::FindDependents(task), &Lister(self)).await?);
+        let found = output!(Dependents, survey::run(self.operator, self.org, Task::FindDependents(task)).await?);
         last.insert((Instant::now(), found.into_iter().collect())).1.get(&link).cloned().ok_or(Error::Changed)
     }
 
@@ -174,11 +172,6 @@ impl Host for Reconcile<'_> {
                 Completion::Object(self.get(Slot::Object).ok_or(Error::Changed)?.json.to_string())
             }
             Effect::FindDependents => Completion::Dependents(self.dependents().await?),
-            Effect::FindReaders => {
-                let store = self.operator.store();
-                let link = store.get(self.key).and_then(|entry| entry.summary.link.as_deref()).ok_or(Error::Changed)?;
-                Completion::Links(store.readers(link).filter_map(|reader| reader.summary.link.clone()).collect())
-            }
             Effect::CountDeletes => {
                 *lock(&self.recent_deletes) = None;
                 let recent = self.operator.delete_limiter.recent().await;
@@ -191,14 +184,5 @@ impl Host for Reconcile<'_> {
             }
             _ => return Err(unexpected()),
         })
-    }
-}
-
-impl Host for Lister<'_, '_> {
-    type Error = Error;
-
-    async fn perform(&self, effect: Effect) -> Result<Completion, Error> {
-        let Effect::Api(request) = effect else { return Err(unexpected()) };
-        self.0.send(request).await.map(Completion::Reply)
     }
 }

@@ -87,7 +87,6 @@ impl Managed {
                 let leaving = serde_json::from_str(&query::summarize(object.clone()).unwrap().leaving.unwrap());
                 Completion::Dependents(look(org, &[leaving.unwrap()]).pop().unwrap().1.to_string())
             }
-            Effect::FindReaders => Completion::Links(Vec::new()),
             other => panic!("it asks for {other:?}"),
         });
         let plan = plan.unwrap();
