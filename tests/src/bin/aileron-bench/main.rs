@@ -14,6 +14,7 @@ mod no_socket;
 mod operator;
 mod policy;
 mod rate_limit;
+mod releases;
 mod render;
 mod soak;
 mod template;
@@ -26,7 +27,7 @@ use aileron_tests::run;
 
 type Benchmark = (&'static str, fn() -> bool);
 
-const ALL: [Benchmark; 16] = [
+const ALL: [Benchmark; 17] = [
     ("lint", lint::measure),
     ("kubeconform", kubeconform::measure),
     ("native", native::measure),
@@ -40,6 +41,7 @@ const ALL: [Benchmark; 16] = [
     ("growth", growth::measure),
     ("admission", admission::measure),
     ("operator", operator::measure),
+    ("releases", releases::measure),
     ("no-socket", no_socket::measure),
     ("upstream", upstream::measure),
     ("soak", soak::measure),

@@ -8,28 +8,21 @@ use serde_json::json;
 use crate::fleet::{Fleet, until};
 use crate::verdict;
 
-const COUNT: usize = 10_000;
+const COUNT: usize = 30_000;
 const INTERVAL: Duration = Duration::from_secs(30);
 const EDITS: usize = 400;
-const MOST_MEBIBYTES: f64 = 150.0;
+const MOST_MEBIBYTES: f64 = 300.0;
 /// 2% of two for each resource.
 const MOST_REQUESTS: usize = COUNT * 2 / 50;
 const LONGEST_P99: Duration = Duration::from_millis(250);
 
-/// The sum of a metric's series that have this label.
-fn metric(fleet: &Fleet, operator: &Operator, name: &str, label: &str) -> usize {
-    let metrics = fleet.world.fetch(&format!("{}/metrics", operator.url("metrics"))).1;
-    let series = metrics.lines().filter(|line| line.starts_with(name) && line.contains(label));
-    series.map(|line| line.rsplit(' ').next().unwrap().parse::<usize>().unwrap()).sum()
-}
-
 pub fn wait_until_ready(fleet: &Fleet, operator: &Operator, count: usize) -> Duration {
-    until(Duration::from_secs(1), || metric(fleet, operator, "aileron_objects", "ready=\"true\"") == count)
+    until(Duration::from_secs(1), || operator.metric(&fleet.world, "aileron_objects", "ready=true") == count)
 }
 
 /// It is slow, so that nearly every object waits for it at once. Gives the time until all are checked.
 fn add_guardrail(fleet: &Fleet, operator: &Operator) -> Duration {
-    let synced = || metric(fleet, operator, "aileron_reconciles_total", "reason=\"Synced\"");
+    let synced = || operator.metric(&fleet.world, "aileron_reconciles_total", "reason=Synced");
     let before = synced();
     let numbers = json!(Vec::from_iter(0..100));
     let expression = format!("{numbers}.all(a, {numbers}.all(b, a + b >= 0))");
