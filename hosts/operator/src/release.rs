@@ -18,9 +18,13 @@ const PAGE: u32 = 500;
 pub async fn run(args: Release) -> Result<(), Error> {
     let (engine, cluster) = (Engine::new(Limits::default())?, Cluster::connect().await?);
     let mut own = Vec::from(KINDS.map(Collection::own));
-    own.extend(blueprint_kinds(&cluster, &engine).await?);
+    let resources = engine.kinds()?;
+    // Someone who names only our kinds may not be allowed to list CRDs.
+    if args.kinds.is_empty() || choose(&resources, own.clone(), &args.kinds).is_err() {
+        own.extend(blueprint_kinds(&cluster, &engine).await?);
+    }
     let mut failures = 0;
-    for collection in choose(&engine.kinds()?, own, &args.kinds)? {
+    for collection in choose(&resources, own, &args.kinds)? {
         for meta in protected(&cluster, &collection, args.namespace.as_deref()).await? {
             let object = title(&collection.0.kind, &meta);
             let released = if args.dry_run { Ok(()) } else { release(&cluster, &collection, &meta).await };

@@ -3,6 +3,7 @@
 use aileron_tests::eventually;
 use serde_json::{Value, json};
 
+use super::blueprints::{blueprint, instance};
 use super::{SPEC, Stage, labelled_secret, object};
 use crate::compat::{frozen, remote_state, restore};
 
@@ -19,9 +20,39 @@ fn freeze() -> String {
     );
     stage.expect("workload web", "Synced");
     stage.settle(std::time::Duration::from_secs(1));
-    let mut objects = OBJECTS.map(|what| stage.cluster.get(what));
+    sample(&stage, OBJECTS.map(|what| stage.cluster.get(what)).into())
+}
+
+/// One instance is pinned to the first of two revisions.
+fn freeze_revisions() -> String {
+    let stage =
+        Stage::for_blueprints("{kind: identity, name: '{{ .Release.Name }}', description: '{{ .Values.note }}'}")
+            .unwrap();
+    let _operator = stage.start("--cluster-id=frozen");
+    let noting =
+        |note: &str| blueprint("Disk", "gb", &format!("values: {{note: {note}}}, rollout: {{minReadySeconds: 0}}"));
+    stage.apply(&noting("first"));
+    let first = stage.expect("blueprint disk", "Served")["status"]["latestRevision"].take();
+    let pinned = format!("pinned, annotations: {{aileron.cpln.io/revision: {first}}}");
+    stage.apply_when_known(&(instance("Disk", &pinned, "gb: 1") + &instance("Disk", "moved", "gb: 1")));
+    stage.expect("disk moved", "Synced");
+    stage.apply(&noting("second"));
+    stage.expect("blueprint disk", "Served");
+    stage.settle(std::time::Duration::from_secs(1));
+    let lists = [
+        "configmaps -n controlplane",
+        "crds -l aileron.cpln.io/blueprint",
+        "blueprints",
+        "disks",
+        "releases",
+        "identities",
+    ];
+    sample(&stage, lists.into_iter().flat_map(|what| stage.cluster.list(what)).collect())
+}
+
+fn sample(stage: &Stage, mut objects: Vec<Value>) -> String {
     for object in &mut objects {
-        if let Some(annotations) = object["metadata"]["annotations"].as_object_mut() {
+        if let Some(annotations) = object["metadata"].get_mut("annotations").and_then(Value::as_object_mut) {
             annotations.remove("kubectl.kubernetes.io/last-applied-configuration");
         }
     }
@@ -94,4 +125,22 @@ fn they_stay_in_sync_and_write_only_the_claim_on_what_they_adopted() {
     );
     stage.kubectl("delete identity app --timeout=2m");
     assert_eq!(stage.world.take_writes(), ["DELETE gvc/g/identity/app"]);
+}
+
+#[test]
+fn a_blueprint_keeps_its_revisions_and_their_names() {
+    let Some(stage) = Stage::for_blueprints("") else { return };
+    stage.kubectl("delete configmap chart -n controlplane");
+    stage.restore(frozen("revisions.json", freeze_revisions));
+    let before = stage.cluster.get("blueprint disk")["status"]["revisions"].take();
+    let _operator = stage.start("--cluster-id=frozen");
+    stage.settle(std::time::Duration::from_secs(2));
+    for what in ["disk pinned", "disk moved"] {
+        stage.expect(what, "Synced");
+    }
+    assert_eq!(
+        (&stage.expect("blueprint disk", "Served")["status"]["revisions"], before.as_array().unwrap().len()),
+        (&before, 2)
+    );
+    assert_eq!(stage.world.take_writes(), crate::NO_WRITES);
 }

@@ -97,6 +97,11 @@ pub(crate) fn restrict(value: &mut Value, shape: &Value) {
 /// As the API server fills them in.
 pub(crate) fn with_defaults(mut value: Value, schema: &Value) -> Value {
     match &mut value {
+        Value::Object(entries) if schema["additionalProperties"].is_object() => {
+            for entry in entries.values_mut() {
+                *entry = with_defaults(entry.take(), &schema["additionalProperties"]);
+            }
+        }
         Value::Object(entries) => {
             for (key, property) in schema["properties"].as_object().into_iter().flatten() {
                 let given = entries.shift_remove(key).filter(|given| !given.is_null() || property["nullable"] == true);

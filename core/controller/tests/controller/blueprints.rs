@@ -209,3 +209,20 @@ fn a_blueprint_that_is_going_takes_no_new_instance_and_serves_the_old_ones() {
     assert!(cluster.run(2).starts_with("InUse") && cluster.changed == ["d"]);
     assert!(says(cluster.instance("new")).starts_with("BlueprintDeleting"));
 }
+
+#[test]
+fn a_default_in_the_values_of_a_map_arrives_with_its_revision() {
+    let with = |field: &str| {
+        let map = format!("users: {{additionalProperties: {{properties: {{role: {{{field}}}}}}}}}, unused:");
+        SPEC.replace("unused:", &map).replace("mappings: [", "mappings: [{from: users, to: users}, ")
+    };
+    let mut cluster = Cluster::with(&[]);
+    cluster.edit(&with(""));
+    cluster.put("d", "{users: {app: {}}}");
+    cluster.run(2);
+    cluster.edit(&with("default: reader"));
+    cluster.instance("d")["spec"] = yaml("{users: {app: {role: reader}}}");
+    cluster.run(9);
+    assert_eq!(cluster.release("d")["spec"]["values"]["users"], yaml("{app: {role: reader}}"));
+    assert_eq!(cluster.instance("d")["spec"], yaml("{users: {app: {role: reader}}}"));
+}
