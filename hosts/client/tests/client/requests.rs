@@ -113,7 +113,8 @@ async fn pages_are_joined_and_a_query_continues_with_get() {
 #[tokio::test]
 async fn a_list_is_whole_or_fails() {
     let list = async |replies| Server::start(replies).await.client().list(Method::GET, "/a", None, |_| {}).await;
-    assert_eq!(list(vec![page(1, "/b"), reply(403, "")]).await.unwrap().status, 403);
+    assert_eq!(list(vec![reply(403, "")]).await.unwrap().status, 403);
+    assert_eq!(list(vec![page(1, "/b"), reply(422, "")]).await.unwrap().status, 422);
     for status in [400, 403, 404, 405] {
         assert!(matches!(list(vec![page(1, "/b"), reply(status, "{}")]).await, Err(Error::NotAList)), "{status}");
     }
