@@ -75,14 +75,17 @@ async fn turn(
     };
     // Before it takes one of its org's places, so that a slow plugin only holds up what it matches.
     let policies = operator.policies.in_force();
-    let answers = {
+    let evaluation = async {
         let _permit = policies.admit(digest.as_deref()).await;
-        // A slow policy that has gone while it waited is not called.
-        if let Some(entry) = operator.store().get(key).filter(|entry| entry.summary.policy != digest) {
-            entry.force();
+        evaluate(operator, &objects, &policies).await
+    };
+    let answers = tokio::select! {
+        biased;
+        () = until_policies_change(operator, key, &digest, inbox) => {
+            operator.store().get(key)?.force();
             return Some(());
         }
-        evaluate(operator, &objects, &policies).await
+        answers = evaluation => answers,
     };
     // An edit that comes while routine work is queued takes the object out of that queue.
     let routine = tokio::select! {
@@ -141,6 +144,18 @@ async fn turn(
     let pause = pause.or_else(|| own_interval(operator, operator.store().get(key)?));
     carried.due = pause.map(|pause| Instant::now() + pause.mul_f64(1.0 + fastrand::f64() / 10.0));
     Some(())
+}
+
+/// Ends when other policies than those of `digest` apply to the object. None do once it is being deleted, so a delete
+/// never waits behind a slow one.
+async fn until_policies_change(
+    operator: &Operator,
+    key: &Key,
+    digest: &Option<String>,
+    inbox: &mut watch::Receiver<Wake>,
+) {
+    let is_unchanged = || operator.store().get(key).is_some_and(|entry| entry.summary.policy == *digest);
+    while is_unchanged() && inbox.changed().await.is_ok() {}
 }
 
 /// What the policies say of an object.

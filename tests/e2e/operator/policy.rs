@@ -266,10 +266,11 @@ fn each_misdeed_of_a_plugin_stalls_its_own_object_while_others_are_served() {
 
     // These would hold the org's one place for ten minutes, if a plugin ran in it.
     stage.apply(&(0..300).map(|n| object("identity", &format!("loop-{n}"), "description: loop")).collect::<String>());
+    stage.apply(&object("identity", "innocent", "description: queued behind them"));
     stage.apply(&object("group", "unmatched", ""));
     stage.expect("group unmatched", "Synced");
     assert_eq!(stage.world.take_writes(), ["POST gvc/g/identity", "POST group"]);
-    // Nor do they hold up a delete, or one another once the plugin has gone.
+    // Nor do they hold up a delete, even of an object in their queue, or one another once the plugin has gone.
     stage.kubectl("delete identity innocent --timeout=2m");
     assert_eq!(stage.world.take_writes(), ["DELETE gvc/g/identity/innocent"]);
     stage.kubectl("delete plugin unruly");
