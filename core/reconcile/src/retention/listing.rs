@@ -89,7 +89,9 @@ impl<'a> Listing<'a> {
         }
         let (kinds, queries): (Vec<_>, Vec<_>) = empty.into_iter().unzip();
         for (kind, reply) in kinds.into_iter().zip(api.host.send_all(queries, api.concurrency).await) {
-            read(kind, reply, false)?;
+            if read(kind, reply, false)?.is_none() {
+                unseen.push(kind);
+            }
         }
         Ok(unseen)
     }

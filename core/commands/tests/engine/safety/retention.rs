@@ -222,6 +222,17 @@ fn one_empty_list_is_no_reason_to_delete() {
 }
 
 #[test]
+fn a_refused_query_does_not_confirm_an_empty_list() {
+    let mut org = Org::with(&database(""));
+    org.fault = Some(Box::new(|call| match call {
+        "GET /org/o/workload" => Some(reply(200, "{items: []}")),
+        "POST /org/o/workload/-query" => Some(reply(403, "{message: denied}")),
+        _ => None,
+    }));
+    assert!(delete("{kind: identity, name: i}").fails(&mut org).contains("needed by workload g/w"));
+}
+
+#[test]
 fn a_token_that_is_kept_to_one_gvc_sees_what_is_needed_there() {
     let mut org = Org::with(&format!("{}- {{kind: identity, name: idle}}", database("")));
     org.fault = Some(Box::new(|call| (!call.contains("/gvc/g")).then(|| reply(403, "{message: denied}"))));
