@@ -6,13 +6,13 @@ groups:
   - name: aileron
     rules:
       - alert: AileronRolloutHalted
-        expr: sum(aileron_objects{kind="Blueprint", reason="RolloutHalted"}) > 0
+        expr: max by (blueprint) (aileron_rollout_halted) > 0
         labels: {severity: critical}
         annotations:
           summary: A Blueprint's rollout has stopped
           description: >-
-            An instance is unhealthy after an edit of its Blueprint, so the edit goes no further.
-            Run `kubectl get blueprints.aileron.cpln.io -o wide`, then mend or undo the edit.
+            An instance is unhealthy after an edit of the Blueprint {{ $labels.blueprint }}, which goes no further.
+            Run `kubectl get blueprints.aileron.cpln.io {{ $labels.blueprint }} -o wide`, then mend or undo the edit.
 
       # The reasons left out have their own alerts. ResourceStalled repeats the trouble of an object that is counted.
       - alert: AileronObjectsUnhealthy

@@ -8,7 +8,7 @@ tests:
     input_series:
       - series: aileron_objects{kind="Blueprint", phase="Pending", reason="RollingOut"}
         values: 1x40 stale
-      - series: aileron_objects{kind="Blueprint", namespace="controlplane", phase="Unhealthy", reason="RolloutHalted"}
+      - series: aileron_rollout_halted{blueprint="postgres", namespace="controlplane"}
         values: _x41 1x10 stale
     alert_rule_test:
       - {alertname: AileronRolloutHalted, eval_time: 40m}
@@ -16,12 +16,12 @@ tests:
       - alertname: AileronRolloutHalted
         eval_time: 41m
         exp_alerts:
-          - exp_labels: {severity: critical}
+          - exp_labels: {severity: critical, blueprint: postgres}
             exp_annotations:
               summary: A Blueprint's rollout has stopped
               description: >-
-                An instance is unhealthy after an edit of its Blueprint, so the edit goes no further.
-                Run `kubectl get blueprints.aileron.cpln.io -o wide`, then mend or undo the edit.
+                An instance is unhealthy after an edit of the Blueprint postgres, which goes no further.
+                Run `kubectl get blueprints.aileron.cpln.io postgres -o wide`, then mend or undo the edit.
       - {alertname: AileronRolloutHalted, eval_time: 52m}
 
   - name: unhealthy objects fire after five minutes, across a change of leader, with a command that fits

@@ -78,6 +78,7 @@ fn of_fifty_instances_a_crashing_image_reaches_five_raises_an_alert_and_is_undon
         alerts("pending").contains(&r#""AileronObjectsUnhealthy" "default""#.to_owned())
     });
     stage.expect_metric(&operator, "aileron_objects", "kind=App namespace=default reason=Unhealthy", 5);
+    stage.expect_metric(&operator, "aileron_rollout_halted", "blueprint=app", 1);
     stage.expect_metric(&operator, "aileron_blueprint_instances", "blueprint=app ready=true", 45);
     assert_eq!(sorted(stage.world.take_writes()), puts(0..5));
 
@@ -104,7 +105,7 @@ fn an_edit_of_the_charts_config_map_is_rolled_out_too_and_can_be_gone_back_on() 
 #[test]
 fn a_rollout_outlasts_its_leader_and_the_api_server_and_writes_nothing_twice() {
     let Some(mut stage) = Stage::for_blueprints(WORKLOAD) else { return };
-    let flags = "--leader-elect --lease-seconds=15 --interval-seconds=30";
+    let flags = "--leader-elect --lease-seconds=21 --interval-seconds=30";
     let (leader, _standby) = (stage.start(flags), Operator::spawn(&stage.cluster, &stage.world, flags));
     stage.install_apps(10);
     let written = |stage: &Stage| stage.world.sandbox.requests().iter().filter(|request| request.is_write()).count();

@@ -60,7 +60,7 @@ fn count_resources(registry: &mut Registry, operator: &Operator) -> Census {
 }
 
 fn count_own_kinds(registry: &mut Registry, operator: &Operator, census: &mut Census) {
-    let instances = Family::<Labels, Gauge>::default();
+    let [instances, halted] = [(); 2].map(|()| Family::<Labels, Gauge>::default());
     for (kind, object) in operator.own_objects.all().into_iter().chain(operator.policies.objects()) {
         let (namespace, status) = (object.namespace(), &object.data["status"]);
         // Each is counted by the one process that reports on it.
@@ -77,7 +77,12 @@ fn count_own_kinds(registry: &mut Registry, operator: &Operator, census: &mut Ce
                 instances.get_or_create(&labels).set(count);
             }
         }
-        *census.entry((kind.into(), namespace.unwrap_or_default().into(), Standing::of(status))).or_default() += 1;
+        let standing = Standing::of(status);
+        if namespace.is_none() && standing.reason == "RolloutHalted" {
+            halted.get_or_create(&vec![("blueprint", object.name_any())]).set(1);
+        }
+        *census.entry((kind.into(), namespace.unwrap_or_default().into(), standing)).or_default() += 1;
     }
     registry.register("blueprint_instances", "A Blueprint's instances, by revision", instances);
+    registry.register("rollout_halted", "1 while a Blueprint's rollout has stopped", halted);
 }
