@@ -41,4 +41,42 @@ rules:
     resources: ["*"]
     verbs: [create, update, patch, delete, deletecollection]
   {{- end }}
+{{- if and $groups (.Capabilities.APIVersions.Has "admissionregistration.k8s.io/v1/ValidatingAdmissionPolicy") }}
+---
+# The kinds are not known in advance, and RBAC's wildcard for them takes in their statuses, which rollouts rely on.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: aileron-operator-instance-status
+  labels:
+    {{- include "aileron-operator.labels" . | nindent 4 }}
+spec:
+  matchConstraints:
+    resourceRules:
+      - apiGroups: {{ toJson $groups }}
+        apiVersions: ["*"]
+        resources: ["*/status"]
+        operations: [UPDATE]
+  matchConditions:
+    # Other controllers may have kinds in these groups too.
+    - name: is-an-instance
+      expression: >-
+        [object, oldObject].exists(one, has(one.status) && has(one.status.aileron))
+  validations:
+    - expression: >-
+        authorizer.group('aileron.cpln.io').resource('releases').subresource('status')
+        .namespace(request.namespace).check('update').allowed()
+      message: only the operator writes the status of an instance
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: aileron-operator-instance-status
+  labels:
+    {{- include "aileron-operator.labels" . | nindent 4 }}
+spec:
+  policyName: aileron-operator-instance-status
+  validationActions: [Deny]
+{{- end }}
 {{- end }}

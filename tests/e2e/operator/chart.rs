@@ -164,7 +164,8 @@ fn a_tenant_writes_its_own_objects_and_nothing_that_the_operator_trusts() {
         "metadata": {"name": "dbs.a.example.com"},
         "spec": {"group": "a.example.com", "scope": "Namespaced", "names": {"kind": "Db", "plural": "dbs"},
             "versions": [{"name": "v1", "served": true, "storage": true,
-                "schema": {"openAPIV3Schema": {"type": "object"}}}]}});
+                "subresources": {"status": {}},
+                "schema": {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}}}]}});
     cluster.kubectl("create -f -", &crd.to_string());
     // Our own groups, listed by mistake, must not widen the roles.
     let values = "{tenancy: namespaced, blueprints: {groups: [a.example.com, cpln.io, aileron.cpln.io]}}";
@@ -211,4 +212,17 @@ fn a_tenant_writes_its_own_objects_and_nothing_that_the_operator_trusts() {
     ] {
         assert_eq!(users.map(|user| may(user, request)), expected, "{request}");
     }
+
+    // A status that has nothing of ours is another controller's.
+    cluster.kubectl("create -f - --as=edit", "{apiVersion: a.example.com/v1, kind: Db, metadata: {name: d}}");
+    let write_status = |user: &str, status: Value| {
+        let patch = json!({"status": status});
+        cluster.run(&format!("kubectl patch db d --subresource=status --type=merge --as={user} -p {patch}"), "")
+    };
+    write_status("edit", json!({"phase": "Ready"})).exits(0);
+    let operator = "system:serviceaccount:controlplane:aileron-operator";
+    eventually("the policy holds", || write_status("edit", json!({"aileron": {"try": fastrand::u32(..)}})).code == 1);
+    write_status(operator, json!({"aileron": {"formatVersion": 1}})).exits(0);
+    write_status("admin", json!({"phase": "Forged"})).exits(1).says("only the operator writes the status");
+    write_status("admin", json!({"aileron": null})).exits(1);
 }
