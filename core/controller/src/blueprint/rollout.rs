@@ -70,6 +70,8 @@ pub(crate) struct Instance<'a> {
     /// It is paused or being deleted.
     is_away: bool,
     pub ready_since: Option<u64>,
+    /// When its readiness last changed, or `None` if it has an edit that has yet to be seen.
+    changed_at: Option<u64>,
     /// Unless it is ready.
     phase: Phase,
     message: &'a str,
@@ -104,13 +106,14 @@ impl<'a> Instance<'a> {
     pub fn of(object: &'a Value) -> Instance<'a> {
         let (meta, status) = (ObjectMeta::of(object), &object["status"]);
         let (ready, is_current) = (ready_condition(status), status["observedGeneration"].as_u64() == meta.generation);
+        let changed_at = seconds(text(&ready["lastTransitionTime"])).filter(|_| is_current);
         Instance {
             key: meta.key(),
             revision: status["revision"].as_str().filter(|id| revision::is_id(id)),
             pin: meta.annotations[PIN].as_str(),
             is_away: meta.is_terminating() || ready["reason"] == "Paused",
-            ready_since: seconds(text(&ready["lastTransitionTime"]))
-                .filter(|_| is_current && ready["status"] == "True"),
+            ready_since: changed_at.filter(|_| ready["status"] == "True"),
+            changed_at,
             phase: if status["phase"] == "Unhealthy" { Phase::Unhealthy } else { Phase::Pending },
             message: text(&ready["message"]),
         }
@@ -221,6 +224,9 @@ impl Rollout {
             if !(self.batch.contains(key) || self.has_moved(one) && self.revision != self.stable) {
                 continue;
             }
+            // An edit of its own, after it has come up, gives it the whole time again.
+            let is_late = age > deadline
+                && (!self.has_moved(one) || one.changed_at.is_some_and(|time| now.saturating_sub(time) > deadline));
             match one.ready_since.filter(|_| self.has_moved(one)) {
                 Some(since) if now.saturating_sub(since) >= strategy.min_ready_seconds => {}
                 None if is_proven && self.is_excused(one) => {
@@ -231,7 +237,7 @@ impl Rollout {
                 None if one.phase == Phase::Unhealthy && self.has_moved(one) => {
                     return Some(Hindrance::Failed(format!("{key} is unhealthy: {message}")));
                 }
-                None if age > deadline => {
+                None if is_late => {
                     return Some(Hindrance::Failed(format!("{key} is not ready on it after {deadline} s: {message}")));
                 }
                 _ => hindrance = Some(Hindrance::NotYet),

@@ -102,6 +102,21 @@ fn a_batch_that_never_becomes_ready_halts_it_at_the_deadline() {
 }
 
 #[test]
+fn an_instance_that_has_come_up_gets_the_whole_time_again_for_an_edit_of_its_own() {
+    let mut cluster = cluster();
+    cluster.edit(&with_image("new").replace("minReadySeconds: 10", "minReadySeconds: 3600"));
+    cluster.run(3);
+    cluster.now_seconds += 1000;
+    cluster.instance("a")["metadata"]["labels"] = json!({"team": "shop"});
+    cluster.put("a", "{}");
+    assert!(cluster.reconcile(BLUEPRINT).starts_with("RollingOut"));
+    assert!(!cluster.reconcile_instance("a").starts_with("Synced"));
+    assert!(cluster.reconcile(BLUEPRINT).starts_with("RollingOut"));
+    cluster.now_seconds += 901;
+    assert!(cluster.reconcile(BLUEPRINT).contains("n/a is not ready on it after 900 s"));
+}
+
+#[test]
 fn ten_unused_revisions_are_kept_besides_those_in_use() {
     let mut cluster = Cluster::with(&[("a", "{}")]);
     let first = revision(&cluster);
