@@ -1,6 +1,7 @@
 //! Requests to Kubernetes. One that fails gives the report that the reconcile ends with.
 
 use aileron_manifest::json::{self, text};
+use aileron_manifest::translate::names;
 use aileron_model::Object;
 use aileron_protocol::api::{Method, Request};
 use aileron_protocol::{Effect, Host};
@@ -13,6 +14,8 @@ use crate::meta::ObjectMeta;
 use crate::status::{Report, State};
 
 const PAGE_SIZE: usize = 500;
+/// The query that asks for [`Age::Cached`].
+pub(crate) const CACHED: &str = "resourceVersion=0";
 
 /// An object or, with no name, its collection. Every part is a name that Kubernetes takes.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -94,7 +97,7 @@ pub(crate) enum Age {
 pub(crate) async fn read(host: &Host, address: &Address, age: Age) -> Result<Option<Value>, Report> {
     match age {
         Age::Latest => get(host, address).await,
-        Age::Cached => call(host, Method::Get, address.path() + "?resourceVersion=0", None).await,
+        Age::Cached => call(host, Method::Get, format!("{}?{CACHED}", address.path()), None).await,
     }
 }
 
@@ -124,6 +127,18 @@ pub(crate) async fn list_all(host: &Host, collection: &Address) -> Result<Vec<Va
             return Ok(all);
         }
     }
+}
+
+/// `None` if no such kind is served.
+pub(crate) async fn plural_of(host: &Host, api_version: &str, kind: &str) -> Result<Option<String>, Report> {
+    if !api_version.split_once('/').is_some_and(|parts| <[&str; 2]>::from(parts).into_iter().all(names::is_object_name))
+    {
+        return Ok(None);
+    }
+    let served = call(host, Method::Get, format!("/apis/{api_version}"), None).await?.unwrap_or_default();
+    let mut names =
+        json::list(&served["resources"]).iter().filter(|one| one["kind"] == kind).map(|one| text(&one["name"]));
+    Ok(names.find(|name| !name.contains('/')).map(str::to_owned))
 }
 
 /// Creates it or, if it was read, replaces that very version. Neither can overwrite someone else's.

@@ -36,7 +36,7 @@ impl ReconcileContext<'_> {
             return Err(invalid(format_args!("{mistake}. The rest of what it grants holds")));
         }
         let all = Address::new(AILERON_API_VERSION, &self.task.plural, "", "");
-        if let Some(overlap) = check::overlap(&self.object, &client::list(self.host, &all, "").await?) {
+        if let Some(overlap) = check::overlap(&self.object, &client::list(self.host, &all, client::CACHED).await?) {
             self.notes.push(Report::new(State::Ready, "Overlapping", overlap));
         }
         if !config.is_namespaced {

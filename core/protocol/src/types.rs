@@ -47,8 +47,8 @@ impl_default! {
         leaving admits_secrets rotation is_rotating reads rotations
     }
     ObservedState {
-        interval_ms adopt delete_limit has_token rotations rotated definition_terminating has_neighbour rivals pending
-        seen nudged is_unheard outage memory
+        interval_ms namespace adopt delete_limit has_token rotations rotated definition_terminating has_neighbour rivals
+        pending seen nudged is_unheard outage memory
     }
 }
 

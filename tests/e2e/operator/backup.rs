@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use aileron_tests::{Cluster, World, repository, run};
+use aileron_tests::{Cluster, World, policy, repository, run};
 
 use super::blueprints::instance;
 use super::{SPEC, Stage, TOKEN, labelled_secret, object, token_secret};
@@ -79,4 +79,32 @@ fn a_lost_cluster_is_rebuilt_with_no_resource_written_and_every_instance_on_its_
     stage.apply_from_git(&git);
     assert_eq!((stage.world.take_writes(), secrets(&stage)), (NO_WRITES.map(str::to_owned).into(), before));
     assert_eq!(stage.expect("postgresqlinstance orders -n shop", "Synced")["status"]["revision"], revision);
+}
+
+#[test]
+fn a_cluster_that_is_rebuilt_without_the_seed_of_drawn_names_starts_afresh_only_when_told_to() {
+    let Some((mut stage, second)) = Stage::new().zip(Cluster::with_chart()) else { return };
+    let release = |metadata: &str| {
+        let spec = "org: o, gvc: g, chart: {configMap: {name: chart, key: c.tgz}}";
+        policy("Release", &format!("r, {metadata}"), spec)
+    };
+    let install = |stage: &Stage| {
+        stage.publish_template("{kind: identity, name: 'app-{{ randAlpha 8 | lower }}'}");
+        stage.apply(&release(""));
+        stage.start("AILERON_CLUSTER_ID=same")
+    };
+    let operator = install(&stage);
+    let link = stage.expect("release r", "Synced")["status"]["resources"][0]["link"].take();
+    drop(operator);
+    assert_eq!(stage.world.take_writes(), ["POST gvc/g/identity"]);
+
+    stage.cluster = second;
+    stage.apply(&token_secret("o", TOKEN));
+    let _operator = install(&stage);
+    let stalled = stage.expect("release r", "SeedLost");
+    assert!(stalled["status"]["conditions"][0]["message"].to_string().contains(link.as_str().unwrap()), "{stalled}");
+    assert_eq!(stage.world.take_writes(), NO_WRITES);
+    stage.apply(&release("annotations: {aileron.cpln.io/regenerate: '1'}"));
+    assert_ne!(stage.expect("release r", "Synced")["status"]["resources"][0]["link"], link);
+    assert_eq!(stage.world.take_writes(), ["POST gvc/g/identity"]);
 }

@@ -166,3 +166,33 @@ fn two_kinds_share_a_name_and_no_instance_is_stranded() {
     assert!(stage.cluster.get("cache e")["metadata"]["finalizers"].is_null());
     assert_eq!(stage.cluster.get("providerconfig p")["metadata"]["finalizers"], json!(["example.com/theirs"]));
 }
+
+#[test]
+fn what_is_said_while_the_operator_is_down_holds_though_kubernetes_has_deleted_the_members() {
+    let template = "{kind: volumeset, name: '{{ .Release.Name }}', spec: {initialCapacity: 10, performanceClass: general-purpose-ssd, fileSystemType: ext4}}";
+    let Some(stage) = Stage::for_blueprints(template) else { return };
+    let operator = stage.start("");
+    let disposable = "deleteVolumeSets: true";
+    stage.apply(&(blueprint("Disk", "gb", disposable) + &blueprint("Tape", "gb", disposable)));
+    let all = [("Disk", "kept"), ("Disk", "unwanted"), ("Tape", "spared")];
+    stage.apply_when_known(&all.map(|(kind, name)| instance(kind, name, "gb: 1")).concat());
+    for (kind, name) in all {
+        stage.expect(&format!("{kind} {name}"), "Synced");
+    }
+    stage.world.take_writes();
+    drop(operator);
+
+    stage.kubectl("annotate disk kept cpln.io/resource-policy=keep");
+    stage.apply(&blueprint("Tape", "gb", ""));
+    stage.kubectl("delete disks,tapes --all --cascade=foreground --wait=false");
+    eventually("Kubernetes has deleted the members", || {
+        stage.cluster.list("volumesets").iter().all(|member| member["metadata"]["deletionTimestamp"].is_string())
+    });
+    let _operator = stage.start("");
+    for (kind, name) in all {
+        stage.expect_gone(&format!("{kind} {name}"));
+        stage.expect_gone(&format!("volumeset {name}"));
+    }
+    let deletes = Vec::from_iter(stage.world.take_writes().into_iter().filter(|write| write.starts_with("DELETE")));
+    assert_eq!(deletes, ["DELETE gvc/g/volumeset/unwanted"]);
+}

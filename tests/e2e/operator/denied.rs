@@ -6,7 +6,7 @@ use aileron_tests::{eventually, policy};
 use serde_json::json;
 
 use super::admission::WEBHOOK;
-use super::{Stage, object};
+use super::{Stage, labelled_secret, object};
 use crate::NO_WRITES;
 
 fn web(image: &str, options: &str) -> String {
@@ -30,7 +30,10 @@ impl Stage {
         eventually("the drift is corrected", || {
             self.world.stored("gvc/g/workload/web")["spec"]["containers"][0]["image"] == image
         });
-        self.expect("workload web", "Denied");
+        eventually("that is recorded", || {
+            let record = &self.expect("workload web", "Denied")["status"]["aileron"];
+            record["version"] == self.world.stored("gvc/g/workload/web")["version"]
+        });
     }
 }
 
@@ -76,6 +79,68 @@ fn it_is_held_as_it_was_last_allowed_and_may_only_be_scaled_down_or_suspended() 
     stage.try_apply(&web("old:1", "autoscaling: {maxScale: 3}")).exits(1);
     stage.apply(&web("good:1", "autoscaling: {maxScale: 3}"));
     stage.expect("workload web", "Synced");
+}
+
+#[test]
+fn a_secret_with_a_denied_edit_is_held_across_a_restart_and_its_old_value_is_kept_out_of_sight() {
+    let Some(stage) = Stage::new() else { return };
+    let login = |name: &str, password: &str| labelled_secret(name, &format!("stringData: {{password: {password}}}"));
+    let both = |password: &str| login("mended", password) + &login("deleted", password);
+    let snapshots =
+        || stage.cluster.list("secrets -n controlplane --field-selector type=aileron.cpln.io/last-allowed-v1");
+    let password = || stage.world.stored("secret/mended")["data"]["password"].take();
+    stage.kubectl("annotate namespace default aileron.cpln.io/org=o");
+    stage.apply(&both("canary-allowed"));
+    let operator = stage.start("");
+    for name in ["mended", "deleted"] {
+        stage.expect(&format!("secrets.cpln.io {name}"), "Synced");
+    }
+    stage.apply(&policy("Guardrail", "rule", "match: {kinds: [secret]}, validations: [{expression: 'false'}]"));
+    stage.expect("secrets.cpln.io mended", "Denied");
+    stage.expect("secrets.cpln.io deleted", "Denied");
+    stage.world.take_writes();
+    stage.apply(&both("canary-denied"));
+    eventually("both are saved", || snapshots().len() == 2);
+    stage.settle(Duration::from_secs(1));
+    assert_eq!(stage.world.take_writes(), NO_WRITES);
+    let log = operator.log();
+    drop(operator);
+
+    stage.world.console("PATCH", "secret/mended", json!({"data": {"password": "canary-console"}}));
+    let operator = stage.start("");
+    eventually("the drift is corrected", || password() == "canary-allowed");
+    stage.expect("secrets.cpln.io mended", "Denied");
+    let shown = stage.kubectl("get secrets.cpln.io,events -o yaml") + &log + &operator.log();
+    assert!(!shown.contains("canary-"), "{shown}");
+
+    stage.kubectl("delete secret deleted --timeout=2m");
+    assert_eq!(snapshots().len(), 1);
+    stage.kubectl("delete guardrail rule");
+    stage.expect("secrets.cpln.io mended", "Synced");
+    assert_eq!((password(), snapshots().len()), (json!("canary-denied"), 0));
+}
+
+#[test]
+fn drift_from_before_a_denied_edit_is_not_taken_for_what_was_allowed() {
+    let Some(stage) = Stage::new() else { return };
+    stage.apply(&(guardrail("") + &web("good:1", "autoscaling: {maxScale: 5}")));
+    let operator = stage.start("");
+    stage.expect("workload web", "Synced");
+    drop(operator);
+    stage.apply(&web("new:1", "autoscaling: {maxScale: 5}"));
+    stage.world.console("PATCH", "gvc/g/workload/web", json!({"description": "console"}));
+    stage.world.take_writes();
+
+    let _operator = stage.start("");
+    let denied = stage.expect("workload web", "Denied");
+    assert!(
+        denied["status"]["conditions"][0]["message"].to_string().contains("its drift is not corrected"),
+        "{denied}"
+    );
+    assert_eq!(stage.world.take_writes(), NO_WRITES);
+    stage.apply(&web("good:1", "autoscaling: {maxScale: 5}"));
+    stage.expect("workload web", "Synced");
+    assert_eq!(stage.world.take_writes(), ["PUT gvc/g/workload/web"]);
 }
 
 #[test]

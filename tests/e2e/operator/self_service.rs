@@ -169,7 +169,6 @@ fn what_protects_a_release_protects_its_resources_however_it_is_deleted() {
     ] {
         install(name);
         stage.kubectl(&format!("annotate release {name} {mark}"));
-        stage.settle(Duration::from_millis(300));
         stage.kubectl(&format!("delete release {name} --cascade=foreground --wait=false"));
         stage.settle(Duration::from_secs(1));
     }

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use crate::blindfold::Blindfold;
 use crate::chart::{DELETE_DATA, manifest_in, password_in, with_password};
 use crate::cluster::{Cluster, DELETE_LIMIT, Entry, INTERVAL_MS, Progress, holder_of};
+use crate::driver::answered;
 use crate::kube::is_terminating;
 use crate::oracle::{Actor, Promise, Violation, is_as_wanted};
 use crate::server::without_data;
@@ -147,6 +148,10 @@ impl Reconcile {
                 self.completions.push((number, Completion::Deletes(deletes)));
                 // No other delete may be counted before this one is sent.
                 return self.advance(cluster, world);
+            }
+            Effect::Kubernetes(request) => {
+                let (status, body) = cluster.kube.handle(&request, world.now);
+                self.completions.push((number, Completion::Reply(answered(status, body))));
             }
             Effect::Api(request) => {
                 let reply = self.send(&request, cluster, world)?;

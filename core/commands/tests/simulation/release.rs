@@ -26,6 +26,7 @@ impl ReleaseReconcile {
             object: release.to_string(),
             config: config(),
             namespace: cluster.validation.namespace.clone(),
+            cluster_id: cluster.id.to_owned(),
             plural: "releases".to_owned(),
             blueprint: None,
             seed: world.fresh_seed(),

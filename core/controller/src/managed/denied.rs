@@ -2,14 +2,16 @@
 
 use aileron_manifest::modes::{Drift, Management};
 use aileron_manifest::resource::{Resource, object_at};
-use aileron_manifest::{redact, tags, tidy};
+use aileron_manifest::{tags, tidy};
 use aileron_model::Object;
+use aileron_protocol::api::Request;
 use aileron_protocol::{Host, HostError};
 use serde::{Deserialize, Serialize};
 
 use super::Pass;
 use super::object::ManagedObject;
 use super::record::fingerprint;
+use super::snapshot::Snapshot;
 use super::sync::SyncError;
 use crate::scale_down::{Scale, adds_no_denial};
 use crate::status::Report;
@@ -23,15 +25,12 @@ pub(crate) struct Allowed {
     digest: String,
     #[serde(skip_serializing_if = "Scale::is_empty")]
     scale: Scale,
-    /// What it made of the resource, while the object has an edit that is denied.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    fields: Option<Object>,
 }
 
 impl Allowed {
     fn of(managed: &ManagedObject, sent: &Resource) -> Allowed {
         let (scale, rest) = Scale::split(sent);
-        Allowed { digest: managed.digest_of_sent(&rest), scale, fields: None }
+        Allowed { digest: managed.digest_of_sent(&rest), scale }
     }
 }
 
@@ -69,8 +68,9 @@ impl Pass<'_> {
     /// The live resource, once it matches this one, which is then the last that was allowed.
     pub(super) async fn converge_allowed(&mut self, resource: &Resource) -> Result<Object, SyncError> {
         // While it was held, the record's version was not that of its revision.
-        if self.record.allowed.as_mut().and_then(|allowed| allowed.fields.take()).is_some() {
-            self.record.revision = None;
+        if self.record.has_snapshot {
+            self.snapshot().discard().await?;
+            (self.record.has_snapshot, self.record.revision) = (false, None);
         }
         let live = self.converge(resource).await?;
         let is_written = self.managed.modes.management() == Management::Full;
@@ -85,33 +85,57 @@ impl Pass<'_> {
         let is_scaled_down = self.record.allowed.as_ref().is_some_and(|last| last.scale != scale);
         let live = if self.managed.is_let_through && (corrects_drift || is_scaled_down) {
             self.converge_allowed(resource).await?
-        } else if corrects_drift && let Some(last) = self.last_allowed(resource).await? {
-            self.converge(&last).await?
+        } else if corrects_drift {
+            let last = match self.last_allowed(resource).await? {
+                Ok(last) => last,
+                Err(cause) => {
+                    let message = format!("{}; its drift is not corrected, since {cause}", refusal.message);
+                    return Ok(Report { message, ..refusal });
+                }
+            };
+            // A request to regenerate is part of the edit, and waits with it.
+            let regenerated = self.record.regenerated.clone();
+            let live = self.converge(&last).await;
+            self.record.regenerated = regenerated;
+            live?
         } else {
             return Ok(refusal);
         };
+        self.publish_rotation(&resource.id, &live);
         // Its health is not followed meanwhile, so it must be read afresh once it is allowed.
         (self.record.seen, self.record.health) = (Some(fingerprint(&live)), None);
         self.record.modes = self.managed.compared_under();
         Ok(Report { is_watched: true, ..refusal })
     }
 
-    /// Once the object has an edit, only the resource itself still shows that, and only if it has not drifted.
-    async fn last_allowed(&mut self, resource: &Resource) -> Result<Option<Resource>, SyncError> {
-        let mut fields = self.record.allowed.as_ref().and_then(|allowed| allowed.fields.clone());
-        if fields.is_none() && self.record.drift.is_none() && !resource.id.kind.has_secret_data {
-            let live = self.api.get(resource.id.path()).await?.filter(|live| self.record.is_of(live));
-            fields = live.map(|live| tidy::fields_of(&live, &resource.id, tidy::KeepFields::Nothing));
-        }
-        let Some(fields) = fields else { return Ok(None) };
-        let last = with_fields(resource, fields.clone());
-        // A status must show no secret, and a grant may have been withdrawn since.
-        if !redact::find(last.id.kind, &last.fields).is_empty() || self.managed.namespace_config.permit(&last).is_err()
-        {
-            return Ok(None);
-        }
-        self.record.allowed.get_or_insert_default().fields = Some(fields);
-        Ok(Some(last))
+    /// The resource as it was last allowed, or why that cannot be written.
+    async fn last_allowed(&mut self, resource: &Resource) -> Result<Result<Resource, &'static str>, SyncError> {
+        let saved = if self.record.has_snapshot { self.snapshot().load().await? } else { None };
+        let fields = match saved {
+            Some(fields) => fields,
+            // Once the object has an edit, only the resource itself still shows it.
+            None => {
+                let answer = self.api.send(Request::reveal(&resource.id)).await?;
+                if answer.status == 403 {
+                    return Ok(Err("the token may not read it whole"));
+                }
+                let is_unchanged = |live: &Object| self.record.is_of(live) && self.record.drift.is_none();
+                let Some(live) = answer.resource()?.filter(is_unchanged) else {
+                    return Ok(Err("something else had changed it before this edit was seen"));
+                };
+                let fields = tidy::fields_of(&live, &resource.id, tidy::KeepFields::Nothing);
+                self.snapshot().save(&fields).await?;
+                self.record.has_snapshot = true;
+                fields
+            }
+        };
+        let last = with_fields(resource, fields);
+        let is_granted = self.managed.namespace_config.permit(&last).is_ok();
+        Ok(if is_granted { Ok(last) } else { Err("what was last allowed is no longer granted") })
+    }
+
+    fn snapshot(&self) -> Snapshot<'_> {
+        Snapshot::of(self.api.host, self.managed, &self.observed.namespace)
     }
 }
 

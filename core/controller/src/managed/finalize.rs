@@ -11,8 +11,9 @@ use serde_json::json;
 use super::dependents::Needed;
 use super::{Ending, Pass};
 use crate::meta::seconds;
+use crate::release::inheritance::awaited_owner;
 use crate::requeue;
-use crate::status::{Report, State, stalled};
+use crate::status::{Report, State, stalled, waiting};
 
 const WAY_OUT: &str = ". The annotation `cpln.io/resource-policy: keep` lets the object go and leaves the resource";
 
@@ -61,6 +62,17 @@ impl Pass<'_> {
         };
         if !observed.has_token {
             return Ending::Report(self.token_missing(&id, WAY_OUT));
+        }
+        // Once, before anything is asked of the API.
+        if self.facts.needed.is_none() && self.facts.memory.deleting.is_none() {
+            match Box::pin(awaited_owner(self.api.host, &managed.object)).await {
+                Ok(None) => {}
+                Ok(Some(owner)) => {
+                    let message = format!("waiting to hear from {owner}, which may want it kept{WAY_OUT}");
+                    return Ending::Report(waiting("Deleting", message));
+                }
+                Err(report) => return Ending::Report(report),
+            }
         }
         self.delete(resource).await
     }

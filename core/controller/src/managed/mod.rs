@@ -14,6 +14,7 @@ mod object;
 mod outputs;
 mod record;
 mod rotation;
+mod snapshot;
 mod summary;
 mod sync;
 
@@ -33,6 +34,7 @@ pub use self::dependents::find_dependents;
 use self::object::ManagedObject;
 use self::record::Record;
 pub use self::rotation::find_stale_readers;
+use self::snapshot::Snapshot;
 pub use self::summary::{fingerprints, summarize};
 use crate::status::{Report, State, already_says, condition, conditions, event, ready_condition, timestamp};
 use crate::validation::{Validation, ValidationConfig};
@@ -92,6 +94,7 @@ pub async fn reconcile(host: &Host, task: ReconcileTask) -> Result<Plan, HostErr
     let (mut managed, mut has_added_finalizer) = (read(object).await?, false);
     loop {
         if let Some(plan) = tidy_secret_status(&managed, facts.now) {
+            discard_snapshot(host, &managed, &observed).await?;
             return Ok(plan);
         }
         // The status stays as it is, or a restart would rewrite that of every object that a plugin matches.
@@ -103,6 +106,7 @@ pub async fn reconcile(host: &Host, task: ReconcileTask) -> Result<Plan, HostErr
         match ending {
             Ending::Report(report) => return Ok(pass.report(&report)),
             Ending::Release(reason) => {
+                discard_snapshot(host, &managed, &observed).await?;
                 pass.actions.extend(finalizer::release_actions(managed.secret_status.is_some()));
                 return Ok(plan(pass.actions, None, reason, &Memory::default()));
             }
@@ -123,6 +127,14 @@ pub async fn reconcile(host: &Host, task: ReconcileTask) -> Result<Plan, HostErr
 
 fn plan(actions: Vec<Action>, requeue_after_ms: Option<u32>, reason: &str, memory: &Memory) -> Plan {
     Plan { actions, requeue_after_ms, reason: reason.to_owned(), memory: json!(memory).to_string() }
+}
+
+/// Before the status goes, which is all that tells of it.
+async fn discard_snapshot(host: &Host, managed: &ManagedObject, observed: &ObservedState) -> Result<(), HostError> {
+    if managed.status()["aileron"]["hasSnapshot"] != true {
+        return Ok(());
+    }
+    Snapshot::of(host, managed, &observed.namespace).discard().await.map_err(|report| HostError(report.message))
 }
 
 /// Clears away a status object whose Secret is gone, unlabelled or replaced, or that someone has deleted.

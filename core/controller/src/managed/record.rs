@@ -79,6 +79,9 @@ pub(crate) struct Record {
     pub violations: Vec<Violation>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub allowed: Option<Allowed>,
+    /// There is a [`Snapshot`](super::snapshot::Snapshot).
+    #[serde(skip_serializing_if = "Not::not")]
+    pub has_snapshot: bool,
     /// The descriptions of the service account's keys that were made for its export.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub keys: Vec<String>,
@@ -121,8 +124,18 @@ impl Record {
 
     /// The resource is another owner's now.
     pub fn disown(&mut self) {
-        let Record { format_version, owner, taken_over_at, admitted, regenerated, keys, .. } = std::mem::take(self);
-        *self = Record { format_version, owner, taken_over_at, admitted, regenerated, keys, ..Record::default() };
+        let Record { format_version, owner, taken_over_at, admitted, regenerated, keys, has_snapshot, .. } =
+            std::mem::take(self);
+        *self = Record {
+            format_version,
+            owner,
+            taken_over_at,
+            admitted,
+            regenerated,
+            keys,
+            has_snapshot,
+            ..Record::default()
+        };
     }
 }
 

@@ -31,6 +31,12 @@ impl From<Failure> for SyncError {
     }
 }
 
+impl From<Report> for SyncError {
+    fn from(report: Report) -> SyncError {
+        SyncError::Report(report)
+    }
+}
+
 impl Pass<'_> {
     pub(super) async fn sync(&mut self) -> Ending {
         if self.managed.modes.management() == Management::Paused {

@@ -62,7 +62,10 @@ impl ReconcileContext<'_> {
         let render_again = async |pins, is_decoy| render(pins, is_decoy).await.ok();
         let (last, settled) = generated::settle(first, render_again, read_live).await?;
         if stored.is_none() {
-            self.store_seed(&base, generated::draws_names(&last.real, &last.decoy)).await?;
+            if !regenerates && generated::draws_names(&last.real, &last.decoy) {
+                self.refuse_to_rename(&last).await?;
+            }
+            self.store_seed(&base).await?;
         }
         let mut resources = last.real.resources;
         settled.apply(&mut resources)?;
@@ -71,13 +74,18 @@ impl ReconcileContext<'_> {
         Ok((resources, true))
     }
 
+    /// Whose token is used for this resource.
+    pub(super) fn account_for(&self, id: &ResourceId) -> Result<String, Report> {
+        let grant = self.namespace_config.grant_for(id).map_err(|cause| stalled("Forbidden", cause))?;
+        Ok(grant.map_or(id.org.clone(), Grant::account))
+    }
+
     /// Once its own object has synced, that says what the resource is to be. Until then, only Control Plane knows.
     async fn live(&self, id: &ResourceId) -> Result<Option<Object>, Report> {
         if let Some(member) = self.synced_member(id).await? {
             return Ok(Some(member.fields));
         }
-        let grant = self.namespace_config.grant_for(id).map_err(|cause| stalled("Forbidden", cause))?;
-        let account = grant.map_or(id.org.clone(), Grant::account);
+        let account = self.account_for(id)?;
         let read = async {
             let answer = self.send_as(&account, Request::reveal(id)).await?;
             if answer.status == 403 && self.send_as(&account, Request::get(id.path())).await?.resource()?.is_none() {

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::cache::fingerprint;
+use super::inheritance::inheritance;
 use crate::blueprint::spec::RELEASE_NAME;
 use crate::client::{self, Address, Age};
 use crate::context::ReconcileContext;
@@ -46,18 +47,26 @@ impl InventoryEntry {
     }
 
     fn address(&self, namespace: &str) -> Option<Address> {
-        let (api_version, plural) = match self.kind.as_str() {
-            "Secret" => ("v1", "secrets"),
-            "Release" => (AILERON_API_VERSION, "releases"),
-            kind => (API_VERSION, Kind::named(kind)?.crd_plural),
-        };
-        names::is_object_name(&self.name).then(|| Address::new(api_version, plural, namespace, &self.name))
+        member_address(&self.kind, namespace, &self.name)
     }
+}
+
+pub(super) fn inventory_of(status: &Value) -> Vec<InventoryEntry> {
+    list(&status["resources"]).iter().filter_map(|entry| InventoryEntry::deserialize(entry).ok()).collect()
+}
+
+pub(super) fn member_address(kind: &str, namespace: &str, name: &str) -> Option<Address> {
+    let (api_version, plural) = match kind {
+        "Secret" => ("v1", "secrets"),
+        "Release" => (AILERON_API_VERSION, "releases"),
+        kind => (API_VERSION, Kind::named(kind)?.crd_plural),
+    };
+    names::is_object_name(name).then(|| Address::new(api_version, plural, namespace, name))
 }
 
 impl ReconcileContext<'_> {
     pub fn inventory(&self) -> Vec<InventoryEntry> {
-        list(&self.status["resources"]).iter().filter_map(|entry| InventoryEntry::deserialize(entry).ok()).collect()
+        inventory_of(&self.status)
     }
 
     /// Makes these its members, and deletes the others once these are all ready.
@@ -119,7 +128,7 @@ impl ReconcileContext<'_> {
 
     fn marked(&self, mut object: Value) -> Value {
         object["metadata"]["ownerReferences"] = json!([client::owner_reference(&self.object)]);
-        for (key, value) in self.inheritance(text(&object["kind"])) {
+        for (key, value) in inheritance(&self.object, text(&object["kind"])) {
             object["metadata"]["annotations"][key] = value;
         }
         object["metadata"]["annotations"][MEMBER_OF] = title(&self.object).into();

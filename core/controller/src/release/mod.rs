@@ -2,7 +2,7 @@
 
 mod cache;
 mod generated;
-mod inheritance;
+pub(crate) mod inheritance;
 mod inventory;
 pub(crate) mod members;
 mod prune;

@@ -1,12 +1,22 @@
 //! What a Release draws its random values from.
 
+use std::collections::HashSet;
+
+use aileron_manifest::owner::Owner;
+use aileron_manifest::resource::self_link;
+use aileron_manifest::tags::{self, REGENERATE};
+use aileron_model::Object;
+use aileron_model::link::{ResourceId, collection_path};
+use aileron_protocol::api::Request;
+use aileron_reconcile::generated::Pair;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde_json::{Value, json};
 
+use super::inventory::member_address;
 use crate::client::{self, Address};
 use crate::context::ReconcileContext;
-use crate::meta::MEMBER_OF;
+use crate::meta::{MEMBER_OF, ObjectMeta};
 use crate::status::{Report, stalled};
 
 /// Of the Secret that holds a seed, with the version of its format.
@@ -29,13 +39,64 @@ impl ReconcileContext<'_> {
     }
 
     /// A lost seed can be replaced, since the live values are kept, unless it is all that tells the resources' names.
-    pub async fn store_seed(&self, seed: &[u8], draws_names: bool) -> Result<(), Report> {
-        let address = self.seed_address(self.meta().name);
-        let Address { namespace, name, .. } = &address;
-        if self.status["aileron"]["isSeeded"] == true && draws_names {
-            let cause = format!("the Secret {namespace}/{name} is gone, and a new one would rename its resources");
-            return Err(stalled("SeedLost", cause + "; restore it"));
+    /// This is for a chart that draws those.
+    pub async fn refuse_to_rename(&self, drawn: &Pair) -> Result<(), Report> {
+        let renamed = if self.status["aileron"]["isSeeded"] == true {
+            "its resources".to_owned()
+        } else if let Some(earlier) = self.find_earlier_resource(drawn).await? {
+            format!("{}, which may be its own", earlier.path())
+        } else {
+            return Ok(());
+        };
+        let Address { namespace, name, .. } = self.seed_address(self.meta().name);
+        let message = format!(
+            "the Secret {namespace}/{name} is gone, and a new one would leave behind {renamed}; restore it \
+             or, to start afresh under new names, change the annotation `{REGENERATE}`"
+        );
+        Err(stalled("SeedLost", message))
+    }
+
+    /// In a rebuilt cluster, only the owner tags still show that a Release has run before. This finds a resource
+    /// beside one with a drawn name that was made from this namespace, and that nothing else there answers for.
+    async fn find_earlier_resource(&self, Pair { real, decoy }: &Pair) -> Result<Option<ResourceId>, Report> {
+        let [ids, decoys] = [real, decoy].map(|one| HashSet::<_>::from_iter(one.resources.iter().map(|it| &it.id)));
+        let mut listed = HashSet::new();
+        for id in real.resources.iter().map(|resource| &resource.id).filter(|id| !decoys.contains(id)) {
+            if !listed.insert((id.kind.name, &id.gvc)) {
+                continue;
+            }
+            for live in self.list_beside(id).await?.iter().filter_map(Value::as_object) {
+                if let Some(found) = self_link(live).filter(|found| !ids.contains(found))
+                    && let Some(address) = self.address_of_owner(&found, live)
+                    && let owner = client::get(self.host, &address).await?
+                    && owner.is_none_or(|owner| ObjectMeta::of(&owner).is_member_of(&self.object))
+                {
+                    return Ok(Some(found));
+                }
+            }
         }
+        Ok(None)
+    }
+
+    async fn list_beside(&self, id: &ResourceId) -> Result<Vec<Value>, Report> {
+        let request = Request::list(collection_path(id.kind, &id.org, id.gvc.as_deref()));
+        let answer = self.send_as(&self.account_for(id)?, request).await;
+        let items = answer.and_then(|answer| if answer.is_not_found() { Ok(Vec::new()) } else { answer.items() });
+        items.map_err(|failure| Report::of_failure(&failure))
+    }
+
+    /// That of the object whose tag `live` carries, if that is in the Release's namespace.
+    fn address_of_owner(&self, id: &ResourceId, live: &Object) -> Option<Address> {
+        let Owner::Object { cluster, object } = Owner::from_tag(tags::get(live, tags::OWNER)?)? else { return None };
+        let (namespace, name) = object.split_once('/')?;
+        let kind = if id.kind.has_secret_data { "Secret" } else { id.kind.name };
+        let is_ours = cluster == self.task.cluster_id && namespace == self.meta().namespace;
+        member_address(kind, namespace, name).filter(|_| is_ours)
+    }
+
+    pub async fn store_seed(&self, seed: &[u8]) -> Result<(), Report> {
+        let address = self.seed_address(self.meta().name);
+        let name = &address.name;
         let data = json!({"seed": BASE64_STANDARD.encode(seed)});
         let mut secret =
             json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": name}, "type": SEED_TYPE, "data": data});

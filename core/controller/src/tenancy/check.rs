@@ -1,5 +1,7 @@
 //! What is wrong with a ProviderConfig, for lint, the webhook and its status alike.
 
+use std::collections::HashMap;
+
 use aileron_manifest::crd_kinds::AILERON_API_VERSION;
 use aileron_manifest::read::file::documents;
 use aileron_manifest::settings_file::{At, Mistake, help_with};
@@ -9,14 +11,14 @@ use aileron_model::typing;
 use aileron_protocol::{Origin, Problem, Severity, Source};
 use serde_json::Value;
 
-use super::grants::Provider;
+use super::grants::{Grant, Provider};
 
 const KIND: &str = "ProviderConfig";
 const LISTS: [&str; 6] = ["namespaces", "kinds", "gvcs", "names", "shared", "images"];
 
 /// For each file, the mistakes in its ProviderConfigs, and a warning for each that overlaps an earlier one.
 pub fn check_provider_configs<'a>(files: impl Iterator<Item = &'a Source>) -> Vec<Vec<Problem>> {
-    let mut earlier = Vec::new();
+    let mut earlier = HashMap::new();
     let check_file = |source: &Source| {
         let nodes = if document::may_hold(&source.bytes, KIND) { documents(source).0 } else { Vec::new() };
         let has = |node: &Node, key, wanted| node.get(key).and_then(Node::text) == Some(wanted);
@@ -25,8 +27,11 @@ pub fn check_provider_configs<'a>(files: impl Iterator<Item = &'a Source>) -> Ve
         {
             let (object, origin) = (typing::as_kubectl_reads(node), Origin::new(&source.name, node.position));
             problems.extend(check(node).err().map(|mistake| mistake.in_file(&source.name)));
-            problems.extend(overlap(&object, &earlier).map(|message| origin.report(Severity::Warning, message)));
-            earlier.push(object);
+            let Ok(Provider { grant, .. }) = Provider::read(&object) else { continue };
+            let rivals: &mut Vec<Grant> = earlier.entry(grant.org.clone()).or_default();
+            let overlap = rivals.iter().find_map(|other| describe_overlap(&grant, other));
+            problems.extend(overlap.map(|message| origin.report(Severity::Warning, message)));
+            rivals.push(grant);
         }
         problems
     };
@@ -42,16 +47,16 @@ pub(crate) fn mistake_in(object: &Value) -> Option<String> {
 /// In words, the first of `others` that grants the same as this one.
 pub(crate) fn overlap(object: &Value, others: &[Value]) -> Option<String> {
     let own = Provider::read(object).ok()?.grant;
-    others.iter().find_map(|other| {
-        let other = Provider::read(other).ok()?.grant;
-        let kind = own.overlap(&other)?.name;
-        let (ours, theirs) = (&own.provider, &other.provider);
-        Some(format!(
-            "the ProviderConfigs {ours} and {theirs} can both grant one {kind} to one namespace, and {} is then used, \
-             as the first by name; give one a higher `priority`",
-            ours.min(theirs)
-        ))
-    })
+    others.iter().find_map(|other| describe_overlap(&own, &Provider::read(other).ok()?.grant))
+}
+
+fn describe_overlap(own: &Grant, other: &Grant) -> Option<String> {
+    let (kind, ours, theirs) = (own.overlap(other)?.name, &own.provider, &other.provider);
+    Some(format!(
+        "the ProviderConfigs {ours} and {theirs} can both grant one {kind} to one namespace, and {} is then used, as \
+         the first by name; give one a higher `priority`",
+        ours.min(theirs)
+    ))
 }
 
 fn check(node: &Node) -> Result<(), Mistake> {

@@ -120,6 +120,7 @@ impl Cluster {
             object: self.objects[path].to_string(),
             config: OperatorConfig { blueprint_groups: vec!["a.io".into()], ..config() },
             namespace: validation().namespace,
+            cluster_id: "c".to_owned(),
             plural: if is_instance { "disks" } else { "blueprints" }.to_owned(),
             blueprint: is_instance.then(|| "b".into()),
             seed: Vec::new(),

@@ -37,6 +37,7 @@ impl Cluster {
             object: String::new(),
             config: OperatorConfig { interval_ms: 30_000, ..config() },
             namespace: validation().namespace,
+            cluster_id: "c".to_owned(),
             plural: plural.to_owned(),
             blueprint: None,
             seed: vec![1],

@@ -1,7 +1,8 @@
+use aileron_protocol::{Completion, Effect};
 use serde_json::{Value, json};
 
 use crate::cluster::{Cluster, DEFINITION, FINALIZER};
-use crate::support::yaml;
+use crate::support::{NOT_FOUND, answered, observed, reconcile, reply, watched, yaml};
 
 const A: &str = "/apis/cpln.io/v1/namespaces/n/groups/a";
 const B: &str = "/apis/cpln.io/v1/namespaces/n/groups/b";
@@ -163,6 +164,59 @@ fn a_live_password_is_kept_and_one_that_cannot_be_stalls_it() {
     let (reason, cluster) = with_live(&DRAWN.replace("PASSWORD", "'postgres://u:PASSWORD@db'"), "LiveLiveLiveLive");
     assert_eq!((&*reason, cluster.objects.contains_key(SECRET)), ("Redrawn", false));
     assert_eq!(cluster.object["status"]["conditions"][1]["type"], "Stalled");
+}
+
+#[test]
+fn a_member_that_is_deleted_first_waits_for_what_its_release_has_yet_to_pass_on() {
+    let mut cluster = installed();
+    cluster.objects.get_mut(A).unwrap()["metadata"]["finalizers"] = json!([FINALIZER]);
+    cluster.objects.get_mut(A).unwrap()["metadata"]["deletionTimestamp"] = "1970-01-01T00:00:00Z".into();
+    cluster.objects.get_mut(A).unwrap()["metadata"]["namespace"] = "n".into();
+    // Gives the reason, and whether the API was asked anything.
+    let finalize = |cluster: &Cluster, copy: &Value| {
+        let mut has_asked = false;
+        let plan = reconcile(&watched(copy), &observed(), 0, |effect| {
+            Completion::Reply(match effect {
+                Effect::Kubernetes(request) => {
+                    answered(200, cluster.objects.get(&request.path).unwrap_or(&cluster.object).clone())
+                }
+                _ => {
+                    has_asked = true;
+                    reply(404, NOT_FOUND)
+                }
+            })
+        });
+        (plan.unwrap().reason, has_asked)
+    };
+    let (copy, waits) = (cluster.objects[A].clone(), ("Deleting".to_owned(), false));
+    assert!(finalize(&cluster, &copy).1);
+    cluster.object["metadata"]["annotations"] = json!({"cpln.io/resource-policy": "keep"});
+    assert_eq!(finalize(&cluster, &copy), waits);
+    cluster.reconcile();
+    cluster.objects.get_mut(A).unwrap()["metadata"]["resourceVersion"] = "2".into();
+    assert_eq!(finalize(&cluster, &copy), waits);
+    assert_eq!(finalize(&cluster, &cluster.objects[A]).0, "Kept");
+}
+
+#[test]
+fn without_its_seed_it_draws_no_new_name_beside_what_may_be_its_own() {
+    let beside = |owner: &str, object: Option<Value>| {
+        let live = json!({"name": "old", "links": [{"rel": "self", "href": "/org/o/group/old"}],
+            "tags": {"aileron.cpln.io/owner": format!("v1/cluster/{owner}/old")}});
+        let mut cluster = Cluster { api: (200, json!({"items": [live]})), ..release("{kind: group, name: PASSWORD}") };
+        cluster.objects.extend(object.map(|object| (A.replace("groups/a", "groups/old"), object)));
+        (cluster.reconcile() == "SeedLost", cluster.objects.contains_key(SEED))
+    };
+    let member = json!({"metadata": {"ownerReferences": [{"uid": "u"}]}});
+    for (owner, object, stalls) in [
+        ("c/n", None, true),
+        ("c/n", Some(member), true),
+        ("c/n", Some(json!({"metadata": {}})), false),
+        ("c/other", None, false),
+        ("other/n", None, false),
+    ] {
+        assert_eq!(beside(owner, object), (stalls, !stalls), "{owner}");
+    }
 }
 
 #[test]

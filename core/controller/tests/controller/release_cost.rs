@@ -59,6 +59,7 @@ fn first_reconcile(given: Option<&str>, is_secret_live: bool) -> Vec<(bool, usiz
         object: release.to_string(),
         config: config(),
         namespace: validation().namespace,
+        cluster_id: "c".to_owned(),
         plural: "releases".into(),
         blueprint: None,
         seed: vec![1],

@@ -22,6 +22,9 @@ pub fn answer(operator: &Operator, request: &Request) -> Option<Reply> {
             let is_status = operator.kinds.iter().any(|kind| kind.plural == plural && kind.role == Role::SecretStatus);
             stored(operator, [namespace, plural, name], if is_status { Slot::SecretStatus } else { Slot::Object })?
         }
+        ["", "apis", "aileron.cpln.io", _, "providerconfigs"] => {
+            format!(r#"{{"items": [{}]}}"#, operator.namespaces.providers().join(","))
+        }
         _ => return None,
     };
     Some(Reply::Answered(Response { status: 200, body: json.into(), location: None }))

@@ -144,6 +144,7 @@ impl Controllers {
         let task = OwnKindTask {
             object: json,
             config: operator.namespaces.config.clone(),
+            cluster_id: operator.cluster_id.clone(),
             namespace: operator.namespaces.of(&namespace).document.clone(),
             plural: collection.0.plural.clone(),
             blueprint: blueprint.clone(),

@@ -54,6 +54,7 @@ pub fn observe(
     let rotated = store.rotated(summary).take_while(|_| rotations != summary.rotations);
     ObservedState {
         interval_ms: operator.settings.interval().as_millis() as u32,
+        namespace: operator.namespaces.config.namespace.clone(),
         adopt: operator.settings.adopt,
         delete_limit: operator.settings.delete_limit.map(|limit| limit.most),
         has_token: false,
