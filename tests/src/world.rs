@@ -113,6 +113,14 @@ impl World {
         self.sandbox.add_fault(spec.parse().unwrap());
     }
 
+    /// Adds the fault, calls `trigger`, and waits until a request has met it.
+    pub fn await_fault(&self, spec: &str, trigger: impl FnOnce()) {
+        let before = self.sandbox.strikes();
+        self.fault(spec);
+        trigger();
+        crate::eventually(&format!("a request meets {spec}"), || self.sandbox.strikes() > before);
+    }
+
     /// A plain GET on loopback, as the status and the body.
     pub fn fetch(&self, url: &str) -> (u16, String) {
         self.runtime.block_on(async {

@@ -58,8 +58,8 @@ impl SpotChecks {
 pub async fn run(operator: Arc<Operator>, org: Arc<Org>) {
     operator.wait_for_start().await;
     let interval = operator.settings.interval();
-    // Orgs start at different moments, and drift further apart with every round.
-    let mut due = Instant::now() + interval.mul_f64(fastrand::f64());
+    // Orgs start at different moments, after the rush of a start, and drift further apart with every round.
+    let mut due = Instant::now() + interval.mul_f64(0.25 + fastrand::f64() * 0.75);
     let (mut lists, mut spot_checks, mut is_in_doubt) = (HashMap::new(), SpotChecks::default(), false);
     loop {
         let only_with_interest = tokio::select! {

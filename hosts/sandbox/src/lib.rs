@@ -143,6 +143,11 @@ impl Sandbox {
         lock(&self.shared.faults).add(fault);
     }
 
+    /// How many requests have met a fault, with those that one is still delaying.
+    pub fn strikes(&self) -> usize {
+        lock(&self.shared.faults).strikes
+    }
+
     /// Removes every fault, those from the options included.
     pub fn clear_faults(&self) {
         lock(&self.shared.faults).clear();

@@ -120,7 +120,7 @@ fn failing_closed_blocks_neither_other_secrets_nor_deleting_nor_releasing() {
 #[test]
 fn replicas_share_a_certificate_that_is_renewed_without_a_gap_and_mended_when_lost() {
     let Some(stage) = Stage::with_webhook("") else { return };
-    let flags = format!("{WEBHOOK} --webhook-cert-lifetime=18s --controller-enabled=false");
+    let flags = format!("{WEBHOOK} --webhook-cert-lifetime=36s --controller-enabled=false");
     let replicas = [(); 2].map(|()| Operator::spawn(&stage.cluster, &stage.world, &flags));
     let moves = |replica: &Operator| replica.log().matches("the webhook has a new certificate").count();
     eventually("both have a certificate", || replicas.iter().all(|replica| moves(replica) > 0));

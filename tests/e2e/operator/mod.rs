@@ -136,9 +136,10 @@ impl Stage {
         self.world.sandbox.clear_requests();
         let before = self.cluster.operator_writes();
         std::thread::sleep(interval * 3);
+        eventually("it polls", || !self.world.sandbox.requests().is_empty());
         let requests = self.world.sandbox.requests();
         assert_eq!(self.cluster.operator_writes(), before);
-        assert!(!requests.is_empty() && requests.iter().all(|request| request.method == "GET"), "{requests:?}");
+        assert!(requests.iter().all(|request| request.method == "GET"), "{requests:?}");
         requests.into_iter().map(|request| request.path).collect()
     }
 }

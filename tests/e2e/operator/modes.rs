@@ -99,8 +99,8 @@ fn drift_is_corrected_reported_or_pulled() {
         stage.kubectl(&format!("annotate identity {mode} aileron.cpln.io/reconcile-now=1"));
     };
     drift("correct");
-    eventually("it is corrected", || stage.world.stored("gvc/g/identity/correct")["description"] == "git");
-    stage.settle(Duration::from_millis(300));
+    stage.expect_event("correct", "DriftCorrected");
+    assert_eq!(stage.world.stored("gvc/g/identity/correct")["description"], "git");
     assert_eq!(
         stage.take_calls(),
         ["GET identity/correct", "dry-run identity/correct", "PATCH identity/correct", "GET identity/correct"]

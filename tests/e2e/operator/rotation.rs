@@ -80,7 +80,7 @@ fn one_commit_that_changes_a_secret_and_its_reader_restarts_it_once() {
     stage.settle(Duration::from_secs(1));
     stage.world.take_writes();
     // kubectl applies one object after the other, seconds apart on a busy machine. Both must be in before this ends.
-    stage.world.fault("method=PUT,path=/secret/s,delay=8s");
+    stage.world.fault("method=PUT,path=/secret/s,dry-run=false,delay=10s");
     stage.apply(&both("two"));
     eventually("it is written", || stage.world.stored("gvc/g/workload/web")["version"] != 1);
     stage.settle(Duration::from_secs(2));

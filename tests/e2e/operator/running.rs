@@ -1,20 +1,13 @@
-use std::time::Duration;
-
 use aileron_tests::{Operator, eventually};
 use serde_json::json;
 
 use super::{SPEC, Stage, TOKEN, object, token_secret};
 
 /// Kills the operator while a write that `trigger` causes is under way, lets the write land, and starts it again.
-fn kill_during(stage: &Stage, method: &str, last_read: &str, trigger: impl FnOnce()) {
+fn kill_during(stage: &Stage, method: &str, trigger: impl FnOnce()) {
     let operator = stage.start("--interval-seconds=3600");
-    stage.world.fault(&format!("method={method},dry-run=false,delay=3s,times=1"));
     stage.world.sandbox.clear_requests();
-    trigger();
-    eventually("the write is next", || {
-        stage.world.sandbox.requests().iter().any(|it| it.method == last_read && it.path.contains("/identity/"))
-    });
-    std::thread::sleep(Duration::from_secs(1));
+    stage.world.await_fault(&format!("method={method},dry-run=false,delay=3s,times=1"), trigger);
     drop(operator);
     eventually("the write lands", || stage.world.sandbox.requests().iter().any(|request| request.is_write()));
 }
@@ -29,16 +22,16 @@ fn being_killed_in_a_create_an_update_or_a_delete_loses_and_duplicates_nothing()
     };
     let synced = || drop(stage.expect("identity i", "Synced"));
 
-    kill_during(&stage, "POST", "GET", || stage.apply(&object("identity", "i", "")));
+    kill_during(&stage, "POST", || stage.apply(&object("identity", "i", "")));
     assert_eq!(stage.cluster.get("identity i")["metadata"]["finalizers"], json!(["cpln.io/sync-protection"]));
     recover(&synced, "POST gvc/g/identity");
-    kill_during(&stage, "PATCH", "PUT", || stage.apply(&object("identity", "i", "description: new")));
+    kill_during(&stage, "PATCH", || stage.apply(&object("identity", "i", "description: new")));
     recover(&synced, "PATCH gvc/g/identity/i");
-    kill_during(&stage, "DELETE", "GET", || drop(stage.kubectl("delete identity i --wait=false")));
+    kill_during(&stage, "DELETE", || drop(stage.kubectl("delete identity i --wait=false")));
     recover(&|| stage.expect_gone("identity i"), "DELETE gvc/g/identity/i");
 
     // Deleted before the operator could record what it had created: the tag proves it.
-    kill_during(&stage, "POST", "GET", || stage.apply(&object("identity", "i", "")));
+    kill_during(&stage, "POST", || stage.apply(&object("identity", "i", "")));
     stage.world.take_writes();
     stage.kubectl("delete identity i --wait=false");
     recover(&|| stage.expect_gone("identity i"), "DELETE gvc/g/identity/i");
@@ -47,7 +40,7 @@ fn being_killed_in_a_create_an_update_or_a_delete_loses_and_duplicates_nothing()
 #[test]
 fn of_two_replicas_one_works_and_the_other_takes_over() {
     let Some(stage) = Stage::new() else { return };
-    let flags = "--leader-elect --lease-seconds=9";
+    let flags = "--leader-elect --lease-seconds=21";
     let (leader, standby) = (stage.start(flags), Operator::spawn(&stage.cluster, &stage.world, flags));
     stage.apply(&object("workload", "first", SPEC));
     stage.expect("workload first", "Synced");
@@ -55,11 +48,12 @@ fn of_two_replicas_one_works_and_the_other_takes_over() {
     for line in
         ["aileron_leading 1", r#"aileron_objects{kind="workload",ready="true","#, r#"method="POST",status="201"} 1"#]
     {
-        assert!(metrics(&leader).contains(line), "{line}\n{}", metrics(&leader));
+        eventually(line, || metrics(&leader).contains(line));
     }
+    eventually("the standby is up", || standby.line("waiting for the lease").is_some());
     assert!(metrics(&standby).contains("aileron_leading 0") && standby.line("started").is_none());
     for (operator, probe) in [(&leader, "healthz"), (&leader, "readyz"), (&standby, "readyz")] {
-        assert_eq!(stage.world.fetch(&format!("{}/{probe}", operator.url("probes"))).0, 200);
+        eventually(probe, || stage.world.fetch(&format!("{}/{probe}", operator.url("probes"))).0 == 200);
     }
 
     drop(leader);
@@ -138,15 +132,13 @@ fn the_chart_meets_the_restricted_profile_and_takes_upstreams_values() {
 fn an_edit_in_the_middle_of_a_reconcile_is_heeded() {
     let Some(stage) = Stage::new() else { return };
     let _operator = stage.start("--interval-seconds=3600");
-    stage.world.fault("method=POST,delay=5s,times=1");
-    stage.apply(&object("group", "first", ""));
-    eventually("it is being created", || !stage.world.sandbox.requests().is_empty());
+    stage.world.await_fault("method=POST,delay=5s,times=1", || stage.apply(&object("group", "first", "")));
     stage.kubectl("annotate groups.cpln.io first cpln.io/name-replacement=second");
     stage.expect("groups.cpln.io first", "Moved");
     assert_eq!(stage.world.take_writes(), ["POST group"]);
 
-    stage.world.fault("method=GET,delay=5s,times=1");
-    stage.kubectl("delete groups.cpln.io first --wait=false");
+    let delete = || drop(stage.kubectl("delete groups.cpln.io first --wait=false"));
+    stage.world.await_fault("method=GET,delay=15s,times=1", delete);
     stage.kubectl("annotate groups.cpln.io first cpln.io/resource-policy=keep");
     stage.expect_gone("groups.cpln.io first");
     assert_eq!(stage.world.stored("group/first")["tags"], json!({"cpln.io/resource-policy": "keep"}));

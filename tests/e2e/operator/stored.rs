@@ -114,6 +114,9 @@ fn they_stay_in_sync_and_write_only_the_claim_on_what_they_adopted() {
     stage.restore(frozen("cluster.json", freeze));
     // Only its record says that the identity is its own.
     let _operator = stage.start("--cluster-id=frozen --adopt=false");
+    eventually("it is claimed", || {
+        stage.world.stored("gvc/g/identity/app")["tags"]["aileron.cpln.io/owner"].is_string()
+    });
     stage.settle(std::time::Duration::from_secs(1));
     for what in ["workload web", "identity app", "secrets.cpln.io login"] {
         stage.expect(what, "Synced");

@@ -183,7 +183,8 @@ fn each_shard_has_a_lease_and_its_own_namespaces_and_an_upgrade_to_shards_writes
         .arg(stage.world.folder().join("values.yaml"));
     aileron_tests::run(&mut upgrade, "").exits(0);
     assert_eq!(stage.cluster.list("deployments.apps -n controlplane").len(), 3);
-    let _running = ["", "--shard=eu"].map(|shard| stage.start(&format!("--leader-elect=true {shard}")));
+    let _running =
+        ["", "--shard=eu"].map(|shard| stage.start(&format!("--leader-elect=true --lease-seconds=60 {shard}")));
     stage.idle_requests(Duration::from_secs(1));
     assert_eq!((expect_all(), stage.world.take_writes()), (uids, Vec::new()));
 
@@ -191,7 +192,7 @@ fn each_shard_has_a_lease_and_its_own_namespaces_and_an_upgrade_to_shards_writes
     stage.expect("identity default", "Synced");
     stage.expect("identity eu-shop -n eu-shop", "Synced");
     assert_eq!(stage.world.stored("gvc/g/identity/batch")["description"], "first");
-    let _jobs = stage.start("--leader-elect=true --shard=jobs");
+    let _jobs = stage.start("--leader-elect=true --lease-seconds=60 --shard=jobs");
     expect_all();
     assert_eq!(stage.world.take_writes().len(), 3);
     assert_eq!(stage.cluster.list("leases -n controlplane").len(), 3);

@@ -63,8 +63,10 @@ impl Cluster {
 
     /// A new one with these values for the chart, and with the webhook's Service leading to this machine.
     pub fn with_webhook_on_loopback(values: &str) -> Option<Cluster> {
+        // A webhook that is slow on a busy machine would let everything in.
+        let patient = "--set webhook.timeoutSeconds=30";
         // Nothing is written that would call the webhook until its Service has lost its cluster IP.
-        let cluster = Cluster::start_with("", QUICK)?.install(values);
+        let cluster = Cluster::start_with("", QUICK)?.install(&format!("{patient} {values}"));
         cluster.kubectl("delete service aileron-operator-webhook -n controlplane", "");
         cluster.kubectl(
             "create service externalname aileron-operator-webhook -n controlplane --external-name=localhost",

@@ -66,6 +66,11 @@ async fn exchange(shared: &Arc<Shared>, mut head: Parts, body: Option<Bytes>) ->
         sleep(delay).await;
     }
 
+    let record = |status: StatusCode| {
+        let (method, path, dry_run) = (method.to_string(), request.path.to_owned(), request.is_dry_run());
+        lock(&shared.log).record(LoggedRequest { method, path, dry_run, status: status.as_u16() });
+    };
+    let deliver = |response: Response| (effect != Effect::LoseReply).then_some(response);
     let response = match &effect {
         _ if !admitted => refuse(Refusal::RateLimited),
         Effect::Refuse { status, message, retry_after } => {
@@ -86,19 +91,22 @@ async fn exchange(shared: &Arc<Shared>, mut head: Parts, body: Option<Bytes>) ->
                 Ok(()) if body.is_none() => refuse(Refusal::UnreadableBody),
                 Ok(()) if request.path == STATUS_SOCKET_PATH => open_socket(shared, &mut head).await,
                 Ok(()) => match registry::consult(shared, &request, token(&head)).await {
-                    Ok(()) => shared.with_api(|api| api.handle(&request)).into_response(),
+                    Ok(()) => {
+                        // Under one lock, so that whoever sees a write stored finds it in the log.
+                        let reply = shared.with_api(|api| {
+                            let reply = api.handle(&request);
+                            record(reply.status);
+                            reply
+                        });
+                        return deliver(reply.into_response());
+                    }
                     Err(refusal) => refuse(refusal),
                 },
             }
         }
     };
-    lock(&shared.log).record(LoggedRequest {
-        method: method.to_string(),
-        path: request.path.to_owned(),
-        dry_run: request.is_dry_run(),
-        status: response.status().as_u16(),
-    });
-    (effect != Effect::LoseReply).then_some(response)
+    record(response.status());
+    deliver(response)
 }
 
 /// The API takes a token with or without its scheme.

@@ -126,11 +126,12 @@ impl Fault {
 pub(crate) struct Faults {
     faults: Vec<Fault>,
     dice: fastrand::Rng,
+    pub strikes: usize,
 }
 
 impl Faults {
     pub(super) fn new(faults: Vec<Fault>, seed: u64) -> Self {
-        Self { faults, dice: fastrand::Rng::with_seed(seed) }
+        Self { faults, dice: fastrand::Rng::with_seed(seed), strikes: 0 }
     }
 
     pub(crate) fn add(&mut self, fault: Fault) {
@@ -146,6 +147,7 @@ impl Faults {
         let mut matching = self.faults.iter_mut().filter(|fault| fault.matches(request));
         let fault = matching.find(|fault| fault.rate.is_none_or(|rate| self.dice.f64() < rate))?;
         fault.times = fault.times.map(|times| times.saturating_sub(1));
+        self.strikes += 1;
         Some((fault.delay.unwrap_or_default(), fault.effect.clone()))
     }
 }
