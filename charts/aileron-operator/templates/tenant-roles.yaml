@@ -61,7 +61,7 @@ spec:
     # Other controllers may have kinds in these groups too.
     - name: is-an-instance
       expression: >-
-        [object, oldObject].exists(one, has(one.status) && has(one.status.aileron))
+        [object, oldObject].exists(one, has(one.status) && (has(one.status.aileron) || has(one.status.revision)))
   validations:
     - expression: >-
         authorizer.group('aileron.cpln.io').resource('releases').subresource('status')

@@ -174,7 +174,8 @@ fn what_is_said_while_the_operator_is_down_holds_though_kubernetes_has_deleted_t
     let operator = stage.start("");
     let disposable = "deleteVolumeSets: true";
     stage.apply(&(blueprint("Disk", "gb", disposable) + &blueprint("Tape", "gb", disposable)));
-    let all = [("Disk", "kept"), ("Disk", "unwanted"), ("Tape", "spared")];
+    stage.apply(&blueprint("Reel", "gb", ""));
+    let all = [("Disk", "kept"), ("Disk", "unwanted"), ("Tape", "spared"), ("Reel", "edited")];
     stage.apply_when_known(&all.map(|(kind, name)| instance(kind, name, "gb: 1")).concat());
     for (kind, name) in all {
         stage.expect(&format!("{kind} {name}"), "Synced");
@@ -184,7 +185,9 @@ fn what_is_said_while_the_operator_is_down_holds_though_kubernetes_has_deleted_t
 
     stage.kubectl("annotate disk kept cpln.io/resource-policy=keep");
     stage.apply(&blueprint("Tape", "gb", ""));
-    stage.kubectl("delete disks,tapes --all --cascade=foreground --wait=false");
+    // The Blueprint has the last word over an edit of the Release.
+    stage.kubectl(r#"patch release edited --type=merge -p {"spec":{"deleteVolumeSets":true}}"#);
+    stage.kubectl("delete disks,tapes,reels --all --cascade=foreground --wait=false");
     eventually("Kubernetes has deleted the members", || {
         stage.cluster.list("volumesets").iter().all(|member| member["metadata"]["deletionTimestamp"].is_string())
     });

@@ -222,6 +222,8 @@ fn a_tenant_writes_its_own_objects_and_nothing_that_the_operator_trusts() {
     write_status("edit", json!({"phase": "Ready"})).exits(0);
     let operator = "system:serviceaccount:controlplane:aileron-operator";
     eventually("the policy holds", || write_status("edit", json!({"aileron": {"try": fastrand::u32(..)}})).code == 1);
+    write_status(operator, json!({"aileron": null})).exits(0);
+    write_status("edit", json!({"revision": "r0"})).exits(1);
     write_status(operator, json!({"aileron": {"formatVersion": 1}})).exits(0);
     write_status("admin", json!({"phase": "Forged"})).exits(1).says("only the operator writes the status");
     write_status("admin", json!({"aileron": null})).exits(1);

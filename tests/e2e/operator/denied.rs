@@ -85,22 +85,24 @@ fn it_is_held_as_it_was_last_allowed_and_may_only_be_scaled_down_or_suspended() 
 fn a_secret_with_a_denied_edit_is_held_across_a_restart_and_its_old_value_is_kept_out_of_sight() {
     let Some(stage) = Stage::new() else { return };
     let login = |name: &str, password: &str| labelled_secret(name, &format!("stringData: {{password: {password}}}"));
-    let both = |password: &str| login("mended", password) + &login("deleted", password);
+    let names = ["mended", "deleted", "unlabelled"];
+    let all = |password: &str| names.map(|name| login(name, password)).concat();
     let snapshots =
         || stage.cluster.list("secrets -n controlplane --field-selector type=aileron.cpln.io/last-allowed-v1");
     let password = || stage.world.stored("secret/mended")["data"]["password"].take();
     stage.kubectl("annotate namespace default aileron.cpln.io/org=o");
-    stage.apply(&both("canary-allowed"));
+    stage.apply(&all("canary-allowed"));
     let operator = stage.start("");
-    for name in ["mended", "deleted"] {
+    for name in names {
         stage.expect(&format!("secrets.cpln.io {name}"), "Synced");
     }
     stage.apply(&policy("Guardrail", "rule", "match: {kinds: [secret]}, validations: [{expression: 'false'}]"));
-    stage.expect("secrets.cpln.io mended", "Denied");
-    stage.expect("secrets.cpln.io deleted", "Denied");
+    for name in names {
+        stage.expect(&format!("secrets.cpln.io {name}"), "Denied");
+    }
     stage.world.take_writes();
-    stage.apply(&both("canary-denied"));
-    eventually("both are saved", || snapshots().len() == 2);
+    stage.apply(&all("canary-denied"));
+    eventually("all are saved", || snapshots().len() == 3);
     stage.settle(Duration::from_secs(1));
     assert_eq!(stage.world.take_writes(), NO_WRITES);
     let log = operator.log();
@@ -114,10 +116,27 @@ fn a_secret_with_a_denied_edit_is_held_across_a_restart_and_its_old_value_is_kep
     assert!(!shown.contains("canary-"), "{shown}");
 
     stage.kubectl("delete secret deleted --timeout=2m");
+    stage.kubectl("label secret unlabelled app.kubernetes.io/managed-by-");
+    stage.expect_gone("secrets.cpln.io unlabelled");
     assert_eq!(snapshots().len(), 1);
     stage.kubectl("delete guardrail rule");
     stage.expect("secrets.cpln.io mended", "Synced");
     assert_eq!((password(), snapshots().len()), (json!("canary-denied"), 0));
+}
+
+#[test]
+fn a_denied_edit_is_never_written_under_a_record_that_does_not_say_what_was_allowed() {
+    let Some(stage) = Stage::new() else { return };
+    stage.apply(&(guardrail("") + &web("good:1", "autoscaling: {maxScale: 5}")));
+    let operator = stage.start("");
+    stage.expect("workload web", "Synced");
+    drop(operator);
+    stage.kubectl(r#"patch workload web --subresource=status --type=merge -p {"status":{"aileron":{"allowed":null}}}"#);
+    stage.apply(&web("new:1", "autoscaling: {maxScale: 5}"));
+
+    let _operator = stage.start("");
+    stage.expect("workload web", "Denied");
+    stage.expect_drift_to_be_corrected("good:1");
 }
 
 #[test]

@@ -34,7 +34,7 @@ impl ReconcileContext<'_> {
         let name = self.task.blueprint.as_deref().unwrap_or_default();
         let blueprint = client::get(self.host, &Address::new(AILERON_API_VERSION, "blueprints", "", name)).await?;
         let keeps_data = blueprint.as_ref().is_some_and(|blueprint| blueprint["spec"]["deleteVolumeSets"] != true);
-        if keeps_data && self.status["aileron"]["deletesData"] != false {
+        if keeps_data && (self.meta().is_terminating() || self.status["aileron"]["deletesData"] != false) {
             self.protect_data().await?;
         }
         if self.meta().is_terminating() {

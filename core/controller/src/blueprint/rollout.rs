@@ -224,9 +224,10 @@ impl Rollout {
             if !(self.batch.contains(key) || self.has_moved(one) && self.revision != self.stable) {
                 continue;
             }
-            // An edit of its own, after it has come up, gives it the whole time again.
-            let is_late = age > deadline
-                && (!self.has_moved(one) || one.changed_at.is_some_and(|time| now.saturating_sub(time) > deadline));
+            // One that has come up gets the whole time again for an edit of its own, but not over and over.
+            let is_given_time = self.has_moved(one)
+                && one.changed_at.is_none_or(|time| now.saturating_sub(time) <= deadline)
+                && age / 2 <= deadline.saturating_add(strategy.min_ready_seconds);
             match one.ready_since.filter(|_| self.has_moved(one)) {
                 Some(since) if now.saturating_sub(since) >= strategy.min_ready_seconds => {}
                 None if is_proven && self.is_excused(one) => {
@@ -237,7 +238,7 @@ impl Rollout {
                 None if one.phase == Phase::Unhealthy && self.has_moved(one) => {
                     return Some(Hindrance::Failed(format!("{key} is unhealthy: {message}")));
                 }
-                None if is_late => {
+                None if age > deadline && !is_given_time => {
                     return Some(Hindrance::Failed(format!("{key} is not ready on it after {deadline} s: {message}")));
                 }
                 _ => hindrance = Some(Hindrance::NotYet),

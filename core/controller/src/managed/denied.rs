@@ -126,6 +126,8 @@ impl Pass<'_> {
                 let fields = tidy::fields_of(&live, &resource.id, tidy::KeepFields::Nothing);
                 self.snapshot().save(&fields).await?;
                 self.record.has_snapshot = true;
+                // Or the revision, which is about to be the denied one, would pass for what was allowed.
+                self.record.allowed.get_or_insert_default();
                 fields
             }
         };

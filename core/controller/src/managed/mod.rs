@@ -131,7 +131,8 @@ fn plan(actions: Vec<Action>, requeue_after_ms: Option<u32>, reason: &str, memor
 
 /// Before the status goes, which is all that tells of it.
 async fn discard_snapshot(host: &Host, managed: &ManagedObject, observed: &ObservedState) -> Result<(), HostError> {
-    if managed.status()["aileron"]["hasSnapshot"] != true {
+    let holder = managed.secret_status.as_ref().unwrap_or(&managed.object);
+    if holder["status"]["aileron"]["hasSnapshot"] != true {
         return Ok(());
     }
     Snapshot::of(host, managed, &observed.namespace).discard().await.map_err(|report| HostError(report.message))

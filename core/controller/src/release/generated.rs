@@ -62,8 +62,8 @@ impl ReconcileContext<'_> {
         let render_again = async |pins, is_decoy| render(pins, is_decoy).await.ok();
         let (last, settled) = generated::settle(first, render_again, read_live).await?;
         if stored.is_none() {
-            if !regenerates && generated::draws_names(&last.real, &last.decoy) {
-                self.refuse_to_rename(&last).await?;
+            if generated::draws_names(&last.real, &last.decoy) {
+                self.refuse_to_rename(&last, regenerates).await?;
             }
             self.store_seed(&base).await?;
         }

@@ -11,6 +11,7 @@ use aileron_protocol::Host;
 use serde_json::{Value, json};
 
 use super::inventory::{inventory_of, member_address};
+use crate::blueprint;
 use crate::client::{self, Address};
 use crate::context::ReconcileContext;
 use crate::meta::{MEMBER_OF, ObjectMeta, title};
@@ -78,7 +79,7 @@ pub(crate) async fn awaited_owner(host: &Host, member: &Value) -> Result<Option<
         && let Some(address) = address_of_instance(host, first_read).await?
     {
         if let Some(instance) = client::get(host, &address).await?
-            && (is_behind(&instance) || deletes_data(first_read) && blueprint_keeps_data(host, &instance).await?)
+            && (is_behind(&instance) || deletes_data(first_read) && blueprint_keeps_data(host, &address).await?)
         {
             return Ok(Some(title(&instance)));
         }
@@ -103,11 +104,9 @@ async fn address_of_instance(host: &Host, release: &Value) -> Result<Option<Addr
     Ok(plural.map(|plural| Address::new(api_version, &plural, meta.namespace, name)))
 }
 
-async fn blueprint_keeps_data(host: &Host, instance: &Value) -> Result<bool, Report> {
-    let group = text(&instance["apiVersion"]).split('/').next();
-    let is_own = |blueprint: &&Value| {
-        blueprint["spec"]["group"].as_str() == group && blueprint["spec"]["kind"] == instance["kind"]
-    };
-    let blueprints = client::list_all(host, &Address::new(AILERON_API_VERSION, "blueprints", "", "")).await?;
-    Ok(blueprints.iter().find(is_own).is_some_and(|blueprint| !deletes_data(blueprint)))
+async fn blueprint_keeps_data(host: &Host, instance: &Address) -> Result<bool, Report> {
+    let definition = client::get(host, &instance.own_definition()).await?;
+    let Some((name, _)) = definition.as_ref().and_then(blueprint::served_by) else { return Ok(false) };
+    let blueprint = client::get(host, &Address::new(AILERON_API_VERSION, "blueprints", "", &name)).await?;
+    Ok(blueprint.is_some_and(|blueprint| !deletes_data(&blueprint)))
 }

@@ -40,20 +40,21 @@ impl ReconcileContext<'_> {
 
     /// A lost seed can be replaced, since the live values are kept, unless it is all that tells the resources' names.
     /// This is for a chart that draws those.
-    pub async fn refuse_to_rename(&self, drawn: &Pair) -> Result<(), Report> {
-        let renamed = if self.status["aileron"]["isSeeded"] == true {
-            "its resources".to_owned()
-        } else if let Some(earlier) = self.find_earlier_resource(drawn).await? {
-            format!("{}, which may be its own", earlier.path())
-        } else {
-            return Ok(());
-        };
+    pub async fn refuse_to_rename(&self, drawn: &Pair, regenerates: bool) -> Result<(), Report> {
         let Address { namespace, name, .. } = self.seed_address(self.meta().name);
-        let message = format!(
-            "the Secret {namespace}/{name} is gone, and a new one would leave behind {renamed}; restore it \
-             or, to start afresh under new names, change the annotation `{REGENERATE}`"
-        );
-        Err(stalled("SeedLost", message))
+        let lost =
+            |rest: &str| Err(stalled("SeedLost", format_args!("the Secret {namespace}/{name} is gone, and {rest}")));
+        if self.status["aileron"]["isSeeded"] == true {
+            return lost("a new one would rename its resources; restore it");
+        }
+        match if regenerates { None } else { self.find_earlier_resource(drawn).await? } {
+            Some(earlier) => lost(&format!(
+                "a new one would leave behind {}, which may be its own; restore it or, to draw every name and \
+                 password afresh, change the annotation `{REGENERATE}`",
+                earlier.path()
+            )),
+            None => Ok(()),
+        }
     }
 
     /// In a rebuilt cluster, only the owner tags still show that a Release has run before. This finds a resource

@@ -114,6 +114,13 @@ fn an_instance_that_has_come_up_gets_the_whole_time_again_for_an_edit_of_its_own
     assert!(cluster.reconcile(BLUEPRINT).starts_with("RollingOut"));
     cluster.now_seconds += 901;
     assert!(cluster.reconcile(BLUEPRINT).contains("n/a is not ready on it after 900 s"));
+
+    // As when its shard is down, and nothing sees the edit.
+    cluster.run(2);
+    cluster.put("a", "{}");
+    assert!(cluster.reconcile(BLUEPRINT).starts_with("RollingOut"));
+    cluster.now_seconds += 2 * (900 + 3600);
+    assert!(cluster.reconcile(BLUEPRINT).contains("n/a is not ready on it"));
 }
 
 #[test]
