@@ -47,9 +47,13 @@ impl Operator {
         Operator { daemon: Daemon::start(command, &log), log }
     }
 
+    pub fn pid(&self) -> u32 {
+        self.daemon.0.id()
+    }
+
     /// `VmRSS`, or its peak `VmHWM`, as Linux reports them.
     pub fn mebibytes(&self, field: &str) -> f64 {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", self.daemon.0.id())).unwrap();
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.pid())).unwrap();
         status.split(field).nth(1).unwrap().split_whitespace().nth(1).unwrap().parse::<f64>().unwrap() / 1024.0
     }
 
@@ -90,7 +94,7 @@ impl Operator {
     }
 
     pub fn signal(&self, name: &str) {
-        run(Command::new("sh").arg("-c").arg(format!("kill -{name} {}", self.daemon.0.id())), "").exits(0);
+        run(Command::new("sh").arg("-c").arg(format!("kill -{name} {}", self.pid())), "").exits(0);
     }
 
     pub fn exit_code(mut self) -> Option<i32> {

@@ -91,6 +91,11 @@ impl Cluster {
         cluster
     }
 
+    /// Those of etcd and of Kubernetes' own programs.
+    pub fn pids(&self) -> Vec<u32> {
+        self.server().pids()
+    }
+
     fn server(&self) -> &Server {
         self.server.as_ref().unwrap()
     }

@@ -83,6 +83,10 @@ impl Server {
         self.wait_until_ready();
     }
 
+    pub fn pids(&self) -> Vec<u32> {
+        self.daemons.iter().map(|(_, daemon)| daemon.0.id()).collect()
+    }
+
     pub fn is_running(&mut self) -> bool {
         self.daemons.iter_mut().all(|(_, daemon)| daemon.0.try_wait().unwrap().is_none())
     }

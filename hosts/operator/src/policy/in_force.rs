@@ -8,6 +8,7 @@ use aileron_runtime::policy::{Answered, Loaded, MOST_PLUGIN_CALLS, Policies};
 use aileron_runtime::wit::Completion;
 use aileron_runtime::wit::policy::{Call, Hook, PolicySet};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::task::{block_in_place, spawn_blocking};
 
 use crate::lock::lock;
 
@@ -87,9 +88,13 @@ impl InForce {
             _ => None,
         };
         let this = self.clone();
-        // The permits go along, since the call goes on even if the API server has stopped waiting for it.
-        let ended = tokio::task::spawn_blocking(move || (this.policies.answer(&call), drop((permit, shared))).0).await;
-        let answered = ended.map_err(|error| EngineError::Bug(error.to_string()))?;
+        // The permits go along, since the call goes on even if nothing waits for it any more.
+        let run = move || (this.policies.answer(&call), drop((permit, shared))).0;
+        let answered = match lane {
+            // On a busy machine, each handover to another thread waits for a processor.
+            Lane::Admission => block_in_place(run),
+            Lane::Reconciling => spawn_blocking(run).await.map_err(|error| EngineError::Bug(error.to_string()))?,
+        };
         if let Some((policy, log)) = &answered.log {
             tracing::debug!(policy, log, "a plugin printed");
         }

@@ -1,5 +1,7 @@
 //! The operator with many Releases of a database: at rest, and while it upgrades them all.
 
+use std::process::Command;
+use std::thread::available_parallelism;
 use std::time::Duration;
 
 use aileron_tests::{Operator, World, repository, run};
@@ -20,6 +22,12 @@ fn put_all(fleet: &Fleet, memory: &str) {
             "spec": {"org": "o", "gvc": "g", "chart": chart, "values": {"memory": memory}}});
         let path = format!("/apis/aileron.cpln.io/v1alpha1/namespaces/{namespace}/releases/{name}?fieldManager=bench");
         assert!(fleet.call("PATCH", &path, &release));
+    }
+}
+
+fn pin(pids: &[u32], cores: &str) {
+    for pid in pids {
+        run(Command::new("taskset").args(["--all-tasks", "--cpu-list", "--pid", cores, &pid.to_string()]), "").exits(0);
     }
 }
 
@@ -53,8 +61,22 @@ pub fn measure() -> bool {
     let is_quick_at_rest = admission::time_reviews(&fleet.world, &operator, &reviews);
 
     put_all(&fleet, "2Gi");
-    println!("  while all of them are upgraded:");
+    println!("  while all of them are upgraded, with Kubernetes on the same cores:");
+    admission::p99_of_reviews(&fleet.world, &operator, &reviews);
+    let mut written = 0;
+    until(Duration::from_secs(1), || {
+        written += fleet.world.take_writes().len();
+        written >= COUNT && ready() == COUNT
+    });
+
+    // In a cluster, the API server does not take the operator's processor.
+    let (this, all_cores) = (std::process::id(), format!("0-{}", available_parallelism().unwrap().get() - 1));
+    pin(&fleet.cluster.pids(), "0");
+    pin(&[operator.pid(), this], "1");
+    put_all(&fleet, "3Gi");
+    println!("  while all of them are upgraded, with Kubernetes on one core and the operator on another:");
     let is_quick = admission::time_reviews(&fleet.world, &operator, &reviews);
+    pin(&[this], &all_cores);
     let upgraded = fleet.world.take_writes().len();
     let was_busy =
         verdict(upgraded < COUNT, format!("the upgrade outlasted the reviews, with {upgraded} done by then"));
