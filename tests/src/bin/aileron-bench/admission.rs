@@ -51,10 +51,6 @@ pub fn time_reviews(world: &World, operator: &Operator, reviews: &[String]) -> b
     if reviews.is_empty() {
         return verdict(false, "the corpus, in AILERON_TEST_DATA, is needed".to_owned());
     }
-    verdict(p99_of_reviews(world, operator, reviews) < LONGEST_P99, format!("admission p99 under {LONGEST_P99:?}"))
-}
-
-pub fn p99_of_reviews(world: &World, operator: &Operator, reviews: &[String]) -> Duration {
     aileron_tests::eventually("it is ready", || world.fetch(&format!("{}/readyz", operator.url("probes"))).0 == 200);
     let url = format!("{}/validate", operator.url("webhook").replace("http:", "https:"));
     // Its certificate is for the Service's name, and this is a process that we started.
@@ -70,11 +66,11 @@ pub fn p99_of_reviews(world: &World, operator: &Operator, reviews: &[String]) ->
     let mut times: Vec<_> =
         reviews.iter().cycle().take(ROUNDS * reviews.len()).map(|review| runtime.block_on(ask(review))).collect();
     times.sort();
-    let [median, p99] = [50, 99].map(|percent| times.get(times.len() * percent / 100).copied().unwrap_or_default());
+    let [median, p99] = [50, 99].map(|percent| times[times.len() * percent / 100]);
     println!(
         "  {} reviews of the corpus's {} workloads: median {median:.2?}, p99 {p99:.2?}",
         times.len(),
         reviews.len()
     );
-    p99
+    verdict(p99 < LONGEST_P99, format!("admission p99 under {LONGEST_P99:?}"))
 }

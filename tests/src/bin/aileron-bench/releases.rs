@@ -60,25 +60,26 @@ pub fn measure() -> bool {
     println!("  while they are checked at rest:");
     let is_quick_at_rest = admission::time_reviews(&fleet.world, &operator, &reviews);
 
-    put_all(&fleet, "2Gi");
-    println!("  while all of them are upgraded, with Kubernetes on the same cores:");
-    admission::p99_of_reviews(&fleet.world, &operator, &reviews);
-    let mut written = 0;
-    until(Duration::from_secs(1), || {
-        written += fleet.world.take_writes().len();
-        written >= COUNT && ready() == COUNT
-    });
+    let is_quick_in_upgrade = |memory, cores| {
+        put_all(&fleet, memory);
+        println!("  while all of them are upgraded, with {cores}:");
+        let is_quick = admission::time_reviews(&fleet.world, &operator, &reviews);
+        let mut written = fleet.world.take_writes().len();
+        let was_busy =
+            verdict(written < COUNT, format!("the upgrade outlasted the reviews, with {written} done by then"));
+        until(Duration::from_secs(1), || {
+            written += fleet.world.take_writes().len();
+            written >= COUNT && ready() == COUNT
+        });
+        is_quick && was_busy
+    };
+    let is_quick_sharing = is_quick_in_upgrade("2Gi", "Kubernetes on the same cores");
 
     // In a cluster, the API server does not take the operator's processor.
     let (this, all_cores) = (std::process::id(), format!("0-{}", available_parallelism().unwrap().get() - 1));
     pin(&fleet.cluster.pids(), "0");
     pin(&[operator.pid(), this], "1");
-    put_all(&fleet, "3Gi");
-    println!("  while all of them are upgraded, with Kubernetes on one core and the operator on another:");
-    let is_quick = admission::time_reviews(&fleet.world, &operator, &reviews);
+    let is_quick_apart = is_quick_in_upgrade("3Gi", "Kubernetes on one core and the operator on another");
     pin(&[this], &all_cores);
-    let upgraded = fleet.world.take_writes().len();
-    let was_busy =
-        verdict(upgraded < COUNT, format!("the upgrade outlasted the reviews, with {upgraded} done by then"));
-    is_idle && is_quick_at_rest && is_quick && was_busy
+    is_idle && is_quick_at_rest && is_quick_sharing && is_quick_apart
 }
