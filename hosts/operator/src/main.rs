@@ -32,7 +32,6 @@ mod socket;
 mod standing;
 mod store;
 mod survey;
-mod threads;
 mod watch;
 mod webhook;
 mod worker;
@@ -45,7 +44,8 @@ use tracing_subscriber::prelude::*;
 use crate::args::{Cli, Command};
 use crate::error::Error;
 
-fn main() -> ExitCode {
+#[tokio::main]
+async fn main() -> ExitCode {
     let cli = Cli::from_process();
     // Only our own lines: the libraries log bodies, and those hold secrets.
     let ours = Targets::new().with_target(env!("CARGO_CRATE_NAME"), cli.settings.log);
@@ -55,10 +55,10 @@ fn main() -> ExitCode {
         .with(ours)
         .init();
 
-    let result = threads::for_reconciling(&cli.settings).and_then(|runtime| match cli.command {
-        Some(Command::Release(args)) => runtime.block_on(release::run(args)),
-        None => runtime.block_on(run::run(cli.settings)),
-    });
+    let result = match cli.command {
+        Some(Command::Release(args)) => release::run(args).await,
+        None => run::run(cli.settings).await,
+    };
     let Err(error) = result else { return ExitCode::SUCCESS };
     tracing::error!("{error}");
     ExitCode::from(if matches!(error, Error::LeaseLost | Error::NotReleased(_)) { 1 } else { 2 })

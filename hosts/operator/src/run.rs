@@ -12,6 +12,7 @@ use axum::http::{StatusCode, header};
 use axum::routing::get;
 use futures_util::FutureExt;
 use tokio::net::TcpListener;
+use tokio::runtime::Builder;
 
 use crate::args::{Address, Settings, chosen_kinds};
 use crate::cluster::Cluster;
@@ -21,10 +22,11 @@ use crate::metrics::Metrics;
 use crate::operator::Operator;
 use crate::platform::{self, Namespaces};
 use crate::policy::{self, PolicyStore};
-use crate::{threads, watch, webhook};
+use crate::{watch, webhook};
 
 /// How long reconciles under way get to finish. Kubernetes kills a pod after 30 seconds.
 const DRAIN: Duration = Duration::from_secs(20);
+const ADMISSION_THREADS: usize = 2;
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
 /// Set when this replica starts to lead.
@@ -43,7 +45,7 @@ pub async fn run(settings: Settings) -> Result<(), Error> {
         .await?;
     let serving =
         start_serving(settings.clone(), policies.clone(), namespaces.clone(), metrics.clone(), leading.clone());
-    threads::for_admission(serving).await?;
+    on_own_threads(serving).await?;
     if !settings.controller_enabled {
         tracing::info!("reconciling is turned off");
         stop.await;
@@ -108,6 +110,14 @@ async fn start_serving(
         tokio::spawn(namespaces.follow(cluster));
     }
     Ok(())
+}
+
+/// A call into the engine holds its thread, so slow reconciles could otherwise hold them all. What `start` spawns
+/// stays on the new threads, which last as long as the process.
+async fn on_own_threads(start: impl Future<Output = Result<(), Error>> + Send + 'static) -> Result<(), Error> {
+    let runtime = Builder::new_multi_thread().worker_threads(ADMISSION_THREADS).enable_all().build();
+    let started = Box::leak(Box::new(runtime.map_err(Error::Threads)?)).spawn(start).await;
+    started.map_err(|error| Error::Threads(error.into()))?
 }
 
 /// Policies and namespaces come first: nothing may be written before it is known what holds for it.

@@ -93,22 +93,6 @@ fn kubectl_is_refused_in_the_clis_words_and_is_let_through_when_the_operator_is_
 }
 
 #[test]
-#[cfg(target_os = "linux")]
-fn reconciling_gives_way_to_the_webhook() {
-    let Some(stage) = Stage::with_webhook("") else { return };
-    let operator = stage.start(WEBHOOK);
-    stage.route_to(&operator);
-    let niceness = |name: &str| {
-        let threads = std::fs::read_dir(format!("/proc/{}/task", operator.pid())).unwrap();
-        let stats = threads.filter_map(|thread| std::fs::read_to_string(thread.ok()?.path().join("stat")).ok());
-        let named = stats.filter(|stat| stat.contains(&format!("({name}")));
-        named.map(|stat| stat.split(' ').nth(18).unwrap().parse::<i32>().unwrap()).max().unwrap()
-    };
-    assert_eq!(niceness("admission"), niceness("aileron"));
-    assert_eq!(niceness("tokio"), (niceness("admission") + 10).min(19));
-}
-
-#[test]
 fn failing_closed_blocks_neither_other_secrets_nor_deleting_nor_releasing() {
     let values = "--set webhook.failurePolicy=Fail --set rules.gpu-requirements=error --set rules.invalid-pem=off";
     let Some(stage) = Stage::with_webhook(values) else { return };
