@@ -51,3 +51,12 @@ fn a_removal_that_does_not_finish_times_out_and_holds_back_the_rest() {
         .says("timed out: it is being deleted")
         .says("2 skipped");
 }
+
+#[test]
+fn an_update_of_what_is_still_being_deleted_waits_and_creates_it() {
+    let world = World::with(Options { delete_after: std::time::Duration::from_secs(3), ..Options::default() });
+    world.aileron("apply -", &workload("web", "app:1", "")).exits(0);
+    world.console("DELETE", "gvc/g/workload/web", serde_json::json!({}));
+    world.aileron("apply -", &workload("web", "app:2", "")).exits(0).says("1 created");
+    assert_eq!(world.stored("gvc/g/workload/web")["spec"]["containers"][0]["image"], "app:2");
+}

@@ -96,6 +96,25 @@ fn so_is_a_later_one() {
 }
 
 #[test]
+fn a_job_waits_for_the_workload_of_an_earlier_one_to_go() {
+    let cases = [
+        ("deploy staging --var image=app:2", "deploy staging --var image=app:3", "job"),
+        ("deploy staging --var mode=a", "deploy staging --var mode=b", "job"),
+        ("run web --env staging -- true", "run web --env staging -- true", "run"),
+    ];
+    for (earlier, later, runner) in cases {
+        let world = quick_with(MIGRATION, Options { delete_after: Duration::from_secs(3), ..Options::default() });
+        ship(&world, "deploy staging --skip-jobs").exits(0);
+        world.fault("method=DELETE,path=web-aileron,status=403");
+        ship(&world, earlier).says("cannot delete the temporary");
+        world.sandbox.clear_faults();
+        world.console("DELETE", &format!("gvc/staging/workload/web-aileron-{runner}"), json!({}));
+        ship(&world, later).exits(0);
+        assert_eq!(world.sandbox.jobs().len(), 2, "{later}");
+    }
+}
+
+#[test]
 fn a_job_that_was_left_running_ends_before_the_next_starts() {
     let world = quick_with(MIGRATION, Options { job_duration: Some(Duration::from_secs(15)), ..Options::default() });
     let mut deploy = next_deploy(&world).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();

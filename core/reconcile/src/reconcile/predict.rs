@@ -52,6 +52,10 @@ impl Attempt<'_> {
                 self.warnings.push(warning.to_owned());
                 return Ok(Prediction { changes: wanted, write: Write::Patch });
             }
+            Err(Failure::Refused { status: 409, .. }) if task.preview => {
+                self.warnings.push("it seems to be being deleted, and is then created again".to_owned());
+                return Ok(Prediction { changes: wanted, write: Write::Patch });
+            }
             Err(failure) => return Err(self.immutable_change().unwrap_or(failure)),
         };
         let mut changes = self.compare(live, &stored);

@@ -141,7 +141,13 @@ impl Attempt<'_> {
         let mut write = Write::Marks;
         if !is_only_marks(&self.changes) {
             let is_permitted = other_owner.is_none() && adoption == Adoption::Any;
-            let Prediction { changes, write: needed } = self.predict(live, &body, is_permitted).await?;
+            let Prediction { changes, write: needed } = match self.predict(live, &body, is_permitted).await {
+                // A dry run loses no race, so the resource is being deleted. It is created once it has gone.
+                Err(Failure::Refused { status: 409, message }) if is_permitted && !task.preview => {
+                    return Ok(self.wait(message));
+                }
+                prediction => prediction?,
+            };
             if changes.iter().any(|change| self.mark_in(change).is_none()) {
                 write = needed;
             }

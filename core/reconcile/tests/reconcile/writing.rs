@@ -104,6 +104,14 @@ fn losing_a_race_means_reading_again_but_not_for_ever() {
 }
 
 #[test]
+fn what_is_being_deleted_is_waited_for_and_does_not_fail_a_preview() {
+    let calls = [(GET, 200, "{name: w}"), (DRY_RUN, 409, "{message: going}")];
+    let verdict = |preview| play(&Task { preview, ..workload("description: new") }, &calls).outcome.verdict;
+    assert_eq!(verdict(false), Verdict::Waiting { reason: "going".to_owned(), after_ms: 100 });
+    assert_eq!(verdict(true), Verdict::Updated);
+}
+
+#[test]
 fn an_immutable_field_is_named_whether_or_not_the_server_objects() {
     for (status, body) in [(405, "{message: no}"), (200, "{name: w, spec: {type: cron}}")] {
         let calls = [(GET, 200, "{name: w, spec: {type: stateful}}"), (DRY_RUN, status, body)];
