@@ -1,5 +1,5 @@
-//! Builds the engine, the guardrails' evaluator, the charts' renderer and the bundled plugins for wasm, wraps each as a
-//! component and compiles that to machine code, for the library to embed.
+//! Builds the engine, the guardrails' evaluator, the charts' renderer, the converter and the bundled plugins for wasm,
+//! wraps each as a component and compiles that to machine code, for the library to embed.
 
 use std::error::Error;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -13,6 +13,8 @@ use sha2::{Digest, Sha256};
 mod config;
 
 const WASM_TARGET: &str = "wasm32-unknown-unknown";
+const COMPONENTS: [&str; 4] =
+    ["aileron-component", "aileron-cel-component", "aileron-chart-component", "aileron-convert-component"];
 const BUNDLED: [&str; 5] = ["default-resources", "default-tags", "images", "inject", "patch"];
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -31,13 +33,13 @@ fn build() -> Result<()> {
     }
     // Clippy only needs the files to exist. Its OUT_DIR is not a build's, so nothing that runs can embed these.
     if env::var("RUSTC_WORKSPACE_WRAPPER").is_ok_and(|wrapper| wrapper.contains("clippy-driver")) {
-        for name in ["interruptible", "uninterruptible", "cel", "chart"] {
+        for name in ["interruptible", "uninterruptible", "cel", "chart", "convert"] {
             fs::write(out.join(name).with_extension("cwasm"), [])?;
         }
         return Ok(fs::write(out.join("bundled.rs"), "&[]")?);
     }
     require_wasm_target()?;
-    let built = build_modules(&root, &out, &["aileron-component", "aileron-cel-component", "aileron-chart-component"])?;
+    let built = build_modules(&root, &out, &COMPONENTS)?;
     let engine = component(&built, "aileron-component")?;
     if env::var_os("CARGO_FEATURE_INTERRUPTIBLE").is_some() {
         precompile(&engine, config::config(true), &out.join("interruptible.cwasm"))?;
@@ -45,6 +47,7 @@ fn build() -> Result<()> {
     precompile(&engine, config::config(false), &out.join("uninterruptible.cwasm"))?;
     precompile(&component(&built, "aileron-cel-component")?, config::for_policies(), &out.join("cel.cwasm"))?;
     precompile(&component(&built, "aileron-chart-component")?, config::for_charts(), &out.join("chart.cwasm"))?;
+    precompile(&component(&built, "aileron-convert-component")?, config::for_policies(), &out.join("convert.cwasm"))?;
 
     // By themselves, so that their libraries have the features that they would have in a user's build.
     let built = build_modules(&root, &out, &BUNDLED)?;

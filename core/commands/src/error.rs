@@ -37,6 +37,8 @@ pub(crate) enum CommandError {
     Unprintable { chart: String, cause: Unprintable },
     #[error("the input holds no Control Plane resource")]
     NoResources,
+    #[error("the input holds no Control Plane resource; `aileron convert` makes those from Kubernetes workloads")]
+    OnlyKubernetes,
     #[error("applying this would remove the values that the plan does not know yet; let Terraform apply it")]
     PartialPlan,
     #[error("a release holds Control Plane resources only, and the chart renders something else too")]

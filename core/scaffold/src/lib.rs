@@ -11,9 +11,9 @@
 mod blank;
 mod cpflow;
 mod live;
-mod names;
+pub mod names;
 mod placeholder;
-mod project;
+pub mod project;
 
 use aileron_protocol::report::File;
 

@@ -15,7 +15,7 @@ pub fn is_legal(name: &str) -> bool {
         && name.chars().all(is_name_char)
 }
 
-pub fn is_name_char(c: char) -> bool {
+pub(crate) fn is_name_char(c: char) -> bool {
     c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-'
 }
 
@@ -35,6 +35,7 @@ pub fn legal(text: &str, longest: usize) -> String {
     name.trim_end_matches('-').to_owned()
 }
 
+/// The nearest legal name for a project.
 pub fn project(text: &str) -> String {
     legal(text, LONGEST_PROJECT)
 }
@@ -46,7 +47,7 @@ pub fn variable(text: &str) -> String {
 
 /// The names that are taken.
 #[derive(Default)]
-pub struct Names(HashSet<String>);
+pub(crate) struct Names(HashSet<String>);
 
 impl Names {
     pub fn besides<'a>(taken: impl IntoIterator<Item = &'a str>) -> Names {

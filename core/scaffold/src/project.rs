@@ -16,20 +16,28 @@ pub const SOME_LOCATION: &str = "aws-us-east-2";
 /// The file's content. Users' text in it is already escaped.
 #[derive(Default)]
 pub struct Project {
+    /// The start of its releases' names.
     pub name: String,
+    /// The `org` and `gvc` of a command that is given paths.
+    pub defaults: Object,
+    /// Paths of manifests.
     pub sources: Vec<String>,
+    /// Its variables.
     pub vars: Object,
     /// The job that precedes a rollout.
     pub before: Option<Value>,
+    /// By name.
     pub environments: Object,
     /// Links to what exists though no manifest defines it.
     pub external: Vec<String>,
 }
 
 impl Project {
+    /// With a comment over each section.
     pub fn file(self) -> File {
-        let Project { name, sources, vars, before, environments, external } = self;
+        let Project { name, defaults, sources, vars, before, environments, external } = self;
         let sections = [
+            (!defaults.is_empty(), "For a command that is given a PATH, and no environment.", defaults.into()),
             (!sources.is_empty(), "The manifests of every environment.", json!({"sources": sources})),
             (!vars.is_empty(), "An environment's own `vars`, and then --var, override these.", json!({"vars": vars})),
             (
@@ -37,7 +45,11 @@ impl Project {
                 "This job runs first, in the new image. If it fails, no running workload changes.",
                 json!({"deploy": {"before": before}}),
             ),
-            (true, "`aileron deploy NAME` deploys one of these.", json!({"environments": environments})),
+            (
+                !environments.is_empty(),
+                "`aileron deploy NAME` deploys one of these.",
+                json!({"environments": environments}),
+            ),
             (!external.is_empty(), "These exist, and are managed elsewhere.", json!({"lint": {"external": external}})),
         ];
         let mut text = yaml::to_string(&json!({"version": 1, "name": name}));

@@ -25,7 +25,11 @@ pub enum Tag {
     Pairs,
     Map,
     Set,
-    /// Any that the standard does not define.
+    /// Docker Compose's `!reset`.
+    Reset,
+    /// Docker Compose's `!override`.
+    Override,
+    /// Any other that the standard does not define.
     Other,
 }
 
@@ -158,6 +162,8 @@ impl<'a> Parser<'a> {
         match (self.tag_prefixes.get(handle.as_str()), handle.as_str()) {
             (Some(prefix), _) => Some(Tag::named(prefix, suffix)),
             (None, "!!") => Some(Tag::named(STANDARD_PREFIX, suffix)),
+            (None, "!") if suffix == "reset" => Some(Tag::Reset),
+            (None, "!") if suffix == "override" => Some(Tag::Override),
             (None, "!") => Some(Tag::Other),
             _ => None,
         }

@@ -13,7 +13,7 @@ use aileron_runtime::wit::command::DecryptTask;
 use crate::args::{ChartFlags, Values};
 use crate::console::Console;
 use crate::error::Error;
-use crate::{input, project};
+use crate::{input, project, terminal};
 
 /// A chart that has been fetched, with the user's values.
 pub struct Chart {
@@ -187,6 +187,12 @@ impl Charts {
             loaded,
             wit::Job { name, namespace, value_files, org: Some(org), gvc: Some(gvc), now, ..wit::Job::default() },
         ))
+    }
+}
+
+pub fn tell_left_out(rendered: &wit::Rendered) {
+    for wit::LeftOut { file, line, .. } in &rendered.left_out {
+        terminal::warning(format_args!("{file}:{line}:1: Helm knows no such `helm.sh/hook`, so this is left out"));
     }
 }
 

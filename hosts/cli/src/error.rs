@@ -61,8 +61,16 @@ pub enum Error {
     PasswordInPlan,
     #[error("{}: this is not a plan that this version of `aileron plan --out` wrote", .0.display())]
     NotAPlan(PathBuf),
-    #[error("{0}: this is neither a link such as //gvc/shop nor a folder with controlplane.yml in it")]
+    #[error("{0}: this is not a link such as //gvc/shop, a folder with controlplane.yml in it, or a compose file")]
     NothingToInitFrom(String),
+    #[error(
+        "{}: the rule in .sops.yaml would leave secret values readable, so nothing was written; have it cover `data` \
+         and `stringData`",
+        .0.display()
+    )]
+    PartlyEncrypted(PathBuf),
+    #[error(transparent)]
+    Convert(#[from] aileron_runtime::convert::Stopped),
     #[error(transparent)]
     Keys(#[from] aileron_keys::KeyError),
     #[error(transparent)]

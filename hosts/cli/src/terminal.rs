@@ -1,9 +1,9 @@
 //! Standard output and error. Colour is dropped unless they are terminals, and `NO_COLOR` holds. Nothing but
-//! [`print_verbatim`] can print a CI workflow command.
+//! [`print_verbatim`] and [`say_verbatim`] can print a CI workflow command.
 
 use std::borrow::Cow;
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
 use aileron_runtime::wit::{Origin, Position, Problem, Severity};
 use anstyle::{AnsiColor, Style};
@@ -53,6 +53,21 @@ fn write_result(mut out: impl Write, text: &str) -> Result<(), Error> {
 /// One line on standard error. If that is closed, there is nobody to tell.
 pub fn say(line: impl Display) {
     _ = writeln!(anstream::stderr(), "{}", defuse(&line.to_string()));
+}
+
+/// Writes on standard error, byte for byte.
+pub fn say_verbatim(text: &str) {
+    _ = io::stderr().write_all(text.as_bytes());
+}
+
+/// Whether the user says yes, which is the default. `None` where there is nobody to ask.
+pub fn ask(question: impl Display) -> Option<bool> {
+    if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
+        return None;
+    }
+    _ = write!(io::stderr(), "{} [Y/n] ", printable(&question.to_string()));
+    let answer = io::stdin().lines().next()?.ok()?;
+    Some(["", "y", "yes"].contains(&answer.trim().to_lowercase().as_str()))
 }
 
 pub fn error(message: impl Display) {

@@ -1,6 +1,7 @@
-//! Running the user's `sops`, for the keys that only it can use.
+//! Running the user's `sops`, to encrypt, and for the keys that only it can use.
 
 use std::io::{self, ErrorKind, Write};
+use std::path::{Component, Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
 use crate::{KeyError, text};
@@ -25,6 +26,46 @@ pub fn run_sops(name: &str, bytes: &[u8]) -> Result<Vec<u8>, KeyError> {
         Err(error) if error.kind() == ErrorKind::NotFound => Err(KeyError::SopsMissing { name }),
         Err(error) => Err(KeyError::SopsNotRun { name, kind: error.kind() }),
     }
+}
+
+/// Manifests as `sops` would encrypt them at `path`, which need not exist. `None` if no `.sops.yaml` above it has a
+/// rule for it.
+pub fn encrypt(path: &Path, manifests: &str) -> Result<Option<String>, KeyError> {
+    let path = real_path(path);
+    let Some(rules) = path.ancestors().map(|folder| folder.join(".sops.yaml")).find(|rules| rules.is_file()) else {
+        return Ok(None);
+    };
+    let run = |selector: &[&str]| {
+        let mut command = Command::new("sops");
+        command.arg("--config").arg(&rules).args(["--encrypt", "--filename-override"]).arg(&path);
+        command.args(selector).arg("/dev/stdin").env("SOPS_DISABLE_VERSION_CHECK", "true");
+        let output = pipe_through(&mut command, manifests.as_bytes());
+        output.map_err(|error| KeyError::CannotEncrypt { rules: rules.clone(), kind: error.kind() })
+    };
+    // Kinds and names stay readable, for `lint`. `sops` refuses that if the rule chooses its keys in another way.
+    let mut output = run(&["--encrypted-regex", "^(data|stringData|spec)$"])?;
+    if !output.status.success() {
+        output = run(&[])?;
+    }
+    match summary(&output.stderr) {
+        _ if output.status.success() => Ok(Some(text::decode(&output.stdout).into_owned())),
+        message if message.contains("no matching creation rules") => Ok(None),
+        message => Err(KeyError::NotEncrypted { rules, message }),
+    }
+}
+
+/// With the links followed in as much of it as exists.
+fn real_path(path: &Path) -> PathBuf {
+    let mut real = Path::new(".").canonicalize().unwrap_or_default();
+    for component in path.components() {
+        if component == Component::ParentDir {
+            real.pop();
+        } else {
+            real.push(component);
+        }
+        real = real.canonicalize().unwrap_or(real);
+    }
+    real
 }
 
 fn pipe_through(command: &mut Command, input: &[u8]) -> io::Result<Output> {

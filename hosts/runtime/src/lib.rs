@@ -1,12 +1,14 @@
 //! Runs the embedded engine, and carries out what it decides.
 //!
 //! [`Engine`] is the component in its sandbox. [`Engine::run`] takes a job through its steps, and has a [`Host`] do
-//! what each asks for. [`policy`] loads and calls plugins and guardrails, and [`chart`] is the renderer of charts.
+//! what each asks for. [`policy`] loads and calls plugins and guardrails, [`chart`] is the renderer of charts,
+//! and [`convert`] the converter of Compose and Kubernetes.
 
 mod cache;
 pub mod chart;
 mod clock;
 mod config;
+pub mod convert;
 mod embedded;
 mod engine;
 #[cfg(all(target_os = "linux", target_pointer_width = "64"))]

@@ -5,7 +5,7 @@ use aileron_manifest::read::{Gaps, Reading};
 use aileron_manifest::redact::{self, Secrets};
 use aileron_manifest::resource::Resource;
 use aileron_policy::{BlindSpots, Cause, Edit, Evaluated};
-use aileron_protocol::Problem;
+use aileron_protocol::{Problem, Severity};
 
 use super::{Input, InputFile};
 use crate::error::CommandError;
@@ -49,7 +49,11 @@ impl Input<'_> {
         let mut read = self.read_silently(keep, with_edits).await?;
         self.tell(&read.problems)?;
         self.trace(read.resources.iter_mut().map(|resource| &mut resource.origin));
-        if read.resources.is_empty() { Err(CommandError::NoResources) } else { Ok(read) }
+        if !read.resources.is_empty() {
+            return Ok(read);
+        }
+        let has_objects = read.problems.iter().any(|problem| problem.severity == Severity::Skipped);
+        Err(if has_objects { CommandError::OnlyKubernetes } else { CommandError::NoResources })
     }
 
     /// The caller must tell of the problems, and stop at an error.

@@ -16,6 +16,9 @@ mod storage;
 mod workload_parts;
 mod workloads;
 
+pub use workloads::invalid_uri::REPLICA_FIELDS;
+pub use workloads::reserved_port::RESERVED_PORTS;
+
 use crate::manifest::EVERY_RULE;
 use crate::rule::{Group, Rule};
 use crate::spelling::nearest;

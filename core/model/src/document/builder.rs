@@ -7,19 +7,28 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 
 use super::{Cause, Content, DocumentError, Entry, MAX_ALIAS_BYTES, MAX_DEPTH, MAX_NODES, Node, Position};
+use super::{OVERRIDE, RESET};
 
 const OPTIONS: Options =
     Options { dialect: Dialect::Cpln, max_depth: MAX_DEPTH, max_nodes: MAX_NODES, ignores_rest: false };
 
-/// Reads `text`, which starts at `start` in its file. `alias_bytes` counts what the file's aliases have expanded to.
+/// What holds for all documents of a file.
+#[derive(Default)]
+pub struct FileState {
+    /// What its aliases have expanded to.
+    pub alias_bytes: usize,
+    pub has_compose_tags: bool,
+}
+
+/// Reads `text`, which starts at `start` in its file.
 pub fn build(
     text: &str,
     start: Position,
-    alias_bytes: &mut usize,
+    file: &mut FileState,
     each: &mut impl FnMut(Node),
 ) -> Result<(), DocumentError> {
     let mut parser = Parser::new(text, syntax::Position { line: start.line, column: start.column }, OPTIONS);
-    let mut builder = Builder { alias_bytes, alias: None };
+    let mut builder = Builder { file, alias: None };
     while let Some(root) = parser.next_document()? {
         let document = builder.node(root, 0)?;
         if !document.is_null() {
@@ -49,7 +58,7 @@ impl From<syntax::Error> for DocumentError {
 }
 
 struct Builder<'a> {
-    alias_bytes: &'a mut usize,
+    file: &'a mut FileState,
     /// Where the outermost alias that is being expanded stands.
     alias: Option<Position>,
 }
@@ -84,18 +93,23 @@ impl Builder<'_> {
         if let Some(alias) = self.alias {
             self.count_copy(&content, alias)?;
         }
-        if let Some(tag) = node.tag() {
-            content = tagged(content, tag).map_err(|cause| cause.at(position))?;
-        }
+        content = match node.tag() {
+            None => content,
+            Some(tag @ (Tag::Reset | Tag::Override)) if self.file.has_compose_tags => {
+                let key = if tag == Tag::Reset { RESET } else { OVERRIDE }.to_owned();
+                Content::Map(vec![Entry { key, position, end, value: Node { position, end, shared: false, content } }])
+            }
+            Some(tag) => tagged(content, tag).map_err(|cause| cause.at(position))?,
+        };
         Ok(Node { position, end, shared: node.has_anchor(), content })
     }
 
     fn count_copy(&mut self, content: &Content, alias: Position) -> Result<(), DocumentError> {
-        *self.alias_bytes += size_of::<Entry>();
+        self.file.alias_bytes += size_of::<Entry>();
         if let Content::Plain(text) | Content::Quoted(text) = content {
-            *self.alias_bytes += text.len();
+            self.file.alias_bytes += text.len();
         }
-        if *self.alias_bytes > MAX_ALIAS_BYTES { Err(Cause::AliasExpansion.at(alias)) } else { Ok(()) }
+        if self.file.alias_bytes > MAX_ALIAS_BYTES { Err(Cause::AliasExpansion.at(alias)) } else { Ok(()) }
     }
 
     /// Moves `end` to that of the last value as written.
@@ -145,7 +159,7 @@ impl Builder<'_> {
 
 fn tagged(content: Content, tag: Tag) -> Result<Content, Cause> {
     Ok(match (tag, content) {
-        (Tag::Other, _) => return Err(Cause::UnknownTag),
+        (Tag::Other | Tag::Reset | Tag::Override, _) => return Err(Cause::UnknownTag),
         (Tag::Seq | Tag::Omap | Tag::Pairs, Content::Plain(text)) if text.is_empty() => Content::List(Vec::new()),
         (Tag::Map | Tag::Set, Content::Plain(text)) if text.is_empty() => Content::Map(Vec::new()),
         (Tag::NonSpecific, Content::Plain(text)) if text.is_empty() => Content::Plain(text),

@@ -10,6 +10,7 @@ mod split;
 
 use serde::{Deserialize, Serialize};
 
+use builder::FileState;
 pub use encoding::{decode, encode_like};
 pub use lines::Lines;
 use part::parts;
@@ -24,6 +25,11 @@ pub const MAX_DEPTH: usize = 64;
 pub const MAX_NODES: usize = 2_000_000;
 /// The most memory, in bytes, that the anchors and aliases of one file may expand to.
 pub const MAX_ALIAS_BYTES: usize = 32 << 20;
+
+/// The one key of a map that stands for a value with this tag, in what [`read_compose`] gives.
+pub const RESET: &str = "!reset";
+/// The same.
+pub const OVERRIDE: &str = "!override";
 
 /// A place in a file. Both numbers start at 1, and columns count characters.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -194,24 +200,28 @@ pub fn read(bytes: &[u8], each: impl FnMut(Node)) -> Result<(), DocumentError> {
 
 /// The same for decoded text, with every error.
 pub fn read_text(text: &str, each: impl FnMut(Node)) -> Vec<DocumentError> {
-    read_after(0, text, each)
+    read_file(FileState::default(), text, each)
+}
+
+/// The same for a file that may have Docker Compose's tags, [`RESET`] and [`OVERRIDE`].
+pub fn read_compose(text: &str, each: impl FnMut(Node)) -> Vec<DocumentError> {
+    read_file(FileState { has_compose_tags: true, ..FileState::default() }, text, each)
 }
 
 /// The same for some documents of a file. Aliases may only expand to as much as the text is long, so that all excerpts
 /// together stay within the file's limit.
 pub fn read_excerpt(text: &str, each: impl FnMut(Node)) -> Vec<DocumentError> {
     const { assert!(MAX_FILE_BYTES <= MAX_ALIAS_BYTES) };
-    read_after(MAX_ALIAS_BYTES.saturating_sub(text.len()), text, each)
+    read_file(FileState { alias_bytes: MAX_ALIAS_BYTES.saturating_sub(text.len()), ..FileState::default() }, text, each)
 }
 
-/// Aliases have expanded to `alias_bytes` already.
-fn read_after(mut alias_bytes: usize, text: &str, mut each: impl FnMut(Node)) -> Vec<DocumentError> {
+fn read_file(mut file: FileState, text: &str, mut each: impl FnMut(Node)) -> Vec<DocumentError> {
     let mut errors = Vec::new();
     for part in parts(text) {
-        if let Err(error) = part.read(&mut alias_bytes, &mut each) {
+        if let Err(error) = part.read(&mut file, &mut each) {
             errors.push(error);
         }
-        if alias_bytes > MAX_ALIAS_BYTES {
+        if file.alias_bytes > MAX_ALIAS_BYTES {
             break;
         }
     }
@@ -227,7 +237,7 @@ pub fn read_around(text: &str, mut lines: &[u32], mut each: impl FnMut(Node)) {
         // JSON values may share a line.
         let next_line = parts.peek().map_or(u32::MAX, |next| next.start.line);
         if line < next_line || line == next_line && part.is_json {
-            _ = part.read(&mut 0, &mut each);
+            _ = part.read(&mut FileState::default(), &mut each);
         }
         lines = &lines[lines.partition_point(|line| *line < next_line)..];
     }

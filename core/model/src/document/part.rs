@@ -1,5 +1,6 @@
 //! A file in pieces, so that a broken document does not hide the next.
 
+use super::builder::FileState;
 use super::{DocumentError, Node, Position, builder, json, split};
 
 /// A piece of a file that can be read by itself.
@@ -17,7 +18,7 @@ pub fn parts(text: &str) -> impl Iterator<Item = Part<'_>> {
 }
 
 impl Part<'_> {
-    pub fn read(&self, alias_bytes: &mut usize, each: &mut impl FnMut(Node)) -> Result<(), DocumentError> {
-        builder::build(self.text, self.start, alias_bytes, each)
+    pub fn read(&self, file: &mut FileState, each: &mut impl FnMut(Node)) -> Result<(), DocumentError> {
+        builder::build(self.text, self.start, file, each)
     }
 }

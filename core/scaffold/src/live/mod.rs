@@ -32,9 +32,9 @@ pub fn from_live(name: Option<&str>, org: &str, gvc: &str, resources: Vec<Resour
         name,
         sources: vec![MANIFESTS.to_owned()],
         vars: rewriter.images,
-        before: None,
         environments: Object::from_iter([("production".to_owned(), production)]),
         external: rewriter.external.into_iter().collect(),
+        ..Project::default()
     };
     files.insert(0, project.file());
     Scaffold { files, notes }

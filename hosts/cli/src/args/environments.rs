@@ -13,7 +13,7 @@ const CONCURRENCY: &str = "128";
 
 #[derive(Args)]
 pub struct Init {
-    /// A folder with cpflow's files, or the link to a live GVC, such as //gvc/shop
+    /// A folder with cpflow's files, a compose file, or the link to a live GVC, such as //gvc/shop
     #[arg(long, value_name = "FOLDER|LINK")]
     pub from: Option<String>,
     /// The project's name [default: from the folder, the GVC or the apps]

@@ -2,6 +2,7 @@
 
 mod catalog;
 mod charts;
+mod convert;
 mod environments;
 mod export;
 mod flags;
@@ -19,6 +20,7 @@ pub use charts::{
     Change, ChartFlags, Listing, MOST_REVISIONS, ReleaseCommand, Rollback, TableFormat, Template, Uninstall, Upgrade,
     Values, Writing,
 };
+pub use convert::Convert;
 pub use environments::{Deploy, EnvCommand, Init, Logs, Promote, Removal, RollBack, Run, Status, Workload};
 pub use export::{Export, Target};
 pub use flags::{Context, Input, Ownership, Pace, Policy, Pruning, Remote, Rules};
@@ -38,8 +40,10 @@ pub struct Cli {
 #[derive(Subcommand)]
 #[command(defer = true)]
 pub enum Command {
-    /// Start a project: from nothing, from a live GVC, or from cpflow's folder
+    /// Start a project: from nothing, from a live GVC, from cpflow's folder, or from a compose file
     Init(Init),
+    /// Turn a compose file, Kubernetes manifests or a Helm chart into manifests, offline
+    Convert(Box<Convert>),
     /// Run an environment's job, roll it out, and go back if that fails
     Deploy(Deploy),
     /// Deploy the images that one environment runs to another

@@ -31,6 +31,15 @@ pub fn run(Export { links, to, out_dir, keep, reveal, defaults, namespace, conte
 
 /// Puts all files in the folder or, without one, prints the first.
 pub fn deliver(files: &[File], folder: Option<&Path>) -> Result<(), Error> {
+    write(files, folder)?;
+    if let Some(folder) = folder {
+        tell_written(files.len(), folder);
+    }
+    Ok(())
+}
+
+/// The same, in silence.
+pub fn write(files: &[File], folder: Option<&Path>) -> Result<(), Error> {
     let Some(folder) = folder else {
         return terminal::print(files.first().map_or("", |file| &file.text));
     };
@@ -47,10 +56,13 @@ pub fn deliver(files: &[File], folder: Option<&Path>) -> Result<(), Error> {
             return Err(Error::Create { path, cause });
         }
     }
-    let noun = if files.len() == 1 { "file" } else { "files" };
-    let place = if folder == Path::new(".") { "here".to_owned() } else { format!("to {}", folder.display()) };
-    terminal::say(format_args!("Wrote {} {noun} {place}.", files.len()));
     Ok(())
+}
+
+pub fn tell_written(count: usize, folder: &Path) {
+    let noun = if count == 1 { "file" } else { "files" };
+    let place = if folder == Path::new(".") { "here".to_owned() } else { format!("to {}", folder.display()) };
+    terminal::say(format_args!("Wrote {count} {noun} {place}."));
 }
 
 fn create(path: &Path, file: &File) -> io::Result<()> {

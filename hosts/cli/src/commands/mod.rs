@@ -2,6 +2,7 @@
 
 mod catalog;
 pub mod change;
+mod convert;
 mod deploy;
 mod describe;
 mod doctor;
@@ -30,6 +31,8 @@ use crate::terminal;
 
 pub fn run(command: Command) -> Result<ExitCode, Error> {
     match command {
+        Command::Init(args) => return init::run(args),
+        Command::Convert(args) => return convert::run(*args),
         Command::Lint(args) => return lint::run(args),
         Command::Test(args) => return test::run(args),
         Command::Plan(args) => return change::plan(args),
@@ -49,7 +52,6 @@ pub fn run(command: Command) -> Result<ExitCode, Error> {
             let runtime = runtime.map_err(|cause| Error::Start { what: "threads".to_owned(), cause })?;
             return runtime.block_on(sandbox::run(args));
         }
-        Command::Init(args) => init::run(args)?,
         Command::Render(args) => render::run(args)?,
         Command::Template(args) => template::run(args)?,
         Command::Catalog(command) => catalog::run(command)?,

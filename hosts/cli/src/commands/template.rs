@@ -47,9 +47,7 @@ fn as_rendered(chart: Chart, folder: Option<&Path>, is_under_name: bool) -> Resu
         terminal::print_verbatim(text)?;
     }
     let rendered = rendered?;
-    for wit::LeftOut { file, line, .. } in &rendered.left_out {
-        terminal::warning(format_args!("{file}:{line}:1: Helm knows no such `helm.sh/hook`, so this is left out"));
-    }
+    charts::tell_left_out(&rendered);
     match folder {
         Some(folder) => output_folder::write(folder, rendered, is_under_name),
         None => terminal::print_verbatim(&rendered.text),

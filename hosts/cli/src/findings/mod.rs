@@ -24,15 +24,32 @@ pub struct Findings<'a> {
 
 impl Findings<'_> {
     pub fn print(&self, format: FindingFormat) -> Result<(), Error> {
+        let print = match format {
+            FindingFormat::Text => terminal::print_styled,
+            FindingFormat::Github => terminal::print_verbatim,
+            FindingFormat::Json | FindingFormat::Sarif | FindingFormat::Junit => terminal::print,
+        };
+        print(&self.write(format)?)
+    }
+
+    /// For a command whose result is something else.
+    pub fn print_to_stderr(&self, format: FindingFormat) -> Result<(), Error> {
+        let text = self.write(format)?;
         match format {
-            FindingFormat::Text => terminal::print_styled(&self.all.iter().map(text::in_full).collect::<String>()),
-            FindingFormat::Json => terminal::print(&json::write(self.all)),
-            FindingFormat::Sarif => terminal::print(&sarif::write(self.all)),
-            FindingFormat::Github => {
-                terminal::print_verbatim(&self.all.iter().map(github::annotation).collect::<String>())
-            }
-            FindingFormat::Junit => terminal::print(&junit::write(self).map_err(Error::Write)?),
+            FindingFormat::Github => terminal::say_verbatim(&text),
+            _ => terminal::say(text.trim_end()),
         }
+        Ok(())
+    }
+
+    fn write(&self, format: FindingFormat) -> Result<String, Error> {
+        Ok(match format {
+            FindingFormat::Text => self.all.iter().map(text::in_full).collect(),
+            FindingFormat::Json => json::write(self.all),
+            FindingFormat::Sarif => sarif::write(self.all),
+            FindingFormat::Github => self.all.iter().map(github::annotation).collect(),
+            FindingFormat::Junit => junit::write(self).map_err(Error::Write)?,
+        })
     }
 
     pub fn fails(&self, finding: &Finding) -> bool {

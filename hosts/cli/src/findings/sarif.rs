@@ -13,7 +13,9 @@ const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').r
 pub fn write(findings: &[Finding]) -> String {
     let firsts: BTreeMap<&str, &Finding> = findings.iter().map(|finding| (finding.rule.as_str(), finding)).collect();
     let rule = |(name, finding): (&&str, &&Finding)| {
-        let help = if super::is_from_policy(finding) {
+        let help = if name.starts_with("convert/") {
+            "docs/convert.md says more.".to_owned()
+        } else if super::is_from_policy(finding) {
             "Its policy file says more.".to_owned()
         } else {
             format!("`aileron explain {name}` says more.")

@@ -4,7 +4,7 @@ use aileron_runtime::wit::report::{Finding, LintReport};
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 
 use super::{is_error, message_and_help};
-use crate::terminal::printable;
+use crate::terminal::{self, printable};
 
 /// With its line and its remedy, and an empty line after it.
 pub fn in_full(finding: &Finding) -> String {
@@ -43,19 +43,37 @@ pub fn with_resource(finding: &Finding) -> String {
     in_brief(finding) + &finding.resource.as_ref().map(|resource| format!(" ({resource})")).unwrap_or_default()
 }
 
-pub fn summary(report: &LintReport) -> String {
-    let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
-    let count = |is_counted: fn(&Finding) -> bool| report.findings.iter().filter(|finding| is_counted(finding)).count();
-    let found = match (count(is_error), report.findings.len()) {
+/// A line each on standard error. The errors come last, where they are seen.
+pub fn tell_briefly(findings: &[Finding]) {
+    let line =
+        |finding: &Finding| if finding.origin.file.is_empty() { message_and_help(finding) } else { in_brief(finding) };
+    for finding in findings.iter().filter(|finding| !is_error(finding)) {
+        terminal::warning(line(finding));
+    }
+    for finding in findings.iter().filter(|finding| is_error(finding)) {
+        terminal::error(line(finding));
+    }
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub fn tally(findings: &[Finding]) -> String {
+    match (findings.iter().filter(|finding| is_error(finding)).count(), findings.len()) {
         (_, 0) => "No findings".to_owned(),
         (errors, all) => format!("{} and {}", counted(errors, "error"), counted(all - errors, "warning")),
-    };
+    }
+}
+
+pub fn summary(report: &LintReport) -> String {
+    let found = tally(&report.findings);
     let fixed = report.fixed.iter().map(|file| file.fixes as usize).sum();
     let mut text = format!("{found} in {}.", counted(report.resources as usize, "resource"));
     if fixed > 0 {
         text = format!("Fixed {} in {}. {text}", counted(fixed, "finding"), counted(report.fixed.len(), "file"));
     }
-    match count(|finding| finding.fixable) {
+    match report.findings.iter().filter(|finding| finding.fixable).count() {
         0 => text,
         fixable => format!("{text} `aileron lint --fix` mends {fixable}."),
     }

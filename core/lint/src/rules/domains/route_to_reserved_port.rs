@@ -1,5 +1,5 @@
 use crate::prelude::*;
-use crate::rules::workloads::reserved_port::RESERVED;
+use crate::rules::workloads::reserved_port::RESERVED_PORTS;
 
 pub static RULE: Rule = Rule {
     name: "route-to-reserved-port",
@@ -24,7 +24,7 @@ spec:
 fn check(domain: &Manifest, report: &mut Report) {
     for destination in super::destinations(domain) {
         let port = destination.get("port");
-        if RESERVED.iter().any(|reserved| port.number() == Some(f64::from(*reserved))) {
+        if RESERVED_PORTS.iter().any(|reserved| port.number() == Some(f64::from(*reserved))) {
             report.add(port, format!("port {port} is reserved by the platform"), "use one of the workload's ports");
         }
     }

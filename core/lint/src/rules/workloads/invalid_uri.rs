@@ -1,7 +1,8 @@
 use crate::prelude::*;
 use crate::spelling::suggestion;
 
-const REPLICA_FIELDS: [&str; 6] =
+/// What a variable can read as `cpln://reference/FIELD`.
+pub const REPLICA_FIELDS: [&str; 6] =
     ["metadata.name", "metadata.namespace", "spec.nodeName", "status.hostIP", "status.podIP", "status.podIPs"];
 
 pub static RULE: Rule = Rule {

@@ -12,7 +12,7 @@ mod image;
 mod invalid_image;
 mod invalid_rollout;
 mod invalid_schedule;
-mod invalid_uri;
+pub(super) mod invalid_uri;
 mod long_grace_period;
 mod long_timeout;
 mod memory_cpu_ratio;

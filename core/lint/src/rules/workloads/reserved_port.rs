@@ -1,7 +1,8 @@
 use crate::prelude::*;
 use crate::rules::workload_parts::probes_of;
 
-pub const RESERVED: [u16; 11] = [8012, 8022, 9090, 9091, 15000, 15001, 15006, 15020, 15021, 15090, 41000];
+/// The platform's proxies listen on these.
+pub const RESERVED_PORTS: [u16; 11] = [8012, 8022, 9090, 9091, 15000, 15001, 15006, 15020, 15021, 15090, 41000];
 
 pub static RULE: Rule = Rule {
     name: "reserved-port",
@@ -35,7 +36,7 @@ fn check(workload: &Manifest, report: &mut Report) {
     ports.extend(spec.get("loadBalancer.direct.ports").items().map(|port| port.get("containerPort")));
     ports.push(spec.get("sandbox.appPort"));
     for port in ports {
-        if RESERVED.iter().any(|reserved| port.number() == Some(f64::from(*reserved))) {
+        if RESERVED_PORTS.iter().any(|reserved| port.number() == Some(f64::from(*reserved))) {
             report.add(port, format!("port {port} is reserved by the platform"), "use another port");
         }
     }

@@ -1,0 +1,122 @@
+//! The whole input in one array, with a mark on each value that has been read.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::ops::Range;
+
+use super::{Field, Node, Value};
+use crate::report::{Location, Place, Report, Rule, Severity};
+
+pub struct Tree<'a> {
+    pub report: &'a Report,
+    pub(super) slots: Vec<Slot>,
+    roots: usize,
+    /// Keys that a map was asked for and lacks, from which a misspelt one is told.
+    pub(super) missed: RefCell<Vec<(usize, &'static str)>>,
+}
+
+pub(super) struct Slot {
+    pub parent: Option<usize>,
+    /// Empty in a list.
+    pub key: String,
+    pub place: Place,
+    pub shape: Shape,
+    pub state: Cell<State>,
+    /// How findings name it, if it is a service or an object.
+    pub subject: OnceCell<String>,
+}
+
+pub(super) enum Shape {
+    Null,
+    Scalar { text: String, is_plain: bool },
+    List(Range<usize>),
+    Map(Range<usize>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum State {
+    Unread,
+    /// What is in this map or list answers for itself.
+    Opened,
+    /// It is carried over, has no effect or is reported, with all that is in it.
+    Done,
+}
+
+impl<'a> Tree<'a> {
+    pub fn new(documents: Vec<Node>, report: &'a Report) -> Tree<'a> {
+        let mut tree = Tree { report, slots: Vec::new(), roots: documents.len(), missed: RefCell::default() };
+        tree.add(None, documents.into_iter().map(|node| (String::new(), node)).collect());
+        tree
+    }
+
+    /// Siblings stand side by side.
+    fn add(&mut self, parent: Option<usize>, children: Vec<(String, Node)>) -> Range<usize> {
+        let (start, mut values) = (self.slots.len(), Vec::with_capacity(children.len()));
+        for (key, Node { place, value }) in children {
+            let (state, subject) = (Cell::new(State::Unread), OnceCell::new());
+            self.slots.push(Slot { parent, key, place, shape: Shape::Null, state, subject });
+            values.push(value);
+        }
+        let range = start..self.slots.len();
+        for (id, value) in range.clone().zip(values) {
+            self.slots[id].shape = match value {
+                Value::Null => Shape::Null,
+                Value::Plain(text) => Shape::Scalar { text, is_plain: true },
+                Value::Text(text) => Shape::Scalar { text, is_plain: false },
+                Value::List(items) => {
+                    Shape::List(self.add(Some(id), items.into_iter().map(|item| (String::new(), item)).collect()))
+                }
+                Value::Map(map) => Shape::Map(self.add(Some(id), map.into_iter().collect())),
+            };
+        }
+        range
+    }
+
+    pub fn roots(&'a self) -> impl Iterator<Item = Field<'a>> {
+        (0..self.roots).map(|id| Field::new(self, id))
+    }
+
+    /// Reports each field that no code has read.
+    pub fn report_unread(&self) {
+        let mut missed = self.missed.take();
+        missed.sort_unstable();
+        missed.dedup();
+        let mut pending: Vec<usize> = (0..self.roots).collect();
+        while let Some(id) = pending.pop() {
+            let slot = &self.slots[id];
+            match (slot.state.get(), &slot.shape) {
+                (State::Done, _) => {}
+                (State::Opened, Shape::List(children) | Shape::Map(children)) => pending.extend(children.clone()),
+                _ => {
+                    let start = missed.partition_point(|(map, _)| Some(*map) < slot.parent);
+                    let known = missed[start..].iter().take_while(|(map, _)| Some(*map) == slot.parent);
+                    let help = match aileron_lint::nearest(&slot.key, known.map(|(_, key)| *key)) {
+                        Some(meant) => format!("did you mean `{meant}`?"),
+                        None => "if the app needs it, look for its like with `aileron explain workload`".to_owned(),
+                    };
+                    let name = if slot.key.is_empty() { "this".to_owned() } else { format!("`{}`", slot.key) };
+                    let message = format!("{name} is not known here, and is left out");
+                    self.report.add(self.locate(id), Rule::UnknownField, Severity::Warning, message, help);
+                }
+            }
+        }
+    }
+
+    pub(super) fn locate(&self, mut id: usize) -> Location {
+        let (place, mut steps) = (self.slots[id].place, Vec::new());
+        while let Slot { parent: Some(parent), key, subject, .. } = &self.slots[id]
+            && subject.get().is_none()
+        {
+            steps.push(match &self.slots[*parent].shape {
+                Shape::List(items) => format!("[{}]", id - items.start),
+                _ => format!(".{key}"),
+            });
+            id = *parent;
+        }
+        let path: String = steps.into_iter().rev().collect();
+        Location {
+            place,
+            subject: self.slots[id].subject.get().cloned(),
+            path: path.trim_start_matches('.').to_owned(),
+        }
+    }
+}
