@@ -22,10 +22,13 @@ mod workload;
 
 use foldhash::HashMap;
 
-use crate::Job;
 use crate::app::App;
 use crate::source::{Files, Tree, path};
+use crate::{Entry, Job};
 use objects::{DEFAULT_NAMESPACE, Objects};
+
+/// How the names start of folders that say what they hold, and not whose it is.
+const GENERIC_FOLDERS: [&str; 7] = ["k8s", "kube", "manifest", "deploy", "release", "yaml", "config"];
 
 /// A namespace and a name.
 type Key<'a> = (&'a str, &'a str);
@@ -74,7 +77,7 @@ pub fn read<'a>(tree: &'a Tree<'a>, job: &Job, files: &Files) -> App<'a> {
     cluster.app
 }
 
-/// The objects' one namespace, or else the first path's folder.
+/// The objects' one namespace, the chart, or else the first path's folder.
 fn name(objects: &Objects, job: &Job, files: &Files) -> String {
     let mut namespaces = objects.all.iter().map(|object| object.namespace).filter(|name| *name != DEFAULT_NAMESPACE);
     if let Some(first) = namespaces.next()
@@ -88,6 +91,10 @@ fn name(objects: &Objects, job: &Job, files: &Files) -> String {
     {
         return path::file_name(chart.0.split("/charts/").next().unwrap_or_default()).to_owned();
     }
-    let is_folder = matches!(files.entry(first), Some(crate::Entry::Folder));
-    path::file_name(&files.absolute(if is_folder { first } else { "." })).to_owned()
+    let is_folder = matches!(files.entry(first), Some(Entry::Folder));
+    let folder = files.absolute(&if is_folder { first.to_owned() } else { path::parent(first) });
+    let is_telling = |name: &&str| !GENERIC_FOLDERS.iter().any(|start| name.starts_with(start));
+    // A pipe is in /dev.
+    let folder = if path::is_within(&folder, "/dev") { files.absolute(".") } else { folder };
+    folder.rsplit('/').find(is_telling).unwrap_or_default().to_owned()
 }

@@ -73,7 +73,7 @@ pub fn find<'t>(label: &'t str, text: &'t str) -> Vec<Address<'t>> {
         let port = port_after(after, if key.eq_ignore_ascii_case("server") { &[':', ','] } else { &[':'] });
         let is_part =
             after.starts_with(['$', '{', '(', '%', '*', '=', '@']) || before.ends_with(['$', '{', '}', '%', '*', '\\']);
-        let (form, port) = if is_part || start < authority.start || word.is_empty() {
+        let (form, port) = if is_part || after.starts_with("://") || start < authority.start || word.is_empty() {
             (None, None)
         } else if authority.contains(&start) {
             (before.ends_with(['/', '@', ',']).then_some(Form::Url(scheme)), port)

@@ -2,7 +2,7 @@
 
 use aileron_lint::RESERVED_PORTS;
 
-use crate::app::{App, Check, Exposure, Port, Protocol, Workload};
+use crate::app::{App, Check, Container, Exposure, Port, Protocol, Target, Variable, Workload};
 use crate::known;
 use crate::report::Rule;
 
@@ -12,22 +12,39 @@ pub fn is_allowed(port: u16) -> bool {
     port >= LEAST_PORT && !RESERVED_PORTS.contains(&port)
 }
 
-/// A workload that lists no port gets those that its image is known for.
+/// A workload that has a host name, and lists no port, gets those that its settings or its image point to.
 pub fn add_usual(app: &mut App) {
-    for workload in
-        app.workloads.iter_mut().filter(|workload| workload.job.is_none() && workload.ports().next().is_none())
-    {
+    for endpoint in &app.endpoints {
+        let Target::Workload(index) = endpoint.target else { continue };
+        let workload = &mut app.workloads[index];
+        let has_none = workload.job.is_none() && workload.ports().next().is_none();
+        let Some(container) = workload.containers.first_mut().filter(|_| has_none) else { continue };
         // The same image with another program is mostly a client.
-        for container in workload.containers.iter_mut().take(1).filter(|container| container.command.is_empty()) {
-            for &number in known::image(&container.image).map_or(&[][..], |image| image.ports) {
-                let message = format!(
-                    "it lists port {number}, where its image usually listens, since only a listed port can be called"
-                );
-                container.at.warn(Rule::Adjusted, message, "if it listens elsewhere, list that port");
-                container.listen(Port { at: container.at, number, protocol: Protocol::Unknown });
-            }
+        let image = known::image(&container.image).filter(|_| container.command.is_empty());
+        let (numbers, sign) = match configured_port(container) {
+            Some(number) => (vec![number], "its settings have it listen"),
+            None => (image.map(|image| image.ports.to_vec()).unwrap_or_default(), "its image usually listens"),
+        };
+        for number in numbers {
+            let message = format!("it lists port {number}, where {sign}, since only a listed port can be called");
+            container.at.warn(Rule::Adjusted, message, "if it listens elsewhere, list that port");
+            container.listen(Port { at: container.at, number, protocol: Protocol::Unknown });
         }
     }
+}
+
+/// As in `PORT=3000`, `--port 3000` or `--bind 0.0.0.0:3000`.
+fn configured_port(container: &Container) -> Option<u16> {
+    let values = container.variables.iter().filter_map(|(name, variable)| match variable {
+        Variable::Text(value) => Some((name.as_str(), value.text.as_str())),
+        _ => None,
+    });
+    let words = || container.command.iter().chain(&container.args).map(|word| word.text.as_str());
+    values.chain([""].into_iter().chain(words()).zip(words())).find_map(|(label, text)| {
+        let after_mark = || ["0.0.0.0:", "://+:", "://*:", "--port="].iter().find_map(|mark| text.split_once(mark));
+        let rest = if ["PORT", "--port"].contains(&label) { text } else { after_mark()?.1 };
+        rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+    })
 }
 
 /// Leaves out the ports that the platform refuses, keeps only the exposures that hold, and puts the public port first.
