@@ -30,6 +30,7 @@ apiVersion: v1
 kind: ServiceAccount
 metadata: {name: web, namespace: shop}
 automountServiceAccountToken: false
+imagePullSecrets: [{name: registry}]
 ---
 apiVersion: apps/v1
 kind: Deployment

@@ -35,6 +35,7 @@ services:
       TIME: 12:30
       QUOTED: "1.10"
   files:
+    secrets: [from_variable]
     <<: *usual
     env_file: [first.env, {path: second.env}, {path: absent.env, required: false}, {path: raw.env, format: raw}]
     environment: [OWN=own, WINS=environment, "EQUALS=a=b"]
@@ -42,7 +43,7 @@ services:
     <<: *usual
     entrypoint: /bin/sh -c
     command: >
-      "echo 'a b' \"c\"" 'd "e" \f' g\ h "" #i $$(j k) `l m` "\n"
+      "echo 'a b' \"c\"" 'd "e" \f' g\ h "" #i $$(j k) `l m` "\n" \t\r
     healthcheck: {test: curl localhost, interval: 1.5s, timeout: 1m2s, start_period: 1h}
     mem_limit: 1.5gb
     cpus: 0.75
@@ -64,7 +65,7 @@ services:
   overridden:
     image: app:1
     command: before
-    environment: [KEPT=1, CHANGED=1, REMOVED=1]
+    environment: {KEPT: 1, CHANGED: 1, REMOVED: 1}
     ports: ["8000:8000"]
     volumes: ["data:/data", "other:/other"]
     labels: [a=1, b=1]
@@ -75,3 +76,4 @@ services:
   debug: {image: "app:1", profiles: [debug]}
 volumes: {data: , other: }
 networks: {back: }
+secrets: {from_variable: {environment: FROM_SHELL}}

@@ -108,7 +108,11 @@ fn split(text: &str) -> Option<(Vec<String>, bool)> {
     let (mut quote, mut closer) = (None, None);
     while let Some(c) = chars.next() {
         let c = match (c, quote) {
-            ('\\', None | Some('"')) => chars.next()?,
+            ('\\', None | Some('"')) => match chars.next()? {
+                'n' => '\n',
+                't' => '\t',
+                other => other,
+            },
             _ if quote == Some(c) => {
                 quote = None;
                 continue;

@@ -60,8 +60,8 @@ pub fn read<'a>(root: Field<'a>, project: &Project, files: &Files) -> App<'a> {
 
 /// Compose gives `x-` keys no meaning. They mostly hold anchors.
 fn ignore_extensions(map: Field) {
-    for (_, field) in map.entries().filter(|(key, _)| key.starts_with("x-") && *key != "x-cpln") {
-        field.ignore();
+    for key in map.keys().filter(|key| key.starts_with("x-") && *key != "x-cpln") {
+        map.entry(key).ignore();
     }
 }
 

@@ -83,7 +83,7 @@ impl<'a> Objects<'a> {
             at.refuse("a Kubernetes object has an `apiVersion` and a `kind`, and a compose file has `services`");
             return None;
         };
-        if let Some(item_kind) = kind.strip_suffix("List").filter(|_| at.entries().any(|(key, _)| key == "items")) {
+        if let Some(item_kind) = kind.strip_suffix("List").filter(|_| at.keys().any(|key| key == "items")) {
             at.no_effect("metadata.resourceVersion metadata.selfLink");
             for item in at.get("items").items() {
                 self.add(item, Some((version, item_kind)).filter(|_| !item_kind.is_empty()));

@@ -65,8 +65,8 @@ impl<'a> Volumes<'a> {
     fn source(&self, at: Field<'a>, name: &str) -> Source<'a> {
         let kinds = ["emptyDir", "ephemeral", "persistentVolumeClaim", "secret", "configMap", "projected"];
         let known = kinds.into_iter().find(|kind| at.get(kind).exists());
-        let other = at.entries().find(|(key, field)| *key != "name" && field.exists()).map(|(key, _)| key);
-        let Some(kind) = known.or(other) else { return Source::Scratch };
+        let other = || at.keys().find(|key| *key != "name" && at.entry(key).exists());
+        let Some(kind) = known.or_else(other) else { return Source::Scratch };
         let field = at.entry(kind);
         match kind {
             "emptyDir" => {

@@ -109,15 +109,20 @@ impl<'a> Mover<'_, 'a> {
         for script in container.scripts() {
             self.words(script);
         }
-        if self.holders.is_empty() {
-            return;
-        }
-        let moved: HashSet<&str> = self.store.entries.keys().chain(self.holders.values()).map(String::as_str).collect();
+        container.variables.extend(self.added);
+        // A shell can name only these.
+        let is_moved =
+            |name: &str, variable: &Variable| !name.contains(['-', '.']) && !matches!(variable, Variable::Text(_));
+        let moved: HashSet<String> = container
+            .variables
+            .iter()
+            .filter(|(name, variable)| is_moved(name, variable))
+            .map(|(name, _)| name.clone())
+            .collect();
         for script in container.scripts() {
             run_in_shell(script, &moved);
         }
         // `$(NAME)` sees only the variables before it.
-        container.variables.extend(self.added);
         container.variables.sort_by_cached_key(|_, variable| !matches!(variable, Variable::Stored(..)));
     }
 
@@ -135,7 +140,20 @@ impl<'a> Mover<'_, 'a> {
                 String::new()
             };
             self.splice("ARGUMENT", word, ranges);
+            if word.text.is_empty() {
+                self.fill(word);
+            }
         }
+    }
+
+    /// The platform refuses an empty argument, as in `--save ""`, and takes an empty variable.
+    fn fill(&mut self, word: &mut Text<'a>) {
+        let name = free("EMPTY_ARGUMENT", self.added.len(), |name| self.taken.contains(name));
+        let message = format!("an empty argument is now $({name}), since the platform takes none");
+        word.at.warn(Rule::Adjusted, message, "keep that variable empty");
+        self.added.push((name.clone(), Variable::Text(word.clone())));
+        word.text = format!("$({name})");
+        self.taken.insert(name);
     }
 
     /// The parts to move. A `$(NAME)` that the platform is to expand stays.
@@ -236,15 +254,15 @@ fn references(text: &str) -> Vec<(Range<usize>, &str)> {
 }
 
 /// A probe or a hook does not expand a variable that comes from a secret, so a shell must.
-fn run_in_shell(words: &mut Vec<Text>, moved: &HashSet<&str>) {
+fn run_in_shell(words: &mut Vec<Text>, moved: &HashSet<String>) {
     let (mut script, mut is_needed) = ("exec".to_owned(), false);
     let quoted = |text: &str| {
         if text.is_empty() { Cow::Borrowed("") } else { format!("'{}'", text.replace('\'', r"'\''")).into() }
     };
     for Text { text, .. } in words.iter() {
-        script += if text.is_empty() { " ''" } else { " " };
+        script += " ";
         let mut done = 0;
-        for (range, name) in references(text).into_iter().filter(|(_, name)| moved.contains(name)) {
+        for (range, name) in references(text).into_iter().filter(|(_, name)| moved.contains(*name)) {
             script += &format!("{}\"${name}\"", quoted(&text[done..range.start]));
             (done, is_needed) = (range.end, true);
         }

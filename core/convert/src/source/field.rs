@@ -138,6 +138,11 @@ impl<'a> Field<'a> {
         self.children(true).map(|id| Field::new(self.tree, id)).map(|field| (field.key(), field))
     }
 
+    /// It reads none of their values.
+    pub fn keys(self) -> impl Iterator<Item = &'a str> {
+        self.children(true).map(|id| self.tree.slots[id].key.as_str())
+    }
+
     pub fn items(self) -> impl Iterator<Item = Field<'a>> {
         self.children(false).map(|id| Field::new(self.tree, id)).filter(|item| item.exists())
     }

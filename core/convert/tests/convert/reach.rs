@@ -1,0 +1,166 @@
+//! Who can reach what.
+
+use serde_json::{Value, json};
+
+use crate::harness::*;
+
+fn callers(converted: &Converted, workload: &str) -> String {
+    let internal = &converted.spec(workload)["firewallConfig"]["internal"];
+    let links =
+        internal["inboundAllowWorkload"].as_array().unwrap_or(&vec![internal["inboundAllowType"].clone()]).clone();
+    links.iter().map(|link| link.as_str().unwrap().rsplit('/').next().unwrap()).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn a_published_port_is_public_only_for_http() {
+    for ports in ["'8080:80'", "3000", "'0.0.0.0:80:80'", "'[::]:80:80'", "{target: 80}", "'8000-8001:8000-8001'"] {
+        let converted = convert(&service(&format!("ports: [{ports}]")));
+        assert_eq!(
+            (converted.inbound("app"), &converted.container("app")["ports"][0]["protocol"]),
+            (&json!(["0.0.0.0/0"]), &json!("http"))
+        );
+    }
+    let closed = [
+        "'127.0.0.1:80:80'",
+        "'[::1]:80:80'",
+        "'192.168.1.2:80:80'",
+        "{target: 80, host_ip: 127.0.0.2}",
+        "'80:5432'",
+        "'6379:7000'",
+        "9229",
+        "443",
+    ];
+    for ports in closed {
+        let converted = convert(&service(&format!("ports: [{ports}]")));
+        assert_eq!((converted.inbound("app"), converted.rule("not-public").len()), (&Value::Null, 1), "{ports}");
+    }
+    let store = convert(&service("ports: ['8000:8000']").replace("app:1", "docker.io/bitnami/redis:7"));
+    assert_eq!(store.inbound("app"), &Value::Null);
+}
+
+#[test]
+fn the_public_port_comes_first_since_only_that_is_served() {
+    let converted = convert(&service("ports: ['127.0.0.1:9000:9000', '5432:5432', '80:8080']"));
+    assert_eq!(converted.container("app")["ports"][0], json!({"number": 8080, "protocol": "http"}));
+}
+
+#[test]
+fn networks_become_lists_of_callers() {
+    let converted = convert_with(COMPOSE, &BESIDE_COMPOSE);
+    assert_eq!(
+        ["db", "proxy", "shop-api"].map(|name| callers(&converted, name)),
+        ["cache db shop-api", "proxy shop-api", "same-gvc"]
+    );
+    let outbound = |name| converted.spec(name)["firewallConfig"]["external"]["outboundAllowCIDR"].clone();
+    assert_eq!([outbound("db"), outbound("shop-api")], [Value::Null, json!(["0.0.0.0/0"])]);
+    assert_eq!(callers(&convert(&service("network_mode: none")), "app"), "none");
+}
+
+fn web_with(service: &str, metadata: &str, rest: &str) -> Converted {
+    let service = service_of("web", "web", &format!("ports: [{{port: 80, targetPort: 8080}}], {service}"));
+    convert(
+        &[&deployment("web", "", ""), &service.replace("name: web}", &format!("name: web, {metadata}}}")), rest]
+            .concat(),
+    )
+}
+
+fn ingress(metadata: &str, spec: &str, host: &str) -> String {
+    let rule =
+        format!("{{host: '{host}', http: {{paths: [{{backend: {{service: {{name: web, port: {{number: 80}}}}}}}}]}}}}");
+    object(
+        "networking.k8s.io/v1",
+        "Ingress",
+        &format!("web, {metadata}"),
+        &format!("spec: {{rules: [{rule}], {spec}}}"),
+    )
+}
+
+#[test]
+fn a_load_balancer_is_as_open_as_it_was() {
+    let internal = "annotations: {service.beta.kubernetes.io/aws-load-balancer-scheme: internal}";
+    for (service, metadata, inbound) in [
+        ("type: LoadBalancer", "", json!(["0.0.0.0/0"])),
+        ("type: LoadBalancer, loadBalancerSourceRanges: [203.0.113.0/24]", "", json!(["203.0.113.0/24"])),
+        ("type: LoadBalancer", internal, Value::Null),
+        (
+            "type: LoadBalancer",
+            "annotations: {service.beta.kubernetes.io/azure-load-balancer-internal: 'true'}",
+            Value::Null,
+        ),
+        ("type: NodePort", "", Value::Null),
+        ("", "", Value::Null),
+    ] {
+        assert_eq!(*web_with(service, metadata, "").inbound("web"), inbound, "{service} {metadata}");
+    }
+}
+
+#[test]
+fn an_ingress_is_as_open_as_it_was() {
+    let annotation = |text| format!("annotations: {{nginx.ingress.kubernetes.io/{text}}}");
+    for (ingress, inbound, domains) in [
+        (ingress("", "", "a.example.com"), json!(["0.0.0.0/0"]), 1),
+        (ingress("", "", ""), json!(["0.0.0.0/0"]), 0),
+        (
+            ingress(&annotation("whitelist-source-range: '203.0.113.1/32, 203.0.113.2/32'"), "", "a.example.com"),
+            json!(["203.0.113.1/32", "203.0.113.2/32"]),
+            1,
+        ),
+        (ingress(&annotation("auth-url: 'https://login.example.com'"), "", "a.example.com"), Value::Null, 0),
+        (ingress("", "ingressClassName: nginx-internal", "a.example.com"), Value::Null, 0),
+        (ingress("", "", "web.corp.internal"), Value::Null, 0),
+    ] {
+        let converted = web_with("", "", &ingress);
+        assert_eq!((converted.inbound("web"), converted.names("domain").len()), (&inbound, domains), "{ingress}");
+    }
+}
+
+#[test]
+fn routes_go_from_the_most_exact_to_the_least() {
+    let rule = |path, backends| format!("{{matches: [{{path: {path}}}], backendRefs: [{backends}]}}");
+    let (one, two) = ("{name: web, port: 80}", "{name: next, port: 80, weight: 1}, {name: web, port: 80, weight: 3}");
+    let rules =
+        [rule("{value: /}", two), rule("{value: /api/}", one), rule("{type: Exact, value: /a.json}", one)].join(", ");
+    let route = object(
+        "gateway.networking.k8s.io/v1",
+        "HTTPRoute",
+        "web",
+        &format!("spec: {{parentRefs: [{{name: edge}}], hostnames: [a.example.com], rules: [{rules}]}}"),
+    );
+    let rest = [deployment("next", "", ""), service_of("next", "next", "ports: [{port: 80}]"), route].concat();
+    let converted = web_with("", "", &rest);
+    let (web, canaries) =
+        ("//gvc/g/workload/web", json!([{"workloadLink": "//gvc/g/workload/next", "port": 80, "weight": 25}]));
+    let expected = json!([
+        {"regex": r"^/a\.json$", "workloadLink": web, "port": 8080},
+        {"prefix": "/api/", "workloadLink": web, "port": 8080},
+        {"prefix": "/", "workloadLink": web, "port": 8080, "canaries": canaries},
+    ]);
+    assert_eq!(converted.get("domain", "a.example.com")["spec"]["ports"][0]["routes"], expected);
+
+    let of_mesh = web_with("", "", &rest.replace("{name: edge}", "{kind: Service, name: web}"));
+    assert_eq!((of_mesh.inbound("web"), of_mesh.names("domain").len()), (&Value::Null, 0));
+}
+
+#[test]
+fn a_call_needs_the_leave_of_both_policies() {
+    let policy = |name, spec: &str| object("networking.k8s.io/v1", "NetworkPolicy", name, &format!("spec: {{{spec}}}"));
+    let rest = [
+        deployment("db", "", ""),
+        deployment("jailed", "", ""),
+        policy("deny", "podSelector: {}"),
+        policy(
+            "db",
+            "podSelector: {matchLabels: {app: db}}, ingress: [{from: [{podSelector: {matchExpressions: [{key: app, operator: NotIn, values: [db]}]}}]}]",
+        ),
+        policy(
+            "jail",
+            "podSelector: {matchLabels: {app: jailed}}, policyTypes: [Egress], egress: [{ports: [{port: 53, protocol: UDP}]}]",
+        ),
+    ];
+    let converted = web_with("type: LoadBalancer", "", &rest.concat());
+    assert_eq!(["db", "web"].map(|name| callers(&converted, name)), ["web", "none"]);
+    assert_eq!(
+        (converted.inbound("web"), &converted.spec("jailed")["firewallConfig"]["external"]),
+        (&Value::Null, &Value::Null)
+    );
+}
