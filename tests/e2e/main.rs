@@ -6,6 +6,7 @@ mod canary;
 mod cel;
 mod charts;
 mod compat;
+mod convert;
 mod corpus;
 mod delete;
 mod dist;

@@ -27,8 +27,8 @@ pub struct App<'a> {
     pub sites: BTreeMap<String, Site<'a>>,
     /// Stores, each with the first field that names it.
     pub pull_secrets: BTreeMap<usize, Field<'a>>,
-    /// Credentials that the source has filled into other values.
-    pub secret_values: Vec<String>,
+    /// The variables that came from an env file or from the shell.
+    pub private_values: Vec<(String, String)>,
 }
 
 impl<'a> App<'a> {
@@ -146,6 +146,8 @@ pub struct Container<'a> {
     pub at: Field<'a>,
     pub name: String,
     pub image: String,
+    /// The image, or for one that is built, that of its `FROM`.
+    pub base_image: String,
     /// The entry point, with its own arguments.
     pub command: Vec<Text<'a>>,
     pub args: Vec<Text<'a>>,
@@ -167,6 +169,7 @@ impl<'a> Container<'a> {
         Container {
             at,
             name: name.to_owned(),
+            base_image: image.clone(),
             image,
             command: Vec::new(),
             args: Vec::new(),
@@ -190,13 +193,21 @@ impl<'a> Container<'a> {
         self.mounts.push(Mount { at, path: crate::source::path::join("/", path), source });
     }
 
-    /// The commands of its probes and hooks.
-    pub fn scripts(&mut self) -> impl Iterator<Item = &mut Vec<Text<'a>>> {
+    /// Its command, its arguments, and then the commands of its probes and hooks.
+    pub fn commands(&mut self) -> impl Iterator<Item = &mut Vec<Text<'a>>> {
         let probes = self.probes.iter_mut().filter_map(|(_, probe)| match &mut probe.check {
             Check::Exec(command) => Some(command),
             Check::Port { .. } => None,
         });
-        probes.chain(self.hooks.iter_mut().map(|(_, command)| command))
+        [&mut self.command, &mut self.args]
+            .into_iter()
+            .chain(probes)
+            .chain(self.hooks.iter_mut().map(|(_, command)| command))
+    }
+
+    /// The last of those.
+    pub fn scripts(&mut self) -> impl Iterator<Item = &mut Vec<Text<'a>>> {
+        self.commands().skip(2)
     }
 }
 
@@ -207,16 +218,29 @@ pub struct Text<'a> {
     pub text: String,
     /// `$(NAME)` and `$$` in it mean only themselves, though the platform would expand them.
     pub is_literal: bool,
+    /// All of it is, whatever it looks like.
+    pub is_secret: bool,
 }
 
 impl<'a> Text<'a> {
     pub fn literal(at: Field<'a>, text: impl Into<String>) -> Text<'a> {
-        Text { at, text: text.into(), is_literal: true }
+        Text { at, text: text.into(), is_literal: true, is_secret: false }
     }
 
     pub fn expanding(at: Field<'a>, text: impl Into<String>) -> Text<'a> {
-        Text { at, text: text.into(), is_literal: false }
+        Text { is_literal: false, ..Text::literal(at, text) }
     }
+
+    /// For each word, the flag before it, or nothing.
+    pub fn flags(words: &[Text]) -> Vec<String> {
+        let flags = words.iter().map(|word| if is_flag(&word.text) { word.text.clone() } else { String::new() });
+        [String::new()].into_iter().chain(flags).collect()
+    }
+}
+
+/// Whether the next word may be its value.
+pub fn is_flag(word: &str) -> bool {
+    word.starts_with('-') && !word.contains([' ', '='])
 }
 
 pub enum Variable<'a> {
@@ -356,6 +380,15 @@ pub struct Endpoint<'a> {
     pub expects_callers: bool,
 }
 
+impl Endpoint<'_> {
+    pub fn workload(&self) -> Option<usize> {
+        match self.target {
+            Target::Workload(workload) | Target::Replica(workload, _) => Some(workload),
+            Target::Outside(_) => None,
+        }
+    }
+}
+
 pub enum Target {
     Workload(usize),
     /// One of a workload's replicas.
@@ -368,6 +401,8 @@ pub enum Target {
 pub struct Exposure<'a> {
     pub at: Field<'a>,
     pub port: u16,
+    /// The port that clients named.
+    pub published: Option<u16>,
     /// The clients' address ranges; none for all.
     pub ranges: Vec<&'a str>,
     /// An Ingress or a route leads to it, and so it speaks HTTP whatever its number.

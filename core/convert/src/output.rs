@@ -140,8 +140,9 @@ fn project(deployment: &Deployment, job: &Job, has_secrets: bool, has_environmen
     let mut defaults = Object::from_iter(job.org.clone().map(|org| ("org".to_owned(), org.into())));
     defaults.insert("gvc".to_owned(), deployment.gvc.as_str().into());
     let external = deployment.external.iter().cloned().collect();
-    let mut project = Project { name: deployment.name.clone(), defaults, external, ..Project::default() };
+    let mut project = Project { defaults, external, ..Project::default() };
     if has_environment {
+        project.name.clone_from(&deployment.name);
         let place = json!({"org": job.org.as_deref().unwrap_or(SOME_ORG), "gvc": deployment.gvc});
         project.environments.insert(ENVIRONMENT.to_owned(), place);
         project.sources.push(MANIFESTS.to_owned());

@@ -199,7 +199,8 @@ fn find_after_names(text: &str, found: &mut Vec<Range<usize>>) {
 /// What follows the name in `NAME=x`, `--name x`, `"name": "x"`, `Authorization: Bearer x` or a line `name: x`.
 fn after_separator<'a>(name: &str, rest: &'a str, starts_line: impl Fn() -> bool) -> Option<&'a str> {
     if let Some(value) = rest.strip_prefix('=') {
-        return Some(value).filter(|value| !value.starts_with('='));
+        let after_scheme = value.strip_prefix("Bearer ").or_else(|| value.strip_prefix("Basic "));
+        return after_scheme.or(Some(value)).filter(|value| !value.starts_with('='));
     }
     if let Some(value) = rest.strip_prefix("\":") {
         return Some(value.trim_start_matches(' ')).filter(|value| value.starts_with('"'));
@@ -261,6 +262,7 @@ mod tests {
             ("jdbc:x://h?user=u&password=p&ssl=true", &["p"]),
             ("export API_KEY='a b'; curl -H 'Authorization: Bearer t'", &["a b", "t"]),
             ("{\"password\": \"a\\\"b\"}", &["a\\\"b"]),
+            ("Authorization=Basic dTpw", &["dTpw"]),
             ("db:\n  password: p\n", &["p"]),
             (
                 "{\"x\": \"-----BEGIN EC PRIVATE KEY-----\\n0123456789abcdef\\n-----END EC PRIVATE KEY-----\"}",

@@ -16,7 +16,7 @@ pub const SOME_LOCATION: &str = "aws-us-east-2";
 /// The file's content. Users' text in it is already escaped.
 #[derive(Default)]
 pub struct Project {
-    /// The start of its releases' names.
+    /// The start of its releases' names; empty if it has no environments.
     pub name: String,
     /// The `org` and `gvc` of a command that is given paths.
     pub defaults: Object,
@@ -52,7 +52,8 @@ impl Project {
             ),
             (!external.is_empty(), "These exist, and are managed elsewhere.", json!({"lint": {"external": external}})),
         ];
-        let mut text = yaml::to_string(&json!({"version": 1, "name": name}));
+        let head = if name.is_empty() { json!({"version": 1}) } else { json!({"version": 1, "name": name}) };
+        let mut text = yaml::to_string(&head);
         for (is_needed, comment, section) in sections {
             if is_needed {
                 text.extend(["\n# ", comment, "\n", &yaml::to_string(&section)]);

@@ -9,7 +9,8 @@ use humantime::parse_duration;
 use crate::guess::Alternative;
 use crate::{ExtraDefault, Fault, Guess, GvcToken, ImageReference, OrgToken, RegistryUrl};
 
-/// How the sandbox listens and behaves.
+// How the sandbox listens and behaves. A doc comment would replace the summary of `aileron sandbox`.
+#[allow(missing_docs)]
 #[derive(clap::Args, Clone, Debug)]
 pub struct Options {
     /// Loopback address to listen on; port 0 picks a free one

@@ -6,7 +6,9 @@ services:
     ports: !override ["9000:9000"]
     volumes: ["other:/data"]
     labels: {b: 2}
+    tmpfs: /scratch
     networks: {back: {aliases: [renamed]}}
     healthcheck: {test: [CMD, after]}
     deploy: {resources: {limits: {cpus: 1}}}
+  child: {environment: [INHERITED]}
   added: {image: "app:1", environment: {URL: "http://renamed:9000"}, networks: [back]}

@@ -30,6 +30,7 @@ services:
       HEX: 0x1F
       GROUPED: 1_000
       EXPONENT: 1e3
+      SMALL: 0.00001
       TRUTH: True
       WORD: yes
       TIME: 12:30
@@ -37,7 +38,7 @@ services:
   files:
     secrets: [from_variable]
     <<: *usual
-    env_file: [first.env, {path: second.env}, {path: absent.env, required: false}, {path: raw.env, format: raw}]
+    env_file: [first.env, {path: second.env}, {path: absent.env, required: no}, {path: raw.env, format: raw}]
     environment: [OWN=own, WINS=environment, "EQUALS=a=b"]
   commands:
     <<: *usual
@@ -70,6 +71,7 @@ services:
     volumes: ["data:/data", "other:/other"]
     labels: [a=1, b=1]
     networks: [default]
+    tmpfs: /scratch
     healthcheck: {test: [CMD, before], interval: 5s}
     deploy: {replicas: 2, resources: {limits: {memory: 256m}}}
   metrics: {image: "app:1", profiles: [metrics]}

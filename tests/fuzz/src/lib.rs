@@ -18,7 +18,7 @@ use aileron_provider::Language;
 
 pub type Target = fn(&[u8]);
 
-pub const TARGETS: [(&str, Target); 10] = [
+pub const TARGETS: [(&str, Target); 12] = [
     ("go-template", |bytes| render_chart(chart_with("templates/t.yaml", bytes), Vec::new())),
     ("jinja", |bytes| render_chart(chart_with("templates/t.yaml.j2", bytes), Vec::new())),
     ("values", |bytes| render_chart(chart_with("values.yaml", bytes), Vec::new())),
@@ -28,6 +28,8 @@ pub const TARGETS: [(&str, Target); 10] = [
     ("field-path", field_path),
     ("document", document),
     ("cel", guardrail),
+    ("convert", |bytes| convert(bytes, b"")),
+    ("env-file", |bytes| convert(b"services: {a: {image: 'a:1', env_file: .env}, db: {image: 'a:1'}}", bytes)),
     ("terraform", |bytes| drop(from_terraform(&source(bytes), Some("o")))),
 ];
 
@@ -41,6 +43,16 @@ fn guardrail(bytes: &[u8]) {
         (Guardrail::compile(source), Activation::new(object, Default::default(), &[]))
     {
         drop(guardrail.evaluate(&activation));
+    }
+}
+
+/// Every other file that it wants has the same bytes.
+fn convert(input: &[u8], others: &[u8]) {
+    use aileron_convert::{Entry, Job, Outcome};
+    let entries = vec![("in".to_owned(), Entry::File(input.to_vec()))];
+    let mut job = Job { paths: vec!["in".to_owned()], entries, ..Job::default() };
+    while let Outcome::Wants(wants) = aileron_convert::convert(&job) {
+        job.entries.extend(wants.entries.into_iter().map(|path| (path, Entry::File(others.to_vec()))));
     }
 }
 

@@ -61,6 +61,17 @@ fn seeds(target: &str) -> Vec<Vec<u8>> {
         "archive" => return vec![tar_file()],
         "link" => vec!["//identity/i", "/org/o/gvc/g/workload/w", "cpln://secret/db.key"],
         "field-path" => vec![r#"spec.containers[name=web].env[*], tags["a.b/c"] x[0]"#],
+        "convert" => {
+            let others = [
+                include_str!("../../convert/compose/compose.yaml"),
+                include_str!("../../convert/reading/compose.yaml"),
+            ];
+            include_str!("../../convert/kubernetes.yaml").split("---\n").chain(others).collect()
+        }
+        "env-file" => vec![
+            include_str!("../../convert/reading/.env"),
+            "A=\"mysql -p'é' -hdb; curl -u a:é db/é\"\nB=é://é:é@db:80,é@tcp(db:3306) $$(A).db password='é' --token=é",
+        ],
         "document" => vec![
             include_str!("../../e2e/every-kind.yaml"),
             include_str!("../../../examples/shop/database.yaml"),

@@ -1,4 +1,4 @@
-//! A service that is built: its image in the org's registry, and the ports in its Dockerfile.
+//! A service that is built: its image in the org's registry, and what its Dockerfile says.
 
 use std::borrow::Cow;
 
@@ -6,9 +6,9 @@ use aileron_scaffold::names;
 use foldhash::HashMap;
 
 use super::{Project, ignore_extensions};
+use crate::Entry;
 use crate::report::Rule;
 use crate::source::{Field, Files, path};
-use crate::{Entry, known};
 
 /// `docker compose build` takes care of these.
 const FOR_THE_BUILD: [&str; 22] = [
@@ -62,8 +62,15 @@ fn quoted(word: &str) -> String {
     if is_plain { word.to_owned() } else { shlex::try_quote(word).map(Cow::into_owned).unwrap_or_default() }
 }
 
-/// The TCP ports that the built stage exposes, as far as its Dockerfile shows.
-pub fn exposed_ports(build: Field, files: &Files) -> Option<Vec<u16>> {
+/// The stage that is built, as far as its Dockerfile shows.
+#[derive(Clone, Default)]
+pub struct Stage {
+    pub base_image: String,
+    /// Those of TCP that it exposes.
+    pub ports: Vec<u16>,
+}
+
+pub fn stage(build: Field, files: &Files) -> Option<Stage> {
     let text = match build.get("dockerfile_inline").text() {
         Some(inline) => Cow::Borrowed(inline),
         None => {
@@ -74,22 +81,26 @@ pub fn exposed_ports(build: Field, files: &Files) -> Option<Vec<u16>> {
             build.may_copy(bytes.len()).then(|| String::from_utf8_lossy(bytes))?
         }
     };
-    let (mut stages, mut stage, mut ports) = (HashMap::<&str, Vec<u16>>::default(), "", Vec::new());
+    let (mut stages, mut name, mut stage) = (HashMap::<&str, Stage>::default(), "", Stage::default());
     for line in text.lines() {
         let mut words = line.split_whitespace().filter(|word| !word.starts_with("--"));
         match words.next().map(str::to_ascii_uppercase).as_deref() {
-            Some("FROM") if build.get("target").word() == Some(stage) => break,
+            Some("FROM") if build.get("target").word() == Some(name) => break,
             Some("FROM") => {
-                stages.insert(stage, ports);
+                stages.insert(name, stage);
                 let base = words.next().unwrap_or_default();
-                ports =
-                    stages.get(base).cloned().or_else(|| Some(known::image(base)?.ports.to_vec())).unwrap_or_default();
-                stage = words.nth(1).unwrap_or_default();
+                stage = stages
+                    .get(base)
+                    .cloned()
+                    .unwrap_or(Stage { base_image: format!("{base:.255}"), ports: Vec::new() });
+                name = words.nth(1).unwrap_or_default();
             }
-            Some("EXPOSE") => ports.extend(words.filter_map(|word| word.trim_end_matches("/tcp").parse::<u16>().ok())),
+            Some("EXPOSE") => {
+                stage.ports.extend(words.filter_map(|word| word.trim_end_matches("/tcp").parse::<u16>().ok()))
+            }
             _ => {}
         }
-        ports.truncate(super::ports::LONGEST_RANGE);
+        stage.ports.truncate(super::ports::LONGEST_RANGE);
     }
-    Some(ports)
+    Some(stage)
 }

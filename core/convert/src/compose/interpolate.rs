@@ -17,8 +17,9 @@ pub type Variables = HashMap<String, String>;
 enum Mistake {
     #[error("a `${{` is not followed by a variable's name and `}}`; write `$$` for a plain `$`")]
     Syntax,
-    #[error("the variable {0} is required, and has no value; set it, or put it in .env")]
-    Required(String),
+    /// With the file's own message.
+    #[error("the variable {0} is required, and has no value{1}; set it, or put it in .env")]
+    Required(String, String),
     #[error("defaults are nested more than {MAX_DEPTH} deep")]
     TooDeep,
     #[error("the variables in this value are too long")]
@@ -27,8 +28,8 @@ enum Mistake {
 
 pub struct Interpolator<'a> {
     pub report: &'a Report,
-    /// The values of the variables that were used, and whose names say that they are credentials.
-    pub secret_values: RefCell<BTreeSet<String>>,
+    /// The variables that were used, with their values.
+    pub used: RefCell<BTreeSet<(String, String)>>,
 }
 
 impl Interpolator<'_> {
@@ -93,22 +94,27 @@ impl Interpolator<'_> {
                 (Some(("+", other)), Some(_)) | (Some(("-", other)), None) => {
                     self.fill(other, at, variables, depth + 1)?
                 }
-                (Some(("?", _)), None) => return Err(Mistake::Required(name.to_owned())),
-                (Some(("-" | "?", _)), Some(value)) => value.to_owned(),
+                (Some(("?", "")), None) => return Err(Mistake::Required(name.to_owned(), String::new())),
+                (Some(("?", message)), None) => {
+                    return Err(Mistake::Required(name.to_owned(), format!(" ({message})")));
+                }
+                (Some(("-" | "?", _)), Some(value)) => self.note(name, value),
                 _ if !operation.is_empty() => return Err(Mistake::Syntax),
-                (_, Some(value)) => value.to_owned(),
+                (_, Some(value)) => self.note(name, value),
                 (_, None) => self.unset(name, after.starts_with('{'), at),
             };
             if !self.report.may_copy(at, value.len()) {
                 return Err(Mistake::TooLong);
             }
-            if !operation.starts_with('+') {
-                let found = aileron_lint::credentials(name, &value).into_iter();
-                self.secret_values.borrow_mut().extend(found.map(|range| value[range].to_owned()));
-            }
             filled += &value;
         }
         Ok(filled + rest)
+    }
+
+    /// Remembers that a value is used, and gives it.
+    pub fn note(&self, name: &str, value: &str) -> String {
+        self.used.borrow_mut().insert((name.to_owned(), value.to_owned()));
+        value.to_owned()
     }
 
     fn unset(&self, name: &str, is_braced: bool, at: Place) -> String {

@@ -70,7 +70,7 @@ impl Loader<'_> {
             merge(&mut project, document);
             apply_tags(&mut project);
         }
-        inherit(&mut project, variables, self.report);
+        inherit(&mut project, variables, &self.interpolator);
         project
     }
 
@@ -111,9 +111,9 @@ pub fn services(document: &mut Node) -> Option<&mut Map> {
 }
 
 /// Gives a value to each variable that has only a name, and to each secret and config that names a variable.
-fn inherit(project: &mut Node, variables: &Variables, report: &Report) {
+fn inherit(project: &mut Node, variables: &Variables, with: &Interpolator) {
     let value_of = |name: &str, at| {
-        Some(Value::Text(variables.get(name).filter(|value| report.may_copy(at, value.len()))?.clone()))
+        Some(Value::Text(with.note(name, variables.get(name).filter(|value| with.report.may_copy(at, value.len()))?)))
     };
     for service in services(project).into_iter().flat_map(Map::values_mut) {
         for (name, node) in service.get_mut("environment").and_then(Node::map_mut).into_iter().flatten() {

@@ -29,7 +29,7 @@ const UNSUPPORTED: &[Unsupported] =
 type Services<'a> = [(&'a str, Field<'a>)];
 
 pub fn read<'a>(root: Field<'a>, project: &Project, files: &Files) -> App<'a> {
-    let mut app = App { name: project.name.clone(), secret_values: project.secret_values.clone(), ..App::default() };
+    let mut app = App { name: project.name.clone(), private_values: project.private_values.clone(), ..App::default() };
     root.no_effect("version name");
     root.leave_out(UNSUPPORTED);
     ignore_extensions(root);

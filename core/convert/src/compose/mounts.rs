@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::{Project, is_external};
 use crate::app::{App, Container, Disk, Name, PAYLOAD, Store, StoreKind, Volume};
@@ -12,6 +12,7 @@ use crate::{Entry, known};
 
 /// As for a Kubernetes Secret, which is what a mounted secret becomes.
 const LARGEST_FILE: usize = 1 << 20;
+const DATA_ENDINGS: [&str; 5] = [".db", ".sqlite", ".sqlite3", ".log", "acme.json"];
 const CLOCK_FILES: [&str; 2] = ["/etc/localtime", "/etc/timezone"];
 
 const UNSUPPORTED_IN_VOLUME: &[Unsupported] = &[Unsupported::error(
@@ -35,6 +36,8 @@ pub struct Mounts<'a, 'f> {
     files: &'f Files<'f>,
     /// By their section and their name.
     definitions: HashMap<(&'static str, &'a str), Field<'a>>,
+    /// The `name`s that several volumes have.
+    repeated: HashSet<&'a str>,
     /// What has been made of each definition or path, so that services share it.
     volumes: HashMap<(&'static str, String), Option<Volume>>,
 }
@@ -63,7 +66,10 @@ impl<'a, 'f> Mounts<'a, 'f> {
                 definitions.insert((section, name), definition);
             }
         }
-        Mounts { project, files, definitions, volumes: HashMap::default() }
+        let mut seen = HashSet::default();
+        let names = root.get("volumes").entries().filter_map(|(_, definition)| definition.get("name").word());
+        let repeated = names.filter(|name| !seen.insert(*name)).collect();
+        Mounts { project, files, definitions, repeated, volumes: HashMap::default() }
     }
 
     pub fn read(&mut self, name: &str, service: Field<'a>, container: &mut Container<'a>, app: &mut App<'a>) {
@@ -74,9 +80,18 @@ impl<'a, 'f> Mounts<'a, 'f> {
                 container.mount(item.at, &target, volume);
             }
         }
-        for item in service.get("tmpfs").items() {
-            let target = item.text().unwrap_or_default().split(':').next().unwrap_or_default();
+        let scratch = service.get("tmpfs").items().filter_map(|item| Some((item.text()?.split(':').next()?, item)));
+        for (target, item) in BTreeMap::from_iter(scratch) {
             container.mount(item, target, Volume::Scratch(target.to_owned()));
+        }
+        if let Some(folder) = known::data_folder(&container.base_image).filter(|_| container.command.is_empty())
+            && !container
+                .mounts
+                .iter()
+                .any(|mount| path::is_within(folder, &mount.path) || path::is_within(&mount.path, folder))
+            && !container.variables.contains_key("PGDATA")
+        {
+            container.mount(service, folder, anonymous(service, name, folder, app));
         }
         for (section, folder) in [("secrets", "/run/secrets"), ("configs", "/")] {
             let uses = service.get(section).items().filter_map(|at| {
@@ -101,12 +116,14 @@ impl<'a, 'f> Mounts<'a, 'f> {
         match kind {
             "tmpfs" => return Some(Volume::Scratch(target.to_owned())),
             "bind" => return self.bind(item, target, service, app),
+            "volume" if source.is_empty() && known::is_data_folder(target) => {
+                return Some(anonymous(at, service, target, app));
+            }
             "volume" if source.is_empty() => {
                 let message = format!(
                     "the anonymous volume at {target} is left out, so what is written there goes with its replica"
                 );
-                let severity = if known::is_data_folder(target) { Severity::Error } else { Severity::Warning };
-                at.report(Rule::Unsupported, severity, message, "to keep the data, give the volume a name");
+                at.warn(Rule::Unsupported, message, "to keep it, give the volume a name");
             }
             "volume" => {
                 let definition = self.definition("volumes", source, at)?;
@@ -117,8 +134,10 @@ impl<'a, 'f> Mounts<'a, 'f> {
                         "check that the app does not write there",
                     );
                 }
+                // Two definitions with one `name` are one volume.
+                let own = definition.get("name").word().filter(|name| self.repeated.contains(name)).unwrap_or(source);
                 return self
-                    .once("volumes", format!("{source}/{subpath}"), |_, text| Some(disk(definition, text, app)));
+                    .once("volumes", format!("{own}/{subpath}"), |_, text| Some(disk(definition, text, false, app)));
             }
             _ => at.reject(
                 Rule::Unsupported,
@@ -171,7 +190,16 @@ impl<'a, 'f> Mounts<'a, 'f> {
                 ("which is read-only", "after you change the file, change the secret too")
             };
             fits(bytes, at)?;
-            at.warn(Rule::FileMount, format!("{target} is now a copy in a secret, {message}"), help);
+            // A database, or a file that starts empty, is there to be written.
+            if !is_read_only
+                && (matches!(bytes.trim_ascii(), b"" | b"{}")
+                    || DATA_ENDINGS.iter().any(|ending| target.ends_with(ending)))
+            {
+                let message = format!("{target} is now a copy in a secret, so the app cannot write to it");
+                at.error(Rule::FileMount, message, "mount a named volume, and keep the file in that");
+            } else {
+                at.warn(Rule::FileMount, format!("{target} is now a copy in a secret, {message}"), help);
+            }
             // Nothing says that the file may be committed.
             let name = Name { at, text: path::file_name(&path).to_owned(), scope: service.to_owned() };
             return self.once("bind", self.files.absolute(&path), |_, _| {
@@ -182,7 +210,13 @@ impl<'a, 'f> Mounts<'a, 'f> {
                 format!("the host's files at {target} are not carried over; an empty volume set takes their place");
             at.error(Rule::DirectoryMount, message, "copy the data in after the first deploy, such as with `cpln cp`");
             let text = format!("{service}-{}", path::file_name(target));
-            return self.once("bind", self.files.absolute(&path), |_, _| Some(disk(at, &text, app)));
+            return self.once("bind", self.files.absolute(&path), |_, _| Some(disk(at, &text, false, app)));
+        } else if is_projects && matches!(self.files.entry(&path), Some(Entry::Missing)) {
+            at.error(
+                Rule::DirectoryMount,
+                format!("{path} does not exist, so nothing is mounted at {target}"),
+                "create the file, or for data use a named volume",
+            );
         } else {
             let help = "put the files in the image, or mount them one by one; for data, use a named volume";
             at.error(
@@ -236,9 +270,19 @@ fn file<'a>(store: Store<'a>, app: &mut App<'a>) -> Volume {
     Volume::Store(app.add_store(store), Some(PAYLOAD.to_owned()))
 }
 
-fn disk<'a>(at: Field<'a>, name: &str, app: &mut App<'a>) -> Volume {
+fn disk<'a>(at: Field<'a>, name: &str, is_per_replica: bool, app: &mut App<'a>) -> Volume {
     let name = Name { at, text: name.trim_end_matches('/').to_owned(), scope: String::new() };
-    Volume::Disk(app.add_disk(Disk { name, bytes: None, is_fast: false, is_per_replica: false }))
+    Volume::Disk(app.add_disk(Disk { name, bytes: None, is_fast: false, is_per_replica }))
+}
+
+/// Docker keeps a container's own volume across restarts, where a replica's files would be lost.
+fn anonymous<'a>(at: Field<'a>, service: &str, target: &str, app: &mut App<'a>) -> Volume {
+    at.warn(
+        Rule::Adjusted,
+        format!("{target} is on a volume set, since Docker kept it on an anonymous volume"),
+        "if the data may be lost, remove that",
+    );
+    disk(at, &format!("{service}-{}", path::file_name(target)), true, app)
 }
 
 /// With its target.

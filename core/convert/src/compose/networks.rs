@@ -7,6 +7,7 @@ use foldhash::HashMap;
 
 use super::{Services, is_external};
 use crate::app::{App, Endpoint, Outbound, Target};
+use crate::known;
 use crate::report::Rule;
 use crate::source::{Field, Unsupported};
 
@@ -33,8 +34,15 @@ const UNSUPPORTED_IN_MEMBER: &[Unsupported] = &[
     ),
 ];
 
+/// Two definitions with one `name` are one network.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Network<'a> {
+    name: &'a str,
+    is_internal: bool,
+}
+
 pub fn read<'a>(root: Field<'a>, services: &Services<'a>, indices: &HashMap<&str, usize>, app: &mut App<'a>) {
-    let mut is_internal = HashMap::from_iter([(DEFAULT, false)]);
+    let mut defined = HashMap::from_iter([(DEFAULT, Network { name: DEFAULT, is_internal: false })]);
     for (name, network) in root.get("networks").entries() {
         network.leave_out(UNSUPPORTED_IN_NETWORK);
         network.no_effect("attachable");
@@ -43,28 +51,29 @@ pub fn read<'a>(root: Field<'a>, services: &Services<'a>, indices: &HashMap<&str
                 "containers outside this project are not let in by the firewall, nor are their names rewritten";
             network.warn(Rule::Unsupported, message, "add their workloads to `firewallConfig.internal`");
         }
-        is_internal.insert(name, network.get("internal").is_true());
+        let is_internal = network.get("internal").is_true();
+        defined.insert(name, Network { name: network.get("name").word().unwrap_or(name), is_internal });
     }
 
-    let (mut members, mut joined) = (HashMap::<&str, Vec<usize>>::default(), Vec::new());
+    let (mut members, mut joined) = (HashMap::<Network, Vec<usize>>::default(), Vec::new());
     for (index, (name, service)) in services.iter().enumerate() {
         let endpoint =
             Endpoint { at: *service, target: Target::Workload(index), ports: BTreeMap::new(), expects_callers: false };
         app.endpoints.push(endpoint);
         app.add_host("", name, index);
-        let networks = networks_of(*service, index, &is_internal, app);
+        let networks = networks_of(*service, index, &defined, app);
         for network in &networks {
-            members.entry(network).or_default().push(index);
+            members.entry(*network).or_default().push(index);
         }
-        if networks.iter().all(|network| is_internal.get(network) == Some(&true)) {
+        if networks.iter().all(|network| network.is_internal) {
             isolate(index, app);
         }
         joined.push(networks);
     }
     // After the services' own names, which win.
     for (index, (name, service)) in services.iter().enumerate() {
-        for alias in ["container_name", "hostname"].iter().filter_map(|key| service.get(key).word()) {
-            app.add_host("", alias, index);
+        for key in ["container_name", "hostname"] {
+            add_alias(service.get(key), index, app);
         }
         for link in service.get("links").items() {
             let text = link.text().unwrap_or_default();
@@ -79,7 +88,7 @@ pub fn read<'a>(root: Field<'a>, services: &Services<'a>, indices: &HashMap<&str
     }
 
     // Services on the same networks share one set.
-    let mut sets: HashMap<&BTreeSet<&str>, Option<Rc<BTreeSet<usize>>>> = HashMap::default();
+    let mut sets: HashMap<&BTreeSet<Network>, Option<Rc<BTreeSet<usize>>>> = HashMap::default();
     for (workload, networks) in app.workloads.iter_mut().zip(&joined) {
         let callers = sets.entry(networks).or_insert_with(|| {
             let groups = || networks.iter().filter_map(|network| members.get(network));
@@ -96,19 +105,19 @@ pub fn read<'a>(root: Field<'a>, services: &Services<'a>, indices: &HashMap<&str
 fn networks_of<'a>(
     service: Field<'a>,
     index: usize,
-    defined: &HashMap<&str, bool>,
+    defined: &HashMap<&str, Network<'a>>,
     app: &mut App<'a>,
-) -> BTreeSet<&'a str> {
+) -> BTreeSet<Network<'a>> {
     let mut networks = BTreeSet::new();
     for (name, member) in service.get("networks").entries() {
         if !defined.contains_key(name) {
             member.refuse(format!("the network `{name}` is not defined under `networks`"));
         }
         member.leave_out(UNSUPPORTED_IN_MEMBER);
-        for alias in member.get("aliases").texts() {
-            app.add_host("", alias, index);
+        for alias in member.get("aliases").items() {
+            add_alias(alias, index, app);
         }
-        networks.insert(name);
+        networks.extend(defined.get(name));
     }
     let mode = service.get("network_mode");
     match mode.word() {
@@ -124,9 +133,21 @@ fn networks_of<'a>(
         }
     }
     if networks.is_empty() {
-        networks.insert(DEFAULT);
+        networks.extend(defined.get(DEFAULT));
     }
     networks
+}
+
+/// Where a real domain stands in a setting, it is mostly for browsers.
+fn add_alias(alias: Field, index: usize, app: &mut App) {
+    match alias.word() {
+        Some(name) if known::is_private_name(name) => app.add_host("", name, index),
+        Some(name) => {
+            let message = format!("{name} is kept wherever it stands, and leads where public DNS says");
+            alias.warn(Rule::UncheckedAddress, message, "route that domain to this workload");
+        }
+        None => {}
+    }
 }
 
 /// Docker gives such a container no route out, and publishes none of its ports.

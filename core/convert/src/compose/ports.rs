@@ -25,20 +25,24 @@ pub fn read<'a>(service: Field<'a>, workload: &mut Workload<'a>) {
         let Some(mapping) = (if item.is_map() { long_form(item) } else { item.text().map(short_form) }) else {
             continue;
         };
-        let address = match mapping.address.trim_matches(['[', ']']) {
-            "" => None,
-            address => {
-                address.parse::<IpAddr>().map_err(|_| item.refuse("the host's address must be an IP address")).ok()
-            }
-        };
-        let is_data_store = mapping.published.parse().is_ok_and(known::is_data_store_port);
+        let address = mapping.address.trim_matches(['[', ']']);
+        let parsed = address.parse::<IpAddr>().ok();
+        if parsed.is_none() && !address.is_empty() {
+            item.refuse("the host's address must be an IP address");
+        }
         for port in listen(item, &mapping, workload) {
-            let reason = match address.map(|address| address.to_canonical()) {
-                Some(address) if address.is_loopback() => "it is bound to loopback",
-                Some(address) if is_private(address) => "it is bound to a private address",
-                _ if is_data_store => "it is a data store's",
+            let reason = match parsed {
+                Some(address) if address.to_canonical().is_loopback() => "it is bound to loopback",
+                _ if known::is_private_address(address) => "it is bound to a private address",
                 _ => {
-                    workload.exposures.push(Exposure { at: item, port, ranges: Vec::new(), is_routed: false });
+                    let published = mapping.published.parse().ok();
+                    workload.exposures.push(Exposure {
+                        at: item,
+                        port,
+                        published,
+                        ranges: Vec::new(),
+                        is_routed: false,
+                    });
                     continue;
                 }
             };
@@ -50,16 +54,6 @@ pub fn read<'a>(service: Field<'a>, workload: &mut Workload<'a>) {
         if let Some(text) = item.text() {
             listen(item, &short_form(text), workload);
         }
-    }
-}
-
-fn is_private(address: IpAddr) -> bool {
-    match address {
-        // Tailscale and carriers use 100.64.0.0/10.
-        IpAddr::V4(address) => {
-            address.is_private() || address.is_link_local() || matches!(address.octets(), [100, 64..128, ..])
-        }
-        IpAddr::V6(address) => address.is_unique_local() || address.is_unicast_link_local(),
     }
 }
 

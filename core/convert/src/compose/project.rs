@@ -28,7 +28,8 @@ pub struct Project {
     /// Absolute.
     pub folder: String,
     pub org: Option<String>,
-    pub secret_values: Vec<String>,
+    /// The variables that came from an env file or from the shell.
+    pub private_values: Vec<(String, String)>,
 }
 
 pub fn is_project(folder: &str, files: &Files) -> Option<bool> {
@@ -49,7 +50,7 @@ fn first_of(names: &[&str], folder: &str, files: &Files) -> Option<String> {
 }
 
 pub fn load(paths: Paths, job: &Job, files: &Files, report: &Report) -> Option<(Node, Project)> {
-    let loader = Loader { files, report, interpolator: Interpolator { report, secret_values: Default::default() } };
+    let loader = Loader { files, report, interpolator: Interpolator { report, used: Default::default() } };
     let start = match &paths {
         Paths::Folder(folder) => folder.clone(),
         Paths::Files(named) => path::parent(named.first()?),
@@ -90,15 +91,15 @@ pub fn load(paths: Paths, job: &Job, files: &Files, report: &Report) -> Option<(
             read_env_files(service, &variables, &loader);
         }
     }
-    let secret_values = loader.interpolator.secret_values.take().into_iter().collect();
-    Some((document, Project { name, folder, org: job.org.clone(), secret_values }))
+    let private_values = loader.interpolator.used.take().into_iter().collect();
+    Some((document, Project { name, folder, org: job.org.clone(), private_values }))
 }
 
 /// The last `name` at the top of a file. It is a variable in the rest of them, so it is looked for first.
 fn written_name(paths: &[String], variables: &Variables, files: &Files) -> Option<String> {
     // Loading reports the mistakes.
     let report = &Report::default();
-    let loader = Loader { files, report, interpolator: Interpolator { report, secret_values: Default::default() } };
+    let loader = Loader { files, report, interpolator: Interpolator { report, used: Default::default() } };
     let may_have = |path: &&String| matches!(files.entry(path), Some(Entry::File(bytes)) if aileron_model::document::may_hold(bytes, "name"));
     let documents =
         paths.iter().filter(may_have).flat_map(|path| loader.documents(path, "", Place::default(), variables));
@@ -135,13 +136,14 @@ fn read_env_files(service: &mut Node, variables: &Variables, loader: &Loader) ->
     for item in items {
         let option = |key| item.get(key).and_then(Node::text);
         let path = loader.files.resolve(&loader.report.base(item.place.file), item.text().or(option("path"))?);
-        let is_optional = option("required").is_some_and(|required| required.eq_ignore_ascii_case("false"));
+        let is_optional = option("required")
+            .is_some_and(|required| ["false", "no", "off", "n"].contains(&required.to_lowercase().as_str()));
         if is_optional && matches!(loader.files.entry(&path), Some(Entry::Missing)) {
             continue;
         }
         let assignments = loader.env_file(&path, item.place, option("format") == Some("raw"), &[variables, &known]);
         for Assignment { place, name, value } in assignments.unwrap_or_default() {
-            known.insert(name.clone(), value.clone());
+            known.insert(name.clone(), loader.interpolator.note(&name, &value));
             all.insert(name, Node { place, value: Value::Text(value) });
         }
     }

@@ -78,6 +78,10 @@ pub fn read<'a>(name: &str, service: Field<'a>, project: &Project, files: &Files
     let image =
         if build.exists() { build::image(name, service, project) } else { image.unwrap_or_default().to_owned() };
     let mut container = Container::new(service, name, image);
+    let stage = Some(build).filter(|build| build.exists()).and_then(|build| build::stage(build, files));
+    if let Some(stage) = &stage {
+        container.base_image.clone_from(&stage.base_image);
+    }
     container.working_folder = service.get("working_dir").word();
     container.resources = deploy::read_resources(service);
     command::read(service, &mut container);
@@ -85,8 +89,8 @@ pub fn read<'a>(name: &str, service: Field<'a>, project: &Project, files: &Files
     workload.containers.push(container);
 
     ports::read(service, &mut workload);
-    if build.exists() && workload.ports().next().is_none() {
-        for number in build::exposed_ports(build, files).unwrap_or_default() {
+    if let Some(stage) = stage.filter(|_| workload.ports().next().is_none()) {
+        for number in stage.ports {
             workload.listen(Port { at: build, number, protocol: Protocol::Unknown });
         }
     }
@@ -133,9 +137,17 @@ fn read_variables<'a>(service: Field<'a>, container: &mut Container<'a>) {
 fn as_printed(field: Field, text: &str) -> String {
     match as_kubectl_reads(&field.document()) {
         Value::Bool(truth) if text.eq_ignore_ascii_case(&truth.to_string()) => truth.to_string(),
-        Value::Number(number) if number.is_f64() => number.as_f64().unwrap_or_default().to_string(),
+        Value::Number(number) if number.is_f64() => as_go_prints(number.as_f64().unwrap_or_default()),
         Value::Number(number) => number.to_string(),
         _ => text.to_owned(),
+    }
+}
+
+fn as_go_prints(number: f64) -> String {
+    let scientific = format!("{number:e}");
+    match scientific.split_once('e').and_then(|(digits, exponent)| Some((digits, exponent.parse::<i32>().ok()?))) {
+        Some((digits, exponent)) if !(-4..21).contains(&exponent) => format!("{digits}e{exponent:+03}"),
+        _ => number.to_string(),
     }
 }
 
@@ -176,13 +188,22 @@ pub fn read_dependencies<'a>(services: &Services<'a>, indices: &HashMap<&str, us
     }
     for (workload, (_, service)) in app.workloads.iter_mut().zip(services) {
         let restart = service.get("restart");
-        match (restart.word().unwrap_or("always"), &mut workload.job) {
-            (policy, Some(job)) if policy.starts_with("on-failure") => {
-                _ = job.insert("restartPolicy".into(), "OnFailure".into())
+        let policy = restart.word();
+        // Docker's default is not to restart, but most that leave it out are servers.
+        let may_end = policy.is_none_or(|policy| policy.starts_with("on-failure"))
+            && workload.ports().next().is_none()
+            && service.get("command").exists();
+        match &mut workload.job {
+            Some(job) if policy.is_some_and(|policy| policy.starts_with("on-failure")) => {
+                job.insert("restartPolicy".into(), "OnFailure".into());
             }
-            ("no" | "false", None) => {
+            None if may_end || matches!(policy, Some("no" | "false")) => {
                 let help = "for a one-off task, set `deploy.mode: replicated-job` and convert again";
-                restart.warn(Rule::Unsupported, "a container that stops is always started again", help);
+                restart.warn(
+                    Rule::Unsupported,
+                    "its container is started again whenever it ends, even with success",
+                    help,
+                );
             }
             _ => {}
         }

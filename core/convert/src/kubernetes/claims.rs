@@ -3,7 +3,7 @@
 use aileron_model::quantity;
 use foldhash::HashSet;
 
-use super::objects::DEFAULT_NAMESPACE;
+use super::objects::{DEFAULT_NAMESPACE, Objects};
 use super::{Cluster, Key};
 use crate::app::{Disk, Name};
 use crate::report::Rule;
@@ -51,10 +51,24 @@ impl<'a> Cluster<'a, '_> {
         Disk { name, bytes, is_fast, is_per_replica }
     }
 
+    fn is_of_template(&self, (namespace, name): Key<'a>) -> bool {
+        let stem = name.rsplit_once('-').filter(|(_, ordinal)| ordinal.parse::<u32>().is_ok());
+        stem.is_some_and(|(stem, _)| self.claim_stems.contains(&(namespace, stem.to_owned())))
+    }
+
     /// A volume set has no sub-paths, so each gets one of its own.
     pub(super) fn disk(&mut self, key: Key<'a>, subpath: &'a str, user: Field<'a>) -> usize {
         if let Some(disk) = self.claims.get(&(key, subpath)) {
             return *disk;
+        }
+        if self.is_of_template(key) {
+            let message =
+                format!("{} is a replica's own disk, which nothing else can mount, so this gets an empty one", key.1);
+            user.error(
+                Rule::Unsupported,
+                message,
+                "reach the data over the network, or use the volume set's `snapshots`",
+            );
         }
         let text = [key.1, subpath].join("/").trim_end_matches('/').to_owned();
         let claim = self.objects.find("PersistentVolumeClaim", key);
@@ -73,11 +87,9 @@ impl<'a> Cluster<'a, '_> {
     }
 }
 
-/// Those that a StatefulSet has made from its templates are carried over already.
-pub fn read_unmounted(cluster: &mut Cluster) {
-    let mounted: HashSet<Key> = cluster.claims.keys().map(|(key, _)| *key).collect();
+pub fn stems<'a>(objects: &Objects<'a>) -> HashSet<(&'a str, String)> {
     let mut stems = HashSet::default();
-    for set in cluster.objects.of_kind("StatefulSet") {
+    for set in objects.of_kind("StatefulSet") {
         for template in set.at.get("spec.volumeClaimTemplates").items() {
             stems.insert((
                 set.namespace,
@@ -85,9 +97,14 @@ pub fn read_unmounted(cluster: &mut Cluster) {
             ));
         }
     }
+    stems
+}
+
+/// Those that a StatefulSet has made from its templates are carried over already.
+pub fn read_unmounted(cluster: &mut Cluster) {
+    let mounted: HashSet<Key> = cluster.claims.keys().map(|(key, _)| *key).collect();
     for claim in cluster.objects.of_kind("PersistentVolumeClaim").filter(|claim| !mounted.contains(&claim.key())) {
-        let stem = claim.name.rsplit_once('-').filter(|(_, ordinal)| ordinal.parse::<u32>().is_ok());
-        if stem.is_some_and(|(stem, _)| stems.contains(&(claim.namespace, stem.to_owned()))) {
+        if cluster.is_of_template(claim.key()) {
             claim.at.get("spec").ignore();
         } else {
             cluster.disk(claim.key(), "", claim.at);

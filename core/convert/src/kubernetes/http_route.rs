@@ -1,7 +1,8 @@
 //! The Gateway API's HTTPRoutes.
 
+use super::Cluster;
+use super::access::{self, Access};
 use super::objects::Object;
-use super::{Cluster, annotations};
 use crate::app::{Backend, Path, Route};
 use crate::report::{Rule, Severity};
 use crate::source::{Field, Unsupported};
@@ -11,9 +12,10 @@ pub fn read(cluster: &mut Cluster) {
         let spec = object.at.get("spec");
         let mut hosts: Vec<Field> = spec.get("hostnames").items().filter(|host| host.text().is_some()).collect();
         let routes: Vec<Route> = spec.get("rules").items().flat_map(|rule| routes(rule, object, cluster)).collect();
-        let parents: Vec<_> =
+        let mut parents: Vec<_> =
             spec.get("parentRefs").items().filter_map(|parent| gateway(parent, object, cluster)).collect();
-        let Some((ranges, listed)) = parents.into_iter().next() else {
+        parents.sort_by_key(|(access, _)| matches!(access, Access::Private));
+        let Some((access, listed)) = parents.into_iter().next() else {
             let message = "no public Gateway serves it, so it is left out";
             object.at.warn(Rule::NotPublic, message, "to serve it, write a domain with these routes");
             continue;
@@ -24,37 +26,41 @@ pub fn read(cluster: &mut Cluster) {
         let hosts = if hosts.is_empty() { vec![None] } else { hosts.into_iter().map(Some).collect() };
         for host in hosts {
             for route in routes.iter().take_while(|route| route.at.may_copy(size_of::<Route>() * 16)) {
-                cluster.publish(host, route.clone(), &ranges);
+                cluster.publish(host, route.clone(), &access);
             }
         }
     }
 }
 
-/// The ranges that a public Gateway lets in, and its listeners' hosts. A route of a Service is a mesh's.
+/// Whom a Gateway lets in, and its listeners' hosts. A route of a Service is a mesh's.
 fn gateway<'a>(
     parent: Field<'a>,
     route: Object<'a>,
     cluster: &Cluster<'a, '_>,
-) -> Option<(Vec<&'a str>, Vec<Field<'a>>)> {
+) -> Option<(Access<'a>, Vec<Field<'a>>)> {
     parent.no_effect("group port");
     let [kind, namespace, section] = ["kind", "namespace", "sectionName"].map(|key| parent.get(key).word());
     let name = parent.required("name").filter(|_| kind.is_none_or(|kind| kind == "Gateway"))?;
     let Some(gateway) = cluster.objects.find("Gateway", (namespace.unwrap_or(route.namespace), name)) else {
-        return (!annotations::is_private(name)).then(Default::default);
+        let message = format!("the Gateway {name} is not in the input, so only its name shows whether it is public");
+        parent.warn(Rule::MissingObject, message, "add its manifest");
+        return (!access::is_private(name)).then(|| (Access::Public(Vec::new()), Vec::new()));
     };
-    let ranges = annotations::public_ranges(gateway.at.get("metadata"), gateway.at.get("spec.gatewayClassName"))?;
     let infrastructure = gateway.at.get("spec.infrastructure");
-    let inner = annotations::public_ranges(infrastructure, infrastructure.get("class"))?;
+    let access = match access::read(gateway.at.get("metadata"), gateway.at.get("spec.gatewayClassName")) {
+        Access::Public(ranges) if ranges.is_empty() => access::read(infrastructure, infrastructure.get("class")),
+        other => other,
+    };
     let listeners = gateway
         .at
         .get("spec.listeners")
         .items()
         .filter(|listener| section.is_none() || listener.get("name").text() == section);
     let hosts = listeners.map(|listener| listener.get("hostname")).filter(|host| host.exists()).collect();
-    Some((if ranges.is_empty() { inner } else { ranges }, hosts))
+    Some((access, hosts))
 }
 
-fn routes<'a>(rule: Field<'a>, object: Object<'a>, cluster: &Cluster<'a, '_>) -> Vec<Route<'a>> {
+fn routes<'a>(rule: Field<'a>, object: Object<'a>, cluster: &mut Cluster<'a, '_>) -> Vec<Route<'a>> {
     rule.no_effect("name");
     rule.leave_out(&[Unsupported::warning(
         "timeouts retry sessionPersistence",
@@ -77,8 +83,25 @@ fn routes<'a>(rule: Field<'a>, object: Object<'a>, cluster: &Cluster<'a, '_>) ->
         } else if kind.ends_with("HeaderModifier") || kind == "RequestMirror" || kind == "CORS" {
             let help = "set `headers` or `mirror` on the domain's route, or `cors` on its port";
             filter.reject(Rule::Unsupported, Severity::Warning, format!("the filter {kind} is left out"), help);
+        } else if filter.get("requestRedirect").keys().all(|key| ["scheme", "statusCode", "port"].contains(&key))
+            && kind == "RequestRedirect"
+        {
+            rule.reject(
+                Rule::Unsupported,
+                Severity::Warning,
+                "the redirect is left out: the domain serves HTTPS only",
+                "check that plain HTTP is sent there",
+            );
+            return Vec::new();
         } else {
             // It may be what checks a login.
+            let behind = backends(rule, object, cluster);
+            cluster.guarded.extend(
+                behind
+                    .iter()
+                    .map(|backend| backend.workload)
+                    .filter(|_| kind != "RequestRedirect" && kind != "URLRewrite"),
+            );
             let message = format!("the filter {kind} is not carried over, so its whole rule is left out");
             rule.reject(
                 Rule::Unsupported,

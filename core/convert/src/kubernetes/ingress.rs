@@ -1,76 +1,99 @@
 //! Ingresses, in `v1` and in the versions before it.
 
 use super::objects::Object;
-use super::{Cluster, annotations};
-use crate::app::{Backend, Path, Route};
+use super::{Cluster, access};
+use crate::app::{Backend, Path, Port, Protocol, Route};
 use crate::report::{Rule, Severity};
 use crate::source::{Field, Unsupported};
 
+/// How nginx's users strip a prefix: this follows it, and the target is `/$2`.
+const REST_OF_PATH: &str = "(/|$)(.*)";
+
+/// With its host.
+type Hosted<'a> = (Option<Field<'a>>, Route<'a>);
+
 pub fn read(cluster: &mut Cluster) {
+    let mut fallbacks = Vec::new();
     for object in cluster.objects.of_kind("Ingress") {
-        read_one(object, cluster);
+        if annotation(object, "/canary").text() == Some("true") {
+            let message = "a canary Ingress is left out, so the main one gets all its requests";
+            object.at.reject(Rule::Unsupported, Severity::Error, message, "set `canaries` on the domain's route");
+            continue;
+        }
+        let access = access::read(object.at.get("metadata"), object.at.get("spec.ingressClassName"));
+        let (routes, own_fallbacks) = routes(object, cluster);
+        set_protocol(object, routes.iter().chain(&own_fallbacks), cluster);
+        for (host, route) in routes {
+            cluster.publish(host, route, &access);
+        }
+        fallbacks.push((own_fallbacks, access));
+    }
+    // Any Ingress's own route for `/` goes before these.
+    for (routes, access) in fallbacks {
+        for (host, route) in routes {
+            cluster.publish(host, route, &access);
+        }
     }
 }
 
-fn read_one<'a>(object: Object<'a>, cluster: &mut Cluster<'a, '_>) {
-    let (metadata, spec) = (object.at.get("metadata"), object.at.get("spec"));
-    let ranges = annotations::public_ranges(metadata, spec.get("ingressClassName"));
-    for (key, field) in metadata.get("annotations").entries() {
-        if key.ends_with("/rewrite-target") || key.ends_with("/canary") || key.ends_with("/ssl-passthrough") {
-            let message = format!("{key} is left out, so the workload gets other requests than before");
-            field.reject(
-                Rule::Unsupported,
-                Severity::Error,
-                message,
-                "set `replacePrefix` or `canaries` on the domain's route",
-            );
-        }
-    }
+/// Controllers differ only in the prefixes of these.
+fn annotation<'a>(object: Object<'a>, ending: &str) -> Field<'a> {
+    let annotations = object.at.get("metadata.annotations");
+    annotations.entry(annotations.keys().find(|key| key.ends_with(ending)).unwrap_or(ending))
+}
+
+/// Those of its rules, and those of its default backend.
+fn routes<'a>(object: Object<'a>, cluster: &Cluster<'a, '_>) -> (Vec<Hosted<'a>>, Vec<Hosted<'a>>) {
+    let spec = object.at.get("spec");
     for tls in spec.get("tls").items() {
         tls.no_effect("hosts secretName");
         let help = "to use your own, name a `tls` secret in the port's `tls.serverCertificate`";
         tls.warn(Rule::Adjusted, "the platform issues the domain's certificate", help);
     }
-    let fallback = spec.get("defaultBackend").or(spec.get("backend"));
-    let fallback_backend = backend(fallback, object, cluster);
-    let fallback_route = || {
-        fallback_backend.map(|backend| Route {
-            at: fallback,
-            path: Path::root(),
-            replacement: None,
-            backends: vec![backend],
-        })
+    let route_to = |at: Field<'a>, target, path| {
+        Some(Route { at, path, replacement: None, backends: vec![backend(target, object, cluster)?] })
     };
-    let mut routes: Vec<_> = fallback_route().map(|route| (None, route)).into_iter().collect();
+    let default = spec.get("defaultBackend").or(spec.get("backend"));
+    let fallback = route_to(default, default, Path::root());
+    let (mut routes, mut fallbacks) = (Vec::new(), Vec::from_iter(fallback.clone().map(|route| (None, route))));
     for rule in spec.get("rules").items() {
         let (host, mut has_root) = (rule.get("host"), false);
         host.text();
         for at in rule.get("http.paths").items() {
-            let path = path(at);
+            let (path, replacement) = path(at, object);
             has_root |= path.is_root();
-            let backends = Vec::from_iter(backend(at.get("backend"), object, cluster));
-            routes
-                .extend((!backends.is_empty()).then(|| (Some(host), Route { at, path, replacement: None, backends })));
+            routes.extend(
+                route_to(at, at.get("backend"), path).map(|route| (Some(host), Route { replacement, ..route })),
+            );
         }
-        routes.extend(fallback_route().filter(|_| !has_root).map(|route| (Some(host), route)));
+        fallbacks.extend(fallback.clone().filter(|_| !has_root).map(|route| (Some(host), route)));
     }
-    let Some(ranges) = ranges else { return };
-    for (host, route) in routes {
-        cluster.publish(host, route, &ranges);
-    }
+    (routes, fallbacks)
 }
 
-fn path(at: Field) -> Path {
-    let text = at.get("path").word().unwrap_or("/");
-    match at.get("pathType").choice(&["Exact", "Prefix", "ImplementationSpecific"]) {
+/// With what replaces its prefix.
+fn path<'a>(at: Field<'a>, object: Object<'a>) -> (Path, Option<&'a str>) {
+    let (text, target) = (at.get("path").word().unwrap_or("/"), annotation(object, "/rewrite-target"));
+    let kind = at.get("pathType").choice(&["Exact", "Prefix", "ImplementationSpecific"]);
+    match (target.word(), text.strip_suffix(REST_OF_PATH)) {
+        (Some("/$2"), Some(prefix)) => return (Path::Prefix(format!("{prefix}/")), Some("/")),
+        (Some("/$1"), _) if ["/(.*)", "/?(.*)"].contains(&text) => return (Path::root(), None),
+        (Some(target), _) if target != text => {
+            let message = "`rewrite-target` is left out, so the workload gets this path as the client wrote it";
+            at.error(Rule::Unsupported, message, "set `replacePrefix` on the domain's route");
+        }
+        _ => {}
+    }
+    let may_be_pattern =
+        kind != Some("Prefix") || annotation(object, "/use-regex").text() == Some("true") || target.exists();
+    let path = match kind {
         Some("Exact") => Path::Exact(text.to_owned()),
         _ if text.ends_with("/*") => Path::Prefix(text.trim_end_matches('*').to_owned()),
         // To nginx it is a pattern for the start of a path.
-        Some("ImplementationSpecific") | None if text.contains(['(', '[', '*', '$', '+', '|']) => {
-            Path::Regex(format!("(?:{text}).*"))
-        }
+        _ if may_be_pattern && text.contains(['(', '[', '*', '$', '+', '|']) => Path::Regex(format!("(?:{text}).*")),
         _ => Path::Prefix(text.to_owned()),
-    }
+    };
+    (path, None)
 }
 
 fn backend<'a>(at: Field<'a>, object: Object<'a>, cluster: &Cluster<'a, '_>) -> Option<Backend> {
@@ -78,4 +101,22 @@ fn backend<'a>(at: Field<'a>, object: Object<'a>, cluster: &Cluster<'a, '_>) -> 
     let name = at.get("service.name").or(at.get("serviceName")).word()?;
     let port = at.get("service.port.number").or(at.get("service.port.name")).or(at.get("servicePort"));
     cluster.backend(at, (object.namespace, name), port)
+}
+
+fn set_protocol<'r, 'a: 'r>(
+    object: Object<'a>,
+    routes: impl Iterator<Item = &'r Hosted<'a>>,
+    cluster: &mut Cluster<'a, '_>,
+) {
+    let passes_tls = annotation(object, "/ssl-passthrough").text() == Some("true");
+    let protocol = match annotation(object, "/backend-protocol").text().unwrap_or("HTTP") {
+        "HTTP" if !passes_tls => return,
+        "GRPC" => Protocol::Grpc,
+        _ => Protocol::Tcp,
+    };
+    for (_, Route { at, backends, .. }) in routes {
+        for backend in backends {
+            cluster.app.workloads[backend.workload].listen(Port { at: *at, number: backend.port, protocol });
+        }
+    }
 }

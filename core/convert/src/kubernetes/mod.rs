@@ -1,5 +1,6 @@
 //! Kubernetes objects. All namespaces become one GVC.
 
+mod access;
 mod annotations;
 mod autoscaler;
 mod claims;
@@ -20,7 +21,9 @@ mod variables;
 mod volumes;
 mod workload;
 
-use foldhash::HashMap;
+use std::collections::BTreeSet;
+
+use foldhash::{HashMap, HashSet};
 
 use crate::app::App;
 use crate::source::{Files, Tree, path};
@@ -44,6 +47,10 @@ struct Cluster<'a, 'o> {
     /// By kind too.
     workloads: HashMap<(&'a str, Key<'a>), usize>,
     services: HashMap<Key<'a>, service::Service<'a>>,
+    /// The workloads behind a route that may check a login.
+    guarded: BTreeSet<usize>,
+    /// The namespace and the name of each claim template's claims, without their number.
+    claim_stems: HashSet<(&'a str, String)>,
 }
 
 pub fn read<'a>(tree: &'a Tree<'a>, job: &Job, files: &Files) -> App<'a> {
@@ -56,6 +63,8 @@ pub fn read<'a>(tree: &'a Tree<'a>, job: &Job, files: &Files) -> App<'a> {
         pods: Default::default(),
         workloads: Default::default(),
         services: Default::default(),
+        guarded: Default::default(),
+        claim_stems: claims::stems(&objects),
     };
     config::read(&mut cluster);
     workload::read(&mut cluster);
@@ -65,6 +74,7 @@ pub fn read<'a>(tree: &'a Tree<'a>, job: &Job, files: &Files) -> App<'a> {
     service::read(&mut cluster);
     ingress::read(&mut cluster);
     http_route::read(&mut cluster);
+    routes::close_guarded(&mut cluster);
     network_policy::read(&mut cluster);
     others::read(&objects);
     for object in objects.all.iter().filter(|object| !object.at.is_settled()) {
@@ -84,6 +94,9 @@ fn name(objects: &Objects, job: &Job, files: &Files) -> String {
         && namespaces.all(|other| other == first)
     {
         return first.to_owned();
+    }
+    if let Some(namespace) = job.namespace.as_ref().filter(|_| !job.templates.is_empty()) {
+        return namespace.clone();
     }
     let first = job.paths.first().map_or("", String::as_str);
     if let Some((_, templates)) = job.templates.first()

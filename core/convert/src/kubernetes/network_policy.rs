@@ -4,44 +4,47 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use foldhash::HashMap;
+use ipnet::IpNet;
 
 use super::Cluster;
 use super::objects::{DEFAULT_NAMESPACE, Object, labels};
-use super::selector::{Labels, Selector};
-use crate::app::{ANYWHERE, Outbound, Workload};
-use crate::report::Rule;
+use super::selector::{Labels, Pod, Selector};
+use crate::app::{ANYWHERE, Exposure, Outbound, Workload};
+use crate::known;
+use crate::report::{Rule, Severity};
 use crate::source::Field;
 
 const NAME_LABEL: &str = "kubernetes.io/metadata.name";
 const DNS_PORT: &str = "53";
+/// What the labels of an ingress controller, or of its namespace, have in them.
+const CONTROLLERS: &str = "ingress gateway traefik nginx istio envoy contour kong haproxy kube-system";
 
-/// What the policies let in to one workload, or out of it.
-#[derive(Clone, Default)]
+/// One item of a policy's `ingress` or `egress`.
+#[derive(Default)]
 struct Allowed<'a> {
+    /// It names no peers, and so lets in or out everything.
     is_all: bool,
-    workloads: BTreeSet<usize>,
-    ranges: BTreeSet<&'a str>,
-    exceptions: BTreeSet<&'a str>,
-    /// Pods of other namespaces, among which an ingress controller may be.
-    has_other_namespaces: bool,
+    /// `None` for all of the app's.
+    workloads: Option<BTreeSet<usize>>,
+    ranges: Vec<&'a str>,
+    exceptions: Vec<&'a str>,
+    /// It may select the pods or the load balancer that serve Ingresses.
+    has_controller: bool,
+    /// Numbers and names; none for all.
+    ports: BTreeSet<&'a str>,
 }
 
-impl<'a> Allowed<'a> {
-    fn add(&mut self, other: &Allowed<'a>) {
-        self.is_all |= other.is_all;
-        self.has_other_namespaces |= other.has_other_namespaces;
-        self.workloads.extend(&other.workloads);
-        self.ranges.extend(&other.ranges);
-        self.exceptions.extend(&other.exceptions);
-    }
-
-    fn has(&self, workload: usize) -> bool {
-        self.is_all || self.workloads.contains(&workload)
+impl Allowed<'_> {
+    fn has_port(&self, number: u16, pod: &Pod) -> bool {
+        let is_it = |port: &&str| port.parse() == Ok(number) || pod.named_ports.get(port) == Some(&number);
+        self.ports.is_empty() || self.ports.iter().any(is_it)
     }
 }
+
+/// `None` where no policy restricts a workload.
+type Rules<'a> = Option<Vec<Rc<Allowed<'a>>>>;
 
 pub fn read<'a>(cluster: &mut Cluster<'a, '_>) {
-    let count = cluster.app.workloads.len();
     let mut namespaces: HashMap<&str, Labels> = HashMap::default();
     for pod in &cluster.pods.all {
         namespaces.entry(pod.namespace).or_insert_with(|| {
@@ -50,8 +53,7 @@ pub fn read<'a>(cluster: &mut Cluster<'a, '_>) {
             own.into_iter().chain([(NAME_LABEL, pod.namespace)]).collect()
         });
     }
-    // `None` where no policy restricts it.
-    let (mut ingress, mut egress) = (vec![None::<Allowed>; count], vec![None::<Allowed>; count]);
+    let [mut ingress, mut egress]: [Vec<Rules>; 2] = [(); 2].map(|()| vec![None; cluster.app.workloads.len()]);
     for policy in cluster.objects.of_kind("NetworkPolicy") {
         let spec = policy.at.get("spec");
         let selected =
@@ -67,39 +69,49 @@ pub fn read<'a>(cluster: &mut Cluster<'a, '_>) {
                 types.is_empty() && spec.get("egress").is_filled() || types.contains(&"Egress"),
             ),
         ];
-        for (all, rules, peers, is_in_force) in directions {
-            let mut allowed = Allowed::default();
-            for rule in rules.items() {
-                allowed.add(&read_rule(rule, peers, policy, &selected, &namespaces, cluster));
+        for (all, items, peers, is_in_force) in directions {
+            let mut rules = Vec::new();
+            for item in items.items() {
+                let allowed = read_rule(item, peers, policy, &namespaces, cluster);
+                // The platform always answers DNS.
+                if allowed.ports != BTreeSet::from([DNS_PORT]) {
+                    report_ports(item, peers == "to", &allowed, &selected, cluster);
+                    rules.push(Rc::new(allowed));
+                }
             }
-            let size = (allowed.workloads.len() + allowed.ranges.len() + allowed.exceptions.len()) * size_of::<&str>();
-            for index in selected.iter().take_while(|_| is_in_force && spec.may_copy(size)) {
-                all[*index].get_or_insert_default().add(&allowed);
+            for index in selected.iter().take_while(|_| is_in_force && spec.may_copy(size_of_val(&rules[..]))) {
+                all[*index].get_or_insert_default().extend(rules.iter().cloned());
             }
         }
     }
     set_callers(&ingress, &egress, &mut cluster.app.workloads);
-    for ((workload, ingress), egress) in cluster.app.workloads.iter_mut().zip(ingress).zip(egress) {
-        if let Some(allowed) = ingress.filter(|allowed| !allowed.is_all) {
-            narrow_exposures(&allowed, workload);
+    for (index, workload) in cluster.app.workloads.iter_mut().enumerate() {
+        if let Some(rules) = &ingress[index] {
+            workload.exposures.retain_mut(|exposure| narrow(exposure, rules, &cluster.pods.all[index]));
+            workload.blocked_clients = rules.iter().flat_map(|rule| &rule.exceptions).copied().collect();
         }
-        if let Some(Allowed { ranges, exceptions, .. }) = egress.filter(|allowed| !allowed.is_all) {
-            let [allowed, blocked] = [ranges, exceptions].map(|all| all.into_iter().map(str::to_owned).collect());
-            workload.outbound = Outbound { allowed, blocked };
+        if let Some(rules) = egress[index].as_ref().filter(|rules| !rules.iter().any(|rule| rule.is_all)) {
+            let all = |of: for<'r> fn(&'r Allowed<'a>) -> &'r Vec<&'a str>| {
+                BTreeSet::from_iter(rules.iter().flat_map(|rule| of(rule)))
+                    .into_iter()
+                    .map(|range| (*range).to_owned())
+                    .collect()
+            };
+            workload.outbound = Outbound { allowed: all(|rule| &rule.ranges), blocked: all(|rule| &rule.exceptions) };
         }
     }
 }
 
 fn read_rule<'a>(
     rule: Field<'a>,
-    peers_key: &'static str,
+    peers: &'static str,
     policy: Object<'a>,
-    selected: &[usize],
     namespaces: &HashMap<&str, Labels>,
     cluster: &Cluster<'a, '_>,
 ) -> Allowed<'a> {
-    let mut allowed = Allowed { is_all: !rule.get(peers_key).is_filled(), ..Allowed::default() };
-    for peer in rule.get(peers_key).items() {
+    let (mut allowed, mut workloads) =
+        (Allowed { is_all: !rule.get(peers).is_filled(), ..Allowed::default() }, BTreeSet::new());
+    for peer in rule.get(peers).items() {
         let block = peer.get("ipBlock");
         if block.exists() {
             allowed.ranges.extend(block.required("cidr"));
@@ -107,38 +119,41 @@ fn read_rule<'a>(
             continue;
         }
         let of_namespaces = Some(peer.get("namespaceSelector")).filter(|field| field.exists()).map(Selector::read);
-        allowed.has_other_namespaces |= of_namespaces.is_some();
+        let of_pods = Selector::read(peer.get("podSelector"));
         let is_in_namespace = |name: &str| match &of_namespaces {
             Some(selector) => namespaces.get(name).is_some_and(|labels| selector.matches(labels)),
             None => name == policy.namespace,
         };
-        allowed.workloads.extend(cluster.pods.select(&Selector::read(peer.get("podSelector")), is_in_namespace));
+        let found = cluster.pods.select(&of_pods, is_in_namespace);
+        let is_everything = of_pods.is_empty() && of_namespaces.as_ref().is_some_and(Selector::is_empty);
+        let is_named = of_namespaces
+            .iter()
+            .chain([&of_pods])
+            .any(|selector| CONTROLLERS.split(' ').any(|word| selector.mentions(word)));
+        allowed.has_controller |= is_everything || is_named && found.is_empty();
+        workloads.extend(found);
     }
-
-    let mut ports = BTreeSet::new();
+    // A cloud's load balancer calls from the cluster's own network.
+    allowed.has_controller |= allowed.ranges.iter().any(|range| known::is_private_address(range));
+    let is_some = !allowed.is_all
+        && workloads.len() < cluster.pods.all.len()
+        && rule.may_copy(workloads.len() * size_of::<usize>());
+    allowed.workloads = is_some.then_some(workloads);
     for port in rule.get("ports").items() {
         port.no_effect("protocol endPort");
-        ports.extend(port.get("port").text());
+        allowed.ports.extend(port.get("port").text());
     }
-    // The platform always answers DNS.
-    if ports.remove(DNS_PORT) && ports.is_empty() {
-        return Allowed::default();
-    }
-    let is_wider = |index: &usize| {
-        let is_named = |number| {
-            cluster.pods.all[*index].named_ports.iter().any(|(name, own)| *own == number && ports.contains(name))
-        };
-        cluster.app.workloads[*index]
-            .ports()
-            .any(|port| !ports.contains(port.number.to_string().as_str()) && !is_named(port.number))
+    allowed
+}
+
+fn report_ports(rule: Field, is_egress: bool, allowed: &Allowed, selected: &[usize], cluster: &Cluster) {
+    let has_more = |index: &usize| {
+        cluster.app.workloads[*index].ports().any(|port| !allowed.has_port(port.number, &cluster.pods.all[*index]))
     };
-    let is_outward = peers_key == "to" && (allowed.is_all || !allowed.ranges.is_empty());
-    let is_wider = if peers_key == "to" {
-        is_outward || allowed.workloads.iter().any(is_wider)
-    } else {
-        selected.iter().any(is_wider)
-    };
-    if !ports.is_empty() && is_wider {
+    let is_outward = is_egress && (allowed.workloads.is_none() || !allowed.ranges.is_empty());
+    let mut targets =
+        allowed.workloads.iter().flatten().filter(|_| is_egress).chain(selected.iter().filter(|_| !is_egress));
+    if !allowed.ports.is_empty() && (is_outward || targets.any(has_more)) {
         let help = if is_outward {
             "list them in `outboundAllowPort`"
         } else {
@@ -150,39 +165,62 @@ fn read_rule<'a>(
             help,
         );
     }
-    allowed
 }
 
 /// A call needs the leave of both ends.
-fn set_callers(ingress: &[Option<Allowed>], egress: &[Option<Allowed>], workloads: &mut [Workload]) {
-    let restricts = |allowed: &Option<Allowed>| allowed.as_ref().is_some_and(|allowed| !allowed.is_all);
-    let (count, is_any_restricted) = (workloads.len(), egress.iter().any(restricts));
+fn set_callers(ingress: &[Rules], egress: &[Rules], workloads: &mut [Workload]) {
+    let restricts = |rules: &&Vec<Rc<Allowed>>| rules.iter().all(|rule| rule.workloads.is_some());
+    let has = |rules: &[Rc<Allowed>], index| {
+        rules.iter().flat_map(|rule| &rule.workloads).any(|peers| peers.contains(&index))
+    };
+    let (count, is_any_confined) = (workloads.len(), egress.iter().flatten().any(|rules| restricts(&rules)));
     for (index, workload) in workloads.iter_mut().enumerate() {
-        let mut callers: BTreeSet<usize> = match &ingress[index] {
-            Some(allowed) if !allowed.is_all => allowed.workloads.clone(),
-            _ if is_any_restricted && workload.name.at.may_copy(count * size_of::<usize>()) => (0..count).collect(),
-            _ => continue,
+        let mut callers: BTreeSet<usize> = match ingress[index].as_ref().filter(restricts) {
+            Some(rules) => rules.iter().flat_map(|rule| &rule.workloads).flatten().copied().collect(),
+            None if is_any_confined => (0..count).collect(),
+            None => continue,
         };
-        callers.retain(|caller| egress[*caller].as_ref().is_none_or(|allowed| allowed.has(index)));
-        workload.callers = (callers.len() < count || restricts(&ingress[index])).then(|| Rc::new(callers));
+        if !workload.name.at.may_copy(callers.len() * size_of::<usize>()) {
+            return;
+        }
+        callers.retain(|caller| egress[*caller].as_ref().filter(restricts).is_none_or(|rules| has(rules, index)));
+        workload.callers = (callers.len() < count).then(|| Rc::new(callers));
     }
 }
 
-fn narrow_exposures<'a>(allowed: &Allowed<'a>, workload: &mut Workload<'a>) {
-    workload.exposures.retain_mut(|exposure| {
-        if exposure.is_routed && allowed.has_other_namespaces {
-            return true;
-        }
-        if allowed.ranges.is_empty() {
-            let message =
-                format!("port {} is not public, since a NetworkPolicy lets no outside client in", exposure.port);
-            exposure.at.warn(Rule::NotPublic, message, "to open it, set `firewallConfig.external.inboundAllowCIDR`");
-            return false;
-        }
-        if exposure.ranges.is_empty() && !allowed.ranges.contains(ANYWHERE) {
-            exposure.ranges = allowed.ranges.iter().copied().collect();
-        }
-        true
+/// Gives whether any client on the internet is left.
+fn narrow<'a>(exposure: &mut Exposure<'a>, rules: &[Rc<Allowed<'a>>], pod: &Pod) -> bool {
+    let rules: Vec<_> = rules.iter().filter(|rule| rule.has_port(exposure.port, pod)).collect();
+    let is_open = |rule: &&Rc<Allowed>| {
+        rule.is_all || rule.ranges.contains(&ANYWHERE) || exposure.is_routed && rule.has_controller
+    };
+    if rules.iter().any(is_open) {
+        return true;
+    }
+    let allowed = rules.iter().flat_map(|rule| &rule.ranges).copied().filter(|range| !known::is_private_address(range));
+    let contains = |outer: &str, inner: &str| {
+        outer
+            .parse::<IpNet>()
+            .ok()
+            .zip(inner.parse::<IpNet>().ok())
+            .is_some_and(|(outer, inner)| outer.contains(&inner))
+    };
+    let own = if exposure.ranges.is_empty() { &[ANYWHERE][..] } else { &exposure.ranges };
+    let in_both = allowed.flat_map(|one| {
+        own.iter().filter_map(move |other| {
+            [(one, *other), (*other, one)].into_iter().find(|(outer, inner)| contains(outer, inner))
+        })
     });
-    workload.blocked_clients = allowed.exceptions.iter().copied().collect();
+    exposure.ranges = BTreeSet::from_iter(in_both.map(|(_, inner)| inner)).into_iter().collect();
+    if exposure.ranges.is_empty() {
+        let message =
+            format!("port {} is not public, since no NetworkPolicy is seen to let outside clients in", exposure.port);
+        exposure.at.report(
+            Rule::NotPublic,
+            Severity::Error,
+            message,
+            "if one does, set `firewallConfig.external.inboundAllowCIDR`",
+        );
+    }
+    !exposure.ranges.is_empty()
 }

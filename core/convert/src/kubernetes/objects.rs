@@ -101,8 +101,12 @@ impl<'a> Objects<'a> {
         at.name_subject(format!("{kind} {}", object.name));
         read_metadata(metadata);
         at.get("status").ignore();
-        if is_standard && kind != "Event" && self.standard.insert((kind, object.key()), object).is_some() {
+        if is_standard
+            && kind != "Event"
+            && let Some(first) = self.standard.insert((kind, object.key()), object)
+        {
             at.refuse(format!("{kind} {} is defined twice in the namespace {namespace}", object.name));
+            first.at.refuse(format!("{kind} {} is defined here first", object.name));
         }
         self.all.push(object);
         Some(())

@@ -9,6 +9,7 @@ use crate::app::Workload;
 use crate::report::{Rule, Severity};
 use crate::source::{Field, Unsupported};
 
+const DEFAULT_ACCOUNT: &str = "default";
 const CHECK: &str = "check that the app does without";
 
 const UNSUPPORTED: &[Unsupported] = &[
@@ -20,7 +21,7 @@ const UNSUPPORTED: &[Unsupported] = &[
     Unsupported::error("hostAliases", "these host names will not resolve", "use names that DNS knows"),
     Unsupported::error("os.name=linux", "the platform runs Linux containers only", "build it as one"),
     Unsupported::warning(
-        "nodeName nodeSelector affinity tolerations topologySpreadConstraints schedulerName=default-scheduler \
+        "nodeName nodeSelector affinity topologySpreadConstraints schedulerName=default-scheduler \
          schedulingGates priority=0 priorityClassName preemptionPolicy=PreemptLowerPriority",
         "the platform chooses the machines",
         "choose locations in the GVC, and set `multiZone` to spread the replicas",
@@ -63,8 +64,18 @@ pub fn read<'a>(
 ) -> Pod<'a> {
     let (spec, namespace) = (template.get("spec"), object.namespace);
     let labels = labels(template.get("metadata.labels")).into_iter().collect();
-    let mut pod = Pod { namespace, labels, named_ports: Default::default(), subdomain: None };
+    let [account, older] = ["serviceAccountName", "serviceAccount"].map(|key| spec.get(key).word());
+    let account = account.or(older).unwrap_or(DEFAULT_ACCOUNT);
+    let mut pod = Pod { namespace, labels, account, named_ports: Default::default(), subdomain: None };
     spec.leave_out(UNSUPPORTED);
+    for toleration in spec.get("tolerations").items() {
+        toleration.ignore();
+        // A cluster gives every pod those for the faults of its node.
+        if !toleration.get("key").text().is_some_and(|key| key.starts_with("node.kubernetes.io/")) {
+            let message = "this toleration is left out: the platform chooses the machines";
+            toleration.warn(Rule::Unsupported, message, "on clusters of your own, set `extras.tolerations`");
+        }
+    }
     spec.no_effect("automountServiceAccountToken enableServiceLinks hostUsers");
     read_lifetime(object, spec, workload);
     volumes.add(spec.get("volumes"));
@@ -104,7 +115,7 @@ pub fn read<'a>(
         workload.user = None;
     }
     read_metrics(template.get("metadata.annotations"), workload);
-    read_pull_secrets(spec, namespace, cluster);
+    read_pull_secrets(spec, &pod, cluster);
     pod
 }
 
@@ -135,12 +146,16 @@ fn read_lifetime<'a>(object: Object<'a>, spec: Field<'a>, workload: &mut Workloa
 /// Gives its user.
 fn read_security(context: Field) -> Option<(u32, Field)> {
     let effect = "a container gets no more of its machine than the default";
-    context.leave_out(&[Unsupported::error("privileged capabilities.add", effect, "run it without, or elsewhere")]);
+    // Images that are not root ask for this one, to listen on port 80.
+    let is_modest = context.get("capabilities.add").texts().iter().all(|name| *name == "NET_BIND_SERVICE");
+    let keys = if is_modest { "privileged" } else { "privileged capabilities.add" };
+    context.leave_out(&[Unsupported::error(keys, effect, "run it without, or elsewhere")]);
     let mut lost = Vec::new();
     for key in HARDENING.into_iter().filter(|key| context.get(key).is_filled()) {
         context.get(key).ignore();
         lost.push(format!("`{key}`"));
     }
+    lost.extend((is_modest && context.get("capabilities.add").is_filled()).then(|| "`capabilities.add`".to_owned()));
     if !lost.is_empty() {
         let message = format!("the platform's own security settings hold, in the place of {}", lost.join(", "));
         context.warn(Rule::Unsupported, message, CHECK);
@@ -160,10 +175,13 @@ fn read_metrics<'a>(annotations: Field<'a>, workload: &mut Workload<'a>) -> Opti
 }
 
 /// The pod's own, or else its ServiceAccount's.
-fn read_pull_secrets<'a>(spec: Field<'a>, namespace: &'a str, cluster: &mut Cluster<'a, '_>) {
-    let [name, older] = ["serviceAccountName", "serviceAccount"].map(|key| spec.get(key).word());
-    let account = cluster.objects.find("ServiceAccount", (namespace, name.or(older).unwrap_or("default")));
-    if account.is_none() && name.or(older).is_some_and(|name| name != "default") {
+fn read_pull_secrets<'a>(
+    spec: Field<'a>,
+    &Pod { namespace, account: name, .. }: &Pod<'a>,
+    cluster: &mut Cluster<'a, '_>,
+) {
+    let account = cluster.objects.find("ServiceAccount", (namespace, name));
+    if account.is_none() && name != DEFAULT_ACCOUNT {
         let message = "this ServiceAccount is not in the input, so its pull secrets and cloud roles are not known";
         spec.get("serviceAccountName").warn(Rule::MissingObject, message, "add its manifest");
     }

@@ -1,12 +1,14 @@
 //! What Ingresses and HTTPRoutes share: their backends and their hosts.
 
+use super::access::{self, Access};
 use super::{Cluster, Key};
 use crate::app::{Backend, Exposure, Port, Protocol, Route, Site};
+use crate::known;
 use crate::report::Rule;
 use crate::source::Field;
 
-/// Nobody can own a name under these.
-const PRIVATE_ENDINGS: [&str; 6] = [".internal", ".local", ".localhost", ".lan", ".test", ".home.arpa"];
+/// On a Service, these have its Ingress check a login or an address.
+const GUARDS: [&str; 2] = ["cloud.google.com/backend-config", "beta.cloud.google.com/backend-config"];
 
 impl<'a> Cluster<'a, '_> {
     pub(super) fn backend(&self, at: Field<'a>, service: Key<'a>, port: Field<'a>) -> Option<Backend> {
@@ -19,25 +21,39 @@ impl<'a> Cluster<'a, '_> {
             );
             at.error(Rule::MissingObject, message, "add the Service and its workload");
         }
-        found.map(|(workload, port)| Backend { workload, port, weight: 100 })
+        let annotations = self.objects.find("Service", service)?.at.get("metadata.annotations");
+        let is_guarded = GUARDS.iter().any(|key| access::report_guard(key, annotations.entry(key)));
+        found.filter(|_| !is_guarded).map(|(workload, port)| Backend { workload, port, weight: 100 })
     }
 
-    /// Opens the route's workloads to `ranges`, and serves it at the host. With no host, only their own URLs do.
-    pub(super) fn publish(&mut self, host: Option<Field<'a>>, route: Route<'a>, ranges: &[&'a str]) {
-        let name = host.and_then(Field::word).unwrap_or_default().to_ascii_lowercase();
-        if let Some(at) = host.filter(|_| {
-            !name.is_empty() && !name.contains('.') || PRIVATE_ENDINGS.iter().any(|ending| name.ends_with(ending))
-        }) {
-            let message =
-                format!("{name} is no name on the internet, so its routes are left out, and nothing is made public");
-            return at.warn(Rule::NotPublic, message, "use a domain that you own");
+    /// Opens the route's workloads, and serves it at the host. With no host, only their own URLs do.
+    pub(super) fn publish(&mut self, host: Option<Field<'a>>, route: Route<'a>, access: &Access<'a>) {
+        let ranges = match access {
+            Access::Public(ranges) => ranges,
+            Access::Private => return,
+            Access::Guarded => return self.guarded.extend(route.backends.iter().map(|backend| backend.workload)),
+        };
+        let (name, host) =
+            (host.and_then(Field::word).unwrap_or_default().to_ascii_lowercase(), host.filter(|host| host.is_filled()));
+        if let Some(at) = host.filter(|_| known::is_private_name(&name)) {
+            return at.warn(
+                Rule::NotPublic,
+                format!("{name} is no name on the internet, so its routes are left out"),
+                "use a domain that you own",
+            );
         }
         for &Backend { workload, port, .. } in &route.backends {
             let workload = &mut self.app.workloads[workload];
             workload.listen(Port { at: route.at, number: port, protocol: Protocol::Http });
-            workload.exposures.push(Exposure { at: route.at, port, ranges: ranges.to_vec(), is_routed: true });
+            workload.exposures.push(Exposure {
+                at: route.at,
+                port,
+                published: None,
+                ranges: ranges.clone(),
+                is_routed: true,
+            });
         }
-        match host.filter(|_| !name.is_empty()) {
+        match host {
             Some(at) => {
                 let (name, takes_subdomains) =
                     name.strip_prefix("*.").map_or((name.as_str(), false), |rest| (rest, true));
@@ -58,5 +74,22 @@ impl<'a> Cluster<'a, '_> {
                 route.at.error(Rule::Unsupported, message, "give it a host that you own");
             }
         }
+    }
+}
+
+/// A public workload serves every path, so one open route would open its guarded ones too.
+pub fn close_guarded(cluster: &mut Cluster) {
+    for index in &cluster.guarded {
+        cluster.app.workloads[*index].exposures.retain(|exposure| {
+            if exposure.is_routed {
+                let message = "this route is left out, since it would also open the paths that another route guards";
+                exposure.at.error(
+                    Rule::NotPublic,
+                    message,
+                    "guard those in the app, and remove their route from the input",
+                );
+            }
+            !exposure.is_routed
+        });
     }
 }

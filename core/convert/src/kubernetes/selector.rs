@@ -33,6 +33,15 @@ impl<'a> Selector<'a> {
         self.equal.is_empty() && self.expressions.is_empty()
     }
 
+    pub fn mentions(&self, word: &str) -> bool {
+        let mut labels = self.equal.iter().flat_map(|(key, value)| [key, value]);
+        labels.any(|text| text.contains(word))
+            || self
+                .expressions
+                .iter()
+                .any(|(_, operator, values)| *operator == "In" && values.iter().any(|value| value.contains(word)))
+    }
+
     pub fn matches(&self, labels: &Labels) -> bool {
         let holds = |(key, operator, values): &(&str, &str, Vec<&str>)| {
             let is_listed = labels.get(key).is_some_and(|value| values.contains(value));
@@ -50,6 +59,7 @@ pub struct Pod<'a> {
     pub namespace: &'a str,
     pub labels: Labels<'a>,
     pub named_ports: HashMap<&'a str, u16>,
+    pub account: &'a str,
     /// A StatefulSet's `serviceName`.
     pub subdomain: Option<&'a str>,
 }

@@ -1,10 +1,12 @@
 //! Services: the names and ports by which workloads are called.
 
+use super::Cluster;
+use super::access::{self, Access};
 use super::container::{is_tcp, protocol_of};
 use super::objects::Object;
 use super::selector::Selector;
-use super::{Cluster, annotations};
 use crate::app::{Endpoint, Exposure, Port, Protocol, Target};
+use crate::known;
 use crate::report::{Rule, Severity};
 use crate::source::{Field, Unsupported};
 
@@ -36,6 +38,7 @@ pub struct Service<'a> {
 }
 
 pub fn read(cluster: &mut Cluster) {
+    let mut aliases = Vec::new();
     for object in cluster.objects.of_kind("Service") {
         let spec = object.at.get("spec");
         spec.leave_out(UNSUPPORTED);
@@ -44,23 +47,40 @@ pub fn read(cluster: &mut Cluster) {
         );
         let kind = spec.get("type").choice(&["ClusterIP", "NodePort", "LoadBalancer", "ExternalName"]);
         if kind == Some("ExternalName") {
-            for port in spec.get("ports").items() {
-                port.no_effect("name port targetPort protocol appProtocol");
-            }
-            let target =
-                Target::Outside(spec.required("externalName").unwrap_or_default().trim_end_matches('.').to_owned());
-            add_hosts(
-                object.name,
-                object,
-                Endpoint { at: object.at, target, ports: Default::default(), expects_callers: true },
-                cluster,
-            );
+            aliases.push(object);
         } else if let Some(workload) = select(object, cluster) {
             let service = read_ports(object, workload, kind, cluster);
             name(object, &service, kind, cluster);
             cluster.services.insert(object.key(), service);
         }
     }
+    for object in aliases {
+        read_alias(object, cluster);
+    }
+}
+
+/// An ExternalName may be that of another Service.
+fn read_alias<'a>(object: Object<'a>, cluster: &mut Cluster<'a, '_>) {
+    let spec = object.at.get("spec");
+    for port in spec.get("ports").items() {
+        port.no_effect("name port targetPort protocol appProtocol");
+    }
+    let host = spec.required("externalName").unwrap_or_default().trim_end_matches('.').to_ascii_lowercase();
+    let inner =
+        cluster.app.hosts.get(&(String::new(), host.clone())).and_then(|all| cluster.app.endpoints.get(*all.first()?));
+    let (target, ports) = match inner.and_then(|inner| Some((Target::Workload(inner.workload()?), inner.ports.clone())))
+    {
+        Some(found) => found,
+        None if host.contains(".svc") => {
+            return spec.get("externalName").error(
+                Rule::MissingObject,
+                "it leads to a Service that is not in the input",
+                "add that, and its workload",
+            );
+        }
+        None => (Target::Outside(host), Default::default()),
+    };
+    add_hosts(object.name, object, Endpoint { at: object.at, target, ports, expects_callers: true }, cluster);
 }
 
 fn select<'a>(object: Object<'a>, cluster: &Cluster<'a, '_>) -> Option<usize> {
@@ -118,8 +138,12 @@ fn read_ports<'a>(object: Object<'a>, index: usize, kind: Option<&str>, cluster:
     let mut ranges = None;
     if kind == Some("LoadBalancer") {
         let own = spec.get("loadBalancerSourceRanges").texts();
-        ranges = annotations::public_ranges(object.at.get("metadata"), spec.get("loadBalancerClass"))
-            .map(|listed| if own.is_empty() { listed } else { own });
+        let address = spec.get("loadBalancerIP");
+        match access::read(object.at.get("metadata"), spec.get("loadBalancerClass")) {
+            _ if address.text().is_some_and(known::is_private_address) => access::report_private(address),
+            Access::Public(listed) => ranges = Some(if own.is_empty() { listed } else { own }),
+            Access::Private | Access::Guarded => {}
+        }
     } else if kind == Some("NodePort") {
         let help = "to open it, make it a LoadBalancer, or set `firewallConfig.external.inboundAllowCIDR`";
         spec.get("type").warn(Rule::NotPublic, "there are no nodes, and a NodePort is not made public", help);
@@ -144,7 +168,20 @@ fn read_ports<'a>(object: Object<'a>, index: usize, kind: Option<&str>, cluster:
             Some(protocol_of(name)).filter(|_| name != Some("https") || number == port).unwrap_or(Protocol::Unknown);
         let protocol = declared.map_or(named, |name| Protocol::named(name.trim_start_matches("kubernetes.io/")));
         workload.listen(Port { at, number, protocol });
-        workload.exposures.extend(ranges.clone().map(|ranges| Exposure { at, port: number, ranges, is_routed: false }));
+        match ranges.clone() {
+            Some(_) if name.is_some_and(known::is_other_port_name) => {
+                let help = "to open it as TCP, set `loadBalancer.direct` and `inboundAllowCIDR`";
+                at.warn(
+                    Rule::NotPublic,
+                    format!("port {number} is not public, since its name is not that of a web server's"),
+                    help,
+                );
+            }
+            Some(ranges) => {
+                workload.exposures.push(Exposure { at, port: number, published: Some(port), ranges, is_routed: false })
+            }
+            None => {}
+        }
         ports.push((name, port, number));
     }
     Service { workload: index, ports }

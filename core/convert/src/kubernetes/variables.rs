@@ -1,6 +1,7 @@
 //! A container's `env` and `envFrom`.
 
 use aileron_lint::REPLICA_FIELDS;
+use foldhash::HashSet;
 
 use super::Cluster;
 use super::claims::quantity;
@@ -38,6 +39,40 @@ pub fn read<'a>(at: Field<'a>, pod: &Pod<'a>, container: &mut Container<'a>, clu
             let (index, _) = container.variables.insert_full(name.to_owned(), variable);
             container.variables.move_index(index, container.variables.len() - 1);
         }
+    }
+    expand_cluster_variables(pod, container);
+}
+
+/// Fills the namespace into addresses, so that they can be rewritten, and reports what only a cluster would set.
+fn expand_cluster_variables(pod: &Pod, container: &mut Container) {
+    let is_namespace =
+        |variable: &Variable| matches!(variable, Variable::Reference(uri) if uri.ends_with("metadata.namespace"));
+    let holder =
+        container.variables.iter().find(|(_, variable)| is_namespace(variable)).map(|(name, _)| format!(".$({name})"));
+    let defined: HashSet<String> = container.variables.keys().cloned().collect();
+    let expand = |Text { at, text, is_literal, .. }: &mut Text| {
+        if *is_literal {
+            return;
+        }
+        if let Some(holder) = &holder {
+            *text = text.replace(holder, &format!(".{:.63}", pod.namespace));
+        }
+        let mut names = text.split("$(").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
+        if let Some(name) = names.find(|name| name.ends_with("_SERVICE_HOST") && !defined.contains(*name)) {
+            at.error(
+                Rule::UncheckedAddress,
+                format!("only a cluster sets {name}"),
+                "write the Service's name and port, and convert again",
+            );
+        }
+    };
+    for variable in container.variables.values_mut() {
+        if let Variable::Text(value) = variable {
+            expand(value);
+        }
+    }
+    for word in container.commands().flatten() {
+        expand(word);
     }
 }
 
@@ -82,14 +117,18 @@ fn value_from<'a>(
         if REPLICA_FIELDS.contains(&path) {
             return Some(Variable::Reference(format!("cpln://reference/{path}")));
         }
+        let account = (path == "spec.serviceAccountName").then_some(pod.account);
         let label = path.strip_prefix("metadata.labels['").and_then(|rest| rest.strip_suffix("']"));
-        label.map(|label| pod.labels.get(label).copied().unwrap_or_default().to_owned())
+        account.or(label.map(|label| pod.labels.get(label).copied().unwrap_or_default())).map(str::to_owned)
     } else {
         resource_amount(Some(resource).filter(|resource| resource.exists())?, container)
     };
     if value.is_none() {
-        from.error(
+        // With no limit, an amount is the node's, and only tunes the program.
+        let severity = if field.exists() { Severity::Error } else { Severity::Warning };
+        from.report(
             Rule::Unsupported,
+            severity,
             "the platform does not give this value, so the variable is left out",
             "write the value itself",
         );

@@ -24,7 +24,9 @@ enum Source<'a> {
     Claim(Field<'a>, &'a str),
     Template(Disk<'a>),
     Files(Vec<Projection<'a>>),
-    /// It is reported already, or is the token that a cluster gives every pod.
+    /// It is reported if it is mounted.
+    Unsupported(Field<'a>),
+    /// The token that a cluster gives every pod.
     Nothing,
 }
 
@@ -116,15 +118,8 @@ impl<'a> Volumes<'a> {
                 Source::Files(projections.flatten().collect())
             }
             _ => {
-                let rule = if HOST_FOLDERS.contains(&kind) { Rule::DirectoryMount } else { Rule::Unsupported };
-                let message = format!("a volume of the type `{kind}` is left out, and nothing is mounted in its place");
-                field.reject(
-                    rule,
-                    Severity::Error,
-                    message,
-                    "put its files in the image or in a ConfigMap; for data, use a claim",
-                );
-                Source::Nothing
+                field.ignore();
+                Source::Unsupported(field)
             }
         }
     }
@@ -155,8 +150,22 @@ impl<'a> Volumes<'a> {
         };
         let volume = match source {
             Source::Nothing => return None,
+            Source::Unsupported(field) => {
+                let rule = if HOST_FOLDERS.contains(&field.key()) { Rule::DirectoryMount } else { Rule::Unsupported };
+                let message =
+                    format!("a volume of the type `{}` is left out, and nothing is mounted at {target}", field.key());
+                field.error(rule, message, "put its files in the image or in a ConfigMap; for data, use a claim");
+                return None;
+            }
             Source::Files(projections) => {
-                for projection in projections {
+                let has_file = |projection: &&Projection<'a>| {
+                    cluster.config(projection.source).is_some_and(|config| config.entries.contains_key(subpath))
+                };
+                // A sub-path is in only one of them.
+                let holder = projections.iter().filter(|projection| projection.items.is_empty()).find(has_file);
+                for projection in
+                    projections.iter().filter(|other| holder.is_none_or(|holder| std::ptr::eq(holder, *other)))
+                {
                     mount_files(projection, at, (target, subpath), container, cluster);
                 }
                 return Some(());
@@ -168,8 +177,8 @@ impl<'a> Volumes<'a> {
                 cluster.app.add_disk(Disk { name, ..*disk })
             })),
         };
-        if !subpath.is_empty() {
-            let message = "volumes have no sub-paths, so this is a folder on a volume of its own";
+        if !subpath.is_empty() && matches!(volume, Volume::Disk(_)) {
+            let message = "volumes have no sub-paths, so this has a volume set of its own";
             at.get("subPath").warn(Rule::Adjusted, message, "check that no other mount needs these files");
         }
         if is_read_only {

@@ -10,6 +10,8 @@ use crate::source::{Field, Unsupported};
 
 pub const KINDS: [&str; 8] =
     ["Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "ReplicationController", "Pod", "Job", "CronJob"];
+/// How the labels end that a cluster adds.
+const GENERATED_LABELS: [&str; 4] = ["controller-uid", "job-name", "pod-template-hash", "controller-revision-hash"];
 const UTC: [&str; 4] = ["UTC", "Etc/UTC", "GMT", "Etc/GMT"];
 
 const UNSUPPORTED: &[Unsupported] = &[
@@ -86,6 +88,7 @@ fn read_one<'a>(object: Object<'a>, cluster: &mut Cluster<'a, '_>) -> Workload<'
         .into_iter()
         .flat_map(|metadata| metadata.get("labels").entries())
         .collect();
+    workload.tags.retain(|(key, _)| !GENERATED_LABELS.iter().any(|ending| key.ends_with(ending)));
     let mut pod = pod::read(object, template, volumes, &mut workload, cluster);
     pod.subdomain = if workload.is_stateful { spec.get("serviceName").word() } else { None };
     cluster.pods.add(pod);

@@ -9,6 +9,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::detect::Detector;
 use super::names::Names;
+use super::shapes::mentions_credential;
 use crate::app::{App, Container, Name, Store, StoreKind, Text, Variable};
 use crate::report::Rule;
 use crate::source::Field;
@@ -19,8 +20,11 @@ const RESERVED_NAMES: [&str; 3] = ["K_SERVICE", "K_CONFIGURATION", "K_REVISION"]
 
 pub fn protect(app: &mut App, names: &Names, detector: &Detector) {
     for store in app.stores.iter_mut().filter(|store| !store.is_sensitive) {
-        let has_credential =
-            |key: &str, bytes| str::from_utf8(bytes).ok().is_none_or(|text| !detector.find(key, text).is_empty());
+        let has_credential = |key: &str, bytes| {
+            let is_found =
+                |text| mentions_credential(key) || mentions_credential(text) || !detector.find(key, text).is_empty();
+            str::from_utf8(bytes).ok().is_none_or(is_found)
+        };
         if let Some((_, (at, _))) = store.entries.iter().find(|(key, (_, bytes))| has_credential(key, bytes)) {
             at.warn(
                 Rule::MovedSecret,
@@ -53,13 +57,7 @@ fn is_allowed(name: &str, variable: &Variable, container: Field) -> bool {
     if !is_name {
         let message =
             "a variable is left out: its name may have only letters, digits, `-`, `.` and `_`, and no digit first";
-        at.sink().add(
-            at.place(),
-            Rule::Unsupported,
-            crate::report::Severity::Error,
-            message.into(),
-            "rename it".into(),
-        );
+        at.error(Rule::Unsupported, message, "rename it");
     } else if name.starts_with("CPLN_") || RESERVED_NAMES.contains(&name) {
         at.error(
             Rule::Unsupported,
@@ -92,7 +90,14 @@ impl<'a> Mover<'_, 'a> {
         let mut partly = Vec::new();
         for (name, variable) in &mut container.variables {
             let Variable::Text(value) = variable else { continue };
-            let ranges = self.ranges(name, value, true);
+            // A file in a variable may have any syntax.
+            let is_whole = value.is_secret || value.text.trim_end().contains('\n') && mentions_credential(&value.text);
+            let found = if is_whole {
+                vec![Range { start: 0, end: value.text.len() }]
+            } else {
+                self.detector.find(name, &value.text)
+            };
+            let ranges = self.ranges(found, value, true);
             if ranges.first() == Some(&(0..value.text.len())) {
                 *variable = self.store(name, value.at, meaning(value, 0..value.text.len()));
             } else if !ranges.is_empty() {
@@ -104,11 +109,13 @@ impl<'a> Mover<'_, 'a> {
                 self.splice(&name, value, ranges);
             }
         }
-        self.words(&mut container.command);
-        self.words(&mut container.args);
-        for script in container.scripts() {
-            self.words(script);
+        // A program in `command` may have its flags in `args`.
+        let count = container.command.len();
+        container.command.append(&mut container.args);
+        for words in container.commands() {
+            self.words(words);
         }
+        container.args = container.command.split_off(count);
         container.variables.extend(self.added);
         // A shell can name only these.
         let is_moved =
@@ -127,18 +134,9 @@ impl<'a> Mover<'_, 'a> {
     }
 
     fn words(&mut self, words: &mut [Text<'a>]) {
-        let mut flag = String::new();
-        for word in words {
-            let ranges = if word.text.starts_with("--") {
-                self.ranges("", word, false)
-            } else {
-                self.ranges(&flag, word, false)
-            };
-            flag = if word.text.starts_with('-') && !word.text.contains([' ', '=']) {
-                word.text.clone()
-            } else {
-                String::new()
-            };
+        let found = self.detector.find_in_words(&Vec::from_iter(words.iter().map(|word| word.text.as_str())));
+        for (word, found) in words.iter_mut().zip(found) {
+            let ranges = self.ranges(found, word, false);
             self.splice("ARGUMENT", word, ranges);
             if word.text.is_empty() {
                 self.fill(word);
@@ -157,8 +155,13 @@ impl<'a> Mover<'_, 'a> {
     }
 
     /// The parts to move. A `$(NAME)` that the platform is to expand stays.
-    fn ranges(&self, label: &str, Text { text, is_literal, .. }: &Text, is_variable: bool) -> Vec<Range<usize>> {
-        let (mut ranges, references) = (self.detector.find(label, text), references(text));
+    fn ranges(
+        &self,
+        mut ranges: Vec<Range<usize>>,
+        Text { text, is_literal, .. }: &Text,
+        is_variable: bool,
+    ) -> Vec<Range<usize>> {
+        let references = references(text);
         let is_defined = |(_, name): &(Range<usize>, &str)| self.taken.contains(*name) || name.starts_with("CPLN_");
         let would_expand = || text.contains("$$") || references.iter().any(is_defined);
         // The `$` before a part would escape the `$(` that takes its place.

@@ -9,9 +9,11 @@ mod firewall;
 mod mounts;
 mod names;
 mod ports;
+mod resolver;
 mod resources;
 mod rewrite;
 mod secrets;
+mod shapes;
 mod tags;
 mod volume_sets;
 mod workload;
@@ -69,8 +71,8 @@ pub fn adapt<'a>(mut app: App<'a>, job: &Job, report: &Report) -> Deployment<'a>
     let names = Names::of(&app, gvc);
 
     ports::add_usual(&mut app);
+    let detector = Detector::of(&mut app);
     rewrite::rewrite(&mut app, &names);
-    let detector = Detector::of(&app);
     credentials::protect(&mut app, &names, &detector);
     let mut secrets = Secrets::of(&app, &names);
     for workload in &mut app.workloads {

@@ -20,11 +20,12 @@ pub fn fit(workload: &mut Workload, secrets: &Secrets, stores: &[Store]) {
     for container in &mut workload.containers {
         let mut mounts = std::mem::take(&mut container.mounts);
         sort(&mut mounts);
-        let mut fitted = Vec::new();
+        let (mut fitted, mut last_path) = (Vec::new(), String::new());
         let mut rest = mounts.into_iter().peekable();
         while let Some(mount) = rest.next() {
             let holds_next = rest.peek().is_some_and(|next| path::is_within(&next.path, &mount.path));
-            let is_in_the_way = holds_next || RESERVED.contains(&mount.path.as_str());
+            let is_in_the_way = holds_next || mount.path == last_path || RESERVED.contains(&mount.path.as_str());
+            last_path.clone_from(&mount.path);
             match &mount.source {
                 Volume::Scratch(name) if is_in_the_way && uses.get(name) == Some(&1) => {
                     let message = format!(

@@ -2,29 +2,33 @@
 
 use aileron_lint::RESERVED_PORTS;
 
-use crate::app::{App, Check, Container, Exposure, Port, Protocol, Target, Variable, Workload};
+use crate::app::{App, Check, Container, Endpoint, Exposure, Port, Protocol, Variable, Workload};
 use crate::known;
 use crate::report::Rule;
 
 const LEAST_PORT: u16 = 80;
+/// Some web apps have it too.
+const PYTHON_DEBUGGER: u16 = 5678;
 
 pub fn is_allowed(port: u16) -> bool {
     port >= LEAST_PORT && !RESERVED_PORTS.contains(&port)
 }
 
-/// A workload that has a host name, and lists no port, gets those that its settings or its image point to.
+/// A workload that has a host name gets the ports that its settings or its image point to, if it lists none. A data
+/// store gets its usual ones even then, since a compose file often lists only that of its console.
 pub fn add_usual(app: &mut App) {
-    for endpoint in &app.endpoints {
-        let Target::Workload(index) = endpoint.target else { continue };
+    for index in app.endpoints.iter().filter(|endpoint| endpoint.ports.is_empty()).filter_map(Endpoint::workload) {
         let workload = &mut app.workloads[index];
-        let has_none = workload.job.is_none() && workload.ports().next().is_none();
-        let Some(container) = workload.containers.first_mut().filter(|_| has_none) else { continue };
+        let has_none = workload.ports().next().is_none();
+        let Some(container) = workload.containers.first_mut().filter(|_| workload.job.is_none()) else { continue };
         // The same image with another program is mostly a client.
-        let image = known::image(&container.image).filter(|_| container.command.is_empty());
-        let (numbers, sign) = match configured_port(container) {
-            Some(number) => (vec![number], "its settings have it listen"),
+        let image = known::image(&container.base_image)
+            .filter(|image| container.command.is_empty() && (has_none || image.is_data_store));
+        let (mut numbers, sign) = match configured_port(container) {
+            Some(number) => (Vec::from_iter(has_none.then_some(number)), "its settings have it listen"),
             None => (image.map(|image| image.ports.to_vec()).unwrap_or_default(), "its image usually listens"),
         };
+        numbers.retain(|number| !container.ports.contains_key(number));
         for number in numbers {
             let message = format!("it lists port {number}, where {sign}, since only a listed port can be called");
             container.at.warn(Rule::Adjusted, message, "if it listens elsewhere, list that port");
@@ -94,22 +98,26 @@ pub fn settle(workload: &mut Workload) {
     }
     let mut exposures = std::mem::take(&mut workload.exposures);
     exposures.retain(|exposure| can_open(exposure, workload));
-    // Routes come first: the source may have opened the others to nobody but its own machine.
-    exposures.sort_by_key(|exposure| !exposure.is_routed);
+    // The web's own ports are the app's, and another is often a console or a debugger.
+    let is_web = |exposure: &Exposure| exposure.port == 80 || matches!(exposure.published, Some(80 | 443));
+    exposures.sort_by_key(|exposure| (!exposure.is_routed, !is_web(exposure), exposure.port == PYTHON_DEBUGGER));
     if let Some(first) = exposures.first().map(|exposure| exposure.port) {
         publish(first, &exposures, workload);
     }
     workload.exposures = exposures;
 }
 
-fn can_open(Exposure { at, port, is_routed, .. }: &Exposure, workload: &mut Workload) -> bool {
+fn can_open(Exposure { at, port, published, is_routed, .. }: &Exposure, workload: &mut Workload) -> bool {
     let Some(container) = workload.containers.iter_mut().find(|container| container.ports.contains_key(port)) else {
         return false;
     };
-    let is_data_store =
-        known::is_data_store_port(*port) || known::image(&container.image).is_some_and(|image| image.is_data_store);
+    let is_either = |is_known: fn(u16) -> bool| is_known(*port) || published.is_some_and(is_known);
+    let is_data_store = is_either(known::is_data_store_port) || known::is_data_store(&container.base_image);
+    let is_known = is_either(known::is_other_port)
+        || known::is_tls_port(*port)
+        || *port == 9000 && known::is_fast_cgi(&container.base_image);
     let Some(Port { protocol, .. }) = container.ports.get_mut(port) else { return false };
-    let is_other = *protocol == Protocol::Tcp || *protocol == Protocol::Unknown && known::is_other_port(*port);
+    let is_other = *protocol == Protocol::Tcp || *protocol == Protocol::Unknown && is_known;
     match (is_routed, is_data_store, is_other) {
         (true, _, true) if *protocol == Protocol::Tcp => {
             let message = format!("port {port} seems to speak TLS or plain TCP, and the platform sends it plain HTTP");

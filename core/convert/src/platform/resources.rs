@@ -16,10 +16,11 @@ const MOST_GPUS: u64 = 4;
 
 pub fn write(container: &Container, is_stateful: bool, written: &mut Value) {
     let (asked, at) = (&container.resources, container.at);
-    let usual_memory = known::image(&container.image).map_or(0, |image| image.memory).max(USUAL_MEMORY);
-    let (stated_cpu, stated_memory) = (asked.cpu.or(asked.min_cpu), asked.memory.or(asked.min_memory));
-    let mut memory = stated_memory.unwrap_or(usual_memory).max(LEAST_MEMORY);
-    let mut cpu = stated_cpu.unwrap_or(USUAL_CPU).max(LEAST_CPU).max(memory.div_ceil(MEBIBYTES_PER_MILLICORE));
+    let usual_memory = known::image(&container.base_image).map_or(0, |image| image.memory).max(USUAL_MEMORY);
+    // A request is no limit, and is often far less than the program uses.
+    let mut memory = asked.memory.unwrap_or(asked.min_memory.unwrap_or(0).max(usual_memory)).max(LEAST_MEMORY);
+    let mut cpu = asked.cpu.unwrap_or(asked.min_cpu.unwrap_or(0).max(USUAL_CPU)).max(LEAST_CPU);
+    cpu = cpu.max(memory.div_ceil(MEBIBYTES_PER_MILLICORE));
     if let Some((count, at)) = asked.gpus {
         let count = super::clamp(at, "quantity", count, 1, MOST_GPUS);
         memory = memory.clamp(count * 7 * 1024, count * 31 * 1024);
@@ -38,7 +39,7 @@ pub fn write(container: &Container, is_stateful: bool, written: &mut Value) {
     ] {
         written[key] = format!("{most}{unit}").into();
         changes.extend((limit != Some(most)).then(|| format!("`{key}` is {most}{unit}")));
-        let Some(request) = request.filter(|request| limit.is_some() && *request < most && asked.gpus.is_none()) else {
+        let Some(request) = request.filter(|request| *request < most && asked.gpus.is_none()) else {
             continue;
         };
         let lowest = if is_stateful { most.div_ceil(4).max(most.saturating_sub(widest)) } else { 0 };
@@ -50,7 +51,7 @@ pub fn write(container: &Container, is_stateful: bool, written: &mut Value) {
         let cause = if asked.cpu.is_some() && asked.memory.is_some() {
             "to meet the platform's rules"
         } else {
-            "since every container has limits"
+            "since the platform needs limits"
         };
         at.warn(
             Rule::Adjusted,

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use aileron_model::Object;
-use aileron_scaffold::names::{LONGEST, is_legal, legal};
+use aileron_scaffold::names::LONGEST;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use serde_json::json;
@@ -24,18 +24,16 @@ pub struct Secrets {
 impl Secrets {
     pub fn of(app: &App, names: &Names) -> Secrets {
         let (mut allocator, mut apart) = (Allocator::default(), BTreeMap::new());
-        let kept = |store: &Store| {
-            if is_legal(&store.name.text) { store.name.text.clone() } else { legal(&store.name.text, LONGEST) }
-        };
-        for store in app.stores.iter().filter(|store| store.kind == StoreKind::External) {
-            allocator.reserve(&kept(store));
+        let mut all = vec![String::new(); app.stores.len()];
+        for is_external in [true, false] {
+            let stores =
+                app.stores.iter().enumerate().filter(|(_, store)| (store.kind == StoreKind::External) == is_external);
+            let (indices, own): (Vec<usize>, Vec<&Name>) = stores.map(|(index, store)| (index, &store.name)).unzip();
+            for (index, wanted) in indices.into_iter().zip(distinct(&own, LONGEST)) {
+                all[index] =
+                    if is_external { allocator.take(&wanted, LONGEST) } else { names.in_org(&wanted, &mut allocator) };
+            }
         }
-        let wanted = distinct(&Vec::from_iter(app.stores.iter().map(|store| &store.name)), LONGEST);
-        let name = |(store, wanted): (&Store, String)| match store.kind {
-            StoreKind::External => kept(store),
-            _ => names.in_org(&wanted, &mut allocator),
-        };
-        let all: Vec<String> = app.stores.iter().zip(wanted).map(name).collect();
         for (index, store) in app.stores.iter().enumerate().filter(|(_, store)| store.kind != StoreKind::File) {
             for (key, (_, bytes)) in &store.entries {
                 if store.kind == StoreKind::Registry || str::from_utf8(bytes).is_err() {

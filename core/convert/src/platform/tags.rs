@@ -4,7 +4,7 @@ use aileron_model::Object;
 
 use super::detect::Detector;
 use crate::app::Workload;
-use crate::report::{Rule, Severity};
+use crate::report::Rule;
 
 const MOST_TAGS: usize = 50;
 /// How the labels start that set up a proxy or Aileron itself. They may hold hashes of passwords.
@@ -27,13 +27,7 @@ pub fn write(workload: &Workload, detector: &Detector) -> Object {
             tags.insert((*key).to_owned(), value.into());
             continue;
         };
-        at.sink().add(
-            at.place(),
-            Rule::Unsupported,
-            Severity::Warning,
-            format!("a label is left out: {cause}"),
-            help.into(),
-        );
+        at.warn(Rule::Unsupported, format!("a label is left out: {cause}"), help);
     }
     tags
 }

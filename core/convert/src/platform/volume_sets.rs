@@ -16,7 +16,6 @@ const GIGABYTE: u64 = 1_000_000_000;
 const LEAST: u64 = 10;
 const LEAST_FAST: u64 = 200;
 const MOST: u64 = 65_536;
-const POSTGRES_FOLDER: &str = "/var/lib/postgresql/data";
 
 /// One for each disk. A workload that has one to itself becomes stateful.
 pub fn plan<'a>(app: &mut App<'a>, names: &Names) -> Vec<Manifest<'a>> {
@@ -77,10 +76,10 @@ fn move_postgres_below(container: &mut Container) {
     let folder = match container.variables.get("PGDATA") {
         Some(Variable::Text(value)) => value.text.trim_end_matches('/'),
         Some(_) => return,
-        None => POSTGRES_FOLDER,
+        None => known::POSTGRES_FOLDER,
     };
     let mount = container.mounts.iter().find(|mount| mount.path == folder && matches!(mount.source, Volume::Disk(_)));
-    if let Some(at) = mount.map(|mount| mount.at).filter(|_| known::is_postgres(&container.image)) {
+    if let Some(at) = mount.map(|mount| mount.at) {
         let below = format!("{folder}/pgdata");
         at.warn(
             Rule::Adjusted,

@@ -43,12 +43,12 @@ pub fn write<'a>(
             format!("start it with `aileron run {name} --gvc {}`, or name it in `deploy.before`", context.names.gvc);
         at.warn(Rule::ManualJob, format!("{name} is a suspended cron workload, and does not run by itself"), help);
     }
-    let mut is_sensitive = has_credential(&probe_headers(&spec), context.detector);
+    let mut is_sensitive = has_credential(&http_probes(&spec), context.detector);
     for field in &workload.overrides {
         is_sensitive |= replace(*field, &mut spec, context.detector);
     }
     if is_sensitive {
-        let message = "a probe's header or `x-cpln` holds a credential, so the workload is kept with the secret values";
+        let message = "an HTTP probe or `x-cpln` holds a credential, so the workload is kept with the secret values";
         at.warn(Rule::MovedSecret, message, "remove the credential, to commit the workload");
     }
 
@@ -204,22 +204,24 @@ fn containers(spec: &Value) -> impl Iterator<Item = &Value> {
     spec["containers"].as_array().into_iter().flatten()
 }
 
-fn probe_headers(spec: &Value) -> Value {
-    let headers = |container: &Value| {
-        ["readinessProbe", "livenessProbe"].map(|key| container[key]["httpGet"]["httpHeaders"].clone())
-    };
-    containers(spec).flat_map(headers).collect()
+fn http_probes(spec: &Value) -> Value {
+    let checks = |container: &Value| ["readinessProbe", "livenessProbe"].map(|key| container[key]["httpGet"].clone());
+    containers(spec).flat_map(checks).collect()
 }
 
 fn has_credential(value: &Value, detector: &Detector) -> bool {
     match value {
-        Value::Array(items) => items.iter().any(|item| has_credential(item, detector)),
+        Value::Array(items) => {
+            let words: Vec<&str> = items.iter().filter_map(Value::as_str).collect();
+            detector.find_in_words(&words).iter().any(|found| !found.is_empty())
+                || items.iter().any(|item| has_credential(item, detector))
+        }
         Value::Object(map) => map.iter().any(|(key, child)| match (child, value["name"].as_str()) {
             (Value::String(text), Some(name)) if key == "value" => !detector.find(name, text).is_empty(),
             (Value::String(text), _) => !detector.find(key, text).is_empty(),
             _ => has_credential(child, detector),
         }),
-        _ => value.as_str().is_some_and(|text| !detector.find("", text).is_empty()),
+        _ => false,
     }
 }
 

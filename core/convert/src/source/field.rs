@@ -5,7 +5,7 @@ use std::str::FromStr;
 use aileron_model::document::{self, Content, Position};
 
 use super::tree::{Shape, Slot, State, Tree};
-use crate::report::{Location, Place, Report, Rule, Severity};
+use crate::report::{Location, Place, Rule, Severity};
 
 /// A value, or its absence. An absent one points at the nearest map that exists.
 #[derive(Clone, Copy)]
@@ -285,8 +285,7 @@ impl<'a> Field<'a> {
 
     /// The value is not quoted, since it may be a secret.
     fn expected(self, what: &str) {
-        let name = if self.key().is_empty() { "this".to_owned() } else { format!("`{}`", self.key()) };
-        self.refuse(format!("{name} must be {what}"));
+        self.refuse(format!("{} must be {what}", self.slot().name()));
     }
 
     /// Findings in it will say that they are in this.
@@ -305,10 +304,6 @@ impl<'a> Field<'a> {
 
     pub fn may_copy(self, bytes: usize) -> bool {
         self.tree.report.may_copy(self.place(), bytes)
-    }
-
-    pub fn sink(self) -> &'a Report {
-        self.tree.report
     }
 }
 

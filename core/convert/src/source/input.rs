@@ -6,7 +6,7 @@ use aileron_protocol::Source;
 use aileron_protocol::command::FileContent;
 
 use super::{Files, Node, parse, path};
-use crate::compose::{self, COMPOSE_NAMES, Paths};
+use crate::compose::{self, Paths};
 use crate::report::{Place, Report, Rule, Severity};
 use crate::{Entry, Job};
 
@@ -81,7 +81,7 @@ fn manifests_in(folder: &str, files: &Files, report: &Report) -> Option<Vec<Stri
             report.refuse(place(), format!("{cause}, and pipe that to `aileron convert -`"));
         } else if name == "Chart.yaml" {
             report.refuse(place(), "a chart is not read as part of a folder; name it as a PATH of its own");
-        } else if COMPOSE_NAMES.contains(&name) || identify(&source()) != FileContent::Manifests {
+        } else if !document::may_hold(bytes, "apiVersion") || identify(&source()) != FileContent::Manifests {
             let message = "this file holds no Kubernetes object, and is left out".to_owned();
             let help = "if it is a compose file, convert it by itself".to_owned();
             report.add(place(), Rule::Skipped, Severity::Warning, message, help);

@@ -25,6 +25,17 @@ pub(super) struct Slot {
     pub subject: OnceCell<String>,
 }
 
+impl Slot {
+    /// A slip in the YAML may have joined a key to its value, which may be a secret.
+    fn shown_key(&self) -> &str {
+        if self.key.chars().all(|c| c.is_alphanumeric() || "-_./".contains(c)) { &self.key } else { "…" }
+    }
+
+    pub fn name(&self) -> String {
+        if self.key.is_empty() { "this".to_owned() } else { format!("`{}`", self.shown_key()) }
+    }
+}
+
 pub(super) enum Shape {
     Null,
     Scalar { text: String, is_plain: bool },
@@ -93,8 +104,7 @@ impl<'a> Tree<'a> {
                         Some(meant) => format!("did you mean `{meant}`?"),
                         None => "if the app needs it, look for its like with `aileron explain workload`".to_owned(),
                     };
-                    let name = if slot.key.is_empty() { "this".to_owned() } else { format!("`{}`", slot.key) };
-                    let message = format!("{name} is not known here, and is left out");
+                    let message = format!("{} is not known here, and is left out", slot.name());
                     self.report.add(self.locate(id), Rule::UnknownField, Severity::Warning, message, help);
                 }
             }
@@ -103,12 +113,12 @@ impl<'a> Tree<'a> {
 
     pub(super) fn locate(&self, mut id: usize) -> Location {
         let (place, mut steps) = (self.slots[id].place, Vec::new());
-        while let Slot { parent: Some(parent), key, subject, .. } = &self.slots[id]
+        while let slot @ Slot { parent: Some(parent), subject, .. } = &self.slots[id]
             && subject.get().is_none()
         {
             steps.push(match &self.slots[*parent].shape {
                 Shape::List(items) => format!("[{}]", id - items.start),
-                _ => format!(".{key}"),
+                _ => format!(".{}", slot.shown_key()),
             });
             id = *parent;
         }

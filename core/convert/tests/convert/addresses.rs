@@ -26,6 +26,18 @@ fn a_name_is_rewritten_wherever_it_is_a_host() {
         ("X", r#"{"host": "db", "user": "db"}"#, r#"{"host": "db!", "user": "db"}"#),
         ("X", "until nc -z db 5432; do sleep 1; done", "until nc -z db! 5432; do sleep 1; done"),
         ("X", "psql -h db -U db", "psql -h db! -U db"),
+        ("X", "Server=tcp:db,1433;", "Server=tcp:db!,1433;"),
+        ("X", "Data Source=db;Catalog=db", "Data Source=db!;Catalog=db"),
+        ("X", "redis,abortConnect=false", "redis!,abortConnect=false"),
+        ("X", "dns:///db:8000", "dns:///db!:8000"),
+        ("X", "psql -hdb; curl -s redis/health", "psql -hdb!; curl -s redis!/health"),
+        (
+            "X",
+            "reverse_proxy db\ntargets: ['db']\nhosts:\n  - db\n  - redis\nnames:\n  - db",
+            "reverse_proxy db!\ntargets: ['db!']\nhosts:\n  - db!\n  - redis!\nnames:\n  - db",
+        ),
+        ("DB_HOST_NAME", "db", "db!"),
+        ("SEED_HOSTS", "db redis app", "db! redis! app!"),
         ("PGHOST", "db", "db!"),
         ("CACHE_SERVERS", "db, redis", "db!, redis!"),
     ] {
@@ -47,6 +59,8 @@ fn and_nowhere_else() {
         ("X", "https://db.example.com:5432"),
         ("X", "my-db:5432"),
         ("X", "copy db 1000 times"),
+        ("X", "chown -R redis:1000 /data; chown redis:1000 /run"),
+        ("cluster.initial_master_nodes", "db,redis"),
         ("HOSTNAME", "app"),
     ] {
         assert_eq!(beside_services(name, value), value);
@@ -135,4 +149,70 @@ fn a_replica_keeps_a_name_of_its_own() {
         .replace("spec: {template", "spec: {replicas: 3, serviceName: peers, template");
     let converted = convert(&(set + &service_of("peers", "etcd", "clusterIP: None, ports: [{port: 2380}]")));
     assert_eq!(converted.args("etcd"), ["--peers=http://etcd-1.etcd:2380"]);
+}
+
+#[test]
+fn a_data_store_gets_its_own_port_beside_that_of_its_console() {
+    let converted = convert("services: {mq: {image: 'rabbitmq:4-management', ports: ['15672:15672']}}");
+    assert_eq!(converted.container("mq")["ports"][1]["number"], 5672);
+}
+
+#[test]
+fn a_real_domain_and_a_file_of_data_are_kept() {
+    let seed = "INSERT INTO links VALUES ('http://app/x');";
+    let input = service(
+        "hostname: git.example.com, environment: [URL=https://git.example.com], volumes: ['./seed.sql:/init/seed.sql']",
+    );
+    let converted = convert_with(&input, &[("seed.sql", seed)]);
+    assert_eq!(converted.variable("app", "URL"), "https://git.example.com");
+    assert_eq!(converted.get("secret", "g-seed-sql")["data"]["payload"], seed);
+    assert_eq!(converted.rule("unchecked-address").len(), 2);
+}
+
+/// The StatefulSet `set`, with these variables, beside a Service `api` that leads from port 80 to 3000.
+fn in_cluster(variables: &str, rest: &str) -> Converted {
+    let own = "{name: NS, valueFrom: {fieldRef: {fieldPath: metadata.namespace}}}, {name: POD, value: set-0}";
+    let set = deployment("set", &format!("env: [{own}, {variables}], {rest}"), "").replace("Deployment", "StatefulSet");
+    let alias =
+        object("v1", "Service", "alias", "spec: {type: ExternalName, externalName: api.default.svc.cluster.local}");
+    let api = service_of("api", "api", "ports: [{port: 80, targetPort: 3000}, {port: 9100}]");
+    convert(
+        &[
+            set,
+            service_of("peers", "set", "clusterIP: None, ports: [{port: 7800}]"),
+            deployment("api", "", ""),
+            api,
+            alias,
+        ]
+        .concat(),
+    )
+}
+
+#[test]
+fn an_address_that_is_put_together_is_rewritten() {
+    for (before, after) in [
+        ("$(POD).peers.$(NS).svc.cluster.local:7800", "set-0.set:7800"),
+        ("http://api.$(NS)/x", "http://api.g.cpln.local:3000/x"),
+        ("-Ddns.query=peers.default.svc.cluster.local", "-Ddns.query=set.g.cpln.local"),
+        ("alias:80", "api.g.cpln.local:3000"),
+    ] {
+        assert_eq!(in_cluster(&format!("{{name: X, value: '{before}'}}"), "").value("set", "X"), after);
+    }
+    assert_eq!(
+        in_cluster("", "args: [--host, api, --port, '80']").args("set"),
+        ["--host", "api.g.cpln.local", "--port", "3000"]
+    );
+}
+
+#[test]
+fn a_port_that_cannot_be_rewritten_is_an_error() {
+    for variables in [
+        "{name: X, value: '$(API_SERVICE_HOST):$(API_SERVICE_PORT)'}",
+        "{name: API_HOST, value: api}",
+        "{name: SERVER, value: api}, {name: PORT, value: '80'}",
+        "{name: API_HOST, value: api}, {name: API_PORT, value: '80'}, {name: X, value: 'http://$(API_HOST)/x'}",
+    ] {
+        let errors = in_cluster(variables, "").errors();
+        assert!(errors.len() == 1 && errors[0].starts_with("unchecked-address"), "{variables}: {errors:?}");
+    }
 }

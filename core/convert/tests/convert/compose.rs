@@ -133,3 +133,42 @@ fn what_would_grow_without_bound_is_refused() {
     let services: String = (0..5001).map(|n| format!("  s{n}: {{image: a}}\n")).collect();
     assert!(refusal(&format!("services:\n{services}"), &[]).contains("more than 5000 services"));
 }
+
+#[test]
+fn a_database_without_a_named_volume_still_keeps_its_data() {
+    for (image, folder) in [
+        ("postgres:17", "/var/lib/postgresql/data"),
+        ("postgres", "/var/lib/postgresql"),
+        ("mysql:9", "/var/lib/mysql"),
+    ] {
+        let converted = convert(&format!("services: {{db: {{image: '{image}'}}}}"));
+        assert_eq!(
+            [&converted.container("db")["volumes"][0]["path"], &converted.spec("db")["type"]],
+            [folder, "stateful"]
+        );
+    }
+    assert_eq!(convert(&service("volumes: [/data, /app/node_modules]")).names("volumeset"), ["app-data"]);
+}
+
+#[test]
+fn a_file_that_is_there_to_be_written_is_an_error() {
+    assert_eq!(
+        convert_with(&service("volumes: ['./app.db:/srv/app.db']"), &[("app.db", "x")]).errors(),
+        ["file-mount volumes[0]"]
+    );
+}
+
+#[test]
+fn definitions_with_one_name_are_one() {
+    let converted = convert(
+        "{services: {a: {image: 'a:1', volumes: ['x:/v'], networks: [x]}, b: {image: 'a:1', volumes: ['y:/v'], networks: [y]}},
+          volumes: {x: {name: same}, y: {name: same}}, networks: {x: {name: same}, y: {name: same}}}",
+    );
+    assert_eq!(converted.names("volumeset"), ["same"]);
+    assert_eq!(converted.spec("a")["firewallConfig"]["internal"]["inboundAllowType"], "same-gvc");
+}
+
+#[test]
+fn an_empty_argument_reaches_the_program() {
+    assert_eq!(convert(&service("command: serve --save ''")).args("app"), ["serve", "--save", ""]);
+}

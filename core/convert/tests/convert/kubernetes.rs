@@ -123,7 +123,7 @@ fn a_pod_stands_for_an_owner_that_is_not_in_the_input() {
 fn bad_input_is_refused_with_its_place_and_cause() {
     let web = deployment("web", "", "");
     for (input, cause) in [
-        (web.repeat(2), "in.yaml:4: Deployment web is defined twice"),
+        (web.repeat(2), "in.yaml:2: Deployment web is defined here first"),
         (deployment("web", "resources: {limits: {memory: 1GB}}", ""), "in.yaml:2: `memory` must be a quantity"),
         (deployment("web", "volumeMounts: [{name: v, mountPath: /v}]", ""), "in.yaml:2: there is no volume `v`"),
         (web.replace("image: 'app:1', ", ""), "in.yaml:2: `image` is missing"),
@@ -134,4 +134,42 @@ fn bad_input_is_refused_with_its_place_and_cause() {
         let refusal = refusal(&input, &[]);
         assert!(refusal.starts_with(cause), "{refusal}");
     }
+}
+
+#[test]
+fn a_request_is_no_limit() {
+    let converted = convert(&deployment("web", "resources: {requests: {cpu: 1m, memory: 64Mi}}", ""));
+    assert_eq!(
+        ["cpu", "minCpu", "memory", "minMemory"].map(|key| &converted.container("web")[key]),
+        ["250m", "25m", "512Mi", "64Mi"]
+    );
+}
+
+#[test]
+fn the_sources_of_a_projected_volume_share_its_folder() {
+    let volumes = "volumes: [{name: v, projected: {sources: [{configMap: {name: c}}, {secret: {name: s}}]}}]";
+    let mounts = "volumeMounts: [{name: v, mountPath: /etc/all}, {name: v, mountPath: /etc/one, subPath: a}]";
+    let converted = convert(
+        &[
+            deployment("web", mounts, volumes),
+            object("v1", "ConfigMap", "c", "data: {a: a}"),
+            object("v1", "Secret", "s", "stringData: {b: b}"),
+        ]
+        .concat(),
+    );
+    let paths: Vec<_> =
+        converted.container("web")["volumes"].as_array().unwrap().iter().map(|volume| &volume["path"]).collect();
+    assert_eq!(paths, ["/etc/all/a", "/etc/all/b", "/etc/one"]);
+    assert_eq!(converted.errors(), [""; 0]);
+}
+
+#[test]
+fn a_replicas_own_disk_cannot_be_borrowed() {
+    let volumes = "volumes: [{name: v, persistentVolumeClaim: {claimName: data-db-0}}]";
+    let backup = deployment("backup, namespace: shop", "volumeMounts: [{name: v, mountPath: /v}]", volumes);
+    assert!(
+        convert(&(KUBERNETES.to_owned() + &backup))
+            .errors()
+            .contains(&"unsupported spec.template.spec.volumes[0].persistentVolumeClaim".to_owned())
+    );
 }

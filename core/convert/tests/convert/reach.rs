@@ -34,13 +34,22 @@ fn a_published_port_is_public_only_for_http() {
         let converted = convert(&service(&format!("ports: [{ports}]")));
         assert_eq!((converted.inbound("app"), converted.rule("not-public").len()), (&Value::Null, 1), "{ports}");
     }
-    let store = convert(&service("ports: ['8000:8000']").replace("app:1", "docker.io/bitnami/redis:7"));
-    assert_eq!(store.inbound("app"), &Value::Null);
+    for image in [
+        "image: 'docker.io/bitnami/redis-cluster:7'",
+        "image: 'php:8-fpm'",
+        "build: {dockerfile_inline: FROM minio/minio}",
+    ] {
+        assert_eq!(
+            convert(&format!("services: {{app: {{{image}, ports: [9000]}}}}")).inbound("app"),
+            &Value::Null,
+            "{image}"
+        );
+    }
 }
 
 #[test]
 fn the_public_port_comes_first_since_only_that_is_served() {
-    let converted = convert(&service("ports: ['127.0.0.1:9000:9000', '5432:5432', '80:8080']"));
+    let converted = convert(&service("ports: ['127.0.0.1:9000:9000', '5432:5432', '9001:9001', '80:8080']"));
     assert_eq!(converted.container("app")["ports"][0], json!({"number": 8080, "protocol": "http"}));
 }
 
@@ -87,6 +96,12 @@ fn a_load_balancer_is_as_open_as_it_was() {
             "annotations: {service.beta.kubernetes.io/azure-load-balancer-internal: 'true'}",
             Value::Null,
         ),
+        (
+            "type: LoadBalancer",
+            "annotations: {service.beta.kubernetes.io/aws-load-balancer-type: external}",
+            Value::Null,
+        ),
+        ("type: LoadBalancer, loadBalancerIP: 10.0.0.5", "", Value::Null),
         ("type: NodePort", "", Value::Null),
         ("", "", Value::Null),
     ] {
@@ -107,6 +122,27 @@ fn an_ingress_is_as_open_as_it_was() {
         ),
         (ingress(&annotation("auth-url: 'https://login.example.com'"), "", "a.example.com"), Value::Null, 0),
         (ingress("", "ingressClassName: nginx-internal", "a.example.com"), Value::Null, 0),
+        (ingress("", "ingressClassName: alb", "a.example.com"), Value::Null, 0),
+        (
+            ingress(
+                "annotations: {alb.ingress.kubernetes.io/scheme: internet-facing}",
+                "ingressClassName: alb",
+                "a.example.com",
+            ),
+            json!(["0.0.0.0/0"]),
+            1,
+        ),
+        (ingress(&annotation("enable-global-auth: 'false'"), "", "a.example.com"), json!(["0.0.0.0/0"]), 1),
+        (
+            ingress("", "", "a.example.com")
+                + &ingress(&annotation("auth-type: basic"), "", "a.example.com").replacen(
+                    "name: web",
+                    "name: admin",
+                    1,
+                ),
+            Value::Null,
+            0,
+        ),
         (ingress("", "", "web.corp.internal"), Value::Null, 0),
     ] {
         let converted = web_with("", "", &ingress);
@@ -163,4 +199,65 @@ fn a_call_needs_the_leave_of_both_policies() {
         (converted.inbound("web"), &converted.spec("jailed")["firewallConfig"]["external"]),
         (&Value::Null, &Value::Null)
     );
+}
+
+#[test]
+fn a_load_balancers_own_port_and_name_count_too() {
+    for ports in ["{port: 5432, targetPort: 15432}", "{port: 22, targetPort: 8080}", "{name: http-metrics, port: 9102}"]
+    {
+        let input =
+            deployment("web", "", "") + &service_of("web", "web", &format!("type: LoadBalancer, ports: [{ports}]"));
+        assert_eq!(convert(&input).inbound("web"), &Value::Null, "{ports}");
+    }
+}
+
+#[test]
+fn a_policy_narrows_a_public_port_by_the_rules_for_that_port() {
+    let (office, balancer, routed) =
+        ("{ipBlock: {cidr: 203.0.113.0/24}}", "type: LoadBalancer", &*ingress("", "", "a.example.com"));
+    let namespace = |name| format!("{{from: [{{namespaceSelector: {{matchLabels: {{name: {name}}}}}}}]}}");
+    for (service, ingress, rules, inbound) in [
+        (
+            balancer,
+            "",
+            format!("{{ports: [{{port: 9100}}]}}, {{from: [{office}], ports: [{{port: 8080}}]}}"),
+            json!(["203.0.113.0/24"]),
+        ),
+        (
+            "type: LoadBalancer, loadBalancerSourceRanges: [203.0.0.0/8]",
+            "",
+            format!("{{from: [{office}]}}"),
+            json!(["203.0.113.0/24"]),
+        ),
+        ("", routed, namespace("monitoring"), Value::Null),
+        ("", routed, namespace("ingress-nginx"), json!(["0.0.0.0/0"])),
+        ("", routed, "{from: [{ipBlock: {cidr: 10.0.0.0/8}}]}".to_owned(), json!(["0.0.0.0/0"])),
+    ] {
+        let policy = object(
+            "networking.k8s.io/v1",
+            "NetworkPolicy",
+            "p",
+            &format!("spec: {{podSelector: {{}}, ingress: [{rules}]}}"),
+        );
+        assert_eq!(*web_with(service, "", &(policy + ingress)).inbound("web"), inbound, "{rules}");
+    }
+}
+
+#[test]
+fn nginxs_annotations_shape_the_route() {
+    for (annotation, path, route, protocol) in [
+        ("rewrite-target: /$2", "/api(/|$)(.*)", json!({"prefix": "/api/", "replacePrefix": "/"}), "http"),
+        ("rewrite-target: /", "/", json!({"prefix": "/"}), "http"),
+        ("use-regex: 'true'", "/v[0-9]+", json!({"regex": "(?:/v[0-9]+).*"}), "http"),
+        ("backend-protocol: GRPC", "/", json!({"prefix": "/"}), "grpc"),
+    ] {
+        let ingress =
+            ingress(&format!("annotations: {{nginx.ingress.kubernetes.io/{annotation}}}"), "", "a.example.com");
+        let converted =
+            web_with("", "", &ingress.replace("[{backend", &format!("[{{path: '{path}', pathType: Prefix, backend")));
+        let mut written = converted.get("domain", "a.example.com")["spec"]["ports"][0]["routes"][0].clone();
+        written.as_object_mut().unwrap().retain(|key, _| key != "workloadLink" && key != "port");
+        assert_eq!((written, &converted.container("web")["ports"][0]["protocol"]), (route, &json!(protocol)));
+        assert_eq!(converted.errors(), [""; 0]);
+    }
 }

@@ -6,7 +6,7 @@ use crate::harness::*;
 
 #[track_caller]
 fn assert_hidden(converted: &Converted) {
-    assert!(!converted.committed.contains("canary"), "{}", converted.committed);
+    assert!(!converted.committed.to_lowercase().contains("canary"), "{}", converted.committed);
     assert!(!format!("{:?}", converted.findings).contains("canary"), "{:?}", converted.findings);
 }
 
@@ -23,6 +23,14 @@ fn a_credential_moves_and_the_program_still_gets_it() {
         ("DATABASE_URL", "postgres://app:canary@p$@example.com/app"),
         ("OPTIONS", "--user app --password=canary --verbose"),
         ("WEBHOOK", "https://example.com/hooks/canary0123456789abcdefghij"),
+        ("NEO4J_AUTH", "neo4j/canary1-horse"),
+        ("DB_PASSWORD_PROD", "canary22"),
+        ("DB_PASSWORD", "$CANARY2"),
+        ("ANYTHING", "Tr0ub4canary"),
+        ("DSN", "app:canary@tcp(example.com:3306)/app"),
+        ("REMOTE", "https://canary123@example.com/app.git"),
+        ("HEADERS", "Authorization=Basic canary"),
+        ("CONFIG", "rails['smtp_password'] = \"canary\""),
         ("LICENSE", "canary0123456789abcdefghij/short+rest=="),
     ] {
         let input = json!({"services": {"app": {"image": "app:1", "environment": {name: value.replace('$', "$$")}}}});
@@ -81,18 +89,68 @@ fn each_workload_may_reveal_only_its_own_secrets() {
 }
 
 #[test]
-fn configuration_is_committed_unless_it_holds_a_credential() {
-    let map = |name, text| object("v1", "ConfigMap", name, &format!("data: {{app.ini: \"{text}\"}}"));
-    let converted = convert(&(map("plain", "level = info") + &map("mixed", "[db]\\npassword = canary")));
+fn configuration_is_committed_unless_it_may_hold_a_credential() {
+    let converted =
+        |text: &str| convert(&object("v1", "ConfigMap", "c", &format!("data: {{app.conf: {}}}", json!(text))));
+    assert!(converted("level = info").committed.contains("level = info"));
+    for text in [
+        "requirepass canary",
+        "USER a IDENTIFIED BY 'canary'",
+        "<password>canary</password>",
+        "define('DB_PASSWORD', 'canary')",
+        "HTTP_Passwd canary",
+    ] {
+        assert_hidden(&converted(text));
+    }
+}
+
+#[test]
+fn a_password_in_a_command_moves() {
+    for command in [
+        json!(["redis-cli", "-a", "canary", "ping"]),
+        json!(["sh", "-c", "mysqladmin ping -uroot -p'canary' && mkdir -p /data"]),
+        json!(["curl", "-u", "admin:canary", "localhost"]),
+        json!(["psql", "-c", "ALTER USER a PASSWORD 'canary'"]),
+    ] {
+        let converted = convert(&service(&format!("command: {command}")));
+        assert_hidden(&converted);
+        assert_eq!(json!(converted.args("app")), command);
+    }
+}
+
+#[test]
+fn only_plain_settings_leave_an_env_file() {
+    let env = "LOG_LEVEL=debug\nREGION=eu-west-1\nHEAP=512m\nWHATEVER=canary7x,db:5432\nCOOKIE_JAR=SWQOKODSQACANARY";
+    let converted =
+        convert_with("services: {app: {image: 'app:1', env_file: .env}, db: {image: 'app:1'}}", &[(".env", env)]);
     assert_hidden(&converted);
-    assert!(converted.committed.contains("level = info"));
-    assert_eq!(converted.names("secret"), ["g-plain", "g-mixed"]);
+    assert_eq!(
+        ["LOG_LEVEL", "REGION", "HEAP"].map(|name| converted.variable("app", name)),
+        ["debug", "eu-west-1", "512m"]
+    );
+    assert_eq!(converted.value("app", "WHATEVER"), "canary7x,db.g.cpln.local:5432");
+}
+
+#[test]
+fn a_secrets_value_is_one_under_any_key() {
+    assert_hidden(&convert(
+        &(deployment("app", "args: [-k, canary77]", "") + &object("v1", "Secret", "s", "stringData: {k: canary77}")),
+    ));
+    let compose = service("command: run -k canary77, secrets: [k]") + "secrets: {k: {file: k}}";
+    assert_hidden(&convert_with(&compose, &[("k", "canary77\n")]));
+}
+
+#[test]
+fn a_key_that_has_swallowed_its_value_is_not_quoted() {
+    assert_hidden(&run(job(), &service("DB_PASSWORD=canary: 1, environment: ['TOKEN canary']"), &[]).unwrap());
 }
 
 #[test]
 fn a_credential_that_cannot_move_takes_its_workload_out_of_git() {
     let probe = "readinessProbe: {httpGet: {port: 80, httpHeaders: [{name: Authorization, value: Bearer canary}]}}";
     assert_hidden(&convert(&deployment("app", probe, "")));
+    assert_hidden(&convert(&deployment("app", "livenessProbe: {httpGet: {port: 80, path: '/up?token=canary'}}", "")));
+    assert_hidden(&convert(&service("x-cpln: {containers: [{name: a, image: 'a:1', args: [--password, canary]}]}")));
     assert_hidden(&convert(&service(
         "x-cpln: {containers: [{name: a, image: 'a:1', env: [{name: PASSWORD, value: canary}]}]}",
     )));

@@ -57,7 +57,7 @@ pub struct ChartFlags {
     pub skip_schema_validation: bool,
 }
 
-/// How to reach a chart's repository or registry.
+// How to reach a chart's repository or registry. A doc comment on such a group would replace its commands' own.
 #[derive(Args, Clone, Default, PartialEq)]
 pub struct ServerFlags {
     /// The user for the chart's repository or registry
@@ -221,7 +221,7 @@ pub struct Uninstall {
     pub take_over: bool,
 }
 
-/// What every command that changes a release takes.
+// What every command that changes a release takes.
 #[derive(Args)]
 pub struct Change {
     /// The release. Its name is org-wide
@@ -239,7 +239,7 @@ pub struct Change {
     pub remote: Remote,
 }
 
-/// What those take that add a revision.
+// What those take that add a revision.
 #[derive(Args, Default)]
 #[command(next_help_heading = "Revision")]
 pub struct Writing {

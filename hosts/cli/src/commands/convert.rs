@@ -1,5 +1,6 @@
 //! `aileron convert`.
 
+use std::collections::BTreeSet;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -19,22 +20,30 @@ pub fn run(args: Convert) -> Result<ExitCode, Error> {
         return Err(Error::Exists(existing));
     }
     let (out_dir, format) = (args.out_dir.clone(), args.output.unwrap_or(FindingFormat::Text));
-    let wit::Conversion { findings, inputs, files, secrets, notes } = finish(job(args)?)?;
-    let findings: Vec<Finding> = findings.into_iter().map(lower).collect();
+    let tell = |findings: Vec<wit::Finding>, inputs: &[String]| {
+        let findings: Vec<Finding> = findings.into_iter().map(lower).collect();
+        let files =
+            BTreeSet::from_iter(inputs.iter().chain(findings.iter().map(|finding| &finding.origin.file)).cloned());
+        let report = Findings { all: &findings, files: &Vec::from_iter(files), strict: false };
+        match (format, &out_dir) {
+            (FindingFormat::Text, _) => text::tell_briefly(&findings),
+            (_, Some(_)) => report.print(format)?,
+            (_, None) => report.print_to_stderr(format)?,
+        }
+        Ok::<_, Error>(findings)
+    };
+    let wit::Conversion { findings, inputs, files, secrets, mut notes } = match finish(job(args)?)? {
+        Ok(conversion) => conversion,
+        Err(refusals) => return tell(refusals, &[]).and(Err(Error::Reported)),
+    };
     let mut files: Vec<File> = files.into_iter().map(public).collect();
-    let mut notes = notes;
     if let Some((secrets, folder)) = secrets.zip(out_dir.as_deref()) {
         notes.push(protect(secrets, folder, &mut files)?);
     }
     super::export::write(&files, out_dir.as_deref())?;
 
-    let report = Findings { all: &findings, files: &inputs, strict: false };
-    match (format, &out_dir) {
-        (FindingFormat::Text, _) => text::tell_briefly(&findings),
-        (_, Some(_)) => report.print(format)?,
-        (_, None) => report.print_to_stderr(format)?,
-    }
-    let is_broken = findings.iter().any(|finding| report.fails(finding));
+    let findings = tell(findings, &inputs)?;
+    let is_broken = findings.iter().any(|finding| finding.severity == Severity::Error);
     // Standard error may be one document for a program.
     if matches!(format, FindingFormat::Text) || out_dir.is_some() {
         terminal::say(format_args!("Converted, with {}.", text::tally(&findings).to_lowercase()));
@@ -128,16 +137,13 @@ fn render(
     Ok((name, wit::Entry::File(rendered.text.into_bytes())))
 }
 
-/// Looks up what the converter wants, until it wants no more.
-fn finish(mut job: wit::Job) -> Result<wit::Conversion, Error> {
+/// Looks up what the converter wants, until it converts or refuses.
+fn finish(mut job: wit::Job) -> Result<Result<wit::Conversion, Vec<wit::Finding>>, Error> {
     loop {
         let wants = match convert::convert(&job)? {
             wit::Outcome::Wants(wants) => wants,
-            wit::Outcome::Done(conversion) => return Ok(conversion),
-            wit::Outcome::Refused(findings) => {
-                text::tell_briefly(&Vec::from_iter(findings.into_iter().map(lower)));
-                return Err(Error::Reported);
-            }
+            wit::Outcome::Done(conversion) => return Ok(Ok(conversion)),
+            wit::Outcome::Refused(findings) => return Ok(Err(findings)),
         };
         job.entries.extend(wants.entries.into_iter().map(|path| (path.clone(), entry(Path::new(&path)))));
         for wanted in wants.listings {

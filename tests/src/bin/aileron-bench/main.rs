@@ -3,6 +3,7 @@
 
 mod admission;
 mod apply;
+mod convert;
 mod cost;
 mod deploy;
 mod fleet;
@@ -27,7 +28,7 @@ use aileron_tests::run;
 
 type Benchmark = (&'static str, fn() -> bool);
 
-const ALL: [Benchmark; 17] = [
+const ALL: [Benchmark; 18] = [
     ("lint", lint::measure),
     ("kubeconform", kubeconform::measure),
     ("native", native::measure),
@@ -35,6 +36,7 @@ const ALL: [Benchmark; 17] = [
     ("transform", policy::transform),
     ("template", template::measure),
     ("render", render::measure),
+    ("convert", convert::measure),
     ("apply", apply::measure),
     ("deploy", deploy::measure),
     ("rate-limit", rate_limit::measure),
