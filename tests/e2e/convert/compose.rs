@@ -12,7 +12,10 @@ pub fn assert_read_as_compose_does(world: &World, folder: &Path, their_flags: &s
     compose.current_dir(world.folder().join(folder)).env("FROM_SHELL", "shell").env("DOCKER_HOST", "unix:///nowhere");
     let config = run(compose.args(their_flags.split_whitespace()).arg("config"), "").exits(0).stdout;
     let ours = aileron_in(world, folder, &format!("convert {our_flags}"), "");
-    let theirs = aileron_in(world, folder, "convert - --compose-profile *", &config);
+    world.write("empty.env", "");
+    let empty = world.folder().join("empty.env").display().to_string();
+    // What is still unset must not be looked up in `.env` now.
+    let theirs = aileron_in(world, folder, &format!("convert - --compose-profile * --env-file {empty}"), &config);
     assert!(ours.stdout.contains("kind: workload") && !theirs.stderr.contains("unknown-field"), "{ours:?}\n{theirs:?}");
     assert_eq!(ours.stdout, theirs.stdout, "{}", folder.display());
 }

@@ -61,22 +61,24 @@ pub fn untagged(node: &mut Node) -> &mut Node {
 
 /// A tagged value replaces the one below and keeps its tag, which must hold against earlier files too.
 pub fn merge(base: &mut Node, over: Node) {
-    merge_under("", "", base, over);
+    merge_under("", base, over);
 }
 
-fn merge_under(parent: &str, key: &str, base: &mut Node, over: Node) {
-    let is_replaced = tag(&over).is_some() || REPLACED.contains(&key) && parent != "services";
+fn merge_under(key: &str, base: &mut Node, over: Node) {
+    let is_tagged = tag(&over).is_some();
     match (&mut base.value, over.value) {
-        (_, Value::Null) if !is_replaced && parent != "environment" => {}
-        (Value::Map(below), Value::Map(above)) if !is_replaced => {
+        (_, Value::Null) => {}
+        (Value::Map(below), Value::Map(above)) if !is_tagged => {
             for (name, node) in above {
-                match below.get_mut(&name) {
-                    Some(existing) => merge_under(key, &name, existing, node),
+                // Even null replaces these.
+                let is_replaced = key == "environment" || REPLACED.contains(&name.as_str()) && key != "services";
+                match below.get_mut(&name).filter(|_| !is_replaced) {
+                    Some(existing) => merge_under(&name, existing, node),
                     None => _ = below.insert(name, node),
                 }
             }
         }
-        (Value::List(below), Value::List(above)) if !is_replaced => below.extend(above),
+        (Value::List(below), Value::List(above)) if !is_tagged => below.extend(above),
         (_, value) => *base = Node { place: over.place, value },
     }
 }
