@@ -16,6 +16,7 @@ mod export;
 mod folders;
 mod generate;
 mod gitops;
+mod help;
 mod images;
 mod input;
 mod limits;

@@ -22,7 +22,7 @@ pub struct Assignment {
 
 /// `outer` go before the file's own earlier lines. With `is_raw`, a value is the rest of its line.
 pub fn read(bytes: &[u8], file: FileId, is_raw: bool, outer: &[&Variables], with: &Interpolator) -> Vec<Assignment> {
-    let text = decode(bytes, file, with.report).unwrap_or_default().replace("\r\n", "\n");
+    let text = decode(bytes, file, with.report).unwrap_or_default().replace("\r\n", "\n").replace('\r', "\n");
     let (mut assignments, mut own, mut rest, mut line) = (Vec::new(), Variables::default(), text.as_str(), 1);
     while !rest.is_empty() {
         let place = Place { file, position: Position { line, column: 1 } };

@@ -8,6 +8,7 @@ mod extends;
 mod interpolate;
 mod load;
 mod merge;
+mod mount_syntax;
 mod mounts;
 mod networks;
 mod ports;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
+use super::mount_syntax::{self, Item};
 use super::{Project, is_external};
 use crate::app::{App, Container, Disk, Name, PAYLOAD, Store, StoreKind, Volume};
 use crate::report::{Rule, Severity};
@@ -42,15 +43,6 @@ pub struct Mounts<'a, 'f> {
     volumes: HashMap<(&'static str, String), Option<Volume>>,
 }
 
-/// One item of `volumes`, in either form.
-struct Item<'a> {
-    at: Field<'a>,
-    kind: &'a str,
-    source: &'a str,
-    subpath: &'a str,
-    is_read_only: bool,
-}
-
 impl<'a, 'f> Mounts<'a, 'f> {
     pub fn new(root: Field<'a>, project: &'f Project, files: &'f Files<'f>) -> Mounts<'a, 'f> {
         let mut definitions = HashMap::default();
@@ -74,7 +66,7 @@ impl<'a, 'f> Mounts<'a, 'f> {
 
     pub fn read(&mut self, name: &str, service: Field<'a>, container: &mut Container<'a>, app: &mut App<'a>) {
         // Of two mounts at one path the later holds, which is how an override replaces one.
-        let items: BTreeMap<String, Item> = service.get("volumes").items().filter_map(item).collect();
+        let items: BTreeMap<String, Item> = service.get("volumes").items().filter_map(mount_syntax::read).collect();
         for (target, item) in items {
             if let Some(volume) = self.volume(&item, &target, name, app) {
                 container.mount(item.at, &target, volume);
@@ -283,33 +275,4 @@ fn anonymous<'a>(at: Field<'a>, service: &str, target: &str, app: &mut App<'a>) 
         "if the data may be lost, remove that",
     );
     disk(at, &format!("{service}-{}", path::file_name(target)), true, app)
-}
-
-/// With its target.
-fn item(at: Field<'_>) -> Option<(String, Item<'_>)> {
-    if at.is_map() {
-        at.no_effect("consistency bind.create_host_path bind.propagation bind.selinux bind.recursive volume.nocopy tmpfs.size tmpfs.mode");
-        at.get("volume.labels").ignore();
-        let [source, subpath] = ["source", "volume.subpath"].map(|key| at.get(key).text().unwrap_or_default());
-        let item =
-            Item { at, kind: at.required("type")?, source, subpath, is_read_only: at.get("read_only").is_true() };
-        return Some((path::join("/", at.required("target")?), item));
-    }
-    let text = at.text()?;
-    // The colon of `C:\data` parts nothing.
-    let drive =
-        if matches!(text.as_bytes(), [letter, b':', b'\\', ..] if letter.is_ascii_alphabetic()) { 2 } else { 0 };
-    let (source, target, options) = match text[drive..].split(':').collect::<Vec<_>>()[..] {
-        [target] if !target.is_empty() => ("", target, ""),
-        [source, target, ref options @ ..] if !source.is_empty() && !target.is_empty() && options.len() < 2 => {
-            (&text[..drive + source.len()], target, options.first().copied().unwrap_or_default())
-        }
-        _ => {
-            at.refuse("a mount is SOURCE:TARGET or SOURCE:TARGET:OPTIONS, with no empty part");
-            return None;
-        }
-    };
-    let kind = if drive > 0 || source.starts_with(['.', '/', '~']) { "bind" } else { "volume" };
-    let is_read_only = options.split(',').any(|option| option == "ro");
-    Some((path::join("/", target), Item { at, kind, source, subpath: "", is_read_only }))
 }

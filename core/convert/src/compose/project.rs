@@ -83,6 +83,9 @@ pub fn load(paths: Paths, job: &Job, files: &Files, report: &Report) -> Option<(
     variables.insert(NAME_VARIABLE.to_owned(), name.clone());
 
     let mut document = loader.project(&unplaced(&paths), &base, &variables, 0);
+    if document.map_mut().is_none() {
+        document.place = report.add_file(paths.first()?, "", &[]).start();
+    }
     let profiles = setting(&variables, "COMPOSE_PROFILES").filter(|_| job.profiles.is_empty()).unwrap_or_default();
     let profiles = profiles.split(',').chain(job.profiles.iter().map(String::as_str)).map(str::trim).collect();
     if let Some(services) = services(&mut document) {

@@ -102,8 +102,7 @@ pub fn find(label: &str, text: &str, found: &mut Vec<Range<usize>>) {
 fn after_password_word(text: &str, word: Range<usize>) -> Option<Range<usize>> {
     let name = text[word.clone()].to_ascii_lowercase();
     let is_identified = name == "by"
-        && text[..word.start]
-            .as_bytes()
+        && text.as_bytes()[..word.start]
             .last_chunk::<11>()
             .is_some_and(|before| before.eq_ignore_ascii_case(b"identified "));
     if !is_identified && !PASSWORD_ENDINGS.split(' ').any(|ending| name.ends_with(ending))

@@ -172,3 +172,12 @@ fn definitions_with_one_name_are_one() {
 fn an_empty_argument_reaches_the_program() {
     assert_eq!(convert(&service("command: serve --save ''")).args("app"), ["serve", "--save", ""]);
 }
+
+#[test]
+fn an_env_file_may_have_any_line_ending() {
+    for ending in ["\n", "\r\n", "\r"] {
+        let converted =
+            convert_with(&service("env_file: a.env"), &[("a.env", &format!("\u{feff}A=1{ending}B='2'{ending}"))]);
+        assert_eq!(["A", "B"].map(|name| converted.variable("app", name)), ["1", "2"]);
+    }
+}
