@@ -86,6 +86,10 @@ const OTHER_PORTS: &[u16] = &[
     21, 22, 25, 53, 110, 143, 389, 445, 465, 587, 636, 993, 995, 1025, 2222, 2345, 2375, 2376, 3389, 5005, 5044, 5858,
     5900, 7233, 9003, 9229, 9230, 25565, 51820,
 ];
+/// In the name of an image, these can mean nothing else.
+const STORE_WORDS: &str = "postgres postgresql postgis timescaledb mysql mariadb mssql redis valkey memcached mongo mongodb \
+    cassandra clickhouse elasticsearch opensearch influxdb neo4j minio etcd zookeeper kafka rabbitmq activemq";
+const WEB_PORTS: [u16; 5] = [80, 3000, 5000, 8000, 8080];
 const TLS_PORTS: [u16; 3] = [443, 8443, 9443];
 const GRPC_PORTS: [u16; 2] = [4317, 50051];
 /// How the names of ports start that are not for browsers.
@@ -106,13 +110,14 @@ pub fn image(reference: &str) -> Option<&'static Image> {
 
 /// Its variants and consoles count too, such as `redis-cluster` and `mongo-express`.
 pub fn is_data_store(reference: &str) -> bool {
-    let first_word = split(reference).0.rsplit('/').next().and_then(|name| name.split(['-', '_']).next());
-    image(reference).or_else(|| image(first_word?)).is_some_and(|image| image.is_data_store)
+    let mut words = split(reference).0.rsplit('/').next().unwrap_or_default().split(['-', '_']);
+    image(reference).is_some_and(|image| image.is_data_store)
+        || words.any(|word| STORE_WORDS.split(' ').any(|known| known == word))
 }
 
 /// PHP's FastCGI server, which speaks no HTTP.
 pub fn is_fast_cgi(reference: &str) -> bool {
-    split(reference).1.contains("fpm")
+    reference.contains("fpm")
 }
 
 /// Where a database's image has Docker keep its data, though no volume is named.
@@ -148,6 +153,10 @@ pub fn is_other_port(port: u16) -> bool {
 
 pub fn is_other_port_name(name: &str) -> bool {
     OTHER_NAMES.split(' ').any(|start| name.split('-').any(|word| word.starts_with(start)))
+}
+
+pub fn is_web_port(port: u16) -> bool {
+    WEB_PORTS.contains(&port)
 }
 
 pub fn is_tls_port(port: u16) -> bool {

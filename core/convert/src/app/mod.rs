@@ -126,6 +126,10 @@ impl<'a> Workload<'a> {
         (self.one_off, self.is_suspended) = (Some(at), true);
     }
 
+    pub fn mounts(&self) -> impl Iterator<Item = &Mount<'a>> {
+        self.containers.iter().flat_map(|container| &container.mounts)
+    }
+
     pub fn ports(&self) -> impl Iterator<Item = &Port<'a>> {
         self.containers.iter().flat_map(|container| container.ports.values())
     }

@@ -109,7 +109,8 @@ fn set_protocol<'r, 'a: 'r>(
     cluster: &mut Cluster<'a, '_>,
 ) {
     let passes_tls = annotation(object, "/ssl-passthrough").text() == Some("true");
-    let protocol = match annotation(object, "/backend-protocol").text().unwrap_or("HTTP") {
+    let protocol = match annotation(object, "/backend-protocol").text().unwrap_or("HTTP").to_ascii_uppercase().as_str()
+    {
         "HTTP" if !passes_tls => return,
         "GRPC" => Protocol::Grpc,
         _ => Protocol::Tcp,

@@ -49,6 +49,9 @@ struct Cluster<'a, 'o> {
     services: HashMap<Key<'a>, service::Service<'a>>,
     /// The workloads behind a route that may check a login.
     guarded: BTreeSet<usize>,
+    /// Those behind a route for a private network, and those behind a public one for `/`.
+    private: BTreeSet<usize>,
+    open_at_root: BTreeSet<usize>,
     /// The namespace and the name of each claim template's claims, without their number.
     claim_stems: HashSet<(&'a str, String)>,
 }
@@ -64,6 +67,8 @@ pub fn read<'a>(tree: &'a Tree<'a>, job: &Job, files: &Files) -> App<'a> {
         workloads: Default::default(),
         services: Default::default(),
         guarded: Default::default(),
+        private: Default::default(),
+        open_at_root: Default::default(),
         claim_stems: claims::stems(&objects),
     };
     config::read(&mut cluster);

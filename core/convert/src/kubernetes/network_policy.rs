@@ -30,14 +30,25 @@ struct Allowed<'a> {
     exceptions: Vec<&'a str>,
     /// It may select the pods or the load balancer that serve Ingresses.
     has_controller: bool,
-    /// Numbers and names; none for all.
-    ports: BTreeSet<&'a str>,
+    /// None for all.
+    ports: Vec<Ports<'a>>,
+}
+
+struct Ports<'a> {
+    /// A number or a name; none for all.
+    first: Option<&'a str>,
+    last: Option<u16>,
+    is_tcp: bool,
 }
 
 impl Allowed<'_> {
     fn has_port(&self, number: u16, pod: &Pod) -> bool {
-        let is_it = |port: &&str| port.parse() == Ok(number) || pod.named_ports.get(port) == Some(&number);
-        self.ports.is_empty() || self.ports.iter().any(is_it)
+        let has = |Ports { first, last, is_tcp }: &Ports| {
+            let Some(first) = first else { return *is_tcp };
+            let first = first.parse().ok().or_else(|| pod.named_ports.get(first).copied());
+            *is_tcp && first.is_some_and(|first| (first..=last.unwrap_or(first)).contains(&number))
+        };
+        self.ports.is_empty() || self.ports.iter().any(has)
     }
 }
 
@@ -73,8 +84,10 @@ pub fn read<'a>(cluster: &mut Cluster<'a, '_>) {
             let mut rules = Vec::new();
             for item in items.items() {
                 let allowed = read_rule(item, peers, policy, &namespaces, cluster);
-                // The platform always answers DNS.
-                if allowed.ports != BTreeSet::from([DNS_PORT]) {
+                // The platform always answers DNS, and carries nothing else but TCP.
+                if allowed.ports.is_empty()
+                    || allowed.ports.iter().any(|ports| ports.is_tcp && ports.first != Some(DNS_PORT))
+                {
                     report_ports(item, peers == "to", &allowed, &selected, cluster);
                     rules.push(Rc::new(allowed));
                 }
@@ -140,8 +153,8 @@ fn read_rule<'a>(
         && rule.may_copy(workloads.len() * size_of::<usize>());
     allowed.workloads = is_some.then_some(workloads);
     for port in rule.get("ports").items() {
-        port.no_effect("protocol endPort");
-        allowed.ports.extend(port.get("port").text());
+        let is_tcp = port.get("protocol").choice(&["TCP", "UDP", "SCTP"]).is_none_or(|protocol| protocol == "TCP");
+        allowed.ports.push(Ports { first: port.get("port").text(), last: port.get("endPort").number(), is_tcp });
     }
     allowed
 }

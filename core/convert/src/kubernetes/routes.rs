@@ -26,16 +26,21 @@ impl<'a> Cluster<'a, '_> {
         found.filter(|_| !is_guarded).map(|(workload, port)| Backend { workload, port, weight: 100 })
     }
 
+    fn keep_private(&mut self, route: &Route) {
+        self.private.extend(route.backends.iter().map(|backend| backend.workload));
+    }
+
     /// Opens the route's workloads, and serves it at the host. With no host, only their own URLs do.
     pub(super) fn publish(&mut self, host: Option<Field<'a>>, route: Route<'a>, access: &Access<'a>) {
         let ranges = match access {
             Access::Public(ranges) => ranges,
-            Access::Private => return,
+            Access::Private => return self.keep_private(&route),
             Access::Guarded => return self.guarded.extend(route.backends.iter().map(|backend| backend.workload)),
         };
         let (name, host) =
             (host.and_then(Field::word).unwrap_or_default().to_ascii_lowercase(), host.filter(|host| host.is_filled()));
         if let Some(at) = host.filter(|_| known::is_private_name(&name)) {
+            self.keep_private(&route);
             return at.warn(
                 Rule::NotPublic,
                 format!("{name} is no name on the internet, so its routes are left out"),
@@ -43,6 +48,7 @@ impl<'a> Cluster<'a, '_> {
             );
         }
         for &Backend { workload, port, .. } in &route.backends {
+            self.open_at_root.extend(route.path.is_root().then_some(workload));
             let workload = &mut self.app.workloads[workload];
             workload.listen(Port { at: route.at, number: port, protocol: Protocol::Http });
             workload.exposures.push(Exposure {
@@ -77,12 +83,13 @@ impl<'a> Cluster<'a, '_> {
     }
 }
 
-/// A public workload serves every path, so one open route would open its guarded ones too.
+/// A public workload serves every path, so one open route would open its guarded and its private ones too. A
+/// route for `/` has opened the private ones already.
 pub fn close_guarded(cluster: &mut Cluster) {
-    for index in &cluster.guarded {
+    for index in cluster.guarded.iter().chain(cluster.private.difference(&cluster.open_at_root)) {
         cluster.app.workloads[*index].exposures.retain(|exposure| {
             if exposure.is_routed {
-                let message = "this route is left out, since it would also open the paths that another route guards";
+                let message = "this route is left out, since it would also open the paths that another route guards or keeps private";
                 exposure.at.error(
                     Rule::NotPublic,
                     message,

@@ -116,7 +116,12 @@ impl<'t> Context<'t> {
             _ if is_item && sign.trim_end() == ":" => (previous, true),
             _ if self.is_list && (sign.is_empty() || is_item && sign.trim().is_empty()) => (self.key, true),
             // The flags of `curl -s web` and of `chown -R redis:1000`.
-            "" if previous.starts_with('-') && ["curl", "wget", "chown"].contains(&self.key) => (self.key, false),
+            "" if previous.starts_with('-')
+                && !["-o", "-O", "--output"].contains(&previous)
+                && ["curl", "wget", "chown"].contains(&self.key) =>
+            {
+                (self.key, false)
+            }
             // Other words before a space are prose.
             "" if previous.starts_with('-')
                 || is_host_word(previous)
@@ -160,7 +165,8 @@ impl<'t> Context<'t> {
         } else if ["curl", "wget"].contains(&key) {
             Form::Url("http")
         } else if is_host_key(key)
-            || before.ends_with('@') && after.starts_with('/')
+            || before.strip_suffix('@').is_some_and(|login| login.ends_with(|c| is_in_word(c) || c == ')'))
+                && after.starts_with('/')
             || before.is_empty() && has_options(after)
         {
             Form::Host

@@ -164,8 +164,13 @@ impl<'a> Mover<'_, 'a> {
         let references = references(text);
         let is_defined = |(_, name): &(Range<usize>, &str)| self.taken.contains(*name) || name.starts_with("CPLN_");
         let would_expand = || text.contains("$$") || references.iter().any(is_defined);
-        // The `$` before a part would escape the `$(` that takes its place.
-        let would_escape = || ranges.iter().any(|range| text[..range.start].ends_with('$'));
+        // A `$` before a part would escape the `$(` that takes its place, and an open `$(` would swallow it.
+        let is_hidden = |part: &Range<usize>| {
+            let earlier = references.partition_point(|(range, _)| range.start < part.start);
+            let is_inside = references[..earlier].last().is_some_and(|(range, _)| part.start < range.end);
+            is_inside || text[..part.start].ends_with('$')
+        };
+        let would_escape = || ranges.iter().any(is_hidden);
         let is_unfit = is_variable && (text.len() > LONGEST_VALUE || *is_literal && text.starts_with("cpln://"));
         if is_unfit || *is_literal && would_expand() || would_escape() {
             ranges = vec![Range { start: 0, end: text.len() }];
@@ -242,15 +247,16 @@ fn meaning(value: &Text, range: Range<usize>) -> String {
     if value.is_literal { value.text[range].to_owned() } else { value.text[range].replace("$$", "$") }
 }
 
-/// Each `$(NAME)` that no `$` escapes.
+/// Each `$(NAME)` that no `$` escapes. As in Kubernetes, a name is whatever precedes the first `)`. One that is never
+/// closed is empty, and reaches to the end.
 fn references(text: &str) -> Vec<(Range<usize>, &str)> {
     let (mut found, mut at) = (Vec::new(), 0);
     while let Some(start) = text[at..].find('$').map(|offset| at + offset) {
         at = start + if text[start..].starts_with("$$") { 2 } else { 1 };
-        let Some(rest) = text[start + 1..].strip_prefix('(') else { continue };
-        let (name, after) = rest.split_at(rest.find(|c| !is_in_name(c)).unwrap_or(rest.len()));
-        if after.starts_with(')') {
-            found.push((start..start + name.len() + "$()".len(), name));
+        if let Some(rest) = text[start + 1..].strip_prefix('(') {
+            let (name, after) = rest.split_once(')').unwrap_or_default();
+            at = text.len() - after.len();
+            found.push((start..at, name));
         }
     }
     found

@@ -12,6 +12,8 @@ use crate::app::{App, StoreKind, Variable};
 
 /// A longer or a shorter one is not looked for in other texts.
 const SOUGHT_LENGTHS: std::ops::RangeInclusive<usize> = 4..=512;
+/// So long a series of words is a passphrase.
+const SHORTEST_PHRASE: usize = 20;
 /// Passwords for a laptop, which are also words in flags and paths.
 const COMMON_WORDS: &str = "password passwd pass secret example admin root test token user";
 
@@ -102,7 +104,8 @@ impl Detector {
 fn parts<'t>(label: &str, text: &'t str, is_private: bool) -> Vec<&'t str> {
     let mut found = credentials(label, text);
     shapes::find(label, text, &mut found);
-    if found.is_empty() && is_private && !shapes::is_plain(text) {
+    let is_phrase = text.len() >= SHORTEST_PHRASE && text.matches('-').count() >= 2 && !text.contains(['.', '/']);
+    if found.is_empty() && is_private && (is_phrase || !shapes::is_plain(text)) {
         return vec![text];
     }
     found.into_iter().map(|range| &text[range]).collect()

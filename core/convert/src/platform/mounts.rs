@@ -12,7 +12,7 @@ const MOST_MOUNTS: usize = 15;
 
 pub fn fit(workload: &mut Workload, secrets: &Secrets, stores: &[Store]) {
     let mut uses = HashMap::<String, usize>::default();
-    for mount in workload.containers.iter().flat_map(|container| &container.mounts) {
+    for mount in workload.mounts() {
         if let Volume::Scratch(name) = &mount.source {
             *uses.entry(name.clone()).or_default() += 1;
         }

@@ -111,6 +111,8 @@ fn can_open(Exposure { at, port, published, is_routed, .. }: &Exposure, workload
     let Some(container) = workload.containers.iter_mut().find(|container| container.ports.contains_key(port)) else {
         return false;
     };
+    // On a laptop, a web server is published at whichever high port is free.
+    let published = published.filter(|published| *published < 1024 || !known::is_web_port(*port));
     let is_either = |is_known: fn(u16) -> bool| is_known(*port) || published.is_some_and(is_known);
     let is_data_store = is_either(known::is_data_store_port) || known::is_data_store(&container.base_image);
     let is_known = is_either(known::is_other_port)

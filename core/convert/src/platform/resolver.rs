@@ -35,8 +35,10 @@ pub struct Resolver<'r, 'a> {
 #[derive(Clone, Copy)]
 pub struct Caller<'s> {
     pub scope: &'s str,
-    /// A store has none.
+    /// None for a store, unless just one mounts it.
     pub workload: Option<usize>,
+    /// The text is a probe's or a hook's.
+    pub is_script: bool,
 }
 
 /// Where an address stands.
@@ -111,10 +113,13 @@ impl<'r, 'a> Resolver<'r, 'a> {
         if *form == Form::BeforeNumber && !written.is_some_and(is_known) {
             return None;
         }
-        if (is_own || site.caller.workload.is_none())
-            && !is_advertised
-            && (keys.contains("listen") || keys.contains("bind"))
-        {
+        // Through its workload's address, a probe would wait for a replica that is ready already.
+        if is_own && site.caller.is_script && *form != Form::Suffix {
+            let message = format!("`{name}` is now localhost, since a replica checks itself");
+            site.report(Rule::RewrittenAddress, Severity::Warning, &message, "check that it listens there");
+            return Some((host.clone(), "localhost".to_owned()));
+        }
+        if is_own && !is_advertised && (keys.contains("listen") || keys.contains("bind")) {
             let message =
                 format!("`{name}` is now {ANY_ADDRESS}, since a replica cannot listen on its workload's address");
             site.report(
@@ -179,12 +184,10 @@ fn report_lost_port(name: &str, endpoint: &Endpoint, site: Site) {
         let message = format!(
             "the port that goes with `{name}` could not be rewritten, and the workload's differs from its Service's"
         );
-        site.report(
-            Rule::UncheckedAddress,
-            Severity::Error,
-            &message,
-            &format!("have the app use {}", moved.join(", and ")),
-        );
+        // The higher ones are mostly for metrics and consoles.
+        let is_main = endpoint.ports.first_key_value().is_some_and(|(port, own)| port != own);
+        let severity = if is_main { Severity::Error } else { Severity::Warning };
+        site.report(Rule::UncheckedAddress, severity, &message, &format!("have the app use {}", moved.join(", and ")));
     }
 }
 

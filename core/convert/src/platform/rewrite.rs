@@ -1,5 +1,7 @@
 //! Points each address of a service at its workload, and at the port that this listens on.
 
+use std::collections::BTreeSet;
+
 use foldhash::{HashMap, HashSet};
 
 use super::addresses::{self, Address, Form};
@@ -15,6 +17,9 @@ const PLAIN_ENDINGS: &str = "user username db database name type driver connecti
 /// Files that hold records, and no settings.
 const DATA_ENDINGS: [&str; 6] = [".sql", ".csv", ".tsv", ".log", ".jsonl", ".md"];
 
+/// In these a word without quotes is a name of the program's.
+const CODE_ENDINGS: [&str; 7] = [".js", ".mjs", ".ts", ".py", ".rb", ".php", ".lua"];
+
 /// A variable, a key of a store, or a word of a command.
 struct Setting<'s, 'a> {
     label: &'s str,
@@ -24,18 +29,31 @@ struct Setting<'s, 'a> {
 
 pub fn rewrite(app: &mut App, names: &Names) {
     let mut resolver = Resolver::new(names, &app.endpoints, &app.hosts, &app.workloads);
+    let mut users = vec![BTreeSet::new(); app.stores.len()];
+    for (index, workload) in app.workloads.iter().enumerate() {
+        for mount in workload.mounts() {
+            if let Volume::Store(store, _) = mount.source {
+                users[store].insert(index);
+            }
+        }
+    }
+    let only_users = users.iter().map(|users| users.first().copied().filter(|_| users.len() == 1));
     let of_stores: Vec<HashSet<usize>> =
-        app.stores.iter_mut().map(|store| rewrite_store(store, &mut resolver)).collect();
+        app.stores.iter_mut().zip(only_users).map(|(store, user)| rewrite_store(store, user, &mut resolver)).collect();
     let mut all_named: HashSet<usize> = of_stores.iter().flatten().copied().collect();
     for (index, workload) in app.workloads.iter_mut().enumerate() {
         for container in &mut workload.containers {
-            rewrite_container(container, Caller { scope: &workload.name.scope, workload: Some(index) }, &mut resolver);
+            rewrite_container(
+                container,
+                Caller { scope: &workload.name.scope, workload: Some(index), is_script: false },
+                &mut resolver,
+            );
         }
         let named: HashSet<usize> = resolver.named.drain(..).collect();
-        let mounts = || workload.containers.iter().flat_map(|container| &container.mounts);
         // Each of Compose's workloads has one endpoint, with the same index.
         for (other, at) in workload.dependencies.iter().filter(|(other, _)| !named.contains(other)) {
-            if !mounts()
+            if !workload
+                .mounts()
                 .any(|mount| matches!(mount.source, Volume::Store(store, _) if of_stores[store].contains(other)))
             {
                 report_unnamed(*at, &names.host(*other), "none of its settings names this service");
@@ -82,8 +100,12 @@ fn report_unnamed(at: Field, address: &str, cause: &str) {
 }
 
 /// Gives the endpoints that it names.
-fn rewrite_store<'a>(store: &mut Store<'a>, resolver: &mut Resolver<'_, 'a>) -> HashSet<usize> {
-    let (caller, mut texts) = (Caller { scope: &store.name.scope, workload: None }, Vec::new());
+fn rewrite_store<'a>(
+    store: &mut Store<'a>,
+    workload: Option<usize>,
+    resolver: &mut Resolver<'_, 'a>,
+) -> HashSet<usize> {
+    let (caller, mut texts) = (Caller { scope: &store.name.scope, workload, is_script: false }, Vec::new());
     for (key, (at, bytes)) in &store.entries {
         let (Ok(text), name) =
             (str::from_utf8(bytes), if store.kind == StoreKind::File { &store.name.text } else { key })
@@ -91,7 +113,7 @@ fn rewrite_store<'a>(store: &mut Store<'a>, resolver: &mut Resolver<'_, 'a>) -> 
             continue;
         };
         if !DATA_ENDINGS.iter().any(|ending| name.ends_with(ending)) {
-            texts.push((key.clone(), *at, text.to_owned()));
+            texts.push((key.clone(), name.clone(), *at, text.to_owned()));
         } else if addresses::find("", text)
             .iter()
             .any(|address| resolver.resolve(&text[address.host.clone()], caller).is_some())
@@ -104,11 +126,11 @@ fn rewrite_store<'a>(store: &mut Store<'a>, resolver: &mut Resolver<'_, 'a>) -> 
         }
     }
     rewrite_settings(
-        texts.iter_mut().map(|(label, at, text)| Setting { label, at: *at, text }).collect(),
+        texts.iter_mut().map(|(_, label, at, text)| Setting { label, at: *at, text }).collect(),
         caller,
         resolver,
     );
-    store.entries.extend(texts.into_iter().map(|(key, at, text)| (key, (at, text.into_bytes()))));
+    store.entries.extend(texts.into_iter().map(|(key, _, at, text)| (key, (at, text.into_bytes()))));
     resolver.named.drain(..).collect()
 }
 
@@ -118,8 +140,9 @@ fn rewrite_container<'a>(container: &mut Container<'a>, caller: Caller, resolver
         _ => None,
     });
     rewrite_settings(settings.collect(), caller, resolver);
-    for words in container.commands() {
-        let flags = Text::flags(words);
+    let kinds = [false, false].into_iter().chain(std::iter::repeat(true));
+    for (words, is_script) in container.commands().zip(kinds) {
+        let (flags, caller) = (Text::flags(words), Caller { is_script, ..caller });
         let settings =
             words.iter_mut().zip(&flags).map(|(Text { at, text, .. }, label)| Setting { label, at: *at, text });
         rewrite_settings(settings.collect(), caller, resolver);
@@ -185,13 +208,16 @@ fn rewrite_text<'a>(
     let is_block =
         |address: &&Address| address.key == "upstream" && text[address.host.end..].trim_start().starts_with('{');
     let blocks: HashSet<&str> = found.iter().filter(is_block).map(|address| &text[address.host.clone()]).collect();
+    let is_code = CODE_ENDINGS.iter().any(|ending| label.ends_with(ending));
     let (mut rewritten, mut done, mut counted) = (String::new(), 0, 0);
     for address in &found {
         site.line = site.line.map(|line| line + text[counted..address.host.start].matches('\n').count());
         counted = address.host.start;
         let is_of_block =
             address.port.is_none() && address.key != "server" && blocks.contains(&text[address.host.clone()]);
-        if is_of_block || is_credential && !matches!(address.form, Form::Url(_)) {
+        let is_bare = address.port.is_none() && address.form == Form::Host;
+        let is_identifier = is_code && is_bare && !text[..address.host.start].ends_with(['"', '\'']);
+        if is_of_block || is_identifier || is_credential && !matches!(address.form, Form::Url(_)) {
             continue;
         }
         if let Some((range, new)) = resolver.edit(address, site, given)

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::Manifest;
 use super::names::{Allocator, Names, distinct};
-use crate::app::{App, Name, PAYLOAD, Store, StoreKind, Volume};
+use crate::app::{App, Name, PAYLOAD, Store, StoreKind, Volume, Workload};
 use crate::report::Rule;
 
 pub struct Secrets {
@@ -69,8 +69,7 @@ impl Secrets {
     /// With the links to those that are read, and not written.
     pub fn write<'a>(mut self, app: &App<'a>, names: &Names) -> (Vec<Manifest<'a>>, BTreeSet<String>) {
         // An opaque secret at `/NAME` would become the folder `/NAME`, with the file in it.
-        let mounts =
-            app.workloads.iter().flat_map(|workload| &workload.containers).flat_map(|container| &container.mounts);
+        let mounts = app.workloads.iter().flat_map(Workload::mounts);
         let at_top = mounts.filter(|mount| mount.path.rfind('/') == Some(0));
         let at_top: BTreeSet<usize> = at_top
             .filter_map(|mount| if let Volume::Store(store, _) = mount.source { Some(store) } else { None })

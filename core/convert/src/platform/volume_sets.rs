@@ -21,7 +21,7 @@ const MOST: u64 = 65_536;
 pub fn plan<'a>(app: &mut App<'a>, names: &Names) -> Vec<Manifest<'a>> {
     let mut users = vec![BTreeSet::new(); app.disks.len()];
     for (index, workload) in app.workloads.iter().enumerate() {
-        for mount in workload.containers.iter().flat_map(|container| &container.mounts) {
+        for mount in workload.mounts() {
             if let Volume::Disk(disk) = mount.source {
                 users[disk].insert(index);
             }

@@ -165,7 +165,12 @@ impl<'a> Field<'a> {
         None
     }
 
-    /// The same, unless it is empty.
+    /// The same without marking it, for a value that is only a hint and must still be accounted for.
+    pub fn peek(self) -> Option<&'a str> {
+        if let Shape::Scalar { text, .. } = self.shape() { Some(text) } else { None }
+    }
+
+    /// A scalar's spelling, unless it is empty.
     pub fn word(self) -> Option<&'a str> {
         self.text().filter(|text| !text.is_empty())
     }

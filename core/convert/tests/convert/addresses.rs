@@ -61,6 +61,7 @@ fn and_nowhere_else() {
         ("X", "copy db 1000 times"),
         ("X", "chown -R redis:1000 /data; chown redis:1000 /run"),
         ("cluster.initial_master_nodes", "db,redis"),
+        ("X", "curl -o db example.com; npm install @db/core"),
         ("HOSTNAME", "app"),
     ] {
         assert_eq!(beside_services(name, value), value);
@@ -215,4 +216,31 @@ fn a_port_that_cannot_be_rewritten_is_an_error() {
         let errors = in_cluster(variables, "").errors();
         assert!(errors.len() == 1 && errors[0].starts_with("unchecked-address"), "{variables}: {errors:?}");
     }
+}
+
+#[test]
+fn a_mounted_file_is_read_as_what_it_is() {
+    let files = [
+        ("a.properties", "binder.brokers=db:9092\nlisten=app:8000"),
+        ("a.js", "const server = db; connect({host: 'db'})"),
+    ];
+    let input = service("volumes: ['./a.properties:/etc/a.properties', './a.js:/etc/a.js']") + "  db: {image: 'db:1'}";
+    let converted = convert_with(&input, &files);
+    let texts = ["g-a-properties", "g-a-js"].map(|name| &converted.get("secret", name)["data"]["payload"]);
+    assert_eq!(
+        texts,
+        [
+            "binder.brokers=db.g.cpln.local:9092\nlisten=0.0.0.0:8000",
+            "const server = db; connect({host: 'db.g.cpln.local'})"
+        ]
+    );
+}
+
+#[test]
+fn a_probe_checks_its_own_replica() {
+    let converted = convert(&service("healthcheck: {test: [CMD, check, 'http://app:8000/up', -h, app]}"));
+    assert_eq!(
+        converted.container("app")["readinessProbe"]["exec"]["command"],
+        json!(["check", "http://localhost:8000/up", "-h", "localhost"])
+    );
 }

@@ -172,10 +172,14 @@ fn expand(mut rest: &str, environment: &[(String, String)]) -> String {
     let mut expanded = String::new();
     while let Some((before, after)) = rest.split_once('$') {
         let reference = after.strip_prefix('(').and_then(|inner| inner.split_once(')'));
-        let found =
-            reference.and_then(|(name, rest)| Some((&*environment.iter().find(|(own, _)| own == name)?.1, rest)));
         let value;
-        (value, rest) = found.unwrap_or(("$", after.strip_prefix('$').unwrap_or(after)));
+        (value, rest) = match reference {
+            Some((name, tail)) => {
+                let found = environment.iter().find(|(own, _)| own == name).map(|(_, value)| value.as_str());
+                (found.unwrap_or(&rest[before.len()..rest.len() - tail.len()]), tail)
+            }
+            None => ("$", after.strip_prefix('$').unwrap_or(after)),
+        };
         expanded.extend([before, value]);
     }
     expanded + rest

@@ -152,8 +152,15 @@ fn a_program_gets_any_text_as_compose_would_give_it() {
         "${{",
         "#",
         "s3cr3t-value",
+        "password",
+        "=",
+        ";",
+        "@",
+        "mysql -p",
+        "-h",
+        ".",
     ];
-    for _ in 0..300 {
+    for _ in 0..1000 {
         let [value, arg] =
             [(); 2].map(|()| (0..random.usize(0..7)).map(|_| random.choice(pieces).unwrap()).collect::<String>());
         let environment = json!({"A": "a", "B": value.replace('$', "$$"), "TOKEN": "s3cr3t-value"});

@@ -13,7 +13,9 @@ fn callers(converted: &Converted, workload: &str) -> String {
 
 #[test]
 fn a_published_port_is_public_only_for_http() {
-    for ports in ["'8080:80'", "3000", "'0.0.0.0:80:80'", "'[::]:80:80'", "{target: 80}", "'8000-8001:8000-8001'"] {
+    for ports in
+        ["'8080:80'", "'8086:8080'", "3000", "'0.0.0.0:80:80'", "'[::]:80:80'", "{target: 80}", "'8000-8001:8000-8001'"]
+    {
         let converted = convert(&service(&format!("ports: [{ports}]")));
         assert_eq!(
             (converted.inbound("app"), &converted.container("app")["ports"][0]["protocol"]),
@@ -102,6 +104,17 @@ fn a_load_balancer_is_as_open_as_it_was() {
             Value::Null,
         ),
         ("type: LoadBalancer, loadBalancerIP: 10.0.0.5", "", Value::Null),
+        (
+            "type: LoadBalancer",
+            "annotations: {service.beta.kubernetes.io/do-loadbalancer-network: INTERNAL}",
+            Value::Null,
+        ),
+        ("type: LoadBalancer", "annotations: {metallb.universe.tf/loadBalancerIPs: 192.168.1.5}", Value::Null),
+        (
+            "type: LoadBalancer",
+            "annotations: {load-balancer.hetzner.cloud/use-private-ip: 'true', author: me}",
+            json!(["0.0.0.0/0"]),
+        ),
         ("type: NodePort", "", Value::Null),
         ("", "", Value::Null),
     ] {
@@ -140,6 +153,17 @@ fn an_ingress_is_as_open_as_it_was() {
                     "name: admin",
                     1,
                 ),
+            Value::Null,
+            0,
+        ),
+        (
+            ingress("annotations: {cert-manager.io/private-key-algorithm: ECDSA}", "", "a.example.com"),
+            json!(["0.0.0.0/0"]),
+            1,
+        ),
+        (
+            ingress("", "", "a.example.com").replace("[{backend", "[{path: /api, backend")
+                + &ingress("", "", "web.local").replacen("name: web", "name: admin", 1),
             Value::Null,
             0,
         ),
@@ -229,6 +253,8 @@ fn a_policy_narrows_a_public_port_by_the_rules_for_that_port() {
             format!("{{from: [{office}]}}"),
             json!(["203.0.113.0/24"]),
         ),
+        (balancer, "", "{ports: [{port: 8000, endPort: 9000}]}".to_owned(), json!(["0.0.0.0/0"])),
+        (balancer, "", "{ports: [{port: 8080, protocol: UDP}]}".to_owned(), Value::Null),
         ("", routed, namespace("monitoring"), Value::Null),
         ("", routed, namespace("ingress-nginx"), json!(["0.0.0.0/0"])),
         ("", routed, "{from: [{ipBlock: {cidr: 10.0.0.0/8}}]}".to_owned(), json!(["0.0.0.0/0"])),

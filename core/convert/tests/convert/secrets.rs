@@ -31,6 +31,10 @@ fn a_credential_moves_and_the_program_still_gets_it() {
         ("REMOTE", "https://canary123@example.com/app.git"),
         ("HEADERS", "Authorization=Basic canary"),
         ("CONFIG", "rails['smtp_password'] = \"canary\""),
+        ("VAULT_SECRET_ID", "canary0f-91bc-77de-0a12"),
+        ("BASIC_AUTH", "admin:canary"),
+        ("X", "jdbc:oracle:thin:scott/canary@example.com:1521/xe"),
+        ("X", "Server=example.com;Password=my canary;"),
         ("LICENSE", "canary0123456789abcdefghij/short+rest=="),
     ] {
         let input = json!({"services": {"app": {"image": "app:1", "environment": {name: value.replace('$', "$$")}}}});
@@ -110,9 +114,11 @@ fn a_password_in_a_command_moves() {
         json!(["redis-cli", "-a", "canary", "ping"]),
         json!(["sh", "-c", "mysqladmin ping -uroot -p'canary' && mkdir -p /data"]),
         json!(["curl", "-u", "admin:canary", "localhost"]),
+        json!(["sh", "-c", "T=$(login --password canary); exec app"]),
+        json!(["sh", "-c", "T=$(curl -s -u admin:canary localhost)"]),
         json!(["psql", "-c", "ALTER USER a PASSWORD 'canary'"]),
     ] {
-        let converted = convert(&service(&format!("command: {command}")));
+        let converted = convert(&service(&format!("command: {command}").replace('$', "$$")));
         assert_hidden(&converted);
         assert_eq!(json!(converted.args("app")), command);
     }
@@ -200,4 +206,12 @@ fn ciphertext_is_never_taken_for_a_value() {
     );
     assert!(aileron_convert::is_encrypted(&format!("{{kind: secret, data: {{a: '{encrypted}'}}}}")));
     assert!(!aileron_convert::is_encrypted(&format!("{{kind: secret, data: {{a: '{encrypted}', b: plain}}}}")));
+}
+
+#[test]
+fn ordinary_settings_stay() {
+    let variables =
+        "AUTH_PROVIDER=auth0, AUTH_DOMAIN=acme.eu.auth0.com, KEYCLOAK_REALM=oauth2proxy, JAVA_OPTS=-Xmx1024m";
+    let input = service(&format!("environment: [{variables}], env_file: .env, command: wait-for -h mysql -p 3306"));
+    assert_eq!(convert_with(&input, &[(".env", "SMTP_HOST=smtp.office365.com")]).names("secret"), [""; 0]);
 }
