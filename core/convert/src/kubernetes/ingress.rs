@@ -53,6 +53,8 @@ fn routes<'a>(object: Object<'a>, cluster: &Cluster<'a, '_>) -> (Vec<Hosted<'a>>
     let route_to = |at: Field<'a>, target, path| {
         Some(Route { at, path, replacement: None, backends: vec![backend(target, object, cluster)?] })
     };
+    let (target, uses_patterns) =
+        (annotation(object, "/rewrite-target"), annotation(object, "/use-regex").text() == Some("true"));
     let default = spec.get("defaultBackend").or(spec.get("backend"));
     let fallback = route_to(default, default, Path::root());
     let (mut routes, mut fallbacks) = (Vec::new(), Vec::from_iter(fallback.clone().map(|route| (None, route))));
@@ -60,7 +62,7 @@ fn routes<'a>(object: Object<'a>, cluster: &Cluster<'a, '_>) -> (Vec<Hosted<'a>>
         let (host, mut has_root) = (rule.get("host"), false);
         host.text();
         for at in rule.get("http.paths").items() {
-            let (path, replacement) = path(at, object);
+            let (path, replacement) = path(at, target, uses_patterns);
             has_root |= path.is_root();
             routes.extend(
                 route_to(at, at.get("backend"), path).map(|route| (Some(host), Route { replacement, ..route })),
@@ -71,9 +73,9 @@ fn routes<'a>(object: Object<'a>, cluster: &Cluster<'a, '_>) -> (Vec<Hosted<'a>>
     (routes, fallbacks)
 }
 
-/// With what replaces its prefix.
-fn path<'a>(at: Field<'a>, object: Object<'a>) -> (Path, Option<&'a str>) {
-    let (text, target) = (at.get("path").word().unwrap_or("/"), annotation(object, "/rewrite-target"));
+/// With what replaces its prefix. `target` is the `rewrite-target`.
+fn path<'a>(at: Field<'a>, target: Field<'a>, uses_patterns: bool) -> (Path, Option<&'a str>) {
+    let text = at.get("path").word().unwrap_or("/");
     let kind = at.get("pathType").choice(&["Exact", "Prefix", "ImplementationSpecific"]);
     match (target.word(), text.strip_suffix(REST_OF_PATH)) {
         (Some("/$2"), Some(prefix)) => return (Path::Prefix(format!("{prefix}/")), Some("/")),
@@ -84,8 +86,7 @@ fn path<'a>(at: Field<'a>, object: Object<'a>) -> (Path, Option<&'a str>) {
         }
         _ => {}
     }
-    let may_be_pattern =
-        kind != Some("Prefix") || annotation(object, "/use-regex").text() == Some("true") || target.exists();
+    let may_be_pattern = kind != Some("Prefix") || uses_patterns || target.exists();
     let path = match kind {
         Some("Exact") => Path::Exact(text.to_owned()),
         _ if text.ends_with("/*") => Path::Prefix(text.trim_end_matches('*').to_owned()),

@@ -41,9 +41,9 @@ pub struct Caller<'s> {
     pub is_script: bool,
 }
 
-/// Where an address stands.
+/// The text that an address is in.
 #[derive(Clone, Copy)]
-pub struct Site<'s, 'a> {
+pub struct Passage<'s, 'a> {
     pub caller: Caller<'s>,
     pub at: Field<'a>,
     pub label: &'s str,
@@ -52,7 +52,7 @@ pub struct Site<'s, 'a> {
     pub line: Option<usize>,
 }
 
-impl Site<'_, '_> {
+impl Passage<'_, '_> {
     pub fn report(self, rule: Rule, severity: Severity, message: &str, help: &str) {
         let line = self.line.map(|line| format!("on line {line} of its text, ")).unwrap_or_default();
         self.at.report(rule, severity, line + message, help);
@@ -96,33 +96,34 @@ impl<'r, 'a> Resolver<'r, 'a> {
     pub fn edit(
         &mut self,
         address: &Address,
-        site: Site<'_, 'a>,
+        passage: Passage<'_, 'a>,
         given: &mut Option<u16>,
     ) -> Option<(Range<usize>, String)> {
         let Address { host, port, form, key } = address;
-        let (name, written) = (&site.text[host.clone()], port.as_ref().map(|(_, number)| *number));
-        let Some((index, endpoint)) = self.resolve(name, site.caller) else {
-            report_unknown(name, address, site);
+        let (name, written) = (&passage.text[host.clone()], port.as_ref().map(|(_, number)| *number));
+        let Some((index, endpoint)) = self.resolve(name, passage.caller) else {
+            report_unknown(name, address, passage);
             return None;
         };
-        let (target, keys) = (endpoint.workload(), format!("{:.128} {key}", site.label).to_ascii_lowercase());
+        let (target, keys) = (endpoint.workload(), format!("{:.128} {key}", passage.label).to_ascii_lowercase());
         let is_known = |port| {
             endpoint.ports.contains_key(&port) || target.is_some_and(|target| self.ports[target].contains(&port))
         };
-        let (is_own, is_advertised) = (target.is_some() && target == site.caller.workload, keys.contains("advertise"));
+        let (is_own, is_advertised) =
+            (target.is_some() && target == passage.caller.workload, keys.contains("advertise"));
         if *form == Form::BeforeNumber && !written.is_some_and(is_known) {
             return None;
         }
         // Through its workload's address, a probe would wait for a replica that is ready already.
-        if is_own && site.caller.is_script && *form != Form::Suffix {
+        if is_own && passage.caller.is_script && *form != Form::Suffix {
             let message = format!("`{name}` is now localhost, since a replica checks itself");
-            site.report(Rule::RewrittenAddress, Severity::Warning, &message, "check that it listens there");
+            passage.report(Rule::RewrittenAddress, Severity::Warning, &message, "check that it listens there");
             return Some((host.clone(), "localhost".to_owned()));
         }
         if is_own && !is_advertised && (keys.contains("listen") || keys.contains("bind")) {
             let message =
                 format!("`{name}` is now {ANY_ADDRESS}, since a replica cannot listen on its workload's address");
-            site.report(
+            passage.report(
                 Rule::RewrittenAddress,
                 Severity::Warning,
                 &message,
@@ -137,28 +138,28 @@ impl<'r, 'a> Resolver<'r, 'a> {
         }
 
         let scheme = if let Form::Url(scheme) = form { *scheme } else { "" };
-        let has_variable_port = site.text[host.end..].starts_with(':') && written.is_none();
+        let has_variable_port = passage.text[host.end..].starts_with(':') && written.is_none();
         let implied =
             if scheme.is_empty() { *given } else { known::default_port(scheme) }.filter(|_| !has_variable_port);
         let called = written.or(implied);
         let own = called.map(|port| endpoint.ports.get(&port).copied().unwrap_or(port));
         let mut new = if *form == Form::Suffix { self.names.workloads[target?].clone() } else { self.host(endpoint) };
         match (port, own) {
-            (Some((range, _)), Some(own)) => new += &format!("{}{own}", &site.text[range.start - 1..range.start]),
+            (Some((range, _)), Some(own)) => new += &format!("{}{own}", &passage.text[range.start - 1..range.start]),
             (None, Some(_)) if scheme.is_empty() => *given = own,
             (None, Some(number)) if own != called => new += &format!(":{number}"),
-            (None, None) => report_lost_port(name, endpoint, site),
+            (None, None) => report_lost_port(name, endpoint, passage),
             _ => {}
         }
         let range = host.start..port.as_ref().map_or(host.end, |(range, _)| range.end);
-        if site.text[range.clone()] != new {
-            let message = format!("`{}` is now `{new}`", &site.text[range.clone()]);
-            site.report(Rule::RewrittenAddress, Severity::Warning, &message, "if it is no address, change it back");
+        if passage.text[range.clone()] != new {
+            let message = format!("`{}` is now `{new}`", &passage.text[range.clone()]);
+            passage.report(Rule::RewrittenAddress, Severity::Warning, &message, "if it is no address, change it back");
         }
-        if !self.admits(endpoint, site.caller) {
+        if !self.admits(endpoint, passage.caller) {
             let message =
                 format!("the firewall of `{name}` does not let this workload in, by the source's networks or policies");
-            site.report(
+            passage.report(
                 Rule::UncheckedAddress,
                 Severity::Warning,
                 &message,
@@ -171,13 +172,14 @@ impl<'r, 'a> Resolver<'r, 'a> {
             _ => Protocol::Unknown,
         };
         self.named.push(index);
-        self.calls
-            .extend(target.map(|target| (target, site.at, own.map(|number| Port { at: site.at, number, protocol }))));
+        self.calls.extend(
+            target.map(|target| (target, passage.at, own.map(|number| Port { at: passage.at, number, protocol }))),
+        );
         Some((range, new))
     }
 }
 
-fn report_lost_port(name: &str, endpoint: &Endpoint, site: Site) {
+fn report_lost_port(name: &str, endpoint: &Endpoint, passage: Passage) {
     let moved = endpoint.ports.iter().filter(|(port, own)| port != own);
     let moved: Vec<String> = moved.map(|(port, own)| format!("{own} in the place of {port}")).collect();
     if !moved.is_empty() {
@@ -187,12 +189,17 @@ fn report_lost_port(name: &str, endpoint: &Endpoint, site: Site) {
         // The higher ones are mostly for metrics and consoles.
         let is_main = endpoint.ports.first_key_value().is_some_and(|(port, own)| port != own);
         let severity = if is_main { Severity::Error } else { Severity::Warning };
-        site.report(Rule::UncheckedAddress, severity, &message, &format!("have the app use {}", moved.join(", and ")));
+        passage.report(
+            Rule::UncheckedAddress,
+            severity,
+            &message,
+            &format!("have the app use {}", moved.join(", and ")),
+        );
     }
 }
 
 /// The name is not quoted, since it may be part of a secret.
-fn report_unknown(name: &str, address: &Address, site: Site) {
+fn report_unknown(name: &str, address: &Address, passage: Passage) {
     let is_sure = matches!(address.form, Form::Url(_)) || address.port.is_some() && addresses::is_host_key(address.key);
     let is_short = match name.split_once('.') {
         None => name != "localhost" && !["curl", "wget"].contains(&address.key),
@@ -205,9 +212,9 @@ fn report_unknown(name: &str, address: &Address, site: Site) {
     };
     if addresses::is_cluster_name(name) || addresses::is_dockers(name) {
         let message = "an address is the cluster's or Docker's own, and leads to nothing in the input";
-        site.report(Rule::UncheckedAddress, Severity::Error, message, WRITE_IN_FULL);
+        passage.report(Rule::UncheckedAddress, Severity::Error, message, WRITE_IN_FULL);
     } else if is_sure && is_short && name.starts_with(char::is_alphabetic) {
         let message = "a host has a short name that no service in the input has, and it may not resolve";
-        site.report(Rule::UncheckedAddress, Severity::Warning, message, WRITE_IN_FULL);
+        passage.report(Rule::UncheckedAddress, Severity::Warning, message, WRITE_IN_FULL);
     }
 }

@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::addresses::{self, Address, Form};
 use super::names::Names;
-use super::resolver::{Caller, Resolver, Site};
+use super::resolver::{Caller, Passage, Resolver};
 use crate::app::{App, Container, Store, StoreKind, Text, Variable, Volume};
 use crate::report::{Rule, Severity};
 use crate::source::Field;
@@ -199,10 +199,10 @@ fn rewrite_text<'a>(
     resolver: &mut Resolver<'_, 'a>,
 ) {
     let found = addresses::find(label, text);
-    let mut site = Site { caller, at: *at, label, text, line: text.trim_end().contains('\n').then_some(1) };
+    let mut passage = Passage { caller, at: *at, label, text, line: text.trim_end().contains('\n').then_some(1) };
     let is_credential = aileron_lint::credentials(label, text).first() == Some(&(0..text.len()));
     if found.is_empty() && !is_credential {
-        return doubt(site, resolver);
+        return doubt(passage, resolver);
     }
     // In nginx's `proxy_pass http://app`, the name may be that of an `upstream` block.
     let is_block =
@@ -211,7 +211,7 @@ fn rewrite_text<'a>(
     let is_code = CODE_ENDINGS.iter().any(|ending| label.ends_with(ending));
     let (mut rewritten, mut done, mut counted) = (String::new(), 0, 0);
     for address in &found {
-        site.line = site.line.map(|line| line + text[counted..address.host.start].matches('\n').count());
+        passage.line = passage.line.map(|line| line + text[counted..address.host.start].matches('\n').count());
         counted = address.host.start;
         let is_of_block =
             address.port.is_none() && address.key != "server" && blocks.contains(&text[address.host.clone()]);
@@ -220,7 +220,7 @@ fn rewrite_text<'a>(
         if is_of_block || is_identifier || is_credential && !matches!(address.form, Form::Url(_)) {
             continue;
         }
-        if let Some((range, new)) = resolver.edit(address, site, given)
+        if let Some((range, new)) = resolver.edit(address, passage, given)
             && let Some(gap) = text.get(done..range.start).filter(|_| at.may_copy(new.len()))
         {
             rewritten.extend([gap, &new]);
@@ -233,7 +233,7 @@ fn rewrite_text<'a>(
 }
 
 /// A value that is just another service's name, under a name that says nothing of it.
-fn doubt(Site { caller, at, label, text, .. }: Site, resolver: &Resolver) {
+fn doubt(Passage { caller, at, label, text, .. }: Passage, resolver: &Resolver) {
     if !label.is_empty()
         && let Some((_, endpoint)) = resolver.resolve(text, caller)
         && endpoint.workload() != caller.workload

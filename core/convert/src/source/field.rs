@@ -129,7 +129,7 @@ impl<'a> Field<'a> {
 
     /// The value under one key.
     pub fn entry(self, key: &str) -> Field<'a> {
-        let found = self.children(true).find(|id| self.tree.slots[*id].key == key);
+        let found = self.tree.find(self.id, self.children(true), key);
         found.map_or(self.absent(), |id| Field::new(self.tree, id))
     }
 

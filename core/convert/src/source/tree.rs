@@ -3,13 +3,20 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::ops::Range;
 
+use foldhash::HashMap;
+
 use super::{Field, Node, Value};
 use crate::report::{Location, Place, Report, Rule, Severity};
+
+/// Up to this, looking through a map is quicker than searching it.
+const SMALL_MAP: usize = 32;
 
 pub struct Tree<'a> {
     pub report: &'a Report,
     pub(super) slots: Vec<Slot>,
     roots: usize,
+    /// The keys of each large map, in order.
+    sorted: HashMap<usize, Vec<usize>>,
     /// Keys that a map was asked for and lacks, from which a misspelt one is told.
     pub(super) missed: RefCell<Vec<(usize, &'static str)>>,
 }
@@ -54,7 +61,13 @@ pub(super) enum State {
 
 impl<'a> Tree<'a> {
     pub fn new(documents: Vec<Node>, report: &'a Report) -> Tree<'a> {
-        let mut tree = Tree { report, slots: Vec::new(), roots: documents.len(), missed: RefCell::default() };
+        let mut tree = Tree {
+            report,
+            slots: Vec::new(),
+            roots: documents.len(),
+            sorted: HashMap::default(),
+            missed: RefCell::default(),
+        };
         tree.add(None, documents.into_iter().map(|node| (String::new(), node)).collect());
         tree
     }
@@ -79,7 +92,21 @@ impl<'a> Tree<'a> {
                 Value::Map(map) => Shape::Map(self.add(Some(id), map.into_iter().collect())),
             };
         }
+        if let Some(parent) = parent.filter(|_| range.len() > SMALL_MAP) {
+            let mut sorted: Vec<usize> = range.clone().collect();
+            sorted.sort_by_key(|id| &self.slots[*id].key);
+            self.sorted.insert(parent, sorted);
+        }
         range
+    }
+
+    /// The child of `map` that has this key.
+    pub(super) fn find(&self, map: usize, mut children: Range<usize>, key: &str) -> Option<usize> {
+        if children.len() <= SMALL_MAP {
+            return children.find(|id| self.slots[*id].key == key);
+        }
+        let sorted = self.sorted.get(&map)?;
+        Some(sorted[sorted.binary_search_by_key(&key, |id| &self.slots[*id].key).ok()?])
     }
 
     pub fn roots(&'a self) -> impl Iterator<Item = Field<'a>> {

@@ -181,3 +181,9 @@ fn an_env_file_may_have_any_line_ending() {
         assert_eq!(["A", "B"].map(|name| converted.variable("app", name)), ["1", "2"]);
     }
 }
+
+#[test]
+fn a_key_is_found_among_many() {
+    let others: String = (0..100).map(|n| format!("x-{n}: 1, ")).collect();
+    assert_eq!(convert(&service(&format!("{others}working_dir: /srv"))).container("app")["workingDir"], "/srv");
+}
