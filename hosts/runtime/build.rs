@@ -47,7 +47,7 @@ fn build() -> Result<()> {
     precompile(&engine, config::config(false), &out.join("uninterruptible.cwasm"))?;
     precompile(&component(&built, "aileron-cel-component")?, config::for_policies(), &out.join("cel.cwasm"))?;
     precompile(&component(&built, "aileron-chart-component")?, config::for_charts(), &out.join("chart.cwasm"))?;
-    precompile(&component(&built, "aileron-convert-component")?, config::for_policies(), &out.join("convert.cwasm"))?;
+    precompile(&component(&built, "aileron-convert-component")?, config::config(false), &out.join("convert.cwasm"))?;
 
     // By themselves, so that their libraries have the features that they would have in a user's build.
     let built = build_modules(&root, &out, &BUNDLED)?;

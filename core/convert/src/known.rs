@@ -1,10 +1,13 @@
 //! What is commonly known of images and ports.
 
 use std::net::IpAddr;
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
 
 /// An image that keeps data, or that needs more than the usual memory.
 pub struct Image {
-    /// The last part of its repository, with spaces between the alternatives.
+    /// The last part or two of its repository, with spaces between the alternatives.
     names: &'static str,
     /// Where it listens.
     pub ports: &'static [u16],
@@ -87,8 +90,8 @@ const OTHER_PORTS: &[u16] = &[
     5900, 7233, 9003, 9229, 9230, 25565, 51820,
 ];
 /// In the name of an image, these can mean nothing else.
-const STORE_WORDS: &str = "postgres postgresql postgis timescaledb mysql mariadb mssql redis valkey memcached mongo mongodb \
-    cassandra clickhouse elasticsearch opensearch influxdb neo4j minio etcd zookeeper kafka rabbitmq activemq";
+const STORE_WORDS: &str = "postgres postgresql postgis timescaledb mysql mariadb mssql redis valkey memcached mongo \
+    mongodb cassandra clickhouse elasticsearch opensearch influxdb neo4j minio etcd zookeeper kafka rabbitmq activemq";
 const WEB_PORTS: [u16; 5] = [80, 3000, 5000, 8000, 8080];
 const TLS_PORTS: [u16; 3] = [443, 8443, 9443];
 const GRPC_PORTS: [u16; 2] = [4317, 50051];
@@ -103,9 +106,12 @@ fn split(reference: &str) -> (&str, &str) {
 }
 
 pub fn image(reference: &str) -> Option<&'static Image> {
-    let is_named =
-        |name| split(reference).0.strip_suffix(name).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'));
-    IMAGES.iter().find(|image| image.names.split(' ').any(is_named))
+    static BY_NAME: LazyLock<HashMap<&str, &Image>> = LazyLock::new(|| {
+        IMAGES.iter().flat_map(|image| image.names.split(' ').map(move |name| (name, image))).collect()
+    });
+    let repository = split(reference).0;
+    let starts = repository.rmatch_indices('/').map(|(at, _)| at + 1).chain([0]);
+    starts.take(2).find_map(|start| BY_NAME.get(&repository[start..])).copied()
 }
 
 /// Its variants and consoles count too, such as `redis-cluster` and `mongo-express`.

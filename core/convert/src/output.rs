@@ -8,7 +8,7 @@ use aileron_manifest::resource::Resource;
 use aileron_model::document::{self, Content, Node};
 use aileron_model::kind::{Kind, Scope};
 use aileron_model::link::ResourceId;
-use aileron_model::{Object, sops};
+use aileron_model::{Object, sops, yaml};
 use aileron_protocol::command::Syntax;
 use aileron_scaffold::project::{MANIFESTS, Project, SOME_LOCATION, SOME_ORG};
 use serde_json::{Value, json};
@@ -39,14 +39,9 @@ pub fn write(mut deployment: Deployment, job: &Job, report: &Report) -> Option<C
     for (resource, manifest) in resources.into_iter().zip(&deployment.manifests) {
         by_file.entry(if job.is_project { file_name(manifest) } else { String::new() }).or_default().push(resource);
     }
-    let form = if job.is_crd { Form::Crd { namespace: job.namespace.clone() } } else { Form::Cpln };
     let (mut files, mut secrets) = (Vec::new(), None);
     for (name, resources) in by_file {
-        let rendering = render(&resources, &form, Syntax::Yaml);
-        for problem in rendering.problems {
-            report.refuse(Place::default(), problem.message);
-        }
-        let file = File { path: format!("{MANIFESTS}{name}"), text: rendering.text };
+        let file = File { path: format!("{MANIFESTS}{name}"), text: text(resources, job, report) };
         if name == SECRETS {
             let ignore_file = File { path: format!("{MANIFESTS}.gitignore"), text: format!("/{SECRETS}\n") };
             secrets = Some(SecretFile { file, ignore_file });
@@ -94,27 +89,27 @@ fn resource(manifest: &mut Manifest, gvc: &str, job: &Job) -> Option<Resource> {
 
 /// Whatever lint would refuse is reported at the input that it came from.
 fn check(resources: &[Resource], manifests: &[Manifest], report: &Report) {
-    let settings = &Settings::default();
+    let mut settings = Settings::default();
+    let warnings = aileron_lint::all_rules().filter(|rule| rule.level == Level::Warning);
+    _ = settings.set_levels(&Vec::from_iter(warnings.map(|rule| (rule.name, "off"))));
     let subjects = resources.iter().map(|Resource { id, fields, .. }| Subject {
         id,
         fields,
         document: None,
         is_kubernetes: false,
-        settings,
+        settings: &settings,
     });
     let subjects: Vec<Subject> = subjects.collect();
-    for ((subject, across), manifest) in subjects.iter().zip(aileron_lint::check_across(&subjects)).zip(manifests) {
-        for finding in aileron_lint::check_alone(*subject)
-            .into_iter()
-            .chain(across)
-            .filter(|finding| finding.level == Level::Error)
-        {
-            let message = format!(
-                "{} {} breaks the rule {}, at {}: {}",
-                manifest.kind, manifest.name, finding.rule.name, finding.path, finding.message
-            );
+    // Across resources, only the mount of a volume set can be an error.
+    let has_volume_set = manifests.iter().any(|manifest| manifest.kind == "volumeset");
+    let across = if has_volume_set { aileron_lint::check_across(&subjects) } else { Vec::new() };
+    let alone = subjects.iter().map(|subject| aileron_lint::check_alone(*subject));
+    for (findings, manifest) in alone.zip(manifests).chain(across.into_iter().zip(manifests)) {
+        for finding in findings.into_iter().filter(|finding| finding.level == Level::Error) {
+            let (Manifest { kind, name, at, .. }, rule) = (manifest, finding.rule.name);
+            let message = format!("{kind} {name} breaks the rule {rule}, at {}: {}", finding.path, finding.message);
             report.add(
-                manifest.at.map(Location::from).unwrap_or_default(),
+                at.map(Location::from).unwrap_or_default(),
                 Rule::InvalidOutput,
                 Severity::Error,
                 message,
@@ -122,6 +117,17 @@ fn check(resources: &[Resource], manifests: &[Manifest], report: &Report) {
             );
         }
     }
+}
+
+fn text(resources: Vec<Resource>, job: &Job, report: &Report) -> String {
+    if !job.is_crd {
+        return yaml::documents(&Vec::from_iter(resources.into_iter().map(|resource| resource.into_manifest().into())));
+    }
+    let rendering = render(&resources, &Form::Crd { namespace: job.namespace.clone() }, Syntax::Yaml);
+    for problem in rendering.problems {
+        report.refuse(Place::default(), problem.message);
+    }
+    rendering.text
 }
 
 fn file_name(manifest: &Manifest) -> String {

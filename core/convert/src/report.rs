@@ -3,7 +3,8 @@
 use std::cell::{Cell, RefCell};
 
 use aileron_model::document::Position;
-use foldhash::HashSet;
+use foldhash::fast::FixedState;
+use indexmap::IndexSet;
 
 use crate::{Finding, Template};
 
@@ -147,9 +148,9 @@ impl Report {
 
     /// By file and line, each once.
     pub fn take_findings(&self) -> Vec<Finding> {
-        let all: Vec<Finding> = self.findings.take().into_iter().map(|(_, finding)| finding).collect();
-        let mut seen = HashSet::default();
-        let mut findings: Vec<Finding> = all.iter().filter(|finding| seen.insert(*finding)).cloned().collect();
+        let distinct: IndexSet<Finding, FixedState> =
+            self.findings.take().into_iter().map(|(_, finding)| finding).collect();
+        let mut findings = Vec::from_iter(distinct);
         findings.sort_by(|a, b| (&a.file, a.line, a.column).cmp(&(&b.file, b.line, b.column)));
         findings
     }

@@ -42,13 +42,22 @@ impl Resource {
 
     /// The `cpln` form.
     pub fn manifest(&self) -> Object {
-        let mut manifest = identity(&self.id);
-        if let Some(gvc) = &self.id.gvc {
-            manifest.insert("gvc".to_owned(), gvc.as_str().into());
-        }
-        manifest.extend(self.fields.clone());
-        manifest
+        manifest(&self.id, self.fields.clone())
     }
+
+    /// The same without a copy.
+    pub fn into_manifest(self) -> Object {
+        manifest(&self.id, self.fields)
+    }
+}
+
+fn manifest(id: &ResourceId, fields: Object) -> Object {
+    let mut manifest = identity(id);
+    if let Some(gvc) = &id.gvc {
+        manifest.insert("gvc".to_owned(), gvc.as_str().into());
+    }
+    manifest.extend(fields);
+    manifest
 }
 
 /// The `kind` and `name` that every request body starts with.

@@ -70,8 +70,6 @@ pub enum Error {
     )]
     PartlyEncrypted(PathBuf),
     #[error(transparent)]
-    Convert(#[from] aileron_runtime::convert::Stopped),
-    #[error(transparent)]
     Keys(#[from] aileron_keys::KeyError),
     #[error(transparent)]
     Client(#[from] aileron_client::Error),

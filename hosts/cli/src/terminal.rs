@@ -6,6 +6,7 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 
 use aileron_runtime::wit::{Origin, Position, Problem, Severity};
+use anstream::AutoStream;
 use anstyle::{AnsiColor, Style};
 
 use crate::error::Error;
@@ -88,8 +89,16 @@ pub fn warning(message: impl Display) {
 }
 
 pub fn labelled(colour: Style, label: &str, message: impl Display) {
-    let style = colour.bold();
-    say(format_args!("{style}{label}:{style:#} {}", printable(&message.to_string())));
+    labelled_lines(colour, label, [message.to_string()]);
+}
+
+/// In one write, since there may be thousands.
+pub fn labelled_lines(colour: Style, label: &str, messages: impl IntoIterator<Item = String>) {
+    let (style, mut buffer) = (colour.bold(), AutoStream::new(Vec::new(), AutoStream::choice(&io::stderr())));
+    for message in messages {
+        _ = writeln!(buffer, "{}", defuse(&format!("{style}{label}:{style:#} {}", printable(&message))));
+    }
+    _ = io::stderr().write_all(&buffer.into_inner());
 }
 
 pub fn problems(problems: &[Problem]) {

@@ -43,7 +43,7 @@ pub enum KeyError {
     SopsNotRun { name: String, kind: ErrorKind },
     #[error("`sops` cannot decrypt {name} ({status}): {message}")]
     SopsFailed { name: String, status: ExitStatus, message: String },
-    #[error("{} asks for encryption, and `sops` cannot be run ({kind}), so nothing was written; install it", rules.display())]
+    #[error("{} asks for encryption, and `sops` cannot be run ({kind}); install it", rules.display())]
     CannotEncrypt { rules: PathBuf, kind: ErrorKind },
     #[error("`sops` cannot encrypt as {} says, so nothing was written: {message}", rules.display())]
     NotEncrypted { rules: PathBuf, message: String },

@@ -1,13 +1,11 @@
 //! The component that converts Compose and Kubernetes. Each call has a new instance.
 
-use std::sync::LazyLock;
-use std::time::Duration;
-
 use wasmtime::Store;
 use wasmtime::component::Linker;
 
-use crate::embedded::{Compiled, compiled};
-use crate::sandbox::{Guest, Limits, Sandbox, Stop};
+use crate::clock::Clock;
+use crate::embedded::{self, Compiled, compiled};
+use crate::engine::{EngineError, Limits, MemoryCap, classify};
 
 /// The types that cross into and out of the converter, from `wit/convert`.
 #[allow(missing_docs)]
@@ -23,39 +21,49 @@ pub mod wit {
 }
 
 static COMPILED: Compiled = compiled!("convert.cwasm");
-const LIMITS: Limits = Limits { time: Duration::from_secs(60), memory: 2 << 30 };
 
-/// Once for the process, since only the first to load it can run it in place.
-static LOADED: LazyLock<wasmtime::Result<(Sandbox, wit::ConverterPre<Guest>)>> = LazyLock::new(|| {
-    let sandbox = Sandbox::new(false)?;
-    let component = COMPILED.load(&sandbox.engine)?;
-    let linked = wit::ConverterPre::new(Linker::new(&sandbox.engine).instantiate_pre(&component)?)?;
-    Ok((sandbox, linked))
-});
-
-/// The converter met a limit of its sandbox.
-#[derive(Debug, thiserror::Error)]
-#[error("converting was stopped: {0}")]
-pub struct Stopped(Stop);
-
-/// Converts, or asks for more files.
-pub fn convert(job: &wit::Job) -> Result<wit::Outcome, Stopped> {
-    call(|exports, store| exports.call_convert(store, job))
+/// The converter in its sandbox. Like [`Engine::uninterruptible`](crate::Engine::uninterruptible), it is for a process
+/// that ends with its first error.
+pub struct Converter {
+    linked: wit::ConverterPre<MemoryCap>,
+    limits: Limits,
+    clock: Clock,
 }
 
-/// The files that make a folder a Compose project, the preferred first.
-pub fn compose_names() -> Result<Vec<String>, Stopped> {
-    call(|exports, store| exports.call_compose_names(store))
-}
+impl Converter {
+    /// At the time limit `give_up` runs on another thread, and should exit.
+    pub fn new(limits: Limits, give_up: fn(EngineError)) -> Result<Converter, EngineError> {
+        let start = || -> wasmtime::Result<_> {
+            let engine = embedded::engine(crate::config::config(false))?;
+            let linked = wit::ConverterPre::new(Linker::new(&engine).instantiate_pre(&COMPILED.load(&engine)?)?)?;
+            let clock = Clock::start(&engine, limits.time, move || give_up(EngineError::Time(limits.time)))?;
+            Ok(Converter { linked, limits, clock })
+        };
+        start().map_err(|error| EngineError::Start(format!("{error:#}")))
+    }
 
-/// Whether SOPS has left no value of these secrets readable.
-pub fn is_encrypted(secrets: &str) -> Result<bool, Stopped> {
-    call(|exports, store| exports.call_is_encrypted(store, secrets))
-}
+    /// Converts, or asks for more files.
+    pub fn convert(&self, job: &wit::Job) -> Result<wit::Outcome, EngineError> {
+        self.call(|exports, store| exports.call_convert(store, job))
+    }
 
-fn call<T>(export: impl FnOnce(&wit::Converter, &mut Store<Guest>) -> wasmtime::Result<T>) -> Result<T, Stopped> {
-    let (sandbox, linked) = LOADED.as_ref().map_err(|error| Stopped(Stop::Refused(format!("{error:#}"))))?;
-    let mut store = sandbox.store(LIMITS);
-    let returned = linked.instantiate(&mut store).and_then(|exports| export(&exports, &mut store));
-    returned.map_err(|error| Stopped(Stop::of(&error, LIMITS)))
+    /// The files that make a folder a Compose project, the preferred first.
+    pub fn compose_names(&self) -> Result<Vec<String>, EngineError> {
+        self.call(|exports, store| exports.call_compose_names(store))
+    }
+
+    /// Whether SOPS has left no value of these secrets readable.
+    pub fn is_encrypted(&self, secrets: &str) -> Result<bool, EngineError> {
+        self.call(|exports, store| exports.call_is_encrypted(store, secrets))
+    }
+
+    fn call<T>(
+        &self,
+        export: impl FnOnce(&wit::Converter, &mut Store<MemoryCap>) -> wasmtime::Result<T>,
+    ) -> Result<T, EngineError> {
+        let mut store = MemoryCap::store(self.linked.engine(), self.limits);
+        let returned =
+            self.linked.instantiate(&mut store).and_then(|exports| self.clock.time(|| export(&exports, &mut store)));
+        returned.map_err(|error| classify(&error, self.limits))
+    }
 }

@@ -106,36 +106,44 @@ impl Engine {
 
     pub(crate) fn call<T>(&self, export: impl FnOnce(&mut Instance) -> wasmtime::Result<T>) -> Result<T, EngineError> {
         let mut warm = self.warm.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut instance = warm.take().map_or_else(|| self.instantiate(), Ok).map_err(|error| self.classify(&error))?;
+        let mut instance =
+            warm.take().map_or_else(|| self.instantiate(), Ok).map_err(|error| classify(&error, self.limits))?;
         instance.store.set_epoch_deadline(ticks(self.limits.time));
         // A trap leaves the guest's heap in any state, so the instance is only put back after a clean return.
-        let result = self.clock.time(|| export(&mut instance)).map_err(|error| self.classify(&error))?;
+        let result = self.clock.time(|| export(&mut instance)).map_err(|error| classify(&error, self.limits))?;
         *warm = Some(instance);
         Ok(result)
     }
 
     fn instantiate(&self) -> wasmtime::Result<Instance> {
         static COUNT: AtomicU64 = AtomicU64::new(0);
-        let mut store = Store::new(self.linked.engine(), MemoryCap(self.limits.memory));
-        store.limiter(|cap| cap);
-        // A result cannot be larger than the memory that it is copied from, and that has its own limit.
-        store.set_hostcall_fuel(usize::MAX);
+        let mut store = MemoryCap::store(self.linked.engine(), self.limits);
         store.set_epoch_deadline(ticks(self.limits.time));
         let exports = self.linked.instantiate(&mut store)?;
         Ok(Instance { store, exports, number: COUNT.fetch_add(1, Ordering::Relaxed) })
     }
+}
 
-    fn classify(&self, error: &wasmtime::Error) -> EngineError {
-        match (error.downcast_ref::<EngineError>(), error.downcast_ref::<Trap>()) {
-            (Some(ours), _) => ours.clone(),
-            (_, Some(Trap::Interrupt)) => EngineError::Time(self.limits.time),
-            _ => EngineError::Bug(format!("{error:#}")),
-        }
+pub(crate) fn classify(error: &wasmtime::Error, limits: Limits) -> EngineError {
+    match (error.downcast_ref::<EngineError>(), error.downcast_ref::<Trap>()) {
+        (Some(ours), _) => ours.clone(),
+        (_, Some(Trap::Interrupt)) => EngineError::Time(limits.time),
+        _ => EngineError::Bug(format!("{error:#}")),
     }
 }
 
 /// Traps with a typed error, where a refused allocation would look like any other crash.
 pub(crate) struct MemoryCap(usize);
+
+impl MemoryCap {
+    pub fn store(engine: &wasmtime::Engine, limits: Limits) -> Store<MemoryCap> {
+        let mut store = Store::new(engine, MemoryCap(limits.memory));
+        store.limiter(|cap| cap);
+        // A result cannot be larger than the memory that it is copied from, and that has its own limit.
+        store.set_hostcall_fuel(usize::MAX);
+        store
+    }
+}
 
 impl ResourceLimiter for MemoryCap {
     fn memory_growing(&mut self, _current: usize, desired: usize, _maximum: Option<usize>) -> wasmtime::Result<bool> {

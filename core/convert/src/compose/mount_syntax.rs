@@ -13,7 +13,8 @@ pub struct Item<'a> {
 /// With its target.
 pub fn read(at: Field<'_>) -> Option<(String, Item<'_>)> {
     if at.is_map() {
-        at.no_effect("consistency bind.create_host_path bind.propagation bind.selinux bind.recursive volume.nocopy tmpfs.size tmpfs.mode");
+        at.no_effect("consistency bind.create_host_path bind.propagation bind.selinux bind.recursive");
+        at.no_effect("volume.nocopy tmpfs.size tmpfs.mode");
         at.get("volume.labels").ignore();
         let [source, subpath] = ["source", "volume.subpath"].map(|key| at.get(key).text().unwrap_or_default());
         let item =

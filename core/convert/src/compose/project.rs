@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use aileron_model::document::may_hold;
+
 use super::dotenv::Assignment;
 use super::interpolate::{Interpolator, Variables};
 use super::load::{Loader, services};
@@ -103,7 +105,7 @@ fn written_name(paths: &[String], variables: &Variables, files: &Files) -> Optio
     // Loading reports the mistakes.
     let report = &Report::default();
     let loader = Loader { files, report, interpolator: Interpolator { report, used: Default::default() } };
-    let may_have = |path: &&String| matches!(files.entry(path), Some(Entry::File(bytes)) if aileron_model::document::may_hold(bytes, "name"));
+    let may_have = |path: &&String| matches!(files.entry(path), Some(Entry::File(bytes)) if may_hold(bytes, "name"));
     let documents =
         paths.iter().filter(may_have).flat_map(|path| loader.documents(path, "", Place::default(), variables));
     documents

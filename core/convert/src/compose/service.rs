@@ -14,7 +14,8 @@ const CHECK: &str = "check that the app does without";
 
 const UNSUPPORTED: &[Unsupported] = &[
     Unsupported::error(
-        "privileged cap_add devices device_cgroup_rules pid ipc=private|shareable uts userns_mode cgroup=private use_api_socket",
+        "privileged cap_add devices device_cgroup_rules pid ipc=private|shareable uts userns_mode cgroup=private \
+         use_api_socket",
         "a container gets no more of its machine than the default",
         "run the service without it, or elsewhere",
     ),

@@ -10,8 +10,8 @@ const PRIVATE_WORDS: &str = "internal private intranet tailscale rilb vpn cluste
 const CLASS_KEYS: &str = "scheme type class entrypoints network pool";
 const RANGE_KEYS: &str = "whitelist allowlist allow-list inbound-cidrs source-ranges allowed-ip";
 /// The words in the keys that may keep some clients out.
-const GUARD_KEYS: &str = "auth authorization jwt oidc middlewares plugins snippet snippets denylist deny-list blacklist \
-    security-groups backend-config waf wafv2 client-ca firewall allow-rules";
+const GUARD_KEYS: &str = "auth authorization jwt oidc middlewares plugins snippet snippets denylist deny-list \
+    blacklist security-groups backend-config waf wafv2 client-ca firewall allow-rules";
 /// How the keys end that make it private, unless they are `false`.
 const PRIVATE_KEYS: [&str; 5] =
     ["-internal", "internal-load-balancer", "internal-lb", "-private", "disable-public-network"];

@@ -39,7 +39,7 @@ pub fn read(cluster: &mut Cluster) {
         workload.scale = Scale { min, max, targets };
         let mut resources = workload.containers.iter().map(|container| &container.resources);
         if resources.any(|it| it.min_cpu.zip(it.cpu).is_some_and(|(request, limit)| request < limit)) {
-            let message = "the target is now a share of the container's `cpu` or `memory`, which is its limit and not its request";
+            let message = "the target is now a share of the container's limit, and not of its request";
             spec.warn(Rule::Adjusted, message, "lower the target to scale as early as before");
         }
     }

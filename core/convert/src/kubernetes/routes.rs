@@ -89,7 +89,7 @@ pub fn close_guarded(cluster: &mut Cluster) {
     for index in cluster.guarded.iter().chain(cluster.private.difference(&cluster.open_at_root)) {
         cluster.app.workloads[*index].exposures.retain(|exposure| {
             if exposure.is_routed {
-                let message = "this route is left out, since it would also open the paths that another route guards or keeps private";
+                let message = "this route is left out, since it would open what another route guards or keeps private";
                 exposure.at.error(
                     Rule::NotPublic,
                     message,

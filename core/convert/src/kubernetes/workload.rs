@@ -25,7 +25,8 @@ const UNSUPPORTED: &[Unsupported] = &[
 const UNSUPPORTED_IN_SET: &[Unsupported] = &[
     Unsupported::error("ordinals.start=0", "replicas are numbered from 0", "have the app expect that"),
     Unsupported::warning(
-        "persistentVolumeClaimRetentionPolicy.whenDeleted=Retain persistentVolumeClaimRetentionPolicy.whenScaled=Retain",
+        "persistentVolumeClaimRetentionPolicy.whenDeleted=Retain \
+         persistentVolumeClaimRetentionPolicy.whenScaled=Retain",
         "volumes outlive their replicas",
         "delete them when they are no longer needed",
     ),

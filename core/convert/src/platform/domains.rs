@@ -82,7 +82,10 @@ fn write_route(route: &Route, names: &Names) -> Value {
     set(&mut written, "replacePrefix", json!(route.replacement));
     if let Some((Backend { workload, port, .. }, others)) = route.backends.split_first() {
         (written["workloadLink"], written["port"]) = (names.link(*workload).into(), (*port).into());
-        let canary = |Backend { workload, port, weight }: &Backend| json!({"workloadLink": names.link(*workload), "port": port, "weight": weight});
+        let canary = |Backend { workload, port, weight }: &Backend| {
+            let link = names.link(*workload);
+            json!({"workloadLink": link, "port": port, "weight": weight})
+        };
         set(&mut written, "canaries", others.iter().map(canary).collect());
     }
     written

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::container::set;
 use super::names::Names;
 use crate::app::{ANYWHERE, Workload};
 use crate::report::Rule;
@@ -47,9 +48,8 @@ pub fn write(workload: &Workload, names: &Names) -> Value {
         }
         _ => json!({"inboundAllowType": "none"}),
     };
-    if external == json!({}) {
-        json!({"internal": internal})
-    } else {
-        json!({"external": external, "internal": internal})
-    }
+    let mut firewall = json!({});
+    set(&mut firewall, "external", external);
+    firewall["internal"] = internal;
+    firewall
 }

@@ -12,8 +12,8 @@ use crate::report::{Rule, Severity};
 use crate::source::Field;
 
 /// How the names of variables end whose value may equal a service's name and be no host.
-const PLAIN_ENDINGS: &str = "user username db database name type driver connection engine dialect adapter client backend \
-    store storage provider mode role vendor id nodes";
+const PLAIN_ENDINGS: &str = "user username db database name type driver connection engine dialect adapter client \
+    backend store storage provider mode role vendor id nodes";
 /// Files that hold records, and no settings.
 const DATA_ENDINGS: [&str; 6] = [".sql", ".csv", ".tsv", ".log", ".jsonl", ".md"];
 

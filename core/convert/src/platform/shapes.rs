@@ -10,8 +10,8 @@ const DIGEST_ENDINGS: &str = "sha sha256 commit version revision digest image ta
 /// A name with one of these in it may be a credential's.
 const HINTS: &str = "pass pwd psw secret token auth key cookie claim credential salt dsn license";
 /// A file with one of these in it may hold a credential, in whatever syntax.
-const FILE_HINTS: &str = "passw passphrase secret token credential authorization identified requirepass masterauth apikey \
-    api_key api-key access_key private_key userlist";
+const FILE_HINTS: &str = "passw passphrase secret token credential authorization identified requirepass masterauth \
+    apikey api_key api-key access_key private_key userlist";
 /// How a word ends that a password follows.
 const PASSWORD_ENDINGS: &str = "password passwd requirepass masterauth";
 /// Programs, each with the flag that its password follows.

@@ -64,7 +64,8 @@ pub fn write<'a>(
         .replace("//identity/", &format!("//gvc/{}/identity/", context.names.gvc));
     for some in Vec::from_iter(&read).chunks(MOST_TARGET_LINKS) {
         let links: Vec<String> = some.iter().map(|secret| format!("//secret/{secret}")).collect();
-        let fields = json!({"targetKind": "secret", "targetLinks": links, "bindings": [{"permissions": ["reveal"], "principalLinks": [identity]}]});
+        let binding = json!({"permissions": ["reveal"], "principalLinks": [identity]});
+        let fields = json!({"targetKind": "secret", "targetLinks": links, "bindings": [binding]});
         manifests.push(Manifest::new(
             "policy",
             &context.names.in_org(&format!("{name}-secrets"), policies),
@@ -94,7 +95,7 @@ fn write_spec(workload: &Workload, context: &Context, secrets: &Secrets) -> Valu
     } else {
         "standard"
     };
-    let mut spec = json!({"type": kind, "containers": containers});
+    let mut spec = Value::from_iter([("type", kind.into()), ("containers", containers)]);
 
     let mut options = json!({"capacityAI": false});
     match &workload.job {
@@ -129,7 +130,10 @@ fn write_job(mut job: Value, at: Field) -> Value {
 }
 
 fn write_scale(Scale { min, max, targets }: &Scale, at: Field) -> Value {
-    let target = |(metric, percent): &(&str, u32)| json!({"metric": metric, "target": clamp(at, "target", (*percent).into(), 1, 100)});
+    let target = |(metric, percent): &(&str, u32)| {
+        let percent = clamp(at, "target", (*percent).into(), 1, 100);
+        json!({"metric": metric, "target": percent})
+    };
     let mut written = match &targets[..] {
         [] => json!({"metric": "disabled"}),
         [only] => target(only),

@@ -118,13 +118,15 @@ impl<'a> Field<'a> {
 
     /// The value under keys with dots between them.
     pub fn get(self, keys: &'static str) -> Field<'a> {
-        keys.split('.').fold(self, |map, key| {
-            let found = map.entry(key);
-            if map.is_present && !found.is_present {
-                self.tree.missed.borrow_mut().push((map.id, key));
-            }
-            found
-        })
+        if !self.is_present {
+            return self;
+        }
+        let (key, rest) = keys.split_at(keys.bytes().position(|byte| byte == b'.').unwrap_or(keys.len()));
+        let found = self.entry(key);
+        if !found.is_present {
+            self.tree.missed.borrow_mut().push((self.id, key));
+        }
+        rest.strip_prefix('.').map_or(found, |rest| found.get(rest))
     }
 
     /// The value under one key.
@@ -243,7 +245,7 @@ impl<'a> Field<'a> {
 
     /// These keys, with spaces between them, hold a scalar or a list of scalars that has no effect.
     pub fn no_effect(self, keys: &'static str) {
-        for key in keys.split_ascii_whitespace() {
+        for key in keys.split_ascii_whitespace().take_while(|_| self.is_present) {
             for value in self.get(key).one_or_many() {
                 value.text();
             }
@@ -252,11 +254,11 @@ impl<'a> Field<'a> {
 
     /// Reports those of the map's fields that are in the table.
     pub fn leave_out(self, table: &[Unsupported]) {
-        for Unsupported { keys, severity, effect, help } in table {
+        for Unsupported { keys, severity, effect, help } in table.iter().take_while(|_| self.is_present) {
             for spec in keys.split_ascii_whitespace() {
-                let (key, harmless) = spec.split_once('=').unwrap_or((spec, ""));
+                let (key, harmless) = spec.split_at(spec.bytes().position(|byte| byte == b'=').unwrap_or(spec.len()));
                 let field = self.get(key);
-                let is_harmless = |text: &str| text == "false" || harmless.split('|').any(|value| value == text);
+                let is_harmless = |text: &str| text == "false" || harmless.split(['=', '|']).any(|value| value == text);
                 field.ignore();
                 if field.is_filled() && !matches!(field.shape(), Shape::Scalar { text, .. } if is_harmless(text)) {
                     field.report(Rule::Unsupported, *severity, format!("`{key}` is left out: {effect}"), *help);

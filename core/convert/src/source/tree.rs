@@ -1,6 +1,6 @@
 //! The whole input in one array, with a mark on each value that has been read.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, LazyCell, OnceCell, RefCell};
 use std::ops::Range;
 
 use foldhash::HashMap;
@@ -115,9 +115,12 @@ impl<'a> Tree<'a> {
 
     /// Reports each field that no code has read.
     pub fn report_unread(&self) {
-        let mut missed = self.missed.take();
-        missed.sort_unstable();
-        missed.dedup();
+        // Most input has no such field.
+        let missed = LazyCell::new(|| {
+            let mut missed = self.missed.take();
+            missed.sort_by_key(|(map, _)| *map);
+            missed
+        });
         let mut pending: Vec<usize> = (0..self.roots).collect();
         while let Some(id) = pending.pop() {
             let slot = &self.slots[id];

@@ -187,3 +187,10 @@ fn a_key_is_found_among_many() {
     let others: String = (0..100).map(|n| format!("x-{n}: 1, ")).collect();
     assert_eq!(convert(&service(&format!("{others}working_dir: /srv"))).container("app")["workingDir"], "/srv");
 }
+
+#[test]
+fn what_x_cpln_breaks_is_reported() {
+    let converted =
+        run(job(), &(service("volumes: ['v:/v'], x-cpln: {type: standard}") + "volumes: {v: }"), &[]).unwrap();
+    assert!(converted.rule("invalid-output")[0].contains("volume-set-needs-stateful"));
+}

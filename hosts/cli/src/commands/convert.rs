@@ -5,12 +5,13 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use aileron_runtime::convert::{self, wit};
+use aileron_runtime::convert::wit;
 use aileron_runtime::wit::report::{File, Finding};
 use aileron_runtime::wit::{Origin, Position, Severity};
 
 use crate::args::{ChartFlags, Convert, FindingFormat, Form};
 use crate::charts::{self, Chart};
+use crate::engine::converter;
 use crate::error::Error;
 use crate::findings::{Findings, text};
 use crate::{folder, input, project, session, terminal};
@@ -140,7 +141,7 @@ fn render(
 /// Looks up what the converter wants, until it converts or refuses.
 fn finish(mut job: wit::Job) -> Result<Result<wit::Conversion, Vec<wit::Finding>>, Error> {
     loop {
-        let wants = match convert::convert(&job)? {
+        let wants = match converter()?.convert(&job)? {
             wit::Outcome::Wants(wants) => wants,
             wit::Outcome::Done(conversion) => return Ok(Ok(conversion)),
             wit::Outcome::Refused(findings) => return Ok(Err(findings)),
@@ -181,7 +182,7 @@ fn protect(
         files.extend([public(ignore_file), File { is_private: true, ..public(file) }]);
         return Ok(note);
     };
-    if !convert::is_encrypted(&text)? {
+    if !converter()?.is_encrypted(&text)? {
         return Err(Error::PartlyEncrypted(path));
     }
     let note = format!("The secret values are in {}, encrypted as .sops.yaml says.", file.path);

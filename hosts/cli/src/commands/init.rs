@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use aileron_runtime::output;
 use aileron_runtime::wit::command::{InitSource, InitTask};
 use aileron_runtime::wit::{Source, Task};
-use aileron_runtime::{convert, output};
 use walkdir::WalkDir;
 
 use crate::args::{Convert, Init};
 use crate::console::{Api, Console};
+use crate::engine::converter;
 use crate::error::Error;
 use crate::{input, project, session, terminal};
 
@@ -61,7 +62,7 @@ pub fn run(Init { from, name, out_dir, context }: Init) -> Result<ExitCode, Erro
 }
 
 fn compose_file(folder: &Path) -> Result<Option<PathBuf>, Error> {
-    let mut files = convert::compose_names()?.into_iter().map(|name| folder.join(name));
+    let mut files = converter()?.compose_names()?.into_iter().map(|name| folder.join(name));
     Ok(files.find(|file| file.is_file()).map(|file| file.strip_prefix(".").unwrap_or(&file).to_owned()))
 }
 

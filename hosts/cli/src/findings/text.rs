@@ -47,12 +47,9 @@ pub fn with_resource(finding: &Finding) -> String {
 pub fn tell_briefly(findings: &[Finding]) {
     let line =
         |finding: &Finding| if finding.origin.file.is_empty() { message_and_help(finding) } else { in_brief(finding) };
-    for finding in findings.iter().filter(|finding| !is_error(finding)) {
-        terminal::warning(line(finding));
-    }
-    for finding in findings.iter().filter(|finding| is_error(finding)) {
-        terminal::error(line(finding));
-    }
+    let (errors, warnings): (Vec<_>, Vec<_>) = findings.iter().partition(|finding| is_error(finding));
+    terminal::labelled_lines(terminal::YELLOW, "warning", warnings.into_iter().map(line));
+    terminal::labelled_lines(terminal::RED, "error", errors.into_iter().map(line));
 }
 
 fn counted(count: usize, noun: &str) -> String {
