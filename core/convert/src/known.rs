@@ -215,3 +215,9 @@ pub fn is_private_address(text: &str) -> bool {
         Err(_) => false,
     }
 }
+
+/// Whether one of the space-separated words is anywhere in the text, in either case.
+pub fn has_one_of(text: &str, words: &str) -> bool {
+    let lower = text.to_ascii_lowercase();
+    words.split(' ').any(|word| lower.contains(word))
+}

@@ -11,6 +11,9 @@ use crate::{Finding, Template};
 /// The most text that `extends`, variables and shared settings may add up to, in bytes.
 const MOST_COPIED: usize = 128 << 20;
 
+/// The help for a setting that is left out and has no stand-in.
+pub const DO_WITHOUT: &str = "check that the app does without";
+
 macro_rules! rules {
     ($($rule:ident $name:literal $summary:literal)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -39,7 +39,10 @@ pub use manifest::{IGNORE_TAG, MANAGEMENT_TAG, UNKNOWN_TAG};
 pub use report::{Fix, MOST_FINDINGS};
 use rule::Check;
 pub use rule::{Example, Group, Level, Rule};
-pub use rules::{GROUPS, INVALID_RESOURCE, INVALID_SYNTAX, REPLICA_FIELDS, RESERVED_PORTS, all_rules, rule_named};
+pub use rules::{
+    GROUPS, INVALID_RESOURCE, INVALID_SYNTAX, REPLICA_FIELDS, RESERVED_PORTS, all_rules, is_reserved_container,
+    is_reserved_variable, rule_named,
+};
 use set::Set;
 pub use set::may_be_same;
 pub use settings::{SettingError, Settings};

@@ -94,6 +94,11 @@ impl<'a> Text<'a> {
         Text { is_literal: false, ..Text::literal(at, text) }
     }
 
+    /// A Kubernetes command or its arguments.
+    pub fn words(list: Field<'a>) -> Vec<Text<'a>> {
+        list.items().filter_map(|item| Some(Text::expanding(item, item.text()?))).collect()
+    }
+
     /// For each word, the flag before it, or nothing.
     pub fn flags(words: &[Text]) -> Vec<String> {
         let flags = words.iter().map(|word| if is_flag(&word.text) { word.text.clone() } else { String::new() });

@@ -42,6 +42,17 @@ pub struct App<'a> {
 }
 
 impl<'a> App<'a> {
+    /// For each of `count` stores or disks, the workloads that mount it.
+    pub fn users(&self, count: usize, index_of: fn(&Volume) -> Option<usize>) -> Vec<BTreeSet<usize>> {
+        let mut users = vec![BTreeSet::new(); count];
+        for (index, workload) in self.workloads.iter().enumerate() {
+            for mounted in workload.mounts().filter_map(|mount| index_of(&mount.source)) {
+                users[mounted].insert(index);
+            }
+        }
+        users
+    }
+
     pub fn add_host(&mut self, scope: &str, name: &str, endpoint: usize) {
         let endpoints = self.hosts.entry((scope.to_owned(), name.to_ascii_lowercase())).or_default();
         if endpoints.last() != Some(&endpoint) {
@@ -136,10 +147,15 @@ impl<'a> Workload<'a> {
 
     /// Adds a port to the first container, unless one has it. The stronger sign of its protocol holds.
     pub fn listen(&mut self, port: Port<'a>) {
-        let index = self.containers.iter().position(|container| container.ports.contains_key(&port.number));
-        if let Some(container) = self.containers.get_mut(index.unwrap_or(0)) {
+        if let Some(container) = self.container_for(port.number) {
             container.listen(port);
         }
+    }
+
+    /// The container that has the port, or else the first.
+    pub fn container_for(&mut self, port: u16) -> Option<&mut Container<'a>> {
+        let index = self.containers.iter().position(|container| container.ports.contains_key(&port));
+        self.containers.get_mut(index.unwrap_or(0))
     }
 }
 

@@ -11,7 +11,7 @@ use crate::report::Rule;
 use crate::source::{Field, Files, path};
 
 /// `docker compose build` takes care of these.
-const FOR_THE_BUILD: [&str; 22] = [
+const FOR_THE_BUILD: [&str; 21] = [
     "additional_contexts",
     "args",
     "cache_from",
@@ -33,7 +33,6 @@ const FOR_THE_BUILD: [&str; 22] = [
     "ssh",
     "tags",
     "ulimits",
-    "x-bake",
 ];
 const FIRST_TAG: &str = "1";
 

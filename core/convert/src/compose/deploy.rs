@@ -2,7 +2,7 @@
 
 use super::units::{mebibytes, millicores};
 use crate::app::{Resources, Scale, Workload};
-use crate::report::{Rule, Severity};
+use crate::report::{DO_WITHOUT, Rule, Severity};
 use crate::source::{Field, Unsupported};
 
 const UNSUPPORTED: &[Unsupported] = &[
@@ -21,7 +21,7 @@ const UNSUPPORTED: &[Unsupported] = &[
     Unsupported::warning(
         "resources.limits.pids resources.reservations.generic_resources",
         "only CPU, memory and GPUs are allotted",
-        "check that the app does without",
+        DO_WITHOUT,
     ),
 ];
 
@@ -73,11 +73,7 @@ fn gpu_count(device: Field) -> u64 {
         return 1;
     }
     device.no_effect("driver capabilities");
-    device.leave_out(&[Unsupported::warning(
-        "options",
-        "the platform sets up the driver",
-        "check that the app does without",
-    )]);
+    device.leave_out(&[Unsupported::warning("options", "the platform sets up the driver", DO_WITHOUT)]);
     let count = device.get("count").text().and_then(|count| count.parse().ok());
     count.unwrap_or(0).max(device.get("device_ids").texts().len() as u64).max(1)
 }

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use super::{Services, is_external};
 use crate::app::{App, Endpoint, Outbound, Target};
 use crate::known;
-use crate::report::Rule;
+use crate::report::{DO_WITHOUT, Rule};
 use crate::source::{Field, Unsupported};
 
 const DEFAULT: &str = "default";
@@ -17,7 +17,7 @@ const UNSUPPORTED_IN_NETWORK: &[Unsupported] = &[
     Unsupported::warning(
         "driver=bridge|overlay driver_opts enable_ipv6 enable_ipv4=true",
         "the platform runs the network",
-        "check that the app does without",
+        DO_WITHOUT,
     ),
     Unsupported::warning("ipam", "the platform chooses the addresses", "use host names in the place of addresses"),
 ];
@@ -30,7 +30,7 @@ const UNSUPPORTED_IN_MEMBER: &[Unsupported] = &[
     Unsupported::warning(
         "mac_address driver_opts interface_name priority gw_priority",
         "the platform runs the network",
-        "check that the app does without",
+        DO_WITHOUT,
     ),
 ];
 

@@ -8,7 +8,7 @@ use super::dotenv::Assignment;
 use super::interpolate::{Interpolator, Variables};
 use super::load::{Loader, services};
 use crate::report::{Place, Report, Rule, Severity};
-use crate::source::{Files, Map, Node, Value, path};
+use crate::source::{Files, Map, Node, Value, parse_flag, path};
 use crate::{Entry, Job};
 
 /// The files that make a folder a Compose project, the preferred first.
@@ -141,8 +141,7 @@ fn read_env_files(service: &mut Node, variables: &Variables, loader: &Loader) ->
     for item in items {
         let option = |key| item.get(key).and_then(Node::text);
         let path = loader.files.resolve(&loader.report.base(item.place.file), item.text().or(option("path"))?);
-        let is_optional = option("required")
-            .is_some_and(|required| ["false", "no", "off", "n"].contains(&required.to_lowercase().as_str()));
+        let is_optional = option("required").and_then(parse_flag) == Some(false);
         if is_optional && matches!(loader.files.entry(&path), Some(Entry::Missing)) {
             continue;
         }

@@ -7,10 +7,8 @@ use serde_json::Value;
 use super::units::seconds;
 use super::{Project, Services, build, command, deploy, ignore_extensions, ports};
 use crate::app::{App, Container, Name, Port, Protocol, Text, Variable, Workload};
-use crate::report::Rule;
+use crate::report::{DO_WITHOUT, Rule};
 use crate::source::{Field, Files, Unsupported};
-
-const CHECK: &str = "check that the app does without";
 
 const UNSUPPORTED: &[Unsupported] = &[
     Unsupported::error(
@@ -36,16 +34,16 @@ const UNSUPPORTED: &[Unsupported] = &[
         "Compose's plugins do not run",
         "set up what they provide, and pass in its address",
     ),
-    Unsupported::warning("dns dns_search dns_opt domainname mac_address", "the platform runs the network", CHECK),
+    Unsupported::warning("dns dns_search dns_opt domainname mac_address", "the platform runs the network", DO_WITHOUT),
     Unsupported::warning(
         "cap_drop security_opt read_only",
         "the container is not restricted further than the default",
-        CHECK,
+        DO_WITHOUT,
     ),
     Unsupported::warning(
         "sysctls ulimits shm_size group_add storage_opt cgroup_parent",
         "the platform's own settings hold",
-        CHECK,
+        DO_WITHOUT,
     ),
     Unsupported::warning(
         "cpu_count cpu_percent cpu_shares cpu_period cpu_quota cpu_rt_period cpu_rt_runtime cpuset blkio_config \
@@ -59,7 +57,7 @@ const UNSUPPORTED: &[Unsupported] = &[
         "set STOPSIGNAL in its Dockerfile",
     ),
     Unsupported::warning("init", "no init process reaps its children", "add one, such as tini, to the image"),
-    Unsupported::warning("tty stdin_open", "it has no terminal, and a program that waits on one will exit", CHECK),
+    Unsupported::warning("tty stdin_open", "it has no terminal, and a program that waits on one will exit", DO_WITHOUT),
     Unsupported::warning("logging", "the platform keeps what the container prints", "read it with `aileron logs`"),
     Unsupported::warning("annotations label_file", "only `labels` become tags", "add what you need to `tags`"),
 ];

@@ -1,6 +1,6 @@
 //! Whom a Service, an Ingress or a Gateway lets in, as its class and its annotations say.
 
-use crate::known;
+use crate::known::{self, has_one_of};
 use crate::report::{Rule, Severity};
 use crate::source::Field;
 
@@ -23,10 +23,6 @@ pub enum Access<'a> {
     Private,
     /// Something may check a login, and the platform would not.
     Guarded,
-}
-
-fn has_one_of(text: &str, words: &str) -> bool {
-    words.split(' ').any(|word| text.to_ascii_lowercase().contains(word))
 }
 
 /// Whether one of the space-separated phrases is in the key, as whole words.

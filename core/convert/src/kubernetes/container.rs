@@ -5,7 +5,7 @@ use super::selector::Pod;
 use super::volumes::Volumes;
 use super::{Cluster, probe, variables};
 use crate::app::{Container, Port, Protocol, Resources, Text};
-use crate::report::Rule;
+use crate::report::{DO_WITHOUT, Rule};
 use crate::source::{Field, Unsupported};
 
 const MEBIBYTE: u128 = 1 << 20;
@@ -15,7 +15,7 @@ const UNSUPPORTED: &[Unsupported] = &[
     Unsupported::warning(
         "stdin stdinOnce tty",
         "it has no terminal, and a program that waits on one will exit",
-        "check that the app does without",
+        DO_WITHOUT,
     ),
     Unsupported::warning("lifecycle.stopSignal", "the image's own signal stops it", "set STOPSIGNAL in its Dockerfile"),
 ];
@@ -36,8 +36,7 @@ pub fn read<'a>(
     for policy in at.get("resizePolicy").items() {
         policy.no_effect("resourceName restartPolicy");
     }
-    let words = |key| at.get(key).items().filter_map(|item| Some(Text::expanding(item, item.text()?))).collect();
-    (container.command, container.args) = (words("command"), words("args"));
+    (container.command, container.args) = (Text::words(at.get("command")), Text::words(at.get("args")));
     container.working_folder = at.get("workingDir").word();
     container.resources = read_resources(at.get("resources"));
     for item in at.get("ports").items() {

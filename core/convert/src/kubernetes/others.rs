@@ -2,7 +2,7 @@
 
 use super::objects::{Object, Objects};
 use super::workload;
-use crate::report::{Rule, Severity};
+use crate::report::{DO_WITHOUT, Rule, Severity};
 
 /// Other modules read these.
 const READ: [&str; 8] = [
@@ -20,11 +20,7 @@ const CLOUD_ROLES: [&str; 3] =
     ["eks.amazonaws.com/role-arn", "iam.gke.io/gcp-service-account", "azure.workload.identity/client-id"];
 /// Kinds that an app mostly runs without, what differs, and what to do.
 const DISPENSABLE: [(&str, &str, &str); 7] = [
-    (
-        "Role ClusterRole RoleBinding ClusterRoleBinding",
-        "there is no Kubernetes API to call",
-        "check that the app does without",
-    ),
+    ("Role ClusterRole RoleBinding ClusterRoleBinding", "there is no Kubernetes API to call", DO_WITHOUT),
     ("PodDisruptionBudget", "the platform's own budget holds", "set the workload's `disruptionBudget`"),
     ("ServiceMonitor PodMonitor PrometheusRule", "no Prometheus reads it", "set the container's `metrics`"),
     (

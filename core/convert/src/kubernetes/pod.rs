@@ -6,11 +6,10 @@ use super::selector::Pod;
 use super::volumes::Volumes;
 use super::{Cluster, container};
 use crate::app::Workload;
-use crate::report::{Rule, Severity};
+use crate::report::{DO_WITHOUT, Rule, Severity};
 use crate::source::{Field, Unsupported};
 
 const DEFAULT_ACCOUNT: &str = "default";
-const CHECK: &str = "check that the app does without";
 
 const UNSUPPORTED: &[Unsupported] = &[
     Unsupported::error(
@@ -29,12 +28,12 @@ const UNSUPPORTED: &[Unsupported] = &[
     Unsupported::warning(
         "dnsPolicy=ClusterFirst dnsConfig hostname subdomain setHostnameAsFQDN",
         "the platform runs the network",
-        CHECK,
+        DO_WITHOUT,
     ),
     Unsupported::warning(
         "runtimeClassName overhead shareProcessNamespace readinessGates ephemeralContainers resources",
         "the platform has no such setting",
-        CHECK,
+        DO_WITHOUT,
     ),
 ];
 
@@ -158,7 +157,7 @@ fn read_security(context: Field) -> Option<(u32, Field)> {
     lost.extend((is_modest && context.get("capabilities.add").is_filled()).then(|| "`capabilities.add`".to_owned()));
     if !lost.is_empty() {
         let message = format!("the platform's own security settings hold, in the place of {}", lost.join(", "));
-        context.warn(Rule::Unsupported, message, CHECK);
+        context.warn(Rule::Unsupported, message, DO_WITHOUT);
     }
     context.get("runAsUser").number().map(|id| (id, context.get("runAsUser")))
 }
@@ -169,8 +168,7 @@ fn read_metrics<'a>(annotations: Field<'a>, workload: &mut Workload<'a>) -> Opti
         return None;
     }
     let metrics = (port.number()?, annotations.entry("prometheus.io/path").word().unwrap_or("/metrics"));
-    let index = workload.containers.iter().position(|container| container.ports.contains_key(&metrics.0));
-    workload.containers.get_mut(index.unwrap_or(0))?.metrics = Some(metrics);
+    workload.container_for(metrics.0)?.metrics = Some(metrics);
     Some(())
 }
 

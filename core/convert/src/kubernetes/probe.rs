@@ -44,7 +44,7 @@ pub fn read<'a>(at: Field<'a>, pod: &Pod<'a>, container: &mut Container<'a>) {
 }
 
 fn command(exec: Field) -> Vec<Text> {
-    exec.get("command").items().filter_map(|item| Some(Text::expanding(item, item.text()?))).collect()
+    Text::words(exec.get("command"))
 }
 
 /// With Kubernetes' defaults, since the platform's differ.

@@ -7,7 +7,7 @@ use super::objects::Object;
 use super::selector::Selector;
 use crate::app::{Endpoint, Exposure, Port, Protocol, Target};
 use crate::known;
-use crate::report::{Rule, Severity};
+use crate::report::{DO_WITHOUT, Rule, Severity};
 use crate::source::{Field, Unsupported};
 
 /// Of a StatefulSet, so many replicas are known by name.
@@ -27,7 +27,7 @@ const UNSUPPORTED: &[Unsupported] = &[
     Unsupported::warning(
         "externalTrafficPolicy=Cluster internalTrafficPolicy=Cluster trafficDistribution publishNotReadyAddresses",
         "the platform routes the traffic",
-        "check that the app does without",
+        DO_WITHOUT,
     ),
 ];
 

@@ -6,7 +6,7 @@ use super::config::{Kind, Reference};
 use super::objects::{Object, read_metadata};
 use super::{Cluster, annotations};
 use crate::app::{Container, Disk, Name, Volume};
-use crate::report::{Rule, Severity};
+use crate::report::{DO_WITHOUT, Rule, Severity};
 use crate::source::{Field, Unsupported, path};
 
 const HOST_FOLDERS: [&str; 2] = ["hostPath", "nfs"];
@@ -139,7 +139,7 @@ impl<'a> Volumes<'a> {
             Unsupported::warning(
                 "mountPropagation=None recursiveReadOnly=Disabled",
                 "mounts are the platform's",
-                "check that the app does without",
+                DO_WITHOUT,
             ),
         ]);
         let (name, target) = at.required("name").zip(at.required("mountPath"))?;

@@ -5,6 +5,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use aileron_lint::is_reserved_variable;
 use foldhash::{HashMap, HashSet};
 
 use super::detect::Detector;
@@ -16,7 +17,6 @@ use crate::source::Field;
 
 const LONGEST_VALUE: usize = 4096;
 const LONGEST_NAME: usize = 120;
-const RESERVED_NAMES: [&str; 3] = ["K_SERVICE", "K_CONFIGURATION", "K_REVISION"];
 
 pub fn protect(app: &mut App, names: &Names, detector: &Detector) {
     for store in app.stores.iter_mut().filter(|store| !store.is_sensitive) {
@@ -58,7 +58,7 @@ fn is_allowed(name: &str, variable: &Variable, container: Field) -> bool {
         let message =
             "a variable is left out: its name may have only letters, digits, `-`, `.` and `_`, and no digit first";
         at.error(Rule::Unsupported, message, "rename it");
-    } else if name.starts_with("CPLN_") || RESERVED_NAMES.contains(&name) {
+    } else if is_reserved_variable(name) {
         at.error(
             Rule::Unsupported,
             format!("the variable {name} is left out: the platform keeps that name for itself"),

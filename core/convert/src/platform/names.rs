@@ -1,5 +1,6 @@
 //! Legal and distinct names.
 
+use aileron_lint::is_reserved_container;
 use aileron_scaffold::names::{LONGEST, is_legal, legal};
 use foldhash::{HashMap, HashSet};
 
@@ -7,7 +8,6 @@ use crate::app::{App, Name};
 use crate::report::Rule;
 
 const LONGEST_WORKLOAD: usize = 49;
-const RESERVED_CONTAINERS: [&str; 3] = ["istio-proxy", "queue-proxy", "istio-validation"];
 
 /// The names of one kind.
 #[derive(Default)]
@@ -89,7 +89,5 @@ pub fn distinct(names: &[&Name], longest: usize) -> Vec<String> {
 
 pub fn container(name: &str, allocator: &mut Allocator) -> String {
     let name = legal(name, LONGEST);
-    let is_reserved =
-        name.starts_with("cpln-") || name.starts_with("debugger-") || RESERVED_CONTAINERS.contains(&name.as_str());
-    allocator.take(&if is_reserved { format!("app-{name}") } else { name }, LONGEST)
+    allocator.take(&if is_reserved_container(&name) { format!("app-{name}") } else { name }, LONGEST)
 }

@@ -4,7 +4,7 @@ use aileron_lint::RESERVED_PORTS;
 
 use crate::app::{App, Check, Container, Endpoint, Exposure, Port, Protocol, Variable, Workload};
 use crate::known;
-use crate::report::Rule;
+use crate::report::{DO_WITHOUT, Rule};
 
 const LEAST_PORT: u16 = 80;
 /// Some web apps have it too.
@@ -80,11 +80,7 @@ pub fn settle(workload: &mut Workload) {
             let is_kept = !is_job && !matches!(probe.check, Check::Port { port, .. } if !is_allowed(port));
             if !is_kept {
                 let cause = if is_job { "a job has none" } else { "so is its port" };
-                probe.at.warn(
-                    Rule::Unsupported,
-                    format!("the probe is left out: {cause}"),
-                    "check that the app does without",
-                );
+                probe.at.warn(Rule::Unsupported, format!("the probe is left out: {cause}"), DO_WITHOUT);
             }
             is_kept
         });

@@ -1,7 +1,5 @@
 //! Points each address of a service at its workload, and at the port that this listens on.
 
-use std::collections::BTreeSet;
-
 use foldhash::{HashMap, HashSet};
 
 use super::addresses::{self, Address, Form};
@@ -29,14 +27,8 @@ struct Setting<'s, 'a> {
 
 pub fn rewrite(app: &mut App, names: &Names) {
     let mut resolver = Resolver::new(names, &app.endpoints, &app.hosts, &app.workloads);
-    let mut users = vec![BTreeSet::new(); app.stores.len()];
-    for (index, workload) in app.workloads.iter().enumerate() {
-        for mount in workload.mounts() {
-            if let Volume::Store(store, _) = mount.source {
-                users[store].insert(index);
-            }
-        }
-    }
+    let users =
+        app.users(app.stores.len(), |volume| if let Volume::Store(store, _) = volume { Some(*store) } else { None });
     let only_users = users.iter().map(|users| users.first().copied().filter(|_| users.len() == 1));
     let of_stores: Vec<HashSet<usize>> =
         app.stores.iter_mut().zip(only_users).map(|(store, user)| rewrite_store(store, user, &mut resolver)).collect();
@@ -200,7 +192,7 @@ fn rewrite_text<'a>(
 ) {
     let found = addresses::find(label, text);
     let mut passage = Passage { caller, at: *at, label, text, line: text.trim_end().contains('\n').then_some(1) };
-    let is_credential = aileron_lint::credentials(label, text).first() == Some(&(0..text.len()));
+    let is_credential = super::shapes::is_credential(label, text);
     if found.is_empty() && !is_credential {
         return doubt(passage, resolver);
     }

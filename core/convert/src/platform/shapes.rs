@@ -3,6 +3,10 @@
 
 use std::ops::Range;
 
+use aileron_lint::credentials;
+
+use crate::known::has_one_of;
+
 /// A run of so many letters and digits is a key, whatever it is called.
 const SHORTEST_KEY: usize = 24;
 /// How the names of values end that look like keys and are none.
@@ -27,9 +31,9 @@ const PASSWORD_FLAGS: [(&str, &str); 9] = [
     ("curl", "--user"),
 ];
 
-fn has_one_of(text: &str, words: &str) -> bool {
-    let lower = text.to_ascii_lowercase();
-    words.split(' ').any(|word| lower.contains(word))
+/// Whether lint takes all of the text for one credential.
+pub fn is_credential(label: &str, text: &str) -> bool {
+    credentials(label, text).first() == Some(&(0..text.len()))
 }
 
 pub fn mentions_credential(text: &str) -> bool {
@@ -84,10 +88,7 @@ pub fn find(label: &str, text: &str, found: &mut Vec<Range<usize>>) {
     };
     let looks_drawn = || !label.is_empty() && text.split(['.', ':']).count() <= 2 && text.len() >= 8 && is_mixed(text);
     // No shell expands `$WORD` here, so it is the password itself.
-    let is_unexpanded = || {
-        text.strip_prefix('$')
-            .is_some_and(|rest| aileron_lint::credentials(label, rest).first() == Some(&(0..rest.len())))
-    };
+    let is_unexpanded = || text.strip_prefix('$').is_some_and(|rest| is_credential(label, rest));
     let is_named =
         text.len() >= 12 && ["_auth", "_cookie"].iter().any(|ending| label.to_ascii_lowercase().ends_with(ending));
     let is_hinted = || text.len() >= 6 && has_one_of(&label.to_ascii_lowercase().replace("keycloak", ""), HINTS);

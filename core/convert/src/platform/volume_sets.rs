@@ -1,7 +1,5 @@
 //! Disks as volume sets, and what their workloads need to use them.
 
-use std::collections::BTreeSet;
-
 use aileron_scaffold::names::LONGEST;
 use serde_json::json;
 
@@ -19,14 +17,7 @@ const MOST: u64 = 65_536;
 
 /// One for each disk. A workload that has one to itself becomes stateful.
 pub fn plan<'a>(app: &mut App<'a>, names: &Names) -> Vec<Manifest<'a>> {
-    let mut users = vec![BTreeSet::new(); app.disks.len()];
-    for (index, workload) in app.workloads.iter().enumerate() {
-        for mount in workload.mounts() {
-            if let Volume::Disk(disk) = mount.source {
-                users[disk].insert(index);
-            }
-        }
-    }
+    let users = app.users(app.disks.len(), |volume| if let Volume::Disk(disk) = volume { Some(*disk) } else { None });
     let disk_names = distinct(&Vec::from_iter(app.disks.iter().map(|disk| &disk.name)), LONGEST);
     let mut sets = Vec::new();
     for ((disk, users), name) in app.disks.iter().zip(users).zip(disk_names) {

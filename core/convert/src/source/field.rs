@@ -203,13 +203,8 @@ impl<'a> Field<'a> {
         self.parsed("a whole number within its range", |text| text.parse().ok())
     }
 
-    /// As YAML 1.1 spells it.
     pub fn flag(self) -> Option<bool> {
-        self.parsed("true or false", |text| match text.to_ascii_lowercase().as_str() {
-            "true" | "yes" | "on" | "y" => Some(true),
-            "false" | "no" | "off" | "n" => Some(false),
-            _ => None,
-        })
+        self.parsed("true or false", parse_flag)
     }
 
     pub fn is_true(self) -> bool {
@@ -317,5 +312,14 @@ impl<'a> Field<'a> {
 impl From<Field<'_>> for Location {
     fn from(field: Field) -> Location {
         field.tree.locate(field.id)
+    }
+}
+
+/// As YAML 1.1 spells it.
+pub fn parse_flag(text: &str) -> Option<bool> {
+    match text.to_ascii_lowercase().as_str() {
+        "true" | "yes" | "on" | "y" => Some(true),
+        "false" | "no" | "off" | "n" => Some(false),
+        _ => None,
     }
 }

@@ -7,7 +7,7 @@ mod node;
 pub mod path;
 mod tree;
 
-pub use field::{Field, Unsupported};
+pub use field::{Field, Unsupported, parse_flag};
 pub use files::Files;
 pub use input::Input;
 pub use node::{Map, Node, Value, decode, parse};

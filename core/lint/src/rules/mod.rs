@@ -17,7 +17,9 @@ mod workload_parts;
 mod workloads;
 
 pub use workloads::invalid_uri::REPLICA_FIELDS;
+pub use workloads::reserved_name::is_reserved_container;
 pub use workloads::reserved_port::RESERVED_PORTS;
+pub use workloads::reserved_variable::is_reserved_variable;
 
 use crate::manifest::EVERY_RULE;
 use crate::rule::{Group, Rule};

@@ -20,13 +20,19 @@ spec:
     check: Check::Resource(check),
 };
 
+/// Whether the platform keeps this name for a container of its own.
+pub fn is_reserved_container(name: &str) -> bool {
+    name.starts_with("cpln-")
+        || name.starts_with("debugger-")
+        || ["istio-proxy", "queue-proxy", "istio-validation"].contains(&name)
+}
+
 fn check(workload: &Manifest, report: &mut Report) {
     if workload.id.name.ends_with("-headless") {
         report.add(workload.name, "a workload's name cannot end in `-headless`", "choose another name");
     }
     for name in workload.containers().map(|container| container.get("name")) {
-        let has_prefix = |text: &str| text.starts_with("cpln-") || text.starts_with("debugger-");
-        if name.text().is_some_and(has_prefix) || name.is_one_of(&["istio-proxy", "queue-proxy", "istio-validation"]) {
+        if name.text().is_some_and(is_reserved_container) {
             report.add(name, format!("the container name {name} is reserved"), "choose another name");
         }
     }

@@ -18,10 +18,14 @@ spec:
     check: Check::Resource(check),
 };
 
+/// Whether the platform sets a variable of this name itself.
+pub fn is_reserved_variable(name: &str) -> bool {
+    name.starts_with("CPLN_") || ["K_SERVICE", "K_CONFIGURATION", "K_REVISION"].contains(&name)
+}
+
 fn check(manifest: &Manifest, report: &mut Report) {
     for name in manifest.variables().map(|variable| variable.get("name")) {
-        let has_prefix = name.text().is_some_and(|text| text.starts_with("CPLN_"));
-        if has_prefix || name.is_one_of(&["K_SERVICE", "K_CONFIGURATION", "K_REVISION"]) {
+        if name.text().is_some_and(is_reserved_variable) {
             report.add(name, format!("the variable name {name} is reserved"), "rename it, or remove it");
         }
     }
