@@ -27,7 +27,7 @@ test-outside-data: dev
 lint:
 	$(CARGO) fmt --all --check
 	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
-	$(CARGO) clippy --locked -p aileron-component -p aileron-cel-component -p aileron-chart-component -p aileron-convert-component -p unruly --target wasm32-unknown-unknown -- -D warnings
+	$(CARGO) clippy --locked -p aileron-component -p aileron-editor-component -p aileron-cel-component -p aileron-chart-component -p aileron-convert-component -p unruly --target wasm32-unknown-unknown -- -D warnings
 	scripts/with-test-programs scripts/lint-templates
 	scripts/with-test-programs actionlint integrations/github/*.yaml .github/workflows/*.yaml
 	scripts/with-test-programs scripts/with-rust cargo-deny --locked check licenses bans sources

@@ -1,5 +1,5 @@
-//! Builds the engine, the guardrails' evaluator, the charts' renderer, the converter and the bundled plugins for wasm,
-//! wraps each as a component and compiles that to machine code, for the library to embed.
+//! Builds the engine and its build for editors, the guardrails' evaluator, the charts' renderer, the converter and the
+//! bundled plugins for wasm, wraps each as a component and compiles that to machine code, for the library to embed.
 
 use std::error::Error;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -13,8 +13,13 @@ use sha2::{Digest, Sha256};
 mod config;
 
 const WASM_TARGET: &str = "wasm32-unknown-unknown";
-const COMPONENTS: [&str; 4] =
-    ["aileron-component", "aileron-cel-component", "aileron-chart-component", "aileron-convert-component"];
+const COMPONENTS: [&str; 5] = [
+    "aileron-component",
+    "aileron-editor-component",
+    "aileron-cel-component",
+    "aileron-chart-component",
+    "aileron-convert-component",
+];
 const BUNDLED: [&str; 5] = ["default-resources", "default-tags", "images", "inject", "patch"];
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -33,7 +38,7 @@ fn build() -> Result<()> {
     }
     // Clippy only needs the files to exist. Its OUT_DIR is not a build's, so nothing that runs can embed these.
     if env::var("RUSTC_WORKSPACE_WRAPPER").is_ok_and(|wrapper| wrapper.contains("clippy-driver")) {
-        for name in ["interruptible", "uninterruptible", "cel", "chart", "convert"] {
+        for name in ["interruptible", "uninterruptible", "editor", "cel", "chart", "convert"] {
             fs::write(out.join(name).with_extension("cwasm"), [])?;
         }
         return Ok(fs::write(out.join("bundled.rs"), "&[]")?);
@@ -45,9 +50,19 @@ fn build() -> Result<()> {
         precompile(&engine, config::config(true), &out.join("interruptible.cwasm"))?;
     }
     precompile(&engine, config::config(false), &out.join("uninterruptible.cwasm"))?;
-    precompile(&component(&built, "aileron-cel-component")?, config::for_policies(), &out.join("cel.cwasm"))?;
-    precompile(&component(&built, "aileron-chart-component")?, config::for_charts(), &out.join("chart.cwasm"))?;
-    precompile(&component(&built, "aileron-convert-component")?, config::config(false), &out.join("convert.cwasm"))?;
+    // The playground is made of these same files.
+    let for_web = profile_folder(&out).join("components");
+    fs::create_dir_all(&for_web)?;
+    for (name, config) in [
+        ("editor", config::config(true)),
+        ("cel", config::for_policies()),
+        ("chart", config::for_charts()),
+        ("convert", config::config(false)),
+    ] {
+        let component = component(&built, &format!("aileron-{name}-component"))?;
+        precompile(&component, config, &out.join(name).with_extension("cwasm"))?;
+        fs::write(for_web.join(name).with_extension("wasm"), component)?;
+    }
 
     // By themselves, so that their libraries have the features that they would have in a user's build.
     let built = build_modules(&root, &out, &BUNDLED)?;
@@ -111,10 +126,15 @@ fn require_wasm_target() -> Result<()> {
         .into())
 }
 
+/// OUT_DIR is PROFILE/build/PACKAGE/out.
+fn profile_folder(out: &Path) -> &Path {
+    out.ancestors().nth(3).unwrap_or(out)
+}
+
 /// Gives the folder that they are in.
 fn build_modules(root: &Path, out: &Path, packages: &[&str]) -> Result<PathBuf> {
-    // Outside OUT_DIR (PROFILE/build/PACKAGE/out), so that check and build share one wasm build.
-    let target_dir = out.ancestors().nth(3).unwrap_or(out).join("engine");
+    // Outside OUT_DIR, so that check and build share one wasm build.
+    let target_dir = profile_folder(out).join("engine");
     let profile = if env::var("PROFILE")? == "release" { "component" } else { "component-dev" };
     let mut cargo = Command::new(env::var("CARGO")?);
     cargo.current_dir(root).args(["build", "--locked", "--profile", profile]);

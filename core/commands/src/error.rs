@@ -1,6 +1,7 @@
 //! Why a command has no output.
 
-use aileron_protocol::{HostError, Origin, Problem, Severity};
+use aileron_protocol::report::Notice;
+use aileron_protocol::{Host, HostError, JobError, Origin, Problem, Severity};
 use aileron_reconcile::generated::printing::Unprintable;
 use aileron_reconcile::reconcile::{BatchError, Failure};
 use aileron_reconcile::release::ReleaseError;
@@ -45,12 +46,30 @@ pub(crate) enum CommandError {
     ForeignInRelease,
     #[error("--fix changes files in place, and {0} is not one")]
     FixOfStream(String),
+    #[error("this task is for the other build of the engine, which is a bug in Aileron")]
+    OtherBuild,
     #[error(transparent)]
     Host(#[from] HostError),
     #[error(transparent)]
     Release(#[from] ReleaseError),
     #[error(transparent)]
     Export(#[from] ExportError),
+}
+
+impl CommandError {
+    /// How a job ends with it. Its problems are told first.
+    pub fn ending(self, host: &Host) -> JobError {
+        let problems = match self {
+            CommandError::Reported => return JobError::Reported,
+            CommandError::Rejected => return JobError::Rejected,
+            CommandError::Chart(cause) => return JobError::Chart(cause),
+            CommandError::Problem(problem) => vec![problem],
+            CommandError::Problems(problems) => problems,
+            other => return JobError::Other(other.to_string()),
+        };
+        host.tell(Notice::Problems(problems));
+        JobError::Reported
+    }
 }
 
 impl From<Problem> for CommandError {

@@ -7,14 +7,34 @@ use aileron_manifest::read::file::Keep;
 use aileron_manifest::resource::Resource;
 use aileron_model::link::{ResourceId, UNSTATED_GVC};
 use aileron_protocol::Host;
-use aileron_protocol::command::{GraphLanguage, GraphTask};
+use aileron_protocol::command::{self, GraphLanguage, GraphTask};
+use aileron_protocol::editor::{GraphEdge, GraphNode, ResourceGraph};
 
 use crate::error::CommandError;
 use crate::input::{Input, Need};
 
 pub(crate) async fn run(host: &Host, GraphTask { input, language }: GraphTask) -> Result<String, CommandError> {
-    let read = Input::open(host, input, Need::Nothing).await?.read(Keep::Resources, false).await?;
-    Ok(draw(&read.resources, language))
+    Ok(draw(&read(host, input).await?, language))
+}
+
+/// For a host that draws it itself.
+pub(crate) async fn structure(host: &Host, input: command::Input) -> Result<ResourceGraph, CommandError> {
+    let graph = read(host, input).await?;
+    let mut nodes = BTreeMap::new();
+    for (group, members) in graph.groups() {
+        for index in members {
+            let (ResourceId { kind, name, .. }, is_defined) = (graph.nodes[index].clone(), index < graph.defined);
+            nodes.insert(index, GraphNode { kind: kind.name.to_owned(), name, group: group.clone(), is_defined });
+        }
+    }
+    let mermaid = draw(&graph, GraphLanguage::Mermaid);
+    let edges =
+        graph.edges.into_iter().map(|(from, to, label)| GraphEdge { start: from as u32, end: to as u32, label });
+    Ok(ResourceGraph { nodes: nodes.into_values().collect(), edges: edges.collect(), mermaid })
+}
+
+async fn read(host: &Host, input: command::Input) -> Result<Graph, CommandError> {
+    Ok(Graph::of(&Input::open(host, input, Need::Nothing).await?.read(Keep::Resources, false).await?.resources))
 }
 
 struct Graph {
@@ -26,8 +46,7 @@ struct Graph {
 }
 
 /// Draws each resource in its GVC, with an arrow to each that it refers to. What no manifest defines is dashed.
-fn draw(resources: &[Resource], language: GraphLanguage) -> String {
-    let graph = Graph::of(resources);
+fn draw(graph: &Graph, language: GraphLanguage) -> String {
     let mut lines = vec![match language {
         GraphLanguage::Mermaid => "flowchart LR\n  classDef external stroke-dasharray: 4 4".to_owned(),
         GraphLanguage::Dot => "digraph resources {\n  rankdir=LR\n  node [shape=box]".to_owned(),

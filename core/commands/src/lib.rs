@@ -1,7 +1,8 @@
-//! The top of the engine: the CLI's commands, and the two ways in.
+//! The top of the engine: the CLI's commands, and the ways in.
 //!
-//! [`start`] makes a job of a task, and [`query`] answers what needs nothing from the host. A command that reads
-//! manifests begins with an `input::Input`, which renders the charts, parses each file once and calls the policies.
+//! [`start`] makes a job of a task, and [`query`] answers what needs nothing from the host. [`offline`] has
+//! the commands that editors use. A command that reads manifests
+//! begins with an `input::Input`, which renders the charts, parses each file once and calls the policies.
 //!
 //! | To find | Read |
 //! |---|---|
@@ -14,12 +15,14 @@
 //! | What an export selects, and what it leaves out | `export/selection.rs` and `export/withhold.rs` |
 //! | What Argo CD, kustomize and Helm are given | `gitops/assemble.rs` |
 
+mod cache;
 mod change;
 mod environments;
 mod error;
 mod exclude;
 mod explain;
 pub mod export;
+pub mod exports;
 mod gitops;
 mod graph;
 mod init;
@@ -27,6 +30,7 @@ mod input;
 mod json_schema;
 mod lint;
 mod lookups;
+pub mod offline;
 mod parameters;
 mod project;
 mod project_file;
@@ -37,8 +41,7 @@ mod test;
 mod workload;
 
 use aileron_controller as controller;
-use aileron_protocol::report::Notice;
-use aileron_protocol::{Host, Job, JobError, Output, Task};
+use aileron_protocol::{Host, Job, Output, Task};
 
 use crate::error::CommandError;
 pub use crate::input::terraform::{Converted, from_terraform};
@@ -48,22 +51,7 @@ const CONCURRENCY: u32 = 32;
 
 /// Nothing happens until the job's first step.
 pub fn start(task: Task) -> Job<'static> {
-    Job::new(async |host| {
-        run(host, task).await.map_err(|error| match error {
-            CommandError::Reported => JobError::Reported,
-            CommandError::Rejected => JobError::Rejected,
-            CommandError::Chart(cause) => JobError::Chart(cause),
-            CommandError::Problem(problem) => {
-                host.tell(Notice::Problems(vec![problem]));
-                JobError::Reported
-            }
-            CommandError::Problems(problems) => {
-                host.tell(Notice::Problems(problems));
-                JobError::Reported
-            }
-            other => JobError::Other(other.to_string()),
-        })
-    })
+    Job::new(async |host| run(host, task).await.map_err(|error| error.ending(host)))
 }
 
 /// The commands are boxed, so that the operator's many jobs are not each as large as the largest.
@@ -72,7 +60,7 @@ async fn run(host: &Host, task: Task) -> Result<Output, CommandError> {
         Task::Render(task) => Box::pin(render::run(host, task)).await?,
         Task::Graph(task) => Output::Text(Box::pin(graph::run(host, task)).await?),
         Task::Gitops(task) => Output::Text(Box::pin(gitops::run(host, task)).await?),
-        Task::Lint(task) => Output::Lint(Box::pin(lint::run(host, task)).await?),
+        Task::Lint(task) => Output::Lint(Box::pin(lint::run(host, task, None)).await?),
         Task::CheckShares(input) => {
             Box::pin(lint::check_shares(host, input)).await.map(|()| Output::Succeeded(true))?
         }
@@ -97,6 +85,7 @@ async fn run(host: &Host, task: Task) -> Result<Output, CommandError> {
         Task::AdmitPolicy((review, providers)) => {
             Output::Admission(controller::admit_policy(host, &review, &providers).await?)
         }
+        Task::Editor(_) => return Err(CommandError::OtherBuild),
         Task::PolicyStatus(task) => Output::Status(controller::policy_status(host, task)?),
     })
 }

@@ -1,88 +1,20 @@
-//! The engine as a WebAssembly component: `wit/engine`'s exports, bound to `aileron_commands`.
+//! The engine as a WebAssembly component, for the CLI's commands and the operator.
 #![cfg(target_arch = "wasm32")]
 
-use std::cell::RefCell;
-
 use aileron_allocator as _;
-use aileron_commands::query;
-use aileron_protocol::bindings::exports::aileron::engine::{job, query as wit};
-use aileron_protocol::command::{Environment, FileContent, ParameterSource, Parameters, Project, Topic};
-use aileron_protocol::operator::{
-    CrdKind, ListedResource, NamespaceConfig, ObjectInfo, OperatorConfig, Summary, WatchedObject,
-};
-use aileron_protocol::policy::PolicyFiles;
-use aileron_protocol::{Completion, Job, Problem, Source, Step, Task};
+use aileron_commands::exports::{Build, Exports};
+use aileron_protocol::{Job, Task};
 
-struct Component;
+struct Main;
 
-struct Running(RefCell<Job<'static>>);
-
-impl job::Guest for Component {
-    type Job = Running;
-}
-
-impl job::GuestJob for Running {
-    fn new(task: Task) -> Running {
-        Running(aileron_commands::start(task).into())
-    }
-
-    fn step(&self, now: u64, completions: Vec<(u32, Completion)>, is_interrupted: bool) -> Step {
-        let (step, end) = self.0.borrow_mut().step(now, completions, is_interrupted);
-        Step { end, ..step }
-    }
-}
-
-impl wit::Guest for Component {
-    fn describe(topic: Topic) -> Result<String, String> {
-        query::describe(topic)
-    }
-
-    fn identify(file: Source) -> FileContent {
-        query::identify(&file)
-    }
-
-    fn read_project(file: Source) -> Result<Project, Problem> {
-        query::read_project(&file)
-    }
-
-    fn find_environments(file: Source, name: Option<String>) -> Result<Vec<Environment>, Problem> {
-        query::find_environments(&file, name.as_deref())
-    }
-
-    fn read_parameters(source: ParameterSource) -> Result<Parameters, Problem> {
-        query::read_parameters(source)
-    }
-
-    fn read_policies(sources: Vec<Source>) -> PolicyFiles {
-        query::read_policies(&sources)
-    }
-
-    fn kinds() -> Vec<CrdKind> {
-        query::kinds()
-    }
-
-    fn configure_namespace(
-        config: OperatorConfig,
-        namespace: Option<String>,
-        providers: Vec<String>,
-    ) -> Result<NamespaceConfig, String> {
-        query::configure_namespace(&config, namespace.as_deref(), &providers)
-    }
-
-    fn inspect(object: String) -> ObjectInfo {
-        query::inspect(&object)
-    }
-
-    fn summarize(object: WatchedObject) -> Result<Summary, String> {
-        query::summarize(object).map_err(|error| error.to_string())
-    }
-
-    fn fingerprints(page: String) -> Vec<ListedResource> {
-        query::fingerprints(&page)
+impl Build for Main {
+    fn start(task: Task) -> Job<'static> {
+        aileron_commands::start(task)
     }
 }
 
 #[allow(unsafe_code)]
 const _: () = {
+    type Component = Exports<Main>;
     aileron_protocol::bindings::export!(Component);
 };

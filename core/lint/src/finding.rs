@@ -29,7 +29,7 @@ pub struct Finding {
     pub route: Vec<PathSegment>,
     /// It is about the field's key rather than its value.
     pub on_key: bool,
-    /// An edit that mends it, and has only one possible meaning.
+    /// An edit that mends it.
     pub fix: Option<Fix>,
     /// It only holds if this resource does not exist. With the help for when that is known.
     pub unresolved: Option<(ResourceId, String)>,

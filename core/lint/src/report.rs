@@ -18,6 +18,13 @@ pub enum Fix {
         /// Its replacement, which needs no quotes.
         to: String,
     },
+    /// The same for how it ends, where something else may be meant. Only an editor offers it.
+    Guess {
+        /// What it must end in now.
+        from: String,
+        /// Its replacement, which needs no quotes.
+        to: String,
+    },
     /// Put it in quotes.
     Quote,
     /// Take its quotes away.
@@ -27,6 +34,12 @@ pub enum Fix {
 impl Fix {
     pub(crate) fn respell(from: &str, to: &str) -> Fix {
         Fix::Respell { from: from.to_owned(), to: to.to_owned() }
+    }
+
+    /// There is none with a replacement that might not be text where it is put, as a secret's key may not.
+    pub(crate) fn guess(from: &str, to: &str) -> Option<Fix> {
+        let is_word = to.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte));
+        is_word.then(|| Fix::Guess { from: from.to_owned(), to: to.to_owned() })
     }
 }
 

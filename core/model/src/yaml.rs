@@ -108,7 +108,8 @@ fn write_text(out: &mut String, text: &str) {
     out.push('"');
 }
 
-fn suits_plain(text: &str) -> bool {
+/// Whether every reader of YAML takes it for this same text without quotes.
+pub fn suits_plain(text: &str) -> bool {
     let is_word = text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '/')
         && !KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(text))
         && text.bytes().all(|byte| byte == b' ' || byte.is_ascii_graphic())

@@ -21,6 +21,7 @@ pub struct Edit {
 
 /// How a resource came to differ from its manifest.
 #[allow(missing_docs)]
+#[derive(Clone)]
 pub struct Trail {
     pub written: Object,
     pub edits: Vec<Edit>,

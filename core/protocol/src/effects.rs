@@ -6,10 +6,11 @@ use serde_json::Value;
 use crate::api::{Reply, Request};
 use crate::chart::{RenderRequest, RenderedChart};
 use crate::command::{Input, OtherFile, Share};
+use crate::editor::FolderEntry;
 use crate::operator::DeleteCount;
-use crate::policy::{Answer, Call, Definition, PolicySet};
+use crate::policy::{Answer, Call, Definition, PolicyFiles, PolicySet};
 use crate::report::CheckedShare;
-use crate::{Completion, Effect, Host, Image, JobError, Source};
+use crate::{Completion, Effect, Host, Image, JobError, Problem, Source};
 
 /// The files that were read and those that were passed over, each with its path below the one that was asked for.
 pub type Listing = (Vec<(String, Source)>, Vec<(String, OtherFile)>);
@@ -70,6 +71,25 @@ impl Host {
     /// A file, or the manifests in a folder.
     pub async fn read_manifests(&self, path: String) -> Result<Listing, HostError> {
         perform!(self, Effect::ReadManifests(path), Files)
+    }
+
+    /// What is directly in each folder.
+    pub async fn list_folders(&self, folders: Vec<String>) -> Result<Vec<Vec<FolderEntry>>, HostError> {
+        perform!(self, Effect::ListFolders(folders), Listings)
+    }
+
+    /// Each file's bytes, or why it cannot be read.
+    pub async fn read_contents(&self, paths: Vec<String>) -> Result<Vec<Result<Vec<u8>, String>>, HostError> {
+        perform!(self, Effect::ReadContents(paths), Contents)
+    }
+
+    /// Loads the policies that were read from the files at `paths`, and gives what is wrong with each.
+    pub async fn enforce_policies(
+        &self,
+        files: PolicyFiles,
+        paths: Vec<String>,
+    ) -> Result<(PolicySet, Vec<Vec<Problem>>), HostError> {
+        perform!(self, Effect::EnforcePolicies((files, paths)), Loaded)
     }
 
     /// Starts other instances, to check shares of this input.

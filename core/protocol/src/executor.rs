@@ -137,7 +137,8 @@ impl Host {
         self.last_id.replace(self.last_id.get().wrapping_add(1))
     }
 
-    pub(crate) async fn perform(&self, effect: Effect) -> Completion {
+    /// Any effect, for a job that passes on another's.
+    pub async fn perform(&self, effect: Effect) -> Completion {
         let id = self.next_id();
         self.effects.borrow_mut().push((id, effect));
         let _cleanup = Cleanup(|| {

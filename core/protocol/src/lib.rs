@@ -29,6 +29,6 @@ pub mod bindings {
 
 pub use bindings::exports::aileron::engine::common::{Origin, Problem, Setting, Severity, Source};
 pub use bindings::exports::aileron::engine::job::{Completion, Effect, Image, JobError, Output, Step, Task};
-pub use bindings::exports::aileron::engine::{api, chart, command, operator, policy, report};
+pub use bindings::exports::aileron::engine::{api, chart, command, editor, operator, policy, report};
 pub use effects::{HostError, Listing};
 pub use executor::{Host, Job};

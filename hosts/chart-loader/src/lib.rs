@@ -31,6 +31,7 @@ pub use error::TemplateError;
 pub use helm_config::HelmConfig;
 use locate::Place;
 pub use locate::{CATALOG, Reference};
+pub use request::of_source;
 
 /// No chart needs this many, and one that needs itself twice would never end.
 const MOST_PACKAGES: usize = 200;
@@ -91,6 +92,16 @@ pub struct Loaded {
 impl Loaded {
     fn new(Found(package, folder): Found, server: Option<String>) -> Loaded {
         Loaded { packages: vec![package], folders: vec![folder], server }
+    }
+
+    /// Takes the files of a chart's folder from `unsaved`, where that has them.
+    pub fn lay_over(&mut self, unsaved: impl Fn(&Path) -> Option<Vec<u8>>) {
+        for (package, folder) in self.packages.iter_mut().zip(&self.folders) {
+            let (wit::Content::Folder(files), Some(folder)) = (&mut package.content, folder) else { continue };
+            for file in files {
+                file.bytes = unsaved(&folder.join(&file.path)).unwrap_or_else(|| std::mem::take(&mut file.bytes));
+            }
+        }
     }
 
     /// Of the server of one of the dependencies that `servers` have, for the package with this index.

@@ -2,11 +2,12 @@
 
 use aileron_runtime::wit::Source;
 use aileron_runtime::wit::chart::{
-    ChartSource, EarlierValues, LeftOut, Pin, ReleaseChart, RemoteChart, RenderRequest, RenderedChart, TemplateLines,
+    ChartSource, EarlierValues, LeftOut, Pin, ReleaseChart, RemoteChart, RenderRequest, RenderedChart, SourceChart,
+    TemplateLines,
 };
 
 use crate::locate::Place;
-use crate::{CATALOG, Found, Loaded, Renderer, TemplateError, wit};
+use crate::{CATALOG, Found, Loaded, Reference, Renderer, TemplateError, wit};
 
 impl Renderer {
     /// The chart of a Release, and its values. It is never a path, since whoever wrote the Release may not be whoever
@@ -79,4 +80,13 @@ impl Renderer {
 
 fn assign(flag: wit::Flag, texts: Vec<String>) -> impl Iterator<Item = wit::Assignment> {
     texts.into_iter().map(move |text| wit::Assignment { flag, text })
+}
+
+/// The reference and the job for a chart among an environment's sources. An empty text is one that is not set.
+pub fn of_source(source: SourceChart) -> (Reference, wit::Job) {
+    let SourceChart { chart, version, repository, name, value_files, org, gvc } = source;
+    let reference = Reference { chart, version: version.unwrap_or_default(), repository, takes_prereleases: false };
+    let value_files = value_files.into_iter().map(|file| wit::File { path: file.name, bytes: file.bytes }).collect();
+    let [name, org, gvc] = [name, org, gvc].map(|text| Some(text).filter(|text| !text.is_empty()));
+    (reference, wit::Job { name, value_files, org, gvc, now: crate::now(), ..wit::Job::default() })
 }

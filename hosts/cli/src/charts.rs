@@ -172,21 +172,15 @@ impl Charts {
     }
 
     fn load_source(&self, renderer: &Renderer, source: SourceChart) -> Result<(Loaded, wit::Job), Error> {
-        let SourceChart { chart, version, repository, name, value_files, org, gvc } = source;
-        let path = project::beside(&self.project, &chart);
+        let (mut reference, job) = aileron_chart_loader::of_source(source);
+        let Reference { chart, version, repository, .. } = &mut reference;
+        let path = project::beside(&self.project, chart);
         // `REPO/NAME` looks like a path, and only its version tells it from one.
-        let may_be_remote = version.is_some() || chart.contains("://") || chart.starts_with("catalog/");
-        let chart =
-            if repository.is_some() || may_be_remote && !path.exists() { chart } else { path.display().to_string() };
-        let version = version.unwrap_or_default();
-        let loaded = renderer.load(&Reference { chart, version, repository, takes_prereleases: false })?;
-        let value_files =
-            value_files.into_iter().map(|file| wit::File { path: file.name, bytes: file.bytes }).collect();
-        let (name, namespace, now) = (Some(name), self.namespace.clone(), aileron_chart_loader::now());
-        Ok((
-            loaded,
-            wit::Job { name, namespace, value_files, org: Some(org), gvc: Some(gvc), now, ..wit::Job::default() },
-        ))
+        let may_be_remote = !version.is_empty() || chart.contains("://") || chart.starts_with("catalog/");
+        if repository.is_none() && (!may_be_remote || path.exists()) {
+            *chart = path.display().to_string();
+        }
+        Ok((renderer.load(&reference)?, wit::Job { namespace: self.namespace.clone(), ..job }))
     }
 }
 

@@ -128,6 +128,8 @@ pub enum Error {
     #[error(transparent)]
     Engine(#[from] aileron_runtime::EngineError),
     #[error(transparent)]
+    Lsp(#[from] aileron_lsp::ServerError),
+    #[error(transparent)]
     Sandbox(#[from] aileron_sandbox::Error),
 }
 

@@ -4,15 +4,15 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use aileron_runtime::Cache;
-use aileron_runtime::policy::{LoadError, Loader, PluginSource, Policies, read_code};
+use aileron_runtime::policy::{LoadError, Loader, Nearby, Policies};
 use aileron_runtime::wit::Problem;
-use aileron_runtime::wit::policy::{Answer, Call, ConfigMapFile, PolicyFiles, PolicySet};
+use aileron_runtime::wit::policy::{Answer, Call, PolicyFiles, PolicySet};
 
 use crate::engine::engine;
 use crate::error::Error;
 use crate::folder::files_at;
 use crate::input::{allowed_paths, source};
-use crate::project::{self, beside};
+use crate::project;
 use crate::terminal;
 
 pub static LOADER: LazyLock<Loader> = LazyLock::new(|| Loader::new(Cache::of_plugins()));
@@ -50,7 +50,9 @@ impl LoadedPolicies {
         }
         let PolicyFiles { definitions, config_maps, mut problems } = engine()?.read_policies(&sources)?;
         for definition in &definitions {
-            let nearby = Nearby { file: &named[definition.file as usize], config_maps: &config_maps };
+            let admit =
+                |path: &Path| allowed_paths().admit(path).map_err(|error| LoadError::Missing(error.to_string()));
+            let nearby = Nearby { file: &named[definition.file as usize], config_maps: &config_maps, admit };
             let loaded = LOADER.load(definition, &nearby);
             for problem in loaded.problems() {
                 let message = format!("{}: {}", loaded.rule.replacen('/', " ", 1), problem.message);
@@ -98,25 +100,5 @@ impl LoadedPolicies {
             answers.push(answered.answers);
         }
         answers
-    }
-}
-
-/// What is beside a policy's file, or among the other policy files.
-struct Nearby<'a> {
-    file: &'a Path,
-    config_maps: &'a [ConfigMapFile],
-}
-
-impl PluginSource for Nearby<'_> {
-    fn file(&self, path: &str) -> Result<Vec<u8>, LoadError> {
-        let path = beside(self.file, path);
-        allowed_paths().admit(&path).map_err(|error| LoadError::Missing(error.to_string()))?;
-        read_code(&path)
-    }
-
-    fn config_map(&self, name: &str, key: &str) -> Result<Vec<u8>, LoadError> {
-        let found = self.config_maps.iter().rev().find(|file| file.name == name && file.key == key);
-        let missing = || format!("no policy file has a ConfigMap `{name}` with `{key}` in its binaryData");
-        found.map(|file| file.bytes.clone()).ok_or_else(|| LoadError::Missing(missing()))
     }
 }

@@ -15,6 +15,7 @@ use crate::wit;
 #[cfg(feature = "interruptible")]
 static INTERRUPTIBLE: Compiled = compiled!("interruptible.cwasm");
 static UNINTERRUPTIBLE: Compiled = compiled!("uninterruptible.cwasm");
+static FOR_EDITORS: Compiled = compiled!("editor.cwasm");
 
 /// What the engine may use. What the host allocates for arguments and results is not counted.
 #[derive(Clone, Copy, Debug)]
@@ -75,6 +76,11 @@ impl Engine {
     /// at the time. So a call cannot be stopped: at the limit `give_up` runs on another thread, and should exit.
     pub fn uninterruptible(limits: Limits, give_up: fn(EngineError)) -> Result<Engine, EngineError> {
         Engine::load(&UNINTERRUPTIBLE, limits, Some(give_up))
+    }
+
+    /// The build that does only `editor` tasks. It stops a call at the time limit, and goes on.
+    pub fn for_editors(limits: Limits) -> Result<Engine, EngineError> {
+        Engine::load(&FOR_EDITORS, limits, None)
     }
 
     fn load(compiled: &Compiled, limits: Limits, give_up: Option<fn(EngineError)>) -> Result<Engine, EngineError> {

@@ -46,7 +46,7 @@ pub mod wit {
 
     pub use exports::aileron::engine::common::{Origin, Position, Problem, Setting, Severity, Source};
     pub use exports::aileron::engine::job::{Completion, Effect, Image, JobError, Output, Step, Task};
-    pub use exports::aileron::engine::{api, chart, command, operator, policy, report};
+    pub use exports::aileron::engine::{api, chart, command, editor, operator, policy, report};
 
     crate::impl_default! {
         policy::PolicySet { policies imposed namespace now }

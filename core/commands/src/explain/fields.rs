@@ -76,7 +76,8 @@ fn children(field: &Field) -> &[Field] {
     }
 }
 
-fn type_of(field: &Field) -> String {
+/// Such as `list of text`.
+pub fn type_of(field: &Field) -> String {
     match &field.shape {
         Shape::Any => "anything".to_owned(),
         Shape::Text(Format::Plain) => "text".to_owned(),
@@ -97,7 +98,8 @@ fn type_of(field: &Field) -> String {
     }
 }
 
-fn facts(field: &Field) -> Vec<String> {
+/// Its limits and its default, a sentence each.
+pub fn facts(field: &Field) -> Vec<String> {
     let value = innermost(field);
     let limit = |label: &str, bounds: Bounds| (bounds != Bounds::default()).then(|| format!("{label}: {bounds}."));
     let flag = |is_set: bool, text: &str| is_set.then(|| text.to_owned());

@@ -6,6 +6,7 @@ mod rules;
 use aileron_lint::{GROUPS, all_rules, nearest, rule_named};
 use aileron_model::kind::KINDS;
 
+pub use fields::{facts, type_of};
 pub(crate) use rules::reference;
 
 const WIDTH: usize = 100;

@@ -27,6 +27,7 @@ use aileron_protocol::command::{self, FileRole, OtherFile};
 use aileron_protocol::report::Notice;
 use aileron_protocol::{Host, Origin, Problem, Setting, Severity, Source};
 
+use crate::cache::Cache;
 use crate::error::{CommandError, input_error};
 pub(crate) use chart::{Chart, Rendering};
 pub(crate) use decrypt::syntax_error;
@@ -100,6 +101,8 @@ pub(crate) struct Context {
     pub is_warned: bool,
     /// Only the names of its resources are wanted.
     pub is_neighbour: bool,
+    /// What an editor's earlier checks have found.
+    pub cache: Option<Cache>,
 }
 
 /// Where an environment's pins are from.

@@ -78,6 +78,15 @@ impl Input<'_> {
         Ok(Read { resources, problems, gaps, violations, edits, parsed })
     }
 
+    /// A warning for each policy that cannot tell whether it matches some of these.
+    pub fn blind_spots<'r>(&self, resources: impl Iterator<Item = &'r Resource>) -> Vec<Problem> {
+        let mut blind_spots = BlindSpots::default();
+        for resource in resources {
+            blind_spots.note(&self.policies, resource);
+        }
+        blind_spots.warnings().collect()
+    }
+
     /// What the policies make of the `sound` ones among `all` resources. `warnings` gets the policies that could not
     /// tell what they match.
     pub async fn evaluate(
@@ -86,11 +95,7 @@ impl Input<'_> {
         all: &[&Resource],
         warnings: &mut Vec<Problem>,
     ) -> Result<Vec<Evaluated>, CommandError> {
-        let mut blind_spots = BlindSpots::default();
-        for resource in sound {
-            blind_spots.note(&self.policies, resource);
-        }
-        warnings.extend(blind_spots.warnings());
+        warnings.extend(self.blind_spots(sound.iter().copied()));
         let known = self.secrets();
         let secrets = || {
             let mut secrets = known.clone();

@@ -14,13 +14,13 @@ use aileron_protocol::{Problem, Severity, Source};
 use super::finding::{Finding, place, place_violations};
 use super::fix;
 
-#[derive(Default)]
-pub(super) struct CheckedFile {
+#[derive(Clone, Default)]
+pub(crate) struct CheckedFile {
     /// With only the fields that rules across resources read.
     pub members: Vec<Member>,
     /// For each member, how plugins changed it.
     pub trails: Vec<Option<Trail>>,
-    pub findings: Vec<Finding>,
+    pub(super) findings: Vec<Finding>,
     /// The documents that are not Control Plane resources.
     pub skipped: Vec<Problem>,
     pub secrets: Vec<Found>,

@@ -1,6 +1,6 @@
 //! What a rule or a policy found, given its line and column in a file.
 
-use aileron_lint::{Finding as RuleFinding, Level, Rule};
+use aileron_lint::{Finding as RuleFinding, Fix, Level, Rule};
 use aileron_manifest::redact::{Secrets, without};
 use aileron_manifest::resource::Resource;
 use aileron_manifest::route::route_to;
@@ -8,7 +8,7 @@ use aileron_model::Object;
 use aileron_model::document::{Lines, Node};
 use aileron_model::link::ResourceId;
 use aileron_policy::Violation;
-use aileron_protocol::report::UnmaskedFinding;
+use aileron_protocol::report::{Remedy, UnmaskedFinding};
 use aileron_protocol::{Origin, Problem, Severity, report};
 
 use super::fix::Edit;
@@ -16,6 +16,7 @@ use super::locate::{Target, locate};
 use super::snippet::{self, Redactor};
 
 /// One mistake in a file.
+#[derive(Clone)]
 pub(super) struct Finding {
     pub shown: report::Finding,
     pub edit: Option<Edit>,
@@ -40,6 +41,7 @@ impl Finding {
             path: String::new(),
             snippet: None,
             fixable: false,
+            remedy: None,
         };
         Finding { shown, edit: None, unresolved: None, value: None, values_near: Vec::new() }
     }
@@ -64,7 +66,12 @@ impl Finding {
         let value = self.value.take().unwrap_or_default();
         let pieces: Vec<String> =
             secrets.pieces(&value).flat_map(|piece| [piece.to_owned(), piece.to_ascii_lowercase()]).collect();
-        let report::Finding { message, help, path, snippet, .. } = &mut self.shown;
+        let report::Finding { message, help, path, snippet, remedy, .. } = &mut self.shown;
+        if let Some(Remedy::Respell((from, to)) | Remedy::Guess((from, to))) = remedy
+            && (!pieces.is_empty() || secrets.are_in("", from) || secrets.are_in("", to))
+        {
+            *remedy = None;
+        }
         for text in [message].into_iter().chain(help) {
             *text = without(&secrets.mask(text), pieces.iter().cloned());
         }
@@ -97,7 +104,15 @@ pub(super) fn place(resource: &Resource, document: &Node, all: Vec<RuleFinding>,
             Finding::new(found.rule.name, found.rule.summary, resource.origin.report(severity, found.message));
         let mut finding = finding.at(resource, found.path.to_string(), &target, &redactor, lines);
         finding.unresolved = found.unresolved;
-        finding.edit = found.fix.and_then(|fix| Edit::new(&fix, &target, lines));
+        finding.edit = found.fix.as_ref().and_then(|fix| Edit::new(fix, &target, lines));
+        finding.shown.remedy = match found.fix {
+            Some(Fix::Guess { from, to }) => target.editable.map(|_| Remedy::Guess((from, to))),
+            _ if finding.edit.is_none() => None,
+            Some(Fix::Respell { from, to }) => Some(Remedy::Respell((from, to))),
+            Some(Fix::Quote) => Some(Remedy::Quote),
+            Some(Fix::Unquote) => Some(Remedy::Unquote),
+            None => None,
+        };
         (finding.shown.help, finding.shown.fixable) = (Some(found.help), finding.edit.is_some());
         // No rule quotes a secret's data, whose words would only garble the rule's own.
         finding.value.take_if(|_| resource.id.kind.has_secret_data);

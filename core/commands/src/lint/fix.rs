@@ -7,7 +7,7 @@ use aileron_model::document::{self, Lines};
 
 use super::locate::Target;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Edit {
     bytes: Range<usize>,
     text: String,

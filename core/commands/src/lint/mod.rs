@@ -1,6 +1,7 @@
 //! `aileron lint`, and the same check before anything is written or printed for a cluster.
 
 mod alone;
+mod cached;
 mod check;
 mod finding;
 mod fix;
@@ -19,29 +20,33 @@ use aileron_protocol::command::{self, EnvironmentChoice, FileRole, LintTask};
 use aileron_protocol::report::{self, FixedFile, LintReport, Notice};
 use aileron_protocol::{Host, Problem, Severity};
 
+use crate::cache::Cache;
 use crate::error::{CommandError, input_error};
-use crate::input::{Input, Need, Parsed};
+use crate::input::{Context, Input, Need, Parsed};
 use crate::lookups::Lookups;
 use crate::project::Project;
+pub(crate) use alone::CheckedFile;
 use check::{Checked, check, check_together};
 use finding::Finding;
 pub(crate) use parallel::check_shares;
+use secrets::FoundSecrets;
 
 /// Mending a key brings its value into view, which may need mending in turn.
 const MOST_FIX_ROUNDS: usize = 8;
 
 /// With no environment named, it checks all, and gives each finding once.
-pub(crate) async fn run(host: &Host, LintTask { input, fix, instances }: LintTask) -> Result<LintReport, CommandError> {
+pub(crate) async fn run(host: &Host, task: LintTask, cache: Option<Cache>) -> Result<LintReport, CommandError> {
+    let (LintTask { input, fix, instances }, context) = (task, Context { cache, ..Context::default() });
     let (Some(choice @ EnvironmentChoice { name: None, .. }), Some(project)) =
         (&input.environment, input.projects.first())
     else {
-        return lint(host, input, fix, instances).await;
+        return lint(host, input, fix, instances, &context).await;
     };
     let mut all = LintReport { findings: Vec::new(), files: Vec::new(), resources: 0, fixed: Vec::new() };
     let (mut seen_findings, mut seen_files) = (HashSet::new(), HashSet::new());
     for target in Project::environments_in(project)?.samples()? {
         let environment = Some(EnvironmentChoice { name: Some(target.name), ..choice.clone() });
-        let report = lint(host, command::Input { environment, ..input.clone() }, fix, instances).await?;
+        let report = lint(host, command::Input { environment, ..input.clone() }, fix, instances, &context).await?;
         let key = |finding: &report::Finding| (finding.rule.clone(), finding.origin.to_string(), finding.path.clone());
         let new: Vec<_> =
             report.findings.into_iter().filter(|finding| !seen_findings.contains(&key(finding))).collect();
@@ -53,14 +58,25 @@ pub(crate) async fn run(host: &Host, LintTask { input, fix, instances }: LintTas
     Ok(all)
 }
 
-async fn lint(host: &Host, input: command::Input, fix: bool, instances: u32) -> Result<LintReport, CommandError> {
-    let mut input = match Input::open(host, input, Need::Nothing).await {
+async fn lint(
+    host: &Host,
+    input: command::Input,
+    fix: bool,
+    instances: u32,
+    context: &Context,
+) -> Result<LintReport, CommandError> {
+    let mut input = match Input::open_in(host, input, Need::Nothing, context).await {
         Err(CommandError::Problems(problems)) => return Ok(of_problems(problems)),
         input => input?,
     };
     let fixed = if fix { fix_files(&mut input)? } else { Vec::new() };
     let (settings, mut warnings) = (settings(&input)?, Vec::new());
-    let Checked { findings, mut skipped, resources } = if input.policies.policies.is_empty() {
+    let Checked { findings, mut skipped, resources } = if let Some(cache) = &context.cache {
+        let files = cached::check_files(&input, &settings, cache).await?;
+        let members = files.iter().flat_map(|file| &file.members).filter(|member| member.is_sound);
+        warnings.extend(input.blind_spots(members.map(|member| &member.resource)));
+        check_together(&input, &settings, files, FoundSecrets::new(&input))
+    } else if input.policies.policies.is_empty() {
         let (files, secrets) = parallel::check_files(&input, &settings, instances).await;
         check_together(&input, &settings, files, secrets)
     } else {

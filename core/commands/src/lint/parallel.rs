@@ -44,7 +44,8 @@ pub(super) async fn check_files(
     // Where another instance failed, this one does its work, and meets the cause if that is in the file.
     let mut done = done.into_iter();
     let mut checked = shares.iter().flat_map(|share| done.next().flatten().unwrap_or_else(|| check(share)));
-    (files.iter().map(|file| file.join(input, settings, &mut checked)).collect(), secrets)
+    let join = |file: &CutFile| file.join(&mut checked).unwrap_or_else(|| file.whole().check(input, settings));
+    (files.iter().map(join).collect(), secrets)
 }
 
 /// Small files go together.

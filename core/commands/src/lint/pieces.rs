@@ -1,9 +1,13 @@
 //! A large file is checked a few documents at a time, so that instances can share it and none holds all its trees.
 
+use std::borrow::Cow;
+use std::hash::Hash;
+
 use aileron_lint::{INVALID_RESOURCE, INVALID_SYNTAX, Settings};
 use aileron_manifest::read::excerpt::{self, Excerpt};
 use aileron_manifest::read::file::{File, Keep};
 use aileron_manifest::read::{GvcUse, Placing};
+use aileron_policy::Evaluated;
 use aileron_protocol::{Source, command};
 
 use super::alone::{CheckedFile, settings_of};
@@ -37,17 +41,16 @@ impl<'a> CutFile<'a> {
         self.excerpts.iter().map(Some).chain(whole).map(|excerpt| Piece { of: self, excerpt })
     }
 
-    /// Takes what was found in each of its pieces. The result is always that of checking it whole.
-    pub fn join(
-        &self,
-        input: &Input,
-        settings: &[Settings],
-        checked: &mut impl Iterator<Item = CheckedFile>,
-    ) -> CheckedFile {
-        let (mut all, mut gvcs) = (CheckedFile::default(), GvcUse::default());
+    pub fn whole(&self) -> Piece<'_> {
+        Piece { of: self, excerpt: None }
+    }
+
+    /// Takes what was found in each of its pieces. `None` if checking it [whole](CutFile::whole) may give another result.
+    pub fn join(&self, checked: &mut impl Iterator<Item = CheckedFile>) -> Option<CheckedFile> {
         if self.excerpts.is_empty() {
-            return checked.next().unwrap_or(all);
+            return checked.next();
         }
+        let (mut all, mut gvcs) = (CheckedFile::default(), GvcUse::default());
         for (excerpt, mut part) in self.excerpts.iter().zip(checked) {
             gvcs.merge(std::mem::take(&mut part.gvcs));
             all.append(part, excerpt.lines_before);
@@ -55,7 +58,7 @@ impl<'a> CutFile<'a> {
         // What is said of an unreadable document may depend on the rest of the file.
         let of_reading = [INVALID_SYNTAX.name, INVALID_RESOURCE.name];
         let is_sound = all.findings.iter().all(|finding| !of_reading.contains(&finding.shown.rule.as_str()));
-        if is_sound && gvcs.confirms(self.sole_gvc.as_deref()) { all } else { check_whole(self.file, input, settings) }
+        (is_sound && gvcs.confirms(self.sole_gvc.as_deref())).then_some(all)
     }
 }
 
@@ -64,11 +67,37 @@ impl Piece<'_> {
         self.excerpt.map_or(&self.of.file.source.bytes, |excerpt| excerpt.bytes)
     }
 
-    pub fn check(self, input: &Input, settings: &[Settings]) -> CheckedFile {
+    pub fn read(self, input: &Input) -> File {
         match self.excerpt {
-            Some(_) => check_copy(&self.copy(), input.placing(), settings),
-            None => check_whole(self.of.file, input, settings),
+            Some(_) => File::of_excerpt(&self.source(), input.placing(), self.of.sole_gvc.as_deref()),
+            None => input.parse_one(self.of.file, Keep::Documents),
         }
+    }
+
+    /// `evaluated` is for each sound resource that was read, if there are policies.
+    pub fn check_read(
+        self,
+        read: File,
+        settings: &[Settings],
+        evaluated: &mut impl Iterator<Item = Evaluated>,
+    ) -> CheckedFile {
+        CheckedFile::new(&self.source(), settings_of(self.of.file.project, settings), read, evaluated)
+    }
+
+    pub fn check(self, input: &Input, settings: &[Settings]) -> CheckedFile {
+        self.check_read(self.read(input), settings, &mut std::iter::empty())
+    }
+
+    fn source(&self) -> Cow<'_, Source> {
+        match self.excerpt {
+            Some(excerpt) => Cow::Owned(Source { name: self.name().to_owned(), bytes: excerpt.bytes.to_vec() }),
+            None => Cow::Borrowed(&self.of.file.source),
+        }
+    }
+
+    /// All that sets it apart from the other pieces of an input.
+    pub fn identity(&self) -> impl Hash {
+        (self.name(), self.bytes(), self.of.file.project, self.excerpt.map(|_| &self.of.sole_gvc))
     }
 
     pub fn name(&self) -> &str {
@@ -78,7 +107,7 @@ impl Piece<'_> {
     /// With all that it takes to check it.
     pub fn copy(&self) -> command::Piece {
         command::Piece {
-            source: Source { name: self.name().to_owned(), bytes: self.bytes().to_vec() },
+            source: self.source().into_owned(),
             project: self.of.file.project,
             is_excerpt: self.excerpt.is_some(),
             sole_gvc: self.of.sole_gvc.clone(),
@@ -94,9 +123,4 @@ pub(super) fn check_copy(piece: &command::Piece, placing: Placing, settings: &[S
         File::read(source, placing, Keep::Documents)
     };
     CheckedFile::new(source, settings_of(*project, settings), read, &mut std::iter::empty())
-}
-
-fn check_whole(file: &InputFile, input: &Input, settings: &[Settings]) -> CheckedFile {
-    let read = input.parse_one(file, Keep::Documents);
-    CheckedFile::new(&file.source, settings_of(file.project, settings), read, &mut std::iter::empty())
 }

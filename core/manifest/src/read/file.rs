@@ -43,6 +43,7 @@ pub(super) enum Extent<'a> {
 }
 
 /// A resource in a file.
+#[derive(Clone)]
 #[allow(missing_docs)]
 pub struct Member {
     pub resource: Resource,

@@ -39,7 +39,7 @@ impl<'a> From<&'a Defaults> for Placing<'a> {
 }
 
 /// What some documents say of GVCs.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct GvcUse {
     defined: BTreeSet<String>,
     /// One names a GVC other than the default.

@@ -12,7 +12,7 @@ use crate::route::route_to;
 use crate::{tags, translate};
 
 /// A secret value.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[allow(missing_docs)]
 pub struct Found {
     pub text: String,
@@ -102,7 +102,8 @@ fn search(value: &Value, field: &Field, label: &str, inside_secret: bool, found:
     }
 }
 
-fn is_name(key: &str, text: &str) -> bool {
+/// Whether a secret's value under this key is a [`Reason::Name`].
+pub fn is_name(key: &str, text: &str) -> bool {
     let key = key.to_ascii_lowercase();
     text.bytes().all(|byte| byte.is_ascii_lowercase()) && NAME_KEYS.iter().any(|ending| key.ends_with(ending))
 }

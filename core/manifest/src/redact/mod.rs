@@ -14,7 +14,7 @@ mod spellings;
 use std::ops::Range;
 
 pub(crate) use change::mask_credentials;
-pub use find::{Found, Reason, find, label_of_entry, label_of_item, secret_values};
+pub use find::{Found, Reason, find, is_name, label_of_entry, label_of_item, secret_values};
 pub use quotes::{redact, without};
 pub use secrets::Secrets;
 
@@ -22,7 +22,7 @@ pub use secrets::Secrets;
 pub const MASK: &str = "(sensitive)";
 
 /// `text` with one mask for each run of these bytes. A character that is partly among them goes whole.
-fn cover(text: &str, mut ranges: Vec<Range<usize>>) -> String {
+pub fn cover(text: &str, mut ranges: Vec<Range<usize>>) -> String {
     ranges.sort_by_key(|range| range.start);
     let (mut clean, mut done) = (String::new(), 0);
     for range in ranges {

@@ -101,8 +101,8 @@ impl Secrets {
         }
     }
 
-    /// A secret may be a whole file or URL, of which only the password recurs.
-    fn add_with_parts(&mut self, text: &str) {
+    /// Takes in the text of a secret field. It may be a whole file or URL, of which only the password recurs.
+    pub fn add_with_parts(&mut self, text: &str) {
         if self.traced.get(text) == Some(&true) {
             return;
         }
@@ -164,6 +164,11 @@ impl Secrets {
     /// Whether `text` holds one of the values that were taken in.
     pub fn recur_in(&self, text: &str) -> bool {
         self.spellings.find(text).next().is_some()
+    }
+
+    /// Where it does.
+    pub fn recurrences(&self, text: &str) -> Vec<Range<usize>> {
+        self.spellings.find(text).collect()
     }
 
     /// The secret bytes of `text`. The ranges may overlap, and start or end inside a character.

@@ -61,6 +61,15 @@ impl<'a> Lines<'a> {
         Some(self.line(position.line)?.bytes.start as usize + self.offset_in_line(position)?)
     }
 
+    /// The position of an offset in the text, in bytes.
+    pub fn position(&self, offset: usize) -> Position {
+        let line = self.lines.partition_point(|line| line.bytes.start as usize <= offset) as u32;
+        let (Some(own), Some(text)) = (self.line(line), self.get(line)) else { return Position::START };
+        let before = &text[..text.floor_char_boundary(offset - own.bytes.start as usize)];
+        let column = if *own.is_ascii.get_or_init(|| text.is_ascii()) { before.len() } else { before.chars().count() };
+        Position { line, column: column as u32 + 1 }
+    }
+
     /// Whether this line is a `---`.
     pub fn starts_document(&self, number: u32) -> bool {
         self.get(number).is_some_and(split::starts_with_marker)
@@ -79,6 +88,7 @@ mod tests {
             [Some("a"), Some("é: b"), Some("---"), Some(""), None]
         );
         assert_eq!(lines.offset(Position { line: 2, column: 4 }), Some(7));
+        assert_eq!(lines.position(7), Position { line: 2, column: 4 });
         assert!(lines.starts_document(3));
     }
 }

@@ -93,6 +93,12 @@ pub enum Command {
     Plugin(PluginCommand),
     /// Describe a field or a lint rule
     Explain(Explain),
+    /// Run the language server, for an editor to talk to over standard input and output
+    Lsp {
+        /// Some editors pass this to every server
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Print JSON Schema for editors
     Schema(Schema),
     /// Draw the references between resources

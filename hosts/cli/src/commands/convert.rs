@@ -209,5 +209,6 @@ fn lower(finding: wit::Finding) -> Finding {
         path,
         snippet: None,
         fixable: false,
+        remedy: None,
     }
 }

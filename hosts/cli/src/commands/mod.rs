@@ -11,6 +11,7 @@ mod export;
 mod gitops;
 mod init;
 mod lint;
+mod lsp;
 mod plugin;
 mod release;
 mod render;
@@ -34,6 +35,7 @@ pub fn run(command: Command) -> Result<ExitCode, Error> {
         Command::Init(args) => return init::run(args),
         Command::Convert(args) => return convert::run(*args),
         Command::Lint(args) => return lint::run(args),
+        Command::Lsp { .. } => return lsp::run(),
         Command::Test(args) => return test::run(args),
         Command::Plan(args) => return change::plan(args),
         Command::Apply(args) => return change::apply(args),

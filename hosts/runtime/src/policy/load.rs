@@ -62,6 +62,29 @@ pub trait PluginSource {
     fn config_map(&self, name: &str, key: &str) -> Result<Vec<u8>, LoadError>;
 }
 
+/// What is beside a policy's file, or among the other policy files.
+#[allow(missing_docs)]
+pub struct Nearby<'a> {
+    pub file: &'a Path,
+    pub config_maps: &'a [wit::policy::ConfigMapFile],
+    /// Refuses a path that may not be read.
+    pub admit: fn(&Path) -> Result<(), LoadError>,
+}
+
+impl PluginSource for Nearby<'_> {
+    fn file(&self, path: &str) -> Result<Vec<u8>, LoadError> {
+        let path = self.file.parent().unwrap_or(self.file).join(path);
+        (self.admit)(&path)?;
+        read_code(&path)
+    }
+
+    fn config_map(&self, name: &str, key: &str) -> Result<Vec<u8>, LoadError> {
+        let found = self.config_maps.iter().rev().find(|file| file.name == name && file.key == key);
+        let missing = || format!("no policy file has a ConfigMap `{name}` with `{key}` in its binaryData");
+        found.map(|file| file.bytes.clone()).ok_or_else(|| LoadError::Missing(missing()))
+    }
+}
+
 /// Loads policies. Nothing is started until one needs it.
 #[derive(Default)]
 pub struct Loader {

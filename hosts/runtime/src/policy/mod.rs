@@ -20,7 +20,7 @@ use crate::sandbox::{self, Stop};
 use crate::wit;
 use crate::wit::policy::{Answer, Call, Capabilities, Definition, Hook, LoadedPolicy, PolicySet, State};
 use guardrails::Guardrail;
-pub use load::{LoadError, Loader, PluginSource, read_code};
+pub use load::{LoadError, Loader, Nearby, PluginSource, read_code};
 use plugin::Plugin;
 pub use plugin::{Code, Description};
 

@@ -12,6 +12,11 @@ const OFFERED: &str = "aws-ap-northeast-1 aws-ap-northeast-2 aws-ap-northeast-3 
     gcp-northamerica-northeast2 gcp-southamerica-east1 gcp-us-central1 gcp-us-east1 gcp-us-east4 gcp-us-west1 \
     gcp-us-west2 gcp-us-west3";
 
+/// The names of the locations that every org may use.
+pub fn offered_locations() -> impl Iterator<Item = &'static str> {
+    OFFERED.split(' ')
+}
+
 pub fn is_offered(name: &str) -> bool {
     OFFERED.split(' ').any(|offered| offered == name)
 }

@@ -14,6 +14,7 @@ mod wrong_link_kind;
 use aileron_model::kind::{Kind, Scope};
 
 use crate::rule::Group;
+pub use locations::offered_locations;
 
 pub const GROUP: Group = Group {
     name: "links",

@@ -65,8 +65,11 @@ fn check(manifest: &Manifest, set: &Set, report: &mut Report) {
         let advice = meant.map_or("define it".to_owned(), |meant| format!("did you mean {}?", Quoted(meant)));
         let first = format!("{advice} {}", if meant.is_some() { "If" } else { "or, if" });
         let help = format!("{first} it exists already, add {} to `lint.external` in aileron.yaml", Quoted(&link));
-        report.add(reference.at, format!("{target}{place} is not among the manifests"), help).unresolved =
-            Some((target.clone(), advice));
+        let finding = report.add(reference.at, format!("{target}{place} is not among the manifests"), help);
+        finding.unresolved = Some((target.clone(), advice));
+        // A secret's URI goes on with a key.
+        let ending = reference.at.text().and_then(|text| text.rsplit('/').next()).unwrap_or_default();
+        finding.fix(meant.and_then(|meant| Fix::guess(ending, &ending.replacen(&target.name, meant, 1))));
     }
 }
 

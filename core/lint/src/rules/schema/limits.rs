@@ -44,6 +44,7 @@ pub fn check_choice(visit: &Visit, report: &mut Report) {
     let allowed = &visit.field.allowed;
     let Some(text) = visit.limited_text().filter(|text| !allowed.is_empty() && !allowed.contains(text)) else { return };
     let fix = allowed.iter().find(|choice| choice.eq_ignore_ascii_case(text)).map(|meant| Fix::respell(text, meant));
+    let fix = fix.or_else(|| Fix::guess(text, crate::nearest(text, allowed.iter().copied())?));
     let message = format!("{} is not a choice for `{}`", visit.quoted(), visit.key);
     report.add(visit.at, message, suggestion(text, allowed)).fix(fix);
 }

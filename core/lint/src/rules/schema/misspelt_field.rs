@@ -25,7 +25,8 @@ fn check(visit: &Visit, report: &mut Report) {
         let keys = visit.ancestors.last().into_iter().flat_map(|frame| frame.object.keys());
         keys.filter(|key| is_same_word(key, meant)).count() == 1
     };
-    let fix = (is_same_word(visit.key, meant) && is_only_candidate()).then(|| Fix::respell(visit.key, meant));
+    let is_certain = is_same_word(visit.key, meant) && is_only_candidate();
+    let fix = if is_certain { Some(Fix::respell(visit.key, meant)) } else { Fix::guess(visit.key, meant) };
     let message = format!("unknown field {}", Quoted(visit.key));
     report.add(visit.at, message, format!("did you mean `{meant}`?")).on_key().fix(fix);
 }

@@ -37,8 +37,10 @@ fn check(manifest: &Manifest, set: &Set, report: &mut Report) {
         }
         let keys: Vec<&str> =
             data.entries().map(|(key, _)| key).filter(|key| !key.contains(char::is_whitespace)).collect();
-        let can_suggest = (1..=MAX_KEYS_NAMED).contains(&keys.len()) || nearest(key, keys.iter().copied()).is_some();
+        let meant = nearest(key, keys.iter().copied());
+        let can_suggest = (1..=MAX_KEYS_NAMED).contains(&keys.len()) || meant.is_some();
         let help = if can_suggest { suggestion(key, &keys) } else { "add the key to the secret".to_owned() };
-        report.add(uri.at, format!("{} has no key {}", uri.target, Quoted(key)), help);
+        let fix = meant.and_then(|meant| Fix::guess(key, meant));
+        report.add(uri.at, format!("{} has no key {}", uri.target, Quoted(key)), help).fix(fix);
     }
 }

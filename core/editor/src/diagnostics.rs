@@ -1,0 +1,148 @@
+//! Findings and problems at their places in the user's files, each with the edit that mends it.
+
+use std::collections::BTreeMap;
+
+use aileron_model::document::{Position, decode};
+use aileron_protocol::editor::{Diagnostic, Location, QuickFix, Span};
+use aileron_protocol::report::{Finding, Remedy};
+use aileron_protocol::{Origin, Problem, Severity};
+
+use crate::error::EditorError;
+use crate::outline::{Style, Token};
+use crate::text::Text;
+use crate::workspace::{Content, Files, Scope, path};
+
+pub(crate) struct Placer<'s>(&'s Scope<'s>);
+
+pub(crate) fn of_error(files: &Files, error: EditorError) -> Vec<Diagnostic> {
+    let problem = match error {
+        EditorError::Diagnosed(diagnostics) => return diagnostics,
+        EditorError::Problem(problem) => problem,
+        other => Origin::default().report(Severity::Error, other),
+    };
+    let mut all = [(of_problem(problem), None)];
+    mark_tokens(files, &mut all);
+    all.into_iter().map(|(diagnostic, _)| diagnostic).collect()
+}
+
+fn of_problem(Problem { severity, origin: Origin { file, position }, message }: Problem) -> Diagnostic {
+    let location = Location { file, span: Span { start: position, end: position } };
+    Diagnostic { location, severity, rule: None, message, help: None, resource: None, path: String::new(), fix: None }
+}
+
+fn of_finding(finding: Finding) -> (Diagnostic, Option<Remedy>) {
+    let Finding { rule, severity, message, help, origin, end_column, resource, path, remedy, .. } = finding;
+    let mut diagnostic = of_problem(Problem { severity, origin, message });
+    diagnostic.location.span.end.column = end_column;
+    (Diagnostic { rule: Some(rule), help, resource, path, ..diagnostic }, remedy)
+}
+
+impl<'s> Placer<'s> {
+    pub fn new(scope: &'s Scope<'s>) -> Placer<'s> {
+        Placer(scope)
+    }
+
+    /// Without what was skipped, and what is about another tool's file.
+    pub fn all(&self, findings: Vec<Finding>, mut problems: Vec<Problem>) -> Vec<Diagnostic> {
+        let Placer(scope) = self;
+        // Each environment tells of the same ones.
+        let mut seen = foldhash::HashSet::default();
+        problems.retain(|Problem { severity, origin, message }| {
+            *severity != Severity::Skipped && seen.insert((origin.to_string(), message.clone()))
+        });
+        let problems = problems.into_iter().map(|problem| (of_problem(problem), None));
+        let mut all: Vec<_> = findings.into_iter().map(of_finding).chain(problems).collect();
+        for (diagnostic, remedy) in &mut all {
+            if !self.place(diagnostic) {
+                *remedy = None;
+            }
+        }
+        if let Content::Manifests(found) = &scope.content {
+            let policy = scope.policy();
+            let is_foreign = |file: &&_| !scope.claims(file) && !path::is_in(&policy, &file.name);
+            let foreign: foldhash::HashSet<_> =
+                found.iter().map(|found| &*found.file).filter(is_foreign).map(|file| &file.name).collect();
+            all.retain(|(diagnostic, _)| !foreign.contains(&diagnostic.location.file));
+        }
+        mark_tokens(scope.files, &mut all);
+        all.into_iter().map(|(diagnostic, _)| diagnostic).collect()
+    }
+
+    /// Gives it a whole path, or none if it is in no file. The result is whether it is still where it was found.
+    fn place(&self, Diagnostic { location, message, .. }: &mut Diagnostic) -> bool {
+        let Placer(scope) = self;
+        *message = scope.without_root(message);
+        let known =
+            |name: &str| Some(path::resolve(&scope.root, name)).filter(|path| scope.files.known(path).is_some());
+        if let Some(path) = known(&location.file) {
+            location.file = path;
+            return true;
+        }
+        let line_in = |name, line: &str| Some((known(name)?, Position { line: line.parse().ok()?, column: 1 }));
+        let place = if location.file.is_empty() {
+            // A chart that does not render starts its message with `FILE:LINE:`.
+            let mut parts = message.split(':');
+            parts.next().zip(parts.next()).and_then(|(name, line)| line_in(name, line))
+        } else {
+            // What a Release renders is named `FILE (TITLE at line LINE)`.
+            let name = location.file.strip_suffix(')').and_then(|name| name.rsplit_once(" at line "));
+            let place = name.and_then(|(name, line)| line_in(name.rsplit_once(" (")?.0, line));
+            if place.is_none() {
+                *message = format!("{}:{}: {message}", scope.without_root(&location.file), location.span.start.line);
+            }
+            place
+        };
+        let (file, start) = place.unwrap_or_default();
+        *location = Location { file, span: Span { start, end: start } };
+        false
+    }
+}
+
+/// Gives each the extent of what it points at, and its fix. What lint read may have been written anew, so only the file
+/// itself can tell either.
+fn mark_tokens(files: &Files, all: &mut [(Diagnostic, Option<Remedy>)]) {
+    let mut by_file: BTreeMap<String, Vec<_>> = BTreeMap::new();
+    for each in all {
+        by_file.entry(each.0.location.file.clone()).or_default().push(each);
+    }
+    for (source, in_file) in by_file.into_iter().filter_map(|(path, in_file)| Some((files.known(&path)?, in_file))) {
+        let content = decode(&source.bytes).unwrap_or_default();
+        let (text, mut tokens) = (Text::new(&source.name, &content), BTreeMap::new());
+        for node in &text.nodes {
+            node.each_token(&mut |token| {
+                _ = tokens.insert(token.start - usize::from(token.style == Style::Quoted), token)
+            });
+        }
+        for (diagnostic, remedy) in in_file {
+            let start = text.offset(diagnostic.location.span.start);
+            let Some((&start, token)) = start.and_then(|start| tokens.get_key_value(&start)) else { continue };
+            if token.text.is_empty() || token.text.contains(['\n', '\r']) {
+                continue;
+            }
+            let end = content.len().min(token.range().end + (token.start - start));
+            diagnostic.location.span = text.span(start..end);
+            // SOPS signs all of a file.
+            let is_editable = !aileron_model::sops::has_ciphertext(token.text) && !token.text.contains("{{");
+            diagnostic.fix = remedy.take().filter(|_| is_editable).and_then(|remedy| fix(&text, *token, &remedy));
+        }
+    }
+}
+
+/// No edit repeats the value, which may be secret.
+fn fix(text: &Text, token: Token, remedy: &Remedy) -> Option<QuickFix> {
+    let (start, end, is_quoted) = (token.start, token.range().end, token.style == Style::Quoted);
+    let (title, edits) = match remedy {
+        Remedy::Respell((from, to)) | Remedy::Guess((from, to)) => {
+            let kept = token.text.strip_suffix(from.as_str())?.len();
+            (format!("Change to `{to}`"), vec![text.edit(start + kept..end, to)])
+        }
+        Remedy::Quote if !is_quoted => {
+            ("Put the value in quotes".to_owned(), vec![text.edit(start..start, "\""), text.edit(end..end, "\"")])
+        }
+        Remedy::Unquote if is_quoted => {
+            ("Remove the quotes".to_owned(), vec![text.edit(start - 1..start, ""), text.edit(end..end + 1, "")])
+        }
+        _ => return None,
+    };
+    Some(QuickFix { title, edits, is_certain: !matches!(remedy, Remedy::Guess(_)) })
+}

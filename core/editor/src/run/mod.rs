@@ -1,0 +1,80 @@
+//! The CLI's `lint`, `render` and `graph`, over the files of a scope.
+
+mod host;
+mod input;
+
+use aileron_commands::offline::{self, Cache};
+use aileron_protocol::command::{RenderTask, Syntax, Target};
+use aileron_protocol::editor::{CheckReport, RenderOptions, ResourceGraph};
+use aileron_protocol::report::File;
+use aileron_protocol::{Job, Output};
+
+use crate::diagnostics::{self, Placer};
+use crate::error::EditorError;
+use crate::workspace::{Claim, Content, Files, Scope};
+use host::Run;
+
+/// What keeps the files from being checked is a diagnostic too.
+pub(crate) async fn check(
+    files: &Files<'_>,
+    file: &str,
+    scope: Result<Scope<'_>, EditorError>,
+    cache: &Cache,
+) -> Result<CheckReport, EditorError> {
+    let mut report = CheckReport { files: Vec::new(), diagnostics: Vec::new(), resources: 0, environments: Vec::new() };
+    let scope = match scope {
+        Ok(Scope { content: Content::Nothing, .. }) => return Ok(report),
+        Ok(scope) => scope,
+        Err(error) => {
+            let is_at_fault = matches!(&error, EditorError::Problem(problem) if problem.origin.file == file);
+            if is_at_fault || files.read(file).await.is_ok_and(|source| files.class(&source).claim == Claim::Ours) {
+                report.files.push(file.to_owned());
+                report.diagnostics = diagnostics::of_error(files, error);
+            }
+            return Ok(report);
+        }
+    };
+    if let Content::Environments(definition) = &scope.content {
+        report.environments = definition.samples().into_iter().flatten().map(|target| target.name).collect();
+    }
+    report.files = scope.sources().await.unwrap_or_default().iter().map(|source| source.name.clone()).collect();
+    report.files.push(file.to_owned());
+    if let Err(error) = lint(&scope, cache, &mut report).await {
+        report.diagnostics = diagnostics::of_error(files, error);
+    }
+    report.files.sort();
+    report.files.dedup();
+    Ok(report)
+}
+
+async fn lint(scope: &Scope<'_>, cache: &Cache, report: &mut CheckReport) -> Result<(), EditorError> {
+    let policies = input::policy_files(scope).await?;
+    report.files.extend(policies.iter().map(|file| file.name.clone()));
+    let (input, digest) = input::of(scope, &policies, None).await?;
+    let cache = cache.next_round(digest);
+    let mut run = Run::new(scope);
+    let linted = run.finish(Job::new(async |host| offline::lint(host, input, cache).await)).await?;
+    run.findings.splice(..0, linted.findings);
+    (report.diagnostics, report.resources) = (Placer::new(scope).all(run.findings, run.problems), linted.resources);
+    Ok(())
+}
+
+pub(crate) async fn render(scope: &Scope<'_>, options: RenderOptions) -> Result<Vec<File>, EditorError> {
+    let RenderOptions { target, syntax, environment } = options;
+    let (input, _) = input::of(scope, &input::policy_files(scope).await?, environment).await?;
+    let task = RenderTask { input, target, syntax, is_folder: !matches!(target, Target::Cpln | Target::Crd) };
+    Ok(match Run::new(scope).finish(Job::new(async |host| offline::render(host, task).await)).await? {
+        Output::Files(files) => files,
+        Output::Text(text) => {
+            let path = if syntax == Syntax::Json { "manifests.json" } else { "manifests.yaml" };
+            vec![File { path: path.to_owned(), text, is_private: true }]
+        }
+        _ => Vec::new(),
+    })
+}
+
+/// As in the CLI, no policy has a say in it.
+pub(crate) async fn graph(scope: &Scope<'_>, environment: Option<String>) -> Result<ResourceGraph, EditorError> {
+    let (input, _) = input::of(scope, &[], environment).await?;
+    Run::new(scope).finish(Job::new(async |host| offline::graph(host, input).await)).await
+}
