@@ -50,3 +50,8 @@ python_packages() {
     "$cache/python-3.12/bin/python" -m venv "$cache/$1" &&
     "$cache/$1/bin/pip" install --quiet "${@:2}"
 }
+
+# npm_packages: installs what the working folder's package-lock.json names, unless that is done.
+npm_packages() {
+  [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --silent --no-audit --no-fund
+}

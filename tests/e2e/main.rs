@@ -11,6 +11,7 @@ mod corpus;
 mod delete;
 mod dist;
 mod doctor;
+mod editors;
 mod environments;
 mod export;
 mod folders;

@@ -5,14 +5,13 @@ use std::collections::BTreeMap;
 use aileron_model::document::{Position, decode};
 use aileron_protocol::editor::{Diagnostic, Location, QuickFix, Span};
 use aileron_protocol::report::{Finding, Remedy};
-use aileron_protocol::{Origin, Problem, Severity};
+use aileron_protocol::{Origin, Problem, Severity, Source};
+use foldhash::HashSet;
 
 use crate::error::EditorError;
 use crate::outline::{Style, Token};
 use crate::text::Text;
 use crate::workspace::{Content, Files, Scope, path};
-
-pub(crate) struct Placer<'s>(&'s Scope<'s>);
 
 pub(crate) fn of_error(files: &Files, error: EditorError) -> Vec<Diagnostic> {
     let problem = match error {
@@ -25,8 +24,8 @@ pub(crate) fn of_error(files: &Files, error: EditorError) -> Vec<Diagnostic> {
     all.into_iter().map(|(diagnostic, _)| diagnostic).collect()
 }
 
-fn of_problem(Problem { severity, origin: Origin { file, position }, message }: Problem) -> Diagnostic {
-    let location = Location { file, span: Span { start: position, end: position } };
+pub(crate) fn of_problem(Problem { severity, origin: Origin { file, position }, message }: Problem) -> Diagnostic {
+    let location = at(file, position);
     Diagnostic { location, severity, rule: None, message, help: None, resource: None, path: String::new(), fix: None }
 }
 
@@ -37,65 +36,73 @@ fn of_finding(finding: Finding) -> (Diagnostic, Option<Remedy>) {
     (Diagnostic { rule: Some(rule), help, resource, path, ..diagnostic }, remedy)
 }
 
-impl<'s> Placer<'s> {
-    pub fn new(scope: &'s Scope<'s>) -> Placer<'s> {
-        Placer(scope)
+/// What a command told, without what was skipped or is about another tool's file.
+pub(crate) async fn of_command(
+    scope: &Scope<'_>,
+    findings: Vec<Finding>,
+    mut problems: Vec<Problem>,
+) -> Vec<Diagnostic> {
+    // Each environment tells of the same ones.
+    let mut seen = HashSet::default();
+    problems.retain(|Problem { severity, origin, message }| {
+        *severity != Severity::Skipped && seen.insert((origin.to_string(), message.clone()))
+    });
+    let problems = problems.into_iter().map(|problem| (of_problem(problem), None));
+    let mut all: Vec<_> = findings.into_iter().map(of_finding).chain(problems).collect();
+    for (diagnostic, remedy) in &mut all {
+        if !place(scope, diagnostic).await {
+            *remedy = None;
+        }
     }
+    if let Content::Manifests(found) = &scope.content {
+        let policy = scope.policy();
+        let is_foreign = |file: &&Source| !scope.claims(file) && !path::is_in(&policy, &file.name);
+        let foreign: HashSet<_> =
+            found.iter().map(|found| &*found.file).filter(is_foreign).map(|file| &file.name).collect();
+        all.retain(|(diagnostic, _)| !foreign.contains(&diagnostic.location.file));
+    }
+    mark_tokens(scope.files, &mut all);
+    all.into_iter().map(|(diagnostic, _)| diagnostic).collect()
+}
 
-    /// Without what was skipped, and what is about another tool's file.
-    pub fn all(&self, findings: Vec<Finding>, mut problems: Vec<Problem>) -> Vec<Diagnostic> {
-        let Placer(scope) = self;
-        // Each environment tells of the same ones.
-        let mut seen = foldhash::HashSet::default();
-        problems.retain(|Problem { severity, origin, message }| {
-            *severity != Severity::Skipped && seen.insert((origin.to_string(), message.clone()))
-        });
-        let problems = problems.into_iter().map(|problem| (of_problem(problem), None));
-        let mut all: Vec<_> = findings.into_iter().map(of_finding).chain(problems).collect();
-        for (diagnostic, remedy) in &mut all {
-            if !self.place(diagnostic) {
-                *remedy = None;
-            }
-        }
-        if let Content::Manifests(found) = &scope.content {
-            let policy = scope.policy();
-            let is_foreign = |file: &&_| !scope.claims(file) && !path::is_in(&policy, &file.name);
-            let foreign: foldhash::HashSet<_> =
-                found.iter().map(|found| &*found.file).filter(is_foreign).map(|file| &file.name).collect();
-            all.retain(|(diagnostic, _)| !foreign.contains(&diagnostic.location.file));
-        }
-        mark_tokens(scope.files, &mut all);
-        all.into_iter().map(|(diagnostic, _)| diagnostic).collect()
+/// Gives it a whole path, or none if it is in no file here. The result is whether it is still where it was found.
+async fn place(scope: &Scope<'_>, Diagnostic { location, message, .. }: &mut Diagnostic) -> bool {
+    let path_of = async |name: &str| Some(scope.files.read(&path::resolve(&scope.root, name)).await.ok()?.name.clone());
+    *message = scope.without_root(message);
+    if let Some(path) = path_of(&location.file).await {
+        location.file = path;
+        return true;
     }
+    let Location { file: name, span } = std::mem::replace(location, at(String::new(), Position::default()));
+    if let Some((file, position, cause)) = starts_with_place(message).filter(|_| name.is_empty()) {
+        if let Some(path) = path_of(file).await {
+            (*location, *message) = (at(path, position), cause.to_owned());
+        }
+    } else if let Some((file, line)) = release_in(&name)
+        && let Some(path) = path_of(file).await
+    {
+        *location = at(path, Position { line, column: 1 });
+    } else if !name.is_empty() {
+        *message = format!("{}:{}: {message}", scope.without_root(&name), span.start.line);
+    }
+    false
+}
 
-    /// Gives it a whole path, or none if it is in no file. The result is whether it is still where it was found.
-    fn place(&self, Diagnostic { location, message, .. }: &mut Diagnostic) -> bool {
-        let Placer(scope) = self;
-        *message = scope.without_root(message);
-        let known =
-            |name: &str| Some(path::resolve(&scope.root, name)).filter(|path| scope.files.known(path).is_some());
-        if let Some(path) = known(&location.file) {
-            location.file = path;
-            return true;
-        }
-        let line_in = |name, line: &str| Some((known(name)?, Position { line: line.parse().ok()?, column: 1 }));
-        let place = if location.file.is_empty() {
-            // A chart that does not render starts its message with `FILE:LINE:`.
-            let mut parts = message.split(':');
-            parts.next().zip(parts.next()).and_then(|(name, line)| line_in(name, line))
-        } else {
-            // What a Release renders is named `FILE (TITLE at line LINE)`.
-            let name = location.file.strip_suffix(')').and_then(|name| name.rsplit_once(" at line "));
-            let place = name.and_then(|(name, line)| line_in(name.rsplit_once(" (")?.0, line));
-            if place.is_none() {
-                *message = format!("{}:{}: {message}", scope.without_root(&location.file), location.span.start.line);
-            }
-            place
-        };
-        let (file, start) = place.unwrap_or_default();
-        *location = Location { file, span: Span { start, end: start } };
-        false
-    }
+/// The message of a chart that does not render is `FILE:LINE:COLUMN: CAUSE`.
+fn starts_with_place(message: &str) -> Option<(&str, Position, &str)> {
+    let (place, cause) = message.split_once(": ")?;
+    let [column, line, file] = Vec::from_iter(place.rsplitn(3, ':'))[..] else { return None };
+    Some((file, Position { line: line.parse().ok()?, column: column.parse().ok()? }, cause))
+}
+
+/// What a Release renders is named `FILE (TITLE at line LINE)`.
+fn release_in(name: &str) -> Option<(&str, u32)> {
+    let (start, line) = name.strip_suffix(')')?.rsplit_once(" at line ")?;
+    Some((start.rsplit_once(" (")?.0, line.parse().ok()?))
+}
+
+fn at(file: String, position: Position) -> Location {
+    Location { file, span: Span { start: position, end: position } }
 }
 
 /// Gives each the extent of what it points at, and its fix. What lint read may have been written anew, so only the file
@@ -108,6 +115,8 @@ fn mark_tokens(files: &Files, all: &mut [(Diagnostic, Option<Remedy>)]) {
     for (source, in_file) in by_file.into_iter().filter_map(|(path, in_file)| Some((files.known(&path)?, in_file))) {
         let content = decode(&source.bytes).unwrap_or_default();
         let (text, mut tokens) = (Text::new(&source.name, &content), BTreeMap::new());
+        // SOPS signs all of a file.
+        let is_encrypted = aileron_model::sops::has_ciphertext(&content);
         for node in &text.nodes {
             node.each_token(&mut |token| {
                 _ = tokens.insert(token.start - usize::from(token.style == Style::Quoted), token)
@@ -121,8 +130,7 @@ fn mark_tokens(files: &Files, all: &mut [(Diagnostic, Option<Remedy>)]) {
             }
             let end = content.len().min(token.range().end + (token.start - start));
             diagnostic.location.span = text.span(start..end);
-            // SOPS signs all of a file.
-            let is_editable = !aileron_model::sops::has_ciphertext(token.text) && !token.text.contains("{{");
+            let is_editable = !is_encrypted && !token.text.contains("{{");
             diagnostic.fix = remedy.take().filter(|_| is_editable).and_then(|remedy| fix(&text, *token, &remedy));
         }
     }

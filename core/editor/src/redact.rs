@@ -8,10 +8,11 @@ use std::ops::Range;
 use aileron_lint::{credentials, nearest};
 use aileron_manifest::redact::{MASK, Secrets};
 use aileron_manifest::tags::SENSITIVE_FIELDS;
+use aileron_model::document;
 use aileron_model::path::{FieldPath, Step};
 use aileron_protocol::report::File;
 
-use crate::document::{Document, Site, documents};
+use crate::document::{Document, Site, documents, is_secret_key};
 use crate::outline::{self, Node, Token};
 use crate::workspace::path;
 
@@ -49,12 +50,13 @@ pub(crate) fn without_secrets(files: Vec<File>) -> Vec<File> {
     let masked = |(file, found): (&File, Vec<Found>)| {
         let mut ranges: Vec<Range<usize>> = found.into_iter().map(|found| found.range).collect();
         ranges.extend(aileron_lint::private_keys(&file.text));
-        // Comments and keys too.
-        for line in file.text.split(['\n', '\r']) {
-            let start = line.as_ptr() as usize - file.text.as_ptr() as usize;
-            let in_comment = line.split_once('#').map(|(before, comment)| (start + before.len() + 1, comment));
-            let in_comment = in_comment.into_iter().flat_map(|(start, text)| shifted(start, credentials("", text)));
-            ranges.extend(in_comment.chain(shifted(start, secrets.recurrences(line))));
+        for (_, part) in document::split(&file.text) {
+            let has_secret =
+                part.lines().any(|line| line.split_once("kind:").is_some_and(|(_, kind)| is_secret(kind.trim())));
+            for line in part.split(['\n', '\r']) {
+                let start = line.as_ptr() as usize - file.text.as_ptr() as usize;
+                ranges.extend(shifted(start, [in_comment(line, has_secret), secrets.recurrences(line)].concat()));
+            }
         }
         ranges.retain(|range| !range.is_empty());
         let text = aileron_manifest::redact::cover(&file.text, ranges);
@@ -67,6 +69,19 @@ fn shifted(start: usize, ranges: Vec<Range<usize>>) -> impl Iterator<Item = Rang
     ranges.into_iter().map(move |range| start + range.start..start + range.end)
 }
 
+fn is_secret(kind: &str) -> bool {
+    nearest(kind, ["secret"]).is_some()
+}
+
+/// In a secret, a comment may be an old line of its data.
+fn in_comment(line: &str, has_secret: bool) -> Vec<Range<usize>> {
+    let Some((before, comment)) = line.split_once('#') else { return Vec::new() };
+    let pair = comment.split_once(": ").filter(|(key, _)| is_secret_key(key.trim()) && !IDENTITY.contains(&key.trim()));
+    let is_old_value = |(key, value): &(&str, &str)| has_secret || !credentials(key, value.trim()).is_empty();
+    let old_value = pair.filter(is_old_value).map(|(_, value)| line.len() - value.len()..line.len());
+    shifted(before.len() + 1, credentials("", comment)).chain(old_value).collect()
+}
+
 /// Such as `db-password.txt`.
 fn is_one_credential(path: &str, text: &str) -> bool {
     let (stem, word) = (path::name(path).split('.').next().unwrap_or_default(), text.trim());
@@ -76,9 +91,7 @@ fn is_one_credential(path: &str, text: &str) -> bool {
 fn find_in(document: &Document, found: &mut Vec<Found>) {
     let node = document.node;
     // A secret's `kind` may be misspelt, or not typed yet.
-    let is_secret = node
-        .text("kind")
-        .map_or(node.has("data") || node.has("stringData"), |kind| nearest(kind, ["secret"]).is_some());
+    let is_secret = node.text("kind").map_or(node.has("data") || node.has("stringData"), is_secret);
     let marks = [node.at(&["tags"]), node.at(&["metadata", "annotations"])].map(|map| map.text(SENSITIVE_FIELDS));
     let marked: Vec<FieldPath> =
         marks.into_iter().flatten().flat_map(|text| FieldPath::parse_list(text).unwrap_or_default()).collect();
@@ -88,8 +101,15 @@ fn find_in(document: &Document, found: &mut Vec<Found>) {
         let label = label(&site, std::mem::replace(&mut previous, token.text));
         let is_data = is_secret && way.first().is_none_or(|step| !IDENTITY.contains(&step.key));
         let is_copy = is_secret && way.iter().any(|step| step.key.ends_with("last-applied-configuration"));
+        // An alias may bring it into the data.
+        let is_shared = is_secret && token.has_anchor;
+        // As a chart's values have them. Compose says there where its secrets are.
+        let is_listed =
+            matches!(way, [.., outer, own] if outer.key == "secrets" && own.key != "file") && document.kind.is_none();
         let is_in_secret = is_data
             || is_copy
+            || is_shared
+            || is_listed && key_of.is_none()
             || way.iter().any(|step| step.field.sensitive)
             || marked.iter().any(|path| is_under(&site, path));
         match key_of {
@@ -122,6 +142,11 @@ fn label<'a>(site: &Site<'_, '_, 'a>, previous: &'a str) -> &'a str {
 
 fn credentials_in(label: &str, token: Token) -> impl Iterator<Item = Range<usize>> {
     let mut ranges = credentials(label, token.text);
+    // Compose's `${NAME:-DEFAULT}`.
+    for (name, default) in token.text.split("${").skip(1).filter_map(|rest| rest.split('}').next()?.split_once('-')) {
+        let start = token.part(default).start - token.start;
+        ranges.extend(shifted(start, [label, name].map(|label| credentials(label, default)).concat()));
+    }
     // In `NAME=VALUE`, all the rest of the line is the value.
     for line in token.text.split(['\n', '\r']) {
         let Some((name, value)) = line.split_once('=') else { continue };

@@ -136,11 +136,14 @@ fn report(snapshot: &Snapshot, path: &str) -> BTreeMap<String, Vec<editor::Diagn
     let mut by_file: BTreeMap<String, Vec<_>> = open.map(|file| (file, Vec::new())).collect();
     let (general, placed): (Vec<_>, Vec<_>) =
         diagnostics.into_iter().partition(|diagnostic| diagnostic.location.file.is_empty());
-    for own in by_file.values_mut() {
-        own.clone_from(&general);
-    }
     for diagnostic in placed {
         by_file.entry(snapshot.real_path(&diagnostic.location.file)).or_default().push(diagnostic);
+    }
+    let is_error = |diagnostic: &editor::Diagnostic| diagnostic.severity == Severity::Error;
+    for (_, own) in by_file.iter_mut().filter(|(file, _)| snapshot.buffers.by_path.contains_key(*file)) {
+        // Beside an error of its own, a file needs no warning that there is one.
+        let has_error = own.iter().any(is_error);
+        own.extend(general.iter().filter(|diagnostic| is_error(diagnostic) || !has_error).cloned());
     }
     by_file
 }

@@ -3,6 +3,7 @@
 
 use aileron_lint::Settings;
 use aileron_manifest::read::file::File;
+use aileron_policy::Cause;
 
 use super::alone::CheckedFile;
 use super::pieces::{CutFile, Piece};
@@ -52,7 +53,13 @@ async fn check_pieces(
         let evaluated = input.policies.clone().evaluate_all(input.host, &sound, Default::default).await?;
         let mut evaluated = evaluated.into_iter();
         for (piece, key, file) in read {
-            checked.push(cache.pieces.insert(key, piece.check_read(file, settings, &mut evaluated)));
+            let own: Vec<_> =
+                evaluated.by_ref().take(file.members.iter().filter(|member| member.is_sound).count()).collect();
+            // A call may have failed for want of time, or because others had.
+            let has_failed =
+                own.iter().flat_map(|own| &own.violations).any(|violation| violation.cause == Cause::Failure);
+            let file = piece.check_read(file, settings, &mut own.into_iter());
+            checked.push(if has_failed { file } else { cache.pieces.insert(key, file) });
         }
     }
     let mut checked = checked.into_iter();

@@ -229,7 +229,7 @@ impl<'a> Scanner<'a> {
                 self.at += 1;
                 if sign == b',' { continue } else { break }
             }
-            let first = self.flow_value(parent);
+            let (start, first) = (self.at, self.flow_value(parent));
             let has_colon = self.peek(0) == Some(b':');
             self.at += usize::from(has_colon);
             if !is_map && !has_colon {
@@ -239,14 +239,11 @@ impl<'a> Scanner<'a> {
             let value = if has_colon && self.is_still_in_flow(parent) { self.flow_value(parent) } else { Node::Empty };
             let pair = match first {
                 Node::Scalar(key) => Entry { key, has_colon, value },
-                other => {
-                    let start = other.range().map_or(self.at, |range| range.start);
-                    Entry {
-                        key: self.token(start, start, Style::InFlow),
-                        has_colon,
-                        value: Node::List(vec![other, value]),
-                    }
-                }
+                other => Entry {
+                    key: self.token(start, start, Style::InFlow),
+                    has_colon,
+                    value: Node::List(vec![other, value]),
+                },
             };
             if is_map { entries.push(pair) } else { items.push(Node::Map(vec![pair])) }
         }
@@ -255,8 +252,9 @@ impl<'a> Scanner<'a> {
 
     fn is_still_in_flow(&mut self, parent: Indent) -> bool {
         self.skip();
-        let is_block =
-            || self.is_at(b'-') || self.peek(0).is_some_and(|byte| byte.is_ascii_alphabetic()) && self.is_at_key();
+        let is_word = || self.peek(0).is_some_and(|byte| byte.is_ascii_alphabetic());
+        let goes_on = || self.text[self.at..self.line_end()].contains([',', ']', '}']);
+        let is_block = || self.is_at(b'-') || is_word() && (self.is_at_key() || !goes_on());
         !(self.is_at_end() || self.has_left(parent) && is_block())
     }
 

@@ -5,7 +5,7 @@ use aileron_protocol::command::{FileContent, OtherFile};
 use aileron_protocol::report::{Finding, Notice};
 use aileron_protocol::{Completion, Effect, Job, JobError, Listing, Origin, Problem, Severity};
 
-use crate::diagnostics::Placer;
+use crate::diagnostics;
 use crate::error::EditorError;
 use crate::workspace::{Reach, Scope, path};
 
@@ -47,7 +47,7 @@ impl<'s> Run<'s> {
             self.problems.push(Origin::default().report(Severity::Error, cause));
         }
         let (findings, problems) = (std::mem::take(&mut self.findings), std::mem::take(&mut self.problems));
-        Err(EditorError::Diagnosed(Placer::new(self.scope).all(findings, problems)))
+        Err(EditorError::Diagnosed(diagnostics::of_command(self.scope, findings, problems).await))
     }
 
     async fn perform(&self, effect: Effect) -> Result<Completion, EditorError> {

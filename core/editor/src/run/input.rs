@@ -7,7 +7,7 @@ use aileron_protocol::command::{self, EnvironmentChoice, FileRole, InputFile};
 use aileron_protocol::policy::PolicySet;
 use aileron_protocol::{Problem, Setting, Source};
 
-use crate::diagnostics::Placer;
+use crate::diagnostics;
 use crate::error::EditorError;
 use crate::workspace::{Content, Found, Project, Reach, Scope};
 
@@ -91,7 +91,7 @@ async fn enforce(scope: &Scope<'_>, files: &[Rc<Source>]) -> Result<PolicySet, E
         );
     }
     if problems.iter().any(Problem::is_error) {
-        return Err(EditorError::Diagnosed(Placer::new(scope).all(Vec::new(), problems)));
+        return Err(EditorError::Diagnosed(diagnostics::of_command(scope, Vec::new(), problems).await));
     }
     if titles.is_empty() { Err(EditorError::NoPolicies) } else { Ok(set) }
 }

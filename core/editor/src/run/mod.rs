@@ -5,13 +5,13 @@ mod input;
 
 use aileron_commands::offline::{self, Cache};
 use aileron_protocol::command::{RenderTask, Syntax, Target};
-use aileron_protocol::editor::{CheckReport, RenderOptions, ResourceGraph};
+use aileron_protocol::editor::{CheckReport, Diagnostic, Location, RenderOptions, ResourceGraph};
 use aileron_protocol::report::File;
-use aileron_protocol::{Job, Output};
+use aileron_protocol::{Job, Origin, Output, Severity};
 
-use crate::diagnostics::{self, Placer};
+use crate::diagnostics;
 use crate::error::EditorError;
-use crate::workspace::{Claim, Content, Files, Scope};
+use crate::workspace::{Claim, Content, Files, Scope, path};
 use host::Run;
 
 /// What keeps the files from being checked is a diagnostic too.
@@ -29,7 +29,7 @@ pub(crate) async fn check(
             let is_at_fault = matches!(&error, EditorError::Problem(problem) if problem.origin.file == file);
             if is_at_fault || files.read(file).await.is_ok_and(|source| files.class(&source).claim == Claim::Ours) {
                 report.files.push(file.to_owned());
-                report.diagnostics = diagnostics::of_error(files, error);
+                report.diagnostics = failure(files, error);
             }
             return Ok(report);
         }
@@ -40,11 +40,22 @@ pub(crate) async fn check(
     report.files = scope.sources().await.unwrap_or_default().iter().map(|source| source.name.clone()).collect();
     report.files.push(file.to_owned());
     if let Err(error) = lint(&scope, cache, &mut report).await {
-        report.diagnostics = diagnostics::of_error(files, error);
+        report.diagnostics = failure(files, error);
     }
     report.files.sort();
     report.files.dedup();
     Ok(report)
+}
+
+/// A file with no diagnostic must not pass for one with no mistake.
+fn failure(files: &Files, error: EditorError) -> Vec<Diagnostic> {
+    let mut all = diagnostics::of_error(files, error);
+    let first = all.iter().find(|each| each.severity == Severity::Error).map(|each| &each.location);
+    if let Some(Location { file, span }) = first.filter(|location| !location.file.is_empty()) {
+        let note = format!("nothing is checked until the error at {}:{} is mended", path::name(file), span.start.line);
+        all.push(diagnostics::of_problem(Origin::default().report(Severity::Warning, note)));
+    }
+    all
 }
 
 async fn lint(scope: &Scope<'_>, cache: &Cache, report: &mut CheckReport) -> Result<(), EditorError> {
@@ -55,7 +66,8 @@ async fn lint(scope: &Scope<'_>, cache: &Cache, report: &mut CheckReport) -> Res
     let mut run = Run::new(scope);
     let linted = run.finish(Job::new(async |host| offline::lint(host, input, cache).await)).await?;
     run.findings.splice(..0, linted.findings);
-    (report.diagnostics, report.resources) = (Placer::new(scope).all(run.findings, run.problems), linted.resources);
+    (report.diagnostics, report.resources) =
+        (diagnostics::of_command(scope, run.findings, run.problems).await, linted.resources);
     Ok(())
 }
 

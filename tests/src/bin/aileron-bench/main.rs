@@ -6,6 +6,7 @@ mod apply;
 mod convert;
 mod cost;
 mod deploy;
+mod editor;
 mod fleet;
 mod growth;
 mod kubeconform;
@@ -28,7 +29,7 @@ use aileron_tests::run;
 
 type Benchmark = (&'static str, fn() -> bool);
 
-const ALL: [Benchmark; 18] = [
+const ALL: [Benchmark; 20] = [
     ("lint", lint::measure),
     ("kubeconform", kubeconform::measure),
     ("native", native::measure),
@@ -37,6 +38,8 @@ const ALL: [Benchmark; 18] = [
     ("template", template::measure),
     ("render", render::measure),
     ("convert", convert::measure),
+    ("lsp", editor::language_server),
+    ("playground", editor::playground),
     ("apply", apply::measure),
     ("deploy", deploy::measure),
     ("rate-limit", rate_limit::measure),

@@ -1,0 +1,25 @@
+# This file has three mistakes on purpose. Mend them from the list of findings,
+# or paste your own manifests over it, or drop your files anywhere on the page.
+kind: workload
+name: web
+spec:
+  type: serverless
+  identityLink: //identity/web
+  containers:
+    - name: web
+      image: nginx:1.27
+      cpu: 250m
+      memory: 512Mi
+      ports:
+        - number: 80
+          protocol: HTTP
+      env:
+        - name: DB_PASSWORD
+          value: cpln://secret/database.pasword
+  defaultOptions:
+    autoscaling:
+      min_scale: 1
+      maxScale: 3
+  firewallConfig:
+    external:
+      inboundAllowCIDR: [0.0.0.0/0]
