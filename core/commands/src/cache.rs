@@ -6,9 +6,11 @@ use std::cell::{Cell, RefCell};
 use std::hash::{BuildHasher, Hash};
 use std::rc::Rc;
 
+use aileron_manifest::read::file::File;
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
 
+use crate::input::Composed;
 use crate::lint::CheckedFile;
 
 /// What so many checks in a row have not used is dropped. An editor may take turns among a few projects.
@@ -18,6 +20,8 @@ const ROUNDS_KEPT: u32 = 8;
 #[derive(Clone, Default)]
 pub struct Cache {
     pub(crate) pieces: Rc<Memo<CheckedFile>>,
+    pub(crate) composed: Rc<Memo<Rc<Composed>>>,
+    pub(crate) identities: Rc<Memo<Rc<File>>>,
     /// Stands for the policies' own text, which an input does not have.
     pub(crate) policies: u64,
 }
@@ -26,6 +30,8 @@ impl Cache {
     /// For the next check, under policies with this digest.
     pub fn next_round(&self, policies: u64) -> Cache {
         self.pieces.next_round();
+        self.composed.next_round();
+        self.identities.next_round();
         Cache { policies, ..self.clone() }
     }
 }

@@ -1,6 +1,6 @@
 //! Laying partial manifests over whole ones: maps merge, lists merge by their key, and null removes.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use aileron_model::schema::Field;
 use aileron_protocol::Problem;
@@ -14,7 +14,7 @@ const IDENTITY: [&str; 3] = ["apiVersion", "kind", "name"];
 
 /// An environment's overlays, in their order.
 #[derive(Clone, Debug, Default)]
-pub struct Overlays(HashMap<Key, Vec<Tree>>);
+pub struct Overlays(BTreeMap<Key, Vec<Tree>>);
 
 /// A manifest's kind and name.
 pub type Key = (String, String);

@@ -1,6 +1,7 @@
 //! Filling in placeholders. It is done on parsed trees, so a value is never read as YAML.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::mem::take;
 use std::rc::Rc;
 
 use aileron_manifest::digest::digest;
@@ -36,6 +37,16 @@ pub struct Variables<'a> {
     filled_bytes: usize,
 }
 
+/// What filling in some files has added to [`Variables`], besides problems.
+#[derive(Clone, Default)]
+pub struct Usage {
+    used: HashSet<String>,
+    sensitive: BTreeSet<String>,
+    unset_images: Vec<Problem>,
+    filled_bytes: usize,
+}
+
+#[derive(Debug)]
 struct Variable {
     tree: Tree,
     /// Its declared value is, and so is one that is given in its place.
@@ -45,7 +56,7 @@ struct Variable {
 }
 
 /// When `--var` gave a value.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Given {
     /// To this command.
     Now,
@@ -119,6 +130,39 @@ impl<'a> Variables<'a> {
         }
     }
 
+    /// Text that differs whenever a placeholder may be filled in differently, while the process's variables stay.
+    pub fn describe(&self) -> String {
+        format!("{:?}", (self.target, &self.vars, &self.secret_prefix, self.allows_missing))
+    }
+
+    /// Sets aside what has been used so far, until [`Variables::usage_since`].
+    pub fn start_usage(&mut self) -> Usage {
+        let (used, sensitive, unset_images) =
+            (take(&mut self.used), take(&mut self.sensitive), take(&mut self.unset_images));
+        Usage { used, sensitive, unset_images, filled_bytes: self.filled_bytes }
+    }
+
+    /// What has been used since then.
+    pub fn usage_since(&mut self, before: Usage) -> Usage {
+        let own = Usage { filled_bytes: self.filled_bytes - before.filled_bytes, ..self.start_usage() };
+        Usage {
+            used: self.used,
+            sensitive: self.sensitive,
+            unset_images: self.unset_images,
+            filled_bytes: self.filled_bytes,
+        } = before;
+        self.add_usage(&own);
+        own
+    }
+
+    /// As if the same files were filled in again.
+    pub fn add_usage(&mut self, usage: &Usage) {
+        self.used.extend(usage.used.iter().cloned());
+        self.sensitive.extend(usage.sensitive.iter().cloned());
+        self.unset_images.extend(usage.unset_images.iter().cloned());
+        self.filled_bytes += usage.filled_bytes;
+    }
+
     /// Those that are declared with no value, and have been given none.
     pub fn unset(&self) -> Vec<String> {
         self.vars.iter().filter(|(_, variable)| variable.tree.is_null()).map(|(name, _)| name.clone()).collect()
@@ -184,7 +228,7 @@ impl<'a> Variables<'a> {
                 is_filled |= has_new_key;
             }
             Value::Plain(text) | Value::Quoted(text) if has_placeholder(text) => {
-                let text = std::mem::take(text);
+                let text = take(text);
                 let is_image = within == Within::Other && matches!(field.shape, Shape::Text(Format::Image));
                 let within = if is_image { Within::Image } else { within };
                 *tree = self.replacement(&text, tree.place.clone(), field, within);

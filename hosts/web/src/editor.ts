@@ -75,9 +75,14 @@ export class Editor {
   /** Marks those that are in the file. */
   mark(diagnostics: Diagnostic[]): void {
     const { doc } = this.#view.state;
+    // A bare position would be marked by a speck.
+    const widened = ({ from, to }: { from: number; to: number }) => {
+      const word = /^[^\s:,]*/.exec(doc.sliceString(from, doc.lineAt(from).to))?.[0] ?? "";
+      return { from, to: to > from ? to : from + word.length };
+    };
     const own = diagnostics.filter(({ location }) => pathOf(location.file) === this.#shown?.path);
     const marks = own.map(({ location, severity, rule, message, help, fix }) => ({
-      ...rangeOf(doc, location.span),
+      ...widened(rangeOf(doc, location.span)),
       severity: severity === "error" || severity === "warning" ? severity : ("info" as const),
       source: rule,
       message,

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use aileron_environment::tree::Tree;
 use aileron_environment::variables::may_have_placeholders;
-use aileron_environment::writer;
+use aileron_environment::writer::{self, SourceMap};
 use aileron_manifest::read::file::{self, File, Keep};
 use aileron_model::document::{self, DocumentError, Node, Position};
 use aileron_model::sops::has_ciphertext;
@@ -147,7 +147,16 @@ pub(crate) async fn values(
 impl InputFile {
     /// Manifests that were written anew, in the place of the file of this name.
     pub(super) fn composed(name: &str, trees: &[Tree], project: Option<u32>, index: u32) -> InputFile {
-        let (text, source_map) = writer::write(trees);
+        InputFile::written(name, writer::write(trees), project, index)
+    }
+
+    /// The same, from their text.
+    pub(super) fn written(
+        name: &str,
+        (text, source_map): (String, SourceMap),
+        project: Option<u32>,
+        index: u32,
+    ) -> InputFile {
         // Under its own name, a place that has been traced would be traced again.
         let source = Source { name: format!("{name} (composed)"), bytes: text.into() };
         let (role, documents) = (FileRole::Stream, Cell::default());

@@ -31,7 +31,7 @@ use crate::cache::Cache;
 use crate::error::{CommandError, input_error};
 pub(crate) use chart::{Chart, Rendering};
 pub(crate) use decrypt::syntax_error;
-pub(crate) use environment::{Environment, target};
+pub(crate) use environment::{Composed, Environment, target};
 use layers::Layers;
 pub(crate) use read::{Parsed, Read};
 
@@ -67,6 +67,7 @@ pub(crate) struct Input<'a> {
     /// The user has heard the warnings on this input, and is told only of errors from now on.
     pub is_warned: bool,
     pub lasting_seed: Option<Vec<u8>>,
+    cache: Option<Cache>,
 }
 
 pub(crate) struct InputFile {
@@ -139,7 +140,7 @@ impl<'a> Input<'a> {
     ) -> Result<Input<'a>, CommandError> {
         let (expands, choice) = (given.expands, given.environment.take());
         let mut input = Input::unrendered(host, given, need)?;
-        (input.now, input.is_warned) = (context.now, context.is_warned);
+        (input.now, input.is_warned, input.cache) = (context.now, context.is_warned, context.cache.clone());
         match &choice {
             Some(choice) => input.compose(choice, context).await?,
             None => {
@@ -212,6 +213,7 @@ impl<'a> Input<'a> {
             now: None,
             layers: Layers::default(),
             is_warned: false,
+            cache: None,
             lasting_seed,
         })
     }

@@ -15,6 +15,11 @@ impl Input<'_> {
         Placing { defaults: &self.defaults, namespaces: Some(&self.namespaces) }
     }
 
+    /// It differs whenever that does.
+    pub fn placing_digest(&self) -> u64 {
+        crate::cache::digest(format!("{:?}", (&self.defaults, &self.namespaces)))
+    }
+
     pub fn find_namespaces(&mut self) -> Result<(), CommandError> {
         if !self.files.iter().any(|file| namespaces::may_give_home(&file.source)) {
             return Ok(());

@@ -1,16 +1,19 @@
 //! Secrets, policies and domains belong to the org, so two environments in one org could write the same one.
 
 use std::collections::HashSet;
+use std::rc::Rc;
 
 use aileron_manifest::read::Reading;
-use aileron_manifest::read::file::Keep;
+use aileron_manifest::read::file::{File, Keep};
 use aileron_manifest::resource::Resource;
+use aileron_model::Object;
 use aileron_model::link::ResourceId;
 use aileron_protocol::command::{self, EnvironmentChoice};
 use aileron_protocol::report::Notice;
 use aileron_protocol::{Problem, Severity};
 
 use super::{Context, Input, Need};
+use crate::cache::digest;
 use crate::error::CommandError;
 use crate::project::Project;
 
@@ -62,10 +65,31 @@ impl Input<'_> {
         if problems.is_empty() { Ok(()) } else { Err(CommandError::Problems(problems)) }
     }
 
-    /// `None` if any file has an error.
+    /// Without their fields. `None` if any file has an error.
     pub(super) fn sound_resources(&self) -> Option<Vec<Resource>> {
-        let Reading { resources, problems, .. } = Reading::of(self.parse(Keep::Resources));
+        let Reading { resources, problems, .. } = Reading::of(self.identities());
         (!problems.iter().any(Problem::is_error)).then_some(resources)
+    }
+
+    /// Each file, with its resources' names and places but not their fields.
+    fn identities(&self) -> impl Iterator<Item = File> {
+        let placing = self.placing_digest();
+        self.files.iter().map(move |file| {
+            let read = || {
+                let mut read = self.parse_one(file, Keep::Resources);
+                for member in &mut read.members {
+                    member.resource.fields = Object::new();
+                }
+                read
+            };
+            let Some(cache) = &self.cache else { return read() };
+            let key = digest((placing, &file.source.name, &file.source.bytes));
+            cache
+                .identities
+                .get(key)
+                .unwrap_or_else(|| cache.identities.insert(key, Rc::new(read())))
+                .without_documents()
+        })
     }
 
     /// It needs none of the other environment's keys or secrets.
@@ -77,9 +101,9 @@ impl Input<'_> {
             seed: [&self.seed, name.as_bytes()].concat(),
             ..command::Input::default()
         };
-        let context = Context { is_warned: true, is_neighbour: true, ..Context::default() };
+        let context = Context { is_warned: true, is_neighbour: true, cache: self.cache.clone(), ..Context::default() };
         let neighbour = Box::pin(Input::open_in(self.host, given, Need::Nothing, &context)).await?;
-        let ids = neighbour.parse(Keep::Resources).flat_map(|file| file.members).map(|member| member.resource.id);
+        let ids = neighbour.identities().flat_map(|file| file.members).map(|member| member.resource.id);
         Ok(ids.filter(|id| neighbour.environment.as_ref().is_none_or(|theirs| !theirs.shares(id))).collect())
     }
 }

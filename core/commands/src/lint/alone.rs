@@ -25,6 +25,8 @@ pub(crate) struct CheckedFile {
     pub skipped: Vec<Problem>,
     pub secrets: Vec<Found>,
     pub gvcs: GvcUse,
+    /// It is of an excerpt that was read at its own lines.
+    pub is_in_place: bool,
 }
 
 impl CheckedFile {
@@ -65,7 +67,13 @@ impl CheckedFile {
                 (finding.edit, finding.shown.fixable) = (None, false);
             }
         }
-        CheckedFile { members, trails, findings, skipped, secrets, gvcs }
+        CheckedFile { members, trails, findings, skipped, secrets, gvcs, is_in_place: false }
+    }
+
+    /// Whether some document could not be read. The message may then name a line.
+    pub fn has_unread(&self) -> bool {
+        let of_reading = [INVALID_SYNTAX.name, INVALID_RESOURCE.name];
+        self.findings.iter().any(|finding| of_reading.contains(&finding.shown.rule.as_str()))
     }
 
     /// Takes in a later excerpt of the same file, which counted its lines from its own start.

@@ -21,8 +21,16 @@ pub(super) async fn check_files(
     cache: &Cache,
 ) -> Result<Vec<CheckedFile>, CommandError> {
     let files: Vec<CutFile> = input.files.iter().map(CutFile::new).collect();
-    let pieces = files.iter().flat_map(CutFile::pieces).collect();
-    let mut checked = check_pieces(input, settings, cache, pieces).await?.into_iter();
+    let pieces: Vec<Piece> = files.iter().flat_map(CutFile::pieces).collect();
+    let mut checked = check_pieces(input, settings, cache, pieces.clone()).await?;
+
+    // A document is broken for most of the keystrokes that make it, and that must not cost all of a large file.
+    let broken = checked.iter_mut().zip(pieces).filter(|(checked, _)| checked.has_unread());
+    let (slots, in_place): (Vec<_>, _) = broken.filter_map(|(slot, piece)| Some((slot, piece.in_place()?))).unzip();
+    for (slot, again) in slots.into_iter().zip(check_pieces(input, settings, cache, in_place).await?) {
+        *slot = CheckedFile { is_in_place: true, ..again };
+    }
+    let mut checked = checked.into_iter();
     let joined: Vec<Option<CheckedFile>> = files.iter().map(|file| file.join(&mut checked)).collect();
 
     let doubtful = files.iter().zip(&joined).filter(|(_, joined)| joined.is_none()).map(|(file, _)| file.whole());
@@ -71,5 +79,5 @@ fn context(input: &Input, cache: &Cache) -> u64 {
     let projects: Vec<&[u8]> = input.projects.iter().map(|project| &project.bytes[..]).collect();
     let settings = (projects, &input.rules, &input.external, input.has_unread);
     let time = input.policies.now.map(|now| now / QUARTER_HOUR_MS);
-    digest((format!("{:?}", (&input.defaults, &input.namespaces)), settings, cache.policies, time))
+    digest((input.placing_digest(), settings, cache.policies, time))
 }

@@ -148,5 +148,5 @@ fn unpack(CheckedPiece { findings, skipped, resources }: CheckedPiece, name: &st
     };
     let trails = members.iter().map(|_| None).collect();
     let (members, findings) = (members.into_iter().map(member).collect(), findings.into_iter().map(Finding::from));
-    Some(CheckedFile { members, trails, findings: findings.collect(), skipped, secrets, gvcs })
+    Some(CheckedFile { members, trails, findings: findings.collect(), skipped, secrets, gvcs, is_in_place: false })
 }

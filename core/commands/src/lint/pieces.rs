@@ -3,14 +3,16 @@
 use std::borrow::Cow;
 use std::hash::Hash;
 
-use aileron_lint::{INVALID_RESOURCE, INVALID_SYNTAX, Settings};
+use aileron_lint::Settings;
 use aileron_manifest::read::excerpt::{self, Excerpt};
 use aileron_manifest::read::file::{File, Keep};
 use aileron_manifest::read::{GvcUse, Placing};
+use aileron_model::document::Cause;
 use aileron_policy::Evaluated;
 use aileron_protocol::{Source, command};
 
 use super::alone::{CheckedFile, settings_of};
+use super::finding::Finding;
 use crate::input::{Input, InputFile};
 
 /// About this much is checked at a time.
@@ -28,6 +30,8 @@ pub(super) struct CutFile<'a> {
 pub(super) struct Piece<'a> {
     of: &'a CutFile<'a>,
     excerpt: Option<&'a Excerpt<'a>>,
+    /// So many empty lines are put before it.
+    padding: u32,
 }
 
 impl<'a> CutFile<'a> {
@@ -38,11 +42,11 @@ impl<'a> CutFile<'a> {
 
     pub fn pieces(&self) -> impl Iterator<Item = Piece<'_>> {
         let whole = self.excerpts.is_empty().then_some(None);
-        self.excerpts.iter().map(Some).chain(whole).map(|excerpt| Piece { of: self, excerpt })
+        self.excerpts.iter().map(Some).chain(whole).map(|excerpt| Piece { of: self, excerpt, padding: 0 })
     }
 
     pub fn whole(&self) -> Piece<'_> {
-        Piece { of: self, excerpt: None }
+        Piece { of: self, excerpt: None, padding: 0 }
     }
 
     /// Takes what was found in each of its pieces. `None` if checking it [whole](CutFile::whole) may give another result.
@@ -50,14 +54,15 @@ impl<'a> CutFile<'a> {
         if self.excerpts.is_empty() {
             return checked.next();
         }
-        let (mut all, mut gvcs) = (CheckedFile::default(), GvcUse::default());
+        let (mut all, mut gvcs, mut is_sound) = (CheckedFile::default(), GvcUse::default(), true);
+        // An excerpt's aliases have a smaller limit than its file's.
+        let is_of_aliases = |finding: &Finding| finding.shown.message == Cause::AliasExpansion.to_string();
         for (excerpt, mut part) in self.excerpts.iter().zip(checked) {
+            is_sound &= !part.has_unread() || part.is_in_place && !part.findings.iter().any(is_of_aliases);
             gvcs.merge(std::mem::take(&mut part.gvcs));
-            all.append(part, excerpt.lines_before);
+            let lines_before = if part.is_in_place { 0 } else { excerpt.lines_before };
+            all.append(part, lines_before);
         }
-        // What is said of an unreadable document may depend on the rest of the file.
-        let of_reading = [INVALID_SYNTAX.name, INVALID_RESOURCE.name];
-        let is_sound = all.findings.iter().all(|finding| !of_reading.contains(&finding.shown.rule.as_str()));
         (is_sound && gvcs.confirms(self.sole_gvc.as_deref())).then_some(all)
     }
 }
@@ -65,6 +70,11 @@ impl<'a> CutFile<'a> {
 impl Piece<'_> {
     pub fn bytes(&self) -> &[u8] {
         self.excerpt.map_or(&self.of.file.source.bytes, |excerpt| excerpt.bytes)
+    }
+
+    /// An excerpt at its own lines, for when its messages may name one.
+    pub fn in_place(self) -> Option<Self> {
+        Some(Piece { padding: self.excerpt?.lines_before, ..self })
     }
 
     pub fn read(self, input: &Input) -> File {
@@ -90,14 +100,17 @@ impl Piece<'_> {
 
     fn source(&self) -> Cow<'_, Source> {
         match self.excerpt {
-            Some(excerpt) => Cow::Owned(Source { name: self.name().to_owned(), bytes: excerpt.bytes.to_vec() }),
+            Some(excerpt) => {
+                let bytes = [&b"\n".repeat(self.padding as usize), excerpt.bytes].concat();
+                Cow::Owned(Source { name: self.name().to_owned(), bytes })
+            }
             None => Cow::Borrowed(&self.of.file.source),
         }
     }
 
     /// All that sets it apart from the other pieces of an input.
     pub fn identity(&self) -> impl Hash {
-        (self.name(), self.bytes(), self.of.file.project, self.excerpt.map(|_| &self.of.sole_gvc))
+        (self.name(), self.bytes(), self.padding, self.of.file.project, self.excerpt.map(|_| &self.of.sole_gvc))
     }
 
     pub fn name(&self) -> &str {

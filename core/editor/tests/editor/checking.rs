@@ -1,8 +1,14 @@
 //! What is checked with a file, and the fixes.
 
-use aileron_protocol::editor::{CheckReport, EditorAnswer, Question};
+use std::collections::BTreeSet;
 
-use crate::{ACCESS, Folder, WEB};
+use aileron_model::document::Position;
+use aileron_protocol::command::{self, EnvironmentChoice, FileRole, InputFile, LintTask};
+use aileron_protocol::editor::{CheckReport, EditorAnswer, Question};
+use aileron_protocol::report::Finding;
+use aileron_protocol::{Completion, Effect, Output, Source, Task};
+
+use crate::{ACCESS, Folder, ROOT, WEB};
 
 pub const ENVIRONMENTS: &str = "name: shop
 sources: [manifests]
@@ -127,28 +133,76 @@ fn a_fix_for_a_secret_value_does_not_repeat_it() {
     assert!(!report.diagnostics.is_empty() && !format!("{report:?}").contains("73915528"), "{report:?}");
 }
 
+/// `FILE:LINE:COLUMN MESSAGE` of what `lint` finds in the same files, with nothing remembered.
+fn linted(folder: &Folder, has_environments: bool) -> Vec<String> {
+    let source = |name: &str| Source { name: name.to_owned(), bytes: folder.text(name).into() };
+    let below = |start: &str| {
+        let names = folder.files.keys().map(|path| &path[ROOT.len()..]).filter(|name| name.starts_with(start));
+        Vec::from_iter(names.map(|name| (name[start.len()..].trim_start_matches('/').to_owned(), source(name))))
+    };
+    let mut input = command::Input { projects: vec![source("aileron.yaml")], expands: true, ..Default::default() };
+    if has_environments {
+        input.environment = Some(EnvironmentChoice { name: None, vars: Vec::new(), secret_prefix: String::new() });
+    } else {
+        let file = |(_, source)| InputFile { source, role: FileRole::File, project: Some(0), is_policy: false };
+        input.files = below("manifests").into_iter().map(file).collect();
+    }
+    let (mut job, mut completions) =
+        (aileron_commands::start(Task::Lint(LintTask { input, fix: false, instances: 1 })), Vec::new());
+    loop {
+        let (step, end) = job.step(0, completions, false);
+        if let Some(Ok(Output::Lint(report))) = end {
+            let line = |each: Finding| format!("{}:{} {}", each.origin, each.origin.position.column, each.message);
+            return report.findings.into_iter().map(line).collect();
+        }
+        assert!(end.is_none(), "{end:?}");
+        let perform = |(id, effect)| match effect {
+            Effect::ReadFiles(path) | Effect::ReadManifests(path) => {
+                (id, Completion::Files((below(&path), Vec::new())))
+            }
+            other => (id, folder.perform(other)),
+        };
+        completions = step.effects.into_iter().map(perform).collect();
+    }
+}
+
 #[test]
-fn what_is_remembered_changes_no_answer() {
-    let many: String =
-        (0..1500).map(|n| format!("---\nkind: identity\nname: i{n}\ndescription: {}\n", "x".repeat(40))).collect();
-    let files = [("manifests/web.yaml", WEB), ("manifests/access.yaml", ACCESS), ("manifests/many.yaml", &many)];
-    let settings = ["gvc: shop", "gvc: other", "lint: {rules: {security: error}}", ENVIRONMENTS];
-    let (mut folder, mut random, mut counts) = (Folder::of(&files), fastrand::Rng::with_seed(22), Vec::new());
-    for round in 0..60 {
+fn after_any_edits_the_findings_are_those_of_a_lint_that_remembers_nothing() {
+    let many = (0..600).map(|n| format!("---\nkind: identity\nname: i{n}\ndescription: {}\n", "x".repeat(200)));
+    let (many, web) = (many.collect::<String>(), WEB.replace("web:1", "'${{ vars.image }}'"));
+    let overlay = "kind: workload\nname: web\nspec: {type: cron}\n";
+    let files = [
+        ("manifests/web.yaml", &*web),
+        ("manifests/access.yaml", ACCESS),
+        ("manifests/many.yaml", &many),
+        ("live/web.yaml", overlay),
+    ];
+    let with_overlay = format!("{ENVIRONMENTS}  live: {{org: acme, gvc: shop, overlays: [live]}}\n");
+    let settings = [
+        "exclude: [live]",
+        "exclude: [live]\nlint: {rules: {security: error}}",
+        &with_overlay,
+        &with_overlay.replace("'web:1'", "'Not An Image'"),
+        &with_overlay.replace("acme", "dev"),
+    ];
+    let (mut folder, mut random, mut seen) = (Folder::of(&files), fastrand::Rng::with_seed(22), BTreeSet::new());
+    for round in 0..120 {
         let (name, text) = random.choice(files).unwrap();
-        let at = random.usize(..text.len());
-        match round % 4 {
-            0 => folder.write("aileron.yaml", random.choice(settings).unwrap()),
-            1 => folder.write(name, text),
-            _ => folder.write(
-                name,
-                &format!("{}{}{}", &text[..at], random.choice(["X", "\n", "[", ": "]).unwrap(), &text[at..]),
-            ),
+        let at = text[..random.usize(..text.len())].rfind('\n').map_or(0, |end| end + 1);
+        let line = random.choice(["name: again\n", "tags: [\n", "novel: 1\n", "gvc: other\n", "\n"]).unwrap();
+        match round % 6 {
+            0 => folder.write("aileron.yaml", settings[round / 6 % settings.len()]),
+            1 | 2 => folder.write(name, &format!("{}{line}{}", &text[..at], &text[at..])),
+            _ => folder.write(name, text),
         }
         let report = folder.check();
-        assert_eq!(report, Folder { editor: Default::default(), ..folder.clone() }.check(), "round {round}");
-        counts.push(report.diagnostics.len());
+        let findings = report.diagnostics.iter().filter(|each| each.rule.is_some()).map(|each| {
+            let Position { line, column } = each.location.span.start;
+            format!("{}:{line}:{column} {}", &each.location.file[ROOT.len()..], each.message)
+        });
+        let findings: Vec<String> = findings.collect();
+        assert_eq!(findings, linted(&folder, !report.environments.is_empty()), "round {round}");
+        seen.insert(findings);
     }
-    counts.dedup();
-    assert!(counts.len() > 10, "{counts:?}");
+    assert!(seen.len() > 20, "{seen:?}");
 }

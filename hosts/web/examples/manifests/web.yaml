@@ -1,5 +1,5 @@
-# This file has three mistakes on purpose. Mend them from the list of findings,
-# or paste your own manifests over it, or drop your files anywhere on the page.
+# Three mistakes on purpose. Mend them from the findings,
+# or paste your own manifests here, or drop your files.
 kind: workload
 name: web
 spec:

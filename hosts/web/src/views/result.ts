@@ -92,8 +92,7 @@ export class ResultPane {
       };
       parts.unshift(
         element(
-          "div",
-          { className: "bar" },
+          "div", { className: "bar chooser" },
           select(
             "File",
             files.map((file) => [file.path, file.path]),

@@ -43,7 +43,7 @@ export async function convert({ files, org, gvc, target }: Work): Promise<Made> 
     const outcome = component.convert(job);
     if (outcome.tag === "refused") return { files: [], diagnostics: outcome.val.map(diagnostic) };
     if (outcome.tag === "done") {
-      const made = outcome.val.files.map(({ path, text }) => ({ path: path || "manifests.yaml", text }));
+      const made = outcome.val.files.map(({ text }) => ({ path: "manifests.yaml", text }));
       return { files: made, diagnostics: outcome.val.findings.map(diagnostic) };
     }
     job.entries.push(...outcome.val.entries.map(entry));

@@ -9,7 +9,7 @@ const SMALL_CHARACTER = 6.7;
 
 export function layOut(graph: ResourceGraph): Layout {
   const dagre = new Graph({ compound: true, multigraph: true });
-  dagre.setGraph({ rankdir: "TB", nodesep: 28, ranksep: 52, marginx: 16, marginy: 16 });
+  dagre.setGraph({ rankdir: "LR", nodesep: 20, ranksep: 24, edgesep: 12, marginx: 16, marginy: 16 });
   const groups = [...new Set(graph.nodes.map((node) => node.group).filter(Boolean))];
   for (const [index, { kind, name, group }] of graph.nodes.entries()) {
     dagre.setNode(`${index}`, {

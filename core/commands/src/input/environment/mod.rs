@@ -11,6 +11,7 @@ use aileron_environment::definition::{Definition, Target};
 use aileron_environment::overlay;
 use aileron_environment::record::Record;
 use aileron_environment::variables::{Variables, names_a_value};
+use aileron_manifest::read::file::Keep;
 use aileron_manifest::resource::Resource;
 use aileron_model::document::{self, Position};
 use aileron_model::link::ResourceId;
@@ -20,6 +21,7 @@ use aileron_protocol::{Origin, Problem, Severity, Source};
 use crate::error::{CommandError, input_error};
 use crate::input::{Input, InputFile};
 use crate::project::Project;
+pub(crate) use sources::Composed;
 
 /// The environment that an input is of.
 #[derive(Clone)]
@@ -71,11 +73,14 @@ struct Composition<'c> {
 }
 
 impl Input<'_> {
-    /// Fails unless the job can be made from `resources`.
+    /// Fails unless the job can be made from `resources`, which have no fields.
     pub(super) fn check_job(&self, resources: &[Resource]) -> Result<(), CommandError> {
         let Some(Environment { before: Some(job), before_origin, .. }) = &self.environment else { return Ok(()) };
-        let runner = match resources.iter().find(|resource| resource.id == job.workload) {
-            Some(model) => Runner::of_deploy(job, &model.fields, None).map(drop),
+        let origin = resources.iter().find(|resource| resource.id == job.workload).map(|resource| &resource.origin);
+        let files = self.files.iter().filter(|file| origin.is_some_and(|origin| origin.file == file.source.name));
+        let mut members = files.flat_map(|file| self.parse_one(file, Keep::Resources).members);
+        let runner = match members.find(|member| member.resource.id == job.workload) {
+            Some(model) => Runner::of_deploy(job, &model.resource.fields, None).map(drop),
             None if self.has_unread => Ok(()),
             None => Err(RunnerError::NoWorkload(job.workload.to_string())),
         };

@@ -2,17 +2,22 @@
 
 use std::cell::Cell;
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use aileron_environment::definition::{self, Target, Written};
 use aileron_environment::overlay;
-use aileron_environment::tree::Tree;
-use aileron_environment::writer;
+use aileron_environment::tree::{Place, Tree};
+use aileron_environment::variables::Usage;
+use aileron_environment::writer::{self, SourceMap};
+use aileron_model::document::may_hold;
+use aileron_model::kind::Kind;
 use aileron_protocol::chart::{ChartRef, SourceChart};
 use aileron_protocol::command::FileRole;
 use aileron_protocol::{Problem, Severity, Source};
 
 use super::Composition;
 use super::files::not_empty;
+use crate::cache::digest;
 use crate::error::CommandError;
 use crate::input::decrypt::Content;
 use crate::input::{Chart, Input, InputFile};
@@ -20,42 +25,83 @@ use crate::input::{Chart, Input, InputFile};
 /// Each goes through all the sources' names.
 const MOST_SPELLING_CHECKS: usize = 100;
 
+/// One file of manifests in one environment. An editor, which has no pins, remembers it.
+#[derive(Clone)]
+pub(crate) struct Composed {
+    /// Of each manifest, as it is before the overlays.
+    keys: Vec<(overlay::Key, Place)>,
+    usage: Usage,
+    /// `None` if it stays as it is.
+    written: Option<(String, SourceMap)>,
+}
+
 impl Input<'_> {
     pub(super) async fn add_manifests(
         &mut self,
         all: &mut Composition<'_>,
         path: &Written,
     ) -> Result<(), CommandError> {
+        let state =
+            self.cache.as_ref().map(|_| digest((all.variables.describe(), format!("{:?}", self.layers.overlays))));
         for source in self.manifests_at(all, path).await? {
-            let (mut manifests, mut has_changed) = match self.filled(all, &source, Content::Manifests).await {
-                // The other files' mistakes are worth hearing of too.
-                Err(CommandError::Problem(problem)) => {
-                    all.variables.problems.push(problem);
-                    continue;
+            let remembered = self.cache.clone().zip(state.map(|state| digest((state, &source.name, &source.bytes))));
+            let composed = match remembered.as_ref().and_then(|(cache, key)| cache.composed.get(*key)) {
+                Some(composed) => {
+                    all.variables.add_usage(&composed.usage);
+                    self.layers.seen.extend(composed.keys.iter().map(|(key, _)| key.clone()));
+                    composed
                 }
-                filled => filled?,
+                None => {
+                    let problems = all.variables.problems.len();
+                    let Some(composed) = self.compose_file(all, &source).await?.map(Rc::new) else { continue };
+                    // Problems and decrypting leave more behind than is remembered.
+                    let is_plain = all.variables.problems.len() == problems && !may_hold(&source.bytes, "sops");
+                    match remembered.filter(|_| is_plain) {
+                        Some((cache, key)) => cache.composed.insert(key, composed),
+                        None => composed,
+                    }
+                }
             };
-            for manifest in &manifests {
-                all.variables.problems.extend(check_place(manifest, all.target).err());
-                let Some(key) = overlay::key(manifest).filter(|_| manifest.kind().is_some()) else { continue };
-                if let Some(first) = all.defined.insert(key.clone(), manifest.place.origin()) {
+            for (key, place) in composed.keys.iter().filter(|((kind, _), _)| Kind::named(kind).is_some()) {
+                if let Some(first) = all.defined.insert(key.clone(), place.origin()) {
                     let cause = format!(
                         "{} {} is defined twice, first at {first}; what differs belongs in an overlay",
                         key.0, key.1
                     );
-                    all.variables.problems.push(manifest.place.error(cause));
+                    all.variables.problems.push(place.error(cause));
                 }
             }
-            has_changed |= self.layers.lay_over(&mut manifests)?;
             let index = self.files.len() as u32;
-            let file = if has_changed {
-                InputFile::composed(&source.name, &manifests, Some(0), index)
-            } else {
-                as_it_is(source, index)
-            };
-            self.files.push(file);
+            self.files.push(match Rc::unwrap_or_clone(composed).written {
+                Some(written) => InputFile::written(&source.name, written, Some(0), index),
+                None => as_it_is(source, index),
+            });
         }
         Ok(())
+    }
+
+    /// `None` if it cannot be read.
+    async fn compose_file(
+        &mut self,
+        all: &mut Composition<'_>,
+        source: &Source,
+    ) -> Result<Option<Composed>, CommandError> {
+        let before = all.variables.start_usage();
+        let filled = self.filled(all, source, Content::Manifests).await;
+        let usage = all.variables.usage_since(before);
+        let (mut manifests, is_filled) = match filled {
+            // The other files' mistakes are worth hearing of too.
+            Err(CommandError::Problem(problem)) => {
+                all.variables.problems.push(problem);
+                return Ok(None);
+            }
+            filled => filled?,
+        };
+        all.variables.problems.extend(manifests.iter().filter_map(|manifest| check_place(manifest, all.target).err()));
+        let keys =
+            manifests.iter().filter_map(|manifest| Some((overlay::key(manifest)?, manifest.place.clone()))).collect();
+        let has_changed = self.layers.lay_over(&mut manifests)? || is_filled;
+        Ok(Some(Composed { keys, usage, written: has_changed.then(|| writer::write(&manifests)) }))
     }
 
     pub(super) async fn add_chart(

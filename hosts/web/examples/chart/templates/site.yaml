@@ -14,6 +14,7 @@ spec:
         {{- end }}
   defaultOptions:
     autoscaling:
+      metric: rps
       minScale: {{ .Values.replicas }}
       maxScale: {{ mul .Values.replicas 2 }}
   firewallConfig:
