@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use aileron_model::document::{Position, decode};
 use aileron_protocol::editor::{Diagnostic, Location, QuickFix, Span};
 use aileron_protocol::report::{Finding, Remedy};
-use aileron_protocol::{Origin, Problem, Severity, Source};
+use aileron_protocol::{Origin, Problem, Severity};
 use foldhash::HashSet;
 
 use crate::error::EditorError;
 use crate::outline::{Style, Token};
 use crate::text::Text;
-use crate::workspace::{Content, Files, Scope, path};
+use crate::workspace::{Files, Scope, path};
 
 pub(crate) fn of_error(files: &Files, error: EditorError) -> Vec<Diagnostic> {
     let problem = match error {
@@ -36,7 +36,7 @@ fn of_finding(finding: Finding) -> (Diagnostic, Option<Remedy>) {
     (Diagnostic { rule: Some(rule), help, resource, path, ..diagnostic }, remedy)
 }
 
-/// What a command told, without what was skipped or is about another tool's file.
+/// What a command told, without what was skipped.
 pub(crate) async fn of_command(
     scope: &Scope<'_>,
     findings: Vec<Finding>,
@@ -53,13 +53,6 @@ pub(crate) async fn of_command(
         if !place(scope, diagnostic).await {
             *remedy = None;
         }
-    }
-    if let Content::Manifests(found) = &scope.content {
-        let policy = scope.policy();
-        let is_foreign = |file: &&Source| !scope.claims(file) && !path::is_in(&policy, &file.name);
-        let foreign: HashSet<_> =
-            found.iter().map(|found| &*found.file).filter(is_foreign).map(|file| &file.name).collect();
-        all.retain(|(diagnostic, _)| !foreign.contains(&diagnostic.location.file));
     }
     mark_tokens(scope.files, &mut all);
     all.into_iter().map(|(diagnostic, _)| diagnostic).collect()

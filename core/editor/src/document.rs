@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use aileron_manifest::crd_kinds::AILERON_API_VERSION;
+use aileron_manifest::read::namespaces;
 use aileron_manifest::tags;
 use aileron_manifest::translate::{API_VERSION, MANAGED_BY};
 use aileron_model::kind::{KINDS, Kind, Scope};
@@ -82,13 +83,24 @@ impl<'n, 'a> Document<'n, 'a> {
         self.node.text("org").or(self.node.at(&["metadata", "annotations"]).text(tags::ORG))
     }
 
-    /// The keys of a secret's data. What lacks a value or has odd characters may be a value that has slipped.
+    /// The annotations of a Namespace that gives its objects an org or a GVC.
+    pub fn namespace_settings(&self) -> Option<&'n Node<'a>> {
+        let annotations = self.node.at(&["metadata", "annotations"]);
+        let has_any = annotations.has(namespaces::ORG) || annotations.has(namespaces::GVC);
+        (has_any && self.node.text("kind") == Some("Namespace")).then_some(annotations)
+    }
+
+    /// The keys of a secret's data. One that lacks a value, has odd characters or is not of the secret's type may be a
+    /// value that has slipped.
     pub fn secret_keys(&self) -> impl Iterator<Item = Token<'a>> {
-        let is_secret = self.kind.is_some_and(|kind| kind.has_secret_data);
+        let secret = self.kind.filter(|kind| kind.has_secret_data);
+        // To Kubernetes, `Opaque` is any keys.
+        let written = self.node.text("type").filter(|written| !self.is_kubernetes || *written != "Opaque");
+        let data = secret.map(|kind| kind.schema().child_by("data", |_| written));
+        let fits = move |key| data.is_some_and(|data| data.fields().is_empty() || data.known(key).is_some());
         let entries = ["data", "stringData"].into_iter().flat_map(|map| self.node.at(&[map]).entries());
-        entries
-            .filter(move |entry| is_secret && entry.value != Node::Empty && is_secret_key(entry.key.text))
-            .map(|entry| entry.key)
+        let keys = entries.filter(|entry| entry.value != Node::Empty).map(|entry| entry.key);
+        keys.filter(move |key| is_secret_key(key.text) && fits(key.text))
     }
 
     /// The fields that it may have, in its form.

@@ -89,7 +89,7 @@ pub fn private_keys(text: &str) -> Vec<Range<usize>> {
 }
 
 /// Whether the name says that this value is a credential.
-fn is_credential(name: &str, value: &str) -> bool {
+pub(crate) fn is_credential(name: &str, value: &str) -> bool {
     let (mut previous, mut is_named, mut is_mentioned) = (None, false, false);
     for word in words(name) {
         is_mentioned |= is_named;

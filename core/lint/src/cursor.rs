@@ -7,6 +7,8 @@ pub(crate) use aileron_model::lookup;
 use aileron_model::{quantity, typing};
 use serde_json::Value;
 
+use crate::credential::is_credential;
+
 const LONGEST_QUOTE: usize = 80;
 
 /// A place in a manifest, where there may be a value.
@@ -147,11 +149,13 @@ impl fmt::Display for Cursor<'_> {
     }
 }
 
-/// Where a credential may start in text that should hold none: after the `=` of `NAME=VALUE`, or in a URL's login.
+/// Where a credential may start in text that should hold none: after the `=` of `NAME=VALUE`, in a URL's login, or after
+/// a credential's name, where YAML has joined the next line to it.
 pub fn credential_start(text: &str) -> Option<usize> {
-    memchr::memchr2(b'@', b'=', text.as_bytes())?;
+    memchr::memchr3(b'@', b'=', b' ', text.as_bytes())?;
+    let joined = text.split_once(' ').filter(|(name, rest)| is_credential(name, rest)).map(|(name, _)| name.len() + 1);
     let login = text.rfind('@').and_then(|at| Some(text[..at].find("://")? + "://".len()));
-    login.into_iter().chain(text.find('=').map(|at| at + 1)).min()
+    login.into_iter().chain(joined).chain(text.find('=').map(|at| at + 1)).min()
 }
 
 /// Text in backticks, on one line, cut to a readable length and before what may be a credential.

@@ -41,7 +41,7 @@ use rule::Check;
 pub use rule::{Example, Group, Level, Rule};
 pub use rules::{
     GROUPS, INVALID_RESOURCE, INVALID_SYNTAX, REPLICA_FIELDS, RESERVED_PORTS, all_rules, is_reserved_container,
-    is_reserved_variable, offered_locations, rule_named,
+    is_reserved_variable, offered_locations, permissions_on, rule_named,
 };
 use set::Set;
 pub use set::may_be_same;

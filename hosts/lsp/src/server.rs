@@ -159,3 +159,34 @@ pub(crate) fn respond(id: RequestId, answer: Result<Value, ServerError>) -> Mess
     }
     .into()
 }
+
+#[cfg(test)]
+mod tests {
+    use aileron_runtime::Limits;
+    use aileron_runtime::wit::editor::{Defaults, Workspace};
+
+    use super::*;
+
+    #[test]
+    fn a_trap_in_the_engine_is_a_diagnostic_and_the_next_check_works() {
+        let ((server, client), none) = (Connection::memory(), Defaults { org: None, gvc: None });
+        let (folder, is_dedicated, rules, seed) = Default::default();
+        let workspace = Workspace { folder, is_dedicated, variables: none.clone(), profile: none, rules, seed };
+        let limits = Limits { memory: 32 << 20, ..Limits::default() };
+        thread::spawn(move || serve(&server, Options { workspace, charts: Default::default(), limits }));
+        let send = |message: Value| client.sender.send(serde_json::from_value(message).unwrap()).unwrap();
+        send(json!({"id": 1, "method": "initialize", "params": {}}));
+        client.receiver.recv().unwrap();
+        send(json!({"method": "initialized"}));
+
+        let huge = format!("kind: identity\nname: a\nlist: [{}]", "1,".repeat(1_000_000));
+        for (version, text, expected) in
+            [(1, &*huge, "ran out of its 32 MiB"), (2, "kind: identity\nname: A", "invalid-format")]
+        {
+            let document = json!({"uri": "untitled:a", "languageId": "yaml", "version": version, "text": text});
+            send(json!({"method": "textDocument/didOpen", "params": {"textDocument": document}}));
+            let published = json!(client.receiver.recv().unwrap()).to_string();
+            assert!(published.contains(expected), "{published}");
+        }
+    }
+}

@@ -1,5 +1,7 @@
 //! Between the engine's positions, which count characters from 1, and the protocol's, which count code units from 0.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use aileron_runtime::wit;
@@ -39,6 +41,8 @@ impl Encoding {
 pub struct Text {
     text: Arc<str>,
     starts: Vec<usize>,
+    /// By line, the units before each column. A minified file has all its findings on one line.
+    widths: RefCell<HashMap<u32, Vec<u32>>>,
     encoding: Encoding,
 }
 
@@ -46,7 +50,7 @@ impl Text {
     pub fn new(text: Arc<str>, encoding: Encoding) -> Text {
         let ends = text.match_indices(['\n', '\r']).filter(|(at, _)| !text[*at..].starts_with("\r\n"));
         let starts = [0].into_iter().chain(ends.map(|(at, _)| at + 1)).collect();
-        Text { text, starts, encoding }
+        Text { text, starts, widths: RefCell::default(), encoding }
     }
 
     /// Where a line starts, and its text. One past the last is empty.
@@ -81,9 +85,16 @@ impl Text {
     }
 
     fn for_client(&self, wit::Position { line, column }: wit::Position) -> Position {
-        let (index, text) = (line.saturating_sub(1), self.line(line.saturating_sub(1)).1);
-        let before = text.chars().take(column.saturating_sub(1) as usize + usize::from(text.starts_with('\u{feff}')));
-        Position::new(index, before.map(|c| self.encoding.width(c)).sum())
+        let (index, mut widths) = (line.saturating_sub(1), self.widths.borrow_mut());
+        let units = widths.entry(index).or_insert_with(|| {
+            let text = self.line(index).1;
+            let sums = text.chars().scan(0, |sum, c| {
+                *sum += self.encoding.width(c);
+                Some(*sum)
+            });
+            (!text.starts_with('\u{feff}')).then_some(0).into_iter().chain(sums).collect()
+        });
+        Position::new(index, units.get(column.saturating_sub(1) as usize).or(units.last()).copied().unwrap_or_default())
     }
 
     pub fn range(&self, span: &wit::editor::Span) -> Range {

@@ -117,7 +117,7 @@ export class Editor {
       history(),
       drawSelection(),
       lintGutter(),
-      placeholder("Paste manifests here, or drop files on the page."),
+      placeholder("Paste manifests, or drop files."),
       autocompletion({ override: [(context) => this.#complete(context)] }),
       hoverTooltip((view, offset) => this.#explain(view.state.doc, offset), { hideOnChange: true }),
       keymap.of([{ key: "Mod-i", run: explain }, ...defaultKeymap, ...historyKeymap, ...lintKeymap]),

@@ -40,6 +40,7 @@ for (const [width, height] of [
       await playground.tab("Render");
       await playground.link();
       await check("An error and a link");
+      await expect(playground.button("Dismiss")).toBeInViewport({ ratio: 1 });
       for (const name of ["Examples", "New"]) {
         await playground.button(name).click();
         await check(name);

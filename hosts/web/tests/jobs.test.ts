@@ -101,7 +101,7 @@ test("a chart is rendered with its values, and checked at its templates' lines",
   await playground.paste("{image: 'a:1', replicas: -1, env: {A: b}}");
   expect(await playground.copied()).toContain("minScale: -1");
   await playground.tab("Findings");
-  await expect(playground.button(/^templates\/site.yaml:18:/)).toBeVisible();
+  await expect(playground.button(/^templates\/site.yaml:18:/).first()).toBeVisible();
 });
 
 test("Compose and Kubernetes are converted as the CLI does", async ({ playground, cli }) => {

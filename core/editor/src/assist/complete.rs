@@ -13,10 +13,11 @@ use aileron_protocol::editor::{Suggestion, SuggestionKind};
 use super::hover::about;
 use super::index::Index;
 use super::mention::{Home, Meaning, Target};
-use crate::document::{Document, Site, documents};
+use crate::document::{Document, Site, documents, is_secret_key};
 use crate::outline::{self, Node, Style};
+use crate::text::Text;
 
-const CURSOR: char = '_';
+const CURSOR: &str = "_";
 const OF_ENVIRONMENT: [(&str, &str); 4] = [
     ("env.name", "The environment's name."),
     ("env.org", "The environment's org."),
@@ -27,6 +28,7 @@ const OF_ENVIRONMENT: [(&str, &str); 4] = [
 /// The suggestions that take the place of some bytes.
 struct Offers<'i, 'a> {
     index: &'i Index<'a>,
+    cursor: usize,
     range: Range<usize>,
     all: Vec<Suggestion>,
 }
@@ -35,7 +37,7 @@ pub(super) fn suggestions(index: &Index, offset: usize) -> Vec<Suggestion> {
     let Some((before, after)) = index.texts.first().and_then(|own| own.text.split_at_checked(offset)) else {
         return Vec::new();
     };
-    let mut offers = Offers { index, range: offset..offset, all: Vec::new() };
+    let mut offers = Offers { index, cursor: offset, range: offset..offset, all: Vec::new() };
     let is_in_name = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
     let (start, rest) = (before.trim_end_matches(is_in_name), after.trim_start_matches(is_in_name));
     let word = start.len()..offset + after.len() - rest.len();
@@ -56,7 +58,7 @@ pub(super) fn suggestions(index: &Index, offset: usize) -> Vec<Suggestion> {
                 offers.range = word.clone();
                 offers.container_variables(&site, rest.starts_with(')'));
             } else if site.token.style != Style::Block && !site.token.text.contains(['\n', '\r']) {
-                offers.range = site.token.start..site.token.range().end - CURSOR.len_utf8();
+                offers.range = site.token.start..site.token.range().end - CURSOR.len();
                 offers.at(document, &site);
             }
         });
@@ -66,15 +68,18 @@ pub(super) fn suggestions(index: &Index, offset: usize) -> Vec<Suggestion> {
     offers.all
 }
 
-/// A document that has nothing else yet may be becoming one of ours.
+/// Until it has a kind, only a document that starts with `kind` or stands beside ours may be becoming one.
 fn is_ours(index: &Index, document: &Document) -> bool {
-    let is_cpln = document.node.text("apiVersion").is_none_or(|version| version.starts_with("cpln"));
-    let mut keys = document.node.entries().iter().filter(|entry| entry.has_colon).map(|entry| entry.key.text);
+    let (node, is_settings) = (document.node, index.own_members().any(|member| index.is_project(member)));
+    let is_cpln = node.text("apiVersion").is_none_or(|version| version.starts_with("cpln") || version == CURSOR);
     let is_beside_ours = index.own_members().any(|member| member.document.kind.is_some());
-    let is_settings = index.own_members().any(|member| index.is_project(member));
+    let has_only_ours =
+        node.entries().iter().all(|entry| ["kind", "apiVersion", "name", "org", "gvc"].contains(&entry.key.text));
+    let is_all_typed = |own: &Text| "kind".starts_with(own.text.trim());
     let is_new =
-        keys.all(|key| ["kind", "apiVersion"].contains(&key)) && (is_cpln || document.node.entries().len() == 1);
-    document.kind.is_some() || !is_settings && (is_new || is_cpln && is_beside_ours)
+        has_only_ours && (node.has("kind") || node.has("apiVersion")) || index.texts.first().is_some_and(is_all_typed);
+    let names_our_group = node.text("apiVersion").is_some_and(|version| version.starts_with("cpln"));
+    document.kind.is_some() || !is_settings && is_cpln && (is_new || is_beside_ours || names_our_group)
 }
 
 impl Offers<'_, '_> {
@@ -82,6 +87,13 @@ impl Offers<'_, '_> {
         let Some(own) = self.index.texts.first() else { return };
         let (label, span) = (label.to_owned(), own.span(self.range.clone()));
         self.all.push(Suggestion { label, kind, detail, about, span, text });
+    }
+
+    /// In JSON all text needs quotes, and in `[ ]` a placeholder's braces do.
+    fn quoted(&self, site: &Site, text: &str) -> String {
+        let is_json = self.index.texts.first().is_some_and(|own| own.path.to_ascii_lowercase().ends_with(".json"));
+        let needs_quotes = site.token.style == Style::InFlow && (is_json || text.contains("{{"));
+        if needs_quotes { format!("\"{text}\"") } else { text.to_owned() }
     }
 
     fn at(&mut self, document: &Document, site: &Site) {
@@ -116,15 +128,20 @@ impl Offers<'_, '_> {
                 }
                 _ => ": ",
             };
-            let text = [dash, field.name, colon].concat();
+            let text = [dash, &self.quoted(site, field.name), colon].concat();
             self.add(SuggestionKind::Field, field.name, type_of(field), about(field).join("\n\n"), text);
         }
     }
 
     fn values(&mut self, document: &Document, site: &Site) {
         let field = site.field;
-        let choices = if matches!(field.shape, Shape::Bool) { &["true", "false"] } else { &field.allowed[..] };
-        for choice in choices {
+        let key = site.way.last().map_or("", |step| step.key);
+        let choices = match document.node.text("targetKind") {
+            _ if matches!(field.shape, Shape::Bool) => vec!["true", "false"],
+            Some(kind) if key == "permissions" => aileron_lint::permissions_on(kind),
+            _ => field.allowed.clone(),
+        };
+        for choice in &choices {
             let is_default =
                 field.default.as_ref().is_some_and(|default| default.to_string().trim_matches('"') == *choice);
             let detail = if is_default { "default" } else { "" };
@@ -133,7 +150,7 @@ impl Offers<'_, '_> {
                 choice,
                 detail.to_owned(),
                 field.description.to_owned(),
-                (*choice).to_owned(),
+                if matches!(field.shape, Shape::Bool) { (*choice).to_owned() } else { self.quoted(site, choice) },
             );
         }
         // The index has this file without the cursor's character, so its documents start at the same bytes or before.
@@ -144,13 +161,15 @@ impl Offers<'_, '_> {
             .filter(|member| member.document.node.range().is_some_and(|range| range.start <= start));
         let home = own.last().map(|member| member.home).unwrap_or_default();
         let is_in_gvc = document.kind.is_some_and(|kind| kind.scope == Scope::Gvc || kind.cascades);
-        let key = site.way.last().map_or("", |step| step.key);
+        let typed = site.token.text.get(..self.cursor - site.token.start).unwrap_or_default();
+        let is_uri = "cpln:".starts_with(typed) || typed.starts_with("cpln:");
         let target_kind = Vec::from_iter(document.node.text("targetKind"));
         let kinds: &[&str] = match &field.shape {
             Shape::Text(Format::Link(kinds)) if kinds.is_empty() => &target_kind,
             Shape::Text(Format::Link(kinds)) => kinds,
             Shape::Text(Format::Name(kind)) => std::slice::from_ref(kind),
-            _ if !field.uri => return,
+            // Most such fields hold other text, which a URI must not offer to replace.
+            _ if !field.uri || !is_uri => return,
             _ if key == "uri" => &["volumeset", "secret"],
             _ if key == "volumeSet" => &["volumeset"],
             _ => &["secret"],
@@ -166,18 +185,13 @@ impl Offers<'_, '_> {
             };
             if kinds.contains(&target.kind.name) && target.home.may_be(&reach) {
                 let link = spell(field, &target, secret_key, is_local);
-                // A placeholder's braces would end the collection.
-                let text = if site.token.style == Style::InFlow && link.contains("{{") {
-                    format!("\"{link}\"")
-                } else {
-                    link.clone()
-                };
+                let text = self.quoted(site, &link);
                 self.add(SuggestionKind::Link, &link, self.index.place(mention), String::new(), text);
             }
         }
         for location in aileron_lint::offered_locations().filter(|_| kinds.contains(&"location")) {
             let link = format!("//location/{location}");
-            self.add(SuggestionKind::Link, &link, String::new(), String::new(), link.clone());
+            self.add(SuggestionKind::Link, &link, String::new(), String::new(), self.quoted(site, &link));
         }
     }
 
@@ -204,10 +218,11 @@ impl Offers<'_, '_> {
 
     /// For `$(NAME)`: those of the container that the cursor is in.
     fn container_variables(&mut self, site: &Site, is_closed: bool) {
+        // What is no name may have a value in it, as `NAME=VALUE` does.
         let own = site.way.last().map(|step| step.map);
         let variables = site.way.iter().flat_map(|step| step.map.at(&["env"]).items());
         let others = variables.filter(|variable| own.is_none_or(|own| !std::ptr::eq(own, *variable)));
-        for name in others.filter_map(|variable| variable.text("name")) {
+        for name in others.filter_map(|variable| variable.text("name")).filter(|name| is_secret_key(name)) {
             let text = [name, if is_closed { "" } else { ")" }].concat();
             self.add(SuggestionKind::Variable, name, "variable".to_owned(), String::new(), text);
         }

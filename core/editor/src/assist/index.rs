@@ -1,6 +1,9 @@
 //! Every name in the files that belong together.
 
+use aileron_manifest::read::namespaces;
+use aileron_model::schema::Field;
 use aileron_protocol::editor::Location;
+use foldhash::HashMap;
 
 use super::mention::{self, Home, Meaning, Name, Target};
 use super::variables;
@@ -52,8 +55,16 @@ impl<'a> Member<'a> {
 impl<'a> Index<'a> {
     pub fn new(texts: &'a [Text<'a>], setting: &'a Setting) -> Index<'a> {
         let mut index = Index { texts, setting, members: Vec::new(), mentions: Vec::new() };
-        for (file, text) in texts.iter().enumerate() {
-            let all = documents(&text.nodes);
+        let by_file: Vec<Vec<Document>> = texts.iter().map(|text| documents(&text.nodes)).collect();
+        let home_of = |document: &Document<'a, 'a>| {
+            let settings = document.namespace_settings()?;
+            Some((
+                document.name()?.text,
+                Home { org: settings.text(namespaces::ORG), gvc: settings.text(namespaces::GVC) },
+            ))
+        };
+        let homes: HashMap<&str, Home> = by_file.iter().flatten().filter_map(home_of).collect();
+        for (file, all) in by_file.into_iter().enumerate() {
             if !setting.is_ours && all.iter().all(|document| document.kind.is_none()) {
                 continue;
             }
@@ -65,8 +76,11 @@ impl<'a> Index<'a> {
             };
             for document in all {
                 let own = document.name().filter(|_| document.kind.is_some_and(|kind| kind.cascades));
-                let gvc = own.map(|name| name.text).or(document.node.text("gvc")).or(default);
-                index.add(Member { file, document, home: Home { org: document.org(), gvc } });
+                let namespace =
+                    document.node.at(&["metadata"]).text("namespace").and_then(|name| homes.get(name).copied());
+                let around = namespace.or(home_of(&document).map(|(_, home)| home)).unwrap_or_default();
+                let gvc = own.map(|name| name.text).or(document.node.text("gvc")).or(around.gvc).or(default);
+                index.add(Member { file, document, home: Home { org: document.org().or(around.org), gvc } });
             }
         }
         let declared = variables::declared(&index);
@@ -84,14 +98,27 @@ impl<'a> Index<'a> {
                 add(Name::whole(Meaning::SecretKey(target, key.text), key), true);
             }
         }
+        let given = document.namespace_settings().and_then(|settings| settings.at(&[namespaces::GVC]).token());
+        if let Some(name) = given.and_then(|gvc| mention::bare("gvc", gvc, member.home)) {
+            add(name, false);
+        }
         document.walk(&mut |site| {
             let keys = Vec::from_iter(site.way.iter().rev().take(2).map(|step| step.key));
             // What a server recorded is no reference of the user's.
-            if site.key_of.is_some() || site.way.iter().any(|step| step.field.server) {
+            if site.way.iter().any(|step| step.field.server) {
                 return;
             }
-            let mut names = mention::names_in(site.token, site.field, member.home);
-            if is_project && let [kind @ "gvc", ..] | [kind @ "workload", "before"] = keys[..] {
+            // An alias may put what has an anchor in any field.
+            let field = if site.key_of.is_some() || site.token.has_anchor && !site.field.holds_links {
+                Field::any()
+            } else {
+                site.field
+            };
+            let mut names = mention::names_in(site.token, field, member.home);
+            if is_project
+                && site.key_of.is_none()
+                && let [kind @ "gvc", ..] | [kind @ "workload", "before"] = keys[..]
+            {
                 names.extend(mention::bare(kind, site.token, Home::default()));
             }
             for name in names {

@@ -5,11 +5,13 @@ use aileron_manifest::resource::{Resource, lint_alone};
 use aileron_model::link::ResourceId;
 use aileron_model::{Object, sops, yaml};
 use aileron_protocol::editor::{Location, Renaming};
+use foldhash::HashSet;
 
 use super::index::{Index, Mention};
 use super::mention::{Meaning, Target, placeholders};
 use crate::document::is_secret_key;
-use crate::outline::Style;
+use crate::outline::{Node, Style};
+use crate::workspace::path;
 
 /// Why nothing is renamed.
 #[derive(Debug, thiserror::Error)]
@@ -28,6 +30,10 @@ pub(crate) enum RenameError {
     Anchored(String),
     #[error("{0} is encrypted with SOPS, and an edit would break its signature; rename it there with `sops edit` too")]
     Encrypted(String),
+    #[error(
+        "the name at {0} is put together from variables or escapes, so a rename could miss a use; write it out first"
+    )]
+    Computed(String),
     #[error("that name is taken, at {0}")]
     Taken(String),
     #[error("that name will not do: {0}")]
@@ -107,7 +113,57 @@ fn places<'i, 'a>(
     if let Some(vague) = places.iter().find(|mention| mention.is_definition && !is_one(&places, mention)) {
         return Err(RenameError::Ambiguous(index.place(vague)));
     }
+    refuse_hidden_uses(index, definition)?;
     Ok((meaning, places))
+}
+
+/// Those that do not spell the name.
+fn refuse_hidden_uses<'a>(index: &Index<'a>, definition: &Mention<'a>) -> Result<(), RenameError> {
+    let (name, place) = (definition.name.token.text, || index.place(definition));
+    let target = match definition.name.meaning {
+        Meaning::Resource(target) | Meaning::SecretKey(target, _) => target,
+        Meaning::Variable(_) => return Ok(()),
+    };
+    if placeholders(name).first().is_some_and(|(range, _)| range.len() == name.len()) {
+        return Err(RenameError::Computed(place()));
+    }
+    if let Some(text) = index.texts.iter().find(|text| text.text.contains(&format!("\\/{}", target.name))) {
+        return Err(RenameError::Computed(path::shown(&index.setting.root, text.path)));
+    }
+    let is_key = matches!(definition.name.meaning, Meaning::SecretKey(..));
+    let mut secrets = index.members.iter().filter(|member| is_key && member.document.kind == Some(target.kind));
+    let has_alias = |data: &Node| data.has("<<") || data.token().is_some_and(|token| token.text.starts_with('*'));
+    if secrets.any(|member| ["data", "stringData"].iter().any(|key| has_alias(member.document.node.at(&[key])))) {
+        return Err(RenameError::Anchored(place()));
+    }
+    let defined: HashSet<&str> = index.definitions().map(|mention| mention.name.token.text).collect();
+    for mention in index.mentions.iter().filter(|mention| !defined.contains(mention.name.token.text)) {
+        if let Meaning::Resource(other) = mention.name.meaning
+            && !other.may_be(&target)
+            && (Target { name: target.name, ..other }).may_be(&target)
+            && may_be_filled_alike(other.name, target.name)
+        {
+            return Err(RenameError::Computed(index.place(mention)));
+        }
+    }
+    Ok(())
+}
+
+/// Whether two names could be the same once their placeholders are filled in.
+fn may_be_filled_alike(one: &str, other: &str) -> bool {
+    fn ends(name: &str) -> Option<(&str, &str)> {
+        let all = placeholders(name);
+        Some((&name[..all.first()?.0.start], &name[all.last()?.0.end..]))
+    }
+    match (ends(one), ends(other)) {
+        (Some((start, end)), None) => other.starts_with(start) && other.ends_with(end),
+        (None, Some(_)) => may_be_filled_alike(other, one),
+        (Some((start, end)), Some((other_start, other_end))) => {
+            (start.starts_with(other_start) || other_start.starts_with(start))
+                && (end.ends_with(other_end) || other_end.ends_with(end))
+        }
+        (None, None) => false,
+    }
 }
 
 /// Whether all the definitions that this one may be are the same resource, as those of an overlay are.

@@ -65,9 +65,19 @@ async fn lint(scope: &Scope<'_>, cache: &Cache, report: &mut CheckReport) -> Res
     let cache = cache.next_round(digest);
     let mut run = Run::new(scope);
     let linted = run.finish(Job::new(async |host| offline::lint(host, input, cache).await)).await?;
+    let foreign = scope.foreign_files();
+    // Only what stopped the check is worth a word in another tool's file.
+    let is_foreign = |name: &String| foreign.contains(&path::resolve(&scope.root, name));
+    let has_stopped = !linted.files.is_empty() && linted.files.iter().all(is_foreign) && scope.has_manifests();
     run.findings.splice(..0, linted.findings);
-    (report.diagnostics, report.resources) =
-        (diagnostics::of_command(scope, run.findings, run.problems).await, linted.resources);
+    if !has_stopped {
+        run.findings.retain(|finding| !is_foreign(&finding.origin.file));
+    }
+    let diagnostics = diagnostics::of_command(scope, run.findings, run.problems).await;
+    if has_stopped && linted.resources == 0 && !diagnostics.is_empty() {
+        return Err(EditorError::Diagnosed(diagnostics));
+    }
+    (report.diagnostics, report.resources) = (diagnostics, linted.resources);
     Ok(())
 }
 

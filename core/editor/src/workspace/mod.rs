@@ -9,14 +9,16 @@ use std::rc::Rc;
 
 use aileron_commands::offline;
 use aileron_environment::definition::Definition;
+use aileron_environment::variables::names_a_value;
 use aileron_protocol::Source;
 use aileron_protocol::command::FileContent;
 use aileron_protocol::editor::Workspace;
+use foldhash::HashSet;
 
 pub(crate) use class::{Claim, Class};
 pub(crate) use files::{Files, Project};
 use path::is_in;
-use walk::Exclusions;
+use walk::{Exclusions, projects_below};
 pub(crate) use walk::{Found, Reach, walk};
 
 use crate::error::EditorError;
@@ -88,10 +90,30 @@ impl<'f> Scope<'f> {
             }
         }
         let source = files.read(file).await?;
+        if let Some(reader) = scope.reader_of(&source).await? {
+            return Ok(reader);
+        }
         if is_settings || is_in(&scope.policy(), file) || !is_excluded && scope.claims(&source) {
             scope.content = Content::Manifests(scope.gather(source, is_settings).await?);
         }
         Ok(scope)
+    }
+
+    /// The project in the open folder whose environments read a manifest through a link, or from outside their own folder.
+    async fn reader_of(&self, source: &Source) -> Result<Option<Scope<'f>>, EditorError> {
+        let Scope { files, workspace, .. } = *self;
+        let has_placeholders = || String::from_utf8_lossy(&source.bytes).lines().any(names_a_value);
+        let may_be_read = self.claims(source) && (self.projects.is_empty() || has_placeholders());
+        let Some(folder) = workspace.folder.as_deref().filter(|_| may_be_read) else { return Ok(None) };
+        for project in projects_below(files, folder).await? {
+            let Some(definition) = offline::environments(&project.file) else { continue };
+            let (root, projects) = (project.folder().to_owned(), files.projects_above(&project.file.name).await?);
+            let scope = Scope { files, workspace, root, projects, content: Content::Environments(definition.into()) };
+            if scope.sources().await?.iter().any(|read| read.name == source.name) {
+                return Ok(Some(scope));
+            }
+        }
+        Ok(None)
     }
 
     /// Another tool's chart is never rendered, and so has nothing fetched for it.
@@ -152,6 +174,18 @@ impl<'f> Scope<'f> {
     pub fn claims(&self, file: &Source) -> bool {
         let least = if self.projects.is_empty() { Claim::Ours } else { Claim::Doubtful };
         self.workspace.is_dedicated || self.files.class(file).claim >= least
+    }
+
+    /// Those that lint reads and we do not claim. A project's policies are ours, whatever is in them.
+    pub fn foreign_files(&self) -> HashSet<&String> {
+        let (policy, Content::Manifests(found)) = (self.policy(), &self.content) else { return HashSet::default() };
+        let all = found.iter().map(|found| &found.file);
+        all.filter(|file| !self.claims(file) && !is_in(&policy, &file.name)).map(|file| &file.name).collect()
+    }
+
+    /// Whether lint reads any file that we claim.
+    pub fn has_manifests(&self) -> bool {
+        matches!(&self.content, Content::Manifests(found) if found.iter().any(|found| self.claims(&found.file)))
     }
 
     /// The files and folders of the policies in force.

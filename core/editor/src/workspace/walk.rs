@@ -20,6 +20,8 @@ pub(crate) enum Reach {
     Everything,
     /// Without what the nearest project of each path excludes.
     Manifests,
+    /// The same, without a project whose file has a mistake.
+    Projects,
     /// The same, without charts and the projects that are checked by themselves.
     OneProject,
     /// The same, without any folder.
@@ -31,6 +33,12 @@ pub(crate) enum Reach {
 pub(crate) struct Found {
     pub file: Rc<Source>,
     pub project: Option<Rc<Project>>,
+}
+
+struct Listing {
+    /// Each with its path, where it really is, and the nearest project above it.
+    files: Vec<(String, String, Option<Rc<Project>>)>,
+    projects: Vec<Rc<Project>>,
 }
 
 struct Folder {
@@ -61,15 +69,35 @@ fn has_our_ending(name: &str) -> bool {
 
 /// The files below `root` in name order, each once and under its real path. Projects' own files are left out.
 pub(crate) async fn walk(files: &Files<'_>, root: &str, reach: Reach) -> Result<Vec<Found>, EditorError> {
+    let (mut found, mut seen) = (list(files, root, reach).await?.files, HashSet::default());
+    found.sort_by(|(one, ..), (other, ..)| one.split('/').cmp(other.split('/')));
+    found.retain(|(_, real, _)| seen.insert(real.clone()));
+    let (paths, projects): (Vec<String>, Vec<_>) = found.into_iter().map(|(_, real, project)| (real, project)).unzip();
+    let read = files.read_all(&paths).await?.into_iter().zip(projects);
+    // What cannot be read in a folder that was only opened is unlikely to be a manifest.
+    let is_needed = matches!(reach, Reach::Everything | Reach::Manifests);
+    read.filter(|(file, _)| is_needed || file.is_ok())
+        .map(|(file, project)| Ok(Found { file: file?, project }))
+        .collect()
+}
+
+/// Those whose file can be read.
+pub(super) async fn projects_below(files: &Files<'_>, root: &str) -> Result<Vec<Rc<Project>>, EditorError> {
+    Ok(list(files, root, Reach::Projects).await?.projects)
+}
+
+async fn list(files: &Files<'_>, root: &str, reach: Reach) -> Result<Listing, EditorError> {
     let project = files.projects_above(&path::child(root, "-")).await?.into_iter().next().map(Rc::new);
     let mut level = vec![Folder { path: root.to_owned(), real: root.to_owned(), project }];
     let (mut found, mut entered, mut count) = (Vec::new(), HashSet::from_iter([root.to_owned()]), 0);
+    let mut projects = Vec::new();
     while !level.is_empty() {
         files.list_all(level.iter().map(|folder| folder.real.as_str())).await?;
         for mut folder in std::mem::take(&mut level) {
             if folder.path != root && !enter(files, &mut folder, reach).await? {
                 continue;
             }
+            projects.extend(folder.project.clone().filter(|project| project.folder() == folder.real));
             let (project, entries) = (folder.project.as_deref(), files.list(&folder.real).await?);
             let exclusions = Exclusions::of(project.filter(|_| reach != Reach::Everything));
             count += entries.len();
@@ -95,20 +123,15 @@ pub(crate) async fn walk(files: &Files<'_>, root: &str, reach: Reach) -> Result<
             }
         }
     }
-    found.sort_by(|(one, ..), (other, ..)| one.split('/').cmp(other.split('/')));
-    found.retain(|(_, real, _)| entered.insert(real.clone()));
-    let (paths, projects): (Vec<String>, Vec<_>) = found.into_iter().map(|(_, real, project)| (real, project)).unzip();
-    let read = files.read_all(&paths).await?.into_iter().zip(projects);
-    // What cannot be read in a folder that was only opened is unlikely to be a manifest.
-    let is_needed = matches!(reach, Reach::Everything | Reach::Manifests);
-    read.filter(|(file, _)| is_needed || file.is_ok())
-        .map(|(file, project)| Ok(Found { file: file?, project }))
-        .collect()
+    Ok(Listing { files: found, projects })
 }
 
 /// Notes the folder's own project, and gives whether its files are within reach.
 async fn enter(files: &Files<'_>, folder: &mut Folder, reach: Reach) -> Result<bool, EditorError> {
     let own = files.project_in(&folder.real).await;
+    if reach == Reach::Projects && own.is_err() {
+        return Ok(false);
+    }
     if reach == Reach::OneProject {
         let is_apart =
             |own: &Option<Project>| own.as_ref().is_some_and(|own| folder.project.is_none() || stands_alone(own));

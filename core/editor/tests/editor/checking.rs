@@ -50,6 +50,7 @@ fn other_tools_files_get_no_word_whether_they_are_broken_or_beside_ours() {
         ("kyverno.yaml", "apiVersion: kyverno.io/v1\nkind: Policy\nmetadata: {name: x}\n"),
         ("chart/Chart.yaml", "name: x\n"),
         ("chart/templates/a.yaml", "kind: {{ .Values.kind }}\n"),
+        ("drone.yml", "kind: pipeline\nname: a\n---\nkind: secret\nname: b\nget: {path: c}\n"),
         ("empty.yaml", ""),
     ];
     let mut folder = Folder::of(&[&others[..], &[("ours.yaml", MISTAKEN)]].concat());
@@ -85,6 +86,25 @@ fn projects_with_a_place_of_their_own_are_checked_apart_and_the_others_together(
     assert_eq!((folder.findings(), folder.check().resources), (vec![], 4));
     folder.open = "other/twice.yaml".to_owned();
     assert_eq!((folder.findings(), folder.check().resources), (vec![], 1));
+}
+
+#[test]
+fn an_error_that_stops_the_check_is_shown_in_whoevers_file_it_is() {
+    let blueprint = include_str!("../../../../examples/postgres-service/blueprint.yaml");
+    let instance = include_str!("../../../../examples/postgres-service/orders.yaml");
+    let namespace = "{apiVersion: v1, kind: Namespace, metadata: {name: n, annotations: {aileron.cpln.io/gvc: [1]}}}";
+    for others in [&[("blueprint.yaml", blueprint), ("theirs.yaml", instance)][..], &[("theirs.yaml", namespace)]] {
+        let findings = Folder::of(&[&[("ours.yaml", MISTAKEN)], others].concat()).findings();
+        assert!(findings.iter().any(|finding| finding.contains(" theirs.yaml:")), "{findings:?}");
+    }
+}
+
+#[test]
+fn a_source_outside_its_project_is_checked_as_that_projects() {
+    let (project, web) = (ENVIRONMENTS.replace("manifests", "../common"), WEB.replace("web:1", "${{ vars.image }}"));
+    let folder =
+        Folder::of(&[("common/web.yaml", &web), ("common/access.yaml", ACCESS), ("app/aileron.yaml", &project)]);
+    assert_eq!((folder.findings(), folder.check().environments), (vec![], vec!["staging".to_owned()]));
 }
 
 #[test]

@@ -73,6 +73,8 @@ fn fields_choices_and_links_are_offered_in_half_typed_text() {
     for (text, label, line) in [
         ("¦", "kind", "kind: "),
         ("kind: ¦\n", "volumeset", "kind: volumeset"),
+        ("name: a\nkind: ¦\n", "secret", "kind: secret"),
+        ("kind: policy\ntargetKind: secret\nbindings:\n- permissions: [¦]", "reveal", "- permissions: [reveal]"),
         (
             "kind: gvc\nspec:\n  staticPlacement:\n    locationLinks: [¦]",
             "//location/aws-eu-west-1",
@@ -99,10 +101,40 @@ fn what_is_there_already_or_does_not_fit_is_not_offered() {
         "kind: workload\n# a comment¦",
         "kind: workload\nspec:\n  type:¦",
         "kind: workload\ndescription: |\n  ¦",
+        "kind: workload\nspec: {containers: [{env: [{name: A, value: https:/¦}]}]}",
         "services:\n  web:\n    ¦",
+        "serv¦",
+        "- hosts: all\n- ¦",
         "apiVersion: apps/v1\nkind: Deployment\n¦",
     ] {
         assert_eq!(labels(text), [""; 0], "{text}");
+    }
+}
+
+#[test]
+fn json_stays_json() {
+    let json = |rest: &str| Folder::of(&[("a.json", &format!("{{\"kind\": \"workload\",\n{rest}}}"))]);
+    assert_eq!(taken(json("¦"), "spec"), "\"spec\": }");
+    assert_eq!(taken(json("\"spec\": {\"type\": ¦}"), "cron"), "\"spec\": {\"type\": \"cron\"}}");
+}
+
+#[test]
+fn a_value_that_has_slipped_into_a_name_is_not_repeated() {
+    let opaque = "---\nkind: secret\nname: key\ntype: opaque\ndata:\n  payload: |\n    first\n  canary: x\n";
+    for variable in ["- name: DB_PASSWORD=canary", "- name: DB_PASSWORD\n            value canary"] {
+        for value in ["$(¦)", "cpln://secret/key.¦other"] {
+            let folder = folder(&format!(
+                "{}        {variable}\n        - {{name: B, value: '{value}'}}\n{opaque}",
+                WEB.replace("name: web", "name: api")
+            ));
+            let report = folder.check();
+            // The secret's own finding points at the line, and has to say what is there.
+            let others =
+                Vec::from_iter(report.diagnostics.iter().filter(|each| each.resource.as_deref() != Some("secret key")));
+            let answers =
+                format!("{others:?}{:?}{:?}", suggestions(&folder), folder.ask(Question::Hover(folder.cursor)));
+            assert!(!answers.contains("canary"), "{answers}");
+        }
     }
 }
 

@@ -83,8 +83,37 @@ fn in_an_environment_it_reaches_overlays_hosts_and_the_projects_own_file() {
     assert_eq!(folder.text("live/web.yaml"), "kind: workload\nname: site\n");
     assert_eq!(folder.text("aileron.yaml"), project.replace("workload: web", "workload: site"));
 
-    folder.write("manifests/web.yaml", "kind: workload\nname: site\ndescription: ${{ vars.im¦age }}\n");
+    folder.write(
+        "manifests/web.yaml",
+        "kind: workload\nname: site\ndescription: ${{ vars.im¦age }}\ntags:\n  ${{ vars.image }}: x\n",
+    );
     assert_eq!(places(&folder, Question::Definitions(folder.cursor)), ["aileron.yaml:3 image"]);
+    assert_eq!(rename(&mut folder, "tag"), Ok(None));
+    assert_eq!(folder.text("manifests/web.yaml").matches("${{ vars.tag }}").count(), 2);
+}
+
+#[test]
+fn a_namespace_says_which_gvc_its_objects_are_in() {
+    let namespace = |name, gvc| {
+        format!(
+            "---\n{{apiVersion: v1, kind: Namespace, metadata: {{name: {name}, annotations: {{aileron.cpln.io/gvc: {gvc}}}}}}}\n"
+        )
+    };
+    let object = |name, space| {
+        format!("{{apiVersion: cpln.io/v1, kind: identity, metadata: {{name: {name}, namespace: {space}}}}}")
+    };
+    let namespaces = namespace("team", "shop") + &namespace("other", "live");
+    let mut folder = Folder::of(&[
+        ("a.yaml", &object("w¦eb", "team")),
+        ("b.yaml", &object("web", "other")),
+        ("n.yaml", &namespaces),
+    ]);
+    assert_eq!(rename(&mut folder, "site"), Ok(None));
+    assert_eq!([folder.text("a.yaml"), folder.text("b.yaml")], [object("site", "team"), object("web", "other")]);
+
+    folder.write("gvc.yaml", "kind: gvc\nname: sh¦op\n");
+    assert!(rename(&mut folder, "store").is_ok());
+    assert_eq!(folder.text("n.yaml"), namespaces.replace("shop", "store"));
 }
 
 #[test]
@@ -97,6 +126,12 @@ fn a_rename_that_is_in_any_doubt_is_refused_whole() {
         ("kind: secret\nname: store\n", "store", "taken, at other.yaml:2"),
         ("{kind: secret, name: db, org: a}\n---\n{kind: secret, name: db, org: b}", "store", "more than one resource"),
         ("kind: secret\nname: &same db\n", "store", "has an anchor"),
+        (
+            "kind: gvc\nname: g\nspec: {pullSecretLinks: ['//secret/${{ vars.name }}']}",
+            "store",
+            "other.yaml:3 is put together",
+        ),
+        ("kind: gvc\nname: g\nspec: {pullSecretLinks: [\"\\/\\/secret\\/db\"]}", "store", "other.yaml is put together"),
         (encrypted, "store", "other.yaml:3 is encrypted"),
     ] {
         let mut folder = at("db.password", "d¦b.password");
@@ -108,6 +143,9 @@ fn a_rename_that_is_in_any_doubt_is_refused_whole() {
         rename(&mut at("//identity/web", "//identity/else¦where"), "x").unwrap_err().contains("none of these files")
     );
     assert!(rename(&mut at("image", "im¦age"), "x").unwrap_err().contains("there is no name"));
+    let mut shared = at("  password", "  pass¦word");
+    shared.write("other.yaml", "{kind: secret, name: copy, type: dictionary, data: *data}");
+    assert!(rename(&mut shared, "x").unwrap_err().contains("has an anchor"));
     let mut login = Folder::of(&[("a.yaml", "kind: secret\nname: s\ntype: userpass\ndata: {pass¦word: x}")]);
     assert!(rename(&mut login, "x").unwrap_err().contains("dictionary"));
 }

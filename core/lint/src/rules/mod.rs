@@ -16,6 +16,7 @@ mod storage;
 mod workload_parts;
 mod workloads;
 
+pub use access::permissions_on;
 pub use links::offered_locations;
 pub use workloads::invalid_uri::REPLICA_FIELDS;
 pub use workloads::reserved_name::is_reserved_container;

@@ -92,7 +92,8 @@ export class ResultPane {
       };
       parts.unshift(
         element(
-          "div", { className: "bar chooser" },
+          "div",
+          { className: "bar chooser" },
           select(
             "File",
             files.map((file) => [file.path, file.path]),

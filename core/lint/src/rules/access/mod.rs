@@ -12,6 +12,7 @@ mod too_many_tags;
 mod unknown_permission;
 
 use crate::rule::Group;
+pub use unknown_permission::permissions_on;
 
 pub const GROUP: Group = Group {
     name: "access",

@@ -47,11 +47,21 @@ bindings: [{permissions: [reveall], principalLinks: [//group/viewers]}]
     check: Check::Resource(check),
 };
 
+/// Those that a policy can grant on a kind; none if they are not documented.
+pub fn permissions_on(kind: &str) -> Vec<&'static str> {
+    let own = BY_KIND.iter().filter(|(name, _)| *name == kind);
+    own.flat_map(|(_, own)| ON_ALL.into_iter().chain(own.split(' '))).collect()
+}
+
 fn check(policy: &Manifest, report: &mut Report) {
-    let Some((kind, own)) = BY_KIND.iter().find(|(kind, _)| policy.get("targetKind").is(kind)) else { return };
-    let known: Vec<&str> = ON_ALL.into_iter().chain(own.split(' ')).collect();
+    let kind = policy.get("targetKind").text().unwrap_or_default();
+    let known = permissions_on(kind);
+    if known.is_empty() {
+        return;
+    }
     let permissions = policy.get("bindings").items().flat_map(|binding| binding.get("permissions").texts());
     for (at, text) in permissions.filter(|(_, text)| !known.contains(text)) {
-        report.add(at, format!("{at} is not a permission on the kind `{kind}`"), suggestion(text, &known));
+        let fix = crate::nearest(text, known.iter().copied()).and_then(|meant| Fix::guess(text, meant));
+        report.add(at, format!("{at} is not a permission on the kind `{kind}`"), suggestion(text, &known)).fix(fix);
     }
 }
