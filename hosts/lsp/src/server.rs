@@ -36,7 +36,7 @@ pub fn serve(connection: &Connection, Options { workspace, charts, limits }: Opt
     let ((events, received), sender) = (mpsc::channel(), Arc::new(connection.sender.clone()));
     // A check that is under way must not keep the connection open.
     let (for_checker, its_engine, its_sender) = (asker.clone(), engine.fork(), Arc::downgrade(&sender));
-    let publish = move |message| _ = its_sender.upgrade().map(|sender| sender.send(message));
+    let publish = move |message| _ = its_sender.upgrade().map(|sender| sender.send(message).is_ok());
     let check = move || Checker::new(for_checker(its_engine), publish).run(&received);
     thread::Builder::new().name("checker".to_owned()).spawn(check)?;
     connection.initialize_finish(id, introduction(encoding_name))?;

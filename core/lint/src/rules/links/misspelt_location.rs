@@ -27,7 +27,7 @@ fn check(manifest: &Manifest, set: &Set, report: &mut Report) {
         let Some(meant) = locations::correction(&target.name) else { continue };
         if set.find(target).is_none() && !manifest.settings.is_declared(target) {
             let message = format!("{} is not a known location", Quoted(&target.name));
-            report.add(reference.at, message, format!("did you mean `{meant}`?")).fix(Fix::guess(&target.name, &meant));
+            report.add(reference.at, message, format!("did you mean `{meant}`?")).fix(Fix::guess(&target.name, meant));
         }
     }
 }
