@@ -40,6 +40,8 @@ const PROPERTIES: [&str; 22] = [
     "mode", "provider", "header", "issuer", "audience", "user", "username", "policy",
 ];
 const TOKEN_PREFIXES: [&str; 7] = ["AKIA", "ghp_", "github_pat_", "glpat-", "xoxb-", "xoxp-", "sk_live_"];
+/// Programs that take a password after a flag of one letter.
+const CLIENTS: [&str; 7] = ["mysql", "mysqladmin", "mysqldump", "mariadb", "mariadb-admin", "redis-cli", "valkey-cli"];
 const KEY_MARK: &str = "PRIVATE KEY-----";
 const SHORTEST_TOKEN: usize = 20;
 const BOOLEANS: [&str; 8] = ["true", "false", "yes", "no", "on", "off", "0", "1"];
@@ -58,6 +60,7 @@ pub fn credentials(label: &str, text: &str) -> Vec<Range<usize>> {
     }
     if text.contains('@') {
         find_url_passwords(text, &mut found);
+        find_other_logins(text, &mut found);
     }
     if text.len() >= SHORTEST_TOKEN || text.bytes().any(|byte| matches!(byte, b'=' | b':' | b' ')) {
         find_after_names(text, &mut found);
@@ -95,6 +98,12 @@ pub(crate) fn is_credential(name: &str, value: &str) -> bool {
         is_mentioned |= is_named;
         is_named = if word.eq_ignore_ascii_case(b"key") {
             previous.is_some_and(|previous| !is_one_of(previous, &HARMLESS_KEYS))
+        } else if word.eq_ignore_ascii_case(b"auth") {
+            // `USER/PASSWORD`, and not the name of a method or the address of a service.
+            let is_login = value
+                .split_once('/')
+                .is_some_and(|(user, rest)| !user.is_empty() && !user.contains(':') && !rest.contains('/'));
+            is_login && name.ends_with("_AUTH")
         } else {
             let ending = |length: usize| word.len().checked_sub(length).map(|start| &word[start..]);
             is_one_of(word, &WORDS)
@@ -134,7 +143,8 @@ fn is_reference(text: &str) -> bool {
     };
     text.is_empty()
         || text.starts_with("cpln://")
-        || text.strip_prefix('$').is_some_and(is_variable)
+        // Compose doubles the dollar that a shell is to see.
+        || text.strip_prefix("$$").or(text.strip_prefix('$')).is_some_and(is_variable)
         || text.strip_prefix('/').is_some_and(is_path)
 }
 
@@ -159,6 +169,24 @@ fn find_url_passwords(text: &str, found: &mut Vec<Range<usize>>) {
     }
 }
 
+/// Go's `USER:PASSWORD@tcp(HOST)`, and a URL whose login is one long key.
+fn find_other_logins(text: &str, found: &mut Vec<Range<usize>>) {
+    for word in text.split(|c: char| c.is_whitespace() || "\"'".contains(c)) {
+        let Some((login, host)) = word.rsplit_once('@') else { continue };
+        let secret = match login.split_once("://") {
+            Some((_, key)) if key.len() >= SHORTEST_TOKEN && key.bytes().all(|byte| byte.is_ascii_alphanumeric()) => {
+                key
+            }
+            None if host.starts_with("tcp(") || host.starts_with("unix(") => {
+                login.split_once(':').unwrap_or_default().1
+            }
+            _ => continue,
+        };
+        let end = word.as_ptr() as usize - text.as_ptr() as usize + login.len();
+        found.extend((!is_reference(secret)).then(|| end - secret.len()..end));
+    }
+}
+
 /// Well-known tokens, and values after a credential's name.
 fn find_after_names(text: &str, found: &mut Vec<Range<usize>>) {
     // A table, since this goes through every byte of every script.
@@ -173,13 +201,25 @@ fn find_after_names(text: &str, found: &mut Vec<Range<usize>>) {
     let next = |from: usize, is_in_word: bool| {
         Some(from + text.as_bytes()[from..].iter().position(|byte| IS_IN_WORD[usize::from(*byte)] == is_in_word)?)
     };
-    let (mut at, is_document) = (0, text.contains('\n'));
+    let (mut at, is_document, mut client) = (0, text.contains('\n'), "");
     while let Some(start) = next(at, true) {
+        if !client.is_empty() && text[at..start].contains(['\n', ';', '|', '&']) {
+            client = "";
+        }
         at = next(start, false).unwrap_or(text.len());
         let word = &text[start..at];
         if word.len() >= SHORTEST_TOKEN && TOKEN_PREFIXES.iter().any(|prefix| word.starts_with(prefix)) {
             found.push(start..at);
             continue;
+        }
+        if let Some(rest) = after_keyword(client, word, &text[start..]) {
+            let (value, from) = (first_value(rest, false), text.len() - rest.len());
+            found.extend(is_credential("password", &rest[value.clone()]).then(|| from + value.start..from + value.end));
+            at = at.max(from + value.end);
+            continue;
+        }
+        if matches!(word.as_bytes(), [b'm' | b'r' | b'v', ..]) && CLIENTS.contains(&word) {
+            client = word;
         }
         let starts_line = || is_document && (start == 0 || text[..start].trim_end_matches(' ').ends_with('\n'));
         let Some(rest) = after_separator(word, &text[at..], starts_line) else { continue };
@@ -193,6 +233,21 @@ fn find_after_names(text: &str, found: &mut Vec<Range<usize>>) {
             found.push(from + value.start..from + value.end);
         }
         at = from + value.end;
+    }
+}
+
+/// What follows `mysql -p`, `redis-cli -a `, Redis's `requirepass `, or SQL's `PASSWORD ` or `IDENTIFIED BY `. `text`
+/// starts with `word`.
+fn after_keyword<'a>(client: &str, word: &str, text: &'a str) -> Option<&'a str> {
+    match word {
+        "requirepass" | "masterauth" => text[word.len()..].strip_prefix(' '),
+        "PASSWORD" | "IDENTIFIED" => {
+            let rest = text.strip_prefix("PASSWORD ").or_else(|| text.strip_prefix("IDENTIFIED BY "));
+            rest.filter(|rest| rest.starts_with('\''))
+        }
+        _ if client.starts_with('m') => text.strip_prefix("-p"),
+        "-a" if !client.is_empty() => text.strip_prefix("-a "),
+        _ => None,
     }
 }
 
@@ -239,6 +294,7 @@ mod tests {
         for name in ["PGPASSWORD", "db.pass", "SECRET_KEY_BASE", "stripeKey", "TOKEN_2", "--requirepass"] {
             assert_eq!(found(name, "/Zq7x/Zq7xZq7x"), ["/Zq7x/Zq7xZq7x"], "{name}");
         }
+        assert_eq!(found("NEO4J_AUTH", "neo4j/Zq7x"), ["neo4j/Zq7x"]);
         for (name, value) in [
             ("PASSWORD", "cpln://secret/db.password"),
             ("PASSWORD", "$(OTHER)"),
@@ -247,6 +303,8 @@ mod tests {
             ("PASSWORD_FILE", "password-of-the-day"),
             ("TOKEN_LIFETIME", "3600"),
             ("PUBLIC_KEY", "abc"),
+            ("NEO4J_AUTH", "none"),
+            ("SERVICE_AUTH", "http://auth"),
             ("BYPASS", "abc"),
         ] {
             assert_eq!(found(name, value), [""; 0], "{name}");
@@ -264,6 +322,13 @@ mod tests {
             ("{\"password\": \"a\\\"b\"}", &["a\\\"b"]),
             ("Authorization=Basic dTpw", &["dTpw"]),
             ("db:\n  password: p\n", &["p"]),
+            (
+                "root:p@ss@tcp(db:3306)/x https://0123456789abcdef0123@o1.example.com/2",
+                &["p@ss", "0123456789abcdef0123"],
+            ),
+            ("mysqladmin ping -h db -pZq7 && mkdir -pv a; redis-cli -a 'a b' ping; ls -a b", &["Zq7", "a b"]),
+            ("port 6379\nrequirepass p\nCREATE USER a WITH PASSWORD 'q' IDENTIFIED BY 'r';", &["p", "q", "r"]),
+            ("mysql -p db -p\"$PASSWORD\" ssh://git@host app:1@sha256:0123 requirepass ${P}", &[]),
             (
                 "{\"x\": \"-----BEGIN EC PRIVATE KEY-----\\n0123456789abcdef\\n-----END EC PRIVATE KEY-----\"}",
                 &["\\n0123456789abcdef\\n-----END EC "],

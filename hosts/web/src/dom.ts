@@ -70,7 +70,9 @@ export function tabs(
 export function notify(text: string, ...extras: Child[]): void {
   const notice = byId("notice");
   const dismiss = button("Dismiss", () => notice.replaceChildren());
+  const hadFocus = notice.contains(document.activeElement);
   notice.replaceChildren(element("p", {}, text), element("div", { className: "controls" }, ...extras, dismiss));
+  if (hadFocus) dismiss.focus();
 }
 
 export function plural(count: number, noun: string): string {

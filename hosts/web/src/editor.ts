@@ -110,7 +110,17 @@ export class Editor {
   }
 
   #newState({ path, text }: TextFile): EditorState {
-    const explain = (view: EditorView) => (activateHover(view, view.state.selection.main.head, 1), true);
+    // CodeMirror drops a tooltip that is still awaited when diagnostics arrive, so one for the keyboard is fetched first.
+    let fetched: Tooltip | null = null;
+    const explain = (view: EditorView) => {
+      const { doc, selection } = view.state;
+      void this.#explain(doc, selection.main.head).then((tooltip) => {
+        fetched = tooltip;
+        if (fetched && view.state.doc === doc) activateHover(view, selection.main.head, 1);
+        fetched = null;
+      });
+      return true;
+    };
     const extensions = [
       codeView(`Text of ${path}`),
       yamlIf(path),
@@ -119,7 +129,7 @@ export class Editor {
       lintGutter(),
       placeholder("Paste manifests, or drop files."),
       autocompletion({ override: [(context) => this.#complete(context)] }),
-      hoverTooltip((view, offset) => this.#explain(view.state.doc, offset), { hideOnChange: true }),
+      hoverTooltip((view, offset) => fetched ?? this.#explain(view.state.doc, offset), { hideOnChange: true }),
       keymap.of([{ key: "Mod-i", run: explain }, ...defaultKeymap, ...historyKeymap, ...lintKeymap]),
       // A dropped file is opened, and not pasted.
       EditorView.domEventHandlers({ drop: (event) => event.dataTransfer?.types.includes("Files") }),

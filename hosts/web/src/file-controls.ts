@@ -19,17 +19,27 @@ function askName(title: string, name: string, others: readonly TextFile[], then:
 
 async function open(playground: Playground, reading: Promise<Opened>): Promise<void> {
   try {
-    const { files, passedOver } = await reading;
+    const { files, passedOver, folder } = await reading;
     const note = passedOver.length
       ? ` Left out, as not UTF-8 text or for its name: ${passedOver.slice(0, 5).join(", ")}.`
       : "";
-    const first = files.find((file) => /\.ya?ml$/i.test(file.path)) ?? files[0];
+    const isLikely = ({ path }: TextFile) => /\.ya?ml$/i.test(path) && !/(^|\/)\./.test(path);
+    const [first = files[0]] = files
+      .filter(isLikely)
+      .sort((one, other) => one.path.split("/").length - other.path.split("/").length);
     if (first === undefined) return notify(`No file was opened.${note}`);
-    // They join the user's own files, but take an example's place.
+    // Files join the user's own. A folder is a project by itself.
     const { work } = playground;
-    const all = [...(isExample(work) ? [] : work.files.filter((file) => !faultOfPath(file.path, files))), ...files];
-    if (isTooLarge(all)) return notify(TOO_LARGE);
-    playground.replace({ ...work, files: all, open: first.path }, `Opened ${plural(files.length, "file")}.${note}`);
+    const kept = folder || isExample(work) ? [] : work.files.filter((file) => !faultOfPath(file.path, files));
+    if (isTooLarge([...kept, ...files])) return notify(TOO_LARGE);
+    const opened = {
+      ...work,
+      files: [...kept, ...files],
+      open: first.path,
+      folder: folder ?? (kept.length ? work.folder : ""),
+    };
+    const beside = kept.length ? `, beside your ${kept.length} other${kept.length > 1 ? "s" : ""}` : "";
+    playground.replace(opened, `Opened ${plural(files.length, "file")}${beside}.${note}`, true);
   } catch (error) {
     notify(error instanceof TooMuch ? error.message : "The files could not be read.");
   }
@@ -50,7 +60,11 @@ export function connectFileControls(playground: Playground): void {
   };
   byId("delete-file").onclick = () => {
     const files = others().length > 0 ? others() : BLANK.files;
-    playground.replace({ ...playground.work, files, open: files[0]?.path ?? "" }, `Deleted ${playground.work.open}.`);
+    playground.replace(
+      { ...playground.work, files, open: files[0]?.path ?? "" },
+      `Deleted ${playground.work.open}.`,
+      true,
+    );
   };
 
   const picker = byId<HTMLInputElement>("file-picker");

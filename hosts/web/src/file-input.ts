@@ -5,6 +5,8 @@ export interface Opened {
   files: TextFile[];
   /** The names of those that are not text. */
   passedOver: string[];
+  /** The name of the one that they are all in. */
+  folder?: string;
 }
 
 /** Its message is for the user. */
@@ -33,7 +35,7 @@ export async function dropped({ items }: DataTransfer): Promise<Opened> {
     }
     if (entries.length > 2 * MOST_FILES) throw new TooMuch(TOO_LARGE);
   }
-  return readAll(found);
+  return { ...(await readAll(found)), folder: top.slice(1) || undefined };
 }
 
 async function entriesOf(folder: FileSystemDirectoryEntry): Promise<FileSystemEntry[]> {

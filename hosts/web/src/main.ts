@@ -1,9 +1,10 @@
 // Starts the page, from a link, the last work or the first example.
-import { button, byId, element, notify } from "./dom";
+import { byId, element, notify, plural } from "./dom";
 import { EXAMPLES, FIRST, isExample } from "./examples";
 import { connectFileControls } from "./file-controls";
 import { Playground } from "./playground";
-import { decode, encode, load, UnreadableWork } from "./stored";
+import { decode, encode } from "./format";
+import { lastWork, recentWork } from "./history";
 import { connectTheme } from "./theme";
 import type { Work } from "./work";
 
@@ -11,56 +12,59 @@ import type { Work } from "./work";
 const MASK = "(sensitive)";
 const MASK_NOTE = `Secret values were left out, and read ${MASK}.`;
 
-function attempt(what: string, read: () => Work | undefined): Work | undefined {
+function linked(): Work | undefined {
   try {
-    return read();
+    return decode(location.hash.slice(1));
   } catch (error) {
-    // Storage that is turned off is told of when there is something to store.
-    if (error instanceof UnreadableWork) notify(`${what} cannot be opened. ${error.message}`);
+    notify(`This link cannot be opened. ${(error as Error).message}`);
     return undefined;
   }
 }
 
-const linked = () => attempt("This link", () => decode(location.hash.slice(1)));
 const maskNote = ({ files }: Work) => (files.some((file) => file.text.includes(MASK)) ? MASK_NOTE : "");
 
 connectTheme();
-const [own, shared] = [attempt("Your last work", load), linked()];
-const playground = new Playground(shared ?? own ?? FIRST.work, shared?.files);
+const playground = new Playground(linked() ?? lastWork() ?? FIRST.work);
 connectFileControls(playground);
-
-if (shared && own && !isExample(own)) {
-  const back = () => playground.replace(own, "This is your own work again.");
-  notify(`This is from a link, and an edit replaces your own work. ${maskNote(shared)}`, button("Back to mine", back));
-} else if (maskNote(playground.work)) {
-  notify(MASK_NOTE);
-}
+if (maskNote(playground.work)) notify(MASK_NOTE);
 
 addEventListener("hashchange", () => {
   const work = linked();
   if (work) playground.replace(work, `Opened the link. ${maskNote(work)}`);
 });
 
-for (const { title, about, work } of EXAMPLES) {
-  const choose = () => {
+function choice(title: string, about: string, work: Work): HTMLElement {
+  const onclick = () => {
     byId("example-list").hidePopover();
-    if (isExample(playground.work)) playground.update(work);
-    else playground.replace(work, "The example has replaced your files.");
+    if (isExample(playground.work) && !maskNote(work)) playground.load(work);
+    else playground.replace(work, maskNote(work) || "Your work is kept under Examples.");
   };
-  byId("example-list").append(
-    element("button", { type: "button", onclick: choose }, element("strong", {}, title), about),
-  );
+  return element("button", { type: "button", onclick }, element("strong", {}, title), element("span", {}, about));
 }
 
+byId("example-list").onbeforetoggle = () => {
+  const name = ({ files }: Work) => /^\s*name: *(.+)/m.exec(files[0]?.text ?? "")?.[1] ?? "";
+  const own = recentWork().map((work) =>
+    choice(work.folder || work.open, [plural(work.files.length, "file"), name(work) || []].flat().join(", "), work),
+  );
+  const examples = EXAMPLES.map(({ title, about, work }) => choice(title, about, work));
+  byId("example-list").replaceChildren(
+    ...examples,
+    ...(own.length ? [element("h2", {}, "Your recent work"), ...own] : []),
+  );
+};
+
 async function share(): Promise<void> {
-  const [work, masked] = await playground.withoutSecrets(playground.work);
+  const [work, masked] = await playground.saver.withoutSecrets(playground.work);
   const link = new URL(`#${encode(work)}`, location.href).href;
   const field = element("input", { value: link, readOnly: true, ariaLabel: "The link", onfocus: () => field.select() });
   const copied = await navigator.clipboard?.writeText(link).then(
     () => "The link is copied.",
     () => undefined,
   );
-  const secrets = masked.length ? `Secret values in ${masked.join(", ")} are left out.` : "It holds all of your files.";
+  const secrets = masked.length
+    ? `Secret values in ${masked.join(", ")} are left out.`
+    : "Aileron found no secret value in your files.";
   notify(`${copied ?? "Here is the link."} ${secrets}`, field);
 }
 

@@ -2,12 +2,13 @@
 import { button, byId, element, notify, select, tabs, type Child } from "./dom";
 import { Editor } from "./editor";
 import { Engine } from "./engine";
-import { isExample } from "./examples";
 import * as jobs from "./jobs";
-import { save } from "./stored";
-import { failure, pathOf, type Diagnostic } from "./types";
+import { Saver } from "./saver";
+import { failure, pathOf, ROOT, type CheckReport, type Diagnostic } from "./types";
 import { ResultPane } from "./views/result";
 import { isTooLarge, openFile, TARGETS, TOO_LARGE, VIEWS, type View, type Work } from "./work";
+
+const MOST_TABS = 4;
 
 export class Playground {
   readonly #engine = new Engine((isLoading) => isLoading && this.#result.showLoading());
@@ -24,16 +25,15 @@ export class Playground {
   });
   /** The latest diagnostics, and the files that they are about. */
   #checked: { files?: Work["files"]; diagnostics: Diagnostic[] } = { diagnostics: [] };
-  #environments: string[] = [];
+  #report?: CheckReport;
   #options = "";
   #isRunning = false;
-  #hasWarned = false;
+  readonly saver: Saver;
 
-  /** `linked` are the files of a link. Only an edit to them writes over the user's own work. */
-  constructor(
-    public work: Work,
-    private readonly linked?: Work["files"],
-  ) {
+  constructor(public work: Work) {
+    this.saver = new Saver(this.#engine, work);
+    // Saving waits for the engine, which may be loading or busy.
+    addEventListener("beforeunload", (event) => this.saver.hasSaved(this.work) || event.preventDefault());
     for (const key of ["org", "gvc"] as const) {
       const input = byId<HTMLInputElement>(key);
       input.oninput = () => this.update({ [key]: input.value });
@@ -48,34 +48,37 @@ export class Playground {
     void this.#run();
   }
 
-  /** For a change that loses files, and so can be undone. */
-  replace(work: Work, news: string): void {
-    const before = this.work;
-    const undo = () => {
-      this.update(before);
-      byId("notice").replaceChildren();
-    };
+  /** Other work takes the place of this, which the browser keeps. `isNew` is for files that it does not have yet. */
+  load(work: Work, isNew = false): void {
+    this.saver.startAnew(work, isNew);
     this.update(work);
-    notify(news, button("Undo", undo));
   }
 
-  /** With the paths of the files that had secret values. */
-  async withoutSecrets(work: Work): Promise<[Work, string[]]> {
-    if (isExample(work)) return [work, []];
-    const answer = await this.#engine.ask(work, {
-      tag: "without-secrets",
-      val: work.files.map((file) => ({ ...file, isPrivate: false })),
-    });
-    if (answer.tag !== "files") throw new Error("the engine gave no answer");
-    const files = answer.val.map(({ path, text }) => ({ path, text }));
-    return [{ ...work, files }, answer.val.filter((file) => file.isPrivate).map((file) => file.path)];
+  /** The same, with news of it. What is stored has no secret values, so only Undo brings all of it back. */
+  replace(work: Work, news: string, isNew = false): void {
+    const before = this.work;
+    this.load(work, isNew);
+    notify(
+      news,
+      button("Undo", () => this.replace(before, "Undone.")),
+    );
+  }
+
+  /** Another file of the same check has the same result. */
+  #show(open: string): void {
+    if (this.#isRunning || this.work.view === "convert" || !this.#report?.files.includes(`${ROOT}/${open}`)) {
+      return this.update({ open });
+    }
+    this.work = { ...this.work, open };
+    this.#editor.show(openFile(this.work));
+    this.#mark(this.work, this.#checked.diagnostics);
   }
 
   /** False if the user has typed since, so that its place may be another's now. */
   #goTo({ location }: Diagnostic): boolean {
     const open = pathOf(location.file);
     if (this.#checked.files !== this.work.files || !this.work.files.some((file) => file.path === open)) return false;
-    if (open !== this.work.open) this.update({ open });
+    if (open !== this.work.open) this.#show(open);
     return true;
   }
 
@@ -86,7 +89,7 @@ export class Playground {
     for (let work; work !== this.work;) {
       work = this.work;
       try {
-        await this.#store(work);
+        await this.saver.save(work);
         const result = await this.#resultOf(work);
         if (work.view === this.work.view) await this.#result.show(result);
       } catch (error) {
@@ -95,18 +98,6 @@ export class Playground {
       }
     }
     this.#isRunning = this.#result.isBusy = false;
-  }
-
-  async #store(work: Work): Promise<void> {
-    if (work.files === this.linked || isTooLarge(work.files)) return;
-    const [stored] = await this.withoutSecrets(work);
-    try {
-      save(stored);
-      history.replaceState(null, "", location.pathname + location.search);
-    } catch {
-      if (!this.#hasWarned) notify("The browser stores nothing for this page, so a reload loses your work.");
-      this.#hasWarned = true;
-    }
   }
 
   async #resultOf(work: Work): Promise<jobs.Result> {
@@ -121,7 +112,7 @@ export class Playground {
       return result;
     }
     const report = await jobs.check(this.#engine, work);
-    this.#environments = report.environments;
+    this.#report = report;
     this.#mark(work, report.diagnostics);
     return jobs.view(this.#engine, work, report);
   }
@@ -142,10 +133,11 @@ export class Playground {
     const inFile = (path: string) => diagnostics.filter(({ location }) => pathOf(location.file) === path);
     tabs(
       byId("files"),
-      files.map(({ path }) => [path, counted(path, inFile(path))]),
+      files.slice(0, MOST_TABS).map(({ path }) => [path, counted(path, inFile(path))]),
       open,
-      (path) => this.update({ open: path }),
+      (path) => this.#show(path),
     );
+    this.#drawFileList();
     const owner = view === "convert" ? view : "findings";
     const views = Object.entries(VIEWS).map(([name, label]): [string, Child[]] => [
       name,
@@ -156,13 +148,25 @@ export class Playground {
     this.#drawOptions();
   }
 
+  /** For when there are more files than tabs fit. */
+  #drawFileList(): void {
+    const [list, { files, open }] = [byId<HTMLSelectElement>("file-list"), this.work];
+    list.hidden = files.length <= MOST_TABS;
+    byId("files").hidden = !list.hidden;
+    const paths = files.map((file) => file.path);
+    if ([...list.options].map((option) => option.value).join("\n") !== paths.join("\n")) {
+      list.replaceChildren(...paths.map((value) => element("option", { value }, value)));
+    }
+    Object.assign(list, { value: open, onchange: () => this.#show(list.value) });
+  }
+
   #drawOptions(): void {
     const { view, target, environment } = this.work;
     const targets =
       view === "render" || view === "convert"
         ? Object.entries(TARGETS).slice(0, view === "convert" ? 2 : undefined)
         : [];
-    const environments = view === "render" || view === "graph" ? this.#environments : [];
+    const environments = view === "render" || view === "graph" ? (this.#report?.environments ?? []) : [];
     const bar = byId("options");
     const chosen = [...bar.querySelectorAll("select")].map((list) => list.value);
     // Making them anew would close a list that is open.

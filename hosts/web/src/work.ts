@@ -26,6 +26,8 @@ export interface Work {
   readonly files: readonly TextFile[];
   /** The path of the file in the editor. */
   readonly open: string;
+  /** The one that was dropped, if any. Compose names a project after it. */
+  readonly folder: string;
   readonly view: View;
   readonly target: keyof typeof TARGETS;
   /** One of the project's. Empty is its first. */
@@ -37,6 +39,7 @@ export interface Work {
 export const BLANK: Work = {
   files: [{ path: "manifests.yaml", text: "" }],
   open: "manifests.yaml",
+  folder: "",
   view: "findings",
   target: "crd",
   environment: "",

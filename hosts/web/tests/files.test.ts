@@ -14,11 +14,13 @@ test("a dropped folder takes the example's place, with its project and its subfo
   for (const type of ["dragEnter", "dragOver", "drop"] as const) {
     await session.send("Input.dispatchDragEvent", { type, x: 200, y: 300, data });
   }
-  await expect(page.locator("#files [role=tab]")).toContainText([
+  await expect(page.locator("#file-list option")).toContainText([
     "aileron.yaml",
     "manifests/app.yaml",
     "production/web.yaml",
   ]);
+  await page.getByLabel("File to edit").selectOption("production/web.yaml");
+  await expect(playground.editor).toContainText("kind: workload");
   await playground.settled();
   await expect(page.locator("#status")).toContainText("No findings in");
 });
@@ -46,11 +48,16 @@ test("files are added, renamed and deleted, and nothing is lost without Undo", a
   await playground.paste("kind: identity\nname: mine\n");
   await playground.button("Rename").click();
   await page.keyboard.type("mine.yaml\n");
-  await expect(names).toHaveText([/web.yaml/, "access.yaml", "mine.yaml"]);
+  await expect(names).toHaveText([/web.yaml/, "mine.yaml"]);
   for (const lose of [() => playground.button("Delete").click(), () => playground.example("Start empty")]) {
     await lose();
     await expect(playground.editor).not.toContainText("mine");
     await playground.button("Undo").click();
     await expect(playground.editor).toContainText("name: mine");
   }
+  // Undo itself loses no edit.
+  await playground.paste("kind: identity\nname: later\n");
+  await playground.button("Undo").click();
+  await playground.button("Undo").click();
+  await expect(playground.editor).toContainText("name: later");
 });

@@ -13,7 +13,6 @@ test("the first example's findings lead to their lines, and their fixes mend the
     "cpln://secret/database.pasword",
     "min_scale",
   ]);
-  await playground.tab("access.yaml");
   await playground.button("web.yaml:15:21").click();
   expect(await page.evaluate(() => getSelection().toString())).toBe("HTTP");
   for (const word of ["http", "password", "minScale"]) {
@@ -33,7 +32,7 @@ test("a fix lands in the right place after characters that take two units", asyn
 });
 
 test("completion and hover work from the keyboard", async ({ playground, page }) => {
-  await playground.paste("kind: workload\nname: a\nspec:\n  identityL");
+  await playground.paste("{kind: identity, name: web}\n---\nkind: workload\nname: a\nspec:\n  identityL");
   await page.keyboard.press("Control+Space");
   for (const label of ["identityLink", "//identity/web"]) {
     await expect(page.getByRole("option", { name: label, selected: true })).toBeVisible();
@@ -43,7 +42,7 @@ test("completion and hover work from the keyboard", async ({ playground, page })
   }
   await expect(playground.editor).toContainText("identityLink: //identity/web");
   await page.keyboard.press("Control+i");
-  await expect(page.locator(".explanation")).toContainText("Defined at access.yaml:9.");
+  await expect(page.locator(".explanation")).toContainText("Defined at web.yaml:1.");
 });
 
 test("each form and each program is the CLI's", async ({ playground, page, cli }) => {
@@ -112,6 +111,13 @@ test("Compose and Kubernetes are converted as the CLI does", async ({ playground
   await playground.pick({ "compose.yaml": "services: {web: {image: 'a:${TAG}', novel: 1}}", ".env": "TAG=7" });
   expect(await playground.copied()).toContain("image: a:7");
   await expect(playground.result).toContainText("novel");
+});
+
+test("Compose that is pasted over the first example is pointed to Convert, which takes it", async ({ playground }) => {
+  await playground.paste("services:\n  web: {image: 'a:1'}\n");
+  await expect(playground.result).toContainText("For Compose or Kubernetes, choose Convert");
+  await playground.tab("Convert");
+  expect(await playground.copied()).toContain("image: a:1");
 });
 
 test("charts, CEL and conversion are loaded on first use", async ({ playground }) => {

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 
-import { expect, test } from "./fixtures";
+import { expect, Playground, test } from "./fixtures";
 
 const SECRET = "kind: secret\nname: mine\ntype: opaque\ndata: {payload: canary-hunter2}\n";
 
@@ -13,7 +13,7 @@ test("a link has the files and the view, and no secret value", async ({ playgrou
   await playground.paste(SECRET);
   await playground.tab("Graph");
   const link = await playground.link();
-  await expect(page.locator("#notice")).toContainText("Secret values in web.yaml, access.yaml are left out");
+  await expect(page.locator("#notice")).toContainText("Secret values in web.yaml are left out");
   expect(unpacked(link)).not.toContain("canary");
   expect(link.split("#")[0]).toBe(playground.address);
 
@@ -24,21 +24,39 @@ test("a link has the files and the view, and no secret value", async ({ playgrou
   await expect(playground.result.getByRole("img")).toContainText("mine");
 });
 
-test("work survives a reload without its secret values, and a link does not write over it", async ({
-  playground,
-  page,
-}) => {
+test("work survives a reload and a new tab, without its secret values", async ({ playground, page, context }) => {
   await playground.open();
   await playground.paste(SECRET);
-  expect(unpacked(await page.evaluate(() => Object.values(localStorage).join()))).not.toContain("canary");
-  await page.goto("about:blank");
-  await playground.open(fragment({ files: [{ path: "a.yaml", text: "# theirs" }] }));
-  await expect(playground.editor).toHaveText("# theirs");
-  await playground.tab("Render");
-  await page.goto("about:blank");
-  await playground.open();
+  const stored = await page.evaluate(() => [localStorage, sessionStorage].map((each) => each["aileron-playground"]));
+  expect(stored.map(unpacked).join()).not.toContain("canary");
+  await page.reload();
   await expect(playground.editor).toContainText("name: mine");
   await expect(page.locator("#notice")).toContainText("Secret values were left out");
+  const other = new Playground(await context.newPage(), playground.address);
+  await other.open();
+  await expect(other.editor).toContainText("name: mine");
+});
+
+test("no link, example or other tab writes over work", async ({ playground, page, context }) => {
+  await playground.open();
+  await playground.paste("kind: identity\nname: first\n");
+  const other = new Playground(await context.newPage(), playground.address);
+  await other.open();
+  await playground.paste("kind: identity\nname: second\n");
+  await other.tab("Graph");
+  await page.reload();
+  await expect(playground.editor).toContainText("name: second");
+
+  await playground.open(fragment({ files: [{ path: "a.yaml", text: "# theirs" }] }));
+  await expect(playground.editor).toHaveText("# theirs");
+  await playground.paste("kind: identity\nname: third\n");
+  await playground.example("Draw the graph");
+  await playground.paste("kind: identity\nname: fourth\n");
+  await page.reload();
+  await playground.button("Examples").click();
+  await expect(page.locator("#example-list h2 ~ button")).toContainText(["fourth", "third", "second"]);
+  await playground.button(/second/).click();
+  await expect(playground.editor).toContainText("name: second");
 });
 
 test("a link of format 1 opens", async ({ playground, page }) => {

@@ -27,6 +27,32 @@ fn only_the_values_go() {
 }
 
 #[test]
+fn names_references_and_a_templates_logic_stay() {
+    let compose =
+        "services:\n  wordpress:\n    image: wordpress:6\n    environment: [WORDPRESS_DB_PASSWORD=wordpress]\n";
+    assert_eq!(shared(&[("compose.yaml", compose)])[0].text, compose.replace("=wordpress", "=(sensitive)"));
+    for (path, text) in [
+        ("values.schema.json", include_str!("../../../../charts/web-app/values.schema.json")),
+        ("web.yaml", include_str!("../../../../examples/rails-app/manifests/web.yaml")),
+        ("values.yaml", "auth:\n  existingSecret: postgres\n  secret: {name: db, key: password, enabled: true}\n"),
+        (
+            "t.yaml",
+            "kind: secret\ndata:\n  a: {{ required \"set it\" .Values.a | b64enc }}\n  b: {{ printf \"%s.x\" .Release.Name }}\n",
+        ),
+        (
+            "a.yaml",
+            "kind: Pod\nspec: {env: [{name: A, valueFrom: {secretKeyRef: {name: db, key: url}}}], volumes: [{secret: {secretName: db}}]}",
+        ),
+        (
+            "compose.yaml",
+            "services:\n  token-service:\n    image: a:1\n    command: mysqladmin ping --password=\"$$(cat /run/a)\" --silent\n",
+        ),
+    ] {
+        assert_eq!(shared(&[(path, text)])[0].text, text);
+    }
+}
+
+#[test]
 fn a_secret_goes_however_it_is_written() {
     let env = |variable: &str| WEB.replace("{name: PASSWORD, value: 'cpln://secret/db.password'}", variable);
     for (path, text) in [
@@ -59,6 +85,19 @@ fn a_secret_goes_however_it_is_written() {
         ("compose.yaml", "services: {db: {environment: {POSTGRES_PASSWORD: '${PASSWORD:-canary}'}}}"),
         ("values.yaml", "db:\n  auth: {password: canary}\n"),
         ("values.yaml", "secrets:\n  STRIPE: canary\n"),
+        ("values.yaml", "secrets:\n  db:\n    url: canary\n"),
+        ("values.yaml", "secretEnv: {STRIPE: canary}"),
+        ("values.yaml", "adminPassword: {value: canary}"),
+        ("values.yaml", "tokens: [canary]"),
+        ("t.yaml", "{{- $password := \"canary\" }}\nkind: identity"),
+        ("t.yaml", "kind: secret\ndata:\n  file: |\n    user {{ .Values.user }}\n    key canary\n"),
+        ("kustomization.yaml", "secretGenerator:\n- name: a\n  literals: [stripe=canary]"),
+        ("compose.yaml", "secrets: {a: {content: canary}}"),
+        ("compose.yaml", "services: {a: {environment: {DSN: 'root:canary@tcp(db:3306)/x'}}}"),
+        ("compose.yaml", "services: {a: {environment: [NEO4J_AUTH=neo4j/canary]}}"),
+        ("compose.yaml", "services: {a: {healthcheck: {test: [CMD, redis-cli, -a, canary, ping]}}}"),
+        ("compose.yaml", "services: {a: {healthcheck: {test: [CMD, mysqladmin, ping, -pcanary]}}}"),
+        (".env", "Y_PASSWORD=ab: canary\n"),
         ("aileron.yaml", "vars: {apiToken: canary}"),
         (".env", "A=1\nexport API_TOKEN=\"canary\"\nB=2\n"),
         (".env", "# a comment\nDB_PASSWORD=first#canary\n"),

@@ -102,8 +102,7 @@ fn search(value: &Value, field: &Field, label: &str, inside_secret: bool, found:
     }
 }
 
-/// Whether a secret's value under this key is a [`Reason::Name`].
-pub fn is_name(key: &str, text: &str) -> bool {
+fn is_name(key: &str, text: &str) -> bool {
     let key = key.to_ascii_lowercase();
     text.bytes().all(|byte| byte.is_ascii_lowercase()) && NAME_KEYS.iter().any(|ending| key.ends_with(ending))
 }

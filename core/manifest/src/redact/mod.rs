@@ -14,7 +14,7 @@ mod spellings;
 use std::ops::Range;
 
 pub(crate) use change::mask_credentials;
-pub use find::{Found, Reason, find, is_name, label_of_entry, label_of_item, secret_values};
+pub use find::{Found, Reason, find, label_of_entry, label_of_item, secret_values};
 pub use quotes::{redact, without};
 pub use secrets::Secrets;
 

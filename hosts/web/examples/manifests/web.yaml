@@ -23,3 +23,21 @@ spec:
   firewallConfig:
     external:
       inboundAllowCIDR: [0.0.0.0/0]
+---
+kind: secret
+name: database
+type: dictionary
+data:
+  username: shop
+  password: only-an-example
+---
+kind: identity
+name: web
+---
+kind: policy
+name: web-reads-database
+targetKind: secret
+targetLinks: [//secret/database]
+bindings:
+  - permissions: [reveal]
+    principalLinks: [//gvc/shop/identity/web]

@@ -5,17 +5,13 @@ import type { Work } from "../work";
 import { converter } from "./components";
 import { Folder } from "./folder";
 
-/** The way to a path from the top folder. */
-function normal(path: string): string {
-  return path
-    .replace(`${ROOT}/`, "")
-    .split("/")
-    .filter((part) => !["", "."].includes(part))
-    .join("/");
-}
-
-export async function convert({ files, org, gvc, target }: Work): Promise<Made> {
-  const folder = new Folder(files, "");
+export async function convert({ files, open, folder: name, org, gvc, target }: Work): Promise<Made> {
+  const [folder, workingFolder] = [new Folder(files, ""), `/${name || "app"}`];
+  const normal = (path: string) =>
+    (path.startsWith(`${workingFolder}/`) ? path.slice(workingFolder.length) : path)
+      .split("/")
+      .filter((part) => !["", "."].includes(part))
+      .join("/");
   const entry = (path: string): [string, Entry] => {
     const bytes = folder.read(normal(path));
     return [
@@ -28,17 +24,20 @@ export async function convert({ files, org, gvc, target }: Work): Promise<Made> 
     return [path, names.sort().map((name) => `${path}/${name}`)];
   };
   const component = await converter();
-  // Compose that is pasted over another file has that file's name.
-  const only = files.length === 1 ? files[0]?.path : undefined;
+  // A compose file may have any name, but only those of Compose's own make a folder a project.
+  const isProject = component.composeNames().some((path) => folder.read(path));
+  const isCompose = files.some(({ path, text }) => path === open && /^services:/m.test(text));
+  const path = isCompose && !isProject ? open : ".";
   const job: Job = {
     ...{ listings: [], templates: [], variables: [], envFiles: [], profiles: [], isProject: false },
-    paths: [only ?? "."],
-    entries: [entry(only ?? ".")],
-    workingFolder: ROOT,
+    paths: [path],
+    entries: [entry(path)],
+    workingFolder,
     org: org || undefined,
     gvc: gvc || undefined,
     isCrd: target === "crd",
   };
+  const diagnostic = (finding: Finding) => diagnosticOf({ ...finding, file: normal(finding.file) });
   for (;;) {
     const outcome = component.convert(job);
     if (outcome.tag === "refused") return { files: [], diagnostics: outcome.val.map(diagnostic) };
@@ -51,9 +50,9 @@ export async function convert({ files, org, gvc, target }: Work): Promise<Made> 
   }
 }
 
-function diagnostic({ rule, isError, message, help, file, line, column, subject, path }: Finding): Diagnostic {
+function diagnosticOf({ rule, isError, message, help, file, line, column, subject, path }: Finding): Diagnostic {
   const start = { line, column };
-  const location = { file: line > 0 ? `${ROOT}/${normal(file)}` : "", span: { start, end: start } };
+  const location = { file: line > 0 ? `${ROOT}/${file}` : "", span: { start, end: start } };
   return {
     location,
     severity: isError ? "error" : "warning",

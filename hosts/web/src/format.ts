@@ -4,12 +4,11 @@ import { deflateSync, inflateSync, strFromU8, strToU8 } from "fflate";
 import { BLANK, faultOfPath, isTooLarge, MOST_CHARACTERS, TARGETS, VIEWS, type TextFile, type Work } from "./work";
 
 const VERSION = "1";
-const KEY = "aileron-playground";
 /** JSON may spell a character in six bytes, but no real file is all such characters. */
 const MOST_BYTES = 3 * MOST_CHARACTERS;
 
 /** Its message is for the user. */
-export class UnreadableWork extends Error {}
+class UnreadableWork extends Error {}
 
 export function encode(work: Work): string {
   const digits = btoa(strFromU8(deflateSync(strToU8(JSON.stringify(work))), true));
@@ -46,19 +45,11 @@ function checked(json: unknown): Work {
   return {
     files,
     open: open.path,
+    folder: word(given.folder),
     view: keyOf(VIEWS, given.view) ?? BLANK.view,
     target: keyOf(TARGETS, given.target) ?? BLANK.target,
     environment: word(given.environment),
     org: word(given.org),
     gvc: word(given.gvc),
   };
-}
-
-/** It throws where storage is turned off or full. */
-export function save(work: Work): void {
-  localStorage.setItem(KEY, encode(work));
-}
-
-export function load(): Work | undefined {
-  return decode(localStorage.getItem(KEY) ?? "");
 }
