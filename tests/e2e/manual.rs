@@ -17,7 +17,9 @@ pub fn blocks(page: &str) -> Vec<String> {
 
 fn pages() -> Vec<String> {
     let names = std::fs::read_dir(repository("docs")).unwrap().map(|it| it.unwrap().file_name().into_string().unwrap());
-    let docs = names.filter(|name| !ELSEWHERE.contains(&name.as_str())).map(|name| format!("docs/{name}"));
+    let docs = names
+        .filter(|name| name.ends_with(".md") && !ELSEWHERE.contains(&name.as_str()))
+        .map(|name| format!("docs/{name}"));
     docs.chain(["README.md".to_owned()]).collect()
 }
 
