@@ -17,7 +17,7 @@ use aileron_protocol::editor::{
 use aileron_protocol::{Completion, Effect, Output, Task};
 
 const CURSOR: char = '¦';
-const ROOT: &str = "/work/";
+const ROOT: &str = "/project/";
 
 const ACCESS: &str = "kind: secret
 name: db
