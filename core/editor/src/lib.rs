@@ -53,7 +53,7 @@ impl Editor {
         let files = Files::new(host, &self.classes);
         let scope = Scope::of(&files, &workspace, &file).await;
         let answer = match (question, scope) {
-            (Question::Check, scope) => run::check(&files, &file, scope, &self.cache).await.map(EditorAnswer::Report),
+            (Question::Check, scope) => Ok(EditorAnswer::Report(run::check(&files, &file, scope, &self.cache).await)),
             (Question::Render(options), Ok(scope)) => run::render(&scope, options).await.map(EditorAnswer::Files),
             (Question::Graph(name), Ok(scope)) => run::graph(&scope, name).await.map(EditorAnswer::Graph),
             (Question::Render(_) | Question::Graph(_), Err(error)) => Err(error),

@@ -18,7 +18,7 @@ pub const MANAGEMENT_TAG: &str = "aileron.cpln.io/management";
 pub const UNKNOWN_TAG: &str = "aileron.cpln.io/unknown-fields";
 
 /// What the hosts of workloads end in.
-pub(crate) const INTERNAL_DOMAIN: &str = ".cpln.local";
+pub const INTERNAL_DOMAIN: &str = ".cpln.local";
 
 /// Stands for all rules, in a suppression or a setting.
 pub(crate) const EVERY_RULE: &str = "all";

@@ -7,24 +7,21 @@ const VERSION = "1";
 /** JSON may spell a character in six bytes, but no real file is all such characters. */
 const MOST_BYTES = 3 * MOST_CHARACTERS;
 
-/** Its message is for the user. */
-class UnreadableWork extends Error {}
-
 export function encode(work: Work): string {
   const digits = btoa(strFromU8(deflateSync(strToU8(JSON.stringify(work))), true));
   return `v${VERSION}=${digits.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
 }
 
-/** Anyone may have written it, so nothing in it is taken on trust. Other text gives nothing. */
+/** Anyone may have written it, so nothing is taken on trust. Other text gives nothing. Errors are for the user. */
 export function decode(text: string): Work | undefined {
   const [, version, digits = ""] = /^v(\d+)=(.*)$/s.exec(text) ?? [];
   if (version === undefined) return undefined;
-  if (version !== VERSION) throw new UnreadableWork("It is from a later version of the playground.");
+  if (version !== VERSION) throw new Error("It is from a later version of the playground.");
   try {
     const packed = strToU8(atob(digits.replaceAll("-", "+").replaceAll("_", "/")), true);
     return checked(JSON.parse(strFromU8(inflateSync(packed, { out: new Uint8Array(MOST_BYTES) }))));
   } catch (cause) {
-    throw new UnreadableWork("It is damaged, or was cut short.", { cause });
+    throw new Error("It is damaged, or was cut short.", { cause });
   }
 }
 

@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
+use aileron_lint::INTERNAL_DOMAIN;
 use aileron_model::kind::{Kind, Scope};
 use aileron_model::schema::{Field, Format, Shape};
 
 use crate::outline::Token;
-
-const INTERNAL_DOMAIN: &str = ".cpln.local";
 
 /// What a name stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

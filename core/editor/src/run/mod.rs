@@ -20,10 +20,10 @@ pub(crate) async fn check(
     file: &str,
     scope: Result<Scope<'_>, EditorError>,
     cache: &Cache,
-) -> Result<CheckReport, EditorError> {
+) -> CheckReport {
     let mut report = CheckReport { files: Vec::new(), diagnostics: Vec::new(), resources: 0, environments: Vec::new() };
     let scope = match scope {
-        Ok(Scope { content: Content::Nothing, .. }) => return Ok(report),
+        Ok(Scope { content: Content::Nothing, .. }) => return report,
         Ok(scope) => scope,
         Err(error) => {
             let is_at_fault = matches!(&error, EditorError::Problem(problem) if problem.origin.file == file);
@@ -31,7 +31,7 @@ pub(crate) async fn check(
                 report.files.push(file.to_owned());
                 report.diagnostics = failure(files, error);
             }
-            return Ok(report);
+            return report;
         }
     };
     if let Content::Environments(definition) = &scope.content {
@@ -44,7 +44,7 @@ pub(crate) async fn check(
     }
     report.files.sort();
     report.files.dedup();
-    Ok(report)
+    report
 }
 
 /// A file with no diagnostic must not pass for one with no mistake.
