@@ -6,12 +6,10 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use aileron_chart_loader::AllowedPaths;
+use aileron_runtime::MOST_BYTES_READ;
 use aileron_runtime::wit::Source;
 
 use crate::error::Error;
-
-/// Above the engine's limit on a file, which it reports itself. Stopping here spares reading `/dev/zero` to its end.
-const MOST_BYTES_READ: u64 = (32 << 20) + 1;
 
 /// It is the process's, so that no reader can be left without it.
 static ALLOWED_PATHS: OnceLock<AllowedPaths> = OnceLock::new();

@@ -9,12 +9,10 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use aileron_runtime::MOST_BYTES_READ;
 use aileron_runtime::wit::editor::FolderEntry;
 
 use crate::buffers::real_path;
-
-/// Above the engine's limit on a file, which it reports itself.
-const MOST_BYTES_READ: u64 = (32 << 20) + 1;
 
 /// When a file or a folder last changed, and its size. None if there is none.
 type Stamp = Option<(SystemTime, u64)>;

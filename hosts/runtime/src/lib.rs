@@ -27,6 +27,9 @@ pub use job::{Host, now};
 pub use signal::stop_signal;
 pub use transport::{http_method, send};
 
+/// Above the engine's limit on a file, which it reports itself. Stopping here spares reading `/dev/zero` to its end.
+pub const MOST_BYTES_READ: u64 = (32 << 20) + 1;
+
 /// The generator derives a trait for every type or for none, and a variant has no default.
 macro_rules! impl_default {
     ($($name:ty { $($field:ident)* })*) => {$(
